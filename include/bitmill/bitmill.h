@@ -1,0 +1,255 @@
+/* bitmill: y = x * transpose(W) + bias, for low-bit weights W [N, K] and M tokens.
+ *
+ * Errors: a function that can fail returns a status, and bitmill_last_error() then says why.
+ * Sized structs: zero the struct, then set `size` to its sizeof. Later releases add fields at the end, and a
+ * zero field always means the default.
+ * Threads: any function may be called from any thread. Do not fill or destroy a weight while it is in use.
+ * Devices: BITMILL_CPU, or a CUDA device ordinal. No function changes the caller's current CUDA device.
+ * Streams: a cudaStream_t passed as void*. NULL is CUDA's default stream. */
+#ifndef BITMILL_BITMILL_H_
+#define BITMILL_BITMILL_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BITMILL_API __attribute__((visibility("default")))
+#define BITMILL_CPU (-1)
+
+/* ---- Status, types and matrices ---- */
+
+typedef int32_t bitmill_status;
+enum {
+  BITMILL_OK = 0,
+  BITMILL_INVALID_ARGUMENT = 1,
+  BITMILL_OUT_OF_MEMORY = 2,
+  BITMILL_NO_DEVICE = 3,   /* no driver, no such GPU, or a build without CUDA */
+  BITMILL_UNSUPPORTED = 4, /* a GPU that this build does not cover, or a missing optional library */
+  BITMILL_CUDA_ERROR = 5,
+  BITMILL_INTERNAL_ERROR = 6
+};
+
+/* Why the calling thread's latest failed call failed. Valid until its next failure; never NULL. */
+BITMILL_API const char* bitmill_last_error(void);
+
+typedef int32_t bitmill_dtype;
+enum {
+  BITMILL_DEFAULT_DTYPE = 0,
+  BITMILL_F16 = 1,
+  BITMILL_BF16 = 2,
+  BITMILL_F32 = 3,
+  BITMILL_U8 = 4,
+  BITMILL_I8 = 5,
+  BITMILL_U4X2 = 6, /* one element is a byte with two 4-bit codes, the even k in the low nibble */
+  BITMILL_E4M3 = 7,
+  BITMILL_E8M0 = 8
+};
+
+/* A view of the caller's memory. Strides count elements and are not negative. This struct never grows. */
+typedef struct bitmill_matrix {
+  void* data;
+  bitmill_dtype dtype;
+  int32_t device;
+  int64_t rows, cols;
+  int64_t row_stride, col_stride;
+} bitmill_matrix;
+
+/* ---- The build and the devices ---- */
+
+/* "major.minor.patch". */
+BITMILL_API const char* bitmill_version(void);
+
+typedef struct bitmill_build_info {
+  size_t size;
+  const char* cuda_version;       /* "13.0", or "" in a build without CUDA */
+  const char* cuda_architectures; /* in CMake's words, such as "80-real,90a-real,80-virtual" */
+  const char* cpu_kernels;        /* the instruction set chosen on this machine: "avx2", "portable", ... */
+  int64_t gpu_kernels;            /* kernels per architecture */
+} bitmill_build_info;
+BITMILL_API bitmill_status bitmill_get_build_info(bitmill_build_info* info);
+
+/* Sets *count. With no usable GPU that is 0, and the status and message say why. Creates no CUDA context. */
+BITMILL_API bitmill_status bitmill_device_count(int32_t* count);
+
+typedef struct bitmill_device_info {
+  size_t size;
+  char name[256];
+  int32_t capability;  /* 10 * major + minor */
+  int32_t code_target; /* the same for the code that this build runs there, which may be older */
+  int32_t sm_count;
+  int32_t has_clusters, has_dependent_launch;
+  int64_t shared_bytes_per_block, l2_bytes, memory_bytes;
+} bitmill_device_info;
+/* Fails with BITMILL_UNSUPPORTED for a GPU that this build does not cover. */
+BITMILL_API bitmill_status bitmill_get_device_info(int32_t device, bitmill_device_info* info);
+
+/* Threads for CPU products and for packing. 0 restores the default: the cores that the process may use. */
+BITMILL_API bitmill_status bitmill_set_threads(int32_t threads);
+BITMILL_API int32_t bitmill_get_threads(void);
+
+/* ---- Memory, for callers with no allocator of their own ---- */
+
+BITMILL_API bitmill_status bitmill_allocate(int32_t device, size_t bytes, void** data); /* 256-byte aligned */
+BITMILL_API void bitmill_free(int32_t device, void* data);
+/* Copies after the stream's earlier work, and returns once the bytes have arrived. */
+BITMILL_API bitmill_status bitmill_copy(void* to, int32_t to_device, const void* from, int32_t from_device,
+                                        size_t bytes, void* stream);
+/* Returns once the stream's earlier work is done. */
+BITMILL_API bitmill_status bitmill_synchronize(int32_t device, void* stream);
+
+/* ---- Weights ---- */
+
+typedef struct bitmill_weight bitmill_weight;
+
+/* All that fixes a weight's size and kernels. Values never do, so a refill cannot invalidate a captured graph. */
+typedef struct bitmill_weight_spec {
+  size_t size;
+  /* "int4-gG" or "int4-channel", either with "-zeros"; the same for int8; "fp8-tensor", "fp8-channel", "fp8-gG",
+   * "fp8-block"; "nvfp4"; "mxfp4". G is 16 or more. */
+  const char* format;
+  int64_t n, k; /* each at least 1 */
+  /* Integer formats: F16, BF16 (the default) or F32. FP8: the same, with F32 the default. NVFP4 has E4M3 scales
+   * and MXFP4 has E8M0. */
+  bitmill_dtype scale_dtype;
+  /* "-zeros" formats: U8 (the default) for integer zero points, or scale_dtype's value for fractional ones. */
+  bitmill_dtype zero_dtype;
+} bitmill_weight_spec;
+
+BITMILL_API bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec, size_t* bytes);
+
+/* Makes a weight with no values yet, and loads its kernels. It lives in `buffer`, which must be on `device`, 16-byte
+ * aligned, and outlive the weight. With a NULL buffer the library allocates. */
+BITMILL_API bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t device, void* buffer,
+                                                 size_t buffer_bytes, bitmill_weight** weight);
+BITMILL_API void bitmill_weight_destroy(bitmill_weight* weight); /* accepts NULL */
+
+typedef struct bitmill_weight_info {
+  size_t size;
+  const char* format; /* lives as long as the weight */
+  int64_t n, k;
+  bitmill_dtype scale_dtype, zero_dtype; /* zero_dtype is 0 without zero points */
+  int32_t device;
+  void* data;
+  size_t bytes;
+} bitmill_weight_info;
+BITMILL_API bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info);
+
+/* Codes and scales that the caller already has. G is the group size: K for "-channel" and "-tensor". */
+typedef struct bitmill_codes {
+  size_t size;
+  /* [N, K], or U4X2 [N, cdiv(K, 2)] for 4-bit formats. Integer formats: unsigned codes as U8 or U4X2, or I8 holding
+   * code - 2^(bits-1). FP8: E4M3, or its bits as U8. FP4: E2M1 bits as U8 or U4X2. */
+  const bitmill_matrix* codes;
+  /* [N, cdiv(K, G)]; [1, 1] for "fp8-tensor"; [cdiv(N, 128), cdiv(K, 128)] for "fp8-block". Every value must fit
+   * the weight's scale_dtype exactly. E4M3 and E8M0 scales may come as their bits in U8. */
+  const bitmill_matrix* scales;
+  /* "-zeros" formats only, shaped as the scales: W = (code - zero) * scale. A zero point counts as the codes do:
+   * with I8 codes, both are signed. Every value must fit the weight's zero_dtype exactly. */
+  const bitmill_matrix* zeros;
+  /* NVFP4 only, at most one of the two, [1, 1] or [N, 1]: W is multiplied or divided by it. */
+  const bitmill_matrix* global_scale;
+  const bitmill_matrix* global_divisor;
+} bitmill_codes;
+
+/* The three ways to fill or refill a weight in place. Sources may be on any device. Each runs after the stream's
+ * earlier work and returns when the weight is ready, so none may be called under graph capture. After an error the
+ * weight keeps its old values. */
+BITMILL_API bitmill_status bitmill_weight_quantize(bitmill_weight* weight, const bitmill_matrix* dense, void* stream);
+BITMILL_API bitmill_status bitmill_weight_pack(bitmill_weight* weight, const bitmill_codes* codes, void* stream);
+BITMILL_API bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bitmill_weight* source, void* stream);
+
+/* Writes W to `out`, F32 [N, K] on any device, and returns when it is there. */
+BITMILL_API bitmill_status bitmill_weight_dequantize(const bitmill_weight* weight, const bitmill_matrix* out,
+                                                     void* stream);
+
+/* ---- Products ---- */
+
+typedef struct bitmill_matmul_options {
+  size_t size;
+  const bitmill_matrix* bias; /* [1, N], of x's type */
+  void* stream;
+  /* Optional scratch on the weight's device, 16-byte aligned, with any content. Calls that may overlap in time
+   * each need their own. */
+  void* workspace;
+  size_t workspace_bytes;
+  /* Forces some or all of a GPU schedule, as in "rows=64,k_split=4". The planner chooses the rest. */
+  const char* schedule;
+  int64_t no_dependent_launch; /* nonzero: start only after the stream's previous kernel has ended */
+} bitmill_matmul_options;
+
+/* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
+ * On a GPU the call only launches, and is safe under graph capture. `options` may be NULL. */
+BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* weight,
+                                          const bitmill_matrix* y, const bitmill_matmul_options* options);
+
+/* The most workspace that any plan uses for an M up to max_m. Products also run with less, or none. */
+BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
+
+/* ---- Plans ---- */
+
+typedef struct bitmill_problem {
+  size_t size;
+  const bitmill_weight_spec* weight;
+  int64_t m;
+  bitmill_dtype dtype; /* of x: F16 or BF16 (the default) */
+  /* "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090" or "gb10", which need no GPU; or "cuda:N". */
+  const char* device;
+  const char* schedule; /* as in bitmill_matmul_options */
+  size_t workspace_bytes;
+} bitmill_problem;
+
+typedef struct bitmill_plan {
+  size_t size;
+  char schedule[128]; /* complete: passing it back forces this plan */
+  char kernel[96];
+  char chosen_by[32]; /* "cost model", or "caller" when a schedule was given */
+  char bound[32];     /* the largest part of the predicted time: "memory", "instructions" or "latency" */
+  int64_t blocks;
+  int32_t threads, shared_bytes, blocks_per_sm;
+  double waves, predicted_us;
+  size_t workspace_bytes;
+} bitmill_plan;
+
+/* Writes up to `capacity` candidate plans, best first, and sets *count to how many there are. The first is the one
+ * that bitmill_matmul runs. Set plans[0].size; it is the array's stride. */
+BITMILL_API bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity,
+                                           size_t* count);
+
+/* ---- Timing ---- */
+
+enum {
+  BITMILL_ARM_MATMUL = 0,
+  BITMILL_ARM_READ = 1, /* reads as many bytes as the weight has, at the bandwidth of a long stream */
+  BITMILL_ARM_DENSE = 2 /* cuBLASLt on a 16-bit weight of the same shape; GPU only */
+};
+
+/* One thing to time. */
+typedef struct bitmill_arm {
+  size_t size;
+  int32_t kind;
+  bitmill_dtype dtype; /* of x; BF16 is the default */
+  int64_t m;
+  const char* schedule;
+  int64_t no_dependent_launch;
+} bitmill_arm;
+
+typedef struct bitmill_timing {
+  size_t size;
+  bitmill_status status; /* an arm that fails does not stop the others */
+  char message[256];
+  double median_us, low_us, high_us; /* per call; low and high are the quartiles over the rounds */
+} bitmill_timing;
+
+/* Times `count` arms on cold copies of the weight, interleaved in random order for `rounds` rounds (0: the default).
+ * Set arms[0].size and timings[0].size; they are the arrays' strides. */
+BITMILL_API bitmill_status bitmill_measure(const bitmill_weight* weight, const bitmill_arm* arms, size_t count,
+                                           int32_t rounds, bitmill_timing* timings);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* BITMILL_BITMILL_H_ */

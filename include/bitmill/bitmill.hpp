@@ -1,0 +1,156 @@
+// C++17 ownership and exceptions over bitmill.h, whose comments say what each call does.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+namespace bitmill {
+// Keeps these names apart from the library's own at link time.
+inline namespace v1 {
+
+class Error : public std::runtime_error {
+ public:
+  Error(bitmill_status status, const char* message) : std::runtime_error(message), status_(status) {}
+  [[nodiscard]] bitmill_status status() const noexcept { return status_; }
+
+ private:
+  bitmill_status status_;
+};
+
+// Throws if a function of bitmill.h has just failed.
+inline void check(bitmill_status status) {
+  if (status != BITMILL_OK) throw Error(status, bitmill_last_error());
+}
+
+// A sized struct of bitmill.h with every field at its default.
+template <class Struct>
+Struct sized() {
+  Struct value{};
+  value.size = sizeof(Struct);
+  return value;
+}
+
+// A view of a contiguous row-major matrix. The library writes only through views that it names `y` or `out`.
+inline bitmill_matrix matrix(const void* data, bitmill_dtype dtype, int64_t rows, int64_t cols,
+                             int32_t device = BITMILL_CPU) {
+  return {const_cast<void*>(data), dtype, device, rows, cols, cols, 1};
+}
+
+// `format` must outlive the result.
+inline bitmill_weight_spec weight_spec(const char* format, int64_t n, int64_t k,
+                                       bitmill_dtype scale_dtype = BITMILL_DEFAULT_DTYPE,
+                                       bitmill_dtype zero_dtype = BITMILL_DEFAULT_DTYPE) {
+  return {sizeof(bitmill_weight_spec), format, n, k, scale_dtype, zero_dtype};
+}
+
+inline size_t weight_bytes(const bitmill_weight_spec& spec) {
+  size_t bytes = 0;
+  check(bitmill_weight_bytes(&spec, &bytes));
+  return bytes;
+}
+
+// Memory on the CPU or a GPU. Move-only.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(int32_t device, size_t bytes) : data_(nullptr, Free{device}), size_(bytes) {
+    void* data = nullptr;
+    check(bitmill_allocate(device, bytes, &data));
+    data_.reset(data);
+  }
+
+  [[nodiscard]] void* data() const noexcept { return data_.get(); }
+  [[nodiscard]] size_t size() const noexcept { return data_ ? size_ : 0; }
+  [[nodiscard]] int32_t device() const noexcept { return data_.get_deleter().device; }
+
+  // Both copy size() bytes after the stream's earlier work, and wait for them.
+  void copy_from_host(const void* from, void* stream = nullptr) {
+    check(bitmill_copy(data_.get(), device(), from, BITMILL_CPU, size(), stream));
+  }
+  void copy_to_host(void* to, void* stream = nullptr) const {
+    check(bitmill_copy(to, BITMILL_CPU, data_.get(), device(), size(), stream));
+  }
+
+ private:
+  struct Free {
+    int32_t device;
+    void operator()(void* data) const noexcept { bitmill_free(device, data); }
+  };
+  std::unique_ptr<void, Free> data_{nullptr, Free{BITMILL_CPU}};
+  size_t size_ = 0;
+};
+
+// A packed weight. Move-only.
+class Weight {
+ public:
+  Weight() = default;
+  // Has no values until it is filled. With a null `buffer` the library allocates.
+  Weight(const bitmill_weight_spec& spec, int32_t device, void* buffer = nullptr, size_t buffer_bytes = 0) {
+    bitmill_weight* handle = nullptr;
+    check(bitmill_weight_create(&spec, device, buffer, buffer_bytes, &handle));
+    handle_.reset(handle);
+  }
+
+  void quantize(const bitmill_matrix& dense, void* stream = nullptr) {
+    check(bitmill_weight_quantize(handle_.get(), &dense, stream));
+  }
+  void pack(const bitmill_codes& codes, void* stream = nullptr) {
+    check(bitmill_weight_pack(handle_.get(), &codes, stream));
+  }
+  void copy_from(const Weight& source, void* stream = nullptr) {
+    check(bitmill_weight_copy(handle_.get(), source.get(), stream));
+  }
+  void dequantize(const bitmill_matrix& out, void* stream = nullptr) const {
+    check(bitmill_weight_dequantize(get(), &out, stream));
+  }
+
+  [[nodiscard]] bitmill_weight_info info() const {
+    auto facts = sized<bitmill_weight_info>();
+    check(bitmill_weight_get_info(get(), &facts));
+    return facts;
+  }
+  [[nodiscard]] size_t workspace_bytes(int64_t max_m) const {
+    size_t bytes = 0;
+    check(bitmill_workspace_bytes(get(), max_m, &bytes));
+    return bytes;
+  }
+
+  [[nodiscard]] bitmill_weight* get() const noexcept { return handle_.get(); }
+
+ private:
+  struct Destroy {
+    void operator()(bitmill_weight* handle) const noexcept { bitmill_weight_destroy(handle); }
+  };
+  std::unique_ptr<bitmill_weight, Destroy> handle_;
+};
+
+inline void matmul(const bitmill_matrix& x, const Weight& weight, const bitmill_matrix& y,
+                   const bitmill_matmul_options& options = sized<bitmill_matmul_options>()) {
+  check(bitmill_matmul(&x, weight.get(), &y, &options));
+}
+
+// Every candidate plan, best first.
+inline std::vector<bitmill_plan> explain(const bitmill_problem& problem) {
+  size_t count = 0;
+  check(bitmill_explain(&problem, nullptr, 0, &count));
+  std::vector<bitmill_plan> plans(count, sized<bitmill_plan>());
+  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
+  return plans;
+}
+
+// The same for BF16 activations, no workspace, and a device such as "h100" or "cuda:0".
+inline std::vector<bitmill_plan> explain(const bitmill_weight_spec& weight, int64_t m, const char* device) {
+  auto problem = sized<bitmill_problem>();
+  problem.weight = &weight;
+  problem.m = m;
+  problem.device = device;
+  return explain(problem);
+}
+
+}  // namespace v1
+}  // namespace bitmill

@@ -1,0 +1,32 @@
+// Facts about the caller's matrices, and the checks that every one of them gets.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <cstddef>
+#include <string>
+
+namespace bitmill {
+
+const char* dtype_name(bitmill_dtype dtype);  // "float16", ...; "unknown" for a value that is no dtype
+int dtype_bytes(bitmill_dtype dtype);
+std::string device_name(int device);  // "cpu" or "cuda:N"
+
+// Rejects NULL, an unknown dtype, negative sizes and strides, a span that overflows, and, unless the matrix is empty,
+// data that is NULL or not aligned to its element. `name` is the argument, for the message.
+const bitmill_matrix& checked_matrix(const bitmill_matrix* matrix, const char* name);
+
+// For an output: rejects strides under which two elements are the same memory.
+void check_writable(const bitmill_matrix& matrix, const char* name);
+
+inline bitmill_matrix byte_range(void* data, size_t bytes, int device) {
+  return {data, BITMILL_U8, device, 1, static_cast<int64_t>(bytes), 0, 1};
+}
+
+// Bytes from the first element to the end of the last; 0 if empty.
+size_t span_bytes(const bitmill_matrix& matrix);
+
+// Whether two matrices may share memory. Disjoint column ranges of one array do not.
+bool overlap(const bitmill_matrix& a, const bitmill_matrix& b);
+
+}  // namespace bitmill

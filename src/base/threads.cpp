@@ -1,0 +1,177 @@
+#include "base/threads.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cfenv>
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <mutex>
+#include <new>
+
+#include "base/cores.hpp"
+#include "base/error.hpp"
+
+namespace bitmill {
+namespace {
+
+std::atomic<int> chosen_threads{0};  // 0 until the default has been worked out
+
+// One call of parallel_for. It lives on its caller's stack.
+class Job {
+ public:
+  Job(int64_t count, const std::function<void(int64_t)>& body) : body_(body), count_(count), failed_index_(count) {}
+
+  void work() noexcept {
+    std::fenv_t callers_mode;
+    std::fegetenv(&callers_mode);
+    std::fesetenv(FE_DFL_ENV);
+    for (int64_t index = next_++; index < count_; index = next_++) {
+      try {
+        body_(index);
+      } catch (...) {
+        record_failure(index);
+      }
+    }
+    std::fesetenv(&callers_mode);
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  // Indices are handed out in order, so every lower one has started and will still run to its end.
+  void record_failure(int64_t index) {
+    next_ = count_;
+    const std::lock_guard lock(failure_mutex_);
+    if (index > failed_index_) return;
+    failed_index_ = index;
+    failure_ = std::current_exception();
+  }
+
+  const std::function<void(int64_t)>& body_;
+  int64_t count_;
+  std::atomic<int64_t> next_{0};
+  std::mutex failure_mutex_;
+  int64_t failed_index_;
+  std::exception_ptr failure_;
+};
+
+// Callers work on their own jobs, so a job ends even if every worker is busy elsewhere or none could be started.
+// The pool holds no heap memory, so that it can be abandoned after fork() and dlclose().
+class Pool {
+ public:
+  void run(Job& job, int helpers) {
+    std::unique_lock lock(mutex_);
+    while (!stopping_ && started_ < helpers && pthread_create(&workers_[started_], nullptr, serve, this) == 0) {
+      ++started_;
+    }
+    Request request{.job = &job, .wanted = helpers, .next = requests_};
+    requests_ = &request;
+    lock.unlock();
+    for (int helper = 0; helper < helpers; ++helper) posted_.notify_one();
+
+    job.work();
+
+    lock.lock();
+    Request** link = &requests_;
+    while (*link != &request) link = &(*link)->next;
+    *link = request.next;
+    finished_.wait(lock, [&] { return request.working == 0; });
+  }
+
+  void stop() {
+    std::unique_lock lock(mutex_);
+    stopping_ = true;
+    lock.unlock();
+    posted_.notify_all();
+    for (int worker = 0; worker < started_; ++worker) pthread_join(workers_[worker], nullptr);
+  }
+
+ private:
+  struct Request {
+    Job* job;
+    int wanted;
+    int working = 0;
+    Request* next;
+  };
+
+  static void* serve(void* pool) {
+    static_cast<Pool*>(pool)->serve_until_stopped();
+    return nullptr;
+  }
+
+  void serve_until_stopped() {
+    std::unique_lock lock(mutex_);
+    while (!stopping_) {
+      Request* request = requests_;
+      while (request != nullptr && request->wanted == 0) request = request->next;
+      if (request == nullptr) {
+        posted_.wait(lock);
+        continue;
+      }
+      --request->wanted;
+      ++request->working;
+      lock.unlock();
+      request->job->work();
+      lock.lock();
+      request->wanted = 0;  // no index is left
+      if (--request->working == 0) finished_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable posted_, finished_;
+  Request* requests_ = nullptr;
+  std::array<pthread_t, kMaxThreads> workers_{};
+  int started_ = 0;
+  bool stopping_ = false;
+};
+
+// The pool is stopped at exit but never destroyed, so calls from later exit handlers still run, on their own thread.
+alignas(Pool) std::array<std::byte, sizeof(Pool)> pool_storage;
+std::atomic<Pool*> pool{nullptr};
+
+void make_pool() { pool = new (pool_storage.data()) Pool; }
+
+[[gnu::constructor]] void open_pool() {
+  make_pool();
+  // A child has none of the workers, and may have inherited the mutex locked.
+  pthread_atfork(nullptr, nullptr, make_pool);
+}
+
+[[gnu::destructor]] void close_pool() { pool.load()->stop(); }
+
+}  // namespace
+
+void set_threads(int threads) {
+  if (threads < 0 || threads > kMaxThreads) {
+    reject("threads is ", threads, "; pass 1 to ", kMaxThreads, ", or 0 for the default");
+  }
+  chosen_threads = threads;
+}
+
+int thread_count() noexcept {
+  int threads = chosen_threads;
+  if (threads != 0) return threads;
+  const int cores = std::min(usable_cores(), kMaxThreads);
+  return chosen_threads.compare_exchange_strong(threads, cores) ? cores : threads;
+}
+
+void parallel_for(int64_t count, const std::function<void(int64_t)>& body) {
+  Job job(count, body);
+  const auto helpers = static_cast<int>(std::min<int64_t>(count, thread_count())) - 1;
+  Pool* workers = pool;  // null in a static initializer that runs before ours
+  if (helpers > 0 && workers != nullptr) {
+    workers->run(job, helpers);
+  } else {
+    job.work();
+  }
+  job.rethrow_failure();
+}
+
+}  // namespace bitmill

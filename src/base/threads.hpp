@@ -1,0 +1,21 @@
+// The library's pool of CPU threads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace bitmill {
+
+constexpr int kMaxThreads = 1024;
+
+// 0 restores the default: the cores that the affinity mask and the cgroup's quota allow.
+void set_threads(int threads);
+int thread_count() noexcept;
+
+// Calls body(0) to body(count - 1) on up to thread_count() threads, the caller's among them, and returns when all
+// are done. If some throw, the caller gets the exception of the lowest index.
+//
+// Bodies run with default rounding and with subnormals, whatever mode the calling thread has set.
+void parallel_for(int64_t count, const std::function<void(int64_t)>& body);
+
+}  // namespace bitmill

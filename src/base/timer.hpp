@@ -1,0 +1,52 @@
+// All that timing asks of a device. The CPU's is in measure/, a GPU's in cuda/.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace bitmill {
+
+// Does, or on a GPU launches, one call on the given copy of its weights. The index wraps around: -1 is the last copy.
+using Call = std::function<void(int64_t copy)>;
+
+// y [m, n] = x [m, k] * transpose(w [n, k]), all row-major, of one 16-bit type and 256-byte aligned.
+struct DenseProblem {
+  int64_t m, n, k;
+  bitmill_dtype dtype;
+  const void* x;
+  void* y;
+};
+using DenseProduct = std::function<void(const void* w)>;
+
+class Timer {
+ public:
+  Timer() = default;
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  virtual ~Timer() = default;
+
+  // Where calls must run.
+  [[nodiscard]] virtual void* stream() const = 0;
+  // Calls that rotate over this many bytes of weights find none of them in a cache.
+  [[nodiscard]] virtual size_t cold_bytes() const = 0;
+  // A read this long shows the memory's bandwidth, and not the cost of starting.
+  [[nodiscard]] virtual size_t long_stream_bytes() const = 0;
+
+  // Values between -1 and 1, of F16, BF16 or on the CPU F32. Zeros would draw less power, and so run faster.
+  virtual void fill_random(void* data, size_t count, bitmill_dtype dtype) = 0;
+  // Both arguments are multiples of 256.
+  virtual void read(const void* data, size_t bytes) = 0;
+  // The result is valid while the timer lives.
+  virtual DenseProduct dense_product(const DenseProblem& problem) = 0;
+
+  // Tries the call, and builds a chain of them that is long enough to time. Chains are numbered from 0.
+  virtual void add_chain(const Call& call) = 0;
+  // Runs the given chains in that order, each from cold caches, and returns their microseconds per call.
+  virtual std::vector<double> run_chains(const std::vector<size_t>& order) = 0;
+};
+
+}  // namespace bitmill

@@ -1,0 +1,36 @@
+#include "format/layout.hpp"
+
+#include "base/error.hpp"
+#include "base/integers.hpp"
+
+namespace bitmill {
+namespace {
+
+int zero_bytes_per_entry(const Format& format) {
+  if (format.zeros == Zeros::integer) return kPanelRows * code_bits(format.codes) / 8;
+  return format.zeros == Zeros::fractional ? kPanelRows * scale_bytes(format.scales) : 0;
+}
+
+}  // namespace
+
+Layout make_layout(const Format& format, int64_t n, int64_t k) {
+  if (n < 1 || n > kMaxRows) reject("the weight has N = ", n, " rows; N must be from 1 to ", kMaxRows);
+  if (k < 1 || k > kMaxCols) reject("the weight has K = ", k, " columns; K must be from 1 to ", kMaxCols);
+
+  Layout layout{.format = format, .n = n, .k = k};
+  layout.panels = cdiv(n, kPanelRows);
+  layout.k_tiles = cdiv(k, tile_cols(format.codes));
+  const int64_t padded_k = layout.k_tiles * tile_cols(format.codes);
+  layout.group = format.group == 0 || format.group > padded_k ? padded_k : format.group;
+  layout.groups = cdiv(padded_k, layout.group);
+  layout.zeros_offset = format.sharing == Sharing::block ? kBlockEntryBytes : kPanelRows * scale_bytes(format.scales);
+  layout.entry_bytes = layout.zeros_offset + zero_bytes_per_entry(format);
+
+  const auto panels = static_cast<size_t>(layout.panels);
+  layout.entries_offset = panels * layout.k_tiles * 2 * kTileBytes;
+  layout.factors_offset = layout.entries_offset + panels * layout.groups * layout.entry_bytes;
+  layout.bytes = layout.factors_offset + (format.has_row_factors() ? panels * kPanelRows * sizeof(RowFactor) : 0);
+  return layout;
+}
+
+}  // namespace bitmill

@@ -1,0 +1,193 @@
+// The caller's own codes and scales into the packed layout, with no value changed.
+#include <cmath>
+#include <iomanip>
+
+#include "base/error.hpp"
+#include "base/integers.hpp"
+#include "base/matrix.hpp"
+#include "format/convert.hpp"
+#include "format/elements.hpp"
+#include "format/rows.hpp"
+#include "format/scales.hpp"
+
+namespace bitmill {
+namespace {
+
+// ---- Types and shapes ----
+
+void check_code_matrix(const Layout& layout, const bitmill_matrix& codes) {
+  switch (layout.format.codes) {
+    case Codes::int4:
+      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_I8, BITMILL_U4X2});
+      break;
+    case Codes::int8:
+      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_I8});
+      break;
+    case Codes::e4m3:
+      check_dtype(codes, "codes", {BITMILL_E4M3, BITMILL_U8});
+      break;
+    case Codes::e2m1:
+      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_U4X2});
+      break;
+  }
+  if (codes.dtype == BITMILL_U4X2) {
+    check_shape(codes, "codes", layout.n, cdiv(layout.k, 2), "with two codes per element");
+  } else {
+    check_shape(codes, "codes", layout.n, layout.k, "with one code per element");
+  }
+}
+
+void check_scale_shape(const Layout& layout, const bitmill_matrix& matrix, const char* name) {
+  const int64_t groups = cdiv(layout.k, layout.group);
+  switch (layout.format.sharing) {
+    case Sharing::row:
+      return check_shape(matrix, name, layout.n, groups, "one per row and group");
+    case Sharing::block:
+      return check_shape(matrix, name, cdiv(layout.n, kBlockSide), groups, "one per block of 128 by 128");
+    case Sharing::tensor:
+      return check_shape(matrix, name, 1, 1, "one for the whole tensor");
+  }
+}
+
+// The scales with their true type, where they came as bits.
+bitmill_matrix typed_scales(const Format& format, bitmill_matrix scales) {
+  if (scales.dtype == BITMILL_U8 && format.codes == Codes::e2m1) scales.dtype = scale_dtype(format.scales);
+  return scales;
+}
+
+void check_zeros(const Layout& layout, const bitmill_matrix* zeros) {
+  const std::string format = format_name(layout.format);
+  if (layout.format.zeros == Zeros::none) {
+    if (zeros != nullptr) reject("zeros is given but ", format, " has none; leave it out, or use a -zeros format");
+    return;
+  }
+  if (zeros == nullptr) reject("zeros is missing, and ", format, " needs zero points; pass them, or drop -zeros");
+  check_dtype(checked_matrix(zeros, "zeros"), "zeros",
+              {BITMILL_U8, BITMILL_I8, BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+  check_scale_shape(layout, *zeros, "zeros");
+}
+
+void check_global(const Layout& layout, const bitmill_matrix* global, const char* name) {
+  if (global == nullptr) return;
+  if (!layout.format.has_row_factors()) {
+    reject(name, " is given for ", format_name(layout.format), ", but only nvfp4 has one; leave it out");
+  }
+  check_dtype(checked_matrix(global, name), name, {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+  if (global->rows != 1 || global->cols != 1) check_shape(*global, name, layout.n, 1, "or [1, 1]");
+}
+
+// ---- Values ----
+
+template <class... Parts>
+[[noreturn]] void reject_value(const char* name, int64_t row, int64_t col, double value, const Parts&... parts) {
+  reject(name, "[", row, ", ", col, "] is ", std::setprecision(9), value, parts...);
+}
+
+// What turns the caller's codes and zero points into unsigned ones.
+int code_offset(const Format& format, const bitmill_codes& parts) {
+  return parts.codes->dtype == BITMILL_I8 ? middle_code(format.codes) : 0;
+}
+
+void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index, std::span<uint8_t> codes) {
+  const bitmill_matrix& matrix = *parts.codes;
+  const uint8_t* from = static_cast<const uint8_t*>(matrix.data) + index * matrix.row_stride;
+  const size_t stride = matrix.col_stride;
+  if (matrix.dtype == BITMILL_U4X2) {
+    for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col / 2 * stride] >> col % 2 * 4 & 15;
+    return;
+  }
+  const int offset = code_offset(layout.format, parts);
+  for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col * stride] + offset;
+
+  if (layout.format.codes == Codes::e4m3) {
+    const auto bad = std::ranges::find_if(codes, [](uint8_t code) { return (code & 0x7F) == 0x7F; });
+    if (bad == codes.end()) return;
+    reject_value("codes", index, bad - codes.begin(), *bad, ", a NaN of E4M3; every value must be finite");
+  } else if (code_bits(layout.format.codes) == 4) {
+    const auto bad = std::ranges::find_if(codes, [](uint8_t code) { return code > 15; });
+    if (bad == codes.end()) return;
+    reject_value("codes", index, bad - codes.begin(), offset == 0 ? *bad : static_cast<int8_t>(*bad - offset),
+                 "; 4-bit codes in ", dtype_name(matrix.dtype), " must be from ", -offset, " to ", 15 - offset);
+  }
+}
+
+void load_scales(const Format& format, const bitmill_codes& parts, int64_t index, std::span<float> scales) {
+  if (format.sharing != Sharing::row) index = format.sharing == Sharing::block ? index / kBlockSide : 0;
+  const bitmill_matrix matrix = typed_scales(format, *parts.scales);
+  load_finite_row(matrix, "scales", index, scales);
+  const bitmill_dtype stored = scale_dtype(format.scales);
+  if (matrix.dtype == stored) return;
+  for (int64_t group = 0; group < std::ssize(scales); ++group) {
+    if (nearest_scale(format.scales, scales[group]) == scales[group]) continue;
+    reject_value("scales", index, group, scales[group], ", which ", dtype_name(stored), " cannot hold exactly; ",
+                 format.codes == Codes::e2m1 ? "pass scales of that type" : "set scale_dtype to the scales' own type");
+  }
+}
+
+void load_zeros(const Format& format, const bitmill_codes& parts, int64_t index, std::span<float> zeros) {
+  load_finite_row(*parts.zeros, "zeros", index, zeros);
+  const int offset = code_offset(format, parts);
+  const int top = (1 << code_bits(format.codes)) - 1;
+  const char* type = dtype_name(scale_dtype(format.scales));
+  for (int64_t group = 0; group < std::ssize(zeros); ++group) {
+    const double zero = zeros[group];
+    const double shifted = zero + offset;
+    if (format.zeros == Zeros::integer) {
+      if (zero != std::floor(zero) || shifted < 0 || shifted > top) {
+        reject_value("zeros", index, group, zero, "; with these codes, integer zero points must be whole numbers from ",
+                     -offset, " to ", top - offset, ". For others, set zero_dtype to ", type);
+      }
+    } else if (offset == 0 && nearest_scale(format.scales, zero) != zero) {
+      reject_value("zeros", index, group, zero, ", which ", type,
+                   " cannot hold exactly; set scale_dtype and zero_dtype to float32");
+    } else if (nearest_scale(format.scales, shifted) != shifted || shifted - offset != zero ||
+               shifted - zero != offset) {
+      reject_value("zeros", index, group, zero, "; with int8 codes it is stored plus ", offset, ", which ", type,
+                   " cannot hold exactly. Pass unsigned codes and zero points",
+                   format.scales == Scales::f32 ? "" : ", or use float32 scales");
+    }
+    zeros[group] = static_cast<float>(shifted);
+  }
+}
+
+RowFactor load_factor(const bitmill_codes& parts, int64_t index) {
+  const bool divides = parts.global_divisor != nullptr;
+  const bitmill_matrix* global = divides ? parts.global_divisor : parts.global_scale;
+  const char* name = divides ? "global_divisor" : "global_scale";
+  float value = 1;
+  if (global != nullptr) {
+    index = global->rows == 1 ? 0 : index;
+    load_finite_row(*global, name, index, {&value, 1});
+  }
+  if (!divides) return {.multiplier = value, .divisor = 0};
+  if (value == 0 || !std::isnormal(1 / value)) {
+    reject_value(name, index, 0, value, "; a divisor must not be zero, and its reciprocal must be a normal float32");
+  }
+  return {.multiplier = 1 / value, .divisor = value};
+}
+
+}  // namespace
+
+void check_codes(const Layout& layout, const bitmill_codes& parts) {
+  check_code_matrix(layout, checked_matrix(parts.codes, "codes"));
+  const bitmill_matrix scales = typed_scales(layout.format, checked_matrix(parts.scales, "scales"));
+  check_dtype(scales, "scales", {BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_E4M3, BITMILL_E8M0});
+  check_scale_shape(layout, scales, "scales");
+  check_zeros(layout, parts.zeros);
+  check_global(layout, parts.global_scale, "global_scale");
+  check_global(layout, parts.global_divisor, "global_divisor");
+  if (parts.global_scale != nullptr && parts.global_divisor != nullptr) {
+    reject("global_scale and global_divisor are both given; pass only the one that the checkpoint stores");
+  }
+}
+
+void pack(const Layout& layout, const bitmill_codes& parts, std::byte* packed) {
+  write_rows(layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
+    load_codes(layout, parts, index, std::span(row.codes).first(layout.k));
+    load_scales(layout.format, parts, index, row.scales);
+    if (parts.zeros != nullptr) load_zeros(layout.format, parts, index, row.zeros);
+    row.factor = load_factor(parts, index);
+  });
+}
+
+}  // namespace bitmill

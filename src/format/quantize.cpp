@@ -1,0 +1,210 @@
+// Dense values into the packed layout, by rounding to nearest. docs/formats.md gives the rules.
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/integers.hpp"
+#include "base/matrix.hpp"
+#include "base/threads.hpp"
+#include "format/convert.hpp"
+#include "format/elements.hpp"
+#include "format/rows.hpp"
+#include "format/scales.hpp"
+
+namespace bitmill {
+namespace {
+
+constexpr double kMaxFloat = std::numeric_limits<float>::max();
+
+// The magnitudes from which clipping to the largest code costs more than half a step.
+constexpr double kE4m3Reach = 464;
+constexpr double kE2m1Reach = 7;
+
+struct Range {
+  double low, high;
+  [[nodiscard]] double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
+};
+
+// A group's value is (code - zero) * scale.
+struct Grid {
+  float scale, zero;
+};
+
+// Compares floats as integers, because the compiler may not vectorise a float minimum.
+Range range_of(std::span<const float> values) {
+  const auto reorder = [](int32_t bits) { return bits ^ (bits >> 31 & std::numeric_limits<int32_t>::max()); };
+  int32_t low = std::numeric_limits<int32_t>::max();
+  int32_t high = std::numeric_limits<int32_t>::min();
+  for (const float& value : values) {
+    const int32_t key = reorder(std::bit_cast<int32_t>(value));
+    low = std::min(low, key);
+    high = std::max(high, key);
+  }
+  return {std::bit_cast<float>(reorder(low)), std::bit_cast<float>(reorder(high))};
+}
+
+// ---- Choosing scales. One that its type cannot hold comes back as infinity. ----
+
+// The codes reach one step further down than up, so the scale's sign turns the largest value downwards.
+Grid symmetric_grid(const Format& format, Range range) {
+  const auto middle = static_cast<float>(middle_code(format.codes));
+  const bool flip = range.high > -range.low;
+  const double opposite = flip ? -range.low : range.high;
+  const float scale = scale_at_least(format.scales, std::max(range.magnitude() / middle, opposite / (middle - 0.5)));
+  return {flip ? -scale : scale, middle};
+}
+
+Grid integer_zero_grid(Scales type, Range range, int top) {
+  const double below = std::max(0.0, -range.low);
+  const float scale = scale_at_least(type, (std::max(0.0, range.high) + below) / top);
+  return {scale, scale == 0 ? 0 : static_cast<float>(std::nearbyint(below / scale))};
+}
+
+Grid fractional_zero_grid(Scales type, Range range, int top) {
+  if (range.magnitude() == 0) return {0, 0};
+  // Far from 0, rounding the zero point can push the range off the codes. A coarser grid has a smaller zero point.
+  for (double step = range.high > range.low ? (range.high - range.low) / top : range.magnitude();;) {
+    const float scale = scale_at_least(type, step);
+    const float zero = nearest_scale(type, -range.low / scale);
+    const bool covers = range.low / scale + zero >= -0.5 && range.high / scale + zero <= top + 0.5;
+    if (covers || !std::isfinite(scale)) return {scale, zero};
+    step = scale * (1 + 0x1p-5);
+  }
+}
+
+// The nearest scale, unless it is a subnormal so coarse that it would clip the group.
+float float_code_scale(Scales type, double magnitude, double largest_code, double reach) {
+  const float nearest = nearest_scale(type, magnitude / largest_code);
+  return magnitude <= nearest * reach ? nearest : scale_at_least(type, magnitude / largest_code);
+}
+
+Grid choose_grid(const Format& format, Range range, double multiplier) {
+  const int top = (1 << code_bits(format.codes)) - 1;
+  if (format.zeros == Zeros::integer) return integer_zero_grid(format.scales, range, top);
+  if (format.zeros == Zeros::fractional) return fractional_zero_grid(format.scales, range, top);
+  if (is_integer(format.codes)) return symmetric_grid(format, range);
+  const double magnitude = range.magnitude() / multiplier;
+  if (format.codes == Codes::e4m3) return {float_code_scale(format.scales, magnitude, kMaxE4m3, kE4m3Reach), 0};
+  if (format.scales == Scales::e4m3) return {float_code_scale(format.scales, magnitude, kMaxE2m1, kE2m1Reach), 0};
+  return {scale_at_least(format.scales, magnitude / kMaxE2m1), 0};
+}
+
+// ---- Choosing codes. None is used whose value would overflow a float. ----
+
+void round_to_integers(const Format& format, Grid grid, std::span<const float> values, uint8_t* codes) {
+  const double scale = grid.scale;
+  const double reach = kMaxFloat / std::abs(scale);
+  const auto low = static_cast<int>(std::ceil(std::max(0.0, grid.zero - reach)));
+  const auto high = static_cast<int>(std::min((1 << code_bits(format.codes)) - 1.0, grid.zero + reach));
+  // A whole zero point is added after rounding, so that ties go to even steps from it.
+  const double before = format.zeros == Zeros::fractional ? grid.zero : 0;
+  const int after = format.zeros == Zeros::fractional ? 0 : static_cast<int>(grid.zero);
+  std::ranges::transform(values, codes, [=](double value) {
+    // Adding 1.5 * 2^52 rounds to an integer and leaves it in the low bits, with no call of the maths library.
+    const auto steps = static_cast<int32_t>(std::bit_cast<int64_t>(value / scale + before + 0x1.8p52));
+    return static_cast<uint8_t>(std::clamp(steps + after, low, high));
+  });
+}
+
+template <class Type>
+void round_to_floats(double scale, int top_code, std::span<const float> values, uint8_t* codes) {
+  while (Type::decode(top_code) * scale > kMaxFloat) --top_code;
+  std::ranges::transform(values, codes, [=](double value) { return Type::encode(value / scale, top_code); });
+}
+
+void choose_codes(const Format& format, Grid grid, double multiplier, std::span<const float> values, uint8_t* codes) {
+  if (grid.scale == 0) {
+    std::fill_n(codes, values.size(), static_cast<uint8_t>(grid.zero));
+  } else if (is_integer(format.codes)) {
+    round_to_integers(format, grid, values, codes);
+  } else if (format.codes == Codes::e4m3) {
+    round_to_floats<SmallFloat<4, 3>>(grid.scale, to_e4m3(kMaxE4m3), values, codes);
+  } else {
+    round_to_floats<SmallFloat<2, 1>>(grid.scale * multiplier, to_e2m1(kMaxE2m1), values, codes);
+  }
+}
+
+// ---- Scales that span rows ----
+
+// The largest magnitude of every 128 rows by `cols` columns, in row-major order.
+std::vector<double> block_magnitudes(const bitmill_matrix& dense, int64_t cols) {
+  const int64_t bands = cdiv(dense.rows, kBlockSide);
+  const int64_t blocks = cdiv(dense.cols, cols);
+  std::vector<double> magnitudes(bands * blocks);
+  parallel_for(bands, [&](int64_t band) {
+    std::vector<float> values(dense.cols);
+    for (int64_t row = band * kBlockSide; row < std::min(dense.rows, (band + 1) * kBlockSide); ++row) {
+      load_finite_row(dense, "dense", row, values);
+      for (int64_t block = 0; block < blocks; ++block) {
+        const auto part = std::span(values).subspan(block * cols, std::min(cols, dense.cols - block * cols));
+        double& magnitude = magnitudes[band * blocks + block];
+        magnitude = std::max(magnitude, range_of(part).magnitude());
+      }
+    }
+  });
+  return magnitudes;
+}
+
+// What the first pass over the values found, for the formats that need one.
+class SharedScales {
+ public:
+  SharedScales(const Layout& layout, const bitmill_matrix& dense)
+      : sharing_(layout.format.sharing), groups_(cdiv(layout.k, layout.group)) {
+    if (sharing_ == Sharing::block) {
+      blocks_ = block_magnitudes(dense, layout.group);
+    } else if (sharing_ == Sharing::tensor || layout.format.has_row_factors()) {
+      largest_ = std::ranges::max(block_magnitudes(dense, layout.k));
+    }
+  }
+
+  // The range that a group's scale must cover.
+  [[nodiscard]] Range range(int64_t row, int64_t group, std::span<const float> values) const {
+    if (sharing_ == Sharing::row) return range_of(values);
+    return {0, sharing_ == Sharing::block ? blocks_[row / kBlockSide * groups_ + group] : largest_};
+  }
+
+  // NVFP4's global scale gives the largest value the largest code and the largest block scale.
+  [[nodiscard]] float nvfp4_multiplier() const {
+    if (largest_ == 0) return 1;
+    return float_code_scale(Scales::f32, largest_, kMaxE2m1 * kMaxE4m3, kMaxE2m1 * kE4m3Reach);
+  }
+
+ private:
+  Sharing sharing_;
+  int64_t groups_;
+  std::vector<double> blocks_;
+  double largest_ = 0;
+};
+
+}  // namespace
+
+void check_dense(const Layout& layout, const bitmill_matrix& dense) {
+  check_dtype(dense, "dense", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+  check_shape(dense, "dense", layout.n, layout.k, "which is [N, K]");
+}
+
+void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* packed) {
+  const Format& format = layout.format;
+  const SharedScales shared(layout, dense);
+  write_rows(layout, packed, [&](int64_t index, std::span<float> values, Row& row) {
+    load_finite_row(dense, "dense", index, values);
+    if (format.has_row_factors()) row.factor.multiplier = shared.nvfp4_multiplier();
+    for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
+      const auto part = group_of(layout, values.data(), group);
+      const Range range = shared.range(index, group, part);
+      const Grid grid = choose_grid(format, range, row.factor.multiplier);
+      if (!std::isfinite(grid.scale)) {
+        reject("dense has a magnitude of ", range.magnitude(), " in the group at [", index, ", ", group * layout.group,
+               "], whose scale overflows ", dtype_name(scale_dtype(format.scales)), "; use ",
+               format.scales == Scales::f16 ? "bfloat16 or float32" : "float32", " scales");
+      }
+      row.scales[group] = grid.scale;
+      row.zeros[group] = grid.zero;
+      choose_codes(format, grid, row.factor.multiplier, part, &row.codes[group * layout.group]);
+    }
+  });
+}
+
+}  // namespace bitmill

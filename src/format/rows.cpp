@@ -1,0 +1,200 @@
+#include "format/rows.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "base/integers.hpp"
+#include "base/threads.hpp"
+#include "format/scales.hpp"
+
+namespace bitmill {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr uint8_t kE2m1Sign = 8;
+constexpr uint8_t kInt8Offset = 0x80;
+
+// The columns that one 32-bit word holds of a row, from its first. With 8-bit codes it holds only the first two.
+constexpr std::array kWordCols = {0, 1, 8, 9};
+
+// Calls visit(word, its first column, where the row's codes start in it) for each word that holds part of a row.
+template <int kBits, class Byte, class Visit>
+void visit_words(const Layout& layout, Byte* packed, int64_t index, Visit visit) {
+  constexpr int kCols = tile_cols(kBits == 4 ? Codes::int4 : Codes::int8);
+  constexpr int kSharedCols = 64 / kBits;  // by one word of each of the row's four lanes
+  const int start = code_position(kBits, static_cast<int>(index % kTileRows), 0);
+  Byte* row = packed + layout.tile_offset(index, 0) + start / 32 * 4;
+  for (int64_t tile = 0, tiles = layout.k_tiles; tile < tiles; ++tile) {
+#pragma GCC unroll 32  // makes every position a constant
+    for (int word = 0; word < 32; ++word) {
+      const int col = word / 4 * kSharedCols + word % 4 * 2;
+      visit(row + tile * 2 * kTileBytes + code_position(kBits, 0, col) / 8, tile * kCols + col, start % 32);
+    }
+  }
+}
+
+template <int kBits>
+void write_codes(const Layout& layout, std::byte* packed, int64_t index, const uint8_t* codes) {
+  visit_words<kBits>(layout, packed, index, [codes](std::byte* at, int64_t col, int shift) {
+    uint32_t spread = 0;
+    for (int i = 0; i < 16 / kBits; ++i) {
+      spread |= uint32_t{codes[col + kWordCols[i]]} << code_position(kBits, 0, kWordCols[i]);
+    }
+    uint32_t word = 0;
+    std::memcpy(&word, at, sizeof(word));
+    word |= spread << shift;
+    std::memcpy(at, &word, sizeof(word));
+  });
+}
+
+template <int kBits>
+void read_codes(const Layout& layout, const std::byte* packed, int64_t index, uint8_t* codes) {
+  visit_words<kBits>(layout, packed, index, [codes](const std::byte* at, int64_t col, int shift) {
+    uint32_t word = 0;
+    std::memcpy(&word, at, sizeof(word));
+    for (int i = 0; i < 16 / kBits; ++i) {
+      codes[col + kWordCols[i]] = word >> shift >> code_position(kBits, 0, kWordCols[i]) & ((1 << kBits) - 1);
+    }
+  });
+}
+
+// INT8 codes are stored less 128. The same flip leads there and back.
+void flip_int8_codes(const Layout& layout, Row& row) {
+  if (layout.format.codes != Codes::int8) return;
+  for (uint8_t& code : std::span(row.codes).first(layout.k)) code ^= kInt8Offset;
+}
+
+// Slots are 4, 8, 16 or 32 bits wide. Writing relies on the bytes being zero, or holding this value already.
+void write_slot(std::byte* slots, int slot, int bits, uint32_t value) {
+  for (int byte = 0; byte * 8 < bits; ++byte) {
+    slots[slot * bits / 8 + byte] |= static_cast<std::byte>(value >> byte * 8 << slot * bits % 8);
+  }
+}
+
+uint32_t read_slot(const std::byte* slots, int slot, int bits) {
+  uint32_t value = 0;
+  for (int byte = 0; byte * 8 < bits; ++byte) value |= static_cast<uint32_t>(slots[slot * bits / 8 + byte]) << byte * 8;
+  return bits == 4 ? value >> slot % 2 * 4 & 15 : value;
+}
+
+int slot_of(const Layout& layout, int64_t index) {
+  return layout.format.sharing == Sharing::block ? 0 : entry_slot(static_cast<int>(index % kPanelRows));
+}
+
+constexpr uint32_t kE5m3Offset = (127 - kE5m3Bias) << 3;
+
+// Moves what E5M3 cannot hold, a sign or a zero, into the group's codes.
+uint32_t fold_into_e5m3(float scale, std::span<uint8_t> codes) {
+  if (scale == 0) {
+    std::ranges::fill(codes, 0);
+    return 0;
+  }
+  if (scale < 0) {
+    for (uint8_t& code : codes) code ^= kE2m1Sign;
+  }
+  return (std::bit_cast<uint32_t>(std::abs(scale)) >> 20) - kE5m3Offset;
+}
+
+float from_e5m3(uint32_t bits) { return std::bit_cast<float>((bits + kE5m3Offset) << 20); }
+
+// Uses up the row's codes.
+void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row) {
+  const Format& format = layout.format;
+  const int slot = slot_of(layout, index);
+  const int scale_bits = 8 * scale_bytes(format.scales);
+  std::byte* entry = packed + layout.entry_offset(index, 0);
+  for (int64_t group = 0; group < std::ssize(row.scales); ++group, entry += layout.entry_bytes) {
+    const float scale = row.scales[group];
+    write_slot(entry, slot, scale_bits,
+               format.scales == Scales::e4m3 ? fold_into_e5m3(scale, group_of(layout, row.codes.data(), group))
+                                             : encode_scale(format.scales, scale));
+    if (format.zeros == Zeros::integer) {
+      write_slot(entry + layout.zeros_offset, slot, code_bits(format.codes), static_cast<uint32_t>(row.zeros[group]));
+    } else if (format.zeros == Zeros::fractional) {
+      write_slot(entry + layout.zeros_offset, slot, scale_bits, encode_scale(format.scales, row.zeros[group]));
+    }
+  }
+  flip_int8_codes(layout, row);
+  (code_bits(format.codes) == 4 ? write_codes<4> : write_codes<8>)(layout, packed, index, row.codes.data());
+  if (format.has_row_factors()) {
+    std::memcpy(packed + layout.factors_offset + index * sizeof(RowFactor), &row.factor, sizeof(RowFactor));
+  }
+}
+
+void clear_panel(const Layout& layout, std::byte* packed, int64_t panel) {
+  const std::array<size_t, 4> sections = {0, layout.entries_offset, layout.factors_offset, layout.bytes};
+  for (size_t section = 0; section + 1 < sections.size(); ++section) {
+    const size_t bytes = (sections[section + 1] - sections[section]) / layout.panels;
+    std::memset(packed + sections[section] + panel * bytes, 0, bytes);
+  }
+}
+
+template <auto kDecode>
+constexpr auto kCodeValues = [] {
+  std::array<float, 256> values{};
+  for (size_t code = 0; code < values.size(); ++code) values[code] = kDecode(code);
+  return values;
+}();
+
+}  // namespace
+
+Row::Row(const Layout& layout)
+    : codes(layout.k_tiles * tile_cols(layout.format.codes)),
+      scales(cdiv(layout.k, layout.group)),
+      zeros(scales.size(), static_cast<float>(is_integer(layout.format.codes) ? middle_code(layout.format.codes) : 0)) {
+}
+
+void write_rows(const Layout& layout, std::byte* packed,
+                const std::function<void(int64_t index, std::span<float> scratch, Row& row)>& fill) {
+  parallel_for(layout.panels, [&](int64_t panel) {
+    clear_panel(layout, packed, panel);
+    Row row(layout);
+    std::vector<float> scratch(layout.k);
+    for (int offset = 0; offset < rows_in_panel(layout, panel); ++offset) {
+      fill(panel * kPanelRows + offset, scratch, row);
+      write_row(layout, packed, panel * kPanelRows + offset, row);
+    }
+  });
+}
+
+void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
+  const Format& format = layout.format;
+  const int slot = slot_of(layout, index);
+  const int scale_bits = 8 * scale_bytes(format.scales);
+  const std::byte* entry = packed + layout.entry_offset(index, 0);
+  for (size_t group = 0; group < row.scales.size(); ++group, entry += layout.entry_bytes) {
+    const uint32_t scale = read_slot(entry, slot, scale_bits);
+    row.scales[group] = format.scales == Scales::e4m3 ? from_e5m3(scale) : decode_scale(format.scales, scale);
+    if (format.zeros == Zeros::integer) {
+      row.zeros[group] = static_cast<float>(read_slot(entry + layout.zeros_offset, slot, code_bits(format.codes)));
+    } else if (format.zeros == Zeros::fractional) {
+      row.zeros[group] = decode_scale(format.scales, read_slot(entry + layout.zeros_offset, slot, scale_bits));
+    }
+  }
+  (code_bits(format.codes) == 4 ? read_codes<4> : read_codes<8>)(layout, packed, index, row.codes.data());
+  flip_int8_codes(layout, row);
+  row.factor = read_factor(layout, packed, index);
+}
+
+void decode_codes(Codes codes, const Row& row, std::span<float> values) {
+  const auto bits = std::span(row.codes).first(values.size());
+  if (is_integer(codes)) {
+    std::ranges::copy(bits, values.begin());
+    return;
+  }
+  const auto& table = codes == Codes::e4m3 ? kCodeValues<from_e4m3> : kCodeValues<from_e2m1>;
+  std::ranges::transform(bits, values.begin(), [&](uint8_t code) { return table[code]; });
+}
+
+RowFactor read_factor(const Layout& layout, const std::byte* packed, int64_t index) {
+  RowFactor factor{.multiplier = 1, .divisor = 0};
+  if (layout.format.has_row_factors()) {
+    std::memcpy(&factor, packed + layout.factors_offset + index * sizeof(RowFactor), sizeof(RowFactor));
+  }
+  return factor;
+}
+
+}  // namespace bitmill

@@ -1,0 +1,54 @@
+// Moves one row of a weight between plain numbers and the packed layout.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "format/layout.hpp"
+
+namespace bitmill {
+
+constexpr bool is_integer(Codes codes) { return codes == Codes::int4 || codes == Codes::int8; }
+
+// The zero point of a symmetric integer format.
+constexpr int middle_code(Codes codes) { return 1 << (code_bits(codes) - 1); }
+
+// W[col] = (code - zero) * scale * factor, with the scale and the zero point of the column's group.
+struct Row {
+  explicit Row(const Layout& layout);
+
+  std::vector<uint8_t> codes;  // unsigned integers, or the bits of floats; as long as the padded K
+  std::vector<float> scales;   // one per group that has columns; each fits the stored type
+  std::vector<float> zeros;    // the same; a format without zero points has its fixed one here
+  RowFactor factor{.multiplier = 1, .divisor = 0};
+};
+
+// One group's part of a row of K values.
+template <class T>
+std::span<T> group_of(const Layout& layout, T* row, int64_t group) {
+  const int64_t first = group * layout.group;
+  return {row + first, static_cast<size_t>(std::min(layout.group, layout.k - first))};
+}
+
+// The rows of a panel that the weight has.
+inline int rows_in_panel(const Layout& layout, int64_t panel) {
+  return static_cast<int>(std::min<int64_t>(kPanelRows, layout.n - panel * kPanelRows));
+}
+
+// Writes every byte of a packed weight, in parallel. `fill` is called once per row, with scratch for K floats, and
+// sets the first K codes and all that the format stores of the rest.
+void write_rows(const Layout& layout, std::byte* packed,
+                const std::function<void(int64_t index, std::span<float> scratch, Row& row)>& fill);
+
+void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row);
+
+// The numbers that the first values.size() codes stand for, before zero point and scale.
+void decode_codes(Codes codes, const Row& row, std::span<float> values);
+
+RowFactor read_factor(const Layout& layout, const std::byte* packed, int64_t index);
+
+}  // namespace bitmill
