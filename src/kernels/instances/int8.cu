@@ -1,0 +1,3 @@
+#include "kernels/instances/instances.cuh"
+
+template bitmill::kernels::Entry bitmill::kernels::stream_entry<bitmill::Codes::int8>(int);

@@ -1,0 +1,85 @@
+// Asynchronous copies from global to shared memory, and the barriers in shared memory (mbarriers) that track them.
+// Both ends of a copy are 16-byte aligned. An mbarrier is 8 bytes.
+#pragma once
+
+#include "kernels/ptx/threads.cuh"
+
+namespace bitmill::ptx {
+
+// Copies 16 bytes.
+BITMILL_DEVICE void copy_async(Shared to, const void* from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
+}
+
+BITMILL_DEVICE void mbarrier_init(Shared barrier, uint32_t arrivals) {
+  asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
+}
+
+// Makes this thread's mbarrier_init calls visible to bulk copies and, after a cluster barrier, to other blocks. SM90.
+BITMILL_DEVICE void fence_mbarrier_init() { BITMILL_SM90_ASM("fence.mbarrier_init.release.cluster;" ::: "memory"); }
+
+// One arrival, which happens once all of this thread's earlier copy_async calls have landed.
+BITMILL_DEVICE void mbarrier_arrive_after_copies(Shared barrier) {
+  asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(barrier) : "memory");
+}
+
+// One arrival; the phase then also needs `bytes` from copy_bulk or send_x4. SM90.
+BITMILL_DEVICE void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
+  BITMILL_SM90_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
+}
+
+// On SM120 a destination that may be another block's goes through a slow driver call. Older PTX has no other form.
+#if __CUDA_ARCH__ >= 1000
+#define BITMILL_BULK_COPY "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes"
+#else
+#define BITMILL_BULK_COPY "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+#endif
+
+// `bytes` is a multiple of 16, and not 0. SM90.
+BITMILL_DEVICE void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  BITMILL_SM90_ASM(BITMILL_BULK_COPY " [%0], [%1], %2, [%3];" ::"r"(to), "l"(from), "r"(bytes), "r"(barrier)
+                   : "memory");
+}
+
+// The same for data that is read once, and so should be the first to leave the L2 cache. SM90.
+BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  // What createpolicy gives for evict_first. The compiler would rebuild it before every copy.
+  [[maybe_unused]] constexpr uint64_t kEvictFirst = 0x12f0000000000000;
+  BITMILL_SM90_ASM(BITMILL_BULK_COPY ".L2::cache_hint [%0], [%1], %2, [%3], %4;" ::"r"(to), "l"(from), "r"(bytes),
+                   "r"(barrier), "l"(kEvictFirst)
+                   : "memory");
+}
+
+// Stores 16 bytes in block `rank` of the cluster and counts them on that block's `barrier`. That block must have
+// started, and must wait for them. Unlike a store and a cluster barrier, this needs no fence across the GPU. SM90.
+BITMILL_DEVICE void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
+  BITMILL_SM90_ASM(
+      "{ .reg .b32 to, barrier; mapa.shared::cluster.u32 to, %1, %0; mapa.shared::cluster.u32 barrier, %2, %0;"
+      "  st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [to], {%3, %4, %5, %6}, [barrier]; }" ::"r"(rank),
+      "r"(to), "r"(barrier), "r"(from[0]), "r"(from[1]), "r"(from[2]), "r"(from[3])
+      : "memory");
+}
+
+// Waits until the phase of this parity (0 for the first) is complete.
+BITMILL_DEVICE void mbarrier_wait(Shared barrier, uint32_t parity) {
+#if __CUDA_ARCH__ >= 900
+#define BITMILL_MBARRIER_POLL "mbarrier.try_wait"
+#else
+#define BITMILL_MBARRIER_POLL "mbarrier.test_wait"
+#endif
+  asm volatile("{ .reg .pred done; again: " BITMILL_MBARRIER_POLL
+               ".parity.shared.b64 done, [%0], %1; @!done bra again; }" ::"r"(barrier),
+               "r"(parity)
+               : "memory");
+#undef BITMILL_MBARRIER_POLL
+}
+
+// The same for a first phase that other blocks complete with send_x4. SM90.
+BITMILL_DEVICE void mbarrier_wait_for_cluster(Shared barrier) {
+  BITMILL_SM90_ASM(
+      "{ .reg .pred done; again: mbarrier.try_wait.parity.acquire.cluster.shared.b64 done, [%0], 0;"
+      "  @!done bra again; }" ::"r"(barrier)
+      : "memory");
+}
+
+}  // namespace bitmill::ptx

@@ -1,0 +1,75 @@
+// The compile-time facts of one stream kernel, and where one of its warps stands in the problem.
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+
+#include "kernels/ptx/ptx.cuh"
+#include "kernels/stream/params.hpp"
+#include "kernels/table.hpp"
+
+namespace bitmill::kernels {
+
+using ptx::Array;
+using ptx::Shared;
+
+template <int Index>
+struct Config {
+  static constexpr Codes kCodes = kernel_at(Index).decoder.codes;
+  static constexpr Scaling kScaling = kernel_at(Index).decoder.scaling;
+  static constexpr Zeros kZeros = kernel_at(Index).decoder.zeros;
+  static constexpr bool kHeavy = kernel_at(Index).decoder.is_heavy();
+  static constexpr bool kFixedScales = kernel_at(Index).decoder.scales.has_value();
+  static constexpr bool kF16Scales = kernel_at(Index).decoder.scales == Scales::f16;
+  static constexpr int kRows = kernel_at(Index).shape.rows;
+  static constexpr int kTokens = kernel_at(Index).shape.tokens;
+  static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
+  using Number = std::conditional_t<kernel_at(Index).activations == Activations::f16, ptx::F16, ptx::Bf16>;
+
+  static constexpr int kBits = code_bits(kCodes);
+  static constexpr int kTileCols = tile_cols(kCodes);
+  static constexpr int kRowTiles = kRows / kTileRows;
+  static constexpr int kTokenTiles = kTokens / kTokenTile;
+  static constexpr int kCodeBytes = kRowTiles * kTileBytes;  // that a warp multiplies per step
+
+  // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) of each row tile, for tokens 2t and 2t + 1.
+  using Sums = Array<Array<Array<float, 4>, kTokenTiles>, kRowTiles>;
+};
+
+struct Place {
+  Shared shared;
+  uint32_t lane;
+  uint32_t k_warp, row_warp, warp, warps;  // within the block
+  uint32_t block_row, row;                 // the block's first and the warp's first
+  uint32_t token, tokens;                  // the block's first, and how many of them exist
+  uint32_t k_block;
+  uint32_t first_tile, end_tile;  // the block's share of K, never empty
+};
+
+// The thread's index, in the form that lets the compiler keep what follows from it in the warp's uniform registers.
+BITMILL_DEVICE ptx::Index uniform_thread_index() {
+  const ptx::Index thread = ptx::thread_index();
+  return {ptx::lane_index(), ptx::warp_uniform(thread.y), ptx::warp_uniform(thread.z)};
+}
+
+template <class C>
+BITMILL_DEVICE Place find_place(const StreamParams& p, const ptx::Index& thread, Shared shared) {
+  const ptx::Index block = ptx::block_index();
+  Place place{};
+  place.shared = shared;
+  place.lane = thread.x;
+  place.k_warp = thread.y;
+  place.row_warp = thread.z;
+  place.warp = place.row_warp * p.k_warps + place.k_warp;
+  place.warps = p.row_warps * p.k_warps;
+  place.block_row = block.x * p.row_warps * C::kRows;
+  place.row = place.block_row + place.row_warp * C::kRows;
+  place.token = block.z * C::kTokens;
+  place.tokens = std::min(p.m - place.token, uint32_t{C::kTokens});
+  place.k_block = block.y;
+  place.first_tile = p.weight.k_tiles * block.y >> p.k_blocks_log2;
+  place.end_tile = p.weight.k_tiles * (block.y + 1) >> p.k_blocks_log2;
+  return place;
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,77 @@
+// The stream kernel's one argument. The host works out all that is the same for every block.
+//
+// A kernel's first read of each 64 bytes of its argument stalls for 100 cycles or more, which counts in a call of
+// 3 microseconds. So the fields that most calls read come first, and fit three such lines. Those that the main loop
+// reads stay 32 bits wide, or it would extract them again on every step.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/layout.hpp"
+
+namespace bitmill::kernels {
+
+constexpr uint32_t kVectorBytes = 16;  // of one per-thread copy, and of a lane's share of a fragment of sums
+constexpr uint32_t kVectorCols = kVectorBytes / sizeof(uint16_t);
+constexpr uint32_t kSumPartsThreads = 256;
+
+// Shared memory starts with a line of mbarriers. Each slot's own lies just before the slot.
+constexpr uint32_t kSharedLine = 128;  // bytes across all banks
+constexpr uint32_t kBarrierBytes = 8;
+constexpr uint32_t kSumsBarrier = 0;
+constexpr uint32_t kWindowBarriers = kSumsBarrier + kBarrierBytes;
+
+// The packed weight: the only memory that a kernel may read before it has waited for the previous one.
+struct WeightParams {
+  const std::byte* codes;
+  const std::byte* entries;
+  uint32_t k, k_tiles;
+  uint32_t panel_entry_bytes;
+  uint32_t group_multiplier, group_shift;
+  uint32_t entry_bytes;
+  uint32_t tile_entry_bytes;  // the most that one tile needs
+  uint32_t zeros_offset;
+  uint32_t quarter_bytes;  // groups of 32 or 64: from a tile's first entry to that of its columns 32 to 63
+  // Float scales are read without a branch: two words `next_row_bytes` apart, from which byte picks make two F32s.
+  uint32_t lane_bytes, next_row_bytes, upper_picks, lower_picks;
+  uint32_t f16_scales;  // these are then converted
+
+  // col / group, for any col below 2^31.
+  [[nodiscard]] constexpr uint32_t group_of(uint32_t col) const {
+    return static_cast<uint32_t>(uint64_t{col} * group_multiplier >> 32) >> group_shift;
+  }
+};
+
+// Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, windows, partial sums.
+struct SharedPlan {
+  uint32_t ring_bytes, slot_bytes;
+  uint32_t windows, window_bytes, window_pitch;
+  uint32_t sums, fragment_bytes;
+  uint16_t part_bytes;
+  uint16_t sum_pairs;  // token pairs that a part keeps: 1 to 4
+};
+
+struct StreamParams {
+  uint32_t m, n;
+  uint32_t k_warps;
+  uint8_t row_warps, k_blocks_log2, cluster_log2;
+  WeightParams weight;
+  uint32_t window_tiles;
+  uint32_t aligned_cols;  // leading columns of x that 16-byte copies can read
+  SharedPlan shared;
+  const uint16_t* x;
+  int64_t x_row_stride;  // strides of x and of the bias count elements
+  std::byte* y;
+  int64_t y_row_bytes, y_col_bytes;
+  const uint16_t* bias;  // may be null
+
+  int64_t bias_stride;
+  const RowFactor* factors;
+  int64_t x_col_stride;
+  uint32_t group;
+  uint32_t y_part_bytes;  // 0, unless y is the workspace: FP32, and this far apart for each block along K
+  const float* parts;     // what sum_parts_kernel adds: [k_blocks][m][n]
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,112 @@
+// The reduction. A fragment is 16 rows by 8 tokens of sums, and each warp along K has one part of it. The blocks of
+// a cluster take turns to own the fragments. Warps send their parts to the owner, which adds them in a fixed order.
+#pragma once
+
+#include "kernels/stream/epilogue.cuh"
+
+namespace bitmill::kernels {
+
+// The whole block calls every function together.
+template <class C>
+class Reduction {
+ public:
+  BITMILL_DEVICE Reduction(const StreamParams& p, const Place& place) : p_(p), place_(place) {
+    if (cluster_log2() == 0) return;
+    if (place.warp == 0 && ptx::elect_one()) {
+      ptx::mbarrier_init(barrier(), 1);
+      ptx::fence_mbarrier_init();
+    }
+    ptx::cluster_arrive_relaxed();  // tells the other blocks that this one can receive
+  }
+
+  // Works out addresses and reads the bias while x is on its way. At the end, nothing would hide that time.
+  // A block barrier must lie between the constructor and this.
+  BITMILL_DEVICE void prepare() {
+    if (cluster_log2() != 0 && place_.warp == 0 && ptx::elect_one()) {
+      const uint32_t owned = (fragments() + last_rank() - rank()) >> cluster_log2();
+      ptx::mbarrier_arrive_expecting(barrier(), owned * p_.shared.fragment_bytes);
+    }
+    lane_ = place_.shared + p_.shared.sums + (place_.lane / 4 * p_.shared.sum_pairs + place_.lane % 4) * kVectorBytes;
+    if constexpr (!C::kHeavy) {  // those have no registers to spare
+      first_ = output(place_.warp);
+      ptx::pin(lane_);
+      first_.pin();
+    }
+  }
+
+  BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
+    if (cluster_log2() == 0) {
+      send(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
+      ptx::sync_block();
+    } else {
+      ptx::cluster_wait();
+      send(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
+      ptx::mbarrier_wait_for_cluster(barrier());
+    }
+    Output<C> next = C::kHeavy ? output(place_.warp) : first_;
+    BITMILL_NO_UNROLL
+    for (uint32_t owned = place_.warp;;) {
+      if (next.exists()) add_and_store(owned, next, factor);
+      owned += place_.warps;
+      if (owned << cluster_log2() >= fragments()) return;
+      next = output(owned);
+    }
+  }
+
+ private:
+  using Bits = Array<uint32_t, 4>;
+  static constexpr uint32_t kWarpFragments = C::kRowTiles * C::kTokenTiles;
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t cluster_log2() const { return ptx::has_sm90() ? p_.cluster_log2 : 0; }
+  [[nodiscard]] BITMILL_DEVICE uint32_t last_rank() const { return (1U << cluster_log2()) - 1; }
+  [[nodiscard]] BITMILL_DEVICE uint32_t rank() const { return place_.k_block & last_rank(); }
+  [[nodiscard]] BITMILL_DEVICE uint32_t fragments() const { return p_.row_warps * kWarpFragments; }
+  [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return place_.shared + kSumsBarrier; }
+
+  // `owned` counts among this block's own fragments.
+  [[nodiscard]] BITMILL_DEVICE Output<C> output(uint32_t owned) const {
+    const uint32_t fragment = (owned << cluster_log2()) + rank();
+    if (fragment >= fragments()) return {};
+    return {p_, place_.k_block, place_.token + fragment % C::kTokenTiles * kTokenTile + place_.lane % 4 * 2,
+            place_.block_row + fragment / C::kTokenTiles * kTileRows + place_.lane / 4};
+  }
+
+  template <class Store>
+  BITMILL_DEVICE void send(const typename C::Sums& sums, const Store& store) const {
+    if (place_.lane % 4 >= p_.shared.sum_pairs) return;
+    const Shared part = lane_ + (rank() * p_.k_warps + place_.k_warp) * p_.shared.part_bytes;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kWarpFragments; ++i) {
+      const uint32_t fragment = place_.row_warp * kWarpFragments + i;
+      Bits bits;
+      BITMILL_UNROLL
+      for (int j = 0; j < 4; ++j) bits[j] = ptx::bits_of_float(sums[i / C::kTokenTiles][i % C::kTokenTiles][j]);
+      store(fragment & last_rank(), part + (fragment >> cluster_log2()) * p_.shared.fragment_bytes, bits);
+    }
+  }
+
+  BITMILL_DEVICE void add_and_store(uint32_t owned, const Output<C>& output, float factor) const {
+    constexpr int kLoadsInFlight = 8;
+    Array<float, 4> total = {};
+    Shared part = lane_ + owned * p_.shared.fragment_bytes;
+    const Shared end = part + p_.shared.fragment_bytes;
+    BITMILL_NO_UNROLL
+    do {
+      Array<Bits, kLoadsInFlight> bits = {};
+      BITMILL_UNROLL
+      for (int i = 0; i < kLoadsInFlight; ++i, part += p_.shared.part_bytes) {
+        if (i == 0 || part < end) ptx::load_shared_x4(bits[i], part);
+      }
+      BITMILL_UNROLL
+      for (int i = 0; i < 4 * kLoadsInFlight; ++i) total[i % 4] += ptx::float_from_bits(bits[i / 4][i % 4]);
+    } while (part < end);
+    output.store(p_, total, factor);
+  }
+
+  const StreamParams& p_;
+  const Place& place_;
+  Shared lane_ = 0;  // this lane's place in the first part of the first fragment
+  Output<C> first_;
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,121 @@
+#include "plan/cost.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bitmill::plan {
+namespace {
+
+constexpr double kBandwidthShare = 0.95;  // of the data sheet's figure, in a long read
+
+double soft_max(double a, double b, double exponent) {
+  return std::pow(std::pow(a, exponent) + std::pow(b, exponent), 1 / exponent);
+}
+
+// Between an average and its ceiling.
+double ragged(double average, double weight) { return average + weight * (std::ceil(average) - average); }
+
+// How a grid lands on the busiest SM.
+struct Load {
+  double blocks;    // over the whole call
+  double resident;  // at a time
+  double waves;
+  double room;        // share of the next call's blocks that can start beside this call's
+  double ring_bytes;  // of the resident blocks
+};
+
+Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficients& cycles) {
+  const double even = std::ceil(geometry.sm_share);
+  const double resident = std::min<double>(even, geometry.blocks_per_sm);
+  const double spare = device.has_dependent_launch() ? std::min(geometry.blocks_per_sm - resident, resident) : 0;
+  const double blocks = std::max(1.0, ragged(geometry.sm_share, cycles.ragged_sms));
+  return {blocks + cycles.crowding * spare * geometry.sm_share / even, resident, std::ceil(even / resident),
+          spare / resident, resident * geometry.threads / kernels::kWarpLanes * geometry.shared.ring_bytes};
+}
+
+double step_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry,
+                   const Coefficients& cycles) {
+  constexpr double kWordsPerTile = 8;  // per lane
+  const Codes codes = problem.layout.format.codes;
+  const double word =
+      codes == Codes::e2m1 ? cycles.fp4_word : (codes == Codes::int4 ? cycles.int4_word : cycles.byte_word);
+  const double groups = problem.layout.format.has_row_factors() ? 1 : geometry.tile_entries;
+  const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
+  const double tile = word * kWordsPerTile + fragment * schedule.tokens / kernels::kTokenTile;
+  return cycles.step + tile * schedule.warp_rows / kTileRows;
+}
+
+// What the busiest SM reads of x.
+double x_bytes(const Problem& problem, const Schedule& schedule, const Load& load) {
+  const int64_t row_bytes = problem.layout.k_tiles * tile_cols(problem.layout.format.codes) * int64_t{sizeof(uint16_t)};
+  return load.blocks * static_cast<double>(std::min<int64_t>(problem.m, schedule.tokens) * row_bytes) /
+         schedule.k_blocks;
+}
+
+// The main loop on the busiest SM: its instructions, and what its warps wait for.
+struct Loop {
+  double instructions, waiting;
+};
+
+Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
+                 const Coefficients& cycles) {
+  const double step = step_cycles(problem, schedule, geometry, cycles);
+  const double steps = geometry.steps;
+  const double tiles = static_cast<double>(problem.layout.k_tiles) / schedule.k_blocks;  // per block
+  const double warps = ragged(load.resident * geometry.row_warps * schedule.k_split / kSchedulers, cycles.ragged_warps);
+  const double busy =
+      warps * load.blocks / load.resident * ((steps + tiles / schedule.k_split) / 2 * step + cycles.warp);
+  const double one_warp = load.waves * steps * (step + cycles.step_delay);
+  const double trips = load.waves * steps / geometry.slots - load.room;
+  const double windows = load.waves * (std::ceil(steps / geometry.window_steps) - 1);
+  return {soft_max(busy, one_warp, cycles.warp_overlap) + x_bytes(problem, schedule, load) * cycles.x_byte,
+          trips * cycles.weight_trip + windows * cycles.window};
+}
+
+double fixed_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
+                    const Coefficients& cycles) {
+  const double warps = geometry.row_warps * schedule.k_split;
+  const double cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
+  const double fragments = schedule.rows * schedule.tokens / double{kTileRows * kernels::kTokenTile};
+  const double passes = std::ceil(fragments / cluster / warps);
+  const double ending = passes * (cycles.output + cluster * schedule.k_split * cycles.part);
+  const double start = cycles.setup / load.resident + load.ring_bytes * cycles.ring_byte;
+  const double launches = geometry.workspace_bytes > 0 ? 2 : 1;
+  return launches * cycles.call + (1 - load.room) * start + ending + (cluster > 1 ? cycles.cluster : 0) +
+         (load.waves - 1) * cycles.wave / std::sqrt(load.resident);
+}
+
+// The weight comes from DRAM once, and again for each block of tokens if the L2 cannot keep it.
+double memory_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
+                     const Coefficients& cycles) {
+  const Device& device = *problem.device;
+  const auto bytes = static_cast<int64_t>(problem.layout.bytes);
+  const auto passes = static_cast<double>(2 * bytes > device.l2_bytes ? geometry.token_blocks : 1);
+  const double bytes_per_cycle = kBandwidthShare * device.memory_gb_per_s / device.clock_ghz;
+  const double full_waves = geometry.sm_share / load.resident;
+  const double busy_share = static_cast<double>(geometry.blocks) / device.sm_count / load.blocks;
+  const double idle = load.waves > 1 ? cycles.last_wave * (load.waves - full_waves) / (load.waves * load.waves)
+                                     : cycles.idle_sms * (1 - busy_share);
+  return passes * static_cast<double>(bytes) / bytes_per_cycle * (1 + idle) +
+         full_waves * geometry.steps / geometry.slots * cycles.memory_trip + cycles.memory_gap / load.resident +
+         x_bytes(problem, schedule, load) * cycles.memory_x_byte;
+}
+
+}  // namespace
+
+Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& cycles) {
+  const Load load = busiest_sm(*problem.device, geometry, cycles);
+  const Loop loop = loop_cycles(problem, schedule, geometry, load, cycles);
+  const double fixed = fixed_cycles(problem, schedule, geometry, load, cycles);
+  const double memory = memory_cycles(problem, schedule, geometry, load, cycles);
+  const double in_sm = fixed + loop.instructions + loop.waiting;
+
+  const double latency = fixed + loop.waiting;
+  const char* bound = loop.instructions > latency ? "instructions" : "latency";
+  const double catching_up =
+      std::max(0.0, load.ring_bytes - cycles.shallow_ring_bytes) * cycles.deep_ring_byte / load.waves;
+  return {(soft_max(memory, in_sm, cycles.memory_overlap) + catching_up) / problem.device->clock_ghz * 1e-3,
+          memory > std::max(loop.instructions, latency) ? "memory" : bound};
+}
+
+}  // namespace bitmill::plan

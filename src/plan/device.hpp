@@ -1,0 +1,35 @@
+// What the planner knows about a GPU: plain data, read from the driver or taken from a list.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace bitmill::plan {
+
+struct Device {
+  std::string name;
+  int capability = 0;   // 10 * major + minor
+  int code_target = 0;  // what the running code was compiled for; older PTX has only the older features
+  int sm_count = 0;
+  int shared_per_block = 0, shared_per_sm = 0;  // bytes
+  int threads_per_sm = 0, blocks_per_sm = 0;
+  double clock_ghz = 0;
+  double memory_gb_per_s = 0;  // the data sheet's figure
+  int64_t l2_bytes = 0, memory_bytes = 0;
+
+  [[nodiscard]] bool has_bulk_copies() const { return code_target >= 90; }
+  [[nodiscard]] bool has_clusters() const { return code_target >= 90; }
+  [[nodiscard]] bool has_dependent_launch() const { return code_target >= 90; }
+
+  // A cluster lies within one group of SMs, and groups have odd sizes. The share that clusters of more than two blocks
+  // can use is an H100's, 120 of 132, and stands in for the others'.
+  [[nodiscard]] int usable_sms(int cluster) const {
+    return has_clusters() && cluster > 2 ? sm_count * 10 / 11 : sm_count;
+  }
+};
+
+// "h100" and the like, in any letter case. The result lives as long as the process.
+const Device& named_device(std::string_view name);
+
+}  // namespace bitmill::plan

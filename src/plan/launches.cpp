@@ -1,0 +1,125 @@
+#include "plan/launches.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/integers.hpp"
+
+namespace bitmill::plan {
+namespace {
+
+uint32_t narrow(int64_t value) { return static_cast<uint32_t>(value); }
+
+void describe_float_scales(kernels::WeightParams& weight, const Format& format) {
+  // Byte picks, lowest byte last. Pick 4 is a zero byte.
+  constexpr uint32_t kWholeWord = 0x3210;
+  constexpr uint32_t kLowHalf = 0x1044;
+  constexpr uint32_t kHighHalf = 0x3244;
+  const bool wide = format.scales == Scales::f32;
+  const bool per_row = format.sharing != Sharing::block;
+  weight.lane_bytes = per_row ? 2 * scale_bytes(format.scales) : 0;
+  weight.next_row_bytes = per_row && wide ? sizeof(float) : 0;
+  weight.upper_picks = wide ? kWholeWord : kLowHalf;
+  weight.lower_picks = !wide && per_row ? kHighHalf : weight.upper_picks;
+  weight.f16_scales = format.scales == Scales::f16 ? 1 : 0;
+}
+
+kernels::WeightParams weight_params(const Layout& layout, const Geometry& geometry, const std::byte* packed) {
+  kernels::WeightParams weight{};
+  weight.codes = packed;
+  weight.entries = packed + layout.entries_offset;
+  weight.k = narrow(layout.k);
+  weight.k_tiles = narrow(layout.k_tiles);
+  weight.panel_entry_bytes = narrow(layout.groups * layout.entry_bytes);
+  weight.group_shift = std::bit_width(narrow(layout.group - 1)) - 1;
+  weight.group_multiplier = narrow(cdiv(int64_t{1} << (32 + weight.group_shift), layout.group));
+  weight.entry_bytes = layout.entry_bytes;
+  weight.tile_entry_bytes = geometry.tile_entries * layout.entry_bytes;
+  weight.zeros_offset = layout.zeros_offset;
+  weight.quarter_bytes = weight.group_of(32) * layout.entry_bytes;
+  describe_float_scales(weight, layout.format);
+  return weight;
+}
+
+uint32_t aligned_cols(const bitmill_matrix& x) {
+  using kernels::kVectorCols;
+  const bool aligned = x.col_stride == 1 && reinterpret_cast<uintptr_t>(x.data) % kernels::kVectorBytes == 0 &&
+                       (x.rows == 1 || x.row_stride % kVectorCols == 0);
+  return aligned ? narrow(x.cols / kVectorCols * kVectorCols) : 0;
+}
+
+// The stride of a dimension of one element may be anything, and must not overflow when it is turned into bytes.
+int64_t stride_bytes(int64_t stride, int64_t count) { return count > 1 ? stride * int64_t{sizeof(uint16_t)} : 0; }
+
+void set_output(kernels::StreamParams& params, const Call& call, int64_t first_token) {
+  params.y_row_bytes = stride_bytes(call.y.row_stride, call.y.rows);
+  params.y_col_bytes = stride_bytes(call.y.col_stride, call.y.cols);
+  params.y = static_cast<std::byte*>(call.y.data) + first_token * params.y_row_bytes;
+  params.y_part_bytes = 0;
+  if (call.bias == nullptr) return;
+  params.bias = static_cast<const uint16_t*>(call.bias->data);
+  params.bias_stride = call.bias->col_stride;
+}
+
+void set_output_to_workspace(kernels::StreamParams& params, const Call& call) {
+  params.y = static_cast<std::byte*>(call.workspace);
+  params.y_col_bytes = sizeof(float);
+  params.y_row_bytes = params.n * params.y_col_bytes;
+  params.y_part_bytes = narrow(params.m * params.y_row_bytes);
+}
+
+}  // namespace
+
+kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Call& call, int64_t first_token) {
+  const Layout& layout = problem.layout;
+  const Schedule& schedule = plan.schedule;
+  const Geometry& geometry = plan.geometry;
+  const int64_t tokens = std::min(problem.m - first_token, kMaxTokensPerLaunch);
+
+  kernels::Launch launch;
+  launch.kernel = geometry.kernel;
+  launch.grid = {narrow(geometry.row_blocks), narrow(schedule.k_blocks), narrow(cdiv(tokens, schedule.tokens))};
+  launch.block = {kernels::kWarpLanes, narrow(schedule.k_split), narrow(geometry.row_warps)};
+  launch.cluster_y = problem.device->has_clusters() ? schedule.k_blocks : 1;
+  launch.shared_bytes = geometry.shared_bytes;
+  launch.dependent = call.dependent_launch && problem.device->has_dependent_launch();
+  launch.weight_bytes = layout.bytes;
+
+  kernels::StreamParams& params = launch.params;
+  params.m = narrow(tokens);
+  params.n = narrow(layout.n);
+  params.group = narrow(layout.group);
+  params.weight = weight_params(layout, geometry, call.packed);
+  params.factors = reinterpret_cast<const RowFactor*>(call.packed + layout.factors_offset);
+  params.k_warps = schedule.k_split;
+  params.row_warps = geometry.row_warps;
+  params.k_blocks_log2 = std::countr_zero(launch.grid[1]);
+  params.cluster_log2 = std::countr_zero(launch.cluster_y);
+  params.window_tiles = geometry.window_steps * schedule.k_split;
+  params.shared = geometry.shared;
+  params.x = static_cast<const uint16_t*>(call.x.data) + first_token * call.x.row_stride;
+  params.x_row_stride = call.x.row_stride;
+  params.x_col_stride = call.x.col_stride;
+  params.aligned_cols = aligned_cols(call.x);
+  if (geometry.workspace_bytes > 0) {
+    set_output_to_workspace(params, call);
+  } else {
+    set_output(params, call, first_token);
+  }
+  return launch;
+}
+
+std::optional<kernels::Launch> sum_launch(const Problem& problem, const Call& call, const kernels::Launch& stream,
+                                          int64_t first_token) {
+  if (stream.params.y_part_bytes == 0) return std::nullopt;
+  kernels::Launch launch;
+  launch.kernel = kernels::sum_parts_index(problem.activations);
+  launch.grid[0] = cdiv(stream.params.m * stream.params.n, kernels::kSumPartsThreads);
+  launch.block[0] = kernels::kSumPartsThreads;
+  launch.params = stream.params;
+  launch.params.parts = static_cast<const float*>(call.workspace);
+  set_output(launch.params, call, first_token);
+  return launch;
+}
+
+}  // namespace bitmill::plan

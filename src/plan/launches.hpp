@@ -1,0 +1,33 @@
+// From a plan and a call's tensors to kernel launches.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <optional>
+
+#include "kernels/launch.hpp"
+#include "plan/planner.hpp"
+
+namespace bitmill::plan {
+
+// The grid's z dimension ends here, so more tokens than this take several launches.
+constexpr int64_t kMaxTokensPerLaunch = 65535 * int64_t{kernels::kTokenTile};
+
+// Already checked against the problem.
+struct Call {
+  const std::byte* packed;
+  const bitmill_matrix& x;
+  const bitmill_matrix* bias;  // may be null
+  const bitmill_matrix& y;
+  void* workspace;
+  bool dependent_launch;
+};
+
+// Covers the tokens from `first_token`, up to the limit above.
+kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Call& call, int64_t first_token);
+
+// What must follow a launch that leaves partial sums in the workspace.
+std::optional<kernels::Launch> sum_launch(const Problem& problem, const Call& call, const kernels::Launch& stream,
+                                          int64_t first_token);
+
+}  // namespace bitmill::plan

@@ -1,0 +1,31 @@
+// All that a plan depends on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/layout.hpp"
+#include "kernels/table.hpp"
+#include "plan/device.hpp"
+#include "plan/schedule.hpp"
+
+namespace bitmill::plan {
+
+constexpr int64_t kMaxTokens = (int64_t{1} << 31) - 1;
+
+constexpr kernels::Activations activations_of(bitmill_dtype dtype) {
+  return dtype == BITMILL_F16 ? kernels::Activations::f16 : kernels::Activations::bf16;
+}
+
+struct Problem {
+  Layout layout;
+  int64_t m = 1;  // at least 1
+  kernels::Activations activations = kernels::Activations::bf16;
+  const Device* device = nullptr;
+  size_t workspace_bytes = 0;  // what the caller offers
+  Schedule forced;
+
+  bool operator==(const Problem&) const = default;
+};
+
+}  // namespace bitmill::plan

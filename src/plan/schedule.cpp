@@ -1,0 +1,84 @@
+#include "plan/schedule.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "base/error.hpp"
+
+namespace bitmill::plan {
+namespace {
+
+struct Field {
+  std::string_view name;
+  int Schedule::*member;
+  int least, most;
+  bool power_of_two;
+};
+
+constexpr std::array kFields = {
+    Field{"tokens", &Schedule::tokens, 8, 16, true},
+    Field{"warp_rows", &Schedule::warp_rows, 16, 32, true},
+    Field{"rows", &Schedule::rows, 16, 1024, false},
+    Field{"k_split", &Schedule::k_split, 1, 32, false},
+    Field{"k_blocks", &Schedule::k_blocks, 1, kMaxKBlocks, true},
+    Field{"prefetch", &Schedule::prefetch, 0, 31, false},
+    Field{"window", &Schedule::window, 1, 1024, false},
+    Field{"resident", &Schedule::resident, 0, 32, false},
+};
+
+std::string_view trimmed(std::string_view part) {
+  part.remove_prefix(std::min(part.find_first_not_of(' '), part.size()));
+  return part.substr(0, part.find_last_not_of(' ') + 1);
+}
+
+const Field& find_field(std::string_view name) {
+  const auto* field = std::ranges::find(kFields, name, &Field::name);
+  if (field != kFields.end()) return *field;
+  std::string names;
+  for (const Field& known : kFields) names += text(names.empty() ? "" : ", ", known.name);
+  reject("schedule has the unknown key \"", name, "\"; the keys are ", names);
+}
+
+void parse_item(Schedule& schedule, std::string_view item) {
+  const size_t equals = item.find('=');
+  if (equals == std::string_view::npos) {
+    reject("schedule has the item \"", item, "\"; write key=value, as in rows=64,k_split=4");
+  }
+  const Field& field = find_field(trimmed(item.substr(0, equals)));
+  const std::string_view digits = trimmed(item.substr(equals + 1));
+  int value = kFree;
+  const char* end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, value).ptr != end || value < field.least || value > field.most ||
+      (field.power_of_two && !std::has_single_bit(static_cast<unsigned>(value)))) {
+    reject("schedule has ", field.name, "=", digits, "; use a ", field.power_of_two ? "power of two" : "whole number",
+           " from ", field.least, " to ", field.most);
+  }
+  if (schedule.*field.member != kFree) reject("schedule gives ", field.name, " twice; keep one");
+  schedule.*field.member = value;
+}
+
+}  // namespace
+
+Schedule parse_schedule(std::string_view text) {
+  Schedule schedule;
+  while (!text.empty()) {
+    const size_t comma = std::min(text.find(','), text.size());
+    if (const std::string_view item = trimmed(text.substr(0, comma)); !item.empty()) parse_item(schedule, item);
+    text.remove_prefix(std::min(comma + 1, text.size()));
+  }
+  return schedule;
+}
+
+std::string to_text(const Schedule& schedule) {
+  std::string result;
+  for (const Field& field : kFields) {
+    if (schedule.*field.member == kFree) continue;
+    result.append(result.empty() ? "" : ",").append(field.name).append("=");
+    result += std::to_string(schedule.*field.member);
+  }
+  return result;
+}
+
+}  // namespace bitmill::plan

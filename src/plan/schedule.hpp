@@ -1,0 +1,32 @@
+// How a product is cut up among blocks and warps.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace bitmill::plan {
+
+constexpr int kFree = -1;  // in a caller's schedule: the planner chooses
+constexpr int kMaxKBlocks = 8;
+
+// Only k_split and k_blocks change the order of the sums, and so the bits of the result.
+struct Schedule {
+  int tokens = kFree;     // per block
+  int warp_rows = kFree;  // per warp
+  int rows = kFree;       // per block
+  int k_split = kFree;    // warps along K
+  int k_blocks = kFree;   // blocks along K
+  int prefetch = kFree;   // tiles of weights that a warp loads ahead of the one that it multiplies
+  int window = kFree;     // tiles that a warp multiplies between two block barriers
+  int resident = kFree;   // the most blocks that share an SM; 0 is as many as fit
+
+  bool operator==(const Schedule&) const = default;
+};
+
+// "rows=64,k_split=4": any subset of the fields, each checked against its own range.
+Schedule parse_schedule(std::string_view text);
+
+// The fields that are not free.
+std::string to_text(const Schedule& schedule);
+
+}  // namespace bitmill::plan
