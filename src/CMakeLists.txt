@@ -1,0 +1,39 @@
+# bitmill_core is all host logic. It needs one implementation of cuda/gpu.hpp to link: bitmill_gpu below, or the
+# tests' twin.
+file(GLOB core_sources CONFIGURE_DEPENDS api/*.cpp base/*.cpp cpu/*.cpp format/*.cpp kernels/*.cpp measure/*.cpp
+  plan/*.cpp)
+add_library(bitmill_core OBJECT ${core_sources})
+target_link_libraries(bitmill_core PUBLIC bitmill_settings)
+string(REPLACE ";" "," architecture_list "${BITMILL_ARCHITECTURES}")
+if(BITMILL_HAS_CUDA)
+  set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
+else()
+  set(cuda_version "")
+endif()
+set_source_files_properties(api/info.cpp PROPERTIES COMPILE_DEFINITIONS
+  "BITMILL_VERSION=\"${PROJECT_VERSION}\";BITMILL_CUDA_VERSION=\"${cuda_version}\";BITMILL_TARGETS=\"${architecture_list}\"")
+
+if(BITMILL_HAS_CUDA)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu kernels/instances/*.cu)
+  list(FILTER gpu_sources EXCLUDE REGEX "absent[a-z_]*\\.cpp$")
+  add_library(bitmill_gpu OBJECT ${gpu_sources})
+  set(cuda_flags --expt-relaxed-constexpr -Xptxas=-warn-spills -Xfatbin=-compress-all)
+  target_compile_options(bitmill_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+  set_target_properties(bitmill_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  target_link_libraries(bitmill_gpu PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+else()
+  file(GLOB gpu_sources CONFIGURE_DEPENDS cuda/absent*.cpp)
+  add_library(bitmill_gpu OBJECT ${gpu_sources})
+endif()
+target_link_libraries(bitmill_gpu PUBLIC bitmill_settings)
+
+add_library(bitmill SHARED)
+add_library(bitmill::bitmill ALIAS bitmill)
+target_link_libraries(bitmill PRIVATE bitmill_core bitmill_gpu)
+target_include_directories(bitmill INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_options(bitmill PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
+  LINKER:--no-undefined)
+set_target_properties(bitmill PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT BITMILL_PYTHON)  # a wheel cannot hold the symbolic links of a versioned library
+  set_target_properties(bitmill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endif()

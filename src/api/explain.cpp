@@ -1,0 +1,72 @@
+// bitmill_explain: the planner's candidates for a problem, with no weight and no GPU needed.
+#include <charconv>
+
+#include "api/boundary.hpp"
+#include "api/weight.hpp"
+#include "base/matrix.hpp"
+#include "cuda/gpu.hpp"
+#include "plan/planner.hpp"
+
+namespace bitmill::api {
+namespace {
+
+const plan::Device& find_device(std::string_view name) {
+  constexpr std::string_view kPrefix = "cuda:";
+  if (name.starts_with(kPrefix)) {
+    int ordinal = -1;
+    const char* end = name.data() + name.size();
+    if (std::from_chars(name.data() + kPrefix.size(), end, ordinal).ptr == end && ordinal >= 0) {
+      return gpu::describe(ordinal);
+    }
+  }
+  return plan::named_device(name);
+}
+
+plan::Problem read_problem(const bitmill_problem& given) {
+  if (given.m < 1 || given.m > plan::kMaxTokens) {
+    reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
+  }
+  if (given.dtype != BITMILL_DEFAULT_DTYPE && given.dtype != BITMILL_F16 && given.dtype != BITMILL_BF16) {
+    reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
+  }
+  return {.layout = read_spec(given.weight, "problem->weight"),
+          .m = given.m,
+          .activations = plan::activations_of(given.dtype),
+          .device = &find_device(&required(given.device, "problem->device")),
+          .workspace_bytes = given.workspace_bytes,
+          .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : "")};
+}
+
+bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
+  const plan::Geometry& geometry = plan.geometry;
+  bitmill_plan result{};
+  write_text(result.schedule, plan::to_text(plan.schedule));
+  write_text(result.kernel, kernels::kernel_name(geometry.kernel));
+  write_text(result.chosen_by, problem.forced == plan::Schedule{} ? "cost model" : "caller");
+  write_text(result.bound, plan.cost.bound);
+  result.blocks = geometry.blocks;
+  result.threads = geometry.threads;
+  result.shared_bytes = static_cast<int32_t>(geometry.shared_bytes);
+  result.blocks_per_sm = geometry.blocks_per_sm;
+  result.waves = static_cast<double>(geometry.blocks) / (geometry.blocks_per_sm * problem.device->sm_count);
+  result.predicted_us = plan.cost.us;
+  result.workspace_bytes = geometry.workspace_bytes;
+  return result;
+}
+
+}  // namespace
+}  // namespace bitmill::api
+
+bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity, size_t* count) {
+  using namespace bitmill;
+  return api::guarded([&] {
+    size_t& total = api::required(count, "count");
+    const size_t stride = capacity > 0 ? api::checked_size(plans, "plans") : 0;
+    const plan::Problem known = api::read_problem(api::read_sized(problem, "problem"));
+    const std::vector<plan::Plan> candidates = plan::candidates(known);
+    for (size_t i = 0; i < std::min(capacity, candidates.size()); ++i) {
+      api::write_sized(reinterpret_cast<std::byte*>(plans) + i * stride, stride, api::report(known, candidates[i]));
+    }
+    total = candidates.size();
+  });
+}

@@ -1,0 +1,108 @@
+// Making, describing and destroying weights.
+#include "api/weight.hpp"
+
+#include <cstdint>
+#include <memory>
+
+#include "api/boundary.hpp"
+#include "cuda/gpu.hpp"
+#include "format/scales.hpp"
+#include "kernels/table.hpp"
+
+namespace bitmill::api {
+namespace {
+
+constexpr size_t kBufferAlignment = 16;
+
+void check_buffer(const void* buffer, size_t bytes, int device, size_t needed) {
+  if (bytes < needed) {
+    reject("buffer_bytes is ", bytes, " but the weight needs ", needed, "; size the buffer with bitmill_weight_bytes");
+  }
+  if (reinterpret_cast<uintptr_t>(buffer) % kBufferAlignment != 0) {
+    reject("buffer is at ", buffer, "; it must be aligned to ", kBufferAlignment, " bytes");
+  }
+  if (device != BITMILL_CPU) gpu::check_pointer(device, buffer, "buffer");
+}
+
+// Every kernel that a product with this weight may launch, so that no call has to load one.
+void prepare_kernels(const Layout& layout, int device) {
+  using kernels::Activations;
+  const int decoder = kernels::decoder_index(layout);
+  for (const Activations activations : {Activations::f16, Activations::bf16}) {
+    for (int shape = 0; shape < std::ssize(kernels::kWarpShapes); ++shape) {
+      gpu::prepare(device, kernels::stream_kernel_index(decoder, shape, activations));
+    }
+    gpu::prepare(device, kernels::sum_parts_index(activations));
+  }
+}
+
+std::unique_ptr<bitmill_weight> create(const Layout& layout, int device, void* buffer, size_t buffer_bytes) {
+  check_device(device, "device");
+  auto weight = std::make_unique<bitmill_weight>();
+  weight->layout = layout;
+  weight->format_name = format_name(layout.format);
+  weight->device = device;
+  if (buffer == nullptr) {
+    weight->owned = Buffer(device, layout.bytes);
+    weight->data = weight->owned.data();
+  } else {
+    check_buffer(buffer, buffer_bytes, device, layout.bytes);
+    weight->data = static_cast<std::byte*>(buffer);
+  }
+  if (device != BITMILL_CPU) prepare_kernels(layout, device);
+  return weight;
+}
+
+bitmill_weight_info describe(const bitmill_weight& weight) {
+  const Layout& layout = weight.layout;
+  return {.size = sizeof(bitmill_weight_info),
+          .format = weight.format_name.c_str(),
+          .n = layout.n,
+          .k = layout.k,
+          .scale_dtype = scale_dtype(layout.format.scales),
+          .zero_dtype = zero_dtype(layout.format),
+          .device = weight.device,
+          .data = weight.data,
+          .bytes = layout.bytes};
+}
+
+}  // namespace
+
+Layout read_spec(const bitmill_weight_spec* spec, const char* name) {
+  const auto fields = read_sized(spec, name);
+  if (fields.format == nullptr) reject(name, "->format is NULL; name a format, such as \"int4-g128\"");
+  return make_layout(parse_format(fields.format, fields.scale_dtype, fields.zero_dtype), fields.n, fields.k);
+}
+
+const bitmill_weight& filled_weight(const bitmill_weight* weight, const char* name) {
+  if (!required(weight, name).filled) {
+    reject(name,
+           " has no values yet; fill it with bitmill_weight_quantize, bitmill_weight_pack or bitmill_weight_copy");
+  }
+  return *weight;
+}
+
+}  // namespace bitmill::api
+
+namespace api = bitmill::api;
+
+bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec, size_t* bytes) {
+  return api::guarded([&] { api::required(bytes, "bytes") = api::read_spec(spec, "spec").bytes; });
+}
+
+bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t device, void* buffer, size_t buffer_bytes,
+                                     bitmill_weight** weight) {
+  return api::guarded([&] {
+    api::required(weight, "weight") = nullptr;
+    *weight = api::create(api::read_spec(spec, "spec"), device, buffer, buffer_bytes).release();
+  });
+}
+
+void bitmill_weight_destroy(bitmill_weight* weight) { delete weight; }
+
+bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info) {
+  return api::guarded([&] {
+    const bitmill_weight_info facts = api::describe(api::required(weight, "weight"));
+    api::write_sized(info, api::checked_size(info, "info"), facts);
+  });
+}

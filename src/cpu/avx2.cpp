@@ -1,0 +1,320 @@
+// The CPU kernel for AVX2, FMA and F16C. A vector holds eight rows, so no sum crosses lanes and a group may end at
+// any column.
+//
+//   two tiles --transpose--> columns of 32 rows --widen--> floats --times x--> a run's sums --scale--> totals
+//
+// Only functions of this file carry the target attribute, so no AVX code reaches a shared inline function.
+// Arrays of vectors are plain, because std::array drops the attributes of vector types.
+#include "cpu/panel.hpp"
+
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#include <algorithm>
+
+#include "format/rows.hpp"
+
+#define BITMILL_AVX2 [[gnu::target("avx2,fma,f16c")]]
+#define BITMILL_AVX2_INLINE [[gnu::target("avx2,fma,f16c"), gnu::always_inline]] inline
+
+namespace bitmill::cpu {
+namespace {
+
+constexpr int kParts = kPanelRows / 8;  // vectors per column
+constexpr int kTokensAtOnce = 3;        // their sums fill 12 of the 16 registers
+constexpr int kPrefetchBytes = 4 * kTileBytes;
+
+// One float per row of the panel.
+struct Column {
+  __m256 part[kParts];
+};
+
+BITMILL_AVX2_INLINE __m128i load16(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+BITMILL_AVX2_INLINE __m128i load8(const void* from) { return _mm_loadl_epi64(static_cast<const __m128i*>(from)); }
+
+// ---- Scales and zero points ----
+
+// Slots 8 * part and on, of an entry's scales or fractional zero points.
+BITMILL_AVX2_INLINE __m256 load_float_slots(Scales type, const std::byte* slots, size_t part) {
+  if (type == Scales::f32) return _mm256_loadu_ps(reinterpret_cast<const float*>(slots) + 8 * part);
+  if (type == Scales::f16) return _mm256_cvtph_ps(load16(slots + 16 * part));
+  if (type == Scales::bf16)
+    return _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_cvtepu16_epi32(load16(slots + 16 * part)), 16));
+  const __m256i bytes = _mm256_cvtepu8_epi32(load8(slots + 8 * part));
+  if (type == Scales::e4m3) {
+    return _mm256_castsi256_ps(
+        _mm256_add_epi32(_mm256_slli_epi32(bytes, 20), _mm256_set1_epi32((127 - kE5m3Bias) << 23)));
+  }
+  // E8M0's byte 0 is the subnormal 2^-127.
+  return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_slli_epi32(bytes, 23), _mm256_set1_epi32(1 << 22)));
+}
+
+BITMILL_AVX2_INLINE __m256 load_zero_slots(const Format& format, const std::byte* slots, size_t part) {
+  if (format.zeros == Zeros::fractional) return load_float_slots(format.scales, slots, part);
+  if (format.codes == Codes::int8) return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(load8(slots + 8 * part)));
+  const __m256i word = _mm256_broadcastd_epi32(_mm_loadu_si32(slots + 4 * part));
+  const __m256i shifted = _mm256_srlv_epi32(word, _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+  return _mm256_cvtepi32_ps(_mm256_and_si256(shifted, _mm256_set1_epi32(15)));
+}
+
+// Slots alternate between a tile's upper and lower eight rows.
+BITMILL_AVX2_INLINE void slots_to_rows(Column& column) {
+  const __m256i evens_first = _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7);
+  for (int part = 0; part < kParts; part += 2) {
+    const __m256 a = _mm256_permutevar8x32_ps(column.part[part], evens_first);
+    const __m256 b = _mm256_permutevar8x32_ps(column.part[part + 1], evens_first);
+    column.part[part] = _mm256_permute2f128_ps(a, b, 0x20);
+    column.part[part + 1] = _mm256_permute2f128_ps(a, b, 0x31);
+  }
+}
+
+BITMILL_AVX2_INLINE Column load_scales(const Format& format, const std::byte* entry) {
+  Column scales;
+  if (format.sharing == Sharing::block) {  // the entry is too short for eight F32 slots
+    const __m256 slots = format.scales == Scales::f32 ? _mm256_castps128_ps256(_mm_castsi128_ps(load16(entry)))
+                                                      : load_float_slots(format.scales, entry, 0);
+    for (__m256& part : scales.part) part = _mm256_broadcastss_ps(_mm256_castps256_ps128(slots));
+    return scales;
+  }
+  for (int part = 0; part < kParts; ++part) scales.part[part] = load_float_slots(format.scales, entry, part);
+  slots_to_rows(scales);
+  return scales;
+}
+
+BITMILL_AVX2_INLINE Column load_zeros(const Format& format, const std::byte* slots) {
+  Column zeros;
+  for (int part = 0; part < kParts; ++part) zeros.part[part] = load_zero_slots(format, slots, part);
+  slots_to_rows(zeros);
+  return zeros;
+}
+
+// ---- Codes ----
+
+// Gathers the same 16 bytes from eight rows' lanes, 64 bytes apart, of both tiles. In each half of out[i], which is
+// one tile's, are byte 2i of the eight rows and then byte 2i + 1.
+BITMILL_AVX2_INLINE void transpose(const std::byte* lane, __m256i (&out)[8]) {
+  __m256i in[8];
+  for (size_t row = 0; row < 8; ++row)
+    out[row] = _mm256_set_m128i(load16(lane + kTileBytes + 64 * row), load16(lane + 64 * row));
+  // Three perfect shuffles transpose eight vectors.
+  for (int round = 0; round < 3; ++round) {
+    std::copy_n(out, 8, in);
+    for (size_t i = 0; i < 4; ++i) {
+      out[2 * i] = _mm256_unpacklo_epi8(in[i], in[i + 4]);
+      out[2 * i + 1] = _mm256_unpackhi_epi8(in[i], in[i + 4]);
+    }
+  }
+}
+
+// The codes of a panel's two tiles, by column. They are kept as F16 where that is cheap to make, since one instruction
+// widens it, and else as bytes.
+template <Codes kCodes, bool kZeros>
+class Columns {
+ public:
+  static constexpr int kCols = tile_cols(kCodes);
+  static constexpr bool kHasZeros = kZeros;
+  static constexpr double kUnit = kCodes == Codes::e4m3 ? 256 : 1;  // E4M3's bias is 8 less than F16's
+
+  BITMILL_AVX2_INLINE void load(const std::byte* tiles) {
+    for (size_t half = 0; half < 2; ++half) {
+      for (size_t lane = 0; lane < 4; ++lane) {
+        const std::byte* ahead = tiles + kPrefetchBytes + (half * 4 + lane) * 256;
+        for (size_t line = 0; line < 4; ++line) __builtin_prefetch(ahead + 64 * line);
+        __m256i bytes[8];
+        transpose(tiles + half * kTileBytes / 2 + lane * 16, bytes);
+        auto* first = &columns_[half * kCols / 2 + 2 * lane];
+        for (int i = 0; i < 8; ++i) place(bytes[i], first + i / 2 * kCols / 8 + i % 2);
+      }
+    }
+  }
+
+  // code - zero, for eight rows.
+  [[nodiscard]] BITMILL_AVX2_INLINE __m256 value(int64_t col, int part, const Column& zeros) const {
+    const auto* bytes = reinterpret_cast<const std::byte*>(columns_[col]);
+    if constexpr (kHalves) {
+      return _mm256_cvtph_ps(load16(bytes + part % 2 * 32 + part / 2 * 16));
+    } else if constexpr (kZeros) {
+      return _mm256_sub_ps(_mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(load8(bytes + 8 * part))), zeros.part[part]);
+    } else {
+      return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(load8(bytes + 8 * part)));
+    }
+  }
+
+ private:
+  static constexpr bool kHalves = kCodes != Codes::int8 && !kZeros;
+  using Stored = __m256i[kHalves ? 2 : 1];  // F16s come as the upper rows of both tiles, then the lower rows
+
+  // 8-bit codes: `bytes` is one column. 4-bit codes: it is this column and the eighth after it, with the tiles' upper
+  // rows in the low nibbles.
+  BITMILL_AVX2_INLINE static void place(__m256i bytes, Stored* column) {
+    const __m256i none = _mm256_setzero_si256();
+    if constexpr (kCodes == Codes::int8) {
+      column[0][0] = kZeros ? _mm256_xor_si256(bytes, _mm256_set1_epi8(-128)) : bytes;
+    } else if constexpr (kCodes == Codes::e4m3) {
+      const __m256i without_copied_sign = _mm256_set1_epi16(~0x4000);
+      column[0][0] = _mm256_and_si256(_mm256_srai_epi16(_mm256_unpacklo_epi8(none, bytes), 1), without_copied_sign);
+      column[0][1] = _mm256_and_si256(_mm256_srai_epi16(_mm256_unpackhi_epi8(none, bytes), 1), without_copied_sign);
+    } else {
+      const __m256i upper = _mm256_and_si256(bytes, _mm256_set1_epi8(15));
+      const __m256i lower = _mm256_and_si256(_mm256_srli_epi16(bytes, 4), _mm256_set1_epi8(15));
+      if constexpr (kZeros) {
+        column[0][0] = _mm256_unpacklo_epi64(upper, lower);
+        column[8][0] = _mm256_unpackhi_epi64(upper, lower);
+      } else {
+        // No value has more than three significant bits, so the low byte of its F16 is zero.
+        const __m256i table =
+            _mm256_broadcastsi128_si256(load16(kCodes == Codes::int4 ? kInt4HighBytes : kE2m1HighBytes));
+        for (int rows = 0; rows < 2; ++rows) {
+          const __m256i high = _mm256_shuffle_epi8(table, rows == 0 ? upper : lower);
+          column[0][rows] = _mm256_unpacklo_epi8(none, high);
+          column[8][rows] = _mm256_unpackhi_epi8(none, high);
+        }
+      }
+    }
+  }
+
+  static constexpr uint8_t kInt4HighBytes[16] = {0xC8, 0xC7, 0xC6, 0xC5, 0xC4, 0xC2, 0xC0, 0xBC,
+                                                 0x00, 0x3C, 0x40, 0x42, 0x44, 0x45, 0x46, 0x47};
+  static constexpr uint8_t kE2m1HighBytes[16] = {0x00, 0x38, 0x3C, 0x3E, 0x40, 0x42, 0x44, 0x46,
+                                                 0x80, 0xB8, 0xBC, 0xBE, 0xC0, 0xC2, 0xC4, 0xC6};
+  alignas(64) Stored columns_[kCols];
+};
+
+// Columns that are already floats, for when many tokens use them.
+struct FloatColumns {
+  [[nodiscard]] BITMILL_AVX2_INLINE __m256 value(int64_t col, int part, const Column& /*zeros*/) const {
+    return columns[col].part[part];
+  }
+  alignas(64) Column columns[kRunCols];
+};
+
+// ---- Products ----
+
+// Some columns of one tile that share a group.
+struct Run {
+  int64_t begin, end;
+  const float* x;  // the first token's value for the tile's column 0
+  int64_t x_stride;
+  Column zeros;
+  __m256d scales[2 * kParts];
+};
+
+template <int kTokens, class Source>
+BITMILL_AVX2_INLINE void add_column(const Source& source, const Run& run, const float* x, int64_t col,
+                                    __m256 (&sums)[kTokens][kParts]) {
+#pragma GCC unroll 4
+  for (int part = 0; part < kParts; ++part) {
+    const __m256 weights = source.value(col, part, run.zeros);
+#pragma GCC unroll 4
+    for (int token = 0; token < kTokens; ++token) {
+      sums[token][part] = _mm256_fmadd_ps(weights, _mm256_set1_ps(x[token * run.x_stride + col]), sums[token][part]);
+    }
+  }
+}
+
+// Adds the run's products with kTokens tokens to their totals. One token needs eight sums in flight to hide the
+// latency of FMA, so even and odd columns are summed apart. More tokens do the same, to give each the same bits.
+template <int kTokens, class Source>
+BITMILL_AVX2_INLINE void multiply(const Source& source, const Run& run, int64_t first_token, PanelTotals* totals) {
+  const float* x = run.x + first_token * run.x_stride;
+  __m256 even[kTokens][kParts] = {};
+  __m256 odd[kTokens][kParts] = {};
+  int64_t done = run.begin;
+  for (; kTokens == 1 && done + 2 <= run.end; done += 2) {
+    add_column(source, run, x, done, even);
+    add_column(source, run, x, done + 1, odd);
+  }
+#pragma GCC unroll 2
+  for (int64_t col = done; col < run.end; col += 2) add_column(source, run, x, col, even);
+#pragma GCC unroll 2
+  for (int64_t col = done + 1; col < run.end; col += 2) add_column(source, run, x, col, odd);
+#pragma GCC unroll 4
+  for (int token = 0; token < kTokens; ++token) {
+    double* total = totals[first_token + token].data();
+#pragma GCC unroll 8
+    for (size_t quad = 0; quad < 2 * kParts; ++quad) {
+      const __m256 sum = even[token][quad / 2] + odd[token][quad / 2];
+      const __m256d wide = _mm256_cvtps_pd(quad % 2 == 0 ? _mm256_castps256_ps128(sum) : _mm256_extractf128_ps(sum, 1));
+      _mm256_storeu_pd(total + 4 * quad, _mm256_fmadd_pd(wide, run.scales[quad], _mm256_loadu_pd(total + 4 * quad)));
+    }
+  }
+}
+
+template <class Source>
+BITMILL_AVX2_INLINE void multiply_tokens(const Source& source, const Run& run, std::span<PanelTotals> totals) {
+  int64_t token = 0;
+  for (; token + kTokensAtOnce <= std::ssize(totals); token += kTokensAtOnce) {
+    multiply<kTokensAtOnce>(source, run, token, totals.data());
+  }
+  if (std::ssize(totals) - token == 2) multiply<2>(source, run, token, totals.data());
+  if (std::ssize(totals) - token == 1) multiply<1>(source, run, token, totals.data());
+}
+
+template <class Source>
+BITMILL_AVX2_INLINE void load_entry(const Layout& layout, const std::byte* entry, Run& run) {
+  const Column scales = load_scales(layout.format, entry);
+  for (size_t part = 0; part < kParts; ++part) {
+    run.scales[2 * part] = _mm256_cvtps_pd(_mm256_castps256_ps128(scales.part[part])) * Source::kUnit;
+    run.scales[2 * part + 1] = _mm256_cvtps_pd(_mm256_extractf128_ps(scales.part[part], 1)) * Source::kUnit;
+  }
+  if constexpr (Source::kHasZeros) run.zeros = load_zeros(layout.format, entry + layout.zeros_offset);
+}
+
+template <class Source>
+BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
+  const auto& [layout, packed, panel, x, totals] = product;
+  const std::byte* tiles = packed + layout.tile_offset(panel * kPanelRows, 0);
+  const std::byte* entry = packed + layout.entry_offset(panel * kPanelRows, 0);
+  Source codes;
+  FloatColumns floats;
+  Run run{};
+  run.x_stride = layout.k;
+  int64_t group_end = 0;
+  for (int64_t first = 0; first < layout.k; first += Source::kCols, tiles += 2 * kTileBytes) {
+    codes.load(tiles);
+    run.x = x + first;
+    const int64_t cols = std::min<int64_t>(Source::kCols, layout.k - first);
+    for (run.begin = 0; run.begin < cols; run.begin = run.end) {
+      if (first + run.begin == group_end) {
+        load_entry<Source>(layout, entry, run);
+        entry += layout.entry_bytes;
+        group_end += layout.group;
+      }
+      run.end = std::min(cols, group_end - first);
+      if (totals.size() <= kTokensAtOnce) {
+        multiply_tokens(codes, run, totals);
+        continue;
+      }
+      for (int64_t col = run.begin; col < run.end; ++col) {
+        for (int part = 0; part < kParts; ++part) floats.columns[col].part[part] = codes.value(col, part, run.zeros);
+      }
+      multiply_tokens(floats, run, totals);
+    }
+  }
+}
+
+template <Codes kCodes>
+void multiply_integers(const PanelProduct& product) {
+  if (product.layout.format.zeros == Zeros::none) return multiply_panel<Columns<kCodes, false>>(product);
+  multiply_panel<Columns<kCodes, true>>(product);
+}
+
+}  // namespace
+
+void multiply_avx2(const PanelProduct& product) {
+  switch (product.layout.format.codes) {
+    case Codes::int4:
+      return multiply_integers<Codes::int4>(product);
+    case Codes::int8:
+      return multiply_integers<Codes::int8>(product);
+    case Codes::e4m3:
+      return multiply_panel<Columns<Codes::e4m3, false>>(product);
+    case Codes::e2m1:
+      return multiply_panel<Columns<Codes::e2m1, false>>(product);
+  }
+}
+
+}  // namespace bitmill::cpu
+
+#endif  // __x86_64__

@@ -1,0 +1,36 @@
+// The unit of work of a CPU product: one panel of the weight times a block of tokens.
+//
+// A kernel multiplies x by (code - zero) and sums that in FP32 over a run: at most 128 columns of one group. It then
+// scales the run's sum and adds it to an FP64 total. With x brought to a fixed range beforehand, nothing on the way
+// overflows or underflows, however large or small the scales are. Only values far below their token's largest lose
+// bits: by 2^230 or more, or by 2^110 with fractional zero points, which need room for any float.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "format/layout.hpp"
+
+namespace bitmill::cpu {
+
+constexpr int kRunCols = 128;
+
+using PanelTotals = std::array<double, kPanelRows>;
+
+struct PanelProduct {
+  const Layout& layout;
+  const std::byte* packed;
+  int64_t panel;
+  const float* x;                 // [token][K]
+  std::span<PanelTotals> totals;  // one per token; the kernel adds to them
+};
+
+void multiply_portable(const PanelProduct& product);
+
+#ifdef __x86_64__
+void multiply_avx2(const PanelProduct& product);  // needs FMA and F16C too
+#endif
+
+}  // namespace bitmill::cpu

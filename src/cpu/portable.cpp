@@ -1,0 +1,49 @@
+// The CPU kernel in plain C++, a row at a time.
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "cpu/panel.hpp"
+#include "format/rows.hpp"
+
+namespace bitmill::cpu {
+namespace {
+
+// Separate sums let the compiler vectorise without changing the order of any of them.
+float dot(const float* weights, const float* x, int64_t count) {
+  constexpr int kLanes = 8;
+  std::array<float, kLanes> sums{};
+  int64_t col = 0;
+  for (; col + kLanes <= count; col += kLanes) {
+    for (int lane = 0; lane < kLanes; ++lane) sums[lane] += weights[col + lane] * x[col + lane];
+  }
+  float tail = 0;
+  for (; col < count; ++col) tail += weights[col] * x[col];
+  return std::accumulate(sums.begin(), sums.end(), tail);
+}
+
+}  // namespace
+
+void multiply_portable(const PanelProduct& product) {
+  const auto& [layout, packed, panel, x, totals] = product;
+  Row row(layout);
+  std::vector<float> weights(layout.k);
+  for (int offset = 0; offset < rows_in_panel(layout, panel); ++offset) {
+    read_row(layout, packed, panel * kPanelRows + offset, row);
+    decode_codes(layout.format.codes, row, weights);
+    for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
+      const std::span<float> part = group_of(layout, weights.data(), group);
+      const float zero = row.zeros[group];
+      const double scale = row.scales[group];
+      for (float& weight : part) weight -= zero;
+      for (int64_t col = 0; col < std::ssize(part); col += kRunCols) {
+        const int64_t count = std::min<int64_t>(kRunCols, std::ssize(part) - col);
+        for (int64_t token = 0; token < std::ssize(totals); ++token) {
+          totals[token][offset] += scale * dot(&part[col], x + token * layout.k + group * layout.group + col, count);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace bitmill::cpu

@@ -1,0 +1,32 @@
+// All that the library asks of a GPU. A build links one implementation: CUDA's (runtime.cpp), none (absent.cpp), or
+// the host twin under tests/. Every function leaves the caller's current device as it was.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/launch.hpp"
+#include "plan/device.hpp"
+
+namespace bitmill::gpu {
+
+// At least 1; fails with BITMILL_NO_DEVICE and the reason otherwise.
+int device_count();
+
+// Fails for a device that does not exist or that the build does not cover. The result lives as long as the process.
+const plan::Device& describe(int device);
+
+void* allocate(int device, size_t bytes);
+void release(int device, void* data) noexcept;
+
+// Rejects a pointer that is not memory of `device`. `name` is the argument, for the message.
+void check_pointer(int device, const void* data, const char* name);
+
+// Either side may be host memory; `stream` belongs to `device`. Returns once the bytes have arrived.
+void copy(int device, void* to, const void* from, size_t bytes, void* stream);
+void synchronize(int device, void* stream);
+
+// Does all that must not happen inside a call, for one line of the kernel table.
+void prepare(int device, int kernel);
+void launch(int device, const kernels::Launch& launch, void* stream);
+
+}  // namespace bitmill::gpu
