@@ -1,0 +1,13 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# The stable ABI takes effect from Python 3.12 on.
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+  src/dlpack.cpp src/module.cpp src/plans.cpp src/system.cpp src/view.cpp src/weight.cpp)
+target_compile_options(_core PRIVATE -Wall -Wextra)
+target_link_libraries(_core PRIVATE bitmill::bitmill)
+set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")
+
+install(TARGETS _core bitmill LIBRARY DESTINATION bitmill)

@@ -1,0 +1,94 @@
+"""Devices, streams and types as callers name them, turned into what the binding takes."""
+
+import re
+import sys
+from numbers import Integral
+from typing import Any
+
+import ml_dtypes  # noqa: F401  (teaches NumPy the names of bfloat16 and the 8-bit floats)
+import numpy as np
+
+from bitmill import _core
+
+FLOATS = ("float16", "bfloat16", "float32")
+_SHORT_DTYPES = {"bf16": "bfloat16", "f16": "float16", "fp16": "float16", "f32": "float32", "fp32": "float32"}
+
+
+def current_gpu() -> int:
+    """The GPU that an imported framework has selected, else the first."""
+    torch = sys.modules.get("torch")
+    if torch is not None and torch.cuda.is_initialized():
+        return int(torch.cuda.current_device())
+    cupy = sys.modules.get("cupy")
+    if cupy is not None and cupy.cuda.is_available():
+        return int(cupy.cuda.runtime.getDevice())
+    return 0
+
+
+def device_text(device: Any) -> str:
+    """A name, a GPU's number or a framework's device object, as a lower-case name."""
+    cupy = sys.modules.get("cupy")
+    if cupy is not None and isinstance(device, cupy.cuda.Device):
+        device = device.id
+    return f"cuda:{device}" if isinstance(device, Integral) else str(device).lower()
+
+
+def device_index(device: object) -> int:
+    name = device_text(device)
+    if name in ("cpu", "cpu:0"):
+        return _core.CPU
+    if name == "cuda":
+        return current_gpu()
+    if match := re.fullmatch(r"cuda:(\d{1,9})", name):
+        return int(match[1])
+    raise ValueError(f"device is {device!r}; pass 'cpu', 'cuda' or 'cuda:N'")
+
+
+def stream_handle(stream: Any) -> int:
+    """The cudaStream_t of an integer, a torch or CuPy stream, or anything with the CUDA stream protocol."""
+    if isinstance(stream, int | np.integer) and 0 <= stream < 1 << 64:
+        return int(stream)
+    if hasattr(stream, "cuda_stream"):
+        return int(stream.cuda_stream)
+    if hasattr(stream, "ptr"):
+        return int(stream.ptr)
+    if hasattr(stream, "__cuda_stream__"):
+        return int(stream.__cuda_stream__()[1])
+    raise TypeError(f"stream is {stream!r}; pass a torch or CuPy stream, or a cudaStream_t as an integer")
+
+
+def dtype_name(dtype: Any) -> str:
+    """The name of a NumPy or torch type. None gives "", which asks the library for its default."""
+    if dtype is None:
+        return ""
+    if isinstance(dtype, str) or type(dtype).__module__ == "torch":
+        name = str(dtype).lower().removeprefix("torch.")
+        return _SHORT_DTYPES.get(name, name)
+    return str(np.dtype(dtype).name)
+
+
+def integer(value: Any, name: str, bits: int = 64) -> int:
+    """Refuses, by name, what the binding could not pass on. The library judges the rest."""
+    if not isinstance(value, Integral):
+        raise TypeError(f"{name} is {value!r}; pass an integer")
+    if int(value).bit_length() >= bits:
+        raise ValueError(f"{name} is {value}, which does not fit {bits} bits; pass a smaller number")
+    return int(value)
+
+
+def format_name(format: str) -> str:
+    """The one spelling of a format, which Python code may take apart. The library refuses an unknown name."""
+    if not isinstance(format, str):
+        raise TypeError(f"format is {format!r}; pass a name such as 'int4-g128'")
+    if not format.isprintable():  # a C string could not carry it
+        raise ValueError(f"format is {format!r}; pass a name such as 'int4-g128'")
+    _core.Spec(format, 1, 1, "", "").weight_bytes()
+    return re.sub(r"-g0+", "-g", format.lower())
+
+
+def make_spec(format: str, n: int, k: int, scale_dtype: Any = None, zero_dtype: Any = None) -> _core.Spec:
+    scales, zeros = dtype_name(scale_dtype), dtype_name(zero_dtype)
+    format = format_name(format)
+    if not scales and zeros in FLOATS and format.endswith("-zeros"):  # fractional zero points share the scales' type
+        scales = zeros
+    return _core.Spec(format, integer(n, "n"), integer(k, "k"), scales, zeros)

@@ -1,0 +1,184 @@
+"""Brings a caller's codes and scales into the shapes and types of the C ABI, changing no value."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill._arguments import FLOATS, format_name, integer, make_spec
+from bitmill._core import Spec, View
+from bitmill._kinds import NUMPY, settled_view
+from bitmill.arrays import to_numpy
+
+_BLOCK_SIDE = 128  # of "fp8-block"
+_FP4_GROUPS = {"nvfp4": 16, "mxfp4": 32}
+_FP4_PAIRS = "float4_e2m1fn_x2"
+
+
+@dataclass(frozen=True)
+class Codes:
+    """The spec of the weight that these parts fill exactly, and the arguments of `_core.Weight.pack`."""
+
+    spec: Spec
+    codes: View
+    packed: bool
+    scales: View
+    zeros: View | None
+    global_scale: View | None
+    global_divisor: View | None
+
+
+def _ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def group_shape(format: str, n: int, k: int) -> tuple[int, int]:
+    """The rows and columns that share a scale."""
+    if format == "fp8-block":
+        return _BLOCK_SIDE, _BLOCK_SIDE
+    match = re.search(r"-g(\d+)", format)
+    return (n if format == "fp8-tensor" else 1), (int(match[1]) if match else _FP4_GROUPS.get(format, k))
+
+
+def scale_shape(format: str, n: int, k: int) -> tuple[int, int]:
+    """The shape of a weight's scales and zero points."""
+    rows, cols = group_shape(format, max(n, 1), max(k, 1))
+    return _ceil_div(n, rows), _ceil_div(k, cols)
+
+
+def _shaped(values: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any] | None:
+    """`values` in that shape, if they have it, or are a scalar, or list its only row or column."""
+    if values.shape in ((), shape):
+        return np.broadcast_to(values, shape)
+    if 1 in shape and values.shape == (shape[0] * shape[1],):
+        return values.reshape(shape)
+    return None
+
+
+def _numbers(values: Any, name: str) -> NDArray[Any]:
+    """Scales or zero points on the host. Python floats are read as float32; wider arrays must fit it exactly."""
+    if isinstance(values, np.generic):
+        values = np.asarray(values)
+    elif isinstance(values, float):
+        with np.errstate(over="ignore"):  # the library reports the infinity
+            values = np.asarray(values, np.float32)
+    elif isinstance(values, int):
+        values = np.asarray(integer(values, name), np.int64)
+    elif not hasattr(values, "__dlpack__"):
+        raise TypeError(f"{name} is of type {type(values).__name__}; pass an array or a number")
+    array = to_numpy(values)
+    return _exactly(array, "float32", name) if array.dtype.name == "float64" else array
+
+
+def _exactly(values: NDArray[Any], dtype: str, name: str) -> NDArray[Any]:
+    with np.errstate(over="ignore"):
+        converted = values.astype(dtype)
+    changed = (converted != values) & ~np.isnan(values)  # the library reports a NaN, with its place
+    if changed.any():
+        raise ValueError(f"{name} holds {values[changed].flat[0]}, which {dtype} cannot hold; pass {dtype} values")
+    return converted
+
+
+def _is_wide_integer(values: NDArray[Any]) -> bool:
+    return values.dtype.kind in "iu" and values.itemsize > 1
+
+
+def _scale_values(values: Any, name: str) -> NDArray[Any]:
+    array = _numbers(values, name)
+    return _exactly(array, "float32", name) if _is_wide_integer(array) else array
+
+
+def _zero_values(values: Any, codes: View) -> NDArray[Any]:
+    array = _numbers(values, "zeros")
+    if _is_wide_integer(array):
+        return _exactly(array, "int8" if codes.dtype == "int8" else "uint8", "zeros")
+    return array
+
+
+def _table(values: NDArray[Any], name: str, *shapes: tuple[int, int]) -> View:
+    for shape in shapes:
+        if (table := _shaped(values, shape)) is not None:
+            return NUMPY.matrix(table, name, 0)
+    raise ValueError(f"{name} has shape {values.shape}; pass shape {' or '.join(map(str, shapes))}")
+
+
+def _code_view(format: str, codes: Any) -> View:
+    view = settled_view(codes, "codes")
+    if len(view.shape) != 2:
+        raise ValueError(f"codes has shape {view.shape}; pass a matrix with one row per output")
+    if format in _FP4_GROUPS:
+        types = ("uint8", _FP4_PAIRS)
+    else:
+        types = ("uint8", "float8_e4m3fn" if format.startswith("fp8") else "int8")
+    if view.dtype not in types:
+        raise TypeError(f"codes has type {view.dtype}; for {format} pass {' or '.join(types)}")
+    return view
+
+
+def _readings(format: str, codes: View, packed: bool | None, k: int | None) -> list[tuple[bool, int]]:
+    """Each (packed, K) that the codes' type and the caller's words allow."""
+    choices = [codes.dtype == _FP4_PAIRS]
+    if codes.dtype == "uint8" and (format in _FP4_GROUPS or format.startswith("int4")):
+        choices = [False, True]
+    if packed is not None:
+        if packed not in choices:
+            raise ValueError(f"packed is {packed}, which {codes.dtype} codes of {format} cannot be; leave it out")
+        choices = [bool(packed)]
+    cols = codes.shape[1]
+    if k is None:
+        return [(choice, 2 * cols if choice else cols) for choice in choices]
+    widths = {choice: _ceil_div(k, 2) if choice else k for choice in choices}
+    if cols not in widths.values():
+        raise ValueError(f"codes has {cols} columns and K is {k}; pass {' or '.join(map(str, widths.values()))}")
+    return [next((choice, k) for choice, width in widths.items() if width == cols)]
+
+
+def _only_reading(format: str, n: int, readings: list[tuple[bool, int]], scales: NDArray[Any]) -> tuple[bool, int]:
+    fitting = [reading for reading in readings if _shaped(scales, scale_shape(format, n, reading[1])) is not None]
+    if len(fitting) > 1:
+        raise ValueError(
+            f"codes could hold one code a byte (K={readings[0][1]}) or two (K={readings[1][1]}), "
+            "and the scales fit both; pass packed=False or packed=True"
+        )
+    if not fitting:
+        wanted = " or ".join(f"{scale_shape(format, n, k)} for K={k}" for _, k in readings)
+        raise ValueError(f"scales has shape {scales.shape}; for {format} pass shape {wanted}")
+    return fitting[0]
+
+
+def _stored_types(format: str, scales: View, zeros: View | None) -> tuple[str, str]:
+    """The scale and zero-point types that hold the given ones exactly."""
+    scale_dtype = scales.dtype if scales.dtype in FLOATS and format not in _FP4_GROUPS else ""
+    if zeros is None or zeros.dtype not in FLOATS or not format.endswith("-zeros"):
+        return scale_dtype, ""
+    common = scale_dtype if zeros.dtype == scale_dtype else "float32"
+    return common, common
+
+
+def read_codes(
+    format: str,
+    codes: Any,
+    scales: Any,
+    zeros: Any,
+    global_scale: Any,
+    global_divisor: Any,
+    packed: bool | None,
+    k: int | None,
+) -> Codes:
+    format = format_name(format)
+    k = None if k is None else integer(k, "k")
+    code_view = _code_view(format, codes)
+    n = code_view.shape[0]
+    scale_values = _scale_values(scales, "scales")
+    packed, k = _only_reading(format, n, _readings(format, code_view, packed, k), scale_values)
+    shape = scale_shape(format, n, k)
+    scale_view = _table(scale_values, "scales", shape)
+    zero_view = None if zeros is None else _table(_zero_values(zeros, code_view), "zeros", shape)
+    multiplier, divisor = (
+        None if values is None else _table(_scale_values(values, name), name, (1, 1), (n, 1))
+        for name, values in (("global_scale", global_scale), ("global_divisor", global_divisor))
+    )
+    spec = make_spec(format, n, k, *_stored_types(format, scale_view, zero_view))
+    return Codes(spec, code_view, packed, scale_view, zero_view, multiplier, divisor)

@@ -1,0 +1,109 @@
+"""Random codes and scales with their exact values, worked out in NumPy and apart from the library."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill._codes import group_shape, scale_shape
+from bitmill.weights import Weight
+
+_E2M1 = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
+_E4M3_NAN = 0x7F  # with either sign
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A format with the types of its scales and zero points."""
+
+    format: str
+    scale_dtype: str
+    fractional_zeros: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.format} ({self.scale_dtype} scales{', fractional zeros' if self.fractional_zeros else ''})"
+
+
+def _integer_variants() -> list[Variant]:
+    """Groups that are whole tiles, multiples of 32 or neither, each with all three kinds of zero point."""
+    scale_types = ("float16", "bfloat16", "float32")
+    zero_kinds = (("", False), ("-zeros", False), ("-zeros", True))
+    return [
+        Variant(f"{codes}-{group}{suffix}", scale_types[(row + column) % 3], fractional)
+        for codes in ("int4", "int8")
+        for row, group in enumerate(("g128", "channel", "g32", "g16", "g40"))
+        for column, (suffix, fractional) in enumerate(zero_kinds)
+    ]
+
+
+VARIANTS = (
+    *_integer_variants(),
+    # This format has a kernel for each type of scale, and float32 is among those above.
+    Variant("int4-g32", "float16"),
+    Variant("int4-g32", "bfloat16"),
+    Variant("fp8-tensor", "float32"),
+    Variant("fp8-channel", "bfloat16"),
+    Variant("fp8-g128", "float32"),
+    Variant("fp8-g32", "float16"),
+    Variant("fp8-block", "float32"),
+    Variant("nvfp4", "float8_e4m3fn"),
+    Variant("mxfp4", "float8_e8m0fnu"),
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    format: str
+    codes: NDArray[np.uint8]  # one a byte
+    scales: NDArray[Any]
+    zeros: NDArray[Any] | None
+    global_scale: NDArray[np.float32] | None
+    values: NDArray[np.float64]
+
+    def weight(self, device: str) -> Weight:
+        parts = self.codes, self.scales, self.zeros
+        return Weight.from_codes(self.format, *parts, global_scale=self.global_scale, packed=False, device=device)
+
+
+def _spread(table: NDArray[Any], format: str, n: int, k: int) -> NDArray[np.float64]:
+    """Scales or zero points, repeated to one per weight."""
+    rows, cols = group_shape(format, n, k)
+    return table.astype(np.float64)[np.ix_(np.arange(n) // rows, np.arange(k) // cols)]
+
+
+def _random_scales(rng: np.random.Generator, variant: Variant, shape: tuple[int, int]) -> NDArray[Any]:
+    """Scales that keep the weights near 1, and so the products well inside float16."""
+    if variant.format == "mxfp4":
+        return rng.integers(121, 128, shape, np.uint8).view(variant.scale_dtype)
+    if variant.format == "nvfp4":
+        return rng.integers(0, _E4M3_NAN, shape, np.uint8).view(variant.scale_dtype)
+    size = 1 / 8 if variant.format.startswith("int4") else 1 / 128
+    return np.asarray(size * rng.uniform(0.25, 1, shape) * rng.choice([-1, 1], shape), variant.scale_dtype)
+
+
+def draw(variant: Variant, n: int, k: int, rng: np.random.Generator) -> Sample:
+    format = variant.format
+    shape = scale_shape(format, n, k)
+    levels = 256 if format.startswith(("int8", "fp8")) else 16
+    codes = rng.integers(0, levels, (n, k), np.uint8)
+    scales = _random_scales(rng, variant, shape)
+    zeros: NDArray[Any] | None = None
+    if format.endswith("-zeros"):
+        zero_dtype = variant.scale_dtype if variant.fractional_zeros else "uint8"
+        zeros = rng.uniform(0, levels - 0.01, shape).astype(zero_dtype)
+
+    if format.startswith("int"):
+        values = codes.astype(np.float64) - (levels // 2 if zeros is None else _spread(zeros, format, n, k))
+    elif format.startswith("fp8"):
+        codes[(codes & _E4M3_NAN) == _E4M3_NAN] = 0
+        values = codes.view("float8_e4m3fn").astype(np.float64)
+    else:
+        values = _E2M1[codes]
+    values *= _spread(scales, format, n, k)
+
+    global_scale = None
+    if format == "nvfp4":
+        global_scale = (rng.uniform(0.5, 1, (n, 1)) / 448).astype(np.float32)
+        values *= global_scale
+    return Sample(format, codes, scales, zeros, global_scale, values)

@@ -1,0 +1,163 @@
+"""The cases of `bitmill check`. Each is a function that raises when the library is wrong."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill._samples import VARIANTS, Variant, draw
+from bitmill.accuracy import error_bound
+from bitmill.arrays import to_device, to_numpy
+from bitmill.plans import Plan, explain, schedule_text
+from bitmill.products import matmul, workspace_bytes
+from bitmill.weights import Weight, quantize
+
+_ACTIVATIONS = ("float16", "bfloat16")
+# (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned.
+_SHAPES = (((203, 1448), (1, 7, 33)), ((17, 163), (1, 13)))
+_CHAIN_LENGTH = 32
+_FLOAT32_ROUNDING = 2.0**-24
+
+
+class WrongResultError(Exception):
+    """The library gave a wrong number with no error."""
+
+
+class Checker:
+    """Runs cases on one device, and counts what they reached."""
+
+    def __init__(self, device: str, seed: int) -> None:
+        self.device = device
+        self.has_schedules = device != "cpu"
+        self.products = 0
+        self.kernels: set[str] = set()
+        self._rng = np.random.default_rng(seed)
+
+    def cases(self) -> Iterator[tuple[str, Callable[[], None]]]:
+        for variant in VARIANTS:
+            yield str(variant), partial(self._variant, variant)
+        for dtype in _ACTIVATIONS:
+            yield f"no early narrowing, {dtype}", partial(self._late_narrowing, dtype)
+            yield f"true overflow, {dtype}", partial(self._true_overflow, dtype)
+            yield f"bias alone, {dtype}", partial(self._bias_alone, dtype)
+            yield f"NaN in padding rows, {dtype}", partial(self._nan_padding, dtype)
+            yield f"refill in place, {dtype}", partial(self._refill, dtype)
+            yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
+
+    def _product(self, x: NDArray[Any], w: Weight, bias: NDArray[Any] | None = None, **options: Any) -> NDArray[Any]:
+        self.products += 1
+        # An element that is never written stays NaN.
+        out = to_device(np.full((len(x), w.shape[0]), np.nan, x.dtype), self.device)
+        device_bias = None if bias is None else to_device(bias, self.device)
+        return to_numpy(matmul(to_device(x, self.device), w, device_bias, out, **options))
+
+    def _normal(self, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
+        return self._rng.standard_normal(shape).astype(dtype)
+
+    def _variant(self, variant: Variant) -> None:
+        for (n, k), token_counts in _SHAPES:
+            sample = draw(variant, n, k, self._rng)
+            w = sample.weight(self.device)
+            # One rounding to float32, and a margin for the reference's own.
+            slack = 1.001 * _FLOAT32_ROUNDING * np.abs(sample.values)
+            _compare(to_numpy(w.dequantize()), sample.values, slack, f"dequantize, N={n} K={k}")
+            for dtype in _ACTIVATIONS:
+                for m in token_counts:
+                    self._products(w, sample.values, m, dtype)
+
+    def _products(self, w: Weight, values: NDArray[np.float64], m: int, dtype: str) -> None:
+        n, k = w.shape
+        x = self._normal((m, k), dtype)
+        bias = self._normal((n,), dtype) if m > 1 else None
+        x64 = x.astype(np.float64)
+        expected = x64 @ values.T + (0 if bias is None else bias.astype(np.float64))
+        bound = error_bound(x64, values, expected, dtype)
+        scratch_bytes = workspace_bytes(w, m)
+        workspace = to_device(np.full(scratch_bytes, 0xFF, np.uint8), self.device) if scratch_bytes else None
+        for plan in (None, *self._forced_plans(w, m, dtype, scratch_bytes)):
+            where = f"M={m} N={n} K={k} {dtype}" + (f" {plan.kernel} {schedule_text(plan)}" if plan else "")
+            y = self._product(x, w, bias, schedule=plan, workspace=workspace)
+            _compare(y, expected, bound, where)
+            again = self._product(x, w, bias, schedule=plan, workspace=workspace, dependent_launch=False)
+            _same_bits(again, y, f"{where}, second run")
+            if plan is not None:
+                self.kernels.add(plan.kernel)
+
+    def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int) -> list[Plan]:
+        """One random schedule for each kernel that can serve the problem."""
+        if not self.has_schedules:
+            return []
+        types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+        # Fixing one knob keeps the list of candidates short.
+        knob = {"prefetch": int(self._rng.integers(4))}
+        best = explain(m, *w.shape, w.format, self.device, schedule=knob, workspace_bytes=scratch_bytes, **types)
+        plans = [best, *best.runners_up]
+        return list({plans[i].kernel: plans[i] for i in self._rng.permutation(len(plans))}.values())
+
+    def _expect(self, x: NDArray[Any], w: Weight, expected: Any, bias: NDArray[Any] | None = None) -> None:
+        y = self._product(x, w, bias)
+        _compare(y, np.broadcast_to(np.asarray(expected, np.float64), y.shape), 0.0, f"M={len(x)}")
+
+    def _late_narrowing(self, dtype: str) -> None:
+        """Before the global scale, the sum is far beyond float16."""
+        sixes = np.full((16, 4096), 7, np.uint8)
+        scale = np.asarray(448, "float8_e4m3fn")
+        w = Weight.from_codes("nvfp4", sixes, scale, global_scale=2.0**-12, packed=False, device=self.device)
+        for m in (1, 17):
+            self._expect(np.full((m, 4096), 4, dtype), w, 10752)
+
+    def _true_overflow(self, dtype: str) -> None:
+        w = Weight.from_codes("int4-g128", np.ones((16, 128), np.int8), 1.0, device=self.device)
+        self._expect(np.full((1, 128), 1024, dtype), w, np.inf if dtype == "float16" else 131072)
+
+    def _bias_alone(self, dtype: str) -> None:
+        w = quantize(self._normal((96, 96), "float32"), "int8-channel", device=self.device)
+        self._expect(np.zeros((3, 96), dtype), w, np.arange(96), np.arange(96).astype(dtype))
+
+    def _nan_padding(self, dtype: str) -> None:
+        w = quantize(self._normal((96, 464), "float32"), "int4-g32-zeros", device=self.device)
+        x = self._normal((64, 464), dtype)
+        x[5:] = 0
+        clean = self._product(x, w)
+        x[5:] = np.nan
+        _same_bits(self._product(x, w)[:5], clean[:5], "the real rows")
+
+    def _refill(self, dtype: str) -> None:
+        w = Weight.from_codes("int4-g32", np.ones((40, 64), np.int8), 1.0, device=self.device)
+        self._expect(np.ones((1, 64), dtype), w, 64)
+        w.refill_codes(np.full((40, 64), -3, np.int8), 0.5)
+        self._expect(np.ones((1, 64), dtype), w, -96)
+
+    def _chain(self, dtype: str) -> None:
+        """Each call rotates its input by one column, so one that starts early reads a stale rotation."""
+        size = 1024
+        rotation = np.roll(np.eye(size, dtype=np.int8), 1, axis=0)
+        w = Weight.from_codes("int4-g128", rotation, 1.0, device=self.device)
+        start = self._rng.integers(1, 100, (3, size)).astype(dtype)
+        x, y = to_device(start, self.device), to_device(np.zeros_like(start), self.device)
+        for _ in range(_CHAIN_LENGTH):
+            x, y = matmul(x, w, out=y, stream=0), x
+        self.products += _CHAIN_LENGTH
+        _same_bits(to_numpy(x), np.roll(start, _CHAIN_LENGTH, axis=1), "the end of the chain")
+
+
+def _report(wrong: NDArray[np.bool_], got: NDArray[Any], expected: NDArray[Any], where: str) -> None:
+    if wrong.any():
+        first = tuple(int(index) for index in np.argwhere(wrong)[0])
+        raise WrongResultError(
+            f"{where}: {wrong.sum()} of {wrong.size} elements are wrong; "
+            f"{list(first)} is {float(got[first]):.9g}, not {float(expected[first]):.9g}"
+        )
+
+
+def _compare(got: NDArray[Any], expected: NDArray[np.float64], bound: Any, where: str) -> None:
+    got64 = got.astype(np.float64)
+    with np.errstate(invalid="ignore"):  # infinity less infinity
+        right = (got64 == expected) | (np.abs(got64 - expected) <= bound)
+    _report(~right, got64, expected, where)
+
+
+def _same_bits(got: NDArray[Any], expected: NDArray[Any], where: str) -> None:
+    _report(got.view(np.uint16) != expected.view(np.uint16), got, expected, where)

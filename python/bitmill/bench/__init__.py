@@ -1,0 +1,1 @@
+"""`bitmill bench`: packs linear layers, checks their products and times them."""

@@ -1,0 +1,100 @@
+"""Packs, checks and times each layer."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import bitmill
+from bitmill.bench.layers import BenchError, Layer, Model
+from bitmill.bench.numpy_dense import time_numpy
+from bitmill.bench.settings import Settings
+from bitmill.bench.verify import verify
+from bitmill.plans import schedule_text
+from bitmill.timing import Arm, Timing, measure
+
+Announce = Callable[[str], None]  # is told of each step as it begins
+
+
+@dataclass(frozen=True)
+class Result:
+    """One layer in one format at one M. Times are per call."""
+
+    layer: Layer
+    format: str
+    m: int
+    weight_bytes: int
+    schedule: str | None  # None on the CPU
+    time: Timing
+    serial: Timing | None  # with dependent launch off; None where the device has none
+    stream: Timing
+    dense: Timing  # the only one that may hold an error
+
+
+def count_steps(model: Model, settings: Settings) -> int:
+    return len(model.layers) * (1 + 3 * len(settings.formats) + (not settings.device.is_gpu))
+
+
+def _schedule_of(weight: bitmill.Weight, m: int, settings: Settings) -> str | None:
+    if not settings.device.is_gpu:
+        return None
+    plan = bitmill.explain(
+        m,
+        *weight.shape,
+        weight.format,
+        weight.device,
+        dtype=settings.dtype,
+        schedule=settings.schedule,
+        workspace_bytes=bitmill.workspace_bytes(weight, m),
+        scale_dtype=weight.scale_dtype,
+        zero_dtype=weight.zero_dtype,
+    )
+    return schedule_text(plan)
+
+
+def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
+    arms = {("stream", 0): Arm("read")}
+    for m in settings.ms:
+        arms["time", m] = Arm("matmul", m, settings.dtype, settings.schedule)
+        if settings.device.has_dependent_launch:
+            arms["serial", m] = Arm("matmul", m, settings.dtype, settings.schedule, dependent_launch=False)
+        if settings.device.is_gpu:
+            arms["dense", m] = Arm("dense", m, settings.dtype)
+    timings = dict(zip(arms, measure(weight, arms.values(), settings.rounds), strict=True))
+    for (role, _), timing in timings.items():
+        if timing.error and role != "dense":
+            raise BenchError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
+    for m in settings.ms:
+        yield Result(
+            layer=layer,
+            format=weight.format,
+            m=m,
+            weight_bytes=weight.nbytes,
+            schedule=_schedule_of(weight, m, settings),
+            time=timings["time", m],
+            serial=timings.get(("serial", m)),
+            stream=timings["stream", 0],
+            dense=timings.get(("dense", m)) or numpy[m],
+        )
+
+
+def _run_layer(layer: Layer, settings: Settings, announce: Announce) -> Iterator[Result]:
+    label = f"{layer.name} [{layer.n}, {layer.k}]"
+    announce(f"loading {label}")
+    dense = layer.load()
+    numpy = {}
+    if not settings.device.is_gpu:
+        announce(f"timing NumPy on {label}")
+        numpy = time_numpy(dense, settings.ms, settings.threads, settings.rounds)
+    for name in settings.formats:
+        announce(f"packing {label} as {name}")
+        try:
+            weight = bitmill.quantize(dense, name, device=settings.device.id)
+        except ValueError as error:
+            raise BenchError(f"{label} cannot be packed as {name}: {error}") from error
+        announce(f"checking {label} as {name}")
+        verify(weight, settings)
+        announce(f"timing {label} as {name}")
+        yield from _time(layer, weight, settings, numpy)
+
+
+def run(model: Model, settings: Settings, announce: Announce) -> list[Result]:
+    return [result for layer in model.layers for result in _run_layer(layer, settings, announce)]

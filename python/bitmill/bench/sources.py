@@ -1,0 +1,61 @@
+"""Turns what the user named (a folder, a file, a preset, a Hugging Face id or shapes) into layers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill.bench.layers import BenchError, Layer, Model
+from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
+
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_SHAPE = re.compile(r"\s*(\d{1,10})\s*[,x]\s*(\d{1,10})\s*")
+
+
+def _random_weight(n: int, k: int) -> NDArray[np.float32]:
+    values = np.random.default_rng([n, k]).standard_normal((n, k), dtype=np.float32)
+    values *= 0.02  # the spread of a trained layer
+    return values
+
+
+def _random_model(name: str, shapes: Iterable[tuple[str, tuple[int, int]]]) -> Model:
+    counts = Counter(shapes)
+    layers = [Layer(label, n, k, count, partial(_random_weight, n, k)) for (label, (n, k)), count in counts.items()]
+    return Model(name, "random", layers)
+
+
+def _parse_shape(text: str) -> tuple[int, int]:
+    match = _SHAPE.fullmatch(text)
+    n, k = map(int, match.groups()) if match else (0, 0)
+    if n == 0 or k == 0:
+        raise BenchError(f"--shape is {text!r}; pass two positive numbers as N,K, such as 4096,14336")
+    return n, k
+
+
+def open_model(model: str | None, shapes: Sequence[str]) -> Model:
+    """A path that exists wins over a preset or an id of the same name."""
+    if shapes:
+        if model is not None:
+            raise BenchError(f"both a model ({model}) and --shape were given; pass one of them")
+        return _random_model("the given shapes", [("linear", _parse_shape(text)) for text in shapes])
+
+    # The readers are imported on use: the Hub's client alone takes longer to load than a small run takes.
+    if model and (path := Path(model)).exists():
+        from bitmill.bench.checkpoint import open_local
+
+        return open_local(path, model)
+    name = DEFAULT_PRESET if model is None else model
+    if preset := PRESETS.get(name.lower()):
+        return _random_model(f"one block of {name.lower()}", preset.shapes().items())
+    if _HUB_ID.fullmatch(name) and not name.endswith(".safetensors"):
+        from bitmill.bench.hub import open_hub
+
+        return open_hub(name)
+    raise BenchError(
+        f"there is no file, folder or preset {name!r}; pass a safetensors folder or file, a Hugging Face id as "
+        f"owner/name, or one of {', '.join(PRESETS)}"
+    )

@@ -1,0 +1,86 @@
+"""The `bitmill` command."""
+
+import io
+import json
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from bitmill._terminal import labelled, printable
+from bitmill.bench.command import bench
+from bitmill.bench.layers import BenchError
+from bitmill.check import check
+from bitmill.info import DeviceInfo, build_info, devices, get_threads, survey, why_no_gpu
+
+app = typer.Typer(
+    help="Low-bit matmuls for LLM inference.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"bitmill {build_info().version}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _describe(gpu: DeviceInfo) -> str:
+    features = {"clusters": gpu.has_clusters, "dependent launch": gpu.has_dependent_launch}
+    return (
+        f"{gpu.name}, SM{gpu.capability}, {gpu.sm_count} SMs, {gpu.memory_bytes / 2**30:.0f} GiB, "
+        f"{gpu.l2_bytes / 2**20:.0f} MiB of L2; runs code for SM{gpu.code_target}"
+    ) + "".join(f", {feature}" for feature, present in features.items() if present)
+
+
+@app.command()
+def info(as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False) -> None:
+    """Show this build and the devices that it can use."""
+    build, gpus, reason = build_info(), devices(), why_no_gpu()
+    if as_json:
+        facts = {
+            "build": asdict(build),
+            "threads": get_threads(),
+            "gpus": list(map(asdict, gpus)),
+            "why_no_gpu": reason,
+        }
+        typer.echo(json.dumps({"version": 1, **facts}, indent=2))
+        return
+    cuda = f"CUDA {build.cuda_version}, {build.gpu_kernels} kernels for {build.cuda_architectures}"
+    lines = labelled("bitmill", build.version)
+    lines += labelled("build", cuda if build.cuda_version else "without CUDA")
+    lines += labelled("cpu", f"{build.cpu_kernels} kernels, threads: {get_threads()}")
+    if reason is not None:
+        lines += labelled("gpu", f"none: {reason}")
+    else:
+        for gpu in survey():
+            lines += labelled("unusable", gpu) if isinstance(gpu, str) else labelled(gpu.device, _describe(gpu))
+    typer.echo("\n".join(lines))
+
+
+app.command()(bench)
+app.command()(check)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks "µ" still gets its table
+    try:
+        app(prog_name="bitmill")
+    except (BenchError, ValueError, RuntimeError, MemoryError, OSError) as error:
+        typer.echo(f"error: {printable(str(error) or type(error).__name__)}", err=True)
+        sys.exit(1)

@@ -1,0 +1,41 @@
+"""Times products and their yardsticks on cold copies of a weight."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from bitmill import _core
+from bitmill._arguments import dtype_name, integer
+from bitmill.plans import Schedule, schedule_text
+from bitmill.weights import Weight, handle_of
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight."""
+
+    kind: Literal["matmul", "read", "dense"] = "matmul"
+    m: int = 1
+    dtype: str = "bfloat16"
+    schedule: Schedule = None
+    dependent_launch: bool = True
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Time per call: the median and the quartiles over the rounds. They mean nothing if `error` is set."""
+
+    median_us: float
+    low_us: float
+    high_us: float
+    error: str | None = None
+
+
+def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing]:
+    """Times the arms, interleaved in random order for `rounds` rounds (0: the default). One may fail alone."""
+    rows = [
+        (arm.kind, integer(arm.m, "m"), dtype_name(arm.dtype), schedule_text(arm.schedule), arm.dependent_launch)
+        for arm in arms
+    ]
+    timings = _core.measure(handle_of(weight, "weight"), rows, integer(rounds, "rounds", bits=32))
+    return [Timing(*timing) for timing in timings]

@@ -1,0 +1,231 @@
+"""Packed weights, and the ways to make and refill them."""
+
+from itertools import chain
+from typing import Any
+
+from bitmill import _core
+from bitmill._arguments import FLOATS, device_index, make_spec, stream_handle
+from bitmill._codes import Codes, read_codes
+from bitmill._kinds import Kind, kind_for, kind_of, settled_view
+
+
+class Weight:
+    """A packed low-bit matrix W [N, K]. Make one with `quantize` or `Weight.from_codes`."""
+
+    __slots__ = ("__weakref__", "_handle", "_kind", "_origin")
+    _handle: _core.Weight
+    _origin: Kind  # of the arrays that it was made from
+    _kind: Kind  # that allocates for it, and whose stream orders its refills
+
+    def __init__(self) -> None:
+        raise TypeError("a Weight comes from bitmill.quantize() or bitmill.Weight.from_codes()")
+
+    @classmethod
+    def _unfilled(cls, spec: _core.Spec, origin: Kind, home: int, device: object, buffer: Any) -> "Weight":
+        """A weight with no values yet: on `device`, else where `buffer` is, else at `home`."""
+        memory = None if buffer is None else kind_of(buffer, "buffer").view(buffer, "buffer", 0)
+        place = home if memory is None else memory.device
+        if device is not None:
+            place = device_index(device)
+        if memory is not None:
+            kind = kind_for(place, kind_of(buffer, "buffer"), moved=False)
+        else:
+            kind = kind_for(place, origin, moved=place != home)
+            if kind.has_streams and (nbytes := spec.weight_bytes()):
+                memory = kind.empty((nbytes,), "uint8", place)
+        weight = object.__new__(cls)
+        weight._handle = _core.Weight(spec, place, memory)
+        weight._origin = origin
+        weight._kind = kind
+        return weight
+
+    @classmethod
+    def from_codes(
+        cls,
+        format: str,
+        codes: Any,
+        scales: Any,
+        zeros: Any = None,
+        *,
+        global_scale: Any = None,
+        global_divisor: Any = None,
+        packed: bool | None = None,
+        k: int | None = None,
+        device: object = None,
+        buffer: Any = None,
+    ) -> "Weight":
+        """Packs codes and scales that already exist, rounding nothing: W = (code - zero) * scale.
+
+        Args:
+            format: A name such as "int4-g128-zeros".
+            codes: [N, K]. Integer formats take uint8, or int8 holding code - 2**(bits - 1). FP8 takes float8_e4m3fn
+                or its bits, and FP4 takes E2M1 bits. 4-bit codes may come two a byte, the even k in the low nibble.
+            scales: [N, groups], or one per 128 x 128 block for "fp8-block". The weight keeps their type.
+            zeros: For "-zeros" formats, shaped as the scales and signed if the codes are. Floats are fractional
+                zero points; if their type is not the scales', both are stored as float32.
+            global_scale: For NVFP4, one value or one per row, by which W is multiplied.
+            global_divisor: The same, by which W is divided.
+            packed: Whether a byte holds two codes. Needed only where the types and shapes leave it open.
+            k: The weight's columns. Needed only for an odd K with two codes a byte.
+            device: Where the weight lives; by default with `buffer`, else with `codes`.
+            buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
+        """
+        parts = read_codes(format, codes, scales, zeros, global_scale, global_divisor, packed, k)
+        weight = cls._unfilled(parts.spec, kind_of(codes, "codes"), parts.codes.device, device, buffer)
+        weight._pack(parts, None)
+        return weight
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(N, K): outputs, then inputs."""
+        spec = self._handle.spec
+        return spec.n, spec.k
+
+    @property
+    def format(self) -> str:
+        return self._handle.spec.format
+
+    @property
+    def scale_dtype(self) -> str:
+        return self._handle.spec.scale_dtype
+
+    @property
+    def zero_dtype(self) -> str | None:
+        """The type of the zero points: "uint8" for integer ones, the scales' type for fractional ones, or None."""
+        return self._handle.spec.zero_dtype or None
+
+    @property
+    def nbytes(self) -> int:
+        return self._handle.nbytes
+
+    @property
+    def device(self) -> str:
+        """Either "cpu" or "cuda:N"."""
+        return _core.device_name(self._handle.device)
+
+    def data_ptr(self) -> int:
+        """The address of the packed bytes, which no refill changes."""
+        return self._handle.address
+
+    def __repr__(self) -> str:
+        return f"Weight({self.format!r}, shape={self.shape}, device={self.device!r}, nbytes={self.nbytes})"
+
+    def to(self, device: object, *, buffer: Any = None) -> "Weight":
+        """A copy on "cpu", "cuda" or "cuda:N", or this weight if it is there already and no `buffer` is given."""
+        home = self._handle.device
+        if device_index(device) == home and buffer is None:
+            return self
+        copy = self._unfilled(self._handle.spec, self._origin, home, device, buffer)
+        copy.refill(self)
+        return copy
+
+    def __deepcopy__(self, memo: object) -> "Weight":
+        copy = self._unfilled(self._handle.spec, self._kind, self._handle.device, None, None)
+        copy._origin = self._origin
+        copy.refill(self)
+        return copy
+
+    def dequantize(self) -> Any:
+        """W as float32 [N, K] on the weight's device: a torch tensor under torch, else as the weight's source."""
+        out = self._kind.empty(self.shape, "float32", self._handle.device)
+        self._handle.dequantize(out, self._stream(None))
+        return self._kind.finish(out)
+
+    def refill(self, dense: Any, *, stream: Any = None) -> None:
+        """Replaces the values in place, from a dense array or from a Weight of the same format and shape.
+
+        It runs after the stream's earlier work and returns when the weight is ready. Graphs captured earlier see
+        the new values. After an error the weight keeps its old ones.
+        """
+        if isinstance(dense, Weight):
+            _core.synchronize(dense._handle.device, dense._stream(None))
+            self._handle.copy_from(dense._handle, self._stream(stream))
+        else:
+            self._wait_for(stream, dense=dense)
+            self._handle.quantize(_dense_view(dense), self._stream(stream))
+
+    def refill_codes(
+        self,
+        codes: Any,
+        scales: Any,
+        zeros: Any = None,
+        *,
+        global_scale: Any = None,
+        global_divisor: Any = None,
+        stream: Any = None,
+    ) -> None:
+        """As `refill`, from the arrays of `from_codes`. Scales and zero points must fit the weight's types exactly."""
+        factors = {"global_scale": global_scale, "global_divisor": global_divisor}
+        self._wait_for(stream, codes=codes, scales=scales, zeros=zeros, **factors)
+        parts = read_codes(self.format, codes, scales, zeros, global_scale, global_divisor, None, self.shape[1])
+        self._pack(parts, stream)
+
+    def _wait_for(self, stream: Any, **sources: Any) -> None:
+        """Sources may be copied before the library sees them, and `stream` may still be writing them.
+
+        The stream belongs to the weight's GPU, or else to the first source that is on one.
+        """
+        if stream is None:
+            return
+        arrays = ((name, array) for name, array in sources.items() if hasattr(array, "__dlpack__"))
+        places = (kind_of(array, name).view(array, name, 0).device for name, array in arrays)
+        device = next((place for place in chain([self._handle.device], places) if place != _core.CPU), _core.CPU)
+        _core.synchronize(device, stream_handle(stream))
+
+    def _pack(self, parts: Codes, stream: Any) -> None:
+        factors = parts.global_scale, parts.global_divisor
+        self._handle.pack(parts.codes, parts.packed, parts.scales, parts.zeros, *factors, self._stream(stream))
+
+    def _stream(self, stream: Any) -> int:
+        return self._kind.current_stream(self._handle.device) if stream is None else stream_handle(stream)
+
+
+def handle_of(weight: Weight, name: str) -> _core.Weight:
+    if not isinstance(weight, Weight):
+        raise TypeError(f"{name} is of type {type(weight).__name__}; pass a Weight, as bitmill.quantize() makes")
+    return weight._handle
+
+
+def _dense_view(dense: Any) -> _core.View:
+    view = settled_view(dense, "dense")
+    if len(view.shape) != 2:
+        raise ValueError(f"dense has shape {view.shape}; pass a matrix [N, K]")
+    if view.dtype not in FLOATS:
+        raise TypeError(f"dense has type {view.dtype}; convert it to float16, bfloat16 or float32")
+    return view
+
+
+def quantize(
+    dense: Any,
+    format: str,
+    *,
+    scale_dtype: Any = None,
+    zero_dtype: Any = None,
+    device: object = None,
+    buffer: Any = None,
+) -> Weight:
+    """Rounds a dense matrix to the nearest values of a format, and packs it.
+
+    Args:
+        dense: [N, K] of float16, bfloat16 or float32, as in a linear layer.
+        format: "int4-gG", "int4-channel", either with "-zeros", and the same for int8; "fp8-tensor", "fp8-channel",
+            "fp8-gG" or "fp8-block"; "nvfp4"; "mxfp4".
+        scale_dtype: float16, bfloat16 or float32. Integer formats default to float16 for float16 input and else to
+            bfloat16; FP8 defaults to float32.
+        zero_dtype: uint8 (the default) for integer zero points, or the scales' type for fractional ones.
+        device: Where the weight lives; by default with `buffer`, else with `dense`.
+        buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
+    """
+    view = _dense_view(dense)
+    n, k = view.shape
+    spec = make_spec(format, n, k, scale_dtype, zero_dtype)
+    if not spec.scale_dtype and spec.format.startswith("int") and view.dtype == "float16":
+        spec = make_spec(format, n, k, "float16", zero_dtype)
+    weight = Weight._unfilled(spec, kind_of(dense, "dense"), view.device, device, buffer)
+    weight._handle.quantize(view, weight._stream(None))
+    return weight
+
+
+def weight_bytes(n: int, k: int, format: str, *, scale_dtype: Any = None, zero_dtype: Any = None) -> int:
+    """The size of the `buffer` that a weight [n, k] needs."""
+    return make_spec(format, n, k, scale_dtype, zero_dtype).weight_bytes()

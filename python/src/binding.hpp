@@ -1,0 +1,49 @@
+// What all parts of the binding share. They reach the library through its C ABI alone.
+#pragma once
+
+#include <bitmill/bitmill.h>
+#include <nanobind/nanobind.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace bitmill::python {
+
+namespace nb = nanobind;
+
+// A failed call, on its way to becoming a Python exception. Throwing one needs no GIL.
+struct Failure : std::runtime_error {
+  explicit Failure(bitmill_status code) : std::runtime_error(bitmill_last_error()), status(code) {}
+  bitmill_status status;
+};
+
+inline void check(bitmill_status status) {
+  if (status != BITMILL_OK) throw Failure(status);
+}
+
+[[noreturn]] inline void bad_value(const std::string& message) { throw nb::value_error(message.c_str()); }
+[[noreturn]] inline void bad_type(const std::string& message) { throw nb::type_error(message.c_str()); }
+
+// One of the ABI's sized structs, with every field at its default.
+template <class Struct>
+Struct sized() {
+  Struct value{};
+  value.size = sizeof(Struct);
+  return value;
+}
+
+// Python holds addresses and streams as integers.
+inline void* pointer(uintptr_t address) { return reinterpret_cast<void*>(address); }
+
+inline std::string device_name(int32_t device) {
+  return device == BITMILL_CPU ? "cpu" : "cuda:" + std::to_string(device);
+}
+
+void bind_views(nb::module_& module);
+void bind_dlpack(nb::module_& module);
+void bind_system(nb::module_& module);
+void bind_weights(nb::module_& module);
+void bind_plans(nb::module_& module);
+
+}  // namespace bitmill::python

@@ -1,0 +1,93 @@
+// Predicted and measured times.
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "weight.hpp"
+
+namespace bitmill::python {
+namespace {
+
+nb::dict plan_fields(const bitmill_plan& plan) {
+  nb::dict fields;
+  fields["schedule"] = std::string(plan.schedule);
+  fields["kernel"] = std::string(plan.kernel);
+  fields["chosen_by"] = std::string(plan.chosen_by);
+  fields["bound"] = std::string(plan.bound);
+  fields["blocks"] = plan.blocks;
+  fields["threads"] = plan.threads;
+  fields["shared_bytes"] = plan.shared_bytes;
+  fields["blocks_per_sm"] = plan.blocks_per_sm;
+  fields["waves"] = plan.waves;
+  fields["predicted_us"] = plan.predicted_us;
+  fields["workspace_bytes"] = plan.workspace_bytes;
+  return fields;
+}
+
+nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
+                 const std::string& schedule, size_t workspace_bytes) {
+  const bitmill_weight_spec abi_spec = spec.to_abi();
+  auto problem = sized<bitmill_problem>();
+  problem.weight = &abi_spec;
+  problem.m = m;
+  problem.dtype = named_dtype(dtype, "dtype");
+  problem.device = device.c_str();
+  problem.schedule = schedule.empty() ? nullptr : schedule.c_str();
+  problem.workspace_bytes = workspace_bytes;
+
+  std::vector plans(1, sized<bitmill_plan>());
+  size_t count = 0;
+  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
+  plans.resize(count, sized<bitmill_plan>());
+  if (count > 1) check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
+  nb::list result;
+  for (const bitmill_plan& plan : plans) result.append(plan_fields(plan));
+  return result;
+}
+
+int32_t arm_kind(const std::string& kind) {
+  if (kind == "matmul") return BITMILL_ARM_MATMUL;
+  if (kind == "read") return BITMILL_ARM_READ;
+  if (kind == "dense") return BITMILL_ARM_DENSE;
+  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read' or 'dense'");
+}
+
+// Kind, M, type, schedule and dependent launch.
+using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool>;
+
+nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
+  nb::list result;
+  if (arms.empty()) return result;
+  std::vector<bitmill_arm> abi_arms;
+  for (const auto& [kind, m, dtype, schedule, dependent_launch] : arms) {
+    bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
+    arm.kind = arm_kind(kind);
+    arm.m = m;
+    arm.dtype = named_dtype(dtype, "an arm's dtype");
+    arm.schedule = schedule.empty() ? nullptr : schedule.c_str();
+    arm.no_dependent_launch = dependent_launch ? 0 : 1;
+  }
+  std::vector timings(arms.size(), sized<bitmill_timing>());
+  {
+    const nb::gil_scoped_release without_gil;
+    check(bitmill_measure(weight.handle(), abi_arms.data(), abi_arms.size(), rounds, timings.data()));
+  }
+  for (const bitmill_timing& timing : timings) {
+    const nb::object error = timing.status == BITMILL_OK ? nb::none() : nb::cast(std::string(timing.message));
+    result.append(nb::make_tuple(timing.median_us, timing.low_us, timing.high_us, error));
+  }
+  return result;
+}
+
+}  // namespace
+
+void bind_plans(nb::module_& module) {
+  module.def("explain", explain);
+  module.def("measure", measure);
+}
+
+}  // namespace bitmill::python

@@ -1,0 +1,94 @@
+#include "view.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace bitmill::python {
+
+const ElementType& View::type(const std::string& name) const {
+  const ElementType* found = find_type(dtype);
+  if (found == nullptr) bad_type(name + " has type " + dtype + ", which bitmill does not use; convert it");
+  return *found;
+}
+
+std::optional<bitmill_matrix> View::merged() const {
+  bitmill_matrix matrix{pointer(address), 0, device, 1, shape.empty() ? 1 : shape.back(), 0, 1};
+  bool regular = true;
+  // A dimension of one element may have any stride.
+  if (matrix.cols > 1) matrix.col_stride = strides.back();
+  for (auto dim = std::ssize(shape) - 2; dim >= 0; --dim) {
+    if (shape[dim] == 1) continue;
+    if (matrix.rows == 1) matrix.row_stride = strides[dim];
+    regular = regular && strides[dim] == matrix.rows * matrix.row_stride;
+    matrix.rows *= shape[dim];
+  }
+  const bool empty = matrix.rows == 0 || matrix.cols == 0;
+  if (empty) matrix.col_stride = 1;
+  if (empty || matrix.rows == 1) matrix.row_stride = matrix.cols * matrix.col_stride;
+  if ((!empty && !regular) || matrix.row_stride < 0 || matrix.col_stride < 0) return std::nullopt;
+  return matrix;
+}
+
+bitmill_matrix View::matrix(const std::string& name) const {
+  std::optional<bitmill_matrix> result = merged();
+  if (!result) {
+    bad_value(name + " has shape " + to_text(shape) + " and strides " + to_text(strides) +
+              ", so its rows are not evenly spaced in rising order; pass a contiguous array");
+  }
+  result->dtype = type(name).dtype;
+  if (result->dtype == 0) bad_type(name + " has type " + dtype + ", which is too wide; convert it");
+  return *result;
+}
+
+size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
+  if (device != wanted_device) {
+    bad_value(name + " is on " + device_name(device) + "; pass an array on " + device_name(wanted_device));
+  }
+  const std::optional<bitmill_matrix> all = merged();
+  if (!all || all->col_stride != 1 || all->row_stride != all->cols) {
+    bad_value(name + " has shape " + to_text(shape) + " and strides " + to_text(strides) + "; pass a contiguous array");
+  }
+  if (!writable) bad_value(name + " cannot be written in place; pass a writable, aligned array");
+  return all->rows * all->cols * type(name).bytes();
+}
+
+Extents contiguous_strides(const Extents& shape) {
+  Extents strides(shape.size(), 1);
+  for (auto dim = std::ssize(shape) - 1; dim > 0; --dim) {
+    strides[dim - 1] = strides[dim] * std::max<int64_t>(shape[dim], 1);
+  }
+  return strides;
+}
+
+nb::tuple to_tuple(const Extents& extents) { return nb::tuple(nb::cast(extents)); }
+
+std::string to_text(const Extents& extents) { return nb::repr(to_tuple(extents)).c_str(); }
+
+void bind_views(nb::module_& module) {
+  using namespace nb::literals;
+  nb::class_<View>(module, "View")
+      .def(
+          "__init__",
+          [](View* self, nb::object owner, uintptr_t address, std::string dtype, int32_t device, Extents shape,
+             std::optional<Extents> strides, bool writable) {
+            Extents steps = strides ? std::move(*strides) : contiguous_strides(shape);
+            if (steps.size() != shape.size()) bad_value("shape and strides differ in length");
+            new (self)
+                View{std::move(owner), address, std::move(dtype), device, std::move(shape), std::move(steps), writable};
+          },
+          "owner"_a, "address"_a, "dtype"_a, "device"_a, "shape"_a, "strides"_a.none(), "writable"_a)
+      .def_ro("owner", &View::owner)
+      .def_ro("address", &View::address)
+      .def_ro("dtype", &View::dtype)
+      .def_ro("device", &View::device)
+      .def_rw("writable", &View::writable)
+      .def_prop_ro("shape", [](const View& view) { return to_tuple(view.shape); })
+      .def_prop_ro("strides", [](const View& view) { return to_tuple(view.strides); })
+      .def_prop_ro("is_matrix", [](const View& view) { return view.merged().has_value(); });
+}
+
+}  // namespace bitmill::python

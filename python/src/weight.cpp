@@ -1,0 +1,198 @@
+// Making, filling and multiplying by weights.
+#include "weight.hpp"
+
+#include <nanobind/stl/string.h>
+
+#include <optional>
+
+namespace bitmill::python {
+
+bitmill_weight_spec Spec::to_abi() const {
+  auto spec = sized<bitmill_weight_spec>();
+  spec.format = format.c_str();
+  spec.n = n;
+  spec.k = k;
+  spec.scale_dtype = named_dtype(scale_dtype, "scale_dtype");
+  spec.zero_dtype = named_dtype(zero_dtype, "zero_dtype");
+  return spec;
+}
+
+Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
+  const bitmill_weight_spec abi_spec = spec.to_abi();
+  void* data = nullptr;
+  size_t bytes = 0;
+  if (buffer != nullptr) {
+    bytes = buffer->raw_bytes("buffer", device);
+    // An empty tensor's address is null, which would ask the library to allocate.
+    if (bytes == 0) bad_value("buffer is empty; pass one of weight_bytes() bytes");
+    data = pointer(buffer->address);
+    buffer_owner_ = buffer->owner;
+  }
+  bitmill_weight* made = nullptr;
+  {
+    const nb::gil_scoped_release without_gil;
+    check(bitmill_weight_create(&abi_spec, device, data, bytes, &made));
+  }
+  handle_.reset(made);
+  check(bitmill_weight_get_info(made, &info_));
+}
+
+namespace {
+
+// A matrix that the ABI takes as a pointer, null when the argument is absent.
+class OptionalMatrix {
+ public:
+  OptionalMatrix(const View* view, const std::string& name) {
+    if (view != nullptr) matrix_ = view->matrix(name);
+  }
+  [[nodiscard]] const bitmill_matrix* get() const { return matrix_ ? &*matrix_ : nullptr; }
+
+ private:
+  std::optional<bitmill_matrix> matrix_;
+};
+
+size_t weight_bytes(const Spec& spec) {
+  const bitmill_weight_spec abi_spec = spec.to_abi();
+  size_t bytes = 0;
+  check(bitmill_weight_bytes(&abi_spec, &bytes));
+  return bytes;
+}
+
+Spec spec_of(const Weight& weight) {
+  const bitmill_weight_info& info = weight.info();
+  return {info.format, info.n, info.k, dtype_name(info.scale_dtype), dtype_name(info.zero_dtype)};
+}
+
+void quantize(const Weight& weight, const View& dense, uintptr_t stream) {
+  const bitmill_matrix matrix = dense.matrix("dense");
+  const nb::gil_scoped_release without_gil;
+  check(bitmill_weight_quantize(weight.handle(), &matrix, pointer(stream)));
+}
+
+void pack(const Weight& weight, const View& codes, bool packed, const View& scales, const View* zeros,
+          const View* global_scale, const View* global_divisor, uintptr_t stream) {
+  bitmill_matrix code_matrix = codes.matrix("codes");
+  if (packed) code_matrix.dtype = BITMILL_U4X2;
+  const bitmill_matrix scale_matrix = scales.matrix("scales");
+  const OptionalMatrix zero_matrix(zeros, "zeros");
+  const OptionalMatrix multiplier(global_scale, "global_scale");
+  const OptionalMatrix divisor(global_divisor, "global_divisor");
+  auto parts = sized<bitmill_codes>();
+  parts.codes = &code_matrix;
+  parts.scales = &scale_matrix;
+  parts.zeros = zero_matrix.get();
+  parts.global_scale = multiplier.get();
+  parts.global_divisor = divisor.get();
+  const nb::gil_scoped_release without_gil;
+  check(bitmill_weight_pack(weight.handle(), &parts, pointer(stream)));
+}
+
+void copy_from(const Weight& weight, const Weight& source, uintptr_t stream) {
+  const nb::gil_scoped_release without_gil;
+  check(bitmill_weight_copy(weight.handle(), source.handle(), pointer(stream)));
+}
+
+void dequantize(const Weight& weight, const View& out, uintptr_t stream) {
+  const bitmill_matrix matrix = out.matrix("out");
+  const nb::gil_scoped_release without_gil;
+  check(bitmill_weight_dequantize(weight.handle(), &matrix, pointer(stream)));
+}
+
+size_t workspace_bytes(const Weight& weight, int64_t max_m) {
+  size_t bytes = 0;
+  check(bitmill_workspace_bytes(weight.handle(), max_m, &bytes));
+  return bytes;
+}
+
+// The shape of the product. Rejects an x that does not suit the weight, before anything is allocated for it.
+Extents product_shape(const Weight& weight, const View& x) {
+  const bitmill_weight_info& info = weight.info();
+  if (x.device != info.device) {
+    bad_value("x is on " + device_name(x.device) + " and w is on " + device_name(info.device) +
+              "; move one of them, as with w.to(\"" + device_name(x.device) + "\")");
+  }
+  const bool on_cpu = x.device == BITMILL_CPU;
+  if (x.dtype != "bfloat16" && x.dtype != "float16" && !(on_cpu && x.dtype == "float32")) {
+    bad_type("x has type " + x.dtype + "; convert it to " +
+             (on_cpu ? "float16, bfloat16 or float32" : "float16 or bfloat16"));
+  }
+  if (x.shape.empty() || x.shape.back() != info.k) {
+    bad_value("x has shape " + to_text(x.shape) + " and w has shape " + to_text({info.n, info.k}) +
+              "; pass an x whose last dimension is " + std::to_string(info.k));
+  }
+  Extents shape = x.shape;
+  shape.back() = info.n;
+  return shape;
+}
+
+void require_type_of_x(const View& view, const char* name, const View& x) {
+  if (view.dtype != x.dtype) bad_type(name + (" has type " + view.dtype) + "; pass x's type, " + x.dtype);
+}
+
+void check_operands(const Weight& weight, const View& x, const View& out, const View* bias) {
+  const Extents shape = product_shape(weight, x);
+  require_type_of_x(out, "out", x);
+  if (out.shape != shape) bad_value("out has shape " + to_text(out.shape) + "; pass shape " + to_text(shape));
+  if (!out.writable) {
+    bad_value("out cannot be written in place; pass a writable, aligned array in native byte order");
+  }
+  if (bias == nullptr) return;
+  require_type_of_x(*bias, "bias", x);
+  const int64_t n = weight.info().n;
+  if (bias->shape != Extents{n} && bias->shape != Extents{1, n}) {
+    bad_value("bias has shape " + to_text(bias->shape) + "; pass shape " + to_text({n}));
+  }
+}
+
+void matmul(const Weight& weight, const View& x, const View& out, const View* bias, const View* workspace,
+            const std::string& schedule, bool dependent_launch, uintptr_t stream) {
+  check_operands(weight, x, out, bias);
+  const bitmill_matrix x_matrix = x.matrix("x");
+  const bitmill_matrix y_matrix = out.matrix("out");
+  const OptionalMatrix bias_matrix(bias, "bias");
+  auto options = sized<bitmill_matmul_options>();
+  options.bias = bias_matrix.get();
+  options.stream = pointer(stream);
+  options.schedule = schedule.empty() ? nullptr : schedule.c_str();
+  options.no_dependent_launch = dependent_launch ? 0 : 1;
+  if (workspace != nullptr) {
+    options.workspace_bytes = workspace->raw_bytes("workspace", x.device);
+    if (options.workspace_bytes > 0) options.workspace = pointer(workspace->address);
+  }
+  // A launch is over sooner than another thread would give the GIL back.
+  std::optional<nb::gil_scoped_release> without_gil;
+  if (x.device == BITMILL_CPU) without_gil.emplace();
+  check(bitmill_matmul(&x_matrix, weight.handle(), &y_matrix, &options));
+}
+
+}  // namespace
+
+void bind_weights(nb::module_& module) {
+  using namespace nb::literals;
+  nb::class_<Spec>(module, "Spec")
+      .def(nb::init<std::string, int64_t, int64_t, std::string, std::string>(), "format"_a, "n"_a, "k"_a,
+           "scale_dtype"_a, "zero_dtype"_a)
+      .def_ro("format", &Spec::format)
+      .def_ro("n", &Spec::n)
+      .def_ro("k", &Spec::k)
+      .def_ro("scale_dtype", &Spec::scale_dtype)
+      .def_ro("zero_dtype", &Spec::zero_dtype)
+      .def("weight_bytes", weight_bytes);
+  nb::class_<Weight>(module, "Weight")
+      .def(nb::init<const Spec&, int32_t, const View*>(), "spec"_a, "device"_a, "buffer"_a.none())
+      .def_prop_ro("spec", spec_of)
+      .def_prop_ro("device", [](const Weight& weight) { return weight.info().device; })
+      .def_prop_ro("address", [](const Weight& weight) { return reinterpret_cast<uintptr_t>(weight.info().data); })
+      .def_prop_ro("nbytes", [](const Weight& weight) { return weight.info().bytes; })
+      .def("quantize", quantize)
+      .def("pack", pack, "codes"_a, "packed"_a, "scales"_a, "zeros"_a.none(), "global_scale"_a.none(),
+           "global_divisor"_a.none(), "stream"_a)
+      .def("copy_from", copy_from)
+      .def("dequantize", dequantize)
+      .def("workspace_bytes", workspace_bytes)
+      .def("product_shape", [](const Weight& weight, const View& x) { return to_tuple(product_shape(weight, x)); })
+      .def("matmul", matmul, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a, "dependent_launch"_a,
+           "stream"_a);
+}
+
+}  // namespace bitmill::python

@@ -1,0 +1,36 @@
+// A weight's description and its handle.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "binding.hpp"
+#include "view.hpp"
+
+namespace bitmill::python {
+
+// bitmill_weight_spec with types by name; an empty name asks for the default.
+struct Spec {
+  std::string format;
+  int64_t n, k;
+  std::string scale_dtype, zero_dtype;
+
+  // Points into this object.
+  [[nodiscard]] bitmill_weight_spec to_abi() const;
+};
+
+class Weight {
+ public:
+  // With no buffer the library allocates.
+  Weight(const Spec& spec, int32_t device, const View* buffer);
+
+  [[nodiscard]] bitmill_weight* handle() const { return handle_.get(); }
+  [[nodiscard]] const bitmill_weight_info& info() const { return info_; }
+
+ private:
+  nb::object buffer_owner_;  // first, so that it outlives the handle
+  std::unique_ptr<bitmill_weight, decltype(&bitmill_weight_destroy)> handle_{nullptr, bitmill_weight_destroy};
+  bitmill_weight_info info_ = sized<bitmill_weight_info>();
+};
+
+}  // namespace bitmill::python
