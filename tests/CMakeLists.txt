@@ -1,0 +1,71 @@
+# One suite, written against the C ABI, in two executables. docs/testing.md describes them.
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+set(Boost_USE_STATIC_LIBS ON)  # like the other two, so that the executables run on a machine without them
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_library(bitmill_test_settings INTERFACE)
+target_include_directories(bitmill_test_settings INTERFACE .)
+target_link_libraries(bitmill_test_settings INTERFACE bitmill_settings GTest::gtest rapidcheck)
+
+# Compiles the files that match some patterns, at an optimization level that weighs their build against their run.
+function(bitmill_test_objects name level)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PUBLIC bitmill_test_settings)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${level}>)
+endfunction()
+
+# Code that runs on the twin's fibers. ASan and TSan lose track of it when stacks are switched, and the twin checks
+# every access itself. UBSan stays on. The options go on the files because a target's own come before those it links.
+function(bitmill_on_fibers)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_TWIN
+    COMPILE_OPTIONS -fno-sanitize=address,thread)
+endfunction()
+
+set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
+bitmill_on_fibers(twin/*.cpp ${instances} posed/strictness_test.cpp gpu/probes_on_twin.cpp)
+bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
+target_link_libraries(bitmill_twin PUBLIC Boost::context)
+bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
+
+bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
+bitmill_test_objects(bitmill_suite -O0 suite/*.cpp)
+
+bitmill_test_objects(bitmill_posed -O0 posed/*.cpp)
+add_executable(bitmill_twin_tests ${PROJECT_SOURCE_DIR}/src/cuda/absent_timing.cpp)
+target_link_libraries(bitmill_twin_tests PRIVATE bitmill_core bitmill_twin bitmill_twin_kernels bitmill_posed
+  bitmill_suite bitmill_test_support GTest::gtest_main)
+
+bitmill_test_objects(bitmill_library_only -O0 library/*.cpp)
+add_executable(bitmill_tests)
+target_link_libraries(bitmill_tests PRIVATE bitmill bitmill_library_only bitmill_suite bitmill_test_support
+  GTest::gtest_main)
+
+if(BITMILL_HAS_CUDA)
+  bitmill_test_objects(bitmill_gpu_only -O1 gpu/*.cpp gpu/*.cu)
+  target_compile_options(bitmill_gpu_only PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+  target_link_libraries(bitmill_gpu_only PUBLIC CUDA::cudart_static)
+  target_link_libraries(bitmill_tests PRIVATE bitmill_gpu_only bitmill_twin)
+endif()
+
+function(bitmill_add_test name executable filter)
+  add_test(NAME ${name} COMMAND ${executable} --gtest_brief=1 --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES ${ARGN} TIMEOUT 1800)
+endfunction()
+
+# Entries of about equal length, for `ctest --parallel`. The threads' tests get fresh processes.
+bitmill_add_test(twin-sm90 bitmill_twin_tests Kernels.*/h100:Kernels.*/gb10)
+bitmill_add_test(twin-sm80 bitmill_twin_tests Kernels.*/a100:Kernels.*/l40s)
+bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:Threads.*)
+bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
+bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
+bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
+bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/cpu:Properties.*/cpu
+  ENVIRONMENT BITMILL_CPU_KERNELS=portable)
+bitmill_add_test(gpu bitmill_tests */gpu:Gpu* SKIP_REGULAR_EXPRESSION "no GPU to test on")
+
+add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:bitmill>
+  -DHEADER=${PROJECT_SOURCE_DIR}/include/bitmill/bitmill.h -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)

@@ -1,0 +1,14 @@
+# Fails unless LIBRARY exports the functions that HEADER declares, and nothing else. Also takes NM.
+execute_process(COMMAND ${NM} --dynamic --defined-only ${LIBRARY} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^ \n]+\n" exported "${listing}")
+list(TRANSFORM exported STRIP)
+list(SORT exported)
+
+file(STRINGS ${HEADER} declared REGEX "^BITMILL_API ")
+string(REGEX MATCHALL "bitmill_[a-z_]+\\(" declared "${declared}")
+list(TRANSFORM declared REPLACE "\\(" "")
+list(SORT declared)
+
+if(NOT exported STREQUAL declared)
+  message(FATAL_ERROR "The library exports\n  ${exported}\nbut its header declares\n  ${declared}")
+endif()

@@ -1,0 +1,227 @@
+// The hard cases that need real streams, graphs and concurrency.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <deque>
+#include <iostream>
+
+#include "gpu/runtime.hpp"
+#include "support/target.hpp"
+#include "support/trial.hpp"
+
+namespace bitmill::tests {
+namespace {
+
+constexpr bitmill_dtype kType = BITMILL_BF16;
+
+size_t bytes_of(const bitmill_matrix& matrix) { return matrix.rows * matrix.cols * sizeof(uint16_t); }
+
+Call with_workspace(const Trial& trial) {
+  return {.workspace_bytes = trial.weight().workspace_bytes(trial.inputs().x.rows)};
+}
+
+// Many runs of one product, each into an output of its own, so that no wait comes between them.
+class Runs {
+ public:
+  Runs(const Weight& weight, const Inputs& inputs, int count)
+      : weight_(weight),
+        product_(weight, inputs, {.workspace_bytes = weight.workspace_bytes(inputs.x.rows)}),
+        bytes_(bytes_of(*product_.y().matrix())),
+        outputs_(kGpu, bytes_ * count) {
+    product_.launch();
+    check_cuda(cudaDeviceSynchronize());
+  }
+
+  void launch_next() {
+    bitmill_matrix y = *product_.y().matrix();
+    y.data = outputs_.data() + bytes_ * launched_++;
+    const bitmill_matmul_options options = product_.options(stream_.get());
+    check(bitmill_matmul(product_.x().matrix(), weight_.get(), &y, &options));
+  }
+
+  // How many runs gave other bits than a run on an idle GPU.
+  [[nodiscard]] int differing() const {
+    std::vector<std::byte> alone(bytes_), all(bytes_ * launched_);
+    check(bitmill_copy(all.data(), BITMILL_CPU, outputs_.data(), kGpu, all.size(), stream_.get()));
+    check(bitmill_copy(alone.data(), BITMILL_CPU, product_.y().matrix()->data, kGpu, bytes_, nullptr));
+    static_cast<void>(product_.result());  // for the workspace's guards
+    int count = 0;
+    for (int run = 0; run < launched_; ++run)
+      count += std::equal(alone.begin(), alone.end(), &all[run * bytes_]) ? 0 : 1;
+    return count;
+  }
+
+ private:
+  const Weight& weight_;
+  Product product_;
+  size_t bytes_;
+  Memory outputs_;
+  Stream stream_;
+  int launched_ = 0;
+};
+
+class GpuStreams : public OnGpu {
+ protected:
+  Random random_;
+};
+
+// No M may need set-up, so each is first seen under capture too.
+void capture_first_calls_and_exit() {
+  const Trial trial(kGpu, {"int4-g128"}, {512, 256, 1024}, kType);
+  const Product product(trial.weight(), trial.inputs(), with_workspace(trial));
+  const Stream stream;
+  const Graph graph(stream, [&] {
+    bitmill_matrix x = *product.x().matrix(), y = *product.y().matrix();
+    const bitmill_matmul_options options = product.options(stream.get());
+    for (x.rows = y.rows = 1; x.rows <= 512; ++x.rows, ++y.rows)
+      check(bitmill_matmul(&x, trial.weight().get(), &y, &options));
+  });
+  graph.replay();
+  const testing::AssertionResult verdict = within_bound(product.result(stream.get()), trial.reference());
+  std::cerr << verdict.message();
+  std::_Exit(verdict ? 0 : 1);
+}
+
+TEST_F(GpuStreams, TheFirstCallsOfAProcessAreCaptured) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // starts the executable afresh
+  EXPECT_EXIT(capture_first_calls_and_exit(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(GpuStreams, NoTokensLaunchNothing) {
+  const Trial trial(kGpu, {"nvfp4"}, {0, 64, 64}, kType);
+  const Product product(trial.weight(), trial.inputs());
+  const Stream stream;
+  EXPECT_EQ(Graph(stream, [&] { product.launch(stream.get()); }).nodes(), 0);
+}
+
+TEST_F(GpuStreams, AGraphOutlivesLargerCalls) {
+  const Trial trial(kGpu, {"int4-g32"}, {1, 512, 2048}, kType);
+  const Product product(trial.weight(), trial.inputs(), with_workspace(trial));
+  const Stream stream;
+  const Graph graph(stream, [&] { product.launch(stream.get()); });
+  multiply(trial.weight(), {kType, {8192, 2048, 1}}, {.workspace_bytes = trial.weight().workspace_bytes(8192)});
+  const Tensor over_freed_memory(kGpu, BITMILL_U8, 1, 64 << 20);
+  graph.replay();
+  EXPECT_TRUE(same_bits(product.result(stream.get()), trial.run(with_workspace(trial))));
+}
+
+TEST_F(GpuStreams, ARefillReachesTheNextCallAndEarlierGraphs) {
+  for (const Format& format : common_formats()) {
+    const Trial trial(kGpu, format, {5, 512, 1024}, kType);
+    const Product captured(trial.weight(), trial.inputs()), eager(trial.weight(), trial.inputs());
+    const Stream stream;
+    const Graph graph(stream, [&] { captured.launch(stream.get()); });
+    graph.replay();
+    const Quantized values = random_weight(format, 512, 1024, random_);
+    trial.weight().pack(values, stream.get());
+    eager.launch(stream.get());
+    graph.replay();
+    EXPECT_TRUE(within_bound(eager.result(stream.get()), reference_product(values, trial.inputs()))) << format;
+    EXPECT_TRUE(same_bits(captured.result(stream.get()), eager.result())) << format;
+  }
+}
+
+TEST_F(GpuStreams, FillingUnderCaptureIsRefusedAndSparesTheCapture) {
+  const Quantized values = random_weight({"int4-g128"}, 64, 256, random_);
+  const Trial trial(kGpu, values, {kType, random_values(kType, 1, 256, random_)});
+  const Sources sources(values);
+  const Product product(trial.weight(), trial.inputs());
+  const Stream stream;
+  Graph(stream, [&] {
+    EXPECT_TRUE(rejects(trial.weight().try_pack(sources.codes(), stream.get()), "captured"));
+    product.launch(stream.get());
+  }).replay();
+  EXPECT_TRUE(within_bound(product.result(stream.get()), trial.reference()));
+}
+
+TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
+  for (const Format& format : common_formats()) {
+    const Trial trial(kGpu, format, {9, 512, 1024}, kType);
+    const Product source(trial.weight(), trial.inputs());
+    for (const bool no_dependent_launch : {false, true}) {
+      const Product late(trial.weight(), {kType, {9, 1024, NAN}, trial.inputs().bias},
+                         {.no_dependent_launch = no_dependent_launch});
+      const Stream stream;
+      copy_slowly(late.x().matrix()->data, source.x().matrix()->data, bytes_of(*source.x().matrix()), stream);
+      late.launch(stream.get());
+      EXPECT_TRUE(within_bound(late.result(stream.get()), trial.reference())) << format;
+    }
+  }
+}
+
+// Each call reads what the one before wrote, and overwrites what that one read.
+TEST_F(GpuStreams, AChainOfDependentCalls) {
+  constexpr int64_t kSide = 1024;
+  constexpr int kLinks = 12;  // values grow about thirtyfold a link, which BF16 can hold
+  std::vector<Quantized> values;
+  std::deque<Weight> weights;
+  for (const Format& format : common_formats())
+    weights.emplace_back(kGpu, values.emplace_back(random_weight(format, kSide, kSide, random_)));
+
+  for (const int64_t m : {1, 16, 40}) {
+    const Values first = random_values(kType, m, kSide, random_);
+    const Call call{.workspace_bytes = weights[0].workspace_bytes(m)};
+    Inputs serial{kType, first};
+    for (int link = 0; link < kLinks; ++link) {
+      const Values y = multiply(weights[link % weights.size()], serial, call);
+      ASSERT_TRUE(within_bound(y, reference_product(values[link % weights.size()], serial)));
+      serial.x = y;
+    }
+
+    const Product ends(weights[0], {kType, first}, call);
+    const Stream stream;
+    const auto launch_chain = [&] {
+      const std::array buffers = {ends.x().matrix(), ends.y().matrix()};
+      const bitmill_matmul_options options = ends.options(stream.get());
+      for (int link = 0; link < kLinks; ++link) {
+        check(bitmill_matmul(buffers[link % 2], weights[link % weights.size()].get(), buffers[1 - link % 2], &options));
+      }
+    };
+    const Graph graph(stream, launch_chain);
+    for (int round = 0; round < 40; ++round) {
+      ends.x().write(first);
+      round % 2 == 0 ? launch_chain() : graph.replay();
+      ASSERT_TRUE(same_bits(ends.x().read(stream.get()), serial.x)) << "M=" << m << ", round " << round;
+    }
+  }
+}
+
+TEST_F(GpuStreams, AThousandRunsGiveTheSameBits) {
+  for (const Format& format : common_formats()) {
+    const Trial trial(kGpu, format, {1, 512, 16384}, kType);
+    EXPECT_TRUE(trial.passes(with_workspace(trial)));
+    Runs runs(trial.weight(), trial.inputs(), 1000);
+    for (int run = 0; run < 1000; ++run) runs.launch_next();
+    EXPECT_EQ(runs.differing(), 0) << format;
+  }
+}
+
+TEST_F(GpuStreams, TwoStreamsShareAWeightBesideALargeProduct) {
+  constexpr int kRounds = 10000, kRoundsPerLarge = 100;
+  const Weight weight(kGpu, random_weight({"int4-g128"}, 512, 16384, random_));
+  Runs one(weight, {kType, random_values(kType, 1, 16384, random_)}, kRounds);
+  Runs nine(weight, {kType, random_values(kType, 9, 16384, random_)}, kRounds);
+  Runs large(weight, {kType, random_values(kType, 1024, 16384, random_)}, kRounds / kRoundsPerLarge);
+  for (int round = 0; round < kRounds; ++round) {
+    if (round % kRoundsPerLarge == 0) large.launch_next();
+    one.launch_next();
+    nine.launch_next();
+  }
+  EXPECT_EQ(one.differing(), 0);
+  EXPECT_EQ(nine.differing(), 0);
+  EXPECT_EQ(large.differing(), 0);
+}
+
+TEST_F(GpuStreams, TheCurrentDeviceStaysTheCallers) {
+  int count = 0, current = -1;
+  check_cuda(cudaGetDeviceCount(&count));
+  check_cuda(cudaSetDevice(count - 1));  // another than the weight's, if there is one
+  EXPECT_TRUE(Trial(kGpu, {"nvfp4"}, {2, 64, 256}, kType).passes());
+  check_cuda(cudaGetDevice(&current));
+  EXPECT_EQ(current, count - 1);
+  check_cuda(cudaSetDevice(kGpu));
+}
+
+}  // namespace
+}  // namespace bitmill::tests

@@ -1,0 +1,17 @@
+// The GPUs that the twin poses as. Each is a device ordinal of the library that is linked with it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace bitmill::twin {
+
+// Names as in plan::named_device. The L40S is an SM89 with 99 KB of shared memory, and the GB10 a 48-SM SM121.
+inline constexpr std::array kPoses = {"h100", "a100", "l40s", "gb10"};
+
+// One more GPU, for which the build has no code.
+constexpr int kUncoveredDevice = kPoses.size();
+
+constexpr size_t kMemoryBytes = size_t{64} << 20;  // of each; small, so that a test can use it up
+
+}  // namespace bitmill::twin

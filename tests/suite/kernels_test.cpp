@@ -1,0 +1,171 @@
+// Walks the table of compiled kernels, so that a kernel is tested by being listed.
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "kernels/table.hpp"
+#include "support/target.hpp"
+#include "support/trial.hpp"
+
+namespace bitmill::tests {
+namespace {
+
+using kernels::Scaling;
+
+constexpr size_t kSampledSchedules = 3;
+
+// One of the types that lead to this decoder. An earlier line of the table may have taken some for itself.
+bitmill_dtype scales_for(const kernels::Decoder& decoder, Random& random) {
+  constexpr std::array kTypes = {std::pair{Scales::f16, BITMILL_F16}, std::pair{Scales::bf16, BITMILL_BF16},
+                                 std::pair{Scales::f32, BITMILL_F32}};
+  std::vector<bitmill_dtype> choices;
+  for (const auto& [scales, dtype] : kTypes) {
+    kernels::Decoder fixed = decoder;
+    fixed.scales = scales;
+    if (decoder == fixed) return dtype;
+    if (std::ranges::count(kernels::kDecoders, fixed) == 0) choices.push_back(dtype);
+  }
+  return random.pick(choices);
+}
+
+// A format that takes this decoder. The type of its scales, and its group where there is a choice, are random.
+Format format_for(const kernels::Decoder& decoder, Random& random) {
+  if (decoder.codes == Codes::e2m1) return {decoder.scaling == Scaling::nvfp4 ? "nvfp4" : "mxfp4"};
+  std::string name = decoder.codes == Codes::e4m3 ? "fp8" : "int" + std::to_string(code_bits(decoder.codes));
+  if (decoder.scaling == Scaling::per_tile) name += random.pick({"-g128", "-g128", "-g256", "-channel"});
+  if (decoder.scaling == Scaling::per_32) name += random.pick({"-g32", "-g64"});
+  if (decoder.scaling == Scaling::any_group) name += random.pick({"-g16", "-g19", "-g48", "-g100", "-g200"});
+  if (decoder.zeros != Zeros::none) name += "-zeros";
+  const bitmill_dtype scales = scales_for(decoder, random);
+  return {name, scales, decoder.zeros == Zeros::fractional ? scales : 0};
+}
+
+// One stream kernel of the table, on one device.
+class Line {
+ public:
+  Line(int device, int index) : device_(device), kernel_(kernels::kernel_at(index)), random_(index * 8 + device) {}
+
+  [[nodiscard]] const kernels::WarpShape& warp() const { return kernel_.shape; }
+  Random& random() { return random_; }
+
+  // A problem for this kernel whose last tile along K is ragged. Rows of x are 16-byte aligned.
+  Trial trial(int64_t m, int64_t n, int64_t k_tiles) {
+    const bitmill_dtype dtype = kernel_.activations == kernels::Activations::f16 ? BITMILL_F16 : BITMILL_BF16;
+    const int64_t k = k_tiles * tile_cols(kernel_.decoder.codes) - 24;
+    return {device_, format_for(kernel_.decoder, random_), {m, n, k}, dtype, Random(random_.bits())};
+  }
+
+  // The plans that use this kernel and have these further settings.
+  [[nodiscard]] std::vector<bitmill_plan> plans(const Trial& trial, const std::string& settings = "") const {
+    return trial.plans("tokens=" + std::to_string(warp().tokens) + ",warp_rows=" + std::to_string(warp().rows) +
+                       (settings.empty() ? "" : ",") + settings);
+  }
+
+ private:
+  int device_;
+  kernels::Kernel kernel_;
+  Random random_;
+};
+
+class Kernels : public OnTarget {
+ protected:
+  static bool has_clusters() { return device_info(device()).has_clusters != 0; }
+
+  // Stops at the first kernel that fails, since one bug tends to break them all.
+  static void for_each_line(const std::function<void(Line&)>& test) {
+    for (int index = 0; index < kernels::kStreamKernels && !HasFailure(); ++index) {
+      Line line(device(), index);
+      test(line);
+    }
+  }
+};
+
+// Short enough for compute-sanitizer, yet each case reuses its ring and its windows and splits K both ways.
+TEST_P(Kernels, OneCaseEach) {
+  std::set<std::string> reached;
+  for_each_line([&](Line& line) {
+    const Trial trial = line.trial(line.warp().tokens - 1, 37, 13);
+    for (const std::string k_blocks : {"1", "2"}) {  // the sums meet at different barriers
+      const auto plans = line.plans(trial, "rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks);
+      ASSERT_FALSE(plans.empty()) << bitmill_last_error();
+      EXPECT_TRUE(trial.passes(forcing(plans[0])));
+      reached.insert(plans[0].kernel);
+      if (plans[0].workspace_bytes > 0) reached.insert("sum-parts/" + std::to_string(trial.inputs().dtype));
+    }
+  });
+  // A GPU with clusters adds the parts there, and has no use for the kernels that add them in the workspace.
+  EXPECT_EQ(reached.size(), has_clusters() ? kernels::kStreamKernels : kernels::kKernelCount);
+}
+
+TEST_P(Kernels, CandidateSchedules) {
+  for_each_line([](Line& line) {
+    const Trial trial = line.trial(line.warp().tokens + 1, 40, 9);
+    const auto plans = line.plans(trial);
+    ASSERT_FALSE(plans.empty()) << bitmill_last_error();
+    const bool all = all_schedules() || target().is_gpu();
+    for (size_t i = 0; i < (all ? plans.size() : kSampledSchedules); ++i) {
+      ASSERT_TRUE(trial.passes(forcing(all || i == 0 ? plans[i] : line.random().pick(plans))));
+    }
+  });
+}
+
+// The blocks that the planner picks for large layers, with idle warps past the weight's edge.
+TEST_P(Kernels, WideBlocks) {
+  for_each_line([](Line& line) {
+    const Trial trial = line.trial(line.warp().tokens, 470, 8);
+    const int rows = line.warp().rows * line.random().pick({7, 10, 14});
+    const int k_blocks = line.random().pick({2, 8});
+    const auto plans = line.plans(trial, "rows=" + std::to_string(rows) + ",k_blocks=" + std::to_string(k_blocks));
+    ASSERT_FALSE(plans.empty()) << bitmill_last_error();
+    EXPECT_TRUE(trial.passes(forcing(line.random().pick(plans))));
+  });
+}
+
+// One warp has two tiles and the others have one.
+TEST_P(Kernels, WidestSplitOfRaggedK) {
+  int with_32_warps = 0;
+  for_each_line([&](Line& line) {
+    const Trial trial = line.trial(2, line.warp().rows - 3, 33);
+    std::vector<bitmill_plan> plans;
+    for (int warps = 32; plans.empty() && warps >= 8; warps /= 2) {  // registers or shared memory may allow fewer
+      plans = line.plans(trial, "k_blocks=1,k_split=" + std::to_string(warps));
+    }
+    ASSERT_FALSE(plans.empty()) << bitmill_last_error();
+    EXPECT_TRUE(trial.passes(forcing(plans[0])));
+    with_32_warps += knob(plans[0], "k_split") == 32 ? 1 : 0;
+  });
+  EXPECT_GE(with_32_warps, kernels::kStreamKernels / 4);
+}
+
+TEST_P(Kernels, KSplitOverBlocks) {
+  for_each_line([](Line& line) {
+    const Trial trial = line.trial(line.random().integer(1, line.warp().tokens + 2), 33, 11);
+    const auto plans = line.plans(trial, "k_blocks=" + std::to_string(line.random().pick({2, 4, 8})));
+    ASSERT_FALSE(plans.empty()) << bitmill_last_error();
+    const bitmill_plan plan = line.random().pick(plans);
+    EXPECT_EQ(plan.workspace_bytes == 0, has_clusters());
+    EXPECT_LE(plan.workspace_bytes, trial.weight().workspace_bytes(trial.inputs().x.rows));
+    EXPECT_TRUE(trial.passes(forcing(plan)));
+  });
+}
+
+TEST_P(Kernels, PrefetchAndWindowKeepTheBits) {
+  for_each_line([](Line& line) {
+    const Trial trial = line.trial(3, 16, 11);
+    const auto run = [&](const std::string& settings) {
+      const auto plans = line.plans(trial, "rows=32,k_split=2,k_blocks=1," + settings);
+      if (plans.empty()) throw std::runtime_error(bitmill_last_error());
+      return trial.run(forcing(plans[0]));
+    };
+    const Values shallow = run("prefetch=0,window=1");
+    EXPECT_TRUE(within_bound(shallow, trial.reference()));
+    const std::string deeper = "prefetch=" + std::to_string(line.random().integer(1, 4)) +
+                               ",window=" + std::to_string(line.random().integer(1, 4));
+    EXPECT_TRUE(same_bits(run(deeper), shallow)) << deeper;
+  });
+}
+
+BITMILL_SUITE(Kernels, kernel_targets());
+
+}  // namespace
+}  // namespace bitmill::tests

@@ -1,0 +1,73 @@
+// Random problems across formats, shapes, strides and schedules. Each runs twice and must give the same bits.
+#include <atomic>
+#include <cmath>
+
+#include "support/target.hpp"
+#include "support/threads.hpp"
+#include "support/trial.hpp"
+
+namespace bitmill::tests {
+namespace {
+
+// Every order of magnitude is as likely, and one size in three is round.
+int64_t random_size(Random& random, int64_t most) {
+  const auto size = static_cast<int64_t>(std::exp(random.real(std::log(4), std::log(most))));
+  return random.one_in(3) ? (size + 63) / 64 * 64 : size - 3 + random.integer(0, 3);
+}
+
+Placement random_placement(Random& random, int64_t cols) {
+  if (random.one_in(2)) return {.gap = (8 - cols % 8) % 8};  // aligned rows, for the fast path
+  if (random.one_in(2)) return {};
+  return {random.integer(0, 8), random.integer(0, 8), random.integer(1, 2), random.one_in(4)};
+}
+
+// One of the planner's candidates, or a legal schedule from outside its list.
+bitmill_plan random_plan(const Trial& trial, Random& random) {
+  const auto setting = [&](const char* name, int64_t value) { return name + std::to_string(value); };
+  const std::string unusual = setting("k_split=", random.integer(1, 12)) + setting(",prefetch=", random.integer(0, 7)) +
+                              setting(",window=", random.integer(1, 5)) + setting(",resident=", random.integer(0, 3)) +
+                              setting(",tokens=", random.pick({8, 16}));
+  const std::vector<bitmill_plan> plans = trial.plans(random.one_in(2) ? unusual : "");
+  return random.pick(plans.empty() ? trial.plans() : plans);
+}
+
+class RandomProblems : public OnTarget {
+ protected:
+  static testing::AssertionResult passes(uint64_t number) {
+    Random random(number * 8 + device() + 1);
+    const int64_t scale = target().is_twin ? 1 : 6;
+    const Shape shape{random.integer(1, random.one_in(4) ? 70 : 17), random_size(random, 200 * scale),
+                      random_size(random, 2000 * scale)};
+    const Format format = random_format(random);
+    const Quantized weight = random_weight(format, shape.n, shape.k, random);
+    Inputs inputs{random.pick(dtypes()), {}};
+    inputs.x = random_values(inputs.dtype, shape.m, shape.k, random);
+    if (random.one_in(2)) inputs.bias = random_values(inputs.dtype, 1, shape.n, random);
+    const Trial trial(device(), weight, inputs);
+
+    Call call = target().is_cpu() || random.one_in(4) ? Call{} : forcing(random_plan(trial, random));
+    call.no_dependent_launch = random.one_in(4);
+    call.x = random_placement(random, shape.k);
+    call.y = random_placement(random, shape.n);
+    call.bias = random_placement(random, shape.n);
+    return trial.passes(call, 2);
+  }
+};
+
+TEST_P(RandomProblems, AreRightAndRepeatable) {
+  const uint64_t count = problem_count(target().is_gpu() ? 5000 : 100);
+  const int threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+  std::atomic<bool> failed = false;
+  on_threads(threads, [&](int thread) {
+    for (uint64_t number = thread; number < count && !failed; number += threads) {
+      const testing::AssertionResult verdict = passes(number);
+      EXPECT_TRUE(verdict) << "problem " << number << " of seed " << seed();
+      if (!verdict) failed = true;
+    }
+  });
+}
+
+BITMILL_SUITE(RandomProblems, all_targets());
+
+}  // namespace
+}  // namespace bitmill::tests

@@ -1,0 +1,32 @@
+#include "support/plans.hpp"
+
+#include "support/status.hpp"
+
+namespace bitmill::tests {
+
+std::vector<bitmill_plan> plans_for(const Question& question) {
+  const bitmill_weight_spec spec = question.format.spec(question.shape.n, question.shape.k);
+  const bitmill_problem problem{.size = sizeof(problem),
+                                .weight = &spec,
+                                .m = question.shape.m,
+                                .dtype = question.dtype,
+                                .device = question.device.c_str(),
+                                .schedule = question.schedule.empty() ? nullptr : question.schedule.c_str(),
+                                .workspace_bytes = question.workspace_bytes};
+  size_t count = 0;
+  const bitmill_status status = bitmill_explain(&problem, nullptr, 0, &count);
+  if (status == BITMILL_INVALID_ARGUMENT) return {};
+  check(status);
+  std::vector<bitmill_plan> plans(count, sized<bitmill_plan>());
+  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
+  return plans;
+}
+
+int knob(const bitmill_plan& plan, const std::string& name) {
+  const std::string schedule = std::string(1, ',').append(plan.schedule);
+  const size_t at = schedule.find(std::string(1, ',').append(name).append("="));
+  if (at == std::string::npos) throw std::runtime_error("no " + name + " in " + plan.schedule);
+  return std::stoi(schedule.substr(at + name.size() + 2));
+}
+
+}  // namespace bitmill::tests

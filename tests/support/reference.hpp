@@ -1,0 +1,32 @@
+// The product in FP64, and the outputs that the library's arithmetic may give for it. docs/testing.md derives the
+// bound.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "support/quantized.hpp"
+
+namespace bitmill::tests {
+
+// Every value is exact in `dtype`.
+struct Inputs {
+  bitmill_dtype dtype;
+  Values x;
+  Values bias{};  // empty, or [1, N]
+};
+
+Values random_values(bitmill_dtype dtype, int64_t rows, int64_t cols, Random& random);
+
+// An output is right if it lies from `least` to `most`.
+struct Reference {
+  Values exact, least, most;
+};
+
+Reference reference_product(const Quantized& weight, const Inputs& inputs);
+
+// Each of these looks at every element, and reports the first that is wrong and how many are.
+testing::AssertionResult within_bound(const Values& actual, const Reference& reference);
+testing::AssertionResult same_values(const Values& actual, const Values& expected);
+testing::AssertionResult same_bits(const Values& actual, const Values& expected);
+
+}  // namespace bitmill::tests

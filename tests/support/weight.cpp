@@ -1,0 +1,67 @@
+#include "support/weight.hpp"
+
+#include "support/status.hpp"
+
+namespace bitmill::tests {
+namespace {
+
+Values as_values(const Grid<uint8_t>& codes) {
+  return make_grid(codes.rows, codes.cols, [&](int64_t row, int64_t col) { return codes(row, col); });
+}
+
+}  // namespace
+
+Sources::Sources(const Quantized& weight, int device, const Placement& placement)
+    : codes_(device, BITMILL_U8, as_values(weight.codes), placement),
+      scales_(device, weight.format.scale_dtype, weight.scales, placement),
+      zeros_(device, weight.format.zero_dtype, weight.zeros, placement),
+      global_(device, BITMILL_F32, weight.global, placement),
+      global_divides_(weight.global_divides) {}
+
+bitmill_codes Sources::codes() const {
+  auto codes = sized<bitmill_codes>();
+  codes.codes = codes_.matrix();
+  codes.scales = scales_.matrix();
+  codes.zeros = zeros_.optional();
+  (global_divides_ ? codes.global_divisor : codes.global_scale) = global_.optional();
+  return codes;
+}
+
+Weight::Weight(int device, const Format& format, int64_t n, int64_t k, void* buffer, size_t buffer_bytes) {
+  const bitmill_weight_spec spec = format.spec(n, k);
+  bitmill_weight* handle = nullptr;
+  check(bitmill_weight_create(&spec, device, buffer, buffer_bytes, &handle));
+  handle_.reset(handle);
+}
+
+Weight::Weight(int device, const Quantized& values) : Weight(device, values.format, values.n(), values.k()) {
+  pack(values);
+}
+
+bitmill_weight_info Weight::info() const {
+  auto info = sized<bitmill_weight_info>();
+  check(bitmill_weight_get_info(get(), &info));
+  return info;
+}
+
+Values Weight::dequantize() const {
+  const Tensor out(BITMILL_CPU, BITMILL_F32, info().n, info().k);
+  check(bitmill_weight_dequantize(get(), out.matrix(), nullptr));
+  return out.read();
+}
+
+size_t Weight::workspace_bytes(int64_t max_m) const {
+  size_t bytes = 0;
+  check(bitmill_workspace_bytes(get(), max_m, &bytes));
+  return bytes;
+}
+
+void Weight::pack(const Quantized& values, void* stream) const { check(try_pack(Sources(values).codes(), stream)); }
+
+Values dequantized(const Quantized& weight) {
+  Values values = weight.values();
+  for (double& value : values.cells) value = static_cast<float>(value);
+  return values;
+}
+
+}  // namespace bitmill::tests

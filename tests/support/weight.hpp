@@ -1,0 +1,46 @@
+// A weight in the library, filled from the tests' own codes.
+#pragma once
+
+#include <memory>
+
+#include "support/quantized.hpp"
+#include "support/tensor.hpp"
+
+namespace bitmill::tests {
+
+// A Quantized as the matrices that bitmill_weight_pack takes.
+class Sources {
+ public:
+  explicit Sources(const Quantized& weight, int device = BITMILL_CPU, const Placement& placement = {});
+
+  [[nodiscard]] bitmill_codes codes() const;
+
+ private:
+  Tensor codes_, scales_, zeros_, global_;
+  bool global_divides_;
+};
+
+class Weight {
+ public:
+  // With no values yet.
+  Weight(int device, const Format& format, int64_t n, int64_t k, void* buffer = nullptr, size_t buffer_bytes = 0);
+  Weight(int device, const Quantized& values);
+
+  [[nodiscard]] bitmill_weight* get() const { return handle_.get(); }
+  [[nodiscard]] bitmill_weight_info info() const;
+  [[nodiscard]] Values dequantize() const;
+  [[nodiscard]] size_t workspace_bytes(int64_t max_m) const;
+
+  [[nodiscard]] bitmill_status try_pack(const bitmill_codes& codes, void* stream = nullptr) const {
+    return bitmill_weight_pack(get(), &codes, stream);
+  }
+  void pack(const Quantized& values, void* stream = nullptr) const;
+
+ private:
+  std::unique_ptr<bitmill_weight, decltype(&bitmill_weight_destroy)> handle_{nullptr, bitmill_weight_destroy};
+};
+
+// What dequantizing must give: each value, rounded to F32 once.
+Values dequantized(const Quantized& weight);
+
+}  // namespace bitmill::tests

@@ -1,0 +1,135 @@
+// The twin of copies.cuh. A copy lands at the last moment: when a thread waits for it.
+#include <algorithm>
+
+#include "twin/ptx.hpp"
+#include "twin/shared_memory.hpp"
+
+namespace bitmill::twin {
+namespace {
+
+constexpr uint32_t kCopyBytes = 16;
+
+// On the hardware the phase may now complete at any time.
+bool can_complete(const Mbarrier& barrier) {
+  return barrier.arrivals == barrier.expected && barrier.missing_bytes == 0;
+}
+
+void wake_if_complete(Mbarrier& barrier) {
+  if (!can_complete(barrier)) return;
+  for (Thread* sleeper : barrier.sleepers) wake(*sleeper);
+  barrier.sleepers.clear();
+}
+
+void arrive(Mbarrier& barrier, Shared address) {
+  if (++barrier.arrivals > barrier.expected) {
+    fault("the mbarrier at shared byte ", offset_of(address), " got over ", barrier.expected, " arrivals with no wait");
+  }
+  wake_if_complete(barrier);
+}
+
+// A copy whose bytes count toward the open phase of an mbarrier in the same block.
+void begin_counted_copy(Block& block, Shared to, const void* from, uint32_t bytes, Shared address) {
+  const uint16_t index = find_mbarrier(block, address);
+  check_fenced(block, address);
+  Mbarrier& barrier = block.mbarriers[index];
+  if (can_complete(barrier)) fault("the mbarrier at shared byte ", offset_of(address), " expects no more bytes");
+  begin_copy(block, barrier.copies.emplace_back(Copy{to, bytes}), from);
+  barrier.missing_bytes -= bytes;
+  wake_if_complete(barrier);
+}
+
+void complete_phase(Mbarrier& barrier, uint16_t index) {
+  for (const Copy& copy : barrier.copies) land_copy(copy, index);
+  barrier.copies.clear();
+  barrier.arrivals = 0;
+  ++barrier.phase;
+}
+
+}  // namespace
+
+void check_copies_landed(const Block& block) {
+  const auto cell = std::ranges::find(block.cells, Content::in_flight, &Cell::content);
+  if (cell == block.cells.end()) return;
+  fault("a block has ended with a copy in flight to shared byte ", (cell - block.cells.begin()) * kCellBytes);
+}
+
+}  // namespace bitmill::twin
+
+namespace bitmill::ptx {
+
+using twin::kCopyBytes;
+using twin::Mbarrier;
+using twin::self;
+
+void copy_async(Shared to, const void* from) {
+  twin::check_global_read(from, kCopyBytes);
+  twin::begin_copy(*self->block, self->copies.emplace_back(twin::Copy{to, kCopyBytes}), from);
+}
+
+void mbarrier_init(Shared barrier, uint32_t arrivals) {
+  if (arrivals == 0) twin::fault("an mbarrier that expects no arrivals");
+  twin::Block& block = *self->block;
+  twin::place_mbarrier(barrier, static_cast<uint16_t>(block.mbarriers.size()));
+  block.mbarriers.push_back({.expected = arrivals});
+  block.mbarriers.back().waited.resize(block.warps.size() * twin::kLanes);
+}
+
+void fence_mbarrier_init() {
+  twin::require_sm90("fence_mbarrier_init");
+  self->fenced = twin::tick();
+}
+
+void mbarrier_arrive_after_copies(Shared barrier) {
+  Mbarrier& state = self->block->mbarriers[twin::find_mbarrier(*self->block, barrier)];
+  state.copies.insert(state.copies.end(), self->copies.begin(), self->copies.end());
+  self->copies.clear();
+  twin::arrive(state, barrier);
+}
+
+void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
+  twin::require_sm90("mbarrier_arrive_expecting");
+  Mbarrier& state = self->block->mbarriers[twin::find_mbarrier(*self->block, barrier)];
+  state.missing_bytes += bytes;
+  twin::arrive(state, barrier);
+}
+
+void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  twin::require_sm90("copy_bulk");
+  if (bytes == 0 || bytes % kCopyBytes != 0) twin::fault("copy_bulk of ", bytes, " bytes");
+  twin::check_global_source(from, bytes, kCopyBytes);
+  twin::begin_counted_copy(*self->block, to, from, bytes, barrier);
+}
+
+void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  copy_bulk(to, from, bytes, barrier);
+}
+
+void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
+  twin::require_sm90("send_x4");
+  if (rank >= twin::cluster->blocks.size()) twin::fault("a store to rank ", rank, ", which is outside the cluster");
+  twin::Block& block = twin::cluster->blocks[rank];
+  if (&block != self->block && self->cluster_waits == 0) twin::fault("a store to a block that may not have started");
+  if (block.live == 0) twin::fault("a store to a block that has ended");
+  twin::begin_counted_copy(block, to, from, sizeof(from), barrier);
+}
+
+void mbarrier_wait(Shared barrier, uint32_t parity) {
+  if (parity > 1) twin::fault("mbarrier_wait with parity ", parity);
+  const uint16_t index = twin::find_mbarrier(*self->block, barrier);
+  const auto state = [&]() -> Mbarrier& { return self->block->mbarriers[index]; };  // the list may grow meanwhile
+  const auto is_open = [&] { return state().phase % 2 == parity; };
+  if (is_open() && !twin::can_complete(state())) {
+    state().sleepers.push_back(self);
+    self->waits_for = barrier;
+    twin::sleep_at("mbarrier_wait");
+    self->waits_for = 0;
+  }
+  if (is_open() && twin::can_complete(state())) twin::complete_phase(state(), index);
+  if (is_open() || twin::can_complete(state())) {
+    twin::fault("mbarrier_wait for shared byte ", twin::offset_of(barrier),
+                " may miss its phase, or has the wrong parity");
+  }
+  state().waited[self->number] = twin::tick();
+}
+
+}  // namespace bitmill::ptx

@@ -1,0 +1,70 @@
+// The twin of memory.cuh.
+#include <algorithm>
+
+#include "twin/ptx.hpp"
+#include "twin/shared_memory.hpp"
+
+namespace bitmill::twin {
+namespace {
+
+void check_global(const char* access, const void* address, size_t bytes) {
+  const auto holds = [&](const Range& range) { return range.holds(address, bytes); };
+  if (std::ranges::none_of(cluster->job->memory, holds)) {
+    fault("out of bounds: a global ", access, " of ", bytes, " bytes at ", address);
+  }
+}
+
+void check_aligned(const char* access, const void* address, size_t alignment) {
+  if (reinterpret_cast<uintptr_t>(address) % alignment != 0) {
+    fault("misaligned: a global ", access, " at ", address, " needs ", alignment, "-byte alignment");
+  }
+}
+
+bool previous_kernel_may_run() { return cluster->job->has_sm90 && !self->waited_for_previous_kernel; }
+
+}  // namespace
+
+void check_global_source(const void* from, size_t bytes, size_t alignment) {
+  check_aligned("read", from, alignment);
+  check_global("read", from, bytes);
+  if (previous_kernel_may_run() && !cluster->job->weight.holds(from, bytes)) {
+    fault("a global read outside the weight before wait_for_previous_kernel");
+  }
+}
+
+void check_global_read(const void* from, size_t bytes) { check_global_source(from, bytes, bytes); }
+
+void check_global_write(const void* to, size_t bytes) {
+  check_aligned("write", to, bytes);
+  check_global("write", to, bytes);
+  if (previous_kernel_may_run()) fault("a global write before wait_for_previous_kernel");
+}
+
+}  // namespace bitmill::twin
+
+namespace bitmill::ptx {
+
+using twin::self;
+
+Shared shared_start() { return twin::kSharedStart; }
+
+void prefetch_l2(const void* address) { twin::check_global("prefetch", address, 1); }
+
+void load_shared_x4(Array<uint32_t, 4>& to, Shared from) { twin::read_shared(to, from, sizeof(to)); }
+
+void store_shared_x4(Shared to, const Array<uint32_t, 4>& from) { twin::write_shared(to, from, sizeof(from)); }
+
+void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) {
+  struct Operands {
+    uint32_t* to;
+    Array<uint32_t, 4> row;
+  } mine{to, {}};
+  load_shared_x4(mine.row, row);
+  if (!twin::gather_warp("load_matrices_x4", &mine)) return;
+  const auto of = [](uint32_t lane) { return static_cast<Operands*>(self->warp->operands[lane]); };
+  for (uint32_t lane = 0; lane < twin::kLanes; ++lane) {
+    for (uint32_t matrix = 0; matrix < 4; ++matrix) of(lane)->to[matrix] = of(8 * matrix + lane / 4)->row[lane % 4];
+  }
+}
+
+}  // namespace bitmill::ptx

@@ -1,0 +1,39 @@
+// Runs a kernel that was compiled against the twin.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kernels/ptx/types.hpp"
+
+namespace bitmill::twin {
+
+struct Range {
+  const void* start = nullptr;
+  size_t bytes = 0;
+
+  [[nodiscard]] bool holds(const void* address, size_t count) const {
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
+    return offset <= bytes && count <= bytes - offset;
+  }
+};
+
+struct Job {
+  std::string name;
+  std::function<void()> kernel;  // what each thread runs
+  ptx::Index grid{1, 1, 1}, block{32, 1, 1};
+  uint32_t cluster_y = 1;
+  uint32_t shared_bytes = 0;
+  bool has_sm90 = true;
+  std::vector<Range> memory{};  // all global memory
+  Range weight{};               // the part that may be read before the dependency wait
+  uint64_t seed = 0;            // of the order in which blocks, warps and lanes run
+};
+
+// Throws a Failure that describes the first fault.
+void run(const Job& job);
+
+}  // namespace bitmill::twin

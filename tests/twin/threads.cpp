@@ -1,0 +1,129 @@
+// The twin of threads.cuh: who a thread is, and the barriers of warps, blocks and clusters.
+#include <algorithm>
+
+#include "twin/machine.hpp"
+#include "twin/ptx.hpp"
+
+namespace bitmill::twin {
+namespace {
+
+constexpr const char* kBlockBarrier = "sync_block";
+constexpr const char* kClusterBarrier = "cluster_wait";
+
+void wake_all_at(const char* barrier, Thread* first, size_t count) {
+  std::for_each(first, first + count, [&](Thread& thread) {
+    if (thread.waits_at == barrier) wake(thread);
+  });
+}
+
+// As on the hardware, threads that have ended are not waited for.
+bool try_block_barrier(Block& block) {
+  if (block.at_barrier < block.live) return false;
+  block.at_barrier = 0;
+  block.synced = tick();
+  wake_all_at(kBlockBarrier, block.warps[0].lanes, block.warps.size() * kLanes);
+  return true;
+}
+
+void try_cluster_barrier() {
+  if (cluster->arrived < cluster->live) return;
+  cluster->arrived = 0;
+  ++cluster->phase;
+  wake_all_at(kClusterBarrier, cluster->threads.data(), cluster->threads.size());
+}
+
+}  // namespace
+
+void require_sm90(const char* instruction) {
+  if (!cluster->job->has_sm90) fault(instruction, " needs SM90");
+}
+
+bool gather_warp(const char* instruction, void* operands) {
+  Warp& warp = *self->warp;
+  if (warp.gathered == 0) warp.instruction = instruction;
+  if (warp.instruction != instruction) fault("the warp has diverged between ", warp.instruction, " and ", instruction);
+  warp.operands[self->lane()] = operands;
+  if (++warp.gathered < kLanes) {
+    sleep_at(instruction);
+    return false;
+  }
+  warp.gathered = 0;
+  warp.runnable = ~0U;
+  return true;
+}
+
+void leave_barriers() {
+  Block& block = *self->block;
+  self->waits_at = nullptr;
+  --block.live;
+  --cluster->live;
+  if (self->cluster_arrivals.size() > cluster->phase) --cluster->arrived;
+  if (block.at_barrier > 0) try_block_barrier(block);
+  if (cluster->arrived > 0) try_cluster_barrier();
+}
+
+}  // namespace bitmill::twin
+
+namespace bitmill::ptx {
+
+using twin::cluster;
+using twin::self;
+
+bool has_sm90() { return cluster->job->has_sm90; }
+
+Index thread_index() {
+  const Index& size = cluster->job->block;
+  return {self->number % size.x, self->number / size.x % size.y, self->number / size.x / size.y};
+}
+
+Index block_index() { return self->block->index; }
+
+uint32_t warp_uniform(uint32_t value) {
+  if (twin::gather_warp("warp_uniform", &value)) {
+    const auto& values = self->warp->operands;
+    for (void* other : values) *static_cast<uint32_t*>(other) = *static_cast<uint32_t*>(values[0]);
+  }
+  return value;
+}
+
+uint32_t lane_index() {
+  twin::gather_warp("lane_index", nullptr);
+  return thread_index().x % twin::kLanes;
+}
+
+// PTX does not say which lane is elected, so a kernel must not count on lane 0.
+bool elect_one() {
+  if (!has_sm90()) return self->lane() == 0;
+  twin::gather_warp("elect_one", nullptr);
+  return static_cast<int>(self->lane()) == self->warp->first_lane;
+}
+
+void sync_warp() {
+  if (twin::gather_warp("sync_warp", nullptr)) self->warp->synced = twin::tick();
+}
+
+void sync_block() {
+  ++self->block->at_barrier;
+  if (!twin::try_block_barrier(*self->block)) twin::sleep_at(twin::kBlockBarrier);
+  self->waits_at = nullptr;
+}
+
+void cluster_arrive_relaxed() {
+  twin::require_sm90("cluster_arrive_relaxed");
+  if (self->cluster_arrivals.size() > self->cluster_waits) twin::fault("two cluster arrivals with no wait between");
+  self->cluster_arrivals.push_back(twin::tick());
+  ++cluster->arrived;
+  twin::try_cluster_barrier();
+}
+
+void cluster_wait() {
+  twin::require_sm90(twin::kClusterBarrier);
+  if (self->cluster_arrivals.size() == self->cluster_waits) twin::fault("cluster_wait with no arrival before");
+  if (cluster->phase == self->cluster_waits) twin::sleep_at(twin::kClusterBarrier);
+  self->waits_at = nullptr;
+  ++self->cluster_waits;
+}
+
+void wait_for_previous_kernel() { self->waited_for_previous_kernel = true; }
+
+}  // namespace bitmill::ptx
