@@ -1,0 +1,121 @@
+// Times schedules on GPU 0, to fit the cost model and to find its regret. It checks no results: the tests do.
+//
+// Each line of input is one weight and what to time on it:
+//   FORMAT N K ROUNDS ARM...      with an ARM of the form M/on/SCHEDULE or M/off/SCHEDULE
+// "on" and "off" are dependent launch. A number as SCHEDULE stands for that many of the planner's best candidates.
+// The output is CSV.
+#include <bitmill/bitmill.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <iostream>
+#include <memory>
+#include <random>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace {
+
+void check(bitmill_status status) {
+  if (status != BITMILL_OK) throw std::runtime_error(bitmill_last_error());
+}
+
+using Weight = std::unique_ptr<bitmill_weight, decltype(&bitmill_weight_destroy)>;
+
+Weight random_weight(const bitmill_weight_spec& spec) {
+  const int64_t n = spec.n, k = spec.k;
+  bitmill_weight* handle = nullptr;
+  check(bitmill_weight_create(&spec, 0, nullptr, 0, &handle));
+  Weight weight(handle, bitmill_weight_destroy);
+
+  // Rows are overlapping views of one sequence, which spares making N * K random numbers.
+  std::vector<float> values(n + k);
+  std::mt19937 random(n + k);
+  std::normal_distribution<float> normal(0.0F, 0.02F);
+  for (float& value : values) value = normal(random);
+  const bitmill_matrix dense{values.data(), BITMILL_F32, BITMILL_CPU, n, k, 1, 1};
+  check(bitmill_weight_quantize(weight.get(), &dense, nullptr));
+  return weight;
+}
+
+struct Request {
+  std::string m, launch, schedule;
+};
+
+std::vector<std::string> schedules_of(const Request& request, const bitmill_weight_spec& spec) {
+  if (request.schedule.find('=') != std::string::npos) return {request.schedule};
+  const bitmill_problem problem{sizeof(problem), &spec,   std::stoll(request.m), BITMILL_BF16, "cuda:0",
+                                nullptr,         SIZE_MAX};
+  bitmill_plan blank{};
+  blank.size = sizeof(blank);
+  std::vector<bitmill_plan> plans(std::stoul(request.schedule), blank);
+  size_t count = 0;
+  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
+  std::vector<std::string> schedules;
+  for (size_t i = 0; i < std::min(count, plans.size()); ++i) schedules.emplace_back(plans[i].schedule);
+  return schedules;
+}
+
+std::vector<Request> read_requests(std::istream& words, const bitmill_weight_spec& spec) {
+  std::vector<Request> requests;
+  for (std::string word; words >> word;) {
+    Request request;
+    std::istringstream parts(word);
+    std::getline(parts, request.m, '/');
+    std::getline(parts, request.launch, '/');
+    std::getline(parts, request.schedule);
+    if ((request.launch != "on" && request.launch != "off") || request.schedule.empty()) {
+      throw std::runtime_error("the arm " + word + " must look like 16/on/k_split=4 or 1/off/20");
+    }
+    for (const std::string& schedule : schedules_of(request, spec))
+      requests.push_back({request.m, request.launch, schedule});
+  }
+  return requests;
+}
+
+void run_line(const std::string& line) {
+  std::istringstream words(line);
+  std::string format;
+  int64_t n = 0;
+  int64_t k = 0;
+  int32_t rounds = 0;
+  if (!(words >> format >> n >> k >> rounds)) throw std::runtime_error("a line must start with FORMAT N K ROUNDS");
+  const bitmill_weight_spec spec{sizeof(spec), format.c_str(), n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE};
+  const std::vector<Request> requests = read_requests(words, spec);
+
+  std::vector<bitmill_arm> arms;
+  arms.reserve(requests.size());
+  for (const Request& request : requests) {
+    arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_MATMUL, BITMILL_BF16, std::stoll(request.m),
+                    request.schedule.c_str(), request.launch == "off" ? 1 : 0});
+  }
+  bitmill_timing blank{};
+  blank.size = sizeof(blank);
+  std::vector<bitmill_timing> timings(arms.size(), blank);
+  check(bitmill_measure(random_weight(spec).get(), arms.data(), arms.size(), rounds, timings.data()));
+
+  for (size_t i = 0; i < arms.size(); ++i) {
+    if (timings[i].status != BITMILL_OK) {
+      std::cerr << timings[i].message << '\n';
+      continue;
+    }
+    std::cout << format << ',' << n << ',' << k << ',' << requests[i].m << ',' << requests[i].launch << ",\""
+              << requests[i].schedule << "\"," << timings[i].median_us << '\n';
+  }
+  std::cout.flush();
+}
+
+}  // namespace
+
+int main() {
+  try {
+    std::cout << "format,n,k,m,dependent_launch,schedule,us\n";
+    for (std::string line; std::getline(std::cin, line);) run_line(line);
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "bitmill_sweep: " << error.what() << '\n';
+    return 1;
+  }
+}
