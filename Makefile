@@ -1,0 +1,44 @@
+# `make run` and `make test` set up all that they need: a virtual environment, and one build tree that both share.
+
+PYTHON ?= python3
+VENV ?= .venv
+BUILD ?= build/dev
+ARGS ?=
+
+# Empty builds for this machine's GPUs. With none, nothing can run the kernels, so one architecture is enough.
+ARCHITECTURES ?= $(if $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep '^[0-9]'),,90a-real)
+JOBS ?= $(shell nproc)
+
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+
+.PHONY: run test package lint format clean
+
+run: package
+	$(VENV)/bin/bitmill bench $(ARGS)
+
+test: package
+	scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
+	cmake -S . -B $(BUILD) -DBITMILL_TESTS=ON
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress
+	$(VENV)/bin/python -m pytest
+
+# An editable install: Python changes count at once, and C++ changes after the next `make`.
+package: $(VENV)/.ready
+	@echo "Building bitmill in $(BUILD). The first build takes a few minutes."
+	$(VENV)/bin/pip install --quiet --no-build-isolation --no-deps --editable . -Cbuild-dir=$(BUILD) \
+	  '-Ccmake.define.BITMILL_CUDA_ARCHITECTURES=$(ARCHITECTURES)'
+
+$(VENV)/.ready: pyproject.toml scripts/make-venv.sh
+	scripts/make-venv.sh $(PYTHON) $(VENV)
+	touch $@
+
+lint: $(VENV)/.ready
+	scripts/lint.sh
+
+format: $(VENV)/.ready
+	scripts/lint.sh --format
+
+clean:
+	rm -rf build .venv

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs the formatters' checks and the linters, or with --format rewrites the files. `make lint` and `make format` call
+# it, with the virtual environment on PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+build=${LINT_BUILD:-build/lint}
+
+# Tracked and new files that match some patterns, each ended by a null.
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
+
+scripts/install-packages.sh clang-format clang-tidy
+python scripts/requirements.py lint | pip install --quiet --requirement /dev/stdin
+
+if [[ ${1:-} == --format ]]; then
+  sources "${native[@]}" | xargs -0 clang-format -i
+  ruff check --select I --fix
+  ruff format
+  exit
+fi
+
+sources "${native[@]}" | xargs -0 clang-format --dry-run -Werror
+ruff check
+ruff format --check
+mypy
+
+# Configured for its compile commands alone. A file that it leaves out borrows the command of its nearest neighbour.
+scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
+cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
+  -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON -DPython_EXECUTABLE="$(command -v python)"
+sed -i 's/ -mtls-dialect=[a-z0-9]*//' "$build/compile_commands.json" # nanobind's, and unknown to clang 14
+tidy=(clang-tidy --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
+sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
+sources '*.cpp' | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" -p "$build"
