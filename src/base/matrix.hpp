@@ -23,6 +23,10 @@ inline bitmill_matrix byte_range(void* data, size_t bytes, int device) {
   return {data, BITMILL_U8, device, 1, static_cast<int64_t>(bytes), 0, 1};
 }
 
+inline bitmill_matrix transposed(const bitmill_matrix& matrix) {
+  return {matrix.data, matrix.dtype, matrix.device, matrix.cols, matrix.rows, matrix.col_stride, matrix.row_stride};
+}
+
 // Bytes from the first element to the end of the last; 0 if empty.
 size_t span_bytes(const bitmill_matrix& matrix);
 

@@ -31,6 +31,13 @@ BITMILL_DEVICE uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t picks) {
   return result;
 }
 
+// Byte i (0 or 1) of each half of `word`, as a signed number that fills that half.
+BITMILL_DEVICE uint32_t widen_signed_bytes(uint32_t word, int i) {
+  uint32_t result;
+  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(result) : "r"(word), "r"(i == 0 ? 0xa280 : 0xb391));
+  return result;
+}
+
 // Half `Half` (0 is the low one) of a pair, twice. Arithmetic on pairs reads such an operand at no cost.
 template <int Half>
 BITMILL_DEVICE uint32_t repeat_half(uint32_t pair) {
@@ -44,9 +51,14 @@ BITMILL_DEVICE uint32_t repeat_half(uint32_t pair) {
 }
 
 // a * b + c in each half, rounded once.
-BITMILL_DEVICE uint32_t multiply_add_bf16_pairs(uint32_t a, uint32_t b, uint32_t c) {
+template <class T>
+BITMILL_DEVICE uint32_t multiply_add_pairs(uint32_t a, uint32_t b, uint32_t c) {
   uint32_t result;
-  asm("fma.rn.bf16x2 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  if constexpr (std::is_same_v<T, F16>) {
+    asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  } else {
+    asm("fma.rn.bf16x2 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  }
   return result;
 }
 
@@ -59,7 +71,7 @@ BITMILL_DEVICE uint32_t subtract_pairs(uint32_t a, uint32_t b) {
   } else if constexpr (has_sm90()) {
     asm("sub.rn.bf16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
   } else {
-    result = multiply_add_bf16_pairs(b, 0xbf80bf80, a);  // b * -1 + a
+    result = multiply_add_pairs<T>(b, 0xbf80bf80, a);  // b * -1 + a
   }
   return result;
 }
@@ -73,7 +85,7 @@ BITMILL_DEVICE uint32_t multiply_pairs(uint32_t a, uint32_t b) {
   } else if constexpr (has_sm90()) {
     asm("mul.rn.bf16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
   } else {
-    result = multiply_add_bf16_pairs(a, b, 0x80008000);  // a * b + -0
+    result = multiply_add_pairs<T>(a, b, 0x80008000);  // a * b + -0
   }
   return result;
 }
@@ -97,6 +109,39 @@ BITMILL_DEVICE uint16_t narrow(float value) {
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(result) : "f"(value));
   } else {
     asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(result) : "f"(value));
+  }
+  return result;
+}
+
+// The same for two values, in one instruction.
+template <class T>
+BITMILL_DEVICE uint32_t narrow_pair(float low, float high) {
+  uint32_t result;
+  if constexpr (std::is_same_v<T, F16>) {
+    asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(result) : "f"(low), "f"(high));
+  } else {
+    asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(result) : "f"(low), "f"(high));
+  }
+  return result;
+}
+
+// Whether the code may use the two functions below.
+BITMILL_DEVICE constexpr bool has_e4m3_conversions() { return kCodeTarget >= 89; }
+
+// A word's four E4M3 codes as two pairs of F16s, exactly.
+BITMILL_DEVICE void widen_e4m3_pairs([[maybe_unused]] Array<uint32_t, 2>& pairs, [[maybe_unused]] uint32_t codes) {
+  if constexpr (has_e4m3_conversions()) {
+    asm("{ .reg .b16 low, high; mov.b32 {low, high}, %2; cvt.rn.f16x2.e4m3x2 %0, low; cvt.rn.f16x2.e4m3x2 %1, high; }"
+        : "=r"(pairs[0]), "=r"(pairs[1])
+        : "r"(codes));
+  }
+}
+
+// Rounds to nearest even and saturates. NaN becomes 0x7f.
+BITMILL_DEVICE uint16_t narrow_e4m3_pair([[maybe_unused]] float low, [[maybe_unused]] float high) {
+  uint16_t result = 0;
+  if constexpr (has_e4m3_conversions()) {
+    asm("cvt.rn.satfinite.e4m3x2.f32 %0, %2, %1;" : "=h"(result) : "f"(low), "f"(high));
   }
   return result;
 }

@@ -1,5 +1,5 @@
 // Asynchronous copies from global to shared memory, and the barriers in shared memory (mbarriers) that track them.
-// Both ends of a copy are 16-byte aligned. An mbarrier is 8 bytes.
+// Both ends of a copy are 16-byte aligned, unless it is one word. An mbarrier is 8 bytes.
 #pragma once
 
 #include "kernels/ptx/threads.cuh"
@@ -11,6 +11,11 @@ BITMILL_DEVICE void copy_async(Shared to, const void* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 }
 
+// Copies 4 bytes, which need only be aligned to that.
+BITMILL_DEVICE void copy_async_word(Shared to, const void* from) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from) : "memory");
+}
+
 BITMILL_DEVICE void mbarrier_init(Shared barrier, uint32_t arrivals) {
   asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
@@ -18,12 +23,17 @@ BITMILL_DEVICE void mbarrier_init(Shared barrier, uint32_t arrivals) {
 // Makes this thread's mbarrier_init calls visible to bulk copies and, after a cluster barrier, to other blocks. SM90.
 BITMILL_DEVICE void fence_mbarrier_init() { BITMILL_SM90_ASM("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
+// One arrival. A thread that has waited for the phase comes after all that this one did before.
+BITMILL_DEVICE void mbarrier_arrive(Shared barrier) {
+  asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(barrier) : "memory");
+}
+
 // One arrival, which happens once all of this thread's earlier copy_async calls have landed.
 BITMILL_DEVICE void mbarrier_arrive_after_copies(Shared barrier) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(barrier) : "memory");
 }
 
-// One arrival; the phase then also needs `bytes` from copy_bulk or send_x4. SM90.
+// One arrival; the phase then also needs `bytes` from copy_bulk, copy_box or send_x4. SM90.
 BITMILL_DEVICE void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
   BITMILL_SM90_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
 }
@@ -49,6 +59,24 @@ BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, 
                    "r"(barrier), "l"(kEvictFirst)
                    : "memory");
 }
+
+// Copies map.box_rows rows of kBoxRowBytes, from `byte` (a multiple of 16) of `row` on. What lies outside the matrix
+// arrives as zeros, and counts. The map must be part of the kernel's argument. SM90a.
+BITMILL_DEVICE void copy_box(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  BITMILL_SM90A_ASM(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(
+          to),
+      "l"(&map), "r"(byte), "r"(row), "r"(barrier)
+      : "memory");
+}
+
+// A hint to bring a box into the L2 cache, with no effect on results. SM90a.
+BITMILL_DEVICE void prefetch_box(const TensorMap& map, uint32_t byte, uint32_t row) {
+  BITMILL_SM90A_ASM("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map), "r"(byte), "r"(row));
+}
+
+// A hint that spares the first copy_box a trip to memory. It reads the map, and not the matrix. SM90a.
+BITMILL_DEVICE void prefetch_map(const TensorMap& map) { BITMILL_SM90A_ASM("prefetch.tensormap [%0];" ::"l"(&map)); }
 
 // Stores 16 bytes in block `rank` of the cluster and counts them on that block's `barrier`. That block must have
 // started, and must wait for them. Unlike a store and a cluster barrier, this needs no fence across the GPU. SM90.

@@ -23,6 +23,10 @@ BITMILL_DEVICE void store_global(T* to, T value) {
   *to = value;
 }
 
+BITMILL_DEVICE void store_global_x4(void* to, const Array<uint32_t, 4>& from) {
+  store_global(static_cast<uint4*>(to), {from[0], from[1], from[2], from[3]});
+}
+
 // A hint, with no effect on results. The address must still be valid.
 BITMILL_DEVICE void prefetch_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
@@ -48,6 +52,20 @@ BITMILL_DEVICE void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) {
                : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
                : "r"(row)
                : "memory");
+}
+
+// The reverse. SM90.
+BITMILL_DEVICE void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from) {
+  BITMILL_SM90_ASM("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(from[0]),
+                   "r"(from[1]), "r"(from[2]), "r"(from[3])
+                   : "memory");
+}
+
+// The same, transposed: lane 4c + t gives rows 2t and 2t + 1 of column c of each matrix. SM90.
+BITMILL_DEVICE void store_matrices_x4_transposed(Shared row, const Array<uint32_t, 4>& from) {
+  BITMILL_SM90_ASM("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(from[0]),
+                   "r"(from[1]), "r"(from[2]), "r"(from[3])
+                   : "memory");
 }
 
 }  // namespace bitmill::ptx

@@ -10,6 +10,9 @@
 
 #define BITMILL_DEVICE __device__ __forceinline__
 #define BITMILL_KERNEL(registers) __global__ __maxnreg__(registers)
+// For a kernel that needs SM90a. Elsewhere it is empty, and shows that by taking only one warp.
+#define BITMILL_WARPGROUP_KERNEL(threads) __global__ __launch_bounds__(ptx::kHasWarpgroups ? (threads) : 32, 1)
+#define BITMILL_GRID_CONSTANT __grid_constant__
 #define BITMILL_UNROLL _Pragma("unroll")
 #define BITMILL_NO_UNROLL _Pragma("unroll 1")
 
@@ -17,5 +20,6 @@
 #include "kernels/ptx/copies.cuh"
 #include "kernels/ptx/memory.cuh"
 #include "kernels/ptx/threads.cuh"
+#include "kernels/ptx/warpgroups.cuh"
 
 #endif

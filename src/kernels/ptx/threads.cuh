@@ -21,8 +21,14 @@ BITMILL_DEVICE Index block_index() { return {blockIdx.x, blockIdx.y, blockIdx.z}
 // Lane 0's value, in every lane. The compiler then knows that it is the same across the warp.
 BITMILL_DEVICE uint32_t warp_uniform(uint32_t value) { return __shfl_sync(0xffffffff, value, 0); }
 
+// The value of the lane whose number differs from this one's in the bits of `mask`. The warp calls together.
+BITMILL_DEVICE uint32_t exchange_lanes(uint32_t value, uint32_t mask) {
+  return __shfl_xor_sync(0xffffffff, value, static_cast<int>(mask));
+}
+
 // The compiler must work `value` out here and keep it, instead of putting that off until its use.
 BITMILL_DEVICE void pin(uint32_t& value) { asm volatile("" : "+r"(value)); }
+BITMILL_DEVICE void pin(float& value) { asm volatile("" : "+f"(value)); }
 template <class T>
 BITMILL_DEVICE void pin(T*& pointer) {
   asm volatile("" : "+l"(pointer));
@@ -52,7 +58,17 @@ BITMILL_DEVICE void sync_block() { __syncthreads(); }
 #define BITMILL_SM90_ASM(...)
 #endif
 
-// Every thread of the cluster alternates one arrival and one wait. A relaxed arrival publishes no writes.
+// The same, for code that only SM90a can run.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr bool kHasWarpgroups = true;
+#define BITMILL_SM90A_ASM(...) asm volatile(__VA_ARGS__)
+#else
+constexpr bool kHasWarpgroups = false;
+#define BITMILL_SM90A_ASM(...)
+#endif
+
+// Every thread of the cluster alternates one arrival and one wait, unless it ends first. A relaxed arrival publishes no
+// writes.
 BITMILL_DEVICE void cluster_arrive_relaxed() { BITMILL_SM90_ASM("barrier.cluster.arrive.relaxed;" ::: "memory"); }
 BITMILL_DEVICE void cluster_wait() { BITMILL_SM90_ASM("barrier.cluster.wait.acquire;" ::: "memory"); }
 

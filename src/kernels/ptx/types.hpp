@@ -16,6 +16,20 @@ struct Index {
 // An address in the block's shared memory.
 using Shared = uint32_t;
 
+// Of a box's rows in shared memory. The 16-byte vector v of row r lies at place v ^ r % 8, which spreads a column over
+// the banks. A box starts at a multiple of eight such rows.
+constexpr uint32_t kBoxRowBytes = 128;
+constexpr uint32_t kBoxAlignment = 8 * kBoxRowBytes;
+
+// A matrix of bytes in global memory, as copy_box reads it. A launch turns this into the hardware's own form, in
+// place, so a kernel must not look inside.
+struct alignas(128) TensorMap {
+  const void* data;          // 16-byte aligned
+  uint64_t rows, row_bytes;  // each from 1 to 2^31
+  uint64_t pitch;            // from row to row: a multiple of 16, from row_bytes to below 2^40
+  uint32_t box_rows;         // 1 to 256
+};
+
 // A fixed number of registers. Index it with constants only, or it moves to local memory.
 template <class T, int Count>
 using Array = T[Count];  // NOLINT(*-avoid-c-arrays): std::array is not usable in device code
