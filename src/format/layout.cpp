@@ -28,8 +28,9 @@ Layout make_layout(const Format& format, int64_t n, int64_t k) {
 
   const auto panels = static_cast<size_t>(layout.panels);
   layout.entries_offset = panels * layout.k_tiles * 2 * kTileBytes;
-  layout.factors_offset = layout.entries_offset + panels * layout.groups * layout.entry_bytes;
-  layout.bytes = layout.factors_offset + (format.has_row_factors() ? panels * kPanelRows * sizeof(RowFactor) : 0);
+  layout.row_data_offset = layout.entries_offset + panels * layout.groups * layout.entry_bytes;
+  const size_t row_bytes = format.has_row_factors() ? sizeof(RowFactor) : (layout.has_ranges() ? sizeof(RowRange) : 0);
+  layout.bytes = layout.row_data_offset + panels * kPanelRows * row_bytes;
   return layout;
 }
 

@@ -2,7 +2,7 @@
 //
 //   codes    [panel][tile along K][upper or lower 16 rows]  1 KB tiles in tensor-core fragment order
 //   entries  [panel][group]                                 the panel's scales, then its zero points
-//   factors  [row]                                          NVFP4 only
+//   row data [row]                                          a RowFactor for NVFP4, a RowRange, or nothing
 //
 // A panel is 32 rows. A tile is 16 rows by 128 columns of 4-bit codes, or by 64 of 8-bit ones. K keeps its natural
 // order, so the activations need no shuffle. Rows and columns past the weight's edge are all zero bytes.
@@ -56,6 +56,17 @@ struct RowFactor {
 };
 static_assert(sizeof(RowFactor) == 8);
 
+// See ranges.hpp.
+struct RowRange {
+  // For F16, the row's scales are first multiplied by 2^(lift - 127), which takes its largest weight to the top of
+  // that type's range. BF16 has no need of that.
+  uint8_t lift;
+  uint8_t fits;  // a bit for each type in which no scaled weight overflows, or loses bits to underflow
+};
+static_assert(sizeof(RowRange) == 2);
+constexpr uint8_t kFitsF16 = 1;
+constexpr uint8_t kFitsBf16 = 2;
+
 struct Layout {
   Format format;
   int64_t n = 0, k = 0;
@@ -65,7 +76,12 @@ struct Layout {
   int64_t groups = 0;  // entries per panel, covering the padded K
   int entry_bytes = 0;
   int zeros_offset = 0;  // within an entry
-  size_t entries_offset = 0, factors_offset = 0, bytes = 0;
+  size_t entries_offset = 0, row_data_offset = 0, bytes = 0;
+
+  // Other weights' scales can always be applied exactly: a row's only one to its sums, and NVFP4's by the decoder.
+  [[nodiscard]] bool has_ranges() const {
+    return !format.has_row_factors() && (groups > 1 || format.zeros == Zeros::fractional);
+  }
 
   // `row` and `col` are any element of the tile, or of the entry's panel and group.
   [[nodiscard]] size_t tile_offset(int64_t row, int64_t col) const {

@@ -25,7 +25,8 @@ struct SmallFloat {
 
   static constexpr float decode(uint32_t code) {
     const uint32_t magnitude = code & ((1U << kSignShift) - 1);
-    const auto normal = std::bit_cast<float>((magnitude << (23 - kMantissaBits)) + ((126U + kMinExponent) << 23));
+    const auto normal =
+        std::bit_cast<float>((magnitude << (23 - kMantissaBits)) + (uint32_t{126 + kMinExponent} << 23));
     // Read as a normal number, a subnormal code has half its exponent's weight and a leading one too many.
     const float subnormal = 2 * normal - static_cast<float>(power_of_two(kMinExponent));
     return std::bit_cast<float>(std::bit_cast<uint32_t>(std::min(normal, subnormal)) | code >> kSignShift << 31);

@@ -7,6 +7,7 @@
 
 #include "base/integers.hpp"
 #include "base/threads.hpp"
+#include "format/ranges.hpp"
 #include "format/scales.hpp"
 
 namespace bitmill {
@@ -120,12 +121,15 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
   flip_int8_codes(layout, row);
   (code_bits(format.codes) == 4 ? write_codes<4> : write_codes<8>)(layout, packed, index, row.codes.data());
   if (format.has_row_factors()) {
-    std::memcpy(packed + layout.factors_offset + index * sizeof(RowFactor), &row.factor, sizeof(RowFactor));
+    std::memcpy(packed + layout.row_data_offset + index * sizeof(RowFactor), &row.factor, sizeof(RowFactor));
+  } else if (layout.has_ranges()) {
+    const RowRange range = range_of(layout, row);
+    std::memcpy(packed + layout.row_data_offset + index * sizeof(RowRange), &range, sizeof(RowRange));
   }
 }
 
 void clear_panel(const Layout& layout, std::byte* packed, int64_t panel) {
-  const std::array<size_t, 4> sections = {0, layout.entries_offset, layout.factors_offset, layout.bytes};
+  const std::array<size_t, 4> sections = {0, layout.entries_offset, layout.row_data_offset, layout.bytes};
   for (size_t section = 0; section + 1 < sections.size(); ++section) {
     const size_t bytes = (sections[section + 1] - sections[section]) / layout.panels;
     std::memset(packed + sections[section] + panel * bytes, 0, bytes);
@@ -158,6 +162,7 @@ void write_rows(const Layout& layout, std::byte* packed,
       write_row(layout, packed, panel * kPanelRows + offset, row);
     }
   });
+  if (layout.has_ranges()) share_ranges(layout, packed);
 }
 
 void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
@@ -192,7 +197,7 @@ void decode_codes(Codes codes, const Row& row, std::span<float> values) {
 RowFactor read_factor(const Layout& layout, const std::byte* packed, int64_t index) {
   RowFactor factor{.multiplier = 1, .divisor = 0};
   if (layout.format.has_row_factors()) {
-    std::memcpy(&factor, packed + layout.factors_offset + index * sizeof(RowFactor), sizeof(RowFactor));
+    std::memcpy(&factor, packed + layout.row_data_offset + index * sizeof(RowFactor), sizeof(RowFactor));
   }
   return factor;
 }

@@ -58,7 +58,7 @@ struct Decode<Codes::int4, ptx::Bf16, HasZeros> {
   static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(0xbe00); }  // -8 / 64
 
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
-    return ptx::multiply_add_bf16_pairs(nibbles(word, i), power(i), term);
+    return ptx::multiply_add_pairs<ptx::Bf16>(nibbles(word, i), power(i), term);
   }
 };
 
@@ -99,9 +99,7 @@ struct Decode<Codes::e4m3, T, false> {
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
     constexpr int kShift = kIsF16<T> ? 1 : 4;
     constexpr uint32_t kFields = both_halves(0x8000 | 0x7f00 >> kShift);
-    const uint32_t signs = i == 0 ? word << 8 : word;
-    const uint32_t magnitudes = i == 0 ? word << (8 - kShift) : word >> kShift;
-    return ptx::multiply_pairs<T>(ptx::select_bits(signs, magnitudes, both_halves(0x8000)) & kFields, term);
+    return ptx::multiply_pairs<T>(ptx::widen_signed_bytes(word, i) << (8 - kShift) & kFields, term);
   }
 };
 

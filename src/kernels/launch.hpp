@@ -3,8 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <variant>
 
 #include "kernels/stream/params.hpp"
+#include "kernels/tile/params.hpp"
+#include "kernels/w8a8/params.hpp"
+#include "kernels/w8a8/tile_params.hpp"
 
 namespace bitmill::kernels {
 
@@ -13,14 +17,25 @@ struct Launch {
   std::array<uint32_t, 3> grid{1, 1, 1}, block{1, 1, 1};
   uint32_t cluster_y = 1;  // blocks per cluster, along the grid's y
   uint32_t shared_bytes = 0;
-  bool dependent = false;   // may start before the stream's previous kernel has ended
-  size_t weight_bytes = 0;  // from params.weight.codes on: all that it may read until then
-  StreamParams params{};
+  bool dependent = false;  // may start before the stream's previous kernel has ended
+  // All that it may read until then.
+  const void* weight = nullptr;
+  size_t weight_bytes = 0;
+  // The kernel's one argument. Tensor maps go in a member named `maps`.
+  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams> params{};
 };
 
-using Entry = void (*)(StreamParams);
+// A kernel, with the type of its argument left out.
+using Entry = void (*)();
+
+template <class Params>
+Entry as_entry(void (*kernel)(Params)) {
+  return reinterpret_cast<Entry>(kernel);
+}
 
 // The compiled code for a line of the table.
 Entry entry(int kernel);
+Entry w8a8_entry(int line);
+Entry scaled_tile_entry(int line);
 
 }  // namespace bitmill::kernels

@@ -33,6 +33,7 @@ int decoder_index(const Layout& layout) {
 }
 
 std::string kernel_name(int index) {
+  if (index >= kFirstW8a8Kernel) return w8a8_kernel_name(index - kFirstW8a8Kernel);
   constexpr std::array kCodes = {"int4", "int8", "fp8", "fp4"};
   constexpr std::array kScalings = {"per-tile", "per-32", "any-group", "nvfp4", "mxfp4"};
   constexpr std::array kZeros = {"", "+zeros", "+fractional-zeros"};
@@ -40,8 +41,8 @@ std::string kernel_name(int index) {
   const Kernel kernel = kernel_at(index);
   const char* activations = kernel.activations == Activations::f16 ? "fp16" : "bf16";
   if (kernel.family == Family::sum_parts) return text("sum-parts/", activations);
-  return text("stream/", kCodes[static_cast<int>(kernel.decoder.codes)], kZeros[static_cast<int>(kernel.decoder.zeros)],
-              "/", kScalings[static_cast<int>(kernel.decoder.scaling)],
+  return text(kernel.family == Family::tile ? "tile/" : "stream/", kCodes[static_cast<int>(kernel.decoder.codes)],
+              kZeros[static_cast<int>(kernel.decoder.zeros)], "/", kScalings[static_cast<int>(kernel.decoder.scaling)],
               kernel.decoder.scales ? kScales[static_cast<int>(*kernel.decoder.scales)] : "", "/", activations, "/",
               kernel.shape.rows, "x", kernel.shape.tokens);
 }

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "format/layout.hpp"
+#include "kernels/tile/shapes.hpp"
+#include "kernels/w8a8/table.hpp"
 
 namespace bitmill::kernels {
 
@@ -73,25 +75,42 @@ inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8
 enum class Family : uint8_t {
   stream,
   sum_parts,  // adds the partial sums that a K split left in the workspace
+  tile,
 };
 
 struct Kernel {
   Family family;
   Activations activations;
-  Decoder decoder;  // stream only
+  Decoder decoder;  // not for sum_parts
   WarpShape shape;
 };
 
 constexpr int kStreamKernels = static_cast<int>(kDecoders.size() * kWarpShapes.size()) * 2;
-constexpr int kKernelCount = kStreamKernels + 2;
+constexpr int kFirstTileKernel = kStreamKernels + 2;
+constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.size()) * 2;
+constexpr int kFirstW8a8Kernel = kFirstTileKernel + kTileKernels;  // kernel_at serves those before it
+constexpr int kKernelCount = kFirstW8a8Kernel + kW8a8Kernels;
 
 constexpr int stream_kernel_index(int decoder, int shape, Activations activations) {
   return (decoder * static_cast<int>(kWarpShapes.size()) + shape) * 2 + static_cast<int>(activations);
 }
 constexpr int sum_parts_index(Activations activations) { return kStreamKernels + static_cast<int>(activations); }
+constexpr int tile_kernel_index(int decoder, int shape, Activations activations) {
+  return kFirstTileKernel + (decoder * static_cast<int>(kTileShapes.size()) + shape) * 2 +
+         static_cast<int>(activations);
+}
+constexpr size_t tile_shape_index(int index) { return (index - kFirstTileKernel) / 2 % kTileShapes.size(); }
+constexpr TileShape tile_shape_at(int index) { return kTileShapes[tile_shape_index(index)]; }
 
 constexpr Kernel kernel_at(int index) {
   const auto activations = static_cast<Activations>(index % 2);
+  if (index >= kFirstTileKernel) {
+    const TileShape shape = tile_shape_at(index);
+    return {Family::tile,
+            activations,
+            kDecoders[(index - kFirstTileKernel) / 2 / kTileShapes.size()],
+            {kTileRows, shape.tokens, shape.registers}};
+  }
   if (index >= kStreamKernels) return {Family::sum_parts, activations, {}, kWarpShapes[0]};
   const size_t line = index / 2;
   return {Family::stream, activations, kDecoders[line / kWarpShapes.size()], kWarpShapes[line % kWarpShapes.size()]};
@@ -100,6 +119,7 @@ constexpr Kernel kernel_at(int index) {
 // The compiler's cap per thread, which bounds the block size and the occupancy. The shapes' own figures are tuned for
 // SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
 constexpr int register_cap(int index, int code_target) {
+  if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);
   const Kernel kernel = kernel_at(index);
   const bool needs_more = code_target != 90 || kernel.decoder.is_heavy();
   return needs_more && kernel.shape.rows == kPanelRows ? kernel.shape.registers * 4 / 3 : kernel.shape.registers;

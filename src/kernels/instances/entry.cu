@@ -1,13 +1,19 @@
 #include "kernels/instances/instances.cuh"
+#include "kernels/instances/tile_instances.cuh"
 #include "kernels/stream/sum_parts.cuh"
 
 namespace bitmill::kernels {
 
 Entry entry(int kernel) {
+  if (kernel >= kFirstW8a8Kernel) return w8a8_entry(kernel - kFirstW8a8Kernel);
   constexpr int kSumF16 = sum_parts_index(Activations::f16);
   constexpr int kSumBf16 = sum_parts_index(Activations::bf16);
-  if (kernel == kSumF16) return sum_parts_kernel<Config<kSumF16>>;
-  if (kernel == kSumBf16) return sum_parts_kernel<Config<kSumBf16>>;
+  if (kernel == kSumF16) return as_entry(sum_parts_kernel<Config<kSumF16>>);
+  if (kernel == kSumBf16) return as_entry(sum_parts_kernel<Config<kSumBf16>>);
+  if (kernel_at(kernel).family == Family::tile) {
+    constexpr std::array<Entry (*)(int), kTileShapes.size()> kByShape = {tile_entry<0>, tile_entry<1>, tile_entry<2>};
+    return kByShape.at(tile_shape_index(kernel))(kernel);
+  }
   switch (kernel_at(kernel).decoder.codes) {
     case Codes::int4:
       return stream_entry<Codes::int4>(kernel);

@@ -9,8 +9,8 @@
 namespace bitmill::kernels {
 
 template <Codes Kind, int Index>
-constexpr Entry stream_entry_if() {
-  if constexpr (kernel_at(Index).decoder.codes == Kind) return stream_kernel<Config<Index>>;
+Entry stream_entry_if() {
+  if constexpr (kernel_at(Index).decoder.codes == Kind) return as_entry(stream_kernel<Config<Index>>);
   return nullptr;
 }
 

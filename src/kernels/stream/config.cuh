@@ -1,39 +1,19 @@
 // The compile-time facts of one stream kernel, and where one of its warps stands in the problem.
 #pragma once
 
-#include <algorithm>
-#include <type_traits>
-
-#include "kernels/ptx/ptx.cuh"
+#include "kernels/line.cuh"
 #include "kernels/stream/params.hpp"
-#include "kernels/table.hpp"
 
 namespace bitmill::kernels {
 
-using ptx::Array;
-using ptx::Shared;
-
 template <int Index>
-struct Config {
-  static constexpr Codes kCodes = kernel_at(Index).decoder.codes;
-  static constexpr Scaling kScaling = kernel_at(Index).decoder.scaling;
-  static constexpr Zeros kZeros = kernel_at(Index).decoder.zeros;
-  static constexpr bool kHeavy = kernel_at(Index).decoder.is_heavy();
-  static constexpr bool kFixedScales = kernel_at(Index).decoder.scales.has_value();
-  static constexpr bool kF16Scales = kernel_at(Index).decoder.scales == Scales::f16;
-  static constexpr int kRows = kernel_at(Index).shape.rows;
-  static constexpr int kTokens = kernel_at(Index).shape.tokens;
+struct Config : Line<Index> {
   static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
-  using Number = std::conditional_t<kernel_at(Index).activations == Activations::f16, ptx::F16, ptx::Bf16>;
-
-  static constexpr int kBits = code_bits(kCodes);
-  static constexpr int kTileCols = tile_cols(kCodes);
-  static constexpr int kRowTiles = kRows / kTileRows;
-  static constexpr int kTokenTiles = kTokens / kTokenTile;
-  static constexpr int kCodeBytes = kRowTiles * kTileBytes;  // that a warp multiplies per step
+  static constexpr int kTokenTiles = Line<Index>::kTokens / kTokenTile;
+  static constexpr int kCodeBytes = Line<Index>::kRowTiles * kTileBytes;  // that a warp multiplies per step
 
   // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) of each row tile, for tokens 2t and 2t + 1.
-  using Sums = Array<Array<Array<float, 4>, kTokenTiles>, kRowTiles>;
+  using Sums = Array<Array<Array<float, 4>, kTokenTiles>, Line<Index>::kRowTiles>;
 };
 
 struct Place {

@@ -2,9 +2,7 @@
 // Tensor cores sum exact codes times exact activations over one group, and never over more than one tile.
 #pragma once
 
-#include <bit>
-
-#include "kernels/stream/entry_reader.cuh"
+#include "kernels/entry_reader.cuh"
 #include "kernels/stream/window.cuh"
 
 namespace bitmill::kernels {
@@ -15,7 +13,11 @@ class Multiplier {
   using Sums = typename C::Sums;
 
   BITMILL_DEVICE Multiplier(const StreamParams& p, const Place& place)
-      : p_(p), weight_(p.weight), lane_(place.lane), entries_(p, place), window_(p, place) {}
+      : p_(p),
+        weight_(p.weight),
+        lane_(place.lane),
+        entries_(p.weight, p.factors, p.n, place.row, place.lane),
+        window_(p, place) {}
 
   BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, Shared slot, Shared x_tile) const {
     Group group;
@@ -41,7 +43,7 @@ class Multiplier {
   using Words = Array<Array<uint32_t, 4>, C::kRowTiles>;
   using Fragments = typename WindowReader<C>::Fragments;
 
-  static constexpr int kSteps = C::kTileCols / kFragmentCols;
+  static constexpr int kSteps = C::kSteps;
   static constexpr int kHalfSteps = kSteps / 2;
   static constexpr int kStepsPerSum = C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 ? kSteps : 2;
   static constexpr int kStepsPerTerms = C::kScaling == Scaling::nvfp4 ? 1 : kStepsPerSum;
@@ -68,22 +70,12 @@ class Multiplier {
       if constexpr (C::kScaling == Scaling::any_group) {
         add_step_of_any_group(sums, tile * C::kTileCols, tile_step * kFragmentCols, slot, words, x, step);
       } else {
-        const Shared entry = slot + C::kCodeBytes + entry_offset(half, step);
+        const Shared entry = slot + C::kCodeBytes + entries_.offset(half, step);
         if (tile_step % kStepsPerSum == 0) group = {};
         if (tile_step % kStepsPerTerms == 0) load_terms(group, entry);
         add_step(group, words, x, step, {~0U, ~0U});
         if ((tile_step + 1) % kStepsPerSum == 0) add_group(sums, group, entry);
       }
-    }
-  }
-
-  [[nodiscard]] BITMILL_DEVICE uint32_t entry_offset(int half, int step) const {
-    if constexpr (C::kScaling == Scaling::per_tile) {
-      return 0;
-    } else if constexpr (C::kScaling == Scaling::per_32) {
-      return half * (weight_.tile_entry_bytes / 2) + step / 2 * weight_.quarter_bytes;
-    } else {
-      return (half * kHalfSteps + step) / kStepsPerTerms * kPanelRows;  // FP4 entries are one byte a row
     }
   }
 
@@ -113,9 +105,7 @@ class Multiplier {
       multiply(group.sums[r], a);
     }
     if constexpr (C::kZeros == Zeros::fractional) {
-      // 1 as the decoder would give it. Only a BF16 decoder of integers has a shortfall.
-      constexpr uint32_t kOnes =
-          both_halves(kIsF16<Number> ? 0x3c00 : std::bit_cast<uint32_t>(1 / Decoder::kShortfall) >> 16);
+      constexpr uint32_t kOnes = EntryReader<C>::kOnes;
       multiply(group.x_sums, {kOnes, kOnes, kOnes, kOnes});
     }
   }
@@ -150,11 +140,7 @@ class Multiplier {
     uint32_t passes = 1;
     if (first_cols < kFragmentCols) {
       passes = 2;
-      BITMILL_UNROLL
-      for (int half = 0; half < 2; ++half) {
-        const uint32_t mine = half * 8 + lane_ % 4 * 2;
-        keep[half] = (mine < first_cols ? 0x0000ffffU : 0) | (mine + 1 < first_cols ? 0xffff0000U : 0);
-      }
+      keep_first_cols(keep, first_cols, lane_);
     }
     BITMILL_NO_UNROLL
     for (; passes > 0; --passes) {

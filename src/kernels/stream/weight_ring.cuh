@@ -61,7 +61,6 @@ class WeightRing {
 
  private:
   static constexpr uint32_t kPrefetchBytes = 64;  // what one access to DRAM brings
-  static constexpr uint32_t kPanelTileBytes = kPanelRows / kTileRows * kTileBytes;
 
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return slot_ - kBarrierBytes; }
 

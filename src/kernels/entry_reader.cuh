@@ -1,8 +1,11 @@
 // Reads a lane's scales and zero points from a group's entry in shared memory.
 #pragma once
 
+#include <bit>
+
 #include "kernels/decode.cuh"
-#include "kernels/stream/config.cuh"
+#include "kernels/line.cuh"
+#include "kernels/weight_params.hpp"
 
 namespace bitmill::kernels {
 
@@ -10,18 +13,33 @@ namespace bitmill::kernels {
 template <class T>
 using RowPair = Array<T, 2>;
 
+// Masks for a lane's two registers of activations, which keep those of a step's first `cols` columns.
+BITMILL_DEVICE void keep_first_cols(Array<uint32_t, 2>& keep, uint32_t cols, uint32_t lane) {
+  BITMILL_UNROLL
+  for (int half = 0; half < 2; ++half) {
+    const uint32_t mine = half * 8 + lane % 4 * 2;
+    keep[half] = (mine < cols ? 0x0000ffffU : 0) | (mine + 1 < cols ? 0xffff0000U : 0);
+  }
+}
+
 template <class C>
 class EntryReader {
  public:
   using Decoder = Decode<C::kCodes, typename C::Number, C::kZeros != Zeros::none>;
 
-  BITMILL_DEVICE EntryReader(const StreamParams& p, const Place& place)
-      : weight_(p.weight), pair_((C::kRows == kPanelRows ? 0 : place.row % kPanelRows / 2) + place.lane / 4) {
+  // 1 as the decoder would give it, twice. Only a BF16 decoder of integers has a shortfall.
+  static constexpr uint32_t kOnes =
+      both_halves(kIsF16<typename C::Number> ? 0x3c00 : std::bit_cast<uint32_t>(1 / Decoder::kShortfall) >> 16);
+
+  // For the warp whose rows start at `first_row`, of a weight that has `n`.
+  BITMILL_DEVICE EntryReader(const WeightParams& weight, const RowFactor* factors, uint32_t n, uint32_t first_row,
+                             uint32_t lane)
+      : weight_(weight), pair_((C::kRows == kPanelRows ? 0 : first_row % kPanelRows / 2) + lane / 4) {
     if constexpr (C::kScaling == Scaling::nvfp4) {
       BITMILL_UNROLL
       for (int i = 0; i < 2 * C::kRowTiles; ++i) {
-        const uint32_t row = std::min(place.row + 8 * i + place.lane / 4, p.n - 1);
-        factors_[i / 2][i % 2] = ptx::load_global(&p.factors[row].multiplier);
+        const uint32_t row = std::min(first_row + 8 * i + lane / 4, n - 1);
+        factors_[i / 2][i % 2] = ptx::load_global(&factors[row].multiplier);
       }
     }
   }
@@ -56,11 +74,27 @@ class EntryReader {
       }
     } else if constexpr (C::kFixedScales) {
       using Scale = std::conditional_t<C::kF16Scales, ptx::F16, ptx::Bf16>;
-      const uint32_t both = ptx::load_shared<uint32_t>(entry + pair(r) * sizeof(uint32_t));
+      const uint32_t both = load_scale_bits(entry, r);
       scales[0] = ptx::widen<Scale>(static_cast<uint16_t>(both));
       scales[1] = ptx::widen<Scale>(static_cast<uint16_t>(both >> 16));
     } else {
       load_floats(scales, entry, r);
+    }
+  }
+
+  // Both rows' 16-bit scales, as stored.
+  [[nodiscard]] BITMILL_DEVICE uint32_t load_scale_bits(Shared entry, int r) const {
+    return ptx::load_shared<uint32_t>(entry + pair(r) * sizeof(uint32_t));
+  }
+
+  // From a tile's first entry to that of a step in one of its halves. Not for groups that may end anywhere.
+  [[nodiscard]] BITMILL_DEVICE uint32_t offset(int half, int step) const {
+    if constexpr (C::kScaling == Scaling::per_tile) {
+      return 0;
+    } else if constexpr (C::kScaling == Scaling::per_32) {
+      return half * (weight_.tile_entry_bytes / 2) + step / 2 * weight_.quarter_bytes;
+    } else {  // FP4 entries are one byte a row
+      return (half * C::kSteps / 2 + step) / (C::kScaling == Scaling::nvfp4 ? 1 : 2) * kPanelRows;
     }
   }
 

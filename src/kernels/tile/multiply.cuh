@@ -1,0 +1,145 @@
+// The multiply. A warp decodes and scales one batch of weights while the tensor cores work on the batch before.
+#pragma once
+
+#include "kernels/tile/loaders.cuh"
+#include "kernels/tile/scaler.cuh"
+#include "kernels/tile/widths.cuh"
+
+namespace bitmill::kernels {
+
+// Where a warp finds its weights in a stage.
+BITMILL_DEVICE uint32_t codes_in_stage(const TileParams& p, const TilePlace& place) {
+  return p.codes_offset + place.warp * kTileBytes + place.lane * kVectorBytes;
+}
+BITMILL_DEVICE uint32_t entries_in_stage(const TileParams& p, const TilePlace& place) {
+  return p.entries_offset + place.warp * kTileRows / kPanelRows * p.weight.tile_entry_bytes;
+}
+
+// The whole warpgroup calls together.
+template <class C>
+class TileMultiplier {
+ public:
+  using Sums = typename C::Sums;
+
+  BITMILL_DEVICE TileMultiplier(const TileParams& p, const TilePlace& place, const EntryReader<C>& entries,
+                                const RowPair<float>& lifts, uint32_t tokens)
+      : p_(p),
+        place_(place),
+        entries_(entries),
+        scaler_(p, entries, lifts),
+        codes_(codes_in_stage(p, place)),
+        first_entry_(entries_in_stage(p, place)),
+        tokens_(tokens) {
+    ptx::pin(codes_);
+    ptx::pin(first_entry_);
+  }
+
+  // Adds the block's share of K. Batches take turns with two sets of registers, so the loop holds an even number.
+  BITMILL_DEVICE void add(Sums& sums, Ring& ring) const {
+    pin_all(sums);
+    Shared previous = 0;
+    uint32_t left = place_.end_tile - place_.first_tile;
+    ptx::pin(left);
+    BITMILL_NO_UNROLL
+    do {
+      add_stage(sums, ring, place_.end_tile - left, previous);
+      if constexpr (kBatchSteps == C::kSteps) {
+        if (--left == 0) break;
+        add_stage(sums, ring, place_.end_tile - left, previous);
+      }
+    } while (--left != 0);
+    ptx::warpgroup_wait<0>();
+    Ring::release(previous);
+    pin_all(sums);
+  }
+
+ private:
+  using Decoder = typename EntryReader<C>::Decoder;
+  using Group = typename Scaler<C>::Group;
+
+  static constexpr int kHalfSteps = C::kSteps / 2;
+  static constexpr int kBoxSteps = kBoxCols / kFragmentCols;
+  static constexpr int kGroupSteps = C::kScaling == Scaling::per_tile                                  ? C::kSteps
+                                     : C::kScaling == Scaling::per_32 || C::kScaling == Scaling::mxfp4 ? 2
+                                                                                                       : 1;
+  // Two batches of weights must fit beside the sums.
+  static constexpr int kBatchSteps = C::kHeavy ? 2 : 4;
+  static constexpr int kBatchGroups = std::max(kBatchSteps / kGroupSteps, 1);
+
+  struct Registers {
+    Array<Array<uint32_t, 4>, 2> words;  // for each half of a tile
+    Array<Group, kBatchGroups> groups;
+  };
+
+  BITMILL_DEVICE void add_stage(Sums& sums, Ring& ring, uint32_t tile, Shared& previous) const {
+    ring.wait_until_full();
+    Registers registers = {};
+    load(registers, ring.stage(), tile, 0);
+    BITMILL_UNROLL
+    for (int step = 0; step < C::kSteps; step += kBatchSteps) {
+      multiply(sums, registers, ring.stage(), step);
+      if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), tile, step + kBatchSteps);
+      ptx::warpgroup_wait<1>();  // frees the registers of the batch before
+      if (step == 0) Ring::release(previous);
+    }
+    previous = ring.ticket();
+    ring.advance();
+  }
+
+  // What the batch from this step on needs.
+  BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t tile, int first_step) const {
+    BITMILL_UNROLL
+    for (int step = first_step; step < first_step + kBatchSteps; ++step) {
+      if (step % kGroupSteps == 0) {
+        scaler_.load(registers.groups[(step - first_step) / kGroupSteps],
+                     stage + first_entry_ + entry_offset(tile, step));
+      }
+      if (step % kHalfSteps == 0) {
+        ptx::load_shared_x4(registers.words[step / kHalfSteps], stage + codes_ + step / kHalfSteps * (kTileBytes / 2));
+      }
+    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t entry_offset(uint32_t tile, int step) const {
+    if constexpr (C::kScaling == Scaling::any_group) {  // of whole steps, or the ranges would not allow this path
+      const WeightParams& weight = p_.weight;
+      const uint32_t col = tile * C::kTileCols;
+      return (weight.group_of(col + step * kFragmentCols) - weight.group_of(col)) * weight.entry_bytes;
+    } else {
+      return entries_.offset(step / kHalfSteps, step % kHalfSteps);
+    }
+  }
+
+  BITMILL_DEVICE void multiply(Sums& sums, const Registers& registers, Shared stage, int first_step) const {
+    constexpr int kPairsPerWord = 16 / C::kBits;
+    Array<Array<uint32_t, 4>, kBatchSteps> weights;
+    BITMILL_UNROLL
+    for (int i = 0; i < 4 * kBatchSteps; ++i) {
+      const int pair = first_step * 4 + i, word = pair / kPairsPerWord;
+      weights[i / 4][i % 4] = Decoder::pair(registers.words[word / 4][word % 4], pair % kPairsPerWord,
+                                            registers.groups[i / 4 * kBatchGroups / kBatchSteps].terms[i % 2]);
+    }
+    scaler_.apply(weights, registers.groups);
+    BITMILL_UNROLL
+    for (int i = 0; i < 4 * kBatchSteps; ++i) ptx::pin(weights[i / 4][i % 4]);
+
+    const uint32_t x = ptx::box_operand(stage + first_step / kBoxSteps * p_.work.tokens * ptx::kBoxRowBytes);
+    with_width<C::kTokens, C::kTokenStep>(tokens_, [&](auto width) {
+      ptx::warpgroup_fence();
+      BITMILL_UNROLL
+      for (int i = 0; i < kBatchSteps; ++i) {
+        ptx::wgmma<typename C::Number, width.value>(sums, weights[i], x + (first_step + i) % kBoxSteps * 2);
+      }
+      ptx::warpgroup_commit();
+    });
+  }
+
+  const TileParams& p_;
+  const TilePlace& place_;
+  const EntryReader<C>& entries_;
+  Scaler<C> scaler_;
+  uint32_t codes_, first_entry_;  // within a stage
+  uint32_t tokens_;
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,78 @@
+// The last lines of the kernel table: the kernels on unpacked FP8 tensors. They need no weight, so a GPU loads them all
+// at once. In the portable ones, the kind of scales and the output type are run-time values.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "kernels/tile/shapes.hpp"
+
+namespace bitmill::kernels {
+
+// What one block of the portable scaled_mm kernel computes. Its team of warps shares one ring of stages. Where a team
+// is a single warp, the block has several along K.
+struct ScaledShape {
+  int rows, tokens;
+  int row_warps, token_warps;  // of a team
+  int registers;               // the compiler's cap per thread
+
+  [[nodiscard]] constexpr int team_warps() const { return row_warps * token_warps; }
+};
+
+inline constexpr std::array kScaledShapes = {
+    ScaledShape{16, 8, 1, 1, 80},     ScaledShape{32, 8, 1, 1, 96},   ScaledShape{16, 16, 1, 1, 96},
+    ScaledShape{32, 16, 1, 1, 128},   ScaledShape{32, 32, 1, 1, 168}, ScaledShape{64, 64, 2, 2, 168},
+    ScaledShape{128, 128, 2, 4, 255},
+};
+
+// A line counts from the first of these kernels: the shapes above, the quantizers, then the tile kernels.
+constexpr int kQuantizeF16Line = kScaledShapes.size();
+constexpr int kQuantizeBf16Line = kQuantizeF16Line + 1;
+constexpr int kFirstScaledTileLine = kQuantizeBf16Line + 1;
+
+// When the tensor cores' sums are added into FP32.
+enum class Summing : uint8_t {
+  rows,    // every 128 of K, with scales per token and output at the end
+  fast,    // never, with the same scales
+  blocks,  // every 128 of K, with that block's scales
+};
+
+struct ScaledTile {
+  TileShape shape;
+  Summing summing;
+  bool f16_output;
+};
+
+constexpr int kScaledTileKernels = kTileShapes.size() * 3 * 2;
+constexpr int kW8a8Kernels = kFirstScaledTileLine + kScaledTileKernels;
+
+constexpr int scaled_tile_line(int shape, Summing summing, bool f16_output) {
+  return kFirstScaledTileLine + (shape * 3 + static_cast<int>(summing)) * 2 + (f16_output ? 1 : 0);
+}
+constexpr ScaledTile scaled_tile_at(int line) {
+  const int number = line - kFirstScaledTileLine;
+  return {kTileShapes[number / 6], static_cast<Summing>(number / 2 % 3), number % 2 == 1};
+}
+
+constexpr int kQuantizeRegisters = 64;
+
+constexpr int w8a8_register_cap(int line) {
+  if (line >= kFirstScaledTileLine) return scaled_tile_at(line).shape.registers;
+  return line < kQuantizeF16Line ? kScaledShapes[line].registers : kQuantizeRegisters;
+}
+
+// Such as "portable/w8a8/32x16".
+inline std::string w8a8_kernel_name(int line) {
+  if (line >= kFirstScaledTileLine) {
+    constexpr std::array kSummings = {"/rows", "/rows-fast", "/blocks"};
+    const ScaledTile tile = scaled_tile_at(line);
+    return std::string("tile/w8a8") + kSummings[static_cast<int>(tile.summing)] +
+           (tile.f16_output ? "/fp16/16x" : "/bf16/16x") + std::to_string(tile.shape.tokens);
+  }
+  if (line >= kQuantizeF16Line) return line == kQuantizeF16Line ? "quantize/fp16" : "quantize/bf16";
+  const ScaledShape& shape = kScaledShapes[line];
+  return "portable/w8a8/" + std::to_string(shape.rows) + "x" + std::to_string(shape.tokens);
+}
+
+}  // namespace bitmill::kernels
