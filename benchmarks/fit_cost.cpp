@@ -1,15 +1,17 @@
 // Fits the cost model's coefficients to a sweep, and reports the model's regret. It needs no GPU.
 //
-//   bitmill_fit_cost DEVICE PASSES < sweep.csv
+//   bitmill_fit_cost DEVICE PASSES [stream|tile|portable] < sweep.csv
 //
 // The input is bitmill_sweep's output, from a GPU like the named DEVICE. A schedule's time is the mean of its rows,
 // so sweep with dependent launch both on and off: a real model's calls follow both kinds of kernel.
-// The coefficients are printed in the order
-// of plan::Coefficients. With 0 passes it only reports on the current ones.
+// It fits one family of kernels, by default the stream kernels, and prints that family's coefficients in their order.
+// With 0 passes it only reports on the current ones.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstddef>
+#include <functional>
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -19,19 +21,67 @@
 #include <vector>
 
 #include "plan/planner.hpp"
+#include "plan/scaled_cost.hpp"
+#include "plan/scaled_planner.hpp"
 
 namespace {
 
 using namespace bitmill;
 using Values = std::array<double, sizeof(plan::Coefficients) / sizeof(double)>;
 
+// The indices of one family's coefficients.
+struct Family {
+  size_t first, end;
+};
+
+Family family_named(const std::string& name) {
+  constexpr size_t kTile = offsetof(plan::Coefficients, tile) / sizeof(double);
+  constexpr size_t kPortable = offsetof(plan::Coefficients, portable) / sizeof(double);
+  if (name == "stream") return {0, kTile};
+  if (name == "tile") return {kTile, kPortable};
+  if (name == "portable") return {kPortable, Values().size()};
+  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile or portable");
+}
+
+using Predict = std::function<double(const plan::Coefficients&)>;
+
+// `name` is a problem as "FORMAT N K M".
+Predict model_of(const std::string& name, const std::string& schedule, const plan::Device& device) {
+  std::string format;
+  int64_t n = 0, k = 0, m = 0;
+  std::istringstream(name) >> format >> n >> k >> m;
+  const std::string stored = format.substr(format.find(':') + 1);
+  const Layout layout = make_layout(parse_format(stored, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE), n, k);
+  if (format.starts_with("w8a8")) {
+    const plan::ScaledProblem problem{.m = m,
+                                      .n = n,
+                                      .k = k,
+                                      .block_scales = has_block_scales(layout),
+                                      .has_boxes = true,
+                                      .fast_accumulation = format.starts_with("w8a8-fast:"),
+                                      .device = &device,
+                                      .forced = plan::parse_schedule(schedule)};
+    return [problem, chosen = plan::candidates(problem).front()](const plan::Coefficients& cycles) {
+      return plan::predict(problem, chosen, cycles).us;
+    };
+  }
+  const plan::Problem problem{.layout = layout,
+                              .m = m,
+                              .device = &device,
+                              .workspace_bytes = plan::kMaxWorkspaceBytes,
+                              .forced = plan::parse_schedule(schedule)};
+  return [problem, chosen = plan::choose(problem)](const plan::Coefficients& cycles) {
+    return plan::predict(problem, chosen.schedule, chosen.geometry, cycles).us;
+  };
+}
+
 struct Sample {
-  plan::Plan plan;
+  std::string schedule;
+  Predict predict;
   double us;
 };
 
 struct Case {
-  plan::Problem problem;
   std::vector<Sample> samples;
   double best_us = HUGE_VAL;
 };
@@ -55,16 +105,8 @@ Cases read_cases(const plan::Device& device) {
   for (const auto& [key, rows] : times) {
     const auto& [name, schedule] = key;
     const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
-    std::string format;
-    int64_t n = 0, k = 0, m = 0;
-    std::istringstream(name) >> format >> n >> k >> m;
     Case& known = cases[name];
-    known.problem = {.layout = make_layout(parse_format(format, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE), n, k),
-                     .m = m,
-                     .device = &device,
-                     .workspace_bytes = plan::kMaxWorkspaceBytes,
-                     .forced = plan::parse_schedule(schedule)};
-    known.samples.push_back({plan::choose(known.problem), us});
+    known.samples.push_back({schedule, model_of(name, schedule, device), us});
     known.best_us = std::min(known.best_us, us);
   }
   return cases;
@@ -85,7 +127,7 @@ Score score(const Case& known, const plan::Coefficients& cycles) {
   Score result;
   double weights = 0, weighted_regret = 0, error = 0;
   for (const Sample& sample : known.samples) {
-    const double us = plan::predict(known.problem, sample.plan.schedule, sample.plan.geometry, cycles).us;
+    const double us = sample.predict(cycles);
     const double weight = std::pow(known.best_us / us, kSharpness);
     weights += weight;
     weighted_regret += weight * std::log(sample.us / known.best_us);
@@ -105,7 +147,7 @@ double loss(const Cases& cases, const Values& values) {
 }
 
 // Each coefficient in turn tries a step of its own size, which grows after a gain and turns round after a loss.
-Values fit(const Cases& cases, int passes) {
+Values fit(const Cases& cases, int passes, const Family& family) {
   constexpr double kReach = 3;  // keeps a coefficient from vanishing just because the sweep says little about it
   const auto start = std::bit_cast<Values>(plan::Coefficients{});
   Values best = start;
@@ -113,7 +155,7 @@ Values fit(const Cases& cases, int passes) {
   Values steps;
   steps.fill(0.2);
   for (int pass = 0; pass < passes; ++pass) {
-    for (size_t i = 0; i < best.size(); ++i) {
+    for (size_t i = family.first; i < family.end; ++i) {
       Values trial = best;
       trial[i] *= std::exp(steps[i]);
       trial[i] = std::clamp(trial[i], start[i] / kReach, start[i] * kReach);
@@ -129,7 +171,7 @@ Values fit(const Cases& cases, int passes) {
   return best;
 }
 
-void report(const Cases& cases, const Values& values) {
+void report(const Cases& cases, const Values& values, const Family& family) {
   double log_sum = 0, worst = 1;
   std::cout << std::setprecision(4);
   for (const auto& [name, known] : cases) {
@@ -137,11 +179,11 @@ void report(const Cases& cases, const Values& values) {
     log_sum += std::log(result.regret);
     worst = std::max(worst, result.regret);
     std::cout << name << ": best " << known.best_us << ", chosen " << result.chosen->us << ", predicted "
-              << result.predicted_us << ", " << plan::to_text(result.chosen->plan.schedule) << '\n';
+              << result.predicted_us << ", " << result.chosen->schedule << '\n';
   }
   std::cout << "chosen over best: geometric mean " << std::exp(log_sum / static_cast<double>(cases.size()))
             << ", worst " << worst << "\ncoefficients:" << std::setprecision(3);
-  for (const double value : values) std::cout << ' ' << value;
+  for (size_t i = family.first; i < family.end; ++i) std::cout << ' ' << values[i];
   std::cout << '\n';
 }
 
@@ -149,10 +191,13 @@ void report(const Cases& cases, const Values& values) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES < sweep.csv");
+    if (argc != 3 && argc != 4) {
+      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|portable] < sweep.csv");
+    }
+    const Family family = family_named(argc == 4 ? argv[3] : "stream");
     const Cases cases = read_cases(plan::named_device(argv[1]));
     if (cases.empty()) throw std::runtime_error("the input has no timings; pass the output of bitmill_sweep");
-    report(cases, fit(cases, std::stoi(argv[2])));
+    report(cases, fit(cases, std::stoi(argv[2]), family), family);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "bitmill_fit_cost: " << error.what() << '\n';

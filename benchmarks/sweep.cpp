@@ -2,11 +2,14 @@
 //
 // Each line of input is one weight and what to time on it:
 //   FORMAT N K ROUNDS ARM...      with an ARM of the form M/on/SCHEDULE or M/off/SCHEDULE
-// "on" and "off" are dependent launch. A number as SCHEDULE stands for that many of the planner's best candidates.
+// "on" and "off" are dependent launch. A number as SCHEDULE stands for that many of the planner's best candidates,
+// and 20:tile=1 for the best 20 of those that agree with tile=1.
+// A FORMAT such as w8a8:fp8-block times scaled_mm, and w8a8-fast:fp8-channel does so with fast accumulation.
 // The output is CSV.
 #include <bitmill/bitmill.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <iostream>
 #include <memory>
@@ -40,14 +43,37 @@ Weight random_weight(const bitmill_weight_spec& spec) {
   return weight;
 }
 
+// What a line's FORMAT, N and K ask for.
+struct Subject {
+  bitmill_weight_spec spec;
+  bool scaled_mm, fast_accumulation;
+};
+
+// `format` must outlive the result.
+Subject read_subject(const std::string& format, int64_t n, int64_t k) {
+  const bool fast = format.starts_with("w8a8-fast:");
+  const bool scaled_mm = fast || format.starts_with("w8a8:");
+  const char* name = format.c_str() + (scaled_mm ? format.find(':') + 1 : 0);
+  return {{sizeof(bitmill_weight_spec), name, n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE}, scaled_mm, fast};
+}
+
 struct Request {
   std::string m, launch, schedule;
 };
 
-std::vector<std::string> schedules_of(const Request& request, const bitmill_weight_spec& spec) {
-  if (request.schedule.find('=') != std::string::npos) return {request.schedule};
-  const bitmill_problem problem{sizeof(problem), &spec,   std::stoll(request.m), BITMILL_BF16, "cuda:0",
-                                nullptr,         SIZE_MAX};
+std::vector<std::string> schedules_of(const Request& request, const Subject& subject) {
+  if (std::isdigit(static_cast<unsigned char>(request.schedule.front())) == 0) return {request.schedule};
+  const size_t colon = request.schedule.find(':');
+  const std::string forced = colon == std::string::npos ? "" : request.schedule.substr(colon + 1);
+  bitmill_problem problem{};
+  problem.size = sizeof(problem);
+  problem.weight = &subject.spec;
+  problem.m = std::stoll(request.m);
+  problem.device = "cuda:0";
+  problem.schedule = forced.c_str();
+  problem.workspace_bytes = SIZE_MAX;
+  problem.operation = subject.scaled_mm ? BITMILL_OPERATION_SCALED_MM : BITMILL_OPERATION_MATMUL;
+  problem.fast_accumulation = subject.fast_accumulation ? 1 : 0;
   bitmill_plan blank{};
   blank.size = sizeof(blank);
   std::vector<bitmill_plan> plans(std::stoul(request.schedule), blank);
@@ -58,7 +84,7 @@ std::vector<std::string> schedules_of(const Request& request, const bitmill_weig
   return schedules;
 }
 
-std::vector<Request> read_requests(std::istream& words, const bitmill_weight_spec& spec) {
+std::vector<Request> read_requests(std::istream& words, const Subject& subject) {
   std::vector<Request> requests;
   for (std::string word; words >> word;) {
     Request request;
@@ -69,7 +95,7 @@ std::vector<Request> read_requests(std::istream& words, const bitmill_weight_spe
     if ((request.launch != "on" && request.launch != "off") || request.schedule.empty()) {
       throw std::runtime_error("the arm " + word + " must look like 16/on/k_split=4 or 1/off/20");
     }
-    for (const std::string& schedule : schedules_of(request, spec))
+    for (const std::string& schedule : schedules_of(request, subject))
       requests.push_back({request.m, request.launch, schedule});
   }
   return requests;
@@ -82,19 +108,20 @@ void run_line(const std::string& line) {
   int64_t k = 0;
   int32_t rounds = 0;
   if (!(words >> format >> n >> k >> rounds)) throw std::runtime_error("a line must start with FORMAT N K ROUNDS");
-  const bitmill_weight_spec spec{sizeof(spec), format.c_str(), n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE};
-  const std::vector<Request> requests = read_requests(words, spec);
+  const Subject subject = read_subject(format, n, k);
+  const std::vector<Request> requests = read_requests(words, subject);
 
   std::vector<bitmill_arm> arms;
   arms.reserve(requests.size());
   for (const Request& request : requests) {
-    arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_MATMUL, BITMILL_BF16, std::stoll(request.m),
-                    request.schedule.c_str(), request.launch == "off" ? 1 : 0});
+    arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL, BITMILL_BF16,
+                    std::stoll(request.m), request.schedule.c_str(), request.launch == "off" ? 1 : 0,
+                    subject.fast_accumulation ? 1 : 0});
   }
   bitmill_timing blank{};
   blank.size = sizeof(blank);
   std::vector<bitmill_timing> timings(arms.size(), blank);
-  check(bitmill_measure(random_weight(spec).get(), arms.data(), arms.size(), rounds, timings.data()));
+  check(bitmill_measure(random_weight(subject.spec).get(), arms.data(), arms.size(), rounds, timings.data()));
 
   for (size_t i = 0; i < arms.size(); ++i) {
     if (timings[i].status != BITMILL_OK) {

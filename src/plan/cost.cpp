@@ -6,12 +6,6 @@
 namespace bitmill::plan {
 namespace {
 
-constexpr double kBandwidthShare = 0.95;  // of the data sheet's figure, in a long read
-
-double soft_max(double a, double b, double exponent) {
-  return std::pow(std::pow(a, exponent) + std::pow(b, exponent), 1 / exponent);
-}
-
 // Between an average and its ceiling.
 double ragged(double average, double weight) { return average + weight * (std::ceil(average) - average); }
 
@@ -91,7 +85,7 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
   const Device& device = *problem.device;
   const auto bytes = static_cast<int64_t>(problem.layout.bytes);
   const auto passes = static_cast<double>(2 * bytes > device.l2_bytes ? geometry.token_blocks : 1);
-  const double bytes_per_cycle = kBandwidthShare * device.memory_gb_per_s / device.clock_ghz;
+  const double bytes_per_cycle = memory_bytes_per_cycle(device);
   const double full_waves = geometry.sm_share / load.resident;
   const double busy_share = static_cast<double>(geometry.blocks) / device.sm_count / load.blocks;
   const double idle = load.waves > 1 ? cycles.last_wave * (load.waves - full_waves) / (load.waves * load.waves)
@@ -104,6 +98,7 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
 }  // namespace
 
 Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& cycles) {
+  if (schedule.tile == 1) return predict_tiles(problem, schedule, geometry, cycles.tile);
   const Load load = busiest_sm(*problem.device, geometry, cycles);
   const Loop loop = loop_cycles(problem, schedule, geometry, load, cycles);
   const double fixed = fixed_cycles(problem, schedule, geometry, load, cycles);

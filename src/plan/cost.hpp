@@ -2,8 +2,33 @@
 #pragma once
 
 #include "plan/geometry.hpp"
+#include "plan/tile_cost.hpp"
 
 namespace bitmill::plan {
+
+// Those of scaled_mm's portable kernel, in SM cycles. The fit saw only its narrow shapes, so what sets the wide ones
+// apart (mma, the pairs and stage_byte) comes from instruction counts and data rates.
+struct PortableCoefficients {
+  // These keep a scheduler busy, in each step of a warp.
+  double mma = 8;
+  double pair = 2, pair_by_hand = 6;  // converting two codes
+  double copy = 11.7;
+  double step = 208;
+  double delay = 1.69;  // how much longer than its instructions a lone warp takes
+
+  double stage_byte = 0.02;  // from the L2 cache to an SM
+  double stage_trip = 560;
+  double call = 637;
+  double setup = 289;  // hidden when the previous kernel leaves room
+  double block = 2950;
+  double team = 130;
+
+  double short_run = 1.46;  // what DRAM loses where a block asks for just one step of each row at a time
+
+  // Named as in Coefficients.
+  double idle_sms = 0.664;
+  double warp_overlap = 1.7, memory_overlap = 2.83;
+};
 
 // What the model cannot read off the device, with times in SM cycles. They are fitted together to sweeps on an H100,
 // so each is only roughly what its name says. benchmarks/fit_cost.cpp fits them again.
@@ -46,14 +71,12 @@ struct Coefficients {
   double ragged_sms = 0.846;    // weight of the busiest SM against the average one
   double ragged_warps = 0.518;  // the same for schedulers
 
-  // Exponents of soft maxima: 1 adds two times, and infinity takes the larger.
+  // Exponents of soft maxima.
   double warp_overlap = 6.4;
   double memory_overlap = 8.34;
-};
 
-struct Cost {
-  double us = 0;
-  const char* bound = "";  // the largest part: "memory", "instructions" or "latency"
+  TileCoefficients tile;
+  PortableCoefficients portable;
 };
 
 Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry,

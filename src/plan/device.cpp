@@ -1,6 +1,7 @@
 #include "plan/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <vector>
 
@@ -18,8 +19,8 @@ const std::vector<Device>& named_devices() {
       {"a100", 80, 80, 108, 163 * 1024, 164 * 1024, 2048, 32, 1.41, 2039, 40 * kMiB, 80 * kGiB},
       {"l40s", 89, 89, 142, 99 * 1024, 100 * 1024, 1536, 24, 2.52, 864, 96 * kMiB, 48 * kGiB},
       {"rtx4090", 89, 89, 128, 99 * 1024, 100 * 1024, 1536, 24, 2.52, 1008, 72 * kMiB, 24 * kGiB},
-      {"h100", 90, 90, 132, 227 * 1024, 228 * 1024, 2048, 32, 1.98, 3352, 50 * kMiB, 80 * kGiB},
-      {"h200", 90, 90, 132, 227 * 1024, 228 * 1024, 2048, 32, 1.98, 4814, 60 * kMiB, 141 * kGiB},
+      {"h100", 90, 90, 132, 227 * 1024, 228 * 1024, 2048, 32, 1.98, 3352, 50 * kMiB, 80 * kGiB, true},
+      {"h200", 90, 90, 132, 227 * 1024, 228 * 1024, 2048, 32, 1.98, 4814, 60 * kMiB, 141 * kGiB, true},
       {"b200", 100, 100, 148, 227 * 1024, 228 * 1024, 2048, 32, 1.97, 7672, 126 * kMiB, 180 * kGiB},
       {"rtx5090", 120, 120, 170, 99 * 1024, 100 * 1024, 1536, 24, 2.41, 1792, 96 * kMiB, 32 * kGiB},
       {"gb10", 121, 120, 48, 99 * 1024, 100 * 1024, 1536, 24, 2.42, 273, 24 * kMiB, 128 * kGiB},
@@ -28,6 +29,16 @@ const std::vector<Device>& named_devices() {
 }
 
 }  // namespace
+
+int Device::clusters_at_once(int cluster, int blocks_per_sm) const {
+  if (cluster <= 2) return sm_count * blocks_per_sm / cluster;
+  // An H100's groups of SMs, as cudaOccupancyMaxActiveClusters implies them. Its other 8 SMs take no larger cluster.
+  constexpr std::array kGroups = {18, 18, 16, 16, 16, 16, 16, 8};
+  constexpr int kSms = 132;
+  int clusters = 0;
+  for (const int sms : kGroups) clusters += sms * blocks_per_sm / cluster;
+  return clusters * sm_count / kSms;
+}
 
 const Device& named_device(std::string_view name) {
   std::string known;

@@ -17,6 +17,7 @@ struct Device {
   double clock_ghz = 0;
   double memory_gb_per_s = 0;  // the data sheet's figure
   int64_t l2_bytes = 0, memory_bytes = 0;
+  bool has_warpgroups = false;  // the code is SM90a's, and so has the tile kernels
 
   [[nodiscard]] bool has_bulk_copies() const { return code_target >= 90; }
   [[nodiscard]] bool has_clusters() const { return code_target >= 90; }
@@ -27,6 +28,9 @@ struct Device {
   [[nodiscard]] int usable_sms(int cluster) const {
     return has_clusters() && cluster > 2 ? sm_count * 10 / 11 : sm_count;
   }
+
+  // How many clusters of this size run side by side. An H100's groups stand in for the others' here too.
+  [[nodiscard]] int clusters_at_once(int cluster, int blocks_per_sm) const;
 };
 
 // "h100" and the like, in any letter case. The result lives as long as the process.

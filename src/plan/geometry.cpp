@@ -1,9 +1,11 @@
 #include "plan/geometry.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
+#include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -12,7 +14,6 @@ using kernels::kSharedLine;
 using kernels::kWarpLanes;
 
 constexpr int kMaxThreads = 1024;
-constexpr int kRegistersPerLane = 512;         // of one scheduler
 constexpr int kReservedSharedPerBlock = 1024;  // by the driver
 
 int warps_per_sm(const Device& device, int kernel) {
@@ -22,12 +23,6 @@ int warps_per_sm(const Device& device, int kernel) {
 size_t parts_bytes(const Layout& layout, int64_t m, int k_blocks) {
   const auto outputs = std::min(static_cast<size_t>(m * layout.n), kMaxWorkspaceBytes);  // cannot overflow below
   return outputs * k_blocks * sizeof(float);
-}
-
-int most_entries_per_tile(const Layout& layout) {
-  const int64_t cols = tile_cols(layout.format.codes);
-  const bool in_step = layout.group % cols == 0 || cols % layout.group == 0;
-  return static_cast<int>(std::min(layout.groups, cdiv(in_step ? cols : cols - 1 + layout.group, layout.group)));
 }
 
 void plan_shared(const Problem& problem, const Schedule& schedule, Geometry& geometry) {
@@ -54,11 +49,6 @@ void plan_shared(const Problem& problem, const Schedule& schedule, Geometry& geo
   geometry.shared_bytes = shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes;
 }
 
-int blocks_in_shared_memory(const Device& device, const Geometry& geometry) {
-  return device.shared_per_sm /
-         static_cast<int>(round_up(geometry.shared_bytes, kSharedLine) + kReservedSharedPerBlock);
-}
-
 // Under dependent launch, blocks go to whichever SM has room first, so an SM that ends early takes more than its
 // share and then ends late. Asking for more shared memory than a block needs is the only way to forbid that.
 void limit_residents(const Device& device, int resident, Geometry& geometry) {
@@ -69,7 +59,18 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 
 }  // namespace
 
+int most_entries_per_tile(const Layout& layout) {
+  const int64_t cols = tile_cols(layout.format.codes);
+  const bool in_step = layout.group % cols == 0 || cols % layout.group == 0;
+  return static_cast<int>(std::min(layout.groups, cdiv(in_step ? cols : cols - 1 + layout.group, layout.group)));
+}
+
+int blocks_in_shared_memory(const Device& device, uint32_t shared_bytes) {
+  return device.shared_per_sm / static_cast<int>(round_up(shared_bytes, kSharedLine) + kReservedSharedPerBlock);
+}
+
 Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, Geometry& geometry) {
+  if (schedule.tile == 1) return lay_out_tiles(problem, decoder, schedule, geometry);
   const Layout& layout = problem.layout;
   const Device& device = *problem.device;
   const auto* shape = std::ranges::find_if(kernels::kWarpShapes, [&](const kernels::WarpShape& candidate) {
@@ -85,7 +86,8 @@ Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, 
   geometry.threads = warps * kWarpLanes;
   if (geometry.threads > kMaxThreads || warps > warps_per_sm(device, geometry.kernel)) return Obstacle::threads;
 
-  if (schedule.k_blocks > layout.k_tiles) return Obstacle::k_blocks;
+  if (schedule.k_blocks > layout.k_tiles || !std::has_single_bit(static_cast<unsigned>(schedule.k_blocks)))
+    return Obstacle::k_blocks;
   const bool through_workspace = schedule.k_blocks > 1 && !device.has_clusters();
   geometry.workspace_bytes = through_workspace ? parts_bytes(layout, problem.m, schedule.k_blocks) : 0;
   if (geometry.workspace_bytes > kMaxWorkspaceBytes) return Obstacle::workspace_limit;
@@ -103,15 +105,17 @@ Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, 
 
   geometry.blocks_per_sm =
       std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads,
-                warps_per_sm(device, geometry.kernel) / warps, blocks_in_shared_memory(device, geometry)});
+                warps_per_sm(device, geometry.kernel) / warps, blocks_in_shared_memory(device, geometry.shared_bytes)});
   if (schedule.resident > 0) limit_residents(device, schedule.resident, geometry);
   geometry.sm_share = static_cast<double>(geometry.blocks) / device.usable_sms(schedule.k_blocks);
   return Obstacle::none;
 }
 
 std::string describe(Obstacle obstacle, const Problem& problem, const Schedule& schedule, const Geometry& geometry) {
+  if (schedule.tile == 1) return describe_for_tiles(obstacle, tile_demand(problem), schedule, geometry);
   switch (obstacle) {
     case Obstacle::no_kernel:
+      if (schedule.tokens != 8 && schedule.tokens != 16) return "a stream kernel has tokens=8 or tokens=16; use one";
       return text("no kernel has warp_rows=", schedule.warp_rows, " with tokens=", schedule.tokens,
                   "; use warp_rows=32 or tokens=8");
     case Obstacle::rows:
@@ -121,6 +125,7 @@ std::string describe(Obstacle obstacle, const Problem& problem, const Schedule& 
                   std::min(warps_per_sm(*problem.device, geometry.kernel), kMaxThreads / kWarpLanes),
                   "; lower rows or k_split");
     case Obstacle::k_blocks:
+      if (schedule.k_blocks <= problem.layout.k_tiles) return "a stream kernel has k_blocks=1, 2, 4 or 8; use one";
       return text("K = ", problem.layout.k, " has only ", problem.layout.k_tiles, " tiles; lower k_blocks");
     case Obstacle::workspace_limit:
       return text("its partial sums would take over ", kMaxWorkspaceBytes, " bytes of workspace; lower k_blocks");
@@ -130,10 +135,9 @@ std::string describe(Obstacle obstacle, const Problem& problem, const Schedule& 
     case Obstacle::shared_memory:
       return text("it needs ", geometry.shared_bytes, " bytes of shared memory, and a block can have ",
                   problem.device->shared_per_block, "; lower prefetch, window, rows or k_split");
-    case Obstacle::none:
-      break;
+    default:
+      return "it runs";
   }
-  return "it runs";
 }
 
 size_t most_workspace(const Layout& layout, const Device& device, int64_t max_m) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/integers.hpp"
+#include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -68,6 +69,14 @@ void set_output_to_workspace(kernels::StreamParams& params, const Call& call) {
   params.y_part_bytes = narrow(params.m * params.y_row_bytes);
 }
 
+kernels::ScaleUse scale_use(const Problem& problem) {
+  if (!problem.layout.has_ranges()) return kernels::ScaleUse::on_sums;
+  const Scales scales = problem.layout.format.scales;
+  const bool too_long =
+      scales == Scales::f32 || (scales == Scales::f16 && problem.activations != kernels::Activations::f16);
+  return too_long ? kernels::ScaleUse::two_terms : kernels::ScaleUse::one_term;
+}
+
 }  // namespace
 
 kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Call& call, int64_t first_token) {
@@ -83,14 +92,15 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
   launch.cluster_y = problem.device->has_clusters() ? schedule.k_blocks : 1;
   launch.shared_bytes = geometry.shared_bytes;
   launch.dependent = call.dependent_launch && problem.device->has_dependent_launch();
+  launch.weight = call.packed;
   launch.weight_bytes = layout.bytes;
 
-  kernels::StreamParams& params = launch.params;
+  auto& params = launch.params.emplace<kernels::StreamParams>();
   params.m = narrow(tokens);
   params.n = narrow(layout.n);
   params.group = narrow(layout.group);
   params.weight = weight_params(layout, geometry, call.packed);
-  params.factors = reinterpret_cast<const RowFactor*>(call.packed + layout.factors_offset);
+  params.factors = reinterpret_cast<const RowFactor*>(call.packed + layout.row_data_offset);
   params.k_warps = schedule.k_split;
   params.row_warps = geometry.row_warps;
   params.k_blocks_log2 = std::countr_zero(launch.grid[1]);
@@ -109,16 +119,74 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
   return launch;
 }
 
+bool has_boxes(const bitmill_matrix& matrix, int64_t element_bytes) {
+  constexpr int64_t kMaxStride = int64_t{1} << 38;
+  const bool has_pitch = matrix.row_stride >= matrix.cols && matrix.row_stride < kMaxStride &&
+                         matrix.row_stride * element_bytes % kernels::kVectorBytes == 0;
+  return matrix.col_stride == 1 && reinterpret_cast<uintptr_t>(matrix.data) % kernels::kVectorBytes == 0 &&
+         (matrix.rows == 1 || has_pitch);
+}
+
+ptx::TensorMap tensor_map(const bitmill_matrix& matrix, int64_t element_bytes, int box_rows) {
+  const auto row_bytes = static_cast<uint64_t>(matrix.cols * element_bytes);
+  return {.data = matrix.data,
+          .rows = static_cast<uint64_t>(matrix.rows),
+          .row_bytes = row_bytes,
+          .pitch = matrix.rows > 1 ? matrix.row_stride * element_bytes : round_up(row_bytes, kernels::kVectorBytes),
+          .box_rows = narrow(box_rows)};
+}
+
+kernels::Launch launch_of_parts(const Geometry& geometry) {
+  kernels::Launch launch;
+  launch.kernel = geometry.kernel;
+  launch.grid = {geometry.work.clusters, geometry.work.k_blocks, 1};
+  launch.block = {kernels::kWarpLanes, narrow(geometry.threads / kernels::kWarpLanes), 1};
+  launch.cluster_y = geometry.work.k_blocks;
+  launch.shared_bytes = geometry.shared_bytes;
+  return launch;
+}
+
+kernels::TileWork work_with(const Geometry& geometry, const bitmill_matrix& y, const bitmill_matrix* bias) {
+  kernels::TileWork work = geometry.work;
+  work.y = static_cast<std::byte*>(y.data);
+  work.y_row_bytes = stride_bytes(y.row_stride, y.rows);
+  work.y_col_bytes = stride_bytes(y.col_stride, y.cols);
+  work.vector_cols = aligned_cols(y);
+  work.bias = bias != nullptr ? static_cast<const uint16_t*>(bias->data) : nullptr;
+  work.bias_stride = bias != nullptr ? bias->col_stride : 0;
+  return work;
+}
+
+kernels::Launch tile_launch(const Problem& problem, const Plan& plan, const Call& call) {
+  const Layout& layout = problem.layout;
+  kernels::Launch launch = launch_of_parts(plan.geometry);
+  launch.dependent = call.dependent_launch;
+  launch.weight = call.packed;
+  launch.weight_bytes = layout.bytes;
+
+  auto& params = launch.params.emplace<kernels::TileParams>();
+  params.maps[0] = tensor_map(call.x, sizeof(uint16_t), plan.schedule.tokens);
+  params.work = work_with(plan.geometry, call.y, call.bias);
+  params.weight = weight_params(layout, plan.geometry, call.packed);
+  params.codes_offset = plan.schedule.tokens * tile_demand(problem).token_bytes;
+  params.entries_offset = params.codes_offset + plan.schedule.rows / kPanelRows * kernels::kPanelTileBytes;
+  params.scale_use = scale_use(problem);
+  params.group = narrow(layout.group);
+  params.row_data = call.packed + layout.row_data_offset;
+  return launch;
+}
+
 std::optional<kernels::Launch> sum_launch(const Problem& problem, const Call& call, const kernels::Launch& stream,
                                           int64_t first_token) {
-  if (stream.params.y_part_bytes == 0) return std::nullopt;
+  auto params = std::get<kernels::StreamParams>(stream.params);
+  if (params.y_part_bytes == 0) return std::nullopt;
   kernels::Launch launch;
   launch.kernel = kernels::sum_parts_index(problem.activations);
-  launch.grid[0] = cdiv(stream.params.m * stream.params.n, kernels::kSumPartsThreads);
+  launch.grid[0] = cdiv(params.m * params.n, kernels::kSumPartsThreads);
   launch.block[0] = kernels::kSumPartsThreads;
-  launch.params = stream.params;
-  launch.params.parts = static_cast<const float*>(call.workspace);
-  set_output(launch.params, call, first_token);
+  params.parts = static_cast<const float*>(call.workspace);
+  set_output(params, call, first_token);
+  launch.params = params;
   return launch;
 }
 

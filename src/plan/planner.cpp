@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
+#include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -63,8 +64,15 @@ void for_each_schedule(const Problem& problem, const kernels::WarpShape& shape, 
       for (const int k_split : choices(forced.k_split, kKSplits)) {
         for (const int prefetch : choices(forced.prefetch, kPrefetches)) {
           const int rows = forced.rows == kFree ? row_choice * shape.rows : forced.rows;
-          Schedule schedule{shape.tokens, shape.rows, rows,          k_split,
-                            k_blocks,     prefetch,   forced.window, std::max(forced.resident, 0)};
+          Schedule schedule{.tile = 0,
+                            .tokens = shape.tokens,
+                            .warp_rows = shape.rows,
+                            .rows = rows,
+                            .k_split = k_split,
+                            .k_blocks = k_blocks,
+                            .prefetch = prefetch,
+                            .window = forced.window,
+                            .resident = std::max(forced.resident, 0)};
           if (is_pointless(problem, schedule)) continue;
           for_each_window(problem, schedule, visit);
         }
@@ -74,36 +82,48 @@ void for_each_schedule(const Problem& problem, const kernels::WarpShape& shape, 
 }
 
 template <class Visit>
+void for_each_stream_schedule(const Problem& problem, const Visit& visit) {
+  const Schedule& forced = problem.forced;
+  for (const kernels::WarpShape& shape : kernels::kWarpShapes) {
+    if (forced.warp_rows != kFree && forced.warp_rows != shape.rows) continue;
+    if (forced.tokens == kFree ? shape.tokens - kernels::kTokenTile < problem.m : forced.tokens == shape.tokens) {
+      for_each_schedule(problem, shape, visit);
+    }
+  }
+}
+
+template <class Visit>
 void for_each_plan(const Problem& problem, const Visit& visit) {
   const Schedule& forced = problem.forced;
   const int decoder = kernels::decoder_index(problem.layout);
-  // The schedule that got furthest explains a refusal best.
+  // Of the family that the caller most likely meant, the schedule that got furthest explains a refusal best.
+  const int meant = forced.tile != kFree ? forced.tile : int{forced.tokens > kernels::kWarpShapes.back().tokens};
   Plan closest{.schedule = forced, .geometry = {}, .cost = {}};
-  Obstacle furthest = Obstacle::no_kernel;
-  for (const kernels::WarpShape& shape : kernels::kWarpShapes) {
-    if (forced.warp_rows != kFree && forced.warp_rows != shape.rows) continue;
-    if (forced.tokens == kFree ? shape.tokens - kernels::kTokenTile >= problem.m : forced.tokens != shape.tokens) {
-      continue;
+  Obstacle furthest = meant == 1 ? Obstacle::no_warpgroups : Obstacle::no_kernel;
+  closest.schedule.tile = meant;
+  const auto weigh = [&](const Schedule& schedule) {
+    Plan plan{.schedule = schedule, .geometry = {}, .cost = {}};
+    const Obstacle obstacle = lay_out(problem, decoder, schedule, plan.geometry);
+    if (obstacle > furthest && (schedule.tile == meant || obstacle == Obstacle::none)) {
+      furthest = obstacle;
+      closest = plan;
     }
-    for_each_schedule(problem, shape, [&](const Schedule& schedule) {
-      Plan plan{.schedule = schedule, .geometry = {}, .cost = {}};
-      const Obstacle obstacle = lay_out(problem, decoder, schedule, plan.geometry);
-      if (obstacle > furthest) {
-        furthest = obstacle;
-        closest = plan;
-      }
-      if (obstacle != Obstacle::none) return;
-      plan.cost = predict(problem, schedule, plan.geometry);
-      visit(plan);
+    if (obstacle != Obstacle::none) return;
+    plan.cost = predict(problem, schedule, plan.geometry);
+    visit(plan);
 
-      // The same with no room for more than an even share of the blocks.
-      const double share = std::ceil(plan.geometry.sm_share);
-      if (forced.resident != kFree || share >= plan.geometry.blocks_per_sm) return;
-      plan.schedule.resident = static_cast<int>(share);
-      lay_out(problem, decoder, plan.schedule, plan.geometry);
-      plan.cost = predict(problem, plan.schedule, plan.geometry);
-      visit(plan);
-    });
+    // The same with no room for more than an even share of the blocks.
+    const double share = std::ceil(plan.geometry.sm_share);
+    if (schedule.tile == 1 || forced.resident != kFree || share >= plan.geometry.blocks_per_sm) return;
+    plan.schedule.resident = static_cast<int>(share);
+    lay_out(problem, decoder, plan.schedule, plan.geometry);
+    plan.cost = predict(problem, plan.schedule, plan.geometry);
+    visit(plan);
+  };
+  if (forced.tile != 1) for_each_stream_schedule(problem, weigh);
+  // What one stream block holds is no faster in tiles, and keeps its exact weights.
+  if (meant == 1 || (forced.tile == kFree && problem.m > kernels::kWarpShapes.back().tokens)) {
+    for_each_tile_schedule(tile_demand(problem), forced, weigh);
   }
   if (furthest != Obstacle::none) {
     reject("schedule \"", to_text(forced), "\" cannot run on ", problem.device->name, ": ",
@@ -165,8 +185,8 @@ CacheSet& cache_set(const Problem& problem) {
   uint64_t hash = layout.bytes;
   for (const int64_t part : std::initializer_list<int64_t>{
            layout.n, layout.k, static_cast<int>(layout.format.codes), problem.m, static_cast<int>(problem.activations),
-           device, static_cast<int64_t>(problem.workspace_bytes), forced.tokens, forced.warp_rows, forced.rows,
-           forced.k_split, forced.k_blocks, forced.prefetch, forced.window, forced.resident}) {
+           device, static_cast<int64_t>(problem.workspace_bytes), forced.tile, forced.tokens, forced.warp_rows,
+           forced.rows, forced.k_split, forced.k_blocks, forced.prefetch, forced.window, forced.resident}) {
     hash = (hash ^ hash >> 32) * kGoldenRatio + part;
   }
   return sets[hash * kGoldenRatio >> (64 - kSetBits)];

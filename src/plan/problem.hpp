@@ -24,6 +24,7 @@ struct Problem {
   const Device* device = nullptr;
   size_t workspace_bytes = 0;  // what the caller offers
   Schedule forced;
+  bool x_has_boxes = true;  // its rows are 16-byte aligned and contiguous, as the tile kernels need them
 
   bool operator==(const Problem&) const = default;
 };

@@ -9,8 +9,10 @@ namespace bitmill::plan {
 constexpr int kFree = -1;  // in a caller's schedule: the planner chooses
 constexpr int kMaxKBlocks = 8;
 
-// Only k_split and k_blocks change the order of the sums, and so the bits of the result.
+// Only tile, k_split and k_blocks change the order of the sums, and so the bits of the result.
+// A tile kernel has warp_rows=16, k_split=1, window=1 and resident=0.
 struct Schedule {
+  int tile = kFree;       // 1 for a tile kernel, 0 for a stream kernel
   int tokens = kFree;     // per block
   int warp_rows = kFree;  // per warp
   int rows = kFree;       // per block

@@ -1,0 +1,31 @@
+// What the cost models of all kernel families share.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "plan/device.hpp"
+
+namespace bitmill::plan {
+
+struct Cost {
+  double us = 0;
+  const char* bound = "";  // the largest part: "memory", "instructions" or "latency"
+};
+
+// An exponent of 1 adds two times, and infinity takes the larger.
+inline double soft_max(double a, double b, double exponent) {
+  return std::pow(std::pow(a, exponent) + std::pow(b, exponent), 1 / exponent);
+}
+
+// The share of a call's blocks that find no room beside those of a like call before it, and so start late.
+inline double late_share(const Device& device, int64_t blocks, int blocks_per_sm) {
+  return std::clamp(2 - device.sm_count * blocks_per_sm / static_cast<double>(blocks), 0.0, 1.0);
+}
+
+inline double memory_bytes_per_cycle(const Device& device) {
+  constexpr double kBandwidthShare = 0.95;  // of the data sheet's figure, in a long read
+  return kBandwidthShare * device.memory_gb_per_s / device.clock_ghz;
+}
+
+}  // namespace bitmill::plan

@@ -1,0 +1,11 @@
+// The activation quantizer's launch. It has no schedule: its shape follows from K and the kind of scales.
+#pragma once
+
+#include "format/w8a8.hpp"
+#include "kernels/launch.hpp"
+
+namespace bitmill::plan {
+
+kernels::Launch quantize_launch(const QuantizeOperands& operands);
+
+}  // namespace bitmill::plan

@@ -1,0 +1,69 @@
+#include "plan/scaled_cost.hpp"
+
+#include <algorithm>
+
+#include "base/integers.hpp"
+
+namespace bitmill::plan {
+namespace {
+
+using kernels::kStageCols;
+using kernels::Summing;
+
+Cost predict_portable(const ScaledProblem& problem, const Plan& plan, const PortableCoefficients& cycles) {
+  const kernels::ScaledShape& shape = kernels::kScaledShapes.at(plan.geometry.kernel - kernels::kFirstW8a8Kernel);
+  const Device& device = *problem.device;
+  const Geometry& geometry = plan.geometry;
+  const double warp_rows = static_cast<double>(shape.rows) / shape.row_warps;
+  const double warp_tokens = static_cast<double>(shape.tokens) / shape.token_warps;
+  const double mmas = warp_rows * warp_tokens / 16;
+  const double pairs = (warp_rows + warp_tokens) * 2;
+  const double copies = (shape.rows + shape.tokens) / (4.0 * shape.team_warps());
+  const double issue = pairs * (device.code_target >= 89 ? cycles.pair : cycles.pair_by_hand) + 2 * mmas +
+                       copies * cycles.copy + cycles.step;
+  const double step = std::max(mmas * cycles.mma, issue);
+
+  // All for the busiest SM.
+  const int64_t blocks = cdiv(geometry.blocks, device.sm_count);
+  const auto waves = static_cast<double>(cdiv(blocks, geometry.blocks_per_sm));
+  const auto stages = static_cast<double>(blocks * cdiv(problem.k, kStageCols));
+  const auto stage_rows = static_cast<double>(shape.rows + std::min<int64_t>(problem.m, shape.tokens));
+  const double busy = stages * shape.team_warps() * step / kSchedulers;
+  const double fed = stages * stage_rows * kStageCols * cycles.stage_byte;
+  const double wait = (step * cycles.delay + cycles.stage_trip) / geometry.slots;
+  const double latency = waves * (cycles.block + plan.schedule.k_split * cycles.team +
+                                  geometry.steps * std::max(step * cycles.delay, wait));
+
+  const auto m = static_cast<double>(problem.m), n = static_cast<double>(problem.n);
+  const double dram = ((m + n) * static_cast<double>(problem.k) + 2 * m * n) / memory_bytes_per_cycle(device);
+  const double share = static_cast<double>(geometry.blocks) / device.sm_count;
+  const double run = plan.schedule.k_split * plan.schedule.prefetch;
+  const double lost = cycles.idle_sms * (1 - share / static_cast<double>(blocks)) + cycles.short_run / (run * run);
+  const double memory = std::max(dram * (1 + lost), fed);
+  const double total = soft_max(memory, soft_max(busy, latency, cycles.warp_overlap), cycles.memory_overlap);
+  const char* bound = memory > busy ? "memory" : "instructions";
+  const double start = cycles.call + late_share(device, geometry.blocks, geometry.blocks_per_sm) * cycles.setup;
+  return {(start + total) / device.clock_ghz * 1e-3,
+          latency > 2 * std::max(memory, busy) || total < cycles.call ? "latency" : bound};
+}
+
+Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const TileCoefficients& cycles) {
+  constexpr double kSteps = 4;
+  const Summing summing = problem.summing();
+  const double per_token =
+      summing == Summing::fast ? 0 : (summing == Summing::rows ? cycles.fp8_add : cycles.fp8_scale);
+  const StageCycles stage{.tensor = kSteps * (plan.geometry.work.tokens * cycles.fp8_token + cycles.fp8_rows),
+                          .instructions = cycles.fp8_stage + plan.geometry.work.tokens * per_token,
+                          .waits_for_sums = summing != Summing::fast};
+  const double bytes = static_cast<double>(problem.n) * static_cast<double>(problem.k) * cycles.fp8_box_byte;
+  return predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles);
+}
+
+}  // namespace
+
+Cost predict(const ScaledProblem& problem, const Plan& plan, const Coefficients& cycles) {
+  return plan.schedule.tile == 1 ? predict_tiles(problem, plan, cycles.tile)
+                                 : predict_portable(problem, plan, cycles.portable);
+}
+
+}  // namespace bitmill::plan

@@ -1,0 +1,38 @@
+// All that a plan for scaled_mm depends on, and what each family of kernels offers its planner.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "format/w8a8.hpp"
+#include "kernels/launch.hpp"
+#include "plan/planner.hpp"
+
+namespace bitmill::plan {
+
+struct ScaledProblem {
+  int64_t m = 1, n = 1, k = 0;
+  bool block_scales = false;
+  kernels::Activations output = kernels::Activations::bf16;
+  bool has_boxes = false;  // tensor maps can read both factors, and K is a positive multiple of 16
+  bool fast_accumulation = false;
+  const Device* device = nullptr;
+  Schedule forced;
+
+  [[nodiscard]] kernels::Summing summing() const {
+    if (block_scales) return kernels::Summing::blocks;
+    return fast_accumulation ? kernels::Summing::fast : kernels::Summing::rows;
+  }
+  bool operator==(const ScaledProblem&) const = default;
+};
+
+using VisitPlan = std::function<void(const Plan&)>;
+
+struct ScaledFamily {
+  // Visits each plan that can run and agrees with the forced schedule. If there is none, returns the cause and the
+  // mend, as the end of a sentence.
+  std::string (*for_each_plan)(const ScaledProblem&, const VisitPlan&);
+  kernels::Launch (*launch)(const ScaledProblem&, const Plan&, const ScaledOperands&);
+};
+
+}  // namespace bitmill::plan
