@@ -181,14 +181,57 @@ typedef struct bitmill_matmul_options {
 } bitmill_matmul_options;
 
 /* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
- * On a GPU the call only launches, and is safe under graph capture. `options` may be NULL. */
+ * On a GPU the call only launches, and is safe under graph capture. `options` may be NULL.
+ * Above 16 tokens on Hopper, each scaled weight may be rounded once to x's type. The schedule "tile=0" rounds none. */
 BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* weight,
                                           const bitmill_matrix* y, const bitmill_matmul_options* options);
 
 /* The most workspace that any plan uses for an M up to max_m. Products also run with less, or none. */
 BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
 
+/* ---- FP8 products on unpacked tensors (W8A8) ----
+ *
+ * All matrices of a call are on one device, and E4M3 may come as its bits in U8. On a GPU both functions only launch,
+ * and are safe under graph capture. The first call of either on a GPU also loads the kernels of both. */
+
+typedef struct bitmill_scaled_mm_options {
+  size_t size;
+  const bitmill_matrix* bias; /* [1, N], of y's type */
+  void* stream;
+  const char* schedule; /* these two as in bitmill_matmul_options */
+  int64_t no_dependent_launch;
+  int64_t fast_accumulation; /* nonzero: tensor cores may sum all of K at their own precision, and not only 128 */
+} bitmill_scaled_mm_options;
+
+/* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16 or BF16 [M, N]; any size
+ * may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned rows
+ * of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are:
+ *   per tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values;
+ *   in blocks: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
+ * A pair of shapes that fits both kinds means the same in both. `options` may be NULL. */
+BITMILL_API bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* b,
+                                             const bitmill_matrix* scale_a, const bitmill_matrix* scale_b,
+                                             const bitmill_matrix* y, const bitmill_scaled_mm_options* options);
+
+typedef struct bitmill_activation_options {
+  size_t size;
+  int64_t group;                      /* columns per scale: 128, or 0 for a scale per token */
+  const bitmill_matrix* static_scale; /* F32 [1, 1]: serves all of x, and no scale is computed */
+  void* stream;
+  int64_t no_dependent_launch;
+} bitmill_activation_options;
+
+/* Writes x * (1 / scale), computed in F32, to `out`, E4M3 [M, K]: rounded to nearest even, and saturated at 448. x is
+ * F16 or BF16, or on the CPU F32 too. Writes the scales to `out_scales`, F32 [M, 1] or [M, cdiv(K, 128)], which is NULL
+ * with a static scale. Each is its values' largest magnitude over 448, and at least 2^-126; if one of them is not
+ * finite, the scale and all their codes are NaN. Every device gives the same bits. `options` may be NULL. */
+BITMILL_API bitmill_status bitmill_quantize_activations(const bitmill_matrix* x, const bitmill_matrix* out,
+                                                        const bitmill_matrix* out_scales,
+                                                        const bitmill_activation_options* options);
+
 /* ---- Plans ---- */
+
+enum { BITMILL_OPERATION_MATMUL = 0, BITMILL_OPERATION_SCALED_MM = 1 };
 
 typedef struct bitmill_problem {
   size_t size;
@@ -199,6 +242,11 @@ typedef struct bitmill_problem {
   const char* device;
   const char* schedule; /* as in bitmill_matmul_options */
   size_t workspace_bytes;
+  /* For bitmill_scaled_mm, `weight` gives N, K and the kind of scales, as "fp8-tensor", "fp8-channel" or "fp8-block",
+   * and `dtype` is y's. */
+  int64_t operation;
+  int64_t fast_accumulation; /* bitmill_scaled_mm only */
+  int64_t unaligned;         /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
 } bitmill_problem;
 
 typedef struct bitmill_plan {
@@ -214,7 +262,7 @@ typedef struct bitmill_plan {
 } bitmill_plan;
 
 /* Writes up to `capacity` candidate plans, best first, and sets *count to how many there are. The first is the one
- * that bitmill_matmul runs. Set plans[0].size; it is the array's stride. */
+ * that the product runs. Set plans[0].size; it is the array's stride. */
 BITMILL_API bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity,
                                            size_t* count);
 
@@ -222,18 +270,22 @@ BITMILL_API bitmill_status bitmill_explain(const bitmill_problem* problem, bitmi
 
 enum {
   BITMILL_ARM_MATMUL = 0,
-  BITMILL_ARM_READ = 1, /* reads as many bytes as the weight has, at the bandwidth of a long stream */
-  BITMILL_ARM_DENSE = 2 /* cuBLASLt on a 16-bit weight of the same shape; GPU only */
+  BITMILL_ARM_READ = 1,  /* reads as many bytes as the weight has, at the bandwidth of a long stream */
+  BITMILL_ARM_DENSE = 2, /* cuBLASLt on a 16-bit weight of the same shape; GPU only */
+  /* bitmill_scaled_mm on random tensors with the shape and the kind of scales of an "fp8-tensor", "fp8-channel" or
+   * "fp8-block" weight */
+  BITMILL_ARM_SCALED_MM = 3
 };
 
 /* One thing to time. */
 typedef struct bitmill_arm {
   size_t size;
   int32_t kind;
-  bitmill_dtype dtype; /* of x; BF16 is the default */
+  bitmill_dtype dtype; /* of x and y, or of y alone for BITMILL_ARM_SCALED_MM; BF16 is the default */
   int64_t m;
   const char* schedule;
   int64_t no_dependent_launch;
+  int64_t fast_accumulation; /* BITMILL_ARM_SCALED_MM only */
 } bitmill_arm;
 
 typedef struct bitmill_timing {

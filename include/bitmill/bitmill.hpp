@@ -35,10 +35,15 @@ Struct sized() {
   return value;
 }
 
-// A view of a contiguous row-major matrix. The library writes only through views that it names `y` or `out`.
+// A view of a contiguous row-major matrix. The library writes only through views that it names `y` or `out...`.
 inline bitmill_matrix matrix(const void* data, bitmill_dtype dtype, int64_t rows, int64_t cols,
                              int32_t device = BITMILL_CPU) {
   return {const_cast<void*>(data), dtype, device, rows, cols, cols, 1};
+}
+
+// The same memory, with rows and columns exchanged. scaled_mm's b is the transpose of a row-major weight [N, K].
+inline bitmill_matrix transposed(const bitmill_matrix& view) {
+  return {view.data, view.dtype, view.device, view.cols, view.rows, view.col_stride, view.row_stride};
 }
 
 // `format` must outlive the result.
@@ -132,6 +137,18 @@ class Weight {
 inline void matmul(const bitmill_matrix& x, const Weight& weight, const bitmill_matrix& y,
                    const bitmill_matmul_options& options = sized<bitmill_matmul_options>()) {
   check(bitmill_matmul(&x, weight.get(), &y, &options));
+}
+
+inline void scaled_mm(const bitmill_matrix& a, const bitmill_matrix& b, const bitmill_matrix& scale_a,
+                      const bitmill_matrix& scale_b, const bitmill_matrix& y,
+                      const bitmill_scaled_mm_options& options = sized<bitmill_scaled_mm_options>()) {
+  check(bitmill_scaled_mm(&a, &b, &scale_a, &scale_b, &y, &options));
+}
+
+// `out_scales` is null with a static scale.
+inline void quantize_activations(const bitmill_matrix& x, const bitmill_matrix& out, const bitmill_matrix* out_scales,
+                                 const bitmill_activation_options& options = sized<bitmill_activation_options>()) {
+  check(bitmill_quantize_activations(&x, &out, out_scales, &options));
 }
 
 // Every candidate plan, best first.

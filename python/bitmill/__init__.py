@@ -5,6 +5,7 @@ from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.info import build_info, devices, get_threads, set_threads, why_no_gpu
 from bitmill.plans import Plan, explain
 from bitmill.products import matmul, workspace_bytes
+from bitmill.w8a8 import quantize_activations, scaled_mm
 from bitmill.weights import Weight, quantize, weight_bytes
 
 __version__ = _core.version()
@@ -20,6 +21,8 @@ __all__ = [
     "get_threads",
     "matmul",
     "quantize",
+    "quantize_activations",
+    "scaled_mm",
     "set_threads",
     "to_device",
     "to_numpy",

@@ -103,10 +103,42 @@ def set_threads(threads: int, /) -> None: ...
 def get_threads() -> int: ...
 def copy(to: int, to_device: int, source: int, source_device: int, nbytes: int, stream: int, /) -> None: ...
 def synchronize(device: int, stream: int, /) -> None: ...
+def scaled_mm_shape(a: View, b: View, /) -> tuple[int, ...]: ...
+def scaled_mm(
+    a: View,
+    b: View,
+    scale_a: View,
+    scale_b: View,
+    out: View,
+    bias: View | None,
+    fast_accumulation: bool,
+    schedule: str,
+    dependent_launch: bool,
+    stream: int,
+) -> None: ...
+def activation_scales_shape(x: View, group: int, /) -> tuple[int, ...]: ...
+def quantize_activations(
+    x: View,
+    out: View,
+    out_scales: View | None,
+    group: int,
+    static_scale: View | None,
+    dependent_launch: bool,
+    stream: int,
+) -> None: ...
 def explain(
-    spec: Spec, m: int, dtype: str, device: str, schedule: str, workspace_bytes: int, /
+    spec: Spec,
+    m: int,
+    dtype: str,
+    device: str,
+    schedule: str,
+    workspace_bytes: int,
+    operation: str,
+    fast_accumulation: bool,
+    aligned: bool,
+    /,
 ) -> list[dict[str, Any]]: ...
 def measure(
-    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool]], rounds: int, /
+    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool]], rounds: int, /
 ) -> list[tuple[float, float, float, str | None]]:
-    """An arm is (kind, m, dtype, schedule, dependent_launch), and a timing (median, low, high, error)."""
+    """An arm has the fields of timing.Arm, and a timing is (median, low, high, error)."""

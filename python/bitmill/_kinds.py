@@ -29,6 +29,9 @@ class Kind:
     # Whether the framework has a current stream, and an allocator that reuses memory in that stream's order.
     has_streams = False
 
+    def device(self, array: Any, name: str) -> int:
+        return self.view(array, name, 0).device
+
     def view(self, array: Any, name: str, stream: int) -> View:
         """Looks into `array`, for work on `stream`. `name` is the argument that an error blames."""
         return view_of(array)
@@ -64,6 +67,9 @@ class Kind:
 
 
 class NumPy(Kind):
+    def device(self, array: Any, name: str) -> int:
+        return CPU
+
     def view(self, array: Any, name: str, stream: int) -> View:
         dtype = array.dtype
         size = max(dtype.itemsize, 1)
@@ -96,6 +102,10 @@ class Torch(Kind):
 
     def _public_stream(self, device: int) -> int:
         return int(self._torch.cuda.current_stream(device).cuda_stream)
+
+    def device(self, array: Any, name: str) -> int:
+        index: int = array.get_device() if array.is_cuda else CPU
+        return index
 
     def view(self, array: Any, name: str, stream: int) -> View:
         if not (array.is_cuda or array.is_cpu):
@@ -133,7 +143,7 @@ class Torch(Kind):
     def refuse_gradients(self, array: Any, name: str) -> None:
         if array.requires_grad and self._torch.is_grad_enabled():
             raise RuntimeError(
-                f"{name} requires a gradient, and bitmill.matmul has no backward pass; "
+                f"{name} requires a gradient, and bitmill has no backward pass; "
                 f"call it under torch.no_grad() or torch.inference_mode(), or pass {name}.detach()"
             )
 
@@ -178,6 +188,10 @@ class DLPack(Kind):
         namespace = example.__array_namespace__() if hasattr(example, "__array_namespace__") else None
         self._from_dlpack = getattr(namespace, "from_dlpack", None)
         self._immutable = getattr(namespace, "__name__", "") == "jax.numpy"  # though its capsules do not say so
+
+    def device(self, array: Any, name: str) -> int:
+        device_type, index = array.__dlpack_device__()
+        return int(index) if device_type in (DLPACK_CUDA, _DLPACK_MANAGED) else CPU
 
     def view(self, array: Any, name: str, stream: int) -> View:
         device_type, index = array.__dlpack_device__()
@@ -230,6 +244,13 @@ def kind_of(array: Any, name: str) -> Kind:
         raise TypeError(f"{name} is of type {type(array).__name__}; pass a torch, NumPy or DLPack array")
     _known[type(array)] = kind
     return kind
+
+
+def operand(array: Any, name: str, stream: int, *, written: bool = False) -> View:
+    """A view for work on `stream`. What is written is never a copy."""
+    kind = kind_of(array, name)
+    kind.refuse_gradients(array, name)
+    return kind.view(array, name, stream) if written else kind.matrix(array, name, stream)
 
 
 def kind_for(device: int, origin: Kind, *, moved: bool) -> Kind:

@@ -7,16 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._memory import transposed
 from bitmill._samples import VARIANTS, Variant, draw
-from bitmill.accuracy import error_bound
+from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
 from bitmill.plans import Plan, explain, schedule_text
 from bitmill.products import matmul, workspace_bytes
+from bitmill.w8a8 import quantize_activations, scaled_mm
 from bitmill.weights import Weight, quantize
 
 _ACTIVATIONS = ("float16", "bfloat16")
-# (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned.
-_SHAPES = (((203, 1448), (1, 7, 33)), ((17, 163), (1, 13)))
+# (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned, as the
+# tile kernels need, and only M = 150 reaches their widest shape.
+_SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
+_MANY_TOKENS = 100
+_SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
+_BLOCK = 128
+_E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
 _FLOAT32_ROUNDING = 2.0**-24
 
@@ -40,11 +47,16 @@ class Checker:
             yield str(variant), partial(self._variant, variant)
         for dtype in _ACTIVATIONS:
             yield f"no early narrowing, {dtype}", partial(self._late_narrowing, dtype)
+            yield f"scales far apart, {dtype}", partial(self._scales_far_apart, dtype)
             yield f"true overflow, {dtype}", partial(self._true_overflow, dtype)
             yield f"bias alone, {dtype}", partial(self._bias_alone, dtype)
             yield f"NaN in padding rows, {dtype}", partial(self._nan_padding, dtype)
             yield f"refill in place, {dtype}", partial(self._refill, dtype)
             yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
+            yield f"scaled_mm, row scales, {dtype}", partial(self._scaled_mm, "fp8-channel", False, dtype)
+            yield f"scaled_mm, fast accumulation, {dtype}", partial(self._scaled_mm, "fp8-channel", True, dtype)
+            yield f"scaled_mm, block scales, {dtype}", partial(self._scaled_mm, "fp8-block", False, dtype)
+            yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
     def _product(self, x: NDArray[Any], w: Weight, bias: NDArray[Any] | None = None, **options: Any) -> NDArray[Any]:
         self.products += 1
@@ -71,15 +83,14 @@ class Checker:
         n, k = w.shape
         x = self._normal((m, k), dtype)
         bias = self._normal((n,), dtype) if m > 1 else None
-        x64 = x.astype(np.float64)
-        expected = x64 @ values.T + (0 if bias is None else bias.astype(np.float64))
-        bound = error_bound(x64, values, expected, dtype)
+        reference = Reference(x.astype(np.float64), values, dtype, 0.0 if bias is None else bias.astype(np.float64))
         scratch_bytes = workspace_bytes(w, m)
         workspace = to_device(np.full(scratch_bytes, 0xFF, np.uint8), self.device) if scratch_bytes else None
         for plan in (None, *self._forced_plans(w, m, dtype, scratch_bytes)):
             where = f"M={m} N={n} K={k} {dtype}" + (f" {plan.kernel} {schedule_text(plan)}" if plan else "")
             y = self._product(x, w, bias, schedule=plan, workspace=workspace)
-            _compare(y, expected, bound, where)
+            tile = runs_tile_kernel(w, m, dtype, plan)
+            _report(~reference.admits(y, tile), y, reference.expected, where)
             again = self._product(x, w, bias, schedule=plan, workspace=workspace, dependent_launch=False)
             _same_bits(again, y, f"{where}, second run")
             if plan is not None:
@@ -87,12 +98,15 @@ class Checker:
 
     def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int) -> list[Plan]:
         """One random schedule for each kernel that can serve the problem."""
+        types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+        # Fixing one knob keeps the list of candidates short. Tile kernels always prefetch.
+        knob = {"prefetch": int(self._rng.integers(0 if m < _MANY_TOKENS else 1, 4))}
+        return self._one_per_kernel(m, *w.shape, w.format, schedule=knob, workspace_bytes=scratch_bytes, **types)
+
+    def _one_per_kernel(self, m: int, n: int, k: int, format: str, **options: Any) -> list[Plan]:
         if not self.has_schedules:
             return []
-        types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
-        # Fixing one knob keeps the list of candidates short.
-        knob = {"prefetch": int(self._rng.integers(4))}
-        best = explain(m, *w.shape, w.format, self.device, schedule=knob, workspace_bytes=scratch_bytes, **types)
+        best = explain(m, n, k, format, self.device, **options)
         plans = [best, *best.runners_up]
         return list({plans[i].kernel: plans[i] for i in self._rng.permutation(len(plans))}.values())
 
@@ -103,10 +117,19 @@ class Checker:
     def _late_narrowing(self, dtype: str) -> None:
         """Before the global scale, the sum is far beyond float16."""
         sixes = np.full((16, 4096), 7, np.uint8)
-        scale = np.asarray(448, "float8_e4m3fn")
+        scale = np.asarray(448, _E4M3)
         w = Weight.from_codes("nvfp4", sixes, scale, global_scale=2.0**-12, packed=False, device=self.device)
         for m in (1, 17):
             self._expect(np.full((m, 4096), 4, dtype), w, 10752)
+
+    def _scales_far_apart(self, dtype: str) -> None:
+        """No kernel may round these weights to 16 bits. Their first two groups would then cancel."""
+        codes = np.zeros((16, 96), np.int8)
+        codes[:, 0], codes[:, 32] = 1, -1
+        scales = np.tile(np.array([1 + 2.0**-20, 1, 2.0**-100], np.float32), (16, 1))
+        w = Weight.from_codes("int4-g32", codes, scales, device=self.device)
+        for m in (1, _MANY_TOKENS):
+            self._expect(np.full((m, 96), 1024, dtype), w, 2.0**-10)
 
     def _true_overflow(self, dtype: str) -> None:
         w = Weight.from_codes("int4-g128", np.ones((16, 128), np.int8), 1.0, device=self.device)
@@ -141,6 +164,38 @@ class Checker:
             x, y = matmul(x, w, out=y, stream=0), x
         self.products += _CHAIN_LENGTH
         _same_bits(to_numpy(x), np.roll(start, _CHAIN_LENGTH, axis=1), "the end of the chain")
+
+    def _scaled_mm(self, format: str, fast: bool, dtype: str) -> None:
+        """Small whole codes and scales that are powers of two, so that every sum is exact."""
+        for m, n, k in _SCALED_SHAPES:
+            a, w, bias = (self._rng.integers(-2, 3, shape).astype(np.float32) for shape in ((m, k), (n, k), (n,)))
+            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
+            shapes = (m, -(-k // cols)), (-(-n // rows), -(-k // cols))
+            a_scales, w_scales = (self._rng.choice(np.array([0.5, 1, 2], np.float32), shape) for shape in shapes)
+            scaled_a = a * a_scales.repeat(cols, 1)[:, :k]
+            scaled_w = w * w_scales.repeat(rows, 0).repeat(cols, 1)[:n, :k]
+            expected = (scaled_a @ scaled_w.T + bias).astype(dtype).astype(np.float64)
+
+            put = partial(to_device, device=self.device)
+            operands = put(a.astype(_E4M3)), transposed(put(w.astype(_E4M3))), put(a_scales), put(w_scales.T)
+            problem: dict[str, Any] = {"operation": "scaled_mm", "dtype": dtype, "fast_accumulation": fast}
+            for plan in (None, *self._one_per_kernel(m, n, k, format, **problem)):
+                out = put(np.full((m, n), np.nan, dtype))
+                y = scaled_mm(*operands, dtype, put(bias.astype(dtype)), out=out, fast_accumulation=fast, schedule=plan)
+                self.products += 1
+                _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
+                if plan is not None:
+                    self.kernels.add(plan.kernel)
+
+    def _quantizer(self, dtype: str) -> None:
+        """Every group holds 448 and other E4M3 values, times a power of two, so its codes and scale are exact."""
+        values = self._normal((5, 300), _E4M3).astype(np.float64)
+        values[:, ::_BLOCK] = 448
+        powers = 2.0 ** np.arange(5)[:, None]
+        for group in (None, _BLOCK):
+            codes, scales = quantize_activations(to_device((values * powers).astype(dtype), self.device), group=group)
+            _compare(to_numpy(codes), values, 0.0, f"the codes, group={group}")
+            _compare(to_numpy(scales), np.broadcast_to(powers, scales.shape), 0.0, f"the scales, group={group}")
 
 
 def _report(wrong: NDArray[np.bool_], got: NDArray[Any], expected: NDArray[Any], where: str) -> None:

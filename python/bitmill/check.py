@@ -68,7 +68,7 @@ def check(
     start = time.perf_counter()
     with threadpool_limits(1):  # NumPy's threads would spin between small products, and starve ours
         failures, cases = _failures(checker)
-    kernels = f" on {len(checker.kernels)} stream kernels" if checker.kernels else ""
+    kernels = f" on {len(checker.kernels)} kernels" if checker.kernels else ""
     typer.echo(f"ran      {checker.products} products{kernels} in {time.perf_counter() - start:.1f} s, seed {seed}")
     for failure in failures[:_SHOWN_FAILURES]:
         typer.echo(f"failed   {failure}")

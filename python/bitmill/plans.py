@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
 from bitmill._arguments import current_gpu, device_text, dtype_name, integer, make_spec
@@ -13,7 +13,7 @@ _PRINTED_RUNNERS_UP = 4
 
 @dataclass(frozen=True)
 class Plan:
-    """One way to run a product on a GPU. Pass it to `matmul` as `schedule` to force it."""
+    """One way to run a product on a GPU. Pass it to the product as `schedule` to force it."""
 
     problem: str
     device: str  # a name such as "h100", or "cuda:N"
@@ -92,11 +92,17 @@ def explain(
     workspace_bytes: int = 0,
     scale_dtype: Any = None,
     zero_dtype: Any = None,
+    operation: Literal["matmul", "scaled_mm"] = "matmul",
+    fast_accumulation: bool = False,
+    aligned: bool = True,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
     `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
     or "gb10". The default is the current GPU, else "h100".
+
+    With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
+    `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
     """
     m = integer(m, "m")
     if integer(workspace_bytes, "workspace_bytes") < 0:
@@ -105,8 +111,11 @@ def explain(
     name, note = _choose_device(device)
     activations = dtype_name(dtype) or "bfloat16"
     problem = f"M={m} N={n} K={k} {spec.format} with {activations} activations"
+    if operation == "scaled_mm":
+        problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {activations} output"
+    options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
     plans = [
         Plan(problem, name, _parse_schedule(fields.pop("schedule")), device_note=note, **fields)
-        for fields in _core.explain(spec, m, activations, name, schedule_text(schedule), workspace_bytes)
+        for fields in _core.explain(spec, m, activations, name, *options)
     ]
     return replace(plans[0], runners_up=tuple(plans[1:]))

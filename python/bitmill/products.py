@@ -4,17 +4,11 @@ from typing import Any, TypeVar
 
 from bitmill import _core
 from bitmill._arguments import integer, stream_handle
-from bitmill._kinds import kind_of
+from bitmill._kinds import kind_of, operand
 from bitmill.plans import Schedule, schedule_text
 from bitmill.weights import Weight, handle_of
 
 ArrayT = TypeVar("ArrayT")
-
-
-def _operand(array: Any, name: str, stream: int, *, written: bool) -> _core.View:
-    kind = kind_of(array, name)
-    kind.refuse_gradients(array, name)
-    return kind.view(array, name, stream) if written else kind.matrix(array, name, stream)
 
 
 def matmul(
@@ -29,6 +23,8 @@ def matmul(
     stream: Any = None,
 ) -> ArrayT:
     """Returns x @ W.T + bias, of x's kind and type: [..., N] for x [..., K].
+
+    Above 16 tokens on Hopper, each scaled weight may be rounded once to x's type. The schedule "tile=0" rounds none.
 
     Args:
         x: float16 or bfloat16, or on the CPU float32 too, on w's device, with any strides.
@@ -59,9 +55,9 @@ def matmul(
     if out is None:
         y_view = kind.empty(weight.product_shape(x_view), x_view.dtype, device)
     else:
-        y_view = _operand(out, "out", queue, written=True)
-    bias_view = None if bias is None else _operand(bias, "bias", queue, written=False)
-    scratch = None if workspace is None else _operand(workspace, "workspace", queue, written=True)
+        y_view = operand(out, "out", queue, written=True)
+    bias_view = None if bias is None else operand(bias, "bias", queue)
+    scratch = None if workspace is None else operand(workspace, "workspace", queue, written=True)
     weight.matmul(x_view, y_view, bias_view, scratch, schedule_text(schedule), bool(dependent_launch), queue)
 
     # DLPack cannot tell x's owner that x is still being read, so only waiting keeps its memory from being reused.

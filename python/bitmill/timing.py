@@ -12,13 +12,17 @@ from bitmill.weights import Weight, handle_of
 
 @dataclass(frozen=True)
 class Arm:
-    """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight."""
+    """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight.
 
-    kind: Literal["matmul", "read", "dense"] = "matmul"
+    "scaled_mm" runs on random tensors with the shape and the kind of scales of an FP8 weight.
+    """
+
+    kind: Literal["matmul", "read", "dense", "scaled_mm"] = "matmul"
     m: int = 1
     dtype: str = "bfloat16"
     schedule: Schedule = None
     dependent_launch: bool = True
+    fast_accumulation: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,14 @@ class Timing:
 def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing]:
     """Times the arms, interleaved in random order for `rounds` rounds (0: the default). One may fail alone."""
     rows = [
-        (arm.kind, integer(arm.m, "m"), dtype_name(arm.dtype), schedule_text(arm.schedule), arm.dependent_launch)
+        (
+            arm.kind,
+            integer(arm.m, "m"),
+            dtype_name(arm.dtype),
+            schedule_text(arm.schedule),
+            arm.dependent_launch,
+            arm.fast_accumulation,
+        )
         for arm in arms
     ]
     timings = _core.measure(handle_of(weight, "weight"), rows, integer(rounds, "rounds", bits=32))

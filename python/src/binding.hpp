@@ -44,6 +44,7 @@ void bind_views(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
+void bind_w8a8(nb::module_& module);
 void bind_plans(nb::module_& module);
 
 }  // namespace bitmill::python

@@ -27,6 +27,7 @@ NB_MODULE(_core, module) {
   bind_dlpack(module);
   bind_system(module);
   bind_weights(module);
+  bind_w8a8(module);
   bind_plans(module);
 }
 

@@ -28,8 +28,15 @@ nb::dict plan_fields(const bitmill_plan& plan) {
   return fields;
 }
 
+int64_t operation_code(const std::string& operation) {
+  if (operation == "matmul") return BITMILL_OPERATION_MATMUL;
+  if (operation == "scaled_mm") return BITMILL_OPERATION_SCALED_MM;
+  bad_value("operation is '" + operation + "'; pass 'matmul' or 'scaled_mm'");
+}
+
 nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
-                 const std::string& schedule, size_t workspace_bytes) {
+                 const std::string& schedule, size_t workspace_bytes, const std::string& operation,
+                 bool fast_accumulation, bool aligned) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   auto problem = sized<bitmill_problem>();
   problem.weight = &abi_spec;
@@ -38,6 +45,9 @@ nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const st
   problem.device = device.c_str();
   problem.schedule = schedule.empty() ? nullptr : schedule.c_str();
   problem.workspace_bytes = workspace_bytes;
+  problem.operation = operation_code(operation);
+  problem.fast_accumulation = fast_accumulation ? 1 : 0;
+  problem.unaligned = aligned ? 0 : 1;
 
   std::vector plans(1, sized<bitmill_plan>());
   size_t count = 0;
@@ -53,23 +63,25 @@ int32_t arm_kind(const std::string& kind) {
   if (kind == "matmul") return BITMILL_ARM_MATMUL;
   if (kind == "read") return BITMILL_ARM_READ;
   if (kind == "dense") return BITMILL_ARM_DENSE;
-  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read' or 'dense'");
+  if (kind == "scaled_mm") return BITMILL_ARM_SCALED_MM;
+  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
 }
 
-// Kind, M, type, schedule and dependent launch.
-using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool>;
+// Kind, M, type, schedule, dependent launch and fast accumulation.
+using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool>;
 
 nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
   nb::list result;
   if (arms.empty()) return result;
   std::vector<bitmill_arm> abi_arms;
-  for (const auto& [kind, m, dtype, schedule, dependent_launch] : arms) {
+  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation] : arms) {
     bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
     arm.kind = arm_kind(kind);
     arm.m = m;
     arm.dtype = named_dtype(dtype, "an arm's dtype");
     arm.schedule = schedule.empty() ? nullptr : schedule.c_str();
     arm.no_dependent_launch = dependent_launch ? 0 : 1;
+    arm.fast_accumulation = fast_accumulation ? 1 : 0;
   }
   std::vector timings(arms.size(), sized<bitmill_timing>());
   {

@@ -33,6 +33,18 @@ struct View {
   [[nodiscard]] size_t raw_bytes(const std::string& name, int32_t wanted_device) const;
 };
 
+// A matrix that the ABI takes as a pointer, null when the argument is absent.
+class OptionalMatrix {
+ public:
+  OptionalMatrix(const View* view, const std::string& name) {
+    if (view != nullptr) matrix_ = view->matrix(name);
+  }
+  [[nodiscard]] const bitmill_matrix* get() const { return matrix_ ? &*matrix_ : nullptr; }
+
+ private:
+  std::optional<bitmill_matrix> matrix_;
+};
+
 Extents contiguous_strides(const Extents& shape);
 nb::tuple to_tuple(const Extents& extents);
 std::string to_text(const Extents& extents);

@@ -39,18 +39,6 @@ Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
 
 namespace {
 
-// A matrix that the ABI takes as a pointer, null when the argument is absent.
-class OptionalMatrix {
- public:
-  OptionalMatrix(const View* view, const std::string& name) {
-    if (view != nullptr) matrix_ = view->matrix(name);
-  }
-  [[nodiscard]] const bitmill_matrix* get() const { return matrix_ ? &*matrix_ : nullptr; }
-
- private:
-  std::optional<bitmill_matrix> matrix_;
-};
-
 size_t weight_bytes(const Spec& spec) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   size_t bytes = 0;

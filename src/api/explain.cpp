@@ -6,6 +6,7 @@
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
 #include "plan/planner.hpp"
+#include "plan/scaled_planner.hpp"
 
 namespace bitmill::api {
 namespace {
@@ -29,12 +30,36 @@ plan::Problem read_problem(const bitmill_problem& given) {
   if (given.dtype != BITMILL_DEFAULT_DTYPE && given.dtype != BITMILL_F16 && given.dtype != BITMILL_BF16) {
     reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
   }
-  return {.layout = read_spec(given.weight, "problem->weight"),
+  const Layout layout = read_spec(given.weight, "problem->weight");
+  return {.layout = layout,
           .m = given.m,
           .activations = plan::activations_of(given.dtype),
           .device = &find_device(&required(given.device, "problem->device")),
           .workspace_bytes = given.workspace_bytes,
-          .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : "")};
+          .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
+          .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0)};
+}
+
+plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_problem& given) {
+  const Layout& layout = problem.layout;
+  return {.m = problem.m,
+          .n = layout.n,
+          .k = layout.k,
+          .block_scales = has_block_scales(layout),
+          .output = problem.activations,
+          .has_boxes = given.unaligned == 0 && layout.k % kernels::kVectorBytes == 0,
+          .fast_accumulation = given.fast_accumulation != 0,
+          .device = problem.device,
+          .forced = problem.forced};
+}
+
+std::vector<plan::Plan> find_candidates(const plan::Problem& problem, const bitmill_problem& given) {
+  if (given.operation == BITMILL_OPERATION_SCALED_MM) return plan::candidates(as_scaled_mm(problem, given));
+  if (given.operation != BITMILL_OPERATION_MATMUL) {
+    reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
+  }
+  if (given.fast_accumulation != 0) reject("fast_accumulation is set, and only scaled_mm has it; leave it out");
+  return plan::candidates(problem);
 }
 
 bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
@@ -48,7 +73,9 @@ bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
   result.threads = geometry.threads;
   result.shared_bytes = static_cast<int32_t>(geometry.shared_bytes);
   result.blocks_per_sm = geometry.blocks_per_sm;
-  result.waves = static_cast<double>(geometry.blocks) / (geometry.blocks_per_sm * problem.device->sm_count);
+  const int64_t turns =
+      geometry.row_blocks * geometry.token_blocks * plan.schedule.k_blocks;  // a block may take several
+  result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = plan.cost.us;
   result.workspace_bytes = geometry.workspace_bytes;
   return result;
@@ -62,8 +89,9 @@ bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* pla
   return api::guarded([&] {
     size_t& total = api::required(count, "count");
     const size_t stride = capacity > 0 ? api::checked_size(plans, "plans") : 0;
-    const plan::Problem known = api::read_problem(api::read_sized(problem, "problem"));
-    const std::vector<plan::Plan> candidates = plan::candidates(known);
+    const bitmill_problem given = api::read_sized(problem, "problem");
+    const plan::Problem known = api::read_problem(given);
+    const std::vector<plan::Plan> candidates = api::find_candidates(known, given);
     for (size_t i = 0; i < std::min(capacity, candidates.size()); ++i) {
       api::write_sized(reinterpret_cast<std::byte*>(plans) + i * stride, stride, api::report(known, candidates[i]));
     }

@@ -72,8 +72,11 @@ void launch_on_gpu(const bitmill_weight& weight, const plan::Call& call, const b
                               .activations = plan::activations_of(call.x.dtype),
                               .device = &device,
                               .workspace_bytes = options.workspace_bytes,
-                              .forced = forced};
+                              .forced = forced,
+                              .x_has_boxes = plan::has_boxes(call.x, sizeof(uint16_t))};
   const plan::Plan plan = plan::choose(problem);
+  if (plan.schedule.tile == 1)
+    return gpu::launch(weight.device, plan::tile_launch(problem, plan, call), options.stream);
   if (plan.geometry.workspace_bytes > 0) gpu::check_pointer(weight.device, call.workspace, "workspace");
   for (int64_t token = 0; token < problem.m; token += plan::kMaxTokensPerLaunch) {
     const kernels::Launch launch = plan::stream_launch(problem, plan, call, token);

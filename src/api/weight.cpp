@@ -33,6 +33,9 @@ void prepare_kernels(const Layout& layout, int device) {
       gpu::prepare(device, kernels::stream_kernel_index(decoder, shape, activations));
     }
     gpu::prepare(device, kernels::sum_parts_index(activations));
+    for (int shape = 0; shape < std::ssize(kernels::kTileShapes) && gpu::describe(device).has_warpgroups; ++shape) {
+      gpu::prepare(device, kernels::tile_kernel_index(decoder, shape, activations));
+    }
   }
 }
 

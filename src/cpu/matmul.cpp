@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/integers.hpp"
-#include "base/threads.hpp"
 #include "cpu/panel.hpp"
+#include "cpu/tasks.hpp"
 #include "format/elements.hpp"
 #include "format/numbers.hpp"
 #include "format/rows.hpp"
@@ -21,11 +21,6 @@
 
 namespace bitmill::cpu {
 namespace {
-
-constexpr int64_t kBlockTokens = 96;        // share one decoding of a panel
-constexpr int64_t kSlabValues = 1 << 22;    // of x, converted at a time
-constexpr int64_t kTaskProducts = 1 << 19;  // fewer than these are not worth waking a thread for
-constexpr int64_t kTaskValues = 1 << 15;    // the same for converting x
 
 struct Kernel {
   const char* name;
@@ -71,14 +66,6 @@ struct Slab {
   std::unique_ptr<float[]> values;  // a vector would first clear it
   std::vector<double> units;        // per token: what 1 in `values` stands for
 };
-
-// Runs body(0) to body(count - 1), `grain` to a task.
-template <class Body>
-void for_each_index(int64_t count, int64_t grain, const Body& body) {
-  parallel_for(cdiv(count, grain), [&](int64_t task) {
-    for (int64_t index = task * grain; index < std::min(count, (task + 1) * grain); ++index) body(index);
-  });
-}
 
 struct Product {
   const Layout& layout;

@@ -1,9 +1,11 @@
-// The CPU kernel in plain C++, a row at a time.
+// The CPU kernels in plain C++, a row at a time.
 #include <algorithm>
 #include <numeric>
 #include <vector>
 
 #include "cpu/panel.hpp"
+#include "cpu/scaled_run.hpp"
+#include "format/numbers.hpp"
 #include "format/rows.hpp"
 
 namespace bitmill::cpu {
@@ -13,12 +15,12 @@ namespace {
 float dot(const float* weights, const float* x, int64_t count) {
   constexpr int kLanes = 8;
   std::array<float, kLanes> sums{};
-  int64_t col = 0;
-  for (; col + kLanes <= count; col += kLanes) {
+  const int64_t whole = count / kLanes * kLanes;
+  for (int64_t col = 0; col < whole; col += kLanes) {
     for (int lane = 0; lane < kLanes; ++lane) sums[lane] += weights[col + lane] * x[col + lane];
   }
   float tail = 0;
-  for (; col < count; ++col) tail += weights[col] * x[col];
+  for (int64_t col = whole; col < count; ++col) tail += weights[col] * x[col];
   return std::accumulate(sums.begin(), sums.end(), tail);
 }
 
@@ -42,6 +44,17 @@ void multiply_portable(const PanelProduct& product) {
           totals[token][offset] += scale * dot(&part[col], x + token * layout.k + group * layout.group + col, count);
         }
       }
+    }
+  }
+}
+
+void multiply_run_portable(const ScaledRun& run) {
+  std::array<float, kRunCols> weights;
+  for (int row = 0; row < kPanelRows; ++row) {
+    const uint8_t* codes = run.codes + row * run.row_stride;
+    for (int col = 0; col < kRunCols; ++col) weights[col] = from_e4m3(codes[col]);
+    for (size_t token = 0; token < run.totals.size(); ++token) {
+      run.totals[token][row] += run.scales[token] * dot(weights.data(), run.x + token * kRunCols, kRunCols);
     }
   }
 }

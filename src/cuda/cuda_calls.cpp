@@ -27,6 +27,8 @@ struct Driver {
   decltype(&cuDeviceGet) device = driver_function<decltype(cuDeviceGet)>("cuDeviceGet");
   decltype(&cuDevicePrimaryCtxRetain) retain =
       driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
+  decltype(&cuTensorMapEncodeTiled) encode_map =
+      driver_function<decltype(cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled");
 };
 
 const Driver& driver() {
@@ -51,6 +53,19 @@ CUcontext primary_context(int device) {
 }
 
 }  // namespace
+
+void encode_tensor_map(ptx::TensorMap& map) {
+  static_assert(sizeof(map) == sizeof(CUtensorMap) && alignof(ptx::TensorMap) >= alignof(CUtensorMap));
+  const std::array<cuuint64_t, 2> sizes = {map.row_bytes, map.rows};
+  const cuuint64_t pitch = map.pitch;
+  const std::array<cuuint32_t, 2> box = {ptx::kBoxRowBytes, map.box_rows};
+  const std::array<cuuint32_t, 2> steps = {1, 1};
+  const CUresult result = driver().encode_map(reinterpret_cast<CUtensorMap*>(&map), CU_TENSOR_MAP_DATA_TYPE_UINT8, 2,
+                                              const_cast<void*>(map.data), sizes.data(), &pitch, box.data(),
+                                              steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                                              CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  check(static_cast<cudaError_t>(result), "describing a tensor");
+}
 
 DeviceGuard::DeviceGuard(int device) {
   int current = 0;

@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include "kernels/ptx/types.hpp"
+
 namespace bitmill::gpu {
 
 [[noreturn]] void fail_cuda(cudaError_t error, const char* what);
@@ -13,6 +15,9 @@ constexpr int kMaxDevices = 64;
 inline void check(cudaError_t error, const char* what) {
   if (error != cudaSuccess) fail_cuda(error, what);
 }
+
+// Replaces a map by the form that the hardware reads.
+void encode_tensor_map(ptx::TensorMap& map);
 
 // Makes a device current for a scope. Setting the old device back would create a context on it, and a new thread's is
 // GPU 0 whether or not the program uses that. So the device's context is pushed and popped instead.

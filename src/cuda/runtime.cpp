@@ -1,4 +1,5 @@
 // gpu.hpp on the CUDA runtime.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -40,6 +41,27 @@ int code_target(int device, const plan::Device& facts) {
   return attributes.ptxVersion;
 }
 
+// Code for SM90 and for SM90a report the same target. But only the latter has tile kernels that take a whole block.
+bool has_warpgroups(int device, const plan::Device& facts) {
+  if (facts.code_target != 90) return false;
+  const DeviceGuard guard(device);
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, function(kernels::kFirstTileKernel)), "loading the kernels");
+  return attributes.maxThreadsPerBlock > kernels::kWarpLanes;
+}
+
+// A tile kernel's warpgroups trade registers, and would wait for ever for some that the block never had.
+void check_registers(int kernel) {
+  const bool packed = kernel >= kernels::kFirstTileKernel && kernel < kernels::kFirstW8a8Kernel;
+  if (!packed && kernel < kernels::kFirstW8a8Kernel + kernels::kFirstScaledTileLine) return;
+  const int needed = kernels::register_cap(kernel, 90);
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, function(kernel)), "loading a kernel");
+  if (attributes.numRegs >= needed) return;
+  fail(BITMILL_UNSUPPORTED, "the compiler gave ", kernels::kernel_name(kernel), " ", attributes.numRegs,
+       " registers, and it needs ", needed, "; rebuild with CUDA 13.0, and with no limit on registers");
+}
+
 plan::Device query(int device) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device), "reading the device's properties");
@@ -56,6 +78,7 @@ plan::Device query(int device) {
                      .l2_bytes = properties.l2CacheSize,
                      .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem)};
   facts.code_target = code_target(device, facts);
+  facts.has_warpgroups = has_warpgroups(device, facts);
   return facts;
 }
 
@@ -160,6 +183,7 @@ void prepare(int device, int kernel) {
   std::atomic<bool>& prepared = state(device).prepared.at(kernel);
   if (prepared.load()) return;
   const DeviceGuard guard(device);
+  if (facts.has_warpgroups) check_registers(kernel);
   check(cudaFuncSetAttribute(function(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
         "loading a kernel");
   // An SM changes its split between L1 and shared memory only when idle, which would keep kernels from overlapping.
@@ -186,9 +210,14 @@ void launch(int device, const kernels::Launch& launch, void* stream) {
                                   .stream = static_cast<cudaStream_t>(stream),
                                   .attrs = attributes.data(),
                                   .numAttrs = count};
-  void* argument = const_cast<kernels::StreamParams*>(&launch.params);
   const DeviceGuard guard(device);
-  check(cudaLaunchKernelExC(&config, function(launch.kernel), &argument), "launching a kernel");
+  const auto start = [&](const auto& given) {
+    auto params = given;
+    if constexpr (requires { params.maps; }) std::ranges::for_each(params.maps, encode_tensor_map);
+    void* argument = &params;
+    check(cudaLaunchKernelExC(&config, function(launch.kernel), &argument), "launching a kernel");
+  };
+  std::visit(start, launch.params);
 }
 
 }  // namespace bitmill::gpu

@@ -1,31 +1,14 @@
 #include "measure/workload.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "base/error.hpp"
-#include "base/integers.hpp"
 #include "base/matrix.hpp"
 
 namespace bitmill::measure {
 namespace {
 
-constexpr size_t kCopyAlignment = 256;
 constexpr int64_t kMaxM = std::numeric_limits<int32_t>::max();
-
-void succeed(bitmill_status status) {
-  if (status != BITMILL_OK) fail(status, bitmill_last_error());
-}
-
-// Doubles the filled part each time, so that thousands of small copies take few transfers.
-void replicate(const bitmill_weight& weight, const Copies& copies, void* stream) {
-  std::byte* first = copies.at(0);
-  succeed(bitmill_copy(first, weight.device, weight.data, weight.device, weight.layout.bytes, stream));
-  for (size_t filled = copies.stride; filled < copies.memory.size(); filled *= 2) {
-    const size_t bytes = std::min(filled, copies.memory.size() - filled);
-    succeed(bitmill_copy(first + filled, weight.device, first, weight.device, bytes, stream));
-  }
-}
 
 bitmill_dtype checked_dtype(bitmill_dtype dtype, int device) {
   if (dtype == BITMILL_DEFAULT_DTYPE) return BITMILL_BF16;
@@ -35,13 +18,6 @@ bitmill_dtype checked_dtype(bitmill_dtype dtype, int device) {
 
 }  // namespace
 
-Copies::Copies(int device, size_t bytes_each, size_t cold_bytes, size_t min_bytes)
-    : stride(round_up(bytes_each, kCopyAlignment)),
-      count(static_cast<int64_t>(cdiv(cold_bytes, stride))),
-      memory(device, std::max(count * stride, round_up(min_bytes, kCopyAlignment))) {}
-
-std::byte* Copies::at(int64_t index) const { return memory.data() + (index % count + count) % count * stride; }
-
 Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
     : timer_(timer),
       packed_(weight.device, weight.layout.bytes, timer.cold_bytes(), reads ? timer.long_stream_bytes() : 0) {
@@ -50,7 +26,8 @@ Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
   view_.device = weight.device;
   view_.data = packed_.at(0);
   view_.filled = true;
-  replicate(weight, packed_, timer.stream());
+  succeed(bitmill_copy(view_.data, weight.device, weight.data, weight.device, weight.layout.bytes, timer.stream()));
+  repeat(weight.device, view_.data, packed_.stride, packed_.memory.size(), timer.stream());
 }
 
 Work Workload::work_of(const bitmill_arm& arm) {
@@ -59,10 +36,16 @@ Work Workload::work_of(const bitmill_arm& arm) {
     return {[this, bytes](int64_t /*copy*/) { timer_.read(packed_.at(0), bytes); },
             static_cast<double>(view_.layout.bytes) / static_cast<double>(bytes)};
   }
-  if (arm.kind != BITMILL_ARM_MATMUL && arm.kind != BITMILL_ARM_DENSE) {
-    reject("the arm's kind is ", arm.kind, "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ or BITMILL_ARM_DENSE");
+  if (arm.kind != BITMILL_ARM_MATMUL && arm.kind != BITMILL_ARM_DENSE && arm.kind != BITMILL_ARM_SCALED_MM) {
+    reject("the arm's kind is ", arm.kind,
+           "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
   }
   if (arm.m < 1 || arm.m > kMaxM) reject("the arm's m is ", arm.m, "; pass 1 to ", kMaxM);
+  if (arm.kind == BITMILL_ARM_SCALED_MM) {
+    if (!scaled_) scaled_.emplace(view_.layout, view_.device, timer_);
+    return {scaled_->call_of(arm)};
+  }
+  if (arm.fast_accumulation != 0) reject("the arm sets fast_accumulation, and only scaled_mm has it; leave it out");
   const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device));
   return {arm.kind == BITMILL_ARM_MATMUL ? matmul_call(arm, operands) : dense_call(arm.m, operands)};
 }

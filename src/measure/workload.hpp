@@ -3,23 +3,14 @@
 
 #include <list>
 #include <map>
+#include <optional>
 
 #include "api/weight.hpp"
 #include "base/timer.hpp"
+#include "measure/copies.hpp"
+#include "measure/scaled_workload.hpp"
 
 namespace bitmill::measure {
-
-// Copies of some weights side by side, so many that each has left the caches when its turn comes again.
-struct Copies {
-  // The memory is not yet filled. It holds at least `min_bytes`, though only the copies that are needed take turns.
-  Copies(int device, size_t bytes_each, size_t cold_bytes, size_t min_bytes);
-
-  [[nodiscard]] std::byte* at(int64_t index) const;
-
-  size_t stride;
-  int64_t count;
-  Buffer memory;
-};
 
 struct Work {
   Call call;
@@ -50,6 +41,7 @@ class Workload {
   Copies packed_;
   std::map<bitmill_dtype, Copies> dense_;
   std::list<Operands> operands_;
+  std::optional<ScaledWorkload> scaled_;
 };
 
 }  // namespace bitmill::measure

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import bitmill
-from bitmill.accuracy import error_bound
+from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.bench.layers import BenchError
 from bitmill.bench.settings import Settings
 
@@ -28,17 +28,17 @@ def verify(weight: bitmill.Weight, settings: Settings) -> None:
     n, k = weight.shape
     x = np.random.default_rng(0).standard_normal((max(settings.ms), k), np.float32).astype(settings.dtype)
     products = [_product(x[:m], weight, settings.schedule) for m in settings.ms]
+    tiles = [runs_tile_kernel(weight, m, settings.dtype, settings.schedule) for m in settings.ms]
     values = bitmill.to_numpy(weight.to("cpu").dequantize())
     x64 = x.astype(np.float64)
     step = max(1, _ELEMENTS_AT_ONCE // max(x.shape))
     for first in range(0, n, step):
-        w64 = values[first : first + step].astype(np.float64)
-        expected = x64 @ w64.T
-        bound = error_bound(x64, w64, expected, settings.dtype)
-        for y in products:
+        reference = Reference(x64, values[first : first + step].astype(np.float64), settings.dtype)
+        expected, bound = reference.expected, reference.bound
+        for y, tile in zip(products, tiles, strict=True):
             m = len(y)
             got = y[:, first : first + step].astype(np.float64)
-            right = np.abs(got - expected[:m]) <= bound[:m]
+            right = reference.admits(got, tile)
             if not right.all():
                 row, col = np.argwhere(~right)[0]
                 raise BenchError(

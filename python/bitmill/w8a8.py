@@ -1,0 +1,148 @@
+"""FP8 products on unpacked tensors, and the quantizer of their activations."""
+
+from typing import Any, TypeVar
+
+from bitmill import _core
+from bitmill._arguments import dtype_name, integer, stream_handle
+from bitmill._kinds import Kind, kind_of, operand
+from bitmill.plans import Schedule, schedule_text
+
+ArrayT = TypeVar("ArrayT")
+
+
+def _find_stream(kind: Kind, device: int, stream: Any) -> tuple[int, bool]:
+    """The stream to run on, and whether the framework must first make it current."""
+    current = kind.current_stream(device)
+    if stream is None:
+        return current, False
+    wanted = stream_handle(stream)
+    return wanted, kind.has_streams and device != _core.CPU and wanted != current and kind.serves(device)
+
+
+def _output_type(out_dtype: Any) -> str:
+    name = dtype_name(out_dtype)
+    if name not in ("float16", "bfloat16"):
+        raise TypeError(f"out_dtype is {out_dtype!r}; pass float16 or bfloat16")
+    return name
+
+
+def scaled_mm(
+    a: ArrayT,
+    b: Any,
+    scale_a: Any,
+    scale_b: Any,
+    out_dtype: Any,
+    bias: Any = None,
+    *,
+    out: ArrayT | None = None,
+    fast_accumulation: bool = False,
+    schedule: Schedule = None,
+    dependent_launch: bool = True,
+    stream: Any = None,
+) -> ArrayT:
+    """Returns (scale_a * a) @ (scale_b * b) + bias, of a's kind: [..., N] for a [..., K], whose rows number M.
+
+    Args:
+        a: float8_e4m3fn, or its bits as uint8. Every array may have any strides.
+        b: The same, [K, N]. It is fastest column-major, as the transpose of a weight [N, K] is.
+        scale_a: float32: 1 or M values, or block scales [..., ceil(K / 128)].
+        scale_b: float32: 1 or N values, or with block scales [ceil(K / 128), ceil(N / 128)].
+        out_dtype: float16 or bfloat16.
+        bias: [N], of that type.
+        out: Written and returned in place of a new array. It must not overlap an input.
+        fast_accumulation: Lets tensor cores sum all of K at their own precision, and not only 128 of it.
+        schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
+        dependent_launch: False starts the kernel only after the stream's previous one has ended.
+        stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its result,
+            unless both `stream` and `out` are given.
+    """
+    kind = kind_of(a, "a")
+    device = kind.device(a, "a")
+    queue, switch = _find_stream(kind, device, stream)
+    if switch:
+        with kind.on_stream(stream, device):
+            return scaled_mm(
+                a,
+                b,
+                scale_a,
+                scale_b,
+                out_dtype,
+                bias,
+                out=out,
+                fast_accumulation=fast_accumulation,
+                schedule=schedule,
+                dependent_launch=dependent_launch,
+            )
+
+    dtype = _output_type(out_dtype)
+    a_view, b_view = operand(a, "a", queue), operand(b, "b", queue)
+    a_scales, b_scales = operand(scale_a, "scale_a", queue), operand(scale_b, "scale_b", queue)
+    bias_view = None if bias is None else operand(bias, "bias", queue)
+    if out is None:
+        y = kind.empty(_core.scaled_mm_shape(a_view, b_view), dtype, device)
+    else:
+        y = operand(out, "out", queue, written=True)
+        if y.dtype != dtype:
+            raise TypeError(f"out has type {y.dtype} and out_dtype is {dtype}; give both the same type")
+    fast, dependent = bool(fast_accumulation), bool(dependent_launch)
+    _core.scaled_mm(a_view, b_view, a_scales, b_scales, y, bias_view, fast, schedule_text(schedule), dependent, queue)
+
+    # DLPack cannot tell an array's owner that it is still being read, so only waiting keeps it from being reused.
+    if not kind.has_streams and (stream is None or out is None):
+        _core.synchronize(device, queue)
+    return kind.finish(y) if out is None else out
+
+
+def quantize_activations(
+    x: ArrayT,
+    *,
+    group: int | None = None,
+    static_scale: ArrayT | None = None,
+    out: ArrayT | None = None,
+    out_scales: ArrayT | None = None,
+    dependent_launch: bool = True,
+    stream: Any = None,
+) -> tuple[ArrayT, ArrayT]:
+    """Returns x / scale as float8_e4m3fn, and the float32 scales: `scaled_mm`'s a and scale_a.
+
+    A computed scale is its values' largest magnitude over 448. Codes are rounded to nearest even, and saturate.
+
+    Args:
+        x: [..., K]: float16 or bfloat16, or on the CPU float32 too, with any strides.
+        group: None for scales [..., 1], one per token, or 128 for scales [..., ceil(K / 128)].
+        static_scale: A float32 array of one value, which serves all of x and is returned as the scales.
+        out: Written and returned in place of new codes: float8_e4m3fn or uint8, with any strides.
+        out_scales: The same for computed scales.
+        dependent_launch: False starts the kernel only after the stream's previous one has ended.
+        stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its results,
+            unless `stream` is given and it allocates nothing.
+    """
+    kind = kind_of(x, "x")
+    device = kind.device(x, "x")
+    queue, switch = _find_stream(kind, device, stream)
+    if switch:
+        with kind.on_stream(stream, device):
+            return quantize_activations(
+                x,
+                group=group,
+                static_scale=static_scale,
+                out=out,
+                out_scales=out_scales,
+                dependent_launch=dependent_launch,
+            )
+
+    columns = 0 if group is None else integer(group, "group")
+    x_view = operand(x, "x", queue)
+    scales_shape = _core.activation_scales_shape(x_view, columns)
+    given = None if static_scale is None else operand(static_scale, "static_scale", queue)
+    codes = (
+        kind.empty(x_view.shape, "float8_e4m3fn", device) if out is None else operand(out, "out", queue, written=True)
+    )
+    computed = None if out_scales is None else operand(out_scales, "out_scales", queue, written=True)
+    scales: Any = out_scales if static_scale is None else static_scale
+    new_scales = kind.empty(scales_shape, "float32", device) if scales is None else None
+    _core.quantize_activations(x_view, codes, computed or new_scales, columns, given, bool(dependent_launch), queue)
+
+    if not kind.has_streams and (stream is None or out is None or new_scales is not None):
+        _core.synchronize(device, queue)
+    return kind.finish(codes) if out is None else out, scales if new_scales is None else kind.finish(new_scales)

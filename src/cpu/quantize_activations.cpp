@@ -1,0 +1,64 @@
+// The activation quantizer on the CPU, a token at a time.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+
+#include "cpu/tasks.hpp"
+#include "cpu/w8a8.hpp"
+#include "format/elements.hpp"
+
+namespace bitmill::cpu {
+namespace {
+
+// Calls visit(first column, values) for each group of a token.
+template <class Visit>
+void for_each_group(const bitmill_matrix& x, int64_t token, const Visit& visit) {
+  std::array<float, kBlockSide> storage;
+  for (int64_t col = 0; col < x.cols; col += kBlockSide) {
+    const auto values = std::span(storage).first(std::min<int64_t>(kBlockSide, x.cols - col));
+    load_elements(x, token, col, values);
+    visit(col, values);
+  }
+}
+
+int32_t largest_bits(std::span<const float> values) {
+  int32_t largest = 0;
+  for (const float& value : values) largest = std::max(largest, std::bit_cast<int32_t>(value) & 0x7fffffff);
+  return largest;
+}
+
+void store_codes(std::span<const float> values, float scale, uint8_t* to, int64_t stride) {
+  const float inverse = 1 / scale;
+  std::array<uint8_t, kBlockSide> codes;  // a loop that writes to a known place vectorises
+  for (size_t i = 0; i < values.size(); ++i) codes[i] = to_e4m3(values[i] * inverse);
+  for (size_t i = 0; i < values.size(); ++i) to[i * stride] = codes[i];
+}
+
+void quantize_token(const QuantizeOperands& operands, int64_t token) {
+  const bitmill_matrix& codes = operands.codes;
+  auto* scale = static_cast<float*>(operands.scales.data);
+  if (operands.kind != ActivationScales::given) scale += token * operands.scales.row_stride;
+  if (operands.kind == ActivationScales::per_token) {
+    int32_t largest = 0;
+    for_each_group(operands.x, token, [&](int64_t, auto values) { largest = std::max(largest, largest_bits(values)); });
+    *scale = activation_scale(largest);
+  }
+  for_each_group(operands.x, token, [&](int64_t col, auto values) {
+    if (operands.kind == ActivationScales::per_group) {
+      if (col > 0) scale += operands.scales.col_stride;
+      *scale = activation_scale(largest_bits(values));
+    }
+    uint8_t* to = static_cast<uint8_t*>(codes.data) + token * codes.row_stride + col * codes.col_stride;
+    store_codes(values, *scale, to, codes.col_stride);
+  });
+}
+
+}  // namespace
+
+void quantize_activations(const QuantizeOperands& operands) {
+  const int64_t grain = cdiv(kTaskValues, operands.x.cols + 1);
+  for_each_index(operands.x.rows, grain, [&](int64_t token) { quantize_token(operands, token); });
+}
+
+}  // namespace bitmill::cpu
