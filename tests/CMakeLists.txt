@@ -7,6 +7,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_library(bitmill_test_settings INTERFACE)
 target_include_directories(bitmill_test_settings INTERFACE .)
+# g++ remarks on every kernel argument that holds a tensor map that its ABI changed in version 4.6.
+target_compile_options(bitmill_test_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
 target_link_libraries(bitmill_test_settings INTERFACE bitmill_settings GTest::gtest rapidcheck)
 
 # Compiles the files that match some patterns, at an optimization level that weighs their build against their run.
@@ -26,7 +28,7 @@ function(bitmill_on_fibers)
 endfunction()
 
 set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
-bitmill_on_fibers(twin/*.cpp ${instances} posed/strictness_test.cpp gpu/probes_on_twin.cpp)
+bitmill_on_fibers(twin/*.cpp ${instances} posed/*strictness_test.cpp gpu/probes_on_twin.cpp)
 bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
 target_link_libraries(bitmill_twin PUBLIC Boost::context)
 bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
@@ -59,7 +61,8 @@ endfunction()
 # Entries of about equal length, for `ctest --parallel`. The threads' tests get fresh processes.
 bitmill_add_test(twin-sm90 bitmill_twin_tests Kernels.*/h100:Kernels.*/gb10)
 bitmill_add_test(twin-sm80 bitmill_twin_tests Kernels.*/a100:Kernels.*/l40s)
-bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:Threads.*)
+bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*)
+bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:TileKernels.*:Threads.*)
 bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
 bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)

@@ -35,10 +35,11 @@ Words mma_operands(bitmill_dtype dtype, const std::function<double()>& value) {
 
 TEST(Probes, RunOnTheTwin) {
   const Words in = random_words(kFewThreads);
-  for (const Probe probe : {Probe::bits, Probe::f16, Probe::mma_bf16, Probe::copies}) {
+  for (const Probe probe : {Probe::bits, Probe::f16, Probe::mma_bf16, Probe::copies, Probe::arrivals}) {
     EXPECT_TRUE(probe_twin(probe, in, true) == probe_twin(probe, in, false)) << static_cast<int>(probe);
   }
   EXPECT_EQ(probe_twin(Probe::threads, in, true)[11], 0x10001);
+  EXPECT_EQ(probe_twin(Probe::matrices, in, true)[5 * kProbeWords], 4 << 16);
   EXPECT_EQ(probe_twin(Probe::cluster, in, true)[1], in[32 * kProbeWords + 1]);
 }
 
@@ -70,6 +71,11 @@ TEST_F(GpuInstructions, BitsAndFloats) {
   EXPECT_TRUE(agree(Probe::bf16, in));
 }
 
+TEST_F(GpuInstructions, E4m3Conversions) {
+  if (!has_sm90()) GTEST_SKIP() << "the twin has these only beside SM90's instructions";
+  EXPECT_TRUE(agree(Probe::e4m3, random_words(65536)));
+}
+
 TEST_F(GpuInstructions, MmaOfIntegersIsExact) {
   for (const auto& [probe, dtype] : mma_probes_) {
     EXPECT_TRUE(agree(probe, mma_operands(dtype, [&] { return random_.integer(-255, 255); })));
@@ -90,6 +96,13 @@ TEST_F(GpuInstructions, MmaDiffersOnlyByTruncation) {
 TEST_F(GpuInstructions, ThreadsAndSharedMemory) { EXPECT_TRUE(agree(Probe::threads, random_words(kFewThreads))); }
 
 TEST_F(GpuInstructions, CopiesAndMbarriers) { EXPECT_TRUE(agree(Probe::copies, random_words(kFewThreads))); }
+
+TEST_F(GpuInstructions, Arrivals) { EXPECT_TRUE(agree(Probe::arrivals, random_words(kFewThreads))); }
+
+TEST_F(GpuInstructions, TransposedStoresOfMatrices) {
+  if (!has_sm90()) GTEST_SKIP() << "the code that runs on this GPU has no stmatrix";
+  EXPECT_TRUE(agree(Probe::matrices, random_words(kFewThreads)));
+}
 
 TEST_F(GpuInstructions, Clusters) {
   if (!has_sm90()) GTEST_SKIP() << "the code that runs on this GPU has no clusters";

@@ -39,7 +39,16 @@ BITMILL_DEVICE void probe_bits(const Io& io) {
   io.put(3, repeat_half<0>(io.word(0)));
   io.put(4, repeat_half<1>(io.word(0)));
   io.put_number(5, multiply_add(io.number(0), io.number(1), io.number(2)));
-  io.put(6, multiply_add_bf16_pairs(io.word(0), io.word(1), io.word(2)));
+  io.put(6, widen_signed_bytes(io.word(0), 0) ^ widen_signed_bytes(io.word(1), 1));
+  io.put(7, exchange_lanes(io.word(0), 1) ^ exchange_lanes(io.word(1), 16));
+  store_global_x4(io.out + 8, {io.word(3), io.word(2), io.word(1), io.word(0)});
+}
+
+BITMILL_DEVICE void probe_e4m3(const Io& io) {
+  Array<uint32_t, 2> pairs = {};
+  widen_e4m3_pairs(pairs, io.word(0));
+  for (int i = 0; i < 4; ++i) io.put_number(i, widen<F16>(static_cast<uint16_t>(pairs[i / 2] >> i % 2 * 16)));
+  io.put(4, narrow_e4m3_pair(widen<F16>(static_cast<uint16_t>(io.word(0))), io.number(1)));  // F16s include the ties
 }
 
 template <class T>
@@ -50,6 +59,8 @@ BITMILL_DEVICE void probe_floats(const Io& io) {
   io.put(3, narrow<T>(io.number(2)));
   io.put(4, narrow<T>(float_from_bits(io.word(2) & 0xfffff000)));  // ties in F16
   io.put(5, narrow<T>(float_from_bits(io.word(2) & 0xffff8000)));  // and in BF16
+  io.put(6, multiply_add_pairs<T>(io.word(0), io.word(1), io.word(2)));
+  io.put(7, narrow_pair<T>(io.number(2), io.number(3)));
 }
 
 template <class T>
@@ -92,7 +103,8 @@ BITMILL_DEVICE void probe_copies(const Io& io) {
     const uint32_t* from = io.in + 4 * phase;
     sync_block();
     if (phase == 0 || !has_sm90()) {
-      copy_async(to, from);
+      if (io.thread % 2 == 0) copy_async(to, from);
+      for (uint32_t i = 0; i < 4 && io.thread % 2 == 1; ++i) copy_async_word(to + 4 * i, from + i);
       mbarrier_arrive_after_copies(barrier());
     } else {
       if (phase == 1) copy_bulk(to, from, 16, barrier());
@@ -102,6 +114,25 @@ BITMILL_DEVICE void probe_copies(const Io& io) {
     mbarrier_wait(barrier(), phase % 2);
     io.put_vector(4 * phase, slot((phase + 1) * kProbeBlockThreads - 1 - io.thread));
   }
+}
+
+// One lane's arrival hands on what its whole warp has written.
+BITMILL_DEVICE void probe_arrivals(const Io& io) {
+  if (io.thread == 0) mbarrier_init(barrier(), kProbeBlockThreads / 32);
+  sync_block();
+  store_shared_x4(slot(io.thread), {io.word(0), io.word(1), io.word(2), io.word(3)});
+  sync_warp();
+  if (elect_one()) mbarrier_arrive(barrier());
+  mbarrier_wait(barrier(), 0);
+  io.put_vector(0, slot(kProbeBlockThreads - 1 - io.thread));
+}
+
+BITMILL_DEVICE void probe_matrices(const Io& io) {
+  store_matrices_x4_transposed(slot(io.thread ^ 5), {io.word(0), io.word(1), io.word(2), io.word(3)});
+  store_matrices_x4(slot(kProbeBlockThreads + (io.thread ^ 9)), {io.word(4), io.word(5), io.word(6), io.word(7)});
+  sync_warp();
+  io.put_vector(0, slot(io.thread));
+  io.put_vector(4, slot(kProbeBlockThreads + io.thread));
 }
 
 BITMILL_DEVICE void probe_cluster(const Io& io) {
@@ -127,12 +158,15 @@ BITMILL_KERNEL(64) void probe_kernel(Probe probe, const uint32_t* in, uint32_t* 
   wait_for_previous_kernel();
   let_next_kernel_start();
   if (probe == Probe::bits) probe_bits(io);
+  if (probe == Probe::e4m3) probe_e4m3(io);
   if (probe == Probe::f16) probe_floats<F16>(io);
   if (probe == Probe::bf16) probe_floats<Bf16>(io);
   if (probe == Probe::mma_f16) probe_mma<F16>(io);
   if (probe == Probe::mma_bf16) probe_mma<Bf16>(io);
   if (probe == Probe::threads) probe_threads(io);
   if (probe == Probe::copies) probe_copies(io);
+  if (probe == Probe::arrivals) probe_arrivals(io);
+  if (probe == Probe::matrices) probe_matrices(io);
   if (probe == Probe::cluster) probe_cluster(io);
 }
 

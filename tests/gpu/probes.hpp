@@ -1,4 +1,5 @@
-// Small kernels that between them use every instruction of the PTX layer, compiled for the GPU and for the twin.
+// Small kernels that between them use every instruction of the PTX layer but SM90a's, compiled for the GPU and for the
+// twin.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 
 namespace bitmill::tests {
 
-enum class Probe : uint8_t { bits, f16, bf16, mma_f16, mma_bf16, threads, copies, cluster };
+enum class Probe : uint8_t { bits, e4m3, f16, bf16, mma_f16, mma_bf16, threads, copies, arrivals, matrices, cluster };
 
 // Each thread reads up to kProbeWords words of input, and writes up to as many.
 constexpr uint32_t kProbeWords = 12;

@@ -1,4 +1,5 @@
 #include "gpu/probes.cuh"
+#include "gpu/warpgroup_probes.cuh"
 #include "twin/run.hpp"
 
 namespace bitmill::tests {
@@ -14,6 +15,19 @@ Words probe_twin(Probe probe, const Words& in, bool has_sm90) {
              .shared_bytes = kProbeSharedBytes,
              .has_sm90 = has_sm90,
              .memory = {{in.data(), bytes}, {out.data(), bytes}}});
+  return out;
+}
+
+Words probe_twin(const WarpgroupCase& given) {
+  Words out(kWarpgroupThreads * kWarpgroupProbeWords);
+  const auto range = [](const Words& words) { return twin::Range{words.data(), words.size() * sizeof(uint32_t)}; };
+  const WarpgroupProbeParams params = params_of(given, given.matrix.data(), given.fragments.data(), out.data());
+  twin::run({.name = "warpgroup probe",
+             .kernel = [&] { warpgroup_probe_kernel(params); },
+             .block = {2 * kWarpgroupThreads, 1, 1},
+             .shared_bytes = kWarpgroupProbeSharedBytes,
+             .registers = kWarpgroupProbeRegisters,
+             .memory = {range(given.matrix), range(given.fragments), range(out)}});
   return out;
 }
 

@@ -24,9 +24,9 @@ Call with_workspace(const Trial& trial) {
 // Many runs of one product, each into an output of its own, so that no wait comes between them.
 class Runs {
  public:
-  Runs(const Weight& weight, const Inputs& inputs, int count)
+  Runs(const Weight& weight, const Inputs& inputs, int count, const std::string& schedule = "")
       : weight_(weight),
-        product_(weight, inputs, {.workspace_bytes = weight.workspace_bytes(inputs.x.rows)}),
+        product_(weight, inputs, {.schedule = schedule, .workspace_bytes = weight.workspace_bytes(inputs.x.rows)}),
         bytes_(bytes_of(*product_.y().matrix())),
         outputs_(kGpu, bytes_ * count) {
     product_.launch();
@@ -78,7 +78,7 @@ void capture_first_calls_and_exit() {
       check(bitmill_matmul(&x, trial.weight().get(), &y, &options));
   });
   graph.replay();
-  const testing::AssertionResult verdict = within_bound(product.result(stream.get()), trial.reference());
+  const testing::AssertionResult verdict = trial.admits(product.result(stream.get()));
   std::cerr << verdict.message();
   std::_Exit(verdict ? 0 : 1);
 }
@@ -122,6 +122,29 @@ TEST_F(GpuStreams, ARefillReachesTheNextCallAndEarlierGraphs) {
   }
 }
 
+// Whether a tile kernel may scale the weights depends on their values, and a graph keeps its kernel and arguments.
+TEST_F(GpuStreams, AGraphFollowsARefillToExtremeScalesAndBack) {
+  const std::string family = families(kGpu).back();
+  for (const bitmill_dtype dtype : {BITMILL_F16, BITMILL_BF16}) {
+    const Quantized tame = random_weight({"int4-g32", BITMILL_F32}, 128, 512, random_);
+    Quantized extreme = tame;
+    for (int64_t row = 0; row < tame.n(); ++row) extreme.scales(row, 3) = 0x1p-100;
+    const Trial trial(kGpu, tame, {dtype, random_values(dtype, 40, 512, random_)});
+    const Product product(trial.weight(), trial.inputs(), {family});
+    const Stream stream;
+    const Graph graph(stream, [&] { product.launch(stream.get()); });
+    const auto replay_with = [&](const Quantized& values) {
+      trial.weight().pack(values, stream.get());
+      graph.replay();
+      return product.result(stream.get());
+    };
+    const Values first = replay_with(tame);
+    EXPECT_TRUE(trial.admits(first, family));
+    EXPECT_TRUE(within_bound(replay_with(extreme), reference_product(extreme, trial.inputs())));
+    EXPECT_TRUE(same_bits(replay_with(tame), first));
+  }
+}
+
 TEST_F(GpuStreams, FillingUnderCaptureIsRefusedAndSparesTheCapture) {
   const Quantized values = random_weight({"int4-g128"}, 64, 256, random_);
   const Trial trial(kGpu, values, {kType, random_values(kType, 1, 256, random_)});
@@ -139,13 +162,13 @@ TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
   for (const Format& format : common_formats()) {
     const Trial trial(kGpu, format, {9, 512, 1024}, kType);
     const Product source(trial.weight(), trial.inputs());
-    for (const bool no_dependent_launch : {false, true}) {
-      const Product late(trial.weight(), {kType, {9, 1024, NAN}, trial.inputs().bias},
-                         {.no_dependent_launch = no_dependent_launch});
+    for (const Call& call :
+         {Call{families(kGpu).front()}, Call{families(kGpu).back()}, {.no_dependent_launch = true}}) {
+      const Product late(trial.weight(), {kType, {9, 1024, NAN}, trial.inputs().bias}, call);
       const Stream stream;
       copy_slowly(late.x().matrix()->data, source.x().matrix()->data, bytes_of(*source.x().matrix()), stream);
       late.launch(stream.get());
-      EXPECT_TRUE(within_bound(late.result(stream.get()), trial.reference())) << format;
+      EXPECT_TRUE(trial.admits(late.result(stream.get()), call.schedule)) << format << call.schedule;
     }
   }
 }
@@ -165,7 +188,7 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
     Inputs serial{kType, first};
     for (int link = 0; link < kLinks; ++link) {
       const Values y = multiply(weights[link % weights.size()], serial, call);
-      ASSERT_TRUE(within_bound(y, reference_product(values[link % weights.size()], serial)));
+      ASSERT_TRUE(is_right(y, values[link % weights.size()], serial, kGpu));
       serial.x = y;
     }
 
@@ -195,6 +218,20 @@ TEST_F(GpuStreams, AThousandRunsGiveTheSameBits) {
     for (int run = 0; run < 1000; ++run) runs.launch_next();
     EXPECT_EQ(runs.differing(), 0) << format;
   }
+}
+
+TEST_F(GpuStreams, TileKernelsGiveTheSameBitsUnderLoad) {
+  if (!has_tile_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+  constexpr int kRounds = 100;
+  const Weight weight(kGpu, random_weight({"int4-g128"}, 2048, 2048, random_));
+  Runs split(weight, {kType, random_values(kType, 40, 2048, random_)}, kRounds, "tile=1,k_blocks=3");
+  Runs turns(weight, {kType, random_values(kType, 200, 2048, random_)}, kRounds, "tile=1,tokens=16,rows=64,k_blocks=1");
+  for (int round = 0; round < kRounds; ++round) {
+    split.launch_next();
+    turns.launch_next();
+  }
+  EXPECT_EQ(split.differing(), 0);
+  EXPECT_EQ(turns.differing(), 0);
 }
 
 TEST_F(GpuStreams, TwoStreamsShareAWeightBesideALargeProduct) {

@@ -18,7 +18,7 @@ class GpuLarge : public OnGpu {
 
   // Checks the first and last rows of y, and some between. Row i of x is a window that starts 8 * i values into one
   // long row, so every token differs and x stays small.
-  void expect_right_rows(const Shape& shape) {
+  void expect_right_rows(const Shape& shape, const char* schedule = "") {
     const Quantized values = random_weight({"int4-g128"}, shape.n, shape.k, random_);
     const Weight weight(kGpu, values);
     const Values line = random_values(kType, 1, 8 * shape.m + shape.k, random_);
@@ -26,13 +26,15 @@ class GpuLarge : public OnGpu {
     const Memory out(kGpu, shape.m * shape.n * sizeof(uint16_t));
     const bitmill_matrix x{storage.matrix()->data, kType, kGpu, shape.m, shape.k, 8, 1};
     const bitmill_matrix y{out.data(), kType, kGpu, shape.m, shape.n, shape.n, 1};
-    check(bitmill_matmul(&x, weight.get(), &y, nullptr));
+    auto options = sized<bitmill_matmul_options>();
+    options.schedule = schedule;
+    check(bitmill_matmul(&x, weight.get(), &y, &options));
     for (const int64_t token : {int64_t{0}, shape.m / 2, shape.m - 17, shape.m - 2, shape.m - 1}) {
       const Tensor row(BITMILL_CPU, kType, 1, shape.n);
       const size_t bytes = shape.n * sizeof(uint16_t);
       check(bitmill_copy(row.matrix()->data, BITMILL_CPU, out.data() + token * bytes, kGpu, bytes, nullptr));
       const Inputs inputs{kType, make_grid(1, shape.k, [&](int64_t, int64_t k) { return line(0, 8 * token + k); })};
-      EXPECT_TRUE(within_bound(row.read(), reference_product(values, inputs))) << "token " << token;
+      EXPECT_TRUE(is_right(row.read(), values, inputs, kGpu, schedule)) << "token " << token;
     }
   }
 
@@ -46,10 +48,16 @@ TEST_F(GpuLarge, MoreTokensThanAGridHolds) {
   expect_right_rows({65536 * 16 + 5, 40, 128});
 }
 
+// With K = 8 the rows of x do not overlap, which these kernels need.
+TEST_F(GpuLarge, TileKernelsPast32BitOffsetsAndGridLimits) {
+  if (!has_tile_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+  expect_right_rows({16744, 128256, 8}, "tile=1");
+  expect_right_rows({65536 * 16 + 5, 40, 8}, "tile=1,tokens=16");
+}
+
 TEST_F(GpuLarge, StridesPast32BitOffsets) {
   const Trial trial(kGpu, {"nvfp4"}, {3, 40, 256}, kType);
   const Product product(trial.weight(), trial.inputs());
-  const Values expected = trial.run();
   constexpr int64_t kStride = (int64_t{1} << 31) + 8;
   constexpr size_t kRowBytes = 256 * sizeof(uint16_t);
   const Memory wide(kGpu, 2 * kStride * sizeof(uint16_t) + kRowBytes);
@@ -58,9 +66,12 @@ TEST_F(GpuLarge, StridesPast32BitOffsets) {
     check(bitmill_copy(wide.data() + row * kStride * sizeof(uint16_t), kGpu, from, kGpu, kRowBytes, nullptr));
   }
   const bitmill_matrix x{wide.data(), kType, kGpu, 3, 256, kStride, 1};
-  const bitmill_matmul_options options = product.options();
-  check(bitmill_matmul(&x, trial.weight().get(), product.y().matrix(), &options));
-  EXPECT_TRUE(same_bits(product.result(), expected));
+  for (const std::string& family : families(kGpu)) {
+    const Product wide_product(trial.weight(), trial.inputs(), {family});
+    const bitmill_matmul_options options = wide_product.options();
+    check(bitmill_matmul(&x, trial.weight().get(), wide_product.y().matrix(), &options));
+    EXPECT_TRUE(same_bits(wide_product.result(), trial.run({family}))) << family;
+  }
 }
 
 // Row n's codes are a window that starts n bytes into one long row.
@@ -75,18 +86,21 @@ TEST_F(GpuLarge, WeightPast32BitOffsets) {
   check(weight.try_pack({sizeof(bitmill_codes), &codes, scales.matrix(), nullptr, nullptr, nullptr}));
 
   const Inputs inputs{kType, random_values(kType, 1, kK, random_)};
-  const Values y = multiply(weight, inputs);
-  for (const int64_t first : {int64_t{0}, kN / 2, kN - kChecked}) {
-    Quantized part = uniform_weight(format, kChecked, kK, 0, 0x1p-7);
-    part.codes = make_grid<uint8_t>(kChecked, kK, [&](int64_t n, int64_t k) { return line(0, first + n + k); });
-    const Values outputs = make_grid(1, kChecked, [&](int64_t, int64_t n) { return y(0, first + n); });
-    EXPECT_TRUE(within_bound(outputs, reference_product(part, inputs))) << "rows from " << first;
+  for (const std::string& family : families(kGpu)) {
+    const Values y = multiply(weight, inputs, {family});
+    for (const int64_t first : {int64_t{0}, kN / 2, kN - kChecked}) {
+      Quantized part = uniform_weight(format, kChecked, kK, 0, 0x1p-7);
+      part.codes = make_grid<uint8_t>(kChecked, kK, [&](int64_t n, int64_t k) { return line(0, first + n + k); });
+      const Values outputs = make_grid(1, kChecked, [&](int64_t, int64_t n) { return y(0, first + n); });
+      EXPECT_TRUE(is_right(outputs, part, inputs, kGpu, family)) << "rows from " << first << ", " << family;
+    }
   }
 }
 
 // Enough blocks to fill the GPU several times over, under the planner's own choices.
 TEST_F(GpuLarge, ModelLayers) {
-  const std::vector<Shape> shapes = {{1, 6144, 4096}, {16, 4096, 4096}, {2, 14336, 4096}, {9, 2112, 7392}};
+  const std::vector<Shape> shapes = {{1, 6144, 4096}, {16, 4096, 4096}, {2, 14336, 4096},
+                                     {9, 2112, 7392}, {40, 4096, 2048}, {600, 4096, 128}};
   on_threads(static_cast<int>(common_formats().size()), [&](int format) {
     for (const Shape& shape : shapes) EXPECT_TRUE(Trial(kGpu, common_formats()[format], shape, kType).passes({}, 2));
   });

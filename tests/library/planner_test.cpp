@@ -27,12 +27,14 @@ constexpr std::array kShapes = {Shape{1, 1, 1},           kSquare,
                                 Shape{8192, 4096, 14336}, Shape{3, int64_t{1} << 30, int64_t{1} << 24}};
 
 bool is_legal(const bitmill_plan& plan, const Limits& limits, const Shape& shape) {
-  const int warps = knob(plan, "rows") / knob(plan, "warp_rows") * knob(plan, "k_split");
+  const bool tile = knob(plan, "tile") == 1;
+  const int warps = knob(plan, "rows") / knob(plan, "warp_rows") * knob(plan, "k_split") + (tile ? 4 : 0);
+  const bool takes_turns = tile && knob(plan, "k_blocks") == 1;  // such blocks go on to further parts of y
   const int64_t outputs_per_block = knob(plan, "rows") * knob(plan, "tokens");
   return plan.threads == 32 * warps && plan.threads <= 1024 && plan.blocks_per_sm >= 1 &&
          plan.threads * plan.blocks_per_sm <= limits.threads_per_sm &&
          plan.shared_bytes * plan.blocks_per_sm <= limits.shared_kb * 1024 &&
-         plan.blocks / knob(plan, "k_blocks") * outputs_per_block >= shape.m * shape.n &&
+         (takes_turns || plan.blocks / knob(plan, "k_blocks") * outputs_per_block >= shape.m * shape.n) &&
          (plan.workspace_bytes > 0) == (knob(plan, "k_blocks") > 1 && !limits.has_clusters) && plan.predicted_us > 0;
 }
 
@@ -121,12 +123,49 @@ TEST(Planner, SaysWhyAScheduleCannotRun) {
   EXPECT_TRUE(is_refused(forcing("colour=3"), "k_split"));
   EXPECT_TRUE(is_refused(forcing("k_split=33"), "1 to 32"));
   EXPECT_TRUE(is_refused(forcing("k_split=four"), "k_split=four"));
-  EXPECT_TRUE(is_refused(forcing("k_blocks=3"), "power of two"));
+  EXPECT_TRUE(is_refused(forcing("k_blocks=3"), "1, 2, 4 or 8"));
   EXPECT_TRUE(is_refused(forcing("rows=32,rows=64"), "twice"));
   EXPECT_TRUE(is_refused(forcing("rows=40"), "multiple"));
   EXPECT_TRUE(is_refused(forcing("rows=256,k_split=32"), "warps"));
   EXPECT_TRUE(is_refused(forcing("rows=256,k_split=1,prefetch=15", "l40s"), "shared memory"));
   EXPECT_TRUE(is_refused(forcing("k_blocks=2", "a100"), "workspace"));
+}
+
+TEST(Planner, OnlyHopperHasTileKernels) {
+  for (const Limits& limits : kDevices) {
+    const bool is_hopper = std::string(limits.device).starts_with('h');
+    for (const Format& format : common_formats()) {
+      for (const int64_t m : {64, 300, 8192}) {
+        EXPECT_EQ(knob(plans_for({format, {m, 4096, 4096}, limits.device}).at(0), "tile"), is_hopper ? 1 : 0)
+            << limits.device << ", " << format << ", M=" << m;
+      }
+    }
+  }
+}
+
+TEST(Planner, ATilePlansScheduleForcesThatPlan) {
+  constexpr Shape kShape{100, 4096, 4096};
+  for (const bitmill_plan& plan : plans_for({{"int4-g128"}, kShape, "h100", "tile=1"})) {
+    const auto forced = plans_for({{"int4-g128"}, kShape, "h100", plan.schedule});
+    ASSERT_EQ(forced.size(), 1) << plan.schedule;
+    ASSERT_STREQ(forced[0].schedule, plan.schedule);
+    ASSERT_STREQ(forced[0].kernel, plan.kernel);
+  }
+}
+
+TEST(Planner, SaysWhyATileScheduleCannotRun) {
+  const auto forcing = [](const char* schedule, int64_t k = 4096, const char* device = "h100") {
+    return Question{{"int4-g128"}, {64, 4096, k}, device, schedule};
+  };
+  EXPECT_TRUE(is_refused(forcing("tile=1", 4096, "b200"), "SM90"));
+  EXPECT_TRUE(is_refused(forcing("tile=1", 4095), "16 bytes"));
+  EXPECT_TRUE(is_refused(forcing("tokens=144"), "128, 160"));
+  EXPECT_TRUE(is_refused(forcing("tile=1,prefetch=0"), "prefetch of 1"));
+  EXPECT_TRUE(is_refused(forcing("tile=1,k_split=2"), "k_split=1"));
+  EXPECT_TRUE(is_refused(forcing("tile=1,rows=96"), "multiple of 64"));
+  EXPECT_TRUE(is_refused(forcing("tokens=256,rows=192"), "up to 128"));
+  EXPECT_TRUE(is_refused(forcing("tile=1,k_blocks=3", 256), "lower k_blocks"));
+  EXPECT_TRUE(is_refused(forcing("tokens=256,prefetch=5"), "shared memory"));
 }
 
 TEST(Planner, RejectsBadProblems) {

@@ -59,6 +59,10 @@ int owner(const void* data) {
   return BITMILL_CPU;
 }
 
+uint32_t thread_registers(const plan::Device& pose, const kernels::Launch& launch) {
+  return round_up(kernels::register_cap(launch.kernel, pose.code_target), 8);
+}
+
 void check_limits(const plan::Device& pose, const kernels::Launch& launch) {
   const auto limit = [&](const char* what, uint64_t value, uint64_t least, uint64_t most) {
     if (value >= least && value <= most) return;
@@ -66,7 +70,7 @@ void check_limits(const plan::Device& pose, const kernels::Launch& launch) {
          pose.name, " allows ", least, " to ", most);
   };
   const uint64_t threads = uint64_t{launch.block[0]} * launch.block[1] * launch.block[2];
-  const uint64_t warp_registers = 32 * round_up(kernels::register_cap(launch.kernel, pose.code_target), 8);
+  const uint64_t warp_registers = 32 * thread_registers(pose, launch);
   limit("the thread count", threads, 1, kMaxThreads);
   limit("the block's z", launch.block[2], 1, kMaxBlockZ);
   limit("a scheduler's register count", cdiv(threads, 32 * kSchedulers) * warp_registers, 0, kRegistersPerScheduler);
@@ -140,15 +144,19 @@ void prepare(int device, int kernel) {
 void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
   const plan::Device& pose = describe(device);
   check_limits(pose, launch);
-  const kernels::Entry entry = kernels::entry(launch.kernel);
+  const auto call = [entry = kernels::entry(launch.kernel)]<class Params>(const Params& params) {
+    reinterpret_cast<void (*)(Params)>(entry)(params);
+  };
   twin::Job job{.name = text(kernels::kernel_name(launch.kernel), " on ", pose.name),
-                .kernel = [&] { entry(launch.params); },
+                .kernel = [&] { std::visit(call, launch.params); },
                 .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
                 .block = {launch.block[0], launch.block[1], launch.block[2]},
                 .cluster_y = launch.cluster_y,
                 .shared_bytes = launch.shared_bytes,
+                .registers = thread_registers(pose, launch),
                 .has_sm90 = pose.has_clusters(),
-                .weight = {launch.params.weight.codes, launch.weight_bytes}};
+                .has_warpgroups = pose.has_warpgroups,
+                .weight = {launch.weight, launch.weight_bytes}};
   with_state(device, [&](DeviceState& state) {
     if (!state.prepared.test(launch.kernel)) fail(BITMILL_CUDA_ERROR, "twin: ", job.name, " was not prepared");
     for (const auto& [start, bytes] : state.allocations) job.memory.push_back({start, bytes});

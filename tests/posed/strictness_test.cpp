@@ -1,77 +1,10 @@
-// The twin must catch each kind of mistake under every seed, and pass the same kernel without it.
-#include <gtest/gtest.h>
+// Mistakes with barriers, addresses, copies and clusters.
+#include "posed/strictness.hpp"
 
 #include <algorithm>
-#include <array>
-
-#include "base/error.hpp"
-#include "kernels/ptx/ptx.cuh"
-#include "twin/run.hpp"
 
 namespace bitmill::ptx {
 namespace {
-
-constexpr int kSeeds = 8;
-constexpr Array<uint32_t, 4> kVector = {1, 2, 3, 4};
-
-uint32_t thread() { return thread_index().x; }
-uint32_t rank() { return block_index().y; }
-Shared at(uint32_t offset) { return shared_start() + offset; }
-Shared barrier() { return at(0); }
-Shared slot(uint32_t index) { return at(16 + 16 * index); }
-
-void store(Shared to) { store_shared_x4(to, kVector); }
-
-void init_barrier(uint32_t arrivals, bool fence = true) {
-  if (thread() == 0) mbarrier_init(barrier(), arrivals);
-  if (fence && has_sm90()) fence_mbarrier_init();
-  sync_block();
-}
-
-class Strictness : public testing::Test {
- protected:
-  std::string fault_of(const std::function<void()>& kernel, uint64_t seed) {
-    job_.kernel = kernel;
-    job_.seed = seed;
-    try {
-      twin::run(job_);
-      return "";
-    } catch (const Failure& failure) {
-      return failure.what();
-    }
-  }
-
-  // The kernel's argument says whether to behave.
-  testing::AssertionResult catches(const char* words, const std::function<void(bool)>& kernel) {
-    for (int seed = 0; seed < kSeeds; ++seed) {
-      const std::string alarm = fault_of([&] { kernel(true); }, seed);
-      if (!alarm.empty()) return testing::AssertionFailure() << "a false alarm: " << alarm;
-      const std::string fault = fault_of([&] { kernel(false); }, seed);
-      if (fault.find(words) == std::string::npos) return testing::AssertionFailure() << "got \"" << fault << '"';
-    }
-    return testing::AssertionSuccess();
-  }
-
-  void use_cluster() { job_.grid.y = job_.cluster_y = 2; }
-
-  // Thread 0 starts a bulk copy into slot 0.
-  void fetch(uint32_t expected_bytes = 16) {
-    if (thread() != 0) return;
-    mbarrier_arrive_expecting(barrier(), expected_bytes);
-    copy_bulk(slot(0), weight(), 16, barrier());
-  }
-
-  uint32_t* weight() { return memory_.data(); }
-  uint32_t* activations() { return &memory_[4]; }
-
-  alignas(16) std::array<uint32_t, 12> memory_{};  // the last four words belong to no allocation
-  twin::Job job_{.name = "test",
-                 .kernel = {},
-                 .block = {64, 1, 1},
-                 .shared_bytes = 2048,
-                 .memory = {{memory_.data(), 32}},
-                 .weight = {memory_.data(), 16}};
-};
 
 TEST_F(Strictness, DroppedBarrierBeforeARead) {
   EXPECT_TRUE(catches("race", [](bool right) {
@@ -182,6 +115,35 @@ TEST_F(Strictness, AStaleParityWaitsForNothing) {
       load_shared<uint32_t>(slot(thread() ^ 32));
       sync_block();
     }
+  }));
+}
+
+// Lane 0 of the second warp hands slot 0 over to lane 0 of the first, on behalf of each warp's lane 1.
+void hand_over(bool syncs_before, bool syncs_after) {
+  if (thread() == 33) store(slot(0));
+  init_barrier(1);
+  if (thread() == 33) load_shared<uint32_t>(slot(0));
+  if (syncs_before && thread() >= 32) sync_warp();
+  if (thread() == 32) mbarrier_arrive(barrier());
+  if (thread() == 0) mbarrier_wait(barrier(), 0);
+  if (syncs_after) sync_warp();
+  if (thread() == 1) store(slot(0));
+}
+
+TEST_F(Strictness, AnArrivalSpeaksOnlyForLanesThatHaveMet) {
+  EXPECT_TRUE(catches("race", [](bool right) { hand_over(right, true); }));
+  EXPECT_TRUE(catches("race", [](bool right) { hand_over(true, right); }));
+}
+
+TEST_F(Strictness, AnArrivalPublishesOnlyEarlierWrites) {
+  EXPECT_TRUE(catches("race", [](bool right) {
+    store(slot(thread()));
+    init_barrier(64);
+    if (right) store(slot(thread()));
+    mbarrier_arrive(barrier());
+    if (!right) store(slot(thread()));
+    mbarrier_wait(barrier(), 0);
+    load_shared<uint32_t>(slot(thread() ^ 33));
   }));
 }
 

@@ -10,7 +10,9 @@ import pytest
 
 import bitmill
 from bitmill._samples import Variant, draw
-from bitmill.accuracy import error_bound
+from bitmill.accuracy import Reference
+
+MOST_STREAM_ONLY_TOKENS = 16
 
 FRAMEWORKS = [
     "numpy@cpu",
@@ -99,13 +101,20 @@ def dequantized(w):
     return bitmill.to_numpy(w.dequantize())
 
 
+def has_tile_kernels():
+    return any(gpu.code_target == 90 for gpu in bitmill.devices())
+
+
 def assert_product(y, x, values, bias=None):
     """Every element of y, of any kind, is x @ values.T + bias within the derived bound."""
     y, x = bitmill.to_numpy(y), bitmill.to_numpy(x)
-    x64, values = x.astype(np.float64), values.astype(np.float64)
-    expected = x64 @ values.T + (0 if bias is None else bitmill.to_numpy(bias).astype(np.float64))
-    assert (y.shape, y.dtype.name) == (expected.shape, x.dtype.name)
-    np.testing.assert_array_less(np.abs(y.astype(np.float64) - expected), error_bound(x64, values, expected, y.dtype))
+    bias64 = 0.0 if bias is None else bitmill.to_numpy(bias).astype(np.float64)
+    reference = Reference(x.astype(np.float64), values.astype(np.float64), y.dtype, bias64)
+    assert (y.shape, y.dtype.name) == (reference.expected.shape, x.dtype.name)
+    tokens = x.size // x.shape[-1]
+    tile = tokens > MOST_STREAM_ONLY_TOKENS and x.itemsize == 2 and has_tile_kernels()
+    wrong = ~reference.admits(y, tile)
+    assert not wrong.any(), f"{y[wrong]} should be {reference.expected[wrong]}"
 
 
 def assert_same_bits(a, b):

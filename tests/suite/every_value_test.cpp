@@ -39,10 +39,17 @@ class EveryValue : public OnTarget {
     const Weight weight(device(), values);
     const Values w = values.values();
     EXPECT_TRUE(same_values(weight.dequantize(), w)) << values.format;
-    EXPECT_TRUE(
-        same_values(multiply(weight, {dtype, picking(values.k(), step)}),
-                    make_grid(values.k() / step, values.n(), [&](int64_t m, int64_t n) { return w(n, m * step); })))
-        << values.format << ", " << name_of(dtype);
+    const Values expected =
+        make_grid(values.k() / step, values.n(), [&](int64_t m, int64_t n) { return w(n, m * step); });
+    for (const std::string& family : families(device())) {
+      EXPECT_TRUE(same_values(multiply(weight, {dtype, picking(values.k(), step)}, {family}), expected))
+          << values.format << ", " << name_of(dtype) << ", " << family;
+    }
+  }
+
+  static void expect_within_bound(const Quantized& values, const Inputs& inputs) {
+    const Trial trial(device(), values, inputs);
+    for (const std::string& family : families(device())) EXPECT_TRUE(trial.passes({family}));
   }
 };
 
@@ -88,7 +95,7 @@ TEST_P(EveryValue, FloatScales) {
       Quantized weight = uniform_weight(format, std::ssize(scales) / groups + 1, groups * step, one, 1);
       std::ranges::copy(scales, weight.scales.cells.begin());
       if (type == BITMILL_F32 && !target().is_cpu()) {
-        EXPECT_TRUE(Trial(device(), weight, {BITMILL_BF16, picking(weight.k(), step)}).passes());
+        expect_within_bound(weight, {BITMILL_BF16, picking(weight.k(), step)});
       } else {
         expect_exact(weight, type, step);
       }
@@ -106,7 +113,8 @@ TEST_P(EveryValue, Mxfp4Scales) {
   EXPECT_TRUE(same_values(Weight(device(), weight).dequantize(), dequantized(weight)));
   for (const bitmill_dtype dtype : dtypes()) {
     for (const double x : {0x1p-24, 0x1p-4, 1.0, 0x1p15}) {
-      EXPECT_TRUE(Trial(device(), weight, {dtype, picking(16, 1, x)}).passes()) << "x = " << x;
+      SCOPED_TRACE(testing::Message() << "x = " << x);
+      expect_within_bound(weight, {dtype, picking(16, 1, x)});
     }
   }
 }
@@ -118,7 +126,10 @@ TEST_P(EveryValue, Activations) {
     x.cells = values;
     Quantized identity = uniform_weight({"int4-g128"}, 128, 128, 8, 1);
     for (int64_t i = 0; i < 128; ++i) identity.codes(i, i) = 9;
-    EXPECT_TRUE(same_values(multiply(Weight(device(), identity), {dtype, x}), x)) << name_of(dtype);
+    for (const std::string& family : families(device())) {
+      EXPECT_TRUE(same_values(multiply(Weight(device(), identity), {dtype, x}, {family}), x))
+          << name_of(dtype) << family;
+    }
   }
 }
 

@@ -21,13 +21,24 @@ class HardCases : public OnTarget {
   }
 
   // With every activation equal to `x`, each output must be `y`, rounded to its type.
-  static void expect_uniform_product(const Quantized& values, double x, double y) {
+  static void expect_uniform_product(const Quantized& values, double x, double y,
+                                     const std::vector<std::string>& schedules = families(device())) {
     const Weight weight(device(), values);
     for (const bitmill_dtype dtype : dtypes()) {
       for (const int64_t m : token_counts()) {
-        EXPECT_TRUE(same_values(multiply(weight, {dtype, {m, values.k(), x}}), {m, values.n(), rounded(dtype, y)}))
-            << name_of(dtype) << ", M=" << m;
+        for (const std::string& schedule : schedules) {
+          EXPECT_TRUE(same_values(multiply(weight, {dtype, {m, values.k(), x}}, {schedule}),
+                                  {m, values.n(), rounded(dtype, y)}))
+              << name_of(dtype) << ", M=" << m << ", " << schedule;
+        }
       }
+    }
+  }
+
+  static void expect_each_family_passes(const Trial& trial, Call call = {}) {
+    for (const std::string& family : families(device())) {
+      call.schedule = family;
+      EXPECT_TRUE(trial.passes(call));
     }
   }
 };
@@ -41,7 +52,7 @@ TEST_P(HardCases, ShapesOffTheTileGrid) {
       for (const int64_t m : token_counts()) {
         if (m * n * k > 25'000'000) continue;  // the reference would take most of the run
         const Trial trial(device(), format, {m, n, k}, random.pick(dtypes()));
-        EXPECT_TRUE(trial.passes({.x = {.gap = (8 - k % 8) + 8}, .y = {.gap = 32}}));  // aligned rows, NaN between
+        expect_each_family_passes(trial, {.x = {.gap = (8 - k % 8) + 8}, .y = {.gap = 32}});  // NaN between rows
       }
     }
   }
@@ -49,7 +60,7 @@ TEST_P(HardCases, ShapesOffTheTileGrid) {
 
 TEST_P(HardCases, SmallestShapes) {
   for_each_format([](const Format& format, bitmill_dtype dtype) {
-    for (const int64_t k : {1, 2, 7, 15}) EXPECT_TRUE(Trial(device(), format, {1, 1, k}, dtype).passes());
+    for (const int64_t k : {1, 2, 7, 15}) expect_each_family_passes(Trial(device(), format, {1, 1, k}, dtype));
   });
 }
 
@@ -57,7 +68,7 @@ TEST_P(HardCases, OddTokenCounts) {
   Random random;
   for (const int64_t m : {1, 2, 3, 5, 7, 9, 15, 33, 129, 4097}) {
     for (const bitmill_dtype dtype : dtypes()) {
-      EXPECT_TRUE(Trial(device(), random.pick(common_formats()), {m, 24, 40}, dtype).passes());
+      expect_each_family_passes(Trial(device(), random.pick(common_formats()), {m, 24, 40}, dtype));
     }
   }
 }
@@ -95,6 +106,7 @@ TEST_P(HardCases, LargeGroupsAreNotAnsweredWithZeros) {
   expect_uniform_product(weight, 1, -1024);
 }
 
+// Not for the tile kernels, which may round these weights.
 TEST_P(HardCases, FloatScalesKeepEveryBit) {
   for (const char* name : {"int8-g128", "int8-g16", "int4-g32"}) {
     const Format format(name, BITMILL_F32);
@@ -102,20 +114,22 @@ TEST_P(HardCases, FloatScalesKeepEveryBit) {
     ++weight.codes(0, 0);
     --weight.codes(0, 128);
     weight.scales(0, 0) = 1 + 0x1p-23;
-    expect_uniform_product(weight, 1024, 0x1p-13);
+    expect_uniform_product(weight, 1024, 0x1p-13, {families(device())[0]});
   }
 }
 
 TEST_P(HardCases, NanInPaddingRowsStaysThere) {
   for_each_format([](const Format& format, bitmill_dtype dtype) {
     const Trial trial(device(), format, {64, 20, 136}, dtype);
-    for (const int64_t real_rows : {3, 8}) {
-      const auto padded_with = [&](double padding) {
-        Inputs inputs = trial.inputs();
-        std::fill(inputs.x.cells.begin() + real_rows * inputs.x.cols, inputs.x.cells.end(), padding);
-        return row_range(multiply(trial.weight(), inputs), 0, real_rows);
-      };
-      EXPECT_TRUE(same_bits(padded_with(NAN), padded_with(0))) << format;
+    const auto padded = [&](int64_t real_rows, double padding, const std::string& family) {
+      Inputs inputs = trial.inputs();
+      std::fill(inputs.x.cells.begin() + real_rows * inputs.x.cols, inputs.x.cells.end(), padding);
+      return row_range(multiply(trial.weight(), inputs, {family}), 0, real_rows);
+    };
+    for (const std::string& family : families(device())) {
+      for (const int64_t real_rows : {3, 8}) {
+        EXPECT_TRUE(same_bits(padded(real_rows, NAN, family), padded(real_rows, 0, family))) << format << family;
+      }
     }
   });
 }
@@ -127,22 +141,26 @@ TEST_P(HardCases, JoinedPartsKeepTheirGlobalScales) {
   joined.scales = Values(40, 4, 224);
   joined.global = make_grid(40, 1, [](int64_t row, int64_t) { return row < 20 ? 1024 : 2048; });
   joined.global_divides = true;
-  const Values y = multiply(Weight(device(), joined), {BITMILL_BF16, random_values(BITMILL_BF16, 3, 64, random)});
-  EXPECT_TRUE(
-      same_values(y, make_grid(3, 40, [&](int64_t m, int64_t n) { return n < 20 ? y(m, n) : y(m, n - 20) / 2; })));
-  EXPECT_NE(y(0, 0), 0);
+  const Inputs inputs{BITMILL_BF16, random_values(BITMILL_BF16, 3, 64, random)};
+  for (const std::string& family : families(device())) {
+    const Values y = multiply(Weight(device(), joined), inputs, {family});
+    EXPECT_TRUE(
+        same_values(y, make_grid(3, 40, [&](int64_t m, int64_t n) { return n < 20 ? y(m, n) : y(m, n - 20) / 2; })));
+    EXPECT_NE(y(0, 0), 0);
+  }
 }
 
 TEST_P(HardCases, SquareLayersAreNotTransposed) {
   const Values bias = make_grid(1, 64, [](int64_t, int64_t n) { return n; });
   for (const bitmill_dtype dtype : dtypes()) {
     const Trial trial(device(), {"int8-channel"}, {64, 64, 64}, dtype);
-    EXPECT_TRUE(trial.passes());
+    expect_each_family_passes(trial);
     EXPECT_TRUE(same_values(multiply(trial.weight(), {dtype, {64, 64, 0}, bias}),
                             make_grid(64, 64, [](int64_t, int64_t n) { return n; })));
   }
 }
 
+// The tile kernels cannot read every x. So where the planner may choose them, its strides can change the bits.
 TEST_P(HardCases, StridesAndOffsetsKeepTheBits) {
   const std::vector<Call> calls = {{.x = {.gap = 64}},
                                    {.x = {.transposed = true}, .y = {.transposed = true}},
@@ -152,9 +170,15 @@ TEST_P(HardCases, StridesAndOffsetsKeepTheBits) {
                                    {.no_dependent_launch = true}};
   for_each_format([&](const Format& format, bitmill_dtype dtype) {
     const Trial trial(device(), format, {11, 24, 512}, dtype);
-    const Values contiguous = trial.run();
-    EXPECT_TRUE(within_bound(contiguous, trial.reference())) << format;
-    for (size_t i = 0; i < calls.size(); ++i) EXPECT_TRUE(same_bits(trial.run(calls[i]), contiguous)) << format << i;
+    const std::string family = families(device())[0];
+    const Values contiguous = trial.run({family});
+    EXPECT_TRUE(trial.admits(contiguous, family)) << format;
+    for (size_t i = 0; i < calls.size(); ++i) {
+      Call call = calls[i];
+      EXPECT_TRUE(trial.passes(call)) << "call " << i;
+      call.schedule = family;
+      EXPECT_TRUE(same_bits(trial.run(call), contiguous)) << format << i;
+    }
   });
 }
 
@@ -170,7 +194,7 @@ TEST_P(HardCases, OneRowOfXRepeatedByAZeroStride) {
 
 // Narrow and deep, so that the planner splits K as far as it can.
 TEST_P(HardCases, SplitSumsRepeatWithOrWithoutAWorkspace) {
-  for (const int64_t m : {1, 9}) {
+  for (const int64_t m : {1, 9, 33}) {
     const Trial trial(device(), {"int4-g128"}, {m, 32, 16384}, BITMILL_BF16);
     EXPECT_TRUE(trial.passes({.workspace_bytes = trial.weight().workspace_bytes(m)}, 3));
     EXPECT_TRUE(trial.passes({.workspace_bytes = 16}));

@@ -1,44 +1,14 @@
-// Walks the table of compiled kernels, so that a kernel is tested by being listed.
-#include <algorithm>
-#include <array>
+// Walks the table's stream kernels, so that a kernel is tested by being listed.
 #include <set>
 
-#include "kernels/table.hpp"
+#include "support/decoders.hpp"
 #include "support/target.hpp"
 #include "support/trial.hpp"
 
 namespace bitmill::tests {
 namespace {
 
-using kernels::Scaling;
-
 constexpr size_t kSampledSchedules = 3;
-
-// One of the types that lead to this decoder. An earlier line of the table may have taken some for itself.
-bitmill_dtype scales_for(const kernels::Decoder& decoder, Random& random) {
-  constexpr std::array kTypes = {std::pair{Scales::f16, BITMILL_F16}, std::pair{Scales::bf16, BITMILL_BF16},
-                                 std::pair{Scales::f32, BITMILL_F32}};
-  std::vector<bitmill_dtype> choices;
-  for (const auto& [scales, dtype] : kTypes) {
-    kernels::Decoder fixed = decoder;
-    fixed.scales = scales;
-    if (decoder == fixed) return dtype;
-    if (std::ranges::count(kernels::kDecoders, fixed) == 0) choices.push_back(dtype);
-  }
-  return random.pick(choices);
-}
-
-// A format that takes this decoder. The type of its scales, and its group where there is a choice, are random.
-Format format_for(const kernels::Decoder& decoder, Random& random) {
-  if (decoder.codes == Codes::e2m1) return {decoder.scaling == Scaling::nvfp4 ? "nvfp4" : "mxfp4"};
-  std::string name = decoder.codes == Codes::e4m3 ? "fp8" : "int" + std::to_string(code_bits(decoder.codes));
-  if (decoder.scaling == Scaling::per_tile) name += random.pick({"-g128", "-g128", "-g256", "-channel"});
-  if (decoder.scaling == Scaling::per_32) name += random.pick({"-g32", "-g64"});
-  if (decoder.scaling == Scaling::any_group) name += random.pick({"-g16", "-g19", "-g48", "-g100", "-g200"});
-  if (decoder.zeros != Zeros::none) name += "-zeros";
-  const bitmill_dtype scales = scales_for(decoder, random);
-  return {name, scales, decoder.zeros == Zeros::fractional ? scales : 0};
-}
 
 // One stream kernel of the table, on one device.
 class Line {
@@ -50,14 +20,13 @@ class Line {
 
   // A problem for this kernel whose last tile along K is ragged. Rows of x are 16-byte aligned.
   Trial trial(int64_t m, int64_t n, int64_t k_tiles) {
-    const bitmill_dtype dtype = kernel_.activations == kernels::Activations::f16 ? BITMILL_F16 : BITMILL_BF16;
     const int64_t k = k_tiles * tile_cols(kernel_.decoder.codes) - 24;
-    return {device_, format_for(kernel_.decoder, random_), {m, n, k}, dtype, Random(random_.bits())};
+    return {device_, format_for(kernel_.decoder, random_), {m, n, k}, dtype_of(kernel_), Random(random_.bits())};
   }
 
   // The plans that use this kernel and have these further settings.
   [[nodiscard]] std::vector<bitmill_plan> plans(const Trial& trial, const std::string& settings = "") const {
-    return trial.plans("tokens=" + std::to_string(warp().tokens) + ",warp_rows=" + std::to_string(warp().rows) +
+    return trial.plans("tile=0,tokens=" + std::to_string(warp().tokens) + ",warp_rows=" + std::to_string(warp().rows) +
                        (settings.empty() ? "" : ",") + settings);
   }
 
@@ -94,7 +63,7 @@ TEST_P(Kernels, OneCaseEach) {
     }
   });
   // A GPU with clusters adds the parts there, and has no use for the kernels that add them in the workspace.
-  EXPECT_EQ(reached.size(), has_clusters() ? kernels::kStreamKernels : kernels::kKernelCount);
+  EXPECT_EQ(reached.size(), has_clusters() ? kernels::kStreamKernels : kernels::kFirstTileKernel);
 }
 
 TEST_P(Kernels, CandidateSchedules) {

@@ -30,6 +30,12 @@ class Properties : public OnTarget {
  protected:
   static bitmill_dtype draw_dtype() { return dtypes()[draw("dtype", 0, static_cast<int>(dtypes().size()) - 1)]; }
 
+  // The planner's choice, or a tile kernel.
+  static Call draw_call(int64_t k) {
+    if (has_tile_kernels(device()) && draw("tile", 0, 1) == 1) return {.schedule = "tile=1", .x = aligned_rows(k)};
+    return {};
+  }
+
   // RapidCheck takes its settings from the environment, where a caller's own come first.
   static void SetUpTestSuite() { setenv("RC_PARAMS", ("max_success=60 seed=" + std::to_string(seed())).c_str(), 0); }
 
@@ -39,7 +45,7 @@ class Properties : public OnTarget {
 TEST_P(Properties, AnyShapeIsRight) {
   EXPECT_TRUE(holds([] {
     const Shape shape{draw("m", 1, 35), draw("n", 1, 140), draw("k", 1, 700)};
-    require(Trial(device(), draw_format(), shape, draw_dtype(), draw_random()).passes());
+    require(Trial(device(), draw_format(), shape, draw_dtype(), draw_random()).passes(draw_call(shape.k)));
   }));
 }
 
@@ -50,7 +56,8 @@ TEST_P(Properties, AnyGroupIsRight) {
     const std::string group = "-g" + std::to_string(draw("group", 16, draw("small", 0, 1) == 1 ? 40 : 600));
     const char* zeros = family < 2 && draw("zeros", 0, 1) == 1 ? "-zeros" : "";
     const Shape shape{3, 20, draw("k", 1, 1200)};
-    require(Trial(device(), {kFamilies[family] + group + zeros}, shape, draw_dtype(), draw_random()).passes());
+    const Trial trial(device(), {kFamilies[family] + group + zeros}, shape, draw_dtype(), draw_random());
+    require(trial.passes(draw_call(shape.k)));
   }));
 }
 
@@ -58,8 +65,11 @@ TEST_P(Properties, StridesKeepTheBits) {
   EXPECT_TRUE(holds([] {
     const Shape shape{draw("m", 1, 20), draw("n", 1, 40), draw("k", 1, 300)};
     const Trial trial(device(), draw_format(), shape, draw_dtype(), draw_random());
-    const Call strided{.x = draw_placement(), .y = draw_placement(), .bias = draw_placement()};
-    require(same_bits(trial.run(strided), trial.run()));
+    const Call plain{.schedule = draw_call(shape.k).schedule.empty() ? families(device())[0] : "tile=1",
+                     .x = aligned_rows(shape.k)};
+    Call strided{.schedule = plain.schedule, .x = draw_placement(), .y = draw_placement(), .bias = draw_placement()};
+    if (plain.schedule == "tile=1") strided.x = {8 * strided.x.offset, plain.x.gap + 8 * strided.x.gap};
+    require(same_bits(trial.run(strided), trial.run(plain)));
   }));
 }
 

@@ -16,14 +16,15 @@ int64_t random_size(Random& random, int64_t most) {
 }
 
 Placement random_placement(Random& random, int64_t cols) {
-  if (random.one_in(2)) return {.gap = (8 - cols % 8) % 8};  // aligned rows, for the fast path
+  if (random.one_in(2)) return aligned_rows(cols);  // for the fast path
   if (random.one_in(2)) return {};
   return {random.integer(0, 8), random.integer(0, 8), random.integer(1, 2), random.one_in(4)};
 }
 
+std::string setting(const char* name, int64_t value) { return name + std::to_string(value); }
+
 // One of the planner's candidates, or a legal schedule from outside its list.
 bitmill_plan random_plan(const Trial& trial, Random& random) {
-  const auto setting = [&](const char* name, int64_t value) { return name + std::to_string(value); };
   const std::string unusual = setting("k_split=", random.integer(1, 12)) + setting(",prefetch=", random.integer(0, 7)) +
                               setting(",window=", random.integer(1, 5)) + setting(",resident=", random.integer(0, 3)) +
                               setting(",tokens=", random.pick({8, 16}));
@@ -31,13 +32,26 @@ bitmill_plan random_plan(const Trial& trial, Random& random) {
   return random.pick(plans.empty() ? trial.plans() : plans);
 }
 
+// The same among the tile kernels. The planner is asked about a longer K, whose rows it takes to be aligned.
+bitmill_plan random_tile_plan(Question question, Random& random) {
+  question.shape.k += aligned_rows(question.shape.k).gap;
+  question.schedule = setting("tile=1,tokens=", 16 * random.integer(1, 16)) +
+                      setting(",rows=", 64 * random.integer(1, 4)) + setting(",prefetch=", random.integer(1, 5));
+  const std::vector<bitmill_plan> unusual = plans_for(question);
+  question.schedule = "tile=1";
+  return random.pick(unusual.empty() ? plans_for(question) : unusual);
+}
+
 class RandomProblems : public OnTarget {
  protected:
   static testing::AssertionResult passes(uint64_t number) {
     Random random(number * 8 + device() + 1);
+    const bool tiles = has_tile_kernels(device()) && random.one_in(3);
     const int64_t scale = target().is_twin ? 1 : 6;
-    const Shape shape{random.integer(1, random.one_in(4) ? 70 : 17), random_size(random, 200 * scale),
-                      random_size(random, 2000 * scale)};
+    const Shape shape = tiles ? Shape{random_size(random, 300), random_size(random, 300 + 50 * scale),
+                                      random_size(random, 1000 + 500 * scale)}
+                              : Shape{random.integer(1, random.one_in(4) ? 70 : 17), random_size(random, 200 * scale),
+                                      random_size(random, 2000 * scale)};
     const Format format = random_format(random);
     const Quantized weight = random_weight(format, shape.n, shape.k, random);
     Inputs inputs{random.pick(dtypes()), {}};
@@ -46,8 +60,11 @@ class RandomProblems : public OnTarget {
     const Trial trial(device(), weight, inputs);
 
     Call call = target().is_cpu() || random.one_in(4) ? Call{} : forcing(random_plan(trial, random));
+    if (tiles) {
+      call = forcing(random_tile_plan({format, shape, setting("cuda:", device()), "", inputs.dtype}, random));
+    }
     call.no_dependent_launch = random.one_in(4);
-    call.x = random_placement(random, shape.k);
+    call.x = call.schedule.starts_with("tile=1") ? aligned_rows(shape.k) : random_placement(random, shape.k);
     call.y = random_placement(random, shape.n);
     call.bias = random_placement(random, shape.n);
     return trial.passes(call, 2);

@@ -23,11 +23,11 @@ TEST_P(Threads, ShareOneWeightAndKeepTheirOwnErrors) {
     all_failed.arrive_and_wait();
 
     Random own(thread);
-    for (const int64_t m : {1, 2 + thread, 9}) {
+    for (const int64_t m : {1, 2 + thread, 9, 40}) {
       const bitmill_dtype dtype = own.pick(dtypes());
       const Inputs inputs{dtype, random_values(dtype, m, values.k(), own)};
       const Values y = multiply(weight, inputs, {.workspace_bytes = weight.workspace_bytes(m)});
-      EXPECT_TRUE(within_bound(y, reference_product(values, inputs)));
+      EXPECT_TRUE(is_right(y, values, inputs, device()));
     }
     EXPECT_TRUE(rejects(status, std::to_string(wrong_k) + " columns"));
   });

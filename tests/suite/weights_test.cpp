@@ -16,7 +16,7 @@ class Weights : public OnTarget {
   testing::AssertionResult holds(const Weight& weight, const Quantized& values) {
     testing::AssertionResult verdict = same_values(weight.dequantize(), dequantized(values));
     const Inputs inputs{BITMILL_BF16, random_values(BITMILL_BF16, 2, values.k(), random_)};
-    if (verdict) verdict = within_bound(multiply(weight, inputs), reference_product(values, inputs));
+    if (verdict) verdict = is_right(multiply(weight, inputs), values, inputs, weight.info().device);
     return verdict << " for " << values.format;
   }
 

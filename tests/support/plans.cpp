@@ -12,7 +12,10 @@ std::vector<bitmill_plan> plans_for(const Question& question) {
                                 .dtype = question.dtype,
                                 .device = question.device.c_str(),
                                 .schedule = question.schedule.empty() ? nullptr : question.schedule.c_str(),
-                                .workspace_bytes = question.workspace_bytes};
+                                .workspace_bytes = question.workspace_bytes,
+                                .operation = question.operation,
+                                .fast_accumulation = question.fast_accumulation ? 1 : 0,
+                                .unaligned = question.unaligned ? 1 : 0};
   size_t count = 0;
   const bitmill_status status = bitmill_explain(&problem, nullptr, 0, &count);
   if (status == BITMILL_INVALID_ARGUMENT) return {};
@@ -20,6 +23,22 @@ std::vector<bitmill_plan> plans_for(const Question& question) {
   std::vector<bitmill_plan> plans(count, sized<bitmill_plan>());
   check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
   return plans;
+}
+
+bool has_tile_kernels(int device) {
+  return device != BITMILL_CPU &&
+         !plans_for({{"nvfp4"}, {1, 1, 16}, "cuda:" + std::to_string(device), "tile=1"}).empty();
+}
+
+std::vector<std::string> families(int device) {
+  if (has_tile_kernels(device)) return {"tile=0", "tile=1"};
+  return {""};
+}
+
+bool may_run_tiles(int device, int64_t m, const std::string& schedule) {
+  constexpr int64_t kMostStreamOnlyTokens = 16;
+  if (schedule.starts_with("tile=0") || (schedule.empty() && m <= kMostStreamOnlyTokens)) return false;
+  return has_tile_kernels(device);
 }
 
 int knob(const bitmill_plan& plan, const std::string& name) {

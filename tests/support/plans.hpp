@@ -21,10 +21,20 @@ struct Question {
   std::string schedule{};
   bitmill_dtype dtype = BITMILL_BF16;
   size_t workspace_bytes = kAmpleWorkspace;
+  int operation = BITMILL_OPERATION_MATMUL;
+  bool fast_accumulation = false, unaligned = false;
 };
 
 // Best first. None if the question is rejected, as for a schedule that is not legal; bitmill_last_error says why.
 std::vector<bitmill_plan> plans_for(const Question& question);
+
+bool has_tile_kernels(int device);
+
+// Schedules that force each family of kernels that the device has. With one family, that is the empty schedule.
+std::vector<std::string> families(int device);
+
+// False if a call of `m` tokens with this schedule is sure to run on other kernels.
+bool may_run_tiles(int device, int64_t m, const std::string& schedule);
 
 // A number in the plan's schedule, such as its "k_split".
 int knob(const bitmill_plan& plan, const std::string& name);

@@ -57,6 +57,10 @@ Format::Format(std::string format_name, bitmill_dtype scales, bitmill_dtype zero
   if (name == "fp8-block") rows_per_scale = cols_per_scale = 128;
 }
 
+bool Format::may_be_rounded() const {
+  return kind != Kind::nvfp4 && kind != Kind::mxfp4 && (cols_per_scale != kAll || has_fractional_zeros());
+}
+
 bitmill_weight_spec Format::spec(int64_t n, int64_t k) const {
   return {sizeof(bitmill_weight_spec), name.c_str(), n, k, scale_dtype, zero_dtype};
 }

@@ -25,6 +25,8 @@ struct Format {
   Format(std::string format_name, bitmill_dtype scales = 0, bitmill_dtype zeros = 0);  // NOLINT(*-explicit-*)
 
   [[nodiscard]] bool has_fractional_zeros() const { return zero_dtype != 0 && zero_dtype != BITMILL_U8; }
+  // Whether a tile kernel may round its scaled weights to the activations' precision.
+  [[nodiscard]] bool may_be_rounded() const;
   // Points into this object.
   [[nodiscard]] bitmill_weight_spec spec(int64_t n, int64_t k) const;
 };

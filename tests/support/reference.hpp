@@ -22,10 +22,15 @@ struct Reference {
   Values exact, least, most;
 };
 
+// For exact weights, and FP32 sums over groups.
 Reference reference_product(const Quantized& weight, const Inputs& inputs);
+
+// For a tile kernel's fast path, which may round each weight once and keeps its sums in the tensor cores.
+Reference tile_reference_product(const Quantized& weight, const Inputs& inputs);
 
 // Each of these looks at every element, and reports the first that is wrong and how many are.
 testing::AssertionResult within_bound(const Values& actual, const Reference& reference);
+testing::AssertionResult within_either(const Values& actual, const Reference& one, const Reference& other);
 testing::AssertionResult same_values(const Values& actual, const Values& expected);
 testing::AssertionResult same_bits(const Values& actual, const Values& expected);
 

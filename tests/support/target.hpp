@@ -39,6 +39,13 @@ inline std::vector<Target> main_targets() {
   return targets;
 }
 
+// Those that may have the tile kernels.
+inline std::vector<Target> tile_targets() {
+  std::vector<Target> targets = kernel_targets();
+  std::erase_if(targets, [](const Target& target) { return target.is_twin && target.name != "h100"; });
+  return targets;
+}
+
 class OnGpu : public testing::Test {
  protected:
   void SetUp() override {

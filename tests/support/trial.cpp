@@ -41,11 +41,20 @@ Values multiply(const Weight& weight, const Inputs& inputs, const Call& call) {
   return product.result();
 }
 
+testing::AssertionResult is_right(const Values& y, const Quantized& weight, const Inputs& inputs, int device,
+                                  const std::string& schedule) {
+  const Reference reference = reference_product(weight, inputs);
+  testing::AssertionResult verdict = within_bound(y, reference);
+  if (verdict || !may_run_tiles(device, inputs.x.rows, schedule)) return verdict;
+  return within_either(y, reference, tile_reference_product(weight, inputs));
+}
+
 Trial::Trial(int device, const Quantized& weight, Inputs inputs)
     : format_(weight.format),
       weight_(device, weight),
       inputs_(std::move(inputs)),
-      reference_(reference_product(weight, inputs_)) {}
+      reference_(reference_product(weight, inputs_)),
+      tile_reference_(std::async(std::launch::deferred, tile_reference_product, weight, inputs_)) {}
 
 Trial::Trial(int device, const Quantized& weight, int64_t m, bitmill_dtype dtype, Random& random)
     : Trial(device, weight,
@@ -60,11 +69,17 @@ std::vector<bitmill_plan> Trial::plans(const std::string& schedule) const {
       {format_, {inputs_.x.rows, info.n, info.k}, "cuda:" + std::to_string(info.device), schedule, inputs_.dtype});
 }
 
+testing::AssertionResult Trial::admits(const Values& y, const std::string& schedule) const {
+  testing::AssertionResult verdict = within_bound(y, reference_);
+  if (verdict || !may_run_tiles(weight_.info().device, inputs_.x.rows, schedule)) return verdict;
+  return within_either(y, reference_, tile_reference_.get());
+}
+
 testing::AssertionResult Trial::passes(const Call& call, int runs) const {
   testing::AssertionResult verdict = testing::AssertionSuccess();
   try {
     const Values first = run(call);
-    verdict = within_bound(first, reference_);
+    verdict = admits(first, call.schedule);
     for (int again = 1; verdict && again < runs; ++again)
       verdict = same_bits(run(call), first) << " as in the first run";
   } catch (const std::runtime_error& error) {

@@ -1,6 +1,7 @@
 // One product, to be run in any number of ways and held against the reference.
 #pragma once
 
+#include <future>
 #include <string>
 
 #include "support/plans.hpp"
@@ -41,6 +42,10 @@ class Product {
 
 Values multiply(const Weight& weight, const Inputs& inputs, const Call& call = {});
 
+// Whether y is right for a call with this schedule on this device.
+testing::AssertionResult is_right(const Values& y, const Quantized& weight, const Inputs& inputs, int device,
+                                  const std::string& schedule = "");
+
 class Trial {
  public:
   Trial(int device, const Quantized& weight, Inputs inputs);
@@ -54,6 +59,9 @@ class Trial {
 
   [[nodiscard]] Values run(const Call& call = {}) const { return multiply(weight_, inputs_, call); }
 
+  // As is_right.
+  [[nodiscard]] testing::AssertionResult admits(const Values& y, const std::string& schedule = "") const;
+
   // Whether the call succeeds, within the bound, and with the same bits in each of `runs` runs.
   [[nodiscard]] testing::AssertionResult passes(const Call& call = {}, int runs = 1) const;
 
@@ -64,6 +72,7 @@ class Trial {
   Weight weight_;
   Inputs inputs_;
   Reference reference_;
+  std::shared_future<Reference> tile_reference_;  // worked out on first use
 };
 
 }  // namespace bitmill::tests

@@ -1,6 +1,8 @@
 // The twin of copies.cuh. A copy lands at the last moment: when a thread waits for it.
 #include <algorithm>
+#include <cstring>
 
+#include "twin/ordering.hpp"
 #include "twin/ptx.hpp"
 #include "twin/shared_memory.hpp"
 
@@ -8,6 +10,7 @@ namespace bitmill::twin {
 namespace {
 
 constexpr uint32_t kCopyBytes = 16;
+constexpr uint32_t kMaxBoxRows = 256;
 
 // On the hardware the phase may now complete at any time.
 bool can_complete(const Mbarrier& barrier) {
@@ -42,7 +45,35 @@ void complete_phase(Mbarrier& barrier, uint16_t index) {
   for (const Copy& copy : barrier.copies) land_copy(copy, index);
   barrier.copies.clear();
   barrier.arrivals = 0;
-  ++barrier.phase;
+  barrier.completed.push_back(cluster->now);
+}
+
+void check_map(const ptx::TensorMap& map) {
+  constexpr uint64_t kMaxSide = uint64_t{1} << 31, kPitchLimit = uint64_t{1} << 40;
+  const auto limit = [](const char* what, uint64_t value, uint64_t least, uint64_t most) {
+    if (value < least || value > most) fault("a tensor map's ", what, " is ", value, ", not ", least, " to ", most);
+  };
+  limit("rows", map.rows, 1, kMaxSide);
+  limit("row_bytes", map.row_bytes, 1, kMaxSide);
+  limit("pitch", map.pitch, map.row_bytes, kPitchLimit - 1);
+  limit("box_rows", map.box_rows, 1, kMaxBoxRows);
+  if (map.pitch % kCopyBytes != 0 || reinterpret_cast<uintptr_t>(map.data) % kCopyBytes != 0) {
+    fault("misaligned: a tensor map at ", map.data, " with a pitch of ", map.pitch);
+  }
+}
+
+// The bytes as they will lie in shared memory. They last until the next call.
+const std::byte* gather_box(const ptx::TensorMap& map, uint32_t byte, uint32_t row) {
+  thread_local std::vector<std::byte> box;
+  box.assign(size_t{map.box_rows} * ptx::kBoxRowBytes, std::byte{0});
+  for (uint32_t r = 0; r < map.box_rows && row + r < map.rows; ++r) {
+    const std::byte* from = static_cast<const std::byte*>(map.data) + (row + r) * map.pitch;
+    for (uint32_t at = 0; at < ptx::kBoxRowBytes && byte + at < map.row_bytes; at += kCopyBytes) {
+      const size_t bytes = std::min<size_t>(kCopyBytes, map.row_bytes - byte - at);
+      std::memcpy(&box[swizzled(r * ptx::kBoxRowBytes + at)], from + byte + at, bytes);
+    }
+  }
+  return box.data();
 }
 
 }  // namespace
@@ -66,17 +97,29 @@ void copy_async(Shared to, const void* from) {
   twin::begin_copy(*self->block, self->copies.emplace_back(twin::Copy{to, kCopyBytes}), from);
 }
 
+void copy_async_word(Shared to, const void* from) {
+  twin::check_global_read(from, sizeof(uint32_t));
+  twin::begin_copy(*self->block, self->copies.emplace_back(twin::Copy{to, sizeof(uint32_t)}), from);
+}
+
 void mbarrier_init(Shared barrier, uint32_t arrivals) {
   if (arrivals == 0) twin::fault("an mbarrier that expects no arrivals");
   twin::Block& block = *self->block;
   twin::place_mbarrier(barrier, static_cast<uint16_t>(block.mbarriers.size()));
   block.mbarriers.push_back({.expected = arrivals});
   block.mbarriers.back().waited.resize(block.warps.size() * twin::kLanes);
+  block.mbarriers.back().warp_waited.resize(block.warps.size());
 }
 
 void fence_mbarrier_init() {
   twin::require_sm90("fence_mbarrier_init");
   self->fenced = twin::tick();
+}
+
+void mbarrier_arrive(Shared barrier) {
+  const uint16_t index = twin::find_mbarrier(*self->block, barrier);
+  twin::record_release(index);
+  twin::arrive(self->block->mbarriers[index], barrier);
 }
 
 void mbarrier_arrive_after_copies(Shared barrier) {
@@ -88,9 +131,8 @@ void mbarrier_arrive_after_copies(Shared barrier) {
 
 void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
   twin::require_sm90("mbarrier_arrive_expecting");
-  Mbarrier& state = self->block->mbarriers[twin::find_mbarrier(*self->block, barrier)];
-  state.missing_bytes += bytes;
-  twin::arrive(state, barrier);
+  self->block->mbarriers[twin::find_mbarrier(*self->block, barrier)].missing_bytes += bytes;
+  mbarrier_arrive(barrier);
 }
 
 void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier) {
@@ -102,6 +144,26 @@ void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier) {
 
 void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
   copy_bulk(to, from, bytes, barrier);
+}
+
+void copy_box(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  twin::require_sm90a("copy_box");
+  twin::check_map(map);
+  if (to % kBoxAlignment != 0) twin::fault("misaligned: a box at shared byte ", twin::offset_of(to));
+  if (byte % kCopyBytes != 0) twin::fault("misaligned: a box from byte ", byte, " of its rows");
+  if (std::max(byte, row) > INT32_MAX) twin::fault("copy_box with a coordinate that the hardware takes as negative");
+  twin::check_global_source(map.data, (map.rows - 1) * map.pitch + map.row_bytes, kCopyBytes);
+  twin::begin_counted_copy(*self->block, to, twin::gather_box(map, byte, row), map.box_rows * kBoxRowBytes, barrier);
+}
+
+void prefetch_box(const TensorMap& map, uint32_t byte, uint32_t /*row*/) {
+  prefetch_map(map);
+  if (byte % kCopyBytes != 0) twin::fault("misaligned: a box from byte ", byte, " of its rows");
+}
+
+void prefetch_map(const TensorMap& map) {
+  twin::require_sm90a("prefetch_map");
+  twin::check_map(map);
 }
 
 void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
@@ -117,7 +179,7 @@ void mbarrier_wait(Shared barrier, uint32_t parity) {
   if (parity > 1) twin::fault("mbarrier_wait with parity ", parity);
   const uint16_t index = twin::find_mbarrier(*self->block, barrier);
   const auto state = [&]() -> Mbarrier& { return self->block->mbarriers[index]; };  // the list may grow meanwhile
-  const auto is_open = [&] { return state().phase % 2 == parity; };
+  const auto is_open = [&] { return state().completed.size() % 2 == parity; };
   if (is_open() && !twin::can_complete(state())) {
     state().sleepers.push_back(self);
     self->waits_for = barrier;
@@ -129,7 +191,7 @@ void mbarrier_wait(Shared barrier, uint32_t parity) {
     twin::fault("mbarrier_wait for shared byte ", twin::offset_of(barrier),
                 " may miss its phase, or has the wrong parity");
   }
-  state().waited[self->number] = twin::tick();
+  twin::record_wait(index);
 }
 
 }  // namespace bitmill::ptx

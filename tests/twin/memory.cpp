@@ -1,5 +1,6 @@
 // The twin of memory.cuh.
 #include <algorithm>
+#include <cstring>
 
 #include "twin/ptx.hpp"
 #include "twin/shared_memory.hpp"
@@ -48,6 +49,11 @@ using twin::self;
 
 Shared shared_start() { return twin::kSharedStart; }
 
+void store_global_x4(void* to, const Array<uint32_t, 4>& from) {
+  twin::check_global_write(to, sizeof(from));
+  std::memcpy(to, from, sizeof(from));
+}
+
 void prefetch_l2(const void* address) { twin::check_global("prefetch", address, 1); }
 
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from) { twin::read_shared(to, from, sizeof(to)); }
@@ -65,6 +71,37 @@ void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) {
   for (uint32_t lane = 0; lane < twin::kLanes; ++lane) {
     for (uint32_t matrix = 0; matrix < 4; ++matrix) of(lane)->to[matrix] = of(8 * matrix + lane / 4)->row[lane % 4];
   }
+}
+
+namespace {
+
+void store_matrices(const char* name, bool transposed, Shared row, const Array<uint32_t, 4>& from) {
+  twin::require_sm90(name);
+  struct Operands {
+    const uint32_t* from;
+    Array<uint16_t, 8> row;
+  } mine{from, {}};
+  if (twin::gather_warp(name, &mine)) {
+    const auto of = [](uint32_t lane) { return static_cast<Operands*>(self->warp->operands[lane]); };
+    for (uint32_t lane = 0; lane < twin::kLanes; ++lane) {
+      const uint32_t matrix = lane / 8, r = lane % 8;
+      for (uint32_t col = 0; col < 8; ++col) {
+        const uint32_t element = transposed ? 8 * col + r : 8 * r + col;
+        of(lane)->row[col] = of(element / 2)->from[matrix] >> 16 * (element % 2);
+      }
+    }
+  }
+  twin::write_shared(row, mine.row, sizeof(mine.row));
+}
+
+}  // namespace
+
+void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from) {
+  store_matrices("store_matrices_x4", false, row, from);
+}
+
+void store_matrices_x4_transposed(Shared row, const Array<uint32_t, 4>& from) {
+  store_matrices("store_matrices_x4_transposed", true, row, from);
 }
 
 }  // namespace bitmill::ptx

@@ -27,7 +27,8 @@ struct Job {
   ptx::Index grid{1, 1, 1}, block{32, 1, 1};
   uint32_t cluster_y = 1;
   uint32_t shared_bytes = 0;
-  bool has_sm90 = true;
+  uint32_t registers = 64;  // of each thread, at its start
+  bool has_sm90 = true, has_warpgroups = true;
   std::vector<Range> memory{};  // all global memory
   Range weight{};               // the part that may be read before the dependency wait
   uint64_t seed = 0;            // of the order in which blocks, warps and lanes run

@@ -7,6 +7,7 @@
 #include <memory>
 #include <numeric>
 
+#include "base/integers.hpp"
 #include "twin/machine.hpp"
 #include "twin/shared_memory.hpp"
 
@@ -47,6 +48,7 @@ Thread* any_runnable_thread() {
 void start_thread(transfer_t left) {
   keep_context(left);
   cluster->job->kernel();
+  leave_warpgroup();
   self->ended = true;
   leave_barriers();
   if (self->block->live == 0) check_copies_landed(*self->block);
@@ -57,12 +59,14 @@ void add_block(Block& block, ptx::Index index, uint32_t threads) {
   block.index = index;
   block.live = threads;
   block.warps.resize(threads / kLanes);
+  block.sequences.resize(cdiv(threads, kWarpgroupThreads));
   poison_shared(block, cluster->job->shared_bytes);
   for (uint32_t number = 0; number < threads; ++number) {
     const auto id = static_cast<uint16_t>(cluster->threads.size());
     Warp& warp = block.warps[number / kLanes];
     void* context = make_fcontext(stack_top(id), kStackBytes, start_thread);
     cluster->threads.push_back({.block = &block, .warp = &warp, .id = id, .number = number, .context = context});
+    cluster->threads.back().member.registers = cluster->job->registers;
     if (number % kLanes != 0) continue;
     warp.lanes = &cluster->threads.back();
     warp.first_lane = static_cast<int>((*cluster->random)() % kLanes);

@@ -1,10 +1,12 @@
 #include "twin/shared_memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <span>
 
 #include "base/integers.hpp"
+#include "twin/ordering.hpp"
 #include "twin/ptx.hpp"
 
 namespace bitmill::twin {
@@ -24,35 +26,21 @@ std::span<Cell> cells_of(Block& block, Shared address, uint32_t bytes) {
   return {block.cells.data() + offset / kCellBytes, cdiv(bytes, kCellBytes)};
 }
 
-// Neighbouring cells mostly have the same history, and then need no check of their own.
+// Cells that are touched together mostly have the same history, and then need no check of their own.
 template <class Update>
-void update_cells(std::span<Cell> cells, const Update& update) {
-  for (size_t next = 0; next < cells.size();) {
-    const Cell before = cells[next];
-    Cell after = before;
-    update(after);
-    do {
-      cells[next++] = after;
-    } while (next < cells.size() && std::memcmp(&cells[next], &before, sizeof(Cell)) == 0);
-  }
+auto remembering(Update update) {
+  return [update, before = Cell{.written = ~Time{0}}, after = Cell{}](std::span<Cell> cells) mutable {
+    for (Cell& cell : cells) {
+      if (cell != before) {
+        before = after = cell;
+        update(after);
+      }
+      cell = after;
+    }
+  };
 }
 
-// Whether a barrier of the warp or block lies between what a thread, and those within `scope` of it, did at `time`
-// and the running thread.
-bool is_synced(uint16_t thread, Scope scope, Time time) {
-  if (time == 0 || (scope == Scope::thread && thread == self->id)) return true;
-  const Thread& other = cluster->threads[thread];
-  if (scope != Scope::block && other.warp == self->warp && time < self->warp->synced) return true;
-  return other.block == self->block && time < self->block->synced;
-}
-
-// The cluster's barrier is relaxed. It says that memory is free again, but publishes only what was fenced.
-bool is_before(uint16_t thread, Scope scope, Time time) {
-  if (is_synced(thread, scope, time)) return true;
-  const std::vector<Time>& arrivals = cluster->threads[thread].cluster_arrivals;
-  const size_t phases = std::min(self->cluster_waits, arrivals.size());
-  return phases > 0 && time < arrivals[phases - 1];
-}
+Access write_of(const Cell& cell) { return access_by(cell.writer, cell.written); }
 
 bool is_fenced(const Cell& cell) {
   return cell.content == Content::mbarrier && cell.written < cluster->threads[cell.writer].fenced;
@@ -60,37 +48,49 @@ bool is_fenced(const Cell& cell) {
 
 bool was_announced(const Block& block, const Cell& cell) {
   return cell.content == Content::data && cell.barrier != kNoBarrier && &block == self->block &&
-         cell.written < block.mbarriers[cell.barrier].waited[self->number];
+         cell.written < last_passed(block.mbarriers[cell.barrier]);
 }
 
 bool is_visible(const Block& block, const Cell& cell) {
-  return is_synced(cell.writer, Scope::thread, cell.written) || was_announced(block, cell) ||
-         (is_fenced(cell) && is_before(cell.writer, Scope::thread, cell.written));
+  return was_announced(block, cell) || is_synced(write_of(cell)) || (is_fenced(cell) && is_before(write_of(cell)));
 }
 
-[[noreturn]] void race(const char* access, Shared address, const char* earlier, uint16_t thread) {
+[[noreturn]] void race(const char* access, Shared address, const char* earlier, const Access& other) {
+  const Thread& thread = cluster->threads[other.warp * kLanes + std::countr_zero(other.lanes) % kLanes];
   cluster->fault = text("race: no barrier lies between a ", earlier, " of shared byte ", offset_of(address), " by ",
-                        describe(cluster->threads[thread]), " and a ", access, " by ", describe(*self));
+                        describe(thread), " and a ", access, " by ", describe(*self));
   abandon_launch();
 }
 
+// The list grows only where one entry cannot stand for both reads.
+void add_read(Block& block, Reads& reads, Access read) {
+  const Access& last = reads.last;
+  const Warp& warp = *self->warp;
+  if (last.time < block.synced || last.time == 0) {
+    reads.earlier = 0;
+  } else if (last.warp != read.warp || (last.time >= warp.synced && last.time < warp.released)) {
+    if (block.reads.back() != reads) block.reads.push_back(reads);
+    reads.earlier = block.reads.size() - 1;
+  } else if (last.time >= warp.synced) {
+    read.lanes |= last.lanes;
+  }
+  reads.last = read;
+}
+
+void check_readable(const Block& block, const Cell& cell, Shared address, Content expected) {
+  if (cell.content == Content::in_flight) fault("a read of shared byte ", offset_of(address), " with a copy in flight");
+  if (cell.content != expected) {
+    fault("shared byte ", offset_of(address), expected == Content::data ? " is an mbarrier" : " is no mbarrier");
+  }
+  if (cell.written == 0) fault("a read of shared byte ", offset_of(address), ", which is still poisoned");
+  if (!is_visible(block, cell)) race("read", address, "write", write_of(cell));
+}
+
 void record_read(Block& block, Shared address, uint32_t bytes, Content expected) {
-  update_cells(cells_of(block, address, bytes), [&](Cell& cell) {
-    if (cell.content == Content::in_flight)
-      fault("a read of shared byte ", offset_of(address), " with a copy in flight");
-    if (cell.content != expected) {
-      fault("shared byte ", offset_of(address), expected == Content::data ? " is an mbarrier" : " is no mbarrier");
-    }
-    if (cell.written == 0) fault("a read of shared byte ", offset_of(address), ", which is still poisoned");
-    if (!is_visible(block, cell)) race("read", address, "write", cell.writer);
-    if (is_before(cell.reader, cell.readers, cell.read)) {
-      cell.readers = Scope::thread;
-    } else {
-      cell.readers = std::max(cell.readers, cell.reader / kLanes == self->id / kLanes ? Scope::warp : Scope::block);
-    }
-    cell.reader = self->id;
-    cell.read = cluster->now;
-  });
+  remembering([&](Cell& cell) {
+    check_readable(block, cell, address, expected);
+    add_read(block, cell.reads, access_by(self->id, cluster->now));
+  })(cells_of(block, address, bytes));
 }
 
 Cell written_cell(Content content, uint16_t barrier) {
@@ -98,15 +98,17 @@ Cell written_cell(Content content, uint16_t barrier) {
 }
 
 std::byte* record_write(Block& block, Shared address, uint32_t bytes, const Cell& written) {
-  update_cells(cells_of(block, address, bytes), [&](Cell& cell) {
+  remembering([&](Cell& cell) {
     if (cell.content == Content::in_flight)
       fault("a write to shared byte ", offset_of(address), " with a copy in flight");
-    if (!is_before(cell.reader, cell.readers, cell.read)) race("write", address, "read", cell.reader);
-    if (cell.read == 0 && !is_before(cell.writer, Scope::thread, cell.written) && !was_announced(block, cell)) {
-      race("write", address, "write", cell.writer);
+    for (const Reads* reads = &cell.reads; reads->last.time != 0; reads = &block.reads[reads->earlier]) {
+      if (!is_before(reads->last)) race("write", address, "read", reads->last);
+    }
+    if (cell.reads.last.time == 0 && !was_announced(block, cell) && !is_before(write_of(cell))) {
+      race("write", address, "write", write_of(cell));
     }
     cell = written;
-  });
+  })(cells_of(block, address, bytes));
   return block.shared.data() + offset_of(address);
 }
 
@@ -115,11 +117,27 @@ std::byte* record_write(Block& block, Shared address, uint32_t bytes, const Cell
 void poison_shared(Block& block, uint32_t bytes) {
   block.shared.resize(bytes);
   block.cells.resize(cdiv(bytes, kCellBytes));
+  block.reads.resize(1);
 }
 
 void read_shared(void* to, Shared from, uint32_t bytes) {
   record_read(*self->block, from, bytes, Content::data);
   std::memcpy(to, self->block->shared.data() + offset_of(from), bytes);
+}
+
+void read_box_slice(void* to, Shared first, uint32_t rows, Time since) {
+  Block& block = *self->block;
+  Shared address = 0;
+  auto record = remembering([&](Cell& cell) {
+    if (cell.written >= since) race("wgmma in flight", address, "write", write_of(cell));
+    check_readable(block, cell, address, Content::data);
+    add_read(block, cell.reads, {.time = cluster->now, .warp = static_cast<uint16_t>(self->id / kLanes)});
+  });
+  for (uint32_t at = 0; at < rows * kSliceBytes; at += kWidestAlignment) {
+    address = swizzled(first + at / kSliceBytes * ptx::kBoxRowBytes + at % kSliceBytes);
+    record(cells_of(block, address, kWidestAlignment));
+    std::memcpy(static_cast<std::byte*>(to) + at, block.shared.data() + offset_of(address), kWidestAlignment);
+  }
 }
 
 void write_shared(Shared to, const void* from, uint32_t bytes) {

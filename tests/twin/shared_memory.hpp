@@ -16,6 +16,13 @@ void poison_shared(Block& block, uint32_t bytes);
 
 void write_shared(Shared to, const void* from, uint32_t bytes);
 
+// The warp, as one, has been reading 32 bytes of each of some rows of a box from `since` until now. `to` gets them.
+constexpr uint32_t kSliceBytes = 32;
+void read_box_slice(void* to, Shared first, uint32_t rows, Time since);
+
+// Where the 128-byte swizzle puts the byte that would lie at this address.
+constexpr Shared swizzled(Shared address) { return address ^ (address / ptx::kBoxRowBytes % 8 * 16); }
+
 // A copy lands in the block of the thread that waits for it, announced by that block's mbarrier of this index.
 void begin_copy(Block& block, const Copy& copy, const void* from);
 void land_copy(const Copy& copy, uint16_t barrier);

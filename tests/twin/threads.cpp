@@ -1,7 +1,7 @@
 // The twin of threads.cuh: who a thread is, and the barriers of warps, blocks and clusters.
 #include <algorithm>
 
-#include "twin/machine.hpp"
+#include "twin/ordering.hpp"
 #include "twin/ptx.hpp"
 
 namespace bitmill::twin {
@@ -10,18 +10,12 @@ namespace {
 constexpr const char* kBlockBarrier = "sync_block";
 constexpr const char* kClusterBarrier = "cluster_wait";
 
-void wake_all_at(const char* barrier, Thread* first, size_t count) {
-  std::for_each(first, first + count, [&](Thread& thread) {
-    if (thread.waits_at == barrier) wake(thread);
-  });
-}
-
 // As on the hardware, threads that have ended are not waited for.
 bool try_block_barrier(Block& block) {
   if (block.at_barrier < block.live) return false;
   block.at_barrier = 0;
   block.synced = tick();
-  wake_all_at(kBlockBarrier, block.warps[0].lanes, block.warps.size() * kLanes);
+  wake_all_at(kBlockBarrier, block);
   return true;
 }
 
@@ -29,10 +23,20 @@ void try_cluster_barrier() {
   if (cluster->arrived < cluster->live) return;
   cluster->arrived = 0;
   ++cluster->phase;
-  wake_all_at(kClusterBarrier, cluster->threads.data(), cluster->threads.size());
+  for (Block& block : cluster->blocks) wake_all_at(kClusterBarrier, block);
 }
 
 }  // namespace
+
+void wake_all_at(const char* barrier, Block& block) {
+  std::for_each_n(block.warps[0].lanes, block.warps.size() * kLanes, [&](Thread& thread) {
+    if (thread.waits_at == barrier) wake(thread);
+  });
+}
+
+void require_sm90a(const char* instruction) {
+  if (!cluster->job->has_sm90 || !cluster->job->has_warpgroups) fault(instruction, " needs SM90a");
+}
 
 void require_sm90(const char* instruction) {
   if (!cluster->job->has_sm90) fault(instruction, " needs SM90");
@@ -86,6 +90,17 @@ uint32_t warp_uniform(uint32_t value) {
   return value;
 }
 
+uint32_t exchange_lanes(uint32_t value, uint32_t mask) {
+  struct Operands {
+    uint32_t given, mask, taken;
+  } mine{value, mask, 0};
+  if (twin::gather_warp("exchange_lanes", &mine)) {
+    const auto of = [](uint32_t lane) { return static_cast<Operands*>(self->warp->operands.at(lane)); };
+    for (uint32_t lane = 0; lane < twin::kLanes; ++lane) of(lane)->taken = of(lane ^ of(lane)->mask)->given;
+  }
+  return mine.taken;
+}
+
 uint32_t lane_index() {
   twin::gather_warp("lane_index", nullptr);
   return thread_index().x % twin::kLanes;
@@ -94,12 +109,14 @@ uint32_t lane_index() {
 // PTX does not say which lane is elected, so a kernel must not count on lane 0.
 bool elect_one() {
   if (!has_sm90()) return self->lane() == 0;
-  twin::gather_warp("elect_one", nullptr);
+  if (twin::gather_warp("elect_one", nullptr)) twin::share_waits_in_warp();
   return static_cast<int>(self->lane()) == self->warp->first_lane;
 }
 
 void sync_warp() {
-  if (twin::gather_warp("sync_warp", nullptr)) self->warp->synced = twin::tick();
+  if (!twin::gather_warp("sync_warp", nullptr)) return;
+  self->warp->synced = twin::tick();
+  twin::share_waits_in_warp();
 }
 
 void sync_block() {
@@ -111,7 +128,8 @@ void sync_block() {
 void cluster_arrive_relaxed() {
   twin::require_sm90("cluster_arrive_relaxed");
   if (self->cluster_arrivals.size() > self->cluster_waits) twin::fault("two cluster arrivals with no wait between");
-  self->cluster_arrivals.push_back(twin::tick());
+  self->warp->released = twin::tick();
+  self->cluster_arrivals.push_back(self->warp->released);
   ++cluster->arrived;
   twin::try_cluster_barrier();
 }

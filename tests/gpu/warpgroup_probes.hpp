@@ -1,0 +1,48 @@
+// A small kernel that uses the instructions of SM90a, compiled for the GPU and for the twin.
+//
+// Its first warpgroup copies one box of a matrix. The second returns that box, or multiplies by its last 32 rows.
+#pragma once
+
+#include "gpu/probes.hpp"
+#include "kernels/ptx/types.hpp"
+
+namespace bitmill::tests {
+
+enum class WarpgroupProbe : uint8_t { copy_box, wgmma_f16, wgmma_bf16, wgmma_e4m3 };
+
+constexpr uint32_t kProbeBoxRows = 64, kProbeTokens = 32;
+constexpr uint32_t kWarpgroupThreads = 128;
+constexpr uint32_t kWarpgroupProbeWords = 16;  // of output, for each thread of the second warpgroup
+constexpr uint32_t kWarpgroupProbeRegisters = 128;
+constexpr uint32_t kWarpgroupProbeSharedBytes = (kProbeBoxRows + 16) * ptx::kBoxRowBytes;
+
+struct WarpgroupCase {
+  WarpgroupProbe probe;
+  Words matrix;
+  uint32_t rows = kProbeBoxRows, row_bytes = ptx::kBoxRowBytes, pitch = ptx::kBoxRowBytes;
+  uint32_t byte = 0, row = 0;                      // where the box starts
+  Words fragments = Words(4 * kWarpgroupThreads);  // A, for 16-bit products
+};
+
+struct WarpgroupProbeParams {
+  ptx::TensorMap map;
+  WarpgroupProbe probe;
+  uint32_t byte, row;
+  const uint32_t* fragments;
+  uint32_t* out;
+};
+
+inline WarpgroupProbeParams params_of(const WarpgroupCase& given, const void* matrix, const void* fragments,
+                                      void* out) {
+  return {{matrix, given.rows, given.row_bytes, given.pitch, kProbeBoxRows},
+          given.probe,
+          given.byte,
+          given.row,
+          static_cast<const uint32_t*>(fragments),
+          static_cast<uint32_t*>(out)};
+}
+
+Words probe_gpu(const WarpgroupCase& given);
+Words probe_twin(const WarpgroupCase& given);
+
+}  // namespace bitmill::tests
