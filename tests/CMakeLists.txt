@@ -59,8 +59,9 @@ function(bitmill_add_test name executable filter)
 endfunction()
 
 # Entries of about equal length, for `ctest --parallel`. The threads' tests get fresh processes.
-bitmill_add_test(twin-sm90 bitmill_twin_tests Kernels.*/h100:Kernels.*/gb10)
-bitmill_add_test(twin-sm80 bitmill_twin_tests Kernels.*/a100:Kernels.*/l40s)
+bitmill_add_test(twin-h100 bitmill_twin_tests Kernels.*/h100)
+bitmill_add_test(twin-a100 bitmill_twin_tests Kernels.*/a100)
+bitmill_add_test(twin-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
 bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*)
 bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:TileKernels.*:Threads.*)
 bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
