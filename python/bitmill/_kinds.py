@@ -246,6 +246,15 @@ def kind_of(array: Any, name: str) -> Kind:
     return kind
 
 
+def find_stream(kind: Kind, device: int, stream: Any) -> tuple[int, bool]:
+    """The stream to run on, and whether the framework must first make it current."""
+    current = kind.current_stream(device)
+    if stream is None:
+        return current, False
+    wanted = stream_handle(stream)
+    return wanted, kind.has_streams and device != CPU and wanted != current and kind.serves(device)
+
+
 def operand(array: Any, name: str, stream: int, *, written: bool = False) -> View:
     """A view for work on `stream`. What is written is never a copy."""
     kind = kind_of(array, name)

@@ -3,8 +3,8 @@
 from typing import Any, TypeVar
 
 from bitmill import _core
-from bitmill._arguments import integer, stream_handle
-from bitmill._kinds import kind_of, operand
+from bitmill._arguments import integer
+from bitmill._kinds import find_stream, kind_of, operand
 from bitmill.plans import Schedule, schedule_text
 from bitmill.weights import Weight, handle_of
 
@@ -40,15 +40,10 @@ def matmul(
     weight = handle_of(w, "w")
     device = weight.device
     kind = kind_of(x, "x")
-    queue = kind.current_stream(device)
-    if stream is not None:
-        wanted = stream_handle(stream)
-        if kind.has_streams and device != _core.CPU and wanted != queue and kind.serves(device):
-            with kind.on_stream(stream, device):
-                return matmul(
-                    x, w, bias, out, schedule=schedule, workspace=workspace, dependent_launch=dependent_launch
-                )
-        queue = wanted
+    queue, switch = find_stream(kind, device, stream)
+    if switch:
+        with kind.on_stream(stream, device):
+            return matmul(x, w, bias, out, schedule=schedule, workspace=workspace, dependent_launch=dependent_launch)
 
     kind.refuse_gradients(x, "x")
     x_view = kind.matrix(x, "x", queue)

@@ -3,20 +3,11 @@
 from typing import Any, TypeVar
 
 from bitmill import _core
-from bitmill._arguments import dtype_name, integer, stream_handle
-from bitmill._kinds import Kind, kind_of, operand
+from bitmill._arguments import dtype_name, integer
+from bitmill._kinds import find_stream, kind_of, operand
 from bitmill.plans import Schedule, schedule_text
 
 ArrayT = TypeVar("ArrayT")
-
-
-def _find_stream(kind: Kind, device: int, stream: Any) -> tuple[int, bool]:
-    """The stream to run on, and whether the framework must first make it current."""
-    current = kind.current_stream(device)
-    if stream is None:
-        return current, False
-    wanted = stream_handle(stream)
-    return wanted, kind.has_streams and device != _core.CPU and wanted != current and kind.serves(device)
 
 
 def _output_type(out_dtype: Any) -> str:
@@ -58,7 +49,7 @@ def scaled_mm(
     """
     kind = kind_of(a, "a")
     device = kind.device(a, "a")
-    queue, switch = _find_stream(kind, device, stream)
+    queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
             return scaled_mm(
@@ -119,7 +110,7 @@ def quantize_activations(
     """
     kind = kind_of(x, "x")
     device = kind.device(x, "x")
-    queue, switch = _find_stream(kind, device, stream)
+    queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
             return quantize_activations(

@@ -4,12 +4,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <mutex>
-#include <span>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
+#include "plan/search.hpp"
 #include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
@@ -22,10 +21,6 @@ constexpr std::array kKBlocks = {1, 2, 4, kMaxKBlocks};
 constexpr std::array kPrefetches = {0, 1, 2, 3, 5};
 constexpr int kSmallWindowBytes = 16 * 1024;
 constexpr int kLargeWindowBytes = 32 * 1024;
-
-std::span<const int> choices(const int& forced, std::span<const int> usual) {
-  return forced == kFree ? usual : std::span(&forced, 1);
-}
 
 int window_of(int bytes, const Problem& problem, const Schedule& schedule) {
   const int64_t tokens = std::min<int64_t>(problem.m, schedule.tokens);
@@ -132,13 +127,9 @@ void for_each_plan(const Problem& problem, const Visit& visit) {
 }
 
 Plan cheapest(const Problem& problem) {
-  Plan best;
-  bool found = false;
-  for_each_plan(problem, [&](const Plan& plan) {
-    if (!found || plan.cost.us < best.cost.us) best = plan;
-    found = true;
-  });
-  return best;
+  Cheapest search;
+  for_each_plan(problem, [&](const Plan& plan) { search.consider(plan); });
+  return search.best;
 }
 
 // Weighing the candidates takes up to a millisecond, too long to repeat for every batch size of a server. So nearby M
@@ -168,41 +159,16 @@ Plan fitted_to(const Problem& problem, Plan plan) {
   return plan;
 }
 
-// A set of recent plans. A full set forgets its oldest.
-struct CacheSet {
-  std::mutex mutex;
-  std::array<std::pair<Problem, Plan>, 4> ways;
-  size_t next = 0;
-};
-
-CacheSet& cache_set(const Problem& problem) {
-  constexpr int kSetBits = 8;
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  static std::array<CacheSet, size_t{1} << kSetBits> sets;
-  const auto device = static_cast<int64_t>(reinterpret_cast<uintptr_t>(problem.device));
+Plan cached_cheapest(const Problem& problem) {
+  static PlanCache<Problem> cache;
   const Layout& layout = problem.layout;
   const Schedule& forced = problem.forced;
-  uint64_t hash = layout.bytes;
-  for (const int64_t part : std::initializer_list<int64_t>{
-           layout.n, layout.k, static_cast<int>(layout.format.codes), problem.m, static_cast<int>(problem.activations),
-           device, static_cast<int64_t>(problem.workspace_bytes), forced.tile, forced.tokens, forced.warp_rows,
-           forced.rows, forced.k_split, forced.k_blocks, forced.prefetch, forced.window, forced.resident}) {
-    hash = (hash ^ hash >> 32) * kGoldenRatio + part;
-  }
-  return sets[hash * kGoldenRatio >> (64 - kSetBits)];
-}
-
-Plan cached_cheapest(const Problem& problem) {
-  CacheSet& set = cache_set(problem);
-  std::unique_lock lock(set.mutex);
-  for (const auto& [known, plan] : set.ways) {
-    if (known == problem) return plan;
-  }
-  lock.unlock();
-  const Plan plan = cheapest(problem);
-  lock.lock();
-  set.ways[set.next++ % set.ways.size()] = {problem, plan};
-  return plan;
+  return cache.find_or_make(
+      problem,
+      {static_cast<int64_t>(layout.bytes), layout.n, layout.k, static_cast<int>(layout.format.codes), problem.m,
+       static_cast<int>(problem.activations), static_cast<int64_t>(problem.workspace_bytes), forced.tile, forced.tokens,
+       forced.warp_rows, forced.rows, forced.k_split, forced.k_blocks, forced.prefetch, forced.window, forced.resident},
+      cheapest);
 }
 
 }  // namespace

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <utility>
 
 #include "base/error.hpp"
 #include "plan/scaled_portable.hpp"
 #include "plan/scaled_tiles.hpp"
+#include "plan/search.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -34,37 +34,9 @@ void for_each_plan(const ScaledProblem& problem, const VisitPlan& visit) {
 }
 
 Plan cheapest(const ScaledProblem& problem) {
-  Plan best;
-  bool found = false;
-  for_each_plan(problem, [&](const Plan& plan) {
-    if (!found || plan.cost.us < best.cost.us) best = plan;
-    found = true;
-  });
-  return best;
-}
-
-// The latest plans among the problems that share a hash. Weighing the candidates again takes a fraction of a
-// millisecond, so a model's layers must not push each other out.
-struct Recent {
-  std::mutex mutex;
-  std::array<std::pair<ScaledProblem, Plan>, 4> ways;
-  size_t next = 0;
-};
-
-Plan cached_cheapest(const ScaledProblem& problem) {
-  constexpr int kSetBits = 8;
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  static std::array<Recent, size_t{1} << kSetBits> sets;
-  auto hash = static_cast<uint64_t>(reinterpret_cast<uintptr_t>(problem.device));
-  for (const int64_t part : {problem.m, problem.n, problem.k}) hash = (hash ^ hash >> 32) * kGoldenRatio + part;
-  Recent& recent = sets[hash * kGoldenRatio >> (64 - kSetBits)];
-  const std::lock_guard lock(recent.mutex);
-  for (const auto& [known, plan] : recent.ways) {
-    if (known == problem) return plan;
-  }
-  const Plan plan = cheapest(problem);
-  recent.ways[recent.next++ % recent.ways.size()] = {problem, plan};
-  return plan;
+  Cheapest search;
+  for_each_plan(problem, [&](const Plan& plan) { search.consider(plan); });
+  return search.best;
 }
 
 }  // namespace
@@ -77,7 +49,8 @@ std::vector<Plan> candidates(const ScaledProblem& problem) {
 }
 
 kernels::Launch scaled_launch(const ScaledProblem& problem, const ScaledOperands& operands) {
-  const Plan plan = cached_cheapest(problem);
+  static PlanCache<ScaledProblem> cache;
+  const Plan plan = cache.find_or_make(problem, {problem.m, problem.n, problem.k}, cheapest);
   return kFamilies.at(plan.schedule.tile).launch(problem, plan, operands);
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
 #include "plan/scaled_cost.hpp"
+#include "plan/search.hpp"
 #include "plan/views.hpp"
 
 namespace bitmill::plan {
@@ -71,10 +71,6 @@ std::string describe(Obstacle obstacle, const Device& device, const Plan& plan) 
 }
 
 bool allows(int forced, int value) { return forced == kFree || forced == value; }
-
-std::span<const int> choices(const int& forced, std::span<const int> usual) {
-  return forced == kFree ? usual : std::span(&forced, 1);
-}
 
 // Leaves out free choices that only add idle warps or empty slots.
 bool is_pointless(const ScaledProblem& problem, const Schedule& schedule) {
