@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import torch
 
 import bitmill
+from peer_results import BITMILL, BITMILL_SERIAL, Kind, Shape, accumulates_fast, is_w8a8, weight_format_of
 
-Kind = Literal["bitmill", "weight-only", "w8a8", "dense"]
-
-BITMILL = "bitmill"
-BITMILL_SERIAL = "bitmill, no dep. launch"
 FP8_MAX = 448.0
 FP8_BLOCK = 128
+SCALE_ALIGNMENT = 4  # tokens: the peers need each column of x's block scales to start on 16 bytes
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Product:
 
     call: Callable[[Any], torch.Tensor]  # takes a copy of the packed weight; rows of y past M are padding
     x: torch.Tensor  # the values that it really multiplies
+    fast_accumulation: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,16 @@ class Library:
     pack: Callable[[torch.Tensor], Packed]
     arms: dict[str, bool]  # each arm's name, and the setting of the library's one switch
 
+    @property
+    def name(self) -> str:
+        return next(iter(self.arms))
+
+
+def random_weight(shape: Shape) -> torch.Tensor:
+    """The same for every format, and in every process."""
+    torch.manual_seed(0)
+    return (0.02 * torch.randn(shape, device="cuda")).bfloat16()
+
 
 def packed_tensors(
     values: torch.Tensor, tensors: dict[str, torch.Tensor], bind: Callable[[torch.Tensor, bool], Product]
@@ -56,15 +66,14 @@ def packed_tensors(
 
 
 def pack_bitmill(weight_format: str, dense: torch.Tensor) -> Packed:
-    on_host = bitmill.quantize(dense.cpu(), weight_format)
+    weight = bitmill.quantize(dense, weight_format)
 
     def bind(x: torch.Tensor, dependent_launch: bool) -> Product:
-        scratch = bitmill.workspace_bytes(on_host.to(x.device), len(x))
+        scratch = bitmill.workspace_bytes(weight, len(x))
         workspace = x.new_empty(scratch, dtype=torch.uint8) if scratch else None
         return Product(partial(bitmill.matmul, x, workspace=workspace, dependent_launch=dependent_launch), x)
 
-    values = on_host.dequantize().to(dense.device)
-    return Packed(values, on_host.nbytes, partial(on_host.to, dense.device), bind)
+    return Packed(weight.dequantize(), weight.nbytes, partial(copy.deepcopy, weight), bind)
 
 
 def pack_dense(dense: torch.Tensor) -> Packed:
@@ -100,36 +109,70 @@ def round_to_fp8(matrix: torch.Tensor, rows: int, cols: int) -> tuple[torch.Tens
     return codes.view(matrix.shape), scales[:, 0, :, 0].contiguous(), (codes.float() * scales).view(matrix.shape)
 
 
+def token_major(scales: torch.Tensor) -> torch.Tensor:
+    """Block scales [M, groups] as contiguous [groups, M], with M padded to the alignment."""
+    padded = scales.new_ones(scales.shape[1], len(scales) + -len(scales) % SCALE_ALIGNMENT)
+    padded[:, : len(scales)] = scales.t()
+    return padded
+
+
+def fp8_weight(weight_format: str, dense: torch.Tensor) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+    """The right operand of a scaled product, with the strides that cuBLASLt takes, and its values as [N, K]."""
+    cols = dense.shape[1] if weight_format == "fp8-channel" else FP8_BLOCK
+    codes, scales, values = round_to_fp8(dense, FP8_BLOCK if weight_format == "fp8-block" else 1, cols)
+    scales = scales.t().contiguous() if weight_format == "fp8-g128" else scales.t()
+    return {"codes": codes.t(), "scales": scales}, values
+
+
+def fp8_tokens(weight_format: str, x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """The left operand's codes, scales and values. Block scales are column-major, as servers make them."""
+    if weight_format == "fp8-channel":
+        return round_to_fp8(x, 1, x.shape[1])
+    codes, scales, values = round_to_fp8(x, 1, FP8_BLOCK)
+    return codes, scales.t().contiguous().t(), values
+
+
+def pack_bitmill_fp8(name: str, dense: torch.Tensor) -> Packed:
+    tensors, values = fp8_weight(weight_format_of(name), dense)
+
+    def bind(x: torch.Tensor, dependent_launch: bool) -> Product:
+        codes, scales, x_values = fp8_tokens(weight_format_of(name), x)
+        fast = accumulates_fast(name)
+        multiply = partial(bitmill.scaled_mm, fast_accumulation=fast, dependent_launch=dependent_launch)
+        return Product(lambda w: multiply(codes, w["codes"], scales, w["scales"], torch.bfloat16), x_values, fast)
+
+    return packed_tensors(values, tensors, bind)
+
+
 def pack_torch_fp8(weight_format: str, dense: torch.Tensor) -> Packed:
     """W8A8. Quantizing and padding x stay outside the timed call, which favours this peer."""
-    by_row = weight_format == "fp8-channel"
-    cols = dense.shape[1] if by_row else FP8_BLOCK
-    codes, scales, values = round_to_fp8(dense, FP8_BLOCK if weight_format == "fp8-block" else 1, cols)
-    scales = scales.t().contiguous() if weight_format == "fp8-g128" else scales.t()  # the strides that cuBLASLt takes
+    tensors, values = fp8_weight(weight_format, dense)
 
     def bind(x: torch.Tensor, fast: bool) -> Product:
-        padded = x if by_row else torch.nn.functional.pad(x, (0, 0, 0, -len(x) % 4))  # block scales need 4 | M
-        x_codes, x_scales, x_values = round_to_fp8(padded, 1, cols)
-        if not by_row:
-            x_scales = x_scales.t().contiguous().t()
+        padding = 0 if weight_format == "fp8-channel" else -len(x) % SCALE_ALIGNMENT
+        codes, scales, x_values = fp8_tokens(weight_format, torch.nn.functional.pad(x, (0, 0, 0, padding)))
         multiply = partial(torch._scaled_mm, out_dtype=torch.bfloat16, use_fast_accum=fast)
-        return Product(lambda w: multiply(x_codes, w["codes"].t(), x_scales, w["scales"]), x_values[: len(x)])
+        return Product(lambda w: multiply(codes, w["codes"], scales, w["scales"]), x_values[: len(x)], fast)
 
-    return packed_tensors(values, {"codes": codes, "scales": scales}, bind)
-
-
-def bitmill_library(weight_format: str) -> Library:
-    return Library("bitmill", partial(pack_bitmill, weight_format), {BITMILL: True, BITMILL_SERIAL: False})
+    return packed_tensors(values, tensors, bind)
 
 
-def torch_libraries(weight_format: str) -> list[Library]:
+def bitmill_library(name: str) -> Library:
+    pack = pack_bitmill_fp8 if is_w8a8(name) else pack_bitmill
+    return Library("bitmill", partial(pack, name), {BITMILL: True, BITMILL_SERIAL: False})
+
+
+def torch_libraries(name: str) -> list[Library]:
     libraries = [Library("dense", pack_dense, {"torch bf16": False})]
-    if weight_format in ("int4-g32", "int4-g128"):
-        group = int(weight_format.removeprefix("int4-g"))
+    if name in ("int4-g32", "int4-g128"):
+        group = int(name.removeprefix("int4-g"))
         libraries.append(Library("weight-only", partial(pack_torch_int4, group), {"torch int4pack": False}))
-    if weight_format.startswith("fp8-"):
+    if name.startswith("fp8-"):
         arms = {"torch W8A8": False}
-        if weight_format == "fp8-channel":  # cuBLASLt has no fast accumulation with block scales
+        if name == "fp8-channel":  # cuBLASLt has no fast accumulation with block scales
             arms["torch W8A8, fast accum."] = True
-        libraries.append(Library("w8a8", partial(pack_torch_fp8, weight_format), arms))
+        libraries.append(Library("w8a8", partial(pack_torch_fp8, name), arms))
+    if is_w8a8(name):
+        pack = partial(pack_torch_fp8, weight_format_of(name))
+        libraries.append(Library("w8a8", pack, {"torch _scaled_mm": accumulates_fast(name)}))
     return libraries

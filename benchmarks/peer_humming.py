@@ -7,14 +7,17 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import torch
 
-from peer_arms import Library, Packed, Product, packed_tensors
+from peer_arms import FP8_BLOCK, Library, Packed, Product, packed_tensors, random_weight, round_to_fp8, token_major
+from peer_results import W8A8_BLOCKS, W8A8_ROWS_FAST, Shape, is_w8a8, peer_kind
 
 # Humming's own loader turns a checkpoint's 128x128 scales into one per row and 128 of K, so those two formats are one.
+# With row scales its FP8 tensor cores sum all of K, which is fast accumulation.
 WEIGHT_CONFIGS: dict[str, dict[str, str | int]] = {
     "int4-g128": {"dtype": "int4", "group_size": 128},
     "int4-g32": {"dtype": "int4", "group_size": 32},
@@ -22,25 +25,52 @@ WEIGHT_CONFIGS: dict[str, dict[str, str | int]] = {
     "fp8-channel": {"dtype": "float8e4m3"},
     "fp8-block": {"dtype": "float8e4m3", "group_size": 128},
     "fp8-g128": {"dtype": "float8e4m3", "group_size": 128},
+    W8A8_ROWS_FAST: {"dtype": "float8e4m3"},
+    W8A8_BLOCKS: {"dtype": "float8e4m3", "group_size": 128, "group_size_n": 128},
 }
-# Its heuristic decides on dependent launch for the first arm. The second turns it on, as it is for bitmill.
-ARMS = {"Humming": False, "Humming, dep. launch": True}
+INPUT_CONFIGS: dict[str, dict[str, str | int]] = {
+    W8A8_ROWS_FAST: {"dtype": "float8e4m3"},
+    W8A8_BLOCKS: {"dtype": "float8e4m3", "group_size": 128},
+}
 
 
-def make_layer(weight_format: str, dense: torch.Tensor) -> tuple[Any, torch.Tensor]:
+@dataclass(frozen=True)
+class Setup:
+    format: str
+    m_major: bool = False  # the order of x's block scales, for which Humming has different kernels
+
+    @property
+    def arms(self) -> dict[str, bool]:
+        """Its heuristic decides on dependent launch for the first. The second turns it on, as it is for bitmill."""
+        name = "Humming, M-major" if self.m_major else "Humming"
+        return {name: False, f"{name}, dep. launch": True}
+
+    @property
+    def compute_config(self) -> str | None:
+        return json.dumps({"use_m_major_input_scale": True}) if self.m_major else None
+
+
+def setups_of(name: str) -> list[Setup]:
+    if name not in WEIGHT_CONFIGS:
+        return []
+    return [Setup(name), Setup(name, m_major=True)] if name == W8A8_BLOCKS else [Setup(name)]
+
+
+def make_layer(name: str, dense: torch.Tensor) -> tuple[Any, torch.Tensor]:
     """A layer that is ready to run, and the values that it holds."""
     from humming.layer import HummingLayer
 
     layer = HummingLayer(
         shape_n=dense.shape[0],
         shape_k=dense.shape[1],
-        weight_config=dict(WEIGHT_CONFIGS[weight_format]),
+        weight_config=dict(WEIGHT_CONFIGS[name]),
+        input_config=dict(INPUT_CONFIGS.get(name, {})),
         pad_n_to_multiple=256,
         pad_k_to_multiple=128,
         torch_dtype=torch.bfloat16,
     ).cuda()
     # Checkpoints' FP4 and FP8 scales are positive, and some of Humming's decoders rely on it.
-    is_integer = weight_format.startswith("int")
+    is_integer = name.startswith("int")
     schema = layer.weight_schema
     tensors = schema.quant_tensor(dense, schema, torch.bfloat16, allow_negative_scale=is_integer)
     values = schema.dequant_tensors(tensors).float()
@@ -49,49 +79,68 @@ def make_layer(weight_format: str, dense: torch.Tensor) -> tuple[Any, torch.Tens
     return layer, values
 
 
-def tuning_for(config: Any, m: int, force_dependent_launch: bool) -> str:
+def tuning_for(setup: Setup, config: Any, m: int, force_dependent_launch: bool) -> str:
     """Humming's own choice for this M. Naming it spares compiling the kernels of every other M."""
     from humming.tune import get_heuristics_config
 
-    tuning = get_heuristics_config(config, shape_m=m)
+    tuning = get_heuristics_config(config, shape_m=m, use_m_major_input_scale=setup.m_major)
     return json.dumps(tuning | {"use_pdl": True} if force_dependent_launch else tuning, sort_keys=True)
 
 
-def pack_humming(weight_format: str, dense: torch.Tensor) -> Packed:
+def inputs_for(setup: Setup, x: torch.Tensor) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+    """The arguments that stand for x, and their values."""
+    if not is_w8a8(setup.format):
+        return {"inputs": x}, x
+    codes, scales, values = round_to_fp8(x, 1, FP8_BLOCK if setup.format == W8A8_BLOCKS else x.shape[1])
+    return {"inputs": codes, "input_scale": token_major(scales) if setup.m_major else scales}, values
+
+
+def pack_humming(setup: Setup, dense: torch.Tensor) -> Packed:
     from humming.forward import humming_forward
 
-    layer, values = make_layer(weight_format, dense)
+    layer, values = make_layer(setup.format, dense)
     names = ("weight", "weight_scale", "weight_scale_2", "zero_point")
     tensors = {name: tensor.data for name in names if (tensor := getattr(layer, name, None)) is not None}
 
     def bind(x: torch.Tensor, force_dependent_launch: bool) -> Product:
-        tuning = tuning_for(layer.humming_config, len(x), force_dependent_launch)
-        forward = partial(humming_forward, layer.humming_config, inputs=x, locks=layer.locks, tuning_config=tuning)
-        return Product(lambda w: forward(**w), x)
+        inputs, x_values = inputs_for(setup, x)
+        forward = partial(
+            humming_forward,
+            layer.humming_config,
+            locks=layer.locks,
+            compute_config=setup.compute_config,
+            tuning_config=tuning_for(setup, layer.humming_config, len(x), force_dependent_launch),
+            **inputs,
+        )
+        return Product(lambda w: forward(**w), x_values, setup.format == W8A8_ROWS_FAST)
 
     return packed_tensors(values, tensors, bind)
 
 
-def humming_library(weight_format: str) -> Library:
-    return Library("weight-only", partial(pack_humming, weight_format), ARMS)
+def humming_libraries(name: str) -> list[Library]:
+    return [Library(peer_kind(name), partial(pack_humming, setup), setup.arms) for setup in setups_of(name)]
 
 
-def compile_kernels(formats: Sequence[str], weights: Sequence[torch.Tensor], ms: Sequence[int]) -> None:
+def compile_kernels(formats: Sequence[str], shapes: Sequence[Shape], ms: Sequence[int]) -> None:
     """Fills Humming's cache on every core. What fails here fails again in its arm, which then gives the reason."""
-    try:
-        from humming.kernel.humming import HummingKernel
-    except Exception:
-        return
+    from humming.kernel.humming import HummingKernel
 
-    def kernels_of(weight_format: str) -> set[tuple[str, str]]:
-        kernels: set[tuple[str, str]] = set()
+    weights = [random_weight(shape) for shape in shapes]
+
+    def kernels_of(name: str) -> set[tuple[str, str | None, str]]:
+        kernels: set[tuple[str, str | None, str]] = set()
         for dense in weights:
             with contextlib.suppress(Exception):
-                config = make_layer(weight_format, dense)[0].humming_config
-                kernels |= {(config.to_str(), tuning_for(config, m, switch)) for m in ms for switch in ARMS.values()}
+                config = make_layer(name, dense)[0].humming_config
+                kernels |= {
+                    (config.to_str(), setup.compute_config, tuning_for(setup, config, m, switch))
+                    for setup in setups_of(name)
+                    for switch in setup.arms.values()
+                    for m in ms
+                }
         return kernels
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for layer_config, tuning in set().union(*pool.map(kernels_of, formats)):
-            pool.submit(HummingKernel.prepare_kernels, layer_config, None, tuning)
-    torch.cuda.synchronize()
+        for kernels in list(pool.map(kernels_of, formats)):
+            for layer_config, compute_config, tuning in kernels:
+                pool.submit(HummingKernel.prepare_kernels, layer_config, compute_config, tuning)

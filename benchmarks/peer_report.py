@@ -5,11 +5,10 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from peer_arms import BITMILL, BITMILL_SERIAL
-from peer_timer import Result
+from peer_results import BITMILL, BITMILL_SERIAL, Result, Shape, peer_kind
 
-Shape = tuple[int, int]
 Times = list[float | None]  # one per shape; None where the arm failed
 
 
@@ -23,13 +22,16 @@ class Comparison:
     stream_gb_per_s: float | None
     results: Sequence[Result]
 
-    def fastest(self, m: int, name: str) -> Times:
-        """Per shape, the best time of the arm, or of the kind of arm, with this name."""
-        chosen = [r for r in self.results if r.m == m and name == (r.kind if name in _KINDS else r.arm)]
+    def fastest(self, m: int, *names: str) -> Times:
+        """Per shape, the best time of the arms, or of the kinds of arm, with these names."""
+        chosen = [r for r in self.results if r.m == m and (r.arm in names or (r.kind in names and r.kind in _KINDS))]
         return [
             min((r.median_us for r in chosen if (r.n, r.k) == shape and r.median_us is not None), default=None)
             for shape in self.shapes
         ]
+
+    def total(self, m: int, *names: str) -> float | None:
+        return _total(self.fastest(m, *names))
 
     def stream(self) -> Times:
         sizes = {(r.n, r.k): r.weight_bytes for r in self.results if r.kind == "bitmill"}
@@ -42,6 +44,17 @@ class Comparison:
 
 
 _KINDS = ("weight-only", "w8a8", "dense")
+
+
+def comparisons_in(document: dict[str, Any]) -> list[Comparison]:
+    """From the JSON of peers.py. A format that was cut short keeps every shape, so that its sums are missing."""
+    results: dict[str, list[Result]] = {}
+    for row in document["results"]:
+        results.setdefault(row["format"], []).append(Result(**{key: row[key] for key in row if key != "format"}))
+    listed = document.get("shapes") or [(row["n"], row["k"]) for row in document["results"]]
+    shapes = list(dict.fromkeys((n, k) for n, k in listed))
+    bandwidth = document["stream_gb_per_s"]
+    return [Comparison(name, shapes, sorted({r.m for r in own}), bandwidth, own) for name, own in results.items()]
 
 
 def _ratio(above: float | None, below: float | None) -> float | None:
@@ -65,13 +78,13 @@ def details(comparison: Comparison) -> str:
     lines = []
     for m in comparison.ms:
         headings = "".join(f"{n}x{k}".rjust(12) for n, k in comparison.shapes)
-        lines += ["", f"{f'{comparison.format}, M={m}':24}{headings}      sum /bitmill spread"]
+        lines += ["", f"{f'{comparison.format}, M={m}':30}{headings}      sum /bitmill spread"]
         own = _total(comparison.fastest(m, BITMILL))
         arms = {result.arm: comparison.fastest(m, result.arm) for result in comparison.results}
         for arm, times in {"stream": comparison.stream(), **arms}.items():
             cells = [_cell(time, 12, ".2f", "failed") for time in times]
             cells += [_cell(_total(times), 9, ".1f"), _cell(_ratio(_total(times), own), 9, ".2f")]
-            lines.append(f"{arm:24}{''.join(cells)}{_cell(comparison.spread(m, arm), 7, '.1%')}")
+            lines.append(f"{arm:30}{''.join(cells)}{_cell(comparison.spread(m, arm), 7, '.1%')}")
     return "\n".join(lines + failures([comparison]))
 
 
@@ -86,16 +99,17 @@ def failures(comparisons: Sequence[Comparison]) -> list[str]:
 
 def summary(comparisons: Sequence[Comparison]) -> str:
     """One line per format and M, summed over the shapes."""
-    lines = ["", "format          M  stream bitmill  serial    peer    W8A8    bf16 peer/bitmill  worst"]
+    lines = ["", "format                    M  stream bitmill  serial    peer    W8A8    bf16 peer/bitmill  worst"]
     for comparison in comparisons:
         for m in comparison.ms:
-            own, serial, peer, *others = (comparison.fastest(m, name) for name in (BITMILL, BITMILL_SERIAL, *_KINDS))
+            names = BITMILL, BITMILL_SERIAL, peer_kind(comparison.format), "w8a8", "dense"
+            own, serial, peer, *others = (comparison.fastest(m, name) for name in names)
             cells = [_cell(_total(times), 8, ".1f") for times in (comparison.stream(), own, serial, peer, *others)]
             cells.append(_cell(_ratio(_total(peer), _total(own)), 13, ".2f"))
             cells.append(_cell(_largest(map(_ratio, serial, peer)), 7, ".2f"))
-            lines.append(f"{comparison.format:12}{m:5}{''.join(cells)}")
+            lines.append(f"{comparison.format:22}{m:5}{''.join(cells)}")
     legend = (
-        "Microseconds, summed over the shapes. serial: bitmill with dependent launch off. peer: the best weight-only "
-        "peer of each shape. worst: the largest serial/peer of any shape."
+        "Microseconds, summed over the shapes. serial: bitmill with dependent launch off. peer: for each shape, the "
+        "best peer that does the same work. worst: the largest serial/peer of any shape."
     )
     return "\n".join([*lines, *textwrap.wrap(legend, 85), *failures(comparisons)])

@@ -5,33 +5,24 @@ from __future__ import annotations
 import math
 import random
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 
-from peer_arms import Kind, Library, Packed, Product
+from peer_arms import Library, Packed, Product
+from peer_results import Result, reason_of
 
-CHAIN_BYTES = 2 << 30  # long enough that the graph's own launch adds under 1%
+# A chain ends at either amount, which is long enough that the graph's own launch adds under 1%.
+CHAIN_BYTES = 2 << 30
+CHAIN_FLOP = 10**12
+MIN_CALLS = 2
 MAX_CALLS = 256
 
-
-@dataclass
-class Result:
-    """One arm at one shape and M. It has either times, in microseconds per call, or an error."""
-
-    arm: str
-    kind: Kind
-    n: int
-    k: int
-    m: int
-    weight_bytes: int | None = None
-    median_us: float | None = None
-    low_us: float | None = None
-    high_us: float | None = None
-    error: str | None = None
+# Is told which library is about to run at which M, or with no M to pack. Returns why it must not, if it must not.
+Gate = Callable[[Library, int | None], str | None]
 
 
 class GpuLostError(Exception):
@@ -51,24 +42,30 @@ def failure_goes_to(results: Sequence[Result]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        reason = f"{type(error).__name__}: {' '.join(str(error).split())}"[:600]
+        reason = reason_of(error)
         for result in results:
             result.error = reason
         try:
             torch.cuda.synchronize()
         except RuntimeError:
-            arm = results[0].arm
-            raise GpuLostError(f"{arm} left the GPU unusable ({reason}); run again with --skip '{arm}'") from error
+            raise GpuLostError(f"{results[0].arm} left the GPU unusable ({reason})") from error
 
 
-def check(y: torch.Tensor, x: torch.Tensor, values: torch.Tensor) -> None:
+def checker(product: Product, values: torch.Tensor) -> Callable[[torch.Tensor], None]:
     """Loose enough for any library's rounding, bf16 partial sums included, yet one lost group of K fails it."""
-    x = x.float()
+    x = product.x.float()
     expected = x @ values.t()
     allowed = 2**-6 * expected.abs() + 2**-4 * (x.square() @ values.square().t()).sqrt()
-    wrong = int((~((y[: len(x)].float() - expected).abs() <= allowed)).sum())
-    if wrong:
-        raise ArithmeticError(f"{wrong} of {expected.numel()} outputs are wrong")
+    if product.fast_accumulation:  # thousands of sums with 13 bits each, at the worst of 10^8 outputs
+        allowed *= 2
+
+    def check(y: torch.Tensor) -> None:
+        error = (y[: len(x)] - expected).abs_()
+        if not (right := error <= allowed).all():
+            count, worst = int((~right).sum()), float((error / allowed).max())
+            raise ArithmeticError(f"{count} of {right.numel()} outputs are wrong, by up to {worst:.3g} tolerances")
+
+    return check
 
 
 def l2_bytes() -> int:
@@ -79,9 +76,15 @@ def cold_copies(packed: Packed) -> list[Any]:
     return [packed.copy() for _ in range(min(MAX_CALLS, math.ceil(CHAIN_BYTES / packed.nbytes)))]
 
 
+def chain_calls(m: int, n: int, k: int) -> int:
+    """At most; no chain is longer than its weight has copies."""
+    return max(MIN_CALLS, math.ceil(CHAIN_FLOP / (2 * m * n * k)))
+
+
 def checked_chain(packed: Packed, copies: Sequence[Any], product: Product) -> Chain:
     """No copy is read twice: a kernel's cache hints could keep part of it in the L2 through a whole rotation."""
-    check(product.call(copies[-1]), product.x, packed.values)  # also compiles and loads what the capture will need
+    check = checker(product, packed.values)
+    check(product.call(copies[-1]))  # also compiles and loads what the capture will need
     graph = torch.cuda.CUDAGraph()
     torch.cuda.synchronize()
     graph.capture_begin(capture_error_mode="relaxed")
@@ -92,7 +95,7 @@ def checked_chain(packed: Packed, copies: Sequence[Any], product: Product) -> Ch
         graph.capture_end()
     y.fill_(math.nan)
     graph.replay()
-    check(y, product.x, packed.values)
+    check(y)
     return Chain(graph, len(copies), (copies, product, y))
 
 
@@ -120,23 +123,47 @@ def time_interleaved(timed: Sequence[tuple[Result, Chain]], rounds: int) -> None
         result.low_us, result.median_us, result.high_us = statistics.quantiles(samples, method="inclusive")
 
 
-def compare(libraries: Sequence[Library], dense: torch.Tensor, xs: Sequence[torch.Tensor], rounds: int) -> list[Result]:
-    """The current stream must not be the default one, which cannot be captured."""
+def prepare_gpu() -> None:
+    torch.set_float32_matmul_precision("high")  # for the references: TF32 errs by a hundredth of the tolerance
+    torch.cuda.set_stream(torch.cuda.Stream())  # the default stream cannot be captured
+
+
+def compare(
+    libraries: Sequence[Library],
+    dense: torch.Tensor,
+    ms: Sequence[int],
+    rounds: int,
+    gate: Gate = lambda _library, _m: None,
+    before_timing: Callable[[], None] = lambda: None,
+) -> list[Result]:
+    """Needs `prepare_gpu`. Each M has its own rounds, smallest first: a large M's power draw slows what follows."""
     n, k = dense.shape
-    results: list[Result] = []
-    timed: list[tuple[Result, Chain]] = []
+    results = {(arm, m): Result(arm, lib.kind, n, k, m) for lib in libraries for m in ms for arm in lib.arms}
+
+    def admit(library: Library, m: int | None) -> list[Result]:
+        own = [results[arm, each] for arm in library.arms for each in (ms if m is None else [m])]
+        excuse = gate(library, m)
+        for result in own:
+            result.error = excuse
+        return [] if excuse else own
+
+    ready: list[tuple[Library, Packed, list[Any]]] = []
     for library in libraries:
-        cases = [(Result(arm, library.kind, n, k, len(x)), x) for x in xs for arm in library.arms]
-        own = [result for result, _ in cases]
-        results += own
-        with failure_goes_to(own):
-            packed = library.pack(dense)
-            copies = cold_copies(packed)
-        for result, x in cases:
-            if result.error is None:
+        if own := admit(library, None):
+            with failure_goes_to(own):
+                packed = library.pack(dense)
+                ready.append((library, packed, cold_copies(packed)))
+
+    for m in sorted(ms):
+        x = torch.randn(m, k, device=dense.device).bfloat16()
+        timed: list[tuple[Result, Chain]] = []
+        for library, packed, copies in ready:
+            for result in admit(library, m):
                 result.weight_bytes = packed.nbytes
                 with failure_goes_to([result]):
-                    timed.append((result, checked_chain(packed, copies, packed.bind(x, library.arms[result.arm]))))
-    if timed:
-        time_interleaved(timed, rounds)
-    return results
+                    product = packed.bind(x, library.arms[result.arm])
+                    timed.append((result, checked_chain(packed, copies[: chain_calls(m, n, k)], product)))
+        before_timing()
+        if timed:
+            time_interleaved(timed, rounds)
+    return list(results.values())
