@@ -1,10 +1,11 @@
 // Fits the cost model's coefficients to a sweep, and reports the model's regret. It needs no GPU.
 //
-//   bitmill_fit_cost DEVICE PASSES [stream|tile|portable] < sweep.csv
+//   bitmill_fit_cost DEVICE PASSES [stream|tile|portable|batch] < sweep.csv
 //
 // The input is bitmill_sweep's output, from a GPU like the named DEVICE. A schedule's time is the mean of its rows,
 // so sweep with dependent launch both on and off: a real model's calls follow both kinds of kernel.
 // It fits one family of kernels, by default the stream kernels, and prints that family's coefficients in their order.
+// "batch" is the stream kernels above 16 tokens, and takes a sweep of a build for compute_80.
 // With 0 passes it only reports on the current ones.
 #include <algorithm>
 #include <array>
@@ -37,10 +38,12 @@ struct Family {
 Family family_named(const std::string& name) {
   constexpr size_t kTile = offsetof(plan::Coefficients, tile) / sizeof(double);
   constexpr size_t kPortable = offsetof(plan::Coefficients, portable) / sizeof(double);
+  constexpr size_t kBatch = offsetof(plan::Coefficients, batch) / sizeof(double);
   if (name == "stream") return {0, kTile};
   if (name == "tile") return {kTile, kPortable};
-  if (name == "portable") return {kPortable, Values().size()};
-  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile or portable");
+  if (name == "portable") return {kPortable, kBatch};
+  if (name == "batch") return {kBatch, Values().size()};
+  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile, portable or batch");
 }
 
 using Predict = std::function<double(const plan::Coefficients&)>;
@@ -52,6 +55,8 @@ Predict model_of(const std::string& name, const std::string& schedule, const pla
   std::istringstream(name) >> format >> n >> k >> m;
   const std::string stored = format.substr(format.find(':') + 1);
   const Layout layout = make_layout(parse_format(stored, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE), n, k);
+  if (!format.starts_with("w8a8") && stored != format)
+    throw std::runtime_error(format + " includes the quantizer's time; leave it out");
   if (format.starts_with("w8a8")) {
     const plan::ScaledProblem problem{.m = m,
                                       .n = n,
@@ -98,6 +103,7 @@ Cases read_cases(const plan::Device& device) {
     char comma = 0;
     double us = 0;
     std::istringstream(line.substr(quote + 1)) >> std::quoted(schedule) >> comma >> us;
+    if (!schedule.starts_with("tile=") || schedule.find("body=") != std::string::npos) continue;  // not one kernel
     times[{name, schedule}].push_back(us);
   }
 
@@ -192,10 +198,15 @@ void report(const Cases& cases, const Values& values, const Family& family) {
 int main(int argc, char** argv) {
   try {
     if (argc != 3 && argc != 4) {
-      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|portable] < sweep.csv");
+      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|portable|batch] < sweep.csv");
     }
     const Family family = family_named(argc == 4 ? argv[3] : "stream");
-    const Cases cases = read_cases(plan::named_device(argv[1]));
+    plan::Device device = plan::named_device(argv[1]);
+    if (argc == 4 && std::string(argv[3]) == "batch") {
+      device.code_target = 80;
+      device.has_warpgroups = false;
+    }
+    const Cases cases = read_cases(device);
     if (cases.empty()) throw std::runtime_error("the input has no timings; pass the output of bitmill_sweep");
     report(cases, fit(cases, std::stoi(argv[2]), family), family);
     return 0;

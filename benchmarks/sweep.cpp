@@ -5,6 +5,8 @@
 // "on" and "off" are dependent launch. A number as SCHEDULE stands for that many of the planner's best candidates,
 // and 20:tile=1 for the best 20 of those that agree with tile=1.
 // A FORMAT such as w8a8:fp8-block times scaled_mm, and w8a8-fast:fp8-channel does so with fast accumulation.
+// With fp8: or fp8-fast: in their place, it times matmul with FP8 activations. The SCHEDULE "dense" is bf16 cuBLASLt.
+// A line "shared BYTES" limits the later lines' candidates to that much shared memory, and "fp16" sets their type.
 // The output is CSV.
 #include <bitmill/bitmill.h>
 
@@ -47,14 +49,27 @@ Weight random_weight(const bitmill_weight_spec& spec) {
 struct Subject {
   bitmill_weight_spec spec;
   bool scaled_mm, fast_accumulation;
+  int64_t activations;
+  bitmill_dtype dtype;
+  int32_t most_shared_bytes;
+};
+
+// What earlier lines have set.
+struct Settings {
+  bitmill_dtype dtype = BITMILL_BF16;
+  int32_t most_shared_bytes = INT32_MAX;
 };
 
 // `format` must outlive the result.
-Subject read_subject(const std::string& format, int64_t n, int64_t k) {
-  const bool fast = format.starts_with("w8a8-fast:");
-  const bool scaled_mm = fast || format.starts_with("w8a8:");
-  const char* name = format.c_str() + (scaled_mm ? format.find(':') + 1 : 0);
-  return {{sizeof(bitmill_weight_spec), name, n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE}, scaled_mm, fast};
+Subject read_subject(const std::string& format, int64_t n, int64_t k, const Settings& settings) {
+  const char* name = format.c_str() + (format.find(':') + 1);  // no colon counts as -1
+  const bool quantizes = format.starts_with("fp8:") || format.starts_with("fp8-fast:");
+  return {.spec = {sizeof(bitmill_weight_spec), name, n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE},
+          .scaled_mm = format.starts_with("w8a8"),
+          .fast_accumulation = format.find("-fast:") != std::string::npos,
+          .activations = quantizes ? BITMILL_ACTIVATIONS_FP8 : BITMILL_ACTIVATIONS_AS_GIVEN,
+          .dtype = settings.dtype,
+          .most_shared_bytes = settings.most_shared_bytes};
 }
 
 struct Request {
@@ -74,13 +89,19 @@ std::vector<std::string> schedules_of(const Request& request, const Subject& sub
   problem.workspace_bytes = SIZE_MAX;
   problem.operation = subject.scaled_mm ? BITMILL_OPERATION_SCALED_MM : BITMILL_OPERATION_MATMUL;
   problem.fast_accumulation = subject.fast_accumulation ? 1 : 0;
+  problem.activations = subject.activations;
+  problem.dtype = subject.dtype;
+  size_t count = 0;
+  check(bitmill_explain(&problem, nullptr, 0, &count));
   bitmill_plan blank{};
   blank.size = sizeof(blank);
-  std::vector<bitmill_plan> plans(std::stoul(request.schedule), blank);
-  size_t count = 0;
+  std::vector<bitmill_plan> plans(count, blank);
   check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
   std::vector<std::string> schedules;
-  for (size_t i = 0; i < std::min(count, plans.size()); ++i) schedules.emplace_back(plans[i].schedule);
+  for (const bitmill_plan& plan : plans) {
+    if (schedules.size() == std::stoul(request.schedule)) break;
+    if (plan.shared_bytes <= subject.most_shared_bytes) schedules.emplace_back(plan.schedule);
+  }
   return schedules;
 }
 
@@ -101,22 +122,33 @@ std::vector<Request> read_requests(std::istream& words, const Subject& subject) 
   return requests;
 }
 
-void run_line(const std::string& line) {
+void run_line(const std::string& line, Settings& settings) {
   std::istringstream words(line);
   std::string format;
   int64_t n = 0;
   int64_t k = 0;
   int32_t rounds = 0;
-  if (!(words >> format >> n >> k >> rounds)) throw std::runtime_error("a line must start with FORMAT N K ROUNDS");
-  const Subject subject = read_subject(format, n, k);
+  words >> format;
+  if (format == "shared" && words >> settings.most_shared_bytes) return;
+  if (format == "fp16") {
+    settings.dtype = BITMILL_F16;
+    return;
+  }
+  if (!(words >> n >> k >> rounds)) throw std::runtime_error("a line must start with FORMAT N K ROUNDS");
+  const Subject subject = read_subject(format, n, k, settings);
   const std::vector<Request> requests = read_requests(words, subject);
 
   std::vector<bitmill_arm> arms;
   arms.reserve(requests.size());
   for (const Request& request : requests) {
-    arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL, BITMILL_BF16,
-                    std::stoll(request.m), request.schedule.c_str(), request.launch == "off" ? 1 : 0,
-                    subject.fast_accumulation ? 1 : 0});
+    const int64_t m = std::stoll(request.m);
+    if (request.schedule == "dense") {
+      arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_DENSE, BITMILL_BF16, m, nullptr, 0, 0, 0});
+      continue;
+    }
+    arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL, subject.dtype,
+                    m, request.schedule.c_str(), request.launch == "off" ? 1 : 0, subject.fast_accumulation ? 1 : 0,
+                    subject.activations});
   }
   bitmill_timing blank{};
   blank.size = sizeof(blank);
@@ -139,7 +171,8 @@ void run_line(const std::string& line) {
 int main() {
   try {
     std::cout << "format,n,k,m,dependent_launch,schedule,us\n";
-    for (std::string line; std::getline(std::cin, line);) run_line(line);
+    Settings settings;
+    for (std::string line; std::getline(std::cin, line);) run_line(line, settings);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "bitmill_sweep: " << error.what() << '\n';

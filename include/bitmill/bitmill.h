@@ -167,6 +167,16 @@ BITMILL_API bitmill_status bitmill_weight_dequantize(const bitmill_weight* weigh
 
 /* ---- Products ---- */
 
+/* What bitmill_matmul does to x first. */
+enum {
+  BITMILL_ACTIVATIONS_AS_GIVEN = 0,
+  /* The rest quantize it as bitmill_quantize_activations does, and need an FP8 weight. This one gives x a scale per
+   * 128 columns if the weight's format has groups or blocks, and else one per token. */
+  BITMILL_ACTIVATIONS_FP8 = 1,
+  BITMILL_ACTIVATIONS_FP8_PER_TOKEN = 2,
+  BITMILL_ACTIVATIONS_FP8_PER_128 = 3
+};
+
 typedef struct bitmill_matmul_options {
   size_t size;
   const bitmill_matrix* bias; /* [1, N], of x's type */
@@ -178,6 +188,11 @@ typedef struct bitmill_matmul_options {
   /* Forces some or all of a GPU schedule, as in "rows=64,k_split=4". The planner chooses the rest. */
   const char* schedule;
   int64_t no_dependent_launch; /* nonzero: start only after the stream's previous kernel has ended */
+  /* On a GPU, FP8 activations need a workspace; see bitmill_fp8_workspace_bytes. Where FP8 tensor cores would gain
+   * nothing, each code times its scale is rounded once to x's type, and 16-bit ones multiply that. */
+  int64_t activations;
+  const bitmill_matrix* activation_scale; /* F32 [1, 1], with BITMILL_ACTIVATIONS_FP8: a static scale for all of x */
+  int64_t fast_accumulation;              /* with FP8 activations, as in bitmill_scaled_mm_options */
 } bitmill_matmul_options;
 
 /* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
@@ -188,6 +203,14 @@ BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill
 
 /* The most workspace that any plan uses for an M up to max_m. Products also run with less, or none. */
 BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
+
+/* The same with FP8 activations, whose room a product cannot do without. */
+BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
+
+/* With a nonzero `use`, loads cuBLASLt for a GPU, or fails with BITMILL_UNSUPPORTED. From then on the planner weighs it
+ * for bitmill_scaled_mm and, on GPUs other than Hopper, for bitmill_matmul on a BF16 copy of the weight, for which
+ * bitmill_workspace_bytes then makes room. Without this, only the schedule "cublaslt=1" loads and runs it. */
+BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);
 
 /* ---- FP8 products on unpacked tensors (W8A8) ----
  *
@@ -245,8 +268,9 @@ typedef struct bitmill_problem {
   /* For bitmill_scaled_mm, `weight` gives N, K and the kind of scales, as "fp8-tensor", "fp8-channel" or "fp8-block",
    * and `dtype` is y's. */
   int64_t operation;
-  int64_t fast_accumulation; /* bitmill_scaled_mm only */
+  int64_t fast_accumulation; /* with FP8 activations only */
   int64_t unaligned;         /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
+  int64_t activations;       /* as in bitmill_matmul_options; a static scale plans as one per token */
 } bitmill_problem;
 
 typedef struct bitmill_plan {
@@ -285,7 +309,8 @@ typedef struct bitmill_arm {
   int64_t m;
   const char* schedule;
   int64_t no_dependent_launch;
-  int64_t fast_accumulation; /* BITMILL_ARM_SCALED_MM only */
+  int64_t fast_accumulation; /* with FP8 activations only */
+  int64_t activations;       /* BITMILL_ARM_MATMUL only, as in bitmill_matmul_options */
 } bitmill_arm;
 
 typedef struct bitmill_timing {

@@ -2,6 +2,8 @@
 #include <charconv>
 
 #include "api/boundary.hpp"
+#include "api/fp8_activations.hpp"
+#include "api/routes.hpp"
 #include "api/weight.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
@@ -11,16 +13,17 @@
 namespace bitmill::api {
 namespace {
 
-const plan::Device& find_device(std::string_view name) {
+// The N of "cuda:N", or -1.
+int ordinal_in(std::string_view name) {
   constexpr std::string_view kPrefix = "cuda:";
-  if (name.starts_with(kPrefix)) {
-    int ordinal = -1;
-    const char* end = name.data() + name.size();
-    if (std::from_chars(name.data() + kPrefix.size(), end, ordinal).ptr == end && ordinal >= 0) {
-      return gpu::describe(ordinal);
-    }
-  }
-  return plan::named_device(name);
+  int ordinal = -1;
+  const char* end = name.data() + name.size();
+  return name.starts_with(kPrefix) && std::from_chars(name.data() + kPrefix.size(), end, ordinal).ptr == end ? ordinal
+                                                                                                             : -1;
+}
+
+size_t fp8_bytes(const plan::Problem& problem) {
+  return problem.fp8 ? Fp8Activations::bytes(problem.m, problem.layout.k) : 0;
 }
 
 plan::Problem read_problem(const bitmill_problem& given) {
@@ -31,17 +34,30 @@ plan::Problem read_problem(const bitmill_problem& given) {
     reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
   }
   const Layout layout = read_spec(given.weight, "problem->weight");
-  return {.layout = layout,
-          .m = given.m,
-          .activations = plan::activations_of(given.dtype),
-          .device = &find_device(&required(given.device, "problem->device")),
-          .workspace_bytes = given.workspace_bytes,
-          .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
-          .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0)};
+  const std::string_view device = &required(given.device, "problem->device");
+  const int ordinal = ordinal_in(device);
+  plan::Problem problem{
+      .layout = layout,
+      .m = given.m,
+      .activations = plan::activations_of(given.dtype),
+      .device = ordinal >= 0 ? &gpu::describe(ordinal) : &plan::named_device(device),
+      .workspace_bytes = given.workspace_bytes,
+      .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
+      .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0),
+      .cublaslt = given.m == 1 || layout.n % kernels::kVectorCols == 0 ? cublaslt_on(ordinal) : plan::Cublaslt::unfit};
+  if (given.operation != BITMILL_OPERATION_MATMUL) {
+    if (given.activations != 0) reject("activations is ", given.activations, ", and only matmul has it; leave it out");
+  } else if (const auto fp8 = read_activations(layout, given.activations, nullptr, given.fast_accumulation)) {
+    problem.fp8 = fp8->summing;
+    problem.x_has_boxes = true;
+    problem.workspace_bytes -= std::min(problem.workspace_bytes, fp8_bytes(problem));
+  }
+  return problem;
 }
 
 plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_problem& given) {
   const Layout& layout = problem.layout;
+  const bool cublaslt_has_scales = layout.format.sharing == Sharing::tensor || problem.device->capability == 90;
   return {.m = problem.m,
           .n = layout.n,
           .k = layout.k,
@@ -50,7 +66,8 @@ plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_pro
           .has_boxes = given.unaligned == 0 && layout.k % kernels::kVectorBytes == 0,
           .fast_accumulation = given.fast_accumulation != 0,
           .device = problem.device,
-          .forced = problem.forced};
+          .forced = problem.forced,
+          .cublaslt = cublaslt_has_scales ? problem.cublaslt : plan::Cublaslt::unfit};
 }
 
 std::vector<plan::Plan> find_candidates(const plan::Problem& problem, const bitmill_problem& given) {
@@ -58,7 +75,6 @@ std::vector<plan::Plan> find_candidates(const plan::Problem& problem, const bitm
   if (given.operation != BITMILL_OPERATION_MATMUL) {
     reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
   }
-  if (given.fast_accumulation != 0) reject("fast_accumulation is set, and only scaled_mm has it; leave it out");
   return plan::candidates(problem);
 }
 
@@ -66,18 +82,19 @@ bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
   const plan::Geometry& geometry = plan.geometry;
   bitmill_plan result{};
   write_text(result.schedule, plan::to_text(plan.schedule));
-  write_text(result.kernel, kernels::kernel_name(geometry.kernel));
+  const char* library = geometry.kernel == kernels::kDequantizeKernel ? "dequantize+cublaslt" : "cublaslt";
+  write_text(result.kernel, plan.schedule.cublaslt == 1 ? library : kernels::kernel_name(geometry.kernel));
   write_text(result.chosen_by, problem.forced == plan::Schedule{} ? "cost model" : "caller");
   write_text(result.bound, plan.cost.bound);
   result.blocks = geometry.blocks;
   result.threads = geometry.threads;
   result.shared_bytes = static_cast<int32_t>(geometry.shared_bytes);
   result.blocks_per_sm = geometry.blocks_per_sm;
-  const int64_t turns =
-      geometry.row_blocks * geometry.token_blocks * plan.schedule.k_blocks;  // a block may take several
+  // A block may take several.
+  const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(plan.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = plan.cost.us;
-  result.workspace_bytes = geometry.workspace_bytes;
+  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem);
   return result;
 }
 

@@ -2,10 +2,12 @@
 #include "cpu/matmul.hpp"
 
 #include "api/boundary.hpp"
+#include "api/matmul_launches.hpp"
+#include "api/routes.hpp"
 #include "api/weight.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
-#include "plan/launches.hpp"
+#include "plan/cublaslt_plans.hpp"
 
 namespace bitmill::api {
 namespace {
@@ -42,17 +44,20 @@ void check_like_x(const bitmill_matrix& matrix, const char* name, int64_t rows, 
 }
 
 void check_output_is_apart(const bitmill_matrix& output, const char* name, const plan::Call& call,
-                           const bitmill_weight& weight) {
+                           const bitmill_weight& weight, const bitmill_matrix* activation_scale) {
   const auto check = [&](const bitmill_matrix& input, const char* input_name) {
     if (overlap(output, input)) reject(name, " overlaps ", input_name, " in memory; give ", name, " memory of its own");
   };
   check(call.x, "x");
   check(weight.bytes(), "the weight");
   if (call.bias != nullptr) check(*call.bias, "bias");
+  if (activation_scale != nullptr) check(*activation_scale, "activation_scale");
   if (&output != &call.y) check(call.y, "y");
 }
 
-void check_workspace(const bitmill_matmul_options& options, const plan::Call& call, const bitmill_weight& weight) {
+// Only the first `bytes` need be apart from the operands.
+void check_workspace(const bitmill_matmul_options& options, size_t bytes, const plan::Call& call,
+                     const bitmill_weight& weight) {
   if (options.workspace_bytes == 0) return;
   if (options.workspace == nullptr) {
     reject("workspace is NULL and workspace_bytes is ", options.workspace_bytes, "; pass the memory, or 0 bytes");
@@ -60,30 +65,36 @@ void check_workspace(const bitmill_matmul_options& options, const plan::Call& ca
   if (reinterpret_cast<uintptr_t>(options.workspace) % kernels::kVectorBytes != 0) {
     reject("workspace is at ", options.workspace, "; it must be 16-byte aligned");
   }
-  const size_t usable = std::min(options.workspace_bytes, plan::kMaxWorkspaceBytes);
-  check_output_is_apart(byte_range(options.workspace, usable, weight.device), "workspace", call, weight);
+  const bitmill_matrix usable = byte_range(options.workspace, std::min(options.workspace_bytes, bytes), weight.device);
+  check_output_is_apart(usable, "workspace", call, weight, options.activation_scale);
 }
 
-void launch_on_gpu(const bitmill_weight& weight, const plan::Call& call, const bitmill_matmul_options& options,
-                   const plan::Schedule& forced) {
-  const plan::Device& device = gpu::describe(weight.device);
+void run_on_gpu(const bitmill_weight& weight, const plan::Call& call, const bitmill_matmul_options& options,
+                const plan::Schedule& forced, const std::optional<Fp8Activations>& fp8) {
+  const size_t fp8_bytes = fp8 ? Fp8Activations::bytes(call.x.rows, call.x.cols) : 0;
+  if (options.workspace_bytes < fp8_bytes) {
+    reject("workspace_bytes is ", options.workspace_bytes, ", and FP8 activations need ", fp8_bytes,
+           " for this x; size the workspace with bitmill_fp8_workspace_bytes");
+  }
+  const bool fits_cublaslt = plan::fits_cublaslt(call.bias, call.y);
   const plan::Problem problem{.layout = weight.layout,
                               .m = call.x.rows,
                               .activations = plan::activations_of(call.x.dtype),
-                              .device = &device,
-                              .workspace_bytes = options.workspace_bytes,
+                              .device = &gpu::describe(weight.device),
+                              .workspace_bytes = options.workspace_bytes - fp8_bytes,
                               .forced = forced,
-                              .x_has_boxes = plan::has_boxes(call.x, sizeof(uint16_t))};
+                              .x_has_boxes = fp8 || plan::has_boxes(call.x, sizeof(uint16_t)),
+                              .cublaslt = fits_cublaslt ? cublaslt_on(weight.device) : plan::Cublaslt::unfit,
+                              .fp8 = fp8 ? std::optional(fp8->summing) : std::nullopt};
   const plan::Plan plan = plan::choose(problem);
-  if (plan.schedule.tile == 1)
-    return gpu::launch(weight.device, plan::tile_launch(problem, plan, call), options.stream);
-  if (plan.geometry.workspace_bytes > 0) gpu::check_pointer(weight.device, call.workspace, "workspace");
-  for (int64_t token = 0; token < problem.m; token += plan::kMaxTokensPerLaunch) {
-    const kernels::Launch launch = plan::stream_launch(problem, plan, call, token);
-    gpu::launch(weight.device, launch, options.stream);
-    if (const auto sum = plan::sum_launch(problem, call, launch, token))
-      gpu::launch(weight.device, *sum, options.stream);
+  if (fp8_bytes + plan.geometry.workspace_bytes > 0) {
+    gpu::check_pointer(weight.device, call.workspace, "workspace");
+    check_workspace(options, fp8_bytes + std::max(plan.geometry.workspace_bytes, plan::kMaxWorkspaceBytes), call,
+                    weight);
   }
+  GpuCall on{weight.device, options.stream, call, fp8, call.workspace};
+  on.call.workspace = static_cast<std::byte*>(call.workspace) + fp8_bytes;
+  launch_matmul(on, problem, plan);
 }
 
 void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill_matrix& y,
@@ -93,19 +104,33 @@ void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill
   check_writable(y, "y");
   if (options.bias != nullptr) check_like_x(checked_matrix(options.bias, "bias"), "bias", 1, x, weight);
   const plan::Call call{weight.data, x, options.bias, y, options.workspace, options.no_dependent_launch == 0};
-  check_output_is_apart(y, "y", call, weight);
-  check_workspace(options, call, weight);
+  const auto fp8 =
+      read_activations(weight.layout, options.activations, options.activation_scale, options.fast_accumulation);
+  if (options.activation_scale != nullptr) check_device(*options.activation_scale, "activation_scale", weight);
+  check_output_is_apart(call.y, "y", call, weight, options.activation_scale);
+  check_workspace(options, plan::kMaxWorkspaceBytes, call, weight);
   const plan::Schedule forced = plan::parse_schedule(options.schedule != nullptr ? options.schedule : "");
   if (weight.device == BITMILL_CPU && forced != plan::Schedule{}) {
     reject("schedule is \"", options.schedule, "\" and the weight is on the CPU, which has none; leave it out");
   }
 
   if (x.rows == 0) return;
-  if (weight.device == BITMILL_CPU) {
-    cpu::matmul(weight.layout, weight.data, x, options.bias, y);
-  } else {
-    launch_on_gpu(weight, call, options, forced);
-  }
+  if (weight.device != BITMILL_CPU) return run_on_gpu(weight, call, options, forced, fp8);
+  if (fp8) return fp8_matmul_on_cpu(*fp8, weight.layout, weight.data, x, options.bias, y);
+  cpu::matmul(weight.layout, weight.data, x, options.bias, y);
+}
+
+bitmill_status find_workspace_bytes(const bitmill_weight* weight, int64_t max_m, int64_t activations, size_t* bytes) {
+  return guarded([&] {
+    const bitmill_weight& known = required(weight, "weight");
+    size_t& result = required(bytes, "bytes");
+    if (max_m < 0 || max_m > plan::kMaxTokens) reject("max_m is ", max_m, "; it must be from 0 to ", plan::kMaxTokens);
+    const bool fp8 = read_activations(known.layout, activations, nullptr, 0).has_value();
+    result = 0;
+    if (known.device == BITMILL_CPU) return;
+    result = plan::workspace_bytes(known.layout, gpu::describe(known.device), max_m, cublaslt_on(known.device)) +
+             (fp8 ? Fp8Activations::bytes(max_m, known.layout.k) : 0);
+  });
 }
 
 }  // namespace
@@ -124,11 +149,9 @@ bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* wei
 }
 
 bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes) {
-  using namespace bitmill;
-  return api::guarded([&] {
-    const bitmill_weight& known = api::required(weight, "weight");
-    size_t& result = api::required(bytes, "bytes");
-    if (max_m < 0 || max_m > plan::kMaxTokens) reject("max_m is ", max_m, "; it must be from 0 to ", plan::kMaxTokens);
-    result = known.device == BITMILL_CPU ? 0 : plan::workspace_bytes(known.layout, gpu::describe(known.device), max_m);
-  });
+  return bitmill::api::find_workspace_bytes(weight, max_m, BITMILL_ACTIVATIONS_AS_GIVEN, bytes);
+}
+
+bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes) {
+  return bitmill::api::find_workspace_bytes(weight, max_m, BITMILL_ACTIVATIONS_FP8, bytes);
 }

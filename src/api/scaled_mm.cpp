@@ -2,12 +2,14 @@
 #include <optional>
 
 #include "api/boundary.hpp"
+#include "api/routes.hpp"
 #include "api/w8a8.hpp"
 #include "base/integers.hpp"
 #include "base/matrix.hpp"
 #include "cpu/w8a8.hpp"
 #include "cuda/gpu.hpp"
 #include "format/elements.hpp"
+#include "plan/cublaslt_plans.hpp"
 #include "plan/launches.hpp"
 #include "plan/scaled_planner.hpp"
 
@@ -63,8 +65,23 @@ void check_output(const ScaledOperands& operands) {
   require_shape(bias, "bias", 1, y.cols, "[1, N]");
 }
 
+// As run_plans takes it.
+bool launch_one_plan(const ScaledOperands& operands, const bitmill_scaled_mm_options& options,
+                     const plan::ScaledProblem& problem, const plan::Plan& plan) {
+  const int device = operands.y.device;
+  if (plan.schedule.cublaslt != 1) {
+    launch_w8a8(device, plan::scaled_launch(problem, plan, operands), options.no_dependent_launch == 0, options.stream);
+    return true;
+  }
+  const gpu::CublasltProduct product{operands.a,    operands.w, operands.y,
+                                     operands.bias, &operands,  problem.fast_accumulation};
+  // Asked again, because a body's or a remainder's scales lie differently from the whole call's.
+  return plan::fits_cublaslt(operands, *problem.device) && gpu::launch_cublaslt(device, product, options.stream);
+}
+
 void launch_on_gpu(const ScaledOperands& operands, const bitmill_scaled_mm_options& options,
                    const plan::Schedule& forced) {
+  const plan::Device& device = gpu::describe(operands.y.device);
   const int64_t k = operands.a.cols;
   const bool whole_vectors = k > 0 && k % kernels::kVectorBytes == 0;
   const plan::ScaledProblem problem{
@@ -75,10 +92,16 @@ void launch_on_gpu(const ScaledOperands& operands, const bitmill_scaled_mm_optio
       .output = plan::activations_of(operands.y.dtype),
       .has_boxes = whole_vectors && plan::has_boxes(operands.a, 1) && plan::has_boxes(operands.w, 1),
       .fast_accumulation = options.fast_accumulation != 0,
-      .device = &gpu::describe(operands.y.device),
-      .forced = forced};
-  launch_w8a8(operands.y.device, plan::scaled_launch(problem, operands), options.no_dependent_launch == 0,
-              options.stream);
+      .device = &device,
+      .forced = forced,
+      .cublaslt = plan::fits_cublaslt(operands, device) ? cublaslt_on(operands.y.device) : plan::Cublaslt::unfit};
+  run_plans(problem, plan::choose(problem),
+            [&](const plan::ScaledProblem& body, const plan::Plan& plan, int64_t first) {
+              ScaledOperands some = operands;
+              for (bitmill_matrix* matrix : {&some.a, &some.a_scales, &some.y})
+                *matrix = some_rows(*matrix, first, body.m);
+              return launch_one_plan(some, options, body, plan);
+            });
 }
 
 void scaled_mm(const ScaledOperands& operands, const bitmill_scaled_mm_options& options) {

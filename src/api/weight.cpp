@@ -28,14 +28,23 @@ void check_buffer(const void* buffer, size_t bytes, int device, size_t needed) {
 void prepare_kernels(const Layout& layout, int device) {
   using kernels::Activations;
   const int decoder = kernels::decoder_index(layout);
+  const auto prepare = [device, has_warpgroups = gpu::describe(device).has_warpgroups](int kernel) {
+    if (kernels::has_kernel(kernel, has_warpgroups)) gpu::prepare(device, kernel);
+  };
   for (const Activations activations : {Activations::f16, Activations::bf16}) {
     for (int shape = 0; shape < std::ssize(kernels::kWarpShapes); ++shape) {
-      gpu::prepare(device, kernels::stream_kernel_index(decoder, shape, activations));
+      prepare(kernels::stream_kernel_index(decoder, shape, activations));
     }
-    gpu::prepare(device, kernels::sum_parts_index(activations));
-    for (int shape = 0; shape < std::ssize(kernels::kTileShapes) && gpu::describe(device).has_warpgroups; ++shape) {
-      gpu::prepare(device, kernels::tile_kernel_index(decoder, shape, activations));
+    prepare(kernels::sum_parts_index(activations));
+    for (int shape = 0; shape < std::ssize(kernels::kTileShapes); ++shape) {
+      prepare(kernels::tile_kernel_index(decoder, shape, activations));
     }
+  }
+  prepare(kernels::kDequantizeKernel);
+  if (layout.format.codes != Codes::e4m3) return;
+  for (int line = kernels::kQuantizeF16Line; line < kernels::kW8a8Kernels; ++line) {
+    if (line < kernels::kFirstScaledTileLine || kernels::scaled_tile_at(line).packed)
+      prepare(kernels::kFirstW8a8Kernel + line);
   }
 }
 

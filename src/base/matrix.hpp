@@ -27,6 +27,13 @@ inline bitmill_matrix transposed(const bitmill_matrix& matrix) {
   return {matrix.data, matrix.dtype, matrix.device, matrix.cols, matrix.rows, matrix.col_stride, matrix.row_stride};
 }
 
+inline bitmill_matrix some_rows(bitmill_matrix matrix, int64_t first, int64_t count) {
+  if (first > 0)
+    matrix.data = static_cast<std::byte*>(matrix.data) + first * matrix.row_stride * dtype_bytes(matrix.dtype);
+  matrix.rows = count;
+  return matrix;
+}
+
 // Bytes from the first element to the end of the last; 0 if empty.
 size_t span_bytes(const bitmill_matrix& matrix);
 

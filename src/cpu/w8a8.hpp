@@ -8,4 +8,7 @@ namespace bitmill::cpu {
 void scaled_mm(const ScaledOperands& operands);
 void quantize_activations(const QuantizeOperands& operands);
 
+// Writes each code times its scale to `values`: contiguous F32, of x's shape.
+void dequantize_activations(const QuantizeOperands& operands, const bitmill_matrix& values);
+
 }  // namespace bitmill::cpu

@@ -20,5 +20,7 @@ void copy(int /*device*/, void* /*to*/, const void* /*from*/, size_t /*bytes*/, 
 void synchronize(int /*device*/, void* /*stream*/) { no_cuda(); }
 void prepare(int /*device*/, int /*kernel*/) { no_cuda(); }
 void launch(int /*device*/, const kernels::Launch& /*launch*/, void* /*stream*/) { no_cuda(); }
+void load_cublaslt(int /*device*/) { no_cuda(); }
+bool launch_cublaslt(int /*device*/, const CublasltProduct& /*product*/, void* /*stream*/) { no_cuda(); }
 
 }  // namespace bitmill::gpu

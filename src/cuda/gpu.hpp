@@ -29,4 +29,18 @@ void synchronize(int device, void* stream);
 void prepare(int device, int kernel);
 void launch(int device, const kernels::Launch& launch, void* stream);
 
+// The routes through cuBLASLt. Loading it fails with BITMILL_UNSUPPORTED where it is not installed.
+void load_cublaslt(int device);
+
+// y = x * transpose(w) + bias, with rows that are contiguous and 16-byte aligned.
+struct CublasltProduct {
+  bitmill_matrix x, w, y;
+  const bitmill_matrix* bias;           // may be null
+  const ScaledOperands* fp8 = nullptr;  // for their scales, if x and w are E4M3
+  bool fast_accumulation = false;
+};
+
+// Loads it first if need be. False, with nothing launched, if it has no kernel for the product.
+bool launch_cublaslt(int device, const CublasltProduct& product, void* stream);
+
 }  // namespace bitmill::gpu

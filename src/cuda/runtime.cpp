@@ -52,8 +52,7 @@ bool has_warpgroups(int device, const plan::Device& facts) {
 
 // A tile kernel's warpgroups trade registers, and would wait for ever for some that the block never had.
 void check_registers(int kernel) {
-  const bool packed = kernel >= kernels::kFirstTileKernel && kernel < kernels::kFirstW8a8Kernel;
-  if (!packed && kernel < kernels::kFirstW8a8Kernel + kernels::kFirstScaledTileLine) return;
+  if (kernel < kernels::kFirstTileKernel || kernels::has_kernel(kernel, false)) return;
   const int needed = kernels::register_cap(kernel, 90);
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, function(kernel)), "loading a kernel");

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <variant>
 
+#include "kernels/dequantize/params.hpp"
 #include "kernels/stream/params.hpp"
 #include "kernels/tile/params.hpp"
 #include "kernels/w8a8/params.hpp"
@@ -22,7 +23,7 @@ struct Launch {
   const void* weight = nullptr;
   size_t weight_bytes = 0;
   // The kernel's one argument. Tensor maps go in a member named `maps`.
-  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams> params{};
+  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams> params{};
 };
 
 // A kernel, with the type of its argument left out.

@@ -1,6 +1,7 @@
 // The table of compiled kernels. It feeds the compiler, the planner, dispatch and the tests, and holds no CUDA.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,10 @@ struct Decoder {
   std::optional<Scales> scales = {};  // unless fixed here, the type of float scales is a run-time value
 
   [[nodiscard]] constexpr bool is_heavy() const { return zeros == Zeros::fractional || scaling == Scaling::any_group; }
+  // The compiler works on several such groups at once, and each has sums of its own.
+  [[nodiscard]] constexpr bool is_heavy_when_wide() const {
+    return is_heavy() || scaling == Scaling::per_32 || scaling == Scaling::mxfp4;
+  }
   bool operator==(const Decoder&) const = default;
 };
 
@@ -60,17 +65,27 @@ inline constexpr std::array kDecoders = {
     Decoder{Codes::e2m1, Scaling::mxfp4, Zeros::none, Scales::e8m0},
 };
 
+// The line for FP8 weights whose groups are whole tiles.
+constexpr int kFp8Decoder =
+    std::ranges::find(kDecoders, Decoder{Codes::e4m3, Scaling::per_tile, Zeros::none}) - kDecoders.begin();
+
 constexpr int kWarpLanes = 32;
 constexpr int kTokenTile = 8;  // tokens of one tensor-core instruction
+
+// Stream kernels for more tokens than this are wide. They take the place of the tile kernels, so SM90a has none.
+constexpr int kNarrowTokens = 16;
 
 // What one warp of a stream kernel holds in registers.
 struct WarpShape {
   int rows, tokens;
   int registers;  // per thread; see register_cap
+
+  [[nodiscard]] constexpr bool is_wide() const { return tokens > kNarrowTokens; }
   bool operator==(const WarpShape&) const = default;
 };
 
-inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8, 72}, WarpShape{32, 16, 96}};
+inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8, 72}, WarpShape{32, 16, 96},
+                                           WarpShape{32, 32, 168}, WarpShape{32, 64, 255}};
 
 enum class Family : uint8_t {
   stream,
@@ -89,7 +104,8 @@ constexpr int kStreamKernels = static_cast<int>(kDecoders.size() * kWarpShapes.s
 constexpr int kFirstTileKernel = kStreamKernels + 2;
 constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.size()) * 2;
 constexpr int kFirstW8a8Kernel = kFirstTileKernel + kTileKernels;  // kernel_at serves those before it
-constexpr int kKernelCount = kFirstW8a8Kernel + kW8a8Kernels;
+constexpr int kDequantizeKernel = kFirstW8a8Kernel + kW8a8Kernels;
+constexpr int kKernelCount = kDequantizeKernel + 1;
 
 constexpr int stream_kernel_index(int decoder, int shape, Activations activations) {
   return (decoder * static_cast<int>(kWarpShapes.size()) + shape) * 2 + static_cast<int>(activations);
@@ -116,13 +132,28 @@ constexpr Kernel kernel_at(int index) {
   return {Family::stream, activations, kDecoders[line / kWarpShapes.size()], kWarpShapes[line % kWarpShapes.size()]};
 }
 
-// The compiler's cap per thread, which bounds the block size and the occupancy. The shapes' own figures are tuned for
-// SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
+// Whether code with or without warpgroups has this kernel. In other code it is empty.
+constexpr bool has_kernel(int index, bool has_warpgroups) {
+  if (index == kDequantizeKernel) return true;
+  if (index >= kFirstW8a8Kernel) return has_warpgroups || index < kFirstW8a8Kernel + kFirstScaledTileLine;
+  const Kernel kernel = kernel_at(index);
+  if (kernel.family == Family::tile) return has_warpgroups;
+  const bool too_many_registers = kernel.decoder.is_heavy_when_wide() && kernel.shape == kWarpShapes.back();
+  return !kernel.shape.is_wide() || (!has_warpgroups && !too_many_registers);
+}
+
+constexpr int kDequantizeRegisters = 48;
+
+// The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
+// for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
 constexpr int register_cap(int index, int code_target) {
+  if (index == kDequantizeKernel) return kDequantizeRegisters;
   if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);
   const Kernel kernel = kernel_at(index);
-  const bool needs_more = code_target != 90 || kernel.decoder.is_heavy();
-  return needs_more && kernel.shape.rows == kPanelRows ? kernel.shape.registers * 4 / 3 : kernel.shape.registers;
+  const bool needs_more =
+      kernel.shape.is_wide() ? kernel.decoder.is_heavy_when_wide() : code_target != 90 || kernel.decoder.is_heavy();
+  const bool gets_more = needs_more && kernel.shape.rows == kPanelRows;
+  return gets_more ? std::min(kernel.shape.registers * 4 / 3, kWarpShapes.back().registers) : kernel.shape.registers;
 }
 
 // The line of kDecoders that serves a weight.

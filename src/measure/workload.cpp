@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"
+#include "plan/cublaslt_plans.hpp"
 
 namespace bitmill::measure {
 namespace {
@@ -41,22 +42,32 @@ Work Workload::work_of(const bitmill_arm& arm) {
            "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
   }
   if (arm.m < 1 || arm.m > kMaxM) reject("the arm's m is ", arm.m, "; pass 1 to ", kMaxM);
+  if (arm.kind != BITMILL_ARM_MATMUL && arm.activations != 0) {
+    reject("the arm's activations is ", arm.activations, ", and only matmul has it; leave it out");
+  }
   if (arm.kind == BITMILL_ARM_SCALED_MM) {
     if (!scaled_) scaled_.emplace(view_.layout, view_.device, timer_);
     return {scaled_->call_of(arm)};
   }
-  if (arm.fast_accumulation != 0) reject("the arm sets fast_accumulation, and only scaled_mm has it; leave it out");
-  const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device));
+  if (arm.fast_accumulation != 0 && arm.activations == 0) {
+    reject("the arm sets fast_accumulation, and only scaled_mm and FP8 activations have it; leave it out");
+  }
+  const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device), workspace_for(arm));
   return {arm.kind == BITMILL_ARM_MATMUL ? matmul_call(arm, operands) : dense_call(arm.m, operands)};
 }
 
-const Workload::Operands& Workload::operands_for(int64_t m, bitmill_dtype dtype) {
+size_t Workload::workspace_for(const bitmill_arm& arm) const {
+  size_t bytes = 0;
+  succeed((arm.activations != 0 ? bitmill_fp8_workspace_bytes : bitmill_workspace_bytes)(&view_, arm.m, &bytes));
+  const bool copies = plan::parse_schedule(arm.schedule != nullptr ? arm.schedule : "").cublaslt == 1;
+  return bytes + (copies ? plan::dense_copy_bytes(view_.layout) : 0);
+}
+
+const Workload::Operands& Workload::operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes) {
   for (const Operands& operands : operands_) {
-    if (operands.dtype == dtype && operands.max_m >= m) return operands;
+    if (operands.dtype == dtype && operands.max_m >= m && operands.workspace.size() >= workspace_bytes) return operands;
   }
   const size_t column_bytes = static_cast<size_t>(m) * dtype_bytes(dtype);
-  size_t workspace_bytes = 0;
-  succeed(bitmill_workspace_bytes(&view_, m, &workspace_bytes));
   Operands operands{m, dtype, Buffer(view_.device, column_bytes * view_.layout.k),
                     Buffer(view_.device, column_bytes * view_.layout.n),
                     workspace_bytes > 0 ? Buffer(view_.device, workspace_bytes) : Buffer()};
@@ -75,6 +86,8 @@ Call Workload::matmul_call(const bitmill_arm& arm, const Operands& operands) {
   options.workspace_bytes = operands.workspace.size();
   options.schedule = arm.schedule;
   options.no_dependent_launch = arm.no_dependent_launch;
+  options.activations = arm.activations;
+  options.fast_accumulation = arm.fast_accumulation;
   return [this, options, x = matrix(operands.x, view_.layout.k), y = matrix(operands.y, view_.layout.n)](int64_t copy) {
     view_.data = packed_.at(copy);
     succeed(bitmill_matmul(&x, &view_, &y, &options));

@@ -32,7 +32,8 @@ class Workload {
     Buffer x, y, workspace;
   };
 
-  const Operands& operands_for(int64_t m, bitmill_dtype dtype);
+  [[nodiscard]] size_t workspace_for(const bitmill_arm& arm) const;
+  const Operands& operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes);
   Call matmul_call(const bitmill_arm& arm, const Operands& operands);
   Call dense_call(int64_t m, const Operands& operands);
 

@@ -18,7 +18,7 @@ struct Load {
   double ring_bytes;  // of the resident blocks
 };
 
-Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficients& cycles) {
+Load busiest_sm(const Device& device, const Geometry& geometry, const StreamCoefficients& cycles) {
   const double even = std::ceil(geometry.sm_share);
   const double resident = std::min<double>(even, geometry.blocks_per_sm);
   const double spare = device.has_dependent_launch() ? std::min(geometry.blocks_per_sm - resident, resident) : 0;
@@ -28,7 +28,7 @@ Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficien
 }
 
 double step_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry,
-                   const Coefficients& cycles) {
+                   const StreamCoefficients& cycles) {
   constexpr double kWordsPerTile = 8;  // per lane
   const Codes codes = problem.layout.format.codes;
   const double word =
@@ -36,7 +36,11 @@ double step_cycles(const Problem& problem, const Schedule& schedule, const Geome
   const double groups = problem.layout.format.has_row_factors() ? 1 : geometry.tile_entries;
   const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
   const double tile = word * kWordsPerTile + fragment * schedule.tokens / kernels::kTokenTile;
-  return cycles.step + tile * schedule.warp_rows / kTileRows;
+  const double step = cycles.step + tile * schedule.warp_rows / kTileRows;
+  if (problem.m <= kernels::kNarrowTokens) return step;
+  // Smaller GPUs' tensor cores take longer than an H100's instructions do.
+  const double flops = 2.0 * schedule.warp_rows * schedule.tokens * tile_cols(codes);
+  return std::max(step, flops * kSchedulers / problem.device->flops_per_cycle());
 }
 
 // What the busiest SM reads of x.
@@ -52,7 +56,7 @@ struct Loop {
 };
 
 Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                 const Coefficients& cycles) {
+                 const StreamCoefficients& cycles) {
   const double step = step_cycles(problem, schedule, geometry, cycles);
   const double steps = geometry.steps;
   const double tiles = static_cast<double>(problem.layout.k_tiles) / schedule.k_blocks;  // per block
@@ -67,7 +71,7 @@ Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometr
 }
 
 double fixed_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                    const Coefficients& cycles) {
+                    const StreamCoefficients& cycles) {
   const double warps = geometry.row_warps * schedule.k_split;
   const double cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const double fragments = schedule.rows * schedule.tokens / double{kTileRows * kernels::kTokenTile};
@@ -81,7 +85,7 @@ double fixed_cycles(const Problem& problem, const Schedule& schedule, const Geom
 
 // The weight comes from DRAM once, and again for each block of tokens if the L2 cannot keep it.
 double memory_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                     const Coefficients& cycles) {
+                     const StreamCoefficients& cycles) {
   const Device& device = *problem.device;
   const auto bytes = static_cast<int64_t>(problem.layout.bytes);
   const auto passes = static_cast<double>(2 * bytes > device.l2_bytes ? geometry.token_blocks : 1);
@@ -97,8 +101,10 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
 
 }  // namespace
 
-Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& cycles) {
-  if (schedule.tile == 1) return predict_tiles(problem, schedule, geometry, cycles.tile);
+Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& all) {
+  if (schedule.tile == 1) return predict_tiles(problem, schedule, geometry, all.tile);
+  const bool is_batch = problem.m > kernels::kNarrowTokens && !problem.device->has_warpgroups;
+  const StreamCoefficients& cycles = is_batch ? all.batch : all.stream;
   const Load load = busiest_sm(*problem.device, geometry, cycles);
   const Loop loop = loop_cycles(problem, schedule, geometry, load, cycles);
   const double fixed = fixed_cycles(problem, schedule, geometry, load, cycles);

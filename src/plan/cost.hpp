@@ -25,14 +25,12 @@ struct PortableCoefficients {
 
   double short_run = 1.46;  // what DRAM loses where a block asks for just one step of each row at a time
 
-  // Named as in Coefficients.
+  // Named as in StreamCoefficients.
   double idle_sms = 0.664;
   double warp_overlap = 1.7, memory_overlap = 2.83;
 };
 
-// What the model cannot read off the device, with times in SM cycles. They are fitted together to sweeps on an H100,
-// so each is only roughly what its name says. benchmarks/fit_cost.cpp fits them again.
-struct Coefficients {
+struct StreamCoefficients {
   // A step is one warp's rows by one tile. These keep a scheduler busy.
   double step = 32.3;
   double int4_word = 15.6;  // decoding one of a lane's words
@@ -74,12 +72,18 @@ struct Coefficients {
   // Exponents of soft maxima.
   double warp_overlap = 6.4;
   double memory_overlap = 8.34;
-
-  TileCoefficients tile;
-  PortableCoefficients portable;
 };
 
-Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry,
-             const Coefficients& cycles = {});
+// What the model cannot read off the device, with times in SM cycles. They are fitted together to sweeps on an H100,
+// so each is only roughly what its name says. benchmarks/fit_cost.cpp fits them again.
+struct Coefficients {
+  StreamCoefficients stream;
+  TileCoefficients tile;
+  PortableCoefficients portable;
+  // For more than kNarrowTokens where there are no tile kernels. They are fitted to code for SM80.
+  StreamCoefficients batch = {.output = 400};
+};
+
+Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& all = {});
 
 }  // namespace bitmill::plan

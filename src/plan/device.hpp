@@ -23,6 +23,13 @@ struct Device {
   [[nodiscard]] bool has_clusters() const { return code_target >= 90; }
   [[nodiscard]] bool has_dependent_launch() const { return code_target >= 90; }
 
+  // Of one SM's tensor cores on 16-bit operands, by the data sheets. FP8 doubles it, and GeForce cards have half.
+  [[nodiscard]] double flops_per_cycle() const {
+    if (capability == 80) return 2048;
+    if (capability == 90) return 4096;
+    return capability / 10 == 10 ? 8192 : 1024;
+  }
+
   // A cluster lies within one group of SMs, and groups have odd sizes. The share that clusters of more than two blocks
   // can use is an H100's, 120 of 132, and stands in for the others'.
   [[nodiscard]] int usable_sms(int cluster) const {

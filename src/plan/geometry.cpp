@@ -39,14 +39,16 @@ void plan_shared(const Problem& problem, const Schedule& schedule, Geometry& geo
   shared.window_pitch =
       window_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
   shared.window_bytes = tokens * shared.window_pitch;
-  shared.sums = shared.windows + shared.window_bytes * (geometry.window_steps < geometry.steps ? 2 : 1);
+  const uint32_t windows_end = shared.windows + shared.window_bytes * (geometry.window_steps < geometry.steps ? 2 : 1);
+  shared.sums = schedule.tokens > kernels::kNarrowTokens ? shared.windows : windows_end;
 
   const int cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const int fragments = schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
   shared.sum_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
   shared.part_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
   shared.fragment_bytes = cluster * schedule.k_split * shared.part_bytes;
-  geometry.shared_bytes = shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes;
+  geometry.shared_bytes =
+      std::max<uint32_t>(windows_end, shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes);
 }
 
 // Under dependent launch, blocks go to whichever SM has room first, so an SM that ends early takes more than its
@@ -55,6 +57,22 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
   const int one_too_many = device.shared_per_sm / (resident + 1) - kReservedSharedPerBlock;
   geometry.shared_bytes = std::max<uint32_t>(geometry.shared_bytes, one_too_many + 1);
   geometry.blocks_per_sm = std::min(geometry.blocks_per_sm, resident);
+}
+
+std::string describe_missing_kernel(const Problem& problem, const Schedule& schedule) {
+  const int decoder = kernels::decoder_index(problem.layout);
+  std::string widths;
+  for (int index = 0; index < std::ssize(kernels::kWarpShapes); ++index) {
+    const kernels::WarpShape& shape = kernels::kWarpShapes[index];
+    const int kernel = kernels::stream_kernel_index(decoder, index, problem.activations);
+    if (shape.rows != kPanelRows || !kernels::has_kernel(kernel, problem.device->has_warpgroups)) continue;
+    if (shape.tokens == schedule.tokens) {
+      return text("no kernel has warp_rows=", schedule.warp_rows, " with tokens=", schedule.tokens,
+                  "; use warp_rows=32 or tokens=8");
+    }
+    widths += text(widths.empty() ? "" : " or ", "tokens=", shape.tokens);
+  }
+  return "a stream kernel has " + widths + "; use one";
 }
 
 }  // namespace
@@ -79,6 +97,7 @@ Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, 
   if (shape == kernels::kWarpShapes.end()) return Obstacle::no_kernel;
   const auto shape_index = static_cast<int>(shape - kernels::kWarpShapes.begin());
   geometry.kernel = kernels::stream_kernel_index(decoder, shape_index, problem.activations);
+  if (!kernels::has_kernel(geometry.kernel, device.has_warpgroups)) return Obstacle::no_kernel;
 
   if (schedule.rows % schedule.warp_rows != 0) return Obstacle::rows;
   geometry.row_warps = schedule.rows / schedule.warp_rows;
@@ -115,9 +134,7 @@ std::string describe(Obstacle obstacle, const Problem& problem, const Schedule& 
   if (schedule.tile == 1) return describe_for_tiles(obstacle, tile_demand(problem), schedule, geometry);
   switch (obstacle) {
     case Obstacle::no_kernel:
-      if (schedule.tokens != 8 && schedule.tokens != 16) return "a stream kernel has tokens=8 or tokens=16; use one";
-      return text("no kernel has warp_rows=", schedule.warp_rows, " with tokens=", schedule.tokens,
-                  "; use warp_rows=32 or tokens=8");
+      return describe_missing_kernel(problem, schedule);
     case Obstacle::rows:
       return text("rows must be a multiple of warp_rows, which is ", schedule.warp_rows);
     case Obstacle::threads:

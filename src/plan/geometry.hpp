@@ -40,6 +40,7 @@ enum class Obstacle : uint8_t {
   rows,
   threads,
   k_blocks,
+  pair,
   parts,
   workspace_limit,
   workspace,

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/integers.hpp"
+#include "plan/cublaslt_plans.hpp"
 #include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
@@ -23,23 +24,6 @@ void describe_float_scales(kernels::WeightParams& weight, const Format& format) 
   weight.upper_picks = wide ? kWholeWord : kLowHalf;
   weight.lower_picks = !wide && per_row ? kHighHalf : weight.upper_picks;
   weight.f16_scales = format.scales == Scales::f16 ? 1 : 0;
-}
-
-kernels::WeightParams weight_params(const Layout& layout, const Geometry& geometry, const std::byte* packed) {
-  kernels::WeightParams weight{};
-  weight.codes = packed;
-  weight.entries = packed + layout.entries_offset;
-  weight.k = narrow(layout.k);
-  weight.k_tiles = narrow(layout.k_tiles);
-  weight.panel_entry_bytes = narrow(layout.groups * layout.entry_bytes);
-  weight.group_shift = std::bit_width(narrow(layout.group - 1)) - 1;
-  weight.group_multiplier = narrow(cdiv(int64_t{1} << (32 + weight.group_shift), layout.group));
-  weight.entry_bytes = layout.entry_bytes;
-  weight.tile_entry_bytes = geometry.tile_entries * layout.entry_bytes;
-  weight.zeros_offset = layout.zeros_offset;
-  weight.quarter_bytes = weight.group_of(32) * layout.entry_bytes;
-  describe_float_scales(weight, layout.format);
-  return weight;
 }
 
 uint32_t aligned_cols(const bitmill_matrix& x) {
@@ -79,6 +63,23 @@ kernels::ScaleUse scale_use(const Problem& problem) {
 
 }  // namespace
 
+kernels::WeightParams weight_params(const Layout& layout, const std::byte* packed) {
+  kernels::WeightParams weight{};
+  weight.codes = packed;
+  weight.entries = packed + layout.entries_offset;
+  weight.k = narrow(layout.k);
+  weight.k_tiles = narrow(layout.k_tiles);
+  weight.panel_entry_bytes = narrow(layout.groups * layout.entry_bytes);
+  weight.group_shift = std::bit_width(narrow(layout.group - 1)) - 1;
+  weight.group_multiplier = narrow(cdiv(int64_t{1} << (32 + weight.group_shift), layout.group));
+  weight.entry_bytes = layout.entry_bytes;
+  weight.tile_entry_bytes = most_entries_per_tile(layout) * layout.entry_bytes;
+  weight.zeros_offset = layout.zeros_offset;
+  weight.quarter_bytes = weight.group_of(32) * layout.entry_bytes;
+  describe_float_scales(weight, layout.format);
+  return weight;
+}
+
 kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Call& call, int64_t first_token) {
   const Layout& layout = problem.layout;
   const Schedule& schedule = plan.schedule;
@@ -99,7 +100,7 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
   params.m = narrow(tokens);
   params.n = narrow(layout.n);
   params.group = narrow(layout.group);
-  params.weight = weight_params(layout, geometry, call.packed);
+  params.weight = weight_params(layout, call.packed);
   params.factors = reinterpret_cast<const RowFactor*>(call.packed + layout.row_data_offset);
   params.k_warps = schedule.k_split;
   params.row_warps = geometry.row_warps;
@@ -139,9 +140,9 @@ ptx::TensorMap tensor_map(const bitmill_matrix& matrix, int64_t element_bytes, i
 kernels::Launch launch_of_parts(const Geometry& geometry) {
   kernels::Launch launch;
   launch.kernel = geometry.kernel;
-  launch.grid = {geometry.work.clusters, geometry.work.k_blocks, 1};
+  launch.cluster_y = geometry.work.k_blocks << geometry.work.pair;
+  launch.grid = {geometry.work.clusters, launch.cluster_y, 1};
   launch.block = {kernels::kWarpLanes, narrow(geometry.threads / kernels::kWarpLanes), 1};
-  launch.cluster_y = geometry.work.k_blocks;
   launch.shared_bytes = geometry.shared_bytes;
   return launch;
 }
@@ -152,6 +153,7 @@ kernels::TileWork work_with(const Geometry& geometry, const bitmill_matrix& y, c
   work.y_row_bytes = stride_bytes(y.row_stride, y.rows);
   work.y_col_bytes = stride_bytes(y.col_stride, y.cols);
   work.vector_cols = aligned_cols(y);
+  if (work.vector_cols == 0) work.image_pitch = 0;  // one warp could not keep up
   work.bias = bias != nullptr ? static_cast<const uint16_t*>(bias->data) : nullptr;
   work.bias_stride = bias != nullptr ? bias->col_stride : 0;
   return work;
@@ -167,13 +169,31 @@ kernels::Launch tile_launch(const Problem& problem, const Plan& plan, const Call
   auto& params = launch.params.emplace<kernels::TileParams>();
   params.maps[0] = tensor_map(call.x, sizeof(uint16_t), plan.schedule.tokens);
   params.work = work_with(plan.geometry, call.y, call.bias);
-  params.weight = weight_params(layout, plan.geometry, call.packed);
+  params.weight = weight_params(layout, call.packed);
   params.codes_offset = plan.schedule.tokens * tile_demand(problem).token_bytes;
   params.entries_offset = params.codes_offset + plan.schedule.rows / kPanelRows * kernels::kPanelTileBytes;
   params.scale_use = scale_use(problem);
   params.group = narrow(layout.group);
   params.row_data = call.packed + layout.row_data_offset;
   return launch;
+}
+
+kernels::Launch dequantize_launch(const Problem& problem, const Call& call) {
+  const Layout& layout = problem.layout;
+  const kernels::DequantizeParams params{
+      .weight = weight_params(layout, call.packed),
+      .format = layout.format,
+      .factors = reinterpret_cast<const RowFactor*>(call.packed + layout.row_data_offset),
+      .n = narrow(layout.n),
+      .group = narrow(layout.group),
+      .col_blocks = narrow(cdiv(layout.k, kernels::kDequantizeCols)),
+      .f16 = problem.activations == kernels::Activations::f16,
+      .out = static_cast<uint16_t*>(call.workspace),
+      .pitch = narrow(dense_copy_pitch(layout))};
+  return {.kernel = kernels::kDequantizeKernel,
+          .grid = {narrow(cdiv(layout.n, kTileRows) * params.col_blocks), 1, 1},
+          .block = {kernels::kDequantizeCols / kernels::kVectorCols, kTileRows, 1},
+          .params = params};
 }
 
 std::optional<kernels::Launch> sum_launch(const Problem& problem, const Call& call, const kernels::Launch& stream,

@@ -16,17 +16,22 @@ constexpr int64_t kMaxTokensPerLaunch = 65535 * int64_t{kernels::kTokenTile};
 // Already checked against the problem.
 struct Call {
   const std::byte* packed;
-  const bitmill_matrix& x;
+  bitmill_matrix x;
   const bitmill_matrix* bias;  // may be null
-  const bitmill_matrix& y;
+  bitmill_matrix y;
   void* workspace;
   bool dependent_launch;
 };
+
+kernels::WeightParams weight_params(const Layout& layout, const std::byte* packed);
 
 // Covers the tokens from `first_token`, up to the limit above.
 kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Call& call, int64_t first_token);
 
 kernels::Launch tile_launch(const Problem& problem, const Plan& plan, const Call& call);
+
+// Writes the weight's 16-bit copy to the workspace.
+kernels::Launch dequantize_launch(const Problem& problem, const Call& call);
 
 // Whether a tensor map can describe a matrix of elements of this size, and that map.
 bool has_boxes(const bitmill_matrix& matrix, int64_t element_bytes);

@@ -1,6 +1,7 @@
 // From a problem to a plan: list the legal schedules, price each, keep the cheapest.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "plan/cost.hpp"
@@ -13,13 +14,15 @@ struct Plan {
   Cost cost;
 };
 
+using VisitPlan = std::function<void(const Plan&)>;
+
 // The schedules that the planner weighs, best first. Rejects a forced schedule that cannot run, with the reason.
 std::vector<Plan> candidates(const Problem& problem);
 
-// The first of those. It allocates nothing, and a repeated problem costs one lookup.
+// The first of those. A repeated problem costs one lookup, and allocates nothing.
 Plan choose(const Problem& problem);
 
 // With this much, the planner chooses freely for every M up to `max_m`.
-size_t workspace_bytes(const Layout& layout, const Device& device, int64_t max_m);
+size_t workspace_bytes(const Layout& layout, const Device& device, int64_t max_m, Cublaslt cublaslt);
 
 }  // namespace bitmill::plan

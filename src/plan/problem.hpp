@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "format/layout.hpp"
 #include "kernels/table.hpp"
@@ -17,6 +18,12 @@ constexpr kernels::Activations activations_of(bitmill_dtype dtype) {
   return dtype == BITMILL_F16 ? kernels::Activations::f16 : kernels::Activations::bf16;
 }
 
+enum class Cublaslt : uint8_t {
+  if_forced,
+  weighed,  // the caller has turned its routes on
+  unfit,    // it cannot take the call's tensors
+};
+
 struct Problem {
   Layout layout;
   int64_t m = 1;  // at least 1
@@ -25,6 +32,8 @@ struct Problem {
   size_t workspace_bytes = 0;  // what the caller offers
   Schedule forced;
   bool x_has_boxes = true;  // its rows are 16-byte aligned and contiguous, as the tile kernels need them
+  Cublaslt cublaslt = Cublaslt::if_forced;
+  std::optional<kernels::Summing> fp8{};  // with FP8 activations, how FP8 tensor cores would sum
 
   bool operator==(const Problem&) const = default;
 };

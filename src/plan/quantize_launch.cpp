@@ -33,6 +33,7 @@ kernels::Launch quantize_launch(const QuantizeOperands& operands) {
   params.threads = launch.block[0];
   params.pass_cols = launch.grid[1] * warps * kWarpCols;
   params.kind = operands.kind;
+  params.form = operands.form;
   return launch;
 }
 

@@ -1,6 +1,7 @@
 #include "plan/scaled_cost.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/integers.hpp"
 
@@ -49,13 +50,19 @@ Cost predict_portable(const ScaledProblem& problem, const Plan& plan, const Port
 
 Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const TileCoefficients& cycles) {
   constexpr double kSteps = 4;
-  const Summing summing = problem.summing();
-  const double per_token =
-      summing == Summing::fast ? 0 : (summing == Summing::rows ? cycles.fp8_add : cycles.fp8_scale);
+  const Summing summing = kernels::scaled_tile_at(plan.geometry.kernel - kernels::kFirstW8a8Kernel).summing;
+  const std::array by_summing = {cycles.fp8_add, 0.0, cycles.fp8_scale,
+                                 problem.packed ? cycles.fp8_packed_group : cycles.fp8_group};
+  const double per_token = by_summing[static_cast<int>(summing)];
+  const bool has_two_runs =
+      summing != Summing::fast && static_cast<int>(plan.geometry.work.tokens) > kernels::kTileShapes[1].tokens;
+  const double per_stage =
+      cycles.fp8_stage + (has_two_runs ? cycles.fp8_run : 0) + (problem.packed ? cycles.fp8_packed : 0);
   const StageCycles stage{.tensor = kSteps * (plan.geometry.work.tokens * cycles.fp8_token + cycles.fp8_rows),
-                          .instructions = cycles.fp8_stage + plan.geometry.work.tokens * per_token,
-                          .waits_for_sums = summing != Summing::fast};
-  const double bytes = static_cast<double>(problem.n) * static_cast<double>(problem.k) * cycles.fp8_box_byte;
+                          .instructions = per_stage + plan.geometry.work.tokens * per_token,
+                          .waits_for_sums = summing != Summing::fast || problem.packed};
+  const double bytes =
+      static_cast<double>(problem.n) * static_cast<double>(problem.k) * (problem.packed ? 1 : cycles.fp8_box_byte);
   return predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles);
 }
 

@@ -10,7 +10,10 @@ namespace bitmill::plan {
 // Best first. Rejects a forced schedule that cannot run, with the reason.
 std::vector<Plan> candidates(const ScaledProblem& problem);
 
-// Runs the first of those. A repeated problem costs one lookup.
-kernels::Launch scaled_launch(const ScaledProblem& problem, const ScaledOperands& operands);
+// The first of those. A repeated problem costs one lookup.
+Plan choose(const ScaledProblem& problem);
+
+// For a plan on our own kernels, and the problem that its one launch takes.
+kernels::Launch scaled_launch(const ScaledProblem& problem, const Plan& plan, const ScaledOperands& operands);
 
 }  // namespace bitmill::plan

@@ -1,7 +1,6 @@
 // All that a plan for scaled_mm depends on, and what each family of kernels offers its planner.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "format/w8a8.hpp"
@@ -18,15 +17,11 @@ struct ScaledProblem {
   bool fast_accumulation = false;
   const Device* device = nullptr;
   Schedule forced;
+  Cublaslt cublaslt = Cublaslt::if_forced;
+  bool packed = false;  // the product is matmul's, on FP8 activations and a packed weight
 
-  [[nodiscard]] kernels::Summing summing() const {
-    if (block_scales) return kernels::Summing::blocks;
-    return fast_accumulation ? kernels::Summing::fast : kernels::Summing::rows;
-  }
   bool operator==(const ScaledProblem&) const = default;
 };
-
-using VisitPlan = std::function<void(const Plan&)>;
 
 struct ScaledFamily {
   // Visits each plan that can run and agrees with the forced schedule. If there is none, returns the cause and the

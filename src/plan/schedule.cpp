@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <climits>
 
 #include "base/error.hpp"
 
@@ -15,6 +16,7 @@ struct Field {
   int Schedule::*member;
   int least, most;
   bool power_of_two;
+  bool is_route = false;
 };
 
 constexpr std::array kFields = {
@@ -27,7 +29,15 @@ constexpr std::array kFields = {
     Field{"prefetch", &Schedule::prefetch, 0, 31, false},
     Field{"window", &Schedule::window, 1, 1024, false},
     Field{"resident", &Schedule::resident, 0, 32, false},
+    Field{"pair", &Schedule::pair, 0, 1, false, true},
+    Field{"fp8", &Schedule::fp8, 0, 1, false, true},
+    Field{"cublaslt", &Schedule::cublaslt, 0, 1, false, true},
+    Field{"body", &Schedule::body, 0, INT_MAX, false, true},
 };
+
+bool is_given(const Schedule& schedule, const Field& field) {
+  return schedule.*field.member > (field.is_route ? 0 : kFree);
+}
 
 std::string_view trimmed(std::string_view part) {
   part.remove_prefix(std::min(part.find_first_not_of(' '), part.size()));
@@ -69,13 +79,20 @@ Schedule parse_schedule(std::string_view text) {
     if (const std::string_view item = trimmed(text.substr(0, comma)); !item.empty()) parse_item(schedule, item);
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
+  if (std::ranges::all_of(kFields, [&](const Field& field) { return field.is_route || is_given(schedule, field); })) {
+    for (const Field& field : kFields) schedule.*field.member = std::max(schedule.*field.member, 0);
+  }
   return schedule;
+}
+
+bool Schedule::is_open() const {
+  return std::ranges::none_of(kFields, [&](const Field& field) { return is_given(*this, field); });
 }
 
 std::string to_text(const Schedule& schedule) {
   std::string result;
   for (const Field& field : kFields) {
-    if (schedule.*field.member == kFree) continue;
+    if (!is_given(schedule, field)) continue;
     result.append(result.empty() ? "" : ",").append(field.name).append("=");
     result += std::to_string(schedule.*field.member);
   }

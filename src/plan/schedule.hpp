@@ -1,6 +1,7 @@
 // How a product is cut up among blocks and warps.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,7 @@ namespace bitmill::plan {
 constexpr int kFree = -1;  // in a caller's schedule: the planner chooses
 constexpr int kMaxKBlocks = 8;
 
-// Only tile, k_split and k_blocks change the order of the sums, and so the bits of the result.
+// Of the first keys, only tile, k_split and k_blocks change the order of the sums, and so the bits of the result.
 // A tile kernel has warp_rows=16, k_split=1, window=1 and resident=0.
 struct Schedule {
   int tile = kFree;       // 1 for a tile kernel, 0 for a stream kernel
@@ -22,13 +23,23 @@ struct Schedule {
   int window = kFree;     // tiles that a warp multiplies between two block barriers
   int resident = kFree;   // the most blocks that share an SM; 0 is as many as fit
 
+  // These choose a route. Text leaves them out where they are 0, so text with all the keys above means that.
+  int pair = kFree;      // 1: two blocks of a W8A8 tile kernel share their loads
+  int fp8 = kFree;       // 1: matmul's FP8 activations meet the packed weight on FP8 tensor cores
+  int cublaslt = kFree;  // 1: cuBLASLt multiplies, and no other key applies
+  int body = kFree;      // the other keys are for this many tokens, and the planner chooses for the remainder
+
+  // Whether it asks for nothing, though it may rule out routes.
+  [[nodiscard]] bool is_open() const;
   bool operator==(const Schedule&) const = default;
 };
+
+using VisitSchedule = std::function<void(const Schedule&)>;
 
 // "rows=64,k_split=4": any subset of the fields, each checked against its own range.
 Schedule parse_schedule(std::string_view text);
 
-// The fields that are not free.
+// The keys that are not free.
 std::string to_text(const Schedule& schedule);
 
 }  // namespace bitmill::plan

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "base/error.hpp"
 #include "plan/planner.hpp"
 
 namespace bitmill::plan {
@@ -15,6 +16,11 @@ namespace bitmill::plan {
 // The values to try for one key of a schedule.
 inline std::span<const int> choices(const int& forced, std::span<const int> usual) {
   return forced == kFree ? usual : std::span(&forced, 1);
+}
+
+// `reason` is the cause and the mend.
+[[noreturn]] inline void refuse(const Schedule& forced, const Device& device, const std::string& reason) {
+  reject("schedule \"", to_text(forced), "\" cannot run on ", device.name, ": ", reason);
 }
 
 // A visitor of plans that keeps the first of the cheapest.

@@ -12,16 +12,19 @@ Cost predict_parts(const Device& device, const Schedule& schedule, const Geometr
   const double one_warp = stage.instructions * cycles.delay + (stage.waits_for_sums ? stage.tensor : 0);
   const double busy = soft_max(warpgroups * soft_max(stage.tensor, stage.instructions, cycles.step_overlap),
                                one_warp / resident, cycles.step_overlap);
-  const double feed =
-      geometry.work.stage_bytes * cycles.stage_byte + cycles.stage_trip / (geometry.slots - 1) / resident;
+  const kernels::TileWork& work = geometry.work;
+  const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);
+  const double l2_bytes = work.stage_bytes - work.pair * work.tokens * ptx::kBoxRowBytes / 2.0;
+  const double feed = work.stage_bytes * cycles.stage_byte + l2_bytes * (1 - idle) * cycles.l2_byte +
+                      cycles.stage_trip / (geometry.slots - 1) / resident;
   const double loop = parts * geometry.steps * soft_max(busy, feed, cycles.step_overlap);
 
   const double elements = schedule.rows * schedule.tokens;
   const double split = schedule.k_blocks > 1 ? cycles.cluster + elements * cycles.sent : 0;
   const double start = cycles.call + late_share(device, geometry.blocks, geometry.blocks_per_sm) * cycles.setup +
-                       (geometry.token_blocks > 1 ? cycles.bands : 0);
-  const double fixed = start + parts * (cycles.part + elements / schedule.k_blocks * cycles.output + split);
-  const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);
+                       (geometry.token_blocks > 1 ? cycles.bands : 0) + work.pair * cycles.pair;
+  const double output = cycles.output + (parts - 1) * (work.image_pitch != 0 ? cycles.image : cycles.output);
+  const double fixed = start + parts * (cycles.part + split) + elements / schedule.k_blocks * output;
   const double memory = weight_bytes / memory_bytes_per_cycle(device) * (1 + idle * cycles.idle_sms);
   const char* bound = memory > loop ? "memory" : "instructions";
   return {(fixed + soft_max(memory, loop, cycles.memory_overlap)) / device.clock_ghz * 1e-3,

@@ -16,11 +16,13 @@ struct TileCoefficients {
   double delay = 1.64;  // how much longer than its instructions a lone warp takes
   double stage_byte = 0.004;
   double stage_trip = 1050;
+  double l2_byte = 0.002;  // with every SM reading
 
   // The same for scaled_mm, with 32 of K.
   double fp8_token = 0.454, fp8_rows = 6.27;
   double fp8_add = 0.133, fp8_scale = 0.712;  // per token and stage
-  double fp8_stage = 117;
+  double fp8_group = 1.2, fp8_packed_group = 1.5;
+  double fp8_stage = 117, fp8_run = 30, fp8_packed = 40;
   double fp8_box_byte = 1.17;  // what a byte of a box costs DRAM, against one of a long read
 
   // Before a part's first stage, and after its last.
@@ -29,6 +31,8 @@ struct TileCoefficients {
   double bands = 527;   // with several parts along the tokens
   double part = 66.7;
   double output = 0.0721;  // per element
+  double image = 0.02;     // the same through an image
+  double pair = 300;
   double cluster = 1050;
   double sent = 0.34;  // per element
 

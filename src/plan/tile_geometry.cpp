@@ -31,6 +31,15 @@ uint32_t bytes_beside_ring(const Schedule& schedule) {
          schedule.rows / kTileRows * kernels::kPatchOutputBytes;
 }
 
+// A vector of padding spreads a column of y over the banks.
+uint32_t image_pitch(const TileDemand& demand, const Schedule& schedule) {
+  return (demand.turned ? schedule.tokens : schedule.rows) * sizeof(uint16_t) + kernels::kVectorBytes;
+}
+
+uint32_t image_bytes(const TileDemand& demand, const Schedule& schedule) {
+  return (demand.turned ? schedule.rows : schedule.tokens) * image_pitch(demand, schedule);
+}
+
 int blocks_in_registers(const TileShape& shape, const Schedule& schedule) {
   return kRegistersPerLane / (shape.registers * (schedule.rows / static_cast<int>(kWarpgroupRows) + 1));
 }
@@ -52,7 +61,8 @@ void plan_work(const TileDemand& demand, const Schedule& schedule, Geometry& geo
   work.n = demand.n;
   work.rows = schedule.rows;
   work.tokens = schedule.tokens;
-  work.row_parts = geometry.row_blocks;
+  work.pair = schedule.pair == 1 ? 1 : 0;
+  work.row_parts = cdiv(geometry.row_blocks, 1 + work.pair);
   work.token_parts = geometry.token_blocks;
   work.parts = work.row_parts * work.token_parts;
   work.band = std::min<uint32_t>(kBandTokens / schedule.tokens, work.token_parts);
@@ -62,18 +72,31 @@ void plan_work(const TileDemand& demand, const Schedule& schedule, Geometry& geo
   work.k_rest = demand.k_tiles % schedule.k_blocks;
 
   // A cluster's sums pass through its rings, so it can take only one part.
-  const auto room = static_cast<uint32_t>(demand.device->sm_count * geometry.blocks_per_sm);
+  const auto room = static_cast<uint32_t>(demand.device->sm_count * geometry.blocks_per_sm) >> work.pair;
   work.clusters = schedule.k_blocks > 1 ? work.parts : std::min(work.parts, room);
-  geometry.blocks = int64_t{work.clusters} * schedule.k_blocks;
-  const int at_once = demand.device->clusters_at_once(schedule.k_blocks, geometry.blocks_per_sm);
+  const int cluster = schedule.k_blocks << work.pair;
+  geometry.blocks = int64_t{work.clusters} * cluster;
+  const int at_once = demand.device->clusters_at_once(cluster, geometry.blocks_per_sm);
   geometry.sm_share = static_cast<double>(work.parts) * geometry.blocks_per_sm / std::max(at_once, 1);
 }
 
-// The deepest ring that leaves room for this many blocks on an SM, and is of use.
-int deepest_prefetch(const TileDemand& demand, const Schedule& schedule, int blocks) {
-  const Device& device = *demand.device;
-  const int room = device.shared_per_sm / blocks - (device.shared_per_sm - device.shared_per_block);
-  const int64_t stages = (room - int64_t{bytes_beside_ring(schedule)}) / stage_bytes(demand, schedule);
+// For each of this many blocks on an SM.
+int64_t shared_room(const Device& device, int blocks) {
+  return device.shared_per_sm / blocks - (device.shared_per_sm - device.shared_per_block);
+}
+
+// A block with several parts gets an image if the ring leaves room for one.
+void plan_image(const TileDemand& demand, const Schedule& schedule, Geometry& geometry) {
+  const uint32_t with_image = geometry.shared_bytes + image_bytes(demand, schedule);
+  const bool has_image = demand.is_w8a8 && geometry.work.parts > geometry.work.clusters &&
+                         with_image <= shared_room(*demand.device, geometry.blocks_per_sm);
+  geometry.work.image_pitch = has_image ? image_pitch(demand, schedule) : 0;
+  if (has_image) geometry.shared_bytes = with_image;
+}
+
+// The deepest ring that fits this room, and is of use.
+int deepest_prefetch(const TileDemand& demand, const Schedule& schedule, int64_t room) {
+  const int64_t stages = (room - bytes_beside_ring(schedule)) / stage_bytes(demand, schedule);
   const int64_t useful = schedule.k_blocks > 1 ? cdiv(demand.k_tiles, schedule.k_blocks) : kernels::kMaxStages;
   return static_cast<int>(std::clamp<int64_t>(std::min(stages, useful), kLeastStages, kernels::kMaxStages)) - 1;
 }
@@ -87,22 +110,31 @@ void for_each_value(int forced, int first, int last, int step, const IsWorth& is
   }
 }
 
-void for_each_split(const TileDemand& demand, const Schedule& forced, Schedule schedule,
-                    const std::function<void(const Schedule&)>& visit) {
+void for_each_split(const TileDemand& demand, const Schedule& forced, Schedule schedule, const VisitSchedule& visit) {
   const TileShape* shape = shape_of(demand, schedule.tokens);
   const int most_blocks = shape == nullptr ? 1 : std::clamp(blocks_in_registers(*shape, schedule), 1, 2);
   const int64_t parts = cdiv(demand.n, schedule.rows) * cdiv(demand.m, schedule.tokens);
   const auto has_idle_sms = [&](int k_blocks) {
     return k_blocks <= demand.k_tiles && parts <= 3 * demand.device->sm_count / k_blocks;
   };
+  const auto has_mates = [&](int /*pair*/) {
+    return demand.is_w8a8 && schedule.k_blocks == 1 && demand.n > schedule.rows;
+  };
   for_each_value(forced.k_blocks, 1, kMaxKBlocks, 1, has_idle_sms, [&](int k_blocks) {
     schedule.k_blocks = k_blocks;
     schedule.prefetch = kFree;
     for (int blocks = 1; blocks <= most_blocks; ++blocks) {
-      const int prefetch = forced.prefetch != kFree ? forced.prefetch : deepest_prefetch(demand, schedule, blocks);
-      if (prefetch == schedule.prefetch) continue;
-      schedule.prefetch = prefetch;
-      visit(schedule);
+      const bool may_have_image = demand.is_w8a8 && k_blocks == 1 && parts > int64_t{demand.device->sm_count} * blocks;
+      for (const uint32_t image : {0U, may_have_image ? image_bytes(demand, schedule) : 0}) {
+        const int64_t room = shared_room(*demand.device, blocks) - image;
+        const int prefetch = forced.prefetch != kFree ? forced.prefetch : deepest_prefetch(demand, schedule, room);
+        if (prefetch == schedule.prefetch) continue;
+        schedule.prefetch = prefetch;
+        for_each_value(forced.pair, 0, 1, 1, has_mates, [&](int pair) {
+          schedule.pair = pair;
+          visit(schedule);
+        });
+      }
     }
   });
 }
@@ -135,7 +167,7 @@ Obstacle lay_out_parts(const TileDemand& demand, const Schedule& schedule, Geome
   if (!demand.has_boxes) return Obstacle::no_boxes;
   const TileShape* shape = shape_of(demand, schedule.tokens);
   if (shape == nullptr) return Obstacle::no_kernel;
-  shape_index = static_cast<int>(shape - demand.shapes.data());
+  shape_index = static_cast<int>(shape - kernels::kTileShapes.data());
   if (schedule.warp_rows != kTileRows || schedule.k_split != 1 || schedule.window != 1 || schedule.resident != 0 ||
       schedule.prefetch < kLeastStages - 1 || schedule.prefetch >= int{kernels::kMaxStages}) {
     return Obstacle::stream_knobs;
@@ -146,6 +178,7 @@ Obstacle lay_out_parts(const TileDemand& demand, const Schedule& schedule, Geome
   geometry.row_warps = schedule.rows / kTileRows;
   geometry.threads = (geometry.row_warps + int{kernels::kWarpgroupWarps}) * kernels::kWarpLanes;
   if (schedule.k_blocks > demand.k_tiles) return Obstacle::k_blocks;
+  if (schedule.pair == 1 && schedule.k_blocks > 1) return Obstacle::pair;
   geometry.steps = static_cast<int>(cdiv(demand.k_tiles, schedule.k_blocks));
   geometry.row_blocks = cdiv(demand.n, schedule.rows);
   geometry.token_blocks = cdiv(demand.m, schedule.tokens);
@@ -156,6 +189,7 @@ Obstacle lay_out_parts(const TileDemand& demand, const Schedule& schedule, Geome
   geometry.blocks_per_sm =
       std::min(blocks_in_registers(*shape, schedule), blocks_in_shared_memory(device, geometry.shared_bytes));
   plan_work(demand, schedule, geometry);
+  plan_image(demand, schedule, geometry);
   return Obstacle::none;
 }
 
@@ -187,6 +221,8 @@ std::string describe_for_tiles(Obstacle obstacle, const TileDemand& demand, cons
                   " up to ", shape_of(demand, schedule.tokens)->warpgroups * kWarpgroupRows);
     case Obstacle::k_blocks:
       return text("K has only ", demand.k_tiles, " tiles; lower k_blocks");
+    case Obstacle::pair:
+      return "a pair of blocks does not share K; use k_blocks=1 or pair=0";
     case Obstacle::parts:
       return text("y would have over ", kMaxParts, " parts; raise rows or tokens");
     case Obstacle::shared_memory:
@@ -197,8 +233,7 @@ std::string describe_for_tiles(Obstacle obstacle, const TileDemand& demand, cons
   }
 }
 
-void for_each_tile_schedule(const TileDemand& demand, const Schedule& forced,
-                            const std::function<void(const Schedule&)>& visit) {
+void for_each_tile_schedule(const TileDemand& demand, const Schedule& forced, const VisitSchedule& visit) {
   const auto forced_or = [](int value, int usual) { return value != kFree ? value : usual; };
   Schedule schedule{.tile = 1,
                     .warp_rows = forced_or(forced.warp_rows, kTileRows),
@@ -206,16 +241,17 @@ void for_each_tile_schedule(const TileDemand& demand, const Schedule& forced,
                     .window = forced_or(forced.window, 1),
                     .resident = forced_or(forced.resident, 0)};
   constexpr int kStep = kernels::kPatchTokens;
+  const int narrowest = demand.shapes.front().tokens - 3 * demand.shapes.front().step;
   const auto has_kernel = [&](int tokens) {
     const TileShape* shape = shape_of(demand, tokens);
     return shape != nullptr && forced_or(forced.rows, 0) <= shape->warpgroups * int{kWarpgroupRows};
   };
-  int narrower = kStep;
+  int narrower = narrowest;
   const auto saves_parts = [&](int tokens) {
     return has_kernel(tokens) && (!has_kernel(narrower) || cdiv(demand.m, tokens) < cdiv(demand.m, narrower));
   };
   const auto has_rows = [&](int rows) { return rows - int{kWarpgroupRows} < demand.n; };
-  for_each_value(forced.tokens, kStep, demand.shapes.back().tokens, kStep, saves_parts, [&](int tokens) {
+  for_each_value(forced.tokens, narrowest, demand.shapes.back().tokens, kStep, saves_parts, [&](int tokens) {
     schedule.tokens = narrower = tokens;
     const TileShape* shape = shape_of(demand, tokens);
     const int most_rows = int{kWarpgroupRows} * (shape != nullptr ? shape->warpgroups : 1);

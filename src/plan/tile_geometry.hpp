@@ -1,7 +1,6 @@
 // What a schedule of the tile kernels comes to, and which such schedules are worth weighing.
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "plan/geometry.hpp"
@@ -16,12 +15,13 @@ struct TileDemand {
   std::span<const kernels::TileShape> shapes;
   int token_bytes, panel_bytes;  // in a stage
   int other_bytes = 0;
-  bool turned = false;  // m and n have changed places, and so have a schedule's tokens and rows
+  bool turned = false;   // m and n have changed places, and so have a schedule's tokens and rows
+  bool is_w8a8 = false;  // only that kernel has pairs and images
 };
 
 TileDemand tile_demand(const Problem& problem);
 
-// Fills all of `geometry` but the kernel, of which it finds the shape.
+// Fills all of `geometry` but the kernel, of which it finds the place in kTileShapes.
 Obstacle lay_out_parts(const TileDemand& demand, const Schedule& schedule, Geometry& geometry, int& shape);
 Obstacle lay_out_tiles(const Problem& problem, int decoder, const Schedule& schedule, Geometry& geometry);
 
@@ -29,7 +29,6 @@ std::string describe_for_tiles(Obstacle obstacle, const TileDemand& demand, cons
                                const Geometry& geometry);
 
 // The schedules that agree with `forced`. There is at least one, but any may have an obstacle.
-void for_each_tile_schedule(const TileDemand& demand, const Schedule& forced,
-                            const std::function<void(const Schedule&)>& visit);
+void for_each_tile_schedule(const TileDemand& demand, const Schedule& forced, const VisitSchedule& visit);
 
 }  // namespace bitmill::plan

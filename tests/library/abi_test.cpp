@@ -22,12 +22,12 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_device_info, memory_bytes);
   EXPECT_ENDS_WITH(bitmill_weight_spec, zero_dtype);
   EXPECT_ENDS_WITH(bitmill_weight_info, bytes);
-  EXPECT_ENDS_WITH(bitmill_matmul_options, no_dependent_launch);
+  EXPECT_ENDS_WITH(bitmill_matmul_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
-  EXPECT_ENDS_WITH(bitmill_problem, unaligned);
+  EXPECT_ENDS_WITH(bitmill_problem, activations);
   EXPECT_ENDS_WITH(bitmill_plan, workspace_bytes);
-  EXPECT_ENDS_WITH(bitmill_arm, fast_accumulation);
+  EXPECT_ENDS_WITH(bitmill_arm, activations);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
 #undef EXPECT_ENDS_WITH
 }
@@ -60,7 +60,7 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0};
-  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0};
+  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
   size_t count = 0;

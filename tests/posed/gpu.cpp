@@ -138,6 +138,9 @@ void copy(int device, void* to, const void* from, size_t bytes, void* stream) {
 void synchronize(int device, void* /*stream*/) { describe(device); }
 
 void prepare(int device, int kernel) {
+  if (!kernels::has_kernel(kernel, describe(device).has_warpgroups)) {
+    fail(BITMILL_CUDA_ERROR, "twin: ", kernels::kernel_name(kernel), " is empty on ", describe(device).name);
+  }
   with_state(device, [&](DeviceState& state) { state.prepared.set(kernel); });
 }
 

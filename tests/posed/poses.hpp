@@ -9,6 +9,9 @@ namespace bitmill::twin {
 // Names as in plan::named_device. The L40S is an SM89 with 99 KB of shared memory, and the GB10 a 48-SM SM121.
 inline constexpr std::array kPoses = {"h100", "a100", "l40s", "gb10"};
 
+// Its cuBLASLt loads, and then finds no kernel for any product.
+inline constexpr const char* kPoseWithoutCublasltKernels = "gb10";
+
 // One more GPU, for which the build has no code.
 constexpr int kUncoveredDevice = kPoses.size();
 

@@ -40,19 +40,26 @@ class Kernels : public OnTarget {
  protected:
   static bool has_clusters() { return device_info(device()).has_clusters != 0; }
 
-  // Stops at the first kernel that fails, since one bug tends to break them all.
-  static void for_each_line(const std::function<void(Line&)>& test) {
+  // Stops at the first kernel that fails, since one bug tends to break them all. Returns how many it has tested.
+  // Wide kernels take the twin long, so it tests one in `wide_stride` of them.
+  static int for_each_line(const std::function<void(Line&)>& test, int wide_stride = 5) {
+    const bool has_tiles = has_tile_kernels(device());
+    int tested = 0, wide = 0;
     for (int index = 0; index < kernels::kStreamKernels && !HasFailure(); ++index) {
+      if (!kernels::has_kernel(index, has_tiles)) continue;
       Line line(device(), index);
+      if (line.warp().is_wide() && target().is_twin && wide++ % wide_stride != 0) continue;
       test(line);
+      ++tested;
     }
+    return tested;
   }
 };
 
 // Short enough for compute-sanitizer, yet each case reuses its ring and its windows and splits K both ways.
 TEST_P(Kernels, OneCaseEach) {
   std::set<std::string> reached;
-  for_each_line([&](Line& line) {
+  const auto test = [&](Line& line) {
     const Trial trial = line.trial(line.warp().tokens - 1, 37, 13);
     for (const std::string k_blocks : {"1", "2"}) {  // the sums meet at different barriers
       const auto plans = line.plans(trial, "rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks);
@@ -61,9 +68,10 @@ TEST_P(Kernels, OneCaseEach) {
       reached.insert(plans[0].kernel);
       if (plans[0].workspace_bytes > 0) reached.insert("sum-parts/" + std::to_string(trial.inputs().dtype));
     }
-  });
+  };
+  const int tested = for_each_line(test, 1);
   // A GPU with clusters adds the parts there, and has no use for the kernels that add them in the workspace.
-  EXPECT_EQ(reached.size(), has_clusters() ? kernels::kStreamKernels : kernels::kFirstTileKernel);
+  EXPECT_EQ(reached.size(), has_clusters() ? tested : tested + 2);
 }
 
 TEST_P(Kernels, CandidateSchedules) {
@@ -81,8 +89,8 @@ TEST_P(Kernels, CandidateSchedules) {
 // The blocks that the planner picks for large layers, with idle warps past the weight's edge.
 TEST_P(Kernels, WideBlocks) {
   for_each_line([](Line& line) {
-    const Trial trial = line.trial(line.warp().tokens, 470, 8);
-    const int rows = line.warp().rows * line.random().pick({7, 10, 14});
+    const Trial trial = line.trial(line.warp().tokens, line.warp().is_wide() ? 200 : 470, 8);
+    const int rows = line.warp().rows * (line.warp().is_wide() ? 6 : line.random().pick({7, 10, 14}));
     const int k_blocks = line.random().pick({2, 8});
     const auto plans = line.plans(trial, "rows=" + std::to_string(rows) + ",k_blocks=" + std::to_string(k_blocks));
     ASSERT_FALSE(plans.empty()) << bitmill_last_error();
@@ -94,6 +102,7 @@ TEST_P(Kernels, WideBlocks) {
 TEST_P(Kernels, WidestSplitOfRaggedK) {
   int with_32_warps = 0;
   for_each_line([&](Line& line) {
+    if (line.warp().is_wide()) return;
     const Trial trial = line.trial(2, line.warp().rows - 3, 33);
     std::vector<bitmill_plan> plans;
     for (int warps = 32; plans.empty() && warps >= 8; warps /= 2) {  // registers or shared memory may allow fewer
@@ -103,7 +112,7 @@ TEST_P(Kernels, WidestSplitOfRaggedK) {
     EXPECT_TRUE(trial.passes(forcing(plans[0])));
     with_32_warps += knob(plans[0], "k_split") == 32 ? 1 : 0;
   });
-  EXPECT_GE(with_32_warps, kernels::kStreamKernels / 4);
+  EXPECT_GE(with_32_warps, std::ssize(kernels::kDecoders) * 3 / 2);
 }
 
 TEST_P(Kernels, KSplitOverBlocks) {

@@ -1,48 +1,14 @@
 // bitmill_quantize_activations. Every target is held to one reference, bit for bit.
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
+#include "support/activations.hpp"
 #include "support/numbers.hpp"
 #include "support/scaled.hpp"
 #include "support/target.hpp"
 
 namespace bitmill::tests {
 namespace {
-
-struct Rule {
-  int64_t group = 0;
-  std::optional<double> static_scale{};
-};
-
-const std::array kRules = {Rule{}, Rule{128}, Rule{0, 0x1.3p-9}};
-
-struct Result {
-  Values codes, scales;
-};
-
-int64_t scales_per_token(const Values& x, const Rule& rule) { return rule.group == 0 ? 1 : (x.cols + 127) / 128; }
-
-float scale_of(const Values& x, int64_t token, int64_t first, int64_t end) {
-  float largest = 0;
-  for (int64_t col = first; col < end; ++col) {
-    if (!std::isfinite(x(token, col))) return std::nanf("");
-    largest = std::max(largest, static_cast<float>(std::abs(x(token, col))));
-  }
-  return std::max(largest / 448, 0x1p-126F);
-}
-
-Result reference(const Values& x, const Rule& rule) {
-  const int64_t width = rule.group == 0 ? x.cols : rule.group;
-  const Values scales = make_grid(x.rows, scales_per_token(x, rule), [&](int64_t token, int64_t group) {
-    return rule.static_scale.value_or(scale_of(x, token, group * width, std::min(x.cols, (group + 1) * width)));
-  });
-  const Values codes = make_grid(x.rows, x.cols, [&](int64_t token, int64_t col) {
-    const float value = static_cast<float>(x(token, col)) * (1 / static_cast<float>(scales(token, col / width)));
-    return std::isnan(value) ? std::nan("") : rounded(BITMILL_E4M3, std::clamp(value, -448.0F, 448.0F));
-  });
-  return {codes, rule.static_scale ? Values{} : scales};
-}
 
 struct Places {
   Placement x{}, out{}, scales{};
@@ -75,7 +41,7 @@ class QuantizeActivations : public OnTarget {
                                     << ", static scale " << rule.static_scale.value_or(0));
     const Quantizer quantizer(device(), dtype, x, rule, places);
     quantizer.launch();
-    const Result expected = reference(x, rule);
+    const QuantizedActivations expected = quantized_activations(x, rule);
     EXPECT_TRUE(same_bits(quantizer.out.read(), expected.codes));
     EXPECT_TRUE(same_bits(quantizer.scales.read(), expected.scales));
   }
@@ -138,7 +104,7 @@ TEST_P(QuantizeActivations, FeedsScaledMmAndAZeroRowGivesTheBias) {
     quantizer.launch();
     check(bitmill_scaled_mm(quantizer.out.matrix(), product.b.matrix(), quantizer.scales.matrix(),
                             product.scale_b.matrix(), product.y.matrix(), &options));
-    const Result quantized = reference(x, rule);
+    const QuantizedActivations quantized = quantized_activations(x, rule);
     inputs.a = quantized.codes;
     inputs.scale_a = quantized.scales;
     const Precision precision = precision_of(scaled_plans(device(), inputs).at(0).kernel, false);

@@ -105,7 +105,7 @@ class ScaledTileKernels : public ScaledMm {
       std::swap(width, height);
     }
     const std::string schedule = "tokens=" + std::to_string(width) + ",rows=" + std::to_string(height) + "," + rest;
-    const ScaledInputs given = exact_scaled_inputs(shape, kMainKinds.at(tile.summing == kernels::Summing::blocks),
+    const ScaledInputs given = exact_scaled_inputs(shape, kMainKinds.at(tile.summing >= kernels::Summing::blocks),
                                                    tile.f16_output ? BITMILL_F16 : BITMILL_BF16, random_);
     const ScaledCall call{.scale_a = {.transposed = random_.one_in(2)},
                           .scale_b = {.transposed = random_.one_in(2)},
@@ -122,8 +122,9 @@ class ScaledTileKernels : public ScaledMm {
 TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
   for (int line = kernels::kFirstScaledTileLine; line < kernels::kW8a8Kernels; ++line) {
     const kernels::ScaledTile tile = kernels::scaled_tile_at(line);
-    for (int narrower = line % 2; narrower < 4; narrower += 2) {
-      const int width = tile.shape.tokens - narrower * tile.shape.step;
+    for (int narrower = line % 2; narrower < 4 && !tile.packed; narrower += 2) {
+      const bool would_turn = tile.summing == kernels::Summing::groups && narrower == 0;
+      const int width = tile.shape.tokens - (would_turn ? 1 : narrower) * tile.shape.step;
       const int k_blocks = narrower < 2 ? 1 : 2 + line % 3;
       const std::string rest = "k_blocks=" + std::to_string(k_blocks) + ",prefetch=" + std::to_string(1 + line / 2 % 2);
       const int height = tile.shape.warpgroups * 64;
@@ -136,8 +137,30 @@ TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
 
 TEST_P(ScaledTileKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
-    expect_exact({kernels::kTileShapes[0], summing, false}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
-    expect_exact({kernels::kTileShapes[0], summing, true}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
+    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
+    expect_exact({kernels::kTileShapes[0], summing, false, true}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
+  }
+}
+
+// An odd count of blocks along the rows leaves one block of a pair with none.
+TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
+  for (int line = kernels::kFirstScaledTileLine; line < kernels::kW8a8Kernels; line += 2) {
+    const kernels::ScaledTile tile = kernels::scaled_tile_at(line + line / 2 % 2);
+    const int width = tile.shape.tokens - tile.shape.step;
+    if (!tile.packed) expect_exact(tile, {width - 3, 139, 528}, width, 64, "pair=1,prefetch=2");
+  }
+}
+
+// Blocks take three parts, so that an image is drawn twice. The first or second is ragged on one side or the other.
+TEST_P(ScaledTileKernels, PartsPassThroughAnImage) {
+  using kernels::Summing;
+  for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
+    const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
+    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest);
+  }
+  for (const Summing summing : {Summing::rows, Summing::blocks}) {
+    expect_exact({kernels::kTileShapes[2], summing, false, true}, {152, 64 * 132 + 8, 16}, 160, 64,
+                 "k_blocks=1,prefetch=4,pair=0");
   }
 }
 

@@ -15,7 +15,8 @@ std::vector<bitmill_plan> plans_for(const Question& question) {
                                 .workspace_bytes = question.workspace_bytes,
                                 .operation = question.operation,
                                 .fast_accumulation = question.fast_accumulation ? 1 : 0,
-                                .unaligned = question.unaligned ? 1 : 0};
+                                .unaligned = question.unaligned ? 1 : 0,
+                                .activations = question.activations};
   size_t count = 0;
   const bitmill_status status = bitmill_explain(&problem, nullptr, 0, &count);
   if (status == BITMILL_INVALID_ARGUMENT) return {};
@@ -39,6 +40,11 @@ bool may_run_tiles(int device, int64_t m, const std::string& schedule) {
   constexpr int64_t kMostStreamOnlyTokens = 16;
   if (schedule.starts_with("tile=0") || (schedule.empty() && m <= kMostStreamOnlyTokens)) return false;
   return has_tile_kernels(device);
+}
+
+bool has_knob(const bitmill_plan& plan, const std::string& name) {
+  return std::string(1, ',').append(plan.schedule).find(std::string(1, ',').append(name).append("=")) !=
+         std::string::npos;
 }
 
 int knob(const bitmill_plan& plan, const std::string& name) {

@@ -23,6 +23,7 @@ struct Question {
   size_t workspace_bytes = kAmpleWorkspace;
   int operation = BITMILL_OPERATION_MATMUL;
   bool fast_accumulation = false, unaligned = false;
+  int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
 };
 
 // Best first. None if the question is rejected, as for a schedule that is not legal; bitmill_last_error says why.
@@ -35,6 +36,9 @@ std::vector<std::string> families(int device);
 
 // False if a call of `m` tokens with this schedule is sure to run on other kernels.
 bool may_run_tiles(int device, int64_t m, const std::string& schedule);
+
+// Whether the plan takes a route such as "pair", which a schedule leaves out otherwise.
+bool has_knob(const bitmill_plan& plan, const std::string& name);
 
 // A number in the plan's schedule, such as its "k_split".
 int knob(const bitmill_plan& plan, const std::string& name);

@@ -132,6 +132,23 @@ Reference tile_reference_product(const Quantized& weight, const Inputs& inputs) 
   return result;
 }
 
+Reference coarse_reference_product(const Values& weight, const Inputs& inputs, double share) {
+  const Values& x = inputs.x;
+  Reference result = blank_reference(x.rows, weight.rows);
+  for (int64_t m = 0; m < x.rows; ++m) {
+    for (int64_t n = 0; n < weight.rows; ++n) {
+      double sum = inputs.bias.empty() ? 0 : inputs.bias(0, n);
+      double magnitude = std::abs(sum);
+      for (int64_t k = 0; k < x.cols; ++k) {
+        sum += x(m, k) * weight(n, k);
+        magnitude += std::abs(x(m, k) * weight(n, k));
+      }
+      allow(result, m, n, inputs.dtype, sum, share * magnitude);
+    }
+  }
+  return result;
+}
+
 testing::AssertionResult within_bound(const Values& actual, const Reference& reference) {
   return compare(actual, reference.exact, [&](int64_t i) { return lies_within(actual, reference, i); });
 }

@@ -28,6 +28,9 @@ Reference reference_product(const Quantized& weight, const Inputs& inputs);
 // For a tile kernel's fast path, which may round each weight once and keeps its sums in the tensor cores.
 Reference tile_reference_product(const Quantized& weight, const Inputs& inputs);
 
+// For any way to the product that is off by at most this share of the sum of its terms' magnitudes.
+Reference coarse_reference_product(const Values& weight, const Inputs& inputs, double share);
+
 // Each of these looks at every element, and reports the first that is wrong and how many are.
 testing::AssertionResult within_bound(const Values& actual, const Reference& reference);
 testing::AssertionResult within_either(const Values& actual, const Reference& one, const Reference& other);

@@ -64,7 +64,7 @@ ScaledInputs exact_scaled_inputs(const Shape& shape, ScaleKind kind, bitmill_dty
 }
 
 Precision precision_of(const std::string& kernel, bool fast_accumulation) {
-  return kernel.starts_with("tile/") ? Precision{13, 32, fast_accumulation} : Precision{};
+  return kernel.starts_with("tile/") || kernel == "cublaslt" ? Precision{13, 32, fast_accumulation} : Precision{};
 }
 
 Reference scaled_reference(const ScaledInputs& inputs, const Precision& precision) {

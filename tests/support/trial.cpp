@@ -13,7 +13,8 @@ Product::Product(const Weight& weight, const Inputs& inputs, Call call)
       x_(weight.info().device, inputs.dtype, inputs.x, call_.x),
       bias_(weight.info().device, inputs.dtype, inputs.bias, call_.bias),
       y_(weight.info().device, inputs.dtype, inputs.x.rows, weight.info().n, call_.y),
-      workspace_(weight.info().device, BITMILL_U8, 1, static_cast<int64_t>(call_.workspace_bytes)) {}
+      workspace_(weight.info().device, BITMILL_U8, 1, static_cast<int64_t>(call_.workspace_bytes)),
+      activation_scale_(weight.info().device, BITMILL_F32, call_.activation_scale) {}
 
 bitmill_matmul_options Product::options(void* stream) const {
   return {.size = sizeof(bitmill_matmul_options),
@@ -22,7 +23,10 @@ bitmill_matmul_options Product::options(void* stream) const {
           .workspace = workspace_.matrix()->data,
           .workspace_bytes = call_.workspace_bytes,
           .schedule = call_.schedule.empty() ? nullptr : call_.schedule.c_str(),
-          .no_dependent_launch = call_.no_dependent_launch ? 1 : 0};
+          .no_dependent_launch = call_.no_dependent_launch ? 1 : 0,
+          .activations = call_.activations,
+          .activation_scale = activation_scale_.optional(),
+          .fast_accumulation = call_.fast_accumulation ? 1 : 0};
 }
 
 void Product::launch(void* stream) const {

@@ -16,6 +16,10 @@ struct Call {
   size_t workspace_bytes = 0;
   bool no_dependent_launch = false;
   Placement x{}, y{}, bias{};
+  // These do change it.
+  int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
+  Values activation_scale{};
+  bool fast_accumulation = false;
 };
 
 // Runs this plan, with not a byte more workspace than it states.
@@ -37,7 +41,7 @@ class Product {
  private:
   const Weight& weight_;
   Call call_;
-  Tensor x_, bias_, y_, workspace_;
+  Tensor x_, bias_, y_, workspace_, activation_scale_;
 };
 
 Values multiply(const Weight& weight, const Inputs& inputs, const Call& call = {});

@@ -62,8 +62,29 @@ void check_map(const ptx::TensorMap& map) {
   }
 }
 
-// The bytes as they will lie in shared memory. They last until the next call.
-const std::byte* gather_box(const ptx::TensorMap& map, uint32_t byte, uint32_t row) {
+// A block of the cluster that the running thread may touch.
+Block& block_at(uint32_t rank, const char* access) {
+  if (rank >= cluster->blocks.size()) fault(access, " to rank ", rank, ", which is outside the cluster");
+  Block& block = cluster->blocks[rank];
+  if (&block != self->block && self->cluster_waits == 0) fault(access, " to a block that may not have started");
+  if (block.live == 0) fault(access, " to a block that has ended");
+  return block;
+}
+
+void arrive_in(Block& block, Shared address) {
+  const uint16_t index = find_mbarrier(block, address);
+  record_release(block, index);
+  arrive(block.mbarriers[index], address);
+}
+
+// The bytes as they will lie in shared memory at `to`. They last until the next call.
+const std::byte* gather_box(Shared to, const ptx::TensorMap& map, uint32_t byte, uint32_t row) {
+  require_sm90a("copy_box");
+  check_map(map);
+  if (to % ptx::kBoxAlignment != 0) fault("misaligned: a box at shared byte ", offset_of(to));
+  if (byte % kCopyBytes != 0) fault("misaligned: a box from byte ", byte, " of its rows");
+  if (std::max(byte, row) > INT32_MAX) fault("copy_box with a coordinate that the hardware takes as negative");
+  check_global_source(map.data, (map.rows - 1) * map.pitch + map.row_bytes, kCopyBytes);
   thread_local std::vector<std::byte> box;
   box.assign(size_t{map.box_rows} * ptx::kBoxRowBytes, std::byte{0});
   for (uint32_t r = 0; r < map.box_rows && row + r < map.rows; ++r) {
@@ -116,10 +137,13 @@ void fence_mbarrier_init() {
   self->fenced = twin::tick();
 }
 
-void mbarrier_arrive(Shared barrier) {
-  const uint16_t index = twin::find_mbarrier(*self->block, barrier);
-  twin::record_release(index);
-  twin::arrive(self->block->mbarriers[index], barrier);
+void mbarrier_arrive(Shared barrier) { twin::arrive_in(*self->block, barrier); }
+
+void mbarrier_arrive_in_block(uint32_t rank, Shared barrier) {
+  twin::require_sm90("mbarrier_arrive_in_block");
+  twin::Block& block = twin::block_at(rank, "an arrival");
+  twin::arrive_in(block, barrier);
+  twin::check_fenced(block, barrier);
 }
 
 void mbarrier_arrive_after_copies(Shared barrier) {
@@ -147,13 +171,19 @@ void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier)
 }
 
 void copy_box(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
-  twin::require_sm90a("copy_box");
-  twin::check_map(map);
-  if (to % kBoxAlignment != 0) twin::fault("misaligned: a box at shared byte ", twin::offset_of(to));
-  if (byte % kCopyBytes != 0) twin::fault("misaligned: a box from byte ", byte, " of its rows");
-  if (std::max(byte, row) > INT32_MAX) twin::fault("copy_box with a coordinate that the hardware takes as negative");
-  twin::check_global_source(map.data, (map.rows - 1) * map.pitch + map.row_bytes, kCopyBytes);
-  twin::begin_counted_copy(*self->block, to, twin::gather_box(map, byte, row), map.box_rows * kBoxRowBytes, barrier);
+  twin::begin_counted_copy(*self->block, to, twin::gather_box(to, map, byte, row), map.box_rows * kBoxRowBytes,
+                           barrier);
+}
+
+void copy_box_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  copy_box(to, map, byte, row, barrier);
+}
+
+void copy_box_to_pair(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  const std::byte* box = twin::gather_box(to, map, byte, row);
+  for (uint32_t rank = 0; rank < 2; ++rank) {
+    twin::begin_counted_copy(twin::block_at(rank, "a copy"), to, box, map.box_rows * kBoxRowBytes, barrier);
+  }
 }
 
 void prefetch_box(const TensorMap& map, uint32_t byte, uint32_t /*row*/) {
@@ -168,11 +198,7 @@ void prefetch_map(const TensorMap& map) {
 
 void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
   twin::require_sm90("send_x4");
-  if (rank >= twin::cluster->blocks.size()) twin::fault("a store to rank ", rank, ", which is outside the cluster");
-  twin::Block& block = twin::cluster->blocks[rank];
-  if (&block != self->block && self->cluster_waits == 0) twin::fault("a store to a block that may not have started");
-  if (block.live == 0) twin::fault("a store to a block that has ended");
-  twin::begin_counted_copy(block, to, from, sizeof(from), barrier);
+  twin::begin_counted_copy(twin::block_at(rank, "a store"), to, from, sizeof(from), barrier);
 }
 
 void mbarrier_wait(Shared barrier, uint32_t parity) {
@@ -192,6 +218,15 @@ void mbarrier_wait(Shared barrier, uint32_t parity) {
                 " may miss its phase, or has the wrong parity");
   }
   twin::record_wait(index);
+}
+
+// Copies land late, so it may say no even where they could have. A warp's lanes get the same answer.
+bool mbarrier_test(Shared barrier, uint32_t parity) {
+  const Mbarrier& state = self->block->mbarriers[twin::find_mbarrier(*self->block, barrier)];
+  const bool may_be_complete = state.completed.size() % 2 != parity || twin::can_complete(state);
+  if (warp_uniform(may_be_complete && (*twin::cluster->random)() % 4 != 0 ? 1 : 0) == 0) return false;
+  mbarrier_wait(barrier, parity);
+  return true;
 }
 
 }  // namespace bitmill::ptx

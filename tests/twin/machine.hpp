@@ -51,6 +51,7 @@ struct Release {
   Time time, synced;
   uint32_t phase;
   uint16_t barrier, lane;
+  const Block* block;  // that has the mbarrier
 };
 
 // What some lanes of one warp did, between two of the warp's barriers.
@@ -90,7 +91,7 @@ struct Product {
   Factors factors;
   uint32_t tokens;
   float* sums;
-  std::array<uint32_t, 4> a;  // for E4M3, the first names a box
+  std::array<uint32_t, 4> a;  // for E4M3 in shared memory, the first names a box
   uint32_t b;
   bool accumulate = true;
   uint32_t batch = 0;

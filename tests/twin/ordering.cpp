@@ -8,11 +8,12 @@ namespace {
 const Thread* lanes_of(const Access& access) { return &cluster->threads[access.warp * kLanes]; }
 
 bool was_received(const Release& release) {
+  if (release.block != self->block) return false;
   const Mbarrier& barrier = self->block->mbarriers[release.barrier];
   return release.phase < barrier.completed.size() && barrier.completed[release.phase] < last_passed(barrier);
 }
 
-// Whether arrivals that the running thread has waited for cover these lanes of an access in its block.
+// Whether arrivals that the running thread has waited for cover these lanes of an access.
 bool was_released(const Warp& warp, Time time, uint32_t lanes) {
   const auto first = std::ranges::upper_bound(warp.releases, time, {}, &Release::time);
   for (const Release& release : std::span(first, warp.releases.end())) {
@@ -46,6 +47,7 @@ bool is_synced(const Access& access) {
 
 bool is_before(const Access& access) {
   if (is_synced(access)) return true;
+  if (was_released(*lanes_of(access)->warp, access.time, access.lanes)) return true;
   if (self->cluster_waits == 0) return false;
   const uint32_t lanes = std::max(access.lanes, 1U);
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
@@ -54,14 +56,15 @@ bool is_before(const Access& access) {
   return true;
 }
 
-void record_release(uint16_t barrier) {
+void record_release(const Block& block, uint16_t barrier) {
   Warp& warp = *self->warp;
   warp.released = tick();
   warp.releases.push_back({.time = warp.released,
                            .synced = warp.synced,
-                           .phase = static_cast<uint32_t>(self->block->mbarriers[barrier].completed.size()),
+                           .phase = static_cast<uint32_t>(block.mbarriers[barrier].completed.size()),
                            .barrier = barrier,
-                           .lane = static_cast<uint16_t>(self->lane())});
+                           .lane = static_cast<uint16_t>(self->lane()),
+                           .block = &block});
 }
 
 void record_wait(uint16_t barrier) {

@@ -17,11 +17,11 @@ inline Access access_by(uint16_t thread, Time time) {
 // By barriers of the block, which also make a write visible.
 bool is_synced(const Access& access);
 
-// By any barrier. The cluster's is relaxed: it says that memory is free again, but publishes only what was fenced.
+// By any barrier. Those between blocks say that memory is free again, but publish only what was fenced.
 bool is_before(const Access& access);
 
-// The running thread arrives at, or has got past, its block's mbarrier of this index.
-void record_release(uint16_t barrier);
+// The running thread arrives at a block's mbarrier of this index, or has got past its own block's.
+void record_release(const Block& block, uint16_t barrier);
 void record_wait(uint16_t barrier);
 
 // The warp has met, so each lane's waits now count for all.

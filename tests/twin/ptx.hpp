@@ -24,7 +24,7 @@ void check_global_write(const void* to, size_t bytes);
 void read_shared(void* to, ptx::Shared from, uint32_t bytes);
 
 // What the templates of warpgroups.cuh come down to.
-enum class Factors : uint8_t { f16, bf16, e4m3 };
+enum class Factors : uint8_t { f16, bf16, e4m3, e4m3_in_registers };
 void release_registers(uint32_t registers);
 void claim_registers(uint32_t registers);
 void wait_for_products(uint32_t running);
@@ -89,15 +89,19 @@ void copy_async_word(Shared to, const void* from);
 void mbarrier_init(Shared barrier, uint32_t arrivals);
 void fence_mbarrier_init();
 void mbarrier_arrive(Shared barrier);
+void mbarrier_arrive_in_block(uint32_t rank, Shared barrier);
 void mbarrier_arrive_after_copies(Shared barrier);
 void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes);
 void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier);
 void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier);
 void copy_box(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
+void copy_box_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
+void copy_box_to_pair(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
 void prefetch_box(const TensorMap& map, uint32_t byte, uint32_t row);
 void prefetch_map(const TensorMap& map);
 void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier);
 void mbarrier_wait(Shared barrier, uint32_t parity);
+bool mbarrier_test(Shared barrier, uint32_t parity);
 inline void mbarrier_wait_for_cluster(Shared barrier) { mbarrier_wait(barrier, 0); }
 
 // arithmetic.cuh
@@ -168,6 +172,12 @@ template <int Tokens, int Sums>
 void wgmma_e4m3(Array<float, Sums>& sums, uint32_t a, uint32_t b, bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Sums);
   twin::issue_product(twin::Factors::e4m3, Tokens, sums, {a, 0, 0, 0}, b, accumulate);
+}
+
+template <int Tokens, int Sums>
+void wgmma_e4m3(Array<float, Sums>& sums, const Array<uint32_t, 4>& a, uint32_t b, bool accumulate) {
+  static_assert(Tokens % 16 == 0 && Tokens <= 2 * Sums);
+  twin::issue_product(twin::Factors::e4m3_in_registers, Tokens, sums, a, b, accumulate);
 }
 
 }  // namespace bitmill::ptx

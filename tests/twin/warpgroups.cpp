@@ -1,6 +1,7 @@
 // The twin of warpgroups.cuh. A product runs at the last moment: in the wait that covers its batch. Until then lanes
 // and warps only take note of it, so they need not meet, and their notes are compared at checkpoints.
 #include <algorithm>
+#include <cstring>
 
 #include "twin/ptx.hpp"
 #include "twin/shared_memory.hpp"
@@ -75,8 +76,15 @@ void run_product(size_t place) {
   if (product.factors == Factors::f16) return multiply_16_bit<ptx::F16>(sums, fragments, b, product.tokens);
   if (product.factors == Factors::bf16) return multiply_16_bit<ptx::Bf16>(sums, fragments, b, product.tokens);
   ptx::Array<uint8_t, kWarpRows * kSliceBytes> a;
-  const uint32_t first_row = self->number % kWarpgroupThreads / kLanes * kWarpRows;
-  read_box_slice(a, address_of(product.a[0]) + first_row * ptx::kBoxRowBytes, kWarpRows, issued);
+  if (product.factors == Factors::e4m3) {
+    const uint32_t first_row = self->number % kWarpgroupThreads / kLanes * kWarpRows;
+    read_box_slice(a, address_of(product.a[0]) + first_row * ptx::kBoxRowBytes, kWarpRows, issued);
+  } else {
+    for (uint32_t i = 0; i < 4 * kLanes; ++i) {
+      const uint32_t lane = i / 4, row = lane / 4 + i % 2 * 8, col = lane % 4 * 4 + i / 2 % 2 * 16;
+      std::memcpy(&a[row * kSliceBytes + col], &fragments[lane][i % 4], sizeof(uint32_t));
+    }
+  }
   multiply_e4m3(sums, a, reinterpret_cast<const uint8_t*>(b), product.tokens, product.accumulate);
 }
 

@@ -28,6 +28,16 @@ BITMILL_DEVICE void mbarrier_arrive(Shared barrier) {
   asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(barrier) : "memory");
 }
 
+// The same on the mbarrier at this address in block `rank` of the cluster, which must not end before it has waited for
+// that. It tells of reads alone: no write becomes visible. SM90.
+BITMILL_DEVICE void mbarrier_arrive_in_block(uint32_t rank, Shared barrier) {
+  BITMILL_SM90_ASM(
+      "{ .reg .b32 barrier; mapa.shared::cluster.u32 barrier, %1, %0;"
+      "  mbarrier.arrive.shared::cluster.b64 _, [barrier]; }" ::"r"(rank),
+      "r"(barrier)
+      : "memory");
+}
+
 // One arrival, which happens once all of this thread's earlier copy_async calls have landed.
 BITMILL_DEVICE void mbarrier_arrive_after_copies(Shared barrier) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(barrier) : "memory");
@@ -51,10 +61,11 @@ BITMILL_DEVICE void copy_bulk(Shared to, const void* from, uint32_t bytes, Share
                    : "memory");
 }
 
+// What createpolicy gives for evict_first. The compiler would rebuild it before every copy.
+constexpr uint64_t kEvictFirst = 0x12f0000000000000;
+
 // The same for data that is read once, and so should be the first to leave the L2 cache. SM90.
 BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
-  // What createpolicy gives for evict_first. The compiler would rebuild it before every copy.
-  [[maybe_unused]] constexpr uint64_t kEvictFirst = 0x12f0000000000000;
   BITMILL_SM90_ASM(BITMILL_BULK_COPY ".L2::cache_hint [%0], [%1], %2, [%3], %4;" ::"r"(to), "l"(from), "r"(bytes),
                    "r"(barrier), "l"(kEvictFirst)
                    : "memory");
@@ -67,6 +78,24 @@ BITMILL_DEVICE void copy_box(Shared to, const TensorMap& map, uint32_t byte, uin
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(
           to),
       "l"(&map), "r"(byte), "r"(row), "r"(barrier)
+      : "memory");
+}
+
+// The same for a box that is read once. SM90a.
+BITMILL_DEVICE void copy_box_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  BITMILL_SM90A_ASM(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
+      " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+      "l"(&map), "r"(byte), "r"(row), "r"(barrier), "l"(kEvictFirst)
+      : "memory");
+}
+
+// One read of a box for both blocks of a cluster of two. In each it lands at `to` and counts on `barrier`. SM90a.
+BITMILL_DEVICE void copy_box_to_pair(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+  BITMILL_SM90A_ASM(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+      " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+      "l"(&map), "r"(byte), "r"(row), "r"(barrier), "h"(uint16_t{0b11})
       : "memory");
 }
 
@@ -102,7 +131,17 @@ BITMILL_DEVICE void mbarrier_wait(Shared barrier, uint32_t parity) {
 #undef BITMILL_MBARRIER_POLL
 }
 
-// The same for a first phase that other blocks complete with send_x4. SM90.
+// Whether that phase is complete. A true answer does what a wait does.
+BITMILL_DEVICE bool mbarrier_test(Shared barrier, uint32_t parity) {
+  uint32_t complete;
+  asm volatile("{ .reg .pred done; mbarrier.test_wait.parity.shared.b64 done, [%1], %2; selp.u32 %0, 1, 0, done; }"
+               : "=r"(complete)
+               : "r"(barrier), "r"(parity)
+               : "memory");
+  return complete != 0;
+}
+
+// Waits for a first phase that other blocks complete with send_x4. SM90.
 BITMILL_DEVICE void mbarrier_wait_for_cluster(Shared barrier) {
   BITMILL_SM90_ASM(
       "{ .reg .pred done; again: mbarrier.try_wait.parity.acquire.cluster.shared.b64 done, [%0], 0;"

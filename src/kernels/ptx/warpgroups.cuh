@@ -77,4 +77,22 @@ BITMILL_DEVICE void wgmma_e4m3(Array<float, Sums>& sums, uint32_t a, uint32_t b,
 #undef BITMILL_WIDTH
 }
 
+// The same with A in registers. Lane 4g + t has columns 4t to 4t + 3 of row g, then of row g + 8, then both 16 on.
+template <int Tokens, int Sums>
+BITMILL_DEVICE void wgmma_e4m3(Array<float, Sums>& sums, const Array<uint32_t, 4>& a, uint32_t b, bool accumulate) {
+  static_assert(Tokens % 16 == 0 && Tokens <= 2 * Sums);
+  [[maybe_unused]] uint32_t a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3], add = accumulate ? 1 : 0;
+  static_assert(kBoxDescriptor == 0x40000040);
+#define BITMILL_WIDTH(n)                                                                          \
+  if constexpr (Tokens == (n)) {                                                                  \
+    BITMILL_SM90A_ASM(                                                                            \
+        "{ .reg .b64 b; .reg .pred add; mov.b64 b, {%4, 0x40000040}; setp.ne.u32 add, %5, 0;"     \
+        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_SUMS_##n           \
+        "}, {%0, %1, %2, %3}, b, add, 1, 1; }"                                                    \
+        : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(add), BITMILL_BIND_##n(sums, 0)); \
+  }
+  BITMILL_EVERY_WIDTH(BITMILL_WIDTH)
+#undef BITMILL_WIDTH
+}
+
 }  // namespace bitmill::ptx

@@ -9,6 +9,9 @@ namespace bitmill::kernels {
 template <int Index>
 struct Config : Line<Index> {
   static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
+  static constexpr bool kWide = kernel_at(Index).shape.is_wide();
+  // The host's pass over the source, and the twin, have no target.
+  static constexpr bool kExists = has_kernel(Index, ptx::kCodeTarget != 0 && ptx::kHasWarpgroups);
   static constexpr int kTokenTiles = Line<Index>::kTokens / kTokenTile;
   static constexpr int kCodeBytes = Line<Index>::kRowTiles * kTileBytes;  // that a warp multiplies per step
 

@@ -1,4 +1,4 @@
-// The stream kernel: few tokens, and weights that are read once.
+// The stream kernel: few tokens, and weights that are read once. Its wide shapes serve GPUs with no tile kernels.
 //
 //   weights --> the warp's ring --> decode --> A --.
 //                                                  mma --> scale --> FP32 sums --> reduction --> bias --> y
@@ -20,8 +20,7 @@
 namespace bitmill::kernels {
 
 template <class C>
-BITMILL_KERNEL(C::kRegisters)
-void stream_kernel(const StreamParams p) {
+BITMILL_DEVICE void stream(const StreamParams& p) {
   // Making the place uniform takes 100 cycles, for which DRAM need not wait.
   WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
   const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
@@ -54,6 +53,12 @@ void stream_kernel(const StreamParams p) {
     first += p.window_tiles;
   } while (first < place.end_tile);
   reduction.finish(sums, Multiplier<C>::final_factor());
+}
+
+template <class C>
+BITMILL_KERNEL(C::kRegisters)
+void stream_kernel(const StreamParams p) {
+  if constexpr (C::kExists) stream<C>(p);
 }
 
 }  // namespace bitmill::kernels

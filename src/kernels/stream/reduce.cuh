@@ -16,7 +16,7 @@ class Reduction {
       ptx::mbarrier_init(barrier(), 1);
       ptx::fence_mbarrier_init();
     }
-    ptx::cluster_arrive_relaxed();  // tells the other blocks that this one can receive
+    if constexpr (!C::kWide) ptx::cluster_arrive_relaxed();  // tells the other blocks that this one can receive
   }
 
   // Works out addresses and reads the bias while x is on its way. At the end, nothing would hide that time.
@@ -27,7 +27,7 @@ class Reduction {
       ptx::mbarrier_arrive_expecting(barrier(), owned * p_.shared.fragment_bytes);
     }
     lane_ = place_.shared + p_.shared.sums + (place_.lane / 4 * p_.shared.sum_pairs + place_.lane % 4) * kVectorBytes;
-    if constexpr (!C::kHeavy) {  // those have no registers to spare
+    if constexpr (kHasSpareRegisters) {
       first_ = output(place_.warp);
       ptx::pin(lane_);
       first_.pin();
@@ -35,6 +35,8 @@ class Reduction {
   }
 
   BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
+    if constexpr (C::kWide)
+      cluster_log2() == 0 ? ptx::sync_block() : ptx::cluster_arrive_relaxed();  // parts overwrite the windows
     if (cluster_log2() == 0) {
       send(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
       ptx::sync_block();
@@ -43,7 +45,7 @@ class Reduction {
       send(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
       ptx::mbarrier_wait_for_cluster(barrier());
     }
-    Output<C> next = C::kHeavy ? output(place_.warp) : first_;
+    Output<C> next = kHasSpareRegisters ? first_ : output(place_.warp);
     BITMILL_NO_UNROLL
     for (uint32_t owned = place_.warp;;) {
       if (next.exists()) add_and_store(owned, next, factor);
@@ -55,6 +57,7 @@ class Reduction {
 
  private:
   using Bits = Array<uint32_t, 4>;
+  static constexpr bool kHasSpareRegisters = !C::kHeavy && !C::kWide;
   static constexpr uint32_t kWarpFragments = C::kRowTiles * C::kTokenTiles;
 
   [[nodiscard]] BITMILL_DEVICE uint32_t cluster_log2() const { return ptx::has_sm90() ? p_.cluster_log2 : 0; }

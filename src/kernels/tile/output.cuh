@@ -8,6 +8,35 @@
 
 namespace bitmill::kernels {
 
+// Stores the vector at `staged`, which starts at column `y_col` of a row of y that has `y_cols`.
+BITMILL_DEVICE void store_vector(const TileWork& work, std::byte* to, Shared staged, uint32_t y_col, uint32_t y_cols) {
+  if (y_col < work.vector_cols) {
+    Array<uint32_t, 4> bits;
+    ptx::load_shared_x4(bits, staged);
+    ptx::store_global_x4(to, bits);
+    return;
+  }
+  BITMILL_NO_UNROLL
+  for (uint32_t i = 0; i < kVectorCols && y_col + i < y_cols; ++i, to += work.y_col_bytes) {
+    const auto value = static_cast<uint16_t>(ptx::load_shared<uint16_t>(staged + i * sizeof(uint16_t)));
+    ptx::store_global(reinterpret_cast<uint16_t*>(to), value);
+  }
+}
+
+// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row patch_row(lane) of y goes.
+constexpr uint32_t patch_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
+template <class Number, bool Turned>
+BITMILL_DEVICE void stage_patch(Shared to, const Array<float, 8>& patch) {
+  Array<uint32_t, 4> bits;
+  BITMILL_UNROLL
+  for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(patch[2 * i], patch[2 * i + 1]);
+  if constexpr (Turned) {
+    ptx::store_matrices_x4(to, {bits[0], bits[2], bits[1], bits[3]});
+  } else {
+    ptx::store_matrices_x4_transposed(to, bits);
+  }
+}
+
 // All the block's multiplying warps make one for each part, after the wait for the previous kernel.
 // A `Turned` kernel computes the transpose of y, and adds the bias itself.
 template <class Number, bool Turned>
@@ -18,23 +47,26 @@ class TileOutput {
     if constexpr (!Turned) read_biases();
   }
 
-  // Stores value(i, bias) for sum i.
+  // Calls visit(patch, token) for each patch that has tokens. Its element for sum i is value(i, bias).
+  template <int Tokens, class Value, class Visit>
+  BITMILL_DEVICE void for_each_patch(const Value& value, const Visit& visit) const {
+    const Array<float, 2> biases = {ptx::widen<Number>(biases_[0]), ptx::widen<Number>(biases_[1])};
+    BITMILL_UNROLL
+    for (uint32_t token = 0; token < Tokens; token += kPatchTokens) {
+      if (token >= part_.tokens) break;
+      Patch patch;
+      BITMILL_UNROLL
+      for (int i = 0; i < 8; ++i) patch[i] = value(token / 2 + i, biases[i / 2 % 2]);
+      visit(patch, token);
+    }
+  }
+
+  // Stores those.
   template <int Tokens, class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
-    const Array<float, 2> biases = {ptx::widen<Number>(biases_[0]), ptx::widen<Number>(biases_[1])};
-    const auto for_each_patch = [&](const auto& visit) {
-      BITMILL_UNROLL
-      for (uint32_t token = 0; token < Tokens; token += kPatchTokens) {
-        if (token >= part_.tokens) break;
-        Patch patch;
-        BITMILL_UNROLL
-        for (int i = 0; i < 8; ++i) patch[i] = value(token / 2 + i, biases[i / 2 % 2]);
-        visit(patch, token);
-      }
-    };
     const Target target = find_target();
     if (work_.k_blocks == 1) {
-      for_each_patch([&](const Patch& patch, uint32_t token) { store(target, patch, token); });
+      for_each_patch<Tokens>(value, [&](const Patch& patch, uint32_t token) { store(target, patch, token); });
       return;
     }
     const uint32_t owned = expect_patches();
@@ -42,7 +74,7 @@ class TileOutput {
     ptx::cluster_wait();
     uint32_t owner = first_owner();
     Shared to = inbox() + place_.rank * kPatchSumBytes;
-    for_each_patch([&](const Patch& patch, uint32_t /*token*/) {
+    for_each_patch<Tokens>(value, [&](const Patch& patch, uint32_t /*token*/) {
       send(patch, owner, to);
       if (++owner == work_.k_blocks) owner = 0;
       if (owner == first_owner()) to += work_.k_blocks * kPatchSumBytes;
@@ -88,31 +120,12 @@ class TileOutput {
   // A lane's sums are scattered over y, so a patch passes through shared memory.
   BITMILL_DEVICE void store(const Target& target, const Patch& patch, uint32_t token) const {
     const uint32_t lane = place_.lane;
-    Bits bits;
-    BITMILL_UNROLL
-    for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(patch[2 * i], patch[2 * i + 1]);
     ptx::sync_warp();
-    const Shared line = staging() + ((lane / 16 * 8 + lane % 8) * 2 + (lane / 8 ^ lane / 4) % 2) * kVectorBytes;
-    if constexpr (Turned) {
-      ptx::store_matrices_x4(line, {bits[0], bits[2], bits[1], bits[3]});
-    } else {
-      ptx::store_matrices_x4_transposed(line, bits);
-    }
+    stage_patch<Number, Turned>(staging() + (patch_row(lane) * 2 + (lane / 8 ^ lane / 4) % 2) * kVectorBytes, patch);
     ptx::sync_warp();
-    const uint32_t y_rows = Turned ? work_.n : work_.m, y_cols = Turned ? work_.m : work_.n;
-    if (target.y_row + (Turned ? 0 : token) >= y_rows) return;
-    const uint32_t y_col = target.y_col + (Turned ? token : 0);
-    std::byte* to = target.y + token * (Turned ? work_.y_col_bytes : work_.y_row_bytes);
-    if (y_col < work_.vector_cols) {
-      ptx::load_shared_x4(bits, target.staged);
-      ptx::store_global_x4(to, bits);
-      return;
-    }
-    BITMILL_NO_UNROLL
-    for (uint32_t i = 0; i < kVectorCols && y_col + i < y_cols; ++i, to += work_.y_col_bytes) {
-      const auto value = static_cast<uint16_t>(ptx::load_shared<uint16_t>(target.staged + i * sizeof(uint16_t)));
-      ptx::store_global(reinterpret_cast<uint16_t*>(to), value);
-    }
+    if (target.y_row + (Turned ? 0 : token) >= (Turned ? work_.n : work_.m)) return;
+    store_vector(work_, target.y + token * (Turned ? work_.y_col_bytes : work_.y_row_bytes), target.staged,
+                 target.y_col + (Turned ? token : 0), Turned ? work_.m : work_.n);
   }
 
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return place_.barriers + kInboxBarrier; }

@@ -16,10 +16,11 @@ constexpr uint32_t kPatchSumBytes = kTileRows * kPatchTokens * sizeof(float);
 constexpr uint32_t kPatchOutputBytes = kTileRows * kPatchTokens * sizeof(uint16_t);
 
 // Shared memory, from its first multiple of kBoxAlignment on: the ring's stages, two mbarriers for each, one more for
-// the sums, and a patch of output for each warp that multiplies.
+// the sums, one for an empty image, a patch of output for each warp that multiplies, and any image.
 constexpr uint32_t kInboxBarrier = kMaxStages * 2 * kBarrierBytes;
+constexpr uint32_t kImageEmptyBarrier = kInboxBarrier + kBarrierBytes;
 constexpr uint32_t kTileBarrierBytes = 2 * kSharedLine;
-static_assert(kInboxBarrier < kTileBarrierBytes);
+static_assert(kImageEmptyBarrier < kTileBarrierBytes);
 
 // How y is cut into parts of `rows` by `tokens`, and how blocks share them. It holds nothing of a weight's format.
 // For a turned kernel the two operands change places: m and tokens then count rows of the weight, and n and rows
@@ -28,6 +29,7 @@ struct TileWork {
   uint32_t m, n;
   uint32_t rows, tokens;
   uint32_t row_parts, token_parts, parts;
+  uint32_t pair;                       // 1 where two blocks have the same tokens. Their rows then count as one part
   uint32_t band;                       // parts along the tokens that run side by side
   uint32_t clusters;                   // the grid's x. With k_blocks above 1, one for each part
   uint32_t k_blocks, k_share, k_rest;  // each block has k_share tiles of K, and the first k_rest have one more
@@ -35,6 +37,7 @@ struct TileWork {
   uint32_t ring_bytes;   // at least what the stages take, and what a split of K sends to one block
   uint32_t inbox_bytes;  // one warp's share of the latter
   uint32_t k_blocks_reciprocal;
+  uint32_t image_pitch;  // 0 if the block has no image
   uint32_t vector_cols;  // leading columns of y that 16-byte stores can write
   std::byte* y;
   int64_t y_row_bytes, y_col_bytes;

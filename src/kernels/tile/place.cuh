@@ -17,7 +17,7 @@ struct TilePlace {
   uint32_t lane;
   bool loads;                     // or else multiplies
   uint32_t warp;                  // among those of its role
-  uint32_t rank;                  // of the block, in its cluster
+  uint32_t rank;                  // of the block, among those that share K
   uint32_t first_tile, end_tile;  // the block's share of K, never empty
 };
 
@@ -29,7 +29,7 @@ BITMILL_DEVICE TilePlace find_tile_place(const TileWork& work) {
   place.lane = ptx::thread_index().x;
   place.loads = warp < kWarpgroupWarps;
   place.warp = place.loads ? warp : warp - kWarpgroupWarps;
-  place.rank = ptx::block_index().y;
+  place.rank = ptx::block_index().y >> work.pair;
   place.first_tile = place.rank * work.k_share + std::min(place.rank, work.k_rest);
   place.end_tile = place.first_tile + work.k_share + (place.rank < work.k_rest ? 1 : 0);
   return place;
@@ -38,6 +38,7 @@ BITMILL_DEVICE TilePlace find_tile_place(const TileWork& work) {
 struct Part {
   uint32_t row, token;  // its first
   uint32_t tokens;      // that exist
+  bool is_last;         // of the block's
 };
 
 // Parts are numbered down one band of tokens after another, so that a band's activations stay in the L2 cache while
@@ -52,7 +53,8 @@ BITMILL_DEVICE Part find_part(const TileWork& work, uint32_t index) {
     token_part = ptx::warp_uniform(first + in_band % width);
   }
   const uint32_t token = token_part * work.tokens;
-  return {row_part * work.rows, token, std::min(work.tokens, work.m - token)};
+  return {((row_part << work.pair) + (ptx::block_index().y & work.pair)) * work.rows, token,
+          std::min(work.tokens, work.m - token), index + work.clusters >= work.parts};
 }
 
 // The whole warp calls together.

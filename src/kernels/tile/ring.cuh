@@ -20,7 +20,7 @@ class Ring {
       BITMILL_NO_UNROLL
       for (uint32_t stage = place.warp; stage < work.stages; stage += multipliers) {
         ptx::mbarrier_init(place.barriers + stage * 2 * kBarrierBytes, arrivals);
-        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers);
+        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers << work.pair);
       }
       if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, multipliers);
       ptx::fence_mbarrier_init();
@@ -31,6 +31,7 @@ class Ring {
   [[nodiscard]] BITMILL_DEVICE Shared stage() const { return stage_; }
   [[nodiscard]] BITMILL_DEVICE Shared full() const { return full_; }
 
+  [[nodiscard]] BITMILL_DEVICE bool is_full() const { return ptx::mbarrier_test(full_, round_ % 2); }
   BITMILL_DEVICE void wait_until_full() const { ptx::mbarrier_wait(full_, round_ % 2); }
   BITMILL_DEVICE void wait_until_empty() const {
     if (round_ != 0) ptx::mbarrier_wait(full_ + kBarrierBytes, (round_ - 1) % 2);
@@ -64,7 +65,7 @@ class Ring {
 
 // A loader's whole life. One lane calls fetch(part, tile, stage, barrier), which must arrive once on that mbarrier.
 template <class Fetch>
-BITMILL_DEVICE void keep_ring_full(const TileWork& work, const TilePlace& place, const Fetch& fetch) {
+BITMILL_DEVICE Ring keep_ring_full(const TileWork& work, const TilePlace& place, const Fetch& fetch) {
   Ring ring(work, place);
   for_each_part(work, [&](const Part& part) {
     BITMILL_NO_UNROLL
@@ -74,6 +75,7 @@ BITMILL_DEVICE void keep_ring_full(const TileWork& work, const TilePlace& place,
       ring.advance();
     }
   });
+  return ring;
 }
 
 }  // namespace bitmill::kernels

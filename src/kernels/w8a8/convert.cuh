@@ -23,6 +23,13 @@ BITMILL_DEVICE void widen_codes(ptx::Array<uint32_t, 2>& pairs, uint32_t word) {
   ptx::has_e4m3_conversions() ? ptx::widen_e4m3_pairs(pairs, word) : widen_by_hand(pairs, word);
 }
 
+// The code in the low byte.
+BITMILL_DEVICE float widen_code(uint32_t code) {
+  ptx::Array<uint32_t, 2> pairs;
+  widen_codes(pairs, code);
+  return ptx::widen<ptx::F16>(static_cast<uint16_t>(pairs[0]));
+}
+
 BITMILL_DEVICE uint32_t narrow_by_hand(float value) {
   constexpr uint32_t kInfinity = 0x7f800000, kLargest = 0x43e00000, kLeastNormal = 0x3c800000;  // 448 and 2^-6
   const uint32_t bits = ptx::bits_of_float(value);

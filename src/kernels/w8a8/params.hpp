@@ -40,6 +40,9 @@ struct ScaledParams {
 constexpr uint32_t kPieceCols = 16;  // one thread's 16 bytes of codes
 constexpr uint32_t kHeldPieces = 2;  // per thread, at a time
 
+// Which column of a piece lies at place i, in codes that a packed weight is to multiply.
+constexpr uint32_t packed_col(uint32_t i) { return i / 4 * 2 + i % 2 + i / 2 % 2 * 8; }
+
 struct QuantizeParams {
   Rows<const uint16_t> x;
   Rows<uint8_t> codes;
@@ -48,6 +51,7 @@ struct QuantizeParams {
   uint32_t threads;
   uint32_t pass_cols;  // that a token's blocks hold between them
   ActivationScales kind;
+  ActivationForm form;
 };
 
 }  // namespace bitmill::kernels

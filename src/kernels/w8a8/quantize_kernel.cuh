@@ -64,6 +64,15 @@ class Piece {
       const float second = ptx::widen<T>(static_cast<uint16_t>(pair(i) >> 16)) * inverse;
       codes.words[i / 2] |= narrow_to_codes(first, second) << i % 2 * 16;
     }
+    if (p.form == ActivationForm::values) return store_values(p.codes.at(token, 2 * col_), codes, scale);
+    if (p.form == ActivationForm::codes_for_packed) {
+      const Vector plain = codes;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t word = packed_col(4 * i) / 4;
+        codes.words[i] = ptx::pick_bytes(plain.words[word], plain.words[word + 2], i % 2 == 0 ? 0x5410 : 0x7632);
+      }
+    }
     uint8_t* to = p.codes.at(token, col_);
     if (col_ < p.codes.aligned_cols) return ptx::store_global(reinterpret_cast<Vector*>(to), codes);
     BITMILL_UNROLL
@@ -74,6 +83,19 @@ class Piece {
   }
 
  private:
+  static BITMILL_DEVICE void store_values(uint8_t* to, const Vector& codes, float scale) {
+    BITMILL_UNROLL
+    for (uint32_t half = 0; half < 2; ++half) {
+      Vector values;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t both = codes.words[2 * half + i / 2] >> i % 2 * 16;
+        values.words[i] = ptx::narrow_pair<T>(widen_code(both) * scale, widen_code(both >> 8) * scale);
+      }
+      ptx::store_global(reinterpret_cast<Vector*>(to) + half, values);
+    }
+  }
+
   [[nodiscard]] BITMILL_DEVICE uint32_t pair(uint32_t i) const { return vectors_[i / 4].words[i % 4]; }
 
   ptx::Array<Vector, 2> vectors_;

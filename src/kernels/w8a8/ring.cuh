@@ -28,13 +28,14 @@ class StageRing {
 
   BITMILL_DEVICE void fill() {
     BITMILL_NO_UNROLL
-    for (uint32_t slot = 0; slot + 1 < p_.slots; ++slot) load_next(slot);
+    for (; free_slot_ + 1 < p_.slots; ++free_slot_) load_next(free_slot_);
   }
 
   // Refills the stage that was returned last, and returns the next one once it has arrived.
   BITMILL_DEVICE Shared advance() {
     C::sync_team();  // also publishes the bytes that were gathered, which the mbarrier does not count
-    load_next((slot_ == 0 ? p_.slots : slot_) - 1);
+    load_next(free_slot_);
+    free_slot_ = slot_;
     ptx::mbarrier_wait(barrier(slot_), parity_);
     const Shared ready = stage(slot_);
     if (++slot_ == p_.slots) {
@@ -62,6 +63,8 @@ class StageRing {
   Shared ring_, barriers_;
   uint32_t next_step_;
   uint32_t slot_ = 0, parity_ = 0;
+  // Worked out from slot_, its mbarrier's address would get an immediate offset, which racecheck overlooks.
+  uint32_t free_slot_ = 0;
 };
 
 }  // namespace bitmill::kernels

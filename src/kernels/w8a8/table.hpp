@@ -1,4 +1,4 @@
-// The last lines of the kernel table: the kernels on unpacked FP8 tensors. They need no weight, so a GPU loads them all
+// Some lines of the kernel table: the kernels on FP8 activations. Most need no weight, so a GPU loads them all
 // at once. In the portable ones, the kind of scales and the output type are run-time values.
 #pragma once
 
@@ -35,25 +35,46 @@ constexpr int kFirstScaledTileLine = kQuantizeBf16Line + 1;
 enum class Summing : uint8_t {
   rows,    // every 128 of K, with scales per token and output at the end
   fast,    // never, with the same scales
-  blocks,  // every 128 of K, with that block's scales
+  blocks,  // every 128 of K, with that block's scales, in a kernel that is turned
+  groups,  // the same in one that is not, whose widths follow M more closely
+};
+
+// Kernels that differ only in their shape, one of a range of kTileShapes, and in their output type.
+struct ScaledTileKind {
+  Summing summing;
+  bool packed;  // the weight is a packed one, and a has its columns in that layout's order
+  int first_shape, shapes;
+};
+
+// Few tokens gain nothing from FP8 tensor cores, so packed weights have no narrow kernels.
+inline constexpr std::array kScaledTileKinds = {
+    ScaledTileKind{Summing::rows, false, 0, 3},   ScaledTileKind{Summing::fast, false, 0, 3},
+    ScaledTileKind{Summing::blocks, false, 0, 3}, ScaledTileKind{Summing::groups, false, 0, 2},
+    ScaledTileKind{Summing::rows, true, 1, 1},    ScaledTileKind{Summing::fast, true, 2, 1},
+    ScaledTileKind{Summing::groups, true, 1, 1},
 };
 
 struct ScaledTile {
   TileShape shape;
   Summing summing;
-  bool f16_output;
+  bool packed, f16_output;
 };
 
-constexpr int kScaledTileKernels = kTileShapes.size() * 3 * 2;
-constexpr int kW8a8Kernels = kFirstScaledTileLine + kScaledTileKernels;
-
-constexpr int scaled_tile_line(int shape, Summing summing, bool f16_output) {
-  return kFirstScaledTileLine + (shape * 3 + static_cast<int>(summing)) * 2 + (f16_output ? 1 : 0);
+// `shape` counts from the kind's first.
+constexpr int scaled_tile_line(size_t kind, int shape, bool f16_output) {
+  for (size_t before = 0; before < kind; ++before) shape += kScaledTileKinds[before].shapes;
+  return kFirstScaledTileLine + shape * 2 + (f16_output ? 1 : 0);
 }
 constexpr ScaledTile scaled_tile_at(int line) {
-  const int number = line - kFirstScaledTileLine;
-  return {kTileShapes[number / 6], static_cast<Summing>(number / 2 % 3), number % 2 == 1};
+  size_t kind = 0;
+  while (line >= scaled_tile_line(kind + 1, 0, false)) ++kind;
+  const int number = line - scaled_tile_line(kind, 0, false);
+  const ScaledTileKind& found = kScaledTileKinds[kind];
+  return {kTileShapes[found.first_shape + number / 2], found.summing, found.packed, number % 2 == 1};
 }
+
+constexpr int kW8a8Kernels = scaled_tile_line(kScaledTileKinds.size(), 0, false);
+constexpr int kScaledTileKernels = kW8a8Kernels - kFirstScaledTileLine;
 
 constexpr int kQuantizeRegisters = 64;
 
@@ -65,9 +86,9 @@ constexpr int w8a8_register_cap(int line) {
 // Such as "portable/w8a8/32x16".
 inline std::string w8a8_kernel_name(int line) {
   if (line >= kFirstScaledTileLine) {
-    constexpr std::array kSummings = {"/rows", "/rows-fast", "/blocks"};
+    constexpr std::array kSummings = {"/rows", "/rows-fast", "/blocks", "/groups"};
     const ScaledTile tile = scaled_tile_at(line);
-    return std::string("tile/w8a8") + kSummings[static_cast<int>(tile.summing)] +
+    return std::string(tile.packed ? "tile/packed-w8a8" : "tile/w8a8") + kSummings[static_cast<int>(tile.summing)] +
            (tile.f16_output ? "/fp16/16x" : "/bf16/16x") + std::to_string(tile.shape.tokens);
   }
   if (line >= kQuantizeF16Line) return line == kQuantizeF16Line ? "quantize/fp16" : "quantize/bf16";

@@ -1,4 +1,4 @@
-// The argument of scaled_mm's tile kernel.
+// The argument of the W8A8 tile kernel.
 #pragma once
 
 #include "kernels/tile/params.hpp"
@@ -6,14 +6,15 @@
 
 namespace bitmill::kernels {
 
-// A stage holds a box of TileWork's tokens, one of its rows, and scales: a's, and with block scales the weight's.
-constexpr uint32_t kStageScaleBytes = 1024;
-constexpr uint32_t kWeightScalesOffset = 768;
+// A stage holds a box of TileWork's tokens, as many bytes for each of its rows, and scales: a's, then the weight's.
+constexpr uint32_t stage_scale_bytes(bool packed) { return packed ? 2048 : 1024; }
+constexpr uint32_t weight_scales_offset(bool packed) { return packed ? 1024 : 768; }
 
 struct ScaledTileParams {
-  ptx::Array<ptx::TensorMap, 2> maps;  // for those two boxes
+  ptx::Array<ptx::TensorMap, 2> maps;  // for tokens and rows. A pair's boxes of tokens are half as tall
   TileWork work;
   Strided<const float> w_scales, a_scales;
+  WeightParams weight;  // a packed one, in place of the second map and w_scales
 };
 
 }  // namespace bitmill::kernels

@@ -1,0 +1,84 @@
+#include "api/matmul_launches.hpp"
+
+#include "api/routes.hpp"
+#include "base/matrix.hpp"
+#include "cuda/gpu.hpp"
+#include "plan/cublaslt_plans.hpp"
+#include "plan/quantize_launch.hpp"
+#include "plan/scaled_tiles.hpp"
+
+namespace bitmill::api {
+namespace {
+
+void launch_dependent(const GpuCall& on, const plan::Problem& problem, kernels::Launch&& launch) {
+  launch.dependent = on.call.dependent_launch && problem.device->has_dependent_launch();
+  gpu::launch(on.device, launch, on.stream);
+}
+
+QuantizeOperands quantize(const GpuCall& on, const plan::Problem& problem, const Fp8Activations& fp8,
+                          ActivationForm form) {
+  const QuantizeOperands operands = fp8.quantizing(on.call.x, on.fp8_memory, form);
+  launch_dependent(on, problem, plan::quantize_launch(operands));
+  return operands;
+}
+
+void launch_packed_w8a8(const GpuCall& on, const plan::Problem& problem, const plan::Plan& plan,
+                        const Fp8Activations& fp8) {
+  const QuantizeOperands quantized = quantize(on, problem, fp8, ActivationForm::codes_for_packed);
+  ScaledOperands operands{};
+  operands.a = quantized.codes;
+  operands.a_scales = quantized.scales;
+  operands.bias = on.call.bias;
+  operands.y = on.call.y;
+  launch_dependent(on, problem, plan::packed_tile_launch(problem, plan, on.call.packed, operands));
+}
+
+bool launch_through_copy(const GpuCall& on, const plan::Problem& problem) {
+  const plan::Call& call = on.call;
+  const Layout& layout = problem.layout;
+  gpu::load_cublaslt(on.device);
+  gpu::launch(on.device, plan::dequantize_launch(problem, call), on.stream);
+  const bitmill_matrix copy{
+      call.workspace, call.x.dtype, on.device, layout.n, layout.k, plan::dense_copy_pitch(layout), 1};
+  return gpu::launch_cublaslt(on.device, {call.x, copy, call.y, call.bias}, on.stream);
+}
+
+void launch_stream(const GpuCall& on, const plan::Problem& problem, const plan::Plan& plan) {
+  for (int64_t token = 0; token < problem.m; token += plan::kMaxTokensPerLaunch) {
+    const kernels::Launch launch = plan::stream_launch(problem, plan, on.call, token);
+    gpu::launch(on.device, launch, on.stream);
+    if (const auto sum = plan::sum_launch(problem, on.call, launch, token)) gpu::launch(on.device, *sum, on.stream);
+  }
+}
+
+// As run_plans takes it.
+bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan& plan) {
+  if (on.fp8 && plan.schedule.fp8 == 1) {
+    launch_packed_w8a8(on, problem, plan, *on.fp8);
+    return true;
+  }
+  if (on.fp8) {
+    const bitmill_matrix bytes = quantize(on, problem, *on.fp8, ActivationForm::values).codes;
+    on.call.x = {bytes.data, on.call.x.dtype, on.device, problem.m, problem.layout.k, bytes.row_stride / 2, 1};
+  }
+  if (plan.schedule.cublaslt == 1) return launch_through_copy(on, problem);
+  if (plan.schedule.tile == 1) {
+    gpu::launch(on.device, plan::tile_launch(problem, plan, on.call), on.stream);
+  } else {
+    launch_stream(on, problem, plan);
+  }
+  return true;
+}
+
+}  // namespace
+
+void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan) {
+  run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, int64_t first) {
+    GpuCall on = whole;
+    on.call.x = some_rows(whole.call.x, first, body.m);
+    on.call.y = some_rows(whole.call.y, first, body.m);
+    return launch_one_plan(on, body, its_plan);
+  });
+}
+
+}  // namespace bitmill::api

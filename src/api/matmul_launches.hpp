@@ -1,0 +1,19 @@
+// Runs a checked and planned bitmill_matmul on a GPU.
+#pragma once
+
+#include "api/fp8_activations.hpp"
+#include "plan/launches.hpp"
+
+namespace bitmill::api {
+
+struct GpuCall {
+  int device;
+  void* stream;
+  plan::Call call;  // its workspace is what FP8 activations leave
+  std::optional<Fp8Activations> fp8;
+  void* fp8_memory;
+};
+
+void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan);
+
+}  // namespace bitmill::api

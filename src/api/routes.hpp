@@ -1,0 +1,33 @@
+// What matmul and scaled_mm share between a plan and its launches: the caller's switch for cuBLASLt, and running a
+// plan's body and its remainder.
+#pragma once
+
+#include "base/error.hpp"
+#include "plan/remainder.hpp"
+
+namespace bitmill::api {
+
+plan::Cublaslt cublaslt_on(int device);
+
+// run(problem, plan, first token) launches one plan, and returns false if cuBLASLt has no kernel for it. Our own
+// kernels then take its place, unless it was forced.
+template <class Problem, class Run>
+void run_plans(Problem problem, plan::Plan plan, const Run& run) {
+  for (int64_t first = 0;; plan = choose(problem)) {
+    Problem body = problem;
+    body.m = plan::body_tokens(problem.m, plan);
+    if (!run(body, plan, first)) {
+      if (problem.forced.cublaslt == 1) {
+        fail(BITMILL_UNSUPPORTED, "the installed cuBLASLt has no kernel for this call; leave cublaslt=1 out");
+      }
+      problem.cublaslt = plan::Cublaslt::unfit;
+    } else if (body.m < problem.m) {
+      problem = plan::remainder_of(problem, body.m);
+      first += body.m;
+    } else {
+      return;
+    }
+  }
+}
+
+}  // namespace bitmill::api

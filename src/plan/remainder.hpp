@@ -1,0 +1,55 @@
+// Plans of two launches, for matmul and scaled_mm alike. A few tokens past a whole number of waves would cost a wave
+// more, so a first launch takes the body, and a second, with a schedule of its own, the remainder.
+#pragma once
+
+#include <algorithm>
+
+#include "plan/planner.hpp"
+
+namespace bitmill::plan {
+
+// How many of the problem's tokens the plan's own launch takes.
+inline int64_t body_tokens(int64_t m, const Plan& plan) {
+  return plan.schedule.body > 0 ? std::min<int64_t>(plan.schedule.body, m) : m;
+}
+
+template <class P>
+P body_of(P problem, int64_t body) {
+  problem.m = body;
+  problem.forced.body = 0;
+  return problem;
+}
+
+template <class P>
+P remainder_of(P problem, int64_t body) {
+  problem.m -= body;
+  problem.forced = {.body = 0};
+  return problem;
+}
+
+// for_each_launch(problem, visit) lists a problem's plans of one launch. This adds those of two.
+template <class P, class ForEachLaunch>
+void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
+  constexpr int64_t kLeastBody = 128, kLargestUnit = 4096;
+  const auto visit_with_remainder = [&](Plan plan, int64_t body) {
+    const Plan remainder = choose(remainder_of(problem, body));
+    plan.schedule.body = static_cast<int>(body);
+    plan.cost.us += remainder.cost.us;
+    plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
+    visit(plan);
+  };
+  const int64_t forced = problem.forced.body;
+  if (forced > 0 && forced < problem.m) {
+    return for_each_launch(body_of(problem, forced), [&](const Plan& plan) { visit_with_remainder(plan, forced); });
+  }
+  for_each_launch(problem, visit);
+  if (forced != kFree || !problem.forced.is_open() || !problem.device->has_warpgroups) return;
+  int64_t tried = 0;
+  for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
+    const int64_t body = (problem.m - 1) / unit * unit;
+    if (body != tried) visit_with_remainder(choose(body_of(problem, body)), body);
+    tried = body;
+  }
+}
+
+}  // namespace bitmill::plan

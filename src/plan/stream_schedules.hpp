@@ -1,0 +1,11 @@
+// Which schedules of the stream kernels are worth weighing.
+#pragma once
+
+#include "plan/problem.hpp"
+
+namespace bitmill::plan {
+
+// Those that agree with the forced one. Any may have an obstacle.
+void for_each_stream_schedule(const Problem& problem, const VisitSchedule& visit);
+
+}  // namespace bitmill::plan
