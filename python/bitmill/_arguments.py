@@ -3,12 +3,14 @@
 import re
 import sys
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import ml_dtypes  # noqa: F401  (teaches NumPy the names of bfloat16 and the 8-bit floats)
 import numpy as np
 
 from bitmill import _core
+
+Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128"] | None
 
 FLOATS = ("float16", "bfloat16", "float32")
 _SHORT_DTYPES = {"bf16": "bfloat16", "f16": "float16", "fp16": "float16", "f32": "float32", "fp32": "float32"}
@@ -74,6 +76,15 @@ def integer(value: Any, name: str, bits: int = 64) -> int:
     if int(value).bit_length() >= bits:
         raise ValueError(f"{name} is {value}, which does not fit {bits} bits; pass a smaller number")
     return int(value)
+
+
+def activations_code(activations: object) -> int:
+    if activations is None:
+        return 0
+    if isinstance(activations, str) and activations in _core.ACTIVATIONS:
+        return _core.ACTIVATIONS[activations]
+    error = ValueError if isinstance(activations, str) else TypeError
+    raise error(f"activations is {activations!r}; pass {', '.join(map(repr, _core.ACTIVATIONS))} or None")
 
 
 def format_name(format: str) -> str:

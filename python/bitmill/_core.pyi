@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 CPU: int
+ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
 
 class View:
     """Where an array's elements lie. Strides count elements, and None means contiguous."""
@@ -77,7 +78,7 @@ class Weight:
     ) -> None: ...
     def copy_from(self, source: Weight, stream: int, /) -> None: ...
     def dequantize(self, out: View, stream: int, /) -> None: ...
-    def workspace_bytes(self, max_m: int, /) -> int: ...
+    def workspace_bytes(self, max_m: int, fp8_activations: bool, /) -> int: ...
     def product_shape(self, x: View, /) -> tuple[int, ...]: ...
     def matmul(
         self,
@@ -88,6 +89,19 @@ class Weight:
         schedule: str,
         dependent_launch: bool,
         stream: int,
+    ) -> None: ...
+    def fp8_matmul(
+        self,
+        x: View,
+        out: View,
+        bias: View | None,
+        workspace: View | None,
+        schedule: str,
+        dependent_launch: bool,
+        stream: int,
+        activations: int,
+        activation_scale: View | None,
+        fast_accumulation: bool,
     ) -> None: ...
 
 def read_capsule(capsule: object, device: int, /) -> View: ...
@@ -136,9 +150,11 @@ def explain(
     operation: str,
     fast_accumulation: bool,
     aligned: bool,
+    activations: int,
     /,
 ) -> list[dict[str, Any]]: ...
+def use_cublaslt(device: int, use: bool, /) -> None: ...
 def measure(
-    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool]], rounds: int, /
+    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int]], rounds: int, /
 ) -> list[tuple[float, float, float, str | None]]:
     """An arm has the fields of timing.Arm, and a timing is (median, low, high, error)."""

@@ -49,6 +49,10 @@ class Kind:
         array = allocate(shape, dtype, device)
         return View(array, view_of(array).address, dtype, device, shape, None, True)
 
+    def scalar(self, value: float, device: int) -> View:
+        """A new float32 array of one value. A framework writes it with a kernel, which a graph can capture."""
+        return view_of(upload(np.array(value, np.float32), device))
+
     def finish(self, view: View) -> Any:
         return view.owner
 
@@ -125,6 +129,11 @@ class Torch(Kind):
         tensor = self._torch.empty(shape, dtype=getattr(self._torch, dtype), device=self._place(device))
         return View(tensor, tensor.data_ptr(), dtype, device, shape, None, True)
 
+    def scalar(self, value: float, device: int) -> View:
+        view = self.empty((1,), "float32", device)
+        view.owner.fill_(value)
+        return view
+
     def serves(self, device: int) -> bool:
         return device == CPU or bool(self._torch.cuda.is_available() and device < self._torch.cuda.device_count())
 
@@ -165,6 +174,10 @@ class CuPy(Kind):
     def empty(self, shape: tuple[int, ...], dtype: str, device: int) -> View:
         with self._cupy.cuda.Device(device):
             return self.view(self._cupy.empty(shape, np.dtype(dtype)), "", 0)
+
+    def scalar(self, value: float, device: int) -> View:
+        with self._cupy.cuda.Device(device):
+            return self.view(self._cupy.full(1, value, np.float32), "", 0)
 
     def serves(self, device: int) -> bool:
         return device != CPU

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._arguments import dtype_name
-from bitmill.plans import explain
-from bitmill.products import workspace_bytes
+from bitmill.plans import plan_for
 from bitmill.weights import Weight
 
 _FP32_ROUNDING = 2.0**-24
@@ -40,12 +39,17 @@ def error_bound(
 
 
 def runs_tile_kernel(w: Weight, m: int, dtype: Any, schedule: Any = None) -> bool:
-    """Whether one runs for a contiguous x of `m` rows, in a call that has all the workspace that it can use."""
+    """Whether one runs for a contiguous x of `m` rows, in a call that has all the workspace that it can use.
+
+    cuBLASLt counts as one: it too rounds each weight once, and may keep all of K in the tensor cores.
+    """
     if w.device == "cpu":
         return False
-    types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
-    plan = explain(m, *w.shape, w.format, w.device, schedule=schedule, workspace_bytes=workspace_bytes(w, m), **types)
-    return plan.schedule["tile"] == 1
+    knobs = plan_for(w, m, dtype=dtype, schedule=schedule).schedule
+    if knobs.get("tile") or knobs.get("cublaslt"):
+        return True
+    # The planner is free to choose for a remainder, which it never splits again.
+    return "body" in knobs and runs_tile_kernel(w, m - knobs["body"], dtype, {"body": 0})
 
 
 class Reference:

@@ -1,14 +1,25 @@
-"""What the planner would run for a problem, and why."""
+"""What the planner would run for a problem and why, and which routes it may weigh."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import current_gpu, device_text, dtype_name, integer, make_spec
+from bitmill._arguments import (
+    Activations,
+    activations_code,
+    current_gpu,
+    device_index,
+    device_text,
+    dtype_name,
+    integer,
+    make_spec,
+)
+from bitmill.weights import Weight
 
 _FALLBACK_DEVICE = "h100"
 _PRINTED_RUNNERS_UP = 4
+_AMPLE_WORKSPACE = 1 << 62
 
 
 @dataclass(frozen=True)
@@ -17,7 +28,7 @@ class Plan:
 
     problem: str
     device: str  # a name such as "h100", or "cuda:N"
-    schedule: dict[str, int]
+    schedule: dict[str, int]  # has "pair", "fp8", "cublaslt" and "body" only where they are not 0
     kernel: str
     chosen_by: str  # "cost model", or "caller" when a schedule was given
     bound: str  # the largest part of the predicted time: "memory", "instructions" or "latency"
@@ -30,16 +41,21 @@ class Plan:
     workspace_bytes: int
     device_note: str = ""  # why this device, when the caller named none
     runners_up: tuple["Plan", ...] = field(default=(), repr=False, compare=False)  # every other candidate, best first
+    route: tuple[str, ...] = field(default=(), repr=False)  # in words, what happens beside the kernel's one launch
 
     def __str__(self) -> str:
         note = f" ({self.device_note})" if self.device_note else ""
+        launch = [
+            f"  launch     {self.blocks} blocks of {self.threads} threads, {self.shared_bytes} bytes of shared memory",
+            f"  occupancy  {self.blocks_per_sm} blocks per SM, {self.waves:.2f} waves",
+        ]
         lines = [
             f"{self.problem} on {self.device}{note}",
             f"  kernel     {self.kernel}",
             f"  schedule   {schedule_text(self)}",
+            *(f"  route      {step}" for step in self.route),
             f"  chosen by  {self.chosen_by}",
-            f"  launch     {self.blocks} blocks of {self.threads} threads, {self.shared_bytes} bytes of shared memory",
-            f"  occupancy  {self.blocks_per_sm} blocks per SM, {self.waves:.2f} waves",
+            *([] if "cublaslt" in self.schedule else launch),  # cuBLASLt does not tell its own
             f"  workspace  {self.workspace_bytes} bytes",
             f"  predicted  {self.predicted_us:.1f} us, bound by {self.bound}",
         ]
@@ -66,6 +82,19 @@ def schedule_text(schedule: Schedule) -> str:
 
 def _parse_schedule(text: str) -> dict[str, int]:
     return {knob: int(value) for knob, value in (pair.split("=") for pair in text.split(",") if pair)}
+
+
+def _route(schedule: dict[str, int], m: int, operation: str, activations: Activations) -> tuple[str, ...]:
+    steps = []
+    if activations is not None:
+        form = "for FP8 tensor cores" if "fp8" in schedule else "and scaled back, for 16-bit tensor cores"
+        steps.append(f"x is first quantized {form}; the prediction leaves that out")
+    if "cublaslt" in schedule:
+        copy = " a 16-bit copy of the weight, which each call writes to the workspace"
+        steps.append("cuBLASLt multiplies" + (" by" + copy if operation == "matmul" else " the tensors as they are"))
+    if body := schedule.get("body"):
+        steps.append(f"this kernel takes the first {body} tokens, and a second launch the other {m - body}")
+    return tuple(steps)
 
 
 def _choose_device(device: object) -> tuple[str, str]:
@@ -95,11 +124,14 @@ def explain(
     operation: Literal["matmul", "scaled_mm"] = "matmul",
     fast_accumulation: bool = False,
     aligned: bool = True,
+    activations: Activations = None,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
     `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
     or "gb10". The default is the current GPU, else "h100".
+
+    With `activations`, workspace_bytes=0 stands for the workspace that `matmul` makes when it is given none.
 
     With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
     `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
@@ -109,13 +141,40 @@ def explain(
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
     spec = make_spec(format, n, k, scale_dtype, zero_dtype)
     name, note = _choose_device(device)
-    activations = dtype_name(dtype) or "bfloat16"
-    problem = f"M={m} N={n} K={k} {spec.format} with {activations} activations"
+    dtype = dtype_name(dtype) or "bfloat16"
+    problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"
+    if quantizing := activations_code(activations):
+        if operation != "matmul":
+            raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
+        problem += f" as {activations}"
+        workspace_bytes = workspace_bytes or _AMPLE_WORKSPACE
     if operation == "scaled_mm":
-        problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {activations} output"
+        problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
     options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
-    plans = [
-        Plan(problem, name, _parse_schedule(fields.pop("schedule")), device_note=note, **fields)
-        for fields in _core.explain(spec, m, activations, name, *options)
-    ]
+    plans = []
+    for fields in _core.explain(spec, m, dtype, name, *options, quantizing):
+        knobs = _parse_schedule(fields.pop("schedule"))
+        route = _route(knobs, m, operation, activations)
+        plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))
     return replace(plans[0], runners_up=tuple(plans[1:]))
+
+
+def plan_for(w: Weight, m: int, **options: Any) -> Plan:
+    """`explain` for a weight on a GPU, in a call that has all the workspace that it can use."""
+    types: dict[str, Any] = {"scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+    n, k = w.shape
+    return explain(m, n, k, w.format, w.device, workspace_bytes=_AMPLE_WORKSPACE, **types, **options)
+
+
+def use_cublaslt(use: bool = True, *, device: object = "cuda") -> None:
+    """Loads cuBLASLt and lets the planner weigh it on one GPU, or with False stops that. It is off at first.
+
+    It is a route for `scaled_mm` and, on GPUs without tile kernels, for `matmul` on a bfloat16 copy of the weight, for
+    which `workspace_bytes` then makes room. Raises RuntimeError if cuBLASLt is not installed.
+    """
+    if not isinstance(use, bool):
+        raise TypeError(f"use is {use!r}; pass True or False, and name a GPU with device=")
+    index = device_index(device)
+    if index == _core.CPU:
+        raise ValueError(f"device is {device!r}, and cuBLASLt runs on GPUs; pass 'cuda' or 'cuda:N'")
+    _core.use_cublaslt(index, use)

@@ -1,14 +1,21 @@
 """The product y = x @ W.T + bias."""
 
+import math
+from numbers import Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from bitmill import _core
-from bitmill._arguments import integer
-from bitmill._kinds import find_stream, kind_of, operand
-from bitmill.plans import Schedule, schedule_text
+from bitmill._arguments import Activations, activations_code, integer
+from bitmill._kinds import Kind, find_stream, kind_of, operand
+from bitmill.plans import Schedule, plan_for, schedule_text
 from bitmill.weights import Weight, handle_of
 
 ArrayT = TypeVar("ArrayT")
+
+_SIZING_CALL = "workspace_bytes(w, m, activations='fp8'), or leave it out"  # in place of C's, in the library's message
+_LEAST_SCALE, _MOST_SCALE = float(np.finfo(np.float32).smallest_normal), float(np.finfo(np.float32).max)
 
 
 def matmul(
@@ -17,6 +24,9 @@ def matmul(
     bias: Any = None,
     out: ArrayT | None = None,
     *,
+    activations: Activations = None,
+    activation_scale: Any = None,
+    fast_accumulation: bool = False,
     schedule: Schedule = None,
     workspace: Any = None,
     dependent_launch: bool = True,
@@ -31,11 +41,16 @@ def matmul(
         w: The weight, [N, K].
         bias: [N], of x's type.
         out: Written and returned in place of a new array. It must not overlap x.
+        activations: For an FP8 weight, first quantizes x to FP8, with a scale per token ("fp8-token") or per 128
+            columns ("fp8-g128"). "fp8" takes the second if the weight has groups or blocks, and else the first.
+        activation_scale: With "fp8", one scale for all of x: a number, or a float32 array of one value on x's device.
+        fast_accumulation: With `activations`, lets FP8 tensor cores sum all of K at their own precision.
         schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
-        workspace: A contiguous scratch array with any content; see `workspace_bytes`.
+        workspace: A contiguous scratch array with any content; see `workspace_bytes`. On a GPU, `activations` needs
+            one, which the call makes if there is none.
         dependent_launch: False starts the kernel only after the stream's previous one has ended.
         stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its result,
-            unless both `stream` and `out` are given.
+            unless `stream` is given and it allocates nothing: no result, workspace or scale.
     """
     weight = handle_of(w, "w")
     device = weight.device
@@ -43,7 +58,18 @@ def matmul(
     queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
-            return matmul(x, w, bias, out, schedule=schedule, workspace=workspace, dependent_launch=dependent_launch)
+            return matmul(
+                x,
+                w,
+                bias,
+                out,
+                activations=activations,
+                activation_scale=activation_scale,
+                fast_accumulation=fast_accumulation,
+                schedule=schedule,
+                workspace=workspace,
+                dependent_launch=dependent_launch,
+            )
 
     kind.refuse_gradients(x, "x")
     x_view = kind.matrix(x, "x", queue)
@@ -53,14 +79,46 @@ def matmul(
         y_view = operand(out, "out", queue, written=True)
     bias_view = None if bias is None else operand(bias, "bias", queue)
     scratch = None if workspace is None else operand(workspace, "workspace", queue, written=True)
-    weight.matmul(x_view, y_view, bias_view, scratch, schedule_text(schedule), bool(dependent_launch), queue)
+    forced = "" if schedule is None else schedule_text(schedule)
 
-    # DLPack cannot tell x's owner that x is still being read, so only waiting keeps its memory from being reused.
-    if not kind.has_streams and (stream is None or out is None):
+    allocated = out is None
+    if activations is None and activation_scale is None and not fast_accumulation:
+        weight.matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue)
+    else:
+        tokens = math.prod(weight.product_shape(x_view)[:-1])  # also refuses an x whose kind cannot allocate there
+        if scratch is None and (size := workspace_bytes(w, tokens, activations=activations, schedule=forced)):
+            scratch, allocated = kind.empty((size,), "uint8", device), True
+        scale = None
+        if isinstance(activation_scale, Real):
+            scale, allocated = _scale_from_number(activation_scale, kind, device), True
+        elif activation_scale is not None:
+            scale = operand(activation_scale, "activation_scale", queue)
+        fp8 = activations_code(activations), scale, bool(fast_accumulation)
+        try:
+            weight.fp8_matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue, *fp8)
+        except ValueError as error:
+            raise ValueError(str(error).replace("bitmill_fp8_workspace_bytes", _SIZING_CALL)) from None
+
+    # Only a framework's allocator reuses memory in the stream's order. Other memory, whether x's or this call's own,
+    # is kept from being reused by waiting.
+    if not kind.has_streams and (stream is None or allocated):
         _core.synchronize(device, queue)
     return kind.finish(y_view) if out is None else out
 
 
-def workspace_bytes(w: Weight, max_m: int) -> int:
-    """The workspace that lets the planner choose freely, and any schedule be forced, for every M up to `max_m`."""
-    return handle_of(w, "w").workspace_bytes(integer(max_m, "max_m"))
+def _scale_from_number(number: Any, kind: Kind, device: int) -> _core.View:
+    value = number.item() if isinstance(number, np.generic) else number  # NumPy would narrow the limits to its type
+    if isinstance(value, bool) or not _LEAST_SCALE <= value <= _MOST_SCALE:
+        raise ValueError(f"activation_scale is {number!r}; pass a positive number within float32's normal range")
+    return kind.scalar(float(value), device)
+
+
+def workspace_bytes(w: Weight, max_m: int, *, activations: Activations = None, schedule: Schedule = None) -> int:
+    """The workspace that lets the planner choose freely, and any schedule be forced, for every M up to `max_m`.
+
+    Pass `activations` as to `matmul`. Of all schedules only "cublaslt=1" needs more, and must be passed too.
+    """
+    size = handle_of(w, "w").workspace_bytes(integer(max_m, "max_m"), activations_code(activations) != 0)
+    if "cublaslt=1" in schedule_text(schedule).replace(" ", "") and w.device != "cpu" and max_m > 0:
+        return max(size, plan_for(w, max_m, activations=activations, schedule=schedule).workspace_bytes)
+    return size

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bitmill import _core
-from bitmill._arguments import dtype_name, integer
+from bitmill._arguments import Activations, activations_code, dtype_name, integer
 from bitmill.plans import Schedule, schedule_text
 from bitmill.weights import Weight, handle_of
 
@@ -14,7 +14,8 @@ from bitmill.weights import Weight, handle_of
 class Arm:
     """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight.
 
-    "scaled_mm" runs on random tensors with the shape and the kind of scales of an FP8 weight.
+    "scaled_mm" runs on random tensors with the shape and the kind of scales of an FP8 weight. A "matmul" with
+    `activations` includes the time to quantize x.
     """
 
     kind: Literal["matmul", "read", "dense", "scaled_mm"] = "matmul"
@@ -23,6 +24,7 @@ class Arm:
     schedule: Schedule = None
     dependent_launch: bool = True
     fast_accumulation: bool = False
+    activations: Activations = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing
             schedule_text(arm.schedule),
             arm.dependent_launch,
             arm.fast_accumulation,
+            activations_code(arm.activations),
         )
         for arm in arms
     ]

@@ -1,4 +1,4 @@
-// Predicted and measured times.
+// Plans, and their predicted and measured times.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -36,7 +36,7 @@ int64_t operation_code(const std::string& operation) {
 
 nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
                  const std::string& schedule, size_t workspace_bytes, const std::string& operation,
-                 bool fast_accumulation, bool aligned) {
+                 bool fast_accumulation, bool aligned, int64_t activations) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   auto problem = sized<bitmill_problem>();
   problem.weight = &abi_spec;
@@ -48,6 +48,7 @@ nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const st
   problem.operation = operation_code(operation);
   problem.fast_accumulation = fast_accumulation ? 1 : 0;
   problem.unaligned = aligned ? 0 : 1;
+  problem.activations = activations;
 
   std::vector plans(1, sized<bitmill_plan>());
   size_t count = 0;
@@ -67,14 +68,14 @@ int32_t arm_kind(const std::string& kind) {
   bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
 }
 
-// Kind, M, type, schedule, dependent launch and fast accumulation.
-using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool>;
+// Kind, M, type, schedule, dependent launch, fast accumulation and activations.
+using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t>;
 
 nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
   nb::list result;
   if (arms.empty()) return result;
   std::vector<bitmill_arm> abi_arms;
-  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation] : arms) {
+  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations] : arms) {
     bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
     arm.kind = arm_kind(kind);
     arm.m = m;
@@ -82,6 +83,7 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
     arm.schedule = schedule.empty() ? nullptr : schedule.c_str();
     arm.no_dependent_launch = dependent_launch ? 0 : 1;
     arm.fast_accumulation = fast_accumulation ? 1 : 0;
+    arm.activations = activations;
   }
   std::vector timings(arms.size(), sized<bitmill_timing>());
   {
@@ -95,11 +97,17 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
   return result;
 }
 
+void use_cublaslt(int32_t device, bool use) {
+  const nb::gil_scoped_release without_gil;
+  check(bitmill_use_cublaslt(device, use ? 1 : 0));
+}
+
 }  // namespace
 
 void bind_plans(nb::module_& module) {
   module.def("explain", explain);
   module.def("measure", measure);
+  module.def("use_cublaslt", use_cublaslt);
 }
 
 }  // namespace bitmill::python

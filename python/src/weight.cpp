@@ -3,6 +3,7 @@
 
 #include <nanobind/stl/string.h>
 
+#include <algorithm>
 #include <optional>
 
 namespace bitmill::python {
@@ -86,9 +87,9 @@ void dequantize(const Weight& weight, const View& out, uintptr_t stream) {
   check(bitmill_weight_dequantize(weight.handle(), &matrix, pointer(stream)));
 }
 
-size_t workspace_bytes(const Weight& weight, int64_t max_m) {
+size_t workspace_bytes(const Weight& weight, int64_t max_m, bool fp8_activations) {
   size_t bytes = 0;
-  check(bitmill_workspace_bytes(weight.handle(), max_m, &bytes));
+  check((fp8_activations ? bitmill_fp8_workspace_bytes : bitmill_workspace_bytes)(weight.handle(), max_m, &bytes));
   return bytes;
 }
 
@@ -132,8 +133,19 @@ void check_operands(const Weight& weight, const View& x, const View& out, const 
   }
 }
 
-void matmul(const Weight& weight, const View& x, const View& out, const View* bias, const View* workspace,
-            const std::string& schedule, bool dependent_launch, uintptr_t stream) {
+void check_activation_scale(const View& scale) {
+  if (scale.dtype != "float32") {
+    bad_type("activation_scale has type " + scale.dtype + "; convert it to float32, or pass a number");
+  }
+  if (std::ranges::any_of(scale.shape, [](int64_t size) { return size != 1; })) {
+    bad_value("activation_scale has shape " + to_text(scale.shape) +
+              "; pass one value for all of x, or leave it out for computed scales");
+  }
+}
+
+void fp8_matmul(const Weight& weight, const View& x, const View& out, const View* bias, const View* workspace,
+                const std::string& schedule, bool dependent_launch, uintptr_t stream, int64_t activations,
+                const View* activation_scale, bool fast_accumulation) {
   check_operands(weight, x, out, bias);
   const bitmill_matrix x_matrix = x.matrix("x");
   const bitmill_matrix y_matrix = out.matrix("out");
@@ -143,6 +155,14 @@ void matmul(const Weight& weight, const View& x, const View& out, const View* bi
   options.stream = pointer(stream);
   options.schedule = schedule.empty() ? nullptr : schedule.c_str();
   options.no_dependent_launch = dependent_launch ? 0 : 1;
+  options.activations = activations;
+  options.fast_accumulation = fast_accumulation ? 1 : 0;
+  bitmill_matrix scale_matrix{};
+  if (activation_scale != nullptr) {
+    check_activation_scale(*activation_scale);
+    scale_matrix = activation_scale->matrix("activation_scale");
+    options.activation_scale = &scale_matrix;
+  }
   if (workspace != nullptr) {
     options.workspace_bytes = workspace->raw_bytes("workspace", x.device);
     if (options.workspace_bytes > 0) options.workspace = pointer(workspace->address);
@@ -153,10 +173,22 @@ void matmul(const Weight& weight, const View& x, const View& out, const View* bi
   check(bitmill_matmul(&x_matrix, weight.handle(), &y_matrix, &options));
 }
 
+// Every argument that crosses from Python takes time, so the usual call has only those that it needs.
+void matmul(const Weight& weight, const View& x, const View& out, const View* bias, const View* workspace,
+            const std::string& schedule, bool dependent_launch, uintptr_t stream) {
+  fp8_matmul(weight, x, out, bias, workspace, schedule, dependent_launch, stream, BITMILL_ACTIVATIONS_AS_GIVEN, nullptr,
+             false);
+}
+
 }  // namespace
 
 void bind_weights(nb::module_& module) {
   using namespace nb::literals;
+  nb::dict activations;
+  activations["fp8"] = int64_t{BITMILL_ACTIVATIONS_FP8};
+  activations["fp8-token"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_TOKEN};
+  activations["fp8-g128"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_128};
+  module.attr("ACTIVATIONS") = activations;
   nb::class_<Spec>(module, "Spec")
       .def(nb::init<std::string, int64_t, int64_t, std::string, std::string>(), "format"_a, "n"_a, "k"_a,
            "scale_dtype"_a, "zero_dtype"_a)
@@ -180,7 +212,9 @@ void bind_weights(nb::module_& module) {
       .def("workspace_bytes", workspace_bytes)
       .def("product_shape", [](const Weight& weight, const View& x) { return to_tuple(product_shape(weight, x)); })
       .def("matmul", matmul, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a, "dependent_launch"_a,
-           "stream"_a);
+           "stream"_a)
+      .def("fp8_matmul", fp8_matmul, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a,
+           "dependent_launch"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a);
 }
 
 }  // namespace bitmill::python

@@ -61,6 +61,9 @@ def test_a_split_over_blocks_needs_workspace_without_clusters():
         ({"dtype": "float32"}, "float32"),
         ({"schedule": {"k_split": 99}}, "k_split"),
         ({"workspace_bytes": -1}, "workspace_bytes is -1"),
+        ({"activations": "int8"}, "activations is 'int8'"),
+        ({"activations": "fp8"}, "the weight is nvfp4"),
+        ({"activations": "fp8", "format": "fp8-block", "operation": "scaled_mm"}, "activations is 'fp8'"),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):

@@ -133,6 +133,45 @@ def test_a_graph_sees_new_inputs_and_refills(graph, rng):
 
 
 @needs_cuda
+@pytest.mark.parametrize("m", [3, 300])
+@pytest.mark.parametrize("scale_is", ["computed", "number", "tensor"])
+def test_a_graph_holds_fp8_activations_and_their_workspace(scale_is, m, graph, rng):
+    w = quantize(tensor(rng, (256, 256), "cuda") / 16, "fp8-channel")
+    x = tensor(rng, (m, 256), "cuda")
+    scale = {"computed": None, "number": 0.03, "tensor": torch.tensor(0.03, device="cuda")}[scale_is]
+
+    def two_layers():
+        options = {"activations": "fp8", "activation_scale": scale}
+        return matmul(matmul(x, w, **options), w, **options)
+
+    with torch.cuda.graph(graph):
+        y = two_layers()
+    matmul(tensor(rng, (8192, 256), "cuda"), w, activations="fp8").fill_(np.nan)
+    x.copy_(tensor(rng, (m, 256), "cuda"))
+    if scale_is == "tensor":
+        scale.fill_(0.05)
+    graph.replay()
+    assert y.isfinite().all()
+    assert_same_bits(y, two_layers())
+
+
+@needs_cuda
+def test_fp8_activations_keep_their_options_on_a_named_stream(rng):
+    w = quantize(tensor(rng, (64, 256), "cuda"), "fp8-channel")
+    source = tensor(rng, (5, 256), "cuda")
+    x, stream = torch.zeros_like(source), torch.cuda.Stream()
+    options = {"activations": "fp8", "activation_scale": 0.03}
+    expected = matmul(source, w, **options)
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        torch.cuda._sleep(SLEEP_CYCLES)
+        x.copy_(source)
+    y = matmul(x, w, stream=stream, **options)
+    stream.synchronize()
+    assert_same_bits(y, expected)
+
+
+@needs_cuda
 def test_the_first_call_may_be_captured():
     run_python("""
 import torch, bitmill

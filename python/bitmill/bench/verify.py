@@ -15,7 +15,7 @@ _ELEMENTS_AT_ONCE = 1 << 22  # of a float64 array; a whole layer would take giga
 
 def _product(x: NDArray[Any], weight: bitmill.Weight, schedule: str | None) -> NDArray[Any]:
     """With the workspace that the timer gives, so that the same plan runs."""
-    scratch = bitmill.workspace_bytes(weight, len(x))
+    scratch = bitmill.workspace_bytes(weight, len(x), schedule=schedule)
     workspace = bitmill.to_device(np.empty(scratch, np.uint8), weight.device) if scratch else None
     # NaN shows an element that was never written.
     y = bitmill.to_device(np.full((len(x), weight.shape[0]), np.nan, x.dtype), weight.device)
