@@ -18,7 +18,7 @@ from bitmill.weights import Weight, quantize
 
 _ACTIVATIONS = ("float16", "bfloat16")
 # (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned, as the
-# tile kernels need, and only M = 150 reaches their widest shape.
+# tile kernels need, and only M = 150 reaches their widest shape. M = 33 reaches the wide stream kernels.
 _SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
 _MANY_TOKENS = 100
 _SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
@@ -56,6 +56,9 @@ class Checker:
             yield f"scaled_mm, row scales, {dtype}", partial(self._scaled_mm, "fp8-channel", False, dtype)
             yield f"scaled_mm, fast accumulation, {dtype}", partial(self._scaled_mm, "fp8-channel", True, dtype)
             yield f"scaled_mm, block scales, {dtype}", partial(self._scaled_mm, "fp8-block", False, dtype)
+            for format, fast in (("fp8-channel", False), ("fp8-channel", True), ("fp8-block", False)):
+                name = f"FP8 activations, {format}{', fast accumulation' if fast else ''}, {dtype}"
+                yield name, partial(self._fp8_activations, format, fast, dtype)
             yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
     def _product(self, x: NDArray[Any], w: Weight, bias: NDArray[Any] | None = None, **options: Any) -> NDArray[Any]:
@@ -96,19 +99,20 @@ class Checker:
             if plan is not None:
                 self.kernels.add(plan.kernel)
 
-    def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int) -> list[Plan]:
-        """One random schedule for each kernel that can serve the problem."""
-        types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+    def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int, **options: Any) -> list[Plan]:
+        options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)
         # Fixing one knob keeps the list of candidates short. Tile kernels always prefetch.
         knob = {"prefetch": int(self._rng.integers(0 if m < _MANY_TOKENS else 1, 4))}
-        return self._one_per_kernel(m, *w.shape, w.format, schedule=knob, workspace_bytes=scratch_bytes, **types)
+        return self._one_per_kernel(m, *w.shape, w.format, schedule=knob, workspace_bytes=scratch_bytes, **options)
 
     def _one_per_kernel(self, m: int, n: int, k: int, format: str, **options: Any) -> list[Plan]:
+        """One random schedule for each kernel that can serve the problem: alone, in pairs, and with a remainder."""
         if not self.has_schedules:
             return []
         best = explain(m, n, k, format, self.device, **options)
         plans = [best, *best.runners_up]
-        return list({plans[i].kernel: plans[i] for i in self._rng.permutation(len(plans))}.values())
+        shuffled = (plans[i] for i in self._rng.permutation(len(plans)))
+        return list({(one.kernel, "pair" in one.schedule, "body" in one.schedule): one for one in shuffled}.values())
 
     def _expect(self, x: NDArray[Any], w: Weight, expected: Any, bias: NDArray[Any] | None = None) -> None:
         y = self._product(x, w, bias)
@@ -165,16 +169,22 @@ class Checker:
         self.products += _CHAIN_LENGTH
         _same_bits(to_numpy(x), np.roll(start, _CHAIN_LENGTH, axis=1), "the end of the chain")
 
+    def _whole_codes(self, *shape: int) -> NDArray[np.float32]:
+        return self._rng.integers(-2, 3, shape).astype(np.float32)
+
+    def _power_scales(self, n: int, k: int, rows: int, cols: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """A power of two for each block of `rows` by `cols`, and the same repeated to [n, k]."""
+        scales = self._rng.choice(np.array([0.25, 0.5, 1], np.float32), (-(-n // rows), -(-k // cols)))
+        return scales, scales.repeat(rows, 0).repeat(cols, 1)[:n, :k]
+
     def _scaled_mm(self, format: str, fast: bool, dtype: str) -> None:
         """Small whole codes and scales that are powers of two, so that every sum is exact."""
         for m, n, k in _SCALED_SHAPES:
-            a, w, bias = (self._rng.integers(-2, 3, shape).astype(np.float32) for shape in ((m, k), (n, k), (n,)))
+            a, w, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
             rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
-            shapes = (m, -(-k // cols)), (-(-n // rows), -(-k // cols))
-            a_scales, w_scales = (self._rng.choice(np.array([0.5, 1, 2], np.float32), shape) for shape in shapes)
-            scaled_a = a * a_scales.repeat(cols, 1)[:, :k]
-            scaled_w = w * w_scales.repeat(rows, 0).repeat(cols, 1)[:n, :k]
-            expected = (scaled_a @ scaled_w.T + bias).astype(dtype).astype(np.float64)
+            a_scales, a_factors = self._power_scales(m, k, 1, cols)
+            w_scales, w_factors = self._power_scales(n, k, rows, cols)
+            expected = ((a * a_factors) @ (w * w_factors).T + bias).astype(dtype).astype(np.float64)
 
             put = partial(to_device, device=self.device)
             operands = put(a.astype(_E4M3)), transposed(put(w.astype(_E4M3))), put(a_scales), put(w_scales.T)
@@ -184,6 +194,26 @@ class Checker:
                 y = scaled_mm(*operands, dtype, put(bias.astype(dtype)), out=out, fast_accumulation=fast, schedule=plan)
                 self.products += 1
                 _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
+                if plan is not None:
+                    self.kernels.add(plan.kernel)
+
+    def _fp8_activations(self, format: str, fast: bool, dtype: str) -> None:
+        """The same codes and scales. But x is a little off them, which only quantizing mends."""
+        for m, n, k in _SCALED_SHAPES:
+            a, codes, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
+            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
+            w_scales, w_factors = self._power_scales(n, k, rows, cols)
+            w = Weight.from_codes(format, codes.astype(_E4M3), w_scales, device=self.device)
+            _, a_factors = self._power_scales(m, k, 1, cols)
+            x = a * (1 + 2.0**-5)
+            x[:, ::cols] = a[:, ::cols] = 448  # which settles each scale
+            x = (x * a_factors).astype(dtype)
+            expected = ((a * a_factors) @ (codes * w_factors).T + bias).astype(dtype).astype(np.float64)
+
+            options: dict[str, Any] = {"activations": "fp8", "fast_accumulation": fast}
+            for plan in (None, *self._forced_plans(w, m, dtype, 0, **options)):
+                y = self._product(x, w, bias.astype(dtype), schedule=plan, **options)
+                _compare(y, expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
                 if plan is not None:
                     self.kernels.add(plan.kernel)
 

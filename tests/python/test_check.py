@@ -1,3 +1,6 @@
+import functools
+from typing import Any
+
 import numpy as np
 import pytest
 import typer
@@ -10,14 +13,31 @@ from bitmill.accuracy import Reference, error_bound
 from bitmill.check import check
 from support import normal
 
-UNPLANNED_KERNELS = 4  # those that add partial sums, and the quantizers
-PORTABLE_KERNELS, SCALED_TILE_KERNELS = 7, 18  # the rest are stream kernels, and as many tile kernels
 
-
-def kernels_on(device):
-    has_tiles = bitmill.explain(4096, 4096, 4096, "nvfp4", device).schedule["tile"]
-    stream = (bitmill.build_info().gpu_kernels - UNPLANNED_KERNELS - PORTABLE_KERNELS - SCALED_TILE_KERNELS) // 2
-    return stream + PORTABLE_KERNELS + has_tiles * (stream + SCALED_TILE_KERNELS)
+@functools.cache
+def kernels_on(device: str) -> set[str]:
+    """Every kernel that the planner lists, over more formats and sizes than the check has."""
+    groups = ("channel", "g256", "g64", "g48")
+    formats = [f"{codes}-{group}{zeros}" for codes in ("int4", "int8") for group in groups for zeros in ("", "-zeros")]
+    formats += [f"fp8-{group}" for group in groups]
+    types = ("float16", "bfloat16", "float32")
+    problems: list[dict[str, Any]] = [{"format": "nvfp4"}, {"format": "mxfp4"}]
+    problems += [{"format": format, "scale_dtype": scales} for format in formats for scales in types]
+    problems += [{"format": format, "zero_dtype": "float16"} for format in formats if format.endswith("-zeros")]
+    problems += [
+        {"format": format, "fast_accumulation": fast, **operation}
+        for format in ("fp8-channel", "fp8-block")
+        for fast in (False, True)
+        for operation in ({"operation": "scaled_mm"}, {"activations": "fp8"})
+    ]
+    kernels = set()
+    few = {"k_blocks": 1, "k_split": 1, "prefetch": 1}  # every kernel can run these, and they keep the lists short
+    for problem in problems:
+        for dtype in types[:2]:
+            for m in (4, 12, 1000):
+                best = bitmill.explain(m, 1024, 1024, device=device, dtype=dtype, schedule=few, **problem)
+                kernels |= {plan.kernel for plan in (best, *best.runners_up)}
+    return kernels
 
 
 def run_check(*arguments):
@@ -31,22 +51,30 @@ def test_the_verdict_names_the_version_and_the_device():
     assert result.exit_code == 0, result.output
     assert "PASS" in result.output
     assert bitmill.__version__ in result.output
-    assert (f"on {kernels_on('cuda:0')} kernels" if bitmill.devices() else "no GPU was checked") in result.output
+    assert (f"on {len(kernels_on('cuda:0'))} kernels" if bitmill.devices() else "no GPU was checked") in result.output
 
 
 @pytest.mark.parametrize("name", ["h100", "l40s"])
 def test_forced_schedules_reach_every_kernel(name, monkeypatch):
-    if bitmill.build_info().gpu_kernels == 0:
-        pytest.skip("a build without CUDA lists no kernels")
+    keys = set()
+
+    def on_the_cpu(product, *arguments, schedule=None, workspace=None, **options):
+        keys.update(schedule.schedule if schedule else ())
+        return product(*arguments, **options)
+
     # The planner poses as the GPU, and the CPU does the products.
     monkeypatch.setattr(_self_test, "explain", lambda *problem, **more: bitmill.explain(*problem[:4], name, **more))
-    monkeypatch.setattr(_self_test, "matmul", lambda x, w, bias=None, out=None, **_: bitmill.matmul(x, w, bias, out))
-    monkeypatch.setattr(_self_test, "scaled_mm", lambda *args, out, **_: bitmill.scaled_mm(*args, out=out))
+    monkeypatch.setattr(_self_test, "matmul", functools.partial(on_the_cpu, bitmill.matmul))
+    monkeypatch.setattr(_self_test, "scaled_mm", functools.partial(on_the_cpu, bitmill.scaled_mm))
     checker = _self_test.Checker("cpu", seed=0)
     checker.has_schedules = True
     for _, case in checker.cases():
         case()
-    assert len(checker.kernels) == kernels_on(name)
+    assert checker.kernels == kernels_on(name)
+    assert keys & {"pair", "fp8", "body"} == ({"pair", "fp8", "body"} if name == "h100" else set())
+    assert any(kernel.startswith("stream/") and kernel.endswith("x64") for kernel in checker.kernels) == (
+        name != "h100"
+    )
 
 
 def add_a_little(y, calls):
@@ -91,6 +119,17 @@ def test_a_wrong_element_of_scaled_mm_fails_the_check(monkeypatch):
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
     assert "failed   scaled_mm, block scales" in result.output
+
+
+def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.MonkeyPatch) -> None:
+    def weight_only(*arguments: Any, activations: Any = None, fast_accumulation: bool = False, **options: Any) -> Any:
+        return bitmill.matmul(*arguments, **options)
+
+    monkeypatch.setattr(_self_test, "matmul", weight_only)
+    monkeypatch.setattr(_self_test, "VARIANTS", [])
+    result = run_check("--device", "cpu")
+    assert result.exit_code == 1
+    assert "failed   FP8 activations, fp8-block" in result.output
 
 
 def test_a_bad_device_is_a_usage_error():
