@@ -124,6 +124,11 @@ class Weight {
     check(bitmill_workspace_bytes(get(), max_m, &bytes));
     return bytes;
   }
+  [[nodiscard]] size_t fp8_workspace_bytes(int64_t max_m) const {
+    size_t bytes = 0;
+    check(bitmill_fp8_workspace_bytes(get(), max_m, &bytes));
+    return bytes;
+  }
 
   [[nodiscard]] bitmill_weight* get() const noexcept { return handle_.get(); }
 
@@ -139,6 +144,16 @@ inline void matmul(const bitmill_matrix& x, const Weight& weight, const bitmill_
   check(bitmill_matmul(&x, weight.get(), &y, &options));
 }
 
+// matmul's options for FP8 activations. `workspace` has the weight's fp8_workspace_bytes, and must outlive the product.
+inline bitmill_matmul_options fp8_options(const Buffer& workspace, int64_t activations = BITMILL_ACTIVATIONS_FP8) {
+  auto options = sized<bitmill_matmul_options>();
+  options.activations = activations;
+  options.workspace = workspace.data();
+  options.workspace_bytes = workspace.size();
+  return options;
+}
+bitmill_matmul_options fp8_options(const Buffer&& workspace, int64_t activations = BITMILL_ACTIVATIONS_FP8) = delete;
+
 inline void scaled_mm(const bitmill_matrix& a, const bitmill_matrix& b, const bitmill_matrix& scale_a,
                       const bitmill_matrix& scale_b, const bitmill_matrix& y,
                       const bitmill_scaled_mm_options& options = sized<bitmill_scaled_mm_options>()) {
@@ -150,6 +165,8 @@ inline void quantize_activations(const bitmill_matrix& x, const bitmill_matrix& 
                                  const bitmill_activation_options& options = sized<bitmill_activation_options>()) {
   check(bitmill_quantize_activations(&x, &out, out_scales, &options));
 }
+
+inline void use_cublaslt(int32_t device, bool use = true) { check(bitmill_use_cublaslt(device, use ? 1 : 0)); }
 
 // Every candidate plan, best first.
 inline std::vector<bitmill_plan> explain(const bitmill_problem& problem) {

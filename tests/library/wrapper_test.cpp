@@ -83,6 +83,50 @@ TEST(Wrapper, ThrowsTheStatusAndMessage) {
   EXPECT_THROW(row_sums(Weight()), Error);
 }
 
+// One row of 256 ones.
+Weight fp8_ones() {
+  const std::vector<uint8_t> bits(256, 0x38);
+  const float scale = 1;
+  const bitmill_matrix codes = matrix(bits.data(), BITMILL_E4M3, 1, 256), scales = matrix(&scale, BITMILL_F32, 1, 1);
+  Weight weight(weight_spec("fp8-channel", 1, 256), BITMILL_CPU);
+  weight.pack({sizeof(bitmill_codes), &codes, &scales, nullptr, nullptr, nullptr});
+  return weight;
+}
+
+TEST(Wrapper, QuantizesActivations) {
+  const Weight weight = fp8_ones();
+  std::vector<float> x(256);
+  x[0] = 448, x[1] = 16.5F, x[128] = 7.0F / 8192;  // the last is lost beside 448, and exact with a scale of its own
+  const auto sum = [&](const bitmill_matmul_options& options) {
+    float y = 0;
+    matmul(matrix(x.data(), BITMILL_F32, 1, 256), weight, matrix(&y, BITMILL_F32, 1, 1), options);
+    return y;
+  };
+  const Buffer workspace(BITMILL_CPU, weight.fp8_workspace_bytes(1));
+  auto options = fp8_options(workspace);
+  EXPECT_EQ(sum(options), 464);
+  EXPECT_EQ(sum(fp8_options(workspace, BITMILL_ACTIVATIONS_FP8_PER_128)), 464 + x[128]);
+
+  const float scale = 0.25F;  // saturates 448 at 112
+  const bitmill_matrix scale_view = matrix(&scale, BITMILL_F32, 1, 1);
+  options.activation_scale = &scale_view;
+  EXPECT_EQ(sum(options), 128 + 2.0F / 2048);
+  EXPECT_THROW(static_cast<void>(small_weight().fp8_workspace_bytes(1)), Error);
+}
+
+TEST(Wrapper, Fp8OptionsLendTheWorkspace) {
+  const Buffer workspace(BITMILL_CPU, 48);
+  const bitmill_matmul_options options = fp8_options(workspace);
+  EXPECT_EQ(options.workspace, workspace.data());
+  EXPECT_EQ(options.workspace_bytes, 48);
+}
+
+TEST(Wrapper, CublasltNeedsAGpuOnlyToBeTurnedOn) {
+  EXPECT_THROW(use_cublaslt(BITMILL_CPU), Error);
+  EXPECT_THROW(use_cublaslt(63), Error);
+  EXPECT_NO_THROW(use_cublaslt(63, false));
+}
+
 TEST(Wrapper, Explains) {
   const std::vector<bitmill_plan> plans = explain(weight_spec("nvfp4", 4096, 4096), 1, "h100");
   ASSERT_GT(plans.size(), 1);
