@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 from collections.abc import Sequence
@@ -122,15 +121,16 @@ def humming_libraries(name: str) -> list[Library]:
 
 
 def compile_kernels(formats: Sequence[str], shapes: Sequence[Shape], ms: Sequence[int]) -> None:
-    """Fills Humming's cache on every core. What fails here fails again in its arm, which then gives the reason."""
+    """Fills Humming's cache on every core. The first failure is raised once the other kernels are compiled."""
     from humming.kernel.humming import HummingKernel
 
     weights = [random_weight(shape) for shape in shapes]
+    errors: list[BaseException] = []
 
     def kernels_of(name: str) -> set[tuple[str, str | None, str]]:
         kernels: set[tuple[str, str | None, str]] = set()
         for dense in weights:
-            with contextlib.suppress(Exception):
+            try:
                 config = make_layer(name, dense)[0].humming_config
                 kernels |= {
                     (config.to_str(), setup.compute_config, tuning_for(setup, config, m, switch))
@@ -138,9 +138,13 @@ def compile_kernels(formats: Sequence[str], shapes: Sequence[Shape], ms: Sequenc
                     for switch in setup.arms.values()
                     for m in ms
                 }
+            except Exception as error:
+                errors.append(error)
         return kernels
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for kernels in list(pool.map(kernels_of, formats)):
-            for layer_config, compute_config, tuning in kernels:
-                pool.submit(HummingKernel.prepare_kernels, layer_config, compute_config, tuning)
+        kernels = [kernel for own in pool.map(kernels_of, formats) for kernel in own]
+        jobs = [pool.submit(HummingKernel.prepare_kernels, *kernel) for kernel in kernels]
+    errors += filter(None, (job.exception() for job in jobs))
+    if errors:
+        raise errors[0]

@@ -9,6 +9,7 @@ import os
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -104,6 +105,30 @@ def test_a_child_says_how_it_ended(load, ending, reason):
     received = []
     child = load("peer_process").Child(lambda send: (send("first"), ending()))
     assert (child.wait(received.append, 2), received) == (reason, ["first"])
+
+
+@pytest.mark.parametrize("failing", ["layer", "kernel"])
+def test_compiling_goes_on_after_a_failure_and_reports_it(peers, monkeypatch, failing):
+    compiled = []
+
+    def make_layer(name, _dense):
+        if (failing, name) == ("layer", "nvfp4"):
+            raise RuntimeError("no layer")
+        return SimpleNamespace(humming_config=SimpleNamespace(to_str=lambda: name)), None
+
+    def prepare_kernels(name, _compute_config, m):
+        if name == "nvfp4":
+            raise RuntimeError("no kernel")
+        compiled.append(m)
+
+    module = SimpleNamespace(HummingKernel=SimpleNamespace(prepare_kernels=prepare_kernels))
+    monkeypatch.setitem(sys.modules, "humming.kernel.humming", module)
+    monkeypatch.setattr(peers.peer_humming, "random_weight", lambda _shape: None)
+    monkeypatch.setattr(peers.peer_humming, "make_layer", make_layer)
+    monkeypatch.setattr(peers.peer_humming, "tuning_for", lambda _setup, _config, m, _switch: m)
+    with pytest.raises(RuntimeError, match=f"no {failing}"):
+        peers.peer_humming.compile_kernels(["nvfp4", "int4-g128"], [(256, 128)], [1, 16])
+    assert sorted(compiled) == [1, 16]
 
 
 def test_a_second_crash_rules_out_every_m(load):
