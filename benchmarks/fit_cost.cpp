@@ -1,10 +1,11 @@
 // Fits the cost model's coefficients to a sweep, and reports the model's regret. It needs no GPU.
 //
-//   bitmill_fit_cost DEVICE PASSES [stream|tile|portable|batch] < sweep.csv
+//   bitmill_fit_cost DEVICE PASSES [stream|tile|w8a8|portable|batch] < sweep.csv
 //
 // The input is bitmill_sweep's output, from a GPU like the named DEVICE. A schedule's time is the mean of its rows,
 // so sweep with dependent launch both on and off: a real model's calls follow both kinds of kernel.
 // It fits one family of kernels, by default the stream kernels, and prints that family's coefficients in their order.
+// "w8a8" and "portable" are scaled_mm's two kernels.
 // "batch" is the stream kernels above 16 tokens, and takes a sweep of a build for compute_80.
 // With 0 passes it only reports on the current ones.
 #include <algorithm>
@@ -37,13 +38,15 @@ struct Family {
 
 Family family_named(const std::string& name) {
   constexpr size_t kTile = offsetof(plan::Coefficients, tile) / sizeof(double);
+  constexpr size_t kW8a8 = offsetof(plan::Coefficients, scaled_tile) / sizeof(double);
   constexpr size_t kPortable = offsetof(plan::Coefficients, portable) / sizeof(double);
   constexpr size_t kBatch = offsetof(plan::Coefficients, batch) / sizeof(double);
   if (name == "stream") return {0, kTile};
-  if (name == "tile") return {kTile, kPortable};
+  if (name == "tile") return {kTile, kW8a8};
+  if (name == "w8a8") return {kW8a8, kPortable};
   if (name == "portable") return {kPortable, kBatch};
   if (name == "batch") return {kBatch, Values().size()};
-  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile, portable or batch");
+  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile, w8a8, portable or batch");
 }
 
 using Predict = std::function<double(const plan::Coefficients&)>;
@@ -198,7 +201,7 @@ void report(const Cases& cases, const Values& values, const Family& family) {
 int main(int argc, char** argv) {
   try {
     if (argc != 3 && argc != 4) {
-      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|portable|batch] < sweep.csv");
+      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|w8a8|portable|batch] < sweep.csv");
     }
     const Family family = family_named(argc == 4 ? argv[3] : "stream");
     plan::Device device = plan::named_device(argv[1]);

@@ -5,7 +5,7 @@ list(TRANSFORM exported STRIP)
 list(SORT exported)
 
 file(STRINGS ${HEADER} declared REGEX "^BITMILL_API ")
-string(REGEX MATCHALL "bitmill_[a-z_]+\\(" declared "${declared}")
+string(REGEX MATCHALL "bitmill_[a-z0-9_]+\\(" declared "${declared}")
 list(TRANSFORM declared REPLACE "\\(" "")
 list(SORT declared)
 

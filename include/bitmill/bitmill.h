@@ -67,7 +67,7 @@ typedef struct bitmill_build_info {
   const char* cuda_version;       /* "13.0", or "" in a build without CUDA */
   const char* cuda_architectures; /* in CMake's words, such as "80-real,90a-real,80-virtual" */
   const char* cpu_kernels;        /* the instruction set chosen on this machine: "avx2", "portable", ... */
-  int64_t gpu_kernels;            /* kernels per architecture */
+  int64_t gpu_kernels;            /* in the table; each architecture has most of them */
 } bitmill_build_info;
 BITMILL_API bitmill_status bitmill_get_build_info(bitmill_build_info* info);
 
@@ -209,7 +209,8 @@ BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* wei
 
 /* With a nonzero `use`, loads cuBLASLt for a GPU, or fails with BITMILL_UNSUPPORTED. From then on the planner weighs it
  * for bitmill_scaled_mm and, on GPUs other than Hopper, for bitmill_matmul on a BF16 copy of the weight, for which
- * bitmill_workspace_bytes then makes room. Without this, only the schedule "cublaslt=1" loads and runs it. */
+ * bitmill_workspace_bytes then makes room. Without this, only the schedule "cublaslt=1" loads and runs it, and
+ * bitmill_explain gives the workspace that it needs. */
 BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);
 
 /* ---- FP8 products on unpacked tensors (W8A8) ----

@@ -13,7 +13,7 @@ class BuildInfo:
     cuda_version: str  # "" in a build without CUDA
     cuda_architectures: str  # in CMake's words, such as "80-real,90a-real,80-virtual"
     cpu_kernels: str  # the instruction set chosen on this machine
-    gpu_kernels: int  # per architecture
+    gpu_kernels: int  # in the table; each architecture has most of them
 
 
 @dataclass(frozen=True)

@@ -43,16 +43,17 @@ bool launch_through_copy(const GpuCall& on, const plan::Problem& problem) {
   return gpu::launch_cublaslt(on.device, {call.x, copy, call.y, call.bias}, on.stream);
 }
 
-void launch_stream(const GpuCall& on, const plan::Problem& problem, const plan::Plan& plan) {
+void launch_stream(const GpuCall& on, const plan::Problem& problem, const plan::Plan& plan, bool beside) {
   for (int64_t token = 0; token < problem.m; token += plan::kMaxTokensPerLaunch) {
-    const kernels::Launch launch = plan::stream_launch(problem, plan, on.call, token);
+    kernels::Launch launch = plan::stream_launch(problem, plan, on.call, token);
+    if (beside && token == 0) launch.run_beside_previous();
     gpu::launch(on.device, launch, on.stream);
     if (const auto sum = plan::sum_launch(problem, on.call, launch, token)) gpu::launch(on.device, *sum, on.stream);
   }
 }
 
 // As run_plans takes it.
-bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan& plan) {
+bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan& plan, const Turn& turn) {
   if (on.fp8 && plan.schedule.fp8 == 1) {
     launch_packed_w8a8(on, problem, plan, *on.fp8);
     return true;
@@ -65,7 +66,7 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
   if (plan.schedule.tile == 1) {
     gpu::launch(on.device, plan::tile_launch(problem, plan, on.call), on.stream);
   } else {
-    launch_stream(on, problem, plan);
+    launch_stream(on, problem, plan, turn.follows_tiles && !on.fp8);
   }
   return true;
 }
@@ -73,11 +74,11 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
 }  // namespace
 
 void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan) {
-  run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, int64_t first) {
+  run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, const Turn& turn) {
     GpuCall on = whole;
-    on.call.x = some_rows(whole.call.x, first, body.m);
-    on.call.y = some_rows(whole.call.y, first, body.m);
-    return launch_one_plan(on, body, its_plan);
+    on.call.x = some_rows(whole.call.x, turn.first_token, body.m);
+    on.call.y = some_rows(whole.call.y, turn.first_token, body.m);
+    return launch_one_plan(on, body, its_plan, turn);
   });
 }
 

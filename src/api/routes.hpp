@@ -9,21 +9,27 @@ namespace bitmill::api {
 
 plan::Cublaslt cublaslt_on(int device);
 
-// run(problem, plan, first token) launches one plan, and returns false if cuBLASLt has no kernel for it. Our own
+// Where a launch stands in its call.
+struct Turn {
+  int64_t first_token = 0;
+  bool follows_tiles = false;  // the launch before is a tile kernel of this call, on other tokens
+};
+
+// run(problem, plan, turn) launches one plan, and returns false if cuBLASLt has no kernel for it. Our own
 // kernels then take its place, unless it was forced.
 template <class Problem, class Run>
 void run_plans(Problem problem, plan::Plan plan, const Run& run) {
-  for (int64_t first = 0;; plan = choose(problem)) {
+  for (Turn turn;; plan = choose(problem)) {
     Problem body = problem;
     body.m = plan::body_tokens(problem.m, plan);
-    if (!run(body, plan, first)) {
+    if (!run(body, plan, turn)) {
       if (problem.forced.cublaslt == 1) {
         fail(BITMILL_UNSUPPORTED, "the installed cuBLASLt has no kernel for this call; leave cublaslt=1 out");
       }
       problem.cublaslt = plan::Cublaslt::unfit;
     } else if (body.m < problem.m) {
       problem = plan::remainder_of(problem, body.m);
-      first += body.m;
+      turn = {turn.first_token + body.m, plan.schedule.tile == 1};
     } else {
       return;
     }

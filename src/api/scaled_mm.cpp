@@ -1,5 +1,6 @@
 // bitmill_scaled_mm: check the call, then hand it to the CPU or plan it and launch.
 #include <optional>
+#include <utility>
 
 #include "api/boundary.hpp"
 #include "api/routes.hpp"
@@ -67,10 +68,12 @@ void check_output(const ScaledOperands& operands) {
 
 // As run_plans takes it.
 bool launch_one_plan(const ScaledOperands& operands, const bitmill_scaled_mm_options& options,
-                     const plan::ScaledProblem& problem, const plan::Plan& plan) {
+                     const plan::ScaledProblem& problem, const plan::Plan& plan, const Turn& turn) {
   const int device = operands.y.device;
   if (plan.schedule.cublaslt != 1) {
-    launch_w8a8(device, plan::scaled_launch(problem, plan, operands), options.no_dependent_launch == 0, options.stream);
+    kernels::Launch launch = plan::scaled_launch(problem, plan, operands);
+    if (turn.follows_tiles) launch.run_beside_previous();
+    launch_w8a8(device, std::move(launch), options.no_dependent_launch == 0, options.stream);
     return true;
   }
   const gpu::CublasltProduct product{operands.a,    operands.w, operands.y,
@@ -96,11 +99,12 @@ void launch_on_gpu(const ScaledOperands& operands, const bitmill_scaled_mm_optio
       .forced = forced,
       .cublaslt = plan::fits_cublaslt(operands, device) ? cublaslt_on(operands.y.device) : plan::Cublaslt::unfit};
   run_plans(problem, plan::choose(problem),
-            [&](const plan::ScaledProblem& body, const plan::Plan& plan, int64_t first) {
+            [&](const plan::ScaledProblem& body, const plan::Plan& plan, const Turn& turn) {
               ScaledOperands some = operands;
-              for (bitmill_matrix* matrix : {&some.a, &some.a_scales, &some.y})
-                *matrix = some_rows(*matrix, first, body.m);
-              return launch_one_plan(some, options, body, plan);
+              for (bitmill_matrix* matrix : {&some.a, &some.a_scales, &some.y}) {
+                *matrix = some_rows(*matrix, turn.first_token, body.m);
+              }
+              return launch_one_plan(some, options, body, plan, turn);
             });
 }
 

@@ -66,7 +66,8 @@ Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometr
   const double one_warp = load.waves * steps * (step + cycles.step_delay);
   const double trips = load.waves * steps / geometry.slots - load.room;
   const double windows = load.waves * (std::ceil(steps / geometry.window_steps) - 1);
-  return {soft_max(busy, one_warp, cycles.warp_overlap) + x_bytes(problem, schedule, load) * cycles.x_byte,
+  return {soft_max(busy * (1 + cycles.lockstep / load.resident), one_warp, cycles.warp_overlap) +
+              x_bytes(problem, schedule, load) * cycles.x_byte,
           trips * cycles.weight_trip + windows * cycles.window};
 }
 

@@ -68,6 +68,7 @@ struct StreamCoefficients {
   double crowding = 0.365;      // of the spare room that an SM which ends early fills
   double ragged_sms = 0.846;    // weight of the busiest SM against the average one
   double ragged_warps = 0.518;  // the same for schedulers
+  double lockstep = 0;          // what a lone block loses, as its warps all load at once and all multiply at once
 
   // Exponents of soft maxima.
   double warp_overlap = 6.4;
@@ -79,9 +80,34 @@ struct StreamCoefficients {
 struct Coefficients {
   StreamCoefficients stream;
   TileCoefficients tile;
+  ScaledTileCoefficients scaled_tile;
   PortableCoefficients portable;
   // For more than kNarrowTokens where there are no tile kernels. They are fitted to code for SM80.
-  StreamCoefficients batch = {.output = 400};
+  StreamCoefficients batch = {.step = 3.6,
+                              .int4_word = 10.1,
+                              .fp4_word = 21.6,
+                              .byte_word = 13.4,
+                              .mma = 7.79,
+                              .group = 2.19,
+                              .warp = 134,
+                              .x_byte = 0.00222,
+                              .step_delay = 431,
+                              .window = 194,
+                              .weight_trip = 366,
+                              .call = 4990,
+                              .setup = 2600,
+                              .ring_byte = 0.019,
+                              .wave = 9530,
+                              .output = 639,
+                              .part = 0.967,
+                              .memory_gap = 28.1,
+                              .memory_trip = 193,
+                              .idle_sms = 0.706,
+                              .ragged_sms = 1.1,
+                              .ragged_warps = 0.529,
+                              .lockstep = 0.113,
+                              .warp_overlap = 15.1,
+                              .memory_overlap = 10.5};
 };
 
 Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& all = {});

@@ -73,8 +73,9 @@ std::string visit_cublaslt_plan(const Problem& problem, const VisitPlan& visit) 
     return "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes; leave it out";
   }
   if (bytes > problem.workspace_bytes) {
-    return text("the weight's 16-bit copy needs a workspace of ", bytes, " bytes, and there are ",
-                problem.workspace_bytes, "; pass a larger one");
+    return text("the weight's 16-bit copy needs a workspace of ", bytes, " bytes",
+                problem.fp8 ? " beside the FP8 activations" : "", ", and there are ", problem.workspace_bytes,
+                "; pass one that is ", bytes - problem.workspace_bytes, " bytes larger");
   }
   const double copying = static_cast<double>(bytes + layout.bytes) / memory_bytes_per_cycle(*problem.device);
   const double flops = 2 * static_cast<double>(problem.m) * static_cast<double>(layout.n * layout.k);

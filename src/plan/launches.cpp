@@ -41,6 +41,7 @@ void set_output(kernels::StreamParams& params, const Call& call, int64_t first_t
   params.y_col_bytes = stride_bytes(call.y.col_stride, call.y.cols);
   params.y = static_cast<std::byte*>(call.y.data) + first_token * params.y_row_bytes;
   params.y_part_bytes = 0;
+  params.vector_cols = aligned_cols(call.y);
   if (call.bias == nullptr) return;
   params.bias = static_cast<const uint16_t*>(call.bias->data);
   params.bias_stride = call.bias->col_stride;
@@ -51,6 +52,7 @@ void set_output_to_workspace(kernels::StreamParams& params, const Call& call) {
   params.y_col_bytes = sizeof(float);
   params.y_row_bytes = params.n * params.y_col_bytes;
   params.y_part_bytes = narrow(params.m * params.y_row_bytes);
+  params.vector_cols = params.y_row_bytes % kernels::kVectorBytes == 0 ? params.n - params.n % kernels::kVectorCols : 0;
 }
 
 kernels::ScaleUse scale_use(const Problem& problem) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "plan/planner.hpp"
 
@@ -24,7 +25,16 @@ template <class P>
 P remainder_of(P problem, int64_t body) {
   problem.m -= body;
   problem.forced = {.body = 0};
+  if (problem.m <= kernels::kNarrowTokens) problem.forced.tile = 0;  // those kernels can run beside the body
   return problem;
+}
+
+// The share of a remainder's time that shows. On the SMs that the body's last wave leaves idle, it gets ahead.
+inline double share_after_body(const Plan& body, const Plan& remainder) {
+  constexpr double kMostHidden = 0.6, kLoneSmSpeedUp = 1.5;  // a few SMs read faster each than all do
+  if (body.schedule.tile != 1 || remainder.schedule.tile != 0) return 1;
+  const double idle_us = body.cost.us * (1 - body.geometry.sm_share / std::ceil(body.geometry.sm_share));
+  return 1 - kMostHidden * std::min(1.0, kLoneSmSpeedUp * idle_us / remainder.cost.us);
 }
 
 // for_each_launch(problem, visit) lists a problem's plans of one launch. This adds those of two.
@@ -34,7 +44,7 @@ void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const
   const auto visit_with_remainder = [&](Plan plan, int64_t body) {
     const Plan remainder = choose(remainder_of(problem, body));
     plan.schedule.body = static_cast<int>(body);
-    plan.cost.us += remainder.cost.us;
+    plan.cost.us += remainder.cost.us * share_after_body(plan, remainder);
     plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
     visit(plan);
   };

@@ -48,28 +48,27 @@ Cost predict_portable(const ScaledProblem& problem, const Plan& plan, const Port
           latency > 2 * std::max(memory, busy) || total < cycles.call ? "latency" : bound};
 }
 
-Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const TileCoefficients& cycles) {
+Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const ScaledTileCoefficients& cycles) {
   constexpr double kSteps = 4;
+  constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot part them from quantizing
   const Summing summing = kernels::scaled_tile_at(plan.geometry.kernel - kernels::kFirstW8a8Kernel).summing;
-  const std::array by_summing = {cycles.fp8_add, 0.0, cycles.fp8_scale,
-                                 problem.packed ? cycles.fp8_packed_group : cycles.fp8_group};
-  const double per_token = by_summing[static_cast<int>(summing)];
-  const bool has_two_runs =
-      summing != Summing::fast && static_cast<int>(plan.geometry.work.tokens) > kernels::kTileShapes[1].tokens;
-  const double per_stage =
-      cycles.fp8_stage + (has_two_runs ? cycles.fp8_run : 0) + (problem.packed ? cycles.fp8_packed : 0);
-  const StageCycles stage{.tensor = kSteps * (plan.geometry.work.tokens * cycles.fp8_token + cycles.fp8_rows),
-                          .instructions = per_stage + plan.geometry.work.tokens * per_token,
+  const std::array by_summing = {cycles.add, 0.0, cycles.scale, cycles.group * (problem.packed ? kPackedGroup : 1)};
+  const double tokens = plan.geometry.work.tokens;
+  const bool has_two_runs = summing != Summing::fast && tokens > kernels::kTileShapes[1].tokens;
+  const double second_run =
+      plan.geometry.work.rows > kernels::kWarpgroupRows ? cycles.second_run : cycles.lone_second_run;
+  const double per_stage = cycles.stage + (has_two_runs ? second_run : 0) + (problem.packed ? kPackedStage : 0);
+  const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
+                          .instructions = per_stage + tokens * by_summing[static_cast<int>(summing)],
                           .waits_for_sums = summing != Summing::fast || problem.packed};
-  const double bytes =
-      static_cast<double>(problem.n) * static_cast<double>(problem.k) * (problem.packed ? 1 : cycles.fp8_box_byte);
-  return predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles);
+  const double bytes = static_cast<double>(problem.n) * static_cast<double>(problem.k) * cycles.box_byte;
+  return predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles.parts);
 }
 
 }  // namespace
 
 Cost predict(const ScaledProblem& problem, const Plan& plan, const Coefficients& cycles) {
-  return plan.schedule.tile == 1 ? predict_tiles(problem, plan, cycles.tile)
+  return plan.schedule.tile == 1 ? predict_tiles(problem, plan, cycles.scaled_tile)
                                  : predict_portable(problem, plan, cycles.portable);
 }
 

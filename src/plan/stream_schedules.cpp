@@ -34,7 +34,7 @@ bool is_pointless(const Problem& problem, const Schedule& schedule) {
   const auto* shallower = std::ranges::lower_bound(kPrefetches, steps - 1);
   if (schedule.tokens > kernels::kNarrowTokens) {  // a step is long, and a window large
     if (forced.k_split == kFree && schedule.k_split > kMostWideSplit) return true;
-    if (forced.prefetch == kFree && steps > 1 && (schedule.prefetch < 1 || schedule.prefetch > 2)) return true;
+    if (forced.prefetch == kFree && steps > 1 && schedule.prefetch != 1) return true;
   }
   return (forced.rows == kFree && schedule.rows - schedule.warp_rows >= problem.layout.n) ||
          (forced.k_split == kFree && schedule.k_split >= 2 * block_tiles) ||

@@ -5,7 +5,7 @@
 namespace bitmill::plan {
 
 Cost predict_parts(const Device& device, const Schedule& schedule, const Geometry& geometry, const StageCycles& stage,
-                   double weight_bytes, const TileCoefficients& cycles) {
+                   double weight_bytes, const PartCoefficients& cycles) {
   const double parts = std::ceil(geometry.sm_share);  // on the busiest SM
   const double resident = std::min<double>(parts, geometry.blocks_per_sm);
   const double warpgroups = geometry.work.rows / double{kernels::kWarpgroupRows};
@@ -15,19 +15,25 @@ Cost predict_parts(const Device& device, const Schedule& schedule, const Geometr
   const kernels::TileWork& work = geometry.work;
   const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);
   const double l2_bytes = work.stage_bytes - work.pair * work.tokens * ptx::kBoxRowBytes / 2.0;
-  const double feed = work.stage_bytes * cycles.stage_byte + l2_bytes * (1 - idle) * cycles.l2_byte +
-                      cycles.stage_trip / (geometry.slots - 1) / resident;
+  const double missing = (work.tokens - 1 - (work.m - 1) % work.tokens) + (work.rows - 1 - (work.n - 1) % work.rows);
+  const double feed = missing * cycles.missing_row + work.stage_bytes * cycles.stage_byte +
+                      l2_bytes * (1 - idle) * cycles.l2_byte + cycles.stage_trip / (geometry.slots - 1) / resident;
   const double loop = parts * geometry.steps * soft_max(busy, feed, cycles.step_overlap);
 
   const double elements = schedule.rows * schedule.tokens;
-  const double split = schedule.k_blocks > 1 ? cycles.cluster + elements * cycles.sent : 0;
+  const double split =
+      schedule.k_blocks > 1 ? cycles.cluster + schedule.k_blocks * cycles.rank + elements * cycles.sent : 0;
   const double start = cycles.call + late_share(device, geometry.blocks, geometry.blocks_per_sm) * cycles.setup +
                        (geometry.token_blocks > 1 ? cycles.bands : 0) + work.pair * cycles.pair;
   const double output = cycles.output + (parts - 1) * (work.image_pitch != 0 ? cycles.image : cycles.output);
   const double fixed = start + parts * (cycles.part + split) + elements / schedule.k_blocks * output;
-  const double memory = weight_bytes / memory_bytes_per_cycle(device) * (1 + idle * cycles.idle_sms);
+  const double rounds = std::ceil(parts / resident) * geometry.steps / geometry.slots;
+  const double early = std::min(1.0, 1 / rounds) * cycles.prefetched;
+  const double slowdown = 1 + (geometry.blocks_per_sm > resident ? cycles.crowding : 0);
+  const double memory = weight_bytes * (1 - early) / memory_bytes_per_cycle(device) * (1 + idle * cycles.idle_sms) +
+                        rounds * cycles.memory_trip;
   const char* bound = memory > loop ? "memory" : "instructions";
-  return {(fixed + soft_max(memory, loop, cycles.memory_overlap)) / device.clock_ghz * 1e-3,
+  return {(fixed + slowdown * soft_max(memory, loop, cycles.memory_overlap)) / device.clock_ghz * 1e-3,
           fixed > std::max(memory, loop) ? "latency" : bound};
 }
 
@@ -41,7 +47,7 @@ Cost predict_tiles(const Problem& problem, const Schedule& schedule, const Geome
   const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kExactSlowdown;
   const StageCycles stage{.tensor = steps * schedule.tokens * cycles.token * slowdown,
                           .instructions = steps * decode + geometry.tile_entries * cycles.entry + cycles.stage};
-  return predict_parts(*problem.device, schedule, geometry, stage, static_cast<double>(layout.bytes), cycles);
+  return predict_parts(*problem.device, schedule, geometry, stage, static_cast<double>(layout.bytes), cycles.parts);
 }
 
 }  // namespace bitmill::plan

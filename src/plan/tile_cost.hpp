@@ -6,40 +6,83 @@
 
 namespace bitmill::plan {
 
-// In SM cycles. They are fitted together, so each is only roughly what its name says.
+// All in SM cycles. A kernel's are fitted together, so each is only roughly what its name says.
+
+// Of a block's ring, its parts and its output. One that starts as 0 is left out of a fit.
+struct PartCoefficients {
+  double delay;  // how much longer than its instructions a lone warp takes
+  double stage_byte, stage_trip;
+  double l2_byte = 0;      // with every SM reading
+  double missing_row = 0;  // of a box that ends past its matrix
+
+  // Before a part's first stage, and after its last.
+  double call;
+  double setup;  // hidden when the previous kernel leaves room
+  double bands;  // with several parts along the tokens
+  double part;
+  double output, image = 0;  // per element, stored directly or through an image
+  double pair = 0;
+  double cluster, rank = 0;  // for a split of K, and for each block in it
+  double sent;               // per element
+
+  double idle_sms;         // what DRAM loses by the share of SMs that have no block
+  double memory_trip = 0;  // what it loses for each round of the ring
+  double crowding = 0;     // what a call loses where blocks may land on one SM while others idle
+  double prefetched = 0;   // the share of the first stages' bytes that DRAM has read before the call starts
+
+  double step_overlap, memory_overlap;
+};
+
+// For weight-only products.
 struct TileCoefficients {
   // One warpgroup's instruction: 64 rows by 16 of K.
   double token = 0.387;  // on the tensor cores
   double int4 = 33.5, fp4 = 30.9, byte = 41.8;
   double entry = 2;  // reading a group's scales
   double stage = 58.7;
-  double delay = 1.64;  // how much longer than its instructions a lone warp takes
-  double stage_byte = 0.004;
-  double stage_trip = 1050;
-  double l2_byte = 0.002;  // with every SM reading
+  PartCoefficients parts = {.delay = 1.64,
+                            .stage_byte = 0.004,
+                            .stage_trip = 1050,
+                            .call = 1690,
+                            .setup = 1850,
+                            .bands = 527,
+                            .part = 66.7,
+                            .output = 0.0721,
+                            .cluster = 1050,
+                            .sent = 0.34,
+                            .idle_sms = 0.171,
+                            .step_overlap = 1.6,
+                            .memory_overlap = 3.11};
+};
 
-  // The same for scaled_mm, with 32 of K.
-  double fp8_token = 0.454, fp8_rows = 6.27;
-  double fp8_add = 0.133, fp8_scale = 0.712;  // per token and stage
-  double fp8_group = 1.2, fp8_packed_group = 1.5;
-  double fp8_stage = 117, fp8_run = 30, fp8_packed = 40;
-  double fp8_box_byte = 1.17;  // what a byte of a box costs DRAM, against one of a long read
-
-  // Before a part's first stage, and after its last.
-  double call = 1690;
-  double setup = 1850;  // hidden when the previous kernel leaves room
-  double bands = 527;   // with several parts along the tokens
-  double part = 66.7;
-  double output = 0.0721;  // per element
-  double image = 0.02;     // the same through an image
-  double pair = 300;
-  double cluster = 1050;
-  double sent = 0.34;  // per element
-
-  double idle_sms = 0.171;  // what DRAM loses by the share of SMs that have no block
-
-  double step_overlap = 1.6;
-  double memory_overlap = 3.11;
+// For W8A8.
+struct ScaledTileCoefficients {
+  double token = 0.465, rows = 1.39;                  // on the tensor cores, for 32 of K
+  double add = 0.0222, scale = 0.353, group = 0.428;  // per token and stage, for each way of summing
+  double stage = 133, second_run = 27.9;
+  double lone_second_run = 167;  // with no other warpgroup to fill the gap between the runs
+  double box_byte = 1.02;        // what a byte of a box costs DRAM, against one of a long read
+  PartCoefficients parts = {.delay = 2.08,
+                            .stage_byte = 0.0106,
+                            .stage_trip = 133,
+                            .l2_byte = 0.00222,
+                            .missing_row = 0.341,
+                            .call = 747,
+                            .setup = 1360,
+                            .bands = 2340,
+                            .part = 399,
+                            .output = 0.402,
+                            .image = 0.1,
+                            .pair = 1380,
+                            .cluster = 1310,
+                            .rank = 30,
+                            .sent = 0.431,
+                            .idle_sms = 0.312,
+                            .memory_trip = 950,
+                            .crowding = 0.00887,
+                            .prefetched = 0.406,
+                            .step_overlap = 1.97,
+                            .memory_overlap = 15.8};
 };
 
 // What one stage costs one warpgroup.
@@ -49,7 +92,7 @@ struct StageCycles {
 };
 
 Cost predict_parts(const Device& device, const Schedule& schedule, const Geometry& geometry, const StageCycles& stage,
-                   double weight_bytes, const TileCoefficients& cycles);
+                   double weight_bytes, const PartCoefficients& cycles);
 
 Cost predict_tiles(const Problem& problem, const Schedule& schedule, const Geometry& geometry,
                    const TileCoefficients& cycles);

@@ -207,7 +207,7 @@ std::string describe_for_tiles(Obstacle obstacle, const TileDemand& demand, cons
   const char* rows = demand.turned ? "tokens" : "rows";
   switch (obstacle) {
     case Obstacle::no_warpgroups:
-      return "tile kernels need an SM90 GPU and a build for 90a; use tile=0, with tokens=8 or tokens=16";
+      return "tile kernels need an SM90 GPU and a build for 90a; use tile=0, and leave tokens to the planner";
     case Obstacle::no_boxes:
       return "tile kernels need x, or a and b, to be contiguous along K, in lines that start at multiples of 16 bytes, "
              "and scaled_mm's also need a K that is a multiple of 16; use tile=0";

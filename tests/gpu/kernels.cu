@@ -69,8 +69,16 @@ Words probe_gpu(const WarpgroupCase& given) {
   check_cuda(cudaMemcpy(fragments.data(), given.fragments.data(), bytes_in(given.fragments), cudaMemcpyDefault));
   WarpgroupProbeParams params = params_of(given, matrix.data(), fragments.data(), to.data());
   encode(params.map);
-  warpgroup_probe_kernel<<<1, 2 * kWarpgroupThreads, kWarpgroupProbeSharedBytes>>>(params);
-  check_cuda(cudaGetLastError());
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {1, probe_blocks(given.probe), 1};
+  const cudaLaunchConfig_t config{.gridDim = {1, probe_blocks(given.probe), 1},
+                                  .blockDim = {2 * kWarpgroupThreads, 1, 1},
+                                  .dynamicSmemBytes = kWarpgroupProbeSharedBytes,
+                                  .stream = nullptr,
+                                  .attrs = &cluster,
+                                  .numAttrs = 1};
+  check_cuda(cudaLaunchKernelEx(&config, warpgroup_probe_kernel, params));
   check_cuda(cudaMemcpy(out.data(), to.data(), bytes_in(out), cudaMemcpyDefault));
   return out;
 }

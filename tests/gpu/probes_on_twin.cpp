@@ -24,7 +24,9 @@ Words probe_twin(const WarpgroupCase& given) {
   const WarpgroupProbeParams params = params_of(given, given.matrix.data(), given.fragments.data(), out.data());
   twin::run({.name = "warpgroup probe",
              .kernel = [&] { warpgroup_probe_kernel(params); },
+             .grid = {1, probe_blocks(given.probe), 1},
              .block = {2 * kWarpgroupThreads, 1, 1},
+             .cluster_y = probe_blocks(given.probe),
              .shared_bytes = kWarpgroupProbeSharedBytes,
              .registers = kWarpgroupProbeRegisters,
              .memory = {range(given.matrix), range(given.fragments), range(out)}});

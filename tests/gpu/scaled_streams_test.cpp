@@ -45,7 +45,9 @@ TEST_F(GpuScaledStreams, TheFirstCallsOfAProcessAreCaptured) {
 TEST_F(GpuScaledStreams, EveryOperandMayComeFromTheKernelBefore) {
   for (const ScaleKind kind : {ScaleKind::token_and_output, ScaleKind::blocks}) {
     const ScaledInputs inputs = random_scaled_inputs({20, 256, 512}, kind, BITMILL_BF16, random_);
-    for (const ScaledCall& call : in_each_family(kGpu, inputs)) {
+    std::vector<ScaledCall> calls = in_each_family(kGpu, inputs);
+    calls.push_back({.schedule = families(kGpu).back() + ",body=16"});
+    for (const ScaledCall& call : calls) {
       const ScaledProduct source(kGpu, inputs, call), product(kGpu, inputs, call);
       const Values expected = source.run();
       const Stream stream;

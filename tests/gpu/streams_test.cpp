@@ -162,8 +162,10 @@ TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
   for (const Format& format : common_formats()) {
     const Trial trial(kGpu, format, {9, 512, 1024}, kType);
     const Product source(trial.weight(), trial.inputs());
-    for (const Call& call :
-         {Call{families(kGpu).front()}, Call{families(kGpu).back()}, {.no_dependent_launch = true}}) {
+    for (const Call& call : {Call{families(kGpu).front()},
+                             Call{families(kGpu).back()},
+                             {families(kGpu).back() + ",body=8"},
+                             {.no_dependent_launch = true}}) {
       const Product late(trial.weight(), {kType, {9, 1024, NAN}, trial.inputs().bias}, call);
       const Stream stream;
       copy_slowly(late.x().matrix()->data, source.x().matrix()->data, bytes_of(*source.x().matrix()), stream);
@@ -182,9 +184,11 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
   for (const Format& format : common_formats())
     weights.emplace_back(kGpu, values.emplace_back(random_weight(format, kSide, kSide, random_)));
 
-  for (const int64_t m : {1, 16, 40}) {
+  // The last has a remainder that would end long before its body.
+  const std::string slow_body = has_tile_kernels(kGpu) ? "tile=1,tokens=256,rows=128,k_blocks=1,body=256" : "";
+  for (const int64_t m : {1, 16, 40, 257}) {
     const Values first = random_values(kType, m, kSide, random_);
-    const Call call{.workspace_bytes = weights[0].workspace_bytes(m)};
+    const Call call{.schedule = m > 256 ? slow_body : "", .workspace_bytes = weights[0].workspace_bytes(m)};
     Inputs serial{kType, first};
     for (int link = 0; link < kLinks; ++link) {
       const Values y = multiply(weights[link % weights.size()], serial, call);

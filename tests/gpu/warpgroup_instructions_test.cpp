@@ -31,12 +31,12 @@ WarpgroupCase product_of(bitmill_dtype dtype, const std::function<double(size_t)
 }
 
 // In a matrix of 70 rows of 150 bytes.
-WarpgroupCase box_at(uint32_t byte, uint32_t row) {
+WarpgroupCase box_at(uint32_t byte, uint32_t row, WarpgroupProbe probe = WarpgroupProbe::copy_box) {
   constexpr uint32_t kRows = 70, kPitch = 176;
   Random random;
   Words matrix(kRows * kPitch / sizeof(uint32_t));
   for (uint32_t& word : matrix) word = random.bits();
-  return {WarpgroupProbe::copy_box, matrix, kRows, 150, kPitch, byte, row};
+  return {probe, matrix, kRows, 150, kPitch, byte, row};
 }
 
 // Each sum is 2^8 and 31 equal products of 2^-12 to 2^2. With 13 bits, those below 2^-5 are lost.
@@ -53,6 +53,7 @@ TEST(Probes, OfWarpgroupsRunOnTheTwin) {
   const Words copy = probe_twin(box);
   EXPECT_EQ(copy[kRowWords + 4], box.matrix[(9 * box.pitch + 16) / 4]);
   EXPECT_EQ(copy.back(), 0);
+  EXPECT_EQ(probe_twin(box_at(16, 8, WarpgroupProbe::copy_box_to_pair)), copy);
   EXPECT_EQ(std::bit_cast<float>(probe_twin(product_of(BITMILL_BF16, [](size_t) { return 2; }))[1]), 1 + 64 * 4);
   const Words sums = probe_twin(one_large_product());
   EXPECT_EQ(std::bit_cast<float>(sums[0]), 256 + 31 * 4);
@@ -69,7 +70,7 @@ class GpuWarpgroups : public OnGpu {
   static testing::AssertionResult agree(const WarpgroupCase& given, float tolerance = 0) {
     const Words gpu = probe_gpu(given), twin = probe_twin(given);
     const auto number = [](uint32_t bits) { return std::bit_cast<float>(bits); };
-    const bool is_copy = given.probe == WarpgroupProbe::copy_box;
+    const bool is_copy = given.probe <= WarpgroupProbe::copy_box_to_pair;
     const auto alike = [&](uint32_t a, uint32_t b) {
       return is_copy ? a == b : std::abs(number(a) - number(b)) <= tolerance;
     };
@@ -93,6 +94,8 @@ TEST_F(GpuWarpgroups, CopyBoxSwizzlesAndFillsWithZeros) {
   EXPECT_TRUE(agree(box_at(0, 0)));
   EXPECT_TRUE(agree(box_at(48, 13)));
   EXPECT_TRUE(agree(box_at(256, 0)));
+  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::copy_box_once)));
+  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::copy_box_to_pair)));
 }
 
 TEST_F(GpuWarpgroups, WgmmaOfIntegersIsExact) {
@@ -100,6 +103,9 @@ TEST_F(GpuWarpgroups, WgmmaOfIntegersIsExact) {
     const int most = dtype == BITMILL_E4M3 ? 4 : 255;
     EXPECT_TRUE(agree(product_of(dtype, [&](size_t) { return random_.integer(-most, most); }))) << name_of(dtype);
   }
+  WarpgroupCase in_registers = product_of(BITMILL_E4M3, [&](size_t) { return random_.integer(-4, 4); });
+  in_registers.probe = WarpgroupProbe::wgmma_e4m3_in_registers;
+  EXPECT_TRUE(agree(in_registers));
 }
 
 TEST_F(GpuWarpgroups, WgmmaDiffersOnlyByTruncation) {

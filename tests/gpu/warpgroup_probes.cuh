@@ -53,6 +53,9 @@ BITMILL_DEVICE void probe_box(const WarpgroupProbeParams& p, Shared box, uint32_
     probe_products(out, [&](ProbeSums& sums, uint32_t step) {
       wgmma_e4m3<kProbeTokens>(sums, box_operand(box) + 2 * step, b + 2 * step, step != 0);
     });
+  } else if (p.probe == WarpgroupProbe::wgmma_e4m3_in_registers) {
+    probe_products(out,
+                   [&](ProbeSums& sums, uint32_t step) { wgmma_e4m3<kProbeTokens>(sums, a, b + 2 * step, step != 0); });
   } else {
     for (uint32_t i = 0; i < kWarpgroupProbeWords; ++i) {
       store_global(out + i, load_shared<uint32_t>(box + (thread * kWarpgroupProbeWords + i) * sizeof(uint32_t)));
@@ -60,28 +63,40 @@ BITMILL_DEVICE void probe_box(const WarpgroupProbeParams& p, Shared box, uint32_
   }
 }
 
+// One thread of each block calls this.
+BITMILL_DEVICE void start_copy(const WarpgroupProbeParams& p, Shared box, Shared full, Shared ready) {
+  mbarrier_arrive_expecting(full, kProbeBoxRows * kBoxRowBytes);
+  if (p.probe == WarpgroupProbe::copy_box_once) return copy_box_once(box, p.map, p.byte, p.row, full);
+  if (p.probe != WarpgroupProbe::copy_box_to_pair) return copy_box(box, p.map, p.byte, p.row, full);
+  if (block_index().y == 0) return mbarrier_arrive_in_block(1, ready);
+  mbarrier_wait(ready, 0);
+  copy_box_to_pair(box, p.map, p.byte, p.row, full);
+}
+
 // The bound gives each thread kWarpgroupProbeRegisters.
 BITMILL_WARPGROUP_KERNEL(65536 / kWarpgroupProbeRegisters)
 void warpgroup_probe_kernel(const BITMILL_GRID_CONSTANT WarpgroupProbeParams p) {
   if constexpr (kHasWarpgroups) {
     const uint32_t thread = thread_index().x;
-    const Shared full = shared_start(), box = (full / kBoxAlignment + 1) * kBoxAlignment;
+    const Shared full = shared_start(), ready = full + sizeof(uint64_t);
+    const Shared box = (full / kBoxAlignment + 1) * kBoxAlignment;
     if (thread == 0) {
       prefetch_map(p.map);
       mbarrier_init(full, 1);
+      mbarrier_init(ready, 1);
       fence_mbarrier_init();
     }
+    cluster_arrive_relaxed();
+    cluster_wait();
     sync_block();
     wait_for_previous_kernel();
     if (warp_uniform(thread / kWarpgroupThreads) == 0) {
       release_registers<kWarpgroupProbeRegisters - 64>();
-      if (thread != 0) return;
-      mbarrier_arrive_expecting(full, kProbeBoxRows * kBoxRowBytes);
-      copy_box(box, p.map, p.byte, p.row, full);
+      if (thread == 0) start_copy(p, box, full, ready);
     } else {
       claim_registers<kWarpgroupProbeRegisters + 64>();
-      mbarrier_wait(full, 0);
-      probe_box(p, box, thread - kWarpgroupThreads);
+      if (!mbarrier_test(full, 0)) mbarrier_wait(full, 0);
+      if (block_index().y == 0) probe_box(p, box, thread - kWarpgroupThreads);
     }
   }
 }

@@ -150,6 +150,7 @@ void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
   const auto call = [entry = kernels::entry(launch.kernel)]<class Params>(const Params& params) {
     reinterpret_cast<void (*)(Params)>(entry)(params);
   };
+  bool waited = false;
   twin::Job job{.name = text(kernels::kernel_name(launch.kernel), " on ", pose.name),
                 .kernel = [&] { std::visit(call, launch.params); },
                 .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
@@ -159,13 +160,15 @@ void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
                 .registers = thread_registers(pose, launch),
                 .has_sm90 = pose.has_clusters(),
                 .has_warpgroups = pose.has_warpgroups,
-                .weight = {launch.weight, launch.weight_bytes}};
+                .weight = {launch.weight, launch.weight_bytes},
+                .waited = launch.beside ? &waited : nullptr};
   with_state(device, [&](DeviceState& state) {
     if (!state.prepared.test(launch.kernel)) fail(BITMILL_CUDA_ERROR, "twin: ", job.name, " was not prepared");
     for (const auto& [start, bytes] : state.allocations) job.memory.push_back({start, bytes});
     job.seed = (tests::seed() << 32) + state.launches++;  // so a second run has another order
   });
   twin::run(job);
+  if (launch.beside && !waited) fail(BITMILL_CUDA_ERROR, "twin: ", job.name, " could end before the previous kernel");
 }
 
 }  // namespace bitmill::gpu

@@ -25,7 +25,16 @@ void start_product(Sums& sums, uint32_t operand = box_operand(box())) {
   warpgroup_commit();
 }
 
-enum class Slip : uint8_t { none, early_release, uncounted_warp, no_wait_for_empty, no_wait_for_full, early_send };
+enum class Slip : uint8_t {
+  none,
+  early_release,
+  uncounted_warp,
+  no_wait_for_empty,
+  no_wait_for_full,
+  early_send,
+  no_wait_for_start,
+  no_wait_for_mate
+};
 
 class WarpgroupStrictness : public Strictness {
  protected:
@@ -95,6 +104,27 @@ class WarpgroupStrictness : public Strictness {
     mbarrier_wait_for_cluster(sent);
   }
 
+  // Block 0 copies a box for both blocks, twice.
+  void run_pair(Slip slip) {
+    if (thread() == 0) {
+      mbarrier_init(full(0), 1);
+      mbarrier_init(empty(0), slip == Slip::no_wait_for_mate ? 1 : 2);
+      fence_mbarrier_init();
+    }
+    cluster_arrive_relaxed();
+    if (slip != Slip::no_wait_for_start) cluster_wait();
+    wait_for_previous_kernel();
+    if (thread() != 0) return;
+    for (uint32_t round = 0; round < 2; ++round) {
+      mbarrier_arrive_expecting(full(0), kBoxBytes);
+      if (rank() == 0) copy_box_to_pair(box(), map_, 0, 0, full(0));
+      mbarrier_wait(full(0), round);
+      load_shared<uint32_t>(box());
+      if (rank() == 0 || slip != Slip::no_wait_for_mate) mbarrier_arrive_in_block(0, empty(0));
+      if (rank() == 0) mbarrier_wait(empty(0), round);
+    }
+  }
+
   testing::AssertionResult catches_in_ring(const char* words, Slip slip) {
     use_cluster();
     job_.block.x = (kProducerWarp + 1) * 32;
@@ -111,6 +141,15 @@ TEST_F(WarpgroupStrictness, MistakesInARing) {
   EXPECT_TRUE(catches_in_ring("arrivals with no wait", Slip::no_wait_for_empty));
   EXPECT_TRUE(catches_in_ring("a read of shared byte", Slip::no_wait_for_full));
   EXPECT_TRUE(catches_in_ring("race", Slip::early_send));
+}
+
+TEST_F(WarpgroupStrictness, MistakesInAPair) {
+  use_cluster();
+  const auto catches_in_pair = [&](const char* words, Slip slip) {
+    return catches(words, [&](bool right) { run_pair(right ? Slip::none : slip); });
+  };
+  EXPECT_TRUE(catches_in_pair("not have started", Slip::no_wait_for_start));
+  EXPECT_TRUE(catches_in_pair("shared byte", Slip::no_wait_for_mate));
 }
 
 TEST_F(WarpgroupStrictness, BadBoxes) {

@@ -27,6 +27,14 @@ TEST_P(Remainders, MatmulHasTheBitsOfTwoCalls) {
   EXPECT_TRUE(same_bits(multiply(weight, inputs, {"k_blocks=1,body=37"}), multiply(weight, inputs, {"k_blocks=1"})));
 }
 
+TEST_P(Remainders, RunBesideATileKernel) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  const Trial trial(device(), {"int4-g128"}, {35, 72, 264}, BITMILL_F16);
+  EXPECT_TRUE(trial.passes({"tile=1,body=32"}));
+  const ScaledInputs given = exact_scaled_inputs({35, 72, 272}, ScaleKind::blocks, BITMILL_F16, random_);
+  EXPECT_TRUE(scaled_passes(device(), given, {.schedule = "tile=1,body=32"}));
+}
+
 TEST_P(Remainders, ScalesFollowTheirTokens) {
   for (const ScaleKind kind : kScaleKinds) {
     const ScaledInputs given = exact_scaled_inputs({21, 24, 272}, kind, BITMILL_F16, random_);

@@ -21,7 +21,9 @@ void check_aligned(const char* access, const void* address, size_t alignment) {
   }
 }
 
-bool previous_kernel_may_run() { return cluster->job->has_sm90 && !self->waited_for_previous_kernel; }
+bool previous_kernel_may_run() {
+  return cluster->job->has_sm90 && cluster->job->waited == nullptr && !self->waited_for_previous_kernel;
+}
 
 }  // namespace
 

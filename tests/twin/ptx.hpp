@@ -52,6 +52,9 @@ void sync_block();
 void cluster_arrive_relaxed();
 void cluster_wait();
 void wait_for_previous_kernel();
+inline void wait_for_previous_kernel_if(bool wanted) {
+  if (wanted) wait_for_previous_kernel();
+}
 inline void let_next_kernel_start() {}
 
 // memory.cuh
@@ -85,6 +88,9 @@ uint32_t load_shared(Shared from) {
 
 // copies.cuh
 void copy_async(Shared to, const void* from);
+inline void copy_async_if(bool wanted, Shared to, const void* from) {
+  if (wanted) copy_async(to, from);
+}
 void copy_async_word(Shared to, const void* from);
 void mbarrier_init(Shared barrier, uint32_t arrivals);
 void fence_mbarrier_init();

@@ -31,6 +31,7 @@ struct Job {
   bool has_sm90 = true, has_warpgroups = true;
   std::vector<Range> memory{};  // all global memory
   Range weight{};               // the part that may be read before the dependency wait
+  bool* waited = nullptr;       // if given, the kernel need not wait first, and this records that a thread did
   uint64_t seed = 0;            // of the order in which blocks, warps and lanes run
 };
 

@@ -142,6 +142,9 @@ void cluster_wait() {
   ++self->cluster_waits;
 }
 
-void wait_for_previous_kernel() { self->waited_for_previous_kernel = true; }
+void wait_for_previous_kernel() {
+  self->waited_for_previous_kernel = true;
+  if (twin::cluster->job->waited != nullptr) *twin::cluster->job->waited = true;
+}
 
 }  // namespace bitmill::ptx

@@ -11,6 +11,13 @@ BITMILL_DEVICE void copy_async(Shared to, const void* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 }
 
+// The same with no branch, so that the assembler can place it among other work.
+BITMILL_DEVICE void copy_async_if(bool wanted, Shared to, const void* from) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async.cg.shared.global [%0], [%1], 16; }" ::"r"(to),
+               "l"(from), "r"(uint32_t{wanted})
+               : "memory");
+}
+
 // Copies 4 bytes, which need only be aligned to that.
 BITMILL_DEVICE void copy_async_word(Shared to, const void* from) {
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from) : "memory");

@@ -74,6 +74,11 @@ BITMILL_DEVICE void cluster_wait() { BITMILL_SM90_ASM("barrier.cluster.wait.acqu
 
 // Returns once the stream's previous kernel has ended and its writes are visible.
 BITMILL_DEVICE void wait_for_previous_kernel() { BITMILL_SM90_ASM("griddepcontrol.wait;" ::: "memory"); }
+BITMILL_DEVICE void wait_for_previous_kernel_if(
+    [[maybe_unused]] bool wanted) {  // with no branch, which costs registers
+  BITMILL_SM90_ASM("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p griddepcontrol.wait; }" ::"r"(uint32_t{wanted})
+                   : "memory");
+}
 BITMILL_DEVICE void let_next_kernel_start() { BITMILL_SM90_ASM("griddepcontrol.launch_dependents;"); }
 
 }  // namespace bitmill::ptx

@@ -30,7 +30,7 @@ BITMILL_DEVICE void stream(const StreamParams& p) {
   Reduction<C> reduction(p, place);
   const Windows<C> windows(p, place);  // ends in a block barrier
 
-  ptx::wait_for_previous_kernel();
+  ptx::wait_for_previous_kernel_if(!p.beside);
   windows.fetch(0, place.first_tile);
   ptx::let_next_kernel_start();  // doing this before the wait measured slower
   const Multiplier<C> multiplier(p, place);
@@ -46,12 +46,13 @@ BITMILL_DEVICE void stream(const StreamParams& p) {
     const uint32_t end = std::min(first + p.window_tiles, ring.end_tile());
     BITMILL_NO_UNROLL
     for (uint32_t tile = first + place.k_warp; tile < end; tile += p.k_warps) {
-      multiplier.add_tile(sums, tile, ring.wait(), x_tile);
+      multiplier.add_tile(sums, tile, ring, x_tile);
       ring.advance();
       x_tile += p.k_warps * kTileRowBytes;
     }
     first += p.window_tiles;
   } while (first < place.end_tile);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
   reduction.finish(sums, Multiplier<C>::final_factor());
 }
 

@@ -31,6 +31,7 @@ struct StreamParams {
   uint32_t m, n;
   uint32_t k_warps;
   uint8_t row_warps, k_blocks_log2, cluster_log2;
+  bool beside;  // see Launch::run_beside_previous
   WeightParams weight;
   uint32_t window_tiles;
   uint32_t aligned_cols;  // leading columns of x that 16-byte copies can read
@@ -46,6 +47,7 @@ struct StreamParams {
   int64_t x_col_stride;
   uint32_t group;
   uint32_t y_part_bytes;  // 0, unless y is the workspace: FP32, and this far apart for each block along K
+  uint32_t vector_cols;   // leading columns of y that 16-byte stores can write
   const float* parts;     // what sum_parts_kernel adds: [k_blocks][m][n]
 };
 

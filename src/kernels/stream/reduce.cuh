@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/stream/epilogue.cuh"
+#include "kernels/stream/wide_epilogue.cuh"
 
 namespace bitmill::kernels {
 
@@ -35,8 +36,9 @@ class Reduction {
   }
 
   BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
-    if constexpr (C::kWide)
-      cluster_log2() == 0 ? ptx::sync_block() : ptx::cluster_arrive_relaxed();  // parts overwrite the windows
+    if constexpr (C::kWide) {  // their parts overwrite the windows
+      cluster_log2() == 0 ? ptx::sync_block() : ptx::cluster_arrive_relaxed();
+    }
     if (cluster_log2() == 0) {
       send(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
       ptx::sync_block();
@@ -45,13 +47,10 @@ class Reduction {
       send(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
       ptx::mbarrier_wait_for_cluster(barrier());
     }
-    Output<C> next = kHasSpareRegisters ? first_ : output(place_.warp);
-    BITMILL_NO_UNROLL
-    for (uint32_t owned = place_.warp;;) {
-      if (next.exists()) add_and_store(owned, next, factor);
-      owned += place_.warps;
-      if (owned << cluster_log2() >= fragments()) return;
-      next = output(owned);
+    if constexpr (C::kWide) {
+      store_wide(factor);
+    } else {
+      store_narrow(factor);
     }
   }
 
@@ -66,12 +65,20 @@ class Reduction {
   [[nodiscard]] BITMILL_DEVICE uint32_t fragments() const { return p_.row_warps * kWarpFragments; }
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return place_.shared + kSumsBarrier; }
 
+  // Of the block's. A wide shape numbers its fragments so that neighbours lie side by side in y.
+  static constexpr uint32_t row_tile(uint32_t fragment) {
+    return C::kWide ? fragment / kWarpFragments * C::kRowTiles + fragment % C::kRowTiles : fragment / C::kTokenTiles;
+  }
+  static constexpr uint32_t token_tile(uint32_t fragment) {
+    return (C::kWide ? fragment / C::kRowTiles : fragment) % C::kTokenTiles;
+  }
+
   // `owned` counts among this block's own fragments.
   [[nodiscard]] BITMILL_DEVICE Output<C> output(uint32_t owned) const {
     const uint32_t fragment = (owned << cluster_log2()) + rank();
     if (fragment >= fragments()) return {};
-    return {p_, place_.k_block, place_.token + fragment % C::kTokenTiles * kTokenTile + place_.lane % 4 * 2,
-            place_.block_row + fragment / C::kTokenTiles * kTileRows + place_.lane / 4};
+    return {p_, place_.k_block, place_.token + token_tile(fragment) * kTokenTile + place_.lane % 4 * 2,
+            place_.block_row + row_tile(fragment) * kTileRows + place_.lane / 4};
   }
 
   template <class Store>
@@ -83,8 +90,37 @@ class Reduction {
       const uint32_t fragment = place_.row_warp * kWarpFragments + i;
       Bits bits;
       BITMILL_UNROLL
-      for (int j = 0; j < 4; ++j) bits[j] = ptx::bits_of_float(sums[i / C::kTokenTiles][i % C::kTokenTiles][j]);
+      for (int j = 0; j < 4; ++j) bits[j] = ptx::bits_of_float(sums[row_tile(i)][token_tile(i)][j]);
       store(fragment & last_rank(), part + (fragment >> cluster_log2()) * p_.shared.fragment_bytes, bits);
+    }
+  }
+
+  // Four lanes to a fragment.
+  BITMILL_DEVICE void store_wide(float factor) const {
+    const uint32_t pair = place_.lane % 4;
+    BITMILL_NO_UNROLL
+    for (uint32_t owned = place_.warp * 8 + place_.lane / 4;; owned += place_.warps * 8) {
+      const uint32_t fragment = (owned << cluster_log2()) + rank();
+      if (fragment >= fragments()) return;
+      WideOutput<C> output(p_, place_.k_block, place_.token + token_tile(fragment) * kTokenTile + pair * 2,
+                           place_.block_row + row_tile(fragment) * kTileRows);
+      if (!output.exists()) continue;
+      const Shared first = place_.shared + p_.shared.sums + owned * p_.shared.fragment_bytes + pair * kVectorBytes;
+      BITMILL_NO_UNROLL
+      for (uint32_t part = 0; part < p_.shared.fragment_bytes; part += p_.shared.part_bytes) output.add(first + part);
+      output.store(factor);
+    }
+  }
+
+  // A warp to a fragment.
+  BITMILL_DEVICE void store_narrow(float factor) const {
+    Output<C> next = kHasSpareRegisters ? first_ : output(place_.warp);
+    BITMILL_NO_UNROLL
+    for (uint32_t owned = place_.warp;;) {
+      if (next.exists()) add_and_store(owned, next, factor);
+      owned += place_.warps;
+      if (owned << cluster_log2() >= fragments()) return;
+      next = output(owned);
     }
   }
 

@@ -61,6 +61,7 @@ class WeightRing {
 
  private:
   static constexpr uint32_t kPrefetchBytes = 64;  // what one access to DRAM brings
+  static constexpr uint32_t kWarpBytes = kWarpLanes * kVectorBytes;
 
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return slot_ - kBarrierBytes; }
 
@@ -82,6 +83,9 @@ class WeightRing {
   }
 
   BITMILL_DEVICE void fetch() {
+    if constexpr (C::kWide && C::kScaling != Scaling::any_group) {
+      if (!ptx::has_sm90()) return fetch_with_no_branch();
+    }
     if (next_ >= end_) return;
     const uint32_t offset = entries_offset();
     const uint32_t bytes = entries_bytes();
@@ -96,8 +100,26 @@ class WeightRing {
     codes_ += p_.k_warps * kPanelTileBytes;
   }
 
+  // A wide shape leaves room for too few warps to hide these instructions, unless they can go between its products.
+  BITMILL_DEVICE void fetch_with_no_branch() {
+    constexpr uint32_t kMostEntryBytes = 2 * kPanelRows * sizeof(float) * (C::kScaling == Scaling::per_32 ? 4 : 2);
+    const uint32_t mine = lane_ * kVectorBytes;
+    const std::byte* entries = entries_ + entries_offset() + mine;
+    const bool exists = next_ < end_;
+    BITMILL_UNROLL
+    for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) {
+      ptx::copy_async_if(exists, slot_ + mine + at, codes_ + mine + at);
+    }
+    BITMILL_UNROLL
+    for (uint32_t at = 0; at < kMostEntryBytes; at += kWarpBytes) {
+      ptx::copy_async_if(exists && mine + at < entries_bytes(), slot_ + C::kCodeBytes + mine + at, entries + at);
+    }
+    ptx::mbarrier_arrive_after_copies(barrier());
+    next_ += p_.k_warps;
+    codes_ += p_.k_warps * kPanelTileBytes;
+  }
+
   BITMILL_DEVICE void copy_by_lanes(const std::byte* entries, uint32_t entry_bytes) const {
-    constexpr uint32_t kWarpBytes = kWarpLanes * kVectorBytes;
     const uint32_t mine = lane_ * kVectorBytes;
     BITMILL_UNROLL
     for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) ptx::copy_async(slot_ + mine + at, codes_ + mine + at);

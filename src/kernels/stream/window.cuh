@@ -30,6 +30,9 @@ class Windows {
   BITMILL_DEVICE void fetch(uint32_t window, uint32_t first_tile) const {
     const uint32_t col = first_tile * C::kTileCols;
     const uint32_t bytes = (std::max(std::min(end_col(first_tile), p_.aligned_cols), col) - col) * sizeof(uint16_t);
+    if constexpr (C::kWide) {
+      if (!ptx::has_sm90()) return fetch_by_patches(window, col, bytes);
+    }
     if (ptx::has_sm90() && first_token() == 0 && ptx::elect_one()) {
       ptx::mbarrier_arrive_expecting(barrier(window), place_.tokens * bytes);
     }
@@ -74,6 +77,31 @@ class Windows {
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
     return p_.x + (place_.token + token) * p_.x_row_stride;
+  }
+
+  // A wide window has many short rows. Warps take turns on patches of 16 tokens by a tile, four lines at a time.
+  BITMILL_DEVICE void fetch_by_patches(uint32_t window, uint32_t col, uint32_t bytes) const {
+    constexpr uint32_t kPatchTokens = 16;
+    constexpr uint32_t kLineLanes = kSharedLine / kVectorBytes, kLines = kWarpLanes / kLineLanes;
+    constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t), kPatchesPerTile = C::kTokens / kPatchTokens;
+    const uint32_t vector = place_.lane % kLineLanes, line = place_.lane / kLineLanes;
+    const auto* first = reinterpret_cast<const std::byte*>(row(line) + col + vector * kVectorCols);
+    const int64_t row_bytes = p_.x_row_stride * int64_t{sizeof(uint16_t)};
+    BITMILL_NO_UNROLL
+    for (uint32_t patch = place_.warp; patch / kPatchesPerTile * kTileRowBytes < bytes; patch += place_.warps) {
+      const uint32_t tile = patch / kPatchesPerTile * kTileRowBytes, token = patch % kPatchesPerTile * kPatchTokens;
+      const Shared to = start(window) + token * p_.shared.window_pitch + tile;
+      const std::byte* from = first + token * row_bytes + tile;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < kPatchTokens; i += kLines, from += kLines * row_bytes) {
+        BITMILL_UNROLL
+        for (uint32_t byte = 0; byte < kTileRowBytes; byte += kSharedLine) {
+          const bool exists = token + line + i < place_.tokens && tile + byte + vector * kVectorBytes < bytes;
+          ptx::copy_async_if(exists, to + window_offset(p_, line + i, vector) + byte, from + byte);
+        }
+      }
+    }
+    ptx::mbarrier_arrive_after_copies(barrier(window));
   }
 
   // Element by element: the zeros past K, and all of an x that is strided or misaligned.

@@ -18,6 +18,7 @@ struct TilePlace {
   bool loads;                     // or else multiplies
   uint32_t warp;                  // among those of its role
   uint32_t rank;                  // of the block, among those that share K
+  uint32_t mate;                  // the other block of a pair
   uint32_t first_tile, end_tile;  // the block's share of K, never empty
 };
 
@@ -30,6 +31,7 @@ BITMILL_DEVICE TilePlace find_tile_place(const TileWork& work) {
   place.loads = warp < kWarpgroupWarps;
   place.warp = place.loads ? warp : warp - kWarpgroupWarps;
   place.rank = ptx::block_index().y >> work.pair;
+  place.mate = ptx::warp_uniform(ptx::block_index().y ^ 1);
   place.first_tile = place.rank * work.k_share + std::min(place.rank, work.k_rest);
   place.end_tile = place.first_tile + work.k_share + (place.rank < work.k_rest ? 1 : 0);
   return place;

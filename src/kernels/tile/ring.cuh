@@ -20,9 +20,11 @@ class Ring {
       BITMILL_NO_UNROLL
       for (uint32_t stage = place.warp; stage < work.stages; stage += multipliers) {
         ptx::mbarrier_init(place.barriers + stage * 2 * kBarrierBytes, arrivals);
-        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers << work.pair);
+        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.pair));
       }
-      if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, multipliers);
+      // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
+      const uint32_t reports = work.k_blocks > 1 ? multipliers : multipliers * kWarpLanes;
+      if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, reports);
       ptx::fence_mbarrier_init();
     }
     ptx::sync_block();
@@ -37,10 +39,11 @@ class Ring {
     if (round_ != 0) ptx::mbarrier_wait(full_ + kBarrierBytes, (round_ - 1) % 2);
   }
 
-  // What gives this stage back, also after the warp has moved on. Lane 0 holds it, and 0 stands for none.
-  [[nodiscard]] BITMILL_DEVICE Shared ticket() const { return place_.lane == 0 ? full_ + kBarrierBytes : 0; }
+  // What gives this stage back, also after the warp has moved on. 0 stands for none.
+  [[nodiscard]] BITMILL_DEVICE Shared ticket() const { return full_ + kBarrierBytes; }
 
-  // The warp's products on that stage must have ended.
+  // The warp's products on that stage must have ended. One lane could arrive for all, but that is no faster, and
+  // racecheck would not follow it.
   static BITMILL_DEVICE void release(Shared ticket) {
     ptx::sync_warp();
     if (ticket != 0) ptx::mbarrier_arrive(ticket);

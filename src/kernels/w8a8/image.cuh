@@ -15,7 +15,8 @@ class Image {
 
   // Before the block's first barrier.
   static BITMILL_DEVICE void set_up(const TilePlace& place) {
-    if (place.loads && place.warp == 0 && ptx::elect_one()) ptx::mbarrier_init(place.barriers + kImageEmptyBarrier, 1);
+    if (!place.loads || place.warp != 0 || !ptx::elect_one()) return;
+    ptx::mbarrier_init(place.barriers + kImageEmptyBarrier, kWarpLanes);
   }
 
   [[nodiscard]] BITMILL_DEVICE bool takes(const Part& part) const { return work_.image_pitch != 0 && !part.is_last; }
@@ -46,6 +47,8 @@ class Image {
   }
 
  private:
+  static constexpr uint32_t kLineLanes = kSharedLine / kVectorBytes, kLines = kWarpLanes / kLineLanes;
+
   [[nodiscard]] BITMILL_DEVICE Shared start() const {
     return place_.barriers + kTileBarrierBytes + work_.rows / kTileRows * kPatchOutputBytes;
   }
@@ -54,26 +57,38 @@ class Image {
   [[nodiscard]] BITMILL_DEVICE Shared empty() const { return place_.barriers + kImageEmptyBarrier; }
 
   BITMILL_DEVICE void end_turn(Shared barrier) {
-    ptx::sync_warp();
-    if (place_.lane == 0) ptx::mbarrier_arrive(barrier);
+    ptx::mbarrier_arrive(barrier);
     ++turn_;
   }
 
   // Eight lanes take one line of a row of y.
   BITMILL_DEVICE void store(const Part& part) const {
-    constexpr uint32_t kLineLanes = kSharedLine / kVectorBytes;
     const uint32_t part_rows = std::min(part.row + work_.rows, std::max(work_.n, part.row)) - part.row;
     const uint32_t rows = C::kTurned ? part_rows : part.tokens, cols = C::kTurned ? part.tokens : part_rows;
     const uint32_t first_row = C::kTurned ? part.row : part.token, first_col = C::kTurned ? part.token : part.row;
+    const uint32_t row = place_.lane / kLineLanes;
     BITMILL_NO_UNROLL
-    for (uint32_t row = place_.lane / kLineLanes; row < rows; row += kWarpLanes / kLineLanes) {
-      std::byte* y = work_.y + (first_row + row) * work_.y_row_bytes;
-      BITMILL_NO_UNROLL
-      for (uint32_t col = place_.lane % kLineLanes * kVectorCols; col < cols; col += kLineLanes * kVectorCols) {
-        store_vector(work_, y + (first_col + col) * work_.y_col_bytes,
-                     start() + row * work_.image_pitch + col * sizeof(uint16_t), first_col + col, first_col + cols);
-      }
+    for (uint32_t col = place_.lane % kLineLanes * kVectorCols; col < cols; col += kLineLanes * kVectorCols) {
+      std::byte* to = work_.y + (first_row + row) * work_.y_row_bytes + (first_col + col) * sizeof(uint16_t);
+      const Shared from = start() + row * work_.image_pitch + col * sizeof(uint16_t);
+      store_column(to, from, from + (std::max(rows, row) - row) * work_.image_pitch, first_col + col, first_col + cols);
     }
+  }
+
+  // Every few rows' vectors, down to `end`. This warp shares a scheduler with two that multiply, so its loop is short.
+  BITMILL_DEVICE void store_column(std::byte* to, Shared from, Shared end, uint32_t y_col, uint32_t y_cols) const {
+    const uint32_t from_step = kLines * work_.image_pitch;
+    const int64_t to_step = kLines * work_.y_row_bytes;
+    BITMILL_NO_UNROLL
+    for (; y_col < work_.vector_cols && from + from_step < end; from += 2 * from_step, to += 2 * to_step) {
+      Array<Array<uint32_t, 4>, 2> bits;
+      ptx::load_shared_x4(bits[0], from);
+      ptx::load_shared_x4(bits[1], from + from_step);
+      ptx::store_global_x4(to, bits[0]);
+      ptx::store_global_x4(to + to_step, bits[1]);
+    }
+    BITMILL_NO_UNROLL
+    for (; from < end; from += from_step, to += to_step) store_vector(work_, to, from, y_col, y_cols);
   }
 
   const TileWork& work_;

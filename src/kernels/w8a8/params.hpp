@@ -32,6 +32,7 @@ struct ScaledParams {
   uint32_t teams, slots;
   uint32_t rings;  // where they start in shared memory, after the mbarriers
   bool block_scales, f16_output;
+  bool beside;  // see Launch::run_beside_previous
   Strided<const float> w_scales, a_scales;
   Strided<const uint16_t> bias;  // its data may be null
   Strided<uint16_t> y;

@@ -28,7 +28,7 @@ void portable_scaled_kernel(const ScaledParams p) {
   const ScaledPlace place = find_scaled_place<C>(p);
   StageRing<C> ring(p, place);
 
-  ptx::wait_for_previous_kernel();
+  ptx::wait_for_previous_kernel_if(!p.beside);
   ring.fill();
   ptx::let_next_kernel_start();
   ScaledEpilogue<C> epilogue(p, place);
@@ -40,6 +40,7 @@ void portable_scaled_kernel(const ScaledParams p) {
     add_stage<C>(sums, ring.advance(), place, scales);
   }
   epilogue.finish(sums);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
 }
 
 }  // namespace bitmill::kernels

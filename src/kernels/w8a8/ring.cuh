@@ -53,7 +53,8 @@ class StageRing {
     if (next_step_ >= p_.steps) return;
     w_.load(stage(slot), next_step_, p_.k);
     a_.load(stage(slot), next_step_, p_.k);
-    ptx::mbarrier_arrive_after_copies(barrier(slot));
+    // The address must be opaque, or the instruction may get an immediate offset, which racecheck overlooks.
+    ptx::mbarrier_arrive_after_copies(ptx::warp_uniform(barrier(slot)));
     next_step_ += p_.teams;
   }
 
@@ -63,7 +64,6 @@ class StageRing {
   Shared ring_, barriers_;
   uint32_t next_step_;
   uint32_t slot_ = 0, parity_ = 0;
-  // Worked out from slot_, its mbarrier's address would get an immediate offset, which racecheck overlooks.
   uint32_t free_slot_ = 0;
 };
 

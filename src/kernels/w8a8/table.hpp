@@ -50,8 +50,8 @@ struct ScaledTileKind {
 inline constexpr std::array kScaledTileKinds = {
     ScaledTileKind{Summing::rows, false, 0, 3},   ScaledTileKind{Summing::fast, false, 0, 3},
     ScaledTileKind{Summing::blocks, false, 0, 3}, ScaledTileKind{Summing::groups, false, 0, 2},
-    ScaledTileKind{Summing::rows, true, 1, 1},    ScaledTileKind{Summing::fast, true, 2, 1},
-    ScaledTileKind{Summing::groups, true, 1, 1},
+    ScaledTileKind{Summing::rows, true, 1, 2},    ScaledTileKind{Summing::fast, true, 2, 1},
+    ScaledTileKind{Summing::groups, true, 1, 2},
 };
 
 struct ScaledTile {

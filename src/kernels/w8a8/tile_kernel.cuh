@@ -11,6 +11,7 @@
 #include "kernels/w8a8/image.cuh"
 #include "kernels/w8a8/table.hpp"
 #include "kernels/w8a8/tile_multiply.cuh"
+#include "kernels/w8a8/tile_scales.cuh"
 
 namespace bitmill::kernels {
 

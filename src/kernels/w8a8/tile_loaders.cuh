@@ -1,4 +1,4 @@
-// The loaders of the W8A8 tile kernel: a warp each for the scales, for the boxes, and for a packed weight's codes.
+// The loaders of the W8A8 tile kernel: a warp each for the boxes and for a packed weight's codes.
 //
 // The two blocks of a pair have the same tokens. Each reads half of them for both, which spares the L2 cache, so a
 // stage is empty only once both blocks have released it.
@@ -18,9 +18,9 @@ BITMILL_DEVICE uint32_t rows_in_stage(const TileWork& work) { return work.tokens
 BITMILL_DEVICE uint32_t scales_in_stage(const TileWork& work) { return (work.tokens + work.rows) * ptx::kBoxRowBytes; }
 
 // As Ring::release, for both blocks of a pair.
-BITMILL_DEVICE void release_stage(const TileWork& work, Shared ticket) {
+BITMILL_DEVICE void release_stage(const TileWork& work, const TilePlace& place, Shared ticket) {
   Ring::release(ticket);
-  if (work.pair != 0 && ticket != 0) ptx::mbarrier_arrive_in_block(ptx::block_index().y ^ 1, ticket);
+  if (work.pair != 0 && ticket != 0 && place.lane == 0) ptx::mbarrier_arrive_in_block(place.mate, ticket);
 }
 
 // The previous kernel may still write an unpacked weight, so until it has ended that can go no further than the L2.
@@ -77,76 +77,6 @@ BITMILL_DEVICE void load_packed_codes(const ScaledTileParams& p, const TilePlace
       const Shared to = stage + rows_in_stage(p.work) + i * kPanelStageBytes;
       ptx::copy_bulk(to, from, whole ? kPanelStageBytes : kPanelTileBytes, barrier);
       if (!whole) ptx::copy_bulk(to + kPanelTileBytes, from, kPanelTileBytes, barrier);
-    }
-  });
-}
-
-// A vector holds the scales of one lane of a quad for one patch: tokens 2t, 2t + 1, 2t + 8 and 2t + 9.
-BITMILL_DEVICE void copy_token_scales(const ScaledTileParams& p, const Part& part, uint32_t tile, Shared to,
-                                      uint32_t lane) {
-  BITMILL_NO_UNROLL
-  for (uint32_t i = lane; i < p.work.tokens; i += kWarpLanes) {
-    const uint32_t token = i / kPatchTokens * kPatchTokens + i / 4 % 4 * 2 + i % 2 + i / 2 % 2 * 8;
-    ptx::copy_async_word(to + i * sizeof(float), p.a_scales.at(std::min(part.token + token, p.work.m - 1), tile));
-  }
-}
-
-// Each panel's entry, a line apart.
-BITMILL_DEVICE void copy_entries(const ScaledTileParams& p, const Part& part, uint32_t tile, Shared to, uint32_t lane) {
-  constexpr uint32_t kLineVectors = kSharedLine / kVectorBytes;
-  const WeightParams& weight = p.weight;
-  const uint32_t byte = lane % kLineVectors * kVectorBytes;
-  const std::byte* from = weight.entries + weight.group_of(tile * kStageCols) * weight.entry_bytes + byte;
-  BITMILL_NO_UNROLL
-  for (uint32_t i = lane / kLineVectors; i < p.work.rows / kPanelRows; i += kWarpLanes / kLineVectors) {
-    const size_t panel = std::min(part.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
-    if (byte < weight.entry_bytes)
-      ptx::copy_async(to + i * kSharedLine + byte, from + panel * weight.panel_entry_bytes);
-  }
-}
-
-// Of `count` slices of the weight that are `step` rows apart. No slice crosses the edge of a block.
-BITMILL_DEVICE void copy_block_scales(const ScaledTileParams& p, uint32_t first, uint32_t step, uint32_t count,
-                                      uint32_t rows, uint32_t tile, Shared to, uint32_t lane) {
-  if (lane >= count) return;
-  const uint32_t block = std::min(first + lane * step, rows - 1) / kBlockSide;
-  ptx::copy_async_word(to + lane * sizeof(float), p.w_scales.at(block, tile));
-}
-
-template <class C>
-BITMILL_DEVICE void copy_scales(const ScaledTileParams& p, const Part& part, uint32_t tile, Shared to, uint32_t lane) {
-  const TileWork& work = p.work;
-  const Shared weights = to + weight_scales_offset(C::kPacked);
-  if constexpr (C::kTurned) {
-    static_assert(C::kWarpgroups * kWarpgroupRows * sizeof(float) <= weight_scales_offset(false));
-    BITMILL_NO_UNROLL
-    for (uint32_t i = lane; i < work.rows; i += kWarpLanes) {
-      ptx::copy_async_word(to + i * sizeof(float), p.a_scales.at(std::min(part.row + i, work.n - 1), tile));
-    }
-    copy_block_scales(p, part.token, C::kTokenStep, C::kTokens / C::kTokenStep, work.m, tile, weights, lane);
-  } else {
-    copy_token_scales(p, part, tile, to, lane);
-    if constexpr (C::kPacked) {
-      copy_entries(p, part, tile, weights, lane);
-    } else if constexpr (C::kScalesEveryStage) {
-      copy_block_scales(p, part.row, kWarpgroupRows, C::kWarpgroups, work.n, tile, weights, lane);
-    }
-  }
-}
-
-// Scales may have any strides, so each has a copy of its own. Those for all of K come with a part's last stage.
-template <class C>
-BITMILL_DEVICE void load_scales(const ScaledTileParams& p, const TilePlace& place) {
-  ptx::wait_for_previous_kernel();
-  Ring ring(p.work, place);
-  for_each_part(p.work, [&](const Part& part) {
-    BITMILL_NO_UNROLL
-    for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile, ring.advance()) {
-      ring.wait_until_empty();
-      if (C::kScalesEveryStage || tile + 1 == place.end_tile) {
-        copy_scales<C>(p, part, tile, ring.stage() + scales_in_stage(p.work), place.lane);
-      }
-      ptx::mbarrier_arrive_after_copies(ring.full());
     }
   });
 }

@@ -53,7 +53,7 @@ class ScaledMultiplier {
       BITMILL_UNROLL
       for (int i = 0; i < 8; ++i) sums[token / 2 + i] *= factor(scales, factors, i);
     }
-    release_stage(work_, stage.ticket);
+    release_stage(work_, place_, stage.ticket);
   }
 
   // The kernel is turned, so a lane's sums belong to just two tokens.
@@ -103,6 +103,8 @@ class ScaledMultiplier {
   static constexpr int kSteps = 4;
   static constexpr bool kReadsWhileAdding = C::kScalesEveryStage && !C::kTurned;
 
+  using Codes = Array<Array<uint32_t, 4>, kSteps>;  // of a packed weight
+
   struct Stage {
     uint32_t rows;    // as a product names them, or where a packed weight's lie for this lane
     uint32_t tokens;  // as a product names them
@@ -138,23 +140,24 @@ class ScaledMultiplier {
     return ptx::float_from_bits(tokens[i / 4 * 2 + i % 2]) * rows[i / 2 % 2];
   }
 
-  // Starts one stage's products. Unless the kernel is fast, they replace what `into` holds.
-  template <int Tokens, int Count>
-  BITMILL_DEVICE void start(Array<float, Count>& into, const Stage& stage, int first_token) const {
-    const uint32_t tokens = stage.tokens + first_token * (ptx::kBoxRowBytes / kVectorBytes);
-    [[maybe_unused]] Array<Array<uint32_t, 4>, kSteps> codes;
-    if constexpr (C::kPacked) {
-      BITMILL_UNROLL
-      for (int i = 0; i < kSteps; ++i)
-        load_codes(codes[i], stage.rows + i / 2 * kPanelTileBytes + i % 2 * (kTileBytes / 2));
+  static BITMILL_DEVICE void load_rows(Codes& codes, const Stage& stage) {
+    BITMILL_UNROLL
+    for (int i = 0; i < kSteps && C::kPacked; ++i) {
+      load_codes(codes[i], stage.rows + i / 2 * kPanelTileBytes + i % 2 * (kTileBytes / 2));
     }
+  }
+
+  // Starts one stage's products for some tokens. Unless the kernel is fast, they replace what `into` holds.
+  template <int First, int End, int Count>
+  static BITMILL_DEVICE void start(Array<float, Count>& into, const Stage& stage, const Codes& codes) {
+    const uint32_t tokens = stage.tokens + First * (ptx::kBoxRowBytes / kVectorBytes);
     ptx::warpgroup_fence();
     BITMILL_UNROLL
     for (int i = 0; i < kSteps; ++i) {
       if constexpr (C::kPacked) {
-        ptx::wgmma_e4m3<Tokens>(into, codes[i], tokens + 2 * i, C::kFast || i > 0);
+        ptx::wgmma_e4m3<End - First>(into, codes[i], tokens + 2 * i, C::kFast || i > 0);
       } else {
-        ptx::wgmma_e4m3<Tokens>(into, stage.rows + 2 * i, tokens + 2 * i, C::kFast || i > 0);
+        ptx::wgmma_e4m3<End - First>(into, stage.rows + 2 * i, tokens + 2 * i, C::kFast || i > 0);
       }
     }
     ptx::warpgroup_commit();
@@ -177,10 +180,12 @@ class ScaledMultiplier {
     BITMILL_NO_UNROLL
     for (uint32_t left = place_.end_tile - place_.first_tile;;) {
       ring.wait_until_full();
-      start<Width>(sums, stage, 0);
+      Codes codes;
+      load_rows(codes, stage);
+      start<0, Width>(sums, stage, codes);
       ring.advance();
       if constexpr (!C::kPacked) ptx::warpgroup_wait<1>();
-      release_stage(work_, previous);
+      release_stage(work_, place_, previous);
       if constexpr (C::kPacked) ptx::warpgroup_wait<0>();  // frees the codes' registers
       previous = stage.ticket;
       if (--left == 0) break;
@@ -203,7 +208,11 @@ class ScaledMultiplier {
       stage = next;
       const Shared ticket = KeepsLast && left == 1 ? 0 : stage.ticket;
       const auto look_ahead = [&] { is_full = ring.is_full(); };
-      add_run<0, kFirstRun>(stage, ticket, add, [&] {
+      Codes codes;
+      load_rows(codes, stage);
+      add_run<0, kFirstRun>(stage, codes, ticket, add, [&] {
+        // This cannot wait. But its branch keeps the scales' loads from between two products, which they would stall.
+        if constexpr (C::kScalesEveryStage) ring.wait_until_full();
         read(stage.scales);
         ring.advance();
         next = look_at(ring);
@@ -211,23 +220,24 @@ class ScaledMultiplier {
       });
       if constexpr (Width > kFirstRun) {
         with_width<Width, C::kTokenStep>(
-            part_.tokens, [&](auto width) { add_run<kFirstRun, width.value>(stage, ticket, add, look_ahead); });
+            part_.tokens, [&](auto width) { add_run<kFirstRun, width.value>(stage, codes, ticket, add, look_ahead); });
       }
     } while (--left != 0);
   }
 
   template <int First, int End, class Add, class Meanwhile>
-  BITMILL_DEVICE void add_run(const Stage& stage, Shared ticket, const Add& add, const Meanwhile& meanwhile) const {
+  BITMILL_DEVICE void add_run(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
+                              const Meanwhile& meanwhile) const {
     constexpr bool kEndsStage = First > 0 || End == Width;
     Array<float, (End - First) / 2> run = {};
-    start<End - First>(run, stage, First);
+    start<First, End>(run, stage, codes);
     meanwhile();
     ptx::warpgroup_wait<0>();
     pin_all(run);
-    if constexpr (kEndsStage && !kReadsWhileAdding) release_stage(work_, ticket);
+    if constexpr (kEndsStage && !kReadsWhileAdding) release_stage(work_, place_, ticket);
     BITMILL_UNROLL
     for (int i = 0; i < (End - First) / 2; ++i) add(First / 2 + i, run[i]);
-    if constexpr (kEndsStage && kReadsWhileAdding) release_stage(work_, ticket);
+    if constexpr (kEndsStage && kReadsWhileAdding) release_stage(work_, place_, ticket);
   }
 
   const ScaledTileParams& p_;
