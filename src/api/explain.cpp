@@ -57,7 +57,9 @@ plan::Problem read_problem(const bitmill_problem& given) {
 
 plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_problem& given) {
   const Layout& layout = problem.layout;
-  const bool cublaslt_has_scales = layout.format.sharing == Sharing::tensor || problem.device->capability == 90;
+  const bool fills_vectors = !has_block_scales(layout) || problem.m % 4 == 0;  // with the scales of a
+  const bool cublaslt_has_scales =
+      layout.format.sharing == Sharing::tensor || (problem.device->capability == 90 && fills_vectors);
   return {.m = problem.m,
           .n = layout.n,
           .k = layout.k,

@@ -53,7 +53,8 @@ void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const
     return for_each_launch(body_of(problem, forced), [&](const Plan& plan) { visit_with_remainder(plan, forced); });
   }
   for_each_launch(problem, visit);
-  if (forced != kFree || !problem.forced.is_open() || !problem.device->has_warpgroups) return;
+  // A remainder may take any route, so none is offered to a caller who has ruled one out.
+  if (problem.forced != Schedule{} || !problem.device->has_warpgroups) return;
   int64_t tried = 0;
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;

@@ -55,14 +55,14 @@ Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const ScaledT
   const std::array by_summing = {cycles.add, 0.0, cycles.scale, cycles.group * (problem.packed ? kPackedGroup : 1)};
   const double tokens = plan.geometry.work.tokens;
   const bool has_two_runs = summing != Summing::fast && tokens > kernels::kTileShapes[1].tokens;
-  const double second_run =
-      plan.geometry.work.rows > kernels::kWarpgroupRows ? cycles.second_run : cycles.lone_second_run;
-  const double per_stage = cycles.stage + (has_two_runs ? second_run : 0) + (problem.packed ? kPackedStage : 0);
+  const double per_stage = cycles.stage + (has_two_runs ? cycles.second_run : 0) + (problem.packed ? kPackedStage : 0);
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
                           .instructions = per_stage + tokens * by_summing[static_cast<int>(summing)],
                           .waits_for_sums = summing != Summing::fast || problem.packed};
   const double bytes = static_cast<double>(problem.n) * static_cast<double>(problem.k) * cycles.box_byte;
-  return predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles.parts);
+  Cost cost = predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles.parts);
+  if (has_two_runs && plan.geometry.work.rows == kernels::kWarpgroupRows) cost.us *= 1 + cycles.lone_runs;
+  return cost;
 }
 
 }  // namespace

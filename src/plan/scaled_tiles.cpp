@@ -102,7 +102,9 @@ std::string for_each_scaled_tile_plan(const ScaledProblem& problem, const VisitP
   }
   if (furthest == Obstacle::none) return "";
   const bool turned = is_turned(problem, closest.schedule);
-  return describe_for_tiles(furthest, demand_of(problem, turned), turn(closest.schedule, turned), closest.geometry);
+  const bool is_size = furthest == Obstacle::no_kernel || furthest == Obstacle::rows;
+  return describe_for_tiles(furthest, demand_of(problem, turned), turn(closest.schedule, turned), closest.geometry) +
+         (is_size && may_turn(problem) ? ". With block scales, tokens goes up to 112 by 16, or is 128 or 192" : "");
 }
 
 kernels::Launch scaled_tile_launch(const ScaledProblem& problem, const Plan& plan, const ScaledOperands& operands) {

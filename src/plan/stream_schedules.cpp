@@ -15,6 +15,7 @@ constexpr std::array kRowWarps = {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16};
 constexpr std::array kKSplits = {1, 2, 4, 8, 16, 32};
 constexpr std::array kKBlocks = {1, 2, 4, kMaxKBlocks};
 constexpr std::array kPrefetches = {0, 1, 2, 3, 5};
+constexpr int64_t kMostForNarrowShapes = 128;  // tokens, where wider kernels can run
 constexpr int kMostWideSplit = 4;
 constexpr int kSmallWindowBytes = 16 * 1024;
 constexpr int kLargeWindowBytes = 32 * 1024;
@@ -76,7 +77,6 @@ void for_each_schedule(const Problem& problem, const kernels::WarpShape& shape, 
 }
 
 bool is_worth_weighing(const Problem& problem, const kernels::WarpShape& shape) {
-  constexpr int64_t kMostForNarrowShapes = 128;
   if (shape.is_wide()) return !problem.device->has_warpgroups && shape.tokens / 2 < problem.m;
   const bool has_wider = !problem.device->has_warpgroups || problem.x_has_boxes;
   if (has_wider && problem.m > kMostForNarrowShapes && problem.forced.is_open()) return false;
@@ -84,6 +84,10 @@ bool is_worth_weighing(const Problem& problem, const kernels::WarpShape& shape) 
 }
 
 }  // namespace
+
+bool has_only_tile_plans(const Problem& problem) {
+  return problem.device->has_warpgroups && problem.x_has_boxes && problem.m > kMostForNarrowShapes;
+}
 
 void for_each_stream_schedule(const Problem& problem, const VisitSchedule& visit) {
   const Schedule& forced = problem.forced;

@@ -8,4 +8,7 @@ namespace bitmill::plan {
 // Those that agree with the forced one. Any may have an obstacle.
 void for_each_stream_schedule(const Problem& problem, const VisitSchedule& visit);
 
+// Whether it visits none where the caller forces nothing.
+bool has_only_tile_plans(const Problem& problem);
+
 }  // namespace bitmill::plan

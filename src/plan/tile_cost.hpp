@@ -60,8 +60,8 @@ struct ScaledTileCoefficients {
   double token = 0.465, rows = 1.39;                  // on the tensor cores, for 32 of K
   double add = 0.0222, scale = 0.353, group = 0.428;  // per token and stage, for each way of summing
   double stage = 133, second_run = 27.9;
-  double lone_second_run = 167;  // with no other warpgroup to fill the gap between the runs
-  double box_byte = 1.02;        // what a byte of a box costs DRAM, against one of a long read
+  double lone_runs = 0.08;  // what a call loses where no other warpgroup fills the gap between two runs
+  double box_byte = 1.02;   // what a byte of a box costs DRAM, against one of a long read
   PartCoefficients parts = {.delay = 2.08,
                             .stage_byte = 0.0106,
                             .stage_trip = 133,

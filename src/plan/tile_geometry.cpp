@@ -224,7 +224,7 @@ std::string describe_for_tiles(Obstacle obstacle, const TileDemand& demand, cons
     case Obstacle::pair:
       return "a pair of blocks does not share K; use k_blocks=1 or pair=0";
     case Obstacle::parts:
-      return text("y would have over ", kMaxParts, " parts; raise rows or tokens");
+      return text("y would have over ", kMaxParts, " parts; raise rows or tokens, or split x");
     case Obstacle::shared_memory:
       return text("it needs ", geometry.shared_bytes, " bytes of shared memory, and a block can have ",
                   demand.device->shared_per_block, "; lower prefetch, rows or tokens");

@@ -42,6 +42,26 @@ TEST_F(GpuScaledStreams, TheFirstCallsOfAProcessAreCaptured) {
   EXPECT_EXIT(capture_first_calls_and_exit(families(kGpu).back()), testing::ExitedWithCode(0), "");
 }
 
+void capture_cublaslt_and_exit() {
+  Random random;
+  const ScaledInputs inputs = exact_scaled_inputs({32, 128, 256}, ScaleKind::tensor, BITMILL_BF16, random);
+  const ScaledProduct product(kGpu, inputs, {.schedule = "cublaslt=1"});
+  check(bitmill_use_cublaslt(kGpu, 1));
+  const Stream stream;
+  Graph(stream, [&] { product.launch(stream.get()); }).replay();
+  std::_Exit(same_bits(product.y.read(stream.get()), ScaledProduct(kGpu, inputs, {}).run()) ? 0 : 1);
+}
+
+TEST_F(GpuScaledStreams, TheFirstCallOfCublasltIsCaptured) {
+  if (bitmill_use_cublaslt(kGpu, 1) == BITMILL_UNSUPPORTED) GTEST_SKIP() << bitmill_last_error();
+  check(bitmill_use_cublaslt(kGpu, 0));
+  auto info = sized<bitmill_device_info>();
+  check(bitmill_get_device_info(kGpu, &info));
+  if (info.capability < 89) GTEST_SKIP() << "cuBLASLt has no FP8 for this GPU";
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(capture_cublaslt_and_exit(), testing::ExitedWithCode(0), "");
+}
+
 TEST_F(GpuScaledStreams, EveryOperandMayComeFromTheKernelBefore) {
   for (const ScaleKind kind : {ScaleKind::token_and_output, ScaleKind::blocks}) {
     const ScaledInputs inputs = random_scaled_inputs({20, 256, 512}, kind, BITMILL_BF16, random_);

@@ -39,6 +39,24 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
   EXPECT_EQ(bytes, Weight(BITMILL_CPU, {"int4-g32"}, 32, 128).info().bytes);
 }
 
+TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0};
+  const bitmill_problem problem{offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99};
+  size_t count = 0;
+  EXPECT_EQ(bitmill_explain(&problem, nullptr, 0, &count), BITMILL_OK);
+
+  const Weight weight(BITMILL_CPU, uniform_weight({"mxfp4"}, 1, 32, 2, 1));
+  std::array<float, 32> values{3};
+  float result = 0;
+  const bitmill_matrix x{values.data(), BITMILL_F32, BITMILL_CPU, 1, 32, 32, 1};
+  const bitmill_matrix y{&result, BITMILL_F32, BITMILL_CPU, 1, 1, 1, 1};
+  bitmill_matmul_options options{};
+  options.size = offsetof(bitmill_matmul_options, activations);
+  options.activations = options.fast_accumulation = 99;
+  EXPECT_EQ(bitmill_matmul(&x, weight.get(), &y, &options), BITMILL_OK);
+  EXPECT_EQ(result, 3);
+}
+
 TEST(SizedStructs, ANewerCallersFieldsMustBeZero) {
   Grown<bitmill_weight_spec> spec{{sizeof(spec), "int4-g32", 32, 128, 0, 0}, 0};
   size_t bytes = 0;

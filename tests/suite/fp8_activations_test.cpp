@@ -199,6 +199,26 @@ TEST_P(Fp8Activations, TheDefaultFollowsTheWeight) {
   }
 }
 
+// The code nearest to 65504 / 256 stands for 65536, which FP16 does not hold.
+TEST_P(Fp8Activations, TheLargestFp16StaysFiniteUnderAStaticScale) {
+  const Weight weight(device(), uniform_weight({"fp8-channel"}, 8, 16, encode(BITMILL_E4M3, 1), 0x1p-6));
+  Inputs inputs{BITMILL_F16, {2, 16, 0}};
+  inputs.x(0, 3) = 65504;
+  inputs.x(1, 3) = -65504;
+  for (const std::string& route : routes()) {
+    const Values y = run(weight, inputs, call_for({.static_scale = 256}), route);
+    EXPECT_NEAR(y(0, 0), 1024, 0.5) << route;
+    EXPECT_NEAR(y(1, 7), -1024, 0.5) << route;
+  }
+}
+
+TEST_P(PackedTileKernels, NoRemainderTakesThemOnceTheyAreRuledOut) {
+  const Case given{{"fp8-channel"}, {1092, 4096, 4096}, kPerToken};
+  const auto is_split = [](const bitmill_plan& plan) { return has_knob(plan, "body"); };
+  EXPECT_TRUE(std::ranges::any_of(plans(given, ""), is_split));
+  EXPECT_TRUE(std::ranges::none_of(plans(given, "fp8=0"), is_split));
+}
+
 TEST_P(Fp8Activations, NanStaysInItsTokenAndZerosGiveTheBias) {
   const Weight weight(device(), random_weight({"fp8-block"}, 24, 200, random_));
   const Inputs clean{BITMILL_BF16, random_values(BITMILL_BF16, 4, 200, random_),

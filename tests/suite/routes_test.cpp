@@ -21,10 +21,11 @@ TEST_P(Remainders, MatmulHasTheBitsOfTwoCalls) {
   const auto rows = [&](int64_t first, int64_t count) {
     return Inputs{inputs.dtype, row_range(inputs.x, first, count), inputs.bias};
   };
-  const Values y = multiply(weight, inputs, {.schedule = "k_blocks=1,body=32", .y = {.gap = 3}});
-  EXPECT_TRUE(same_bits(row_range(y, 0, 32), multiply(weight, rows(0, 32), {"k_blocks=1"})));
+  const Values y = multiply(weight, inputs, {.schedule = "tile=0,k_blocks=1,body=32", .y = {.gap = 3}});
+  EXPECT_TRUE(same_bits(row_range(y, 0, 32), multiply(weight, rows(0, 32), {"tile=0,k_blocks=1"})));
   EXPECT_TRUE(same_bits(row_range(y, 32, 5), multiply(weight, rows(32, 5))));
-  EXPECT_TRUE(same_bits(multiply(weight, inputs, {"k_blocks=1,body=37"}), multiply(weight, inputs, {"k_blocks=1"})));
+  EXPECT_TRUE(same_bits(multiply(weight, inputs, {"tile=0,k_blocks=1,body=37"}),
+                        multiply(weight, inputs, {"tile=0,k_blocks=1"})));
 }
 
 TEST_P(Remainders, RunBesideATileKernel) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "kernels/table.hpp"
+#include "kernels/tile/params.hpp"
 #include "support/numbers.hpp"
 #include "support/scaled.hpp"
 #include "support/target.hpp"
@@ -98,8 +99,8 @@ class ScaledTileKernels : public ScaledMm {
 
   // With exact sums, so that the tensor cores' low precision cannot hide a misplaced term. Returns the kernel's name.
   // The shape's m is cut into the width and its n into the height, so both are turned if the kernel is.
-  std::string expect_exact(const kernels::ScaledTile& tile, Shape shape, int width, int height,
-                           const std::string& rest) {
+  std::string expect_exact(const kernels::ScaledTile& tile, Shape shape, int width, int height, const std::string& rest,
+                           int32_t least_shared_bytes = 0) {
     if (tile.summing == kernels::Summing::blocks) {
       std::swap(shape.m, shape.n);
       std::swap(width, height);
@@ -111,7 +112,9 @@ class ScaledTileKernels : public ScaledMm {
                           .scale_b = {.transposed = random_.one_in(2)},
                           .schedule = "tile=1," + schedule,
                           .fast_accumulation = tile.summing == kernels::Summing::fast};
-    std::string kernel = scaled_plans(device(), given, call).at(0).kernel;
+    const bitmill_plan plan = scaled_plans(device(), given, call).at(0);
+    EXPECT_GE(plan.shared_bytes, least_shared_bytes) << schedule;
+    std::string kernel = plan.kernel;
     EXPECT_TRUE(same_values(run(given, call), rounded_values(given.dtype, scaled_reference(given).exact)))
         << kernel << ", " << schedule;
     return kernel;
@@ -154,13 +157,18 @@ TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
 // Blocks take three parts, so that an image is drawn twice. The first or second is ragged on one side or the other.
 TEST_P(ScaledTileKernels, PartsPassThroughAnImage) {
   using kernels::Summing;
+  const auto with_image = [](int stages, int width) {
+    constexpr int kPatches = 4 * kernels::kPatchOutputBytes;
+    return stages * ((width + 64) * 128 + 1024) + kPatches + width * 64 * 2;
+  };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
-    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest);
+    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest,
+                 with_image(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
     expect_exact({kernels::kTileShapes[2], summing, false, true}, {152, 64 * 132 + 8, 16}, 160, 64,
-                 "k_blocks=1,prefetch=4,pair=0");
+                 "k_blocks=1,prefetch=4,pair=0", with_image(5, 160));
   }
 }
 

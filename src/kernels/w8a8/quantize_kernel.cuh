@@ -83,6 +83,14 @@ class Piece {
   }
 
  private:
+  // Under a static scale, a value near the end of FP16's range may round past it. NaN stays NaN.
+  static BITMILL_DEVICE float value_of(uint32_t code, float scale) {
+    constexpr float kLargestF16 = 65504;
+    const float value = widen_code(code) * scale;
+    if (kIsF16<T> && value > kLargestF16) return kLargestF16;
+    return kIsF16<T> && value < -kLargestF16 ? -kLargestF16 : value;
+  }
+
   static BITMILL_DEVICE void store_values(uint8_t* to, const Vector& codes, float scale) {
     BITMILL_UNROLL
     for (uint32_t half = 0; half < 2; ++half) {
@@ -90,7 +98,7 @@ class Piece {
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 4; ++i) {
         const uint32_t both = codes.words[2 * half + i / 2] >> i % 2 * 16;
-        values.words[i] = ptx::narrow_pair<T>(widen_code(both) * scale, widen_code(both >> 8) * scale);
+        values.words[i] = ptx::narrow_pair<T>(value_of(both, scale), value_of(both >> 8, scale));
       }
       ptx::store_global(reinterpret_cast<Vector*>(to) + half, values);
     }
