@@ -197,7 +197,8 @@ typedef struct bitmill_matmul_options {
 
 /* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
  * On a GPU the call only launches, and is safe under graph capture. `options` may be NULL.
- * Above 16 tokens on Hopper, each scaled weight may be rounded once to x's type. The schedule "tile=0" rounds none. */
+ * Above 16 tokens on Hopper, and through cuBLASLt, each scaled weight may be rounded once to x's type. The schedule
+ * "tile=0" rounds none. */
 BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* weight,
                                           const bitmill_matrix* y, const bitmill_matmul_options* options);
 
@@ -210,7 +211,9 @@ BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* wei
 /* With a nonzero `use`, loads cuBLASLt for a GPU, or fails with BITMILL_UNSUPPORTED. From then on the planner weighs it
  * for bitmill_scaled_mm and, on GPUs other than Hopper, for bitmill_matmul on a BF16 copy of the weight, for which
  * bitmill_workspace_bytes then makes room. Without this, only the schedule "cublaslt=1" loads and runs it, and
- * bitmill_explain gives the workspace that it needs. */
+ * bitmill_explain gives the workspace that it needs.
+ * A call on that route does more than launch: it asks cuBLASLt for a kernel, which allocates on the host and may load
+ * code. It can be captured once this function has been called. */
 BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);
 
 /* ---- FP8 products on unpacked tensors (W8A8) ----

@@ -15,7 +15,8 @@ struct Cost {
 
 // An exponent of 1 adds two times, and infinity takes the larger.
 inline double soft_max(double a, double b, double exponent) {
-  return std::pow(std::pow(a, exponent) + std::pow(b, exponent), 1 / exponent);
+  const auto [least, most] = std::minmax(a, b);
+  return most > 0 ? most * std::pow(1 + std::pow(least / most, exponent), 1 / exponent) : 0;
 }
 
 // The share of a call's blocks that find no room beside those of a like call before it, and so start late.

@@ -155,7 +155,7 @@ kernels::TileWork work_with(const Geometry& geometry, const bitmill_matrix& y, c
   work.y_row_bytes = stride_bytes(y.row_stride, y.rows);
   work.y_col_bytes = stride_bytes(y.col_stride, y.cols);
   work.vector_cols = aligned_cols(y);
-  if (work.vector_cols == 0) work.image_pitch = 0;  // one warp could not keep up
+  if (work.vector_cols != y.cols) work.image_pitch = 0;  // its one warp stores only whole vectors
   work.bias = bias != nullptr ? static_cast<const uint16_t*>(bias->data) : nullptr;
   work.bias_stride = bias != nullptr ? bias->col_stride : 0;
   return work;

@@ -31,7 +31,7 @@ P remainder_of(P problem, int64_t body) {
 
 // The share of a remainder's time that shows. On the SMs that the body's last wave leaves idle, it gets ahead.
 inline double share_after_body(const Plan& body, const Plan& remainder) {
-  constexpr double kMostHidden = 0.6, kLoneSmSpeedUp = 1.5;  // a few SMs read faster each than all do
+  constexpr double kMostHidden = 0.7, kLoneSmSpeedUp = 1.8;  // a few SMs read faster each than all do
   if (body.schedule.tile != 1 || remainder.schedule.tile != 0) return 1;
   const double idle_us = body.cost.us * (1 - body.geometry.sm_share / std::ceil(body.geometry.sm_share));
   return 1 - kMostHidden * std::min(1.0, kLoneSmSpeedUp * idle_us / remainder.cost.us);

@@ -58,10 +58,14 @@ TileDemand demand_of(const ScaledProblem& problem, bool turned) {
 }
 
 kernels::ScaledTileParams& start_params(kernels::Launch& launch, const Plan& plan, const ScaledOperands& operands,
-                                        const bitmill_matrix& tokens) {
+                                        bool turned) {
   auto& params = launch.params.emplace<kernels::ScaledTileParams>();
   params.work = work_with(plan.geometry, operands.y, operands.bias);
-  params.maps[0] = params.maps[1] = tensor_map(tokens, 1, static_cast<int>(params.work.tokens >> params.work.pair));
+  const kernels::TileWork& work = params.work;
+  std::ranges::fill(params.maps,
+                    tensor_map(turned ? operands.w : operands.a, 1, static_cast<int>(work.tokens >> work.pair)));
+  params.short_box = turned ? work.n % work.rows : (work.pair == 0 ? work.m % work.tokens : 0);
+  if (params.short_box != 0) params.maps[2] = tensor_map(operands.a, 1, static_cast<int>(params.short_box));
   params.a_scales = strided<const float>(operands.a_scales);
   return params;
 }
@@ -110,7 +114,7 @@ std::string for_each_scaled_tile_plan(const ScaledProblem& problem, const VisitP
 kernels::Launch scaled_tile_launch(const ScaledProblem& problem, const Plan& plan, const ScaledOperands& operands) {
   const bool turned = is_turned(problem, plan.schedule);
   kernels::Launch launch = launch_of_parts(plan.geometry);
-  auto& params = start_params(launch, plan, operands, turned ? operands.w : operands.a);
+  auto& params = start_params(launch, plan, operands, turned);
   params.maps[1] = tensor_map(turned ? operands.a : operands.w, 1, static_cast<int>(params.work.rows));
   params.w_scales = strided<const float>(operands.w_scales);
   return launch;
@@ -147,7 +151,7 @@ kernels::Launch packed_tile_launch(const Problem& problem, const Plan& plan, con
   kernels::Launch launch = launch_of_parts(plan.geometry);
   launch.weight = packed;
   launch.weight_bytes = problem.layout.bytes;
-  start_params(launch, plan, operands, operands.a).weight = weight_params(problem.layout, packed);
+  start_params(launch, plan, operands, false).weight = weight_params(problem.layout, packed);
   return launch;
 }
 

@@ -15,8 +15,7 @@ Cost predict_parts(const Device& device, const Schedule& schedule, const Geometr
   const kernels::TileWork& work = geometry.work;
   const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);
   const double l2_bytes = work.stage_bytes - work.pair * work.tokens * ptx::kBoxRowBytes / 2.0;
-  const double missing = (work.tokens - 1 - (work.m - 1) % work.tokens) + (work.rows - 1 - (work.n - 1) % work.rows);
-  const double feed = missing * cycles.missing_row + work.stage_bytes * cycles.stage_byte +
+  const double feed = stage.missing_rows * cycles.missing_row + work.stage_bytes * cycles.stage_byte +
                       l2_bytes * (1 - idle) * cycles.l2_byte + cycles.stage_trip / (geometry.slots - 1) / resident;
   const double loop = parts * geometry.steps * soft_max(busy, feed, cycles.step_overlap);
 
@@ -29,11 +28,10 @@ Cost predict_parts(const Device& device, const Schedule& schedule, const Geometr
   const double fixed = start + parts * (cycles.part + split) + elements / schedule.k_blocks * output;
   const double rounds = std::ceil(parts / resident) * geometry.steps / geometry.slots;
   const double early = std::min(1.0, 1 / rounds) * cycles.prefetched;
-  const double slowdown = 1 + (geometry.blocks_per_sm > resident ? cycles.crowding : 0);
   const double memory = weight_bytes * (1 - early) / memory_bytes_per_cycle(device) * (1 + idle * cycles.idle_sms) +
                         rounds * cycles.memory_trip;
   const char* bound = memory > loop ? "memory" : "instructions";
-  return {(fixed + slowdown * soft_max(memory, loop, cycles.memory_overlap)) / device.clock_ghz * 1e-3,
+  return {(fixed + soft_max(memory, loop, cycles.memory_overlap)) / device.clock_ghz * 1e-3,
           fixed > std::max(memory, loop) ? "latency" : bound};
 }
 

@@ -27,7 +27,6 @@ struct PartCoefficients {
 
   double idle_sms;         // what DRAM loses by the share of SMs that have no block
   double memory_trip = 0;  // what it loses for each round of the ring
-  double crowding = 0;     // what a call loses where blocks may land on one SM while others idle
   double prefetched = 0;   // the share of the first stages' bytes that DRAM has read before the call starts
 
   double step_overlap, memory_overlap;
@@ -57,38 +56,38 @@ struct TileCoefficients {
 
 // For W8A8.
 struct ScaledTileCoefficients {
-  double token = 0.465, rows = 1.39;                  // on the tensor cores, for 32 of K
-  double add = 0.0222, scale = 0.353, group = 0.428;  // per token and stage, for each way of summing
-  double stage = 133, second_run = 27.9;
+  double token = 0.374, rows = 0.463;                 // on the tensor cores, for 32 of K
+  double add = 0.0074, scale = 0.266, group = 0.215;  // per token and stage, for each way of summing
+  double stage = 129, second_run = 83.7;
   double lone_runs = 0.08;  // what a call loses where no other warpgroup fills the gap between two runs
-  double box_byte = 1.02;   // what a byte of a box costs DRAM, against one of a long read
-  PartCoefficients parts = {.delay = 2.08,
-                            .stage_byte = 0.0106,
-                            .stage_trip = 133,
-                            .l2_byte = 0.00222,
-                            .missing_row = 0.341,
-                            .call = 747,
-                            .setup = 1360,
-                            .bands = 2340,
-                            .part = 399,
-                            .output = 0.402,
-                            .image = 0.1,
-                            .pair = 1380,
-                            .cluster = 1310,
-                            .rank = 30,
-                            .sent = 0.431,
-                            .idle_sms = 0.312,
-                            .memory_trip = 950,
-                            .crowding = 0.00887,
-                            .prefetched = 0.406,
-                            .step_overlap = 1.97,
-                            .memory_overlap = 15.8};
+  double box_byte = 1.07;   // what a byte of a box costs DRAM, against one of a long read
+  PartCoefficients parts = {.delay = 2.48,
+                            .stage_byte = 0.0154,
+                            .stage_trip = 44.3,
+                            .l2_byte = 0.00666,
+                            .missing_row = 1.02,
+                            .call = 2090,
+                            .setup = 2260,
+                            .bands = 919,
+                            .part = 133,
+                            .output = 0.157,
+                            .image = 0.0818,
+                            .pair = 2010,
+                            .cluster = 437,
+                            .rank = 31.1,
+                            .sent = 0.5,
+                            .idle_sms = 0.298,
+                            .memory_trip = 1040,
+                            .prefetched = 0.243,
+                            .step_overlap = 2.76,
+                            .memory_overlap = 16};
 };
 
 // What one stage costs one warpgroup.
 struct StageCycles {
   double tensor, instructions;
   bool waits_for_sums = false;  // so that its own instructions cannot overlap its products
+  double missing_rows = 0;      // in the last part's box
 };
 
 Cost predict_parts(const Device& device, const Schedule& schedule, const Geometry& geometry, const StageCycles& stage,

@@ -151,6 +151,7 @@ void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
     reinterpret_cast<void (*)(Params)>(entry)(params);
   };
   bool waited = false;
+  const auto* scaled = std::get_if<kernels::ScaledTileParams>(&launch.params);
   twin::Job job{.name = text(kernels::kernel_name(launch.kernel), " on ", pose.name),
                 .kernel = [&] { std::visit(call, launch.params); },
                 .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
@@ -161,7 +162,8 @@ void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
                 .has_sm90 = pose.has_clusters(),
                 .has_warpgroups = pose.has_warpgroups,
                 .weight = {launch.weight, launch.weight_bytes},
-                .waited = launch.beside ? &waited : nullptr};
+                .waited = launch.beside ? &waited : nullptr,
+                .has_short_boxes = scaled != nullptr && scaled->short_box != 0};
   with_state(device, [&](DeviceState& state) {
     if (!state.prepared.test(launch.kernel)) fail(BITMILL_CUDA_ERROR, "twin: ", job.name, " was not prepared");
     for (const auto& [start, bytes] : state.allocations) job.memory.push_back({start, bytes});

@@ -115,7 +115,7 @@ std::byte* record_write(Block& block, Shared address, uint32_t bytes, const Cell
 }  // namespace
 
 void poison_shared(Block& block, uint32_t bytes) {
-  block.shared.resize(bytes);
+  block.shared.resize(bytes, std::byte{0xff});
   block.cells.resize(cdiv(bytes, kCellBytes));
   block.reads.resize(1);
 }
@@ -130,7 +130,7 @@ void read_box_slice(void* to, Shared first, uint32_t rows, Time since) {
   Shared address = 0;
   auto record = remembering([&](Cell& cell) {
     if (cell.written >= since) race("wgmma in flight", address, "write", write_of(cell));
-    check_readable(block, cell, address, Content::data);
+    if (cell.written != 0 || !cluster->job->has_short_boxes) check_readable(block, cell, address, Content::data);
     add_read(block, cell.reads, {.time = cluster->now, .warp = static_cast<uint16_t>(self->id / kLanes)});
   });
   for (uint32_t at = 0; at < rows * kSliceBytes; at += kWidestAlignment) {

@@ -46,7 +46,7 @@ BITMILL_DEVICE void stream(const StreamParams& p) {
     const uint32_t end = std::min(first + p.window_tiles, ring.end_tile());
     BITMILL_NO_UNROLL
     for (uint32_t tile = first + place.k_warp; tile < end; tile += p.k_warps) {
-      multiplier.add_tile(sums, tile, ring, x_tile);
+      multiplier.add_tile(sums, tile, ring.wait(), x_tile);
       ring.advance();
       x_tile += p.k_warps * kTileRowBytes;
     }

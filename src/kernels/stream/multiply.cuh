@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernels/entry_reader.cuh"
-#include "kernels/stream/weight_ring.cuh"
 #include "kernels/stream/window.cuh"
 
 namespace bitmill::kernels {
@@ -20,18 +19,9 @@ class Multiplier {
         entries_(p.weight, p.factors, p.n, place.row, place.lane),
         window_(p, place) {}
 
-  BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, const WeightRing<C>& ring, Shared x_tile) const {
-    const Shared slot = ring.wait();
+  BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, Shared slot, Shared x_tile) const {
     Group group;
-    if constexpr (C::kTokens == kWarpShapes.back().tokens && C::kZeros == Zeros::none) {  // zero points would spill
-      Array<Words, 2> words;
-      load_words(words[0], slot, 0);
-      load_words(words[1], slot, 1);
-      // This cannot wait. But its branch keeps those loads ahead of the window's, behind which they would queue.
-      static_cast<void>(ring.wait());
-      add_words(sums, group, tile, 0, slot, words[0], x_tile);
-      add_words(sums, group, tile, 1, slot, words[1], x_tile);
-    } else if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
+    if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
       // These have the largest groups of instructions, and a loop keeps them within their registers.
       BITMILL_NO_UNROLL
       for (int half = 0; half < 2; ++half) add_half(sums, group, tile, half, slot, x_tile);
@@ -66,21 +56,12 @@ class Multiplier {
   };
 
   // Half a tile is one 16-byte load for each lane and row tile.
-  BITMILL_DEVICE void load_words(Words& words, Shared slot, int half) const {
+  BITMILL_DEVICE void add_half(Sums& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
+    Words words;
     BITMILL_UNROLL
     for (int r = 0; r < C::kRowTiles; ++r) {
       ptx::load_shared_x4(words[r], slot + lane_ * kVectorBytes + r * kTileBytes + half * (kTileBytes / 2));
     }
-  }
-
-  BITMILL_DEVICE void add_half(Sums& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
-    Words words;
-    load_words(words, slot, half);
-    add_words(sums, group, tile, half, slot, words, x_tile);
-  }
-
-  BITMILL_DEVICE void add_words(Sums& sums, Group& group, uint32_t tile, int half, Shared slot, const Words& words,
-                                Shared x_tile) const {
     Fragments x;
     BITMILL_UNROLL
     for (int step = 0; step < kHalfSteps; ++step) {

@@ -83,7 +83,7 @@ class WeightRing {
   }
 
   BITMILL_DEVICE void fetch() {
-    if constexpr (C::kWide && C::kScaling != Scaling::any_group) {
+    if constexpr (C::kWide && C::kScaling != Scaling::any_group && C::kZeros == Zeros::none) {  // or it spills
       if (!ptx::has_sm90()) return fetch_with_no_branch();
     }
     if (next_ >= end_) return;

@@ -61,7 +61,7 @@ class Image {
     ++turn_;
   }
 
-  // Eight lanes take one line of a row of y.
+  // Eight lanes take one line of a row of y, which is all whole vectors.
   BITMILL_DEVICE void store(const Part& part) const {
     const uint32_t part_rows = std::min(part.row + work_.rows, std::max(work_.n, part.row)) - part.row;
     const uint32_t rows = C::kTurned ? part_rows : part.tokens, cols = C::kTurned ? part.tokens : part_rows;
@@ -71,24 +71,26 @@ class Image {
     for (uint32_t col = place_.lane % kLineLanes * kVectorCols; col < cols; col += kLineLanes * kVectorCols) {
       std::byte* to = work_.y + (first_row + row) * work_.y_row_bytes + (first_col + col) * sizeof(uint16_t);
       const Shared from = start() + row * work_.image_pitch + col * sizeof(uint16_t);
-      store_column(to, from, from + (std::max(rows, row) - row) * work_.image_pitch, first_col + col, first_col + cols);
+      store_column(to, from, start() + rows * work_.image_pitch);
     }
   }
 
   // Every few rows' vectors, down to `end`. This warp shares a scheduler with two that multiply, so its loop is short.
-  BITMILL_DEVICE void store_column(std::byte* to, Shared from, Shared end, uint32_t y_col, uint32_t y_cols) const {
+  BITMILL_DEVICE void store_column(std::byte* to, Shared from, Shared end) const {
     const uint32_t from_step = kLines * work_.image_pitch;
     const int64_t to_step = kLines * work_.y_row_bytes;
     BITMILL_NO_UNROLL
-    for (; y_col < work_.vector_cols && from + from_step < end; from += 2 * from_step, to += 2 * to_step) {
+    for (; from + from_step < end; from += 2 * from_step, to += 2 * to_step) {
       Array<Array<uint32_t, 4>, 2> bits;
       ptx::load_shared_x4(bits[0], from);
       ptx::load_shared_x4(bits[1], from + from_step);
       ptx::store_global_x4(to, bits[0]);
       ptx::store_global_x4(to + to_step, bits[1]);
     }
-    BITMILL_NO_UNROLL
-    for (; from < end; from += from_step, to += to_step) store_vector(work_, to, from, y_col, y_cols);
+    if (from >= end) return;
+    Array<uint32_t, 4> last;
+    ptx::load_shared_x4(last, from);
+    ptx::store_global_x4(to, last);
   }
 
   const TileWork& work_;

@@ -29,6 +29,7 @@ BITMILL_DEVICE void prefetch_boxes(const ScaledTileParams& p, const TilePlace& p
   const Part first = find_part(p.work, ptx::block_index().x);
   if (!ptx::elect_one()) return;
   ptx::prefetch_map(p.maps[C::kTurned ? 1 : 0]);
+  if (p.short_box != 0) ptx::prefetch_map(p.maps[2]);
   if constexpr (!C::kPacked) {
     const uint32_t row =
         C::kTurned ? first.token + (ptx::block_index().y & p.work.pair) * p.work.tokens / 2 : first.row;
@@ -48,11 +49,14 @@ BITMILL_DEVICE void load_boxes(const ScaledTileParams& p, const TilePlace& place
   const bool weight_once = (C::kTurned ? work.row_parts : work.token_parts) == 1;
   Ring ring = keep_ring_full(work, place, [&](const Part& part, uint32_t tile, Shared stage, Shared barrier) {
     const uint32_t byte = tile * ptx::kBoxRowBytes;
+    const bool is_short = p.short_box != 0 && (C::kTurned ? part.row + work.rows > work.n : part.token + work.tokens > work.m);
+    const uint32_t unread = is_short ? ((C::kTurned ? work.rows : work.tokens) - p.short_box) * ptx::kBoxRowBytes : 0;
     const auto copy = [&](Shared to, int map, uint32_t row) {
-      if (map == (C::kTurned ? 0 : 1) && weight_once) return ptx::copy_box_once(to, p.maps[map], byte, row, barrier);
-      ptx::copy_box(to, p.maps[map], byte, row, barrier);
+      const bool is_weight = map == (C::kTurned ? 0 : 1);
+      if (is_weight && weight_once) return ptx::copy_box_once(to, p.maps[map], byte, row, barrier);
+      ptx::copy_box(to, p.maps[!is_weight && is_short ? 2 : map], byte, row, barrier);
     };
-    ptx::mbarrier_arrive_expecting(barrier, C::kPacked ? rows_in_stage(work) : scales_in_stage(work));
+    ptx::mbarrier_arrive_expecting(barrier, (C::kPacked ? rows_in_stage(work) : scales_in_stage(work)) - unread);
     if constexpr (!C::kPacked) copy(stage + rows_in_stage(work), 1, part.row);
     if (work.pair == 0) return copy(stage, 0, part.token);
     const uint32_t first = ptx::block_index().y * work.tokens / 2;

@@ -11,7 +11,11 @@ constexpr uint32_t stage_scale_bytes(bool packed) { return packed ? 2048 : 1024;
 constexpr uint32_t weight_scales_offset(bool packed) { return packed ? 1024 : 768; }
 
 struct ScaledTileParams {
-  ptx::Array<ptx::TensorMap, 2> maps;  // for tokens and rows. A pair's boxes of tokens are half as tall
+  // For tokens, for rows, and for a's last box. A pair's boxes of tokens are half as tall.
+  ptx::Array<ptx::TensorMap, 3> maps;
+  // Filling a box's missing rows with zeros takes longer than reading them would. So a's last box may be cut to this
+  // many, and the sums of the tokens past M then come from stale bytes.
+  uint32_t short_box;
   TileWork work;
   Strided<const float> w_scales, a_scales;
   WeightParams weight;  // a packed one, in place of the second map and w_scales
