@@ -56,30 +56,30 @@ struct TileCoefficients {
 
 // For W8A8.
 struct ScaledTileCoefficients {
-  double token = 0.374, rows = 0.463;                 // on the tensor cores, for 32 of K
-  double add = 0.0074, scale = 0.266, group = 0.215;  // per token and stage, for each way of summing
-  double stage = 129, second_run = 83.7;
+  double token = 0.413, rows = 1.44;                  // on the tensor cores, for 32 of K
+  double add = 0.0167, scale = 0.128, group = 0.705;  // per token and stage, for each way of summing
+  double stage = 141, second_run = 119;
   double lone_runs = 0.08;  // what a call loses where no other warpgroup fills the gap between two runs
-  double box_byte = 1.07;   // what a byte of a box costs DRAM, against one of a long read
-  PartCoefficients parts = {.delay = 2.48,
-                            .stage_byte = 0.0154,
-                            .stage_trip = 44.3,
-                            .l2_byte = 0.00666,
-                            .missing_row = 1.02,
-                            .call = 2090,
-                            .setup = 2260,
-                            .bands = 919,
-                            .part = 133,
-                            .output = 0.157,
-                            .image = 0.0818,
-                            .pair = 2010,
-                            .cluster = 437,
-                            .rank = 31.1,
-                            .sent = 0.5,
-                            .idle_sms = 0.298,
-                            .memory_trip = 1040,
-                            .prefetched = 0.243,
-                            .step_overlap = 2.76,
+  double box_byte = 1.08;   // what a byte of a box costs DRAM, against one of a long read
+  PartCoefficients parts = {.delay = 2.44,
+                            .stage_byte = 0.00664,
+                            .stage_trip = 50,
+                            .l2_byte = 0.0129,
+                            .missing_row = 3.13,
+                            .call = 1040,
+                            .setup = 1510,
+                            .bands = 925,
+                            .part = 107,
+                            .output = 0.17,
+                            .image = 0.0911,
+                            .pair = 2620,
+                            .cluster = 1340,
+                            .rank = 20,
+                            .sent = 0.462,
+                            .idle_sms = 0.528,
+                            .memory_trip = 905,
+                            .prefetched = 0.225,
+                            .step_overlap = 2.6,
                             .memory_overlap = 16};
 };
 
