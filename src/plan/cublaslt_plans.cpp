@@ -22,11 +22,16 @@ bool is_vector(const bitmill_matrix& column) {
   return is_aligned(column) && (column.rows == 1 || column.row_stride == 1);
 }
 
-// The shares of the data sheet's rates are those that it reaches on an H100.
-Plan plan_for(const Device& device, double flops, double bytes, double other_cycles) {
-  constexpr double kTensorShare = 0.7, kMemoryShare = 0.9, kCallCycles = 6000, kOverlap = 3;
-  const double tensor = flops / (device.sm_count * device.flops_per_cycle() * kTensorShare);
-  const double memory = bytes / (memory_bytes_per_cycle(device) * kMemoryShare);
+// Of the data sheet's rates. They rank cuBLASLt among our own kernels as timings on an H100 do.
+struct Shares {
+  double tensor, memory;
+};
+constexpr Shares k16Bit{0.7, 0.9}, kFp8Rows{0.62, 0.68}, kFp8Fast{0.9, 0.68}, kFp8Blocks{0.7, 0.68};
+
+Plan plan_for(const Device& device, const Shares& shares, double flops, double bytes, double other_cycles) {
+  constexpr double kCallCycles = 6000, kOverlap = 3;
+  const double tensor = flops / (device.sm_count * device.flops_per_cycle() * shares.tensor);
+  const double memory = bytes / (memory_bytes_per_cycle(device) * shares.memory);
   Plan plan{.schedule = {.cublaslt = 1}, .geometry = {}, .cost = {}};
   plan.geometry.blocks_per_sm = 1;
   plan.cost = {(kCallCycles + other_cycles + soft_max(tensor, memory, kOverlap)) / device.clock_ghz * 1e-3,
@@ -79,7 +84,7 @@ std::string visit_cublaslt_plan(const Problem& problem, const VisitPlan& visit) 
   }
   const double copying = static_cast<double>(bytes + layout.bytes) / memory_bytes_per_cycle(*problem.device);
   const double flops = 2 * static_cast<double>(problem.m) * static_cast<double>(layout.n * layout.k);
-  Plan plan = plan_for(*problem.device, flops, static_cast<double>(bytes), copying);
+  Plan plan = plan_for(*problem.device, k16Bit, flops, static_cast<double>(bytes), copying);
   plan.geometry.kernel = kernels::kDequantizeKernel;
   plan.geometry.workspace_bytes = bytes;
   visit(plan);
@@ -94,7 +99,9 @@ std::string visit_cublaslt_plan(const ScaledProblem& problem, const VisitPlan& v
            "scales per tensor or, on SM90, two vectors or blocks in its own order; leave it out";
   }
   const double weights = static_cast<double>(problem.n) * static_cast<double>(problem.k);
-  visit(plan_for(*problem.device, static_cast<double>(problem.m) * weights, weights, 0));  // at twice the rate
+  const Shares& row_shares = problem.fast_accumulation ? kFp8Fast : kFp8Rows;
+  visit(plan_for(*problem.device, problem.block_scales ? kFp8Blocks : row_shares,
+                 static_cast<double>(problem.m) * weights, weights, 0));  // at twice the rate
   return "";
 }
 

@@ -49,7 +49,8 @@ BITMILL_DEVICE void load_boxes(const ScaledTileParams& p, const TilePlace& place
   const bool weight_once = (C::kTurned ? work.row_parts : work.token_parts) == 1;
   Ring ring = keep_ring_full(work, place, [&](const Part& part, uint32_t tile, Shared stage, Shared barrier) {
     const uint32_t byte = tile * ptx::kBoxRowBytes;
-    const bool is_short = p.short_box != 0 && (C::kTurned ? part.row + work.rows > work.n : part.token + work.tokens > work.m);
+    const bool is_short =
+        p.short_box != 0 && (C::kTurned ? part.row + work.rows > work.n : part.token + work.tokens > work.m);
     const uint32_t unread = is_short ? ((C::kTurned ? work.rows : work.tokens) - p.short_box) * ptx::kBoxRowBytes : 0;
     const auto copy = [&](Shared to, int map, uint32_t row) {
       const bool is_weight = map == (C::kTurned ? 0 : 1);
