@@ -128,8 +128,8 @@ TEST_P(PackedTileKernels, EveryLineOfTheTable) {
                        tile.f16_output ? BITMILL_F16 : BITMILL_BF16,
                        tile.summing == kernels::Summing::fast};
       const std::string split = narrower == 0 ? "pair=1" : "k_blocks=" + std::to_string(narrower);
-      const std::string shape = ",tokens=" + std::to_string(width) + ",rows=" + std::to_string(height);
-      EXPECT_EQ(expect_exact(given, "fp8=1,prefetch=2," + split + shape), kernels::w8a8_kernel_name(line));
+      const std::string rest = ",fp8=1,prefetch=2,tokens=" + std::to_string(width) + ",rows=" + std::to_string(height);
+      EXPECT_EQ(expect_exact(given, split + rest), kernels::w8a8_kernel_name(line));
     }
   }
 }
