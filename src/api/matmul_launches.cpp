@@ -10,7 +10,7 @@
 namespace bitmill::api {
 namespace {
 
-void launch_dependent(const GpuCall& on, const plan::Problem& problem, kernels::Launch launch) {
+void launch_dependent(const GpuCall& on, const plan::Problem& problem, kernels::Launch&& launch) {
   launch.dependent = on.call.dependent_launch && problem.device->has_dependent_launch();
   gpu::launch(on.device, launch, on.stream);
 }

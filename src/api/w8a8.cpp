@@ -57,10 +57,11 @@ void check_places(std::initializer_list<Argument> inputs, std::initializer_list<
   }
 }
 
-void launch_w8a8(int device, kernels::Launch launch, bool dependent, void* stream) {
+void launch_w8a8(int device, const kernels::Launch& launch, bool dependent, void* stream) {
   prepare_kernels(device);
-  launch.dependent = dependent && gpu::describe(device).has_dependent_launch();
-  gpu::launch(device, launch, stream);
+  kernels::Launch ready = launch;
+  ready.dependent = dependent && gpu::describe(device).has_dependent_launch();
+  gpu::launch(device, ready, stream);
 }
 
 }  // namespace bitmill::api
