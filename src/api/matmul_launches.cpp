@@ -10,27 +10,22 @@
 namespace bitmill::api {
 namespace {
 
-void launch_dependent(const GpuCall& on, const plan::Problem& problem, kernels::Launch&& launch) {
-  launch.dependent = on.call.dependent_launch && problem.device->has_dependent_launch();
-  gpu::launch(on.device, launch, on.stream);
-}
-
-QuantizeOperands quantize(const GpuCall& on, const plan::Problem& problem, const Fp8Activations& fp8,
-                          ActivationForm form) {
+QuantizeOperands quantize(const GpuCall& on, const Fp8Activations& fp8, ActivationForm form) {
   const QuantizeOperands operands = fp8.quantizing(on.call.x, on.fp8_memory, form);
-  launch_dependent(on, problem, plan::quantize_launch(operands));
+  launch_dependent(on.device, plan::quantize_launch(operands), on.call.dependent_launch, on.stream);
   return operands;
 }
 
 void launch_packed_w8a8(const GpuCall& on, const plan::Problem& problem, const plan::Plan& plan,
                         const Fp8Activations& fp8) {
-  const QuantizeOperands quantized = quantize(on, problem, fp8, ActivationForm::codes_for_packed);
+  const QuantizeOperands quantized = quantize(on, fp8, ActivationForm::codes_for_packed);
   ScaledOperands operands{};
   operands.a = quantized.codes;
   operands.a_scales = quantized.scales;
   operands.bias = on.call.bias;
   operands.y = on.call.y;
-  launch_dependent(on, problem, plan::packed_tile_launch(problem, plan, on.call.packed, operands));
+  launch_dependent(on.device, plan::packed_tile_launch(problem, plan, on.call.packed, operands),
+                   on.call.dependent_launch, on.stream);
 }
 
 bool launch_through_copy(const GpuCall& on, const plan::Problem& problem) {
@@ -59,7 +54,7 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
     return true;
   }
   if (on.fp8) {
-    const bitmill_matrix bytes = quantize(on, problem, *on.fp8, ActivationForm::values).codes;
+    const bitmill_matrix bytes = quantize(on, *on.fp8, ActivationForm::values).codes;
     on.call.x = {bytes.data, on.call.x.dtype, on.device, problem.m, problem.layout.k, bytes.row_stride / 2, 1};
   }
   if (plan.schedule.cublaslt == 1) return launch_through_copy(on, problem);

@@ -3,11 +3,18 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "cuda/gpu.hpp"
 #include "plan/remainder.hpp"
 
 namespace bitmill::api {
 
 plan::Cublaslt cublaslt_on(int device);
+
+// With `dependent`, it may start before the stream's previous kernel ends, on a GPU that can do that.
+inline void launch_dependent(int device, kernels::Launch&& launch, bool dependent, void* stream) {
+  launch.dependent = dependent && gpu::describe(device).has_dependent_launch();
+  gpu::launch(device, launch, stream);
+}
 
 // Where a launch stands in its call.
 struct Turn {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
+#include "api/routes.hpp"
 #include "base/error.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
@@ -57,11 +59,9 @@ void check_places(std::initializer_list<Argument> inputs, std::initializer_list<
   }
 }
 
-void launch_w8a8(int device, const kernels::Launch& launch, bool dependent, void* stream) {
+void launch_w8a8(int device, kernels::Launch&& launch, bool dependent, void* stream) {
   prepare_kernels(device);
-  kernels::Launch ready = launch;
-  ready.dependent = dependent && gpu::describe(device).has_dependent_launch();
-  gpu::launch(device, ready, stream);
+  launch_dependent(device, std::move(launch), dependent, stream);
 }
 
 }  // namespace bitmill::api

@@ -130,7 +130,7 @@ std::vector<Plan> candidates(const Problem& problem) {
   std::vector<Plan> plans;
   for_each_plan(representative(problem), for_each_launch,
                 [&](const Plan& plan) { plans.push_back(fitted_to(problem, plan)); });
-  std::ranges::stable_sort(plans, {}, [](const Plan& plan) { return plan.cost.us; });
+  std::ranges::stable_sort(plans, {}, predicted_us);
   return plans;
 }
 

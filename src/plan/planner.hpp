@@ -14,6 +14,8 @@ struct Plan {
   Cost cost;
 };
 
+inline double predicted_us(const Plan& plan) { return plan.cost.us; }
+
 using VisitPlan = std::function<void(const Plan&)>;
 
 // The schedules that the planner weighs, best first. Rejects a forced schedule that cannot run, with the reason.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "plan/planner.hpp"
 
@@ -37,29 +39,38 @@ inline double share_after_body(const Plan& body, const Plan& remainder) {
   return 1 - kMostHidden * std::min(1.0, kLoneSmSpeedUp * idle_us / remainder.cost.us);
 }
 
-// for_each_launch(problem, visit) lists a problem's plans of one launch. This adds those of two.
+// Each plan for the first `body` tokens, priced with the best one for the remainder.
 template <class P, class ForEachLaunch>
-void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
-  constexpr int64_t kLeastBody = 128, kLargestUnit = 4096;
-  const auto visit_with_remainder = [&](Plan plan, int64_t body) {
-    const Plan remainder = choose(remainder_of(problem, body));
+void for_each_body_plan(const P& problem, int64_t body, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
+  const Plan remainder = choose(remainder_of(problem, body));
+  for_each_launch(body_of(problem, body), [&](Plan plan) {
     plan.schedule.body = static_cast<int>(body);
     plan.cost.us += remainder.cost.us * share_after_body(plan, remainder);
     plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
     visit(plan);
-  };
+  });
+}
+
+// for_each_launch(problem, visit) lists a problem's plans of one launch. This adds those of two.
+template <class P, class ForEachLaunch>
+void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
+  constexpr int64_t kLeastBody = 128, kLargestUnit = 4096;
+  constexpr size_t kPlansPerBody = 4;  // the fastest body alone may leave no SM idle for the remainder
   const int64_t forced = problem.forced.body;
-  if (forced > 0 && forced < problem.m) {
-    return for_each_launch(body_of(problem, forced), [&](const Plan& plan) { visit_with_remainder(plan, forced); });
-  }
+  if (forced > 0 && forced < problem.m) return for_each_body_plan(problem, forced, for_each_launch, visit);
   for_each_launch(problem, visit);
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
   if (problem.forced != Schedule{} || !problem.device->has_warpgroups) return;
   int64_t tried = 0;
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;
-    if (body != tried) visit_with_remainder(choose(body_of(problem, body)), body);
-    tried = body;
+    if (std::exchange(tried, body) == body) continue;
+    std::vector<Plan> best;
+    for_each_body_plan(problem, body, for_each_launch, [&](const Plan& plan) {
+      best.insert(std::ranges::upper_bound(best, plan.cost.us, {}, predicted_us), plan);
+      if (best.size() > kPlansPerBody) best.pop_back();
+    });
+    std::ranges::for_each(best, visit);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/integers.hpp"
+#include "plan/scaled_tiles.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -54,14 +55,14 @@ Cost predict_tiles(const ScaledProblem& problem, const Plan& plan, const ScaledT
   const Summing summing = kernels::scaled_tile_at(plan.geometry.kernel - kernels::kFirstW8a8Kernel).summing;
   const std::array by_summing = {cycles.add, 0.0, cycles.scale, cycles.group * (problem.packed ? kPackedGroup : 1)};
   const kernels::TileWork& work = plan.geometry.work;
-  const bool has_short_box = summing == Summing::blocks || work.pair == 0;
+  const bool short_box = has_short_box(work, summing == Summing::blocks);
   const double tokens = work.tokens;
   const bool has_two_runs = summing != Summing::fast && tokens > kernels::kTileShapes[1].tokens;
   const double per_stage = cycles.stage + (has_two_runs ? cycles.second_run : 0) + (problem.packed ? kPackedStage : 0);
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
                           .instructions = per_stage + tokens * by_summing[static_cast<int>(summing)],
                           .waits_for_sums = summing != Summing::fast || problem.packed,
-                          .missing_rows = has_short_box ? 0 : tokens - 1 - (work.m - 1) % work.tokens};
+                          .missing_rows = short_box ? 0 : tokens - 1 - (work.m - 1) % work.tokens};
   const double bytes = static_cast<double>(problem.n) * static_cast<double>(problem.k) * cycles.box_byte;
   Cost cost = predict_parts(*problem.device, plan.schedule, plan.geometry, stage, bytes, cycles.parts);
   if (has_two_runs && work.rows == kernels::kWarpgroupRows) cost.us *= 1 + cycles.lone_runs;

@@ -55,7 +55,7 @@ Plan cheapest(const ScaledProblem& problem) {
 std::vector<Plan> candidates(const ScaledProblem& problem) {
   std::vector<Plan> plans;
   for_each_plan(problem, for_each_launch, [&](const Plan& plan) { plans.push_back(plan); });
-  std::ranges::stable_sort(plans, {}, [](const Plan& plan) { return plan.cost.us; });
+  std::ranges::stable_sort(plans, {}, predicted_us);
   return plans;
 }
 

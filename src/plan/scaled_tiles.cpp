@@ -64,7 +64,7 @@ kernels::ScaledTileParams& start_params(kernels::Launch& launch, const Plan& pla
   const kernels::TileWork& work = params.work;
   std::ranges::fill(params.maps,
                     tensor_map(turned ? operands.w : operands.a, 1, static_cast<int>(work.tokens >> work.pair)));
-  params.short_box = turned ? work.n % work.rows : (work.pair == 0 ? work.m % work.tokens : 0);
+  params.short_box = !has_short_box(work, turned) ? 0 : (turned ? work.n % work.rows : work.m % work.tokens);
   if (params.short_box != 0) params.maps[2] = tensor_map(operands.a, 1, static_cast<int>(params.short_box));
   params.a_scales = strided<const float>(operands.a_scales);
   return params;

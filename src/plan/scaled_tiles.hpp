@@ -5,6 +5,9 @@
 
 namespace bitmill::plan {
 
+// Whether the last part's tokens get a box of their own size. The blocks of a pair each load half of a whole one.
+inline bool has_short_box(const kernels::TileWork& work, bool turned) { return turned || work.pair == 0; }
+
 Obstacle lay_out_scaled_tiles(const ScaledProblem& problem, const Schedule& schedule, Geometry& geometry);
 
 std::string for_each_scaled_tile_plan(const ScaledProblem& problem, const VisitPlan& visit);
