@@ -7,11 +7,14 @@
 // A FORMAT such as w8a8:fp8-block times scaled_mm, and w8a8-fast:fp8-channel does so with fast accumulation.
 // With fp8: or fp8-fast: in their place, it times matmul with FP8 activations. The SCHEDULE "dense" is bf16 cuBLASLt.
 // A line "shared BYTES" limits the later lines' candidates to that much shared memory, and "fp16" sets their type.
+// "chain US" shortens their chains of calls. With "others COUNT", a number as SCHEDULE also stands for that many of the
+// remaining candidates, drawn at random with a bias towards the better ones.
 // The output is CSV.
 #include <bitmill/bitmill.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <memory>
@@ -45,19 +48,20 @@ Weight random_weight(const bitmill_weight_spec& spec) {
   return weight;
 }
 
+// What earlier lines have set.
+struct Settings {
+  bitmill_dtype dtype = BITMILL_BF16;
+  int32_t most_shared_bytes = INT32_MAX;
+  double chain_us = 0;
+  size_t others = 0;
+};
+
 // What a line's FORMAT, N and K ask for.
 struct Subject {
   bitmill_weight_spec spec;
   bool scaled_mm, fast_accumulation;
   int64_t activations;
-  bitmill_dtype dtype;
-  int32_t most_shared_bytes;
-};
-
-// What earlier lines have set.
-struct Settings {
-  bitmill_dtype dtype = BITMILL_BF16;
-  int32_t most_shared_bytes = INT32_MAX;
+  Settings settings;
 };
 
 // `format` must outlive the result.
@@ -68,13 +72,23 @@ Subject read_subject(const std::string& format, int64_t n, int64_t k, const Sett
           .scaled_mm = format.starts_with("w8a8"),
           .fast_accumulation = format.find("-fast:") != std::string::npos,
           .activations = quantizes ? BITMILL_ACTIVATIONS_FP8 : BITMILL_ACTIVATIONS_AS_GIVEN,
-          .dtype = settings.dtype,
-          .most_shared_bytes = settings.most_shared_bytes};
+          .settings = settings};
 }
 
 struct Request {
   std::string m, launch, schedule;
 };
+
+// The first `best`, and `others` of the rest.
+std::vector<std::string> some_of(std::vector<std::string> schedules, size_t best, size_t others) {
+  std::mt19937 random(schedules.size());
+  for (size_t at = best; at < std::min(best + others, schedules.size()); ++at) {
+    const double place = std::pow(std::uniform_real_distribution<double>()(random), 3);
+    std::swap(schedules[at], schedules[at + static_cast<size_t>(place * static_cast<double>(schedules.size() - at))]);
+  }
+  schedules.resize(std::min(best + others, schedules.size()));
+  return schedules;
+}
 
 std::vector<std::string> schedules_of(const Request& request, const Subject& subject) {
   if (std::isdigit(static_cast<unsigned char>(request.schedule.front())) == 0) return {request.schedule};
@@ -90,7 +104,7 @@ std::vector<std::string> schedules_of(const Request& request, const Subject& sub
   problem.operation = subject.scaled_mm ? BITMILL_OPERATION_SCALED_MM : BITMILL_OPERATION_MATMUL;
   problem.fast_accumulation = subject.fast_accumulation ? 1 : 0;
   problem.activations = subject.activations;
-  problem.dtype = subject.dtype;
+  problem.dtype = subject.settings.dtype;
   size_t count = 0;
   check(bitmill_explain(&problem, nullptr, 0, &count));
   bitmill_plan blank{};
@@ -99,10 +113,9 @@ std::vector<std::string> schedules_of(const Request& request, const Subject& sub
   check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
   std::vector<std::string> schedules;
   for (const bitmill_plan& plan : plans) {
-    if (schedules.size() == std::stoul(request.schedule)) break;
-    if (plan.shared_bytes <= subject.most_shared_bytes) schedules.emplace_back(plan.schedule);
+    if (plan.shared_bytes <= subject.settings.most_shared_bytes) schedules.emplace_back(plan.schedule);
   }
-  return schedules;
+  return some_of(std::move(schedules), std::stoul(request.schedule), subject.settings.others);
 }
 
 std::vector<Request> read_requests(std::istream& words, const Subject& subject) {
@@ -130,6 +143,8 @@ void run_line(const std::string& line, Settings& settings) {
   int32_t rounds = 0;
   words >> format;
   if (format == "shared" && words >> settings.most_shared_bytes) return;
+  if (format == "chain" && words >> settings.chain_us) return;
+  if (format == "others" && words >> settings.others) return;
   if (format == "fp16") {
     settings.dtype = BITMILL_F16;
     return;
@@ -143,12 +158,12 @@ void run_line(const std::string& line, Settings& settings) {
   for (const Request& request : requests) {
     const int64_t m = std::stoll(request.m);
     if (request.schedule == "dense") {
-      arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_DENSE, BITMILL_BF16, m, nullptr, 0, 0, 0});
+      arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_DENSE, BITMILL_BF16, m, nullptr, 0, 0, 0, settings.chain_us});
       continue;
     }
-    arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL, subject.dtype,
-                    m, request.schedule.c_str(), request.launch == "off" ? 1 : 0, subject.fast_accumulation ? 1 : 0,
-                    subject.activations});
+    arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL,
+                    subject.settings.dtype, m, request.schedule.c_str(), request.launch == "off" ? 1 : 0,
+                    subject.fast_accumulation ? 1 : 0, subject.activations, settings.chain_us});
   }
   bitmill_timing blank{};
   blank.size = sizeof(blank);

@@ -315,6 +315,9 @@ typedef struct bitmill_arm {
   int64_t no_dependent_launch;
   int64_t fast_accumulation; /* with FP8 activations only */
   int64_t activations;       /* BITMILL_ARM_MATMUL only, as in bitmill_matmul_options */
+  /* Calls are timed in chains of 700 microseconds on a GPU, and 10,000 on the CPU. A smaller value here shortens them,
+   * to screen many schedules quickly and less exactly. */
+  double chain_us;
 } bitmill_arm;
 
 typedef struct bitmill_timing {

@@ -43,8 +43,10 @@ class Timer {
   // The result is valid while the timer lives.
   virtual DenseProduct dense_product(const DenseProblem& problem) = 0;
 
-  // Tries the call, and builds a chain of them that is long enough to time. Chains are numbered from 0.
-  virtual void add_chain(const Call& call) = 0;
+  // Tries the call, and builds a chain of them that takes about `chain_us`. With 0, it is as long as a figure to 1%
+  // needs. Chains are numbered from 0.
+  virtual void add_chain(const Call& call, double chain_us) = 0;
+  virtual void drop_chains() = 0;
   // Runs the given chains in that order, each from cold caches, and returns their microseconds per call.
   virtual std::vector<double> run_chains(const std::vector<size_t>& order) = 0;
 };

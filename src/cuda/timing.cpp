@@ -102,14 +102,17 @@ class GraphTimer final : public Timer {
     return cublaslt_->product(problem, stream_.get());
   }
 
-  void add_chain(const Call& call) override {
+  void add_chain(const Call& call, double chain_us) override {
+    const double wanted_us = chain_us > 0 ? std::min(chain_us, kChainUs) : kChainUs;
     call(0);  // whatever is loaded on first use is loaded outside the trial and the capture
     // A graph for the trial too, or the host's time to plan and launch would count as the call's.
     Chain trial = capture(call, kTrialCalls);
     queue(trial);
-    const auto calls = std::min(static_cast<int64_t>(kChainUs / std::max(wait_call_us(trial), 1.0)), kMaxCalls);
+    const auto calls = std::min(static_cast<int64_t>(wanted_us / std::max(wait_call_us(trial), 1.0)), kMaxCalls);
     chains_.push_back(calls <= kTrialCalls ? std::move(trial) : capture(call, calls));
   }
+
+  void drop_chains() override { chains_.clear(); }
 
   std::vector<double> run_chains(const std::vector<size_t>& order) override {
     flush();  // gives the host a head start

@@ -73,11 +73,14 @@ class CpuTimer final : public Timer {
     fail(BITMILL_UNSUPPORTED, "the dense arm runs only on a GPU, and the weight is on the CPU; leave that arm out");
   }
 
-  void add_chain(const Call& call) override {
+  void add_chain(const Call& call, double chain_us) override {
+    const double wanted_us = chain_us > 0 ? std::min(chain_us, kChainUs) : kChainUs;
     time_us({call, 1});  // starts the threads
     const double trial_us = time_us({call, 1});
-    chains_.push_back({call, static_cast<int64_t>(std::ceil(kChainUs / std::max(trial_us, 1.0)))});
+    chains_.push_back({call, static_cast<int64_t>(std::ceil(wanted_us / std::max(trial_us, 1.0)))});
   }
+
+  void drop_chains() override { chains_.clear(); }
 
   std::vector<double> run_chains(const std::vector<size_t>& order) override {
     std::vector<double> times;

@@ -73,7 +73,7 @@ std::vector<bitmill_timing> measure(const bitmill_weight& weight, const std::vec
     bitmill_timing& timing = timings[index];
     timing.status = api::guarded([&] {
       const Work work = workload.work_of(arm);
-      timer->add_chain(work.call);
+      timer->add_chain(work.call, arm.chain_us);
       runners.push_back({index, work.share, {}});
     });
     if (timing.status == BITMILL_OK) continue;

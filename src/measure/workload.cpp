@@ -32,6 +32,7 @@ Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
 }
 
 Work Workload::work_of(const bitmill_arm& arm) {
+  if (!(arm.chain_us >= 0)) reject("the arm's chain_us is ", arm.chain_us, "; pass a time, or 0 for the default");
   if (arm.kind == BITMILL_ARM_READ) {
     const size_t bytes = packed_.memory.size();
     return {[this, bytes](int64_t /*copy*/) { timer_.read(packed_.at(0), bytes); },

@@ -27,7 +27,7 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
   EXPECT_ENDS_WITH(bitmill_problem, activations);
   EXPECT_ENDS_WITH(bitmill_plan, workspace_bytes);
-  EXPECT_ENDS_WITH(bitmill_arm, activations);
+  EXPECT_ENDS_WITH(bitmill_arm, chain_us);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
 #undef EXPECT_ENDS_WITH
 }

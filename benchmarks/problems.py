@@ -1,0 +1,89 @@
+"""Draws problems at random: one set to fit the cost model to, and one, on other shapes, to judge it by.
+
+As a command, it prints the first set as input for bitmill_sweep.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# As bitmill_sweep names them. The most used ones come twice.
+FORMATS = [
+    "int4-g128",
+    "w8a8:fp8-block",
+    "nvfp4",
+    "fp8-channel",
+    "w8a8:fp8-channel",
+    "int4-g32",
+    "fp8-block",
+    "int4-g128-zeros",
+    "w8a8-fast:fp8-channel",
+    "mxfp4",
+    "int8-g128",
+    "w8a8:fp8-block",
+]
+M_RANGES = [(1, 4), (5, 16), (17, 48), (49, 128), (129, 512), (513, 4096)]
+N_RANGE = (1024, 65536)
+K_RANGE = (1024, 28672)
+MOST_WEIGHTS = 250_000_000
+MOST_PRODUCTS = 150e9  # M * N * K: about half a millisecond
+RAGGED_SHARE = 0.1
+FIT_WEIGHTS = 360
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """One weight, and a number of tokens from each of M_RANGES."""
+
+    format: str
+    n: int
+    k: int
+    ms: tuple[int, ...]
+
+
+def log_uniform(generator: random.Random, least: int, most: int, multiple: int = 1) -> int:
+    value = math.exp(generator.uniform(math.log(least), math.log(most)))
+    return max(round(value / multiple), 1) * multiple
+
+
+def draw(seed: int) -> Iterator[Drawn]:
+    generator = random.Random(seed)
+    for name in itertools.cycle(FORMATS):
+        n = k = MOST_WEIGHTS
+        while n * k > MOST_WEIGHTS:
+            multiple = 32 if generator.random() < RAGGED_SHARE else generator.choice([128, 256, 512, 1024])
+            n, k = log_uniform(generator, *N_RANGE, multiple), log_uniform(generator, *K_RANGE, multiple)
+        most_m = int(MOST_PRODUCTS / (n * k))
+        yield Drawn(name, n, k, tuple(log_uniform(generator, least, min(most, most_m)) for least, most in M_RANGES))
+
+
+def for_fitting() -> list[Drawn]:
+    return list(itertools.islice(draw(1), FIT_WEIGHTS))
+
+
+def held_out(weights: int, seed: int = 2) -> list[Drawn]:
+    seen = {(drawn.n, drawn.k) for drawn in for_fitting()}
+    return list(itertools.islice((drawn for drawn in draw(seed) if (drawn.n, drawn.k) not in seen), weights))
+
+
+def sweep_lines(drawn: Drawn) -> Iterator[str]:
+    """Small batches have thousands of candidates, and large ones few, which take long."""
+    for ms, best, others in ((drawn.ms[:4], 40, 40), (drawn.ms[4:], 14, 10)):
+        yield f"others {others}"
+        yield f"{drawn.format} {drawn.n} {drawn.k} 2 " + " ".join(f"{m}/on/{best}" for m in ms)
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    print("chain 200")
+    for drawn in for_fitting():
+        print(*sweep_lines(drawn), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
