@@ -8,13 +8,13 @@ import itertools
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 import bitmill
+from bitmill.bench.cliffs import Pair, Times, excesses, worst_first
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.timing import Arm, measure
 from peer_results import (
@@ -32,45 +32,21 @@ from peer_results import (
 )
 
 FORMATS = ["int4-g128", "nvfp4", "fp8-channel", W8A8_ROWS, W8A8_BLOCKS]
-STEP_LIMIT = 0.30
-EXCESS_LIMIT = 0.10
 WORST_PAIRS = 3  # of each kind, timed again even if they are within the limit
 OFFSETS = (-8, -1, 0, 1, 8)
-
-Times = Mapping[int, float]  # the layer's microseconds at each M
-
-
-@dataclass(frozen=True)
-class Pair:
-    """`slow` tokens take longer than `fast` tokens by the share `extra`."""
-
-    slow: int
-    fast: int
-    extra: float
-
-
-def worst_first(times: Times, pairs: Iterable[tuple[int, int]]) -> list[Pair]:
-    return sorted((Pair(slow, fast, times[slow] / times[fast] - 1) for slow, fast in pairs), key=lambda p: -p.extra)
 
 
 def steps(times: Times) -> list[Pair]:
     return worst_first(times, ((m + 1, m) for m in times if m + 1 in times))
 
 
-def excesses(times: Times) -> list[Pair]:
-    """Each M against the fastest larger one."""
-    ms = sorted(times)
-    return worst_first(times, ((m, min(ms[i + 1 :], key=times.__getitem__)) for i, m in enumerate(ms[:-1])))
-
-
-def over(pairs: Sequence[Pair], limit: float) -> list[Pair]:
-    return [pair for pair in pairs if pair.extra > limit]
+def cliffs_among(pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if pair.is_cliff]
 
 
 def suspects(times: Times) -> set[int]:
     """Both sides of every offending pair and of the worst ones."""
-    kinds = (steps(times), STEP_LIMIT), (excesses(times), EXCESS_LIMIT)
-    pairs = [pair for found, limit in kinds for pair in found[:WORST_PAIRS] + over(found, limit)]
+    pairs = [pair for found in (steps(times), excesses(times)) for pair in found[:WORST_PAIRS] + cliffs_among(found)]
     return {m for pair in pairs for m in (pair.slow, pair.fast)}
 
 
@@ -124,7 +100,7 @@ def examine(
         "second_pass_us": second,
         "steps": [dataclasses.asdict(pair) for pair in steps(totals)],
         "excesses": [dataclasses.asdict(pair) for pair in excesses(totals)],
-        "cliffs": len(over(steps(totals), STEP_LIMIT)) + len(over(excesses(totals), EXCESS_LIMIT)),
+        "cliffs": len(cliffs_among(steps(totals) + excesses(totals))),
     }
 
 
@@ -136,10 +112,10 @@ def describe(finding: Mapping[str, Any]) -> list[str]:
         return f"M={m} {sum(times):.1f} ({' '.join(f'{time:.1f}' for time in times)})"
 
     lines = []
-    for key, label, limit in (("steps", "step to M+1", STEP_LIMIT), ("excesses", "over a larger M", EXCESS_LIMIT)):
+    for key, label in (("steps", "step to M+1"), ("excesses", "over a larger M")):
         pairs = [Pair(**pair) for pair in finding[key]]
-        for pair in over(pairs, limit) or pairs[:1]:
-            verdict = "CLIFF" if pair.extra > limit else "ok"
+        for pair in cliffs_among(pairs) or pairs[:1]:
+            verdict = "CLIFF" if pair.is_cliff else "ok"
             lines.append(f"  {label:16}{pair.extra:+7.1%} {verdict:6}{side(pair.slow)} against {side(pair.fast)}")
     return lines
 
