@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,15 +13,25 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bitmill._terminal import printable
+from bitmill.bench.baseline import read_baseline
+from bitmill.bench.compare import caveats, compare, looks_slower, require_a_match
+from bitmill.bench.compare_report import render_comparison
 from bitmill.bench.document import make_document
+from bitmill.bench.layers import BenchError
+from bitmill.bench.options import Options, resolve
+from bitmill.bench.plot_file import check_plot_file, write_plot
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.bench.report import render
 from bitmill.bench.run import Announce, count_steps, run
-from bitmill.bench.settings import make_settings
-from bitmill.bench.sources import open_model
+
+SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
 _MODEL_HELP = (
     f"A safetensors folder or file, a Hugging Face id, or a preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
+)
+_COMPARE_HELP = (
+    f"Compare with earlier --json output, and end with status {SLOWDOWN_STATUS} on a slowdown. It also supplies the "
+    "shapes, formats, M, dtype and threads that are not given."
 )
 
 
@@ -51,27 +63,55 @@ def bench(
         ),
     ] = None,
     ms: Annotated[
-        list[str] | None, typer.Option("--tokens", "-m", metavar="M,...", help="Rows of x. Default: 1,16.")
+        list[str] | None,
+        typer.Option("--tokens", "-m", metavar="M,...", help="Rows of x. Default: 1,16, or a range with --plot."),
     ] = None,
-    dtype: Annotated[str, typer.Option(help="Of x: bfloat16, float16, or on the CPU float32.")] = "bfloat16",
+    dtype: Annotated[
+        str | None, typer.Option(help="Of x: bfloat16 (the default), float16, or on the CPU float32.")
+    ] = None,
     device: Annotated[str | None, typer.Option(help="cpu, cuda or cuda:N. Default: a GPU if there is one.")] = None,
-    threads: Annotated[int, typer.Option(min=0, max=1024, help="CPU threads. 0 uses every core.")] = 0,
+    threads: Annotated[
+        int | None, typer.Option(min=0, max=1024, help="CPU threads. 0, the default, uses every core.")
+    ] = None,
     schedule: Annotated[str | None, typer.Option(help="Force a GPU schedule, such as rows=64,k_split=4.")] = None,
     rounds: Annotated[int, typer.Option(min=1, max=10_000, help="Timings of each product.")] = 11,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", readable=False, help="Draw time against M in an .svg, .png or .pdf file. Needs matplotlib."
+        ),
+    ] = None,
+    old: Annotated[
+        Path | None, typer.Option("--compare", metavar="OLD.json", readable=False, help=_COMPARE_HELP)
+    ] = None,
 ) -> None:
     """Pack a model's linear layers, check their products and time them."""
-    settings = make_settings(
-        device=device,
-        threads=threads,
-        formats=formats or ["int4-g128"],
-        ms=ms or ["1,16"],
-        dtype=dtype,
-        schedule=schedule,
-        rounds=rounds,
-    )
-    source = open_model(model, shapes or [])
+    if as_json and model and model.lower().endswith(".json") and not Path(model).is_dir():
+        raise BenchError(f"{model} is not a model, and --json takes no file; send its output to one with `>`")
+    if plot:
+        check_plot_file(plot)
+    baseline = read_baseline(old) if old else None
+    options = Options(model, shapes or [], formats or [], ms or [], dtype, device, threads, schedule, rounds)
+    source, settings = resolve(options, baseline, for_plot=plot is not None)
+    warnings = []
+    if baseline:
+        require_a_match(baseline, source, settings)
+        warnings = caveats(baseline, source, settings)
+    for warning in warnings:
+        typer.echo(f"warning: {printable(warning)}", err=True)
+
     with _progress(count_steps(source, settings)) as announce:
-        results = run(source, settings, announce)
+        results = run(source, settings, announce, partial(looks_slower, baseline) if baseline else None)
     document = make_document(source, settings, results)
+    if baseline:
+        document["comparison"] = compare(baseline, document, warnings)
+
     typer.echo(json.dumps(document, indent=2) if as_json else render(document))
+    if baseline:
+        typer.echo("\n" + render_comparison(document["comparison"]), err=as_json)
+    if plot:  # last, so that a full disk does not cost the figures
+        write_plot(plot, document, baseline)
+        typer.echo(f"wrote {printable(str(plot))}", err=True)
+    if baseline and document["comparison"]["slower"]:
+        raise typer.Exit(SLOWDOWN_STATUS)

@@ -65,6 +65,7 @@ def make_document(model: Model, settings: Settings, results: Iterable[Result]) -
         "threads": settings.threads,
         "dtype": settings.dtype,
         "rounds": settings.rounds,
+        "forced_schedule": settings.schedule,
         "dense": f"cuBLASLt {settings.dtype}" if settings.device.is_gpu else "NumPy float32",
         "runs": [
             {

@@ -6,7 +6,7 @@ from bitmill._terminal import WIDTH, labelled, printable
 from bitmill.bench.document import Record
 
 
-def _microseconds(timing: Record | None) -> str:
+def microseconds(timing: Record | None) -> str:
     if timing is None:
         return "-"
     median = timing["median"]
@@ -21,16 +21,16 @@ def _cells(record: Record, has_serial: bool) -> dict[str, str]:
         "N": str(record.get("n", "")),
         "K": str(record.get("k", "")),
         "count": str(record.get("count", "")),
-        "µs": _microseconds(time),
+        "µs": microseconds(time),
         "±": f"{(time['high'] - time['low']) / 2 / time['median']:.1%}",
-        **({"serial": _microseconds(record["serial_us"])} if has_serial else {}),
+        **({"serial": microseconds(record["serial_us"])} if has_serial else {}),
         "GB/s": f"{record['gb_per_s']:.{1 if record['gb_per_s'] < 100 else 0}f}",
         "stream": f"{record['share_of_stream']:.0%}",
         "dense": "-" if speedup is None else f"{speedup:.2f}x",
     }
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """The first column is left-aligned, and is cut to fit."""
     name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     name_width = min(name_width, max(8, WIDTH - sum(width + 2 for width in widths)))
@@ -45,7 +45,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 def _table(run: Record, has_serial: bool) -> list[str]:
     records = [*run["layers"], run["total"]]
     cells = [_cells(record, has_serial) for record in records]
-    headings, *rows = _aligned([list(cells[0]), *(list(row.values()) for row in cells)])
+    headings, *rows = aligned([list(cells[0]), *(list(row.values()) for row in cells)])
     lines = ["", f"{run['format']}, M={run['m']}", headings]
     for record, row in zip(records, rows, strict=True):
         lines.append(row)
@@ -64,12 +64,20 @@ def _legend(document: Record) -> list[str]:
     return lines + labelled("checked", "every element of every product, against float64")
 
 
-def render(document: Record) -> str:
+def describe_model(document: Record) -> str:
+    return f"{document['model']}, {document['weights']} weights, {document['dtype']} activations"
+
+
+def describe_device(document: Record) -> str:
     device = document["device"]
     threads = f", {document['threads']} thread{'s' * (document['threads'] != 1)}"
-    name = device["name"] + threads if device["id"] == "cpu" else f"{device['id']}, {device['name']}"
-    lines = labelled("model", f"{document['model']}, {document['weights']} weights, {document['dtype']} activations")
-    lines += labelled("device", f"{name} ({device['reason']})")
+    return device["name"] + threads if device["id"] == "cpu" else f"{device['id']}, {device['name']}"
+
+
+def render(document: Record) -> str:
+    device = document["device"]
+    lines = labelled("model", describe_model(document))
+    lines += labelled("device", f"{describe_device(document)} ({device['reason']})")
     for run in document["runs"]:
         lines += _table(run, device["has_dependent_launch"])
     return "\n".join([*lines, "", *_legend(document)])

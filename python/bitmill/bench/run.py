@@ -1,7 +1,8 @@
 """Packs, checks and times each layer."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import bitmill
 from bitmill.bench.layers import BenchError, Layer, Model
@@ -12,6 +13,9 @@ from bitmill.plans import schedule_text
 from bitmill.timing import Arm, Timing, measure
 
 Announce = Callable[[str], None]  # is told of each step as it begins
+
+_RETRIES = 2
+_MOST_LIGHT_TOKENS = 300  # on a GPU, the power that more tokens draw slows whatever runs next
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,9 @@ class Result:
     serial: Timing | None  # with dependent launch off; None where the device has none
     stream: Timing
     dense: Timing  # the only one that may hold an error
+
+
+Doubt = Callable[[Result], bool]  # says whether a result should be timed again
 
 
 def count_steps(model: Model, settings: Settings) -> int:
@@ -76,7 +83,20 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
         )
 
 
-def _run_layer(layer: Layer, settings: Settings, announce: Announce) -> Iterator[Result]:
+def _time_until_sure(
+    layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing], doubt: Doubt | None
+) -> list[Result]:
+    """The last timing of each M counts. Keeping the fastest would flatter a document that becomes the next baseline."""
+    results: dict[int, Result] = {}
+    ms = settings.ms
+    for _ in range(1 + _RETRIES):
+        for _heavy, group in groupby(ms, lambda m: settings.device.is_gpu and m > _MOST_LIGHT_TOKENS):
+            results |= {result.m: result for result in _time(layer, weight, replace(settings, ms=list(group)), numpy)}
+        ms = [m for m in ms if doubt and doubt(results[m])]
+    return list(results.values())
+
+
+def _run_layer(layer: Layer, settings: Settings, announce: Announce, doubt: Doubt | None) -> Iterator[Result]:
     label = f"{layer.name} [{layer.n}, {layer.k}]"
     announce(f"loading {label}")
     dense = layer.load()
@@ -93,8 +113,8 @@ def _run_layer(layer: Layer, settings: Settings, announce: Announce) -> Iterator
         announce(f"checking {label} as {name}")
         verify(weight, settings)
         announce(f"timing {label} as {name}")
-        yield from _time(layer, weight, settings, numpy)
+        yield from _time_until_sure(layer, weight, settings, numpy, doubt)
 
 
-def run(model: Model, settings: Settings, announce: Announce) -> list[Result]:
-    return [result for layer in model.layers for result in _run_layer(layer, settings, announce)]
+def run(model: Model, settings: Settings, announce: Announce, doubt: Doubt | None = None) -> list[Result]:
+    return [result for layer in model.layers for result in _run_layer(layer, settings, announce, doubt)]

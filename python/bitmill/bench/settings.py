@@ -9,7 +9,7 @@ from bitmill._arguments import FLOATS, device_index, dtype_name, format_name
 from bitmill.bench.layers import BenchError
 from bitmill.info import first_gpu
 
-_MAX_M = 1 << 20
+MAX_M = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def _items(options: Sequence[str]) -> list[str]:
 
 
 def _parse_m(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= _MAX_M):
-        raise BenchError(f"-m is {text!r}; pass numbers of tokens from 1 to {_MAX_M}, such as 1,16")
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_M):
+        raise BenchError(f"-m is {text!r}; pass numbers of tokens from 1 to {MAX_M}, such as 1,16")
     return int(text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,8 +22,8 @@ def _random_weight(n: int, k: int) -> NDArray[np.float32]:
     return values
 
 
-def _random_model(name: str, shapes: Iterable[tuple[str, tuple[int, int]]]) -> Model:
-    counts = Counter(shapes)
+def random_model(name: str, counts: Mapping[tuple[str, tuple[int, int]], int]) -> Model:
+    """`counts` says how many layers have each name and shape."""
     layers = [Layer(label, n, k, count, partial(_random_weight, n, k)) for (label, (n, k)), count in counts.items()]
     return Model(name, "random", layers)
 
@@ -41,7 +41,7 @@ def open_model(model: str | None, shapes: Sequence[str]) -> Model:
     if shapes:
         if model is not None:
             raise BenchError(f"both a model ({model}) and --shape were given; pass one of them")
-        return _random_model("the given shapes", [("linear", _parse_shape(text)) for text in shapes])
+        return random_model("the given shapes", Counter(("linear", _parse_shape(text)) for text in shapes))
 
     # The readers are imported on use: the Hub's client alone takes longer to load than a small run takes.
     if model and (path := Path(model)).exists():
@@ -50,7 +50,7 @@ def open_model(model: str | None, shapes: Sequence[str]) -> Model:
         return open_local(path, model)
     name = DEFAULT_PRESET if model is None else model
     if preset := PRESETS.get(name.lower()):
-        return _random_model(f"one block of {name.lower()}", preset.shapes().items())
+        return random_model(f"one block of {name.lower()}", Counter(preset.shapes().items()))
     if _HUB_ID.fullmatch(name) and not name.endswith(".safetensors"):
         from bitmill.bench.hub import open_hub
 

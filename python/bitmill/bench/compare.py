@@ -1,0 +1,94 @@
+"""Judges a run against a baseline."""
+
+from bitmill.bench.baseline import Baseline, Cell
+from bitmill.bench.document import Record
+from bitmill.bench.layers import BenchError, Model
+from bitmill.bench.run import Result
+from bitmill.bench.settings import Settings
+from bitmill.timing import Timing
+
+# The quartiles show only the noise within a run. From one run to the next, times also drift by about 3%.
+DRIFT = 0.05
+_FEW_ROUNDS = 5
+
+
+def _is_slower(time: Timing, other: Timing) -> bool:
+    return time.low_us > other.high_us * (1 + DRIFT)
+
+
+def verdict(old: Timing, new: Timing) -> str:
+    return "slower" if _is_slower(new, old) else "faster" if _is_slower(old, new) else "same"
+
+
+def looks_slower(baseline: Baseline, result: Result) -> bool:
+    old = baseline.times.get(Cell(result.format, result.m, result.layer.n, result.layer.k))
+    return old is not None and _is_slower(result.time, old)
+
+
+def _why_nothing_matches(baseline: Baseline, model: Model, settings: Settings) -> str | None:
+    if baseline.is_gpu != settings.device.is_gpu:
+        return f"it was timed on {'a GPU' if baseline.is_gpu else 'the CPU'}, and this run is on {settings.device.id}"
+    if baseline.dtype != settings.dtype:
+        return f"it has {baseline.dtype} activations, and this run {settings.dtype}"
+    shapes = {(layer.n, layer.k) for layer in model.layers}
+    cells = list(baseline.times)
+    if not (cells := [cell for cell in cells if (cell.n, cell.k) in shapes]):
+        return f"it has none of these shapes, being of {baseline.model}"
+    if not (cells := [cell for cell in cells if cell.format in settings.formats]):
+        return f"it lacks {', '.join(settings.formats)}"
+    if not any(cell.m in settings.ms for cell in cells):
+        return f"it lacks M={','.join(map(str, settings.ms))}"
+    return None
+
+
+def require_a_match(baseline: Baseline, model: Model, settings: Settings) -> None:
+    if reason := _why_nothing_matches(baseline, model, settings):
+        raise BenchError(
+            f"nothing in {baseline.path} matches this run: {reason}; leave out the options that differ, or pass "
+            "another baseline"
+        )
+
+
+def caveats(baseline: Baseline, model: Model, settings: Settings) -> list[str]:
+    """Differences that move times, and that someone may be comparing on purpose."""
+    sides: dict[str, tuple[object, object]] = {
+        "device": (baseline.device_name, settings.device.name),
+        "kind of weights": (baseline.weights, model.weights),
+        "forced schedule": (baseline.forced_schedule or "none", settings.schedule or "none"),
+    }
+    if not baseline.is_gpu:
+        sides["number of threads"] = baseline.threads, settings.threads
+    found = [
+        f"the baseline has another {what}: {old} then, {new} now" for what, (old, new) in sides.items() if old != new
+    ]
+    if (rounds := min(baseline.rounds, settings.rounds)) < _FEW_ROUNDS:
+        found.append(f"--rounds {rounds} shows little of the noise; use {_FEW_ROUNDS} or more for both runs")
+    return found
+
+
+def compare(baseline: Baseline, document: Record, warnings: list[str]) -> Record:
+    """The document's "comparison"."""
+    layers = [(Cell(r["format"], r["m"], x["n"], x["k"]), x) for r in document["runs"] for x in r["layers"]]
+    timed = dict(layers)
+    cells = []
+    for cell, layer in layers:
+        if old := baseline.times.get(cell):
+            new = Timing(layer["us"]["median"], layer["us"]["low"], layer["us"]["high"])
+            figures = {
+                "name": layer["name"],
+                "old_us": {"median": old.median_us, "low": old.low_us, "high": old.high_us},
+                "us": layer["us"],
+                "change": new.median_us / old.median_us - 1,
+                "verdict": verdict(old, new),
+                "old_schedule": baseline.schedules[cell],
+                "schedule": layer["schedule"],
+            }
+            cells.append(cell._asdict() | figures)
+    return {
+        "baseline": str(baseline.path),
+        "slower": sum(cell["verdict"] == "slower" for cell in cells),
+        "cells": cells,
+        "only_in_baseline": [cell._asdict() for cell in baseline.times if cell not in timed],
+        "only_in_this_run": [cell._asdict() for cell in timed if cell not in baseline.times],
+        "warnings": warnings,
+    }

@@ -1,0 +1,56 @@
+"""The file of `--plot`: checked before any timing, and replaced in one step."""
+
+import importlib
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bitmill.bench.baseline import Baseline
+from bitmill.bench.document import Record
+from bitmill.bench.layers import BenchError
+
+_SUFFIXES = (".svg", ".png", ".pdf")
+
+
+@contextmanager
+def _file_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A name for a short-lived file, and the file that it may replace. A link is followed, and so stays a link."""
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".bitmill-{secrets.token_hex(4)}.partial")
+    try:
+        yield partial, target
+    except OSError as error:
+        raise BenchError(
+            f"{path} cannot be written ({error.strerror or error}); give --plot a file in a folder that exists and "
+            "is writable"
+        ) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def check_plot_file(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise BenchError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
+    with _file_beside(path) as (partial, target):
+        if target.exists() and not target.is_file():
+            raise BenchError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
+        partial.touch()
+    try:
+        importlib.import_module("matplotlib.figure")
+    except ImportError as error:
+        raise BenchError(
+            f"--plot needs matplotlib, which cannot be imported ({error}); run `pip install matplotlib`, or install "
+            "bitmill with its `plot` extra"
+        ) from error
+
+
+def write_plot(path: Path, document: Record, baseline: Baseline | None = None) -> None:
+    from bitmill.bench.plot import picture
+
+    content = picture(document, path.suffix.lower().removeprefix("."), baseline)
+    with _file_beside(path) as (partial, target):
+        partial.write_bytes(content)
+        partial.replace(target)
