@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import bitmill
-from bitmill.bench.cliffs import Pair, Times, excesses, worst_first
+from bitmill.bench.cliffs import STEP_LIMIT, Pair, Times, excesses, worst_first
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.timing import Arm, measure
 from peer_results import (
@@ -40,8 +40,13 @@ def steps(times: Times) -> list[Pair]:
     return worst_first(times, ((m + 1, m) for m in times if m + 1 in times))
 
 
+def is_cliff(pair: Pair) -> bool:
+    """One more token earns no allowance."""
+    return pair.extra > STEP_LIMIT if pair.slow > pair.fast else pair.is_cliff
+
+
 def cliffs_among(pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair for pair in pairs if pair.is_cliff]
+    return [pair for pair in pairs if is_cliff(pair)]
 
 
 def suspects(times: Times) -> set[int]:
@@ -115,7 +120,7 @@ def describe(finding: Mapping[str, Any]) -> list[str]:
     for key, label in (("steps", "step to M+1"), ("excesses", "over a larger M")):
         pairs = [Pair(**pair) for pair in finding[key]]
         for pair in cliffs_among(pairs) or pairs[:1]:
-            verdict = "CLIFF" if pair.is_cliff else "ok"
+            verdict = "CLIFF" if is_cliff(pair) else "ok"
             lines.append(f"  {label:16}{pair.extra:+7.1%} {verdict:6}{side(pair.slow)} against {side(pair.fast)}")
     return lines
 
