@@ -1,4 +1,4 @@
-// Fits the cost model's coefficients to a sweep, and reports the model's regret. It needs no GPU.
+// Fits the coefficients of the cost formulas to a sweep, and reports their regret. It needs no GPU.
 //
 //   bitmill_fit_cost DEVICE PASSES [stream|tile|w8a8|portable|batch] < sweep.csv
 //
@@ -17,14 +17,10 @@
 #include <iomanip>
 #include <iostream>
 #include <map>
-#include <numeric>
-#include <sstream>
 #include <string>
 #include <vector>
 
-#include "plan/planner.hpp"
-#include "plan/scaled_cost.hpp"
-#include "plan/scaled_planner.hpp"
+#include "sweep_file.hpp"
 
 namespace {
 
@@ -51,36 +47,13 @@ Family family_named(const std::string& name) {
 
 using Predict = std::function<double(const plan::Coefficients&)>;
 
-// `name` is a problem as "FORMAT N K M".
-Predict model_of(const std::string& name, const std::string& schedule, const plan::Device& device) {
-  std::string format;
-  int64_t n = 0, k = 0, m = 0;
-  std::istringstream(name) >> format >> n >> k >> m;
-  const std::string stored = format.substr(format.find(':') + 1);
-  const Layout layout = make_layout(parse_format(stored, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE), n, k);
-  if (!format.starts_with("w8a8") && stored != format)
-    throw std::runtime_error(format + " includes the quantizer's time; leave it out");
-  if (format.starts_with("w8a8")) {
-    const plan::ScaledProblem problem{.m = m,
-                                      .n = n,
-                                      .k = k,
-                                      .block_scales = has_block_scales(layout),
-                                      .has_boxes = true,
-                                      .fast_accumulation = format.starts_with("w8a8-fast:"),
-                                      .device = &device,
-                                      .forced = plan::parse_schedule(schedule)};
-    return [problem, chosen = plan::candidates(problem).front()](const plan::Coefficients& cycles) {
-      return plan::predict(problem, chosen, cycles).us;
+Predict model_of(const benchmarks::Row& row, const plan::Device& device) {
+  const auto bind = [](const auto& problem) -> Predict {
+    return [problem, chosen = plan::choose(problem)](const plan::Coefficients& cycles) {
+      return benchmarks::formula_cost(problem, chosen, cycles).us;
     };
-  }
-  const plan::Problem problem{.layout = layout,
-                              .m = m,
-                              .device = &device,
-                              .workspace_bytes = plan::kMaxWorkspaceBytes,
-                              .forced = plan::parse_schedule(schedule)};
-  return [problem, chosen = plan::choose(problem)](const plan::Coefficients& cycles) {
-    return plan::predict(problem, chosen.schedule, chosen.geometry, cycles).us;
   };
+  return std::visit(bind, benchmarks::problem_of(row, device));
 }
 
 struct Sample {
@@ -96,27 +69,11 @@ struct Case {
 using Cases = std::map<std::string, Case>;
 
 Cases read_cases(const plan::Device& device) {
-  std::map<std::pair<std::string, std::string>, std::vector<double>> times;  // by problem and schedule
-  for (std::string line; std::getline(std::cin, line);) {
-    const size_t quote = line.find(",\"");
-    if (quote == std::string::npos) continue;
-    std::string name = line.substr(0, line.rfind(',', quote - 1));
-    std::ranges::replace(name, ',', ' ');
-    std::string schedule;
-    char comma = 0;
-    double us = 0;
-    std::istringstream(line.substr(quote + 1)) >> std::quoted(schedule) >> comma >> us;
-    if (!schedule.starts_with("tile=") || schedule.find("body=") != std::string::npos) continue;  // not one kernel
-    times[{name, schedule}].push_back(us);
-  }
-
   Cases cases;
-  for (const auto& [key, rows] : times) {
-    const auto& [name, schedule] = key;
-    const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
-    Case& known = cases[name];
-    known.samples.push_back({schedule, model_of(name, schedule, device), us});
-    known.best_us = std::min(known.best_us, us);
+  for (const benchmarks::Row& row : benchmarks::read_rows(std::cin)) {
+    Case& known = cases[row.problem];
+    known.samples.push_back({row.schedule, model_of(row, device), row.us});
+    known.best_us = std::min(known.best_us, row.us);
   }
   return cases;
 }
@@ -210,7 +167,6 @@ int main(int argc, char** argv) {
       device.has_warpgroups = false;
     }
     const Cases cases = read_cases(device);
-    if (cases.empty()) throw std::runtime_error("the input has no timings; pass the output of bitmill_sweep");
     report(cases, fit(cases, std::stoi(argv[2]), family), family);
     return 0;
   } catch (const std::exception& error) {
