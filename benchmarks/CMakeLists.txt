@@ -4,5 +4,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_executable(bitmill_sweep sweep.cpp)
 target_link_libraries(bitmill_sweep PRIVATE bitmill bitmill_settings)
 
-add_executable(bitmill_fit_cost fit_cost.cpp)
-target_link_libraries(bitmill_fit_cost PRIVATE bitmill_core bitmill_gpu)
+# These look inside the planner.
+foreach(name features fit_cost plan_time)
+  add_executable(bitmill_${name} ${name}.cpp)
+  target_link_libraries(bitmill_${name} PRIVATE bitmill_core bitmill_gpu)
+endforeach()

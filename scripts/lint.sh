@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 build=${LINT_BUILD:-build/lint}
 
 # Tracked and new files that match some patterns, each ended by a null.
-sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!third_party'; }
 native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
 
 scripts/install-packages.sh clang-format clang-tidy

@@ -1,9 +1,21 @@
 # bitmill_core is all host logic. It needs one implementation of cuda/gpu.hpp to link: bitmill_gpu below, or the
 # tests' twin.
 file(GLOB core_sources CONFIGURE_DEPENDS api/*.cpp base/*.cpp cpu/*.cpp format/*.cpp kernels/*.cpp measure/*.cpp
-  plan/*.cpp)
+  plan/*.cpp route/*.cpp tune/*.cpp)
 add_library(bitmill_core OBJECT ${core_sources})
 target_link_libraries(bitmill_core PUBLIC bitmill_settings)
+target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party ${CMAKE_CURRENT_BINARY_DIR})
+
+# The shipped routing tables become a list of string literals.
+file(GLOB tables CONFIGURE_DEPENDS route/tables/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+set(literals "")
+foreach(table IN LISTS tables)
+  file(READ ${table} json)
+  string(APPEND literals "R\"json(${json})json\",\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped_tables.inc CONTENT "@literals@" @ONLY)
+
 string(REPLACE ";" "," architecture_list "${BITMILL_ARCHITECTURES}")
 if(BITMILL_HAS_CUDA)
   set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})

@@ -72,4 +72,4 @@ bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/c
 bitmill_add_test(gpu bitmill_tests */gpu:Gpu* SKIP_REGULAR_EXPRESSION "no GPU to test on")
 
 add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:bitmill>
-  -DHEADER=${PROJECT_SOURCE_DIR}/include/bitmill/bitmill.h -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)
+  -DHEADERS=${PROJECT_SOURCE_DIR}/include/bitmill -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)

@@ -202,7 +202,8 @@ typedef struct bitmill_matmul_options {
 BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* weight,
                                           const bitmill_matrix* y, const bitmill_matmul_options* options);
 
-/* The most workspace that any plan uses for an M up to max_m. Products also run with less, or none. */
+/* The most workspace that any plan uses for an M up to max_m, under the routing in force. Products also run with less,
+ * or none. */
 BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
 
 /* The same with FP8 activations, whose room a product cannot do without. */
@@ -275,22 +276,25 @@ typedef struct bitmill_problem {
   int64_t fast_accumulation; /* with FP8 activations only */
   int64_t unaligned;         /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
   int64_t activations;       /* as in bitmill_matmul_options; a static scale plans as one per token */
+  const char* policy;        /* as in bitmill_set_policy, for this question only; NULL for the one in force */
 } bitmill_problem;
 
 typedef struct bitmill_plan {
   size_t size;
   char schedule[128]; /* complete: passing it back forces this plan */
   char kernel[96];
-  char chosen_by[32]; /* "cost model", or "caller" when a schedule was given */
-  char bound[32];     /* the largest part of the predicted time: "memory", "instructions" or "latency" */
+  /* "caller", "override", "user table", "shipped table", "published rule" or "cost model"; see routing.h */
+  char chosen_by[32];
+  char bound[32]; /* the largest part of the predicted time: "memory", "instructions" or "latency" */
   int64_t blocks;
   int32_t threads, shared_bytes, blocks_per_sm;
   double waves, predicted_us;
   size_t workspace_bytes;
+  char reason[512]; /* of the first plan: why it was chosen, and which routes were passed over */
 } bitmill_plan;
 
-/* Writes up to `capacity` candidate plans, best first, and sets *count to how many there are. The first is the one
- * that the product runs. Set plans[0].size; it is the array's stride. */
+/* Writes up to `capacity` candidate plans, and sets *count to how many there are. The first is the one that the
+ * product runs, and the others follow by predicted time. Set plans[0].size; it is the array's stride. */
 BITMILL_API bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity,
                                            size_t* count);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -48,6 +49,37 @@ template <class T>
 void write_sized(void* to, size_t size, T value) {
   value.size = size;
   std::memcpy(to, &value, std::min(size, sizeof(T)));
+}
+
+// A caller's array for results. Its first element's size is the stride.
+template <class T>
+class SizedArray {
+ public:
+  SizedArray(T* first, size_t capacity, const char* name)
+      : first_(first), capacity_(capacity), stride_(capacity > 0 ? checked_size(first, name) : 0) {}
+
+  [[nodiscard]] bool has(size_t index) const { return index < capacity_; }
+  void write(size_t index, const T& value) const {
+    write_sized(reinterpret_cast<std::byte*>(first_) + index * stride_, stride_, value);
+  }
+
+ private:
+  T* first_;
+  size_t capacity_, stride_;
+};
+
+// Only the first element need state its size, so each is read through a copy that does.
+template <class T>
+std::vector<T> read_sized_array(const T* first, size_t count, const char* name) {
+  const size_t stride = count > 0 ? checked_size(first, name) : 0;
+  std::vector<std::byte> sized(stride);
+  std::vector<T> result(count);
+  for (size_t i = 0; i < count; ++i) {
+    std::memcpy(sized.data(), reinterpret_cast<const std::byte*>(first) + i * stride, stride);
+    std::memcpy(sized.data(), &stride, sizeof(stride));
+    read_sized_bytes(&result[i], sizeof(T), sized.data(), name);
+  }
+  return result;
 }
 
 template <size_t Size>

@@ -1,92 +1,21 @@
-// bitmill_explain: the planner's candidates for a problem, with no weight and no GPU needed.
-#include <charconv>
-
+// bitmill_explain: a problem's route and the other candidates, with no weight and no GPU needed.
 #include "api/boundary.hpp"
-#include "api/fp8_activations.hpp"
-#include "api/routes.hpp"
-#include "api/weight.hpp"
-#include "base/matrix.hpp"
-#include "cuda/gpu.hpp"
-#include "plan/planner.hpp"
-#include "plan/scaled_planner.hpp"
+#include "api/problem.hpp"
+#include "route/router.hpp"
 
 namespace bitmill::api {
 namespace {
 
-// The N of "cuda:N", or -1.
-int ordinal_in(std::string_view name) {
-  constexpr std::string_view kPrefix = "cuda:";
-  int ordinal = -1;
-  const char* end = name.data() + name.size();
-  return name.starts_with(kPrefix) && std::from_chars(name.data() + kPrefix.size(), end, ordinal).ptr == end ? ordinal
-                                                                                                             : -1;
-}
-
-size_t fp8_bytes(const plan::Problem& problem) {
-  return problem.fp8 ? Fp8Activations::bytes(problem.m, problem.layout.k) : 0;
-}
-
-plan::Problem read_problem(const bitmill_problem& given) {
-  if (given.m < 1 || given.m > plan::kMaxTokens) {
-    reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
-  }
-  if (given.dtype != BITMILL_DEFAULT_DTYPE && given.dtype != BITMILL_F16 && given.dtype != BITMILL_BF16) {
-    reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
-  }
-  const Layout layout = read_spec(given.weight, "problem->weight");
-  const std::string_view device = &required(given.device, "problem->device");
-  const int ordinal = ordinal_in(device);
-  plan::Problem problem{
-      .layout = layout,
-      .m = given.m,
-      .activations = plan::activations_of(given.dtype),
-      .device = ordinal >= 0 ? &gpu::describe(ordinal) : &plan::named_device(device),
-      .workspace_bytes = given.workspace_bytes,
-      .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
-      .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0),
-      .cublaslt = given.m == 1 || layout.n % kernels::kVectorCols == 0 ? cublaslt_on(ordinal) : plan::Cublaslt::unfit};
-  if (given.operation != BITMILL_OPERATION_MATMUL) {
-    if (given.activations != 0) reject("activations is ", given.activations, ", and only matmul has it; leave it out");
-  } else if (const auto fp8 = read_activations(layout, given.activations, nullptr, given.fast_accumulation)) {
-    problem.fp8 = fp8->summing;
-    problem.x_has_boxes = true;
-    problem.workspace_bytes -= std::min(problem.workspace_bytes, fp8_bytes(problem));
-  }
-  return problem;
-}
-
-plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_problem& given) {
-  const Layout& layout = problem.layout;
-  const bool fills_vectors = !has_block_scales(layout) || problem.m % 4 == 0;  // with the scales of a
-  const bool cublaslt_has_scales =
-      layout.format.sharing == Sharing::tensor || (problem.device->capability == 90 && fills_vectors);
-  return {.m = problem.m,
-          .n = layout.n,
-          .k = layout.k,
-          .block_scales = has_block_scales(layout),
-          .output = problem.activations,
-          .has_boxes = given.unaligned == 0 && layout.k % kernels::kVectorBytes == 0,
-          .fast_accumulation = given.fast_accumulation != 0,
-          .device = problem.device,
-          .forced = problem.forced,
-          .cublaslt = cublaslt_has_scales ? problem.cublaslt : plan::Cublaslt::unfit};
-}
-
-std::vector<plan::Plan> find_candidates(const plan::Problem& problem, const bitmill_problem& given) {
-  if (given.operation == BITMILL_OPERATION_SCALED_MM) return plan::candidates(as_scaled_mm(problem, given));
-  if (given.operation != BITMILL_OPERATION_MATMUL) {
-    reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
-  }
-  return plan::candidates(problem);
-}
-
-bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
+template <class P>
+bitmill_plan report(const P& problem, const route::Decision& decision) {
+  const plan::Plan& plan = decision.plan;
   const plan::Geometry& geometry = plan.geometry;
   bitmill_plan result{};
   write_text(result.schedule, plan::to_text(plan.schedule));
   const char* library = geometry.kernel == kernels::kDequantizeKernel ? "dequantize+cublaslt" : "cublaslt";
   write_text(result.kernel, plan.schedule.cublaslt == 1 ? library : kernels::kernel_name(geometry.kernel));
-  write_text(result.chosen_by, problem.forced == plan::Schedule{} ? "cost model" : "caller");
+  write_text(result.chosen_by, decision.chosen_by);
+  write_text(result.reason, decision.reason);
   write_text(result.bound, plan.cost.bound);
   result.blocks = geometry.blocks;
   result.threads = geometry.threads;
@@ -100,6 +29,24 @@ bitmill_plan report(const plan::Problem& problem, const plan::Plan& plan) {
   return result;
 }
 
+template <class P>
+size_t explain(const P& problem, const char* policy, const SizedArray<bitmill_plan>& plans) {
+  const bool is_forced = problem.forced != plan::Schedule{};
+  route::Settings settings = is_forced ? route::Settings{} : *route::settings();
+  if (policy != nullptr) settings.policy = route::parse_policy(policy);
+  const route::Decision decision = route::decide(problem, settings);
+  const std::string chosen = plan::to_text(decision.plan.schedule);
+  std::vector<plan::Plan> others = plan::candidates(problem);
+  const auto same = std::ranges::find(others, chosen, [](const plan::Plan& plan) { return to_text(plan.schedule); });
+  if (same != others.end()) others.erase(same);
+
+  if (plans.has(0)) plans.write(0, report(problem, decision));
+  for (size_t i = 0; i < others.size() && plans.has(i + 1); ++i) {
+    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}));
+  }
+  return others.size() + 1;
+}
+
 }  // namespace
 }  // namespace bitmill::api
 
@@ -107,13 +54,9 @@ bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* pla
   using namespace bitmill;
   return api::guarded([&] {
     size_t& total = api::required(count, "count");
-    const size_t stride = capacity > 0 ? api::checked_size(plans, "plans") : 0;
+    const api::SizedArray results(plans, capacity, "plans");
     const bitmill_problem given = api::read_sized(problem, "problem");
-    const plan::Problem known = api::read_problem(given);
-    const std::vector<plan::Plan> candidates = api::find_candidates(known, given);
-    for (size_t i = 0; i < std::min(capacity, candidates.size()); ++i) {
-      api::write_sized(reinterpret_cast<std::byte*>(plans) + i * stride, stride, api::report(known, candidates[i]));
-    }
-    total = candidates.size();
+    total = std::visit([&](const auto& known) { return api::explain(known, given.policy, results); },
+                       api::read_problem(given));
   });
 }

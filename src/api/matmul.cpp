@@ -86,7 +86,7 @@ void run_on_gpu(const bitmill_weight& weight, const plan::Call& call, const bitm
                               .x_has_boxes = fp8 || plan::has_boxes(call.x, sizeof(uint16_t)),
                               .cublaslt = fits_cublaslt ? cublaslt_on(weight.device) : plan::Cublaslt::unfit,
                               .fp8 = fp8 ? std::optional(fp8->summing) : std::nullopt};
-  const plan::Plan plan = plan::choose(problem);
+  const plan::Plan plan = route::route(problem);
   if (fp8_bytes + plan.geometry.workspace_bytes > 0) {
     gpu::check_pointer(weight.device, call.workspace, "workspace");
     check_workspace(options, fp8_bytes + std::max(plan.geometry.workspace_bytes, plan::kMaxWorkspaceBytes), call,
@@ -128,7 +128,11 @@ bitmill_status find_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
     const bool fp8 = read_activations(known.layout, activations, nullptr, 0).has_value();
     result = 0;
     if (known.device == BITMILL_CPU) return;
-    result = plan::workspace_bytes(known.layout, gpu::describe(known.device), max_m, cublaslt_on(known.device)) +
+    const plan::Device& device = gpu::describe(known.device);
+    const plan::Cublaslt cublaslt = cublaslt_on(known.device);
+    const bool copies = route::may_copy_weight(known.layout, device, max_m, cublaslt);
+    result = std::max(plan::workspace_bytes(known.layout, device, max_m, cublaslt),
+                      copies ? plan::dense_copy_bytes(known.layout) : 0) +
              (fp8 ? Fp8Activations::bytes(max_m, known.layout.k) : 0);
   });
 }

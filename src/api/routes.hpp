@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "cuda/gpu.hpp"
 #include "plan/remainder.hpp"
+#include "route/router.hpp"
 
 namespace bitmill::api {
 
@@ -26,7 +27,7 @@ struct Turn {
 // kernels then take its place, unless it was forced.
 template <class Problem, class Run>
 void run_plans(Problem problem, plan::Plan plan, const Run& run) {
-  for (Turn turn;; plan = choose(problem)) {
+  for (Turn turn;; plan = route::route(problem)) {
     Problem body = problem;
     body.m = plan::body_tokens(problem.m, plan);
     if (!run(body, plan, turn)) {

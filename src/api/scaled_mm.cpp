@@ -92,13 +92,14 @@ void launch_on_gpu(const ScaledOperands& operands, const bitmill_scaled_mm_optio
       .n = operands.w.rows,
       .k = k,
       .block_scales = operands.block_scales,
+      .tensor_scales = operands.has_tensor_scales(),
       .output = plan::activations_of(operands.y.dtype),
       .has_boxes = whole_vectors && plan::has_boxes(operands.a, 1) && plan::has_boxes(operands.w, 1),
       .fast_accumulation = options.fast_accumulation != 0,
       .device = &device,
       .forced = forced,
       .cublaslt = plan::fits_cublaslt(operands, device) ? cublaslt_on(operands.y.device) : plan::Cublaslt::unfit};
-  run_plans(problem, plan::choose(problem),
+  run_plans(problem, route::route(problem),
             [&](const plan::ScaledProblem& body, const plan::Plan& plan, const Turn& turn) {
               ScaledOperands some = operands;
               for (bitmill_matrix* matrix : {&some.a, &some.a_scales, &some.y}) {

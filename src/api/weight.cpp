@@ -8,6 +8,7 @@
 #include "cuda/gpu.hpp"
 #include "format/scales.hpp"
 #include "kernels/table.hpp"
+#include "route/settings.hpp"
 
 namespace bitmill::api {
 namespace {
@@ -48,23 +49,6 @@ void prepare_kernels(const Layout& layout, int device) {
   }
 }
 
-std::unique_ptr<bitmill_weight> create(const Layout& layout, int device, void* buffer, size_t buffer_bytes) {
-  check_device(device, "device");
-  auto weight = std::make_unique<bitmill_weight>();
-  weight->layout = layout;
-  weight->format_name = format_name(layout.format);
-  weight->device = device;
-  if (buffer == nullptr) {
-    weight->owned = Buffer(device, layout.bytes);
-    weight->data = weight->owned.data();
-  } else {
-    check_buffer(buffer, buffer_bytes, device, layout.bytes);
-    weight->data = static_cast<std::byte*>(buffer);
-  }
-  if (device != BITMILL_CPU) prepare_kernels(layout, device);
-  return weight;
-}
-
 bitmill_weight_info describe(const bitmill_weight& weight) {
   const Layout& layout = weight.layout;
   return {.size = sizeof(bitmill_weight_info),
@@ -79,6 +63,25 @@ bitmill_weight_info describe(const bitmill_weight& weight) {
 }
 
 }  // namespace
+
+std::unique_ptr<bitmill_weight> create_weight(const Layout& layout, int device, void* buffer, size_t buffer_bytes) {
+  check_device(device, "device");
+  auto weight = std::make_unique<bitmill_weight>();
+  weight->layout = layout;
+  weight->format_name = format_name(layout.format);
+  weight->device = device;
+  if (buffer == nullptr) {
+    weight->owned = Buffer(device, layout.bytes);
+    weight->data = weight->owned.data();
+  } else {
+    check_buffer(buffer, buffer_bytes, device, layout.bytes);
+    weight->data = static_cast<std::byte*>(buffer);
+  }
+  if (device == BITMILL_CPU) return weight;
+  prepare_kernels(layout, device);
+  route::prepare();
+  return weight;
+}
 
 Layout read_spec(const bitmill_weight_spec* spec, const char* name) {
   const auto fields = read_sized(spec, name);
@@ -106,7 +109,7 @@ bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t de
                                      bitmill_weight** weight) {
   return api::guarded([&] {
     api::required(weight, "weight") = nullptr;
-    *weight = api::create(api::read_spec(spec, "spec"), device, buffer, buffer_bytes).release();
+    *weight = api::create_weight(api::read_spec(spec, "spec"), device, buffer, buffer_bytes).release();
   });
 }
 

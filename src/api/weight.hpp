@@ -4,6 +4,7 @@
 #include <bitmill/bitmill.h>
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 #include "api/buffer.hpp"
@@ -24,6 +25,9 @@ struct bitmill_weight {
 namespace bitmill::api {
 
 Layout read_spec(const bitmill_weight_spec* spec, const char* name);
+
+// As bitmill_weight_create.
+std::unique_ptr<bitmill_weight> create_weight(const Layout& layout, int device, void* buffer, size_t buffer_bytes);
 
 // Rejects NULL, and a weight that has no values yet.
 const bitmill_weight& filled_weight(const bitmill_weight* weight, const char* name);

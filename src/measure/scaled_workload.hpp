@@ -9,6 +9,8 @@
 
 namespace bitmill::measure {
 
+bitmill_scaled_mm_options scaled_mm_options(const bitmill_arm& arm, void* stream);
+
 class ScaledWorkload {
  public:
   ScaledWorkload(const Layout& layout, int device, Timer& timer);
@@ -26,7 +28,6 @@ class ScaledWorkload {
 
   Timer& timer_;
   int device_;
-  bool block_scales_;
   bitmill_matrix b_, scale_b_;  // with no data: each copy holds b, then its scales
   size_t scales_offset_;
   Copies copies_;

@@ -19,6 +19,26 @@ bitmill_dtype checked_dtype(bitmill_dtype dtype, int device) {
 
 }  // namespace
 
+size_t workspace_for(const bitmill_weight& weight, const bitmill_arm& arm) {
+  size_t bytes = 0;
+  succeed((arm.activations != 0 ? bitmill_fp8_workspace_bytes : bitmill_workspace_bytes)(&weight, arm.m, &bytes));
+  const bool copies = plan::parse_schedule(arm.schedule != nullptr ? arm.schedule : "").cublaslt == 1;
+  return bytes + (copies ? plan::dense_copy_bytes(weight.layout) : 0);
+}
+
+bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& workspace, void* stream) {
+  bitmill_matmul_options options{};
+  options.size = sizeof(options);
+  options.stream = stream;
+  options.workspace = workspace.data();
+  options.workspace_bytes = workspace.size();
+  options.schedule = arm.schedule;
+  options.no_dependent_launch = arm.no_dependent_launch;
+  options.activations = arm.activations;
+  options.fast_accumulation = arm.fast_accumulation;
+  return options;
+}
+
 Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
     : timer_(timer),
       packed_(weight.device, weight.layout.bytes, timer.cold_bytes(), reads ? timer.long_stream_bytes() : 0) {
@@ -53,15 +73,8 @@ Work Workload::work_of(const bitmill_arm& arm) {
   if (arm.fast_accumulation != 0 && arm.activations == 0) {
     reject("the arm sets fast_accumulation, and only scaled_mm and FP8 activations have it; leave it out");
   }
-  const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device), workspace_for(arm));
+  const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device), workspace_for(view_, arm));
   return {arm.kind == BITMILL_ARM_MATMUL ? matmul_call(arm, operands) : dense_call(arm.m, operands)};
-}
-
-size_t Workload::workspace_for(const bitmill_arm& arm) const {
-  size_t bytes = 0;
-  succeed((arm.activations != 0 ? bitmill_fp8_workspace_bytes : bitmill_workspace_bytes)(&view_, arm.m, &bytes));
-  const bool copies = plan::parse_schedule(arm.schedule != nullptr ? arm.schedule : "").cublaslt == 1;
-  return bytes + (copies ? plan::dense_copy_bytes(view_.layout) : 0);
 }
 
 const Workload::Operands& Workload::operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes) {
@@ -80,15 +93,7 @@ Call Workload::matmul_call(const bitmill_arm& arm, const Operands& operands) {
   const auto matrix = [&](const Buffer& buffer, int64_t cols) {
     return bitmill_matrix{buffer.data(), operands.dtype, view_.device, arm.m, cols, cols, 1};
   };
-  bitmill_matmul_options options{};
-  options.size = sizeof(options);
-  options.stream = timer_.stream();
-  options.workspace = operands.workspace.data();
-  options.workspace_bytes = operands.workspace.size();
-  options.schedule = arm.schedule;
-  options.no_dependent_launch = arm.no_dependent_launch;
-  options.activations = arm.activations;
-  options.fast_accumulation = arm.fast_accumulation;
+  const bitmill_matmul_options options = matmul_options(arm, operands.workspace, timer_.stream());
   return [this, options, x = matrix(operands.x, view_.layout.k), y = matrix(operands.y, view_.layout.n)](int64_t copy) {
     view_.data = packed_.at(copy);
     succeed(bitmill_matmul(&x, &view_, &y, &options));

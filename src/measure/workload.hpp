@@ -17,6 +17,10 @@ struct Work {
   double share = 1;  // of the call's time that counts as the arm's
 };
 
+// Of a matmul arm.
+size_t workspace_for(const bitmill_weight& weight, const bitmill_arm& arm);
+bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& workspace, void* stream);
+
 class Workload {
  public:
   // `reads` says whether any arm is BITMILL_ARM_READ.
@@ -32,7 +36,6 @@ class Workload {
     Buffer x, y, workspace;
   };
 
-  [[nodiscard]] size_t workspace_for(const bitmill_arm& arm) const;
   const Operands& operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes);
   Call matmul_call(const bitmill_arm& arm, const Operands& operands);
   Call dense_call(int64_t m, const Operands& operands);

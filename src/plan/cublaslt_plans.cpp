@@ -22,11 +22,11 @@ bool is_vector(const bitmill_matrix& column) {
   return is_aligned(column) && (column.rows == 1 || column.row_stride == 1);
 }
 
-// Of the data sheet's rates. They rank cuBLASLt among our own kernels as timings on an H100 do.
+// Of the data sheet's rates, from timings on an H100.
 struct Shares {
   double tensor, memory;
 };
-constexpr Shares k16Bit{0.7, 0.9}, kFp8Rows{0.62, 0.68}, kFp8Fast{0.9, 0.68}, kFp8Blocks{0.7, 0.68};
+constexpr Shares k16Bit{0.7, 0.9}, kFp8Rows{0.63, 0.68}, kFp8Fast{0.72, 0.68}, kFp8Blocks{0.63, 0.68};
 
 Plan plan_for(const Device& device, const Shares& shares, double flops, double bytes, double other_cycles) {
   constexpr double kCallCycles = 6000, kOverlap = 3;
@@ -59,15 +59,21 @@ bool fits_cublaslt(const ScaledOperands& operands, const Device& device) {
          w.col_stride == 1 && w.row_stride == round_up(w.cols, kVectorScales);
 }
 
-// Tile kernels are as fast with no copy. A copy in fp16 could lose small weights, which no plan may depend on.
+// A copy in fp16 could lose small weights, which no plan may depend on.
+bool allows_cublaslt(const Problem& problem) {
+  return problem.cublaslt == Cublaslt::weighed && problem.activations == kernels::Activations::bf16;
+}
+
+bool allows_cublaslt(const ScaledProblem& problem) { return problem.cublaslt == Cublaslt::weighed; }
+
+// Tile kernels are as fast with no copy.
 bool weighs_cublaslt(const Problem& problem) {
-  return problem.cublaslt == Cublaslt::weighed && problem.forced.cublaslt == kFree && problem.forced.is_open() &&
-         !problem.device->has_warpgroups && problem.activations == kernels::Activations::bf16 &&
-         problem.m > kernels::kWarpShapes.back().tokens;
+  return allows_cublaslt(problem) && problem.forced.cublaslt == kFree && problem.forced.is_open() &&
+         !problem.device->has_warpgroups && problem.m > kernels::kWarpShapes.back().tokens;
 }
 
 bool weighs_cublaslt(const ScaledProblem& problem) {
-  return problem.cublaslt == Cublaslt::weighed && problem.forced.cublaslt == kFree && problem.forced.is_open();
+  return allows_cublaslt(problem) && problem.forced.cublaslt == kFree && problem.forced.is_open();
 }
 
 std::string visit_cublaslt_plan(const Problem& problem, const VisitPlan& visit) {

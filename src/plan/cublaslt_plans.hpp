@@ -13,7 +13,11 @@ size_t dense_copy_bytes(const Layout& layout);
 bool fits_cublaslt(const bitmill_matrix* bias, const bitmill_matrix& y);
 bool fits_cublaslt(const ScaledOperands& operands, const Device& device);
 
-// Whether the route competes without being forced.
+// Whether a plan may take the route without being forced to.
+bool allows_cublaslt(const Problem& problem);
+bool allows_cublaslt(const ScaledProblem& problem);
+
+// Whether the cost model then weighs it.
 bool weighs_cublaslt(const Problem& problem);
 bool weighs_cublaslt(const ScaledProblem& problem);
 

@@ -1,11 +1,10 @@
 #include "plan/planner.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
-#include "base/integers.hpp"
+#include "plan/correction.hpp"
 #include "plan/cublaslt_plans.hpp"
 #include "plan/remainder.hpp"
 #include "plan/scaled_tiles.hpp"
@@ -54,7 +53,8 @@ std::string for_each_weight_only_plan(const Problem& problem, const VisitPlan& v
   return furthest == Obstacle::none ? "" : describe(furthest, problem, closest.schedule, closest.geometry);
 }
 
-void for_each_launch(const Problem& problem, const VisitPlan& visit) {
+void for_each_launch(const Problem& problem, const VisitPlan& visit_corrected) {
+  const VisitPlan visit = [&](const Plan& plan) { visit_corrected(corrected(problem, plan)); };
   const Schedule& forced = problem.forced;
   std::string refusal;
   if (forced.cublaslt == 1) {
@@ -73,15 +73,6 @@ Plan cheapest(const Problem& problem) {
   Cheapest search;
   for_each_plan(problem, for_each_launch, [&](const Plan& plan) { search.consider(plan); });
   return search.best;
-}
-
-// Weighing the candidates takes up to a millisecond, too long to repeat for every batch size of a server. So nearby M
-// share the schedule of the largest of them. Tile kernels have fewer candidates, and longer waves to fill.
-int64_t rounded_up(int64_t m, const Device& device) {
-  if (m <= kernels::kNarrowTokens) return m;
-  const int64_t sizes_per_doubling = device.has_warpgroups ? 32 : 8;
-  const auto power = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(m)));
-  return round_up(m, std::max<int64_t>(kernels::kTokenTile, power / sizes_per_doubling));
 }
 
 // One problem stands for all that get the same schedule.
@@ -113,15 +104,7 @@ Plan fitted_to(Problem problem, Plan plan) {
 
 Plan cached_cheapest(const Problem& problem) {
   static PlanCache<Problem> cache;
-  const Layout& layout = problem.layout;
-  const Schedule& forced = problem.forced;
-  return cache.find_or_make(
-      problem,
-      {static_cast<int64_t>(layout.bytes), layout.n, layout.k, static_cast<int>(layout.format.codes), problem.m,
-       static_cast<int>(problem.activations), static_cast<int64_t>(problem.workspace_bytes), forced.tile, forced.tokens,
-       forced.warp_rows, forced.rows, forced.k_split, forced.k_blocks, forced.prefetch, forced.window, forced.resident,
-       forced.body},
-      cheapest);
+  return cache.find_or_make(problem, cheapest);
 }
 
 }  // namespace

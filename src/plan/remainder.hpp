@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 #include <vector>
 
-#include "plan/planner.hpp"
+#include "plan/search.hpp"
 
 namespace bitmill::plan {
 
@@ -39,15 +40,27 @@ inline double share_after_body(const Plan& body, const Plan& remainder) {
   return 1 - kMostHidden * std::min(1.0, kLoneSmSpeedUp * idle_us / remainder.cost.us);
 }
 
-// Each plan for the first `body` tokens, priced with the best one for the remainder.
+// A plan for the first `body` tokens, priced with the plan for the rest.
+inline Plan with_remainder(Plan plan, int64_t body, const Plan& remainder) {
+  plan.schedule.body = static_cast<int>(body);
+  plan.cost.us += remainder.cost.us * share_after_body(plan, remainder);
+  plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
+  return plan;
+}
+
+// The cheapest few, since the very cheapest may leave no SM idle for a remainder. Many M share a body.
 template <class P, class ForEachLaunch>
-void for_each_body_plan(const P& problem, int64_t body, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
-  const Plan remainder = choose(remainder_of(problem, body));
-  for_each_launch(body_of(problem, body), [&](Plan plan) {
-    plan.schedule.body = static_cast<int>(body);
-    plan.cost.us += remainder.cost.us * share_after_body(plan, remainder);
-    plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
-    visit(plan);
+std::shared_ptr<const std::vector<Plan>> plans_for_body(const P& body, const ForEachLaunch& for_each_launch) {
+  constexpr size_t kKept = 8;
+  static PlanCache<P, std::shared_ptr<const std::vector<Plan>>> cache;
+  return cache.find_or_make(body, [&](const P& problem) {
+    auto best = std::make_shared<std::vector<Plan>>();
+    for_each_launch(problem, [&](const Plan& plan) {
+      if (best->size() == kKept && plan.cost.us >= best->back().cost.us) return;
+      if (best->size() == kKept) best->pop_back();
+      best->insert(std::ranges::upper_bound(*best, plan.cost.us, {}, predicted_us), plan);
+    });
+    return best;
   });
 }
 
@@ -55,9 +68,12 @@ void for_each_body_plan(const P& problem, int64_t body, const ForEachLaunch& for
 template <class P, class ForEachLaunch>
 void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const VisitPlan& visit) {
   constexpr int64_t kLeastBody = 128, kLargestUnit = 4096;
-  constexpr size_t kPlansPerBody = 4;  // the fastest body alone may leave no SM idle for the remainder
   const int64_t forced = problem.forced.body;
-  if (forced > 0 && forced < problem.m) return for_each_body_plan(problem, forced, for_each_launch, visit);
+  if (forced > 0 && forced < problem.m) {
+    const Plan remainder = choose(remainder_of(problem, forced));
+    return for_each_launch(body_of(problem, forced),
+                           [&](const Plan& plan) { visit(with_remainder(plan, forced, remainder)); });
+  }
   for_each_launch(problem, visit);
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
   if (problem.forced != Schedule{} || !problem.device->has_warpgroups) return;
@@ -65,12 +81,9 @@ void for_each_plan(const P& problem, const ForEachLaunch& for_each_launch, const
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;
     if (std::exchange(tried, body) == body) continue;
-    std::vector<Plan> best;
-    for_each_body_plan(problem, body, for_each_launch, [&](const Plan& plan) {
-      best.insert(std::ranges::upper_bound(best, plan.cost.us, {}, predicted_us), plan);
-      if (best.size() > kPlansPerBody) best.pop_back();
-    });
-    std::ranges::for_each(best, visit);
+    const Plan remainder = choose(remainder_of(problem, body));
+    const auto plans = plans_for_body(body_of(problem, body), for_each_launch);
+    for (const Plan& plan : *plans) visit(with_remainder(plan, body, remainder));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "plan/correction.hpp"
 #include "plan/cublaslt_plans.hpp"
 #include "plan/remainder.hpp"
 #include "plan/scaled_portable.hpp"
@@ -37,7 +38,8 @@ std::string for_each_kernel_plan(const ScaledProblem& problem, const VisitPlan& 
   return found ? "" : reason;
 }
 
-void for_each_launch(const ScaledProblem& problem, const VisitPlan& visit) {
+void for_each_launch(const ScaledProblem& problem, const VisitPlan& visit_corrected) {
+  const VisitPlan visit = [&](const Plan& plan) { visit_corrected(corrected(problem, plan)); };
   const std::string refusal =
       problem.forced.cublaslt == 1 ? visit_cublaslt_plan(problem, visit) : for_each_kernel_plan(problem, visit);
   if (!refusal.empty()) refuse(problem.forced, *problem.device, refusal);
@@ -50,18 +52,37 @@ Plan cheapest(const ScaledProblem& problem) {
   return search.best;
 }
 
+// One problem stands for all that get the same schedule.
+ScaledProblem representative(ScaledProblem problem) {
+  constexpr int64_t kMostExact = 128;  // few candidates, and few values of M
+  if (problem.forced.is_open() && problem.m > kMostExact) problem.m = rounded_up(problem.m, *problem.device);
+  return problem;
+}
+
+// Fewer tokens never need more memory, so the schedule stays legal.
+Plan fitted_to(ScaledProblem problem, Plan plan) {
+  if (plan.schedule.body >= problem.m) plan.schedule.body = 0;
+  if (plan.schedule.body > 0 || plan.schedule.cublaslt == 1) return plan;
+  problem.forced = plan.schedule;
+  for_each_kernel_plan(problem, [&](const Plan& same) { plan.geometry = same.geometry; });
+  return plan;
+}
+
 }  // namespace
 
 std::vector<Plan> candidates(const ScaledProblem& problem) {
   std::vector<Plan> plans;
-  for_each_plan(problem, for_each_launch, [&](const Plan& plan) { plans.push_back(plan); });
+  for_each_plan(representative(problem), for_each_launch,
+                [&](const Plan& plan) { plans.push_back(fitted_to(problem, plan)); });
   std::ranges::stable_sort(plans, {}, predicted_us);
   return plans;
 }
 
 Plan choose(const ScaledProblem& problem) {
   static PlanCache<ScaledProblem> cache;
-  return cache.find_or_make(problem, {problem.m, problem.n, problem.k, problem.forced.body}, cheapest);
+  const ScaledProblem rounded = representative(problem);
+  const Plan plan = cache.find_or_make(rounded, cheapest);
+  return rounded.m == problem.m ? plan : fitted_to(problem, plan);
 }
 
 kernels::Launch scaled_launch(const ScaledProblem& problem, const Plan& plan, const ScaledOperands& operands) {

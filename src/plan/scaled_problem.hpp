@@ -12,6 +12,7 @@ namespace bitmill::plan {
 struct ScaledProblem {
   int64_t m = 1, n = 1, k = 0;
   bool block_scales = false;
+  bool tensor_scales = false;  // one for each factor; our kernels do not care, but cuBLASLt's differ
   kernels::Activations output = kernels::Activations::bf16;
   bool has_boxes = false;  // tensor maps can read both factors, and K is a positive multiple of 16
   bool fast_accumulation = false;

@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "base/error.hpp"
+#include "base/words.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -39,11 +40,6 @@ bool is_given(const Schedule& schedule, const Field& field) {
   return schedule.*field.member > (field.is_route ? 0 : kFree);
 }
 
-std::string_view trimmed(std::string_view part) {
-  part.remove_prefix(std::min(part.find_first_not_of(' '), part.size()));
-  return part.substr(0, part.find_last_not_of(' ') + 1);
-}
-
 const Field& find_field(std::string_view name) {
   const auto* field = std::ranges::find(kFields, name, &Field::name);
   if (field != kFields.end()) return *field;
@@ -74,11 +70,7 @@ void parse_item(Schedule& schedule, std::string_view item) {
 
 Schedule parse_schedule(std::string_view text) {
   Schedule schedule;
-  while (!text.empty()) {
-    const size_t comma = std::min(text.find(','), text.size());
-    if (const std::string_view item = trimmed(text.substr(0, comma)); !item.empty()) parse_item(schedule, item);
-    text.remove_prefix(std::min(comma + 1, text.size()));
-  }
+  for_each_part(text, ',', [&](std::string_view item) { parse_item(schedule, item); });
   if (std::ranges::all_of(kFields, [&](const Field& field) { return field.is_route || is_given(schedule, field); })) {
     for (const Field& field : kFields) schedule.*field.member = std::max(schedule.*field.member, 0);
   }
@@ -87,6 +79,13 @@ Schedule parse_schedule(std::string_view text) {
 
 bool Schedule::is_open() const {
   return std::ranges::none_of(kFields, [&](const Field& field) { return is_given(*this, field); });
+}
+
+int differing_keys(const Schedule& first, const Schedule& second) {
+  const auto differs = [&](const Field& field) {
+    return std::max(first.*field.member, 0) != std::max(second.*field.member, 0);
+  };
+  return static_cast<int>(std::ranges::count_if(kFields, differs));
 }
 
 std::string to_text(const Schedule& schedule) {

@@ -39,6 +39,9 @@ using VisitSchedule = std::function<void(const Schedule&)>;
 // "rows=64,k_split=4": any subset of the fields, each checked against its own range.
 Schedule parse_schedule(std::string_view text);
 
+// Of two plans' schedules.
+int differing_keys(const Schedule& first, const Schedule& second);
+
 // The keys that are not free.
 std::string to_text(const Schedule& schedule);
 

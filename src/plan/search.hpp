@@ -1,7 +1,9 @@
 // What the planners of matmul and scaled_mm share: trying values, keeping the cheapest plan, and remembering it.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <mutex>
@@ -9,7 +11,8 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "plan/planner.hpp"
+#include "base/integers.hpp"
+#include "plan/scaled_problem.hpp"
 
 namespace bitmill::plan {
 
@@ -34,35 +37,66 @@ struct Cheapest {
   }
 };
 
+// Weighing the candidates takes milliseconds, too long to repeat for every batch size of a server. So nearby M
+// share the schedule of the largest of them. Tile kernels have fewer candidates, and longer waves to fill.
+inline int64_t rounded_up(int64_t m, const Device& device) {
+  if (m <= kernels::kNarrowTokens) return m;
+  const int64_t sizes_per_doubling = device.has_warpgroups ? 32 : 8;
+  const auto power = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(m)));
+  return round_up(m, std::max<int64_t>(kernels::kTokenTile, power / sizes_per_doubling));
+}
+
+inline uint64_t hash_of(std::initializer_list<int64_t> parts) {
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  uint64_t hash = 0;
+  for (const int64_t part : parts) hash = ((hash ^ hash >> 32) + part) * kGoldenRatio;
+  return hash;
+}
+
+// These should tell a model's layers apart, and the schedules that a tuner forces.
+inline uint64_t hash_of(const Schedule& forced) {
+  return hash_of({forced.tile, forced.tokens, forced.warp_rows, forced.rows, forced.k_split, forced.k_blocks,
+                  forced.prefetch, forced.window, forced.resident, forced.body});
+}
+
+inline uint64_t hash_of(const Problem& problem) {
+  const Layout& layout = problem.layout;
+  return hash_of({static_cast<int64_t>(layout.bytes), layout.n, layout.k, static_cast<int>(layout.format.codes),
+                  problem.m, static_cast<int>(problem.activations), static_cast<int64_t>(problem.workspace_bytes)});
+}
+
+inline uint64_t hash_of(const ScaledProblem& problem) {
+  return hash_of({problem.m, problem.n, problem.k, problem.block_scales ? 1 : 0});
+}
+
 // Recent plans, in small sets. A full set forgets its oldest.
-template <class Key>
+template <class Key, class Value = Plan>
 class PlanCache {
  public:
-  // `parts` pick the set, and should tell a model's layers apart. make() runs with no lock held.
+  // make() runs with no lock held.
   template <class Make>
-  Plan find_or_make(const Key& problem, std::initializer_list<int64_t> parts, const Make& make) {
-    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    auto hash = static_cast<uint64_t>(reinterpret_cast<uintptr_t>(problem.device));
-    for (const int64_t part : parts) hash = (hash ^ hash >> 32) * kGoldenRatio + part;
-    Set& set = sets_[hash * kGoldenRatio >> (64 - kSetBits)];
+  Value find_or_make(const Key& problem, const Make& make) {
+    const auto device = static_cast<int64_t>(reinterpret_cast<uintptr_t>(problem.device));
+    const uint64_t hash = hash_of(problem) ^ hash_of(problem.forced);
+    Set& set = sets_[hash_of({static_cast<int64_t>(hash), device}) >> (64 - kSetBits)];
 
     std::unique_lock lock(set.mutex);
     for (const auto& [known, plan] : set.ways) {
       if (known == problem) return plan;
     }
     lock.unlock();
-    const Plan plan = make(problem);
+    Value plan = make(problem);
     lock.lock();
     set.ways[set.next++ % set.ways.size()] = {problem, plan};
     return plan;
   }
 
  private:
-  static constexpr int kSetBits = 8;
+  static constexpr int kSetBits = 9;
 
   struct Set {
     std::mutex mutex;
-    std::array<std::pair<Key, Plan>, 4> ways;
+    std::array<std::pair<Key, Value>, 4> ways;
     size_t next = 0;
   };
 

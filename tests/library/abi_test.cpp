@@ -25,8 +25,8 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_matmul_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
-  EXPECT_ENDS_WITH(bitmill_problem, activations);
-  EXPECT_ENDS_WITH(bitmill_plan, workspace_bytes);
+  EXPECT_ENDS_WITH(bitmill_problem, policy);
+  EXPECT_ENDS_WITH(bitmill_plan, reason);
   EXPECT_ENDS_WITH(bitmill_arm, chain_us);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
 #undef EXPECT_ENDS_WITH

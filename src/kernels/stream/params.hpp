@@ -18,6 +18,10 @@ constexpr uint32_t kSumPartsThreads = 256;
 constexpr uint32_t kSumsBarrier = 0;
 constexpr uint32_t kWindowBarriers = kSumsBarrier + kBarrierBytes;
 
+// A warp of 16 rows holds only 8 tokens. For a few times that many, the grid's x counts the blocks of tokens too, and
+// fastest, so that those with the same rows run together and DRAM sends them once.
+constexpr bool interleaves_tokens(int warp_rows, int64_t m) { return warp_rows == 16 && m > 8 && m <= 32; }
+
 // Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, windows, partial sums.
 struct SharedPlan {
   uint32_t ring_bytes, slot_bytes;

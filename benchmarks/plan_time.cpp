@@ -1,0 +1,56 @@
+// How long the host takes to plan a product: the first time, and again. It needs no GPU.
+#include <array>
+#include <chrono>
+#include <iostream>
+#include <vector>
+
+#include "route/router.hpp"
+
+namespace {
+
+using namespace bitmill;
+
+template <class P>
+double mean_us(const std::vector<P>& problems, int repeats) {
+  [[maybe_unused]] volatile double sink = 0;
+  const auto start = std::chrono::steady_clock::now();
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    for (const P& problem : problems) sink = route::route(problem).cost.us;
+  }
+  const std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
+  return elapsed.count() / repeats / static_cast<double>(problems.size());
+}
+
+template <class P>
+void report(const char* operation, const char* format, int64_t m, int64_t extra_rows) {
+  constexpr std::array<std::array<int64_t, 2>, 4> kLayer = {{{6144, 4096}, {4096, 4096}, {28672, 4096}, {4096, 14336}}};
+  std::vector<P> problems;
+  problems.reserve(kLayer.size());
+  for (const auto& [n, k] : kLayer) {
+    problems.push_back(
+        std::get<P>(route::problem_of({operation, format, n + extra_rows, k}, m, plan::named_device("h100"))));
+  }
+  const double first_us = mean_us(problems, 1);
+  std::cout << operation << ' ' << format << " M=" << m << ", "
+            << route::decide(problems.front(), *route::settings()).chosen_by << ": first " << first_us << " us, again "
+            << mean_us(problems, 200'000) << " us\n";
+}
+
+}  // namespace
+
+int main() {
+  try {
+    route::prepare();
+    std::cout.precision(4);
+    for (const int64_t extra_rows : {0, 128}) {  // which no table has
+      for (const int64_t m : {1, 16, 64, 200, 3000}) {
+        report<plan::Problem>("matmul", "int4-g128", m, extra_rows);
+        report<plan::ScaledProblem>("scaled_mm", "fp8-block", m, extra_rows);
+      }
+    }
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "bitmill_plan_time: " << error.what() << '\n';
+    return 1;
+  }
+}

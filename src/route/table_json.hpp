@@ -1,0 +1,21 @@
+// Routing tables as JSON. docs/routing.md describes the format.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "route/table.hpp"
+
+namespace bitmill::route {
+
+// `name` is the file, for messages.
+Table parse_table(std::string_view json, const std::string& name);
+std::string to_json(const Table& table);
+
+Table load_table(const std::string& path);
+void save_table(const Table& table, const std::string& path);
+
+// Those in the folder "tables", which are compiled in.
+const Table& shipped_table();
+
+}  // namespace bitmill::route

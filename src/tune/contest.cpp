@@ -1,0 +1,167 @@
+#include "tune/contest.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/integers.hpp"
+#include "measure/rounds.hpp"
+#include "route/router.hpp"
+#include "tune/screen.hpp"
+
+namespace bitmill::tune {
+namespace {
+
+using measure::quantile;
+
+constexpr Effort kFirstPass{.rounds = 7, .chain_us = 350, .conditions = true};
+constexpr Effort kSecondPass{.rounds = 11, .chain_us = 0, .conditions = true};
+constexpr double kScreeningShare = 0.55;  // of the time
+constexpr double kLeastGain = 0.01;
+constexpr double kModelSlack = 1.02;
+constexpr int64_t kProbes = 8;  // of a range, by the cost model
+constexpr int kMostBisections = 2;
+constexpr const char* kCublaslt = "cublaslt=1";
+
+double median(const Times& times) { return quantile(times, 0.5); }
+
+// Round by round, since the two times of a round share the state of the clocks.
+bool wins(const Times& challenger, const Times& holder) {
+  if (challenger.empty() || holder.empty()) return false;
+  Times ratios(challenger.size());
+  std::ranges::transform(challenger, holder, ratios.begin(), std::divides{});
+  return quantile(ratios, 0.75) < 1 && median(ratios) <= 1 - kLeastGain;
+}
+
+route::Evidence evidence_of(int64_t m, const Times& winner, const Times& holder) {
+  return {m, median(winner), median(holder), std::ssize(winner)};
+}
+
+class Referee {
+ public:
+  explicit Referee(const Contest& contest) : contest_(contest), top_(contest.m.most) {}
+
+  Outcome run() {
+    const double deadline = contest_.arena.seconds() + kScreeningShare * contest_.seconds;
+    const std::string usual = holder_at(top_);
+    const auto candidates =
+        std::visit([](const auto& each) { return plan::candidates(each); }, contest_.problem_at(top_));
+    const Screening screening = screen(contest_.arena, top_, candidates, usual, deadline);
+    time_finalists(usual, screening.finalists);
+
+    own_ = challenge_with_finalists(usual);
+    if (!own_) own_ = {{reach(usual, 1), top_}, usual, {evidence_of(top_, finals_[usual], finals_[usual])}};
+    std::optional<route::Route> cublaslt;
+    if (wins(finals_[kCublaslt], finals_[own_->schedule]) && is_right(kCublaslt)) cublaslt = confirm(kCublaslt);
+    return {*own_, cublaslt, screening.timed, std::ssize(candidates), warning_};
+  }
+
+ private:
+  // What a challenger must beat: the default, or for cuBLASLt our own route once that is known.
+  [[nodiscard]] plan::Plan holder_plan(int64_t m) const {
+    if (own_ && own_->m.holds(m)) {
+      if (const auto plan = plan_at(m, own_->schedule)) return *plan;
+    }
+    const auto decide = [&](const auto& problem) { return route::decide(problem, contest_.defaults).plan; };
+    return std::visit(decide, contest_.problem_at(m));
+  }
+
+  [[nodiscard]] std::string holder_at(int64_t m) const { return to_text(holder_plan(m).schedule); }
+
+  [[nodiscard]] std::optional<plan::Plan> plan_at(int64_t m, const std::string& schedule) const {
+    try {
+      const auto plan = [&](auto problem) {
+        if (schedule == kCublaslt) problem.cublaslt = plan::Cublaslt::if_forced;
+        return route::plan_with(problem, plan::parse_schedule(schedule));
+      };
+      return std::visit(plan, contest_.problem_at(m));
+    } catch (const Failure&) {
+      return std::nullopt;
+    }
+  }
+
+  void time_finalists(const std::string& usual, std::vector<std::string> schedules) {
+    schedules.insert(schedules.end(), {usual, contest_.earlier, contest_.nearby});
+    if (contest_.tries_cublaslt) schedules.emplace_back(kCublaslt);
+    std::vector<Entrant> entrants;
+    for (const std::string& schedule : schedules) {
+      const bool is_new = !schedule.empty() && std::ranges::count(entrants, schedule, &Entrant::schedule) == 0;
+      if (is_new && plan_at(top_, schedule)) entrants.push_back({top_, schedule});
+    }
+    const std::vector<Times> times = contest_.arena.time(entrants, kFirstPass);
+    for (size_t i = 0; i < entrants.size(); ++i) finals_[entrants[i].schedule] = times[i];
+    if (finals_[usual].empty()) fail(BITMILL_INTERNAL_ERROR, "the default schedule \"", usual, "\" did not run");
+  }
+
+  std::optional<route::Route> challenge_with_finalists(const std::string& usual) {
+    std::vector<std::string> winners;
+    for (const auto& [schedule, times] : finals_) {
+      if (schedule != kCublaslt && wins(times, finals_.at(usual))) winners.push_back(schedule);
+    }
+    std::ranges::stable_sort(winners, {}, [&](const std::string& schedule) { return median(finals_[schedule]); });
+    const auto earlier = std::ranges::find(winners, contest_.earlier);
+    if (earlier != winners.end() && !wins(finals_[winners.front()], finals_[*earlier])) {
+      std::rotate(winners.begin(), earlier, earlier + 1);
+    }
+    const auto first = std::ranges::find_if(winners, [&](const std::string& schedule) { return is_right(schedule); });
+    return first != winners.end() ? confirm(*first) : std::nullopt;
+  }
+
+  bool is_right(const std::string& schedule) {
+    if (contest_.arena.is_right({top_, schedule})) return true;
+    warning_ = text("the schedule \"", schedule, "\" gave a wrong result at M = ", top_,
+                    " and was left out; please report this");
+    return false;
+  }
+
+  // Time rises in steps with M, so a schedule that wins at two values can lose between them. A range therefore ends
+  // where the cost model expects the schedule to fare worse against the holder than at the top.
+  [[nodiscard]] int64_t reach(const std::string& schedule, double slack) const {
+    const auto ratio_at = [&](int64_t m) {
+      const std::optional<plan::Plan> plan = plan_at(m, schedule);
+      if (!plan) return HUGE_VAL;
+      const plan::Plan holder = holder_plan(m);
+      return to_text(holder.schedule) == schedule ? 1.0 : plan->cost.us / holder.cost.us;
+    };
+    const int64_t bottom = contest_.m.least, step = cdiv(top_ - bottom + 1, kProbes);
+    const double limit = slack * std::max(ratio_at(top_), 1.0);
+    int64_t reached = top_;
+    while (reached > bottom && ratio_at(std::max(reached - step, bottom)) <= limit) {
+      reached = std::max(reached - step, bottom);
+    }
+    return reached;
+  }
+
+  // The second pass, at one M.
+  std::optional<route::Evidence> rematch(int64_t m, const std::string& schedule) {
+    const std::string holder = holder_at(m);
+    std::vector<Entrant> entrants = {{m, schedule}};
+    if (holder != schedule) entrants.push_back({m, holder});
+    const std::vector<Times> times = contest_.arena.time(entrants, kSecondPass);
+    if (holder == schedule ? times[0].empty() : !wins(times[0], times[1])) return std::nullopt;
+    return evidence_of(m, times.front(), times.back());
+  }
+
+  std::optional<route::Route> confirm(const std::string& schedule) {
+    const std::optional<route::Evidence> at_top = rematch(top_, schedule);
+    if (!at_top) return std::nullopt;
+    int64_t bottom = reach(schedule, kModelSlack);
+    for (int tries = 0; tries <= kMostBisections && bottom < top_; ++tries) {
+      if (const auto at_bottom = rematch(bottom, schedule)) return {{{bottom, top_}, schedule, {*at_bottom, *at_top}}};
+      bottom += cdiv(top_ - bottom, 2);
+    }
+    return {{{top_, top_}, schedule, {*at_top}}};
+  }
+
+  const Contest& contest_;
+  int64_t top_;
+  std::map<std::string, Times> finals_;
+  std::optional<route::Route> own_;
+  std::string warning_;
+};
+
+}  // namespace
+
+Outcome hold(const Contest& contest) { return Referee(contest).run(); }
+
+}  // namespace bitmill::tune

@@ -1,0 +1,35 @@
+// Finds the route for one M, and how far down it reaches.
+//
+// A challenger replaces the default only if its result is right and it wins beyond the noise twice: among the
+// finalists, and again in a longer pass at each end of its range. Anything less leaves the default.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "route/settings.hpp"
+#include "tune/arena.hpp"
+
+namespace bitmill::tune {
+
+struct Contest {
+  Arena& arena;
+  std::function<route::AnyProblem(int64_t m)> problem_at;  // on our own kernels
+  route::Settings defaults;                                // what routes a problem that has not been tuned
+  route::Range m;                                          // its top is timed, and its routes may reach its bottom
+  std::string earlier;  // the route from an earlier run, which stays unless it is beaten; may be empty
+  std::string nearby;   // that of the next smaller M; may be empty
+  bool tries_cublaslt;
+  double seconds;
+};
+
+struct Outcome {
+  route::Route own;
+  std::optional<route::Route> cublaslt;
+  int64_t timed, candidates;
+  std::string warning;
+};
+
+Outcome hold(const Contest& contest);
+
+}  // namespace bitmill::tune

@@ -1,0 +1,74 @@
+#include "tune/gpu_arena.hpp"
+
+#include <chrono>
+
+#include "cuda/timing.hpp"
+#include "measure/rounds.hpp"
+#include "measure/workload.hpp"
+#include "tune/reference.hpp"
+
+namespace bitmill::tune {
+namespace {
+
+class GpuArena final : public Arena {
+ public:
+  GpuArena(int device, const Layout& layout, const bitmill_arm& largest)
+      : timer_(gpu::make_timer(device)), arm_(largest), reference_(device, layout, largest, timer_->stream()) {
+    if (largest.kind == BITMILL_ARM_SCALED_MM) {
+      scaled_.emplace(layout, device, *timer_);
+    } else {
+      packed_.emplace(reference_.weight(), *timer_, false);
+    }
+    call_of(largest);  // its x and y then serve every M
+  }
+
+  std::vector<Times> time(const std::vector<Entrant>& entrants, const Effort& effort) override {
+    timer_->drop_chains();
+    std::vector<size_t> runners;
+    for (size_t i = 0; i < entrants.size(); ++i) {
+      try {
+        timer_->add_chain(call_of(arm_of(entrants[i])), effort.chain_us);
+        runners.push_back(i);
+      } catch (const Failure& failure) {
+        if (failure.status() != BITMILL_INVALID_ARGUMENT && failure.status() != BITMILL_UNSUPPORTED) throw;
+      }
+    }
+    std::vector<Times> ran = measure::run_rounds(*timer_, runners.size(), effort.rounds, effort.conditions);
+    std::vector<Times> times(entrants.size());
+    for (size_t i = 0; i < runners.size(); ++i) times[runners[i]] = std::move(ran[i]);
+    timer_->drop_chains();  // their calls point into the entrants
+    return times;
+  }
+
+  bool is_right(const Entrant& entrant) override { return reference_.agrees_with(arm_of(entrant)); }
+
+  [[nodiscard]] double seconds() const override { return steady_seconds(); }
+
+ private:
+  [[nodiscard]] bitmill_arm arm_of(const Entrant& entrant) const {
+    bitmill_arm arm = arm_;
+    arm.m = entrant.m;
+    arm.schedule = entrant.schedule.c_str();
+    return arm;
+  }
+
+  Call call_of(const bitmill_arm& arm) { return scaled_ ? scaled_->call_of(arm) : packed_->work_of(arm).call; }
+
+  std::unique_ptr<Timer> timer_;
+  bitmill_arm arm_;
+  Reference reference_;
+  std::optional<measure::Workload> packed_;
+  std::optional<measure::ScaledWorkload> scaled_;
+};
+
+}  // namespace
+
+std::unique_ptr<Arena> make_gpu_arena(int device, const Layout& layout, const bitmill_arm& largest) {
+  return std::make_unique<GpuArena>(device, layout, largest);
+}
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace bitmill::tune

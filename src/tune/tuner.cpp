@@ -1,0 +1,83 @@
+#include "tune/tuner.hpp"
+
+#include <array>
+#include <numeric>
+
+namespace bitmill::tune {
+namespace {
+
+// Those just past a power of two are where a remainder starts to pay.
+constexpr std::array<int64_t, 28> kUsualTops = {1,   2,    4,    8,    12,   16,   24,   32,   48,  64,
+                                                80,  96,   128,  144,  192,  256,  272,  384,  512, 528,
+                                                768, 1024, 1040, 1536, 2048, 4096, 8192, 16384};
+
+// Timing a short call costs much the same whatever its length.
+double weight_of(const route::AnyProblem& problem) {
+  constexpr double kShortCallUs = 300;
+  return 1 + std::visit([](const auto& each) { return plan::choose(each).cost.us; }, problem) / kShortCallUs;
+}
+
+route::Key key_of(const route::AnyProblem& problem) {
+  return std::visit([](const auto& each) { return route::key_of(*each.device, route::subject_of(each)); }, problem);
+}
+
+std::string own_schedule(const route::Table& table, const route::Key& key, int64_t m) {
+  const route::Route* route = table.find(key, m, false);
+  return route != nullptr ? route->schedule : "";
+}
+
+void keep(const route::Key& key, const Outcome& outcome, route::Table& table) {
+  route::Table found;
+  found.add(key, outcome.own);
+  if (outcome.cublaslt) found.add(key, *outcome.cublaslt);
+  table.merge(found);
+}
+
+}  // namespace
+
+std::vector<route::Range> usual_ranges(route::Range m) {
+  std::vector<route::Range> ranges;
+  for (const int64_t top : kUsualTops) {
+    if (top < m.least || top >= m.most) continue;
+    ranges.push_back({m.least, top});
+    m.least = top + 1;
+  }
+  ranges.push_back(m);
+  return ranges;
+}
+
+void tune(const std::vector<Job>& jobs, const Run& run, route::Table& table) {
+  const double deadline = run.clock() + run.seconds;
+  std::vector<double> weights;
+  for (const Job& job : jobs) {
+    for (const route::Range& range : job.ranges) weights.push_back(weight_of(job.problem_at(range.most)));
+  }
+  double weight_left = std::reduce(weights.begin(), weights.end());
+
+  int64_t done = 0;
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    const Job& job = jobs[index];
+    std::unique_ptr<Arena> arena;
+    for (const route::Range& range : job.ranges) {
+      const double weight = weights[done++];
+      Step step{index, range.most, done, std::ssize(weights), std::nullopt};
+      if (done == 1 || run.clock() < deadline) {
+        if (!arena) arena = job.make_arena();
+        const route::Key key = key_of(job.problem_at(range.most));
+        step.outcome = hold({.arena = *arena,
+                             .problem_at = job.problem_at,
+                             .defaults = run.defaults,
+                             .m = range,
+                             .earlier = own_schedule(table, key, range.most),
+                             .nearby = own_schedule(table, key, range.least - 1),
+                             .tries_cublaslt = range.most >= job.least_cublaslt_m,
+                             .seconds = (deadline - run.clock()) * weight / weight_left});
+        keep(key, *step.outcome, table);
+      }
+      weight_left -= weight;
+      if (!run.report(step)) return;
+    }
+  }
+}
+
+}  // namespace bitmill::tune
