@@ -1,10 +1,22 @@
 """Low-bit matmuls for LLM inference: y = x @ W.T, at the speed of memory."""
 
-from bitmill import _core
+from bitmill import _core, regret, timing
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.info import build_info, devices, get_threads, set_threads, why_no_gpu
 from bitmill.plans import Plan, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
+from bitmill.routing import (
+    Route,
+    Routing,
+    RoutingTable,
+    get_routing,
+    set_log_level,
+    set_overrides,
+    set_policy,
+    set_table,
+    use_tables,
+)
+from bitmill.tuning import Problem, TuneProgress, tune
 from bitmill.w8a8 import quantize_activations, scaled_mm
 from bitmill.weights import Weight, quantize, weight_bytes
 
@@ -13,20 +25,34 @@ __version__ = _core.version()
 __all__ = [
     "Array",
     "Plan",
+    "Problem",
+    "Route",
+    "Routing",
+    "RoutingTable",
+    "TuneProgress",
     "Weight",
     "__version__",
     "build_info",
     "devices",
     "explain",
+    "get_routing",
     "get_threads",
     "matmul",
     "quantize",
     "quantize_activations",
+    "regret",
     "scaled_mm",
+    "set_log_level",
+    "set_overrides",
+    "set_policy",
+    "set_table",
     "set_threads",
+    "timing",
     "to_device",
     "to_numpy",
+    "tune",
     "use_cublaslt",
+    "use_tables",
     "weight_bytes",
     "why_no_gpu",
     "workspace_bytes",

@@ -1,5 +1,6 @@
-"""Devices, streams and types as callers name them, turned into what the binding takes."""
+"""Devices, streams, types and paths as callers name them, turned into what the binding takes."""
 
+import os
 import re
 import sys
 from numbers import Integral
@@ -11,6 +12,7 @@ import numpy as np
 from bitmill import _core
 
 Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128"] | None
+FilePath: TypeAlias = str | os.PathLike[str]
 
 FLOATS = ("float16", "bfloat16", "float32")
 _SHORT_DTYPES = {"bf16": "bfloat16", "f16": "float16", "fp16": "float16", "f32": "float32", "fp32": "float32"}
@@ -33,6 +35,12 @@ def device_text(device: Any) -> str:
     if cupy is not None and isinstance(device, cupy.cuda.Device):
         device = device.id
     return f"cuda:{device}" if isinstance(device, Integral) else str(device).lower()
+
+
+def gpu_name(device: object) -> str:
+    """A device as the planner takes it: "cuda:N", or a name such as "h100"."""
+    name = text(device_text(device), "device")
+    return f"cuda:{current_gpu()}" if name == "cuda" else name
 
 
 def device_index(device: object) -> int:
@@ -76,6 +84,30 @@ def integer(value: Any, name: str, bits: int = 64) -> int:
     if int(value).bit_length() >= bits:
         raise ValueError(f"{name} is {value}, which does not fit {bits} bits; pass a smaller number")
     return int(value)
+
+
+def boolean(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} is {value!r}; pass True or False")
+    return bool(value)
+
+
+def text(value: object, name: str) -> str:
+    """Refuses, by name, what a C string could not carry."""
+    if not isinstance(value, str):
+        raise TypeError(f"{name} is {value!r}; pass text")
+    if re.search(r"[\x00\ud800-\udfff]", value):
+        raise ValueError(f"{name} is {value!r}; pass printable text")
+    return value
+
+
+def path_bytes(path: FilePath) -> bytes:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise TypeError(f"path is {path!r}; pass a file's name as text or a Path")
+    encoded = os.fsencode(path)
+    if not encoded or b"\0" in encoded:
+        raise ValueError(f"path is {path!r}; pass a file's name")
+    return encoded
 
 
 def activations_code(activations: object) -> int:

@@ -1,6 +1,6 @@
 """The C ABI. Devices are CPU or a CUDA ordinal; addresses and streams are integers; "" asks for a default."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 CPU: int
@@ -104,6 +104,18 @@ class Weight:
         fast_accumulation: bool,
     ) -> None: ...
 
+class Table:
+    @staticmethod
+    def empty() -> Table: ...
+    @staticmethod
+    def shipped() -> Table: ...
+    @staticmethod
+    def load(path: bytes, /) -> Table: ...
+    def save(self, path: bytes, /) -> None: ...
+    def merge(self, newer: Table, /) -> None: ...
+    def routes(self, device: str | None) -> list[dict[str, Any]]: ...
+    def __len__(self) -> int: ...
+
 def read_capsule(capsule: object, device: int, /) -> View: ...
 def exporter(view: View, /) -> Any:
     """An object whose __dlpack__ exports the view."""
@@ -151,10 +163,32 @@ def explain(
     fast_accumulation: bool,
     aligned: bool,
     activations: int,
+    policy: str,
     /,
 ) -> list[dict[str, Any]]: ...
 def use_cublaslt(device: int, use: bool, /) -> None: ...
 def measure(
-    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int]], rounds: int, /
+    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int, float]], rounds: int, /
 ) -> list[tuple[float, float, float, str | None]]:
     """An arm has the fields of timing.Arm, and a timing is (median, low, high, error)."""
+
+def set_table(table: Table, /) -> None: ...
+def use_tables(use: bool, /) -> None: ...
+def set_overrides(overrides: str, /) -> None: ...
+def set_policy(policy: str, /) -> None: ...
+def set_log_level(level: str, /) -> None: ...
+def get_routing() -> dict[str, Any]: ...
+def tune(
+    problems: Sequence[tuple[Spec, str, str, bool, int]],
+    device: str,
+    min_m: int,
+    max_m: int,
+    ms: Sequence[int],
+    seconds: float,
+    dependent_launch: bool,
+    cublaslt: bool,
+    path: bytes,
+    progress: Callable[[dict[str, Any]], None],
+    table: Table,
+) -> None:
+    """A problem is (weight, dtype, operation, fast accumulation, activations). No other thread may use `table`."""

@@ -10,11 +10,13 @@ from bitmill._arguments import (
     activations_code,
     current_gpu,
     device_index,
-    device_text,
     dtype_name,
+    gpu_name,
     integer,
     make_spec,
+    text,
 )
+from bitmill.routing import Policy
 from bitmill.weights import Weight
 
 _FALLBACK_DEVICE = "h100"
@@ -30,7 +32,7 @@ class Plan:
     device: str  # a name such as "h100", or "cuda:N"
     schedule: dict[str, int]  # has "pair", "fp8", "cublaslt" and "body" only where they are not 0
     kernel: str
-    chosen_by: str  # "cost model", or "caller" when a schedule was given
+    chosen_by: str  # "caller", "override", "user table", "shipped table", "published rule" or "cost model"
     bound: str  # the largest part of the predicted time: "memory", "instructions" or "latency"
     blocks: int
     threads: int
@@ -42,6 +44,7 @@ class Plan:
     device_note: str = ""  # why this device, when the caller named none
     runners_up: tuple["Plan", ...] = field(default=(), repr=False, compare=False)  # every other candidate, best first
     route: tuple[str, ...] = field(default=(), repr=False)  # in words, what happens beside the kernel's one launch
+    reason: str = field(default="", repr=False)  # why it was chosen, and which routes were passed over
 
     def __str__(self) -> str:
         note = f" ({self.device_note})" if self.device_note else ""
@@ -55,6 +58,7 @@ class Plan:
             f"  schedule   {schedule_text(self)}",
             *(f"  route      {step}" for step in self.route),
             f"  chosen by  {self.chosen_by}",
+            *([f"  reason     {self.reason}"] if self.reason else []),
             *([] if "cublaslt" in self.schedule else launch),  # cuBLASLt does not tell its own
             f"  workspace  {self.workspace_bytes} bytes",
             f"  predicted  {self.predicted_us:.1f} us, bound by {self.bound}",
@@ -80,8 +84,8 @@ def schedule_text(schedule: Schedule) -> str:
     return ",".join(f"{knob}={value}" for knob, value in knobs.items())
 
 
-def _parse_schedule(text: str) -> dict[str, int]:
-    return {knob: int(value) for knob, value in (pair.split("=") for pair in text.split(",") if pair)}
+def _parse_schedule(schedule: str) -> dict[str, int]:
+    return {knob: int(value) for knob, value in (pair.split("=") for pair in schedule.split(",") if pair)}
 
 
 def _route(schedule: dict[str, int], m: int, operation: str, activations: Activations) -> tuple[str, ...]:
@@ -100,8 +104,7 @@ def _route(schedule: dict[str, int], m: int, operation: str, activations: Activa
 def _choose_device(device: object) -> tuple[str, str]:
     """The device's name for the library, and a note if the choice was ours."""
     if device is not None:
-        name = device_text(device)
-        return (f"cuda:{current_gpu()}" if name == "cuda" else name), ""
+        return gpu_name(device), ""
     try:
         gpu = _core.device_info(current_gpu())
     except RuntimeError:
@@ -125,6 +128,7 @@ def explain(
     fast_accumulation: bool = False,
     aligned: bool = True,
     activations: Activations = None,
+    policy: Policy | None = None,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
@@ -135,6 +139,8 @@ def explain(
 
     With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
     `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
+
+    Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """
     m = integer(m, "m")
     if integer(workspace_bytes, "workspace_bytes") < 0:
@@ -151,8 +157,9 @@ def explain(
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
     options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
+    policy_name = "" if policy is None else text(policy, "policy")
     plans = []
-    for fields in _core.explain(spec, m, dtype, name, *options, quantizing):
+    for fields in _core.explain(spec, m, dtype, name, *options, quantizing, policy_name):
         knobs = _parse_schedule(fields.pop("schedule"))
         route = _route(knobs, m, operation, activations)
         plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))

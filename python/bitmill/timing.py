@@ -25,6 +25,7 @@ class Arm:
     dependent_launch: bool = True
     fast_accumulation: bool = False
     activations: Activations = None
+    chain_us: float = 0  # shortens the chains of calls, to screen many schedules quickly; 0 keeps the full length
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing
             arm.dependent_launch,
             arm.fast_accumulation,
             activations_code(arm.activations),
+            float(arm.chain_us),
         )
         for arm in arms
     ]

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace bitmill::python {
 
@@ -40,11 +41,26 @@ inline std::string device_name(int32_t device) {
   return device == BITMILL_CPU ? "cpu" : "cuda:" + std::to_string(device);
 }
 
+// The library's texts may quote a file name that is not UTF-8, or be cut within a character.
+inline nb::str decoded(std::string_view text) {
+  PyObject* result = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace");
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(result);
+}
+
+inline int64_t operation_code(const std::string& operation) {
+  if (operation == "matmul") return BITMILL_OPERATION_MATMUL;
+  if (operation == "scaled_mm") return BITMILL_OPERATION_SCALED_MM;
+  bad_value("operation is '" + operation + "'; pass 'matmul' or 'scaled_mm'");
+}
+
 void bind_views(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
 void bind_w8a8(nb::module_& module);
 void bind_plans(nb::module_& module);
+void bind_routing(nb::module_& module);
+void bind_tuning(nb::module_& module);
 
 }  // namespace bitmill::python

@@ -13,7 +13,7 @@ void raise_failure(const std::exception_ptr& thrown, void* /*payload*/) {
     PyObject* type = PyExc_RuntimeError;
     if (failure.status == BITMILL_INVALID_ARGUMENT) type = PyExc_ValueError;
     if (failure.status == BITMILL_OUT_OF_MEMORY) type = PyExc_MemoryError;
-    PyErr_SetString(type, failure.what());
+    PyErr_SetObject(type, decoded(failure.what()).ptr());
   }
 }
 
@@ -29,6 +29,8 @@ NB_MODULE(_core, module) {
   bind_weights(module);
   bind_w8a8(module);
   bind_plans(module);
+  bind_routing(module);
+  bind_tuning(module);
 }
 
 }  // namespace bitmill::python

@@ -17,6 +17,7 @@ nb::dict plan_fields(const bitmill_plan& plan) {
   fields["schedule"] = std::string(plan.schedule);
   fields["kernel"] = std::string(plan.kernel);
   fields["chosen_by"] = std::string(plan.chosen_by);
+  fields["reason"] = decoded(plan.reason);
   fields["bound"] = std::string(plan.bound);
   fields["blocks"] = plan.blocks;
   fields["threads"] = plan.threads;
@@ -28,15 +29,9 @@ nb::dict plan_fields(const bitmill_plan& plan) {
   return fields;
 }
 
-int64_t operation_code(const std::string& operation) {
-  if (operation == "matmul") return BITMILL_OPERATION_MATMUL;
-  if (operation == "scaled_mm") return BITMILL_OPERATION_SCALED_MM;
-  bad_value("operation is '" + operation + "'; pass 'matmul' or 'scaled_mm'");
-}
-
 nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
                  const std::string& schedule, size_t workspace_bytes, const std::string& operation,
-                 bool fast_accumulation, bool aligned, int64_t activations) {
+                 bool fast_accumulation, bool aligned, int64_t activations, const std::string& policy) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   auto problem = sized<bitmill_problem>();
   problem.weight = &abi_spec;
@@ -49,6 +44,7 @@ nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const st
   problem.fast_accumulation = fast_accumulation ? 1 : 0;
   problem.unaligned = aligned ? 0 : 1;
   problem.activations = activations;
+  problem.policy = policy.empty() ? nullptr : policy.c_str();
 
   std::vector plans(1, sized<bitmill_plan>());
   size_t count = 0;
@@ -68,14 +64,14 @@ int32_t arm_kind(const std::string& kind) {
   bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
 }
 
-// Kind, M, type, schedule, dependent launch, fast accumulation and activations.
-using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t>;
+// Kind, M, type, schedule, dependent launch, fast accumulation, activations and the chain's time.
+using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t, double>;
 
 nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
   nb::list result;
   if (arms.empty()) return result;
   std::vector<bitmill_arm> abi_arms;
-  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations] : arms) {
+  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations, chain_us] : arms) {
     bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
     arm.kind = arm_kind(kind);
     arm.m = m;
@@ -84,6 +80,7 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
     arm.no_dependent_launch = dependent_launch ? 0 : 1;
     arm.fast_accumulation = fast_accumulation ? 1 : 0;
     arm.activations = activations;
+    arm.chain_us = chain_us;
   }
   std::vector timings(arms.size(), sized<bitmill_timing>());
   {
@@ -91,7 +88,7 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
     check(bitmill_measure(weight.handle(), abi_arms.data(), abi_arms.size(), rounds, timings.data()));
   }
   for (const bitmill_timing& timing : timings) {
-    const nb::object error = timing.status == BITMILL_OK ? nb::none() : nb::cast(std::string(timing.message));
+    const nb::object error = timing.status == BITMILL_OK ? nb::none() : nb::object(decoded(timing.message));
     result.append(nb::make_tuple(timing.median_us, timing.low_us, timing.high_us, error));
   }
   return result;

@@ -1,0 +1,180 @@
+"""Finds routes by timing the candidates on this machine's GPU."""
+
+import math
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from bitmill import _core
+from bitmill._arguments import (
+    Activations,
+    FilePath,
+    activations_code,
+    boolean,
+    dtype_name,
+    format_name,
+    gpu_name,
+    integer,
+    make_spec,
+    path_bytes,
+    text,
+)
+from bitmill.routing import RoutingTable, table_handle
+
+Tokens: TypeAlias = int | tuple[int, int] | range | list[int]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A product with a weight [n, k], at any M. The fields are `explain`'s arguments."""
+
+    n: int
+    k: int
+    format: str
+    operation: Literal["matmul", "scaled_mm"] = "matmul"
+    activations: Activations = None
+    fast_accumulation: bool = False
+    dtype: Any = "bfloat16"
+
+
+@dataclass(frozen=True)
+class TuneProgress:
+    """One value of M that the tuner is done with."""
+
+    problem: int  # the index in `problems`, of the first among duplicates
+    m: int
+    done: int  # values of M, over all problems
+    total: int
+    schedule: str | None  # the fastest of bitmill's own; None if the time ran out, so that this M has no route
+    us: float
+    default_us: float
+    cublaslt_us: float  # 0 unless cuBLASLt is faster still
+    timed: int  # how many of the candidates
+    candidates: int
+    warning: str  # about a challenger that gave a wrong result, or ""
+
+
+def _distinct(problems: Iterable[Problem]) -> dict[Problem, int]:
+    """Each problem in one spelling, and where it first comes."""
+    if not isinstance(problems, Iterable):
+        raise TypeError(f"problems is {problems!r}; pass a list of bitmill.Problem")
+    places: dict[Problem, int] = {}
+    for index, problem in enumerate(problems):
+        if not isinstance(problem, Problem):
+            raise TypeError(f"problems[{index}] is {problem!r}; pass a bitmill.Problem(n, k, format)")
+        spelled = replace(problem, format=format_name(problem.format), dtype=dtype_name(problem.dtype) or "bfloat16")
+        places.setdefault(spelled, index)
+    if not places:
+        raise ValueError("problems is empty; pass at least one bitmill.Problem(n, k, format)")
+    return places
+
+
+def _row(problem: Problem) -> tuple[_core.Spec, str, str, bool, int]:
+    spec, operation = make_spec(problem.format, problem.n, problem.k), text(problem.operation, "operation")
+    return spec, problem.dtype, operation, bool(problem.fast_accumulation), activations_code(problem.activations)
+
+
+def _read_tokens(m: Tokens) -> tuple[int, int, list[int]]:
+    """The two ends of a range, or else 0, 0 and a list."""
+    if isinstance(m, tuple) or (isinstance(m, range) and m.step == 1):
+        ends = [integer(end, "m") for end in (m if isinstance(m, tuple) else (m.start, m.stop - 1))]
+        if len(ends) != 2 or not 1 <= ends[0] <= ends[1]:
+            raise ValueError(f"m is {m!r}; pass (least, most) with 1 <= least <= most, or a list for exactly those M")
+        return ends[0], ends[1], []
+    if not isinstance(m, Integral | list | range):
+        raise TypeError(f"m is {m!r}; pass (least, most), a range, one integer or a list")
+    values = [integer(value, "m") for value in (m if isinstance(m, list | range) else [m])]
+    if not values or min(values) < 1:
+        raise ValueError(f"m is {m!r}; pass at least one M, each from 1 up")
+    return 0, 0, values
+
+
+def _read_seconds(seconds: object) -> float:
+    if seconds is None:
+        return 0
+    if not isinstance(seconds, Real):
+        raise TypeError(f"seconds is {seconds!r}; pass a number, or None for the default")
+    if not 0 < float(seconds) < math.inf:
+        raise ValueError(f"seconds is {seconds}; pass a positive, finite time")
+    return float(seconds)
+
+
+def tune(
+    problems: Iterable[Problem],
+    m: Tokens = (1, 8192),
+    *,
+    device: object = None,
+    seconds: float | None = None,
+    table: RoutingTable | None = None,
+    path: FilePath | None = None,
+    dependent_launch: bool = True,
+    cublaslt: bool = True,
+    progress: Callable[[TuneProgress], object] | None = None,
+) -> RoutingTable:
+    """Times each problem's candidates on random values, and returns the routes. `set_table` puts them to use.
+
+    Ctrl-C or an exception in `progress` ends the run once the current M is done, and is then raised. `table` and the
+    file keep what was found. Running out of time is a RuntimeWarning, and so is a challenger with a wrong result.
+
+    Args:
+        problems: Duplicates are tuned once. Routes do not depend on `dtype`, which only says what to time.
+        m: (least, most) or a range for all M in between; an integer, a list or a range with a step for exactly those.
+        device: "cuda" or "cuda:N". The default is the current GPU.
+        seconds: For the whole run. The default is 10 for each problem.
+        table: Gets the routes when the run ends, however it ends, and is returned in place of a new table.
+        path: A file that is saved as the run goes. The routes that it already has stay, unless newer ones replace them.
+        dependent_launch: False times the calls as they run behind another library's kernel.
+        cublaslt: False leaves it out of the candidates. Its routes apply only under `use_cublaslt`.
+        progress: Is called after each M.
+    """
+    places = _distinct(problems)
+    distinct, indices = list(places), list(places.values())
+    min_m, max_m, ms = _read_tokens(m)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress is {progress!r}; pass a function of one argument, or None")
+    result = RoutingTable() if table is None else table
+    file = b"" if path is None else path_bytes(path)
+
+    # The tuner writes with the GIL released, so it gets a table that no other thread can reach.
+    working = _core.Table.load(file) if file and Path(os.fsdecode(file)).exists() else _core.Table.empty()
+    working.merge(table_handle(result, "table"))
+    unreached: list[TuneProgress] = []
+
+    def report(fields: dict[str, Any]) -> None:
+        problem = distinct[fields["problem"]]
+        step = TuneProgress(**fields | {"problem": indices[fields["problem"]]})
+        if step.schedule is None:
+            unreached.append(step)
+        if step.warning:
+            warnings.warn(f"for {problem}, {step.warning}", RuntimeWarning, stacklevel=3)
+        if progress is not None:
+            progress(step)
+
+    try:
+        _core.tune(
+            problems=list(map(_row, distinct)),
+            device=gpu_name("cuda" if device is None else device),
+            min_m=min_m,
+            max_m=max_m,
+            ms=ms,
+            seconds=_read_seconds(seconds),
+            dependent_launch=boolean(dependent_launch, "dependent_launch"),
+            cublaslt=boolean(cublaslt, "cublaslt"),
+            path=file,
+            progress=report,
+            table=working,
+        )
+    finally:
+        result._handle.merge(working)
+    if unreached:
+        first = unreached[0]
+        message = (
+            f"the time ran out, and {len(unreached)} of {first.total} values of M were not tuned, from M={first.m} of "
+            f"problems[{first.problem}] on; pass more seconds"
+        )
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return result

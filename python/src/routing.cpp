@@ -1,0 +1,89 @@
+// Routing tables and settings. A table has no lock of its own, so these calls keep the GIL.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "table.hpp"
+
+namespace bitmill::python {
+namespace {
+
+Table load_table(const nb::bytes& path) {
+  return Table([&](bitmill_table** table) { return bitmill_table_load(path.c_str(), table); });
+}
+
+size_t count_routes(const Table& table) {
+  size_t count = 0;
+  check(bitmill_table_get_routes(table.handle(), nullptr, nullptr, 0, &count));
+  return count;
+}
+
+nb::dict route_fields(const bitmill_route& route) {
+  nb::dict fields;
+  fields["gpu"] = decoded(route.gpu);
+  fields["sm_count"] = route.sm_count;
+  fields["operation"] = decoded(route.operation);
+  fields["format"] = decoded(route.format);
+  fields["n"] = route.n;
+  fields["k"] = route.k;
+  fields["min_m"] = route.min_m;
+  fields["max_m"] = route.max_m;
+  fields["schedule"] = decoded(route.schedule);
+  fields["us"] = route.us;
+  fields["default_us"] = route.default_us;
+  fields["samples"] = route.samples;
+  fields["skipped"] = decoded(route.skipped);
+  return fields;
+}
+
+nb::list list_routes(const Table& table, const std::optional<std::string>& device) {
+  size_t count = count_routes(table);
+  std::vector routes(count, sized<bitmill_route>());
+  check(bitmill_table_get_routes(table.handle(), device ? device->c_str() : nullptr, routes.data(), count, &count));
+  nb::list result;
+  for (const bitmill_route& route : routes) result.append(route_fields(route));
+  return result;
+}
+
+nb::dict get_routing() {
+  auto routing = sized<bitmill_routing>();
+  check(bitmill_get_routing(&routing));
+  nb::dict fields;
+  fields["policy"] = routing.policy;
+  fields["overrides"] = decoded(routing.overrides);
+  fields["use_tables"] = routing.use_tables != 0;
+  fields["log_level"] = routing.log_level == BITMILL_LOG_ROUTES ? "routes" : "off";
+  fields["table_routes"] = routing.table_routes;
+  return fields;
+}
+
+void set_log_level(const std::string& level) {
+  if (level != "off" && level != "routes") bad_value("level is '" + level + "'; pass 'off' or 'routes'");
+  check(bitmill_set_log(level == "routes" ? BITMILL_LOG_ROUTES : BITMILL_LOG_OFF, nullptr, nullptr));
+}
+
+}  // namespace
+
+void bind_routing(nb::module_& module) {
+  nb::class_<Table>(module, "Table")
+      .def_static("empty", [] { return Table(bitmill_table_create); })
+      .def_static("shipped", [] { return Table(bitmill_table_get_shipped); })
+      .def_static("load", load_table)
+      .def("save",
+           [](const Table& table, const nb::bytes& path) { check(bitmill_table_save(table.handle(), path.c_str())); })
+      .def("merge",
+           [](const Table& table, const Table& newer) { check(bitmill_table_merge(table.handle(), newer.handle())); })
+      .def("routes", list_routes, nb::arg("device").none())
+      .def("__len__", count_routes);
+  module.def("set_table", [](const Table& table) { check(bitmill_set_table(table.handle())); });
+  module.def("use_tables", [](bool use) { check(bitmill_use_tables(use ? 1 : 0)); });
+  module.def("set_overrides", [](const std::string& overrides) { check(bitmill_set_overrides(overrides.c_str())); });
+  module.def("set_policy", [](const std::string& policy) { check(bitmill_set_policy(policy.c_str())); });
+  module.def("set_log_level", set_log_level);
+  module.def("get_routing", get_routing);
+}
+
+}  // namespace bitmill::python
