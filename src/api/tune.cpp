@@ -77,14 +77,14 @@ tune::Job read_job(const bitmill_problem& given, const bitmill_tune_options& opt
                             .fast_accumulation = given.fast_accumulation,
                             .activations = given.activations,
                             .chain_us = 0};
-  const bool tries_cublaslt =
-      options.no_cublaslt == 0 && (is_scaled || given.dtype != BITMILL_F16) && has_cublaslt(device);
-  return {
-      .problem_at = problem_at,
-      .make_arena = [=, layout = read_spec(
-                            given.weight, "problem->weight")] { return tune::make_gpu_arena(device, layout, largest); },
-      .ranges = ranges,
-      .least_cublaslt_m = !tries_cublaslt ? INT64_MAX : (is_scaled ? 1 : kLeastMToCopy)};
+  const int64_t least_cublaslt_m = is_scaled ? 1 : kLeastMToCopy;
+  const bool tries_cublaslt = options.no_cublaslt == 0 && (is_scaled || given.dtype != BITMILL_F16) &&
+                              largest.m >= least_cublaslt_m && has_cublaslt(device);
+  const Layout layout = read_spec(given.weight, "problem->weight");
+  return {.problem_at = problem_at,
+          .make_arena = [=] { return tune::make_gpu_arena(device, layout, largest, tries_cublaslt); },
+          .ranges = ranges,
+          .least_cublaslt_m = tries_cublaslt ? least_cublaslt_m : INT64_MAX};
 }
 
 bool report(const tune::Step& step, const bitmill_tune_options& options) {

@@ -7,6 +7,8 @@
 
 namespace bitmill::tune {
 
+inline constexpr const char* kCublaslt = "cublaslt=1";  // as a schedule
+
 struct Entrant {
   int64_t m;
   std::string schedule;

@@ -21,7 +21,6 @@ constexpr double kLeastGain = 0.01;
 constexpr double kModelSlack = 1.02;
 constexpr int64_t kProbes = 8;  // of a range, by the cost model
 constexpr int kMostBisections = 2;
-constexpr const char* kCublaslt = "cublaslt=1";
 
 double median(const Times& times) { return quantile(times, 0.5); }
 
@@ -142,13 +141,20 @@ class Referee {
     return evidence_of(m, times.front(), times.back());
   }
 
+  // The least M from `m` on at which the schedule runs. cuBLASLt takes block scales only for whole fours of tokens.
+  [[nodiscard]] int64_t timeable(int64_t m, const std::string& schedule) const {
+    const route::AnyProblem problem = contest_.problem_at(m);
+    const auto* scaled = std::get_if<plan::ScaledProblem>(&problem);
+    return schedule == kCublaslt && scaled != nullptr && scaled->block_scales ? round_up(m, 4) : m;
+  }
+
   std::optional<route::Route> confirm(const std::string& schedule) {
     const std::optional<route::Evidence> at_top = rematch(top_, schedule);
     if (!at_top) return std::nullopt;
-    int64_t bottom = reach(schedule, kModelSlack);
+    int64_t bottom = timeable(reach(schedule, kModelSlack), schedule);
     for (int tries = 0; tries <= kMostBisections && bottom < top_; ++tries) {
       if (const auto at_bottom = rematch(bottom, schedule)) return {{{bottom, top_}, schedule, {*at_bottom, *at_top}}};
-      bottom += cdiv(top_ - bottom, 2);
+      bottom = timeable(bottom + cdiv(top_ - bottom, 2), schedule);
     }
     return {{{top_, top_}, schedule, {*at_top}}};
   }

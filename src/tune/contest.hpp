@@ -17,7 +17,7 @@ struct Contest {
   std::function<route::AnyProblem(int64_t m)> problem_at;  // on our own kernels
   route::Settings defaults;                                // what routes a problem that has not been tuned
   route::Range m;                                          // its top is timed, and its routes may reach its bottom
-  std::string earlier;  // the route from an earlier run, which stays unless it is beaten; may be empty
+  std::string earlier;  // the route from an earlier run, which wins a tie among challengers; may be empty
   std::string nearby;   // that of the next smaller M; may be empty
   bool tries_cublaslt;
   double seconds;

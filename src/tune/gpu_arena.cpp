@@ -12,14 +12,14 @@ namespace {
 
 class GpuArena final : public Arena {
  public:
-  GpuArena(int device, const Layout& layout, const bitmill_arm& largest)
+  GpuArena(int device, const Layout& layout, const bitmill_arm& largest, bool tries_cublaslt)
       : timer_(gpu::make_timer(device)), arm_(largest), reference_(device, layout, largest, timer_->stream()) {
     if (largest.kind == BITMILL_ARM_SCALED_MM) {
       scaled_.emplace(layout, device, *timer_);
     } else {
       packed_.emplace(reference_.weight(), *timer_, false);
     }
-    call_of(largest);  // its x and y then serve every M
+    call_of(arm_of({largest.m, tries_cublaslt ? kCublaslt : ""}));  // its x, y and workspace then serve every M
   }
 
   std::vector<Times> time(const std::vector<Entrant>& entrants, const Effort& effort) override {
@@ -63,8 +63,9 @@ class GpuArena final : public Arena {
 
 }  // namespace
 
-std::unique_ptr<Arena> make_gpu_arena(int device, const Layout& layout, const bitmill_arm& largest) {
-  return std::make_unique<GpuArena>(device, layout, largest);
+std::unique_ptr<Arena> make_gpu_arena(int device, const Layout& layout, const bitmill_arm& largest,
+                                      bool tries_cublaslt) {
+  return std::make_unique<GpuArena>(device, layout, largest, tries_cublaslt);
 }
 
 double steady_seconds() {

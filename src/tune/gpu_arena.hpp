@@ -11,7 +11,8 @@
 namespace bitmill::tune {
 
 // `largest` is the call at the largest M, with no schedule. Its weight is made here, of random values.
-std::unique_ptr<Arena> make_gpu_arena(int device, const Layout& layout, const bitmill_arm& largest);
+std::unique_ptr<Arena> make_gpu_arena(int device, const Layout& layout, const bitmill_arm& largest,
+                                      bool tries_cublaslt);
 
 double steady_seconds();
 
