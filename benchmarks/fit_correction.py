@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
 
-WIDTHS = (48, 24)
+WIDTHS = (64, 32)
 MOST_LOG_FACTOR = 0.8  # as in correction.cpp
 PROBLEMS_PER_STEP = 12
 LEARNING_RATE = 5e-3
-WEIGHT_DECAY = 0.03
+WEIGHT_DECAY = 0.12
 LEVEL_WEIGHT = 0.15  # of an error that all plans of a problem share, and that so changes no choice
 HUBER = 0.05
+HOPE_WEIGHT = 2.5  # a plan that is slower than predicted gets chosen, and one that is faster is only passed over
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def loss_slope(problem: Problem, log_factor: Array) -> Array:
     weight /= weight.sum()
     error = predicted - problem.log_us
     level = weight @ error
-    pull = weight * np.clip(error - level, -HUBER, HUBER)
+    pull = weight * np.clip(error - level, -2 * HUBER, HUBER) * np.where(error < level, HOPE_WEIGHT, 1).astype(np.float32)
     slope: Array = pull + weight * (LEVEL_WEIGHT * np.clip(level, -HUBER, HUBER) - pull.sum())
     return slope
 

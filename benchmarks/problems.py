@@ -28,12 +28,12 @@ FORMATS = [
     "w8a8:fp8-block",
 ]
 M_RANGES = [(1, 4), (5, 16), (17, 48), (49, 128), (129, 512), (513, 4096)]
-N_RANGE = (1024, 65536)
-K_RANGE = (1024, 28672)
+USUAL_SIDES = ((1024, 65536), (1024, 28672))  # of N and of K
+WIDE_SIDES = ((384, 262144), (512, 32768))
 MOST_WEIGHTS = 250_000_000
 MOST_PRODUCTS = 150e9  # M * N * K: about half a millisecond
 RAGGED_SHARE = 0.1
-FIT_WEIGHTS = 360
+FIT_WEIGHTS = 360  # in each range of sides
 
 
 @dataclass(frozen=True)
@@ -51,24 +51,25 @@ def log_uniform(generator: random.Random, least: int, most: int, multiple: int =
     return max(round(value / multiple), 1) * multiple
 
 
-def draw(seed: int) -> Iterator[Drawn]:
+def draw(seed: int, sides: tuple[tuple[int, int], tuple[int, int]]) -> Iterator[Drawn]:
     generator = random.Random(seed)
     for name in itertools.cycle(FORMATS):
         n = k = MOST_WEIGHTS
         while n * k > MOST_WEIGHTS:
             multiple = 32 if generator.random() < RAGGED_SHARE else generator.choice([128, 256, 512, 1024])
-            n, k = log_uniform(generator, *N_RANGE, multiple), log_uniform(generator, *K_RANGE, multiple)
+            n, k = (log_uniform(generator, least, most, multiple) for least, most in sides)
         most_m = int(MOST_PRODUCTS / (n * k))
         yield Drawn(name, n, k, tuple(log_uniform(generator, least, min(most, most_m)) for least, most in M_RANGES))
 
 
 def for_fitting() -> list[Drawn]:
-    return list(itertools.islice(draw(1), FIT_WEIGHTS))
+    return [*itertools.islice(draw(1, USUAL_SIDES), FIT_WEIGHTS), *itertools.islice(draw(3, WIDE_SIDES), FIT_WEIGHTS)]
 
 
 def held_out(weights: int, seed: int = 2) -> list[Drawn]:
     seen = {(drawn.n, drawn.k) for drawn in for_fitting()}
-    return list(itertools.islice((drawn for drawn in draw(seed) if (drawn.n, drawn.k) not in seen), weights))
+    unseen = (drawn for drawn in draw(seed, USUAL_SIDES) if (drawn.n, drawn.k) not in seen)
+    return list(itertools.islice(unseen, weights))
 
 
 def sweep_lines(drawn: Drawn) -> Iterator[str]:

@@ -8,7 +8,7 @@
 
 namespace bitmill::plan {
 
-constexpr int kFeatures = 40;
+constexpr int kFeatures = 48;
 using Features = std::array<float, kFeatures>;
 
 // Of a plan for one launch of our own kernels, with the formulas' cost.

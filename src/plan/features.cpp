@@ -40,6 +40,9 @@ Features features(const Product& product, const Plan& plan) {
   const int64_t token_blocks = cdiv(product.m, schedule.tokens);
   const int steps = std::max(geometry.steps, 1), slots = std::max(geometry.slots, 1);
   const bool is_tile = schedule.tile == 1;
+  const double clusters = static_cast<double>(geometry.blocks) / schedule.k_blocks;
+  const double layers = clusters / std::max(device.clusters_at_once(schedule.k_blocks, 1), 1);  // of one to an SM
+  const double room = clusters / std::max(device.clusters_at_once(schedule.k_blocks, geometry.blocks_per_sm), 1);
   return {flag(is_tile),
           flag(product.is_w8a8),
           flag(product.is_w8a8 && is_tile),
@@ -79,7 +82,15 @@ Features features(const Product& product, const Plan& plan) {
           log_of(resident),
           flag(most > resident),
           static_cast<float>(late_share(device, geometry.blocks, geometry.blocks_per_sm)),
-          ratio(std::min(geometry.blocks_per_sm - resident, resident), resident)};
+          ratio(std::min(geometry.blocks_per_sm - resident, resident), resident),
+          ratio(layers, std::ceil(layers)),
+          log_of(std::ceil(layers)),
+          flag(room <= 0.5),  // the next call's clusters all fit beside these
+          flag(room > 1),
+          flag(schedule.k_blocks > 2),
+          flag(schedule.rows <= static_cast<int>(kernels::kWarpgroupRows)),
+          ratio(product.n, round_up(product.n, int64_t{schedule.rows})),
+          flag(geometry.threads % (kSchedulers * kernels::kWarpLanes) != 0)};
 }
 
 }  // namespace
