@@ -2,6 +2,8 @@
 
 import textwrap
 
+import typer
+
 WIDTH = 80
 _LABEL_WIDTH = 9
 
@@ -9,6 +11,14 @@ _LABEL_WIDTH = 9
 def printable(text: str) -> str:
     """Names come from files, and must not reach the terminal as control codes."""
     return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def warn(message: str) -> None:
+    typer.echo(f"warning: {printable(message)}", err=True)
 
 
 def labelled(label: str, text: str) -> list[str]:

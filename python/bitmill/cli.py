@@ -3,16 +3,21 @@
 import io
 import json
 import sys
+from collections import Counter
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from bitmill._terminal import labelled, printable
+from bitmill._terminal import counted, labelled, printable
 from bitmill.bench.command import bench
 from bitmill.bench.layers import BenchError
 from bitmill.check import check
+from bitmill.commands.explain import explain
+from bitmill.commands.routes import routes
+from bitmill.commands.tune import tune
 from bitmill.info import DeviceInfo, build_info, devices, get_threads, survey, why_no_gpu
+from bitmill.routing import Routing, RoutingTable, get_routing
 
 app = typer.Typer(
     help="Low-bit matmuls for LLM inference.",
@@ -47,16 +52,37 @@ def _describe(gpu: DeviceInfo) -> str:
     ) + "".join(f", {feature}" for feature, present in features.items() if present)
 
 
+def _routing() -> tuple[Routing | None, str | None]:
+    """The settings, or what is wrong with the environment."""
+    try:
+        return get_routing(), None
+    except ValueError as error:
+        return None, str(error)
+
+
+def _describe_routing(routing: Routing) -> list[str]:
+    tables = f"{counted(routing.table_routes, 'route')} in the user's table"
+    if not routing.use_tables or routing.policy == "published":
+        tables = "no table is used"
+    lines = labelled("routing", f"policy {routing.policy}, {tables}, log {routing.log_level}")
+    return lines + (labelled("override", routing.overrides) if routing.overrides else [])
+
+
 @app.command()
 def info(as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False) -> None:
-    """Show this build and the devices that it can use."""
+    """Show this build, its usable devices and the routing in force."""
     build, gpus, reason = build_info(), devices(), why_no_gpu()
+    routing, routing_error = _routing()
+    shipped = Counter(route.gpu for route in RoutingTable.shipped().routes())
     if as_json:
         facts = {
             "build": asdict(build),
             "threads": get_threads(),
             "gpus": list(map(asdict, gpus)),
             "why_no_gpu": reason,
+            "routing": routing and asdict(routing),
+            "routing_error": routing_error,
+            "shipped_routes": shipped,
         }
         typer.echo(json.dumps({"version": 1, **facts}, indent=2))
         return
@@ -69,11 +95,17 @@ def info(as_json: Annotated[bool, typer.Option("--json", help="Print JSON instea
     else:
         for gpu in survey():
             lines += labelled("unusable", gpu) if isinstance(gpu, str) else labelled(gpu.device, _describe(gpu))
+    lines += _describe_routing(routing) if routing else labelled("routing", f"unusable: {routing_error}")
+    tables = [f"{counted(count, 'route')} for {name}" for name, count in shipped.items()]
+    lines += labelled("shipped", ", ".join(tables) or "no routes")
     typer.echo("\n".join(lines))
 
 
 app.command()(bench)
 app.command()(check)
+app.command()(explain)
+app.command()(tune)
+app.add_typer(routes, name="routes")
 
 
 def main() -> None:

@@ -20,8 +20,8 @@ from bitmill.routing import Policy
 from bitmill.weights import Weight
 
 _FALLBACK_DEVICE = "h100"
-_PRINTED_RUNNERS_UP = 4
-_AMPLE_WORKSPACE = 1 << 62
+PRINTED_RUNNERS_UP = 4
+AMPLE_WORKSPACE = 1 << 62
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Plan:
             f"  workspace  {self.workspace_bytes} bytes",
             f"  predicted  {self.predicted_us:.1f} us, bound by {self.bound}",
         ]
-        if shown := self.runners_up[:_PRINTED_RUNNERS_UP]:
+        if shown := self.runners_up[:PRINTED_RUNNERS_UP]:
             lines.append(f"  runners-up ({len(shown)} of {len(self.runners_up)})")
             lines += [f"  {plan.predicted_us:8.1f} us  {schedule_text(plan)}" for plan in shown]
         return "\n".join(lines)
@@ -153,7 +153,7 @@ def explain(
         if operation != "matmul":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
-        workspace_bytes = workspace_bytes or _AMPLE_WORKSPACE
+        workspace_bytes = workspace_bytes or AMPLE_WORKSPACE
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
     options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
@@ -170,7 +170,7 @@ def plan_for(w: Weight, m: int, **options: Any) -> Plan:
     """`explain` for a weight on a GPU, in a call that has all the workspace that it can use."""
     types: dict[str, Any] = {"scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
     n, k = w.shape
-    return explain(m, n, k, w.format, w.device, workspace_bytes=_AMPLE_WORKSPACE, **types, **options)
+    return explain(m, n, k, w.format, w.device, workspace_bytes=AMPLE_WORKSPACE, **types, **options)
 
 
 def use_cublaslt(use: bool = True, *, device: object = "cuda") -> None:

@@ -118,11 +118,11 @@ def test_a_plot_has_a_range_of_m_by_default(bench: Bench) -> None:
 
 
 def test_a_gpu_times_large_m_apart(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
-    quantize = run.bitmill.quantize
+    quantize, plan = run.bitmill.quantize, run.bitmill.explain(1, 48, 160, "nvfp4", "h100")
     monkeypatch.setattr(settings, "_choose_device", lambda _: GPU)
     monkeypatch.setattr(run.bitmill, "quantize", lambda dense, name, device: quantize(dense, name))
     monkeypatch.setattr(run, "verify", lambda *_: None)
-    monkeypatch.setattr(run, "_schedule_of", lambda *_: "tile=0,tokens=8")
+    monkeypatch.setattr(run, "_plan_of", lambda *_: plan)
     assert bench("--shape", "48,160", "--plot", "a.svg").status == 0
     assert [(ms[0], ms[-1]) for ms in bench.timed] == [(1, 257), (384, 1024)]
 

@@ -27,7 +27,7 @@ def run(*arguments: str, **environment: str) -> subprocess.CompletedProcess[str]
 def test_help_lists_the_commands() -> None:
     done = run("--help")
     assert done.returncode == 0
-    assert all(f"\n  {command} " in done.stdout for command in ("info", "bench", "check"))
+    assert all(f"\n  {command} " in done.stdout for command in ("info", "bench", "check", "explain", "tune", "routes"))
 
 
 def test_version() -> None:

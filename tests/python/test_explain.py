@@ -8,6 +8,7 @@ PROBLEM = (1, 4096, 4096, "int4-g128")
 
 @pytest.mark.parametrize("name", ["a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090", "gb10"])
 def test_named_devices_need_no_gpu(name):
+    bitmill.use_tables(False)
     plan = explain(*PROBLEM, device=name)
     assert (plan.device, plan.chosen_by) == (name, "cost model")
     assert {"rows", "k_split", "k_blocks", "prefetch"} <= plan.schedule.keys()

@@ -59,6 +59,7 @@ def test_a_plan_of_two_launches_says_so_and_can_be_forced() -> None:
 def test_either_launch_may_round_weights(
     name: str, m: int, schedule: str | None, expected: bool, monkeypatch: pytest.MonkeyPatch
 ) -> None:
+    bitmill.use_tables(False)
     w = bitmill.Weight.from_codes("int4-g128", np.ones((1024, 1024), np.int8), 1.0)
     monkeypatch.setattr(bitmill.Weight, "device", name)  # the planner needs only a GPU's name
     assert runs_tile_kernel(w, m, "bfloat16", schedule) is expected

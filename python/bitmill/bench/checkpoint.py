@@ -14,7 +14,7 @@ import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that safetensors ask
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from bitmill.bench.layers import BenchError, Layer, Model
+from bitmill.bench.layers import BenchError, Heads, Layer, Model
 
 CONFIG_FILE = "config.json"
 SINGLE_FILE = "model.safetensors"
@@ -127,6 +127,17 @@ def _uses_conv1d(config: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> bo
     return False
 
 
+def _heads_of(config: Mapping[str, Any]) -> Heads | None:
+    if isinstance(config.get("text_config"), dict):
+        config = {**config, **config["text_config"]}
+    query = config.get("num_attention_heads") or config.get("n_head")
+    shares_one = config.get("multi_query") and not config.get("new_decoder_architecture")
+    key_value = 1 if shares_one else config.get("num_key_value_heads") or config.get("num_kv_heads") or query
+    if isinstance(query, int) and isinstance(key_value, int) and min(query, key_value) > 0:
+        return Heads(query, key_value)
+    return None
+
+
 def linear_layers(
     source: str, config: Mapping[str, Any], tensors: Mapping[str, Tensor], locate: Callable[[str], Path]
 ) -> Model:
@@ -152,7 +163,7 @@ def linear_layers(
     for (n, k), names in names_by_shape.items():
         load = partial(_read_weight, locate, tensors[names[0]].file, names[0], is_transposed(names[0]))
         layers.append(Layer(",".join(dict.fromkeys(map(_module_of, names))), n, k, len(names), load))
-    return Model(source, "checkpoint", layers)
+    return Model(source, "checkpoint", layers, _heads_of(config))
 
 
 def open_local(path: Path, source: str) -> Model:

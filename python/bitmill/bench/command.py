@@ -12,7 +12,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bitmill._terminal import printable
+from bitmill._terminal import printable, warn
 from bitmill.bench.baseline import read_baseline
 from bitmill.bench.compare import caveats, compare, looks_slower, require_a_match
 from bitmill.bench.compare_report import render_comparison
@@ -26,7 +26,7 @@ from bitmill.bench.run import Announce, count_steps, run
 
 SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
-_MODEL_HELP = (
+MODEL_HELP = (
     f"A safetensors folder or file, a Hugging Face id, or a preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
 )
 _COMPARE_HELP = (
@@ -51,7 +51,7 @@ def _progress(steps: int) -> Iterator[Announce]:
 
 
 def bench(
-    model: Annotated[str | None, typer.Argument(help=_MODEL_HELP, show_default=False)] = None,
+    model: Annotated[str | None, typer.Argument(help=MODEL_HELP, show_default=False)] = None,
     shapes: Annotated[
         list[str] | None,
         typer.Option("--shape", metavar="N,K", help="A weight to time instead of a model. Repeatable."),
@@ -99,7 +99,7 @@ def bench(
         require_a_match(baseline, source, settings)
         warnings = caveats(baseline, source, settings)
     for warning in warnings:
-        typer.echo(f"warning: {printable(warning)}", err=True)
+        warn(warning)
 
     with _progress(count_steps(source, settings)) as announce:
         results = run(source, settings, announce, partial(looks_slower, baseline) if baseline else None)

@@ -49,7 +49,8 @@ def _figures(parts: Sequence[tuple[int, Result]]) -> Record:
 def _layer_record(result: Result) -> Record:
     layer = result.layer
     identity = {"name": layer.name, "n": layer.n, "k": layer.k, "count": layer.count}
-    return identity | _figures([(1, result)]) | {"schedule": result.schedule, "dense_error": result.dense.error}
+    route = {"schedule": result.schedule, "chosen_by": result.chosen_by}
+    return identity | _figures([(1, result)]) | route | {"dense_error": result.dense.error}
 
 
 def make_document(model: Model, settings: Settings, results: Iterable[Result]) -> Record:

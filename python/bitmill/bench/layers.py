@@ -23,7 +23,16 @@ class Layer:
 
 
 @dataclass(frozen=True)
+class Heads:
+    """How many attention heads there are."""
+
+    query: int
+    key_value: int
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     weights: str  # "random" or "checkpoint"
     layers: list[Layer]
+    heads: Heads | None = None

@@ -1,5 +1,6 @@
 """The results as tables that fit 80 columns."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from bitmill._terminal import WIDTH, labelled, printable
@@ -61,6 +62,9 @@ def _legend(document: Record) -> list[str]:
     lines += labelled("stream", "the time of just reading the weights, as a share of ours")
     errors = {layer["dense_error"]: None for run in document["runs"] for layer in run["layers"] if layer["dense_error"]}
     lines += labelled("dense", "; not timed: ".join([f"speed-up over {document['dense']}", *errors]))
+    choosers = Counter(layer.get("chosen_by") for run in document["runs"] for layer in run["layers"])
+    if shares := [f"{count} by the {chooser}" for chooser, count in choosers.most_common() if chooser]:
+        lines += labelled("chosen", ", ".join(shares))
     return lines + labelled("checked", "every element of every product, against float64")
 
 

@@ -9,7 +9,7 @@ from bitmill.bench.layers import BenchError, Layer, Model
 from bitmill.bench.numpy_dense import time_numpy
 from bitmill.bench.settings import Settings
 from bitmill.bench.verify import verify
-from bitmill.plans import schedule_text
+from bitmill.plans import Plan, schedule_text
 from bitmill.timing import Arm, Timing, measure
 
 Announce = Callable[[str], None]  # is told of each step as it begins
@@ -31,6 +31,7 @@ class Result:
     serial: Timing | None  # with dependent launch off; None where the device has none
     stream: Timing
     dense: Timing  # the only one that may hold an error
+    chosen_by: str | None = None  # who chose the schedule
 
 
 Doubt = Callable[[Result], bool]  # says whether a result should be timed again
@@ -40,21 +41,21 @@ def count_steps(model: Model, settings: Settings) -> int:
     return len(model.layers) * (1 + 3 * len(settings.formats) + (not settings.device.is_gpu))
 
 
-def _schedule_of(weight: bitmill.Weight, m: int, settings: Settings) -> str | None:
+def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
+    """With the workspace that the timer gives, on which a table's or an override's route may depend."""
     if not settings.device.is_gpu:
         return None
-    plan = bitmill.explain(
+    return bitmill.explain(
         m,
         *weight.shape,
         weight.format,
         weight.device,
         dtype=settings.dtype,
         schedule=settings.schedule,
-        workspace_bytes=bitmill.workspace_bytes(weight, m),
+        workspace_bytes=bitmill.workspace_bytes(weight, m, schedule=settings.schedule),
         scale_dtype=weight.scale_dtype,
         zero_dtype=weight.zero_dtype,
     )
-    return schedule_text(plan)
 
 
 def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
@@ -70,16 +71,18 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
         if timing.error and role != "dense":
             raise BenchError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
     for m in settings.ms:
+        plan = _plan_of(weight, m, settings)
         yield Result(
             layer=layer,
             format=weight.format,
             m=m,
             weight_bytes=weight.nbytes,
-            schedule=_schedule_of(weight, m, settings),
+            schedule=schedule_text(plan) if plan else None,
             time=timings["time", m],
             serial=timings.get(("serial", m)),
             stream=timings["stream", 0],
             dense=timings.get(("dense", m)) or numpy[m],
+            chosen_by=plan.chosen_by if plan else None,
         )
 
 

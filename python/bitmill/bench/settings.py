@@ -47,12 +47,12 @@ def _choose_device(wanted: str | None) -> Device:
     return Device(gpu["device"], gpu["name"], reason, gpu["has_dependent_launch"])
 
 
-def _items(options: Sequence[str]) -> list[str]:
+def list_items(options: Sequence[str]) -> list[str]:
     """A list option may be repeated, hold commas, or both."""
     return list(dict.fromkeys(item.strip() for option in options for item in option.split(",")))
 
 
-def _parse_m(text: str) -> int:
+def parse_m(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= MAX_M):
         raise BenchError(f"-m is {text!r}; pass numbers of tokens from 1 to {MAX_M}, such as 1,16")
     return int(text)
@@ -79,7 +79,7 @@ def make_settings(
     place = _choose_device(device)
     if schedule and not place.is_gpu:
         raise BenchError(f"--schedule is {schedule!r}, and the CPU has no schedules; leave it out, or use a GPU")
-    names = list(dict.fromkeys(map(format_name, _items(formats))))
+    names = list(dict.fromkeys(map(format_name, list_items(formats))))
     bitmill.set_threads(threads)
-    sizes = sorted(set(map(_parse_m, _items(ms))))
+    sizes = sorted(set(map(parse_m, list_items(ms))))
     return Settings(place, bitmill.get_threads(), names, sizes, _parse_dtype(dtype, place), schedule or None, rounds)

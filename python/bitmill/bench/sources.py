@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.bench.layers import BenchError, Layer, Model
+from bitmill.bench.layers import BenchError, Heads, Layer, Model
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -22,10 +22,10 @@ def _random_weight(n: int, k: int) -> NDArray[np.float32]:
     return values
 
 
-def random_model(name: str, counts: Mapping[tuple[str, tuple[int, int]], int]) -> Model:
+def random_model(name: str, counts: Mapping[tuple[str, tuple[int, int]], int], heads: Heads | None = None) -> Model:
     """`counts` says how many layers have each name and shape."""
     layers = [Layer(label, n, k, count, partial(_random_weight, n, k)) for (label, (n, k)), count in counts.items()]
-    return Model(name, "random", layers)
+    return Model(name, "random", layers, heads)
 
 
 def _parse_shape(text: str) -> tuple[int, int]:
@@ -50,7 +50,8 @@ def open_model(model: str | None, shapes: Sequence[str]) -> Model:
         return open_local(path, model)
     name = DEFAULT_PRESET if model is None else model
     if preset := PRESETS.get(name.lower()):
-        return random_model(f"one block of {name.lower()}", Counter(preset.shapes().items()))
+        heads = Heads(preset.heads, preset.kv_heads)
+        return random_model(f"one block of {name.lower()}", Counter(preset.shapes().items()), heads)
     if _HUB_ID.fullmatch(name) and not name.endswith(".safetensors"):
         from bitmill.bench.hub import open_hub
 

@@ -1,0 +1,1 @@
+"""The commands for routing: `bitmill tune`, `explain` and `routes`."""
