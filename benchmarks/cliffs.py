@@ -11,8 +11,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 import bitmill
 from bitmill.bench.cliffs import STEP_LIMIT, Pair, Times, excesses, worst_first
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
@@ -20,16 +18,15 @@ from bitmill.timing import Arm, measure
 from peer_results import (
     W8A8_BLOCKS,
     W8A8_ROWS,
-    Shape,
     accumulates_fast,
     is_w8a8,
     output_file,
     positive,
     reason_of,
     shape,
-    weight_format_of,
     write_json,
 )
+from subjects import random_weight
 
 FORMATS = ["int4-g128", "nvfp4", "fp8-channel", W8A8_ROWS, W8A8_BLOCKS]
 WORST_PAIRS = 3  # of each kind, timed again even if they are within the limit
@@ -63,14 +60,6 @@ def token_groups(up_to: int, around: Iterable[int]) -> list[list[int]]:
         if group := [centre + offset for offset in OFFSETS if centre + offset > last]:
             groups.append(group)
     return groups
-
-
-def random_weight(name: str, size: Shape, device: str) -> bitmill.Weight:
-    """Rows are overlapping views of one sequence, which spares making N * K random numbers."""
-    n, k = size
-    sequence = np.random.default_rng(0).normal(0, 0.02, n + k - 1).astype(np.float32)
-    dense = np.lib.stride_tricks.as_strided(sequence, size, 2 * sequence.strides)
-    return bitmill.quantize(dense, weight_format_of(name), device=device)
 
 
 def time_shapes(

@@ -75,7 +75,9 @@ def loss_slope(problem: Problem, log_factor: Array) -> Array:
     weight /= weight.sum()
     error = predicted - problem.log_us
     level = weight @ error
-    pull = weight * np.clip(error - level, -2 * HUBER, HUBER) * np.where(error < level, HOPE_WEIGHT, 1).astype(np.float32)
+    pull = (
+        weight * np.clip(error - level, -2 * HUBER, HUBER) * np.where(error < level, HOPE_WEIGHT, 1).astype(np.float32)
+    )
     slope: Array = pull + weight * (LEVEL_WEIGHT * np.clip(level, -HUBER, HUBER) - pull.sum())
     return slope
 

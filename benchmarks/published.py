@@ -1,0 +1,106 @@
+"""Reruns the five published routing experiments on their own shapes, with bitmill's kernels.
+
+Each line has the two sides of a rule, the published choice and ours. Where ours is behind any of them, the case is
+tuned and timed again. Ends with status 1 if ours is then slower than the published choice beyond the noise.
+"""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import bitmill
+from bitmill.plans import schedule_text
+from peer_results import W8A8_BLOCKS, W8A8_ROWS, Shape, output_file, round_count, write_json
+from subjects import is_slower, plan_of, plan_under, problem_of, race, random_weight
+
+PREFETCHING = "prefetching"  # at whatever depth the cost model likes best
+WORTH_TUNING = 1.015
+TUNING_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Case:
+    rule: int
+    format: str
+    size: Shape
+    ms: tuple[int, ...]
+    sides: tuple[str, str]
+
+
+def warps(k_split: int, rows: int = 16) -> str:
+    return f"rows={rows},k_split={k_split},k_blocks=1"
+
+
+def cases() -> Iterator[Case]:
+    grid = (1, 16, 64, 256, 1024, 2048, 4096, 6144, 8192, 8320, 12288, 16384)
+    by_k = {4096: (28672, 6144), 5376: (21504, 28672, 14336, 3584), 7168: (5376,), 14336: (5376, 4096)}
+    for k, ns in (by_k | {28672: (5376,), 3584: (5376,)}).items():
+        yield from (Case(1, W8A8_ROWS, (n, k), grid, ("cublaslt=0", "cublaslt=1")) for n in ns)
+    tiles = ("tile=1,tokens=16", "tile=1,tokens=128")
+    yield Case(2, W8A8_BLOCKS, (4096, 7168), (1, 2, 3, 5, 7, 8, 9, 33, 4096, 4097), tiles)
+    yield Case(2, W8A8_BLOCKS, (7168, 16384), (1, 5), tiles)
+    for n, k in (17408, 5120), (5120, 17408), (32768, 5120), (248320, 5120):
+        yield Case(3, "fp8-g128", (n, k), (1, 8), (warps(8 if n >= 8192 else 16), warps(32)))
+    for size, k_split in ((17408, 5120), 2), ((17408, 8192), 8), ((248320, 2048), 2), ((512, 2048), 16):
+        yield Case(4, "nvfp4", size, (1, 8), (warps(k_split), warps(2, rows=64)))
+    for n in 248320, 4096:
+        yield Case(5, "int4-g32", (n, 1024), (1,), ("tile=0,prefetch=0", PREFETCHING))
+
+
+def side_plan(side: str, weight: bitmill.Weight, problem: bitmill.Problem, m: int) -> bitmill.Plan:
+    if side != PREFETCHING:
+        return plan_of(weight, problem, m, schedule=side)
+    best = plan_of(weight, problem, m, schedule="tile=0")
+    return next(plan for plan in (best, *best.runners_up) if plan.schedule["prefetch"] > 0)
+
+
+def run(case: Case, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    problem, weight = problem_of(case.format, case.size), random_weight(case.format, case.size, arguments.device)
+    for m in case.ms:
+        plans = {side: side_plan(side, weight, problem, m) for side in case.sides}
+        plans |= {"published": plan_of(weight, problem, m, policy="published"), "ours": plan_of(weight, problem, m)}
+        times = race(weight, problem, m, plans, arguments.rounds)
+        if times["ours"].median_us > WORTH_TUNING * min(timing.median_us for timing in times.values()):
+            table = bitmill.tune([problem], m, device=arguments.device, seconds=TUNING_SECONDS)
+            plans["tuned"] = plan_under(table, weight, problem, m)
+            times = race(weight, problem, m, plans, arguments.rounds)
+        yield {
+            "case": dataclasses.asdict(case),
+            "m": m,
+            "us": {name: timing.median_us for name, timing in times.items()},
+            "schedules": {name: schedule_text(plan) for name, plan in plans.items()},
+            "slower": [
+                name for name in ("ours", "tuned") if is_slower(times.get(name, times["ours"]), times["published"])
+            ],
+        }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rule", type=int, nargs="+", choices=range(1, 6), default=range(1, 6))
+    parser.add_argument("--rounds", type=round_count, default=7)
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--json", type=output_file, metavar="FILE")
+    arguments = parser.parse_args()
+    bitmill.use_cublaslt(device=arguments.device)
+    rows = []
+    for case in (case for case in cases() if case.rule in arguments.rule):
+        print(f"Rule {case.rule}, {case.format}, N={case.size[0]} K={case.size[1]}, in microseconds")
+        for row in run(case, arguments):
+            times = "  ".join(f"{name} {us:.1f}" for name, us in row["us"].items())
+            print(f"  M={row['m']:<6}{times}" + ("  SLOWER" if "tuned" in row["slower"] else ""), flush=True)
+            rows.append(row)
+        if arguments.json:
+            write_json(arguments.json, rows)
+    untuned, tuned = (sum(name in row["slower"] for row in rows) for name in ("ours", "tuned"))
+    print(f"Of {len(rows)} cases, ours is slower than the published choice in {untuned}, and after tuning in {tuned}")
+    return int(tuned > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,65 @@
+"""How far the choices of the cost model and the tuner fall short of the best, on shapes that no fit has seen."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator, Sequence
+from statistics import geometric_mean
+from typing import Any
+
+import bitmill
+from bitmill.plans import schedule_text
+from bitmill.regret import measure_regret
+from peer_results import output_file, positive, write_json
+from problems import Drawn, held_out
+from subjects import plan_under, problem_of, race, random_weight
+
+MOST_FOR_STREAM = 128  # tokens; beyond it there are few candidates, and each takes long
+
+
+def examine(drawn: Drawn, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    size, ms = (drawn.n, drawn.k), sorted(set(drawn.ms))
+    problem, weight = problem_of(drawn.format, size), random_weight(drawn.format, size, arguments.device)
+    table = bitmill.tune([problem], ms, device=arguments.device, seconds=arguments.seconds * len(ms), cublaslt=False)
+    for m in ms:
+        found = measure_regret(
+            weight, problem, m, limit=arguments.limit if m <= MOST_FOR_STREAM else arguments.limit // 4
+        )
+        plans = {"model": found.chosen.plan, "tuned": plan_under(table, weight, problem, m), "rival": found.best.plan}
+        # Timed afresh, since the least of many readings is partly luck.
+        times = {name: timing.median_us for name, timing in race(weight, problem, m, plans).items()}
+        yield {
+            "problem": f"{drawn.format} N={drawn.n} K={drawn.k} M={m}",
+            "us": times,
+            "schedules": {name: schedule_text(plan) for name, plan in plans.items()},
+        }
+
+
+def summary(rows: Sequence[dict[str, Any]], chooser: str) -> str:
+    ratios = {row["problem"]: row["us"][chooser] / min(row["us"].values()) for row in rows}
+    worst = sorted(ratios, key=ratios.__getitem__, reverse=True)[:3]
+    listed = "; ".join(f"{ratios[name] - 1:.1%} at {name}" for name in worst)
+    return f"{chooser}: {geometric_mean(ratios.values()) - 1:.2%} in geometric mean. The worst: {listed}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--weights", type=positive, default=51, help="each gives six problems (default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--limit", type=positive, default=97, help="candidates to time besides the tuner's")
+    parser.add_argument("--seconds", type=float, default=0.35, help="of tuning, per problem (default: %(default)s)")
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--json", type=output_file, metavar="FILE")
+    arguments = parser.parse_args()
+    bitmill.use_tables(False)
+    rows: list[dict[str, Any]] = []
+    for drawn in held_out(arguments.weights, arguments.seed):
+        rows += examine(drawn, arguments)
+        if arguments.json:
+            write_json(arguments.json, rows)
+    print(f"Time over the best candidate's, on {len(rows)} problems", summary(rows, "model"), sep="\n")
+    print(summary(rows, "tuned"))
+
+
+if __name__ == "__main__":
+    main()

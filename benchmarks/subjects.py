@@ -1,0 +1,61 @@
+"""From bitmill_sweep's names of formats to problems, weights and timings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import bitmill
+from bitmill.plans import plan_for, schedule_text
+from bitmill.timing import Arm, Timing, measure
+from peer_results import Shape, accumulates_fast, is_w8a8, weight_format_of
+
+
+def problem_of(name: str, size: Shape) -> bitmill.Problem:
+    if not is_w8a8(name):
+        return bitmill.Problem(*size, name)
+    return bitmill.Problem(*size, weight_format_of(name), "scaled_mm", fast_accumulation=accumulates_fast(name))
+
+
+def random_weight(name: str, size: Shape, device: str) -> bitmill.Weight:
+    """Rows are overlapping views of one sequence, which spares making N * K random numbers."""
+    n, k = size
+    sequence = np.random.default_rng(0).normal(0, 0.02, n + k - 1).astype(np.float32)
+    dense = np.lib.stride_tricks.as_strided(sequence, size, 2 * sequence.strides)
+    return bitmill.quantize(dense, weight_format_of(name), device=device)
+
+
+def plan_of(weight: bitmill.Weight, problem: bitmill.Problem, m: int, **options: Any) -> bitmill.Plan:
+    return plan_for(weight, m, operation=problem.operation, fast_accumulation=problem.fast_accumulation, **options)
+
+
+def plan_under(table: bitmill.RoutingTable, weight: bitmill.Weight, problem: bitmill.Problem, m: int) -> bitmill.Plan:
+    """Leaves the user's table empty, and the switch for tables as it was."""
+    used = bitmill.get_routing().use_tables
+    bitmill.set_table(table)
+    bitmill.use_tables(True)
+    try:
+        return plan_of(weight, problem, m)
+    finally:
+        bitmill.set_table(None)
+        bitmill.use_tables(used)
+
+
+def race(
+    weight: bitmill.Weight, problem: bitmill.Problem, m: int, plans: Mapping[str, bitmill.Plan], rounds: int = 0
+) -> dict[str, Timing]:
+    """Times the plans in the same rounds. Those with one schedule get one timing."""
+    schedules = list(dict.fromkeys(map(schedule_text, plans.values())))
+    arms = [Arm(problem.operation, m, schedule=text, fast_accumulation=problem.fast_accumulation) for text in schedules]
+    timings = dict(zip(schedules, measure(weight, arms, rounds), strict=True))
+    for schedule, timing in timings.items():
+        if timing.error:
+            raise RuntimeError(f"{problem} at M={m} with {schedule}: {timing.error}")
+    return {name: timings[schedule_text(plan)] for name, plan in plans.items()}
+
+
+def is_slower(timing: Timing, other: Timing) -> bool:
+    """Beyond the noise: by over 2%, and with quartiles that do not meet."""
+    return timing.median_us > 1.02 * other.median_us and timing.low_us > other.high_us
