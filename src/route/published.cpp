@@ -27,6 +27,18 @@ int fp8_k_split(const plan::Problem& problem) {
   return windows >= 8 ? 8 : 4;
 }
 
+// The GPU that takes the 32-way split has 99 KB for a block, which holds those warps' x for only a few tokens. For
+// more, two blocks of a cluster have half of the warps each.
+plan::Schedule fp8_schedule(const plan::Problem& problem) {
+  constexpr int64_t kMostTokensFor32Warps = 4;
+  plan::Schedule schedule = split_among_warps(fp8_k_split(problem), 1);
+  if (schedule.k_split == 32 && problem.m > kMostTokensFor32Warps) {
+    schedule.k_split = 16;
+    schedule.k_blocks = 2;
+  }
+  return schedule;
+}
+
 plan::Schedule nvfp4_schedule(const plan::Problem& problem) {
   const int64_t sms = problem.device->sm_count;
   const int64_t windows = std::max<int64_t>(problem.layout.k / 128, 1);
@@ -47,8 +59,7 @@ Ruling int4_ruling(const plan::Problem& problem) {
 
 std::optional<Ruling> published_ruling(const plan::Problem& problem) {
   const Format& format = problem.layout.format;
-  if (format.codes == Codes::e4m3 && problem.m <= 32)
-    return Ruling{kFp8Rule, split_among_warps(fp8_k_split(problem), 1)};
+  if (format.codes == Codes::e4m3 && problem.m <= 32) return Ruling{kFp8Rule, fp8_schedule(problem)};
   if (problem.m > 16) return std::nullopt;
   if (format.scales == Scales::e4m3) return Ruling{4, nvfp4_schedule(problem)};
   if (format.codes == Codes::int4 && format.group == 32) return int4_ruling(problem);
