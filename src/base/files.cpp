@@ -23,6 +23,18 @@ using File = std::unique_ptr<FILE, Close>;
 
 std::string last_cause() { return std::generic_category().message(errno); }
 
+// Where the links lead, whether or not a file is there yet. For a loop, the result is still a link.
+std::string behind_links(std::filesystem::path path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  std::error_code not_a_link;
+  for (int link = 0; link < kMostLinks; ++link) {
+    const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path, size_t most_bytes, const char* kind) {
@@ -43,11 +55,9 @@ std::string read_file(const std::string& path, size_t most_bytes, const char* ki
 }
 
 void replace_file(const std::string& path, std::string_view content, const char* kind) {
-  std::error_code unresolved;
-  const std::string resolved = std::filesystem::canonical(path, unresolved);
-  const std::string& target = unresolved ? path : resolved;
+  const std::string target = behind_links(path);
   struct stat old {};
-  const bool exists = stat(target.c_str(), &old) == 0;
+  const bool exists = lstat(target.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) reject("cannot write the ", kind, " ", path, ": it is not a file; name one");
 
   const std::string draft = text(target, ".", std::random_device{}(), ".tmp");

@@ -114,12 +114,12 @@ Decision decide(const P& problem, const Settings& settings) {
   if (problem.forced != plan::Schedule{}) return {plan::choose(problem), "caller", "the call gives a schedule"};
   Inquiry inquiry(problem);
   if (auto decision = inquiry.ask(settings.overrides)) return *decision;
-  const bool is_published = settings.policy == Policy::published;
-  if (settings.use_tables && !is_published) {
+  if (settings.asks_tables()) {
     if (auto decision = inquiry.ask(*settings.table, "user table")) return *decision;
     inquiry.note_other_gpus(*settings.table);
     if (auto decision = inquiry.ask(shipped_table(), "shipped table")) return *decision;
   }
+  const bool is_published = settings.policy == Policy::published;
   if (const auto ruling = published_ruling(problem); ruling && (is_published || is_default(*ruling, *problem.device))) {
     if (auto decision = inquiry.ask(*ruling)) return *decision;
   }
@@ -148,7 +148,7 @@ template Plan route(const plan::ScaledProblem&);
 
 bool may_copy_weight(const Layout& layout, const plan::Device& device, int64_t max_m, plan::Cublaslt cublaslt) {
   const std::shared_ptr<const Settings> known = settings();
-  const bool tables_may = known->use_tables && cublaslt == plan::Cublaslt::weighed;
+  const bool tables_may = known->asks_tables() && cublaslt == plan::Cublaslt::weighed;
   const auto copies = [&](const Override& override) {
     return override.schedule.cublaslt == 1 && override.m.least <= max_m;
   };

@@ -28,6 +28,8 @@ struct Settings {
   std::shared_ptr<const Table> table = std::make_shared<Table>();
   bool use_tables = true;
   Log log;
+
+  [[nodiscard]] bool asks_tables() const { return use_tables && policy != Policy::published; }
 };
 
 inline constexpr const char *kPolicyVariable = "BITMILL_POLICY", *kOverridesVariable = "BITMILL_OVERRIDES",

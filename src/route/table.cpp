@@ -1,6 +1,7 @@
 #include "route/table.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/error.hpp"
@@ -32,6 +33,14 @@ std::vector<Route> without(const std::vector<Route>& routes, const Route& newer)
   return left;
 }
 
+// What one of them still carries from the other's range was superseded there.
+void join(Route& first, const Route& second) {
+  std::erase_if(first.evidence, [&](const Evidence& evidence) { return evidence.m > first.m.most; });
+  std::ranges::copy_if(second.evidence, std::back_inserter(first.evidence),
+                       [&](const Evidence& evidence) { return evidence.m > first.m.most; });
+  first.m.most = second.m.most;
+}
+
 std::vector<Route> with_neighbours_joined(std::vector<Route> routes) {
   std::ranges::sort(routes, {}, place_of);
   std::vector<Route> joined;
@@ -40,11 +49,7 @@ std::vector<Route> with_neighbours_joined(std::vector<Route> routes) {
       joined.push_back(std::move(route));
       continue;
     }
-    Route& last = joined.back();
-    last.m.most = route.m.most;
-    for (const Evidence& evidence : route.evidence) {
-      if (std::ranges::count(last.evidence, evidence.m, &Evidence::m) == 0) last.evidence.push_back(evidence);
-    }
+    join(joined.back(), route);
   }
   return joined;
 }
@@ -90,6 +95,7 @@ void Table::add(const Key& key, Route route) {
   };
   if (next != routes.begin()) check_apart(*std::prev(next), route);
   if (next != routes.end()) check_apart(route, *next);
+  std::ranges::stable_sort(route.evidence, {}, &Evidence::m);
   routes.insert(next, std::move(route));
 }
 

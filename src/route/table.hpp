@@ -23,8 +23,8 @@ struct Evidence {
 
 struct Route {
   Range m;
-  std::string schedule;  // as text, so that one which this build lacks survives a merge
-  std::vector<Evidence> evidence;
+  std::string schedule;            // as text, so that one which this build lacks survives a merge
+  std::vector<Evidence> evidence;  // by rising M
 
   // Such a route lies over those on our own kernels, which serve where cuBLASLt is off or cannot take the call.
   [[nodiscard]] bool is_cublaslt() const;

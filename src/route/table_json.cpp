@@ -10,7 +10,7 @@
 namespace bitmill::route {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;  // ordered_json would take quadratic time over a large object
 
 constexpr const char* kMarker = "bitmill_routes";  // its value is the version
 constexpr int64_t kVersion = 1;
@@ -20,21 +20,25 @@ constexpr size_t kMostShown = 60;  // characters of a value in a message
 
 std::string dumped(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+std::string shown(const Json& value) {
+  const std::string whole = value.dump(-1, ' ', true);
+  return whole.size() > kMostShown ? whole.substr(0, kMostShown) + "..." : whole;
+}
+
 // A value of the document, and the path that a message names it by.
 class Node {
  public:
   Node(const Json& value, std::string path) : value_(value), path_(std::move(path)) {}
 
   [[noreturn]] void refuse(const std::string& wanted) const {
-    const std::string shown = value_.dump(-1, ' ', true);
-    reject(path_, " is ", shown.substr(0, kMostShown), shown.size() > kMostShown ? "..." : "", "; it must be ", wanted);
+    reject(path_, " is ", shown(value_), "; it must be ", wanted);
   }
 
   void expect_fields(std::initializer_list<std::string_view> names) const {
     if (!value_.is_object()) refuse("an object");
     for (const auto& item : value_.items()) {
       if (std::ranges::count(names, item.key()) > 0) continue;
-      reject(path_, " has the unknown field ", dumped(item.key()), "; correct its name, or remove it");
+      reject(path_, " has the unknown field ", shown(item.key()), "; correct its name, or remove it");
     }
   }
 
@@ -112,13 +116,25 @@ void read_problem(const Node& node, Table& table) {
   }
 }
 
-Json parse_json(std::string_view json) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+// Not by the parser's callback, with which it takes quadratic time over a list of objects.
+void check_depth(std::string_view json) {
+  int64_t depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < json.size(); ++at) {
+    const char letter = json[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (letter == '[' || letter == '{') ++depth;
+    if (letter == ']' || letter == '}') --depth;
     if (depth > kMostDepth) reject("it is nested over ", kMostDepth, " deep; pass a file that bitmill tune wrote");
-    return true;
-  };
+  }
+}
+
+Json parse_json(std::string_view json) {
+  check_depth(json);
   try {
-    return Json::parse(json, limit_depth);
+    return Json::parse(json);
   } catch (const Json::exception& error) {
     // Between the library's own code and its echo of the input, which may be long or not text.
     std::string_view cause = error.what();
@@ -144,17 +160,17 @@ double rounded(double value, double steps_per_unit) {
   return std::round(value * steps_per_unit) / steps_per_unit + 0.0;
 }
 
-Json write_route(const Route& route) {
-  Json json = {{"m", {route.m.least, route.m.most}}, {"schedule", route.schedule}};
-  for (const Evidence& evidence : route.evidence) {
-    const double us = rounded(evidence.us, 100), default_us = rounded(evidence.default_us, 100);
-    json["evidence"].push_back({{"m", evidence.m},
-                                {"us", us},
-                                {"default_us", default_us},
-                                {"margin", rounded(default_us / us - 1, 1000)},
-                                {"samples", evidence.samples}});
-  }
-  return json;
+std::string write_evidence(const Evidence& evidence) {
+  const double us = rounded(evidence.us, 100), default_us = rounded(evidence.default_us, 100);
+  return text("{\"m\":", evidence.m, ",\"us\":", dumped(us), ",\"default_us\":", dumped(default_us),
+              ",\"margin\":", dumped(rounded(default_us / us - 1, 1000)), ",\"samples\":", evidence.samples, '}');
+}
+
+std::string write_route(const Route& route) {
+  std::string list;
+  for (const Evidence& evidence : route.evidence) list.append(list.empty() ? "" : ",").append(write_evidence(evidence));
+  return text("{\"m\":[", route.m.least, ',', route.m.most, "],\"schedule\":", dumped(route.schedule),
+              list.empty() ? "" : text(",\"evidence\":[", list, ']'), '}');
 }
 
 }  // namespace
@@ -175,7 +191,7 @@ std::string to_json(const Table& table) {
     json += text(json.back() == '[' ? "" : ",", "\n {\"gpu\":", dumped(key.gpu), ",\"sms\":", key.sm_count,
                  ",\"operation\":", dumped(subject.operation), ",\"format\":", dumped(subject.format),
                  ",\"n\":", subject.n, ",\"k\":", subject.k, ",\"routes\":[");
-    for (const Route& route : routes) json += (json.back() == '[' ? "\n  " : ",\n  ") + dumped(write_route(route));
+    for (const Route& route : routes) json += (json.back() == '[' ? "\n  " : ",\n  ") + write_route(route);
     json += "\n ]}";
   }
   return json + "\n]}\n";
