@@ -37,11 +37,15 @@ bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
 bitmill_test_objects(bitmill_suite -O0 suite/*.cpp)
 
 bitmill_test_objects(bitmill_posed -O0 posed/*.cpp)
-add_executable(bitmill_twin_tests ${PROJECT_SOURCE_DIR}/src/cuda/absent_timing.cpp)
+add_executable(bitmill_twin_tests)
 target_link_libraries(bitmill_twin_tests PRIVATE bitmill_core bitmill_twin bitmill_twin_kernels bitmill_posed
   bitmill_suite bitmill_test_support GTest::gtest_main)
 
 bitmill_test_objects(bitmill_library_only -O0 library/*.cpp)
+# The frozen table is compiled in, so that the executables need no file beside them.
+file(READ library/table_v1.json table_v1)
+file(CONFIGURE OUTPUT table_v1.inc CONTENT "R\"json(@table_v1@)json\"" @ONLY)
+target_include_directories(bitmill_library_only PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(bitmill_tests)
 target_link_libraries(bitmill_tests PRIVATE bitmill bitmill_library_only bitmill_suite bitmill_test_support
   GTest::gtest_main)

@@ -1,4 +1,6 @@
 // The rules of the C ABI that hold across its functions.
+#include <bitmill/routing.h>
+
 #include <array>
 #include <cstddef>
 
@@ -29,6 +31,10 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_plan, reason);
   EXPECT_ENDS_WITH(bitmill_arm, chain_us);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
+  EXPECT_ENDS_WITH(bitmill_route, skipped);
+  EXPECT_ENDS_WITH(bitmill_routing, table_routes);
+  EXPECT_ENDS_WITH(bitmill_tune_progress, warning);
+  EXPECT_ENDS_WITH(bitmill_tune_options, context);
 #undef EXPECT_ENDS_WITH
 }
 
@@ -41,7 +47,8 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
 
 TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0};
-  const bitmill_problem problem{offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99};
+  const bitmill_problem problem{
+      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?"};
   size_t count = 0;
   EXPECT_EQ(bitmill_explain(&problem, nullptr, 0, &count), BITMILL_OK);
 
@@ -55,6 +62,17 @@ TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
   options.activations = options.fast_accumulation = 99;
   EXPECT_EQ(bitmill_matmul(&x, weight.get(), &y, &options), BITMILL_OK);
   EXPECT_EQ(result, 3);
+}
+
+TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0};
+  const bitmill_problem problem{offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?"};
+  bitmill_plan plan{};
+  plan.size = offsetof(bitmill_plan, reason);
+  size_t count = 0;
+  EXPECT_EQ(bitmill_explain(&problem, &plan, 1, &count), BITMILL_OK);
+  EXPECT_STREQ(plan.chosen_by, "cost model");
+  EXPECT_STREQ(plan.reason, "");
 }
 
 TEST(SizedStructs, ANewerCallersFieldsMustBeZero) {
@@ -78,7 +96,7 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0};
-  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0};
+  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
   size_t count = 0;

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "support/plans.hpp"
+#include "support/routing.hpp"
 #include "support/status.hpp"
 
 namespace bitmill::tests {
@@ -42,7 +42,16 @@ testing::AssertionResult is_refused(const Question& question, const char* words)
   return rejects(plans_for(question).empty() ? BITMILL_INVALID_ARGUMENT : BITMILL_OK, words);
 }
 
-TEST(Planner, CandidatesAreLegalDistinctAndBestFirst) {
+// These are about the cost model, whose place a shipped table would take.
+class Planner : public testing::Test {
+ protected:
+  Planner() { check(bitmill_use_tables(0)); }
+
+ private:
+  RestoresRouting restores_;
+};
+
+TEST_F(Planner, CandidatesAreLegalDistinctAndBestFirst) {
   Random random;
   for (const Limits& limits : kDevices) {
     for (const Shape& shape : kShapes) {
@@ -55,12 +64,14 @@ TEST(Planner, CandidatesAreLegalDistinctAndBestFirst) {
         ASSERT_TRUE(is_legal(plan, limits, shape)) << plan.schedule;
         ASSERT_TRUE(schedules.insert(plan.schedule).second) << plan.schedule;
       }
-      EXPECT_TRUE(std::ranges::is_sorted(plans, {}, &bitmill_plan::predicted_us));
+      const bool is_ruled = std::string(limits.device) == "gb10" && format.kind == Kind::fp8 && shape.m <= 32;
+      EXPECT_STREQ(plans[0].chosen_by, is_ruled ? "published rule" : "cost model");
+      EXPECT_TRUE(std::ranges::is_sorted(plans.begin() + is_ruled, plans.end(), {}, &bitmill_plan::predicted_us));
     }
   }
 }
 
-TEST(Planner, EveryFormatRunsWithNoWorkspace) {
+TEST_F(Planner, EveryFormatRunsWithNoWorkspace) {
   for (const Limits& limits : kDevices) {
     for (const Format& format : varied_formats()) {
       const auto plans = plans_for({format, {16, 64, 16384}, limits.device, "", BITMILL_F16, 0});
@@ -70,7 +81,7 @@ TEST(Planner, EveryFormatRunsWithNoWorkspace) {
   }
 }
 
-TEST(Planner, APlansScheduleForcesThatPlan) {
+TEST_F(Planner, APlansScheduleForcesThatPlan) {
   for (const bitmill_plan& plan : plans_for({{"int4-g128"}, {16, 4096, 4096}, "a100"})) {
     const auto forced = plans_for({{"int4-g128"}, {16, 4096, 4096}, "a100", plan.schedule});
     ASSERT_EQ(forced.size(), 1) << plan.schedule;
@@ -81,7 +92,7 @@ TEST(Planner, APlansScheduleForcesThatPlan) {
   }
 }
 
-TEST(Planner, EachSettingCanBeForcedAlone) {
+TEST_F(Planner, EachSettingCanBeForcedAlone) {
   const std::vector<std::pair<std::string, int>> settings = {
       {"tokens", 16},  {"warp_rows", 16}, {"rows", 96},    {"k_split", 7}, {"k_split", 32},
       {"k_blocks", 8}, {"prefetch", 0},   {"prefetch", 9}, {"window", 3},  {"resident", 2}};
@@ -94,11 +105,11 @@ TEST(Planner, EachSettingCanBeForcedAlone) {
   }
 }
 
-TEST(Planner, ShrinksAFreeWindowToFit) {
+TEST_F(Planner, ShrinksAFreeWindowToFit) {
   EXPECT_FALSE(plans_for({{"int4-g128"}, {1, 4096, 14336}, "l40s", "rows=64,k_split=8,prefetch=1"}).empty());
 }
 
-TEST(Planner, APlansOwnWorkspaceGivesThatPlan) {
+TEST_F(Planner, APlansOwnWorkspaceGivesThatPlan) {
   for (const int64_t m : {1, 17, 70}) {
     const Shape shape{m, 128, 16384};
     const bitmill_plan best = plans_for({{"int4-g128"}, shape, "a100"}).at(0);
@@ -108,14 +119,14 @@ TEST(Planner, APlansOwnWorkspaceGivesThatPlan) {
   }
 }
 
-TEST(Planner, NeverPredictsMoreThanTheMemorysBandwidth) {
+TEST_F(Planner, NeverPredictsMoreThanTheMemorysBandwidth) {
   constexpr double kH100BytesPerUs = 3.352e6;
   const auto plans = plans_for({{"fp8-channel"}, {1, 28672, 4096}, "h100"});
   EXPECT_GT(plans.at(0).predicted_us, 28672.0 * 4096 / kH100BytesPerUs);
   EXPECT_STREQ(plans.at(0).bound, "memory");
 }
 
-TEST(Planner, SaysWhyAScheduleCannotRun) {
+TEST_F(Planner, SaysWhyAScheduleCannotRun) {
   const auto forcing = [](const char* schedule, const char* device = "h100") {
     return Question{{"int4-g128"}, kSquare, device, schedule, BITMILL_BF16, 0};
   };
@@ -131,7 +142,7 @@ TEST(Planner, SaysWhyAScheduleCannotRun) {
   EXPECT_TRUE(is_refused(forcing("k_blocks=2", "a100"), "workspace"));
 }
 
-TEST(Planner, OnlyHopperHasTileKernels) {
+TEST_F(Planner, OnlyHopperHasTileKernels) {
   for (const Limits& limits : kDevices) {
     const bool is_hopper = std::string(limits.device).starts_with('h');
     for (const Format& format : common_formats()) {
@@ -143,7 +154,7 @@ TEST(Planner, OnlyHopperHasTileKernels) {
   }
 }
 
-TEST(Planner, ATilePlansScheduleForcesThatPlan) {
+TEST_F(Planner, ATilePlansScheduleForcesThatPlan) {
   constexpr Shape kShape{100, 4096, 4096};
   for (const bitmill_plan& plan : plans_for({{"int4-g128"}, kShape, "h100", "tile=1"})) {
     const auto forced = plans_for({{"int4-g128"}, kShape, "h100", plan.schedule});
@@ -153,7 +164,7 @@ TEST(Planner, ATilePlansScheduleForcesThatPlan) {
   }
 }
 
-TEST(Planner, SaysWhyATileScheduleCannotRun) {
+TEST_F(Planner, SaysWhyATileScheduleCannotRun) {
   const auto forcing = [](const char* schedule, int64_t k = 4096, const char* device = "h100") {
     return Question{{"int4-g128"}, {64, 4096, k}, device, schedule};
   };
@@ -168,7 +179,7 @@ TEST(Planner, SaysWhyATileScheduleCannotRun) {
   EXPECT_TRUE(is_refused(forcing("tokens=256,prefetch=5"), "shared memory"));
 }
 
-TEST(Planner, RejectsBadProblems) {
+TEST_F(Planner, RejectsBadProblems) {
   EXPECT_TRUE(is_refused({{"nvfp4"}, kSquare, "h1000"}, "h100, "));
   EXPECT_TRUE(is_refused({{"nvfp4"}, {-1, 64, 64}, "h100"}, "m is -1"));
   EXPECT_TRUE(is_refused({{"nvfp4"}, {1, 0, 64}, "h100"}, "N = 0"));

@@ -38,7 +38,12 @@ bool launch_cublaslt(int device, const CublasltProduct& product, void* /*stream*
     fail(BITMILL_CUDA_ERROR, "twin: cuBLASLt got a matrix that it cannot take");
   }
   if (describe(device).name == twin::kPoseWithoutCublasltKernels) return false;
-  product.fp8 != nullptr ? cpu::scaled_mm(*product.fp8) : multiply(product);
+  if (twin::stopwatch != nullptr) {
+    *twin::stopwatch += 1;  // less than any launch of ours
+  } else {
+    product.fp8 != nullptr ? cpu::scaled_mm(*product.fp8) : multiply(product);
+    if (twin::after_cublaslt) twin::after_cublaslt(product.y);
+  }
   return true;
 }
 

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/integers.hpp"
 #include "kernels/table.hpp"
+#include "plan/search.hpp"
 #include "posed/poses.hpp"
 #include "support/settings.hpp"
 #include "twin/run.hpp"
@@ -83,6 +84,14 @@ void check_limits(const plan::Device& pose, const kernels::Launch& launch) {
   limit("the dependent launch flag", launch.dependent, 0, pose.has_dependent_launch());
 }
 
+// From 10 to 20, by the launch's shape alone, and unknown to the cost model. The copy for cuBLASLt is free.
+double made_up_us(const kernels::Launch& launch) {
+  if (launch.kernel == kernels::kDequantizeKernel) return 0;
+  const uint64_t hash =
+      plan::hash_of({launch.kernel, launch.grid[1], launch.block[0], launch.block[1], launch.block[2]});
+  return 10 + static_cast<double>(hash >> 60) * 10 / 16;
+}
+
 }  // namespace
 
 int device_count() { return twin::kUncoveredDevice + 1; }
@@ -147,6 +156,10 @@ void prepare(int device, int kernel) {
 void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
   const plan::Device& pose = describe(device);
   check_limits(pose, launch);
+  if (twin::stopwatch != nullptr) {
+    *twin::stopwatch += made_up_us(launch);
+    return;
+  }
   const auto call = [entry = kernels::entry(launch.kernel)]<class Params>(const Params& params) {
     reinterpret_cast<void (*)(Params)>(entry)(params);
   };

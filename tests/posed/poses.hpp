@@ -1,8 +1,11 @@
 // The GPUs that the twin poses as. Each is a device ordinal of the library that is linked with it.
 #pragma once
 
+#include <bitmill/bitmill.h>
+
 #include <array>
 #include <cstddef>
+#include <functional>
 
 namespace bitmill::twin {
 
@@ -16,5 +19,11 @@ inline constexpr const char* kPoseWithoutCublasltKernels = "gb10";
 constexpr int kUncoveredDevice = kPoses.size();
 
 constexpr size_t kMemoryBytes = size_t{64} << 20;  // of each; small, so that a test can use it up
+
+// While a thread has one, its launches are checked but not run, and each adds a made-up time there, in microseconds.
+inline thread_local double* stopwatch = nullptr;
+
+// While a thread has one, it gets each y that cuBLASLt has written, and may spoil it.
+inline thread_local std::function<void(const bitmill_matrix& y)> after_cublaslt;
 
 }  // namespace bitmill::twin

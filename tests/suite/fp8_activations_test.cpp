@@ -5,6 +5,7 @@
 #include "kernels/table.hpp"
 #include "support/activations.hpp"
 #include "support/numbers.hpp"
+#include "support/routing.hpp"
 #include "support/target.hpp"
 #include "support/trial.hpp"
 
@@ -139,6 +140,8 @@ TEST_P(PackedTileKernels, BlocksTakeSeveralParts) {
 }
 
 TEST_P(PackedTileKernels, ThePlannerTakesThemForManyTokens) {
+  const RestoresRouting restores;
+  check(bitmill_use_tables(0));
   for (const char* format : {"fp8-tensor", "fp8-channel", "fp8-block"}) {
     EXPECT_TRUE(has_knob(plans({{format}, {2048, 4096, 4096}, kPerToken}, "").at(0), "fp8")) << format;
     EXPECT_FALSE(has_knob(plans({{format}, {16, 4096, 4096}, kPerToken}, "").at(0), "fp8")) << format;

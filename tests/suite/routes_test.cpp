@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "support/numbers.hpp"
+#include "support/routing.hpp"
 #include "support/scaled.hpp"
 #include "support/target.hpp"
 #include "support/trial.hpp"
@@ -101,6 +102,8 @@ TEST_P(Cublaslt, MatmulTakesABiasAndRaggedSizes) {
 }
 
 TEST_P(Cublaslt, ThePlannerWeighsTheCopyOnlyWhereItIsAskedTo) {
+  const RestoresRouting restores;
+  check(bitmill_use_tables(0));
   const auto is_weighed = [](bitmill_dtype dtype, size_t workspace_bytes) {
     const auto plans = plans_for({{"int4-g128"}, {8192, 4096, 4096}, name(), "", dtype, workspace_bytes});
     return std::ranges::any_of(plans, [](const bitmill_plan& plan) { return has_knob(plan, "cublaslt"); });

@@ -1,22 +1,37 @@
 #include "support/plans.hpp"
 
+#include <utility>
+
 #include "support/status.hpp"
 
 namespace bitmill::tests {
 
+CProblem::CProblem(Question question)
+    : question_(std::move(question)),
+      spec_(question_.format.spec(question_.shape.n, question_.shape.k)),
+      problem_{.size = sizeof(problem_),
+               .weight = &spec_,
+               .m = question_.shape.m,
+               .dtype = question_.dtype,
+               .device = question_.device.c_str(),
+               .schedule = question_.schedule.empty() ? nullptr : question_.schedule.c_str(),
+               .workspace_bytes = question_.workspace_bytes,
+               .operation = question_.operation,
+               .fast_accumulation = question_.fast_accumulation ? 1 : 0,
+               .unaligned = question_.unaligned ? 1 : 0,
+               .activations = question_.activations,
+               .policy = question_.policy} {}
+
+bitmill_plan route_for(const Question& question) {
+  auto plan = sized<bitmill_plan>();
+  size_t count = 0;
+  check(bitmill_explain(&CProblem(question).problem(), &plan, 1, &count));
+  return plan;
+}
+
 std::vector<bitmill_plan> plans_for(const Question& question) {
-  const bitmill_weight_spec spec = question.format.spec(question.shape.n, question.shape.k);
-  const bitmill_problem problem{.size = sizeof(problem),
-                                .weight = &spec,
-                                .m = question.shape.m,
-                                .dtype = question.dtype,
-                                .device = question.device.c_str(),
-                                .schedule = question.schedule.empty() ? nullptr : question.schedule.c_str(),
-                                .workspace_bytes = question.workspace_bytes,
-                                .operation = question.operation,
-                                .fast_accumulation = question.fast_accumulation ? 1 : 0,
-                                .unaligned = question.unaligned ? 1 : 0,
-                                .activations = question.activations};
+  const CProblem asked(question);
+  const bitmill_problem& problem = asked.problem();
   size_t count = 0;
   const bitmill_status status = bitmill_explain(&problem, nullptr, 0, &count);
   if (status == BITMILL_INVALID_ARGUMENT) return {};

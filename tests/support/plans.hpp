@@ -24,9 +24,28 @@ struct Question {
   int operation = BITMILL_OPERATION_MATMUL;
   bool fast_accumulation = false, unaligned = false;
   int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
+  const char* policy = nullptr;
 };
 
-// Best first. None if the question is rejected, as for a schedule that is not legal; bitmill_last_error says why.
+// A question in the C ABI's terms. It points into itself, and so stays where it is.
+class CProblem {
+ public:
+  explicit CProblem(Question question);
+  CProblem(const CProblem&) = delete;
+  CProblem& operator=(const CProblem&) = delete;
+
+  [[nodiscard]] const bitmill_problem& problem() const { return problem_; }
+
+ private:
+  Question question_;
+  bitmill_weight_spec spec_;
+  bitmill_problem problem_;
+};
+
+// The plan that the product runs. Throws if the question is rejected.
+bitmill_plan route_for(const Question& question);
+
+// That plan, then the others, best first. None if the question is rejected; bitmill_last_error says why.
 std::vector<bitmill_plan> plans_for(const Question& question);
 
 bool has_tile_kernels(int device);

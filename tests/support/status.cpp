@@ -9,4 +9,8 @@ testing::AssertionResult fails(bitmill_status status, bitmill_status expected, c
   return testing::AssertionFailure() << "status " << status << ": " << message;
 }
 
+testing::AssertionResult says(const std::string& text, const std::string& words) {
+  return testing::AssertionResult(text.find(words) != std::string::npos) << '"' << words << "\" in: " << text;
+}
+
 }  // namespace bitmill::tests

@@ -21,6 +21,9 @@ inline testing::AssertionResult rejects(bitmill_status status, const std::string
   return fails(status, BITMILL_INVALID_ARGUMENT, words);
 }
 
+// Whether `text` holds `words`.
+testing::AssertionResult says(const std::string& text, const std::string& words);
+
 // A sized struct with every field at its default.
 template <class T>
 T sized() {
