@@ -211,8 +211,9 @@ BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* wei
 
 /* With a nonzero `use`, loads cuBLASLt for a GPU, or fails with BITMILL_UNSUPPORTED. From then on the planner weighs it
  * for bitmill_scaled_mm and, on GPUs other than Hopper, for bitmill_matmul on a BF16 copy of the weight, for which
- * bitmill_workspace_bytes then makes room. Without this, only the schedule "cublaslt=1" loads and runs it, and
- * bitmill_explain gives the workspace that it needs.
+ * bitmill_workspace_bytes then makes room. Routing tables may then name it too, on any GPU. Without this, it is loaded
+ * inside the first call that takes it: by the schedule "cublaslt=1", for which bitmill_explain gives the workspace, by
+ * an override, or by the published policy.
  * A call on that route does more than launch: it asks cuBLASLt for a kernel, which allocates on the host and may load
  * code. It can be captured once this function has been called. */
 BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);

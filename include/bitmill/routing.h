@@ -1,8 +1,10 @@
 /* Which schedule a product runs on a GPU, and measuring which one it should. The conventions are bitmill.h's.
  *
  * The first of these that has a route decides: the call's own schedule, an override, the user's table, the shipped
- * table for the GPU, the cost model. Settings hold for the whole process, and from the next call on: a captured graph
- * keeps its plans. Size workspaces after changing them.
+ * table for the GPU, the cost model. On a GB10, the published rule for FP8 weights comes before the cost model.
+ *
+ * Settings hold for the whole process, and from the next call on: a captured graph keeps its plans. Size workspaces
+ * after changing them.
  *
  * Each setting starts from an environment variable, read once. If that is invalid, whatever needs a route fails and
  * names it, until the setting's function replaces it. */
@@ -113,7 +115,7 @@ typedef struct bitmill_tune_options {
   double seconds;              /* for the whole run; the default is 10 for each problem */
   int64_t no_dependent_launch; /* nonzero: time the calls as they run behind another library's kernel */
   int64_t no_cublaslt;         /* nonzero: leave it out of the candidates */
-  const char* path;            /* the table is saved there as the run goes */
+  const char* path;            /* a file: the table gets its routes first, and it gets the table's as the run goes */
   bitmill_progress_function progress;
   void* context;
 } bitmill_tune_options;

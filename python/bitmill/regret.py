@@ -16,6 +16,7 @@ from bitmill.weights import Weight, handle_of, quantize
 _BATCH = 48  # each arm holds a graph until its batch is done
 _GLANCE_US, _GLANCE_ROUNDS = 150.0, 3
 _FINALISTS = 6
+_TRAINED_SPREAD = 0.02
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Regret:
 
 def random_weight(problem: Problem, device: object = "cuda") -> Weight:
     """A weight to measure `problem` on."""
-    dense = np.random.default_rng(0).standard_normal((problem.n, problem.k), np.float32)
-    dense *= 0.02  # the spread of a trained layer
+    # Rows are overlapping views of one sequence, which spares making N * K random numbers.
+    sequence = np.random.default_rng(0).normal(0, _TRAINED_SPREAD, problem.n + problem.k - 1).astype(np.float32)
+    dense = np.lib.stride_tricks.as_strided(sequence, (problem.n, problem.k), 2 * sequence.strides)
     return quantize(dense, problem.format, device=device)
 
 

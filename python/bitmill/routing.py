@@ -1,7 +1,9 @@
 """Routing tables, and the settings that decide which schedule a product runs on a GPU.
 
 The first of these that has a route decides: the call's own schedule, an override, the user's table, the shipped table,
-the cost model. Settings hold for the whole process and from the next call on. Size workspaces after changing them.
+the cost model. On a GB10, the published rule for FP8 weights comes before the cost model.
+
+Settings hold for the whole process and from the next call on. Size workspaces after changing them.
 """
 
 import warnings

@@ -1,12 +1,10 @@
 """Finds routes by timing the candidates on this machine's GPU."""
 
 import math
-import os
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
@@ -121,7 +119,7 @@ def tune(
     file keep what was found. Running out of time is a RuntimeWarning, and so is a challenger with a wrong result.
 
     Args:
-        problems: Duplicates are tuned once. Routes do not depend on `dtype`, which only says what to time.
+        problems: Duplicates are tuned once. A route serves both dtypes; `dtype` only says what to time.
         m: (least, most) or a range for all M in between; an integer, a list or a range with a step for exactly those.
         device: "cuda" or "cuda:N". The default is the current GPU.
         seconds: For the whole run. The default is 10 for each problem.
@@ -140,7 +138,7 @@ def tune(
     file = b"" if path is None else path_bytes(path)
 
     # The tuner writes with the GIL released, so it gets a table that no other thread can reach.
-    working = _core.Table.load(file) if file and Path(os.fsdecode(file)).exists() else _core.Table.empty()
+    working = _core.Table.empty()
     working.merge(table_handle(result, "table"))
     unreached: list[TuneProgress] = []
 

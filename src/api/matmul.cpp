@@ -130,7 +130,7 @@ bitmill_status find_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
     if (known.device == BITMILL_CPU) return;
     const plan::Device& device = gpu::describe(known.device);
     const plan::Cublaslt cublaslt = cublaslt_on(known.device);
-    const bool copies = route::may_copy_weight(known.layout, device, max_m, cublaslt);
+    const bool copies = route::may_copy_weight(known.layout, device, max_m, cublaslt, fp8);
     result = std::max(plan::workspace_bytes(known.layout, device, max_m, cublaslt),
                       copies ? plan::dense_copy_bytes(known.layout) : 0) +
              (fp8 ? Fp8Activations::bytes(max_m, known.layout.k) : 0);

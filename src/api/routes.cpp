@@ -18,6 +18,16 @@ plan::Cublaslt cublaslt_on(int device) {
   return (using_cublaslt.load() & bit_of(device)) != 0 ? plan::Cublaslt::weighed : plan::Cublaslt::if_forced;
 }
 
+bool has_cublaslt(int device) {
+  try {
+    gpu::load_cublaslt(device);
+    return true;
+  } catch (const Failure& failure) {
+    if (failure.status() != BITMILL_UNSUPPORTED) throw;
+    return false;
+  }
+}
+
 }  // namespace bitmill::api
 
 bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use) {

@@ -11,6 +11,9 @@ namespace bitmill::api {
 
 plan::Cublaslt cublaslt_on(int device);
 
+// Loads it, if it is installed.
+bool has_cublaslt(int device);
+
 // With `dependent`, it may start before the stream's previous kernel ends, on a GPU that can do that.
 inline void launch_dependent(int device, kernels::Launch&& launch, bool dependent, void* stream) {
   launch.dependent = dependent && gpu::describe(device).has_dependent_launch();

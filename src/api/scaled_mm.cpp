@@ -76,6 +76,7 @@ bool launch_one_plan(const ScaledOperands& operands, const bitmill_scaled_mm_opt
     launch_w8a8(device, std::move(launch), options.no_dependent_launch == 0, options.stream);
     return true;
   }
+  if (problem.forced.cublaslt != 1 && !has_cublaslt(device)) return false;  // a published rule needs no switch
   const gpu::CublasltProduct product{operands.a,    operands.w, operands.y,
                                      operands.bias, &operands,  problem.fast_accumulation};
   // Asked again, because a body's or a remainder's scales lie differently from the whole call's.

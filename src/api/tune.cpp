@@ -4,17 +4,17 @@
 
 #include "api/boundary.hpp"
 #include "api/problem.hpp"
+#include "api/routes.hpp"
 #include "api/table.hpp"
 #include "api/weight.hpp"
-#include "cuda/gpu.hpp"
-#include "route/table_json.hpp"
 #include "tune/gpu_arena.hpp"
+#include "tune/table_file.hpp"
 #include "tune/tuner.hpp"
 
 namespace bitmill::api {
 namespace {
 
-constexpr double kSecondsPerProblem = 10, kSecondsBetweenSaves = 1;
+constexpr double kSecondsPerProblem = 10;
 constexpr int64_t kLeastMToCopy = 65;  // below that, copying a weight for cuBLASLt takes longer than any product
 
 std::vector<route::Range> read_ranges(const bitmill_tune_options& options, int64_t most_m) {
@@ -31,16 +31,6 @@ std::vector<route::Range> read_ranges(const bitmill_tune_options& options, int64
     ranges.push_back({m, m});
   }
   return ranges;
-}
-
-bool has_cublaslt(int device) {
-  try {
-    gpu::load_cublaslt(device);
-    return true;
-  } catch (const Failure& failure) {
-    if (failure.status() != BITMILL_UNSUPPORTED) throw;
-    return false;
-  }
 }
 
 void check_tunable(const bitmill_problem& given) {
@@ -117,26 +107,17 @@ void tune_problems(const std::vector<bitmill_problem>& problems, const bitmill_t
   jobs.reserve(problems.size());
   for (const bitmill_problem& problem : problems) jobs.push_back(read_job(problem, options));
   route::Settings defaults;
-  defaults.use_tables = route::settings()->use_tables;
+  defaults.use_tables = route::lenient_settings()->use_tables;
 
-  double saved_at = 0;
-  const auto save = [&] {
-    if (options.path != nullptr) route::save_table(table, options.path);
-    saved_at = tune::steady_seconds();
-  };
+  std::optional<tune::TableFile> file;
+  if (options.path != nullptr) file.emplace(options.path, table);  // a bad path shows before any time is spent
   const auto keep_and_report = [&](const tune::Step& step) {
-    if (tune::steady_seconds() - saved_at >= kSecondsBetweenSaves) save();
+    if (file) file->add(step.routes);
     return report(step, options);
   };
   const double seconds = options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(jobs.size());
-  save();  // a bad path shows before any time is spent
-  try {
-    tune::tune(jobs, {defaults, seconds, tune::steady_seconds, keep_and_report}, table);
-  } catch (...) {
-    save();
-    throw;
-  }
-  save();
+  tune::tune(jobs, {defaults, seconds, tune::steady_seconds, keep_and_report}, table);
+  if (file) file->save();
 }
 
 }  // namespace

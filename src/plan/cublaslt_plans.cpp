@@ -81,7 +81,8 @@ std::string visit_cublaslt_plan(const Problem& problem, const VisitPlan& visit) 
   const size_t bytes = dense_copy_bytes(layout);
   if (has_other_keys(problem.forced)) return kOtherKeys;
   if (problem.cublaslt == Cublaslt::unfit || !problem.x_has_boxes) {
-    return "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes; leave it out";
+    return "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes, and a kernel "
+           "for the call; leave it out";
   }
   if (bytes > problem.workspace_bytes) {
     return text("the weight's 16-bit copy needs a workspace of ", bytes, " bytes",
@@ -102,7 +103,8 @@ std::string visit_cublaslt_plan(const ScaledProblem& problem, const VisitPlan& v
   if (problem.device->capability < 89) return "cuBLASLt multiplies FP8 from SM89 on; leave it out";
   if (problem.cublaslt == Cublaslt::unfit || !problem.has_boxes) {
     return "cuBLASLt needs a K that is a multiple of 16, contiguous and 16-byte aligned lines in all tensors, and two "
-           "scales per tensor or, on SM90, two vectors or blocks in its own order; leave it out";
+           "scales per tensor or, on SM90, two vectors or blocks in its own order. It must also be installed, and "
+           "have a kernel for the call; leave it out";
   }
   const double weights = static_cast<double>(problem.n) * static_cast<double>(problem.k);
   const Shares& row_shares = problem.fast_accumulation ? kFp8Fast : kFp8Rows;

@@ -28,6 +28,10 @@ Range parse_range(std::string_view value) {
   return range;
 }
 
+bool is_filter_key(std::string_view key) {
+  return key == "format" || key == "operation" || key == "n" || key == "k" || key == "m";
+}
+
 void parse_filter(std::string_view filter, Override& result) {
   std::set<std::string_view> seen;
   for (const std::string_view item : split(filter, ',')) {
@@ -85,7 +89,11 @@ void check_exists(const Override& override) {
 Override parse_override(std::string_view written) {
   Override result{.text = std::string(written), .filter = {}, .m = {}, .schedule = {}};
   const size_t colon = written.find(':');
-  if (colon != std::string_view::npos) parse_filter(written.substr(0, colon), result);
+  if (colon != std::string_view::npos) {
+    parse_filter(written.substr(0, colon), result);
+  } else if (const std::string_view key = trimmed(written.substr(0, written.find('='))); is_filter_key(key)) {
+    reject("it starts with a filter; end that with a colon, as in m=1-16:k_split=4");
+  }
   result.schedule = plan::parse_schedule(written.substr(colon + 1));  // no colon counts as -1
   if (result.schedule == plan::Schedule{})
     reject("it has no schedule; add one after the colon, as in n=4096:k_split=4");

@@ -60,8 +60,9 @@ class Inquiry {
 
   void note_other_gpus(const Table& table) {
     for (const auto& [key, routes] : table.routes()) {
-      if (key.subject != key_.subject || key == key_) continue;
-      passed_ += ". A route of the user table was skipped: " + why_skipped(key, routes.front(), problem_.device);
+      const Route* route = key.subject == key_.subject && key != key_ ? table.find(key, problem_.m, false) : nullptr;
+      if (route == nullptr) continue;
+      passed_ += ". A route of the user table was skipped: " + why_skipped(key, *route, problem_.device);
       return;
     }
   }
@@ -128,10 +129,10 @@ Decision decide(const P& problem, const Settings& settings) {
 
 template <class P>
 Plan route(const P& problem) {
-  if (problem.forced != plan::Schedule{}) return plan::choose(problem);
   static plan::PlanCache<Versioned<P>> cache;
   // The version is read first, so that a plan is never filed under newer settings than its own.
   return cache.find_or_make({problem, settings_version()}, [](const P& unknown) {
+    if (unknown.forced != plan::Schedule{}) return plan::choose(unknown);
     const std::shared_ptr<const Settings> known = settings();
     const Decision decision = decide(unknown, *known);
     if (known->log.level >= BITMILL_LOG_ROUTES) {
@@ -146,15 +147,16 @@ template Decision decide(const plan::ScaledProblem&, const Settings&);
 template Plan route(const plan::Problem&);
 template Plan route(const plan::ScaledProblem&);
 
-bool may_copy_weight(const Layout& layout, const plan::Device& device, int64_t max_m, plan::Cublaslt cublaslt) {
-  const std::shared_ptr<const Settings> known = settings();
+bool may_copy_weight(const Layout& layout, const plan::Device& device, int64_t max_m, plan::Cublaslt cublaslt,
+                     bool fp8) {
+  const std::shared_ptr<const Settings> known = lenient_settings();
   const bool tables_may = known->asks_tables() && cublaslt == plan::Cublaslt::weighed;
   const auto copies = [&](const Override& override) {
     return override.schedule.cublaslt == 1 && override.m.least <= max_m;
   };
   if (!tables_may && std::ranges::none_of(known->overrides, copies)) return false;
   for (const std::string_view operation : kOperations) {
-    if (!operation.starts_with("matmul")) continue;
+    if (!(fp8 ? operation.starts_with("matmul-fp8") : operation == "matmul")) continue;
     const Key key = key_of(device, {std::string(operation), format_name(layout.format), layout.n, layout.k});
     for (const Override& override : known->overrides) {
       if (copies(override) && override.matches(key.subject)) return true;

@@ -20,6 +20,8 @@ template <class P>
 plan::Plan route(const P& problem);
 
 // Whether a route for some M up to `max_m` may take this weight through cuBLASLt, and so need room for its copy.
-bool may_copy_weight(const Layout& layout, const plan::Device& device, int64_t max_m, plan::Cublaslt cublaslt);
+// `fp8` says whether the calls quantize x.
+bool may_copy_weight(const Layout& layout, const plan::Device& device, int64_t max_m, plan::Cublaslt cublaslt,
+                     bool fp8);
 
 }  // namespace bitmill::route

@@ -71,9 +71,14 @@ const char* policy_name(Policy policy) { return policy == Policy::published ? "p
 std::shared_ptr<const Settings> settings() {
   const std::lock_guard lock(state_mutex);
   for (const auto& [variable, error] : state().errors) {
-    const bool is_unused = variable == kTableVariable && !state().settings->use_tables;
+    const bool is_unused = variable == kTableVariable && !state().settings->asks_tables();
     if (!is_unused) reject("the environment variable ", variable, " is invalid: ", error);
   }
+  return state().settings;
+}
+
+std::shared_ptr<const Settings> lenient_settings() {
+  const std::lock_guard lock(state_mutex);
   return state().settings;
 }
 

@@ -39,6 +39,9 @@ inline constexpr const char *kPolicyVariable = "BITMILL_POLICY", *kOverridesVari
 // Rejects while a variable is invalid.
 std::shared_ptr<const Settings> settings();
 
+// An invalid variable counts as unset. The tuner must run even while BITMILL_TABLE names the file that it is to write.
+std::shared_ptr<const Settings> lenient_settings();
+
 // `change` sets all that `variable` would, and so lifts that variable's error.
 void change_settings(const char* variable, const std::function<void(Settings&)>& change);
 

@@ -23,7 +23,7 @@ std::vector<Route> without(const std::vector<Route>& routes, const Route& newer)
   std::vector<Route> left;
   for (const Route& route : routes) {
     const Range m = route.m, cut = newer.m;
-    if (m.most < cut.least || m.least > cut.most || (newer.is_cublaslt() && !route.is_cublaslt())) {
+    if (!m.meets(cut) || (newer.is_cublaslt() && !route.is_cublaslt())) {
       left.push_back(route);
       continue;
     }

@@ -12,6 +12,7 @@ struct Range {
   int64_t least = 1, most = plan::kMaxTokens;
 
   [[nodiscard]] bool holds(int64_t m) const { return least <= m && m <= most; }
+  [[nodiscard]] bool meets(Range other) const { return least <= other.most && other.least <= most; }
 };
 
 // Medians of one contest between a route and what would have run without it.

@@ -26,11 +26,17 @@ std::string own_schedule(const route::Table& table, const route::Key& key, int64
   return route != nullptr ? route->schedule : "";
 }
 
-void keep(const route::Key& key, const Outcome& outcome, route::Table& table) {
+// A route on our own kernels ends the older ones through cuBLASLt. If that was not timed, they are given again.
+route::Table routes_of(const route::Key& key, const Outcome& outcome, bool tried_cublaslt, const route::Table& older) {
   route::Table found;
   found.add(key, outcome.own);
   if (outcome.cublaslt) found.add(key, *outcome.cublaslt);
-  table.merge(found);
+  const auto entry = older.routes().find(key);
+  if (tried_cublaslt || entry == older.routes().end()) return found;
+  for (const route::Route& route : entry->second) {
+    if (route.is_cublaslt() && route.m.meets(outcome.own.m)) found.add(key, route);
+  }
+  return found;
 }
 
 }  // namespace
@@ -60,19 +66,21 @@ void tune(const std::vector<Job>& jobs, const Run& run, route::Table& table) {
     std::unique_ptr<Arena> arena;
     for (const route::Range& range : job.ranges) {
       const double weight = weights[done++];
-      Step step{index, range.most, done, std::ssize(weights), std::nullopt};
+      Step step{index, range.most, done, std::ssize(weights), std::nullopt, {}};
       if (done == 1 || run.clock() < deadline) {
         if (!arena) arena = job.make_arena();
         const route::Key key = key_of(job.problem_at(range.most));
+        const bool tries_cublaslt = range.most >= job.least_cublaslt_m;
         step.outcome = hold({.arena = *arena,
                              .problem_at = job.problem_at,
                              .defaults = run.defaults,
                              .m = range,
                              .earlier = own_schedule(table, key, range.most),
                              .nearby = own_schedule(table, key, range.least - 1),
-                             .tries_cublaslt = range.most >= job.least_cublaslt_m,
+                             .tries_cublaslt = tries_cublaslt,
                              .seconds = (deadline - run.clock()) * weight / weight_left});
-        keep(key, *step.outcome, table);
+        step.routes = routes_of(key, *step.outcome, tries_cublaslt, table);
+        table.merge(step.routes);
       }
       weight_left -= weight;
       if (!run.report(step)) return;

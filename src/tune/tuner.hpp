@@ -22,6 +22,7 @@ struct Step {
   size_t job;
   int64_t m, done, total;
   std::optional<Outcome> outcome;  // none if the time had run out
+  route::Table routes;             // what the table gained
 };
 
 struct Run {

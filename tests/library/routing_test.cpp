@@ -255,7 +255,7 @@ TEST_F(Overrides, ABadOneIsNamedAndTheOldOnesStay) {
                                        {"format=nvfp4:fp8=1", "no GPU has a kernel"},
                                        {"k=128:k_blocks=8", "lower k_blocks"},
                                        {"operation=scaled_mm,format=nvfp4:tile=0", "scaled_mm takes"},
-                                       {"n=4096", "unknown key"},
+                                       {"n=4096,tile=0", "with a colon"},
                                        {"n=4096:", "no schedule"},
                                        {"rows=64:tile=0", "format, operation, n, k and m"},
                                        {"format=int3:tile=0", "int3"},
@@ -325,6 +325,15 @@ TEST_F(Environment, ThePolicyAndTheSwitchForTables) {
     return first + ", " + second + ", " + outcome();
   };
   expect_child(body, "^published rule, cost model, .*BITMILL_TABLE.*absent.json");
+}
+
+TEST_F(Environment, ThePublishedPolicyNeedsNoTable) {
+  const auto body = [] {
+    setenv("BITMILL_POLICY", "published", 1);
+    setenv("BITMILL_TABLE", Folder().path("absent.json").c_str(), 1);
+    return chooser(usual());
+  };
+  expect_child(body, "^published rule$");
 }
 
 TEST_F(Environment, ABlankVariableIsUnset) {

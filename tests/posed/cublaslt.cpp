@@ -29,9 +29,13 @@ void multiply(const CublasltProduct& product) {
 
 }  // namespace
 
-void load_cublaslt(int device) { describe(device); }
+void load_cublaslt(int device) {
+  describe(device);
+  if (twin::lacks_cublaslt) fail(BITMILL_UNSUPPORTED, "twin: cuBLASLt is not installed");
+}
 
 bool launch_cublaslt(int device, const CublasltProduct& product, void* /*stream*/) {
+  load_cublaslt(device);
   const int64_t factor_bytes = product.fp8 != nullptr ? 1 : 2;
   if (!plan::has_boxes(product.x, factor_bytes) || !plan::has_boxes(product.w, factor_bytes) ||
       !plan::has_boxes(product.y, 2)) {

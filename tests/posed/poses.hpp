@@ -15,6 +15,9 @@ inline constexpr std::array kPoses = {"h100", "a100", "l40s", "gb10"};
 // Its cuBLASLt loads, and then finds no kernel for any product.
 inline constexpr const char* kPoseWithoutCublasltKernels = "gb10";
 
+// While a thread sets this, cuBLASLt is not installed.
+inline thread_local bool lacks_cublaslt = false;
+
 // One more GPU, for which the build has no code.
 constexpr int kUncoveredDevice = kPoses.size();
 

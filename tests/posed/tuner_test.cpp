@@ -220,6 +220,16 @@ TEST_F(Tuner, CublasltMustBeatOurBestAndLiesOverIt) {
   EXPECT_EQ(routes_with(always(60)), without);
 }
 
+TEST_F(Tuner, ARunWithoutCublasltKeepsItsOlderRoutes) {
+  table_.add(key_, {{9, 99}, kCublaslt, {}});
+  run();
+  EXPECT_EQ(route_at(16), usual_);
+  EXPECT_EQ(table_.find(key_, 16, true), table_.find(key_, 99, true));
+  job_.least_cublaslt_m = 1;
+  run();
+  EXPECT_EQ(route_at(16, true), "");
+}
+
 // Ranges start just past a round number, and cuBLASLt takes block scales only for whole fours of tokens.
 TEST_F(Tuner, CublasltOnBlockScalesReachesDownToo) {
   pose({"scaled_mm", "fp8-block", 4096, 4096}, "h100", 4096, "tile=0,tokens=8");

@@ -59,6 +59,8 @@ class FakeTuner:
 
     def _tune(self, **request: Any) -> None:
         self.request = request
+        if request["path"] and Path(os.fsdecode(request["path"])).exists():
+            request["table"].merge(_core.Table.load(request["path"]))
         ms = request["ms"] or sorted({request["min_m"], request["max_m"]})
         jobs = [(index, spec, m) for index, (spec, *_) in enumerate(request["problems"]) for m in ms]
         for done, (index, spec, m) in enumerate(jobs, 1):

@@ -1,6 +1,9 @@
 """`bitmill.tune`: around a made-up tuner, and on a GPU."""
 
+import os
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -44,20 +47,11 @@ def test_duplicates_are_tuned_once_and_progress_keeps_the_callers_indices(tuner:
     assert (len(table), bitmill.get_routing().table_routes) == (2, 0)
 
 
-def test_the_file_is_oldest_then_the_table_then_the_run(tuner: FakeTuner, tmp_path: Path) -> None:
-    path = write_table(tmp_path / "routes.json", entry({(1, 16): "k_split=1"}))
+def test_the_table_is_older_than_the_run_and_is_returned(tuner: FakeTuner, tmp_path: Path) -> None:
     table = RoutingTable.load(write_table(tmp_path / "given.json", entry({(1, 8): "k_split=4"})))
-    assert tune([PROBLEM], 1, table=table, path=path) is table
-    expected = [(1, 1, "k_split=2"), (2, 8, "k_split=4"), (9, 16, "k_split=1")]
-    assert ranges(table) == ranges(RoutingTable.load(path)) == expected
-
-
-def test_a_damaged_file_is_left_alone(tuner: FakeTuner, tmp_path: Path) -> None:
     path = tmp_path / "routes.json"
-    path.write_text("my notes")
-    with pytest.raises(ValueError, match="not valid JSON"):
-        tune([PROBLEM], path=path)
-    assert (path.read_text(), tuner.request) == ("my notes", {})
+    assert tune([PROBLEM], 1, table=table, path=path) is table
+    assert ranges(table) == ranges(RoutingTable.load(path)) == [(1, 1, "k_split=2"), (2, 8, "k_split=4")]
 
 
 def test_an_interrupted_run_keeps_its_routes(tuner: FakeTuner) -> None:
@@ -127,6 +121,14 @@ def test_tuned_routes_are_taken_and_right(gpu: str, rng: np.random.Generator, tm
         assert plan.chosen_by == "user table"
         x = normal(rng, (step.m, 1024))
         assert_product(bitmill.matmul(bitmill.to_device(x, gpu), w), x, values)
+
+
+def test_the_users_table_need_not_exist_before_it_is_tuned(gpu: str, tmp_path: Path) -> None:
+    path = tmp_path / "routes.json"
+    command = ["tune", "--shape", "256,1024", "-m", "1", "--seconds", "0.2", "--device", gpu, "-o", str(path)]
+    environment = os.environ | {"BITMILL_TABLE": str(path)}
+    subprocess.run([sys.executable, "-m", "bitmill", *command], env=environment, check=True, timeout=120)
+    assert len(RoutingTable.load(path)) == 1
 
 
 def test_an_exception_in_progress_ends_the_run(gpu: str, tmp_path: Path) -> None:

@@ -184,6 +184,37 @@ TEST_P(Tune, ARunThatIsEndedKeepsAndSavesWhatItHad) {
   EXPECT_EQ(Table::load(path).spans(), "1-9 k_split=2; 70-70 " + watcher.reports[0].schedule);  // and no fp16 copy
 }
 
+TEST_P(Tune, TheFileKeepsItsRoutesAndThoseThatAnotherRunAdds) {
+  const auto other_gpus = [](const std::vector<Span>& spans) { return table_json({{.spans = spans, .gpu = "A GPU"}}); };
+  const Folder folder;
+  const std::string path = folder.write("routes.json", other_gpus({{1, 16, "k_split=1"}}));
+  table_ = Table({{.spans = {{1, 8, "k_split=4"}}, .gpu = "A GPU"}});
+  const std::vector<int64_t> ms = {1, 2};
+  std::function<void()> another_run = [&] { folder.write("routes.json", other_gpus({{99, 99, "k_split=8"}})); };
+  bitmill_tune_options options = Watcher().options(ms);
+  options.path = path.c_str();
+  options.context = &another_run;
+  options.progress = [](const bitmill_tune_progress* step, void* context) {
+    if (step->done == 1) (*static_cast<std::function<void()>*>(context))();
+    return 0;
+  };
+  ASSERT_EQ(tune(question("matmul", "int4-g32", 1), options), BITMILL_OK) << bitmill_last_error();
+  const std::string older = "1-8 k_split=4; 9-16 k_split=1; ";
+  ASSERT_TRUE(table_.spans().starts_with(older + "1-")) << table_.spans();
+  EXPECT_EQ(Table::load(path).spans(), "99-99 k_split=8; " + table_.spans().substr(older.size()));
+}
+
+TEST_P(Tune, AFileThatIsNoTableIsLeftAlone) {
+  const Folder folder;
+  const std::string path = folder.write("routes.json", "my notes");
+  Watcher watcher;
+  bitmill_tune_options options = watcher.options({});
+  options.path = path.c_str();
+  EXPECT_TRUE(rejects(tune(question("matmul", "int4-g32", 1), options), "not valid JSON"));
+  EXPECT_EQ(folder.read("routes.json"), "my notes");
+  EXPECT_TRUE(watcher.reports.empty());
+}
+
 TEST_P(Tune, WhatTheTimeDoesNotAllowHasNoRoute) {
   const std::vector<int64_t> ms = {1, 2};
   Watcher watcher;
@@ -211,7 +242,7 @@ TEST_P(Tune, ABadRequestIsRejectedBeforeAnythingIsTimed) {
   };
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.device = "h100"; }), "cuda:N"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.device = nullptr; }), "NULL"));
-  EXPECT_TRUE(fails(with([](Problem problem, Options) { problem.device = "cuda:99"; }), BITMILL_NO_DEVICE, "99"));
+  EXPECT_TRUE(fails(with([](Problem problem, Options) { problem.device = "cuda:63"; }), BITMILL_NO_DEVICE, "63"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.schedule = "rows=64"; }), "rows=64"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.policy = "published"; }), "policy"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.unaligned = 1; }), "unaligned"));

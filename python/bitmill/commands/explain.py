@@ -110,6 +110,8 @@ def explain(
         raise BenchError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
     if measure and schedule:
         raise BenchError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
+    if table is not None and (policy or routing.get_routing().policy) == "published":
+        warn("--table has no effect under the published policy")
     if measure or cublaslt:
         device, _ = options.require_gpu(device, "--measure" if measure else "--cublaslt")
     if cublaslt:

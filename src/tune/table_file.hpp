@@ -1,0 +1,33 @@
+// The file that a run of the tuner saves to as it goes.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "route/table.hpp"
+
+namespace bitmill::tune {
+
+// Each save reads the file again, so that runs which share one, as on several GPUs, keep each other's routes.
+class TableFile {
+ public:
+  // Gives `table` and the file each other's routes, of which the table's count as the newer. The file may be absent.
+  TableFile(std::string path, route::Table& table);
+  TableFile(const TableFile&) = delete;
+  TableFile& operator=(const TableFile&) = delete;
+  ~TableFile();  // saves what it can of a run that failed
+
+  // They are saved unless the last save was just now.
+  void add(const route::Table& routes);
+  void save();
+
+ private:
+  [[nodiscard]] route::Table merge_into_file(const route::Table& newer) const;
+
+  std::string path_;
+  route::Table found_;
+  bool is_saved_ = true;
+  std::chrono::steady_clock::time_point saved_at_;
+};
+
+}  // namespace bitmill::tune
