@@ -14,6 +14,7 @@ from typing import Any
 import bitmill
 from bitmill.bench.cliffs import STEP_LIMIT, Pair, Times, excesses, worst_first
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
+from bitmill.regret import random_weight
 from bitmill.timing import Arm, measure
 from peer_results import (
     W8A8_BLOCKS,
@@ -26,7 +27,7 @@ from peer_results import (
     shape,
     write_json,
 )
-from subjects import random_weight
+from subjects import problem_of
 
 FORMATS = ["int4-g128", "nvfp4", "fp8-channel", W8A8_ROWS, W8A8_BLOCKS]
 WORST_PAIRS = 3  # of each kind, timed again even if they are within the limit
@@ -141,7 +142,7 @@ def main() -> int:
     for name in arguments.format:
         start = time.monotonic()
         try:
-            weights = [random_weight(name, size, arguments.device) for size in arguments.shape]
+            weights = [random_weight(problem_of(name, size), arguments.device) for size in arguments.shape]
             timer = partial(time_shapes, name, weights)
             findings[name] = examine(timer, groups, arguments.rounds, arguments.second_rounds)
             lines = describe(findings[name])

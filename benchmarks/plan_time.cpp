@@ -4,18 +4,27 @@
 #include <iostream>
 #include <vector>
 
+#include "plan/remainder.hpp"
 #include "route/router.hpp"
 
 namespace {
 
 using namespace bitmill;
 
+// Of each of its launches, as a product does.
+template <class P>
+double predicted_us(const P& problem) {
+  const plan::Plan plan = route::route(problem);
+  const int64_t body = plan::body_tokens(problem.m, plan);
+  return body < problem.m ? route::route(plan::remainder_of(problem, body)).cost.us : plan.cost.us;
+}
+
 template <class P>
 double mean_us(const std::vector<P>& problems, int repeats) {
   [[maybe_unused]] volatile double sink = 0;
   const auto start = std::chrono::steady_clock::now();
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    for (const P& problem : problems) sink = route::route(problem).cost.us;
+    for (const P& problem : problems) sink = predicted_us(problem);
   }
   const std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
   return elapsed.count() / repeats / static_cast<double>(problems.size());
@@ -43,7 +52,7 @@ int main() {
     route::prepare();
     std::cout.precision(4);
     for (const int64_t extra_rows : {0, 128}) {  // which no table has
-      for (const int64_t m : {1, 16, 64, 200, 3000}) {
+      for (const int64_t m : {1, 16, 64, 200, 257, 3000}) {
         report<plan::Problem>("matmul", "int4-g128", m, extra_rows);
         report<plan::ScaledProblem>("scaled_mm", "fp8-block", m, extra_rows);
       }

@@ -74,7 +74,7 @@ def held_out(weights: int, seed: int = 2) -> list[Drawn]:
 
 def sweep_lines(drawn: Drawn) -> Iterator[str]:
     """Small batches have thousands of candidates, and large ones few, which take long."""
-    for ms, best, others in ((drawn.ms[:4], 40, 40), (drawn.ms[4:], 14, 10)):
+    for ms, best, others in ((drawn.ms[:4], 14, 22), (drawn.ms[4:], 8, 4)):
         yield f"others {others}"
         yield f"{drawn.format} {drawn.n} {drawn.k} 2 " + " ".join(f"{m}/on/{best}" for m in ms)
 

@@ -15,10 +15,11 @@ from typing import Any
 
 import bitmill
 from bitmill.plans import schedule_text
+from bitmill.regret import random_weight
 from peer_results import W8A8_BLOCKS, W8A8_ROWS, Shape, output_file, round_count, write_json
-from subjects import is_slower, plan_of, plan_under, problem_of, race, random_weight
+from subjects import is_slower, plan_of, plan_under, problem_of, race
 
-PREFETCHING = "prefetching"  # at whatever depth the cost model likes best
+PLAIN, PREFETCHING = "plain", "prefetching"
 WORTH_TUNING = 1.015
 TUNING_SECONDS = 0.5
 
@@ -49,18 +50,22 @@ def cases() -> Iterator[Case]:
     for size, k_split in ((17408, 5120), 2), ((17408, 8192), 8), ((248320, 2048), 2), ((512, 2048), 16):
         yield Case(4, "nvfp4", size, (1, 8), (warps(k_split), warps(2, rows=64)))
     for n in 248320, 4096:
-        yield Case(5, "int4-g32", (n, 1024), (1,), ("tile=0,prefetch=0", PREFETCHING))
+        yield Case(5, "int4-g32", (n, 1024), (1,), (PLAIN, PREFETCHING))
 
 
 def side_plan(side: str, weight: bitmill.Weight, problem: bitmill.Problem, m: int) -> bitmill.Plan:
-    if side != PREFETCHING:
+    """Rule 5's sides share the cost model's best geometry, and so give the same bits."""
+    if side not in (PLAIN, PREFETCHING):
         return plan_of(weight, problem, m, schedule=side)
     best = plan_of(weight, problem, m, schedule="tile=0")
-    return next(plan for plan in (best, *best.runners_up) if plan.schedule["prefetch"] > 0)
+    ahead = next(plan for plan in (best, *best.runners_up) if plan.schedule["prefetch"] > 0)
+    geometry = {key: ahead.schedule[key] for key in ("tile", "warp_rows", "rows", "k_split", "k_blocks")}
+    return ahead if side == PREFETCHING else plan_of(weight, problem, m, schedule=geometry | {"prefetch": 0})
 
 
 def run(case: Case, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    problem, weight = problem_of(case.format, case.size), random_weight(case.format, case.size, arguments.device)
+    problem = problem_of(case.format, case.size)
+    weight = random_weight(problem, arguments.device)
     for m in case.ms:
         plans = {side: side_plan(side, weight, problem, m) for side in case.sides}
         plans |= {"published": plan_of(weight, problem, m, policy="published"), "ours": plan_of(weight, problem, m)}

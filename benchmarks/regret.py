@@ -9,17 +9,17 @@ from typing import Any
 
 import bitmill
 from bitmill.plans import schedule_text
-from bitmill.regret import measure_regret
+from bitmill.regret import measure_regret, random_weight
 from peer_results import output_file, positive, write_json
 from problems import Drawn, held_out
-from subjects import plan_under, problem_of, race, random_weight
+from subjects import plan_under, problem_of, race
 
 MOST_FOR_STREAM = 128  # tokens; beyond it there are few candidates, and each takes long
 
 
 def examine(drawn: Drawn, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    size, ms = (drawn.n, drawn.k), sorted(set(drawn.ms))
-    problem, weight = problem_of(drawn.format, size), random_weight(drawn.format, size, arguments.device)
+    problem, ms = problem_of(drawn.format, (drawn.n, drawn.k)), sorted(set(drawn.ms))
+    weight = random_weight(problem, arguments.device)
     table = bitmill.tune([problem], ms, device=arguments.device, seconds=arguments.seconds * len(ms), cublaslt=False)
     for m in ms:
         found = measure_regret(

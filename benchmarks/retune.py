@@ -8,7 +8,8 @@ from statistics import geometric_mean
 
 import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
-from subjects import is_slower, plan_under, problem_of, race, random_weight
+from bitmill.regret import random_weight
+from subjects import is_slower, plan_under, problem_of, race
 
 
 def timed_tune(problems: list[bitmill.Problem], arguments: argparse.Namespace) -> tuple[bitmill.RoutingTable, set[int]]:
@@ -36,7 +37,7 @@ def main() -> None:
 
     gaps = []
     for problem in problems:
-        weight = random_weight(arguments.format, (problem.n, problem.k), arguments.device)
+        weight = random_weight(problem, arguments.device)
         for m in sorted(ms):
             plans = {"first": plan_under(first, weight, problem, m), "second": plan_under(second, weight, problem, m)}
             if plans["first"].schedule == plans["second"].schedule:

@@ -1,11 +1,9 @@
-"""From bitmill_sweep's names of formats to problems, weights and timings."""
+"""From bitmill_sweep's names of formats to problems, plans and timings."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 import bitmill
 from bitmill.plans import plan_for, schedule_text
@@ -17,14 +15,6 @@ def problem_of(name: str, size: Shape) -> bitmill.Problem:
     if not is_w8a8(name):
         return bitmill.Problem(*size, name)
     return bitmill.Problem(*size, weight_format_of(name), "scaled_mm", fast_accumulation=accumulates_fast(name))
-
-
-def random_weight(name: str, size: Shape, device: str) -> bitmill.Weight:
-    """Rows are overlapping views of one sequence, which spares making N * K random numbers."""
-    n, k = size
-    sequence = np.random.default_rng(0).normal(0, 0.02, n + k - 1).astype(np.float32)
-    dense = np.lib.stride_tricks.as_strided(sequence, size, 2 * sequence.strides)
-    return bitmill.quantize(dense, weight_format_of(name), device=device)
 
 
 def plan_of(weight: bitmill.Weight, problem: bitmill.Problem, m: int, **options: Any) -> bitmill.Plan:
