@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import itertools
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ WIDTHS = (64, 32)
 MOST_LOG_FACTOR = 0.8  # as in correction.cpp
 PROBLEMS_PER_STEP = 12
 LEARNING_RATE = 5e-3
+RESUMING_RATE = 1e-3  # low enough to keep what earlier sweeps taught
 WEIGHT_DECAY = 0.12
 LEVEL_WEIGHT = 0.15  # of an error that all plans of a problem share, and that so changes no choice
 HUBER = 0.05
@@ -47,6 +49,15 @@ class Network:
         self.weights = [generator.normal(0, size[0] ** -0.5, size).astype(np.float32) for size in sizes]
         self.weights[-1] *= 0.1
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
+
+    def resume(self, source: str) -> None:
+        """Takes the weights that `source_lines` wrote, and widens their ranges to the new features."""
+        found = re.findall(r"k(\w+) = \{([^}]*)\}", source)
+        arrays = {name: np.array(numbers.split(","), np.float32) for name, numbers in found}
+        self.least, self.most = np.minimum(self.least, arrays["Least"]), np.maximum(self.most, arrays["Most"])
+        self.mean, self.deviation = arrays["Mean"], 1 / arrays["Scale"]
+        self.weights = [arrays[f"Weights{layer}"].reshape(old.shape) for layer, old in enumerate(self.weights)]
+        self.biases = [arrays[f"Biases{layer}"] for layer in range(len(self.biases))]
 
     def activations(self, features: Array) -> list[Array]:
         """The last is the logarithm of the factor."""
@@ -82,10 +93,12 @@ def loss_slope(problem: Problem, log_factor: Array) -> Array:
     return slope
 
 
-def train(problems: list[Problem], steps: int) -> Network:
+def train(problems: list[Problem], steps: int, start: Path | None) -> Network:
     """AdamW, with a learning rate that falls to nothing."""
     generator = np.random.default_rng(0)
     network = Network(np.concatenate([problem.features for problem in problems]), generator)
+    if start is not None:
+        network.resume(start.read_text())
     parameters = network.weights + network.biases
     means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     for step in range(steps):
@@ -93,7 +106,7 @@ def train(problems: list[Problem], steps: int) -> Network:
         values = network.activations(np.concatenate([problem.features for problem in batch]))
         factors = np.split(values[-1], np.cumsum([len(problem.log_us) for problem in batch[:-1]]))
         slope = np.concatenate([loss_slope(*pair) for pair in zip(batch, factors, strict=True)])
-        rate = LEARNING_RATE * min(step / 500, 1 - step / steps)
+        rate = (LEARNING_RATE if start is None else RESUMING_RATE) * min(step / 500, 1 - step / steps)
         for parameter, gradient, mean, square in zip(
             parameters, network.gradients(values, slope), means, squares, strict=True
         ):
@@ -129,13 +142,14 @@ def main() -> None:
     parser.add_argument("features", type=Path)
     parser.add_argument("-o", "--output", type=Path, help="without it, a fifth of the weights is held out to judge by")
     parser.add_argument("--steps", type=int, default=60_000)
+    parser.add_argument("--start", type=Path, help="weights to go on from, for the same features")
     arguments = parser.parse_args()
     problems = judged = read_problems(arguments.features)
     if arguments.output is None:
         is_judged = [hash(tuple(problem.features[0, 9:11].tolist())) % 5 == 0 for problem in problems]  # N and K
         judged = list(itertools.compress(problems, is_judged))
         problems = [problem for problem, out in zip(problems, is_judged, strict=True) if not out]
-    network = train(problems, arguments.steps)
+    network = train(problems, arguments.steps, arguments.start)
     print(f"Regret on {len(judged)} problems\nformulas:  {regret(judged, None)}\ncorrected: {regret(judged, network)}")
     if arguments.output is not None:
         arguments.output.write_text("\n".join(source_lines(network)) + "\n")

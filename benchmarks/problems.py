@@ -33,7 +33,7 @@ WIDE_SIDES = ((384, 262144), (512, 32768))
 MOST_WEIGHTS = 250_000_000
 MOST_PRODUCTS = 150e9  # M * N * K: about half a millisecond
 RAGGED_SHARE = 0.1
-FIT_WEIGHTS = 360  # in each range of sides
+USUAL_FIT_WEIGHTS, WIDE_FIT_WEIGHTS = 204, 102
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def draw(seed: int, sides: tuple[tuple[int, int], tuple[int, int]]) -> Iterator[
 
 
 def for_fitting() -> list[Drawn]:
-    return [*itertools.islice(draw(1, USUAL_SIDES), FIT_WEIGHTS), *itertools.islice(draw(3, WIDE_SIDES), FIT_WEIGHTS)]
+    usual = itertools.islice(draw(1, USUAL_SIDES), USUAL_FIT_WEIGHTS)
+    return [*usual, *itertools.islice(draw(3, WIDE_SIDES), WIDE_FIT_WEIGHTS)]
 
 
 def held_out(weights: int, seed: int = 2) -> list[Drawn]:

@@ -42,8 +42,9 @@ inline double share_after_body(const Plan& body, const Plan& remainder) {
 
 // A plan for the first `body` tokens, priced with the plan for the rest.
 inline Plan with_remainder(Plan plan, int64_t body, const Plan& remainder) {
+  constexpr double kHandOverUs = 1;  // two unlike launches overlap less than a chain of either does
   plan.schedule.body = static_cast<int>(body);
-  plan.cost.us += remainder.cost.us * share_after_body(plan, remainder);
+  plan.cost.us += kHandOverUs + remainder.cost.us * share_after_body(plan, remainder);
   plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
   return plan;
 }

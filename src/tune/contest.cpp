@@ -16,7 +16,7 @@ using measure::quantile;
 
 constexpr Effort kFirstPass{.rounds = 7, .chain_us = 350, .conditions = true};
 constexpr Effort kSecondPass{.rounds = 11, .chain_us = 0, .conditions = true};
-constexpr double kScreeningShare = 0.55;  // of the time
+constexpr double kScreeningShare = 0.65;  // of the time
 constexpr double kLeastGain = 0.01;
 constexpr double kModelSlack = 1.02;
 constexpr int64_t kProbes = 8;  // of a range, by the cost model
