@@ -8,7 +8,7 @@
 namespace bitmill::api {
 
 // The N of "cuda:N", or -1.
-int ordinal_in(std::string_view device);
+int ordinal_in(std::string_view name);
 
 // A GPU of this machine, or a named one.
 const plan::Device& read_device(std::string_view name);

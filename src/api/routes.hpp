@@ -15,7 +15,7 @@ plan::Cublaslt cublaslt_on(int device);
 bool has_cublaslt(int device);
 
 // With `dependent`, it may start before the stream's previous kernel ends, on a GPU that can do that.
-inline void launch_dependent(int device, kernels::Launch&& launch, bool dependent, void* stream) {
+inline void launch_dependent(int device, kernels::Launch launch, bool dependent, void* stream) {
   launch.dependent = dependent && gpu::describe(device).has_dependent_launch();
   gpu::launch(device, launch, stream);
 }

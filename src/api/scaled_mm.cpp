@@ -73,7 +73,7 @@ bool launch_one_plan(const ScaledOperands& operands, const bitmill_scaled_mm_opt
   if (plan.schedule.cublaslt != 1) {
     kernels::Launch launch = plan::scaled_launch(problem, plan, operands);
     if (turn.follows_tiles) launch.run_beside_previous();
-    launch_w8a8(device, std::move(launch), options.no_dependent_launch == 0, options.stream);
+    launch_w8a8(device, launch, options.no_dependent_launch == 0, options.stream);
     return true;
   }
   if (problem.forced.cublaslt != 1 && !has_cublaslt(device)) return false;  // a published rule needs no switch

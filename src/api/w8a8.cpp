@@ -59,9 +59,9 @@ void check_places(std::initializer_list<Argument> inputs, std::initializer_list<
   }
 }
 
-void launch_w8a8(int device, kernels::Launch&& launch, bool dependent, void* stream) {
+void launch_w8a8(int device, const kernels::Launch& launch, bool dependent, void* stream) {
   prepare_kernels(device);
-  launch_dependent(device, std::move(launch), dependent, stream);
+  launch_dependent(device, launch, dependent, stream);
 }
 
 }  // namespace bitmill::api

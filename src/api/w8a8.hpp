@@ -25,6 +25,6 @@ void check_size(const bitmill_matrix& matrix, const char* name);
 void check_places(std::initializer_list<Argument> inputs, std::initializer_list<Argument> outputs);
 
 // There is no weight whose creation could load these kernels, so the first launch on a GPU loads them all.
-void launch_w8a8(int device, kernels::Launch&& launch, bool dependent, void* stream);
+void launch_w8a8(int device, const kernels::Launch& launch, bool dependent, void* stream);
 
 }  // namespace bitmill::api

@@ -16,7 +16,7 @@ namespace {
 using plan::Plan;
 
 std::string describe(const Route& route) {
-  const std::string range = text("its route for M = ", route.m.least, " to ", route.m.most);
+  std::string range = text("its route for M = ", route.m.least, " to ", route.m.most);
   if (route.evidence.empty()) return range;
   const Evidence& last = route.evidence.back();
   return text(range, " took ", last.us, " us at M = ", last.m, ", and the default ", last.default_us);
