@@ -1,6 +1,5 @@
 // bitmill_scaled_mm: check the call, then hand it to the CPU or plan it and launch.
 #include <optional>
-#include <utility>
 
 #include "api/boundary.hpp"
 #include "api/routes.hpp"

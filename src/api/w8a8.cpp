@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <utility>
 
 #include "api/routes.hpp"
 #include "base/error.hpp"
