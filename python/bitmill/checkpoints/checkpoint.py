@@ -1,0 +1,155 @@
+"""What `load` returns, and the parts from which a reader of any file format builds it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, Literal, TypeVar
+
+from numpy.typing import NDArray
+
+from bitmill.weights import Weight
+
+T = TypeVar("T")
+
+
+class CheckpointError(ValueError):
+    """A checkpoint cannot be read. The message names the file, the tensor and the cause."""
+
+
+@dataclass(frozen=True)
+class Expert:
+    """A layer's place in a tensor that stacks many experts. The layer is named f"{stack}.{index}"."""
+
+    stack: str  # such as "model.layers.0.mlp.experts.gate_up_proj"
+    index: int
+    count: int  # of experts in the stack
+    interleaved: bool = False  # even rows are the gate's and odd rows the up projection's, in the bias too
+
+
+@dataclass(frozen=True)
+class LayerInfo:
+    """A quantized linear layer, as the headers and the configuration describe it. The first four are its Weight's."""
+
+    format: str
+    shape: tuple[int, int]  # (N, K)
+    scale_dtype: str
+    zero_dtype: str | None = None
+    # What `matmul` takes to quantize x as the checkpoint asks. "fp8" goes with `Checkpoint.input_scale`.
+    activations: Literal["fp8", "fp8-token", "fp8-g128"] | None = None
+    # Activations that the checkpoint asks for and bitmill lacks, such as "nvfp4" or "int8": it runs weight-only.
+    unsupported_activations: str | None = None
+    has_bias: bool = False
+    expert: Expert | None = None
+
+
+@dataclass(frozen=True)
+class TensorInfo:
+    shape: tuple[int, ...]
+    dtype: str  # NumPy's or ml_dtypes' name
+
+
+@dataclass(frozen=True)
+class LayerReader:
+    """A layer, and the calls that read it. Each raises CheckpointError for bad data, and keeps nothing."""
+
+    info: LayerInfo
+    weight: Callable[[], Weight]
+    bias: Callable[[], NDArray[Any]] | None = None
+    input_scale: Callable[[], float] | None = None
+
+
+@dataclass(frozen=True)
+class TensorReader:
+    info: TensorInfo
+    read: Callable[[], NDArray[Any]]
+
+
+class _Lazy(Mapping[str, T]):
+    """A mapping that reads a value only when it is looked up; Mapping's own `in` and `==` would read them."""
+
+    _readers: Mapping[str, Any]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+
+class Tensors(_Lazy[NDArray[Any]]):
+    """Tensors by name. Each lookup reads a new, writable NumPy array of the stored type.
+
+    Attributes:
+        info: Each tensor's shape and type, with nothing read.
+    """
+
+    _readers: Mapping[str, TensorReader]
+
+    def __init__(self, readers: Mapping[str, TensorReader]) -> None:
+        self._readers = dict(readers)
+        self.info: Mapping[str, TensorInfo] = MappingProxyType({name: each.info for name, each in readers.items()})
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._readers[name].read()
+
+    def __repr__(self) -> str:
+        return f"Tensors({len(self)} tensors)"
+
+
+class Checkpoint(_Lazy[Weight]):
+    """The quantized linear layers of a model, by module name. Each lookup reads and packs a new Weight on the CPU.
+
+    Attributes:
+        source: The path or id that was loaded.
+        layers: A description of each quantized layer, with nothing read.
+        tensors: Every tensor that is no part of a quantized layer: embeddings, norms and dense layers.
+        config: The model's config.json; empty if it has none.
+    """
+
+    _readers: Mapping[str, LayerReader]
+
+    def __init__(
+        self,
+        source: str,
+        layers: Mapping[str, LayerReader],
+        tensors: Mapping[str, TensorReader],
+        config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._readers = dict(layers)
+        self.source = source
+        self.layers: Mapping[str, LayerInfo] = MappingProxyType({name: each.info for name, each in layers.items()})
+        self.tensors = Tensors(tensors)
+        self.config: dict[str, Any] = dict(config or {})
+
+    def __getitem__(self, name: str) -> Weight:
+        return self._reader(name).weight()
+
+    def bias(self, name: str) -> NDArray[Any] | None:
+        """A quantized layer's bias [N] in its stored type, or None."""
+        read = self._reader(name).bias
+        return None if read is None else read()
+
+    def input_scale(self, name: str) -> float | None:
+        """A quantized layer's static activation scale as a multiplier (x is about code * scale), or None."""
+        read = self._reader(name).input_scale
+        return None if read is None else read()
+
+    def __repr__(self) -> str:
+        return f"Checkpoint({self.source!r}, {len(self)} quantized layers, {len(self.tensors)} other tensors)"
+
+    def _reader(self, name: str) -> LayerReader:
+        if name in self._readers:
+            return self._readers[name]
+        hint = "its quantized layers are listed in .layers"
+        if isinstance(name, str):
+            if (module := name.rpartition(".")[0]) in self._readers:
+                hint = f"use the module's name, {module!r}"
+            elif dense := next((each for each in (name, f"{name}.weight") if each in self.tensors), None):
+                hint = f"it is not quantized: read it with .tensors[{dense!r}]"
+        raise KeyError(f"{self.source} has no quantized layer {name!r}; {hint}")
