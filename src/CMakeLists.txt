@@ -1,7 +1,7 @@
 # bitmill_core is all host logic. It needs one implementation of cuda/gpu.hpp to link: bitmill_gpu below, or the
 # tests' twin.
-file(GLOB core_sources CONFIGURE_DEPENDS api/*.cpp base/*.cpp cpu/*.cpp format/*.cpp kernels/*.cpp measure/*.cpp
-  plan/*.cpp route/*.cpp tune/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS api/*.cpp base/*.cpp cpu/*.cpp format/*.cpp kernels/*.cpp layouts/*.cpp
+  measure/*.cpp plan/*.cpp route/*.cpp tune/*.cpp)
 add_library(bitmill_core OBJECT ${core_sources})
 target_link_libraries(bitmill_core PUBLIC bitmill_settings)
 target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party ${CMAKE_CURRENT_BINARY_DIR})

@@ -45,7 +45,8 @@ enum {
   BITMILL_I8 = 5,
   BITMILL_U4X2 = 6, /* one element is a byte with two 4-bit codes, the even k in the low nibble */
   BITMILL_E4M3 = 7,
-  BITMILL_E8M0 = 8
+  BITMILL_E8M0 = 8,
+  BITMILL_I32 = 9 /* for indices, and for a checkpoint's packed words */
 };
 
 /* A view of the caller's memory. Strides count elements and are not negative. This struct never grows. */
@@ -116,7 +117,21 @@ typedef struct bitmill_weight_spec {
   bitmill_dtype scale_dtype;
   /* "-zeros" formats: U8 (the default) for integer zero points, or scale_dtype's value for fractional ones. */
   bitmill_dtype zero_dtype;
+  /* 0, or the number of stored columns of a gathered weight: K or more. Such a weight keeps its columns in an order of
+   * its own, with padding, as act-order layers and cuts inside a group need. A product first copies x into that order,
+   * and so on a GPU cannot do without a workspace. */
+  int64_t gathered_k;
 } bitmill_weight_spec;
+
+/* A spec as the functions of layouts.h and shards.h work it out. */
+typedef struct bitmill_found_spec {
+  size_t size;
+  char format[32];
+  int64_t n, k;
+  bitmill_dtype scale_dtype, zero_dtype;
+  int64_t gathered_k;
+  char warning[512]; /* empty, or a doubt about the values that the user should hear */
+} bitmill_found_spec;
 
 BITMILL_API bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec, size_t* bytes);
 
@@ -134,10 +149,12 @@ typedef struct bitmill_weight_info {
   int32_t device;
   void* data;
   size_t bytes;
+  int64_t gathered_k;
 } bitmill_weight_info;
 BITMILL_API bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info);
 
-/* Codes and scales that the caller already has. G is the group size: K for "-channel" and "-tensor". */
+/* Codes and scales that the caller already has. G is the group size: K for "-channel" and "-tensor". For a
+ * gathered weight, K stands here for gathered_k. */
 typedef struct bitmill_codes {
   size_t size;
   /* [N, K], or U4X2 [N, cdiv(K, 2)] for 4-bit formats. Integer formats: unsigned codes as U8 or U4X2, or I8 holding
@@ -149,14 +166,17 @@ typedef struct bitmill_codes {
   /* "-zeros" formats only, shaped as the scales: W = (code - zero) * scale. A zero point counts as the codes do:
    * with I8 codes, both are signed. Every value must fit the weight's zero_dtype exactly. */
   const bitmill_matrix* zeros;
-  /* NVFP4 only, at most one of the two, [1, 1] or [N, 1]: W is multiplied or divided by it. */
+  /* NVFP4 only, [1, 1] or [N, 1]: W is multiplied or divided by it. If both are given they are [N, 1], and in each row
+   * one of them is 1. */
   const bitmill_matrix* global_scale;
   const bitmill_matrix* global_divisor;
+  /* Gathered weights only, I32 [1, K]: the input of each stored column, or -1 for padding. Each input occurs once. */
+  const bitmill_matrix* columns;
 } bitmill_codes;
 
 /* The three ways to fill or refill a weight in place. Sources may be on any device. Each runs after the stream's
  * earlier work and returns when the weight is ready, so none may be called under graph capture. After an error the
- * weight keeps its old values. */
+ * weight keeps its old values. A gathered weight cannot be quantized into. */
 BITMILL_API bitmill_status bitmill_weight_quantize(bitmill_weight* weight, const bitmill_matrix* dense, void* stream);
 BITMILL_API bitmill_status bitmill_weight_pack(bitmill_weight* weight, const bitmill_codes* codes, void* stream);
 BITMILL_API bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bitmill_weight* source, void* stream);
@@ -164,6 +184,11 @@ BITMILL_API bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bit
 /* Writes W to `out`, F32 [N, K] on any device, and returns when it is there. */
 BITMILL_API bitmill_status bitmill_weight_dequantize(const bitmill_weight* weight, const bitmill_matrix* out,
                                                      void* stream);
+
+/* Writes the matrices of `out`, in host memory, so that bitmill_weight_pack makes the same weight of them in this and
+ * every later release. Codes are unsigned, scales and zero points have the weight's types, and NVFP4 needs both global
+ * matrices, as F32 [N, 1]. */
+BITMILL_API bitmill_status bitmill_weight_unpack(const bitmill_weight* weight, const bitmill_codes* out, void* stream);
 
 /* ---- Products ---- */
 
@@ -203,7 +228,7 @@ BITMILL_API bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill
                                           const bitmill_matrix* y, const bitmill_matmul_options* options);
 
 /* The most workspace that any plan uses for an M up to max_m, under the routing in force. Products also run with less,
- * or none. */
+ * or none, but a gathered weight needs room for its copy of x. */
 BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
 
 /* The same with FP8 activations, whose room a product cannot do without. */

@@ -1,7 +1,9 @@
-// C++17 ownership and exceptions over bitmill.h, whose comments say what each call does.
+// C++17 ownership and exceptions over the C headers, whose comments say what each call does.
 #pragma once
 
 #include <bitmill/bitmill.h>
+#include <bitmill/layouts.h>
+#include <bitmill/shards.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +52,26 @@ inline bitmill_matrix transposed(const bitmill_matrix& view) {
 inline bitmill_weight_spec weight_spec(const char* format, int64_t n, int64_t k,
                                        bitmill_dtype scale_dtype = BITMILL_DEFAULT_DTYPE,
                                        bitmill_dtype zero_dtype = BITMILL_DEFAULT_DTYPE) {
-  return {sizeof(bitmill_weight_spec), format, n, k, scale_dtype, zero_dtype};
+  return {sizeof(bitmill_weight_spec), format, n, k, scale_dtype, zero_dtype, 0};
+}
+
+// `found` must outlive the result.
+inline bitmill_weight_spec weight_spec(const bitmill_found_spec& found) {
+  auto spec = weight_spec(found.format, found.n, found.k, found.scale_dtype, found.zero_dtype);
+  spec.gathered_k = found.gathered_k;
+  return spec;
+}
+
+inline bitmill_found_spec find_spec(const bitmill_tensors& tensors, void* stream = nullptr) {
+  auto found = sized<bitmill_found_spec>();
+  check(bitmill_tensors_find_spec(&tensors, &found, stream));
+  return found;
+}
+
+inline bitmill_found_spec find_spec(const std::vector<bitmill_piece>& pieces, int32_t axis, void* stream = nullptr) {
+  auto found = sized<bitmill_found_spec>();
+  check(bitmill_pieces_find_spec(pieces.data(), pieces.size(), axis, &found, stream));
+  return found;
 }
 
 inline size_t weight_bytes(const bitmill_weight_spec& spec) {
@@ -109,6 +130,15 @@ class Weight {
   }
   void copy_from(const Weight& source, void* stream = nullptr) {
     check(bitmill_weight_copy(handle_.get(), source.get(), stream));
+  }
+  void import_tensors(const bitmill_tensors& tensors, void* stream = nullptr) {
+    check(bitmill_weight_import(handle_.get(), &tensors, stream));
+  }
+  void assemble(const std::vector<bitmill_piece>& pieces, int32_t axis, void* stream = nullptr) {
+    check(bitmill_weight_assemble(handle_.get(), pieces.data(), pieces.size(), axis, stream));
+  }
+  void unpack(const bitmill_codes& out, void* stream = nullptr) const {
+    check(bitmill_weight_unpack(get(), &out, stream));
   }
   void dequantize(const bitmill_matrix& out, void* stream = nullptr) const {
     check(bitmill_weight_dequantize(get(), &out, stream));

@@ -1,7 +1,9 @@
 """Low-bit matmuls for LLM inference: y = x @ W.T, at the speed of memory."""
 
 from bitmill import _core, regret, timing
+from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
+from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.info import build_info, devices, get_threads, set_threads, why_no_gpu
 from bitmill.plans import Plan, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
@@ -18,25 +20,30 @@ from bitmill.routing import (
 )
 from bitmill.tuning import Problem, TuneProgress, tune
 from bitmill.w8a8 import quantize_activations, scaled_mm
-from bitmill.weights import Weight, quantize, weight_bytes
+from bitmill.weights import Weight, concat, quantize, weight_bytes
 
 __version__ = _core.version()
 
 __all__ = [
     "Array",
+    "Checkpoint",
+    "CheckpointError",
     "Plan",
     "Problem",
     "Route",
     "Routing",
     "RoutingTable",
     "TuneProgress",
+    "Unpacked",
     "Weight",
     "__version__",
     "build_info",
+    "concat",
     "devices",
     "explain",
     "get_routing",
     "get_threads",
+    "load",
     "matmul",
     "quantize",
     "quantize_activations",

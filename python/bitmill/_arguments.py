@@ -129,9 +129,11 @@ def format_name(format: str) -> str:
     return re.sub(r"-g0+", "-g", format.lower())
 
 
-def make_spec(format: str, n: int, k: int, scale_dtype: Any = None, zero_dtype: Any = None) -> _core.Spec:
+def make_spec(
+    format: str, n: int, k: int, scale_dtype: Any = None, zero_dtype: Any = None, gathered_k: int | None = None
+) -> _core.Spec:
     scales, zeros = dtype_name(scale_dtype), dtype_name(zero_dtype)
     format = format_name(format)
     if not scales and zeros in FLOATS and format.endswith("-zeros"):  # fractional zero points share the scales' type
         scales = zeros
-    return _core.Spec(format, integer(n, "n"), integer(k, "k"), scales, zeros)
+    return _core.Spec(format, integer(n, "n"), integer(k, "k"), scales, zeros, integer(gathered_k or 0, "gathered_k"))

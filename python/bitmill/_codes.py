@@ -14,6 +14,7 @@ from bitmill.arrays import to_numpy
 
 _BLOCK_SIDE = 128  # of "fp8-block"
 _FP4_GROUPS = {"nvfp4": 16, "mxfp4": 32}
+_PADDING = -1  # in a gathered weight's columns
 _FP4_PAIRS = "float4_e2m1fn_x2"
 
 
@@ -28,6 +29,7 @@ class Codes:
     zeros: View | None
     global_scale: View | None
     global_divisor: View | None
+    columns: View | None
 
 
 def _ceil_div(a: int, b: int) -> int:
@@ -95,6 +97,18 @@ def _zero_values(values: Any, codes: View) -> NDArray[Any]:
     if _is_wide_integer(array):
         return _exactly(array, "int8" if codes.dtype == "int8" else "uint8", "zeros")
     return array
+
+
+def index_view(values: Any, name: str) -> View:
+    """A list of indices, of any integer type."""
+    if not hasattr(values, "__dlpack__"):
+        raise TypeError(f"{name} is of type {type(values).__name__}; pass an array of integers")
+    array = to_numpy(values)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"{name} has type {array.dtype}; pass integers")
+    if array.ndim != 1:
+        raise ValueError(f"{name} has shape {array.shape}; pass one dimension")
+    return NUMPY.matrix(_exactly(array, "int32", name), name, 0)
 
 
 def _table(values: NDArray[Any], name: str, *shapes: tuple[int, int]) -> View:
@@ -166,9 +180,13 @@ def read_codes(
     global_divisor: Any,
     packed: bool | None,
     k: int | None,
+    columns: Any,
 ) -> Codes:
     format = format_name(format)
     k = None if k is None else integer(k, "k")
+    column_view = None if columns is None else index_view(columns, "columns")
+    if k is None and column_view is not None:
+        k = column_view.shape[0]
     code_view = _code_view(format, codes)
     n = code_view.shape[0]
     scale_values = _scale_values(scales, "scales")
@@ -181,4 +199,11 @@ def read_codes(
         for name, values in (("global_scale", global_scale), ("global_divisor", global_divisor))
     )
     spec = make_spec(format, n, k, *_stored_types(format, scale_view, zero_view))
-    return Codes(spec, code_view, packed, scale_view, zero_view, multiplier, divisor)
+    if column_view is not None:
+        if not (inputs := int(np.count_nonzero(column_view.owner != _PADDING))) or column_view.shape != (k,):
+            raise ValueError(
+                f"columns has {column_view.shape[0]} entries, {inputs} of them inputs; "
+                f"pass an input or {_PADDING} for each of the codes' {k} columns"
+            )
+        spec = Spec(spec.format, n, inputs, spec.scale_dtype, spec.zero_dtype, k)
+    return Codes(spec, code_view, packed, scale_view, zero_view, multiplier, divisor, column_view)

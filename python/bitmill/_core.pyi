@@ -1,7 +1,7 @@
 """The C ABI. Devices are CPU or a CUDA ordinal; addresses and streams are integers; "" asks for a default."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
@@ -42,7 +42,7 @@ class Memory:
     def address(self) -> int: ...
 
 class Spec:
-    def __init__(self, format: str, n: int, k: int, scale_dtype: str, zero_dtype: str) -> None: ...
+    def __init__(self, format: str, n: int, k: int, scale_dtype: str, zero_dtype: str, gathered_k: int = 0) -> None: ...
     @property
     def format(self) -> str: ...
     @property
@@ -53,6 +53,8 @@ class Spec:
     def scale_dtype(self) -> str: ...
     @property
     def zero_dtype(self) -> str: ...
+    @property
+    def gathered_k(self) -> int: ...
     def weight_bytes(self) -> int: ...
 
 class Weight:
@@ -74,8 +76,10 @@ class Weight:
         zeros: View | None,
         global_scale: View | None,
         global_divisor: View | None,
+        columns: View | None,
         stream: int,
     ) -> None: ...
+    unpack = pack
     def copy_from(self, source: Weight, stream: int, /) -> None: ...
     def dequantize(self, out: View, stream: int, /) -> None: ...
     def workspace_bytes(self, max_m: int, fp8_activations: bool, /) -> int: ...
@@ -103,6 +107,29 @@ class Weight:
         activation_scale: View | None,
         fast_accumulation: bool,
     ) -> None: ...
+
+class Tensors:
+    def __init__(
+        self,
+        layout: str,
+        codes: View,
+        scales: View,
+        zeros: View | None,
+        g_idx: View | None,
+        bits: int,
+        group_size: int,
+        k: int,
+        symmetric: bool,
+        whole_k: int,
+    ) -> None: ...
+    def inspect(self) -> tuple[Spec, str]:
+        """The weight that holds the tensors exactly, and a warning that may be empty."""
+    def fill(self, weight: Weight, stream: int, /) -> None: ...
+
+Piece: TypeAlias = tuple[Weight, int, int, int, int, int]  # first row, rows, row step, first column, columns
+
+def spec_of_pieces(pieces: Sequence[Piece], axis: int, /) -> Spec: ...
+def assemble(weight: Weight, pieces: Sequence[Piece], axis: int, stream: int, /) -> None: ...
 
 class Table:
     @staticmethod

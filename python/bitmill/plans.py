@@ -129,26 +129,32 @@ def explain(
     aligned: bool = True,
     activations: Activations = None,
     policy: Policy | None = None,
+    gathered_k: int | None = None,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
     `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
     or "gb10". The default is the current GPU, else "h100".
 
-    With `activations`, workspace_bytes=0 stands for the workspace that `matmul` makes when it is given none.
+    With `activations` or `gathered_k`, workspace_bytes=0 stands for the workspace that `matmul` then makes.
 
     With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
     `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
+
+    `gathered_k` is a gathered weight's. The plan is then for that many columns, and leaves the gathering of x out.
 
     Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """
     m = integer(m, "m")
     if integer(workspace_bytes, "workspace_bytes") < 0:
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
-    spec = make_spec(format, n, k, scale_dtype, zero_dtype)
+    spec = make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k)
     name, note = _choose_device(device)
     dtype = dtype_name(dtype) or "bfloat16"
     problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"
+    if gathered_k:
+        problem = problem.replace(f"K={k}", f"K={k} (gathered to {gathered_k})")
+        workspace_bytes = workspace_bytes or AMPLE_WORKSPACE
     if quantizing := activations_code(activations):
         if operation != "matmul":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
@@ -168,7 +174,7 @@ def explain(
 
 def plan_for(w: Weight, m: int, **options: Any) -> Plan:
     """`explain` for a weight on a GPU, in a call that has all the workspace that it can use."""
-    types: dict[str, Any] = {"scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+    types: dict[str, Any] = {"scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype, "gathered_k": w.gathered_k}
     n, k = w.shape
     return explain(m, n, k, w.format, w.device, workspace_bytes=AMPLE_WORKSPACE, **types, **options)
 

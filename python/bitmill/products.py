@@ -14,7 +14,10 @@ from bitmill.weights import Weight, handle_of
 
 ArrayT = TypeVar("ArrayT")
 
-_SIZING_CALL = "workspace_bytes(w, m, activations='fp8'), or leave it out"  # in place of C's, in the library's message
+_SIZING_CALLS = {  # in place of C's, in the library's messages
+    "bitmill_workspace_bytes": "workspace_bytes(w, m), or leave it out",
+    "bitmill_fp8_workspace_bytes": "workspace_bytes(w, m, activations='fp8'), or leave it out",
+}
 _LEAST_SCALE, _MOST_SCALE = float(np.finfo(np.float32).smallest_normal), float(np.finfo(np.float32).max)
 
 
@@ -46,8 +49,8 @@ def matmul(
         activation_scale: With "fp8", one scale for all of x: a number, or a float32 array of one value on x's device.
         fast_accumulation: With `activations`, lets FP8 tensor cores sum all of K at their own precision.
         schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
-        workspace: A contiguous scratch array with any content; see `workspace_bytes`. On a GPU, `activations` needs
-            one, which the call makes if there is none.
+        workspace: A contiguous scratch array with any content; see `workspace_bytes`. On a GPU, `activations` and
+            gathered weights need one, which the call makes if there is none.
         dependent_launch: False starts the kernel only after the stream's previous one has ended.
         stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its result,
             unless `stream` is given and it allocates nothing: no result, workspace or scale.
@@ -82,7 +85,7 @@ def matmul(
     forced = "" if schedule is None else schedule_text(schedule)
 
     allocated = out is None
-    if activations is None and activation_scale is None and not fast_accumulation:
+    if activations is None and activation_scale is None and not fast_accumulation and not w._gathers:
         weight.matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue)
     else:
         tokens = math.prod(weight.product_shape(x_view)[:-1])  # also refuses an x whose kind cannot allocate there
@@ -97,7 +100,10 @@ def matmul(
         try:
             weight.fp8_matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue, *fp8)
         except ValueError as error:
-            raise ValueError(str(error).replace("bitmill_fp8_workspace_bytes", _SIZING_CALL)) from None
+            message = str(error)
+            for theirs, ours in _SIZING_CALLS.items():
+                message = message.replace(theirs, ours)
+            raise ValueError(message) from None
 
     # Only a framework's allocator reuses memory in the stream's order. Other memory, whether x's or this call's own,
     # is kept from being reused by waiting.

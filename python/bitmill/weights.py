@@ -1,18 +1,23 @@
-"""Packed weights, and the ways to make and refill them."""
+"""Packed weights, and the ways to make, refill, cut and join them."""
 
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
 from bitmill import _core
-from bitmill._arguments import FLOATS, device_index, make_spec, stream_handle
+from bitmill._arguments import FLOATS, device_index, integer, make_spec, stream_handle
 from bitmill._codes import Codes, read_codes
 from bitmill._kinds import Kind, kind_for, kind_of, settled_view
+from bitmill._slices import read_index
+from bitmill._tensors import read_tensors
+from bitmill._unpacked import Unpacked, unpack
 
 
 class Weight:
-    """A packed low-bit matrix W [N, K]. Make one with `quantize` or `Weight.from_codes`."""
+    """A packed low-bit matrix W [N, K]. Make one with `quantize`, `load`, `Weight.from_codes` or `from_tensors`."""
 
-    __slots__ = ("__weakref__", "_handle", "_kind", "_origin")
+    __slots__ = ("__weakref__", "_gathers", "_handle", "_kind", "_origin")
+    _gathers: bool
     _handle: _core.Weight
     _origin: Kind  # of the arrays that it was made from
     _kind: Kind  # that allocates for it, and whose stream orders its refills
@@ -35,6 +40,7 @@ class Weight:
                 memory = kind.empty((nbytes,), "uint8", place)
         weight = object.__new__(cls)
         weight._handle = _core.Weight(spec, place, memory)
+        weight._gathers = spec.gathered_k != 0
         weight._origin = origin
         weight._kind = kind
         return weight
@@ -51,6 +57,7 @@ class Weight:
         global_divisor: Any = None,
         packed: bool | None = None,
         k: int | None = None,
+        columns: Any = None,
         device: object = None,
         buffer: Any = None,
     ) -> "Weight":
@@ -67,12 +74,55 @@ class Weight:
             global_divisor: The same, by which W is divided.
             packed: Whether a byte holds two codes. Needed only where the types and shapes leave it open.
             k: The weight's columns. Needed only for an odd K with two codes a byte.
+            columns: Makes a gathered weight: for each column of the codes, its input, or -1 for padding. Each input
+                occurs once. `k` then counts the codes' columns.
             device: Where the weight lives; by default with `buffer`, else with `codes`.
             buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
         """
-        parts = read_codes(format, codes, scales, zeros, global_scale, global_divisor, packed, k)
+        parts = read_codes(format, codes, scales, zeros, global_scale, global_divisor, packed, k, columns)
         weight = cls._unfilled(parts.spec, kind_of(codes, "codes"), parts.codes.device, device, buffer)
         weight._pack(parts, None)
+        return weight
+
+    @classmethod
+    def from_tensors(
+        cls,
+        layout: str,
+        codes: Any,
+        scales: Any,
+        zeros: Any = None,
+        g_idx: Any = None,
+        *,
+        bits: int = 4,
+        group_size: int,
+        symmetric: bool = False,
+        k: int | None = None,
+        whole_k: int | None = None,
+        device: object = None,
+        buffer: Any = None,
+    ) -> "Weight":
+        """Imports a layer's integer tensors as its checkpoint stores them, rounding nothing.
+
+        Args:
+            layout: "gptq" (v1), "gptqmodel" (v1 as GPTQModel 0.9 and later write it), "gptq-v2", "awq",
+                "compressed-tensors" or "matmul-nbits".
+            codes: `qweight`, `weight_packed`, or MatMulNBits' B.
+            scales: float16, bfloat16 or float32. The weight keeps their type.
+            zeros: The zero points as stored. Without them the layer is symmetric, which GPTQ and AWQ must then say.
+            g_idx: Each input's group. Act-order makes the weight gathered.
+            bits: 2, 4 or 8. 2-bit codes are stored as int4.
+            group_size: 16 or more, or -1 for whole rows.
+            symmetric: Checks that every zero point is 2**(bits - 1), and stores none.
+            k: The layer's inputs, if `codes` has room for more.
+            whole_k: For a shard along K that comes with its part of `g_idx` and with all the layer's groups, as an
+                act-order one must: the whole layer's inputs.
+            device: Where the weight lives; by default with `buffer`, else with `codes`.
+            buffer: A contiguous array of enough bytes to pack into. The weight keeps it alive.
+        """
+        tensors, spec = read_tensors(layout, codes, scales, zeros, g_idx, bits, group_size, symmetric, k, whole_k)
+        kind = kind_of(codes, "codes")
+        weight = cls._unfilled(spec, kind, kind.device(codes, "codes"), device, buffer)
+        tensors.fill(weight._handle, weight._stream(None))
         return weight
 
     @property
@@ -93,6 +143,11 @@ class Weight:
     def zero_dtype(self) -> str | None:
         """The type of the zero points: "uint8" for integer ones, the scales' type for fractional ones, or None."""
         return self._handle.spec.zero_dtype or None
+
+    @property
+    def gathered_k(self) -> int | None:
+        """The stored columns of a weight that keeps them in an order of its own, as under act-order; else None."""
+        return self._handle.spec.gathered_k or None
 
     @property
     def nbytes(self) -> int:
@@ -131,6 +186,23 @@ class Weight:
         self._handle.dequantize(out, self._stream(None))
         return self._kind.finish(out)
 
+    def unpack(self) -> Unpacked:
+        """The codes and scales as NumPy arrays. `Weight.from_codes(**vars(unpacked))` makes the same weight again."""
+        return unpack(self._handle, self._stream(None))
+
+    def __getitem__(self, index: slice | tuple[slice, slice]) -> "Weight":
+        """An exact copy of w[rows] or w[rows, columns], cut anywhere. Its format may have smaller groups."""
+        return self._assembled([(self._handle, *read_index(index, self.shape))], 0)
+
+    __iter__ = None  # or Python would iterate through __getitem__
+
+    def _assembled(self, pieces: "Sequence[_core.Piece]", axis: int) -> "Weight":
+        """A new weight beside this one."""
+        weight = self._unfilled(_core.spec_of_pieces(pieces, axis), self._kind, self._handle.device, None, None)
+        weight._origin = self._origin
+        _core.assemble(weight._handle, pieces, axis, weight._stream(None))
+        return weight
+
     def refill(self, dense: Any, *, stream: Any = None) -> None:
         """Replaces the values in place, from a dense array or from a Weight of the same format and shape.
 
@@ -152,12 +224,14 @@ class Weight:
         *,
         global_scale: Any = None,
         global_divisor: Any = None,
+        columns: Any = None,
         stream: Any = None,
     ) -> None:
         """As `refill`, from the arrays of `from_codes`. Scales and zero points must fit the weight's types exactly."""
         factors = {"global_scale": global_scale, "global_divisor": global_divisor}
-        self._wait_for(stream, codes=codes, scales=scales, zeros=zeros, **factors)
-        parts = read_codes(self.format, codes, scales, zeros, global_scale, global_divisor, None, self.shape[1])
+        self._wait_for(stream, codes=codes, scales=scales, zeros=zeros, columns=columns, **factors)
+        k = self.gathered_k or self.shape[1]
+        parts = read_codes(self.format, codes, scales, zeros, global_scale, global_divisor, None, k, columns)
         self._pack(parts, stream)
 
     def _wait_for(self, stream: Any, **sources: Any) -> None:
@@ -173,8 +247,8 @@ class Weight:
         _core.synchronize(device, stream_handle(stream))
 
     def _pack(self, parts: Codes, stream: Any) -> None:
-        factors = parts.global_scale, parts.global_divisor
-        self._handle.pack(parts.codes, parts.packed, parts.scales, parts.zeros, *factors, self._stream(stream))
+        rest = parts.global_scale, parts.global_divisor, parts.columns
+        self._handle.pack(parts.codes, parts.packed, parts.scales, parts.zeros, *rest, self._stream(stream))
 
     def _stream(self, stream: Any) -> int:
         return self._kind.current_stream(self._handle.device) if stream is None else stream_handle(stream)
@@ -184,6 +258,22 @@ def handle_of(weight: Weight, name: str) -> _core.Weight:
     if not isinstance(weight, Weight):
         raise TypeError(f"{name} is of type {type(weight).__name__}; pass a Weight, as bitmill.quantize() makes")
     return weight._handle
+
+
+def concat(weights: Iterable[Weight], axis: int = 0) -> Weight:
+    """Joins weights exactly, along N or with axis=1 along K, on the first one's device.
+
+    They need the same kind of codes. The result takes the finest of their groups and a type that holds all scales.
+    """
+    if not isinstance(weights, Iterable):
+        raise TypeError(f"weights is of type {type(weights).__name__}; pass a list of Weights")
+    parts = list(weights)
+    if not parts:
+        raise ValueError("weights is empty; pass at least one Weight")
+    if integer(axis, "axis") not in (0, 1, -2, -1):
+        raise ValueError(f"axis is {axis}; pass 0 to join along N, or 1 along K")
+    pieces = [(handle_of(part, f"weights[{index}]"), 0, 0, 0, 0, 0) for index, part in enumerate(parts)]
+    return parts[0]._assembled(pieces, int(axis) % 2)
 
 
 def _dense_view(dense: Any) -> _core.View:
@@ -226,6 +316,8 @@ def quantize(
     return weight
 
 
-def weight_bytes(n: int, k: int, format: str, *, scale_dtype: Any = None, zero_dtype: Any = None) -> int:
+def weight_bytes(
+    n: int, k: int, format: str, *, scale_dtype: Any = None, zero_dtype: Any = None, gathered_k: int | None = None
+) -> int:
     """The size of the `buffer` that a weight [n, k] needs."""
-    return make_spec(format, n, k, scale_dtype, zero_dtype).weight_bytes()
+    return make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k).weight_bytes()

@@ -58,6 +58,8 @@ void bind_views(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
+void bind_layouts(nb::module_& module);
+void bind_shards(nb::module_& module);
 void bind_w8a8(nb::module_& module);
 void bind_plans(nb::module_& module);
 void bind_routing(nb::module_& module);

@@ -44,6 +44,15 @@ bitmill_matrix View::matrix(const std::string& name) const {
   return *result;
 }
 
+bitmill_matrix View::integer_matrix(const std::string& name) const {
+  if (dtype != "int32" && dtype != "uint32") return matrix(name);
+  View floats = *this;
+  floats.dtype = "float32";
+  bitmill_matrix result = floats.matrix(name);
+  result.dtype = BITMILL_I32;
+  return result;
+}
+
 size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
   if (device != wanted_device) {
     bad_value(name + " is on " + device_name(device) + "; pass an array on " + device_name(wanted_device));

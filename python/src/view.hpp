@@ -28,6 +28,8 @@ struct View {
   // Leaves the type unset.
   [[nodiscard]] std::optional<bitmill_matrix> merged() const;
   [[nodiscard]] bitmill_matrix matrix(const std::string& name) const;
+  // The same, for the few arguments that may be 32-bit integers.
+  [[nodiscard]] bitmill_matrix integer_matrix(const std::string& name) const;
 
   // The size of an array that is lent as raw memory on `wanted_device`.
   [[nodiscard]] size_t raw_bytes(const std::string& name, int32_t wanted_device) const;

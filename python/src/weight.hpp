@@ -14,10 +14,13 @@ struct Spec {
   std::string format;
   int64_t n, k;
   std::string scale_dtype, zero_dtype;
+  int64_t gathered_k = 0;
 
   // Points into this object.
   [[nodiscard]] bitmill_weight_spec to_abi() const;
 };
+
+Spec spec_of(const bitmill_found_spec& found);
 
 class Weight {
  public:

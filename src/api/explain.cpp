@@ -1,13 +1,15 @@
 // bitmill_explain: a problem's route and the other candidates, with no weight and no GPU needed.
 #include "api/boundary.hpp"
 #include "api/problem.hpp"
+#include "api/weight.hpp"
+#include "plan/gather_launch.hpp"
 #include "route/router.hpp"
 
 namespace bitmill::api {
 namespace {
 
 template <class P>
-bitmill_plan report(const P& problem, const route::Decision& decision) {
+bitmill_plan report(const P& problem, const route::Decision& decision, size_t gathered_bytes) {
   const plan::Plan& plan = decision.plan;
   const plan::Geometry& geometry = plan.geometry;
   bitmill_plan result{};
@@ -25,24 +27,25 @@ bitmill_plan report(const P& problem, const route::Decision& decision) {
   const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(plan.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = plan.cost.us;
-  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem);
+  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem) + gathered_bytes;
   return result;
 }
 
 template <class P>
-size_t explain(const P& problem, const char* policy, const SizedArray<bitmill_plan>& plans) {
+size_t explain(const P& problem, const bitmill_problem& given, const SizedArray<bitmill_plan>& plans) {
   const bool is_forced = problem.forced != plan::Schedule{};
   route::Settings settings = is_forced ? route::Settings{} : *route::settings();
-  if (policy != nullptr) settings.policy = route::parse_policy(policy);
+  if (given.policy != nullptr) settings.policy = route::parse_policy(given.policy);
   const route::Decision decision = route::decide(problem, settings);
   const std::string chosen = plan::to_text(decision.plan.schedule);
   std::vector<plan::Plan> others = plan::candidates(problem);
   const auto same = std::ranges::find(others, chosen, [](const plan::Plan& plan) { return to_text(plan.schedule); });
   if (same != others.end()) others.erase(same);
 
-  if (plans.has(0)) plans.write(0, report(problem, decision));
+  const size_t gathered_bytes = plan::gathered_bytes(read_spec(given.weight, "problem->weight"), given.m);
+  if (plans.has(0)) plans.write(0, report(problem, decision, gathered_bytes));
   for (size_t i = 0; i < others.size() && plans.has(i + 1); ++i) {
-    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}));
+    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}, gathered_bytes));
   }
   return others.size() + 1;
 }
@@ -56,7 +59,7 @@ bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* pla
     size_t& total = api::required(count, "count");
     const api::SizedArray results(plans, capacity, "plans");
     const bitmill_problem given = api::read_sized(problem, "problem");
-    total = std::visit([&](const auto& known) { return api::explain(known, given.policy, results); },
-                       api::read_problem(given));
+    total =
+        std::visit([&](const auto& known) { return api::explain(known, given, results); }, api::read_problem(given));
   });
 }

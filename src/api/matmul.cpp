@@ -6,8 +6,10 @@
 #include "api/routes.hpp"
 #include "api/weight.hpp"
 #include "base/matrix.hpp"
+#include "cpu/gather.hpp"
 #include "cuda/gpu.hpp"
 #include "plan/cublaslt_plans.hpp"
+#include "plan/gather_launch.hpp"
 
 namespace bitmill::api {
 namespace {
@@ -25,8 +27,8 @@ void check_x(const bitmill_matrix& x, const bitmill_weight& weight) {
   if (x.dtype != BITMILL_F16 && x.dtype != BITMILL_BF16 && (x.dtype != BITMILL_F32 || !on_cpu)) {
     reject("x is ", dtype_name(x.dtype), "; convert it to float16", on_cpu ? ", bfloat16 or float32" : " or bfloat16");
   }
-  if (x.cols != weight.layout.k) {
-    reject("x has ", x.cols, " columns and the weight has K = ", weight.layout.k, "; x must be [M, K]");
+  if (x.cols != weight.k()) {
+    reject("x has ", x.cols, " columns and the weight has K = ", weight.k(), "; x must be [M, K]");
   }
   if (x.rows > plan::kMaxTokens) reject("x has ", x.rows, " rows; split it into parts of at most ", plan::kMaxTokens);
 }
@@ -69,31 +71,56 @@ void check_workspace(const bitmill_matmul_options& options, size_t bytes, const 
   check_output_is_apart(usable, "workspace", call, weight, options.activation_scale);
 }
 
+void run_on_cpu(const bitmill_weight& weight, const plan::Call& call, const std::optional<Fp8Activations>& fp8) {
+  const auto multiply = [&](const bitmill_matrix& x, const bitmill_matrix& y) {
+    if (fp8) return fp8_matmul_on_cpu(*fp8, weight.layout, weight.data, x, call.bias, y);
+    cpu::matmul(weight.layout, weight.data, x, call.bias, y);
+  };
+  if (!weight.gathers()) return multiply(call.x, call.y);
+  constexpr int64_t kSlabValues = int64_t{1} << 22;
+  const int64_t slab = std::min(call.x.rows, cdiv(kSlabValues, weight.map_cols()));
+  const Buffer memory(BITMILL_CPU, slab * weight.map_cols() * dtype_bytes(call.x.dtype));
+  for (int64_t first = 0; first < call.x.rows; first += slab) {
+    const bitmill_matrix x = some_rows(call.x, first, std::min(slab, call.x.rows - first));
+    const bitmill_matrix gathered = plan::gathered_x(weight, x, memory.data());
+    cpu::gather(x, weight.map(weight.data), gathered);
+    multiply(gathered, some_rows(call.y, first, x.rows));
+  }
+}
+
+// The workspace holds the gathered x, then the quantized x, then what the plan needs.
 void run_on_gpu(const bitmill_weight& weight, const plan::Call& call, const bitmill_matmul_options& options,
                 const plan::Schedule& forced, const std::optional<Fp8Activations>& fp8) {
-  const size_t fp8_bytes = fp8 ? Fp8Activations::bytes(call.x.rows, call.x.cols) : 0;
-  if (options.workspace_bytes < fp8_bytes) {
-    reject("workspace_bytes is ", options.workspace_bytes, ", and FP8 activations need ", fp8_bytes,
-           " for this x; size the workspace with bitmill_fp8_workspace_bytes");
+  const size_t gathered_bytes = plan::gathered_bytes(weight, call.x.rows);
+  const size_t x_bytes = gathered_bytes + (fp8 ? Fp8Activations::bytes(call.x.rows, weight.layout.k) : 0);
+  if (options.workspace_bytes < x_bytes) {
+    reject("workspace_bytes is ", options.workspace_bytes,
+           fp8 ? ", and FP8 activations need " : ", and a gathered weight needs ", x_bytes,
+           " for this x; size the workspace with ", fp8 ? "bitmill_fp8_workspace_bytes" : "bitmill_workspace_bytes");
   }
   const bool fits_cublaslt = plan::fits_cublaslt(call.bias, call.y);
   const plan::Problem problem{.layout = weight.layout,
                               .m = call.x.rows,
                               .activations = plan::activations_of(call.x.dtype),
                               .device = &gpu::describe(weight.device),
-                              .workspace_bytes = options.workspace_bytes - fp8_bytes,
+                              .workspace_bytes = options.workspace_bytes - x_bytes,
                               .forced = forced,
-                              .x_has_boxes = fp8 || plan::has_boxes(call.x, sizeof(uint16_t)),
+                              .x_has_boxes = x_bytes > 0 || plan::has_boxes(call.x, sizeof(uint16_t)),
                               .cublaslt = fits_cublaslt ? cublaslt_on(weight.device) : plan::Cublaslt::unfit,
                               .fp8 = fp8 ? std::optional(fp8->summing) : std::nullopt};
   const plan::Plan plan = route::route(problem);
-  if (fp8_bytes + plan.geometry.workspace_bytes > 0) {
+  if (x_bytes + plan.geometry.workspace_bytes > 0) {
     gpu::check_pointer(weight.device, call.workspace, "workspace");
-    check_workspace(options, fp8_bytes + std::max(plan.geometry.workspace_bytes, plan::kMaxWorkspaceBytes), call,
-                    weight);
+    check_workspace(options, x_bytes + std::max(plan.geometry.workspace_bytes, plan::kMaxWorkspaceBytes), call, weight);
   }
-  GpuCall on{weight.device, options.stream, call, fp8, call.workspace};
-  on.call.workspace = static_cast<std::byte*>(call.workspace) + fp8_bytes;
+  auto* const workspace = static_cast<std::byte*>(call.workspace);
+  GpuCall on{weight.device, options.stream, call, fp8, workspace + gathered_bytes};
+  on.call.workspace = workspace + x_bytes;
+  if (weight.gathers()) {
+    launch_dependent(weight.device, plan::gather_launch(weight, weight.data, call.x, workspace, *problem.device),
+                     call.dependent_launch, options.stream);
+    on.call.x = plan::gathered_x(weight, call.x, workspace);
+  }
   launch_matmul(on, problem, plan);
 }
 
@@ -116,8 +143,7 @@ void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill
 
   if (x.rows == 0) return;
   if (weight.device != BITMILL_CPU) return run_on_gpu(weight, call, options, forced, fp8);
-  if (fp8) return fp8_matmul_on_cpu(*fp8, weight.layout, weight.data, x, options.bias, y);
-  cpu::matmul(weight.layout, weight.data, x, options.bias, y);
+  run_on_cpu(weight, call, fp8);
 }
 
 bitmill_status find_workspace_bytes(const bitmill_weight* weight, int64_t max_m, int64_t activations, size_t* bytes) {
@@ -133,7 +159,7 @@ bitmill_status find_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
     const bool copies = route::may_copy_weight(known.layout, device, max_m, cublaslt, fp8);
     result = std::max(plan::workspace_bytes(known.layout, device, max_m, cublaslt),
                       copies ? plan::dense_copy_bytes(known.layout) : 0) +
-             (fp8 ? Fp8Activations::bytes(max_m, known.layout.k) : 0);
+             (fp8 ? Fp8Activations::bytes(max_m, known.layout.k) : 0) + plan::gathered_bytes(known, max_m);
   });
 }
 

@@ -9,7 +9,7 @@ namespace bitmill::api {
 struct GpuCall {
   int device;
   void* stream;
-  plan::Call call;  // its workspace is what FP8 activations leave
+  plan::Call call;  // its workspace is what the copies of x leave
   std::optional<Fp8Activations> fp8;
   void* fp8_memory;
 };

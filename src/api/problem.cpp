@@ -8,6 +8,7 @@
 #include "api/weight.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
+#include "plan/gather_launch.hpp"
 
 namespace bitmill::api {
 namespace {
@@ -19,7 +20,8 @@ plan::Problem as_matmul(const bitmill_problem& given) {
   if (given.dtype != BITMILL_DEFAULT_DTYPE && given.dtype != BITMILL_F16 && given.dtype != BITMILL_BF16) {
     reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
   }
-  const Layout layout = read_spec(given.weight, "problem->weight");
+  const Storage storage = read_spec(given.weight, "problem->weight");
+  const Layout& layout = storage.layout;
   const std::string_view device = &required(given.device, "problem->device");
   const int ordinal = ordinal_in(device);
   plan::Problem problem{
@@ -31,6 +33,11 @@ plan::Problem as_matmul(const bitmill_problem& given) {
       .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
       .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0),
       .cublaslt = given.m == 1 || layout.n % kernels::kVectorCols == 0 ? cublaslt_on(ordinal) : plan::Cublaslt::unfit};
+  if (storage.gathers()) {
+    if (given.operation != BITMILL_OPERATION_MATMUL) reject("gathered_k is set, and only matmul has it; leave it 0");
+    problem.x_has_boxes = true;
+    problem.workspace_bytes -= std::min(problem.workspace_bytes, plan::gathered_bytes(storage, given.m));
+  }
   if (given.operation != BITMILL_OPERATION_MATMUL) {
     if (given.activations != 0) reject("activations is ", given.activations, ", and only matmul has it; leave it out");
   } else if (const auto fp8 = read_activations(layout, given.activations, nullptr, given.fast_accumulation)) {

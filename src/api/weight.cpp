@@ -49,44 +49,74 @@ void prepare_kernels(const Layout& layout, int device) {
   }
 }
 
-bitmill_weight_info describe(const bitmill_weight& weight) {
+bitmill_weight_info info_of(const bitmill_weight& weight) {
   const Layout& layout = weight.layout;
   return {.size = sizeof(bitmill_weight_info),
           .format = weight.format_name.c_str(),
           .n = layout.n,
-          .k = layout.k,
+          .k = weight.k(),
           .scale_dtype = scale_dtype(layout.format.scales),
           .zero_dtype = zero_dtype(layout.format),
           .device = weight.device,
           .data = weight.data,
-          .bytes = layout.bytes};
+          .bytes = weight.size(),
+          .gathered_k = weight.gathered_k()};
 }
 
 }  // namespace
 
-std::unique_ptr<bitmill_weight> create_weight(const Layout& layout, int device, void* buffer, size_t buffer_bytes) {
+std::unique_ptr<bitmill_weight> create_weight(const Storage& storage, int device, void* buffer, size_t buffer_bytes) {
+  const Layout& layout = storage.layout;
   check_device(device, "device");
   auto weight = std::make_unique<bitmill_weight>();
-  weight->layout = layout;
+  static_cast<Storage&>(*weight) = storage;
   weight->format_name = format_name(layout.format);
   weight->device = device;
   if (buffer == nullptr) {
-    weight->owned = Buffer(device, layout.bytes);
+    weight->owned = Buffer(device, storage.size());
     weight->data = weight->owned.data();
   } else {
-    check_buffer(buffer, buffer_bytes, device, layout.bytes);
+    check_buffer(buffer, buffer_bytes, device, storage.size());
     weight->data = static_cast<std::byte*>(buffer);
   }
   if (device == BITMILL_CPU) return weight;
   prepare_kernels(layout, device);
+  if (storage.gathers()) gpu::prepare(device, kernels::kGatherKernel);
   route::prepare();
   return weight;
 }
 
-Layout read_spec(const bitmill_weight_spec* spec, const char* name) {
+Storage read_spec(const bitmill_weight_spec* spec, const char* name) {
   const auto fields = read_sized(spec, name);
   if (fields.format == nullptr) reject(name, "->format is NULL; name a format, such as \"int4-g128\"");
-  return make_layout(parse_format(fields.format, fields.scale_dtype, fields.zero_dtype), fields.n, fields.k);
+  return make_storage(parse_format(fields.format, fields.scale_dtype, fields.zero_dtype), fields.n, fields.k,
+                      fields.gathered_k);
+}
+
+std::string describe(const Storage& storage) {
+  const Format& format = storage.layout.format;
+  const std::string zeros = format.zeros == Zeros::none ? "" : text(" and ", dtype_name(zero_dtype(format)), " zeros");
+  return text(format_name(format), " [", storage.layout.n, ", ", storage.k(), "] with ",
+              dtype_name(scale_dtype(format.scales)), " scales", zeros,
+              storage.gathers() ? text(", gathered to ", storage.gathered_k(), " columns") : "");
+}
+
+bitmill_found_spec found_spec(const Storage& storage) {
+  const Format& format = storage.layout.format;
+  bitmill_found_spec found{};
+  write_text(found.format, format_name(format));
+  found.n = storage.layout.n;
+  found.k = storage.k();
+  found.scale_dtype = scale_dtype(format.scales);
+  found.zero_dtype = zero_dtype(format);
+  found.gathered_k = storage.gathered_k();
+  return found;
+}
+
+void check_found(const bitmill_weight& weight, const Storage& found, const char* source) {
+  if (found == weight) return;
+  reject(source, " hold ", describe(found), " but weight is ", describe(weight),
+         "; create it from the spec that bitmill_", source, "_find_spec gives");
 }
 
 const bitmill_weight& filled_weight(const bitmill_weight* weight, const char* name) {
@@ -102,7 +132,7 @@ const bitmill_weight& filled_weight(const bitmill_weight* weight, const char* na
 namespace api = bitmill::api;
 
 bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec, size_t* bytes) {
-  return api::guarded([&] { api::required(bytes, "bytes") = api::read_spec(spec, "spec").bytes; });
+  return api::guarded([&] { api::required(bytes, "bytes") = api::read_spec(spec, "spec").size(); });
 }
 
 bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t device, void* buffer, size_t buffer_bytes,
@@ -117,7 +147,7 @@ void bitmill_weight_destroy(bitmill_weight* weight) { delete weight; }
 
 bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info) {
   return api::guarded([&] {
-    const bitmill_weight_info facts = api::describe(api::required(weight, "weight"));
+    const bitmill_weight_info facts = api::info_of(api::required(weight, "weight"));
     api::write_sized(info, api::checked_size(info, "info"), facts);
   });
 }

@@ -1,71 +1,19 @@
-// Filling weights and reading them back. The conversions run on the host; this file moves their data.
-#include <cstring>
-#include <list>
-
+// Filling weights and reading them back.
 #include "api/boundary.hpp"
+#include "api/transfers.hpp"
 #include "api/weight.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
-#include "format/scales.hpp"
 
 namespace bitmill::api {
 namespace {
 
-// The copies of one call. The caller's stream belongs to the first GPU that the call names, starting with the
-// weight's; any other GPU uses its default stream.
-class Transfers {
- public:
-  Transfers(int weight_device, void* stream) : stream_device_(weight_device), stream_(stream) {
-    // Waits now, since the stream's work may also be writing a source in host memory.
-    if (weight_device != BITMILL_CPU) gpu::synchronize(weight_device, stream);
-  }
-
-  // `device` is the side that is not the host, or BITMILL_CPU.
-  void copy(int device, void* to, const void* from, size_t bytes) {
-    if (device == BITMILL_CPU) {
-      std::memmove(to, from, bytes);
-      return;
-    }
-    if (stream_device_ == BITMILL_CPU) stream_device_ = device;
-    gpu::copy(device, to, from, bytes, device == stream_device_ ? stream_ : nullptr);
-  }
-
-  // The matrix itself, or a copy of its span that lives as long as this object. Null stays null.
-  const bitmill_matrix* on_host(const bitmill_matrix* matrix, const char* name) {
-    if (matrix == nullptr || matrix->device == BITMILL_CPU) return matrix;
-    gpu::check_pointer(matrix->device, matrix->data, name);
-    auto& [view, buffer] = copies_.emplace_back(*matrix, Buffer(BITMILL_CPU, span_bytes(*matrix)));
-    copy(matrix->device, buffer.data(), matrix->data, buffer.size());
-    view.data = buffer.data();
-    view.device = BITMILL_CPU;
-    return &view;
-  }
-
- private:
-  int stream_device_;
-  void* stream_;
-  std::list<std::pair<bitmill_matrix, Buffer>> copies_;
-};
-
-// The weight is touched only once every value has passed, so an error leaves it as it was.
-template <class Convert>
-void fill(bitmill_weight& weight, Transfers& transfers, const Convert& convert) {
-  const Buffer staging(BITMILL_CPU, weight.layout.bytes);
-  convert(staging.data());
-  transfers.copy(weight.device, weight.data, staging.data(), staging.size());
-  weight.filled = true;
-}
-
-std::string describe(const bitmill_weight& weight) {
-  const Format& format = weight.layout.format;
-  const std::string zeros = format.zeros == Zeros::none ? "" : text(" and ", dtype_name(zero_dtype(format)), " zeros");
-  return text(weight.format_name, " [", weight.layout.n, ", ", weight.layout.k, "] with ",
-              dtype_name(scale_dtype(format.scales)), " scales", zeros);
-}
-
 void quantize_into(bitmill_weight& weight, const bitmill_matrix& dense, void* stream) {
+  if (weight.gathers()) {
+    reject("the weight is gathered, and dense values have no order of columns for it; quantize into a new weight");
+  }
   check_dense(weight.layout, dense);
   Transfers transfers(weight.device, stream);
   const bitmill_matrix& values = *transfers.on_host(&dense, "dense");
@@ -73,18 +21,19 @@ void quantize_into(bitmill_weight& weight, const bitmill_matrix& dense, void* st
 }
 
 void pack_into(bitmill_weight& weight, bitmill_codes parts, void* stream) {
-  check_codes(weight.layout, parts);
+  check_codes(weight, parts);
   Transfers transfers(weight.device, stream);
   parts.codes = transfers.on_host(parts.codes, "codes");
   parts.scales = transfers.on_host(parts.scales, "scales");
   parts.zeros = transfers.on_host(parts.zeros, "zeros");
   parts.global_scale = transfers.on_host(parts.global_scale, "global_scale");
   parts.global_divisor = transfers.on_host(parts.global_divisor, "global_divisor");
-  fill(weight, transfers, [&](std::byte* packed) { pack(weight.layout, parts, packed); });
+  parts.columns = transfers.on_host(parts.columns, "columns");
+  fill(weight, transfers, [&](std::byte* packed) { pack(weight, parts, packed); });
 }
 
 void copy_into(bitmill_weight& weight, const bitmill_weight& source, void* stream) {
-  if (source.layout != weight.layout) {
+  if (source != weight) {
     reject("source is ", describe(source), " but weight is ", describe(weight), "; create both from the same spec");
   }
   Transfers transfers(weight.device, stream);
@@ -98,18 +47,19 @@ void copy_into(bitmill_weight& weight, const bitmill_weight& source, void* strea
 }
 
 // Leaves the memory between the elements of `out` as it was.
-void dequantize_to_gpu(const Layout& layout, const std::byte* packed, const bitmill_matrix& out, Transfers& transfers) {
-  const size_t row_bytes = layout.k * sizeof(float);
-  const bool has_gaps = span_bytes(out) != layout.n * row_bytes;
+void dequantize_to_gpu(const Storage& storage, const std::byte* packed, const bitmill_matrix& out,
+                       Transfers& transfers) {
+  const size_t row_bytes = out.cols * sizeof(float);
+  const bool has_gaps = span_bytes(out) != out.rows * row_bytes;
   if (has_gaps && out.col_stride != 1) {
     const bitmill_matrix& host = *transfers.on_host(&out, "out");
-    dequantize(layout, packed, host);
+    dequantize(storage, packed, host);
     transfers.copy(out.device, out.data, host.data, span_bytes(out));
     return;
   }
   gpu::check_pointer(out.device, out.data, "out");
-  const Buffer values(BITMILL_CPU, layout.n * row_bytes);
-  dequantize(layout, packed,
+  const Buffer values(BITMILL_CPU, out.rows * row_bytes);
+  dequantize(storage, packed,
              {values.data(), BITMILL_F32, BITMILL_CPU, out.rows, out.cols, has_gaps ? out.cols : out.row_stride,
               out.col_stride});
   const size_t run_bytes = has_gaps ? row_bytes : values.size();
@@ -121,17 +71,27 @@ void dequantize_to_gpu(const Layout& layout, const std::byte* packed, const bitm
 
 void dequantize_from(const bitmill_weight& weight, const bitmill_matrix& out, void* stream) {
   check_dtype(out, "out", {BITMILL_F32});
-  check_shape(out, "out", weight.layout.n, weight.layout.k, "which is [N, K]");
+  check_shape(out, "out", weight.layout.n, weight.k(), "which is [N, K]");
   check_writable(out, "out");
-  const bitmill_matrix bytes = weight.bytes();
-  if (overlap(out, bytes)) reject("out overlaps the weight's own memory; pass a separate matrix");
+  if (overlap(out, weight.bytes())) reject("out overlaps the weight's own memory; pass a separate matrix");
   Transfers transfers(weight.device, stream);
-  const auto* packed = static_cast<const std::byte*>(transfers.on_host(&bytes, "weight")->data);
+  const std::byte* packed = transfers.on_host(weight);
   if (out.device == BITMILL_CPU) {
-    dequantize(weight.layout, packed, out);
+    dequantize(weight, packed, out);
   } else {
-    dequantize_to_gpu(weight.layout, packed, out, transfers);
+    dequantize_to_gpu(weight, packed, out, transfers);
   }
+}
+
+void unpack_from(const bitmill_weight& weight, const bitmill_codes& out, void* stream) {
+  check_unpacked(weight, out);
+  for (const bitmill_matrix* part :
+       {out.codes, out.scales, out.zeros, out.global_scale, out.global_divisor, out.columns}) {
+    if (part == nullptr || !overlap(*part, weight.bytes())) continue;
+    reject("a matrix of out overlaps the weight's own memory; pass separate ones");
+  }
+  Transfers transfers(weight.device, stream);
+  unpack(weight, transfers.on_host(weight), out);
 }
 
 }  // namespace
@@ -165,5 +125,12 @@ bitmill_status bitmill_weight_dequantize(const bitmill_weight* weight, const bit
   return api::guarded([&] {
     const bitmill_weight& source = api::filled_weight(weight, "weight");
     api::dequantize_from(source, checked_matrix(out, "out"), stream);
+  });
+}
+
+bitmill_status bitmill_weight_unpack(const bitmill_weight* weight, const bitmill_codes* out, void* stream) {
+  return api::guarded([&] {
+    const bitmill_weight& source = api::filled_weight(weight, "weight");
+    api::unpack_from(source, api::read_sized(out, "out"), stream);
   });
 }

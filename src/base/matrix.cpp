@@ -16,15 +16,16 @@ struct DtypeFacts {
 };
 
 // Indexed by bitmill_dtype.
-constexpr std::array<DtypeFacts, 9> kDtypes = {{{"unknown", 0},
-                                                {"float16", 2},
-                                                {"bfloat16", 2},
-                                                {"float32", 4},
-                                                {"uint8", 1},
-                                                {"int8", 1},
-                                                {"uint4x2", 1},
-                                                {"float8_e4m3fn", 1},
-                                                {"float8_e8m0fnu", 1}}};
+constexpr std::array<DtypeFacts, 10> kDtypes = {{{"unknown", 0},
+                                                 {"float16", 2},
+                                                 {"bfloat16", 2},
+                                                 {"float32", 4},
+                                                 {"uint8", 1},
+                                                 {"int8", 1},
+                                                 {"uint4x2", 1},
+                                                 {"float8_e4m3fn", 1},
+                                                 {"float8_e8m0fnu", 1},
+                                                 {"int32", 4}}};
 
 const DtypeFacts& facts(bitmill_dtype dtype) {
   return kDtypes[static_cast<size_t>(dtype) < kDtypes.size() ? dtype : 0];

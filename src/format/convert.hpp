@@ -8,7 +8,7 @@
 
 #include <cstddef>
 
-#include "format/layout.hpp"
+#include "format/storage.hpp"
 
 namespace bitmill {
 
@@ -16,10 +16,14 @@ void check_dense(const Layout& layout, const bitmill_matrix& dense);
 void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* packed);
 
 // Also runs checked_matrix on each part.
-void check_codes(const Layout& layout, const bitmill_codes& parts);
-void pack(const Layout& layout, const bitmill_codes& parts, std::byte* packed);
+void check_codes(const Storage& storage, const bitmill_codes& parts);
+void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed);
 
 // `out` is F32 [N, K].
-void dequantize(const Layout& layout, const std::byte* packed, const bitmill_matrix& out);
+void dequantize(const Storage& storage, const std::byte* packed, const bitmill_matrix& out);
+
+// `out` is as in bitmill_weight_unpack.
+void check_unpacked(const Storage& storage, const bitmill_codes& out);
+void unpack(const Storage& storage, const std::byte* packed, const bitmill_codes& out);
 
 }  // namespace bitmill

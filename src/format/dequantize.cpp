@@ -36,11 +36,13 @@ void scale_group(const Format& format, const Row& row, int64_t group, std::span<
 
 }  // namespace
 
-void dequantize(const Layout& layout, const std::byte* packed, const bitmill_matrix& out) {
+void dequantize(const Storage& storage, const std::byte* packed, const bitmill_matrix& out) {
+  const Layout& layout = storage.layout;
+  const std::span<const int32_t> map = storage.map(packed);
   parallel_for(layout.panels, [&](int64_t panel) {
     Row row(layout);
     std::vector<float> codes(layout.k);
-    std::vector<double> values(layout.k);
+    std::vector<double> values(layout.k), by_input(storage.inputs);
     for (int offset = 0; offset < rows_in_panel(layout, panel); ++offset) {
       const int64_t index = panel * kPanelRows + offset;
       read_row(layout, packed, index, row);
@@ -48,7 +50,10 @@ void dequantize(const Layout& layout, const std::byte* packed, const bitmill_mat
       for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
         scale_group(layout.format, row, group, group_of(layout, codes.data(), group), &values[group * layout.group]);
       }
-      store_elements(out, index, 0, values);
+      for (size_t col = 0; col < map.size(); ++col) {
+        if (map[col] != kPadding) by_input[map[col]] = values[col];
+      }
+      store_elements(out, index, 0, storage.gathers() ? by_input : values);
     }
   });
 }

@@ -53,6 +53,8 @@ constexpr int kE5m3Bias = 22;
 struct RowFactor {
   float multiplier;
   float divisor;  // 0 if the scale was given as a multiplier
+
+  bool operator==(const RowFactor&) const = default;
 };
 static_assert(sizeof(RowFactor) == 8);
 

@@ -13,6 +13,8 @@
 namespace bitmill {
 namespace {
 
+constexpr const char* kPassOneGlobal = "pass only the one that the checkpoint stores";
+
 // ---- Types and shapes ----
 
 void check_code_matrix(const Layout& layout, const bitmill_matrix& codes) {
@@ -74,6 +76,16 @@ void check_global(const Layout& layout, const bitmill_matrix* global, const char
   }
   check_dtype(checked_matrix(global, name), name, {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
   if (global->rows != 1 || global->cols != 1) check_shape(*global, name, layout.n, 1, "or [1, 1]");
+}
+
+void check_columns(const Storage& storage, const bitmill_matrix* columns) {
+  if (columns == nullptr) {
+    if (storage.gathers()) reject("columns is missing, and the weight is gathered; pass each stored column's input");
+    return;
+  }
+  if (!storage.gathers()) reject("columns is given, but the weight is not gathered; create it with a gathered_k");
+  check_dtype(checked_matrix(columns, "columns"), "columns", {BITMILL_I32});
+  check_shape(*columns, "columns", 1, storage.layout.k, "one per stored column");
 }
 
 // ---- Values ----
@@ -150,25 +162,51 @@ void load_zeros(const Format& format, const bitmill_codes& parts, int64_t index,
   }
 }
 
-RowFactor load_factor(const bitmill_codes& parts, int64_t index) {
-  const bool divides = parts.global_divisor != nullptr;
-  const bitmill_matrix* global = divides ? parts.global_divisor : parts.global_scale;
-  const char* name = divides ? "global_divisor" : "global_scale";
+// 1 if there is none.
+float load_global(const bitmill_matrix* global, const char* name, int64_t index) {
   float value = 1;
-  if (global != nullptr) {
-    index = global->rows == 1 ? 0 : index;
-    load_finite_row(*global, name, index, {&value, 1});
+  if (global != nullptr) load_finite_row(*global, name, global->rows == 1 ? 0 : index, {&value, 1});
+  return value;
+}
+
+RowFactor load_factor(const bitmill_codes& parts, int64_t index) {
+  const float multiplier = load_global(parts.global_scale, "global_scale", index);
+  const float divisor = load_global(parts.global_divisor, "global_divisor", index);
+  if (divisor == 1) return {.multiplier = multiplier, .divisor = 0};
+  const int64_t row = parts.global_divisor->rows == 1 ? 0 : index;
+  if (multiplier != 1) {
+    reject_value("global_divisor", row, 0, divisor, ", and that row has a global_scale too; ", kPassOneGlobal);
   }
-  if (!divides) return {.multiplier = value, .divisor = 0};
-  if (value == 0 || !std::isnormal(1 / value)) {
-    reject_value(name, index, 0, value, "; a divisor must not be zero, and its reciprocal must be a normal float32");
+  if (divisor == 0 || !std::isnormal(1 / divisor)) {
+    reject_value("global_divisor", row, 0, divisor,
+                 "; a divisor must not be zero, and its reciprocal must be a normal float32");
   }
-  return {.multiplier = 1 / value, .divisor = value};
+  return {.multiplier = 1 / divisor, .divisor = divisor};
+}
+
+std::vector<int32_t> load_map(const Storage& storage, const bitmill_matrix* columns) {
+  std::vector<int32_t> map(storage.gathered_k());
+  std::vector<bool> seen(storage.inputs);
+  for (int64_t col = 0; col < std::ssize(map); ++col) {
+    const int32_t input = map[col] = static_cast<const int32_t*>(columns->data)[col * columns->col_stride];
+    if (input == kPadding) continue;
+    if (input < 0 || input >= storage.inputs || seen[input]) {
+      reject("columns[", col, "] is ", input, "; list each input from 0 to ", storage.inputs - 1,
+             " once, and -1 for padding");
+    }
+    seen[input] = true;
+  }
+  if (const auto missing = std::ranges::find(seen, false); missing != seen.end()) {
+    reject("columns lacks the input ", missing - seen.begin(), "; list each from 0 to ", storage.inputs - 1, " once");
+  }
+  return map;
 }
 
 }  // namespace
 
-void check_codes(const Layout& layout, const bitmill_codes& parts) {
+void check_codes(const Storage& storage, const bitmill_codes& parts) {
+  const Layout& layout = storage.layout;
+  check_columns(storage, parts.columns);
   check_code_matrix(layout, checked_matrix(parts.codes, "codes"));
   const bitmill_matrix scales = typed_scales(layout.format, checked_matrix(parts.scales, "scales"));
   check_dtype(scales, "scales", {BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_E4M3, BITMILL_E8M0});
@@ -176,12 +214,15 @@ void check_codes(const Layout& layout, const bitmill_codes& parts) {
   check_zeros(layout, parts.zeros);
   check_global(layout, parts.global_scale, "global_scale");
   check_global(layout, parts.global_divisor, "global_divisor");
-  if (parts.global_scale != nullptr && parts.global_divisor != nullptr) {
-    reject("global_scale and global_divisor are both given; pass only the one that the checkpoint stores");
+  const bool has_both = parts.global_scale != nullptr && parts.global_divisor != nullptr;
+  if (has_both && (parts.global_scale->rows != layout.n || parts.global_divisor->rows != layout.n)) {
+    reject("global_scale and global_divisor are both given; ", kPassOneGlobal);
   }
 }
 
-void pack(const Layout& layout, const bitmill_codes& parts, std::byte* packed) {
+void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed) {
+  const Layout& layout = storage.layout;
+  storage.write_map(load_map(storage, parts.columns), packed);
   write_rows(layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
     load_codes(layout, parts, index, std::span(row.codes).first(layout.k));
     load_scales(layout.format, parts, index, row.scales);

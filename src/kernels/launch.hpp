@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "kernels/dequantize/params.hpp"
+#include "kernels/gather/params.hpp"
 #include "kernels/stream/params.hpp"
 #include "kernels/tile/params.hpp"
 #include "kernels/w8a8/params.hpp"
@@ -23,7 +24,8 @@ struct Launch {
   const void* weight = nullptr;
   size_t weight_bytes = 0;
   // The kernel's one argument. Tensor maps go in a member named `maps`.
-  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams> params{};
+  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams, GatherParams>
+      params{};
   bool beside = false;
 
   // For a launch that needs nothing of the previous one, which is a tile kernel's and so lets it start only once all

@@ -34,6 +34,7 @@ int decoder_index(const Layout& layout) {
 
 std::string kernel_name(int index) {
   if (index == kDequantizeKernel) return "dequantize";
+  if (index == kGatherKernel) return "gather";
   if (index >= kFirstW8a8Kernel) return w8a8_kernel_name(index - kFirstW8a8Kernel);
   constexpr std::array kCodes = {"int4", "int8", "fp8", "fp4"};
   constexpr std::array kScalings = {"per-tile", "per-32", "any-group", "nvfp4", "mxfp4"};

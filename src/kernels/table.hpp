@@ -105,7 +105,8 @@ constexpr int kFirstTileKernel = kStreamKernels + 2;
 constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.size()) * 2;
 constexpr int kFirstW8a8Kernel = kFirstTileKernel + kTileKernels;  // kernel_at serves those before it
 constexpr int kDequantizeKernel = kFirstW8a8Kernel + kW8a8Kernels;
-constexpr int kKernelCount = kDequantizeKernel + 1;
+constexpr int kGatherKernel = kDequantizeKernel + 1;
+constexpr int kKernelCount = kGatherKernel + 1;
 
 constexpr int stream_kernel_index(int decoder, int shape, Activations activations) {
   return (decoder * static_cast<int>(kWarpShapes.size()) + shape) * 2 + static_cast<int>(activations);
@@ -134,7 +135,7 @@ constexpr Kernel kernel_at(int index) {
 
 // Whether code with or without warpgroups has this kernel. In other code it is empty.
 constexpr bool has_kernel(int index, bool has_warpgroups) {
-  if (index == kDequantizeKernel) return true;
+  if (index >= kDequantizeKernel) return true;
   if (index >= kFirstW8a8Kernel) return has_warpgroups || index < kFirstW8a8Kernel + kFirstScaledTileLine;
   const Kernel kernel = kernel_at(index);
   if (kernel.family == Family::tile) return has_warpgroups;
@@ -143,11 +144,13 @@ constexpr bool has_kernel(int index, bool has_warpgroups) {
 }
 
 constexpr int kDequantizeRegisters = 48;
+constexpr int kGatherRegisters = 48;
 
 // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
 // for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
 constexpr int register_cap(int index, int code_target) {
   if (index == kDequantizeKernel) return kDequantizeRegisters;
+  if (index == kGatherKernel) return kGatherRegisters;
   if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);
   const Kernel kernel = kernel_at(index);
   const bool needs_more =

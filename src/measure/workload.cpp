@@ -40,14 +40,13 @@ bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& work
 }
 
 Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
-    : timer_(timer),
-      packed_(weight.device, weight.layout.bytes, timer.cold_bytes(), reads ? timer.long_stream_bytes() : 0) {
-  view_.layout = weight.layout;
+    : timer_(timer), packed_(weight.device, weight.size(), timer.cold_bytes(), reads ? timer.long_stream_bytes() : 0) {
+  static_cast<Storage&>(view_) = weight;
   view_.format_name = weight.format_name;
   view_.device = weight.device;
   view_.data = packed_.at(0);
   view_.filled = true;
-  succeed(bitmill_copy(view_.data, weight.device, weight.data, weight.device, weight.layout.bytes, timer.stream()));
+  succeed(bitmill_copy(view_.data, weight.device, weight.data, weight.device, weight.size(), timer.stream()));
   repeat(weight.device, view_.data, packed_.stride, packed_.memory.size(), timer.stream());
 }
 
@@ -56,7 +55,7 @@ Work Workload::work_of(const bitmill_arm& arm) {
   if (arm.kind == BITMILL_ARM_READ) {
     const size_t bytes = packed_.memory.size();
     return {[this, bytes](int64_t /*copy*/) { timer_.read(packed_.at(0), bytes); },
-            static_cast<double>(view_.layout.bytes) / static_cast<double>(bytes)};
+            static_cast<double>(view_.size()) / static_cast<double>(bytes)};
   }
   if (arm.kind != BITMILL_ARM_MATMUL && arm.kind != BITMILL_ARM_DENSE && arm.kind != BITMILL_ARM_SCALED_MM) {
     reject("the arm's kind is ", arm.kind,
@@ -82,10 +81,10 @@ const Workload::Operands& Workload::operands_for(int64_t m, bitmill_dtype dtype,
     if (operands.dtype == dtype && operands.max_m >= m && operands.workspace.size() >= workspace_bytes) return operands;
   }
   const size_t column_bytes = static_cast<size_t>(m) * dtype_bytes(dtype);
-  Operands operands{m, dtype, Buffer(view_.device, column_bytes * view_.layout.k),
+  Operands operands{m, dtype, Buffer(view_.device, column_bytes * view_.k()),
                     Buffer(view_.device, column_bytes * view_.layout.n),
                     workspace_bytes > 0 ? Buffer(view_.device, workspace_bytes) : Buffer()};
-  timer_.fill_random(operands.x.data(), m * view_.layout.k, dtype);
+  timer_.fill_random(operands.x.data(), m * view_.k(), dtype);
   return operands_.emplace_back(std::move(operands));
 }
 
@@ -94,14 +93,14 @@ Call Workload::matmul_call(const bitmill_arm& arm, const Operands& operands) {
     return bitmill_matrix{buffer.data(), operands.dtype, view_.device, arm.m, cols, cols, 1};
   };
   const bitmill_matmul_options options = matmul_options(arm, operands.workspace, timer_.stream());
-  return [this, options, x = matrix(operands.x, view_.layout.k), y = matrix(operands.y, view_.layout.n)](int64_t copy) {
+  return [this, options, x = matrix(operands.x, view_.k()), y = matrix(operands.y, view_.layout.n)](int64_t copy) {
     view_.data = packed_.at(copy);
     succeed(bitmill_matmul(&x, &view_, &y, &options));
   };
 }
 
 Call Workload::dense_call(int64_t m, const Operands& operands) {
-  const int64_t n = view_.layout.n, k = view_.layout.k;
+  const int64_t n = view_.layout.n, k = view_.k();
   const DenseProduct product = timer_.dense_product({m, n, k, operands.dtype, operands.x.data(), operands.y.data()});
   const auto [entry, is_new] = dense_.try_emplace(operands.dtype, view_.device, n * k * 2, timer_.cold_bytes(), 0);
   const Copies& copies = entry->second;

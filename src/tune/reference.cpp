@@ -60,7 +60,7 @@ void Reference::make_weights() {
   // Rows are overlapping views of one sequence, which spares making N * K random numbers.
   std::vector<float> values = normal_values(n + k, 0.02F);
   const bitmill_matrix dense{values.data(), BITMILL_F32, BITMILL_CPU, n, k, 1, 1};
-  for (Factor* factor : {&cpu_, &gpu_}) factor->weight = api::create_weight(layout_, factor->device, nullptr, 0);
+  for (Factor* factor : {&cpu_, &gpu_}) factor->weight = api::create_weight({layout_}, factor->device, nullptr, 0);
   succeed(bitmill_weight_quantize(cpu_.weight.get(), &dense, nullptr));
   succeed(bitmill_weight_copy(gpu_.weight.get(), cpu_.weight.get(), stream_));
 

@@ -22,8 +22,11 @@ TEST(SizedStructs, EndInNoPadding) {
 #define EXPECT_ENDS_WITH(type, field) EXPECT_EQ(offsetof(type, field) + sizeof(type::field), sizeof(type))
   EXPECT_ENDS_WITH(bitmill_build_info, gpu_kernels);
   EXPECT_ENDS_WITH(bitmill_device_info, memory_bytes);
-  EXPECT_ENDS_WITH(bitmill_weight_spec, zero_dtype);
-  EXPECT_ENDS_WITH(bitmill_weight_info, bytes);
+  EXPECT_ENDS_WITH(bitmill_weight_spec, gathered_k);
+  EXPECT_ENDS_WITH(bitmill_found_spec, warning);
+  EXPECT_ENDS_WITH(bitmill_tensors, whole_k);
+  EXPECT_ENDS_WITH(bitmill_piece, cols);
+  EXPECT_ENDS_WITH(bitmill_weight_info, gathered_k);
   EXPECT_ENDS_WITH(bitmill_matmul_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
@@ -39,7 +42,7 @@ TEST(SizedStructs, EndInNoPadding) {
 }
 
 TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
-  bitmill_weight_spec spec{offsetof(bitmill_weight_spec, scale_dtype), "int4-g32", 32, 128, 99, 99};
+  bitmill_weight_spec spec{offsetof(bitmill_weight_spec, scale_dtype), "int4-g32", 32, 128, 99, 99, 99};
   size_t bytes = 0;
   check(bitmill_weight_bytes(&spec, &bytes));
   EXPECT_EQ(bytes, Weight(BITMILL_CPU, {"int4-g32"}, 32, 128).info().bytes);

@@ -350,7 +350,7 @@ TEST_F(TunersReference, AcceptsRightResultsAndNoticesOneWrongElement) {
     SCOPED_TRACE(testing::Message() << operation << ' ' << format);
     Question question = question_for(operation, format, {kM, kN, kK}, "cuda:0");
     question.dtype = random.pick({BITMILL_F16, BITMILL_BF16});
-    const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight");
+    const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight").layout;
     tune::Reference reference(0, layout, arm_for(question, nullptr), nullptr);
     twin::after_cublaslt = nullptr;
     for (const char* schedule : {"tile=0", "tile=1", kCublaslt}) {
@@ -372,7 +372,7 @@ TEST_F(TunersReference, AcceptsRightResultsAndNoticesOneWrongElement) {
 // Fast accumulation loses the most over a long K, such as that of Llama 405B's down projection.
 TEST_F(TunersReference, AllowsForFastAccumulationOverALongK) {
   const Question question = question_for("scaled_mm-fast", "fp8-channel", {13, 64, 53248}, "cuda:0");
-  const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight");
+  const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight").layout;
   const bitmill_arm arm = arm_for(question, "tile=1,k_blocks=1");
   EXPECT_TRUE(tune::Reference(0, layout, arm, nullptr).agrees_with(arm));
 }

@@ -42,16 +42,17 @@ bool is_integer(bitmill_dtype dtype) { return dtype == BITMILL_U8 || dtype == BI
 }  // namespace
 
 int bytes_of(bitmill_dtype dtype) {
-  if (dtype == BITMILL_F32) return 4;
+  if (dtype == BITMILL_F32 || dtype == BITMILL_I32) return 4;
   return dtype == BITMILL_F16 || dtype == BITMILL_BF16 ? 2 : 1;
 }
 
 const char* name_of(bitmill_dtype dtype) {
-  constexpr std::array kNames = {"none", "f16", "bf16", "f32", "u8", "i8", "u4x2", "e4m3", "e8m0"};
+  constexpr std::array kNames = {"none", "f16", "bf16", "f32", "u8", "i8", "u4x2", "e4m3", "e8m0", "i32"};
   return kNames.at(dtype);
 }
 
 double decode(bitmill_dtype dtype, uint32_t bits) {
+  if (dtype == BITMILL_I32) return static_cast<int32_t>(bits);
   if (is_integer(dtype)) return dtype == BITMILL_I8 ? static_cast<int8_t>(bits) : static_cast<int>(bits);
   if (dtype == BITMILL_E8M0) return bits == 255 ? NAN : std::ldexp(1.0, static_cast<int>(bits) - 127);
   const FloatType type = float_type(dtype);
@@ -65,6 +66,7 @@ double decode_e2m1(uint32_t code) {
 }
 
 uint32_t encode(bitmill_dtype dtype, double value) {
+  if (dtype == BITMILL_I32) return static_cast<uint32_t>(static_cast<int64_t>(value));
   if (is_integer(dtype)) return static_cast<uint8_t>(static_cast<int>(value));
   if (dtype == BITMILL_E8M0) return std::isnan(value) ? 255 : std::ilogb(value) + 127;
   const FloatType type = float_type(dtype);

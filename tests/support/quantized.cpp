@@ -62,7 +62,7 @@ bool Format::may_be_rounded() const {
 }
 
 bitmill_weight_spec Format::spec(int64_t n, int64_t k) const {
-  return {sizeof(bitmill_weight_spec), name.c_str(), n, k, scale_dtype, zero_dtype};
+  return {sizeof(bitmill_weight_spec), name.c_str(), n, k, scale_dtype, zero_dtype, 0};
 }
 
 std::ostream& operator<<(std::ostream& out, const Format& format) {

@@ -27,8 +27,14 @@ bitmill_codes Sources::codes() const {
   return codes;
 }
 
-Weight::Weight(int device, const Format& format, int64_t n, int64_t k, void* buffer, size_t buffer_bytes) {
-  const bitmill_weight_spec spec = format.spec(n, k);
+Weight::Weight(int device, const Format& format, int64_t n, int64_t k, void* buffer, size_t buffer_bytes)
+    : Weight(device, format.spec(n, k), buffer, buffer_bytes) {}
+
+Weight::Weight(int device, const bitmill_found_spec& found)
+    : Weight(device, bitmill_weight_spec{sizeof(bitmill_weight_spec), found.format, found.n, found.k, found.scale_dtype,
+                                         found.zero_dtype, found.gathered_k}) {}
+
+Weight::Weight(int device, const bitmill_weight_spec& spec, void* buffer, size_t buffer_bytes) {
   bitmill_weight* handle = nullptr;
   check(bitmill_weight_create(&spec, device, buffer, buffer_bytes, &handle));
   handle_.reset(handle);

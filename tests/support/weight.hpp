@@ -24,6 +24,8 @@ class Weight {
  public:
   // With no values yet.
   Weight(int device, const Format& format, int64_t n, int64_t k, void* buffer = nullptr, size_t buffer_bytes = 0);
+  Weight(int device, const bitmill_weight_spec& spec, void* buffer = nullptr, size_t buffer_bytes = 0);
+  Weight(int device, const bitmill_found_spec& found);
   Weight(int device, const Quantized& values);
 
   [[nodiscard]] bitmill_weight* get() const { return handle_.get(); }

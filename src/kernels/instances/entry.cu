@@ -1,4 +1,5 @@
 #include "kernels/dequantize/kernel.cuh"
+#include "kernels/gather/kernel.cuh"
 #include "kernels/instances/instances.cuh"
 #include "kernels/instances/tile_instances.cuh"
 #include "kernels/stream/sum_parts.cuh"
@@ -7,6 +8,7 @@ namespace bitmill::kernels {
 
 Entry entry(int kernel) {
   if (kernel == kDequantizeKernel) return as_entry(dequantize_kernel<kDequantizeRegisters>);
+  if (kernel == kGatherKernel) return as_entry(gather_kernel<kGatherRegisters>);
   if (kernel >= kFirstW8a8Kernel) return w8a8_entry(kernel - kFirstW8a8Kernel);
   constexpr int kSumF16 = sum_parts_index(Activations::f16);
   constexpr int kSumBf16 = sum_parts_index(Activations::bf16);

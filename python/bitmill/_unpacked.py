@@ -1,0 +1,45 @@
+"""A weight's codes and scales as NumPy arrays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill import _core
+from bitmill._codes import scale_shape
+from bitmill._kinds import NUMPY
+
+
+@dataclass(frozen=True, eq=False)
+class Unpacked:
+    """The arguments of `Weight.from_codes` that make the same weight again, in this and every later release."""
+
+    format: str
+    codes: NDArray[np.uint8]
+    scales: NDArray[Any]
+    zeros: NDArray[Any] | None
+    global_scale: NDArray[np.float32] | None
+    global_divisor: NDArray[np.float32] | None
+    columns: NDArray[np.int32] | None
+    k: int  # of the codes, which for a gathered weight includes its padding
+    packed: bool
+
+
+def unpack(weight: _core.Weight, stream: int) -> Unpacked:
+    spec = weight.spec
+    format, n, k = spec.format, spec.n, spec.gathered_k or spec.k
+    packed = not format.startswith(("int8", "fp8"))
+    codes = np.empty((n, (k + 1) // 2 if packed else k), np.uint8)
+    scales = np.empty(scale_shape(format, n, k), spec.scale_dtype)
+    zeros = np.empty(scales.shape, spec.zero_dtype) if spec.zero_dtype else None
+    multiplier, divisor = (np.empty((n, 1), np.float32) if format == "nvfp4" else None for _ in range(2))
+    columns = np.empty(k, np.int32) if spec.gathered_k else None
+
+    z, m, d, c = (None if part is None else NUMPY.view(part, "", 0) for part in (zeros, multiplier, divisor, columns))
+    weight.unpack(NUMPY.view(codes, "", 0), packed, NUMPY.view(scales, "", 0), z, m, d, c, stream)
+    if divisor is not None and (divisor == 1).all():
+        divisor = None
+    elif multiplier is not None and (multiplier == 1).all():
+        multiplier = None
+    return Unpacked(format, codes, scales, zeros, multiplier, divisor, columns, k, packed)

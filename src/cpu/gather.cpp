@@ -1,0 +1,23 @@
+#include "cpu/gather.hpp"
+
+#include "base/threads.hpp"
+#include "format/storage.hpp"
+
+namespace bitmill::cpu {
+namespace {
+
+template <class T>
+void gather_token(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out, int64_t token) {
+  const T* from = static_cast<const T*>(x.data) + token * x.row_stride;
+  T* to = static_cast<T*>(out.data) + token * out.row_stride;
+  for (const int32_t input : map) *to++ = input == kPadding ? T{0} : from[input * x.col_stride];
+}
+
+}  // namespace
+
+void gather(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out) {
+  auto* const run = x.dtype == BITMILL_F32 ? gather_token<float> : gather_token<uint16_t>;
+  parallel_for(x.rows, [&](int64_t token) { run(x, map, out, token); });
+}
+
+}  // namespace bitmill::cpu

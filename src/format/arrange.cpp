@@ -1,0 +1,70 @@
+#include "format/arrange.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace bitmill {
+namespace {
+
+constexpr int64_t kFastGroup = 32;  // groups that are no multiple of it take slower decoders
+
+using Runs = std::vector<int64_t>;  // how many inputs each label has
+
+// The last run needs no padding.
+int64_t stored_cols(const Runs& runs, int64_t group) {
+  int64_t cols = runs.back();
+  for (const int64_t run : std::span(runs).first(runs.size() - 1)) cols += round_up(run, group);
+  return cols;
+}
+
+// Of a panel.
+int64_t stored_bytes(Format format, const Runs& runs, int64_t group) {
+  const int64_t cols = stored_cols(runs, group);
+  return cols * kPanelRows * code_bits(format.codes) / 8 + cdiv(cols, group) * make_layout(format, 1, 1).entry_bytes;
+}
+
+int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
+  if (format.codes == Codes::e2m1) return format.group;
+  int64_t common = format.group;
+  for (const int64_t run : std::span(runs).first(runs.size() - 1)) common = std::gcd(common, run);
+  // Some more scales cost less than gathering x.
+  if (in_order && (common == format.group || common % kFastGroup == 0)) return common;
+
+  std::vector<int64_t> sizes;
+  if (format.group != 0) sizes.push_back(format.group);
+  for (int64_t size = kBlockSide; size >= kMinGroup; size /= 2) {
+    if (format.group == 0 || size < format.group) sizes.push_back(size);
+  }
+  return std::ranges::min(sizes, {}, [&](int64_t size) {
+    const int64_t bytes = stored_bytes(format, runs, size);
+    return size % kFastGroup == 0 ? bytes : bytes + bytes / 4;
+  });
+}
+
+}  // namespace
+
+Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
+  std::vector<int32_t> order(labels.size());
+  std::iota(order.begin(), order.end(), 0);
+  const bool in_order = std::ranges::is_sorted(labels);
+  if (!in_order) std::ranges::stable_sort(order, {}, [&](int32_t input) { return labels[input]; });
+  Runs runs;
+  for (size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || labels[order[i]] != labels[order[i - 1]]) runs.push_back(0);
+    ++runs.back();
+  }
+
+  format.group = static_cast<int32_t>(choose_group(format, runs, in_order));
+  const int64_t k = std::ssize(labels);
+  const int64_t cols = stored_cols(runs, format.group);
+  Arrangement result{make_storage(format, n, k, in_order && cols == k ? 0 : cols), {}};
+  auto next = order.begin();
+  for (const int64_t run : runs) {
+    if (!result.map.empty()) result.map.resize(round_up(result.map.size(), format.group), kPadding);
+    result.map.insert(result.map.end(), next, next + run);
+    next += run;
+  }
+  return result;
+}
+
+}  // namespace bitmill

@@ -1,0 +1,31 @@
+// Exact slices and joins: one weight made of rectangles of others.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "format/arrange.hpp"
+
+namespace bitmill {
+
+struct Piece {
+  Storage storage;  // of its weight
+  int64_t first_row, rows, row_step;
+  std::vector<int32_t> places;  // the stored column of each of its inputs
+};
+
+// `map` is the weight's.
+std::vector<int32_t> places_of(const Storage& storage, std::span<const int32_t> map, int64_t first_col, int64_t cols);
+
+enum class Axis : uint8_t { n, k };
+
+// Rejects pieces that no one weight can hold.
+Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis);
+
+// `sources` has each piece's whole weight, in host memory.
+void assemble(std::span<const Piece> pieces, std::span<const std::byte* const> sources, Axis axis,
+              const Arrangement& arrangement, std::byte* packed);
+
+}  // namespace bitmill

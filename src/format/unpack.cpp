@@ -1,0 +1,89 @@
+// A packed weight back into the codes and scales that would pack it.
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/matrix.hpp"
+#include "base/threads.hpp"
+#include "format/convert.hpp"
+#include "format/elements.hpp"
+#include "format/rows.hpp"
+#include "format/scales.hpp"
+
+namespace bitmill {
+namespace {
+
+// The low bytes of `bits`, as many as an element has.
+void store_bits(const bitmill_matrix& matrix, int64_t row, int64_t col, uint32_t bits) {
+  const int64_t bytes = dtype_bytes(matrix.dtype);
+  std::memcpy(static_cast<std::byte*>(matrix.data) + (row * matrix.row_stride + col * matrix.col_stride) * bytes, &bits,
+              bytes);
+}
+
+void store_codes(const bitmill_matrix& matrix, int64_t index, const Row& row) {
+  uint8_t* to = static_cast<uint8_t*>(matrix.data) + index * matrix.row_stride;
+  const uint8_t* codes = row.codes.data();
+  const int64_t cols = matrix.cols, stride = matrix.col_stride;
+  if (matrix.dtype == BITMILL_U4X2) {  // past an odd K the row has a 0
+    for (int64_t col = 0; col < cols; ++col) to[col * stride] = codes[2 * col] | codes[2 * col + 1] << 4;
+  } else {
+    for (int64_t col = 0; col < cols; ++col) to[col * stride] = codes[col];
+  }
+}
+
+void store_row(const Layout& layout, int64_t index, const Row& row, const bitmill_codes& out) {
+  const Format& format = layout.format;
+  store_codes(*out.codes, index, row);
+  const int64_t rows_per_scale = format.sharing == Sharing::row ? 1 : (format.group == 0 ? layout.n : kBlockSide);
+  if (index % rows_per_scale != 0) return;
+  for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
+    store_bits(*out.scales, index / rows_per_scale, group, encode_scale(format.scales, row.scales[group]));
+    if (format.zeros == Zeros::integer) store_bits(*out.zeros, index, group, static_cast<uint32_t>(row.zeros[group]));
+    if (format.zeros == Zeros::fractional) {
+      store_bits(*out.zeros, index, group, encode_scale(format.scales, row.zeros[group]));
+    }
+  }
+  if (!format.has_row_factors()) return;
+  const bool divides = row.factor.divisor != 0;
+  store_bits(*out.global_scale, index, 0, encode_scale(Scales::f32, divides ? 1 : row.factor.multiplier));
+  store_bits(*out.global_divisor, index, 0, encode_scale(Scales::f32, divides ? row.factor.divisor : 1));
+}
+
+void check_output(const bitmill_matrix* matrix, const char* name, std::initializer_list<bitmill_dtype> types) {
+  check_dtype(checked_matrix(matrix, name), name, types);
+  if (matrix->device != BITMILL_CPU) reject(name, " is on ", device_name(matrix->device), "; pass host memory");
+  check_writable(*matrix, name);
+}
+
+}  // namespace
+
+void check_unpacked(const Storage& storage, const bitmill_codes& out) {
+  const Layout& layout = storage.layout;
+  const Format& format = layout.format;
+  if (format.has_row_factors()) {
+    for (const auto& [global, name] : {std::pair(out.global_scale, "global_scale"),  //
+                                       std::pair(out.global_divisor, "global_divisor")}) {
+      check_output(global, name, {BITMILL_F32});
+      check_shape(*global, name, layout.n, 1, "one per row");
+    }
+  }
+  check_codes(storage, out);
+  check_output(out.codes, "codes", {BITMILL_U8, BITMILL_U4X2, BITMILL_E4M3});
+  check_output(out.scales, "scales", {scale_dtype(format.scales)});
+  if (out.zeros != nullptr) check_output(out.zeros, "zeros", {zero_dtype(format)});
+  if (out.columns != nullptr) check_output(out.columns, "columns", {BITMILL_I32});
+}
+
+void unpack(const Storage& storage, const std::byte* packed, const bitmill_codes& out) {
+  const Layout& layout = storage.layout;
+  parallel_for(layout.panels, [&](int64_t panel) {
+    Row row(layout);
+    for (int offset = 0; offset < rows_in_panel(layout, panel); ++offset) {
+      read_row(layout, packed, panel * kPanelRows + offset, row);
+      store_row(layout, panel * kPanelRows + offset, row, out);
+    }
+  });
+  const std::span<const int32_t> map = storage.map(packed);
+  for (int64_t col = 0; col < std::ssize(map); ++col) store_bits(*out.columns, 0, col, map[col]);
+}
+
+}  // namespace bitmill

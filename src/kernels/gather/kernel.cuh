@@ -1,0 +1,75 @@
+// Puts x's columns into the order of a gathered weight's.
+//
+//   x --> (shared memory) --> a thread picks 8 columns by the weight's map --> one vector of the copy
+//
+// A block works on one token. A warp's picks lie in up to 32 cache lines, which L1 serves one by one, so with many
+// tokens each is staged in shared memory first.
+#pragma once
+
+#include "kernels/gather/params.hpp"
+#include "kernels/ptx/ptx.cuh"
+#include "kernels/weight_params.hpp"
+
+namespace bitmill::kernels {
+
+struct alignas(kVectorBytes) FourWords {
+  ptx::Array<uint32_t, 4> words;
+};
+
+// The inputs of one vector of the copy.
+class Picks {
+ public:
+  BITMILL_DEVICE void load(const GatherParams& p, uint32_t col) {
+    if (col >= p.pitch) return;
+    halves_[0] = ptx::load_global(reinterpret_cast<const FourWords*>(p.map + col));
+    halves_[1] = ptx::load_global(reinterpret_cast<const FourWords*>(p.map + col) + 1);
+  }
+
+  // read(input) gives a value's bits.
+  template <class Read>
+  [[nodiscard]] BITMILL_DEVICE ptx::Array<uint32_t, 4> values(const Read& read) const {
+    ptx::Array<uint32_t, 4> vector = {};
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kVectorCols; ++i) {
+      const uint32_t input = halves_[i / 4].words[i % 4];
+      const uint32_t bits = static_cast<int32_t>(input) < 0 ? 0 : read(input);
+      vector[i / 2] |= bits << i % 2 * 16;
+    }
+    return vector;
+  }
+
+ private:
+  ptx::Array<FourWords, 2> halves_ = {};
+};
+
+BITMILL_DEVICE void stage_token(const GatherParams& p, uint32_t token) {
+  for (uint32_t col = ptx::thread_index().x * kVectorCols; col < p.staged_cols; col += p.threads * kVectorCols) {
+    const FourWords vector = ptx::load_global(reinterpret_cast<const FourWords*>(p.x.at(token, 0) + col));
+    ptx::store_shared_x4(ptx::shared_start() + col * 2, vector.words);
+  }
+  ptx::sync_block();
+}
+
+template <int Registers>
+BITMILL_KERNEL(Registers)
+void gather_kernel(const GatherParams p) {
+  const uint32_t token = ptx::block_index().x;
+  uint32_t col = (ptx::block_index().y * p.threads + ptx::thread_index().x) * kVectorCols;
+  Picks picks;
+  picks.load(p, col);  // the map is part of the weight
+  ptx::wait_for_previous_kernel();
+  ptx::let_next_kernel_start();
+
+  if (p.staged_cols != 0) stage_token(p, token);
+  const auto staged = [](uint32_t input) { return ptx::load_shared<uint16_t>(ptx::shared_start() + input * 2); };
+  const auto in_place = [&](uint32_t input) { return uint32_t{ptx::load_global(p.x.at(token, input))}; };
+  BITMILL_NO_UNROLL
+  while (col < p.pitch) {
+    ptx::store_global_x4(p.out + size_t{token} * p.pitch + col,
+                         p.staged_cols != 0 ? picks.values(staged) : picks.values(in_place));
+    col += p.pass_cols;
+    picks.load(p, col);
+  }
+}
+
+}  // namespace bitmill::kernels
