@@ -51,6 +51,7 @@ class Checker:
             yield f"true overflow, {dtype}", partial(self._true_overflow, dtype)
             yield f"bias alone, {dtype}", partial(self._bias_alone, dtype)
             yield f"NaN in padding rows, {dtype}", partial(self._nan_padding, dtype)
+            yield f"gathered columns, {dtype}", partial(self._gathered, dtype)
             yield f"refill in place, {dtype}", partial(self._refill, dtype)
             yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
             yield f"scaled_mm, row scales, {dtype}", partial(self._scaled_mm, "fp8-channel", False, dtype)
@@ -150,6 +151,15 @@ class Checker:
         clean = self._product(x, w)
         x[5:] = np.nan
         _same_bits(self._product(x, w)[:5], clean[:5], "the real rows")
+
+    def _gathered(self, dtype: str) -> None:
+        """A slice of an act-order weight, which has padding too. Whole numbers keep every sum exact."""
+        codes, columns = self._whole_codes(40, 512), self._rng.permutation(512)
+        w = Weight.from_codes("int4-g128", codes.astype(np.int8), 1.0, columns=columns, device=self.device)[:, 112:]
+        values = codes[:, np.argsort(columns)[112:]]
+        for m in (1, _MANY_TOKENS):
+            x = self._whole_codes(m, 400)
+            self._expect(x.astype(dtype), w, (x @ values.T).astype(dtype))
 
     def _refill(self, dtype: str) -> None:
         w = Weight.from_codes("int4-g32", np.ones((40, 64), np.int8), 1.0, device=self.device)

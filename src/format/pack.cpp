@@ -1,6 +1,7 @@
 // The caller's own codes and scales into the packed layout, with no value changed.
 #include <cmath>
 #include <iomanip>
+#include <type_traits>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
@@ -100,23 +101,46 @@ int code_offset(const Format& format, const bitmill_codes& parts) {
   return parts.codes->dtype == BITMILL_I8 ? middle_code(format.codes) : 0;
 }
 
+// A stride of 1 comes as a constant, so that the compiler vectorises these loops.
+template <class Stride>
+void copy_codes(const uint8_t* __restrict from, Stride stride, bool pairs, int offset, std::span<uint8_t> codes) {
+  if (!pairs) {
+    for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col * stride] + offset;
+    return;
+  }
+  for (size_t pair = 0; pair < codes.size() / 2; ++pair) {
+    codes[2 * pair] = from[pair * stride] & 15;
+    codes[2 * pair + 1] = from[pair * stride] >> 4;
+  }
+  if (codes.size() % 2 != 0) codes.back() = from[codes.size() / 2 * stride] & 15;
+}
+
+// Finding does not vectorise, and so comes only after a pass that does.
+template <class IsBad>
+auto first_bad(std::span<uint8_t> codes, IsBad is_bad) {
+  uint8_t any = 0;
+  for (const uint8_t code : codes) any |= is_bad(code) ? 1 : 0;
+  return any == 0 ? codes.end() : std::ranges::find_if(codes, is_bad);
+}
+
 void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index, std::span<uint8_t> codes) {
   const bitmill_matrix& matrix = *parts.codes;
   const uint8_t* from = static_cast<const uint8_t*>(matrix.data) + index * matrix.row_stride;
-  const size_t stride = matrix.col_stride;
-  if (matrix.dtype == BITMILL_U4X2) {
-    for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col / 2 * stride] >> col % 2 * 4 & 15;
-    return;
-  }
+  const bool pairs = matrix.dtype == BITMILL_U4X2;
   const int offset = code_offset(layout.format, parts);
-  for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col * stride] + offset;
+  if (matrix.col_stride == 1) {
+    copy_codes(from, std::integral_constant<size_t, 1>(), pairs, offset, codes);
+  } else {
+    copy_codes(from, static_cast<size_t>(matrix.col_stride), pairs, offset, codes);
+  }
+  if (pairs) return;
 
   if (layout.format.codes == Codes::e4m3) {
-    const auto bad = std::ranges::find_if(codes, [](uint8_t code) { return (code & 0x7F) == 0x7F; });
+    const auto bad = first_bad(codes, [](uint8_t code) { return (code & 0x7F) == 0x7F; });
     if (bad == codes.end()) return;
     reject_value("codes", index, bad - codes.begin(), *bad, ", a NaN of E4M3; every value must be finite");
   } else if (code_bits(layout.format.codes) == 4) {
-    const auto bad = std::ranges::find_if(codes, [](uint8_t code) { return code > 15; });
+    const auto bad = first_bad(codes, [](uint8_t code) { return code > 15; });
     if (bad == codes.end()) return;
     reject_value("codes", index, bad - codes.begin(), offset == 0 ? *bad : static_cast<int8_t>(*bad - offset),
                  "; 4-bit codes in ", dtype_name(matrix.dtype), " must be from ", -offset, " to ", 15 - offset);

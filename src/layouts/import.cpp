@@ -1,7 +1,6 @@
 #include "layouts/import.hpp"
 
 #include <algorithm>
-#include <memory>
 
 #include "format/elements.hpp"
 #include "format/rows.hpp"
@@ -23,12 +22,11 @@ void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8
 
 }  // namespace
 
-void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed) {
+void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, uint8_t* codes,
+                  std::byte* packed) {
   const Arrangement& arrangement = findings.arrangement;
-  // Not cleared first, so that the threads that write its pages also map them.
-  const auto codes = std::make_unique_for_overwrite<uint8_t[]>(layer.n * layer.k);  // NOLINT(*-avoid-c-arrays)
   unpack({.words = codes_by_output(layer, *tensors.codes), .bits = layer.bits, .packing = layer.scheme.codes},
-         {codes.get(), BITMILL_U8, BITMILL_CPU, layer.n, layer.k, layer.k, 1});
+         {codes, BITMILL_U8, BITMILL_CPU, layer.n, layer.k, layer.k, 1});
 
   const Zeros kind = layer.format.zeros;
   const bitmill_matrix scales = scales_by_output(layer, *tensors.scales);

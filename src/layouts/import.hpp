@@ -7,6 +7,8 @@
 
 namespace bitmill::layouts {
 
-void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed);
+// `codes` is scratch for N * K bytes.
+void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, uint8_t* codes,
+                  std::byte* packed);
 
 }  // namespace bitmill::layouts

@@ -40,13 +40,36 @@ TEST(Wrapper, QuantizesAndMultiplies) {
   EXPECT_EQ(weight.workspace_bytes(16), 0);
 }
 
+TEST(Wrapper, ImportsSlicesAndUnpacks) {
+  const std::array<uint32_t, 2> words = {0x88888888, 0xFA983210};
+  const float scale = 0.5F;
+  const bitmill_matrix codes = matrix(words.data(), BITMILL_I32, 2, 1), scales = matrix(&scale, BITMILL_F32, 1, 1);
+  auto tensors = sized<bitmill_tensors>();
+  tensors.layout = "compressed-tensors";
+  tensors.codes = &codes;
+  tensors.scales = &scales;
+  Weight whole(weight_spec(find_spec(tensors)), BITMILL_CPU);
+  whole.import_tensors(tensors);
+
+  const std::vector<bitmill_piece> corner = {{sizeof(bitmill_piece), whole.get(), 1, 0, 0, 5, 0}};
+  Weight slice(weight_spec(find_spec(corner, BITMILL_ALONG_N)), BITMILL_CPU);
+  slice.assemble(corner, BITMILL_ALONG_N);
+  std::array<uint8_t, 3> fields{};
+  float its_scale = 0;
+  const bitmill_matrix out_codes = matrix(fields.data(), BITMILL_U8, 1, 3);
+  const bitmill_matrix out_scales = matrix(&its_scale, BITMILL_F32, 1, 1);
+  slice.unpack({sizeof(bitmill_codes), &out_codes, &out_scales, nullptr, nullptr, nullptr, nullptr});
+  EXPECT_EQ(fields, (std::array<uint8_t, 3>{9, 10, 15}));
+  EXPECT_EQ(its_scale, scale);
+}
+
 TEST(Wrapper, PacksCopiesAndDequantizes) {
   const std::vector<uint8_t> bits(16, 11);
   const float scale = 0.5F;
   const bitmill_matrix codes = matrix(bits.data(), BITMILL_U8, 1, 16), scales = matrix(&scale, BITMILL_F32, 1, 1);
   const bitmill_weight_spec spec = weight_spec("int4-channel", 1, 16, BITMILL_F16);
   Weight packed(spec, BITMILL_CPU), copy(spec, BITMILL_CPU);
-  packed.pack({sizeof(bitmill_codes), &codes, &scales, nullptr, nullptr, nullptr});
+  packed.pack({sizeof(bitmill_codes), &codes, &scales, nullptr, nullptr, nullptr, nullptr});
   copy.copy_from(packed);
   std::vector<float> values(16);
   copy.dequantize(matrix(values.data(), BITMILL_F32, 1, 16));
@@ -89,7 +112,7 @@ Weight fp8_ones() {
   const float scale = 1;
   const bitmill_matrix codes = matrix(bits.data(), BITMILL_E4M3, 1, 256), scales = matrix(&scale, BITMILL_F32, 1, 1);
   Weight weight(weight_spec("fp8-channel", 1, 256), BITMILL_CPU);
-  weight.pack({sizeof(bitmill_codes), &codes, &scales, nullptr, nullptr, nullptr});
+  weight.pack({sizeof(bitmill_codes), &codes, &scales, nullptr, nullptr, nullptr, nullptr});
   return weight;
 }
 

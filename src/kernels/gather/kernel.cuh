@@ -27,13 +27,13 @@ class Picks {
 
   // read(input) gives a value's bits.
   template <class Read>
-  [[nodiscard]] BITMILL_DEVICE ptx::Array<uint32_t, 4> values(const Read& read) const {
-    ptx::Array<uint32_t, 4> vector = {};
+  [[nodiscard]] BITMILL_DEVICE FourWords values(const Read& read) const {
+    FourWords vector = {};
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kVectorCols; ++i) {
       const uint32_t input = halves_[i / 4].words[i % 4];
       const uint32_t bits = static_cast<int32_t>(input) < 0 ? 0 : read(input);
-      vector[i / 2] |= bits << i % 2 * 16;
+      vector.words[i / 2] |= bits << i % 2 * 16;
     }
     return vector;
   }
@@ -65,8 +65,8 @@ void gather_kernel(const GatherParams p) {
   const auto in_place = [&](uint32_t input) { return uint32_t{ptx::load_global(p.x.at(token, input))}; };
   BITMILL_NO_UNROLL
   while (col < p.pitch) {
-    ptx::store_global_x4(p.out + size_t{token} * p.pitch + col,
-                         p.staged_cols != 0 ? picks.values(staged) : picks.values(in_place));
+    const FourWords vector = p.staged_cols != 0 ? picks.values(staged) : picks.values(in_place);
+    ptx::store_global_x4(p.out + size_t{token} * p.pitch + col, vector.words);
     col += p.pass_cols;
     picks.load(p, col);
   }

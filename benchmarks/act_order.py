@@ -1,0 +1,39 @@
+"""What act-order costs: the layer on gathered weights, beside the same weights in plain order."""
+
+import argparse
+
+import numpy as np
+
+import bitmill
+from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
+from bitmill.timing import Arm, measure
+
+
+def times(w: bitmill.Weight, tokens: list[int]) -> list[float]:
+    timings = measure(w, [Arm(m=m) for m in tokens])
+    if error := next((timing.error for timing in timings if timing.error), None):
+        raise SystemExit(error)
+    return [timing.median_us for timing in timings]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--model", default=DEFAULT_PRESET, choices=PRESETS)
+    parser.add_argument("--format", default="int4-g128")
+    parser.add_argument("-m", type=int, nargs="+", default=[1, 16, 32, 64, 256, 1024, 8192])
+    options = parser.parse_args()
+    rng = np.random.default_rng(0)
+    totals = np.zeros((2, len(options.m)))
+    for n, k in PRESETS[options.model].shapes().values():
+        plain = bitmill.quantize(rng.standard_normal((n, k), np.float32), options.format, device=options.device)
+        parts = vars(plain.unpack()) | {"columns": rng.permutation(k)}
+        gathered = bitmill.Weight.from_codes(**parts, device=options.device)
+        totals += [times(w, options.m) for w in (plain, gathered)]
+    print(f"{'M':>6} {'plain, µs':>12} {'act-order':>12} {'more':>7}")
+    for m, plain_us, gathered_us in zip(options.m, *totals, strict=True):
+        print(f"{m:6} {plain_us:12.1f} {gathered_us:12.1f} {gathered_us / plain_us - 1:7.1%}")
+
+
+if __name__ == "__main__":
+    main()
