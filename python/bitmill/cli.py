@@ -3,13 +3,14 @@
 import io
 import json
 import sys
+import warnings
 from collections import Counter
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from bitmill._terminal import counted, labelled, printable
+from bitmill._terminal import counted, labelled, printable, warn
 from bitmill.bench.command import bench
 from bitmill.bench.layers import BenchError
 from bitmill.check import check
@@ -112,7 +113,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks "µ" still gets its table
     try:
-        app(prog_name="bitmill")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))  # they may quote a checkpoint's names
+            app(prog_name="bitmill")
     except (BenchError, ValueError, RuntimeError, MemoryError, OSError) as error:
         typer.echo(f"error: {printable(str(error) or type(error).__name__)}", err=True)
         sys.exit(1)

@@ -2,10 +2,8 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-import huggingface_hub
 import ml_dtypes
 import numpy as np
 import pytest
@@ -22,6 +20,7 @@ from bitmill.bench.settings import Device, Settings
 from bitmill.bench.sources import open_model
 from bitmill.cli import app
 from bitmill.timing import Arm, Timing, measure
+from load_support import FakeHub
 
 INDEX = "model.safetensors.index.json"
 
@@ -96,9 +95,10 @@ def test_conv1d_weights_are_transposed(tmp_path: Path, config: dict[str, Any] | 
 @pytest.mark.parametrize(
     ("tensors", "config", "message"),
     [
-        (block(0), {"quantization_config": {"bits": 4}}, "already quantized"),
-        ({"q_proj.qweight": values(8, 8, dtype=np.int32)}, None, "already quantized.*q_proj.qweight"),
-        (block(0, np.int8), None, "o_proj.weight .* is I8"),
+        (block(0), {"quantization_config": {"bits": 4, "group_size": 32}}, "no tensor .* is quantized"),
+        ({"q_proj.qweight": values(8, 8, dtype=np.int32)}, None, "q_proj.qweight .* no quantization_config"),
+        (block(0, np.int8), None, "o_proj.weight is int8"),
+        (block(0, np.float64), None, "o_proj.weight .* is float64"),
         ({"embed_tokens.weight": values(8, 8)}, None, "no linear layers"),
     ],
 )
@@ -139,33 +139,14 @@ def test_pickles_are_not_read(tmp_path: Path) -> None:
 @pytest.fixture
 def hub_downloads(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> list[str]:
     """Stands in for a Hub that holds "owner/model". The list grows with each file that is downloaded."""
-    shards = [block(0), block(1)]
-    write_model(tmp_path, shards, {})
-    downloads = []
-
-    def metadata(repository: str) -> Any:
-        if repository != "owner/model":
-            raise ConnectionError("404 Client Error\nmany more lines")
-        headers = [{name: SimpleNamespace(dtype="F32", shape=v.shape) for name, v in s.items()} for s in shards]
-        return SimpleNamespace(
-            files_metadata={f"part-{i}.safetensors": SimpleNamespace(tensors=h) for i, h in enumerate(headers)}
-        )
-
-    def download(_repository: str, file: str) -> str:
-        downloads.append(file)
-        return str(tmp_path / file)
-
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr(huggingface_hub, "get_safetensors_metadata", metadata)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    return downloads
+    return FakeHub(monkeypatch, Path(write_model(tmp_path, [block(0), block(1)], {}))).downloads
 
 
 def test_only_the_needed_shards_are_downloaded(hub_downloads: list[str]) -> None:
     model = open_model("owner/model", [])
     assert outline(model) == TWO_BLOCKS
     assert [layer.load().shape for layer in model.layers] == [(40, 40), (72, 40)]
-    assert set(hub_downloads) == {"config.json", "part-0.safetensors"}
+    assert set(hub_downloads) == {"config.json", INDEX, "part-0.safetensors"}
 
 
 @pytest.mark.usefixtures("hub_downloads")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bitmill._arguments import FLOATS
 from bitmill.bench.document import VERSION
-from bitmill.bench.layers import BenchError
+from bitmill.bench.layers import BenchError, Storage
 from bitmill.bench.settings import MAX_M
 from bitmill.timing import Timing
 
@@ -42,6 +42,7 @@ class Baseline:
     layers: dict[tuple[str, tuple[int, int]], int]  # the count of each name and shape
     times: dict[Cell, Timing]
     schedules: dict[Cell, str | None]
+    stored: dict[tuple[str, tuple[int, int], Storage], int]  # as `layers`, if each was timed in its own format
 
 
 @dataclass(frozen=True)
@@ -106,13 +107,16 @@ def _load(path: Path) -> Any:
 
 
 def _parse(path: Path, document: _Object) -> Baseline:
-    layers, times, schedules = {}, {}, {}
+    layers, times, schedules, stored = {}, {}, {}, {}
     for run in document.children("runs"):
         for layer in run.children("layers"):
             cell = Cell(run.text("format"), run.count("m", MAX_M), layer.count("n"), layer.count("k"))
             layers[layer.text("name"), (cell.n, cell.k)] = layer.count("count")
             times[cell] = layer.timing("us")
             schedules[cell] = layer.optional_text("schedule")
+            if document.fields.get("own_formats") is True:
+                storage = Storage(cell.format, layer.optional_text("scale_dtype"), layer.optional_text("zero_dtype"))
+                stored[layer.text("name"), (cell.n, cell.k), storage] = layer.count("count")
     if document.text("dtype") not in FLOATS:
         raise document.fault("dtype", "is not a type of x")
     return Baseline(
@@ -128,6 +132,7 @@ def _parse(path: Path, document: _Object) -> Baseline:
         layers=layers,
         times=times,
         schedules=schedules,
+        stored=stored,
     )
 
 

@@ -27,7 +27,8 @@ from bitmill.bench.run import Announce, count_steps, run
 SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
 MODEL_HELP = (
-    f"A safetensors folder or file, a Hugging Face id, or a preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
+    "A dense or quantized model: a safetensors folder or file, an .onnx file or a Hugging Face id. Or a preset: "
+    f"{', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
 )
 _COMPARE_HELP = (
     f"Compare with earlier --json output, and end with status {SLOWDOWN_STATUS} on a slowdown. It also supplies the "
@@ -59,7 +60,10 @@ def bench(
     formats: Annotated[
         list[str] | None,
         typer.Option(
-            "--format", "-f", metavar="NAME,...", help="Such as int4-g32,nvfp4,fp8-block. Default: int4-g128."
+            "--format",
+            "-f",
+            metavar="NAME,...",
+            help="Such as int4-g32,nvfp4,fp8-block. Default: a quantized model's own, else int4-g128.",
         ),
     ] = None,
     ms: Annotated[

@@ -3,7 +3,7 @@
 from bitmill.bench.baseline import Baseline, Cell
 from bitmill.bench.document import Record
 from bitmill.bench.layers import BenchError, Model
-from bitmill.bench.run import Result
+from bitmill.bench.run import Result, formats_of
 from bitmill.bench.settings import Settings
 from bitmill.timing import Timing
 
@@ -34,8 +34,9 @@ def _why_nothing_matches(baseline: Baseline, model: Model, settings: Settings) -
     cells = list(baseline.times)
     if not (cells := [cell for cell in cells if (cell.n, cell.k) in shapes]):
         return f"it has none of these shapes, being of {baseline.model}"
-    if not (cells := [cell for cell in cells if cell.format in settings.formats]):
-        return f"it lacks {', '.join(settings.formats)}"
+    timed = [(name, layer.n, layer.k) for layer in model.layers for name in formats_of(layer, settings)]
+    if not (cells := [cell for cell in cells if (cell.format, cell.n, cell.k) in timed]):
+        return f"it lacks {', '.join(dict.fromkeys(name for name, _, _ in timed))}"
     if not any(cell.m in settings.ms for cell in cells):
         return f"it lacks M={','.join(map(str, settings.ms))}"
     return None

@@ -49,6 +49,7 @@ def _figures(parts: Sequence[tuple[int, Result]]) -> Record:
 def _layer_record(result: Result) -> Record:
     layer = result.layer
     identity = {"name": layer.name, "n": layer.n, "k": layer.k, "count": layer.count}
+    identity |= {"scale_dtype": result.scale_dtype, "zero_dtype": result.zero_dtype}
     route = {"schedule": result.schedule, "chosen_by": result.chosen_by}
     return identity | _figures([(1, result)]) | route | {"dense_error": result.dense.error}
 
@@ -62,6 +63,8 @@ def make_document(model: Model, settings: Settings, results: Iterable[Result]) -
         "bitmill": bitmill.__version__,
         "model": model.name,
         "weights": model.weights,
+        "own_formats": not settings.formats,
+        "left_out": list(model.left_out),
         "device": asdict(settings.device),
         "threads": settings.threads,
         "dtype": settings.dtype,

@@ -1,4 +1,4 @@
-"""What there is to time: one weight for each distinct shape."""
+"""What there is to time: one weight for each distinct shape and stored format."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,9 +6,20 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from bitmill.weights import Weight
+
 
 class BenchError(Exception):
     """A failure whose message is all that the user needs."""
+
+
+@dataclass(frozen=True)
+class Storage:
+    """How a checkpoint holds a quantized layer."""
+
+    format: str
+    scale_dtype: str | None = None
+    zero_dtype: str | None = None
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,8 @@ class Layer:
     k: int
     count: int
     load: Callable[[], NDArray[Any]]  # dense [N, K] values; only one layer's are held at a time
+    storage: Storage | None = None
+    load_stored: Callable[[], Weight] | None = None  # the checkpoint's own weight, whose values `load` gives
 
 
 @dataclass(frozen=True)
@@ -36,3 +49,9 @@ class Model:
     weights: str  # "random" or "checkpoint"
     layers: list[Layer]
     heads: Heads | None = None
+    left_out: tuple[str, ...] = ()  # the names of a quantized checkpoint's dense layers
+    activations: tuple[str, ...] = ()  # the kinds of FP8 activations that it asks for
+
+    @property
+    def is_quantized(self) -> bool:
+        return self.layers[0].storage is not None

@@ -7,7 +7,7 @@ import bitmill
 from bitmill.bench.baseline import Baseline
 from bitmill.bench.layers import BenchError, Model
 from bitmill.bench.settings import Settings, make_settings
-from bitmill.bench.sources import open_model, random_model
+from bitmill.bench.sources import open_model, random_model, random_stored_model
 
 # For a plot. On a GPU, steps lie just past the powers of two. The CPU's time soon grows in proportion to M.
 _GPU_MS = (1, 2, 4, 8, 9, 12, 16, 17, 24, 32, 33, 48, 64, 65, 96, 128, 129, 192, 256, 257, 384, 512, 513, 768, 1024)
@@ -50,11 +50,20 @@ def _threads_of(baseline: Baseline) -> int:
 def _completed(options: Options, baseline: Baseline) -> Options:
     return replace(
         options,
-        formats=options.formats or _known_formats(baseline),
+        formats=options.formats or ([] if baseline.stored else _known_formats(baseline)),
         ms=options.ms or [str(cell.m) for cell in baseline.times],
         dtype=baseline.dtype if options.dtype is None else options.dtype,
         device="cpu" if options.device is None and not baseline.is_gpu else options.device,
         threads=_threads_of(baseline) if options.threads is None else options.threads,
+    )
+
+
+def _model_of(baseline: Baseline) -> Model:
+    if not baseline.stored:
+        return random_model(baseline.model, baseline.layers)
+    known = _known_formats(baseline)
+    return random_stored_model(
+        baseline.model, {layer: count for layer, count in baseline.stored.items() if layer[2].format in known}
     )
 
 
@@ -63,7 +72,7 @@ def resolve(given: Options, baseline: Baseline | None, *, for_plot: bool) -> tup
     settings = make_settings(
         device=options.device,
         threads=options.threads or 0,
-        formats=options.formats or ["int4-g128"],
+        formats=options.formats,
         ms=options.ms or ["1,16"],
         dtype="bfloat16" if options.dtype is None else options.dtype,
         schedule=options.schedule,
@@ -74,5 +83,9 @@ def resolve(given: Options, baseline: Baseline | None, *, for_plot: bool) -> tup
     if for_plot and not given.ms:
         settings = replace(settings, ms=sorted({*settings.ms, *(_GPU_MS if settings.device.is_gpu else _CPU_MS)}))
     if baseline and given.model is None and not given.shapes:
-        return random_model(baseline.model, baseline.layers), settings
-    return open_model(given.model, given.shapes), settings
+        model = _model_of(baseline)
+    else:
+        model = open_model(given.model, given.shapes)
+    if not settings.formats and not model.is_quantized:
+        settings = replace(settings, formats=_known_formats(baseline) if baseline else ["int4-g128"])
+    return model, settings

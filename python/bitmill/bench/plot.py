@@ -149,9 +149,10 @@ def _route_inches(curves: Sequence[Curve]) -> float:
 def draw(document: Record, baseline: Baseline | None = None) -> Any:
     """The figure. Formats with several panels each begin a row, so that a shape keeps its column."""
     groups = list(curves_by_format(document).values())
-    if len(groups[0]) == 1:
+    if all(len(group) == 1 for group in groups):
         groups = [[curve for group in groups for curve in group]]
-    columns = 2 if len(groups[0]) == 4 else min(_COLUMNS, len(groups[0]))
+    most = max(map(len, groups))
+    columns = 2 if most == 4 else min(_COLUMNS, most)
     rows = [group[first : first + columns] for group in groups for first in range(0, len(group), columns)]
     width = max(_PANEL_INCHES[0] * columns, _LEAST_INCHES[0])
     height = max(_PANEL_INCHES[1] * len(rows), _LEAST_INCHES[1]) + sum(map(_route_inches, rows)) + 1

@@ -81,6 +81,8 @@ def describe_device(document: Record) -> str:
 def render(document: Record) -> str:
     device = document["device"]
     lines = labelled("model", describe_model(document))
+    if left_out := document["left_out"]:
+        lines += labelled("left out", f"the layers that are not quantized: {', '.join(left_out)}")
     lines += labelled("device", f"{describe_device(document)} ({device['reason']})")
     for run in document["runs"]:
         lines += _table(run, device["has_dependent_launch"])

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
+from typing import Any
+
+from numpy.typing import NDArray
 
 import bitmill
 from bitmill.bench.layers import BenchError, Layer, Model
@@ -32,13 +36,19 @@ class Result:
     stream: Timing
     dense: Timing  # the only one that may hold an error
     chosen_by: str | None = None  # who chose the schedule
+    scale_dtype: str | None = None
+    zero_dtype: str | None = None
 
 
 Doubt = Callable[[Result], bool]  # says whether a result should be timed again
 
 
+def formats_of(layer: Layer, settings: Settings) -> list[str]:
+    return settings.formats or ([layer.storage.format] if layer.storage else [])
+
+
 def count_steps(model: Model, settings: Settings) -> int:
-    return len(model.layers) * (1 + 3 * len(settings.formats) + (not settings.device.is_gpu))
+    return sum(1 + 3 * len(formats_of(layer, settings)) + (not settings.device.is_gpu) for layer in model.layers)
 
 
 def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
@@ -55,6 +65,7 @@ def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
         workspace_bytes=bitmill.workspace_bytes(weight, m, schedule=settings.schedule),
         scale_dtype=weight.scale_dtype,
         zero_dtype=weight.zero_dtype,
+        gathered_k=weight.gathered_k,
     )
 
 
@@ -83,6 +94,8 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
             stream=timings["stream", 0],
             dense=timings.get(("dense", m)) or numpy[m],
             chosen_by=plan.chosen_by if plan else None,
+            scale_dtype=weight.scale_dtype,
+            zero_dtype=weight.zero_dtype,
         )
 
 
@@ -99,20 +112,33 @@ def _time_until_sure(
     return list(results.values())
 
 
+def _packed(layer: Layer, name: str, dense: Callable[[], NDArray[Any]], device: str) -> bitmill.Weight:
+    """A quantized layer is timed as it is stored, unless another format is asked for."""
+    types: dict[str, Any] = {}
+    if layer.storage and layer.storage.format == name:
+        if layer.load_stored:
+            return layer.load_stored().to(device)
+        types = {"scale_dtype": layer.storage.scale_dtype, "zero_dtype": layer.storage.zero_dtype}
+    values = dense()
+    try:
+        return bitmill.quantize(values, name, device=device, **types)
+    except ValueError as error:
+        raise BenchError(f"{layer.name} [{layer.n}, {layer.k}] cannot be packed as {name}: {error}") from error
+
+
 def _run_layer(layer: Layer, settings: Settings, announce: Announce, doubt: Doubt | None) -> Iterator[Result]:
     label = f"{layer.name} [{layer.n}, {layer.k}]"
     announce(f"loading {label}")
-    dense = layer.load()
+    dense = cache(layer.load)  # on a GPU, a stored weight needs none
+    if layer.load_stored is None:
+        dense()
     numpy = {}
     if not settings.device.is_gpu:
         announce(f"timing NumPy on {label}")
-        numpy = time_numpy(dense, settings.ms, settings.threads, settings.rounds)
-    for name in settings.formats:
+        numpy = time_numpy(dense(), settings.ms, settings.threads, settings.rounds)
+    for name in formats_of(layer, settings):
         announce(f"packing {label} as {name}")
-        try:
-            weight = bitmill.quantize(dense, name, device=settings.device.id)
-        except ValueError as error:
-            raise BenchError(f"{label} cannot be packed as {name}: {error}") from error
+        weight = _packed(layer, name, dense, settings.device.id)
         announce(f"checking {label} as {name}")
         verify(weight, settings)
         announce(f"timing {label} as {name}")

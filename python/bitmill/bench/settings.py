@@ -28,7 +28,7 @@ class Device:
 class Settings:
     device: Device
     threads: int
-    formats: list[str]
+    formats: list[str]  # empty for each layer's own
     ms: list[int]
     dtype: str
     schedule: str | None

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.bench.layers import BenchError, Heads, Layer, Model
+from bitmill.bench.checkpoint import open_checkpoint
+from bitmill.bench.layers import BenchError, Heads, Layer, Model, Storage
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
+from bitmill.checkpoints.folder import is_hub_id
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SHAPE = re.compile(r"\s*(\d{1,10})\s*[,x]\s*(\d{1,10})\s*")
 
 
@@ -26,6 +27,15 @@ def random_model(name: str, counts: Mapping[tuple[str, tuple[int, int]], int], h
     """`counts` says how many layers have each name and shape."""
     layers = [Layer(label, n, k, count, partial(_random_weight, n, k)) for (label, (n, k)), count in counts.items()]
     return Model(name, "random", layers, heads)
+
+
+def random_stored_model(name: str, counts: Mapping[tuple[str, tuple[int, int], Storage], int]) -> Model:
+    """The same, for layers that each have a format of their own."""
+    layers = [
+        Layer(label, n, k, count, partial(_random_weight, n, k), storage)
+        for (label, (n, k), storage), count in counts.items()
+    ]
+    return Model(name, "random", layers)
 
 
 def _parse_shape(text: str) -> tuple[int, int]:
@@ -43,20 +53,15 @@ def open_model(model: str | None, shapes: Sequence[str]) -> Model:
             raise BenchError(f"both a model ({model}) and --shape were given; pass one of them")
         return random_model("the given shapes", Counter(("linear", _parse_shape(text)) for text in shapes))
 
-    # The readers are imported on use: the Hub's client alone takes longer to load than a small run takes.
-    if model and (path := Path(model)).exists():
-        from bitmill.bench.checkpoint import open_local
-
-        return open_local(path, model)
+    if model and Path(model).exists():
+        return open_checkpoint(model)
     name = DEFAULT_PRESET if model is None else model
     if preset := PRESETS.get(name.lower()):
         heads = Heads(preset.heads, preset.kv_heads)
         return random_model(f"one block of {name.lower()}", Counter(preset.shapes().items()), heads)
-    if _HUB_ID.fullmatch(name) and not name.endswith(".safetensors"):
-        from bitmill.bench.hub import open_hub
-
-        return open_hub(name)
+    if is_hub_id(name):
+        return open_checkpoint(name)
     raise BenchError(
-        f"there is no file, folder or preset {name!r}; pass a safetensors folder or file, a Hugging Face id as "
-        f"owner/name, or one of {', '.join(PRESETS)}"
+        f"there is no file, folder or preset {name!r}; pass a safetensors folder or file, an .onnx file, a Hugging "
+        f"Face id as owner/name, or one of {', '.join(PRESETS)}"
     )

@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass
 
-from bitmill.bench.layers import BenchError, Heads, Model
+from bitmill.bench.layers import BenchError, Heads, Model, Storage
 
 # By module name. Column-parallel layers split N, and row-parallel ones K.
 _QUERY = {"q_proj", "wq", "query"}
 _KEY_OR_VALUE = {"k_proj", "v_proj", "wk", "wv", "key", "value"}
 _JOINED_QKV = {"qkv", "qkv_proj", "c_attn", "query_key_value", "wqkv", "Wqkv", "W_pack"}
-_JOINED_GATE_UP = {"gate_up", "gate_up_proj"}
+_JOINED_GATE_UP = {"gate_up", "gate_up_proj", "mlp1"}
 _OTHER_COLUMNS = {"gate_proj", "up_proj", "w1", "w3", "fc1", "c_fc", "dense_h_to_4h", "lm_head", "embed_out"}
 _COLUMNS = _QUERY | _KEY_OR_VALUE | _JOINED_QKV | _JOINED_GATE_UP | _OTHER_COLUMNS
-_ROWS = {"o", "o_proj", "out_proj", "wo", "down", "down_proj", "w2", "fc2", "c_proj", "dense", "dense_4h_to_h"}
+_ROWS = {"o", "o_proj", "out_proj", "wo", "down", "down_proj", "w2", "fc2", "c_proj", "dense", "dense_4h_to_h", "mlp2"}
 
 
 @dataclass(frozen=True)
 class Shard:
-    """One rank's part of all the layers that have this shape there."""
+    """One rank's part of all the layers that have this shape and stored format there."""
 
     name: str
     n: int
     k: int
+    storage: Storage | None
 
 
 def _share(size: int, ranks: int, what: str) -> int:
@@ -59,7 +60,7 @@ def _split_n(name: str, n: int, heads: Heads | None, ranks: int) -> int:
 
 def shards(model: Model, ranks: int) -> tuple[list[Shard], list[str]]:
     """The distinct shapes on one rank, and the names of layers that stay whole because their split is not known."""
-    names_by_shape: dict[tuple[int, int], dict[str, None]] = {}
+    names_by_kind: dict[tuple[int, int, Storage | None], dict[str, None]] = {}
     whole = {}
     for layer in model.layers:
         for name in layer.name.split(","):
@@ -70,5 +71,5 @@ def shards(model: Model, ranks: int) -> tuple[list[Shard], list[str]]:
                 k = _share(k, ranks, f"K={k} of {name}")
             elif ranks > 1:
                 whole[name] = True
-            names_by_shape.setdefault((n, k), {})[name] = None
-    return [Shard(",".join(names), n, k) for (n, k), names in names_by_shape.items()], list(whole)
+            names_by_kind.setdefault((n, k, layer.storage), {})[name] = None
+    return [Shard(",".join(names), *kind) for kind, names in names_by_kind.items()], list(whole)

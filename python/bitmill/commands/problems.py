@@ -1,5 +1,7 @@
 """The options by which `tune` and `explain` name their problems."""
 
+from collections import defaultdict
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -9,10 +11,10 @@ from bitmill import _core
 from bitmill._arguments import device_index, dtype_name, format_name
 from bitmill._terminal import warn
 from bitmill.bench.command import MODEL_HELP
-from bitmill.bench.layers import BenchError
+from bitmill.bench.layers import BenchError, Model, Storage
 from bitmill.bench.settings import list_items
 from bitmill.bench.sources import open_model
-from bitmill.commands.parallel import shards
+from bitmill.commands.parallel import Shard, shards
 from bitmill.info import first_gpu, why_no_gpu
 from bitmill.tuning import Problem
 
@@ -20,6 +22,14 @@ from bitmill.tuning import Problem
 class Operation(StrEnum):
     MATMUL = "matmul"
     SCALED_MM = "scaled_mm"
+
+
+@dataclass(frozen=True)
+class TypedProblem(Problem):
+    """With the types that a checkpoint stores, in place of the format's defaults."""
+
+    scale_dtype: Any = None
+    zero_dtype: Any = None
 
 
 ModelArgument = Annotated[str | None, typer.Argument(help=MODEL_HELP, show_default=False)]
@@ -32,7 +42,8 @@ FormatsOption = Annotated[
         "--format",
         "-f",
         metavar="NAME,...",
-        help="Such as int4-g32,nvfp4,fp8-block. Default: int4-g128, or with FP8 activations fp8-channel.",
+        help="Such as int4-g32,nvfp4,fp8-block. Default: a quantized model's own; else int4-g128, or with FP8 "
+        "activations fp8-channel.",
     ),
 ]
 RanksOption = Annotated[
@@ -68,6 +79,29 @@ def require_gpu(wanted: str | None, purpose: str) -> tuple[str, str]:
     return gpu["device"], gpu["name"]
 
 
+def _stored_as(part: Shard, format: str) -> Storage:
+    return part.storage if part.storage and part.storage.format == format else Storage(format)
+
+
+def _own_weights(model: Model, parts: list[Shard], operation: Operation, has_fp8: bool) -> list[tuple[Shard, Storage]]:
+    """The layers of a quantized model that the call can multiply by, each in its own format."""
+    weights = [(part, part.storage) for part in parts if part.storage]
+    if not has_fp8:
+        if model.activations:
+            kinds = " or ".join(model.activations)
+            warn(f"{model.name} asks for FP8 activations; this is for weight-only calls, without --activations {kinds}")
+        return weights
+    wanted = ("fp8-tensor", "fp8-channel", "fp8-block") if operation is Operation.SCALED_MM else ("fp8-",)
+    option = "--operation scaled_mm" if operation is Operation.SCALED_MM else "--activations"
+    fitting = [(part, storage) for part, storage in weights if storage.format.startswith(wanted)]
+    others = ", ".join(dict.fromkeys(own.format for _, own in weights if not own.format.startswith(wanted)))
+    if not fitting:
+        raise BenchError(f"{option} cannot take {model.name}'s {others}; leave it out, or pass --format fp8-channel")
+    if others:
+        warn(f"{option} cannot take the layers in {others}, which are left out")
+    return fitting
+
+
 def find_problems(
     model: str | None,
     shapes: list[str] | None,
@@ -88,9 +122,23 @@ def find_problems(
         raise BenchError("--fast-accumulation needs FP8 activations; add --activations fp8 or --operation scaled_mm")
     if dtype_name(dtype) not in ("bfloat16", "float16"):
         raise BenchError(f"--dtype is {dtype!r}; pass bfloat16 or float16")
-    names = list(map(format_name, list_items(formats or ["fp8-channel" if has_fp8 else "int4-g128"])))
-    parts, whole = shards(open_model(model, shapes or []), ranks)
+    names = list(map(format_name, list_items(formats or [])))
+    source = open_model(model, shapes or [])
+    parts, whole = shards(source, ranks)
+    if source.left_out:
+        warn(f"the layers that are not quantized are left out: {', '.join(source.left_out)}")
     if whole:
         warn(f"--tp does not know how engines split {', '.join(whole)}, and takes such layers whole")
+    if names or not source.is_quantized:
+        names = names or ["fp8-channel" if has_fp8 else "int4-g128"]
+        weights = [(part, _stored_as(part, name)) for name in names for part in parts]
+    else:
+        weights = _own_weights(source, parts, operation, has_fp8)
+
     call: tuple[Any, ...] = operation.value, activations, fast_accumulation, dtype_name(dtype)
-    return {Problem(part.n, part.k, name, *call): part.name for name in names for part in parts}
+    layers: dict[Problem, dict[str, None]] = defaultdict(dict)
+    for part, storage in weights:
+        # scaled_mm takes float32 scales, whatever the checkpoint has.
+        types: tuple[Any, ...] = (storage.scale_dtype, storage.zero_dtype) if operation is Operation.MATMUL else ()
+        layers[TypedProblem(part.n, part.k, storage.format, *call, *types)] |= dict.fromkeys(part.name.split(","))
+    return {problem: ",".join(modules) for problem, modules in layers.items()}

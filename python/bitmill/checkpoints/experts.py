@@ -1,0 +1,103 @@
+"""Tensors that stack many experts, taken apart into one layer each."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bitmill.checkpoints import floats
+from bitmill.checkpoints.checkpoint import Expert, LayerReader
+from bitmill.checkpoints.module import Module
+from bitmill.checkpoints.tensor_file import Stored
+
+# gpt-oss as transformers names it, and as OpenAI does.
+_MXFP4_PART = re.compile(r"(.+)[_.](blocks|scales)")
+_INTERLEAVED = re.compile(r"(gate_up_proj|mlp1_weight)$")
+_OWN_SUFFIXES = ("weight", "input", "activation", "bias")  # the others describe the weight, as "scale_inv" does
+
+
+@dataclass(frozen=True)
+class Stack:
+    name: str
+    tensors: dict[str, Stored]  # by the suffixes that a single layer's would have, the codes first
+
+    @property
+    def is_mxfp4(self) -> bool:
+        return bool(self.tensors.keys() & {"blocks", "scales"})
+
+
+def is_narrow(tensor: Stored) -> bool:
+    return tensor.dtype.startswith(("float8", "int8", "uint8"))
+
+
+def _stack_of(tensor: Stored) -> str | None:
+    """The name of the stack whose codes these are. Scales of MXFP4 count too, so that lost codes are reported."""
+    if not is_narrow(tensor) or len(tensor.shape) < 3:
+        return None
+    if match := _MXFP4_PART.fullmatch(tensor.name):
+        return match[1]
+    is_stack = re.search(r"(experts|moe)\.(?!\d)\w+(_proj|_linear)(\.weight)?$", tensor.name)
+    return tensor.name.removesuffix(".weight") if is_stack else None
+
+
+def find_stacks(tensors: Mapping[str, Stored]) -> list[Stack]:
+    stacks: dict[str, dict[str, Stored]] = {name: {} for name in filter(None, map(_stack_of, tensors.values()))}
+    for name, tensor in tensors.items() if stacks else ():
+        if (stack := name.removesuffix("bias") + "weight") in stacks and name.endswith("_bias"):
+            stacks[stack]["bias"] = tensor
+            continue
+        ends = (match.start() for match in re.finditer(r"[_.]|$", name))
+        if (end := max((end for end in ends if name[:end] in stacks), default=None)) is not None:
+            suffix = name[end + 1 :] or "weight"
+            is_own = suffix.startswith(_OWN_SUFFIXES) or suffix in ("blocks", "scales")
+            suffix = suffix if is_own else f"weight_{suffix}"
+            if (other := stacks[name[:end]].setdefault(suffix, tensor)) is not tensor:
+                raise tensor.fault(f"has the same role as {other.name}; remove one of them")
+    return [
+        Stack(name, dict(sorted(parts.items(), key=lambda part: part[0] not in ("weight", "blocks"))))
+        for name, parts in stacks.items()
+    ]
+
+
+def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -> bool:
+    """Whether an expert is [K, N].
+
+    One shape never tells, but a pair does: gate_up_proj is [2I, H] and down_proj [H, I], and no sizes fit both that and
+    its transpose. Otherwise the model's kind decides.
+    """
+    pair = [stacks.get(f"{stack.name.rpartition('.')[0]}.{part}") for part in ("gate_up_proj", "down_proj")]
+    codes = [each.tensors["weight"] for each in pair if each and "weight" in each.tensors]
+    if [len(tensor.shape) for tensor in codes] == [3, 3]:
+        per_byte = 2 if codes[0].dtype == "uint8" else 1
+        for transposed in (False, True):
+            (up_n, up_k), (down_n, down_k) = (each.shape[:0:-1] if transposed else each.shape[1:] for each in codes)
+            if (up_n, up_k * per_byte) == (2 * down_k * per_byte, down_n):
+                return transposed
+    return model_type.startswith(("llama4", "gpt_oss")) or ".feed_forward.experts." in f".{stack.name}"
+
+
+def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -> Iterator[Module]:
+    codes = next(iter(stack.tensors.values()))
+    if not codes.size:
+        raise codes.fault(f"has shape {list(codes.shape)}, with no values; download it again")
+    count = codes.shape[0]
+    shared = {suffix for suffix, tensor in stack.tensors.items() if tensor.size == 1 and tensor.shape[:1] != (count,)}
+    for suffix, tensor in stack.tensors.items():
+        if suffix not in shared and tensor.shape[0] != count:
+            raise tensor.fault(f"has shape {list(tensor.shape)}, but there are {count} experts; download it again")
+    transposed = not stack.is_mxfp4 and _is_transposed(stack, stacks, model_type)
+    interleaved = (stack.is_mxfp4 or model_type == "gpt_oss") and bool(_INTERLEAVED.search(stack.name))
+    for index in range(count):
+        parts = {
+            suffix: tensor if suffix in shared else tensor.part(index, transposed)
+            for suffix, tensor in stack.tensors.items()
+        }
+        yield Module(f"{stack.name}.{index}", parts, Expert(stack.name, index, count, interleaved))
+
+
+def read_mxfp4(module: Module) -> LayerReader:
+    """gpt-oss's tensors say all that there is to know, and its original release has no quantization_config."""
+    module.basis = "gpt-oss's MXFP4"
+    codes = module.take("blocks", ("uint8",))
+    if len(codes.shape) != 3 or codes.shape[2] != 16:
+        raise codes.fault(f"has shape {list(codes.shape)}, but {module.basis} needs [N, K / 32, 16]; download it again")
+    return module.finish(floats.mxfp4(module, codes, "scales"))
