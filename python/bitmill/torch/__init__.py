@@ -1,0 +1,16 @@
+"""PyTorch layers and products that work under torch.compile, in CUDA graphs and across processes."""
+
+from bitmill.torch.linear import Linear
+from bitmill.torch.packed import PackedWeight
+from bitmill.torch.parallel import ColumnParallelLinear, RowParallelLinear
+from bitmill.torch.products import matmul, quantize_activations, scaled_mm
+
+__all__ = [
+    "ColumnParallelLinear",
+    "Linear",
+    "PackedWeight",
+    "RowParallelLinear",
+    "matmul",
+    "quantize_activations",
+    "scaled_mm",
+]

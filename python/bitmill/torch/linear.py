@@ -1,0 +1,201 @@
+"""A linear layer on a packed weight."""
+
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._C import _is_any_autocast_enabled
+
+from bitmill._arguments import Activations, activations_code, boolean
+from bitmill.torch.packed import PackedWeight, layout_of
+from bitmill.torch.products import matmul
+from bitmill.torch.saved import HEADER, read_weight, tensor_at, write_weight
+from bitmill.torch.tensors import as_tensor
+from bitmill.weights import Weight, handle_of, quantize
+
+_FLOAT32 = torch.finfo(torch.float32)
+
+
+def checked_bias(bias: Any, n: int, name: str = "bias") -> Tensor:
+    if not hasattr(bias, "__dlpack__"):
+        raise TypeError(f"{name} is {bias!r}; pass an array of {n} values, or None")
+    bias = as_tensor(bias).detach()
+    if bias.shape != (n,):
+        raise ValueError(f"{name} has shape {tuple(bias.shape)}; pass shape {(n,)}")
+    if not bias.is_floating_point():
+        raise TypeError(f"{name} has type {bias.dtype}; convert it to the activations' type")
+    return bias
+
+
+def _checked_scale(scale: Any, name: str = "activation_scale") -> Tensor:
+    if not isinstance(scale, Real) and hasattr(scale, "__dlpack__"):
+        scale = as_tensor(scale)
+        if scale.numel() != 1:
+            raise ValueError(f"{name} has shape {tuple(scale.shape)}; pass one value for all of x")
+        scale = scale.item()
+    if isinstance(scale, bool) or not isinstance(scale, Real):
+        raise TypeError(f"{name} is {scale!r}; pass a number, or an array of one value")
+    if not _FLOAT32.smallest_normal <= float(scale) <= _FLOAT32.max:
+        raise ValueError(f"{name} is {scale!r}; pass a positive number within float32's normal range")
+    return torch.tensor([float(scale)], dtype=torch.float32, device="cpu")
+
+
+def _check_activations(weight: Weight, activations: Activations, scaled: bool, fast_accumulation: bool) -> None:
+    if activations_code(activations) and not weight.format.startswith("fp8"):
+        raise ValueError(f"activations is {activations!r} and the weight is {weight.format}; it needs an FP8 weight")
+    if scaled and activations != "fp8":
+        raise ValueError(f"activation_scale is given and activations is {activations!r}; pass activations='fp8'")
+    if fast_accumulation and activations is None:
+        raise ValueError("fast_accumulation is for FP8 activations; pass activations='fp8', or leave it out")
+
+
+class Linear(torch.nn.Module):  # type: ignore[misc]
+    """y = x @ W.T + bias for inference, in place of torch.nn.Linear. It lives on its weight's device.
+
+    Args:
+        weight: W [N, K]. The layer shares it, and so sees its refills.
+        bias: [N], of the activations' type, as any kind of array. It is copied.
+        activations: For an FP8 weight, how to quantize x, as in `bitmill.matmul`.
+        activation_scale: With "fp8", the static scale of x: a number, or an array of one value. It is copied.
+        fast_accumulation: As in `bitmill.matmul`.
+    """
+
+    def __init__(
+        self,
+        weight: Weight,
+        bias: Any = None,
+        *,
+        activations: Activations = None,
+        activation_scale: Any = None,
+        fast_accumulation: bool = False,
+    ) -> None:
+        super().__init__()
+        handle_of(weight, "weight")
+        self.out_features, self.in_features = weight.shape
+        self.activations = activations
+        self.fast_accumulation = boolean(fast_accumulation, "fast_accumulation")
+        _check_activations(weight, activations, activation_scale is not None, fast_accumulation)
+        # Tensors made in inference mode could not be loaded into outside it.
+        with torch.inference_mode(False):
+            if bias is not None:
+                values = checked_bias(bias, self.out_features).to(weight.device, copy=True).contiguous()
+                bias = torch.nn.Parameter(values, requires_grad=False)
+            scale = None if activation_scale is None else _checked_scale(activation_scale).to(weight.device)
+        self.register_parameter("bias", bias)
+        self.register_buffer("activation_scale", scale)
+        self._hold(PackedWeight(weight))
+
+    @staticmethod
+    def from_linear(linear: torch.nn.Linear, format: str, **options: Any) -> "Linear":
+        """A dense layer rounded to `format`, on the same device. The options are the constructor's."""
+        if not isinstance(linear, torch.nn.Linear):
+            raise TypeError(f"linear is of type {type(linear).__name__}; pass a torch.nn.Linear")
+        return Linear(quantize(linear.weight, format), linear.bias, **options)
+
+    @staticmethod
+    def from_state_dict(state_dict: Mapping[str, Tensor], prefix: str = "", *, device: object = "cpu") -> "Linear":
+        """The layer that was saved under `prefix`, such as "mlp.down_proj."."""
+        saved = read_weight(state_dict, prefix)
+        bias, scale = state_dict.get(f"{prefix}bias"), state_dict.get(f"{prefix}activation_scale")
+        return Linear(saved.weight.to(device), bias, activations=saved.activations, activation_scale=scale)
+
+    @property
+    def weight(self) -> Weight:
+        return self._packed._weight
+
+    def forward(self, x: Tensor) -> Tensor:
+        # Module's own lookup of parameters and buffers costs about a microsecond each.
+        bias, scale = self._parameters["bias"], self._buffers["activation_scale"]
+        if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
+            dtype = torch.get_autocast_dtype(x.device.type)
+            x, bias = x.to(dtype), None if bias is None else bias.to(dtype)
+        mode, fast = self.activations, self.fast_accumulation
+        return matmul(x, self._packed, bias, activations=mode, activation_scale=scale, fast_accumulation=fast)
+
+    def extra_repr(self) -> str:
+        text = f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
+        text += f", format={self.weight.format!r}"
+        return text if self.activations is None else f"{text}, activations={self.activations!r}"
+
+    def _hold(self, packed: PackedWeight) -> None:
+        self._packed = packed
+        # As a buffer, the weight counts where tools add up a model's memory or look for its device.
+        self.register_buffer("packed_bytes", packed._memory.detach(), persistent=False)
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Linear":
+        """Behind to(), half(), cuda() and the like. The weight and the static scale take only the device from `fn`."""
+        device = fn(torch.zeros(1, dtype=torch.uint8, device=self._packed._device)).device
+        packed = self._packed if device == self._packed._device else PackedWeight(self.weight.to(device))
+        scale = self._buffers["activation_scale"]
+        self._buffers.update(activation_scale=None, packed_bytes=None)
+        try:
+            super()._apply(fn, recurse)
+            scale, self._packed = None if scale is None else scale.to(device), packed
+        finally:
+            self._buffers["activation_scale"] = scale
+            self._hold(self._packed)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        state: dict[str, Any] = super().__getstate__()
+        return state | {"_buffers": self._buffers | {"packed_bytes": None}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._hold(self._packed)
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        destination.update({prefix + key: each for key, each in write_weight(self.weight, self.activations).items()})
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        """The layer takes all of its state or none, so that bad input never leaves it half loaded."""
+        for hook in self._load_state_dict_pre_hooks.values():
+            hook(state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+        own = [name for name in ("bias", "activation_scale") if getattr(self, name) is not None]
+        if not any(key.startswith(prefix) for key in state_dict):
+            missing_keys.extend(prefix + name for name in (HEADER, *own))
+            return
+        try:
+            self._load(state_dict, prefix, own, assign=local_metadata.get("assign_to_params_buffers", False))
+        except (TypeError, ValueError) as error:
+            error_msgs.append(str(error))
+
+    def _load(self, state: Mapping[str, Any], prefix: str, own: list[str], assign: bool) -> None:
+        if f"{prefix}weight" in state:
+            raise ValueError(f"{prefix}weight is a dense layer's; round it into this one with layer.weight.refill()")
+        saved = read_weight(state, prefix)
+        known = {prefix + key for key in (*saved.keys, *own)}
+        if extra := sorted(key for key in state if key.startswith(prefix) and key not in known):
+            raise ValueError(f"the layer has no place for {', '.join(extra)}; make it with Linear.from_state_dict()")
+        bias = scale = None
+        if "bias" in own:
+            bias = checked_bias(tensor_at(state, f"{prefix}bias"), self.out_features, f"{prefix}bias")
+        if "activation_scale" in own:
+            scale = _checked_scale(tensor_at(state, f"{prefix}activation_scale"), f"{prefix}activation_scale")
+
+        found = f"{prefix}weight_codes are of {layout_of(saved.weight)}, and the layer holds {self._packed._layout}"
+        if saved.weight.shape != self.weight.shape:
+            raise ValueError(f"{found}; load them into a layer of their shape")
+        if assign:
+            _check_activations(saved.weight, self.activations, scale is not None, self.fast_accumulation)
+            self._hold(PackedWeight(saved.weight.to(self.weight.device)))
+        elif layout_of(saved.weight) == self._packed._layout:
+            self.weight.refill(saved.weight)
+        else:
+            raise ValueError(f"{found}; pass assign=True to replace the weight, and capture any CUDA graph again")
+        with torch.no_grad():
+            for target, values in ((self.bias, bias), (self.activation_scale, scale)):
+                if values is not None:
+                    target.copy_(values)

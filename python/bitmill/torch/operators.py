@@ -1,0 +1,138 @@
+"""The torch.library operators that stand for bitmill's calls in a traced graph.
+
+Each has two overloads. `default` has no autograd kernel, which would cost microseconds a call. `tracked` serves inputs
+that require a gradient: its forward is the same, and its backward raises. The error comes from an operator of its
+own, because the compiler traces a backward pass long before anyone runs it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+import bitmill
+from bitmill.torch.direct import multiply
+from bitmill.torch.packed import find_weight
+
+NO_GRADIENT = (
+    "a gradient was asked for through a bitmill product, and bitmill has no backward pass; train on dense layers, "
+    "or train only what comes after the quantized ones and detach its input"
+)
+
+_library = torch.library.Library("bitmill", "DEF")
+# The compiler must keep operands in their order in memory: a column-major b is many times faster than its copy.
+_TAGS = (torch.Tag.needs_fixed_stride_order, torch.Tag.pt2_compliant_tag)
+
+
+def is_tracked(*tensors: Any) -> bool:
+    """Whether autograd follows any of them."""
+    return bool(torch.is_grad_enabled() and any(getattr(each, "requires_grad", False) for each in tensors))
+
+
+def _register(name: str, schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> None:
+    _library.define(name + schema, tags=_TAGS)
+    for key in ("CPU", "CUDA"):
+        _library.impl(name, run, key)
+    torch.library.register_fake(f"bitmill::{name}", fake, lib=_library)
+
+
+def _refuse(gradient: torch.Tensor, size: list[int], dtype: torch.dtype) -> torch.Tensor:
+    raise RuntimeError(NO_GRADIENT)
+
+
+def _remember_inputs(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+    ctx.inputs = [(each.shape, each.dtype) if isinstance(each, torch.Tensor) else None for each in inputs]
+
+
+def _backward(ctx: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+    wanted = zip(ctx.inputs, ctx.needs_input_grad, strict=True)
+    return tuple(torch.ops.bitmill.no_gradient(gradients[-1], *like) if needed else None for like, needed in wanted)
+
+
+def _define(name: str, schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> None:
+    def run_untracked(*arguments: Any) -> Any:
+        with torch.no_grad():
+            return run(*arguments)
+
+    _register(name, schema, run, fake)
+    _register(f"{name}.tracked", schema, run_untracked, fake)
+    torch.library.register_autograd(f"bitmill::{name}.tracked", _backward, setup_context=_remember_inputs, lib=_library)
+
+
+def _matmul(
+    x: torch.Tensor,
+    memory: torch.Tensor,
+    layout: str,
+    n: int,
+    bias: torch.Tensor | None,
+    activations: Any,
+    scale: torch.Tensor | None,
+    fast: bool,
+) -> torch.Tensor:
+    if is_tracked(x, bias, scale):  # the graph was traced on inputs that were not
+        raise RuntimeError(NO_GRADIENT)
+    return multiply(x, find_weight(memory, layout), bias, activations, scale, fast)
+
+
+def _matmul_like(x: torch.Tensor, memory: torch.Tensor, layout: str, n: int, *_: Any) -> torch.Tensor:
+    return x.new_empty((*x.shape[:-1], n))
+
+
+def _scaled_mm(
+    a: torch.Tensor,
+    b: torch.Tensor,
+    scale_a: torch.Tensor,
+    scale_b: torch.Tensor,
+    dtype: torch.dtype,
+    bias: torch.Tensor | None,
+    fast: bool,
+) -> torch.Tensor:
+    return bitmill.scaled_mm(a, b, scale_a, scale_b, dtype, bias, fast_accumulation=fast)
+
+
+def _scaled_mm_like(a: torch.Tensor, b: torch.Tensor, _: Any, __: Any, dtype: torch.dtype, *___: Any) -> torch.Tensor:
+    return a.new_empty((*a.shape[:-1], b.shape[-1]), dtype=dtype)
+
+
+def _quantize(x: torch.Tensor, group: int | None) -> tuple[torch.Tensor, torch.Tensor]:
+    return bitmill.quantize_activations(x, group=group)
+
+
+def _quantize_like(x: torch.Tensor, group: int | None) -> tuple[torch.Tensor, torch.Tensor]:
+    groups = (x.shape[-1] + group - 1) // group if group else 1
+    return _codes_like(x), x.new_empty((*x.shape[:-1], groups), dtype=torch.float32)
+
+
+def _quantize_static(x: torch.Tensor, scale: torch.Tensor, group: int | None) -> torch.Tensor:
+    return bitmill.quantize_activations(x, group=group, static_scale=scale)[0]
+
+
+def _codes_like(x: torch.Tensor, *_: Any) -> torch.Tensor:
+    return x.new_empty(x.shape, dtype=torch.float8_e4m3fn)
+
+
+_register(
+    "no_gradient",
+    "(Tensor gradient, SymInt[] size, ScalarType dtype) -> Tensor",
+    _refuse,
+    lambda gradient, size, dtype: gradient.new_empty(size, dtype=dtype),
+)
+_define(
+    "matmul",
+    "(Tensor x, Tensor weight, str layout, int n, Tensor? bias, str? activations, Tensor? activation_scale, "
+    "bool fast_accumulation) -> Tensor",
+    _matmul,
+    _matmul_like,
+)
+_define(
+    "scaled_mm",
+    "(Tensor a, Tensor b, Tensor scale_a, Tensor scale_b, ScalarType out_dtype, Tensor? bias, bool fast_accumulation)"
+    " -> Tensor",
+    _scaled_mm,
+    _scaled_mm_like,
+)
+_define("quantize", "(Tensor x, int? group) -> (Tensor, Tensor)", _quantize, _quantize_like)
+# An operator may not return its input, so the static scale needs one that returns only the codes.
+_define("quantize_static", "(Tensor x, Tensor scale, int? group) -> Tensor", _quantize_static, _codes_like)
+
+ops = torch.ops.bitmill
