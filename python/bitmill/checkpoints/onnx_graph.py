@@ -1,0 +1,161 @@
+"""Parses an ONNX model, and lists its nodes and constants through every subgraph."""
+
+from collections import ChainMap
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.inliner
+
+from bitmill.checkpoints.checkpoint import CheckpointError
+from bitmill.checkpoints.onnx_tensors import Stored
+
+_LARGEST_FILE = 2**31 - 1  # protobuf's limit
+_LFS_POINTER = b"version https://git-lfs"
+_PLAIN_CONSTANTS = {"value_float": "float32", "value_floats": "float32", "value_int": "int64", "value_ints": "int64"}
+
+# A constant, or words for what a value is instead, such as "an input of the graph".
+Value = Stored | str
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str  # its own, or else its first output's
+    domain: str
+    op: str
+    inputs: tuple[tuple[str, Value] | None, ...]  # None for a skipped one
+    attributes: tuple[tuple[str, int | None], ...]  # None for one that is no integer
+
+
+@dataclass
+class Graph:
+    nodes: list[Node] = field(default_factory=list)
+    constants: list[Stored] = field(default_factory=list)
+
+
+def read_graph(path: Path, wanted: Collection[tuple[str, str]]) -> Graph:
+    """`wanted` has the (domain, name) of the operators that must be found even inside the model's functions."""
+    graph = Graph()
+    _walk(path, _inlined(path, _parse(path), wanted).graph, ChainMap(), graph)
+    return graph
+
+
+def computed_by(op: str) -> str:
+    return f"computed by a {op} node"
+
+
+def _parse(path: Path) -> Any:
+    try:
+        if not path.is_file():
+            raise CheckpointError(f"{path} {'is not a regular file' if path.exists() else 'does not exist'}")
+        if (size := path.stat().st_size) > _LARGEST_FILE:
+            raise CheckpointError(f"{path} has {size} bytes, but an ONNX model is under 2 GiB; use external data")
+        data = path.read_bytes()
+    except OSError as error:
+        raise CheckpointError(f"{path} cannot be read: {error.strerror}") from None
+    if data.startswith(_LFS_POINTER):
+        raise CheckpointError(f"{path} is a Git LFS pointer and not the model; run `git lfs pull`")
+    damaged = f"{path} is truncated, damaged or not an ONNX model"
+    try:
+        model = onnx.load_model_from_string(data)
+    except MemoryError:
+        raise
+    except Exception as error:  # each of protobuf's back ends has its own
+        raise CheckpointError(f"{damaged}: {error}") from None
+    # A file that is cut between two fields still parses. The operator sets are written after the graph.
+    if not model.HasField("graph") or not model.opset_import:
+        raise CheckpointError(f"{damaged}: it has no {'operator sets' if model.HasField('graph') else 'graph'}")
+    return model
+
+
+def _subgraphs(node: Any) -> Iterator[Any]:
+    for attribute in node.attribute:
+        if attribute.HasField("g"):
+            yield attribute.g
+        yield from attribute.graphs
+
+
+def _holds(nodes: Any, wanted: Collection[tuple[str, str]]) -> bool:
+    return any(
+        (node.domain, node.op_type) in wanted or any(_holds(graph.node, wanted) for graph in _subgraphs(node))
+        for node in nodes
+    )
+
+
+def _inlined(path: Path, model: Any, wanted: Collection[tuple[str, str]]) -> Any:
+    """Each call of a function has its own weights, so it needs its own nodes."""
+    if not any(_holds(function.node, wanted) for function in model.functions):
+        return model
+    try:
+        # Some exporters define the wanted operators themselves as functions, for runtimes that lack them.
+        return onnx.inliner.inline_selected_functions(model, list(wanted), exclude=True)
+    except (RuntimeError, ValueError, onnx.checker.ValidationError) as error:
+        raise CheckpointError(f"{path}: its functions hold quantized layers but cannot be inlined: {error}") from None
+
+
+def _text(value: str | bytes) -> str:
+    """Protobuf gives bytes for a string that is not UTF-8."""
+    return value if isinstance(value, str) else value.decode(errors="backslashreplace")
+
+
+def _walk(path: Path, proto: Any, outer: ChainMap[str, Value], graph: Graph) -> None:
+    scope = outer.new_child({_text(each.name): "an input of the graph" for each in proto.input})
+    scope.update({_text(each.values.name): "a sparse tensor" for each in proto.sparse_initializer})
+
+    def define(name: str, tensor: Any) -> None:
+        if isinstance(twin := scope.maps[0].get(name), Stored):
+            if twin.is_made_of(tensor):  # onnxruntime's quantizer writes a weight again for each node that shares it
+                return
+            raise twin.error("is defined twice, with different contents; export the model again")
+        scope[name] = stored = Stored(path, name, tensor)
+        graph.constants.append(stored)
+
+    for tensor in proto.initializer:
+        define(_text(tensor.name), tensor)
+    # Nodes should come in order of use, but runtimes sort them, so some writers do not.
+    aliases = {}
+    for node in proto.node:
+        if (tensor := _constant(node)) is not None:
+            define(_text(node.output[0]), tensor)
+        else:
+            scope.update({_text(name): computed_by(_text(node.op_type)) for name in node.output})
+            if _is_standard(node, "Identity") and len(node.input) == 1:
+                aliases[_text(node.output[0])] = _text(node.input[0])
+    for name in aliases:
+        source, seen = name, set()
+        while source in aliases and source not in seen:
+            seen.add(source)
+            source = aliases[source]
+        scope[name] = scope.get(source, "not defined")
+
+    for node in proto.node:
+        if not _is_standard(node, "Identity"):
+            graph.nodes.append(_node(node, scope))
+        for subgraph in _subgraphs(node):
+            _walk(path, subgraph, scope, graph)
+
+
+def _is_standard(node: Any, op: str) -> bool:
+    return bool(node.op_type == op and node.domain in ("", "ai.onnx") and len(node.output) == 1)
+
+
+def _constant(node: Any) -> Any:
+    """The tensor of a Constant node, or None."""
+    if not _is_standard(node, "Constant") or len(node.attribute) != 1:
+        return None
+    attribute = node.attribute[0]
+    if attribute.name not in _PLAIN_CONSTANTS:
+        return attribute.t if attribute.name == "value" else None
+    numbers = {"float": attribute.f, "floats": attribute.floats, "int": attribute.i, "ints": attribute.ints}
+    values = np.array(numbers[attribute.name.removeprefix("value_")], _PLAIN_CONSTANTS[attribute.name])
+    return onnx.numpy_helper.from_array(values)
+
+
+def _node(node: Any, scope: ChainMap[str, Value]) -> Node:
+    inputs = tuple((name, scope.get(name, "not defined")) if name else None for name in map(_text, node.input))
+    attributes = tuple((_text(each.name), each.i if each.type == each.INT else None) for each in node.attribute)
+    name = _text(next(filter(None, (node.name, *node.output)), node.op_type))
+    return Node(name, _text(node.domain), _text(node.op_type), inputs, attributes)
