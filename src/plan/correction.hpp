@@ -17,10 +17,12 @@ Features features(const ScaledProblem& problem, const Plan& plan);
 
 double correction(const Features& features);
 
+// No FP8 kernel on a packed weight is among the timings, and what holds for scaled_mm's does not carry over.
 template <class P>
 Plan corrected(const P& problem, Plan plan) {
-  if (problem.device->has_warpgroups && plan.schedule.cublaslt != 1)
+  if (problem.device->has_warpgroups && plan.schedule.cublaslt != 1 && plan.schedule.fp8 != 1) {
     plan.cost.us *= correction(features(problem, plan));
+  }
   return plan;
 }
 

@@ -96,7 +96,6 @@ Features features(const Product& product, const Plan& plan) {
 }  // namespace
 
 Features features(const Problem& problem, const Plan& plan) {
-  if (plan.schedule.fp8 == 1) return features(as_packed_w8a8(problem), plan);
   const Layout& layout = problem.layout;
   return features({.device = *problem.device,
                    .m = problem.m,
