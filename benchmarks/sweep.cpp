@@ -68,7 +68,7 @@ struct Subject {
 Subject read_subject(const std::string& format, int64_t n, int64_t k, const Settings& settings) {
   const char* name = format.c_str() + (format.find(':') + 1);  // no colon counts as -1
   const bool quantizes = format.starts_with("fp8:") || format.starts_with("fp8-fast:");
-  return {.spec = {sizeof(bitmill_weight_spec), name, n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE},
+  return {.spec = {sizeof(bitmill_weight_spec), name, n, k, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE, 0},
           .scaled_mm = format.starts_with("w8a8"),
           .fast_accumulation = format.find("-fast:") != std::string::npos,
           .activations = quantizes ? BITMILL_ACTIVATIONS_FP8 : BITMILL_ACTIVATIONS_AS_GIVEN,

@@ -4,7 +4,6 @@
 
 #include "base/integers.hpp"
 #include "plan/correction.hpp"
-#include "plan/scaled_tiles.hpp"
 
 namespace bitmill::plan {
 namespace {

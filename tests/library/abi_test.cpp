@@ -1,5 +1,7 @@
 // The rules of the C ABI that hold across its functions.
+#include <bitmill/layouts.h>
 #include <bitmill/routing.h>
+#include <bitmill/shards.h>
 
 #include <array>
 #include <cstddef>
@@ -49,7 +51,7 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
 }
 
 TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
-  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
   const bitmill_problem problem{
       offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?"};
   size_t count = 0;
@@ -68,7 +70,7 @@ TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
 }
 
 TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
-  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
   const bitmill_problem problem{offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?"};
   bitmill_plan plan{};
   plan.size = offsetof(bitmill_plan, reason);
@@ -79,7 +81,7 @@ TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
 }
 
 TEST(SizedStructs, ANewerCallersFieldsMustBeZero) {
-  Grown<bitmill_weight_spec> spec{{sizeof(spec), "int4-g32", 32, 128, 0, 0}, 0};
+  Grown<bitmill_weight_spec> spec{{sizeof(spec), "int4-g32", 32, 128, 0, 0, 0}, 0};
   size_t bytes = 0;
   EXPECT_EQ(bitmill_weight_bytes(&spec.known, &bytes), BITMILL_OK);
   spec.added = 1;
@@ -98,7 +100,7 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 }
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
-  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0, 0};
   const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
@@ -118,7 +120,7 @@ TEST(SizedStructs, AnUnsetSizeIsRejected) {
 
 TEST(Abi, NullPointersAreRejected) {
   const Weight weight(BITMILL_CPU, uniform_weight({"mxfp4"}, 3, 64, 1, 1));
-  const bitmill_weight_spec spec{sizeof(spec), "mxfp4", 3, 64, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "mxfp4", 3, 64, 0, 0, 0};
   bitmill_weight* made = nullptr;
   size_t number = 0;
   EXPECT_TRUE(rejects(bitmill_get_build_info(nullptr), "NULL"));
@@ -156,7 +158,7 @@ TEST(Abi, WithoutAGpuEachCallSaysWhy) {
   EXPECT_EQ(count, 0);
   auto info = sized<bitmill_device_info>();
   EXPECT_TRUE(fails(bitmill_get_device_info(0, &info), BITMILL_NO_DEVICE, "use the CPU"));
-  const bitmill_weight_spec spec{sizeof(spec), "mxfp4", 3, 64, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "mxfp4", 3, 64, 0, 0, 0};
   bitmill_weight* weight = nullptr;
   EXPECT_TRUE(fails(bitmill_weight_create(&spec, 0, nullptr, 0, &weight), BITMILL_NO_DEVICE, "use the CPU"));
 }

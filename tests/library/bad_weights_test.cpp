@@ -9,7 +9,7 @@ namespace {
 
 bitmill_status size_up(const char* format, int64_t n = 8, int64_t k = 64, bitmill_dtype scales = 0,
                        bitmill_dtype zeros = 0) {
-  const bitmill_weight_spec spec{sizeof(spec), format, n, k, scales, zeros};
+  const bitmill_weight_spec spec{sizeof(spec), format, n, k, scales, zeros, 0};
   size_t bytes = 0;
   return bitmill_weight_bytes(&spec, &bytes);
 }

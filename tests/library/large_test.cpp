@@ -83,7 +83,7 @@ TEST_F(GpuLarge, WeightPast32BitOffsets) {
   const bitmill_matrix codes{storage.matrix()->data, BITMILL_U8, BITMILL_CPU, kN, kK, 1, 1};
   const Tensor scales(BITMILL_CPU, format.scale_dtype, Values(kN, 1, 0x1p-7));
   const Weight weight(kGpu, format, kN, kK);
-  check(weight.try_pack({sizeof(bitmill_codes), &codes, scales.matrix(), nullptr, nullptr, nullptr}));
+  check(weight.try_pack({sizeof(bitmill_codes), &codes, scales.matrix(), nullptr, nullptr, nullptr, nullptr}));
 
   const Inputs inputs{kType, random_values(kType, 1, kK, random_)};
   for (const std::string& family : families(kGpu)) {

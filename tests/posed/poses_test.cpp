@@ -50,7 +50,7 @@ TEST(Poses, RefuseLaunchesBeyondTheirLimits) {
 TEST(Poses, AGpuThatTheBuildDoesNotCover) {
   auto info = sized<bitmill_device_info>();
   EXPECT_TRUE(fails(bitmill_get_device_info(twin::kUncoveredDevice, &info), BITMILL_UNSUPPORTED, "no code"));
-  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 8, 64, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 8, 64, 0, 0, 0};
   bitmill_weight* weight = nullptr;
   EXPECT_TRUE(
       fails(bitmill_weight_create(&spec, twin::kUncoveredDevice, nullptr, 0, &weight), BITMILL_UNSUPPORTED, "no code"));

@@ -118,7 +118,7 @@ TEST_P(BadCalls, WeightWithNoValues) {
 }
 
 TEST_P(BadCalls, WrongBuffer) {
-  const bitmill_weight_spec spec{sizeof(spec), "int4-g128", 32, 256, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "int4-g128", 32, 256, 0, 0, 0};
   const size_t bytes = trial_->weight().info().bytes;
   const Memory buffer(device(), bytes + 16);
   bitmill_weight* weight = nullptr;
@@ -134,7 +134,7 @@ TEST_P(BadCalls, WrongBuffer) {
 TEST_P(BadCalls, OutOfMemory) {
   void* data = nullptr;
   EXPECT_TRUE(fails(bitmill_allocate(device(), size_t{1} << 50, &data), BITMILL_OUT_OF_MEMORY, "memory"));
-  const bitmill_weight_spec spec{sizeof(spec), "int8-g128", int64_t{1} << 30, int64_t{1} << 20, 0, 0};
+  const bitmill_weight_spec spec{sizeof(spec), "int8-g128", int64_t{1} << 30, int64_t{1} << 20, 0, 0, 0};
   bitmill_weight* weight = nullptr;
   EXPECT_TRUE(fails(bitmill_weight_create(&spec, device(), nullptr, 0, &weight), BITMILL_OUT_OF_MEMORY, "memory"));
 }

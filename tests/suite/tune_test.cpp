@@ -227,7 +227,7 @@ TEST_P(Tune, WhatTheTimeDoesNotAllowHasNoRoute) {
 
 TEST_P(Tune, ABadRequestIsRejectedBeforeAnythingIsTimed) {
   const CProblem good(question("matmul", "nvfp4", 4));
-  const bitmill_weight_spec unknown{sizeof(unknown), "int3", 8, 8, 0, 0};
+  const bitmill_weight_spec unknown{sizeof(unknown), "int3", 8, 8, 0, 0, 0};
   const Folder folder;
   const std::string nowhere = folder.path("absent/routes.json");
   const std::array<int64_t, 2> ms = {1, 0};

@@ -105,8 +105,8 @@ TEST_P(Weights, TakeSignedCodesAndWiderScales) {
     const Tensor zeros(device(), BITMILL_I8, as_signed(values.zeros));
     const Tensor scales(device(), BITMILL_F32, values.scales);
     const Weight weight(device(), values.format, values.n(), values.k());
-    check(
-        weight.try_pack({sizeof(bitmill_codes), codes.matrix(), scales.matrix(), zeros.optional(), nullptr, nullptr}));
+    check(weight.try_pack(
+        {sizeof(bitmill_codes), codes.matrix(), scales.matrix(), zeros.optional(), nullptr, nullptr, nullptr}));
     EXPECT_TRUE(holds(weight, values));
   }
 }
