@@ -212,12 +212,13 @@ def test_refusals_of_stacks(tmp_path, changes, parts):
 
 
 @pytest.mark.parametrize("turned", [False, True])
-def test_stacks_of_block_fp8(tmp_path, rng, turned):
+@pytest.mark.parametrize(("codes", "scales"), [("", "_scale_inv"), (".weight", ".weight_scale")])
+def test_stacks_of_block_fp8(tmp_path, rng, turned, codes, scales):
     # The first is square, so that its shape cannot tell how it lies.
     shapes = {f"{EXPERTS}.gate_up_proj": (260, 260), f"{EXPERTS}.down_proj": (260, 130)}
     stacks = {name: [fp8(rng, *shape, (128, 128)) for _ in range(2)] for name, shape in shapes.items()}
-    tensors = {name: stacked(experts, "weight", turned) for name, experts in stacks.items()}
-    tensors |= {f"{name}_scale_inv": stacked(experts, "weight_scale", turned) for name, experts in stacks.items()}
+    tensors = {name + codes: stacked(experts, "weight", turned) for name, experts in stacks.items()}
+    tensors |= {name + scales: stacked(experts, "weight_scale", turned) for name, experts in stacks.items()}
     checkpoint = bitmill.load(write(tmp_path, tensors, fp8_config()))
     for name, experts in stacks.items():
         for index, expert in enumerate(experts):

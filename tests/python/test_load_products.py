@@ -93,9 +93,9 @@ def test_joined_parts_keep_their_global_scales(tmp_path, rng, device):
     other = part.changed(weight_global_scale=np.array([2048], np.float32))
     checkpoint = bitmill.load(write(tmp_path, part.named("gate") | other.named("up"), NVFP4))
     w = bitmill.concat([checkpoint["gate"], checkpoint["up"]]).to(device)
-    np.testing.assert_array_equal(dequantized(w), np.concatenate([part.values, part.values / 2]))
-    y = product(normal(rng, (3, 80), "bfloat16"), w).astype(float)
-    np.testing.assert_array_equal(y[:, 45:], y[:, :45] / 2)
+    values, x = np.concatenate([part.values, part.values / 2]), normal(rng, (3, 80), "bfloat16")
+    np.testing.assert_array_equal(dequantized(w), values)
+    assert_product(product(x, w), x, values)
 
 
 def test_joined_fp8_parts_are_not_requantized(tmp_path):
