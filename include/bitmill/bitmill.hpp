@@ -61,6 +61,7 @@ inline bitmill_weight_spec weight_spec(const bitmill_found_spec& found) {
   spec.gathered_k = found.gathered_k;
   return spec;
 }
+bitmill_weight_spec weight_spec(const bitmill_found_spec&& found) = delete;
 
 inline bitmill_found_spec find_spec(const bitmill_tensors& tensors, void* stream = nullptr) {
   auto found = sized<bitmill_found_spec>();

@@ -21,7 +21,8 @@ extern "C" {
  *   "compressed-tensors"  I32 [N, cdiv(K, p)]           [N, B]   I32 [cdiv(N, p), B], or signed I8 [N, B]
  *   "matmul-nbits"        U8 [N, B * group_size / p]    [N, B]   U8 [N, cdiv(B, p)], or floats [N, B]
  *
- * In the last two, scales and zeros may also be flat, as one row, or [1, 1] for a whole tensor that has no groups. */
+ * In the last two, scales and zeros may also be flat, as one row. Without groups, scales and unpacked zeros may be
+ * [1, 1], for the whole tensor. */
 typedef struct bitmill_tensors {
   size_t size;
   const char* layout;

@@ -106,8 +106,8 @@ def index_view(values: Any, name: str) -> View:
     array = to_numpy(values)
     if array.dtype.kind not in "iu":
         raise TypeError(f"{name} has type {array.dtype}; pass integers")
-    if array.ndim != 1:
-        raise ValueError(f"{name} has shape {array.shape}; pass one dimension")
+    if array.ndim != 1 or array.size == 0:
+        raise ValueError(f"{name} has shape {array.shape}; pass one dimension, with an entry for each column")
     return NUMPY.matrix(_exactly(array, "int32", name), name, 0)
 
 

@@ -70,7 +70,11 @@ tune::Job read_job(const bitmill_problem& given, const bitmill_tune_options& opt
   const int64_t least_cublaslt_m = is_scaled ? 1 : kLeastMToCopy;
   const bool tries_cublaslt = options.no_cublaslt == 0 && (is_scaled || given.dtype != BITMILL_F16) &&
                               largest.m >= least_cublaslt_m && has_cublaslt(device);
-  const Layout layout = read_spec(given.weight, "problem->weight").layout;
+  const Storage storage = read_spec(given.weight, "problem->weight");
+  const Layout& layout = storage.layout;
+  if (storage.gathers()) {
+    reject("gathered_k is ", layout.k, "; tune a plain weight with that K, whose routes a gathered one shares");
+  }
   return {.problem_at = problem_at,
           .make_arena = [=] { return tune::make_gpu_arena(device, layout, largest, tries_cublaslt); },
           .ranges = ranges,

@@ -56,14 +56,18 @@ Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
 
   format.group = static_cast<int32_t>(choose_group(format, runs, in_order));
   const int64_t k = std::ssize(labels);
-  const int64_t cols = stored_cols(runs, format.group);
-  Arrangement result{make_storage(format, n, k, in_order && cols == k ? 0 : cols), {}};
+  int64_t cols = stored_cols(runs, format.group);
+  const bool gathers = !in_order || cols != k;
+  // It shares its routes with a plain weight of as many columns, which is tuned for the same kernels only if aligned.
+  if (gathers) cols = std::min(round_up(cols, kMapUnit), round_up(cols, format.group));
+  Arrangement result{make_storage(format, n, k, gathers ? cols : 0), {}};
   auto next = order.begin();
   for (const int64_t run : runs) {
     if (!result.map.empty()) result.map.resize(round_up(result.map.size(), format.group), kPadding);
     result.map.insert(result.map.end(), next, next + run);
     next += run;
   }
+  result.map.resize(cols, kPadding);
   return result;
 }
 

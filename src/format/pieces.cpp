@@ -177,7 +177,7 @@ void assemble(std::span<const Piece> pieces, std::span<const std::byte* const> s
     for (size_t piece = 1; piece < all.size(); ++piece) {
       if (all[piece].copy(index, row) == row.factor) continue;
       reject("piece ", piece, " and piece 0 have different global scales in row ", index,
-             ", and a row has only one; keep them as separate weights");
+             ", or one multiplies and one divides; a row has only one, so keep them as separate weights");
     }
   });
   arrangement.storage.write_map(arrangement.map, packed);

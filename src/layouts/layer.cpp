@@ -57,7 +57,7 @@ void check_stored_shape(const Layer& layer, const bitmill_matrix& matrix, const 
   if (matrix.rows == stored_rows && matrix.cols == stored_cols) return;
   const std::string meaning =
       text("as ", layer.scheme.name, " stores N = ", layer.n, " and K = ", layer.k, " in ", layer.groups,
-           " group(s) of ", layer.bits, "-bit codes. Check layout, bits, group_size and k");
+           " group(s) of ", layer.bits, "-bit codes. Check layout, bits, group_size and k, and for a shard whole_k");
   check_shape(matrix, name, stored_rows, stored_cols, meaning.c_str());
 }
 

@@ -83,7 +83,7 @@ std::vector<int32_t> groups_of_inputs(const Layer& layer, const bitmill_tensors&
       const auto bad = std::ranges::find_if(groups, [&](int32_t group) { return group < 0 || group >= layer.groups; });
       if (bad == groups.end()) return groups;
       reject("g_idx[", bad - groups.begin(), "] is ", *bad, ", and this layer's groups are 0 to ", layer.groups - 1,
-             "; check group_size");
+             "; check group_size, and for a shard whole_k");
     }
   }
   const int32_t size = layer.format.group;

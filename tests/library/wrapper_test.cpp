@@ -48,11 +48,13 @@ TEST(Wrapper, ImportsSlicesAndUnpacks) {
   tensors.layout = "compressed-tensors";
   tensors.codes = &codes;
   tensors.scales = &scales;
-  Weight whole(weight_spec(find_spec(tensors)), BITMILL_CPU);
+  bitmill_found_spec found = find_spec(tensors);
+  Weight whole(weight_spec(found), BITMILL_CPU);
   whole.import_tensors(tensors);
 
   const std::vector<bitmill_piece> corner = {{sizeof(bitmill_piece), whole.get(), 1, 0, 0, 5, 0}};
-  Weight slice(weight_spec(find_spec(corner, BITMILL_ALONG_N)), BITMILL_CPU);
+  found = find_spec(corner, BITMILL_ALONG_N);
+  Weight slice(weight_spec(found), BITMILL_CPU);
   slice.assemble(corner, BITMILL_ALONG_N);
   std::array<uint8_t, 3> fields{};
   float its_scale = 0;

@@ -124,7 +124,7 @@ def test_tensors_of_any_framework_and_strides(rng, framework):
 def test_act_order(rng, device, layout, k, group_size):
     layer = draw(rng, 40, k, group_size, act_order=True)
     w = layer.load(layout, layer.groups, device=device)
-    assert (w.format, w.shape, w.gathered_k) == (f"int4-g{group_size}-zeros", (40, k), k)
+    assert (w.format, w.shape, w.gathered_k) == (f"int4-g{group_size}-zeros", (40, k), k + -k % 8)
     np.testing.assert_array_equal(dequantized(w), layer.values)
     for m in (1, 70):
         x = bitmill.to_device(normal(rng, (m, k)), device)

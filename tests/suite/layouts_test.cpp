@@ -58,7 +58,7 @@ TEST_P(Layouts, ActOrderGptqWithAnyStrides) {
     check(bitmill_tensors_find_spec(&tensors, &found, nullptr));
     EXPECT_STREQ(found.format, "int4-g32-zeros");
     EXPECT_STREQ(found.warning, "");
-    EXPECT_EQ(found.gathered_k, kK);
+    EXPECT_EQ(found.gathered_k, 560);
 
     const Weight weight(device(), found);
     check(bitmill_weight_import(weight.get(), &tensors, nullptr));

@@ -240,6 +240,8 @@ TEST_P(Tune, ABadRequestIsRejectedBeforeAnythingIsTimed) {
     change(problems[1], options);
     return bitmill_tune(problems.data(), 2, &options, table_.get());
   };
+  const bitmill_weight_spec gathered{sizeof(gathered), "nvfp4", 8, 8, 0, 0, 16};
+  EXPECT_TRUE(rejects(with([&](Problem problem, Options) { problem.weight = &gathered; }), "tune a plain weight"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.device = "h100"; }), "cuda:N"));
   EXPECT_TRUE(rejects(with([](Problem problem, Options) { problem.device = nullptr; }), "NULL"));
   EXPECT_TRUE(fails(with([](Problem problem, Options) { problem.device = "cuda:63"; }), BITMILL_NO_DEVICE, "63"));
