@@ -1,0 +1,47 @@
+"""The dense models that the producers quantize, and their calibration data."""
+
+import json
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+# "block" is the model's first block as it is. "corner" keeps the first rows and columns of each of its tensors.
+SIZES = {
+    "block": {},
+    "corner": {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "head_dim": 32,
+        "num_attention_heads": 1,
+        "num_key_value_heads": 1,
+        "vocab_size": 16,
+    },
+}
+
+_TEXT = """
+A mill grinds grain between two stones, of which only the upper one turns. The miller sets the gap by feel: too wide,
+and the meal is coarse; too narrow, and it burns. In 1850 the valley had 23 such mills, and today it has none.
+def total(sacks): return sum(sack.weight for sack in sacks if not sack.torn)
+Why does the wheel stop in winter? Because the race freezes first, where the water is shallow and slow.
+"""
+
+
+def write_source(size, folder):
+    whole = AutoModelForCausalLM.from_pretrained(MODEL)
+    config = type(whole.config).from_dict(whole.config.to_dict() | SIZES[size] | {"num_hidden_layers": 1})
+    model, tensors = AutoModelForCausalLM.from_config(config, dtype=whole.dtype), whole.state_dict()
+    model.load_state_dict({name: tensors[name][tuple(map(slice, t.shape))] for name, t in model.state_dict().items()})
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(MODEL).save_pretrained(folder)
+
+
+def load_source(folder):
+    return AutoModelForCausalLM.from_pretrained(folder).eval()
+
+
+def calibration(folder):
+    """Token ids, [samples, 64]. Real calibration takes far more, but the stored layout does not depend on that."""
+    ids = torch.tensor(AutoTokenizer.from_pretrained(folder)(_TEXT).input_ids)
+    return ids.unfold(0, 64, 12) % json.loads((folder / "config.json").read_text())["vocab_size"]
