@@ -1,6 +1,9 @@
 """Layers with known values. Importing this skips the importing test module if there is no torch."""
 
 import gc
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,3 +59,11 @@ class CountingBackend:
 def new_graph():
     gc.collect()  # freeing another test's bitmill.Array would end a capture
     return torch.cuda.CUDAGraph()
+
+
+def run_program(path, *arguments, folder):
+    """Runs one of the repository's programs in `folder`. It must end cleanly."""
+    command = [sys.executable, Path(__file__).parents[2] / path, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done

@@ -1,0 +1,6 @@
+"""transformers models whose linear layers run on bitmill."""
+
+from bitmill.hf.loading import from_pretrained
+from bitmill.hf.report import Report
+
+__all__ = ["Report", "from_pretrained"]

@@ -1,0 +1,78 @@
+"""Mixture-of-experts blocks with a layer for each expert's matrix, in place of transformers' stacked parameters."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+def stack_names(module: Any) -> tuple[str, ...]:
+    """The module's parameters [E, ...] that hold its experts' matrices, if it is a block that `Experts` can replace."""
+    if not (hasattr(module, "_apply_gate") or _is_routed_outside(module)):
+        return ()
+    names = ("gate_up_proj" if getattr(module, "has_gate", True) else "up_proj", "down_proj")
+    return names if all(getattr(getattr(module, name, None), "ndim", 0) == 3 for name in names) else ()
+
+
+def is_transposed(module: Any) -> bool:
+    """Whether its stacks are [E, K, N]."""
+    return bool(getattr(module, "is_transposed", False) or _is_routed_outside(module))
+
+
+def _is_routed_outside(module: Any) -> bool:
+    """Llama 4 hands every expert an equal block of rows, already weighted."""
+    return type(module).__name__ == "Llama4TextExperts"
+
+
+class Experts(torch.nn.Module):  # type: ignore[misc]
+    """Runs one expert after another. Expert e's layers are its children "e.down_proj" and so on.
+
+    Args:
+        stacked: The block that this replaces, less its stacks. It still applies the model's activation function.
+        count: The number of experts.
+    """
+
+    def __init__(self, stacked: torch.nn.Module, count: int) -> None:
+        super().__init__()
+        self.num_experts = count
+        self.gating = stacked
+        for index in range(count):
+            self.add_module(str(index), torch.nn.ModuleDict())
+
+    def __getitem__(self, index: int) -> torch.nn.ModuleDict:
+        return self._modules[str(range(self.num_experts)[index])]
+
+    def __len__(self) -> int:
+        return self.num_experts
+
+    def _run(self, index: int, x: Tensor) -> Tensor:
+        layers = self[index]
+        if "gate_up_proj" in layers:
+            both = layers["gate_up_proj"](x)
+        elif "gate_proj" in layers:
+            gate, up = layers["gate_proj"](x), layers["up_proj"](x)
+            in_halves = getattr(self.gating, "is_concatenated", True)
+            both = torch.cat((gate, up), -1) if in_halves else torch.stack((gate, up), -1).flatten(-2)
+        else:
+            return layers["down_proj"](self.gating.act_fn(layers["up_proj"](x)))
+        if _is_routed_outside(self.gating):
+            gate, up = both.chunk(2, -1)
+            return layers["down_proj"](self.gating.act_fn(gate) * up)
+        return layers["down_proj"](self.gating._apply_gate(both))
+
+    # Which products run depends on the data, so a compiled model breaks its graph here.
+    @torch.compiler.disable  # type: ignore[untyped-decorator]
+    def forward(self, x: Tensor, top_k_index: Tensor | None = None, top_k_weights: Tensor | None = None) -> Tensor:
+        if top_k_index is None or top_k_weights is None:
+            blocks = x.reshape(self.num_experts, -1, x.shape[-1])
+            return torch.cat([self._run(index, rows) for index, rows in enumerate(blocks)])
+        if len(x) == 0:
+            return torch.zeros_like(x)
+        experts, order = top_k_index.flatten().sort(stable=True)
+        chosen = experts.cpu().unique_consecutive(return_counts=True)  # the block's only wait for the GPU
+        indices, counts = (each.tolist() for each in chosen)
+        blocks = x[order // top_k_index.shape[-1]].split(counts)
+        results = torch.cat([self._run(index, rows) for index, rows in zip(indices, blocks, strict=True)])
+        # Back in the tokens' order, a plain sum gives the same bits on every run, which index_add_ does not.
+        by_token = results[order.argsort()].unflatten(0, top_k_index.shape)
+        return (by_token.float() * top_k_weights.float().unsqueeze(-1)).sum(-2).to(x.dtype)

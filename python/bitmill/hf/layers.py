@@ -1,0 +1,114 @@
+"""Builds the planned layers into a model, one at a time, each straight onto its device."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from bitmill._arguments import Activations
+from bitmill.checkpoints import CheckpointError
+from bitmill.hf.experts import Experts
+from bitmill.hf.extras import ScaledActivation
+from bitmill.hf.plan import Layer, Plan
+from bitmill.hf.report import Report
+from bitmill.hf.sources import Sources
+from bitmill.torch import Linear
+from bitmill.weights import Weight, quantize
+
+
+@dataclass(frozen=True)
+class Builder:
+    sources: Sources
+    format: str | None  # for dense weights
+    activations: str | None
+    device: torch.device
+    dtype: torch.dtype
+
+    def build(self, model: Any, plan: Plan) -> Report:
+        for key in plan.hollow:
+            owner, _, attribute = key.rpartition(".")
+            delattr(model.get_submodule(owner), attribute)
+        for name, count in plan.blocks.items():
+            _put(model, name, Experts(model.get_submodule(name), count))
+        for name, source in plan.scaled.items():
+            scales = self.sources.dense(source).to(self.device, self.dtype)
+            _put(model, name, ScaledActivation(model.get_submodule(name), scales))
+        report = Report(dense=plan.dense, notes=self._notes(plan))
+        for layer in plan.layers:
+            bias = self._bias(model, layer)
+            built = self._dense(layer, bias) if layer.dense else self._quantized(layer, bias)
+            _put(model, layer.name, built)
+            if not layer.dense:
+                report.formats[layer.name] = built.weight.format
+                if built.activations is not None:
+                    report.w8a8[layer.name] = built.activations
+        return report
+
+    def _bias(self, model: Any, layer: Layer) -> Any:
+        parent, _, child = layer.name.rpartition(".")
+        bias = getattr(getattr(model.get_submodule(parent), child, None), "bias", None)
+        if layer.bias is not None:
+            bias = self.sources.bias(layer.bias)
+        elif bias is None and layer.weight.quantized:
+            bias = self.sources.bias(layer.weight)
+            if bias is not None and not bias.any():  # some GPTQ writers give every layer one
+                bias = None
+        return None if bias is None else bias.detach().to(self.dtype)
+
+    def _dense(self, layer: Layer, bias: Any) -> torch.nn.Linear:
+        weight = self.sources.dense(layer.weight)
+        linear = torch.nn.Linear(weight.shape[1], weight.shape[0], bias is not None, device="meta", dtype=self.dtype)
+        state = {"weight": weight} if bias is None else {"weight": weight, "bias": bias}
+        linear.to_empty(device=self.device).load_state_dict(state)
+        return linear
+
+    def _quantized(self, layer: Layer, bias: Any) -> Linear:
+        weight = self._weight(layer)
+        activations, scale = self._activations(layer, weight.format)
+        try:
+            return Linear(weight, bias, activations=activations, activation_scale=scale)
+        except (TypeError, ValueError) as error:
+            raise CheckpointError(f"{self.sources.checkpoint.source}: {layer.weight.name}: {error}") from None
+
+    def _weight(self, layer: Layer) -> Weight:
+        checkpoint = self.sources.checkpoint
+        if layer.weight.quantized or self.format is None:
+            return checkpoint[layer.weight.name].to(self.device)
+        dense = self.sources.dense(layer.weight)
+        try:
+            return quantize(dense, self.format, device=self.device)
+        except (TypeError, ValueError) as error:
+            raise CheckpointError(f"{checkpoint.source}: {layer.weight.name} cannot be quantized: {error}") from None
+
+    def _activations(self, layer: Layer, format: str) -> tuple[Activations, float | None]:
+        if self.activations is None or not format.startswith("fp8"):
+            return None, None
+        if self.activations in ("fp8-token", "fp8-g128"):
+            return ("fp8-token" if self.activations == "fp8-token" else "fp8-g128"), None
+        checkpoint, name = self.sources.checkpoint, layer.weight.name
+        asked = checkpoint.layers[name].activations if layer.weight.quantized else None
+        if asked == "fp8" and (scale := checkpoint.input_scale(name)) is not None:
+            return "fp8", scale
+        if asked in ("fp8-token", "fp8-g128") or (asked is None and self.activations == "checkpoint"):
+            return asked, None
+        return ("fp8-token" if format in ("fp8-tensor", "fp8-channel") else "fp8-g128"), None
+
+    def _notes(self, plan: Plan) -> list[str]:
+        layers = self.sources.checkpoint.layers
+        asked = Counter(
+            layers[each.weight.name].unsupported_activations for each in plan.layers if each.weight.quantized
+        )
+        notes = [
+            f"The checkpoint asks for {kind} activations in {count} layers, which bitmill lacks: x stays unrounded"
+            for kind, count in asked.items()
+            if kind is not None
+        ]
+        if plan.ignored:
+            notes.append("The checkpoint has scales for a quantized KV cache, and the cache stays unrounded")
+        return notes
+
+
+def _put(model: Any, name: str, module: torch.nn.Module) -> None:
+    parent, _, child = name.rpartition(".")
+    model.get_submodule(parent).register_module(child, module)

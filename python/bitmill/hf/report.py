@@ -1,0 +1,51 @@
+"""What a load did with each linear layer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+_SCALES = {"fp8": "a static scale", "fp8-token": "a scale per token", "fp8-g128": "a scale per token and 128 inputs"}
+_MOST_NAMES = 4  # in a line
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names for a message. Those that differ only in their numbers are given once."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(re.sub(r"(?<=\.)\d+(?=\.|$)", "*", name), []).append(name)
+    shown = [each[0] if len(each) == 1 else f"{pattern} ({len(each)})" for pattern, each in alike.items()]
+    hidden = sum(len(each) for each in list(alike.values())[_MOST_NAMES:])
+    return ", ".join(shown[:_MOST_NAMES]) + (f" and {hidden} more" if hidden else "")
+
+
+def _layers(count: int) -> str:
+    return f"{count} layer{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Report:
+    """The layers by their names in the model, as they were loaded. Printing it gives a summary.
+
+    Attributes:
+        formats: The format of each layer that runs on bitmill.
+        w8a8: Those of them that quantize x, and how: "fp8-token", "fp8-g128", or "fp8" for a static scale.
+        dense: Why each other linear layer is dense.
+        notes: Where the model differs from what the checkpoint asks for.
+    """
+
+    formats: dict[str, str] = field(default_factory=dict)
+    w8a8: dict[str, str] = field(default_factory=dict)
+    dense: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        formats = Counter(self.formats.values())
+        lines = [f"bitmill runs {', '.join(f'{_layers(count)} as {format}' for format, count in formats.items())}"]
+        for mode, count in Counter(self.w8a8.values()).items():
+            lines.append(f"FP8, as W8A8 with {_SCALES[mode]}: {_layers(count)}")
+        if rest := sum(count for format, count in formats.items() if format.startswith("fp8")) - len(self.w8a8):
+            lines.append(f"FP8, weight-only: {_layers(rest)}; activations='fp8' gives W8A8")
+        for reason in dict.fromkeys(self.dense.values()):
+            lines.append(f"Dense: {listed(name for name, why in self.dense.items() if why == reason)}: {reason}")
+        return "\n  ".join([*lines, *self.notes])

@@ -1,0 +1,126 @@
+import copy
+
+import pytest
+
+from bitmill import CheckpointError
+from hf_support import (
+    PROJECTIONS,
+    assert_same_model,
+    dense_checkpoint,
+    distance,
+    edit_config,
+    edit_tensors,
+    fp8_blocks,
+    fp8_static,
+    gpt_oss_mxfp4,
+    gptq_act_order,
+    load,
+    logits,
+    modelopt_nvfp4,
+    rewrite,
+    rounded_twin,
+    tokens,
+    torch,
+)
+from support import need_torch
+from torch_support import Linear
+
+STACKS = r"experts\.\w+_proj$"
+
+
+def expert_layers(model):
+    assert not [name for name, each in model.named_parameters() if each.ndim == 3]
+    return [name for name, each in model.named_modules() if ".experts." in name and isinstance(each, Linear)]
+
+
+@pytest.mark.parametrize("write", [fp8_blocks, gptq_act_order, modelopt_nvfp4])
+@pytest.mark.parametrize("kind", ["mixtral", "qwen2_moe"])
+def test_experts_stored_one_by_one(kind, write, tmp_path):
+    quantized, twin = write(dense_checkpoint(tmp_path / kind, kind))
+    model = load(quantized)
+    assert len(expert_layers(model)) == 2 * 4 * 3
+    assert model.model.layers[1].mlp.experts[3].down_proj.out_features == 64
+    assert_same_model(model, twin)
+
+
+def test_gpt_oss(tmp_path):
+    quantized, twin = gpt_oss_mxfp4(dense_checkpoint(tmp_path / "gpt_oss", "gpt_oss"))
+    model = load(quantized)
+    assert list(model.bitmill_report.formats) == sorted(
+        expert_layers(model), key=list(model.bitmill_report.formats).index
+    )
+    assert list(model.bitmill_report.formats.values()) == ["mxfp4"] * 16
+    assert "model.layers.*.self_attn.q_proj (2)" in str(model.bitmill_report)
+    assert_same_model(model, twin)
+    assert torch.equal(logits(copy.deepcopy(model)), logits(model))
+
+
+@pytest.mark.parametrize("kind", ["mixtral", "llama4"])
+def test_stacks_of_fp8_experts(kind, tmp_path):
+    def write(key, stack):
+        scales = stack.abs().amax((1, 2), keepdim=True) / 448
+        codes = (stack / scales).to(torch.float8_e4m3fn)
+        return {key: codes, f"{key}_weight_scale": scales.flatten()}, codes.float() * scales
+
+    dense = dense_checkpoint(tmp_path / kind, kind, original=False)
+    quantized, twin = rewrite(dense, STACKS, write, {"quant_method": "fp8", "activation_scheme": "dynamic"})
+    model = load(quantized)
+    assert len(expert_layers(model)) == 16
+    assert_same_model(model, twin)
+
+
+@pytest.mark.parametrize(
+    ("kind", "original", "count"),
+    [
+        ("mixtral", True, 24),
+        ("qwen2_moe", True, 24),
+        ("qwen2_moe", False, 16),
+        ("gpt_oss", True, 16),
+        ("llama4", True, 16),
+    ],
+)
+def test_quantizing_experts(kind, original, count, tmp_path):
+    dense = dense_checkpoint(tmp_path / kind, kind, original=original)
+    model = load(dense, quantize="nvfp4")
+    assert len(expert_layers(model)) == count
+    assert any("router" in reason.lower() for reason in model.bitmill_report.dense.values())
+    transposed = STACKS if kind in ("gpt_oss", "llama4") else None
+    assert_same_model(model, rounded_twin(dense, "nvfp4", f"{PROJECTIONS}|{STACKS}", transposed))
+
+
+def test_some_experts_or_whole_blocks_stay_dense(tmp_path):
+    dense = dense_checkpoint(tmp_path / "mixtral", "mixtral")
+    quantized, twin = fp8_static(dense, r"layers\.0\..*experts\.([01]\.w.|2\.w3)")
+    model = load(quantized)
+    report = model.bitmill_report
+    assert len(report.formats) == 7
+    assert {"model.layers.1.mlp.experts", "model.layers.0.mlp.experts.2.gate_proj"} <= report.dense.keys()
+    assert_same_model(model, twin)
+    report = load(dense, quantize="nvfp4", skip=["layers.0.mlp.experts", "experts.3"]).bitmill_report
+    assert sum(".experts." in name for name in report.formats) == 9
+
+
+def test_experts_in_16_bits_and_under_the_compiler(device, tmp_path):
+    need_torch(device)
+    # Every expert takes every token, so that no rounding can change a route.
+    dense = dense_checkpoint(tmp_path / "gpt_oss", "gpt_oss", num_experts_per_tok=4)
+    quantized, _ = gpt_oss_mxfp4(dense)
+    model, expected = load(quantized, device=device, dtype="bfloat16"), logits(load(quantized))
+    assert distance(logits(model), expected) < 0.06
+    assert torch.equal(logits(model), logits(model))
+    torch.compiler.reset()
+    block, x = model.model.layers[0].mlp, model.model.embed_tokens(tokens(device)).detach()
+    with torch.no_grad():
+        assert torch.equal(torch.compile(block, backend="eager")(x)[0], block(x)[0])
+
+
+def test_missing_and_surplus_experts(tmp_path):
+    quantized, _ = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
+    edit_config(quantized, num_local_experts=3)
+    with pytest.raises(CheckpointError, match=r"experts\.3\.w., for which the 3 experts .* have no place"):
+        load(quantized)
+    edit_config(quantized, num_local_experts=4)
+    lost = "model.layers.1.block_sparse_moe.experts.2.w3.weight"
+    edit_tensors(quantized, lambda tensors: (tensors.pop(lost), tensors.pop(f"{lost}_scale_inv")))
+    with pytest.raises(CheckpointError, match=r"no weight for model\.layers\.1\.mlp\.experts\.2\.up_proj"):
+        load(quantized)

@@ -1,0 +1,51 @@
+"""A real model, which these tests download once. They skip if that fails."""
+
+import pytest
+
+import bitmill
+from hf_support import distance, load, torch, transformers
+from support import need_torch
+from torch_support import run_program
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+
+
+@pytest.fixture(scope="module")
+def folder():
+    """In the Hub's cache."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        paths = [try_to_load_from_cache(MODEL, file) or hf_hub_download(MODEL, file) for file in FILES]
+    except Exception as error:  # which HTTP library's errors these are depends on the client's version
+        pytest.skip(f"{MODEL} cannot be fetched: {error}")
+    return paths[0].removesuffix(FILES[0])
+
+
+@pytest.mark.parametrize("format", ["nvfp4", "int4-g64-zeros"])
+def test_logits_and_text_match_the_dequantized_model(format, folder, device):
+    need_torch(device)
+    reference = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).requires_grad_(False)
+    for name, module in reference.model.named_modules():
+        if name.endswith("_proj"):
+            module.weight.copy_(bitmill.quantize(module.weight.bfloat16(), format).dequantize())
+    model = load(folder, quantize=format, device=device, dtype="float32" if device == "cpu" else "float16")
+    assert len(model.bitmill_report.formats) == 30 * 7
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    chat = [{"role": "user", "content": "What is the capital of France?"}]
+    inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=True, return_tensors="pt")
+    options = {"max_new_tokens": 8, "do_sample": False}
+    expected = reference.generate(**inputs, **options)
+    with torch.no_grad():
+        apart = distance(model(expected.to(device)).logits.float().cpu(), reference(expected).logits)
+    assert apart < (1e-4 if device == "cpu" else 0.02)
+    assert torch.equal(model.generate(**inputs.to(device), **options).cpu(), expected)
+    assert "Paris" in tokenizer.decode(expected[0])
+
+
+def test_the_example_generates_text(folder, tmp_path):
+    done = run_program("examples/python/generate.py", folder, "--tokens", "8", folder=tmp_path)
+    assert "Paris" in done.stdout
+    assert "bitmill runs 210 layers as nvfp4" in done.stderr

@@ -1,0 +1,25 @@
+"""The example for engines, and the benchmarks at their smallest. No time is judged."""
+
+import re
+
+import pytest
+
+from support import need_torch
+from torch_support import run_program
+
+
+def test_the_engine_example(device, tmp_path):
+    need_torch(device)
+    output = run_program("examples/python/engine.py", "--device", device.partition(":")[0], folder=tmp_path).stdout
+    assert (output.count("compiled"), output.count("captured")) == (3, 0 if device == "cpu" else 3)
+
+
+def test_the_benchmark_of_host_cost(tmp_path):
+    output = run_program("benchmarks/host_cost.py", "--rounds", "1", folder=tmp_path).stdout
+    assert re.search(r"^bitmill.torch.Linear( +[\d.]+x?){4}$", output, re.MULTILINE)
+
+
+def test_the_benchmark_of_memory(tmp_path):
+    pytest.importorskip("transformers", minversion="5.0", reason="no transformers")
+    output = run_program("benchmarks/load_memory.py", "--size", "tiny", folder=tmp_path).stdout
+    assert 0.9 < float(re.search(r"The model .* ([\d.]+) times", output)[1]) < 1.15
