@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -78,22 +79,35 @@ def _subgraphs(node: Any) -> Iterator[Any]:
         yield from attribute.graphs
 
 
-def _holds(nodes: Any, wanted: Collection[tuple[str, str]]) -> bool:
-    return any(
-        (node.domain, node.op_type) in wanted or any(_holds(graph.node, wanted) for graph in _subgraphs(node))
-        for node in nodes
-    )
+def _calls(nodes: Any) -> set[tuple[str, str]]:
+    """The operators and functions that some nodes use, in their subgraphs too."""
+    nested = (_calls(graph.node) for node in nodes for graph in _subgraphs(node))
+    return {(node.domain, node.op_type) for node in nodes}.union(*nested)
 
 
 def _inlined(path: Path, model: Any, wanted: Collection[tuple[str, str]]) -> Any:
     """Each call of a function has its own weights, so it needs its own nodes."""
-    if not any(_holds(function.node, wanted) for function in model.functions):
-        return model
-    try:
+    calls: dict[tuple[str, str], set[tuple[str, str]]] = {}
+    for function in model.functions:
         # Some exporters define the wanted operators themselves as functions, for runtimes that lack them.
-        return onnx.inliner.inline_selected_functions(model, list(wanted), exclude=True)
-    except (RuntimeError, ValueError, onnx.checker.ValidationError) as error:
-        raise CheckpointError(f"{path}: its functions hold quantized layers but cannot be inlined: {error}") from None
+        if (key := (function.domain, function.name)) not in wanted:
+            calls.setdefault(key, set()).update(_calls(function.node))
+    failure = f"{path}: its functions cannot be inlined"
+    holders: set[tuple[str, str]] = set()
+    try:
+        for key in TopologicalSorter(calls).static_order():  # a cycle would crash the inliner of an older onnx
+            if any(callee in wanted or callee in holders for callee in calls.get(key, ())):
+                holders.add(key)
+        if holders:
+            model = onnx.inliner.inline_selected_functions(model, list(holders))
+    except CycleError as error:
+        raise CheckpointError(f"{failure}: {error.args[1][0][1]!r} calls itself") from None
+    except (RuntimeError, TypeError, ValueError, onnx.checker.ValidationError) as error:
+        names = ", ".join(sorted(repr(name) for _, name in holders))
+        raise CheckpointError(f"{failure}: {error} Those that hold quantized layers are {names}") from None
+    if left := holders and holders & _calls(model.graph.node):
+        raise CheckpointError(f"{failure}: {min(left)[1]!r} must use the model's versions of the operator sets")
+    return model
 
 
 def _text(value: str | bytes) -> str:
