@@ -10,5 +10,8 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
 target_compile_options(_core PRIVATE -Wall -Wextra)
 target_link_libraries(_core PRIVATE bitmill::bitmill)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")
+# A RUNPATH would hide the interpreter's own path. In a conda environment, the system's older libstdc++ would then be
+# loaded in place of conda's, and a later `import torch` would fail.
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 
 install(TARGETS _core bitmill LIBRARY DESTINATION bitmill)
