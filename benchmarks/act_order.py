@@ -1,6 +1,7 @@
 """What act-order costs: the layer on gathered weights, beside the same weights in plain order."""
 
 import argparse
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,8 +28,8 @@ def main() -> None:
     totals = np.zeros((2, len(options.m)))
     for n, k in PRESETS[options.model].shapes().values():
         plain = bitmill.quantize(rng.standard_normal((n, k), np.float32), options.format, device=options.device)
-        parts = vars(plain.unpack()) | {"columns": rng.permutation(k)}
-        gathered = bitmill.Weight.from_codes(**parts, device=options.device)
+        shuffled = replace(plain.unpack(), columns=rng.permutation(k).astype(np.int32))
+        gathered = bitmill.Weight.from_codes(**vars(shuffled), device=options.device)
         totals += [times(w, options.m) for w in (plain, gathered)]
     print(f"{'M':>6} {'plain, µs':>12} {'act-order':>12} {'more':>7}")
     for m, plain_us, gathered_us in zip(options.m, *totals, strict=True):
