@@ -215,6 +215,7 @@ class FakeHub:
 
         self.folder = folder
         self.downloads, self.ranges, self.revisions = [], [], []
+        self.known = {self.COMMIT}  # the revisions that the cache can resolve
         self.online, self.knows_ranges = True, True
         monkeypatch.setattr(huggingface_hub, "model_info", self._info)
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", self._download)
@@ -236,10 +237,12 @@ class FakeHub:
         return SimpleNamespace(sha=self.COMMIT, siblings=files)
 
     def _cached(self, repository, name, revision):
-        return str(self.folder / name) if repository == "owner/model" and name in self.downloads else None
+        is_cached = repository == "owner/model" and revision in self.known and name in self.downloads
+        return str(self.folder / name) if is_cached else None
 
     def _download(self, repository, name, revision):
-        assert revision == self.COMMIT
+        assert revision == self.COMMIT or name == "config.json"
+        self.known.add(revision)
         if name not in self.downloads:
             self._connect()
             self.downloads.append(name)

@@ -349,14 +349,14 @@ def test_a_header_may_be_longer_than_the_first_request(tmp_path, monkeypatch):
     assert bitmill.load("owner/model").tensors["x" * 300_000].tolist() == [0, 1, 2]
 
 
-def test_a_cached_model_needs_no_network(single, layer, monkeypatch):
+@pytest.mark.parametrize("revision", [None, "v1"])
+def test_a_model_that_was_read_once_needs_no_network(single, layer, monkeypatch, revision):
     hub = FakeHub(monkeypatch, single)
     hub.online = False
     assert_refused("owner/model", "owner/model is not a local path", "no route to host")
-    hub.downloads += ["config.json", "model.safetensors"]
-    assert_layer(bitmill.load("owner/model"), layer.values)
-    hub.online = True
-    assert_layer(bitmill.load("owner/model"), layer.values)
+    for hub.online in (True, False, True):
+        hub.ranges.clear()
+        assert_layer(bitmill.load("owner/model", revision=revision), layer.values)
     assert not hub.ranges
 
 

@@ -99,6 +99,10 @@ class _HubFolder:
         self._commit = info.sha or revision or "main"
         self._paths = {sibling.rfilename for sibling in info.siblings or ()}
         self.names: Collection[str] = {path for path in self._paths if "/" not in path}
+        # The cache learns which commit a branch is at only from a download by that branch, and needs to know offline.
+        if small := next((name for name in ("config.json", ".gitattributes") if name in self.names), None):
+            with _explained(f"fetching {repository}/{small}"):
+                huggingface_hub.hf_hub_download(repository, small, revision=revision)
 
     def open(self, name: str, index: str | None = None) -> File:
         if name not in self._paths:
