@@ -152,7 +152,14 @@ def test_any_tensor_that_is_missing_misshapen_or_extra_is_named(tmp_path, layer,
 
 @pytest.mark.parametrize(
     "stray",
-    [{"x.experts.w": np.zeros((2, 4, 4), E4M3)}, {"x.experts.up_proj_scale_inv": np.ones((2, 1, 1), np.float32)}],
+    [
+        {"x.experts.w": np.zeros((2, 4, 4), E4M3)},
+        {"x.experts.up_proj_scale_inv": np.ones((2, 1, 1), np.float32)},
+        {"x.experts.w1": np.zeros((2, 4, 4), np.int8), "x.experts.w1_scale": np.ones((2, 4, 1), np.float32)},
+        {"x.experts.up_proj": np.zeros((2, 4, 4), np.int32)},
+        {"x.scale": np.ones((1, 1), np.float32)},
+        {"x.scale": np.ones((1, 1), np.float32), "x.weight": np.ones((4, 4), BF16)},
+    ],
 )
 def test_part_of_an_unknown_layout_is_no_dense_tensor(tmp_path, rng, stray):
     write(tmp_path, writers.fp8(rng).named() | stray, writers.fp8_config())
@@ -226,6 +233,7 @@ def test_fp4_codes_may_have_their_own_type(tmp_path):
     [
         (SECOND, None, "is missing"),
         (SECOND, b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (SECOND, b"GGUF" + bytes(99), "GGUF, which is not supported"),
         (SECOND, b"\2\0\0\0\0\0\0\0{\xff", "header is not JSON"),
         ("config.json", b"{", "cannot be read as JSON"),
         ("config.json", b"[" * 100_000, "cannot be read as JSON"),
@@ -248,6 +256,41 @@ def test_the_index_and_the_shards_must_agree(sharded, single, layer):
     assert_refused(sharded, f"{SECOND}: {NAME}.qweight is missing", INDEX)
     (sharded / INDEX).unlink()
     assert_refused(sharded, FIRST, "is also in", "consolidated.safetensors")
+
+
+def test_a_file_that_was_saved_over_shards_wins(sharded, rng):
+    newer = gptq(rng)
+    write(sharded, newer, gptq_config())
+    with pytest.warns(UserWarning, match=f"both model.safetensors and the shards of {INDEX}") as doubts:
+        assert_layer(bitmill.load(sharded), newer.values)
+    assert doubts[0].filename == __file__
+    assert set(bitmill.load(sharded / INDEX).tensors) == set(DENSE)
+    for shard in (FIRST, SECOND):
+        (sharded / shard).unlink()
+    assert_layer(bitmill.load(sharded), newer.values)
+
+
+def test_an_index_may_add_to_the_single_file(single, tmp_path, layer):
+    (write(tmp_path, {"mtp.weight": np.eye(2)}) / "model.safetensors").rename(single / "mtp.safetensors")
+    homes = dict.fromkeys(layer.named(), "model.safetensors") | {"mtp.weight": "mtp.safetensors"}
+    (single / INDEX).write_text(json.dumps({"weight_map": homes}))
+    assert set(bitmill.load(single).tensors) == {*DENSE, "mtp.weight"}
+
+
+@pytest.mark.parametrize("suffix", ["bias", "g_idx", "k_scale"])
+def test_a_shard_alone_must_hold_its_layers_whole(tmp_path, layer, suffix):
+    layer = layer.changed(k_scale=np.float32(1))
+    (write(tmp_path, layer.changed(**{suffix: None}), gptq_config()) / "model.safetensors").rename(tmp_path / FIRST)
+    homes = dict.fromkeys(layer.named(), FIRST) | {f"{NAME}.{suffix}": SECOND, "lm_head.weight": SECOND}
+    (tmp_path / INDEX).write_text(json.dumps({"weight_map": homes}))
+    if suffix == "k_scale":
+        assert_layer(bitmill.load(tmp_path / FIRST), layer.values)
+    else:
+        assert_refused(tmp_path / FIRST, f"{FIRST}: {NAME}.{suffix} is missing", SECOND)
+
+
+def test_a_config_is_no_index(single):
+    assert_refused(single / "config.json", "config.json has no", "pass the model's folder")
 
 
 def test_neither_pickles_nor_code_are_run(tmp_path, single):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -98,7 +99,7 @@ def onnx_file_of(path: Path) -> Path | None:
         return path if path.name.lower().endswith(".onnx") else None
     folder = LocalFolder(path)
     models = ending_in(folder, ".onnx")
-    has_safetensors = default_entry(folder) or ending_in(folder, ".safetensors")
+    has_safetensors = _index_name(folder) or ending_in(folder, ".safetensors")
     return path / models[0] if len(models) == 1 and not has_safetensors else None
 
 
@@ -113,7 +114,10 @@ def _read_index(folder: Folder, name: str) -> _Index:
     file = folder.open(name)
     weight_map = read_json(file).get("weight_map")
     if not isinstance(weight_map, dict) or not weight_map:
-        raise CheckpointError(f'{file.label} has no "weight_map" of tensors; download it again')
+        raise CheckpointError(
+            f'{file.label} has no "weight_map" of tensors; if it is meant to be an index download it again, and '
+            "otherwise pass the model's folder"
+        )
     plain: dict[str, str] = {}
     for tensor, shard in weight_map.items():
         if isinstance(shard, str) and shard in plain:
@@ -140,10 +144,29 @@ def _with_all_shards(names: list[str]) -> list[str]:
     return sorted({*names, *promised})
 
 
-def default_entry(folder: Folder) -> str | None:
-    """The index or the file that stands for the whole folder, if one does."""
+def _index_name(folder: Folder) -> str | None:
     indices = ending_in(folder, ".safetensors.index.json")
-    return named(folder, _INDEX_FILE) or named(folder, _SINGLE_FILE) or (indices[0] if len(indices) == 1 else None)
+    return named(folder, _INDEX_FILE) or (indices[0] if len(indices) == 1 else None)
+
+
+def _default_entry(folder: Folder) -> _Index | str | None:
+    """The index or the file that stands for the whole folder, if one does."""
+    single = named(folder, _SINGLE_FILE)
+    name = named(folder, _INDEX_FILE) if single else _index_name(folder)
+    if name is None:
+        return single
+    index = _read_index(folder, name)
+    shards = set(index.homes.values())
+    if single is None or single in shards:
+        return index
+    # Saving over a sharded model leaves its index, and quantizers copy their source's. transformers takes the file.
+    if shards.issubset(folder.names):
+        warnings.warn(
+            f"{folder.label} has both {single} and the shards of {name}, and {single} was read; remove the stale "
+            "ones, or pass the path of the file or of the index",
+            stacklevel=5,
+        )
+    return single
 
 
 def _unindexed(folder: Folder) -> list[str]:
@@ -157,9 +180,11 @@ def _unindexed(folder: Folder) -> list[str]:
 
 def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
     """The tensors of a file, an index or by default the whole folder, in the order of their files and names."""
-    entry = entry or default_entry(folder)
-    index = _read_index(folder, entry) if entry and entry.lower().endswith(".json") else None
-    names = sorted(set(index.homes.values())) if index else [entry] if entry else _unindexed(folder)
+    found = _read_index(folder, entry) if entry and entry.lower().endswith(".json") else entry or _default_entry(folder)
+    if isinstance(found, _Index):
+        index, names = found, sorted(set(found.homes.values()))
+    else:
+        index, names = None, [found] if found else _unindexed(folder)
     files = [folder.open(name, index.name if index else None) for name in names]
     tensors: dict[str, Stored] = {}
     for name, header in zip(names, folder.headers(files), strict=True):
@@ -173,6 +198,13 @@ def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
         label = files[names.index(index.homes[lost])].label
         raise CheckpointError(f"{label}: {lost} is missing, though {index.label} puts it there; download both again")
     return tensors
+
+
+def in_other_shards(folder: Folder, entry: str | None) -> dict[str, str]:
+    """If `entry` is one shard of the folder's index: the tensors of the others, and their files."""
+    name = _index_name(folder) if entry and _SHARD.fullmatch(entry) else None
+    homes = _read_index(folder, name).homes if name else {}
+    return {key: home for key, home in homes.items() if home != entry} if entry in homes.values() else {}
 
 
 def _natural(name: str) -> str:

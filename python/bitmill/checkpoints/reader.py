@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
-from bitmill.checkpoints.checkpoint import Checkpoint, LayerReader, TensorInfo, TensorReader
+from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerReader, TensorInfo, TensorReader
 from bitmill.checkpoints.compressed import CompressedTensors
 from bitmill.checkpoints.config import Setting, Settings, find_quantization, method_name, read_config
 from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
-from bitmill.checkpoints.folder import Folder, find_tensors
+from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards
 from bitmill.checkpoints.fp8 import Fp8
 from bitmill.checkpoints.gptq import Awq, Gptq
 from bitmill.checkpoints.modelopt import ModelOpt
@@ -20,6 +20,7 @@ _QUANTIZED_SUFFIX = re.compile(
     r"qweight|qzeros|g_idx|weight_(packed|shape|zero_point|g_idx|global_scale|scale(_2|_inv)?)"
 )
 _STRAY_SCALES = re.compile(r"_(scale_inv|weight_scale(_2)?|proj_packed)$")
+_IN_EXPERTS = re.compile(r"(experts|moe)\.")
 # These sit in a layer's module, and are for attention.
 _KV_CACHE = re.compile(r"([qkv]|kv|prob|output)_(scale|zero_point)|[kv]_bias")
 
@@ -82,17 +83,36 @@ def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[st
             yield tensors[evidence[0]].name, Module(name, {evidence[0]: tensors[evidence[0]]} | tensors)
 
 
+def _is_stray(tensor: Stored, has_layers: bool) -> bool:
+    """Whether a tensor that no layer took is yet a part of a quantized weight."""
+    rank = len(tensor.shape)
+    if _STRAY_SCALES.search(tensor.name) or (tensor.dtype.startswith("float8") and rank > 1):
+        return True
+    if tensor.dtype.startswith(("int", "uint")):
+        return rank > 2 and bool(_IN_EXPERTS.search(tensor.name))
+    return has_layers and rank == 2 and tensor.name.endswith(".scale")  # DeepSeek's; a norm's is a vector
+
+
 def _check_rest(rest: Mapping[str, Stored], layers: Mapping[str, LayerReader]) -> None:
     """Nothing that belongs to a quantized layer may pass for a dense tensor."""
     for name, tensor in rest.items():
         parents = [name[: match.start()] for match in re.finditer(r"\.", name)]
         if owner := next((parent for parent in parents[:-1] if parent in layers), None):
             raise unknown_tensor(tensor, f"the quantized layer {owner}")
-        if _STRAY_SCALES.search(name) or (tensor.dtype.startswith("float8") and len(tensor.shape) > 1):
+        if _is_stray(tensor, bool(layers)):
             raise tensor.fault(
                 f"is {tensor.dtype} {list(tensor.shape)} and part of a quantized weight, but the other parts are "
                 "missing or have a layout that is not supported; pass the whole checkpoint, or use another"
             )
+
+
+def _check_whole(source: str, layers: Mapping[str, LayerReader], elsewhere: Mapping[str, str]) -> None:
+    """A shard may end within a layer, which would load without its bias, its g_idx or its input scale."""
+    stacks = tuple({layer.info.expert.stack for layer in layers.values() if layer.info.expert})
+    for name, file in elsewhere.items():
+        module, _, suffix = name.rpartition(".")
+        if (module in layers and not _KV_CACHE.fullmatch(suffix)) or name.startswith(stacks):
+            raise CheckpointError(f"{source}: {name} is missing, since it is in {file}; pass the model's folder")
 
 
 def _find_method(folder: Folder, config: Setting) -> tuple[Setting, _Method] | None:
@@ -125,6 +145,7 @@ def read_checkpoint(source: str, folder: Folder, entry: str | None = None) -> Ch
                 "to say how; put the model's own config.json, and its side file if it has one, beside the weights"
             )
     _check_rest(rest, layers)
+    _check_whole(source, layers, in_other_shards(folder, entry))
     if label is not None and method is not None and method.expects_layers and not layers:
         raise label.fault(f", but no tensor of {source} is quantized; if the model is dense, remove those settings")
     tensors = {name: TensorReader(TensorInfo(each.shape, each.dtype), each.read) for name, each in rest.items()}

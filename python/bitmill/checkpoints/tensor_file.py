@@ -129,6 +129,8 @@ def _header(file: File) -> tuple[dict[str, Any], int]:
     if not opening[8:].lstrip().startswith(b"{") or length > _MOST_HEADER_BYTES:
         if opening.startswith((b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")):
             raise _damaged(file, "it looks like pickled weights, which are never read; convert them to safetensors")
+        if opening.startswith(b"GGUF"):
+            raise _damaged(file, "it is GGUF, which is not supported; use the model's safetensors or ONNX release")
         raise _damaged(file, f"its {file.size} bytes do not begin with a header; download it again")
     if 8 + length > file.size:
         raise _damaged(file, f"it is truncated within its header, after {file.size} bytes; download it again")
