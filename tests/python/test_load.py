@@ -193,7 +193,7 @@ def test_a_file_cut_anywhere(single):
 def test_a_file_that_changes_after_loading(single):
     checkpoint, path = bitmill.load(single), single / "model.safetensors"
     path.write_bytes(path.read_bytes()[:-1])
-    with pytest.raises(bitmill.CheckpointError, match=f"{NAME}.qweight: {path} has changed"):
+    with pytest.raises(bitmill.CheckpointError, match=f"{NAME}.qzeros: {path} has changed"):
         checkpoint[NAME]
     path.unlink()
     with pytest.raises(bitmill.CheckpointError, match=f"lm_head.weight: {path} cannot be read"):

@@ -109,6 +109,20 @@ def test_a_mislabelled_version_is_noticed(tmp_path, rng, writer, label, mend):
     assert_refused(tmp_path, f"model.safetensors: {NAME}.qzeros", "symmetric", mend, on_reading=True)
 
 
+@pytest.mark.parametrize("bits", [2, 4, 8])
+@pytest.mark.parametrize(
+    ("writer", "label", "mend"),
+    [("v2", {}, "gptq_v2"), ("v2", GPTQMODEL, "gptq_v2"), ("v1", {"format": "gptq_v2"}, "gptq")],
+)
+def test_a_mislabelled_version_is_a_doubt_without_sym(tmp_path, rng, bits, writer, label, mend):
+    layer = gptq(rng, n=45, bits=bits, symmetric=True, writer=writer)
+    checkpoint = bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, sym=None, **label)))
+    with pytest.warns(UserWarning, match=f'{NAME}.qzeros gives every group .* to "{mend}" in') as doubts:
+        checkpoint[NAME]
+    assert doubts[0].filename == __file__
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, sym=None, format=mend))), layer.values)
+
+
 def test_g_idx_counts_and_not_the_flag(tmp_path, rng):
     plain, shuffled = gptq(rng), gptq(rng, shuffled=True)
     checkpoint = bitmill.load(write(tmp_path, plain, gptq_config(desc_act=True)))
@@ -174,12 +188,22 @@ def test_worked_example_of_awq(tmp_path):
         (gptq, {"quantization": {"quant_method": "gptq"}, "quantize_config": gptq_config()}),
         (gptq, {"quantization": gptq_config(), "quant_config": {"w_bit": 4, "q_group_size": 128}}),
         (awq, {"quant_config": {"w_bit": 4, "q_group_size": 32, "zero_point": True}}),
+        (awq, {"quant_config": {"bits": 4, "group_size": 32, "version": "GEMM"}}),
+        (gptq, {"quant_config": {"bits": 4, "group_size": 32, "desc_act": False}}),
         (awq, {"quantize_config": awq_config(checkpoint_format="gemm", sym=True)}),
     ],
 )
 def test_settings_may_lie_in_many_places(tmp_path, rng, writer, files):
     layer = writer(rng)
     assert_layer(bitmill.load(write(tmp_path, layer, **files)), layer.values)
+
+
+def test_only_the_methods_own_side_file_must_be_readable(tmp_path, rng):
+    layer = gptq(rng)
+    (write(tmp_path, layer, gptq_config()) / "quant_config.json").touch()
+    assert_layer(bitmill.load(tmp_path), layer.values)
+    (tmp_path / "quantize_config.json").touch()
+    assert_refused(tmp_path, "quantize_config.json cannot be read as JSON")
 
 
 def test_a_side_file_may_give_the_version_but_not_contradict_it(tmp_path, rng):

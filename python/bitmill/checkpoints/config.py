@@ -15,7 +15,7 @@ _TELLING_KEYS = {
     "modelopt": ("quant_algo", "quantization"),
     "compressed-tensors": ("config_groups", "sparsity_config"),
     "awq": ("w_bit", "q_group_size", "zero_point"),
-    "gptq": ("bits",),
+    "gptq": ("desc_act", "damp_percent"),
 }
 
 
@@ -123,7 +123,7 @@ def read_config(folder: Folder) -> Setting:
     return Setting(file.label, "", read_json(file))
 
 
-def _method_of(section: Setting, default: str | None = None) -> Setting:
+def _method_of(section: Setting, default: str | None) -> Setting:
     if given := section["quant_method"] or section["method"]:
         return given
     told = (method for method, keys in _TELLING_KEYS.items() if any(section[key] for key in keys))
@@ -140,12 +140,17 @@ def find_quantization(folder: Folder, config: Setting) -> tuple[Setting, Setting
     homes = [config, *([config["text_config"]] if isinstance(config["text_config"].value, Mapping) else [])]
     candidates = (home[key] for home in homes for key in ("quantization_config", "compression_config"))
     sections = [section for section in candidates if section.entries()][:1]
-    method = _method_of(sections[0]) if sections else None
+    method = _method_of(sections[0], "gptq" if sections[0]["bits"] else None) if sections else None
     for side_file, usual in _SIDE_FILES.items():
         if (name := named(folder, side_file)) is None:
             continue
         file = folder.open(name)
-        side = Setting(file.label, "", read_json(file))
+        try:
+            side = Setting(file.label, "", read_json(file))
+        except CheckpointError:
+            if method and method_name(method) != usual:  # another tool's leftover
+                continue
+            raise
         own = _method_of(side, usual)
         if side.value and (not method or method_name(method) == method_name(own)):
             method = method or own

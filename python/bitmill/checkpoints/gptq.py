@@ -66,10 +66,14 @@ def _scheme(layout: str, settings: Settings) -> _Scheme:
     return _Scheme(layout, count, group_size(size), symmetric, shuffled and layout != "awq", size.file)
 
 
-def _raised(zeros: Stored, bits: int) -> NDArray[Any]:
+def _ones(bits: int) -> np.uint32:
+    """A word with 1 in each field."""
+    return np.uint32(0xFFFFFFFF // (2**bits - 1))
+
+
+def _raised(zeros: Stored, words: NDArray[np.uint32], bits: int) -> NDArray[np.uint32]:
     """v1 zero points of an unknown writer as v2's. The library could do this, but could not say where its doubt is."""
-    words = zeros.read().view(np.uint32)
-    ones = np.uint32(0xFFFFFFFF // (2**bits - 1))
+    ones = _ones(bits)
     tops = ones << np.uint32(bits - 1)
     lows = (words & ~tops) + ones  # no carry leaves a field
     if (lows & words & tops).any():
@@ -77,21 +81,38 @@ def _raised(zeros: Stored, bits: int) -> NDArray[Any]:
             f"{zeros.file.label}: {zeros.name} has fields of all ones, on which GPTQ writers disagree; each was read "
             'as the zero point 0. If GPTQModel wrote it, give the config "meta": {"quantizer": ["gptqmodel:0.9.0"]}. '
             "If AutoGPTQ did, it overwrote their neighbours, and those outputs are wrong in any reader",
-            stacklevel=4,
+            stacklevel=5,
         )
-    raised: NDArray[Any] = (lows ^ (words & tops)).view(np.int32)
+    raised: NDArray[np.uint32] = lows ^ (words & tops)
     return raised
+
+
+def _if_mislabelled(scheme: _Scheme) -> tuple[int, str]:
+    """What a symmetric layer of the other version has as its zero points when read as this one, and the mend."""
+    other, shift = ("gptq", -1) if scheme.layout == "gptq-v2" else ("gptq_v2", 1)
+    return 2 ** (scheme.bits - 1) + shift, f'set "checkpoint_format" to "{other}" in {scheme.file}'
+
+
+def _read_zeros(zeros: Stored, scheme: _Scheme, n: int) -> tuple[str, NDArray[Any]]:
+    """With the layout to read them in. The library checks those of a layer that is said to be symmetric."""
+    if scheme.symmetric or scheme.layout == "awq":
+        return scheme.layout, zeros.read()
+    words = zeros.read().view(np.uint32)
+    value, mend = _if_mislabelled(scheme)
+    full = words[:, : n * scheme.bits // 32]
+    if full.size and (full == _ones(scheme.bits) * np.uint32(value - (scheme.layout != "gptq-v2"))).all():
+        doubt = f"gives every group the zero point {value}, as a symmetric layer of the other GPTQ version does"
+        warnings.warn(str(zeros.fault(f"{doubt}; if the checkpoint is mislabelled, {mend}")), stacklevel=4)
+    if scheme.layout == "gptq":
+        return "gptq-v2", _raised(zeros, words, scheme.bits).view(np.int32)
+    return scheme.layout, words.view(np.int32)
 
 
 def _mends(scheme: _Scheme) -> dict[str, str]:
     zeros = f'set "zero_point" to true in {scheme.file}'
     if scheme.layout != "awq":
-        other, shift = ("gptq", -1) if scheme.layout == "gptq-v2" else ("gptq_v2", 1)
-        value = 2 ** (scheme.bits - 1) + shift
-        zeros = (
-            f'if they are all {value}, the checkpoint is mislabelled: set "checkpoint_format" to "{other}" in '
-            f'{scheme.file}. Otherwise set "sym" to false'
-        )
+        value, mend = _if_mislabelled(scheme)
+        zeros = f'if they are all {value}, the checkpoint is mislabelled: {mend}. Otherwise set "sym" to false'
     return {"zeros": zeros, "g_idx": f"check group_size in {scheme.file}"}
 
 
@@ -116,13 +137,13 @@ def _packing(module: Module, scheme: _Scheme) -> Packing:
         if scheme.shuffled and groups > 1 and order is None:
             doubt = f"has no g_idx, though {scheme.file} says desc_act; its inputs were taken in their plain order"
             warnings.warn(str(module.fault(doubt)), stacklevel=3)
-        is_doubtful = scheme.layout == "gptq" and not scheme.symmetric
+        layout, points = _read_zeros(zeros, scheme, n)
         with blaming(_mends(scheme), codes=codes, scales=scales, zeros=zeros, g_idx=order):
             return Weight.from_tensors(
-                "gptq-v2" if is_doubtful else scheme.layout,
+                layout,
                 codes.read(),
                 read_scales(scales),
-                _raised(zeros, scheme.bits) if is_doubtful else zeros.read(),
+                points,
                 order.read() if order else None,
                 bits=scheme.bits,
                 group_size=scheme.group,
