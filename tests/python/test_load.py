@@ -79,6 +79,8 @@ def test_what_a_checkpoint_holds(single):
     for name, hint in ((f"{NAME}.weight", "the module's name"), ("lm_head", "not quantized"), (7, "listed in")):
         with pytest.raises(KeyError, match=hint):
             checkpoint[name]
+    with pytest.raises(KeyError, match=r"come from \.bias\(\)"):
+        checkpoint.tensors[f"{NAME}.bias"]
 
 
 def test_a_dense_checkpoint_of_every_type(tmp_path):
@@ -343,6 +345,14 @@ def test_the_links_of_the_hubs_cache(tmp_path, sharded, layer, shared_store):
         (snapshot / path.name).symlink_to(f"../../blobs/{index}")
     for source in (snapshot, snapshot / INDEX):
         assert_layer(bitmill.load(source), layer.values)
+
+
+def test_only_the_hubs_cache_has_blobs(tmp_path, sharded):
+    for name in ("snapshots", "blobs"):
+        (tmp_path / name).mkdir()
+    folder = sharded.rename(tmp_path / "snapshots" / "model")
+    (folder / FIRST).symlink_to((folder / FIRST).rename(tmp_path / "blobs" / "private"))
+    assert_refused(folder, FIRST, "outside the checkpoint")
 
 
 def test_a_folder_of_links_to_a_checkpoint(tmp_path, sharded, layer):

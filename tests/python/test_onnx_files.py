@@ -65,6 +65,14 @@ def test_external_data_in_a_subfolder_of_a_linked_folder_with_no_lengths(externa
     assert_layer(load(tmp_path / "link" / path.name), values)
 
 
+def test_a_folder_of_links_to_a_model(external, tmp_path):
+    path, values = external
+    (tmp_path / "links").mkdir()
+    for file in path.parent.iterdir():
+        (tmp_path / "links" / file.name).symlink_to(file)
+    assert_layer(load(tmp_path / "links"), values)
+
+
 @pytest.mark.parametrize("shared", [False, True])
 def test_the_links_of_the_hub_cache(external, tmp_path, shared):
     path, values = external

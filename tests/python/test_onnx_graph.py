@@ -167,7 +167,7 @@ def test_other_tensors_are_new_arrays_of_their_own_type(tmp_path, external):
 def test_the_config_beside_the_model(tmp_path, rng):
     layer = random_nbits(rng)[0]
     assert layer.load(tmp_path).config == {}
-    (tmp_path / "config.json").write_text('{"hidden_size": 70}', "utf-8-sig")
+    (tmp_path / "Config.JSON").write_text('{"hidden_size": 70}', "utf-8-sig")
     assert layer.load(tmp_path).config == {"hidden_size": 70}
     (tmp_path / "config.json").write_text("{")
     with pytest.warns(UserWarning, match=r"config\.json"):

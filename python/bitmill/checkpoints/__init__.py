@@ -4,10 +4,10 @@ import os
 from functools import partial
 from pathlib import Path
 
-from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, Expert, LayerInfo, TensorInfo
+from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, Expert, LayerInfo, TensorInfo, Tensors
 from bitmill.checkpoints.folder import LocalFolder, is_hub_id, onnx_file_of
 
-__all__ = ["Checkpoint", "CheckpointError", "Expert", "LayerInfo", "TensorInfo", "load"]
+__all__ = ["Checkpoint", "CheckpointError", "Expert", "LayerInfo", "TensorInfo", "Tensors", "load"]
 
 
 def load(source: str | os.PathLike[str], *, revision: str | None = None) -> Checkpoint:

@@ -96,6 +96,8 @@ class Tensors(_Lazy[NDArray[Any]]):
         self.info: Mapping[str, TensorInfo] = MappingProxyType({name: each.info for name, each in readers.items()})
 
     def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self._readers:
+            raise KeyError(f"there is no tensor {name!r} outside the quantized layers; their biases come from .bias()")
         return self._readers[name].read()
 
     def __repr__(self) -> str:
@@ -104,6 +106,8 @@ class Tensors(_Lazy[NDArray[Any]]):
 
 class Checkpoint(_Lazy[Weight]):
     """The quantized linear layers of a model, by module name. Each lookup reads and packs a new Weight on the CPU.
+
+    Only `load` makes one.
 
     Attributes:
         source: The path or id that was loaded.

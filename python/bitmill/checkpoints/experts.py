@@ -25,13 +25,9 @@ class Stack:
         return bool(self.tensors.keys() & {"blocks", "scales"})
 
 
-def is_narrow(tensor: Stored) -> bool:
-    return tensor.dtype.startswith(("float8", "int8", "uint8"))
-
-
 def _stack_of(tensor: Stored) -> str | None:
     """The name of the stack whose codes these are. Scales of MXFP4 count too, so that lost codes are reported."""
-    if not is_narrow(tensor) or len(tensor.shape) < 3:
+    if not tensor.dtype.startswith(("float8", "int8", "uint8")) or len(tensor.shape) < 3:
         return None
     if match := _MXFP4_PART.fullmatch(tensor.name):
         return match[1]

@@ -1,7 +1,6 @@
 """Which files make up a checkpoint, and those of a folder on a disk."""
 
 import json
-import os
 import re
 import warnings
 from collections.abc import Collection, Mapping
@@ -10,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
 
 from bitmill.checkpoints.checkpoint import CheckpointError
+from bitmill.checkpoints.links import real_path, stays_within
 from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
 
 _SINGLE_FILE = "model.safetensors"
@@ -42,28 +42,15 @@ class LocalFolder:
 
     def open(self, name: str, index: str | None = None) -> File:
         path = self._path / name
-        if index is not None and not any(map(_real(path).is_relative_to, self._roots(index))):
+        if index is not None and not stays_within(path, self._path / index):
             raise CheckpointError(
-                f"{self._path / index} names {name!r}, which is a link to {_real(path)}, outside the checkpoint; "
+                f"{self._path / index} names {name!r}, which is a link to {real_path(path)}, outside the checkpoint; "
                 "put the file itself there"
             )
         return LocalFile(path)
 
     def headers(self, files: list[File]) -> list[dict[str, Stored]]:
         return list(map(read_header, files))
-
-    def _roots(self, index: str) -> list[Path]:
-        """Where a shard may really lie: in the folder, with an index that is itself a link, or in the Hub's cache."""
-        folder = _real(self._path)
-        roots = [folder, _real(self._path / index).parent]
-        for snapshots in folder.parents:
-            if snapshots.name == "snapshots":  # the cache keeps blobs for each repository, and some for all
-                roots += [_real(snapshots.parent / "blobs"), _real(snapshots.parent.parent / "blobs")]
-        return roots
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike Path.resolve, it raises for no loop of links
 
 
 def read_json(file: File) -> dict[str, Any]:

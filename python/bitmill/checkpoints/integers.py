@@ -2,7 +2,7 @@
 
 from bitmill.checkpoints.config import Setting
 
-_LEAST_GROUP = 16
+LEAST_GROUP = 16
 
 
 def packed_bits(bits: Setting, default: int | None = None) -> int:
@@ -13,8 +13,8 @@ def packed_bits(bits: Setting, default: int | None = None) -> int:
 
 def group_size(size: Setting) -> int:
     """-1 for whole rows."""
-    if (count := size.integer()) != -1 and count < _LEAST_GROUP:
-        raise size.unsupported(f"groups of {_LEAST_GROUP} or more, or -1 for whole rows")
+    if (count := size.integer()) != -1 and count < LEAST_GROUP:
+        raise size.unsupported(f"groups of {LEAST_GROUP} or more, or -1 for whole rows")
     return count
 
 

@@ -1,6 +1,5 @@
 """An ONNX model as a Checkpoint: a layer for each quantized matmul node."""
 
-import json
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, TensorReader
+from bitmill.checkpoints.config import read_config
+from bitmill.checkpoints.folder import LocalFolder
 
 try:
     import onnx
@@ -63,7 +64,7 @@ def open_onnx(path: Path) -> Checkpoint:
     rest = [tensor for tensor in graph.constants if tensor not in parts]
     names = _unique([tensor.name for tensor in rest])
     tensors = {name: TensorReader(tensor.info, tensor.read) for name, tensor in zip(names, rest, strict=True)}
-    return Checkpoint(str(path), layers, tensors, _config(path.with_name("config.json")))
+    return Checkpoint(str(path), layers, tensors, _config(path.parent))
 
 
 def _unique(names: Sequence[str]) -> list[str]:
@@ -96,13 +97,11 @@ def _report_foreign(path: Path, nodes: Sequence[Node], has_layers: bool) -> None
     warnings.warn(f"{message}; their tensors are in .tensors, as stored", stacklevel=4)
 
 
-def _config(path: Path) -> dict[str, Any]:
+def _config(folder: Path) -> dict[str, Any]:
     """No layer depends on it, so one that cannot be read is only a doubt."""
-    if not path.is_file():
-        return {}
     try:
-        config = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        warnings.warn(f"{path} cannot be read, and is ignored: {error}", stacklevel=4)
+        config: dict[str, Any] = read_config(LocalFolder(folder)).value
+    except CheckpointError as error:
+        warnings.warn(f"{error}. It is ignored", stacklevel=4)
         return {}
-    return config if isinstance(config, dict) else {}
+    return config

@@ -11,16 +11,13 @@ from numpy.typing import NDArray
 
 from bitmill._arguments import FLOATS, make_spec
 from bitmill.checkpoints.checkpoint import CheckpointError, LayerInfo, LayerReader
+from bitmill.checkpoints.integers import LEAST_GROUP, integer_format
+from bitmill.checkpoints.module import cdiv
 from bitmill.checkpoints.onnx_graph import Node
 from bitmill.checkpoints.onnx_tensors import Stored
 from bitmill.weights import Weight
 
-_LEAST_GROUP = 16
 _NVFP4_GROUP = 16
-
-
-def _ceil_div(a: int, b: int) -> int:
-    return -(-a // b)
 
 
 def _fits(shape: Sequence[int], wanted: Sequence[int]) -> bool:
@@ -122,9 +119,9 @@ def _matmul_nbits(path: Path, node: Node) -> LayerReader | None:
     n, k, bits, group = op.integer("N"), op.integer("K"), op.integer("bits", 4), op.integer("block_size")
     if bits not in (2, 4, 8):
         raise op.error(f"bits is {bits}; use a model with codes of 2, 4 or 8 bits")
-    if group % _LEAST_GROUP:
-        raise op.error(f"block_size is {group}; it must be a multiple of {_LEAST_GROUP}")
-    groups = _ceil_div(k, group)
+    if group % LEAST_GROUP:
+        raise op.error(f"block_size is {group}; it must be a multiple of {LEAST_GROUP}")
+    groups = cdiv(k, group)
     packed = (n, groups, group * bits // 8)
 
     codes = op.required("B", ["uint8"])
@@ -138,7 +135,7 @@ def _matmul_nbits(path: Path, node: Node) -> LayerReader | None:
     scale_dtype, zero_dtype = scales.info.dtype, None
     if zeros is not None:
         zero_dtype = zeros.info.dtype
-        op.required("zero_points", [zero_dtype], (n, _ceil_div(groups * bits, 8) if zero_dtype == "uint8" else groups))
+        op.required("zero_points", [zero_dtype], (n, cdiv(groups * bits, 8) if zero_dtype == "uint8" else groups))
         if zero_dtype not in ("uint8", scale_dtype):
             scale_dtype = zero_dtype = "float32"
     g_idx = op.optional("g_idx", ["int32", "int64"])
@@ -151,7 +148,7 @@ def _matmul_nbits(path: Path, node: Node) -> LayerReader | None:
         tensors = _rows(codes, n), _rows(scales, n), points, order
         return Weight.from_tensors("matmul-nbits", *tensors, bits=bits, group_size=group, k=k)
 
-    format = f"int{max(bits, 4)}-g{group}{'' if zeros is None else '-zeros'}"
+    format = integer_format(bits, group, symmetric=zeros is None)
     return op.layer(LayerInfo(format, (n, k), scale_dtype, zero_dtype), pack)
 
 
@@ -159,9 +156,9 @@ def _block_fp8(path: Path, node: Node) -> LayerReader:
     op = _Operator(path, node, ("A", "B", "b_scale", "a_scale", "bias"))
     codes, n, k = op.matrix(["float8_e4m3fn"], 1)
     group = op.integer("block_size", 128)
-    if group < min(k, _LEAST_GROUP):
-        raise op.error(f"block_size is {group}; use a model with blocks of {_LEAST_GROUP} or more")
-    scales = op.required("b_scale", FLOATS, (n, _ceil_div(k, group)))
+    if group < min(k, LEAST_GROUP):
+        raise op.error(f"block_size is {group}; use a model with blocks of {LEAST_GROUP} or more")
+    scales = op.required("b_scale", FLOATS, (n, cdiv(k, group)))
     format = f"fp8-g{group}" if group < k else "fp8-channel"
     info = LayerInfo(format, (n, k), scales.info.dtype, activations="fp8" if op.optional("a_scale", FLOATS) else None)
     return op.layer(info, lambda: Weight.from_codes(format, codes.read(), _rows(scales, n)), "a_scale")
@@ -173,7 +170,7 @@ def _block_fp4(path: Path, node: Node) -> LayerReader:
     group = op.integer("block_size", _NVFP4_GROUP)
     if group < k and group % _NVFP4_GROUP:
         raise op.error(f"block_size is {group}; use a model whose blocks are a multiple of {_NVFP4_GROUP}")
-    scales = op.required("weight_scale", ["uint8", "float8_e4m3fn"], (n, _ceil_div(k, group)))
+    scales = op.required("weight_scale", ["uint8", "float8_e4m3fn"], (n, cdiv(k, group)))
     multiplier = op.required("weight_scale_2", FLOATS, ())
 
     def pack() -> Weight:

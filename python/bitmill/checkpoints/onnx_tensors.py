@@ -11,6 +11,7 @@ import onnx
 from numpy.typing import NDArray
 
 from bitmill.checkpoints.checkpoint import CheckpointError, TensorInfo
+from bitmill.checkpoints.links import real_path, stays_within
 
 _MOST_AXES, _MOST_VALUES = 32, 2**56  # what every NumPy can describe
 _NARROW_TYPE = re.compile(r"(?:u?int|float)([246])(?:_\w+)?")  # NumPy gives these a byte each; ONNX packs them
@@ -87,7 +88,7 @@ class Stored:
         try:
             file = self._file(location)
             size, stamp = file.stat().st_size, _stamp(file)
-        except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError before Python 3.13
+        except OSError as error:
             raise self.error(f"is stored in {location!r}, which cannot be read: {error}") from None
         if offset + length > size:
             raise self.error(
@@ -103,14 +104,12 @@ class Stored:
         return int(text) if text else default
 
     def _file(self, location: str) -> Path:
-        folder = self._model.parent.resolve()
         relative = Path(location)
-        outside = f"is stored in {location!r}, which leads outside the model's folder; put the data beside the model"
-        if relative.is_absolute() or ".." in relative.parts:
-            raise self.error(outside)
-        file = (folder / relative).resolve()
-        if not any(file.is_relative_to(root) for root in _roots(folder)):
-            raise self.error(outside)
+        file = real_path(self._model.parent / relative)
+        if relative.is_absolute() or ".." in relative.parts or not stays_within(file, self._model):
+            raise self.error(
+                f"is stored in {location!r}, which leads outside the model's folder; put the data beside the model"
+            )
         if not file.is_file():
             state = "is not a regular file" if file.exists() else "is missing"
             raise self.error(f"is stored in {location!r}, which {state}; put that file beside the model")
@@ -130,12 +129,3 @@ class Stored:
 def _stamp(file: Path) -> tuple[int, ...]:
     status = file.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns
-
-
-def _roots(folder: Path) -> list[Path]:
-    """Where a model's files may lie. The Hub's cache links a snapshot's files to its repository's or its own blobs."""
-    for snapshots in folder.parents:
-        repository = snapshots.parent
-        if snapshots.name == "snapshots" and repository.name.startswith("models--"):
-            return [folder, (repository / "blobs").resolve(), (repository.parent / "blobs").resolve()]
-    return [folder]
