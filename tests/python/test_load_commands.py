@@ -140,7 +140,7 @@ def test_an_onnx_file(bench, command, tmp_path, rng):
     attributes = {"domain": "com.microsoft", "N": 16, "K": 64, "bits": 4, "block_size": 32}
     nodes = [
         onnx.helper.make_node("MatMulNBits", ["x", "b", "s"], [f"y{i}"], name, **attributes)
-        for i, name in enumerate(["/model/layers.0/mlp/down_proj/MatMul_Q4", "/model/layers.1/mlp/down_proj/MatMul_Q4"])
+        for i, name in enumerate(["/model/layers.0/mlp/down_proj/MatMul_Q4", "model.layers.1.mlp.down_proj_Q4"])
     ]
 
     def save(nodes):

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -13,17 +12,18 @@ from bitmill._arguments import FLOATS
 from bitmill.arrays import to_numpy
 from bitmill.bench.layers import BenchError, Heads, Layer, Model, Storage
 from bitmill.checkpoints import Checkpoint, CheckpointError, TensorInfo, load
-from bitmill.checkpoints.folder import onnx_file_of
 
 _NOT_LINEAR = re.compile(r"emb(?!ed_out$|.*proj)|norm|^(wte|wpe|shared|relative_attention_bias)$", re.IGNORECASE)
 _ONNX_OPERATOR = re.compile(r"(MatMul|Gemm)\w*")
+_ONNX_QUANTIZED = re.compile(r"_Q\d$")  # what onnxruntime's quantizer adds to the name of a node
 _CONV1D_MODELS = ("gpt2", "openai-gpt", "imagegpt", "decision_transformer")
 _CONV1D_MODULES = ("c_attn", "q_attn", "c_proj", "c_fc")
 
 
 def _module_of(name: str) -> str:
     """The last telling part of a path: "q_proj" for "layers.0.q_proj.weight", and for "/layers.0/q_proj/MatMul"."""
-    stems = (part.removesuffix("weight").rstrip("_") for part in re.split(r"[./]" if name[:1] == "/" else r"\.", name))
+    path = re.split(r"[./]" if name[:1] == "/" else r"\.", _ONNX_QUANTIZED.sub("", name))
+    stems = (part.removesuffix("weight").rstrip("_") for part in path)
     parts = [stem for stem in stems if stem and not stem.isdigit() and not _ONNX_OPERATOR.fullmatch(stem)]
     return parts[-1] if parts else name
 
@@ -110,7 +110,7 @@ def open_checkpoint(source: str) -> Model:
         activations = dict.fromkeys(info.activations for info in checkpoint.layers.values() if info.activations)
         left_out = tuple(dict.fromkeys(map(_module_of, linear)))
         return Model(source, "checkpoint", layers, heads, left_out, tuple(activations))
-    if onnx_file_of(Path(source)):  # its dense matrices may be [K, N] or [N, K], as their nodes decide
+    if checkpoint.source.lower().endswith(".onnx"):  # its dense matrices are [K, N] or [N, K], as their nodes decide
         raise BenchError(f"{source} has no quantized MatMul nodes; quantize it, or pass its shapes with --shape N,K")
     if not linear:
         raise BenchError(f'{source} has no linear layers (2-D tensors named "...weight"); use --shape N,K instead')
