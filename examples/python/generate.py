@@ -1,15 +1,16 @@
 """Generates text with a transformers model whose linear layers run on bitmill, on a GPU if there is one.
 
-Needs torch and transformers. With no arguments it rounds a small dense model from Hugging Face to NVFP4.
+Needs `pip install 'bitmill[hf]'`. With no arguments it rounds a small dense model from Hugging Face to NVFP4.
 """
 
 import argparse
 import sys
 
-import transformers
-
 import bitmill
-import bitmill.hf
+import bitmill.hf  # first, since it says what to install
+
+# isort: split
+import transformers
 
 
 def main() -> int:

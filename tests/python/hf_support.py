@@ -13,7 +13,7 @@ import pytest
 import bitmill
 
 torch = pytest.importorskip("torch", reason="no torch")
-transformers = pytest.importorskip("transformers", minversion="5.0", reason="no transformers")
+transformers = pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
 
 from safetensors.torch import load_file, save_file  # noqa: E402
 

@@ -20,6 +20,6 @@ def test_the_benchmark_of_host_cost(tmp_path):
 
 
 def test_the_benchmark_of_memory(tmp_path):
-    pytest.importorskip("transformers", minversion="5.0", reason="no transformers")
+    pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
     output = run_program("benchmarks/load_memory.py", "--size", "tiny", folder=tmp_path).stdout
     assert 0.9 < float(re.search(r"The model .* ([\d.]+) times", output)[1]) < 1.15

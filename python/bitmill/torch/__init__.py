@@ -1,5 +1,6 @@
 """PyTorch layers and products that work under torch.compile, in CUDA graphs and across processes."""
 
+from bitmill.torch import _requirements  # noqa: F401
 from bitmill.torch.linear import Linear
 from bitmill.torch.packed import PackedWeight
 from bitmill.torch.parallel import ColumnParallelLinear, RowParallelLinear
