@@ -191,6 +191,8 @@ def test_other_ways_to_ask_for_a_gradient(rng):
     with pytest.raises(RuntimeError, match="no backward pass"):
         torch.autograd.grad(layer(x.requires_grad_()).sum(), x)
     x = x.detach()
+    with pytest.raises(RuntimeError, match="no backward pass"):
+        torch.func.grad(lambda x: layer(x).sum())(x)
     with torch.autograd.forward_ad.dual_level(), pytest.raises(RuntimeError, match="no backward pass"):
         layer(torch.autograd.forward_ad.make_dual(x, x))
     with pytest.raises(RuntimeError, match="no backward pass"):

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch import Tensor
 
 import bitmill
 from bitmill.torch.direct import multiply
@@ -26,7 +27,7 @@ _TAGS = (torch.Tag.needs_fixed_stride_order, torch.Tag.pt2_compliant_tag)
 
 def is_tracked(*tensors: Any) -> bool:
     """Whether autograd follows any of them."""
-    return bool(torch.is_grad_enabled() and any(getattr(each, "requires_grad", False) for each in tensors))
+    return bool(torch.is_grad_enabled() and any(isinstance(each, Tensor) and each.requires_grad for each in tensors))
 
 
 def _register(name: str, schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> None:
@@ -36,15 +37,15 @@ def _register(name: str, schema: str, run: Callable[..., Any], fake: Callable[..
     torch.library.register_fake(f"bitmill::{name}", fake, lib=_library)
 
 
-def _refuse(gradient: torch.Tensor, size: list[int], dtype: torch.dtype) -> torch.Tensor:
+def _refuse(gradient: Tensor, size: list[int], dtype: torch.dtype) -> Tensor:
     raise RuntimeError(NO_GRADIENT)
 
 
 def _remember_inputs(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
-    ctx.inputs = [(each.shape, each.dtype) if isinstance(each, torch.Tensor) else None for each in inputs]
+    ctx.inputs = [(each.shape, each.dtype) if isinstance(each, Tensor) else None for each in inputs]
 
 
-def _backward(ctx: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+def _backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
     wanted = zip(ctx.inputs, ctx.needs_input_grad, strict=True)
     return tuple(torch.ops.bitmill.no_gradient(gradients[-1], *like) if needed else None for like, needed in wanted)
 
@@ -60,54 +61,54 @@ def _define(name: str, schema: str, run: Callable[..., Any], fake: Callable[...,
 
 
 def _matmul(
-    x: torch.Tensor,
-    memory: torch.Tensor,
+    x: Tensor,
+    memory: Tensor,
     layout: str,
     n: int,
-    bias: torch.Tensor | None,
+    bias: Tensor | None,
     activations: Any,
-    scale: torch.Tensor | None,
+    scale: Tensor | None,
     fast: bool,
-) -> torch.Tensor:
+) -> Tensor:
     if is_tracked(x, bias, scale):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
     return multiply(x, find_weight(memory, layout), bias, activations, scale, fast)
 
 
-def _matmul_like(x: torch.Tensor, memory: torch.Tensor, layout: str, n: int, *_: Any) -> torch.Tensor:
+def _matmul_like(x: Tensor, memory: Tensor, layout: str, n: int, *_: Any) -> Tensor:
     return x.new_empty((*x.shape[:-1], n))
 
 
 def _scaled_mm(
-    a: torch.Tensor,
-    b: torch.Tensor,
-    scale_a: torch.Tensor,
-    scale_b: torch.Tensor,
+    a: Tensor,
+    b: Tensor,
+    scale_a: Tensor,
+    scale_b: Tensor,
     dtype: torch.dtype,
-    bias: torch.Tensor | None,
+    bias: Tensor | None,
     fast: bool,
-) -> torch.Tensor:
+) -> Tensor:
     return bitmill.scaled_mm(a, b, scale_a, scale_b, dtype, bias, fast_accumulation=fast)
 
 
-def _scaled_mm_like(a: torch.Tensor, b: torch.Tensor, _: Any, __: Any, dtype: torch.dtype, *___: Any) -> torch.Tensor:
+def _scaled_mm_like(a: Tensor, b: Tensor, _: Any, __: Any, dtype: torch.dtype, *___: Any) -> Tensor:
     return a.new_empty((*a.shape[:-1], b.shape[-1]), dtype=dtype)
 
 
-def _quantize(x: torch.Tensor, group: int | None) -> tuple[torch.Tensor, torch.Tensor]:
+def _quantize(x: Tensor, group: int | None) -> tuple[Tensor, Tensor]:
     return bitmill.quantize_activations(x, group=group)
 
 
-def _quantize_like(x: torch.Tensor, group: int | None) -> tuple[torch.Tensor, torch.Tensor]:
+def _quantize_like(x: Tensor, group: int | None) -> tuple[Tensor, Tensor]:
     groups = (x.shape[-1] + group - 1) // group if group else 1
     return _codes_like(x), x.new_empty((*x.shape[:-1], groups), dtype=torch.float32)
 
 
-def _quantize_static(x: torch.Tensor, scale: torch.Tensor, group: int | None) -> torch.Tensor:
+def _quantize_static(x: Tensor, scale: Tensor, group: int | None) -> Tensor:
     return bitmill.quantize_activations(x, group=group, static_scale=scale)[0]
 
 
-def _codes_like(x: torch.Tensor, *_: Any) -> torch.Tensor:
+def _codes_like(x: Tensor, *_: Any) -> Tensor:
     return x.new_empty(x.shape, dtype=torch.float8_e4m3fn)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, is_grad_enabled
-from torch._C import _get_tracing_state, _len_torch_dispatch_stack
+from torch._C import _are_functorch_transforms_active, _get_tracing_state, _len_torch_dispatch_stack
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
@@ -28,13 +28,18 @@ def _is_watched(x: Any) -> bool:
 
 def _overload(operator: Any, optional: dict[str, Any], **required: Any) -> Any:
     """The overload for these tensors, which are checked here since the dispatcher's messages name no mend."""
-    tensors = required | {name: each for name, each in optional.items() if each is not None}
+    # Older compilers cannot trace `|` on dictionaries.
+    tensors = {**required, **{name: each for name, each in optional.items() if each is not None}}
     for name, each in tensors.items():
         if not isinstance(each, Tensor):
             raise TypeError(f"{name} is of type {type(each).__name__}; pass a torch tensor")
         if forward_ad._current_level >= 0 and forward_ad.unpack_dual(each).tangent is not None:
             raise RuntimeError(NO_GRADIENT)
-    return operator.tracked if is_tracked(*tensors.values()) else operator.default
+    if not is_tracked(*tensors.values()):
+        return operator.default
+    if not is_compiling() and _are_functorch_transforms_active():  # torch.func would stop before the backward pass
+        raise RuntimeError(NO_GRADIENT)
+    return operator.tracked
 
 
 def matmul(
