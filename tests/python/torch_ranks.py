@@ -94,9 +94,14 @@ def two_layers(rng, device):
     )
 
 
+def compilable(model, device):
+    """Compiled, a gather becomes a collective in which gloo reads a GPU's memory from the host, and crashes."""
+    return model if device == "cpu" else model[:3]
+
+
 @check
 def compiled_at_any_m(rng, rank, device):
-    model = two_layers(rng, device)
+    model = compilable(two_layers(rng, device), device)
     fast = compiled(model, dynamic=True)
     for m in (3, 17):
         assert_same_bits(fast(x := tensor(rng, (m, 64), device, "float16")), model(x))
@@ -107,9 +112,9 @@ def a_gradient_is_refused_and_never_lost(rng, rank, device):
     model = two_layers(rng, device)
     x = tensor(rng, (3, 64), device, "float16")
     for part in (model[:3], model):
-        for run in (part, compiled(part)):
-            y = run(x.clone().requires_grad_())
-            assert_same_bits(y, part(x))
+        for eager, compiles in ((part, False), (compilable(part, device), True)):
+            y = (compiled(eager) if compiles else eager)(x.clone().requires_grad_())
+            assert_same_bits(y, eager(x))
             with pytest.raises(RuntimeError, match="no backward pass"):
                 y.sum().backward()
 
@@ -123,11 +128,24 @@ def each_rank_saves_and_copies_its_own_slice(rng, rank, device):
 
 
 @check
+def the_other_constructors_give_no_plain_layer(rng, rank, device):
+    dense = torch.nn.Linear(K, N)
+    for kind, shape in ((ColumnParallelLinear, (98 - rank, K)), (RowParallelLinear, (N, K // 2))):
+        layer = kind.from_linear(dense, "nvfp4", device=device)
+        assert (type(layer), layer.weight.shape, layer.weight.device) == (kind, shape, device)
+        with pytest.raises(TypeError, match="load_state_dict"):
+            kind.from_state_dict(layer.state_dict())
+
+
+@check
 def a_group_of_one(rng, rank, device):
     groups = [dist.new_group([each]) for each in range(2)]
     weight, values = next(weights(rng))
     bias, x = normal(rng, N), tensor(rng, (3, K), device, "float16")
-    assert_product(RowParallelLinear(weight, bias, group=groups[rank], device=device)(x), x, values, bias)
+    layer = RowParallelLinear(weight, bias, group=groups[rank], device=device)
+    for each in (layer, copy.deepcopy(layer)):
+        assert each.group is groups[rank]
+        assert_product(each(x), x, values, bias)
     with pytest.raises(ValueError, match="group does not hold this process"):
         RowParallelLinear(weight, group=groups[1 - rank])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -87,19 +87,19 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         self.register_buffer("activation_scale", scale)
         self._hold(PackedWeight(weight))
 
-    @staticmethod
-    def from_linear(linear: torch.nn.Linear, format: str, **options: Any) -> "Linear":
+    @classmethod
+    def from_linear(cls, linear: torch.nn.Linear, format: str, **options: Any) -> Self:
         """A dense layer rounded to `format`, on the same device. The options are the constructor's."""
         if not isinstance(linear, torch.nn.Linear):
             raise TypeError(f"linear is of type {type(linear).__name__}; pass a torch.nn.Linear")
-        return Linear(quantize(linear.weight, format), linear.bias, **options)
+        return cls(quantize(linear.weight, format), linear.bias, **options)
 
-    @staticmethod
-    def from_state_dict(state_dict: Mapping[str, Tensor], prefix: str = "", *, device: object = "cpu") -> "Linear":
+    @classmethod
+    def from_state_dict(cls, state_dict: Mapping[str, Tensor], prefix: str = "", *, device: object = "cpu") -> Self:
         """The layer that was saved under `prefix`, such as "mlp.down_proj."."""
         saved = read_weight(state_dict, prefix)
         bias, scale = state_dict.get(f"{prefix}bias"), state_dict.get(f"{prefix}activation_scale")
-        return Linear(saved.weight.to(device), bias, activations=saved.activations, activation_scale=scale)
+        return cls(saved.weight.to(device), bias, activations=saved.activations, activation_scale=scale)
 
     @property
     def weight(self) -> Weight:

@@ -1,8 +1,9 @@
 """Tensor-parallel linear layers on torch.distributed. Every rank passes the whole weight, and keeps an exact slice."""
 
+import copy
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NoReturn, Self
 
 import torch
 import torch.distributed as dist
@@ -53,7 +54,24 @@ def _fused_shares(n: int, parts: Any, sizes: Any, ranks: int) -> list[list[int]]
     return [_shares(part, sizes[index], ranks, f"sizes[{index}]") for index, part in enumerate(parts)]
 
 
-class ColumnParallelLinear(Linear):
+class _ParallelLinear(Linear):
+    group: Any
+
+    @classmethod
+    def from_state_dict(cls, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError(
+            f"a {cls.__name__} cannot be made from a state, which does not say whether it is a slice or the whole; "
+            "make the layer from the whole weight, and pass a rank's own state to load_state_dict()"
+        )
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        memo[id(self.group)] = self.group  # a process group cannot be copied
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return twin
+
+
+class ColumnParallelLinear(_ParallelLinear):
     """Cuts W along N. Each rank takes all of x, and computes its own outputs.
 
     Args:
@@ -107,7 +125,7 @@ class ColumnParallelLinear(Linear):
         return torch.cat([pieces[part] for part in range(len(self._pieces[0])) for pieces in split], -1)
 
 
-class RowParallelLinear(Linear):
+class RowParallelLinear(_ParallelLinear):
     """Cuts W along K. Each rank takes its own inputs, and every rank returns the sum.
 
     Args:
