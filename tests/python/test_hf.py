@@ -116,6 +116,8 @@ def test_a_quantized_embedding_is_dequantized_and_reported(tmp_path):
     model = load(quantized)
     assert "dequantized" in model.bitmill_report.dense["model.embed_tokens"]
     assert_same_model(model, twin)
+    edit_tensors(quantized, lambda all: all.update({"model.embed_tokens.bias": torch.ones(96)}))
+    assert "no place for them: model.embed_tokens.bias" in str(load(quantized).bitmill_report)
 
 
 def test_biases_that_the_model_does_not_expect(llama):
@@ -125,6 +127,15 @@ def test_biases_that_the_model_does_not_expect(llama):
     first, second = (each.mlp.down_proj.bias for each in load(quantized).model.layers)
     assert first is None
     assert (second == 1).all()
+
+
+def test_tensors_that_the_model_has_no_place_for_are_reported(llama):
+    quantized, _ = gptq_act_order(llama)
+    assert not load(quantized).bitmill_report.notes
+    edit_config(quantized, num_hidden_layers=1)
+    (note,) = load(quantized).bitmill_report.notes
+    assert note.startswith("Left out")
+    assert "model.layers.1.mlp.down_proj.weight" in note
 
 
 def test_awqs_scaled_activations_and_scales_for_the_cache(tmp_path):

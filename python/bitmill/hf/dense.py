@@ -77,13 +77,19 @@ def _state_dict(sources: Sources, plan: Plan, skeleton: Any) -> dict[str, _Unrea
         if name not in taken:
             source = Source(name, True, transposed=sources.rename(f"{name}.weight")[0] in turned)
             state[f"{name}.weight"] = _Unread(partial(sources.dense, source))
-        if info.has_bias and info.expert is None and sources.rename(f"{name}.bias")[0] in keys:
+        # A packed layer takes a bias that the model does not expect. A dequantized one cannot, which must be reported.
+        if info.has_bias and info.expert is None and (name not in taken or sources.rename(f"{name}.bias")[0] in keys):
             state[f"{name}.bias"] = _Unread(partial(sources.bias, Source(name, True)))
     return {name: unread for name, unread in state.items() if name not in taken}
 
 
-def load_dense(sources: Sources, plan: Plan, skeleton: Any, dtype: torch.dtype, **options: Any) -> Any:
-    """The model on the CPU. Unlike transformers, this never makes up a tensor that the checkpoint lacks."""
+def load_dense(
+    sources: Sources, plan: Plan, skeleton: Any, dtype: torch.dtype, **options: Any
+) -> tuple[Any, list[str]]:
+    """The model on the CPU, and the stored tensors that it has no place for.
+
+    Unlike transformers, this never makes up a tensor that the checkpoint lacks.
+    """
     with torch.device("cpu"), torch.inference_mode(False):
         model, info = type(skeleton).from_pretrained(
             None,
@@ -108,4 +114,4 @@ def load_dense(sources: Sources, plan: Plan, skeleton: Any, dtype: torch.dtype, 
                 f"{source} holds {key} as {list(tensor.shape)}, and its config.json makes it "
                 f"{list(expected[key].shape)}; the two are of different models"
             )
-    return model
+    return model, sorted(info["unexpected_keys"])

@@ -16,10 +16,20 @@ from bitmill.hf.dense import load_dense
 from bitmill.hf.layers import Builder
 from bitmill.hf.placement import choose_device, choose_dtype
 from bitmill.hf.plan import Planner
-from bitmill.hf.report import Report
+from bitmill.hf.report import Report, listed
 from bitmill.hf.sources import Sources
 
 _ACTIVATIONS = ("checkpoint", *_core.ACTIVATIONS)
+# transformers' options for fetching. Its reader of configurations would swallow them, and they would do nothing.
+_FETCHING = {
+    "token": "set HF_TOKEN, or run `hf auth login`",
+    "cache_dir": "set HF_HUB_CACHE",
+    "local_files_only": "set HF_HUB_OFFLINE=1",
+    "proxies": "set HTTPS_PROXY",
+    "force_download": "pass the folder that huggingface_hub.snapshot_download() returns",
+    "subfolder": "pass that folder's local path",
+    "gguf_file": "pass a model with safetensors weights",
+}
 
 
 def from_pretrained(
@@ -55,6 +65,9 @@ def from_pretrained(
     """
     if options.pop("trust_remote_code", None):
         raise ValueError("trust_remote_code is set, and bitmill never runs a checkpoint's code; leave it out")
+    for name, mend in _FETCHING.items():
+        if options.pop(name, None):
+            raise TypeError(f"{name} is an argument of transformers that bitmill lacks; {mend}")
     if activations is not None and activations not in _ACTIVATIONS:
         raise ValueError(f"activations is {activations!r}; pass {', '.join(map(repr, _ACTIVATIONS))} or None")
     format = None if quantize is None else format_name(quantize)
@@ -74,11 +87,13 @@ def from_pretrained(
     plan = Planner(sources, skeleton, dtype, format is not None, skip).plan()
 
     with torch.inference_mode(False):  # or the parameters could not be cast or loaded into later
-        model = load_dense(sources, plan, skeleton, dtype, **model_options)
+        model, unused = load_dense(sources, plan, skeleton, dtype, **model_options)
         if all(layer.dense for layer in plan.layers):
             raise CheckpointError(f"bitmill can run no layer of {checkpoint.source}: {_reasons(plan.dense)}")
         model.to(place)
         model.bitmill_report = Builder(sources, format, activations, place, dtype).build(model, plan)
+    if unused:  # no error, since a head or a draft model's layers may well be left over
+        model.bitmill_report.notes.append(f"Left out, as the model has no place for them: {listed(unused)}")
     model.name_or_path = model.config.name_or_path = checkpoint.source
     for module in model.modules():
         if isinstance(module, transformers.PreTrainedModel):

@@ -31,7 +31,7 @@ class Report:
         formats: The format of each layer that runs on bitmill.
         w8a8: Those of them that quantize x, and how: "fp8-token", "fp8-g128", or "fp8" for a static scale.
         dense: Why each other linear layer is dense.
-        notes: Where the model differs from what the checkpoint asks for.
+        notes: Where the model differs from what the checkpoint asks for or holds.
     """
 
     formats: dict[str, str] = field(default_factory=dict)
