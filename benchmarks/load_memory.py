@@ -74,8 +74,10 @@ def write_checkpoint(folder: Path, size: str, act_order: bool) -> None:
     (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": files}))
 
 
-def resident_bytes(field: str) -> int:
-    return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+def resident_bytes(field: str) -> int | None:
+    """None where the kernel does not say, as some containers' do not of the peak."""
+    match = re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return None if match is None else 1024 * int(match[1])
 
 
 def measure(folder: Path, device: str) -> None:
@@ -88,7 +90,8 @@ def measure(folder: Path, device: str) -> None:
     if device == "cuda":
         figures["Peak on the GPU, allocated"] = torch.cuda.max_memory_allocated()
         figures["Peak on the GPU, reserved"] = torch.cuda.max_memory_reserved()
-    figures["Peak on the host"] = resident_bytes("VmHWM") - before
+    if before is not None and (peak := resident_bytes("VmHWM")) is not None:
+        figures["Peak on the host"] = peak - before
 
     with torch.inference_mode():
         if not model(torch.arange(4, device=device)[None]).logits.isfinite().all():
