@@ -57,7 +57,7 @@ size_t refine(std::span<int32_t> labels, const Piece& piece) {
   std::vector<int64_t> keys(labels.size());
   for (size_t input = 0; input < labels.size(); ++input) keys[input] = key(input);
   std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   for (size_t input = 0; input < labels.size(); ++input) {
     labels[input] = static_cast<int32_t>(std::ranges::lower_bound(keys, key(input)) - keys.begin());
   }

@@ -19,7 +19,7 @@ struct Subject {
   std::string operation, format;
   int64_t n = 0, k = 0;
 
-  auto operator<=>(const Subject&) const = default;
+  auto operator<=>(const Subject&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>
 };
 
 using AnyProblem = std::variant<plan::Problem, plan::ScaledProblem>;
