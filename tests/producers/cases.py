@@ -82,7 +82,6 @@ CASES = [
     Case("gptqmodel", "w2", "int4-g16-zeros", _gptq(2, 16, False), kept=True),  # has zero points of 0
     Case("gptqmodel", "v2-w4", "int4-g64-zeros", _gptq(4, 64, False, format="gptq_v2")),
     Case("gptqmodel", "v2-w8", "int8-g32-zeros", _gptq(8, 32, False, format="gptq_v2"), kept=True),
-    Case("gptqmodel", "awq", "int4-g64-zeros", _gptq(4, 64, False, method="awq", format="gemm")),
     Case("auto-round", "gptq", "int4-g32", {"group_size": 32, "sym": True, "format": "auto_gptq"}, kept=True),
     Case("auto-round", "awq", "int4-g32-zeros", {"group_size": 32, "sym": False, "format": "auto_awq"}),
     Case("autoawq", "w4", "int4-g32-zeros", {"q_group_size": 32}, kept=True),

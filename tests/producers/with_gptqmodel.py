@@ -1,4 +1,4 @@
-"""GPTQ and AWQ checkpoints from GPTQModel, which then reads its own files back."""
+"""GPTQ checkpoints from GPTQModel, which then reads its own files back. Its AWQ quantizer needs a GPU."""
 
 import os
 
@@ -14,9 +14,7 @@ def write(source, folder, **options):
     model.quantize(samples)
     model.save(str(folder))
 
-    is_awq = options.get("method") == "awq"
-    backend = BACKEND.TORCH_AWQ if is_awq else BACKEND.TORCH
     # With any other type it would round the stored scales again.
-    model = GPTQModel.load(str(folder), backend=backend, device="cpu", dtype=torch.float16).model
+    model = GPTQModel.load(str(folder), backend=BACKEND.TORCH, device="cpu", dtype=torch.float16).model
     layers = {name: layer for name, layer in model.named_modules() if hasattr(layer, "qweight")}
     return {name: layer(torch.eye(layer.in_features, dtype=torch.float16)).T for name, layer in layers.items()}
