@@ -89,7 +89,8 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
                      const StreamCoefficients& cycles) {
   const Device& device = *problem.device;
   const auto bytes = static_cast<int64_t>(problem.layout.bytes);
-  const bool reads_again = 2 * bytes > device.l2_bytes && !kernels::interleaves_tokens(schedule.warp_rows, problem.m);
+  const bool interleaves = kernels::interleaves_tokens(schedule.warp_rows, problem.layout.format.zeros, problem.m);
+  const bool reads_again = 2 * bytes > device.l2_bytes && !interleaves;
   const auto passes = static_cast<double>(reads_again ? geometry.token_blocks : 1);
   const double bytes_per_cycle = memory_bytes_per_cycle(device);
   const double full_waves = geometry.sm_share / load.resident;

@@ -92,7 +92,9 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
   kernels::Launch launch;
   launch.kernel = geometry.kernel;
   launch.grid = {narrow(geometry.row_blocks), narrow(schedule.k_blocks), narrow(cdiv(tokens, schedule.tokens))};
-  if (kernels::interleaves_tokens(schedule.warp_rows, tokens)) launch.grid[0] *= std::exchange(launch.grid[2], 1);
+  if (kernels::interleaves_tokens(schedule.warp_rows, layout.format.zeros, tokens)) {
+    launch.grid[0] *= std::exchange(launch.grid[2], 1);
+  }
   launch.block = {kernels::kWarpLanes, narrow(schedule.k_split), narrow(geometry.row_warps)};
   launch.cluster_y = problem.device->has_clusters() ? schedule.k_blocks : 1;
   launch.shared_bytes = geometry.shared_bytes;

@@ -38,7 +38,7 @@ BITMILL_DEVICE ptx::Index uniform_thread_index() {
 template <class C>
 BITMILL_DEVICE Place find_place(const StreamParams& p, const ptx::Index& thread, Shared shared) {
   ptx::Index block = ptx::block_index();
-  if (interleaves_tokens(C::kRows, p.m)) {
+  if (interleaves_tokens(C::kRows, C::kZeros, p.m)) {
     const uint32_t token_blocks = (p.m + C::kTokens - 1) / C::kTokens;
     block = {block.x / token_blocks, block.y, block.x % token_blocks};
   }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "format/format.hpp"
 #include "kernels/weight_params.hpp"
 
 namespace bitmill::kernels {
@@ -19,8 +20,11 @@ constexpr uint32_t kSumsBarrier = 0;
 constexpr uint32_t kWindowBarriers = kSumsBarrier + kBarrierBytes;
 
 // A warp of 16 rows holds only 8 tokens. For a few times that many, the grid's x counts the blocks of tokens too, and
-// fastest, so that those with the same rows run together and DRAM sends them once.
-constexpr bool interleaves_tokens(int warp_rows, int64_t m) { return warp_rows == 16 && m > 8 && m <= 32; }
+// fastest, so that those with the same rows run together and DRAM sends them once. With fractional zero points, that
+// would take one register more than SM80 and SM89 have to spare.
+constexpr bool interleaves_tokens(int warp_rows, Zeros zeros, int64_t m) {
+  return warp_rows == 16 && zeros != Zeros::fractional && m > 8 && m <= 32;
+}
 
 // Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, windows, partial sums.
 struct SharedPlan {
