@@ -98,6 +98,7 @@ def load_dense(
             quantization_config=_Hollowing(plan.hollow),
             dtype=dtype,
             output_loading_info=True,
+            ignore_mismatched_sizes=True,  # refused below, by name
             **options,
         )
     model.hf_quantizer.remove_quantization_config(model)  # with one, a model refuses half() and float()
@@ -108,10 +109,13 @@ def load_dense(
             "model_class"
         )
     expected = skeleton.state_dict()
-    for key, tensor in model.state_dict().items():  # transformers checks no shape once there is a quantizer
-        if key in expected and tensor.shape != expected[key].shape:
+    # Some releases of transformers report a wrong shape, and others load it unchecked once there is a quantizer.
+    shapes = {key: tensor.shape for key, tensor in model.state_dict().items()}
+    shapes |= {key: stored for key, stored, _ in info["mismatched_keys"]}
+    for key, shape in shapes.items():
+        if key in expected and shape != expected[key].shape:
             raise CheckpointError(
-                f"{source} holds {key} as {list(tensor.shape)}, and its config.json makes it "
+                f"{source} holds {key} as {list(shape)}, and its config.json makes it "
                 f"{list(expected[key].shape)}; the two are of different models"
             )
     return model, sorted(info["unexpected_keys"])
