@@ -9,7 +9,7 @@ add_library(bitmill_test_settings INTERFACE)
 target_include_directories(bitmill_test_settings INTERFACE .)
 # g++ remarks on every kernel argument that holds a tensor map that its ABI changed in version 4.6.
 target_compile_options(bitmill_test_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
-target_link_libraries(bitmill_test_settings INTERFACE bitmill_settings GTest::gtest rapidcheck)
+target_link_libraries(bitmill_test_settings INTERFACE bitmill_settings GTest::gmock rapidcheck)
 
 # Compiles the files that match some patterns, at an optimization level that weighs their build against their run.
 function(bitmill_test_objects name level)
@@ -67,11 +67,13 @@ bitmill_add_test(twin-h100 bitmill_twin_tests Kernels.*/h100)
 bitmill_add_test(twin-a100 bitmill_twin_tests Kernels.*/a100)
 bitmill_add_test(twin-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
 bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*)
-bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:TileKernels.*:Threads.*)
+set(fusion_suites Fusions.*:FusedKernels.*:Invariance.*:InvariantPlans.*:Launches.*)
+bitmill_add_test(twin-fusions bitmill_twin_tests ${fusion_suites})
+bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:TileKernels.*:Threads.*:${fusion_suites})
 bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
 bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
-bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/cpu:Properties.*/cpu
+bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/cpu:Invariance.*/cpu:Properties.*/cpu
   ENVIRONMENT BITMILL_CPU_KERNELS=portable)
 bitmill_add_test(gpu bitmill_tests */gpu:Gpu* SKIP_REGULAR_EXPRESSION "no GPU to test on")
 

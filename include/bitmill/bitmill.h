@@ -202,9 +202,18 @@ enum {
   BITMILL_ACTIVATIONS_FP8_PER_128 = 3
 };
 
+/* With a gate, the weight's rows alternate between gate and up, as a join along BITMILL_ALTERNATING leaves them. The
+ * result is activation(gate) * up, and has N / 2 columns. */
+enum {
+  BITMILL_GATE_NONE = 0,
+  BITMILL_GATE_SILU = 1,     /* SwiGLU */
+  BITMILL_GATE_GELU = 2,     /* GeGLU */
+  BITMILL_GATE_GELU_TANH = 3 /* the same, with GELU's approximation by tanh */
+};
+
 typedef struct bitmill_matmul_options {
   size_t size;
-  const bitmill_matrix* bias; /* [1, N], of x's type */
+  const bitmill_matrix* bias; /* [1, N], of x's type; with a gate [2, N / 2], the gate's and then up's */
   void* stream;
   /* Optional scratch on the weight's device, 16-byte aligned, with any content. Calls that may overlap in time
    * each need their own. */
@@ -218,6 +227,14 @@ typedef struct bitmill_matmul_options {
   int64_t activations;
   const bitmill_matrix* activation_scale; /* F32 [1, 1], with BITMILL_ACTIVATIONS_FP8: a static scale for all of x */
   int64_t fast_accumulation;              /* with FP8 activations, as in bitmill_scaled_mm_options */
+  /* Fusions, in the order in which they apply. On a GPU each of these options, and `invariant`, needs a workspace; see
+   * bitmill_matmul_workspace_bytes. The matrices have x's type. */
+  const bitmill_matrix* norm_gamma; /* [1, K]: each token becomes x * gamma / sqrt(mean(x * x) + norm_epsilon) */
+  double norm_epsilon;
+  int64_t gate;
+  const bitmill_matrix* residual; /* of y's shape, and added last. It may be y itself */
+  /* Nonzero: a token's result has the same bits whatever M is, whatever the other tokens are, and wherever x lies. */
+  int64_t invariant;
 } bitmill_matmul_options;
 
 /* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
@@ -233,6 +250,11 @@ BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight,
 
 /* The same with FP8 activations, whose room a product cannot do without. */
 BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
+
+/* The same for calls with these options, which may be NULL. Only `activations`, the fusions and `invariant` count, and
+ * of a matrix only whether it is NULL. */
+BITMILL_API bitmill_status bitmill_matmul_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
+                                                          const bitmill_matmul_options* options, size_t* bytes);
 
 /* With a nonzero `use`, loads cuBLASLt for a GPU, or fails with BITMILL_UNSUPPORTED. From then on the planner weighs it
  * for bitmill_scaled_mm and, on GPUs other than Hopper, for bitmill_matmul on a BF16 copy of the weight, for which
@@ -303,6 +325,7 @@ typedef struct bitmill_problem {
   int64_t unaligned;         /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
   int64_t activations;       /* as in bitmill_matmul_options; a static scale plans as one per token */
   const char* policy;        /* as in bitmill_set_policy, for this question only; NULL for the one in force */
+  int64_t invariant;         /* as in bitmill_matmul_options */
 } bitmill_problem;
 
 typedef struct bitmill_plan {
@@ -348,6 +371,7 @@ typedef struct bitmill_arm {
   /* Calls are timed in chains of 700 microseconds on a GPU, and 10,000 on the CPU. A smaller value here shortens them,
    * to screen many schedules quickly and less exactly. */
   double chain_us;
+  int64_t invariant; /* BITMILL_ARM_MATMUL only, as in bitmill_matmul_options */
 } bitmill_arm;
 
 typedef struct bitmill_timing {

@@ -155,6 +155,11 @@ class Weight {
     check(bitmill_workspace_bytes(get(), max_m, &bytes));
     return bytes;
   }
+  [[nodiscard]] size_t workspace_bytes(int64_t max_m, const bitmill_matmul_options& options) const {
+    size_t bytes = 0;
+    check(bitmill_matmul_workspace_bytes(get(), max_m, &options, &bytes));
+    return bytes;
+  }
   [[nodiscard]] size_t fp8_workspace_bytes(int64_t max_m) const {
     size_t bytes = 0;
     check(bitmill_fp8_workspace_bytes(get(), max_m, &bytes));
@@ -169,6 +174,17 @@ class Weight {
   };
   std::unique_ptr<bitmill_weight, Destroy> handle_;
 };
+
+// The weight for matmul's `gate` option, on the same device as `gate`.
+inline Weight gated(const Weight& gate, const Weight& up, void* stream = nullptr) {
+  std::vector<bitmill_piece> pieces(2, sized<bitmill_piece>());
+  pieces[0].weight = gate.get();
+  pieces[1].weight = up.get();
+  const bitmill_found_spec found = find_spec(pieces, BITMILL_ALTERNATING, stream);
+  Weight joined(weight_spec(found), gate.info().device);
+  joined.assemble(pieces, BITMILL_ALTERNATING, stream);
+  return joined;
+}
 
 inline void matmul(const bitmill_matrix& x, const Weight& weight, const bitmill_matrix& y,
                    const bitmill_matmul_options& options = sized<bitmill_matmul_options>()) {

@@ -38,8 +38,8 @@ typedef struct bitmill_route {
   size_t size;
   const char* gpu;
   int64_t sm_count;
-  /* "matmul"; with FP8 activations "matmul-fp8", "matmul-fp8-fast" or "matmul-fp8-groups"; "scaled_mm" or
-   * "scaled_mm-fast" */
+  /* "matmul" or "matmul-invariant"; with FP8 activations "matmul-fp8", "matmul-fp8-fast" or "matmul-fp8-groups";
+   * "scaled_mm" or "scaled_mm-fast" */
   const char* operation;
   const char* format;
   int64_t n, k, min_m, max_m;

@@ -17,7 +17,11 @@ typedef struct bitmill_piece {
   int64_t first_col, cols;      /* as for rows */
 } bitmill_piece;
 
-enum { BITMILL_ALONG_N = 0, BITMILL_ALONG_K = 1 };
+enum {
+  BITMILL_ALONG_N = 0,
+  BITMILL_ALONG_K = 1,
+  BITMILL_ALTERNATING = 2 /* along N, with a row of each piece in turn, as a gate needs. All have the same shape */
+};
 
 /* The spec of the weight that holds `count` pieces exactly, one after the other along `axis`. Its format may be finer
  * than theirs, and it may be gathered. Set pieces[0].size; it is the array's stride. */

@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "api/problem.hpp"
 #include "api/weight.hpp"
+#include "plan/fusion_launches.hpp"
 #include "plan/gather_launch.hpp"
 #include "route/router.hpp"
 
@@ -9,7 +10,7 @@ namespace bitmill::api {
 namespace {
 
 template <class P>
-bitmill_plan report(const P& problem, const route::Decision& decision, size_t gathered_bytes) {
+bitmill_plan report(const P& problem, const route::Decision& decision, size_t copies_bytes) {
   const plan::Plan& plan = decision.plan;
   const plan::Geometry& geometry = plan.geometry;
   bitmill_plan result{};
@@ -27,7 +28,7 @@ bitmill_plan report(const P& problem, const route::Decision& decision, size_t ga
   const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(plan.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = plan.cost.us;
-  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem) + gathered_bytes;
+  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem) + copies_bytes;
   return result;
 }
 
@@ -42,10 +43,12 @@ size_t explain(const P& problem, const bitmill_problem& given, const SizedArray<
   const auto same = std::ranges::find(others, chosen, [](const plan::Plan& plan) { return to_text(plan.schedule); });
   if (same != others.end()) others.erase(same);
 
-  const size_t gathered_bytes = plan::gathered_bytes(read_spec(given.weight, "problem->weight"), given.m);
-  if (plans.has(0)) plans.write(0, report(problem, decision, gathered_bytes));
+  const Storage storage = read_spec(given.weight, "problem->weight");
+  const size_t copies_bytes =
+      plan::gathered_bytes(storage, given.m) + (given.invariant != 0 ? plan::staged_bytes(given.m, storage.k()) : 0);
+  if (plans.has(0)) plans.write(0, report(problem, decision, copies_bytes));
   for (size_t i = 0; i < others.size() && plans.has(i + 1); ++i) {
-    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}, gathered_bytes));
+    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}, copies_bytes));
   }
   return others.size() + 1;
 }

@@ -4,6 +4,7 @@
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
 #include "plan/cublaslt_plans.hpp"
+#include "plan/fusion_launches.hpp"
 #include "plan/quantize_launch.hpp"
 #include "plan/scaled_tiles.hpp"
 
@@ -58,7 +59,9 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
     on.call.x = {bytes.data, on.call.x.dtype, on.device, problem.m, problem.layout.k, bytes.row_stride / 2, 1};
   }
   if (plan.schedule.cublaslt == 1) return launch_through_copy(on, problem);
-  if (plan.schedule.tile == 1) {
+  if (on.fused.normalizes() || on.fused.finishes()) {
+    gpu::launch(on.device, plan::fused_launch(problem, plan, on.call, on.fused), on.stream);
+  } else if (plan.schedule.tile == 1) {
     gpu::launch(on.device, plan::tile_launch(problem, plan, on.call), on.stream);
   } else {
     launch_stream(on, problem, plan, turn.follows_tiles && !on.fp8);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/fp8_activations.hpp"
+#include "format/fusions.hpp"
 #include "plan/launches.hpp"
 
 namespace bitmill::api {
@@ -12,6 +13,7 @@ struct GpuCall {
   plan::Call call;  // its workspace is what the copies of x leave
   std::optional<Fp8Activations> fp8;
   void* fp8_memory;
+  Fusions fused;  // those that the plan's own kernel applies
 };
 
 void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan);

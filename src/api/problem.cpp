@@ -33,6 +33,10 @@ plan::Problem as_matmul(const bitmill_problem& given) {
       .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
       .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0),
       .cublaslt = given.m == 1 || layout.n % kernels::kVectorCols == 0 ? cublaslt_on(ordinal) : plan::Cublaslt::unfit};
+  if (given.invariant != 0) {
+    if (given.operation != BITMILL_OPERATION_MATMUL) reject("invariant is set, and only matmul has it; leave it out");
+    problem.invariant = problem.x_has_boxes = true;
+  }
   if (storage.gathers()) {
     if (given.operation != BITMILL_OPERATION_MATMUL) reject("gathered_k is set, and only matmul has it; leave it 0");
     problem.x_has_boxes = true;

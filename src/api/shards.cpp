@@ -38,10 +38,10 @@ Piece read_piece(const bitmill_piece& given, size_t index, Transfers& transfers)
 // A call's arguments, checked.
 struct Join {
   Join(const bitmill_piece* first, size_t count, int32_t along, Transfers& transfers)
-      : given(read_sized_array(first, count, "pieces")), axis(along == BITMILL_ALONG_K ? Axis::k : Axis::n) {
+      : given(read_sized_array(first, count, "pieces")), axis(static_cast<Axis>(along)) {
     if (count == 0) reject("count is 0; pass at least one piece");
-    if (along != BITMILL_ALONG_N && along != BITMILL_ALONG_K) {
-      reject("axis is ", along, "; pass BITMILL_ALONG_N or BITMILL_ALONG_K");
+    if (along < BITMILL_ALONG_N || along > BITMILL_ALTERNATING) {
+      reject("axis is ", along, "; pass BITMILL_ALONG_N, BITMILL_ALONG_K or BITMILL_ALTERNATING");
     }
     for (const bitmill_piece& piece : given) pieces.push_back(read_piece(piece, pieces.size(), transfers));
     arrangement = arrange_pieces(pieces, axis);

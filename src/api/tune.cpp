@@ -66,10 +66,12 @@ tune::Job read_job(const bitmill_problem& given, const bitmill_tune_options& opt
                             .no_dependent_launch = options.no_dependent_launch,
                             .fast_accumulation = given.fast_accumulation,
                             .activations = given.activations,
-                            .chain_us = 0};
+                            .chain_us = 0,
+                            .invariant = given.invariant};
   const int64_t least_cublaslt_m = is_scaled ? 1 : kLeastMToCopy;
-  const bool tries_cublaslt = options.no_cublaslt == 0 && (is_scaled || given.dtype != BITMILL_F16) &&
-                              largest.m >= least_cublaslt_m && has_cublaslt(device);
+  const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 &&
+                              (is_scaled || given.dtype != BITMILL_F16) && largest.m >= least_cublaslt_m &&
+                              has_cublaslt(device);
   const Storage storage = read_spec(given.weight, "problem->weight");
   const Layout& layout = storage.layout;
   if (storage.gathers()) {

@@ -34,9 +34,13 @@ void prepare_kernels(const Layout& layout, int device) {
   };
   for (const Activations activations : {Activations::f16, Activations::bf16}) {
     for (int shape = 0; shape < std::ssize(kernels::kWarpShapes); ++shape) {
-      prepare(kernels::stream_kernel_index(decoder, shape, activations));
+      const int kernel = kernels::stream_kernel_index(decoder, shape, activations);
+      prepare(kernel);
+      if (kernels::is_fusable(kernel)) prepare(kernels::fused_index(kernel));
     }
     prepare(kernels::sum_parts_index(activations));
+    prepare(kernels::normalize_index(activations));
+    prepare(kernels::finish_index(activations));
     for (int shape = 0; shape < std::ssize(kernels::kTileShapes); ++shape) {
       prepare(kernels::tile_kernel_index(decoder, shape, activations));
     }

@@ -18,13 +18,13 @@ void check_fit(const Piece& first, const Piece& piece, size_t index, Axis axis) 
     reject("piece ", index, " is ", format_name(format), " and piece 0 is ", format_name(wanted),
            "; join only weights with the same kind of codes");
   }
-  if (axis == Axis::n && piece.places.size() != first.places.size()) {
+  if (axis != Axis::k && piece.places.size() != first.places.size()) {
     reject("piece ", index, " has K = ", piece.places.size(), " and piece 0 has K = ", first.places.size(),
            "; a join along N needs the same K");
   }
-  if (axis == Axis::k && piece.rows != first.rows) {
-    reject("piece ", index, " has N = ", piece.rows, " and piece 0 has N = ", first.rows,
-           "; a join along K needs the same N");
+  if (axis != Axis::n && piece.rows != first.rows) {
+    reject("piece ", index, " has N = ", piece.rows, " and piece 0 has N = ", first.rows, "; a join ",
+           axis == Axis::k ? "along K" : "of alternating rows", " needs the same N");
   }
 }
 
@@ -42,11 +42,11 @@ Format common_format(std::span<const Piece> pieces) {
 }
 
 bool keeps_blocks(std::span<const Piece> pieces, Axis axis) {
-  return std::ranges::all_of(pieces, [&](const Piece& piece) {
-    const bool may_end_short = axis == Axis::k || &piece == &pieces.back();
-    return piece.storage.layout.format.sharing == Sharing::block && piece.row_step == 1 &&
-           piece.first_row % kBlockSide == 0 && (may_end_short || piece.rows % kBlockSide == 0);
-  });
+  return axis != Axis::alternating && std::ranges::all_of(pieces, [&](const Piece& piece) {
+           const bool may_end_short = axis == Axis::k || &piece == &pieces.back();
+           return piece.storage.layout.format.sharing == Sharing::block && piece.row_step == 1 &&
+                  piece.first_row % kBlockSide == 0 && (may_end_short || piece.rows % kBlockSide == 0);
+         });
 }
 
 // Splits the labels' groups wherever the piece's groups do, keeping their order. Returns how many there then are.
@@ -151,10 +151,10 @@ Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis) {
   int64_t n = 0;
   for (size_t index = 0; index < pieces.size(); ++index) {
     check_fit(pieces[0], pieces[index], index, axis);
-    n = pieces[index].rows + (axis == Axis::n ? n : 0);
+    n = pieces[index].rows + (axis != Axis::k ? n : 0);
   }
   Arrangement result =
-      arrange(common_format(pieces), n, axis == Axis::n ? labels_along_n(pieces) : labels_along_k(pieces));
+      arrange(common_format(pieces), n, axis != Axis::k ? labels_along_n(pieces) : labels_along_k(pieces));
   const Storage& storage = result.storage;
   Format format = storage.layout.format;
   if (pieces.size() == 1 && pieces[0].storage.layout.format.sharing == Sharing::tensor)
@@ -171,6 +171,10 @@ void assemble(std::span<const Piece> pieces, std::span<const std::byte* const> s
     std::ranges::fill(row.codes, 0);
     if (axis == Axis::n) {
       row.factor = std::prev(std::ranges::upper_bound(all, index, {}, &Source::first_row))->copy(index, row);
+      return;
+    }
+    if (axis == Axis::alternating) {
+      row.factor = all[index % std::ssize(all)].copy(index / std::ssize(all), row);
       return;
     }
     row.factor = all[0].copy(index, row);

@@ -1,6 +1,8 @@
 // Exact slices and joins: one weight made of rectangles of others.
 #pragma once
 
+#include <bitmill/shards.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,7 +21,7 @@ struct Piece {
 // `map` is the weight's.
 std::vector<int32_t> places_of(const Storage& storage, std::span<const int32_t> map, int64_t first_col, int64_t cols);
 
-enum class Axis : uint8_t { n, k };
+enum class Axis : uint8_t { n = BITMILL_ALONG_N, k = BITMILL_ALONG_K, alternating = BITMILL_ALTERNATING };
 
 // Rejects pieces that no one weight can hold.
 Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis);

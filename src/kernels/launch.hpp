@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "kernels/dequantize/params.hpp"
+#include "kernels/fusion/params.hpp"
 #include "kernels/gather/params.hpp"
 #include "kernels/stream/params.hpp"
 #include "kernels/tile/params.hpp"
@@ -24,7 +25,8 @@ struct Launch {
   const void* weight = nullptr;
   size_t weight_bytes = 0;
   // The kernel's one argument. Tensor maps go in a member named `maps`.
-  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams, GatherParams>
+  std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams, GatherParams,
+               FusedStreamParams, NormalizeParams, FinishParams>
       params{};
   bool beside = false;
 
@@ -47,6 +49,7 @@ Entry as_entry(void (*kernel)(Params)) {
 
 // The compiled code for a line of the table.
 Entry entry(int kernel);
+Entry fusion_entry(int line);
 Entry w8a8_entry(int line);
 Entry scaled_tile_entry(int line);
 

@@ -33,6 +33,10 @@ int decoder_index(const Layout& layout) {
 }
 
 std::string kernel_name(int index) {
+  if (index >= kFirstFusedKernel) return "fused-" + kernel_name(kFusableKernels.at(index - kFirstFusedKernel));
+  if (index >= kFirstFusionKernel) {
+    return std::array{"normalize/fp16", "normalize/bf16", "finish/fp16", "finish/bf16"}.at(index - kFirstFusionKernel);
+  }
   if (index == kDequantizeKernel) return "dequantize";
   if (index == kGatherKernel) return "gather";
   if (index >= kFirstW8a8Kernel) return w8a8_kernel_name(index - kFirstW8a8Kernel);

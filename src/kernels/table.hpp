@@ -106,7 +106,8 @@ constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.siz
 constexpr int kFirstW8a8Kernel = kFirstTileKernel + kTileKernels;  // kernel_at serves those before it
 constexpr int kDequantizeKernel = kFirstW8a8Kernel + kW8a8Kernels;
 constexpr int kGatherKernel = kDequantizeKernel + 1;
-constexpr int kKernelCount = kGatherKernel + 1;
+constexpr int kFirstFusionKernel = kGatherKernel + 1;  // normalize, finish, then the fused stream kernels
+constexpr int kFirstFusedKernel = kFirstFusionKernel + 4;
 
 constexpr int stream_kernel_index(int decoder, int shape, Activations activations) {
   return (decoder * static_cast<int>(kWarpShapes.size()) + shape) * 2 + static_cast<int>(activations);
@@ -116,6 +117,8 @@ constexpr int tile_kernel_index(int decoder, int shape, Activations activations)
   return kFirstTileKernel + (decoder * static_cast<int>(kTileShapes.size()) + shape) * 2 +
          static_cast<int>(activations);
 }
+constexpr int normalize_index(Activations activations) { return kFirstFusionKernel + static_cast<int>(activations); }
+constexpr int finish_index(Activations activations) { return normalize_index(activations) + 2; }
 constexpr size_t tile_shape_index(int index) { return (index - kFirstTileKernel) / 2 % kTileShapes.size(); }
 constexpr TileShape tile_shape_at(int index) { return kTileShapes[tile_shape_index(index)]; }
 
@@ -133,6 +136,34 @@ constexpr Kernel kernel_at(int index) {
   return {Family::stream, activations, kDecoders[line / kWarpShapes.size()], kWarpShapes[line % kWarpShapes.size()]};
 }
 
+// Fusing saves a launch, which counts only in a short call. Heavy decoders have no registers left for it.
+constexpr bool is_fusable(int stream_kernel) {
+  const Kernel kernel = kernel_at(stream_kernel);
+  return !kernel.shape.is_wide() && !kernel.decoder.is_heavy();
+}
+
+constexpr int count_fusable() {
+  int count = 0;
+  for (int index = 0; index < kStreamKernels; ++index) count += is_fusable(index) ? 1 : 0;
+  return count;
+}
+
+// The stream kernels that are compiled a second time, with fusions.
+inline constexpr auto kFusableKernels = [] {
+  std::array<int, count_fusable()> indices{};
+  for (int index = 0, line = 0; index < kStreamKernels; ++index) {
+    if (is_fusable(index)) indices[line++] = index;
+  }
+  return indices;
+}();
+constexpr int kKernelCount = kFirstFusedKernel + static_cast<int>(kFusableKernels.size());
+
+// Of a stream kernel that is fusable.
+constexpr int fused_index(int stream_kernel) {
+  return kFirstFusedKernel +
+         static_cast<int>(std::ranges::lower_bound(kFusableKernels, stream_kernel) - kFusableKernels.begin());
+}
+
 // Whether code with or without warpgroups has this kernel. In other code it is empty.
 constexpr bool has_kernel(int index, bool has_warpgroups) {
   if (index >= kDequantizeKernel) return true;
@@ -145,10 +176,13 @@ constexpr bool has_kernel(int index, bool has_warpgroups) {
 
 constexpr int kDequantizeRegisters = 48;
 constexpr int kGatherRegisters = 48;
+constexpr int kFusionRegisters = 64;  // of the kernels that only normalize or finish
 
 // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
 // for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
 constexpr int register_cap(int index, int code_target) {
+  if (index >= kFirstFusedKernel) index = kFusableKernels[index - kFirstFusedKernel];  // so the same schedules run
+  if (index >= kFirstFusionKernel) return kFusionRegisters;
   if (index == kDequantizeKernel) return kDequantizeRegisters;
   if (index == kGatherKernel) return kGatherRegisters;
   if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);

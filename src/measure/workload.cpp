@@ -21,7 +21,8 @@ bitmill_dtype checked_dtype(bitmill_dtype dtype, int device) {
 
 size_t workspace_for(const bitmill_weight& weight, const bitmill_arm& arm) {
   size_t bytes = 0;
-  succeed((arm.activations != 0 ? bitmill_fp8_workspace_bytes : bitmill_workspace_bytes)(&weight, arm.m, &bytes));
+  const bitmill_matmul_options options = matmul_options(arm, Buffer(), nullptr);
+  succeed(bitmill_matmul_workspace_bytes(&weight, arm.m, &options, &bytes));
   const bool copies = plan::parse_schedule(arm.schedule != nullptr ? arm.schedule : "").cublaslt == 1;
   return bytes + (copies ? plan::dense_copy_bytes(weight.layout) : 0);
 }
@@ -36,6 +37,7 @@ bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& work
   options.no_dependent_launch = arm.no_dependent_launch;
   options.activations = arm.activations;
   options.fast_accumulation = arm.fast_accumulation;
+  options.invariant = arm.invariant;
   return options;
 }
 
@@ -64,6 +66,9 @@ Work Workload::work_of(const bitmill_arm& arm) {
   if (arm.m < 1 || arm.m > kMaxM) reject("the arm's m is ", arm.m, "; pass 1 to ", kMaxM);
   if (arm.kind != BITMILL_ARM_MATMUL && arm.activations != 0) {
     reject("the arm's activations is ", arm.activations, ", and only matmul has it; leave it out");
+  }
+  if (arm.kind != BITMILL_ARM_MATMUL && arm.invariant != 0) {
+    reject("the arm sets invariant, and only matmul has it; leave it out");
   }
   if (arm.kind == BITMILL_ARM_SCALED_MM) {
     if (!scaled_) scaled_.emplace(view_.layout, view_.device, timer_);

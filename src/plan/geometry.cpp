@@ -47,7 +47,7 @@ void plan_shared(const Problem& problem, const Schedule& schedule, Geometry& geo
   shared.sum_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
   shared.part_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
   shared.fragment_bytes = cluster * schedule.k_split * shared.part_bytes;
-  geometry.shared_bytes =
+  geometry.shared_bytes = geometry.used_shared_bytes =
       std::max<uint32_t>(windows_end, shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes);
 }
 

@@ -26,6 +26,7 @@ struct Geometry {
   kernels::SharedPlan shared{};  // of a stream kernel
   kernels::TileWork work{};      // of a tile kernel, with no tensors yet
   uint32_t shared_bytes = 0;
+  uint32_t used_shared_bytes = 0;  // of a stream kernel, which `resident` makes ask for more
   int blocks_per_sm = 0;
   double sm_share = 0;  // blocks over the SMs that can take them
   size_t workspace_bytes = 0;

@@ -6,6 +6,7 @@
 
 #include "plan/correction.hpp"
 #include "plan/cublaslt_plans.hpp"
+#include "plan/invariance.hpp"
 #include "plan/remainder.hpp"
 #include "plan/scaled_tiles.hpp"
 #include "plan/search.hpp"
@@ -71,7 +72,7 @@ void for_each_launch(const Problem& problem, const VisitPlan& visit_corrected) {
 
 Plan cheapest(const Problem& problem) {
   Cheapest search;
-  for_each_plan(problem, for_each_launch, [&](const Plan& plan) { search.consider(plan); });
+  for_each_plan(with_fixed_order(problem), for_each_launch, [&](const Plan& plan) { search.consider(plan); });
   return search.best;
 }
 
@@ -111,7 +112,7 @@ Plan cached_cheapest(const Problem& problem) {
 
 std::vector<Plan> candidates(const Problem& problem) {
   std::vector<Plan> plans;
-  for_each_plan(representative(problem), for_each_launch,
+  for_each_plan(with_fixed_order(representative(problem)), for_each_launch,
                 [&](const Plan& plan) { plans.push_back(fitted_to(problem, plan)); });
   std::ranges::stable_sort(plans, {}, predicted_us);
   return plans;

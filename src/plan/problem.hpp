@@ -34,6 +34,7 @@ struct Problem {
   bool x_has_boxes = true;  // its rows are 16-byte aligned and contiguous, as the tile kernels need them
   Cublaslt cublaslt = Cublaslt::if_forced;
   std::optional<kernels::Summing> fp8{};  // with FP8 activations, how FP8 tensor cores would sum
+  bool invariant = false;                 // see invariance.hpp
 
   bool operator==(const Problem&) const = default;
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <type_traits>
 
 #include "base/error.hpp"
 #include "plan/cublaslt_plans.hpp"
+#include "plan/invariance.hpp"
 #include "plan/search.hpp"
 #include "route/log.hpp"
 #include "route/published.hpp"
@@ -31,6 +33,10 @@ class Inquiry {
   std::optional<Decision> ask(const std::vector<Override>& overrides) {
     for (const Override& override : overrides) {
       if (!override.matches(key_.subject) || !override.m.holds(problem_.m)) continue;
+      if (!keeps_order(override.schedule)) {  // no filter could leave such calls out
+        passed_ += text(". The override \"", override.text, "\" was skipped: it would change an invariant call's sums");
+        continue;
+      }
       try {
         return decision(plan_with(problem_, override.schedule), "override", text('"', override.text, "\" matches"));
       } catch (const Failure& failure) {
@@ -81,6 +87,11 @@ class Inquiry {
   }
 
  private:
+  [[nodiscard]] bool keeps_order(const plan::Schedule& schedule) const {
+    if constexpr (std::is_same_v<P, plan::Problem>) return plan::keeps_order(problem_, schedule);
+    return true;
+  }
+
   Decision decision(const Plan& plan, const char* chosen_by, const std::string& reason) const {
     return {plan, chosen_by, reason + passed_};
   }

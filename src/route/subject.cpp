@@ -13,13 +13,14 @@ using kernels::Summing;
 constexpr std::array<std::optional<Summing>, 4> kMatmulSummings = {std::nullopt, Summing::rows, Summing::fast,
                                                                    Summing::groups};
 constexpr size_t kScaledMm = kMatmulSummings.size();
+constexpr size_t kInvariant = kOperations.size() - 1;
 
 }  // namespace
 
 Subject subject_of(const plan::Problem& problem) {
   const Layout& layout = problem.layout;
   const auto operation = std::ranges::find(kMatmulSummings, problem.fp8) - kMatmulSummings.begin();
-  return {kOperations.at(operation), format_name(layout.format), layout.n, layout.k};
+  return {kOperations.at(problem.invariant ? kInvariant : operation), format_name(layout.format), layout.n, layout.k};
 }
 
 Subject subject_of(const plan::ScaledProblem& problem) {
@@ -33,7 +34,7 @@ AnyProblem problem_of(const Subject& subject, int64_t m, const plan::Device& dev
   if (operation == kOperations.size()) reject("this build has no operation \"", subject.operation, "\"");
   const Layout layout =
       make_layout(parse_format(subject.format, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE), subject.n, subject.k);
-  if (operation >= kScaledMm) {
+  if (operation >= kScaledMm && operation != kInvariant) {
     return plan::ScaledProblem{.m = m,
                                .n = layout.n,
                                .k = layout.k,
@@ -44,10 +45,15 @@ AnyProblem problem_of(const Subject& subject, int64_t m, const plan::Device& dev
                                .device = &device,
                                .forced = {}};
   }
-  const std::optional<Summing> fp8 = kMatmulSummings[operation];
+  const std::optional<Summing> fp8 = kMatmulSummings[operation == kInvariant ? 0 : operation];
   if (fp8 && layout.format.codes != Codes::e4m3) reject(subject.operation, " needs an FP8 weight");
-  return plan::Problem{
-      .layout = layout, .m = m, .device = &device, .workspace_bytes = SIZE_MAX, .forced = {}, .fp8 = fp8};
+  return plan::Problem{.layout = layout,
+                       .m = m,
+                       .device = &device,
+                       .workspace_bytes = SIZE_MAX,
+                       .forced = {},
+                       .fp8 = fp8,
+                       .invariant = operation == kInvariant};
 }
 
 std::string to_text(const Subject& subject) {

@@ -10,9 +10,10 @@
 
 namespace bitmill::route {
 
-// FP8 activations come in one operation for each way of summing, since each has kernels of its own.
-inline constexpr std::array kOperations = {"matmul",    "matmul-fp8",    "matmul-fp8-fast", "matmul-fp8-groups",
-                                           "scaled_mm", "scaled_mm-fast"};
+// FP8 activations come in one operation for each way of summing, since each has kernels of its own. Invariant
+// calls have one with any activations, as they never use those kernels.
+inline constexpr std::array kOperations = {"matmul",    "matmul-fp8",     "matmul-fp8-fast", "matmul-fp8-groups",
+                                           "scaled_mm", "scaled_mm-fast", "matmul-invariant"};
 
 // The texts are a file's, and may name what only another release has.
 struct Subject {

@@ -29,12 +29,12 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_tensors, whole_k);
   EXPECT_ENDS_WITH(bitmill_piece, cols);
   EXPECT_ENDS_WITH(bitmill_weight_info, gathered_k);
-  EXPECT_ENDS_WITH(bitmill_matmul_options, fast_accumulation);
+  EXPECT_ENDS_WITH(bitmill_matmul_options, invariant);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
-  EXPECT_ENDS_WITH(bitmill_problem, policy);
+  EXPECT_ENDS_WITH(bitmill_problem, invariant);
   EXPECT_ENDS_WITH(bitmill_plan, reason);
-  EXPECT_ENDS_WITH(bitmill_arm, chain_us);
+  EXPECT_ENDS_WITH(bitmill_arm, invariant);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
   EXPECT_ENDS_WITH(bitmill_route, skipped);
   EXPECT_ENDS_WITH(bitmill_routing, table_routes);
@@ -53,7 +53,7 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
 TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
   const bitmill_problem problem{
-      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?"};
+      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?", 1};
   size_t count = 0;
   EXPECT_EQ(bitmill_explain(&problem, nullptr, 0, &count), BITMILL_OK);
 
@@ -71,7 +71,7 @@ TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
 
 TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
-  const bitmill_problem problem{offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?"};
+  const bitmill_problem problem{offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?", 1};
   bitmill_plan plan{};
   plan.size = offsetof(bitmill_plan, reason);
   size_t count = 0;
@@ -101,7 +101,7 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0, 0};
-  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr};
+  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr, 0};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
   size_t count = 0;

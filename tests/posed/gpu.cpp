@@ -156,6 +156,7 @@ void prepare(int device, int kernel) {
 void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
   const plan::Device& pose = describe(device);
   check_limits(pose, launch);
+  if (twin::launched != nullptr) twin::launched->push_back(kernels::kernel_name(launch.kernel));
   if (twin::stopwatch != nullptr) {
     *twin::stopwatch += made_up_us(launch);
     return;

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace bitmill::twin {
 
@@ -25,6 +27,9 @@ constexpr size_t kMemoryBytes = size_t{64} << 20;  // of each; small, so that a 
 
 // While a thread has one, its launches are checked but not run, and each adds a made-up time there, in microseconds.
 inline thread_local double* stopwatch = nullptr;
+
+// While a thread has one, it gets the name of each kernel that is launched.
+inline thread_local std::vector<std::string>* launched = nullptr;
 
 // While a thread has one, it gets each y that cuBLASLt has written, and may spoil it.
 inline thread_local std::function<void(const bitmill_matrix& y)> after_cublaslt;

@@ -2,7 +2,6 @@
 #include "support/routing.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "support/scaled.hpp"
 #include "support/target.hpp"
@@ -15,14 +14,8 @@ class Routed : public OnTarget {
  protected:
   static std::string name() { return "cuda:" + std::to_string(device()); }
 
-  // For the target's own GPU.
   static void set_table(const std::vector<Span>& spans, const Question& question, const char* operation = "matmul") {
-    const bitmill_device_info info = device_info(device());
-    const std::map<std::string, std::string> posed = {
-        {"h100", kH100Name}, {"a100", "NVIDIA A100-SXM4-80GB"}, {"l40s", "NVIDIA L40S"}, {"gb10", "NVIDIA GB10"}};
-    const std::string gpu = target().is_twin ? posed.at(target().name) : info.name;
-    const Entry entry{spans, question.format.name, question.shape.n, question.shape.k, operation, gpu, info.sm_count};
-    check(bitmill_set_table(Table({entry}).get()));
+    set_table_for(target(), spans, question, operation);
   }
 
   RestoresRouting restores_;

@@ -53,6 +53,21 @@ TEST_P(Shards, ShardsOnAnyDevicesJoinAgain) {
   }
 }
 
+TEST_P(Shards, RowsMayAlternate) {
+  for (const Format& format : varied_formats()) {
+    const std::array sources = {random_weight(format, 131, 200, random_), random_weight(format, 131, 200, random_)};
+    const Weight gate(device(), sources[0]), up(BITMILL_CPU, sources[1]);
+    const std::array values = {dequantized(sources[0]), dequantized(sources[1])};
+    const Values expected =
+        make_grid(262, 200, [&](int64_t row, int64_t col) { return values[row % 2](row / 2, col); });
+    EXPECT_TRUE(same_values(assembled(device(), {piece(gate), piece(up)}, BITMILL_ALTERNATING).dequantize(), expected))
+        << format;
+    const Pieces unequal = {piece(gate), piece(up, 1)};
+    auto found = sized<bitmill_found_spec>();
+    EXPECT_TRUE(rejects(bitmill_pieces_find_spec(unequal.data(), 2, BITMILL_ALTERNATING, &found, nullptr), "same N"));
+  }
+}
+
 TEST_P(Shards, AWeightMayBeRefilledFromItself) {
   const Quantized source = random_weight({"int4-g32"}, 2, 64, random_);
   const Weight weight(device(), source);
@@ -69,7 +84,7 @@ TEST_P(Shards, BadPiecesLeaveTheWeightAsItWas) {
     return bitmill_weight_assemble(weight.get(), &one, count, axis, nullptr);
   };
   EXPECT_TRUE(rejects(assemble(piece(weight), 0), "count is 0"));
-  EXPECT_TRUE(rejects(assemble(piece(weight), 1, 2), "axis is 2"));
+  EXPECT_TRUE(rejects(assemble(piece(weight), 1, 3), "axis is 3"));
   EXPECT_TRUE(rejects(assemble(sized<bitmill_piece>()), "pieces[0].weight is NULL"));
   EXPECT_TRUE(rejects(assemble(piece(unfilled)), "has no values yet"));
   EXPECT_TRUE(rejects(assemble(piece(weight, 8)), "first_row = 8"));

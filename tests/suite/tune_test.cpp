@@ -66,10 +66,11 @@ class Tune : public OnTarget {
     const bitmill_plan plan = route_for(question);
     Call call{.workspace_bytes = plan.workspace_bytes,
               .activations = question.activations,
-              .fast_accumulation = question.fast_accumulation};
+              .fast_accumulation = question.fast_accumulation,
+              .invariant = question.invariant};
     const Values y = trial.run(call);
     if (question.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
-      EXPECT_TRUE(trial.admits(y));
+      EXPECT_TRUE(trial.admits(y, plan.schedule));
     } else {  // fp8_activations_test.cpp holds forced schedules to the reference
       call.schedule = plan.schedule;
       EXPECT_TRUE(same_bits(y, trial.run(call)));
@@ -117,6 +118,8 @@ TEST_P(Tune, Matmul) {
   expect_routes_that_run("matmul", "int4-g128", 3);
   expect_routes_that_run("matmul", "nvfp4", 72);
 }
+
+TEST_P(Tune, InvariantCalls) { expect_routes_that_run("matmul-invariant", "int4-g128", 3); }
 
 TEST_P(Tune, Fp8Activations) {
   expect_routes_that_run("matmul-fp8", "fp8-channel", 5);

@@ -20,7 +20,8 @@ CProblem::CProblem(Question question)
                .fast_accumulation = question_.fast_accumulation ? 1 : 0,
                .unaligned = question_.unaligned ? 1 : 0,
                .activations = question_.activations,
-               .policy = question_.policy} {}
+               .policy = question_.policy,
+               .invariant = question_.invariant ? 1 : 0} {}
 
 bitmill_plan route_for(const Question& question) {
   auto plan = sized<bitmill_plan>();

@@ -25,6 +25,7 @@ struct Question {
   bool fast_accumulation = false, unaligned = false;
   int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
   const char* policy = nullptr;
+  bool invariant = false;
 };
 
 // A question in the C ABI's terms. It points into itself, and so stays where it is.

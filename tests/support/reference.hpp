@@ -13,6 +13,11 @@ struct Inputs {
   bitmill_dtype dtype;
   Values x;
   Values bias{};  // empty, or [1, N]
+  // Only fusions.hpp has a reference for these.
+  Values gamma{};
+  double epsilon = 0;
+  int gate = BITMILL_GATE_NONE;
+  Values residual{};
 };
 
 Values random_values(bitmill_dtype dtype, int64_t rows, int64_t cols, Random& random);

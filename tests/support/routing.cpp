@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <sstream>
 #include <utility>
 
@@ -75,10 +76,21 @@ Question question_for(const std::string& operation, const std::string& format, c
                       const std::string& device) {
   Question question{.format = format, .shape = shape, .device = device};
   question.fast_accumulation = operation.ends_with("-fast");
+  question.invariant = operation == "matmul-invariant";
   if (operation.starts_with("scaled_mm")) question.operation = BITMILL_OPERATION_SCALED_MM;
   if (operation.starts_with("matmul-fp8")) question.activations = BITMILL_ACTIVATIONS_FP8_PER_TOKEN;
   if (operation == "matmul-fp8-groups") question.activations = BITMILL_ACTIVATIONS_FP8_PER_128;
   return question;
+}
+
+void set_table_for(const Target& target, const std::vector<Span>& spans, const Question& question,
+                   const char* operation) {
+  const bitmill_device_info info = device_info(target.device);
+  const std::map<std::string, std::string> posed = {
+      {"h100", kH100Name}, {"a100", "NVIDIA A100-SXM4-80GB"}, {"l40s", "NVIDIA L40S"}, {"gb10", "NVIDIA GB10"}};
+  const std::string gpu = target.is_twin ? posed.at(target.name) : info.name;
+  const Entry entry{spans, question.format.name, question.shape.n, question.shape.k, operation, gpu, info.sm_count};
+  check(bitmill_set_table(Table({entry}).get()));
 }
 
 std::string table_json(const std::vector<Entry>& entries) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/plans.hpp"
+#include "support/target.hpp"
 
 namespace bitmill::tests {
 
@@ -64,6 +65,10 @@ struct Entry {
 };
 
 std::string table_json(const std::vector<Entry>& entries);
+
+// Sets the user's table to one problem, on the target's own GPU.
+void set_table_for(const Target& target, const std::vector<Span>& spans, const Question& question,
+                   const char* operation);
 
 class Table {
  public:

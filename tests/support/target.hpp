@@ -39,6 +39,13 @@ inline std::vector<Target> main_targets() {
   return targets;
 }
 
+// Those of them that run the kernels.
+inline std::vector<Target> main_kernel_targets() {
+  std::vector<Target> targets = main_targets();
+  std::erase_if(targets, [](const Target& target) { return target.is_cpu(); });
+  return targets;
+}
+
 // Those that may have the tile kernels.
 inline std::vector<Target> tile_targets() {
   std::vector<Target> targets = kernel_targets();

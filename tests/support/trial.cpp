@@ -12,9 +12,13 @@ Product::Product(const Weight& weight, const Inputs& inputs, Call call)
       call_(std::move(call)),
       x_(weight.info().device, inputs.dtype, inputs.x, call_.x),
       bias_(weight.info().device, inputs.dtype, inputs.bias, call_.bias),
-      y_(weight.info().device, inputs.dtype, inputs.x.rows, weight.info().n, call_.y),
+      y_(weight.info().device, inputs.dtype, inputs.x.rows, weight.info().n / (inputs.gate != 0 ? 2 : 1), call_.y),
       workspace_(weight.info().device, BITMILL_U8, 1, static_cast<int64_t>(call_.workspace_bytes)),
-      activation_scale_(weight.info().device, BITMILL_F32, call_.activation_scale) {}
+      activation_scale_(weight.info().device, BITMILL_F32, call_.activation_scale),
+      gamma_(weight.info().device, inputs.dtype, inputs.gamma, call_.gamma),
+      residual_(weight.info().device, inputs.dtype, inputs.residual, call_.residual),
+      epsilon_(inputs.epsilon),
+      gate_(inputs.gate) {}
 
 bitmill_matmul_options Product::options(void* stream) const {
   return {.size = sizeof(bitmill_matmul_options),
@@ -26,7 +30,12 @@ bitmill_matmul_options Product::options(void* stream) const {
           .no_dependent_launch = call_.no_dependent_launch ? 1 : 0,
           .activations = call_.activations,
           .activation_scale = activation_scale_.optional(),
-          .fast_accumulation = call_.fast_accumulation ? 1 : 0};
+          .fast_accumulation = call_.fast_accumulation ? 1 : 0,
+          .norm_gamma = gamma_.optional(),
+          .norm_epsilon = epsilon_,
+          .gate = gate_,
+          .residual = residual_.optional(),
+          .invariant = call_.invariant ? 1 : 0};
 }
 
 void Product::launch(void* stream) const {

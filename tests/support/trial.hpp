@@ -15,11 +15,12 @@ struct Call {
   std::string schedule{};
   size_t workspace_bytes = 0;
   bool no_dependent_launch = false;
-  Placement x{}, y{}, bias{};
+  Placement x{}, y{}, bias{}, gamma{}, residual{};
   // These do change it.
   int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
   Values activation_scale{};
   bool fast_accumulation = false;
+  bool invariant = false;
 };
 
 // Runs this plan, with not a byte more workspace than it states.
@@ -41,7 +42,9 @@ class Product {
  private:
   const Weight& weight_;
   Call call_;
-  Tensor x_, bias_, y_, workspace_, activation_scale_;
+  Tensor x_, bias_, y_, workspace_, activation_scale_, gamma_, residual_;
+  double epsilon_;
+  int gate_;
 };
 
 Values multiply(const Weight& weight, const Inputs& inputs, const Call& call = {});

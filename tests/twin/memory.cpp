@@ -51,12 +51,21 @@ using twin::self;
 
 Shared shared_start() { return twin::kSharedStart; }
 
+void load_global_x4(Array<uint32_t, 4>& to, const void* from) {
+  twin::check_global_read(from, sizeof(to));
+  std::memcpy(to, from, sizeof(to));
+}
+
 void store_global_x4(void* to, const Array<uint32_t, 4>& from) {
   twin::check_global_write(to, sizeof(from));
   std::memcpy(to, from, sizeof(from));
 }
 
 void prefetch_l2(const void* address) { twin::check_global("prefetch", address, 1); }
+
+float load_shared_float(Shared from) { return float_from_bits(load_shared<uint32_t>(from)); }
+
+void store_shared_float(Shared to, float value) { twin::write_shared(to, &value, sizeof(value)); }
 
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from) { twin::read_shared(to, from, sizeof(to)); }
 

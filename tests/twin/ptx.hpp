@@ -43,6 +43,9 @@ Index thread_index();
 Index block_index();
 uint32_t warp_uniform(uint32_t value);
 uint32_t exchange_lanes(uint32_t value, uint32_t mask);
+inline float exchange_floats(float value, uint32_t mask) {
+  return std::bit_cast<float>(exchange_lanes(std::bit_cast<uint32_t>(value), mask));
+}
 template <class T>
 void pin(T& /*value*/) {}
 uint32_t lane_index();
@@ -59,8 +62,11 @@ inline void let_next_kernel_start() {}
 
 // memory.cuh
 Shared shared_start();
+void load_global_x4(Array<uint32_t, 4>& to, const void* from);
 void store_global_x4(void* to, const Array<uint32_t, 4>& from);
 void prefetch_l2(const void* address);
+float load_shared_float(Shared from);
+void store_shared_float(Shared to, float value);
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from);
 void store_shared_x4(Shared to, const Array<uint32_t, 4>& from);
 void load_matrices_x4(Array<uint32_t, 4>& to, Shared row);
@@ -94,6 +100,7 @@ inline void copy_async_if(bool wanted, Shared to, const void* from) {
 void copy_async_word(Shared to, const void* from);
 void mbarrier_init(Shared barrier, uint32_t arrivals);
 void fence_mbarrier_init();
+inline void fence_bulk_copies() {}  // the twin has one order for all accesses
 void mbarrier_arrive(Shared barrier);
 void mbarrier_arrive_in_block(uint32_t rank, Shared barrier);
 void mbarrier_arrive_after_copies(Shared barrier);

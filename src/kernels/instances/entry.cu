@@ -7,6 +7,7 @@
 namespace bitmill::kernels {
 
 Entry entry(int kernel) {
+  if (kernel >= kFirstFusionKernel) return fusion_entry(kernel - kFirstFusionKernel);
   if (kernel == kDequantizeKernel) return as_entry(dequantize_kernel<kDequantizeRegisters>);
   if (kernel == kGatherKernel) return as_entry(gather_kernel<kGatherRegisters>);
   if (kernel >= kFirstW8a8Kernel) return w8a8_entry(kernel - kFirstW8a8Kernel);

@@ -30,6 +30,10 @@ BITMILL_DEVICE void mbarrier_init(Shared barrier, uint32_t arrivals) {
 // Makes this thread's mbarrier_init calls visible to bulk copies and, after a cluster barrier, to other blocks. SM90.
 BITMILL_DEVICE void fence_mbarrier_init() { BITMILL_SM90_ASM("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
+// Puts this thread's stores to shared memory before any bulk copy that starts after the next barrier. Nothing before
+// SM90.
+BITMILL_DEVICE void fence_bulk_copies() { BITMILL_SM90_ASM("fence.proxy.async.shared::cta;" ::: "memory"); }
+
 // One arrival. A thread that has waited for the phase comes after all that this one did before.
 BITMILL_DEVICE void mbarrier_arrive(Shared barrier) {
   asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(barrier) : "memory");

@@ -17,6 +17,11 @@ BITMILL_DEVICE T load_global(const T* from) {
   return *from;
 }
 
+BITMILL_DEVICE void load_global_x4(Array<uint32_t, 4>& to, const void* from) {
+  const uint4 value = load_global(static_cast<const uint4*>(from));
+  to[0] = value.x, to[1] = value.y, to[2] = value.z, to[3] = value.w;
+}
+
 template <class T>
 BITMILL_DEVICE void store_global(T* to, T value) {
   __builtin_assume(__isGlobal(to));
@@ -34,6 +39,11 @@ BITMILL_DEVICE void prefetch_l2(const void* address) { asm volatile("prefetch.gl
 template <class T>
 BITMILL_DEVICE uint32_t load_shared(Shared from) {
   return *static_cast<const T*>(__cvta_shared_to_generic(from));
+}
+
+BITMILL_DEVICE float load_shared_float(Shared from) { return __uint_as_float(load_shared<uint32_t>(from)); }
+BITMILL_DEVICE void store_shared_float(Shared to, float value) {
+  *static_cast<float*>(__cvta_shared_to_generic(to)) = value;
 }
 
 BITMILL_DEVICE void load_shared_x4(Array<uint32_t, 4>& to, Shared from) {

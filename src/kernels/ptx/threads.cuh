@@ -25,6 +25,9 @@ BITMILL_DEVICE uint32_t warp_uniform(uint32_t value) { return __shfl_sync(0xffff
 BITMILL_DEVICE uint32_t exchange_lanes(uint32_t value, uint32_t mask) {
   return __shfl_xor_sync(0xffffffff, value, static_cast<int>(mask));
 }
+BITMILL_DEVICE float exchange_floats(float value, uint32_t mask) {
+  return __uint_as_float(exchange_lanes(__float_as_uint(value), mask));
+}
 
 // The compiler must work `value` out here and keep it, instead of putting that off until its use.
 BITMILL_DEVICE void pin(uint32_t& value) { asm volatile("" : "+r"(value)); }

@@ -1,14 +1,15 @@
 // The compile-time facts of one stream kernel, and where one of its warps stands in the problem.
 #pragma once
 
+#include "kernels/fusion/params.hpp"
 #include "kernels/line.cuh"
-#include "kernels/stream/params.hpp"
 
 namespace bitmill::kernels {
 
 template <int Index>
 struct Config : Line<Index> {
   static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
+  static constexpr bool kFused = false;
   static constexpr bool kWide = kernel_at(Index).shape.is_wide();
   // The host's pass over the source, and the twin, have no target.
   static constexpr bool kExists = has_kernel(Index, ptx::kCodeTarget != 0 && ptx::kHasWarpgroups);
@@ -17,6 +18,14 @@ struct Config : Line<Index> {
 
   // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) of each row tile, for tokens 2t and 2t + 1.
   using Sums = Array<Array<Array<float, 4>, kTokenTiles>, Line<Index>::kRowTiles>;
+  using Params = StreamParams;
+};
+
+// A kernel of its own, so that a plain product pays nothing for fusions, in registers or in instructions to fetch.
+template <int Index>
+struct FusedConfig : Config<Index> {
+  static constexpr bool kFused = true;
+  using Params = FusedStreamParams;
 };
 
 struct Place {

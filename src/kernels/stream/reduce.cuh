@@ -7,7 +7,12 @@
 
 namespace bitmill::kernels {
 
-// The whole block calls every function together.
+// The first of a lane's two tokens, and of its two rows, in a fragment.
+struct Spot {
+  uint32_t token, row;
+};
+
+// The whole block makes, prepares and finishes it together. `owned` counts among a block's own fragments.
 template <class C>
 class Reduction {
  public:
@@ -21,11 +26,11 @@ class Reduction {
   }
 
   // Works out addresses and reads the bias while x is on its way. At the end, nothing would hide that time.
-  // A block barrier must lie between the constructor and this.
-  BITMILL_DEVICE void prepare() {
+  // A block barrier must lie between the constructor and this. `other_bytes` will come from the cluster with the sums.
+  BITMILL_DEVICE void prepare(uint32_t other_bytes) {
     if (cluster_log2() != 0 && place_.warp == 0 && ptx::elect_one()) {
       const uint32_t owned = (fragments() + last_rank() - rank()) >> cluster_log2();
-      ptx::mbarrier_arrive_expecting(barrier(), owned * p_.shared.fragment_bytes);
+      ptx::mbarrier_arrive_expecting(barrier(), owned * p_.shared.fragment_bytes + other_bytes);
     }
     lane_ = place_.shared + p_.shared.sums + (place_.lane / 4 * p_.shared.sum_pairs + place_.lane % 4) * kVectorBytes;
     if constexpr (kHasSpareRegisters) {
@@ -36,6 +41,17 @@ class Reduction {
   }
 
   BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
+    exchange(sums, [](uint32_t /*rank*/, Shared /*barrier*/) {});
+    if constexpr (C::kWide) {
+      store_wide(factor);
+    } else {
+      store_narrow(factor);
+    }
+  }
+
+  // The steps of finish(), for another epilogue. In a cluster, send_others(rank, barrier) sends those other bytes.
+  template <class SendOthers>
+  BITMILL_DEVICE void exchange(const typename C::Sums& sums, const SendOthers& send_others) const {
     if constexpr (C::kWide) {  // their parts overwrite the windows
       cluster_log2() == 0 ? ptx::sync_block() : ptx::cluster_arrive_relaxed();
     }
@@ -45,18 +61,38 @@ class Reduction {
     } else {
       ptx::cluster_wait();
       send(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
+      send_others(rank(), barrier());
       ptx::mbarrier_wait_for_cluster(barrier());
     }
-    if constexpr (C::kWide) {
-      store_wide(factor);
-    } else {
-      store_narrow(factor);
-    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE bool owns(uint32_t owned) const { return fragment_of(owned) < fragments(); }
+
+  [[nodiscard]] BITMILL_DEVICE Spot spot(uint32_t owned) const {
+    return {place_.token + token_tile(fragment_of(owned)) * kTokenTile + place_.lane % 4 * 2,
+            place_.block_row + row_tile(fragment_of(owned)) * kTileRows + place_.lane / 4};
+  }
+
+  // Only for a lane whose first token exists.
+  BITMILL_DEVICE void add_parts(Array<float, 4>& total, uint32_t owned) const {
+    constexpr int kLoadsInFlight = 8;
+    Shared part = lane_ + owned * p_.shared.fragment_bytes;
+    const Shared end = part + p_.shared.fragment_bytes;
+    BITMILL_NO_UNROLL
+    do {
+      Array<Bits, kLoadsInFlight> bits = {};
+      BITMILL_UNROLL
+      for (int i = 0; i < kLoadsInFlight; ++i, part += p_.shared.part_bytes) {
+        if (i == 0 || part < end) ptx::load_shared_x4(bits[i], part);
+      }
+      BITMILL_UNROLL
+      for (int i = 0; i < 4 * kLoadsInFlight; ++i) total[i % 4] += ptx::float_from_bits(bits[i / 4][i % 4]);
+    } while (part < end);
   }
 
  private:
   using Bits = Array<uint32_t, 4>;
-  static constexpr bool kHasSpareRegisters = !C::kHeavy && !C::kWide;
+  static constexpr bool kHasSpareRegisters = !C::kHeavy && !C::kWide && !C::kFused;
   static constexpr uint32_t kWarpFragments = C::kRowTiles * C::kTokenTiles;
 
   [[nodiscard]] BITMILL_DEVICE uint32_t cluster_log2() const { return ptx::has_sm90() ? p_.cluster_log2 : 0; }
@@ -73,12 +109,12 @@ class Reduction {
     return (C::kWide ? fragment / C::kRowTiles : fragment) % C::kTokenTiles;
   }
 
-  // `owned` counts among this block's own fragments.
+  [[nodiscard]] BITMILL_DEVICE uint32_t fragment_of(uint32_t owned) const { return (owned << cluster_log2()) + rank(); }
+
   [[nodiscard]] BITMILL_DEVICE Output<C> output(uint32_t owned) const {
-    const uint32_t fragment = (owned << cluster_log2()) + rank();
-    if (fragment >= fragments()) return {};
-    return {p_, place_.k_block, place_.token + token_tile(fragment) * kTokenTile + place_.lane % 4 * 2,
-            place_.block_row + row_tile(fragment) * kTileRows + place_.lane / 4};
+    if (!owns(owned)) return {};
+    const Spot first = spot(owned);
+    return {p_, place_.k_block, first.token, first.row};
   }
 
   template <class Store>
@@ -100,7 +136,7 @@ class Reduction {
     const uint32_t pair = place_.lane % 4;
     BITMILL_NO_UNROLL
     for (uint32_t owned = place_.warp * 8 + place_.lane / 4;; owned += place_.warps * 8) {
-      const uint32_t fragment = (owned << cluster_log2()) + rank();
+      const uint32_t fragment = fragment_of(owned);
       if (fragment >= fragments()) return;
       WideOutput<C> output(p_, place_.k_block, place_.token + token_tile(fragment) * kTokenTile + pair * 2,
                            place_.block_row + row_tile(fragment) * kTileRows);
@@ -125,20 +161,8 @@ class Reduction {
   }
 
   BITMILL_DEVICE void add_and_store(uint32_t owned, const Output<C>& output, float factor) const {
-    constexpr int kLoadsInFlight = 8;
     Array<float, 4> total = {};
-    Shared part = lane_ + owned * p_.shared.fragment_bytes;
-    const Shared end = part + p_.shared.fragment_bytes;
-    BITMILL_NO_UNROLL
-    do {
-      Array<Bits, kLoadsInFlight> bits = {};
-      BITMILL_UNROLL
-      for (int i = 0; i < kLoadsInFlight; ++i, part += p_.shared.part_bytes) {
-        if (i == 0 || part < end) ptx::load_shared_x4(bits[i], part);
-      }
-      BITMILL_UNROLL
-      for (int i = 0; i < 4 * kLoadsInFlight; ++i) total[i % 4] += ptx::float_from_bits(bits[i / 4][i % 4]);
-    } while (part < end);
+    add_parts(total, owned);
     output.store(p_, total, factor);
   }
 

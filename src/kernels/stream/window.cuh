@@ -63,6 +63,10 @@ class Windows {
     return start(window);
   }
 
+  [[nodiscard]] BITMILL_DEVICE uint32_t end_col(uint32_t first_tile) const {
+    return std::min(first_tile + p_.window_tiles, place_.end_tile) * C::kTileCols;
+  }
+
  private:
   // Warps copy whole rows, counted from the block's last warp, because its first ones have the output to prepare.
   [[nodiscard]] BITMILL_DEVICE uint32_t first_token() const { return place_.warps - 1 - place_.warp; }
@@ -71,9 +75,6 @@ class Windows {
   }
   [[nodiscard]] BITMILL_DEVICE Shared start(uint32_t window) const {
     return place_.shared + p_.shared.windows + window % 2 * p_.shared.window_bytes;
-  }
-  [[nodiscard]] BITMILL_DEVICE uint32_t end_col(uint32_t first_tile) const {
-    return std::min(first_tile + p_.window_tiles, place_.end_tile) * C::kTileCols;
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
     return p_.x + (place_.token + token) * p_.x_row_stride;

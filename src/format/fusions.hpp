@@ -1,0 +1,47 @@
+// What a product may do to x before it and to y after it. The arithmetic is here once, for the CPU and the kernels.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <cmath>
+#include <cstdint>
+
+namespace bitmill {
+
+enum class Gate : uint8_t {
+  none = BITMILL_GATE_NONE,
+  silu = BITMILL_GATE_SILU,
+  gelu = BITMILL_GATE_GELU,
+  gelu_tanh = BITMILL_GATE_GELU_TANH
+};
+
+// How many of the weight's rows make one output.
+constexpr int rows_per_output(Gate gate) { return gate == Gate::none ? 1 : 2; }
+
+// A call's checked options.
+struct Fusions {
+  const bitmill_matrix* gamma = nullptr;  // null without a norm
+  float epsilon = 0;
+  Gate gate = Gate::none;
+  const bitmill_matrix* residual = nullptr;
+
+  [[nodiscard]] bool normalizes() const { return gamma != nullptr; }
+  [[nodiscard]] bool finishes() const { return gate != Gate::none || residual != nullptr; }
+};
+
+// RMSNorm's factor, from the sum of a token's squares.
+template <class T>
+constexpr T norm_factor(T squares, T one_over_k, T epsilon) {
+  return 1 / std::sqrt(squares * one_over_k + epsilon);
+}
+
+// activation(gate) * up. Neither form subtracts from 1, which would lose the digits of a negative gate's small result.
+template <class T>
+constexpr T gated(Gate kind, T gate, T up) {
+  if (kind == Gate::gelu) return gate / 2 * std::erfc(gate * static_cast<T>(-M_SQRT1_2)) * up;
+  constexpr T kLinear = 2 * M_2_SQRTPI * M_SQRT1_2, kCubic = kLinear * 0.044715;  // (1 + tanh(z)) / 2 is sigmoid(2z)
+  const T logit = kind == Gate::silu ? gate : gate * (kLinear + kCubic * gate * gate);
+  return gate / (1 + std::exp(-logit)) * up;
+}
+
+}  // namespace bitmill

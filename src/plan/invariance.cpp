@@ -1,0 +1,60 @@
+#include "plan/invariance.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "plan/search.hpp"
+
+namespace bitmill::plan {
+namespace {
+
+constexpr std::array kFixedKeys = {&Schedule::tile, &Schedule::k_split,  &Schedule::k_blocks, &Schedule::pair,
+                                   &Schedule::fp8,  &Schedule::cublaslt, &Schedule::body};
+
+// Few tokens need K in chunks to fill the GPU, and many tokens pay for adding the chunks up. This is a formula of the
+// shape, and not the cost model's choice, so that neither a new fit nor another count of SMs changes anyone's bits.
+int chunks_of(const Layout& layout) {
+  constexpr int64_t kFillingRows = 12288;  // of all chunks together, to give each SM one or two warpgroups
+  constexpr int64_t kBalancingCols = 768;  // one more chunk saves K / chunks^2, and costs about this much
+  int chunks = 1;
+  while (chunks < kMaxKBlocks && chunks * layout.n < kFillingRows &&
+         kBalancingCols * (chunks + 1) * (chunks + 1) <= layout.k) {
+    ++chunks;
+  }
+  return chunks;
+}
+
+// Hopper's stream kernels are too narrow for prefill. Elsewhere, blocks along K may need a workspace that grows with M.
+Schedule fixed_order(const Problem& problem) {
+  constexpr int kMostWideSplit = 4;
+  const int chunks = chunks_of(problem.layout);
+  Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
+  if (problem.device->has_warpgroups) return order;
+  order.tile = 0;
+  order.k_split = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(chunks))), kMostWideSplit);
+  order.k_blocks = 1;
+  return order;
+}
+
+}  // namespace
+
+bool keeps_order(const Problem& problem, const Schedule& schedule) {
+  if (!problem.invariant) return true;
+  const Schedule order = fixed_order(problem);
+  return std::ranges::all_of(kFixedKeys,
+                             [&](auto key) { return schedule.*key == kFree || schedule.*key == order.*key; });
+}
+
+Problem with_fixed_order(Problem problem) {
+  if (!problem.invariant) return problem;
+  const Schedule order = fixed_order(problem);
+  if (!keeps_order(problem, problem.forced)) {
+    refuse(problem.forced, *problem.device,
+           text("with invariant set, this weight has ", to_text(order), " and no other route; leave those keys out"));
+  }
+  for (const auto key : kFixedKeys) problem.forced.*key = order.*key;
+  return problem;
+}
+
+}  // namespace bitmill::plan

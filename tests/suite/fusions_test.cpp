@@ -1,0 +1,260 @@
+// A norm on the way in, and a gate and a residual on the way out.
+#include "support/fusions.hpp"
+
+#include <cmath>
+
+#include "support/activations.hpp"
+#include "support/decoders.hpp"
+#include "support/numbers.hpp"
+#include "support/target.hpp"
+
+namespace bitmill::tests {
+namespace {
+
+constexpr Fusing kAll{true, BITMILL_GATE_SILU, true};
+constexpr std::array kFusings = {Fusing{.norm = true},
+                                 Fusing{.residual = true},
+                                 Fusing{.gate = BITMILL_GATE_GELU},
+                                 Fusing{true, BITMILL_GATE_GELU_TANH, false},
+                                 Fusing{true, BITMILL_GATE_NONE, true},
+                                 kAll};
+
+class Fusions : public OnTarget {
+ protected:
+  void expect_right(const Format& format, const Shape& shape, bitmill_dtype dtype, const Fusing& fusing,
+                    const Call& call = {}, Rounding rounding = Rounding::every_step) {
+    const Quantized weight = random_weight(format, shape.n, shape.k, random_);
+    const Inputs inputs = fused_inputs(dtype, shape, fusing, random_);
+    EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
+                             fused_reference(weight, inputs, target().is_cpu() ? Rounding::once : rounding)))
+        << format << " M=" << shape.m << " N=" << shape.n << " K=" << shape.k << ", " << name_of(dtype) << ", "
+        << fusing << ", " << call.schedule;
+  }
+
+  // On each family of kernels, with few tokens and with more than a fused kernel's block holds.
+  static void for_each_route(const std::function<void(int64_t, const Call&)>& test) {
+    for (const std::string& family : families(device())) {
+      for (const int64_t m : {3, 40}) test(m, {family});
+    }
+  }
+
+  Random random_;
+};
+
+TEST_P(Fusions, EveryFormat) {
+  for (const Format& format : varied_formats()) {
+    for_each_route([&](int64_t m, const Call& call) {
+      expect_right(format, {m, 38, 200}, random_.pick(dtypes()), random_.pick(kFusings), call);
+    });
+  }
+}
+
+TEST_P(Fusions, EachAloneAndTogether) {
+  for (const Fusing& fusing : kFusings) {
+    for (const bitmill_dtype dtype : dtypes()) {
+      for_each_route([&](int64_t m, const Call& call) { expect_right({"nvfp4"}, {m, 50, 264}, dtype, fusing, call); });
+    }
+  }
+}
+
+TEST_P(Fusions, ShapesOffTheTileGrid) {
+  for (const Shape& shape : {Shape{1, 2, 1}, {1, 2, 7}, {5, 2, 9000}, {2, 2114, 34}, {17, 96, 1471}, {300, 18, 40}}) {
+    for (const bitmill_dtype dtype : dtypes()) expect_right(random_.pick(common_formats()), shape, dtype, kAll);
+  }
+  expect_right({"int4-g128"}, {4, 33, 128}, BITMILL_BF16, {.norm = true, .residual = true});
+}
+
+TEST_P(Fusions, AnyStrides) {
+  for (const Placement& odd : {Placement{.offset = 1}, {.gap = 8}, {.step = 3}, {.transposed = true}}) {
+    for (const int64_t m : {3, 40}) {
+      for (Placement Call::*member : {&Call::x, &Call::y, &Call::bias, &Call::gamma, &Call::residual}) {
+        Call call;
+        call.*member = odd;
+        expect_right({"int4-g128"}, {m, 32, 136}, BITMILL_BF16, kAll, call);
+      }
+    }
+  }
+}
+
+TEST_P(Fusions, TheResidualMayBeY) {
+  const Weight weight(device(), random_weight({"int4-g32"}, 48, 128, random_));
+  for (const Fusing& fusing : {Fusing{.residual = true}, kAll}) {
+    for_each_route([&](int64_t m, Call call) {
+      const Inputs inputs = fused_inputs(BITMILL_BF16, {m, 48, 128}, fusing, random_);
+      const Values apart = multiply_fused(weight, inputs, call);
+      call.workspace_bytes = size_t{1} << 20;
+      const Product product(weight, inputs, call);
+      product.y().write(inputs.residual);
+      bitmill_matmul_options options = product.options();
+      options.residual = product.y().matrix();
+      check(bitmill_matmul(product.x().matrix(), weight.get(), product.y().matrix(), &options));
+      EXPECT_TRUE(same_bits(product.result(), apart));
+    });
+  }
+}
+
+// A residual stream's outliers times gamma pass fp16's largest value, and its small values fall below the smallest.
+TEST_P(Fusions, OnlyTheNormalizedXNeedsToFitItsType) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 2, 256, 9, 1));
+  for (const bitmill_dtype dtype : dtypes()) {
+    for (const auto& [x, gamma] : {std::pair(0x1p15, 16.0), std::pair(0x1p-20, 0x1p-10)}) {
+      for_each_route([&, x = x, gamma = gamma](int64_t m, const Call& call) {
+        const Inputs inputs{.dtype = dtype, .x = {m, 256, x}, .gamma = {1, 256, gamma}};
+        EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call), {m, 2, 256 * gamma})) << name_of(dtype);
+      });
+    }
+  }
+}
+
+TEST_P(Fusions, AZeroTokenGivesTheBiasAndTheResidual) {
+  const Weight weight(device(), random_weight({"nvfp4"}, 16, 128, random_));
+  for_each_route([&](int64_t m, const Call& call) {
+    const Inputs inputs{.dtype = BITMILL_BF16,
+                        .x = {m, 128, 0},
+                        .bias = {1, 16, 3},
+                        .gamma = {1, 128, 1},
+                        .epsilon = 1e-6,
+                        .residual = {m, 16, 4}};
+    EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call), {m, 16, 7}));
+  });
+}
+
+TEST_P(Fusions, AGateFarFromZeroIsOpenOrShut) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 4, 128, 8, 1));
+  for (const int gate : {BITMILL_GATE_SILU, BITMILL_GATE_GELU, BITMILL_GATE_GELU_TANH}) {
+    for_each_route([&](int64_t m, const Call& call) {
+      Inputs inputs{.dtype = BITMILL_BF16, .x = {m, 128, 1}, .bias = {2, 2, 2}, .gate = gate};
+      inputs.bias(0, 0) = 0x1p100;
+      inputs.bias(0, 1) = -0x1p100;
+      EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call),
+                              make_grid(m, 2, [](int64_t, int64_t col) { return col == 0 ? 0x1p101 : 0; })));
+    });
+  }
+}
+
+TEST_P(Fusions, NaNInPaddingRowsStaysThere) {
+  const Weight weight(device(), random_weight({"int4-g128"}, 32, 264, random_));
+  for (const int64_t m : {2, 7, 16, 64}) {
+    Inputs inputs = fused_inputs(BITMILL_BF16, {m, 32, 264}, kAll, random_);
+    const Values clean = multiply_fused(weight, inputs);
+    std::fill(&inputs.x(1, 0), inputs.x.cells.data() + inputs.x.cells.size(), NAN);
+    EXPECT_TRUE(same_bits(row_range(multiply_fused(weight, inputs), 0, 1), row_range(clean, 0, 1))) << "M=" << m;
+  }
+}
+
+TEST_P(Fusions, Fp8ActivationsAreQuantizedAfterTheNorm) {
+  const Quantized weight = random_weight({"fp8-channel"}, 32, 256, random_);
+  for (const int64_t m : {3, 80}) {
+    // With squares that sum to K, the normalized x is exact, and so no code is in doubt.
+    Inputs inputs = fused_inputs(BITMILL_BF16, {m, 32, 256}, kAll, random_);
+    inputs.x = make_grid(m, 256, [&](int64_t, int64_t) { return random_.pick({-4.0, 4.0}); });
+    inputs.gamma = random_values(BITMILL_BF16, 1, 256, random_);
+    inputs.epsilon = 0;
+    Inputs quantized = inputs;
+    quantized.x = through_e4m3(normalized(inputs), {});
+    quantized.gamma = {};
+    Call call{.activations = BITMILL_ACTIVATIONS_FP8};
+    if (m > 64 && has_tile_kernels(device())) call.schedule = "fp8=1";
+    EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
+                             fused_reference(weight, quantized, Rounding::every_step)));
+  }
+}
+
+TEST_P(Fusions, AGatheredWeightIsNormalizedInTheInputsOrder) {
+  const Quantized stored = random_weight({"int4-g32"}, 32, 128, random_);
+  bitmill_weight_spec spec = stored.format.spec(32, 128);
+  spec.gathered_k = 128;
+  const Weight weight(device(), spec);
+  const Sources sources(stored);
+  const Tensor columns(device(), BITMILL_I32, make_grid(1, 128, [](int64_t, int64_t col) { return 127 - col; }));
+  bitmill_codes codes = sources.codes();
+  codes.columns = columns.matrix();
+  check(weight.try_pack(codes));
+  const auto reversed = [](const Values& values) {
+    return make_grid(values.rows, 128, [&](int64_t row, int64_t col) { return values(row, 127 - col); });
+  };
+  for_each_route([&](int64_t m, const Call& call) {
+    Inputs inputs = fused_inputs(BITMILL_BF16, {m, 32, 128}, kAll, random_);
+    const Values y = multiply_fused(weight, inputs, call);
+    inputs.x = reversed(inputs.x);
+    inputs.gamma = reversed(inputs.gamma);
+    EXPECT_TRUE(within_bound(y, fused_reference(stored, inputs, Rounding::every_step)));
+  });
+}
+
+TEST_P(Fusions, BadOptionsAreNamed) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 128, 9, 1));
+  const Product product(weight, fused_inputs(BITMILL_BF16, {2, 8, 128}, kAll, random_), {.workspace_bytes = 4096});
+  const bitmill_matrix *x = product.x().matrix(), *y = product.y().matrix();
+  const auto call_with = [&](const std::function<void(bitmill_matmul_options&)>& change) {
+    bitmill_matmul_options options = product.options();
+    change(options);
+    return bitmill_matmul(x, weight.get(), y, &options);
+  };
+  EXPECT_EQ(call_with([](auto&) {}), BITMILL_OK) << bitmill_last_error();
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate = 4; }), "gate is 4"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate = 0; }), "y has shape [2, 4]; it must be [2, 8]"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.norm_epsilon = -1; }), "norm_epsilon is -1"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.norm_epsilon = NAN; }), "norm_epsilon is nan"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.norm_gamma = nullptr; }), "norm_gamma is NULL"));
+  EXPECT_TRUE(rejects(call_with([&](auto& options) { options.norm_gamma = x; }), "it must be [1, 128]"));
+  EXPECT_TRUE(rejects(call_with([&](auto& options) { options.residual = x; }), "residual has shape [2, 128]"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.bias = options.norm_gamma; }), "it must be [2, 4]"));
+  bitmill_matrix first_row = *y;
+  first_row.row_stride = 0;
+  EXPECT_TRUE(rejects(call_with([&](auto& options) { options.residual = &first_row; }), "y overlaps residual"));
+
+  const Weight odd(device(), uniform_weight({"int4-g128"}, 9, 128, 9, 1));
+  const bitmill_matmul_options gated = product.options();
+  EXPECT_TRUE(rejects(bitmill_matmul(x, odd.get(), y, &gated), "an odd N = 9"));
+  if (target().is_cpu()) return;
+  EXPECT_TRUE(
+      rejects(call_with([](auto& options) { options.workspace_bytes = 16; }), "bitmill_matmul_workspace_bytes"));
+}
+
+BITMILL_SUITE(Fusions, main_targets());
+
+class FusedKernels : public Fusions {};
+
+// Walks the table. Only an fp16 norm runs apart, so all else must be as exact as one rounding leaves it.
+TEST_P(FusedKernels, OneCaseEach) {
+  for (const int index : kernels::kFusableKernels) {
+    const kernels::Kernel kernel = kernels::kernel_at(index);
+    const Fusing fusing{dtype_of(kernel) == BITMILL_BF16, random_.pick({0, 1, 2, 3}), true};
+    const Shape shape{kernel.shape.tokens - 1, 38, 13 * tile_cols(kernel.decoder.codes) - 24};
+    for (const std::string k_blocks : {"1", "2"}) {
+      if (k_blocks != "1" && device_info(device()).has_clusters == 0) continue;
+      const std::string schedule = "tile=0,tokens=" + std::to_string(kernel.shape.tokens) +
+                                   ",warp_rows=" + std::to_string(kernel.shape.rows) +
+                                   ",rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks;
+      expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel), fusing, {schedule}, Rounding::once);
+      if (HasFailure()) return;
+    }
+  }
+}
+
+// How the lanes share a window depends on M and on the schedule.
+TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
+  for (const int64_t m : {1, 2, 3, 4, 5, 8, 9, 16, 17, 35}) {
+    const Format format = random_.pick(common_formats());
+    const Shape shape{m, 70, 8 * random_.integer(130, 300)};
+    std::vector plans = plans_for({format, shape, "cuda:" + std::to_string(device()), "tile=0", BITMILL_BF16, 0});
+    std::erase_if(plans, [](const bitmill_plan& plan) {
+      return knob(plan, "tokens") > kernels::kNarrowTokens || plan.shared_bytes > 96 * 1024;
+    });
+    for (int i = 0; i < (target().is_gpu() ? 100 : 6) && !HasFailure(); ++i) {
+      expect_right(format, shape, BITMILL_BF16, random_.pick(kFusings), {random_.pick(plans).schedule}, Rounding::once);
+    }
+  }
+}
+
+TEST_P(FusedKernels, OtherRoutesFuseThroughSmallKernels) {
+  if (has_tile_kernels(device())) expect_right({"int4-g128"}, {133, 32, 128}, BITMILL_BF16, kAll, {"body=128"});
+  expect_right({"int4-g128"}, {5, 32, 512}, BITMILL_BF16, kAll, {"tile=0,k_blocks=2"});
+  if (target().is_twin) expect_right({"int4-g128"}, {70, 32, 128}, BITMILL_BF16, kAll, {"cublaslt=1", 1 << 16});
+}
+
+BITMILL_SUITE(FusedKernels, main_kernel_targets());
+
+}  // namespace
+}  // namespace bitmill::tests
