@@ -5,8 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The stable ABI takes effect from Python 3.12 on.
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
-  src/dlpack.cpp src/layouts.cpp src/module.cpp src/plans.cpp src/routing.cpp src/shards.cpp src/system.cpp
-  src/tuning.cpp src/view.cpp src/w8a8.cpp src/weight.cpp)
+  src/dlpack.cpp src/layouts.cpp src/module.cpp src/plans.cpp src/products.cpp src/routing.cpp src/shards.cpp
+  src/system.cpp src/tuning.cpp src/view.cpp src/w8a8.cpp src/weight.cpp)
 target_compile_options(_core PRIVATE -Wall -Wextra)
 target_link_libraries(_core PRIVATE bitmill::bitmill)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")

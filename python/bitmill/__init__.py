@@ -4,6 +4,7 @@ from bitmill import _core, regret, timing
 from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
+from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, set_threads, why_no_gpu
 from bitmill.plans import Plan, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
@@ -28,6 +29,7 @@ __all__ = [
     "Array",
     "Checkpoint",
     "CheckpointError",
+    "GatedWeight",
     "Plan",
     "Problem",
     "Route",
@@ -41,6 +43,7 @@ __all__ = [
     "concat",
     "devices",
     "explain",
+    "gated",
     "get_routing",
     "get_threads",
     "load",

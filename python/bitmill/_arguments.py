@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
 import ml_dtypes  # noqa: F401  (teaches NumPy the names of bfloat16 and the 8-bit floats)
@@ -15,6 +15,7 @@ Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128"] | None
 FilePath: TypeAlias = str | os.PathLike[str]
 
 FLOATS = ("float16", "bfloat16", "float32")
+_LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 _SHORT_DTYPES = {"bf16": "bfloat16", "f16": "float16", "fp16": "float16", "f32": "float32", "fp32": "float32"}
 
 
@@ -87,7 +88,7 @@ def integer(value: Any, name: str, bits: int = 64) -> int:
 
 
 def boolean(value: object, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise TypeError(f"{name} is {value!r}; pass True or False")
     return bool(value)
 
@@ -117,6 +118,20 @@ def activations_code(activations: object) -> int:
         return _core.ACTIVATIONS[activations]
     error = ValueError if isinstance(activations, str) else TypeError
     raise error(f"activations is {activations!r}; pass {', '.join(map(repr, _core.ACTIVATIONS))} or None")
+
+
+def read_norm(norm: Any) -> tuple[Any, float]:
+    """Its gamma, which is None for no norm, and its epsilon."""
+    if norm is None:
+        return None, 0.0
+    if not isinstance(norm, tuple | list) or len(norm) != 2 or norm[0] is None:
+        raise TypeError(f"norm is of type {type(norm).__name__}, and no pair; pass (gamma, epsilon)")
+    gamma, epsilon = norm
+    if isinstance(epsilon, bool) or not isinstance(epsilon, (float, Real)):
+        raise TypeError(f"norm's epsilon is {epsilon!r}; pass a number, such as 1e-6")
+    if not 0 <= float(epsilon) <= _LARGEST_FLOAT32:
+        raise ValueError(f"norm's epsilon is {epsilon}; pass 0 or a positive number, such as 1e-6")
+    return gamma, float(epsilon)
 
 
 def format_name(format: str) -> str:

@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
+GATES: dict[str, int]  # 0 is none
+ALTERNATING: int  # an axis for pieces
 
 class View:
     """Where an array's elements lie. Strides count elements, and None means contiguous."""
@@ -82,8 +84,10 @@ class Weight:
     unpack = pack
     def copy_from(self, source: Weight, stream: int, /) -> None: ...
     def dequantize(self, out: View, stream: int, /) -> None: ...
-    def workspace_bytes(self, max_m: int, fp8_activations: bool, /) -> int: ...
-    def product_shape(self, x: View, /) -> tuple[int, ...]: ...
+    def workspace_bytes(
+        self, max_m: int, activations: int, gate: int, norm: bool, residual: bool, invariant: bool, /
+    ) -> int: ...
+    def product_shape(self, x: View, gate: int, /) -> tuple[int, ...]: ...
     def matmul(
         self,
         x: View,
@@ -94,7 +98,7 @@ class Weight:
         dependent_launch: bool,
         stream: int,
     ) -> None: ...
-    def fp8_matmul(
+    def matmul_with(
         self,
         x: View,
         out: View,
@@ -106,6 +110,11 @@ class Weight:
         activations: int,
         activation_scale: View | None,
         fast_accumulation: bool,
+        gamma: View | None,
+        epsilon: float,
+        gate: int,
+        residual: View | None,
+        invariant: bool,
     ) -> None: ...
 
 class Tensors:
@@ -191,11 +200,12 @@ def explain(
     aligned: bool,
     activations: int,
     policy: str,
+    invariant: bool,
     /,
 ) -> list[dict[str, Any]]: ...
 def use_cublaslt(device: int, use: bool, /) -> None: ...
 def measure(
-    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int, float]], rounds: int, /
+    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int, float, bool]], rounds: int, /
 ) -> list[tuple[float, float, float, str | None]]:
     """An arm has the fields of timing.Arm, and a timing is (median, low, high, error)."""
 
@@ -206,7 +216,7 @@ def set_policy(policy: str, /) -> None: ...
 def set_log_level(level: str, /) -> None: ...
 def get_routing() -> dict[str, Any]: ...
 def tune(
-    problems: Sequence[tuple[Spec, str, str, bool, int]],
+    problems: Sequence[tuple[Spec, str, str, bool, int, bool]],
     device: str,
     min_m: int,
     max_m: int,
@@ -218,4 +228,7 @@ def tune(
     progress: Callable[[dict[str, Any]], None],
     table: Table,
 ) -> None:
-    """A problem is (weight, dtype, operation, fast accumulation, activations). No other thread may use `table`."""
+    """A problem is (weight, dtype, operation, fast accumulation, activations, invariant).
+
+    No other thread may use `table`.
+    """

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._fused_sample import draw_fused
 from bitmill._memory import transposed
 from bitmill._samples import VARIANTS, Variant, draw
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
+from bitmill.gating import GatedWeight
 from bitmill.plans import Plan, explain, schedule_text
 from bitmill.products import matmul, workspace_bytes
 from bitmill.w8a8 import quantize_activations, scaled_mm
@@ -22,6 +25,8 @@ _ACTIVATIONS = ("float16", "bfloat16")
 _SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
 _MANY_TOKENS = 100
 _SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
+_FUSED_SHAPE, _FUSED_TOKENS = (74, 1448), (1, 13)  # a fused kernel is for up to 8 tokens, or up to 16
+_INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 2, 17, 64, 150)  # K is long enough to be cut into chunks
 _BLOCK = 128
 _E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
@@ -45,6 +50,8 @@ class Checker:
     def cases(self) -> Iterator[tuple[str, Callable[[], None]]]:
         for variant in VARIANTS:
             yield str(variant), partial(self._variant, variant)
+            yield f"fusions, {variant}", partial(self._fusions, variant)
+            yield f"batch invariance, {variant}", partial(self._invariance, variant)
         for dtype in _ACTIVATIONS:
             yield f"no early narrowing, {dtype}", partial(self._late_narrowing, dtype)
             yield f"scales far apart, {dtype}", partial(self._scales_far_apart, dtype)
@@ -62,7 +69,9 @@ class Checker:
                 yield name, partial(self._fp8_activations, format, fast, dtype)
             yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
-    def _product(self, x: NDArray[Any], w: Weight, bias: NDArray[Any] | None = None, **options: Any) -> NDArray[Any]:
+    def _product(
+        self, x: NDArray[Any], w: Weight | GatedWeight, bias: NDArray[Any] | None = None, **options: Any
+    ) -> NDArray[Any]:
         self.products += 1
         # An element that is never written stays NaN.
         out = to_device(np.full((len(x), w.shape[0]), np.nan, x.dtype), self.device)
@@ -99,6 +108,26 @@ class Checker:
             _same_bits(again, y, f"{where}, second run")
             if plan is not None:
                 self.kernels.add(plan.kernel)
+
+    def _fusions(self, variant: Variant) -> None:
+        """A norm, a gate and a residual at once: inside each stream kernel that can take them, or else around it."""
+        sample = draw(variant, *_FUSED_SHAPE, self._rng)
+        w = sample.weight(self.device)
+        knobs = {"tile": 0, "prefetch": int(self._rng.integers(4))}
+        for dtype, m in product(_ACTIVATIONS, _FUSED_TOKENS):
+            fused = draw_fused(sample.values, m, dtype, self._rng)
+            gamma, residual = (to_device(each, self.device) for each in (fused.gamma, fused.residual))
+            types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+            for plan in (None, *self._one_per_kernel(m, *w.shape, w.format, schedule=knobs, **types)):
+                y = self._product(fused.x, GatedWeight(w), norm=(gamma, 0.0), residual=residual, schedule=plan)
+                _compare(y, fused.expected, fused.bound, f"M={m} {dtype} {schedule_text(plan) if plan else ''}")
+
+    def _invariance(self, variant: Variant) -> None:
+        w = draw(variant, *_INVARIANT_SHAPE, self._rng).weight(self.device)
+        x = self._normal((_INVARIANT_TOKENS[-1], w.shape[1]), str(self._rng.choice(_ACTIVATIONS)))
+        whole = self._product(x, w, invariant=True)
+        for m in _INVARIANT_TOKENS[:-1]:
+            _same_bits(self._product(x[-m:], w, invariant=True), whole[-m:], f"the last {m} of {len(x)} tokens")
 
     def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int, **options: Any) -> list[Plan]:
         options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)

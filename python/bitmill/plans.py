@@ -8,6 +8,7 @@ from bitmill import _core
 from bitmill._arguments import (
     Activations,
     activations_code,
+    boolean,
     current_gpu,
     device_index,
     dtype_name,
@@ -130,6 +131,7 @@ def explain(
     activations: Activations = None,
     policy: Policy | None = None,
     gathered_k: int | None = None,
+    invariant: bool = False,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
@@ -142,6 +144,8 @@ def explain(
     `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
 
     `gathered_k` is a gathered weight's. The plan is then for that many columns, and leaves the gathering of x out.
+
+    Fusions keep the plan of the bare product, whose N for a gated weight counts the gate's rows and up's.
 
     Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """
@@ -160,12 +164,14 @@ def explain(
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
         workspace_bytes = workspace_bytes or AMPLE_WORKSPACE
+    if boolean(invariant, "invariant"):
+        problem += ", invariant"
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
     options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
     policy_name = "" if policy is None else text(policy, "policy")
     plans = []
-    for fields in _core.explain(spec, m, dtype, name, *options, quantizing, policy_name):
+    for fields in _core.explain(spec, m, dtype, name, *options, quantizing, policy_name, bool(invariant)):
         knobs = _parse_schedule(fields.pop("schedule"))
         route = _route(knobs, m, operation, activations)
         plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))

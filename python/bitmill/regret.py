@@ -89,7 +89,8 @@ def measure_regret(
     _check_match(weight, problem)
     if limit is not None and integer(limit, "limit") < 1:
         raise ValueError(f"limit is {limit}; pass 1 or more, or None for all the candidates")
-    call: dict[str, Any] = {name: getattr(problem, name) for name in ("dtype", "activations", "fast_accumulation")}
+    options = ("dtype", "activations", "fast_accumulation", "invariant")
+    call: dict[str, Any] = {name: getattr(problem, name) for name in options}
     chosen = plan_for(weight, m, operation=problem.operation, policy=policy, **call)
     failed: list[tuple[Plan, str]] = []
 

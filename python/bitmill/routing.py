@@ -24,7 +24,7 @@ class Route:
 
     gpu: str
     sm_count: int
-    operation: str  # "matmul", "matmul-fp8", "matmul-fp8-fast", "matmul-fp8-groups", "scaled_mm" or "scaled_mm-fast"
+    operation: str  # "matmul" or "scaled_mm", with any variant, as in "matmul-fp8-fast" and "matmul-invariant"
     format: str
     n: int
     k: int

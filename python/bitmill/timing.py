@@ -26,6 +26,7 @@ class Arm:
     fast_accumulation: bool = False
     activations: Activations = None
     chain_us: float = 0  # shortens the chains of calls, to screen many schedules quickly; 0 keeps the full length
+    invariant: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing
             arm.fast_accumulation,
             activations_code(arm.activations),
             float(arm.chain_us),
+            bool(arm.invariant),
         )
         for arm in arms
     ]

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
@@ -37,6 +37,7 @@ class Problem:
     activations: Activations = None
     fast_accumulation: bool = False
     dtype: Any = "bfloat16"
+    invariant: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,10 @@ def _distinct(problems: Iterable[Problem]) -> dict[Problem, int]:
     return places
 
 
-def _row(problem: Problem) -> tuple[_core.Spec, str, str, bool, int]:
+def _row(problem: Problem) -> tuple[_core.Spec, str, str, bool, int, bool]:
     spec, operation = make_spec(problem.format, problem.n, problem.k), text(problem.operation, "operation")
-    return spec, problem.dtype, operation, bool(problem.fast_accumulation), activations_code(problem.activations)
+    fp8 = bool(problem.fast_accumulation), activations_code(problem.activations)
+    return spec, problem.dtype, operation, *fp8, boolean(problem.invariant, "invariant")
 
 
 def _read_tokens(m: Tokens) -> tuple[int, int, list[int]]:

@@ -125,29 +125,38 @@ class Weight:
         tensors.fill(weight._handle, weight._stream(None))
         return weight
 
+    # A view of another weight has no handle of its own, and still knows these two.
+    @property
+    def _spec(self) -> _core.Spec:
+        return self._handle.spec
+
+    @property
+    def _index(self) -> int:
+        return self._handle.device
+
     @property
     def shape(self) -> tuple[int, int]:
         """(N, K): outputs, then inputs."""
-        spec = self._handle.spec
+        spec = self._spec
         return spec.n, spec.k
 
     @property
     def format(self) -> str:
-        return self._handle.spec.format
+        return self._spec.format
 
     @property
     def scale_dtype(self) -> str:
-        return self._handle.spec.scale_dtype
+        return self._spec.scale_dtype
 
     @property
     def zero_dtype(self) -> str | None:
         """The type of the zero points: "uint8" for integer ones, the scales' type for fractional ones, or None."""
-        return self._handle.spec.zero_dtype or None
+        return self._spec.zero_dtype or None
 
     @property
     def gathered_k(self) -> int | None:
         """The stored columns of a weight that keeps them in an order of its own, as under act-order; else None."""
-        return self._handle.spec.gathered_k or None
+        return self._spec.gathered_k or None
 
     @property
     def nbytes(self) -> int:
@@ -156,7 +165,7 @@ class Weight:
     @property
     def device(self) -> str:
         """Either "cpu" or "cuda:N"."""
-        return _core.device_name(self._handle.device)
+        return _core.device_name(self._index)
 
     def data_ptr(self) -> int:
         """The address of the packed bytes, which no refill changes."""
@@ -167,22 +176,22 @@ class Weight:
 
     def to(self, device: object, *, buffer: Any = None) -> "Weight":
         """A copy on "cpu", "cuda" or "cuda:N", or this weight if it is there already and no `buffer` is given."""
-        home = self._handle.device
+        home = self._index
         if device_index(device) == home and buffer is None:
             return self
-        copy = self._unfilled(self._handle.spec, self._origin, home, device, buffer)
+        copy = Weight._unfilled(self._spec, self._origin, home, device, buffer)
         copy.refill(self)
         return copy
 
     def __deepcopy__(self, memo: object) -> "Weight":
-        copy = self._unfilled(self._handle.spec, self._kind, self._handle.device, None, None)
+        copy = Weight._unfilled(self._spec, self._kind, self._index, None, None)
         copy._origin = self._origin
         copy.refill(self)
         return copy
 
     def dequantize(self) -> Any:
         """W as float32 [N, K] on the weight's device: a torch tensor under torch, else as the weight's source."""
-        out = self._kind.empty(self.shape, "float32", self._handle.device)
+        out = self._kind.empty(self.shape, "float32", self._index)
         self._handle.dequantize(out, self._stream(None))
         return self._kind.finish(out)
 
@@ -198,7 +207,7 @@ class Weight:
 
     def _assembled(self, pieces: "Sequence[_core.Piece]", axis: int) -> "Weight":
         """A new weight beside this one."""
-        weight = self._unfilled(_core.spec_of_pieces(pieces, axis), self._kind, self._handle.device, None, None)
+        weight = Weight._unfilled(_core.spec_of_pieces(pieces, axis), self._kind, self._index, None, None)
         weight._origin = self._origin
         _core.assemble(weight._handle, pieces, axis, weight._stream(None))
         return weight
@@ -210,7 +219,7 @@ class Weight:
         the new values. After an error the weight keeps its old ones.
         """
         if isinstance(dense, Weight):
-            _core.synchronize(dense._handle.device, dense._stream(None))
+            _core.synchronize(dense._index, dense._stream(None))
             self._handle.copy_from(dense._handle, self._stream(stream))
         else:
             self._wait_for(stream, dense=dense)
@@ -234,6 +243,10 @@ class Weight:
         parts = read_codes(self.format, codes, scales, zeros, global_scale, global_divisor, None, k, columns)
         self._pack(parts, stream)
 
+    def _standalone(self) -> "Weight":
+        """A weight with these values whose packed bytes are all its own. Only a view of another's is not that."""
+        return self
+
     def _wait_for(self, stream: Any, **sources: Any) -> None:
         """Sources may be copied before the library sees them, and `stream` may still be writing them.
 
@@ -243,7 +256,7 @@ class Weight:
             return
         arrays = ((name, array) for name, array in sources.items() if hasattr(array, "__dlpack__"))
         places = (kind_of(array, name).view(array, name, 0).device for name, array in arrays)
-        device = next((place for place in chain([self._handle.device], places) if place != _core.CPU), _core.CPU)
+        device = next((place for place in chain([self._index], places) if place != _core.CPU), _core.CPU)
         _core.synchronize(device, stream_handle(stream))
 
     def _pack(self, parts: Codes, stream: Any) -> None:
@@ -251,7 +264,7 @@ class Weight:
         self._handle.pack(parts.codes, parts.packed, parts.scales, parts.zeros, *rest, self._stream(stream))
 
     def _stream(self, stream: Any) -> int:
-        return self._kind.current_stream(self._handle.device) if stream is None else stream_handle(stream)
+        return self._kind.current_stream(self._index) if stream is None else stream_handle(stream)
 
 
 def handle_of(weight: Weight, name: str) -> _core.Weight:
@@ -272,8 +285,13 @@ def concat(weights: Iterable[Weight], axis: int = 0) -> Weight:
         raise ValueError("weights is empty; pass at least one Weight")
     if integer(axis, "axis") not in (0, 1, -2, -1):
         raise ValueError(f"axis is {axis}; pass 0 to join along N, or 1 along K")
-    pieces = [(handle_of(part, f"weights[{index}]"), 0, 0, 0, 0, 0) for index, part in enumerate(parts)]
-    return parts[0]._assembled(pieces, int(axis) % 2)
+    return join(parts, int(axis) % 2)
+
+
+def join(weights: Sequence[Weight], axis: int) -> Weight:
+    """`axis` is the library's."""
+    pieces = [(handle_of(part, f"weights[{index}]"), 0, 0, 0, 0, 0) for index, part in enumerate(weights)]
+    return weights[0]._assembled(pieces, axis)
 
 
 def _dense_view(dense: Any) -> _core.View:

@@ -31,7 +31,7 @@ nb::dict plan_fields(const bitmill_plan& plan) {
 
 nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
                  const std::string& schedule, size_t workspace_bytes, const std::string& operation,
-                 bool fast_accumulation, bool aligned, int64_t activations, const std::string& policy) {
+                 bool fast_accumulation, bool aligned, int64_t activations, const std::string& policy, bool invariant) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   auto problem = sized<bitmill_problem>();
   problem.weight = &abi_spec;
@@ -45,6 +45,7 @@ nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const st
   problem.unaligned = aligned ? 0 : 1;
   problem.activations = activations;
   problem.policy = policy.empty() ? nullptr : policy.c_str();
+  problem.invariant = invariant ? 1 : 0;
 
   std::vector plans(1, sized<bitmill_plan>());
   size_t count = 0;
@@ -64,14 +65,15 @@ int32_t arm_kind(const std::string& kind) {
   bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
 }
 
-// Kind, M, type, schedule, dependent launch, fast accumulation, activations and the chain's time.
-using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t, double>;
+// Kind, M, type, schedule, dependent launch, fast accumulation, activations, the chain's time and invariance.
+using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t, double, bool>;
 
 nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
   nb::list result;
   if (arms.empty()) return result;
   std::vector<bitmill_arm> abi_arms;
-  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations, chain_us] : arms) {
+  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations, chain_us, invariant] :
+       arms) {
     bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
     arm.kind = arm_kind(kind);
     arm.m = m;
@@ -81,6 +83,7 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
     arm.fast_accumulation = fast_accumulation ? 1 : 0;
     arm.activations = activations;
     arm.chain_us = chain_us;
+    arm.invariant = invariant ? 1 : 0;
   }
   std::vector timings(arms.size(), sized<bitmill_timing>());
   {

@@ -35,6 +35,7 @@ void assemble(const Weight& weight, const Pieces& pieces, int32_t axis, uintptr_
 }  // namespace
 
 void bind_shards(nb::module_& module) {
+  module.attr("ALTERNATING") = int32_t{BITMILL_ALTERNATING};
   module.def("spec_of_pieces", spec_of_pieces, nb::call_guard<nb::gil_scoped_release>());
   module.def("assemble", assemble, nb::call_guard<nb::gil_scoped_release>());
 }

@@ -49,8 +49,8 @@ struct Listener {
   }
 };
 
-// Weight, type, operation, fast accumulation and activations.
-using Problem = std::tuple<Spec, std::string, std::string, bool, int64_t>;
+// Weight, type, operation, fast accumulation, activations and invariance.
+using Problem = std::tuple<Spec, std::string, std::string, bool, int64_t, bool>;
 
 void tune(const std::vector<Problem>& problems, const std::string& device, int64_t min_m, int64_t max_m,
           const std::vector<int64_t>& ms, double seconds, bool dependent_launch, bool cublaslt, const nb::bytes& path,
@@ -58,7 +58,7 @@ void tune(const std::vector<Problem>& problems, const std::string& device, int64
   std::vector<bitmill_weight_spec> specs;
   specs.reserve(problems.size());  // the problems point into it
   std::vector<bitmill_problem> abi_problems;
-  for (const auto& [spec, dtype, operation, fast_accumulation, activations] : problems) {
+  for (const auto& [spec, dtype, operation, fast_accumulation, activations, invariant] : problems) {
     bitmill_problem& problem = abi_problems.emplace_back(sized<bitmill_problem>());
     problem.weight = &specs.emplace_back(spec.to_abi());
     problem.m = max_m;
@@ -67,6 +67,7 @@ void tune(const std::vector<Problem>& problems, const std::string& device, int64
     problem.operation = operation_code(operation);
     problem.fast_accumulation = fast_accumulation ? 1 : 0;
     problem.activations = activations;
+    problem.invariant = invariant ? 1 : 0;
   }
   Listener listener{progress, nullptr};
   auto options = sized<bitmill_tune_options>();

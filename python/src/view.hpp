@@ -38,7 +38,7 @@ struct View {
 // A matrix that the ABI takes as a pointer, null when the argument is absent.
 class OptionalMatrix {
  public:
-  OptionalMatrix(const View* view, const std::string& name) {
+  OptionalMatrix(const View* view, const char* name) {
     if (view != nullptr) matrix_ = view->matrix(name);
   }
   [[nodiscard]] const bitmill_matrix* get() const { return matrix_ ? &*matrix_ : nullptr; }

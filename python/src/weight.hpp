@@ -36,4 +36,7 @@ class Weight {
   bitmill_weight_info info_ = sized<bitmill_weight_info>();
 };
 
+// Adds the methods that multiply.
+void bind_products(nb::module_& module, nb::class_<Weight>& weight_class);
+
 }  // namespace bitmill::python

@@ -132,6 +132,23 @@ def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.Mo
     assert "failed   FP8 activations, fp8-block" in result.output
 
 
+@pytest.mark.parametrize(
+    ("option", "case"), [("norm", "fusions"), ("residual", "fusions"), ("invariant", "batch invariance")]
+)
+def test_an_option_that_does_not_work_fails_the_check(option, case, monkeypatch):
+    def faulty_matmul(x, *arguments, **options):
+        was_given = options.pop(option, None) is not None
+        y = bitmill.matmul(x, *arguments, **options)
+        np.asarray(y).view(np.uint16)[-1, -1] ^= was_given and x.shape[0] == 17
+        return y
+
+    monkeypatch.setattr(_self_test, "matmul", faulty_matmul)
+    monkeypatch.setattr(_self_test, "VARIANTS", VARIANTS[:1])
+    result = run_check("--device", "cpu")
+    assert result.exit_code == 1
+    assert f"failed   {case}, {VARIANTS[0]}" in result.output
+
+
 def test_a_bad_device_is_a_usage_error():
     assert run_check("--device", "cuda:63").exit_code == 2
 

@@ -86,6 +86,7 @@ def explain(
     operation: options.OperationOption = options.Operation.MATMUL,
     activations: options.ActivationsOption = None,
     fast_accumulation: options.FastOption = False,
+    invariant: options.InvariantOption = False,
     dtype: options.DtypeOption = "bfloat16",
     device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
     schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
@@ -117,7 +118,9 @@ def explain(
     if cublaslt:
         plans.use_cublaslt(device=device)
     _choose_tables(table, no_tables)
-    problems = options.find_problems(model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype)
+    problems = options.find_problems(
+        model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype, invariant
+    )
 
     choices: dict[str, Any] = {"policy": policy}
     weight_for = lru_cache(maxsize=1)(random_weight)

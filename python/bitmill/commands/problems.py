@@ -56,6 +56,7 @@ ActivationsOption = Annotated[
 FastOption = Annotated[
     bool, typer.Option("--fast-accumulation", help="FP8 tensor cores sum all of K at their own precision.")
 ]
+InvariantOption = Annotated[bool, typer.Option("--invariant", help="For matmul's batch-invariant calls.")]
 DtypeOption = Annotated[str, typer.Option(help="Of x, or of scaled_mm's output: bfloat16 or float16.")]
 SerialOption = Annotated[
     bool, typer.Option("--no-dependent-launch", help="Time the calls as they run behind another library's kernel.")
@@ -111,12 +112,15 @@ def find_problems(
     activations: Any,
     fast_accumulation: bool,
     dtype: str,
+    invariant: bool = False,
 ) -> dict[Problem, str]:
     """Each distinct problem, and the names of its layers. No weight is read or downloaded."""
     if shapes and ranks > 1:
         raise BenchError("--tp cannot tell whether to split N or K of a --shape; pass each rank's shape without it")
     if activations is not None and operation is Operation.SCALED_MM:
         raise BenchError("--activations is for matmul, and scaled_mm takes x as FP8 already; leave one out")
+    if invariant and operation is Operation.SCALED_MM:
+        raise BenchError("--invariant is for matmul; leave it out, or --operation scaled_mm")
     has_fp8 = activations is not None or operation is Operation.SCALED_MM
     if fast_accumulation and not has_fp8:
         raise BenchError("--fast-accumulation needs FP8 activations; add --activations fp8 or --operation scaled_mm")
@@ -140,5 +144,6 @@ def find_problems(
     for part, storage in weights:
         # scaled_mm takes float32 scales, whatever the checkpoint has.
         types: tuple[Any, ...] = (storage.scale_dtype, storage.zero_dtype) if operation is Operation.MATMUL else ()
-        layers[TypedProblem(part.n, part.k, storage.format, *call, *types)] |= dict.fromkeys(part.name.split(","))
+        problem = TypedProblem(part.n, part.k, storage.format, *call, *types, invariant=invariant)
+        layers[problem] |= dict.fromkeys(part.name.split(","))
     return {problem: ",".join(modules) for problem, modules in layers.items()}

@@ -128,6 +128,7 @@ def tune(
     operation: options.OperationOption = options.Operation.MATMUL,
     activations: options.ActivationsOption = None,
     fast_accumulation: options.FastOption = False,
+    invariant: options.InvariantOption = False,
     dtype: options.DtypeOption = "bfloat16",
     device: Annotated[str | None, typer.Option(help="cuda or cuda:N. Default: the first usable GPU.")] = None,
     seconds: Annotated[
@@ -142,7 +143,9 @@ def tune(
     """Time the schedules on a GPU, and write a routing table."""
     tokens = _parse_tokens(ms or ["1-8192"])
     gpu, gpu_name = options.require_gpu(device, "tuning")
-    problems = options.find_problems(model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype)
+    problems = options.find_problems(
+        model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype, invariant
+    )
     typer.echo(f"tuning {counted(len(problems), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
 
     steps: list[TuneProgress] = []
