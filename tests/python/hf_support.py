@@ -36,6 +36,8 @@ _TEXT = {
 _ROUTED = {"num_experts_per_tok": 2, "head_dim": 16}
 MODELS = {
     "llama": ("LlamaForCausalLM", _TEXT),
+    "mistral": ("MistralForCausalLM", _TEXT),
+    "qwen3": ("Qwen3ForCausalLM", _TEXT),
     "qwen2": ("Qwen2ForCausalLM", _TEXT | {"tie_word_embeddings": True}),
     "gpt2": (
         "GPT2LMHeadModel",
@@ -59,16 +61,18 @@ PROJECTIONS = r"(_proj|\.w[123])\.weight$"
 _E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 
 
-def dense_checkpoint(folder, kind, *, original=True, **fields):
+def dense_checkpoint(folder, kind, *, original=True, seed=0, **fields):
     """`original` stores experts one by one where the model's own checkpoints do."""
     name, defaults = MODELS[kind]
     model_class = getattr(transformers, name)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     model = model_class(model_class.config_class(**defaults | fields))
     with torch.no_grad():  # with the usual small values and zero biases, mistakes would hardly show
         for key, parameter in model.named_parameters():
             if parameter.ndim > 1 or key.endswith("bias"):
                 parameter.normal_(std=0.12)
+            elif key.endswith("layernorm.weight"):
+                parameter.copy_(torch.linspace(0.5, 1.5, len(parameter)).roll(len(key)))
     model.save_pretrained(folder, save_original_format=original)
     return folder
 

@@ -31,7 +31,7 @@ def test_logits_and_text_match_the_dequantized_model(format, folder, device):
         if name.endswith("_proj"):
             module.weight.copy_(bitmill.quantize(module.weight.bfloat16(), format).dequantize())
     model = load(folder, quantize=format, device=device, dtype="float32" if device == "cpu" else "float16")
-    assert len(model.bitmill_report.formats) == 30 * 7
+    assert (len(model.bitmill_report.formats), len(model.bitmill_report.fused)) == (30 * 7, 30 * 2)
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     chat = [{"role": "user", "content": "What is the capital of France?"}]
@@ -43,6 +43,16 @@ def test_logits_and_text_match_the_dequantized_model(format, folder, device):
     assert apart < (1e-4 if device == "cpu" else 0.02)
     assert torch.equal(model.generate(**inputs.to(device), **options).cpu(), expected)
     assert "Paris" in tokenizer.decode(expected[0])
+
+
+def test_fusion_leaves_the_greedy_text_as_it_is(folder, device):
+    need_torch(device)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    chat = [{"role": "user", "content": "Why is the sky blue?"}]
+    inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=True, return_tensors="pt")
+    models = (load(folder, quantize="fp8-channel", device=device, dtype="float16", fuse=on) for on in (True, False))
+    fused, unfused = (model.generate(**inputs.to(device), max_new_tokens=24, do_sample=False) for model in models)
+    assert tokenizer.decode(fused[0]) == tokenizer.decode(unfused[0])
 
 
 def test_the_example_generates_text(folder, tmp_path):

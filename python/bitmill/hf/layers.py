@@ -1,13 +1,16 @@
-"""Builds the planned layers into a model, one at a time, each straight onto its device."""
+"""Builds the planned layers into a model, a layer or a fused block at a time."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import torch
 
 from bitmill._arguments import Activations
 from bitmill.checkpoints import CheckpointError
+from bitmill.hf import blocks
 from bitmill.hf.experts import Experts
 from bitmill.hf.extras import ScaledActivation
 from bitmill.hf.plan import Layer, Plan
@@ -24,6 +27,8 @@ class Builder:
     activations: str | None
     device: torch.device
     dtype: torch.dtype
+    fuse: bool
+    invariant: bool
 
     def build(self, model: Any, plan: Plan) -> Report:
         for key in plan.hollow:
@@ -35,7 +40,16 @@ class Builder:
             scales = self.sources.dense(source).to(self.device, self.dtype)
             _put(model, name, ScaledActivation(model.get_submodule(name), scales))
         report = Report(dense=plan.dense, notes=self._notes(plan))
-        for layer in plan.layers:
+        fusable = {name for name, module in model.named_modules() if self.fuse and blocks.is_fusable(module)}
+        for owner, layers in groupby(plan.layers, lambda layer: layer.name.rsplit(".", 2)[0]):
+            if owner in fusable:
+                self._add_fused(model, owner, layers, report)
+            else:
+                self._add(model, layers, report)
+        return report
+
+    def _add(self, model: Any, layers: Iterable[Layer], report: Report) -> None:
+        for layer in layers:
             bias = self._bias(model, layer)
             built = self._dense(layer, bias) if layer.dense else self._quantized(layer, bias)
             _put(model, layer.name, built)
@@ -43,7 +57,17 @@ class Builder:
                 report.formats[layer.name] = built.weight.format
                 if built.activations is not None:
                     report.w8a8[layer.name] = built.activations
-        return report
+
+    def _add_fused(self, model: Any, name: str, layers: Iterable[Layer], report: Report) -> None:
+        """Joining works on the host, so a block moves to the device only afterwards."""
+        replace(self, device=torch.device("cpu"))._add(model, layers, report)
+        block = model.get_submodule(name)
+        for half, reason in blocks.fuse(block).items():
+            if reason is None:
+                report.fused.append(f"{name}.{half}")
+            else:
+                report.unfused[f"{name}.{half}"] = reason
+        block.to(self.device)
 
     def _bias(self, model: Any, layer: Layer) -> Any:
         parent, _, child = layer.name.rpartition(".")
@@ -67,7 +91,7 @@ class Builder:
         weight = self._weight(layer)
         activations, scale = self._activations(layer, weight.format)
         try:
-            return Linear(weight, bias, activations=activations, activation_scale=scale)
+            return Linear(weight, bias, activations=activations, activation_scale=scale, invariant=self.invariant)
         except (TypeError, ValueError) as error:
             raise CheckpointError(f"{self.sources.checkpoint.source}: {layer.weight.name}: {error}") from None
 

@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from bitmill import _core
-from bitmill._arguments import Activations, format_name
+from bitmill._arguments import Activations, boolean, format_name
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.hf.config import build_skeleton, read_config, read_generation_config
 from bitmill.hf.dense import load_dense
@@ -43,11 +43,13 @@ def from_pretrained(
     model_class: Any = None,
     revision: str | None = None,
     verbose: bool = True,
+    fuse: bool = True,
+    invariant: bool = False,
     **options: Any,
 ) -> Any:
     """A transformers model whose linear layers run on bitmill. Its `bitmill_report` says which, and how.
 
-    No dense copy of those layers is ever whole: each is read, packed and moved to the device before the next.
+    No dense copy of those layers is ever whole: each is read and packed before the next.
 
     Args:
         path: A model's folder or Hugging Face id, with safetensors weights.
@@ -61,6 +63,9 @@ def from_pretrained(
         model_class: Such as transformers.AutoModel. By default, the architecture that the checkpoint names.
         revision: For an id, the branch, tag or commit.
         verbose: Whether to print the report's summary on stderr.
+        fuse: Whether Llama, Mistral and Qwen blocks join q, k and v, and gate and up, and fuse their norms, activation
+            and residuals into the products.
+        invariant: Makes bitmill's products batch-invariant. Attention and dense layers stay torch's.
         options: transformers' `attn_implementation`, `device_map` with one device, and fields of the configuration.
     """
     if options.pop("trust_remote_code", None):
@@ -72,6 +77,7 @@ def from_pretrained(
         raise ValueError(f"activations is {activations!r}; pass {', '.join(map(repr, _ACTIVATIONS))} or None")
     format = None if quantize is None else format_name(quantize)
     _check_skip(skip, format)
+    fuse, invariant = boolean(fuse, "fuse"), boolean(invariant, "invariant")
     place = choose_device(device, options.pop("device_map", None))
     older_dtype = options.pop("torch_dtype", None)
     model_options = {name: options.pop(name) for name in ("attn_implementation",) if name in options}
@@ -91,7 +97,8 @@ def from_pretrained(
         if all(layer.dense for layer in plan.layers):
             raise CheckpointError(f"bitmill can run no layer of {checkpoint.source}: {_reasons(plan.dense)}")
         model.to(place)
-        model.bitmill_report = Builder(sources, format, activations, place, dtype).build(model, plan)
+        builder = Builder(sources, format, activations, place, dtype, fuse, invariant)
+        model.bitmill_report = builder.build(model, plan)
     if unused:  # no error, since a head or a draft model's layers may well be left over
         model.bitmill_report.notes.append(f"Left out, as the model has no place for them: {listed(unused)}")
     model.name_or_path = model.config.name_or_path = checkpoint.source

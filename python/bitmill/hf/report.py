@@ -32,12 +32,19 @@ class Report:
         w8a8: Those of them that quantize x, and how: "fp8-token", "fp8-g128", or "fp8" for a static scale.
         dense: Why each other linear layer is dense.
         notes: Where the model differs from what the checkpoint asks for or holds.
+        fused: The attention and MLP modules that run as two fused products, with their norms and residuals.
+        unfused: Why each other half of a Llama, Mistral or Qwen block does not.
     """
 
     formats: dict[str, str] = field(default_factory=dict)
     w8a8: dict[str, str] = field(default_factory=dict)
     dense: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    fused: list[str] = field(default_factory=list)
+    unfused: dict[str, str] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(vars(Report()) | state)  # an older release's pickle has fewer fields
 
     def __str__(self) -> str:
         formats = Counter(self.formats.values())
@@ -46,6 +53,9 @@ class Report:
             lines.append(f"FP8, as W8A8 with {_SCALES[mode]}: {_layers(count)}")
         if rest := sum(count for format, count in formats.items() if format.startswith("fp8")) - len(self.w8a8):
             lines.append(f"FP8, weight-only: {_layers(rest)}; activations='fp8' gives W8A8")
-        for reason in dict.fromkeys(self.dense.values()):
-            lines.append(f"Dense: {listed(name for name, why in self.dense.items() if why == reason)}: {reason}")
+        if self.fused:
+            lines.append(f"Fused: {listed(self.fused)}")
+        for label, reasons in (("Unfused", self.unfused), ("Dense", self.dense)):
+            for reason in dict.fromkeys(reasons.values()):
+                lines.append(f"{label}: {listed(name for name, why in reasons.items() if why == reason)}: {reason}")
         return "\n  ".join([*lines, *self.notes])

@@ -60,7 +60,10 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         activations: For an FP8 weight, how to quantize x, as in `bitmill.matmul`.
         activation_scale: With "fp8", the static scale of x: a number, or an array of one value. It is copied.
         fast_accumulation: As in `bitmill.matmul`.
+        invariant: The same.
     """
+
+    invariant = False  # for a layer that was pickled without it
 
     def __init__(
         self,
@@ -70,12 +73,14 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         activations: Activations = None,
         activation_scale: Any = None,
         fast_accumulation: bool = False,
+        invariant: bool = False,
     ) -> None:
         super().__init__()
         handle_of(weight, "weight")
         self.out_features, self.in_features = weight.shape
         self.activations = activations
         self.fast_accumulation = boolean(fast_accumulation, "fast_accumulation")
+        self.invariant = boolean(invariant, "invariant")
         _check_activations(weight, activations, activation_scale is not None, fast_accumulation)
         # Tensors made in inference mode could not be loaded into outside it.
         with torch.inference_mode(False):
@@ -107,17 +112,33 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
 
     def forward(self, x: Tensor) -> Tensor:
         # Module's own lookup of parameters and buffers costs about a microsecond each.
-        bias, scale = self._parameters["bias"], self._buffers["activation_scale"]
+        return self._multiply(x, self._packed, self._parameters["bias"])
+
+    def _options(self) -> tuple[Activations, bool, bool]:
+        return self.activations, self.fast_accumulation, self.invariant
+
+    def _multiply(self, x: Tensor, w: PackedWeight, bias: Any, norm: Any = None, residual: Any = None) -> Tensor:
+        """With this layer's options. Autocast covers x and the bias, and not the fusions."""
         if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
             dtype = torch.get_autocast_dtype(x.device.type)
             x, bias = x.to(dtype), None if bias is None else bias.to(dtype)
-        mode, fast = self.activations, self.fast_accumulation
-        return matmul(x, self._packed, bias, activations=mode, activation_scale=scale, fast_accumulation=fast)
+        return matmul(
+            x,
+            w,
+            bias,
+            norm=norm,
+            residual=residual,
+            invariant=self.invariant,
+            activations=self.activations,
+            activation_scale=self._buffers["activation_scale"],
+            fast_accumulation=self.fast_accumulation,
+        )
 
     def extra_repr(self) -> str:
         text = f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
         text += f", format={self.weight.format!r}"
-        return text if self.activations is None else f"{text}, activations={self.activations!r}"
+        text += "" if self.activations is None else f", activations={self.activations!r}"
+        return f"{text}, invariant=True" if self.invariant else text
 
     def _hold(self, packed: PackedWeight) -> None:
         self._packed = packed
@@ -185,13 +206,13 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         if "activation_scale" in own:
             scale = _checked_scale(tensor_at(state, f"{prefix}activation_scale"), f"{prefix}activation_scale")
 
-        found = f"{prefix}weight_codes are of {layout_of(saved.weight)}, and the layer holds {self._packed._layout}"
+        found = f"{prefix}weight_codes are of {layout_of(saved.weight)}, and the layer holds {layout_of(self.weight)}"
         if saved.weight.shape != self.weight.shape:
             raise ValueError(f"{found}; load them into a layer of their shape")
         if assign:
             _check_activations(saved.weight, self.activations, scale is not None, self.fast_accumulation)
             self._hold(PackedWeight(saved.weight.to(self.weight.device)))
-        elif layout_of(saved.weight) == self._packed._layout:
+        elif layout_of(saved.weight) == layout_of(self.weight):
             self.weight.refill(saved.weight)
         else:
             raise ValueError(f"{found}; pass assign=True to replace the weight, and capture any CUDA graph again")

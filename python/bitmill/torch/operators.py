@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 import bitmill
-from bitmill.torch.direct import multiply
+from bitmill.torch.direct import multiply, multiply_with
 from bitmill.torch.packed import find_weight
 
 NO_GRADIENT = (
@@ -72,7 +72,15 @@ def _matmul(
 ) -> Tensor:
     if is_tracked(x, bias, scale):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
-    return multiply(x, find_weight(memory, layout), bias, activations, scale, fast)
+    if activations is None and scale is None and not fast:
+        return multiply(x, find_weight(memory, layout), bias)
+    return multiply_with(x, find_weight(memory, layout), bias, activations, scale, fast)
+
+
+def _fused_matmul(x: Tensor, memory: Tensor, layout: str, n: int, *options: Any) -> Tensor:
+    if is_tracked(x, *options):
+        raise RuntimeError(NO_GRADIENT)
+    return multiply_with(x, find_weight(memory, layout), *options)
 
 
 def _matmul_like(x: Tensor, memory: Tensor, layout: str, n: int, *_: Any) -> Tensor:
@@ -123,6 +131,14 @@ _define(
     "(Tensor x, Tensor weight, str layout, int n, Tensor? bias, str? activations, Tensor? activation_scale, "
     "bool fast_accumulation) -> Tensor",
     _matmul,
+    _matmul_like,
+)
+# An operator of its own, since saved graphs hold the first one's arguments. `n` counts the outputs.
+_define(
+    "fused_matmul",
+    "(Tensor x, Tensor weight, str layout, int n, Tensor? bias, str? activations, Tensor? activation_scale, "
+    "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant) -> Tensor",
+    _fused_matmul,
     _matmul_like,
 )
 _define(

@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 from bitmill import _core
+from bitmill.gating import GatedWeight
 from bitmill.torch.saved import read_weight, write_weight
 from bitmill.weights import Weight, handle_of
 
@@ -47,14 +48,16 @@ def find_weight(memory: torch.Tensor, layout: str) -> "PackedWeight":
 
 
 class PackedWeight:
-    """A `Weight` for `bitmill.torch.matmul`. It shares the weight's memory, and so sees its refills.
+    """A `Weight` or a `GatedWeight` for `bitmill.torch.matmul`. It shares the memory, and so sees its refills.
 
     Make it outside compiled code. It can be deep-copied and pickled.
     """
 
-    def __init__(self, weight: Weight) -> None:
+    def __init__(self, weight: Weight | GatedWeight) -> None:
+        self._gate = weight.activation if isinstance(weight, GatedWeight) else None
+        weight = weight.weight if isinstance(weight, GatedWeight) else weight
+        self._weight = weight = weight._standalone() if isinstance(weight, Weight) else weight
         self._handle = handle_of(weight, "weight")
-        self._weight = weight
         self._n = weight.shape[0]
         self._gathers = weight.gathered_k is not None
         self._layout = layout_of(weight)
@@ -70,20 +73,25 @@ class PackedWeight:
 
     @property
     def weight(self) -> Weight:
+        """For a gated weight, the rows of both its sides."""
         return self._weight
 
+    def _with_gate(self, weight: Weight) -> Weight | GatedWeight:
+        return weight if self._gate is None else GatedWeight(weight, self._gate)
+
     def __repr__(self) -> str:
-        return f"PackedWeight({self._weight!r})"
+        return f"PackedWeight({self._with_gate(self._weight)!r})"
 
     def __copy__(self) -> "PackedWeight":
         return self
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "PackedWeight":
-        return PackedWeight(copy.deepcopy(self._weight, memo))
+        return PackedWeight(self._with_gate(copy.deepcopy(self._weight, memo)))
 
     def __getstate__(self) -> dict[str, Any]:
         # The device goes as a tensor, so that torch.load's map_location moves the weight too.
-        return {"saved": write_weight(self._weight), "place": torch.zeros(1, device=self._device)}
+        return {"saved": write_weight(self._weight), "place": torch.zeros(1, device=self._device), "gate": self._gate}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        PackedWeight.__init__(self, read_weight(state["saved"], "").weight.to(state["place"].device))
+        self._gate = state.get("gate")
+        PackedWeight.__init__(self, self._with_gate(read_weight(state["saved"], "").weight.to(state["place"].device)))

@@ -9,8 +9,8 @@ from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 import bitmill
-from bitmill._arguments import Activations
-from bitmill.torch.direct import multiply
+from bitmill._arguments import Activations, boolean, read_norm
+from bitmill.torch.direct import multiply, multiply_with
 from bitmill.torch.operators import NO_GRADIENT, is_tracked, ops
 from bitmill.torch.packed import PackedWeight
 
@@ -47,6 +47,9 @@ def matmul(
     w: PackedWeight,
     bias: Tensor | None = None,
     *,
+    norm: tuple[Tensor, float] | None = None,
+    residual: Tensor | None = None,
+    invariant: bool = False,
     activations: Activations = None,
     activation_scale: Tensor | None = None,
     fast_accumulation: bool = False,
@@ -59,6 +62,8 @@ def matmul(
         raise TypeError(
             f"w is of type {type(w).__name__}; pass bitmill.torch.PackedWeight(weight), made once outside compiled code"
         )
+    if norm is not None or residual is not None or invariant is not False or w._gate is not None:
+        return _fused_matmul(x, w, bias, activations, activation_scale, fast_accumulation, norm, residual, invariant)
     if (
         _is_watched(x)
         or (bias is not None and not isinstance(bias, Tensor))
@@ -67,7 +72,34 @@ def matmul(
     ):
         operator = _overload(ops.matmul, {"bias": bias, "activation_scale": activation_scale}, x=x)
         return operator(x, w._memory, w._layout, w._n, bias, activations, activation_scale, fast_accumulation)
-    return multiply(x, w, bias, activations, activation_scale, fast_accumulation)
+    if activations is None and activation_scale is None and not fast_accumulation:
+        return multiply(x, w, bias)
+    return multiply_with(x, w, bias, activations, activation_scale, fast_accumulation)
+
+
+def _fused_matmul(
+    x: Tensor,
+    w: PackedWeight,
+    bias: Any,
+    activations: Activations,
+    scale: Any,
+    fast: bool,
+    norm: Any,
+    residual: Any,
+    invariant: bool,
+) -> Tensor:
+    gamma, epsilon = read_norm(norm)
+    options = bias, activations, scale, fast, gamma, epsilon, w._gate, residual, boolean(invariant, "invariant")
+    tensors = bias, scale, gamma, residual
+    if (
+        _is_watched(x)
+        or any(each is not None and not isinstance(each, Tensor) for each in tensors)
+        or is_tracked(x, *tensors)
+    ):
+        named = {"bias": bias, "activation_scale": scale, "norm's gamma": gamma, "residual": residual}
+        outputs = w._n if w._gate is None else w._n // 2
+        return _overload(ops.fused_matmul, named, x=x)(x, w._memory, w._layout, outputs, *options)
+    return multiply_with(x, w, *options)
 
 
 def scaled_mm(

@@ -1,0 +1,186 @@
+"""Runs a Llama, Mistral or Qwen block as four fused products around the model's own attention.
+
+    x --> norm, q, k, v --> attention --> o, residual --> norm, gate, up, activation --> down, residual
+
+A fused half skips modules and changes what others see. So each call first checks that nobody has hooked, wrapped or
+replaced one of them, and otherwise runs that half as transformers would.
+"""
+
+import functools
+import inspect
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._C import _is_any_autocast_enabled
+from torch.nn.modules import module as torch_module
+
+from bitmill.gating import GateActivation
+from bitmill.hf.joined import Part, join_layers
+from bitmill.torch import Linear
+
+_FAMILIES = ("Llama", "Mistral", "Qwen2", "Qwen3")
+_GATES: dict[str, GateActivation] = {
+    "SiLU": "silu",
+    "SiLUActivation": "silu",
+    "GELUActivation": "gelu",
+    "GELUTanh": "gelu_tanh",
+    "NewGELUActivation": "gelu_tanh",
+}
+_RECORDER = "transformers.utils.output_capturing"  # its hooks on attention take only the attention weights
+
+
+def _family(module: Any, role: str) -> str | None:
+    """Only transformers' own classes are known to compute what a fused block does."""
+    names = ((name, f"transformers.models.{name.lower()}.modeling_{name.lower()}") for name in _FAMILIES)
+    kind = type(module)
+    return next((name for name, home in names if (kind.__module__, kind.__name__) == (home, name + role)), None)
+
+
+def is_fusable(module: Any) -> bool:
+    parts = {
+        "self_attn": "Attention",
+        "mlp": "MLP",
+        "input_layernorm": "RMSNorm",
+        "post_attention_layernorm": "RMSNorm",
+    }
+    family = _family(module, "DecoderLayer")
+    return family is not None and all(_family(getattr(module, name), role) == family for name, role in parts.items())
+
+
+def fuse(block: Any) -> dict[str, str | None]:
+    """For each half by its name, why it stays unfused, or None."""
+    attention, mlp = block.self_attn, block.mlp
+    gate = _GATES.get(type(mlp.act_fn).__name__)
+    reasons: dict[str, str | None] = dict.fromkeys(("self_attn", "mlp"), "a layer is dense")
+    if type(attention.o_proj) is Linear:
+        reasons["self_attn"] = join_layers([attention.q_proj, attention.k_proj, attention.v_proj], None)
+    if gate is None:
+        reasons["mlp"] = f"bitmill has no gate for {type(mlp.act_fn).__name__}"
+    elif type(mlp.down_proj) is Linear:
+        reasons["mlp"] = join_layers([mlp.gate_proj, mlp.up_proj], gate)
+    if None in reasons.values():
+        block.bitmill_classes = type(block.input_layernorm), type(mlp), type(mlp.act_fn)
+        block.__class__ = _extended(block.__class__, _FusedBlock)
+        attention.__class__ = _extended(attention.__class__, _FusedAttention)
+    return reasons
+
+
+@functools.cache
+def _extended(original: Any, extension: type) -> type:
+    """It keeps the name, by which transformers and its companions find a model's blocks."""
+    _self, _hidden_states, *names = inspect.signature(original.forward).parameters
+    members = {"original": original, "extension": extension, "argument_names": tuple(names)}
+    return type(original.__name__, (extension, original), members)
+
+
+def _blank(original: type, extension: type) -> Any:
+    return object.__new__(_extended(original, extension))
+
+
+class _Extension:
+    original: Any
+    extension: type
+    argument_names: tuple[str, ...]  # of the original's `forward`
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return _blank, (self.original, self.extension), self.__getstate__()
+
+
+def _is_untouched(module: Any, kind: Any) -> bool:
+    return type(module) is kind and not (
+        module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
+    )
+
+
+def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: Any) -> bool:
+    if _is_any_autocast_enabled() or torch_module._global_forward_hooks or torch_module._global_forward_pre_hooks:
+        return False
+    if not (_is_untouched(norm, norm_class) and norm.weight.dtype == x.dtype and _is_untouched(last, Linear)):
+        return False
+    first = parts[0]
+    return all(
+        _is_untouched(part, Part)
+        and part.joined is first.joined
+        and part.index == index
+        and part.activation_scale is None
+        and part._options() == first._options()
+        and (part.bias is None) == (first.bias is None)
+        for index, part in enumerate(parts)
+    )
+
+
+def _project(x: Tensor, norm: Any, parts: list[Any]) -> Tensor:
+    first = parts[0]
+    bias = None if first.bias is None else torch.cat([part.bias for part in parts])
+    return first._multiply(x, first.joined.packed, bias, (norm.weight, norm.variance_epsilon))
+
+
+def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
+    return layer._multiply(x, layer._packed, layer.bias, residual=residual)
+
+
+class _Projected:
+    """Stands in for an attention module in its own `forward`, with q, k and v already made."""
+
+    def __init__(self, attention: Any, qkv: Tensor, residual: Tensor) -> None:
+        self._attention, self._residual = attention, residual
+        self._q, self._k, self._v = qkv.split(attention.q_proj.joined.sizes, -1)
+
+    def q_proj(self, _: Tensor) -> Tensor:
+        return self._q
+
+    def k_proj(self, _: Tensor) -> Tensor:
+        return self._k
+
+    def v_proj(self, _: Tensor) -> Tensor:
+        return self._v
+
+    def o_proj(self, x: Tensor) -> Tensor:
+        return _add_product(self._residual, self._attention.o_proj, x)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._attention, name)
+
+
+class _FusedAttention(_Extension):
+    def forward(self, hidden_states: Tensor, *arguments: Any, bitmill_qkv: Tensor | None = None, **options: Any) -> Any:
+        """With `bitmill_qkv`, the result includes `hidden_states` as the residual."""
+        module = self if bitmill_qkv is None else _Projected(self, bitmill_qkv, hidden_states)
+        return self.original.forward(module, hidden_states, *arguments, **options)
+
+
+class _FusedBlock(_Extension):
+    bitmill_classes: tuple[type, type, type]  # that the norms, the MLP and its activation had
+    self_attn: Any
+    mlp: Any
+    input_layernorm: Any
+    post_attention_layernorm: Any
+
+    def forward(self, hidden_states: Tensor, *arguments: Any, **options: Any) -> Tensor:
+        """The rest goes to the attention, by whatever names this version of transformers gives it."""
+        named = dict(zip(self.argument_names[: len(arguments)], arguments, strict=True))
+        options = {"attention_mask": None, "position_embeddings": None, **named, **options}
+        return self._feed_forward(self._attend(hidden_states, options))
+
+    def _attend(self, x: Tensor, options: dict[str, Any]) -> Tensor:
+        attention: Any = self.self_attn
+        norm = self.input_layernorm
+        if (
+            getattr(attention, "extension", None) is _FusedAttention
+            and not (attention._forward_pre_hooks or "forward" in vars(attention))
+            and all(getattr(hook, "__module__", None) == _RECORDER for hook in attention._forward_hooks.values())
+        ):
+            parts = [attention.q_proj, attention.k_proj, attention.v_proj]
+            if _can_fuse(x, norm, self.bitmill_classes[0], parts, attention.o_proj):
+                return attention(hidden_states=x, bitmill_qkv=_project(x, norm, parts), **options)[0]
+        return x + attention(hidden_states=norm(x), **options)[0]
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
+        mlp, norm = self.mlp, self.post_attention_layernorm
+        norm_class, mlp_class, activation_class = self.bitmill_classes
+        if _is_untouched(mlp, mlp_class) and _is_untouched(mlp.act_fn, activation_class):
+            parts = [mlp.gate_proj, mlp.up_proj]
+            if _can_fuse(x, norm, norm_class, parts, mlp.down_proj):
+                return _add_product(x, mlp.down_proj, _project(x, norm, parts))
+        return x + mlp(norm(x))

@@ -1,0 +1,213 @@
+"""Fused blocks compute what transformers' do, and still behave as transformers' modules."""
+
+import copy
+import pickle
+
+import pytest
+
+import bitmill
+from hf_support import (
+    assert_same_model,
+    dense_checkpoint,
+    distance,
+    fp8_blocks,
+    fp8_static,
+    gptq_act_order,
+    load,
+    logits,
+    modelopt_nvfp4,
+    rounded_twin,
+    tokens,
+    torch,
+)
+from support import assert_same_bits, need_torch
+from torch_support import CountingBackend, compiled
+
+HALVES = [f"model.layers.{index}.{half}" for index in range(2) for half in ("self_attn", "mlp")]
+
+
+@pytest.fixture
+def dense(tmp_path):
+    return dense_checkpoint(tmp_path / "dense", "llama")
+
+
+@pytest.fixture
+def pair(dense):
+    """A fused model and an unfused one."""
+    return [load(dense, quantize="int4-g32", fuse=fuse) for fuse in (True, False)]
+
+
+def assert_agree(a, b):
+    torch.testing.assert_close(logits(a), logits(b), atol=2e-4, rtol=0)
+
+
+def products_of(model):
+    """How many fused and how many bare products a forward pass runs."""
+    backend = CountingBackend()
+    with torch.no_grad():
+        compiled(model, backend)(tokens(), use_cache=False)
+    (graph,) = backend.graphs
+    return graph.code.count("bitmill.fused_matmul"), graph.code.count("bitmill.matmul")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("llama", {}),
+        ("llama", {"attention_bias": True, "mlp_bias": True, "hidden_act": "gelu", "rms_norm_eps": 0.01}),
+        ("mistral", {"sliding_window": 4, "hidden_act": "gelu_pytorch_tanh"}),
+        ("qwen2", {}),
+        ("qwen3", {"head_dim": 32}),
+    ],
+)
+def test_each_family_runs_as_four_products_a_block(kind, fields, tmp_path):
+    dense = dense_checkpoint(tmp_path / "dense", kind, **fields)
+    model = load(dense, quantize="int4-g32")
+    assert (model.bitmill_report.fused, model.bitmill_report.unfused) == (HALVES, {})
+    assert_same_model(model, rounded_twin(dense, "int4-g32"))
+    assert products_of(model) == (8, 0)
+
+
+@pytest.mark.parametrize("write", [fp8_blocks, modelopt_nvfp4])
+def test_parts_keep_their_own_scales_and_formats(write, dense):
+    quantized, twin = write(dense)
+    model, unfused = load(quantized), load(quantized, fuse=False)
+    assert model.bitmill_report.fused == HALVES
+    assert model.bitmill_report.formats == unfused.bitmill_report.formats
+    assert_same_model(model, twin)
+    for name in model.bitmill_report.formats:
+        ours, theirs = (each.get_submodule(name).weight for each in (model, unfused))
+        assert (ours.format, ours.shape) == (theirs.format, theirs.shape)
+        assert_same_bits(ours.dequantize(), theirs.dequantize())
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+def test_16_bits_are_no_further_from_float32_than_unfused(dtype, dense, device):
+    need_torch(device)
+    exact = logits(load(dense, quantize="nvfp4", fuse=False))
+    fused, unfused = (
+        logits(load(dense, quantize="nvfp4", dtype=dtype, device=device, fuse=on)) for on in (True, False)
+    )
+    assert distance(fused, exact) < 1.1 * distance(unfused, exact) < 0.05
+
+
+def test_halves_that_cannot_fuse_say_why(tmp_path):
+    def reasons(name, prepare=lambda folder: folder, fields=(), **options):
+        folder = prepare(dense_checkpoint(tmp_path / name, "llama", **dict(fields)))
+        model = load(folder, **options)
+        assert_agree(model, load(folder, fuse=False, **options))
+        assert sorted([*model.bitmill_report.fused, *model.bitmill_report.unfused]) == sorted(HALVES)
+        (reason,) = set(model.bitmill_report.unfused.values())
+        assert reason in str(model.bitmill_report)
+        return len(model.bitmill_report.unfused), reason
+
+    assert reasons("skip", quantize="nvfp4", skip=["k_proj"]) == (2, "a layer is dense")
+    assert reasons("relu", fields={"hidden_act": "relu"}, quantize="nvfp4") == (2, "bitmill has no gate for ReLU")
+    assert reasons("order", lambda folder: gptq_act_order(folder)[0]) == (4, "the layers have different act-orders")
+    static = reasons("static", lambda folder: fp8_static(folder)[0], activations="checkpoint")
+    assert static == (4, "each layer has a static scale of its own")
+
+
+def test_other_models_and_fuse_false_stay_unfused(pair, tmp_path):
+    other = load(dense_checkpoint(tmp_path / "mixtral", "mixtral"), quantize="nvfp4")
+    for model in (pair[1], other):
+        assert (model.bitmill_report.fused, model.bitmill_report.unfused) == ([], {})
+    assert products_of(pair[1]) == (0, 14)
+    with pytest.raises(TypeError, match="fuse is 'no'"):
+        load(tmp_path / "mixtral", quantize="nvfp4", fuse="no")
+
+
+@pytest.mark.parametrize(
+    "name", ["input_layernorm", "self_attn", "self_attn.k_proj", "self_attn.o_proj", "mlp", "mlp.act_fn", "mlp.up_proj"]
+)
+def test_a_hook_sees_and_changes_what_it_would_unfused(name, pair):
+    def halve(module, inputs, output):
+        return (output[0] / 2, *output[1:]) if isinstance(output, tuple) else output / 2
+
+    before = logits(pair[0])
+    hooks = [model.model.layers[0].get_submodule(name).register_forward_hook(halve) for model in pair]
+    assert_agree(*pair)
+    assert distance(logits(pair[0]), before) > 0.01
+    hooks[0].remove()
+    assert torch.equal(logits(pair[0]), before)
+
+
+def test_a_wrapped_or_swapped_layer_counts(pair):
+    for model in pair:
+        attention, mlp = model.model.layers[0].self_attn, model.model.layers[1].mlp
+        attention.v_proj = torch.nn.Sequential(attention.v_proj, torch.nn.Tanh())
+        mlp.gate_proj, mlp.up_proj = mlp.up_proj, mlp.gate_proj
+    assert_agree(*pair)
+
+
+@torch.no_grad()
+def test_hidden_states_and_attention_weights_are_recorded(dense):
+    models = [load(dense, quantize="int4-g32", fuse=fuse, attn_implementation="eager") for fuse in (True, False)]
+    ours, theirs = (model(tokens(), output_hidden_states=True, output_attentions=True) for model in models)
+    assert (len(ours.hidden_states), len(ours.attentions)) == (3, 2)
+    torch.testing.assert_close(ours.hidden_states + ours.attentions, theirs.hidden_states + theirs.attentions)
+
+
+def test_a_refill_of_one_layer_writes_through(pair):
+    torch.manual_seed(1)
+    values = {"self_attn.k_proj": torch.randn(32, 64) / 8, "mlp.up_proj": torch.randn(160, 64) / 8}
+    before = logits(pair[0])
+    for model in pair:
+        for name, dense in values.items():
+            weight = model.model.layers[0].get_submodule(name).weight
+            address = weight.data_ptr()
+            weight.refill(dense)
+            assert weight.data_ptr() == address
+    assert_agree(*pair)
+    assert distance(logits(pair[0]), before) > 0.01
+    assert products_of(pair[0]) == (8, 0)
+
+
+def test_a_parts_weight_serves_as_any_other(pair):
+    ours, theirs = (model.model.layers[0].mlp.up_proj.weight for model in pair)
+    x = torch.randn(3, 64)
+    assert (ours.nbytes, ours.device, repr(ours)) == (theirs.nbytes, theirs.device, repr(theirs))
+    for use in (lambda w: w, lambda w: w[8:24], copy.deepcopy, lambda w: bitmill.concat([w, w])):
+        assert torch.equal(bitmill.matmul(x, use(ours)), bitmill.matmul(x, use(theirs)))
+    assert torch.equal(bitmill.torch.Linear(ours)(x), bitmill.matmul(x, theirs))
+
+
+@pytest.mark.parametrize("assign", [False, True])
+def test_a_state_fits_both_kinds_of_model(assign, pair, tmp_path):
+    ours, theirs = (model.state_dict() for model in pair)
+    assert list(ours) == list(theirs)
+    assert all(torch.equal(ours[key], theirs[key]) for key in ours)
+    other = load(dense_checkpoint(tmp_path / "other", "llama", seed=1), quantize="int4-g32", fuse=False)
+    assert distance(logits(pair[0]), logits(other)) > 0.01
+    pair[0].load_state_dict(other.state_dict(), assign=assign)
+    assert_agree(pair[0], other)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
+def test_a_copy_is_fused_and_apart(duplicate, pair):
+    twin, before = duplicate(pair[0]), logits(pair[0])
+    pair[0].model.layers[0].mlp.up_proj.weight.refill(torch.zeros(160, 64))
+    assert torch.equal(logits(twin), before)
+    assert products_of(twin) == (8, 0)
+
+
+def test_casts_moves_and_autocast(pair, device):
+    need_torch(device)
+    assert pair[0].get_memory_footprint() == pytest.approx(pair[1].get_memory_footprint(), rel=0.02)
+    with torch.autocast("cpu", torch.bfloat16):
+        assert torch.equal(*map(logits, pair))
+    fused, unfused = (model.to(device, torch.float16) for model in pair)
+    assert fused.model.layers[0].self_attn.k_proj.weight.device == device
+    assert distance(logits(fused), logits(unfused)) < 0.01
+
+
+def test_invariant_reaches_every_product(dense, monkeypatch):
+    from bitmill.torch import linear
+
+    seen = []
+    original = linear.matmul
+    monkeypatch.setattr(
+        linear, "matmul", lambda *args, **more: seen.append(more["invariant"]) or original(*args, **more)
+    )
+    logits(load(dense, quantize="nvfp4", invariant=True))
+    assert seen == [True] * 8
