@@ -23,3 +23,18 @@ def test_the_benchmark_of_memory(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
     output = run_program("benchmarks/load_memory.py", "--size", "tiny", folder=tmp_path).stdout
     assert 0.9 < float(re.search(r"The model .* ([\d.]+) times", output)[1]) < 1.15
+
+
+def test_the_benchmark_of_fusion(tmp_path):
+    options = "--model", "tiny", "--formats", "fp8-block", "-m", "2", "--rounds", "1"
+    output = run_program("benchmarks/fusion.py", *options, folder=tmp_path).stdout
+    assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
+
+
+def test_the_benchmark_of_decoding(tmp_path):
+    pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
+    options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager"
+    output = run_program("benchmarks/decode.py", *options, folder=tmp_path).stdout
+    arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", output, re.MULTILINE))
+    names = "torch", "bitmill, unfused", "bitmill, published", "bitmill, default"
+    assert arms >= {("bf16", "torch"), *((format, name) for format in ("int4-g128", "fp8-channel") for name in names)}

@@ -1,0 +1,226 @@
+"""Tokens per second of transformers' Llama-3.1-8B with generated weights, and their share of the memory floor.
+
+A step is one CUDA graph: the embedding, every block, a bf16 head and the greedy choice, near the end of a static cache.
+Needs torch and transformers. docs/benchmarking.md has the method.
+"""
+
+import argparse
+import copy
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+
+import bitmill
+import decode_attention
+from bitmill.bench.presets import DEFAULT_PRESET, PRESETS, Preset
+from bitmill.timing import Arm, measure
+from decode_blocks import TORCH_LAYERS, bytes_of, on_bitmill, on_torch
+from replay import Replay, default_device, device_name, distance, interleaved_medians
+
+SIZES = {  # a block, how many of them, and the vocabulary
+    "8b": (PRESETS[DEFAULT_PRESET], 32, 128256),
+    "tiny": (Preset(hidden=256, intermediate=512, heads=4, kv_heads=2, head_size=64), 2, 512),
+}
+ARMS = ("bf16", "torch", "unfused", "published", "default", "tuned")
+CACHE_TOKENS = 1024
+STEPS = 32  # in a timed run
+# The compiler takes this many blocks at a time and reuses its work. All 32 at once would take minutes for each arm.
+COMPILED_BLOCKS = 4
+ATTENTION = "one_token"
+# What rounding to nearest may change in a block's output, with room to spare. A wrong kernel is off by 1 or more.
+MOST_ROUNDING_ERROR = 0.45
+
+
+def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -> Any:
+    config = transformers.LlamaConfig(
+        vocab_size=vocabulary,
+        hidden_size=preset.hidden,
+        intermediate_size=preset.intermediate,
+        num_hidden_layers=blocks,
+        num_attention_heads=preset.heads,
+        num_key_value_heads=preset.kv_heads,
+        head_dim=preset.head_size,
+    )
+    with torch.device(device):
+        return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).requires_grad_(False).eval()
+
+
+def run_blocks(blocks: Sequence[tuple[Any, Any]], x: Tensor, position: Tensor, rotation: Any) -> Tensor:
+    for block, cache in blocks:
+        x = block(x, None, position, cache, True, rotation)  # by place, as transformers has renamed the cache
+    return x
+
+
+class Decoder:
+    """Copies of one block between a model's two ends. With a cache each, all look alike to the compiler."""
+
+    def __init__(self, ends: Any, block: Any, count: int, batch: int, prepare: Callable[[Any], Any]) -> None:
+        self._ends, self._prepare = ends, prepare
+        self._token = torch.zeros(batch, 1, dtype=torch.int64, device=ends.device)
+        self._position = self._token.new_zeros(1, 1)
+        config = block.self_attn.config
+        config._attn_implementation = ATTENTION
+        torch.manual_seed(0)
+        shape = 2, batch, config.num_key_value_heads, CACHE_TOKENS, config.head_dim
+        past = torch.randn(shape, dtype=torch.bfloat16, device=ends.device)
+        self._blocks = []
+        for _ in range(count):
+            cache = transformers.StaticCache(config=config, max_cache_len=CACHE_TOKENS)
+            cache.update(*past, 0)
+            self._blocks.append((copy.deepcopy(block, {id(config): config}), cache))
+        self.floor_bytes = count * (bytes_of(block) + past.nbytes) + bytes_of(ends.lm_head)
+
+    def rewind(self) -> None:
+        """To where a timed run and the step before it just fill the cache."""
+        self._token.copy_(torch.arange(len(self._token))[:, None])
+        self._position.fill_(CACHE_TOKENS - STEPS - 1)
+        for _, cache in self._blocks:
+            cache.layers[0].cumulative_length.fill_(CACHE_TOKENS - STEPS - 1)
+
+    def _embed(self) -> tuple[Tensor, Any]:
+        x = self._ends.model.embed_tokens(self._token)
+        return x, self._ends.model.rotary_emb(x, self._position)
+
+    def _choose(self, x: Tensor) -> Tensor:
+        logits = self._ends.lm_head(self._ends.model.norm(x))
+        self._token.copy_(logits.argmax(-1))
+        self._position += 1
+        return logits
+
+    def step(self) -> Tensor:
+        x, rotation = self._prepare(self._embed)()
+        for first in range(0, len(self._blocks), COMPILED_BLOCKS):
+            x = self._prepare(run_blocks)(self._blocks[first : first + COMPILED_BLOCKS], x, self._position, rotation)
+        return self._prepare(self._choose)(x)
+
+    def first_block(self) -> Tensor:
+        """What it adds to a token, without the compiler."""
+        self.rewind()
+        x, rotation = self._embed()
+        return run_blocks(self._blocks[:1], x, self._position, rotation) - x
+
+    def capture(self) -> Replay:
+        """Checks the graph against a step that is neither compiled nor captured."""
+        prepare, self._prepare = self._prepare, lambda function: function
+        self.rewind()
+        expected = self.step()
+        self._prepare = prepare
+        self.rewind()
+        replay = Replay(self.step, self._ends.device.type)
+        self.rewind()
+        if not (apart := distance(replay(), expected)) < 0.1:
+            raise SystemExit(f"the captured step's logits are {apart:.1%} off those of an eager one")
+        return replay
+
+    def seconds_a_step(self, replay: Replay) -> float:
+        self.rewind()
+        return replay.seconds(STEPS)
+
+
+def read_speed(preset: Preset, device: str) -> float:
+    """Bytes a second, of the plain read that is the floor in `bitmill bench`."""
+    weight = bitmill.quantize(torch.ones(preset.shapes()["gate_up"], device=device).bfloat16(), "int8-channel")
+    (timing,) = measure(weight, [Arm("read")])
+    if timing.error:
+        raise SystemExit(timing.error)
+    return weight.nbytes / timing.median_us * 1e6
+
+
+def routed_captures(
+    decoder: Decoder, arms: Sequence[str], problems: list[bitmill.Problem], batch: int
+) -> dict[str, Replay]:
+    """A graph keeps the routes that were in force at its capture."""
+    replays = {}
+    for arm in arms:
+        bitmill.set_policy("published" if arm == "published" else "measured")
+        if arm == "tuned":
+            bitmill.set_table(bitmill.tune(problems, batch, cublaslt=False))
+        replays[f"bitmill, {arm}"] = decoder.capture()
+        bitmill.set_table(None)
+    bitmill.set_policy("measured")
+    return replays
+
+
+def blocks_of(dense: Any, folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, str, Any]]:
+    if "bf16" in options.arms:
+        yield "bf16", "torch", dense
+    for format in options.formats:
+        if "torch" in options.arms and format in TORCH_LAYERS:
+            yield format, "torch", on_torch(dense, format)
+        if "unfused" in options.arms:
+            yield format, "bitmill, unfused", on_bitmill(folder, format, options.device, fuse=False)
+        if {"published", "default", "tuned"} & set(options.arms):
+            yield format, "bitmill", on_bitmill(folder, format, options.device, fuse=True)
+
+
+def problems_of(block: Any) -> list[bitmill.Problem]:
+    attention, mlp = block.self_attn, block.mlp
+    joined = attention.q_proj.joined.rows.weight, mlp.gate_proj.joined.rows.weight
+    weights: list[bitmill.Weight] = [*joined, attention.o_proj.weight, mlp.down_proj.weight]
+    return [bitmill.Problem(*w.shape, w.format) for w in weights]
+
+
+def report(options: argparse.Namespace, folder: Path) -> None:
+    preset, count, vocabulary = SIZES[options.size]
+    device = options.device
+    torch.manual_seed(0)
+    ends, one_block = generated_model(preset, 0, vocabulary, device), generated_model(preset, 1, 16, device)
+    one_block.save_pretrained(folder)
+    dense, speed = one_block.model.layers[0], read_speed(preset, device)
+    blocks = list(blocks_of(dense, folder, options))
+    prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)
+    routes = [arm for arm in ARMS[3:] if arm in options.arms]
+    print(f"{device_name(device)}, torch {torch.__version__}, reading {speed / 1e9:.0f} GB/s")
+    for batch in options.batch:
+        attention = options.attention or decode_attention.fastest(ends.config, batch, CACHE_TOKENS, device, prepare)
+        kernel = decode_attention.for_transformers(decode_attention.KERNELS[attention])
+        transformers.AttentionInterface.register(ATTENTION, kernel)
+        expected = Decoder(ends, dense, 1, batch, prepare).first_block()
+        print(f"\nBatch {batch}, attention by {attention}")
+        print(f"{'format':12} {'arm':20} {'tokens/s':>9} {'floor':>9} {'share':>6} {'launches':>9}")
+        for format, library, block in blocks:
+            torch.compiler.reset()
+            decoder = Decoder(ends, block, count, batch, prepare)
+            if not (apart := distance(decoder.first_block(), expected)) < MOST_ROUNDING_ERROR:
+                raise SystemExit(f"a {format} block on {library} is {apart:.1%} off the dense one")
+            is_routed = library == "bitmill"
+            replays = routed_captures(decoder, routes, problems_of(block), batch) if is_routed else {}
+            replays = replays or {library: decoder.capture()}
+            timers = [partial(decoder.seconds_a_step, replay) for replay in replays.values()]
+            floor = batch * speed / decoder.floor_bytes
+            for (arm, replay), seconds in zip(
+                replays.items(), interleaved_medians(timers, options.rounds), strict=True
+            ):
+                rates = f"{batch / seconds:9.1f} {floor:9.1f} {batch / seconds / floor:6.1%}"
+                print(f"{format:12} {arm:20} {rates} {replay.launches() or '-':>9}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=("cpu", "cuda"), default=default_device())
+    parser.add_argument("--size", choices=SIZES, default="8b")
+    parser.add_argument("--formats", nargs="+", default=list(TORCH_LAYERS))
+    parser.add_argument("--arms", nargs="+", choices=ARMS, help="default: all that the device has")
+    parser.add_argument("--batch", type=int, nargs="+", default=[1, 16])
+    parser.add_argument("--attention", choices=decode_attention.KERNELS, help="default: the fastest")
+    parser.add_argument("--eager", action="store_true", help="leave torch.compile out, for every arm")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    options.arms = options.arms or [arm for arm in ARMS if options.device == "cuda" or arm != "tuned"]
+    if options.device == "cpu" and "tuned" in options.arms:
+        parser.error("--arms has tuned, and the CPU has no routes to tune; leave it out")
+    if min(options.rounds, *options.batch) < 1:
+        parser.error("--batch and --rounds must be positive")
+    transformers.utils.logging.disable_progress_bar()
+    with tempfile.TemporaryDirectory() as folder, torch.no_grad():
+        report(options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
