@@ -158,7 +158,7 @@ def workspace_bytes(
     code = activations_code(activations)
     has_norm, has_residual = (each is not None and each is not False for each in (norm, residual))
     size = weight.workspace_bytes(max_m, code, gate, has_norm, has_residual, boolean(invariant, "invariant"))
-    if "cublaslt=1" in schedule_text(schedule).replace(" ", "") and weight.device != _core.CPU and max_m > 0:
+    if "cublaslt=1" in schedule_text(schedule).replace(" ", "") and plain.device != "cpu" and max_m > 0:
         bare = weight.workspace_bytes(max_m, code, 0, False, False, False)
         size += max(plan_for(plain, max_m, activations=activations, schedule=schedule).workspace_bytes - bare, 0)
     return size

@@ -53,7 +53,7 @@ def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> 
     flags = "--fast-accumulation", "--no-cublaslt", "--no-dependent-launch"
     command("tune", "--shape", "64x128", "--operation", "scaled_mm", "-m", "16,1", "-m", 4, "--seconds", 2.5, *flags)
     ((spec, *call),) = tuner.request["problems"]
-    assert (spec.format, call) == ("fp8-channel", ["bfloat16", "scaled_mm", True, 0])
+    assert (spec.format, call) == ("fp8-channel", ["bfloat16", "scaled_mm", True, 0, False])
     assert [tuner.request[key] for key in ("ms", "seconds", "cublaslt", "dependent_launch")] == [
         [1, 4, 16],
         2.5,
