@@ -62,7 +62,7 @@ def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> 
     ]
     command("tune", "--shape", "64,128", "-f", "fp8-block,fp8-tensor", "--activations", "fp8", "--dtype", "fp16")
     assert [call for _, *call in tuner.request["problems"]] == [
-        ["float16", "matmul", False, _core.ACTIVATIONS["fp8"]]
+        ["float16", "matmul", False, _core.ACTIVATIONS["fp8"], False]
     ] * 2
 
 
