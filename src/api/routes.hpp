@@ -15,9 +15,10 @@ plan::Cublaslt cublaslt_on(int device);
 bool has_cublaslt(int device);
 
 // With `dependent`, it may start before the stream's previous kernel ends, on a GPU that can do that.
-inline void launch_dependent(int device, kernels::Launch launch, bool dependent, void* stream) {
-  launch.dependent = dependent && gpu::describe(device).has_dependent_launch();
-  gpu::launch(device, launch, stream);
+inline void launch_dependent(int device, const kernels::Launch& launch, bool dependent, void* stream) {
+  kernels::Launch marked = launch;  // GCC warns of an argument passed by value that is aligned to 64 bytes
+  marked.dependent = dependent && gpu::describe(device).has_dependent_launch();
+  gpu::launch(device, marked, stream);
 }
 
 // Where a launch stands in its call.
