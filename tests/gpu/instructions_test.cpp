@@ -41,6 +41,7 @@ TEST(Probes, RunOnTheTwin) {
   EXPECT_EQ(probe_twin(Probe::threads, in, true)[11], 0x10001);
   EXPECT_EQ(probe_twin(Probe::matrices, in, true)[5 * kProbeWords], 4 << 16);
   EXPECT_EQ(probe_twin(Probe::cluster, in, true)[1], in[32 * kProbeWords + 1]);
+  EXPECT_EQ(probe_twin(Probe::moved_floats, in, true)[5], in[33 * kProbeWords + 1]);
 }
 
 class GpuInstructions : public OnGpu {
@@ -96,6 +97,8 @@ TEST_F(GpuInstructions, MmaDiffersOnlyByTruncation) {
 TEST_F(GpuInstructions, ThreadsAndSharedMemory) { EXPECT_TRUE(agree(Probe::threads, random_words(kFewThreads))); }
 
 TEST_F(GpuInstructions, CopiesAndMbarriers) { EXPECT_TRUE(agree(Probe::copies, random_words(kFewThreads))); }
+
+TEST_F(GpuInstructions, MovedFloats) { EXPECT_TRUE(agree(Probe::moved_floats, random_words(kFewThreads))); }
 
 TEST_F(GpuInstructions, Arrivals) { EXPECT_TRUE(agree(Probe::arrivals, random_words(kFewThreads))); }
 

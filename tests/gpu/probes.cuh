@@ -127,6 +127,17 @@ BITMILL_DEVICE void probe_arrivals(const Io& io) {
   io.put_vector(0, slot(kProbeBlockThreads - 1 - io.thread));
 }
 
+BITMILL_DEVICE void probe_moved_floats(const Io& io) {
+  Array<uint32_t, 4> words;
+  load_global_x4(words, io.in + 4);
+  store_global_x4(io.out, words);
+  io.put_number(4, exchange_floats(io.number(0), 4));
+  store_shared_float(slot(io.thread) + 4, io.number(1));
+  fence_bulk_copies();
+  sync_block();
+  io.put_number(5, load_shared_float(slot(io.thread ^ 33) + 4));
+}
+
 BITMILL_DEVICE void probe_matrices(const Io& io) {
   store_matrices_x4_transposed(slot(io.thread ^ 5), {io.word(0), io.word(1), io.word(2), io.word(3)});
   store_matrices_x4(slot(kProbeBlockThreads + (io.thread ^ 9)), {io.word(4), io.word(5), io.word(6), io.word(7)});
@@ -168,6 +179,7 @@ BITMILL_KERNEL(64) void probe_kernel(Probe probe, const uint32_t* in, uint32_t* 
   if (probe == Probe::arrivals) probe_arrivals(io);
   if (probe == Probe::matrices) probe_matrices(io);
   if (probe == Probe::cluster) probe_cluster(io);
+  if (probe == Probe::moved_floats) probe_moved_floats(io);
 }
 
 }  // namespace

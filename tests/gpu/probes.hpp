@@ -8,7 +8,20 @@
 
 namespace bitmill::tests {
 
-enum class Probe : uint8_t { bits, e4m3, f16, bf16, mma_f16, mma_bf16, threads, copies, arrivals, matrices, cluster };
+enum class Probe : uint8_t {
+  bits,
+  e4m3,
+  f16,
+  bf16,
+  mma_f16,
+  mma_bf16,
+  threads,
+  copies,
+  arrivals,
+  matrices,
+  cluster,
+  moved_floats
+};
 
 // Each thread reads up to kProbeWords words of input, and writes up to as many.
 constexpr uint32_t kProbeWords = 12;
