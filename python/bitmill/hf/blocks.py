@@ -110,10 +110,9 @@ def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: An
     )
 
 
-def _project(x: Tensor, norm: Any, parts: list[Any]) -> Tensor:
-    first = parts[0]
-    bias = None if first.bias is None else torch.cat([part.bias for part in parts])
-    return first._multiply(x, first.joined.packed, bias, (norm.weight, norm.variance_epsilon))
+def _project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Tensor:
+    """Multiplies by all the layers that `part` is joined with."""
+    return part._multiply(x, part.joined.packed, bias, (norm.weight, norm.variance_epsilon))
 
 
 def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
@@ -121,20 +120,23 @@ def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
 
 
 class _Projected:
-    """Stands in for an attention module in its own `forward`, with q, k and v already made."""
+    """Stands in for an attention module in its own `forward`, with q, k and v already made.
+
+    Their biases come last, where a compiler folds them into its next kernel. Joining them would take a launch.
+    """
 
     def __init__(self, attention: Any, qkv: Tensor, residual: Tensor) -> None:
         self._attention, self._residual = attention, residual
         self._q, self._k, self._v = qkv.split(attention.q_proj.joined.sizes, -1)
 
     def q_proj(self, _: Tensor) -> Tensor:
-        return self._q
+        return self._attention.q_proj._add_bias(self._q)
 
     def k_proj(self, _: Tensor) -> Tensor:
-        return self._k
+        return self._attention.k_proj._add_bias(self._k)
 
     def v_proj(self, _: Tensor) -> Tensor:
-        return self._v
+        return self._attention.v_proj._add_bias(self._v)
 
     def o_proj(self, x: Tensor) -> Tensor:
         return _add_product(self._residual, self._attention.o_proj, x)
@@ -173,7 +175,7 @@ class _FusedBlock(_Extension):
         ):
             parts = [attention.q_proj, attention.k_proj, attention.v_proj]
             if _can_fuse(x, norm, self.bitmill_classes[0], parts, attention.o_proj):
-                return attention(hidden_states=x, bitmill_qkv=_project(x, norm, parts), **options)[0]
+                return attention(hidden_states=x, bitmill_qkv=_project(x, norm, parts[0]), **options)[0]
         return x + attention(hidden_states=norm(x), **options)[0]
 
     def _feed_forward(self, x: Tensor) -> Tensor:
@@ -182,5 +184,6 @@ class _FusedBlock(_Extension):
         if _is_untouched(mlp, mlp_class) and _is_untouched(mlp.act_fn, activation_class):
             parts = [mlp.gate_proj, mlp.up_proj]
             if _can_fuse(x, norm, norm_class, parts, mlp.down_proj):
-                return _add_product(x, mlp.down_proj, _project(x, norm, parts))
+                bias = None if parts[0].bias is None else torch.cat([part.bias for part in parts])
+                return _add_product(x, mlp.down_proj, _project(x, norm, parts[0], bias))
         return x + mlp(norm(x))

@@ -89,7 +89,10 @@ class Part(Linear):
 
     def forward(self, x: Tensor) -> Tensor:
         y = self._multiply(x, self.joined.rows, None)[..., self.joined.place_of(self.index)]
-        return y.contiguous() if self.bias is None else y + self.bias.to(y.dtype)
+        return self._add_bias(y).contiguous()
+
+    def _add_bias(self, y: Tensor) -> Tensor:
+        return y if self.bias is None else y + self.bias.to(y.dtype)
 
     def _hold(self, packed: PackedWeight) -> None:
         """With a weight of its own, it is a plain layer again."""
