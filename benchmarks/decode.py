@@ -51,6 +51,11 @@ def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -
         return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).requires_grad_(False).eval()
 
 
+def check_close(got: Tensor, expected: Tensor, name: str, other: str) -> None:
+    if not (apart := distance(got, expected)) < MOST_ROUNDING_ERROR:
+        raise RuntimeError(f"{name} are {apart:.1%} off {other}")
+
+
 def run_blocks(blocks: Sequence[tuple[Any, Any]], x: Tensor, position: Tensor, rotation: Any) -> Tensor:
     for block, cache in blocks:
         x = block(x, None, position, cache, True, rotation)  # by place, as transformers has renamed the cache
@@ -61,7 +66,7 @@ class Decoder:
     """Copies of one block between a model's two ends. With a cache each, all look alike to the compiler."""
 
     def __init__(self, ends: Any, block: Any, count: int, batch: int, prepare: Callable[[Any], Any]) -> None:
-        self._ends, self._prepare = ends, prepare
+        self._ends, self._prepare, self.batch = ends, prepare, batch
         self._token = torch.zeros(batch, 1, dtype=torch.int64, device=ends.device)
         self._position = self._token.new_zeros(1, 1)
         config = block.self_attn.config
@@ -99,23 +104,22 @@ class Decoder:
             x = self._prepare(run_blocks)(self._blocks[first : first + COMPILED_BLOCKS], x, self._position, rotation)
         return self._prepare(self._choose)(x)
 
-    def first_block(self) -> Tensor:
-        """What it adds to a token, without the compiler."""
+    def added_by(self, count: int, run: Callable[..., Tensor] = run_blocks) -> Tensor:
+        """What the first blocks add to a token."""
         self.rewind()
-        x, rotation = self._embed()
-        return run_blocks(self._blocks[:1], x, self._position, rotation) - x
+        x, rotation = self._prepare(self._embed)()
+        return run(self._blocks[:count], x, self._position, rotation) - x
 
     def capture(self) -> Replay:
-        """Checks the graph against a step that is neither compiled nor captured."""
-        prepare, self._prepare = self._prepare, lambda function: function
+        """The compiler is checked on a few blocks only, as generated ones blow its other roundings up."""
+        compiled = self.added_by(COMPILED_BLOCKS, self._prepare(run_blocks))
+        check_close(compiled, self.added_by(COMPILED_BLOCKS), "compiled blocks", "eager ones")
         self.rewind()
         expected = self.step()
-        self._prepare = prepare
         self.rewind()
         replay = Replay(self.step, self._ends.device.type)
         self.rewind()
-        if not (apart := distance(replay(), expected)) < 0.1:
-            raise SystemExit(f"the captured step's logits are {apart:.1%} off those of an eager one")
+        check_close(replay(), expected, "the graph's logits", "those of a step outside it")
         return replay
 
     def seconds_a_step(self, replay: Replay) -> float:
@@ -138,12 +142,14 @@ def routed_captures(
     """A graph keeps the routes that were in force at its capture."""
     replays = {}
     for arm in arms:
-        bitmill.set_policy("published" if arm == "published" else "measured")
-        if arm == "tuned":
-            bitmill.set_table(bitmill.tune(problems, batch, cublaslt=False))
-        replays[f"bitmill, {arm}"] = decoder.capture()
-        bitmill.set_table(None)
-    bitmill.set_policy("measured")
+        try:
+            bitmill.set_policy("published" if arm == "published" else "measured")
+            if arm == "tuned":
+                bitmill.set_table(bitmill.tune(problems, batch, cublaslt=False))
+            replays[f"bitmill, {arm}"] = decoder.capture()
+        finally:
+            bitmill.set_table(None)
+            bitmill.set_policy("measured")
     return replays
 
 
@@ -166,7 +172,19 @@ def problems_of(block: Any) -> list[bitmill.Problem]:
     return [bitmill.Problem(*w.shape, w.format) for w in weights]
 
 
-def report(options: argparse.Namespace, folder: Path) -> None:
+def print_rates(format: str, decoder: Decoder, replays: dict[str, Replay], speed: float, rounds: int) -> None:
+    timers = [partial(decoder.seconds_a_step, replay) for replay in replays.values()]
+    floor = decoder.batch * speed / decoder.floor_bytes
+    for (arm, replay), seconds in zip(replays.items(), interleaved_medians(timers, rounds), strict=True):
+        rate = decoder.batch / seconds
+        print(
+            f"{format:12} {arm:20} {rate:9.1f} {floor:9.1f} {rate / floor:6.1%} {replay.launches() or '-':>9}",
+            flush=True,
+        )
+
+
+def report(options: argparse.Namespace, folder: Path) -> int:
+    """Returns how many lines failed. One that does leaves the others to be timed."""
     preset, count, vocabulary = SIZES[options.size]
     device = options.device
     torch.manual_seed(0)
@@ -177,28 +195,28 @@ def report(options: argparse.Namespace, folder: Path) -> None:
     prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)
     routes = [arm for arm in ARMS[3:] if arm in options.arms]
     print(f"{device_name(device)}, torch {torch.__version__}, reading {speed / 1e9:.0f} GB/s")
+    if "published" in routes:
+        print("Where no published rule applies, as for int4-g128, that arm has the cost model's routes.")
+    failures = 0
     for batch in options.batch:
         attention = options.attention or decode_attention.fastest(ends.config, batch, CACHE_TOKENS, device, prepare)
         kernel = decode_attention.for_transformers(decode_attention.KERNELS[attention])
         transformers.AttentionInterface.register(ATTENTION, kernel)
-        expected = Decoder(ends, dense, 1, batch, prepare).first_block()
+        expected = Decoder(ends, dense, 1, batch, prepare).added_by(1)
         print(f"\nBatch {batch}, attention by {attention}")
         print(f"{'format':12} {'arm':20} {'tokens/s':>9} {'floor':>9} {'share':>6} {'launches':>9}")
         for format, library, block in blocks:
             torch.compiler.reset()
-            decoder = Decoder(ends, block, count, batch, prepare)
-            if not (apart := distance(decoder.first_block(), expected)) < MOST_ROUNDING_ERROR:
-                raise SystemExit(f"a {format} block on {library} is {apart:.1%} off the dense one")
-            is_routed = library == "bitmill"
-            replays = routed_captures(decoder, routes, problems_of(block), batch) if is_routed else {}
-            replays = replays or {library: decoder.capture()}
-            timers = [partial(decoder.seconds_a_step, replay) for replay in replays.values()]
-            floor = batch * speed / decoder.floor_bytes
-            for (arm, replay), seconds in zip(
-                replays.items(), interleaved_medians(timers, options.rounds), strict=True
-            ):
-                rates = f"{batch / seconds:9.1f} {floor:9.1f} {batch / seconds / floor:6.1%}"
-                print(f"{format:12} {arm:20} {rates} {replay.launches() or '-':>9}", flush=True)
+            try:
+                decoder = Decoder(ends, block, count, batch, prepare)
+                check_close(decoder.added_by(1), expected, "a block's results", "the dense one's")
+                is_routed = library == "bitmill"
+                replays = routed_captures(decoder, routes, problems_of(block), batch) if is_routed else {}
+                print_rates(format, decoder, replays or {library: decoder.capture()}, speed, options.rounds)
+            except RuntimeError as error:
+                print(f"{format:12} {library:20} failed: {error}", flush=True)
+                failures += 1
+    return failures
 
 
 def main() -> None:
@@ -219,7 +237,8 @@ def main() -> None:
         parser.error("--batch and --rounds must be positive")
     transformers.utils.logging.disable_progress_bar()
     with tempfile.TemporaryDirectory() as folder, torch.no_grad():
-        report(options, Path(folder))
+        if failures := report(options, Path(folder)):
+            raise SystemExit(f"{failures} of the lines above failed")
 
 
 if __name__ == "__main__":
