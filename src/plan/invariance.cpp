@@ -39,17 +39,11 @@ Schedule fixed_order(const Problem& problem) {
 
 }  // namespace
 
-bool keeps_order(const Problem& problem, const Schedule& schedule) {
-  if (!problem.invariant) return true;
-  const Schedule order = fixed_order(problem);
-  return std::ranges::all_of(kFixedKeys,
-                             [&](auto key) { return schedule.*key == kFree || schedule.*key == order.*key; });
-}
-
 Problem with_fixed_order(Problem problem) {
   if (!problem.invariant) return problem;
   const Schedule order = fixed_order(problem);
-  if (!keeps_order(problem, problem.forced)) {
+  const auto differs = [&](auto key) { return problem.forced.*key != kFree && problem.forced.*key != order.*key; };
+  if (std::ranges::any_of(kFixedKeys, differs)) {
     refuse(problem.forced, *problem.device,
            text("with invariant set, this weight has ", to_text(order), " and no other route; leave those keys out"));
   }

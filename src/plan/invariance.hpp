@@ -8,9 +8,6 @@
 
 namespace bitmill::plan {
 
-// Whether the schedule asks for nothing else than that order. Any does for a problem that is not invariant.
-bool keeps_order(const Problem& problem, const Schedule& schedule);
-
 // An invariant problem, with that order among its forced keys. Rejects one that forces another.
 Problem with_fixed_order(Problem problem);
 

@@ -35,6 +35,7 @@ struct Problem {
   Cublaslt cublaslt = Cublaslt::if_forced;
   std::optional<kernels::Summing> fp8{};  // with FP8 activations, how FP8 tensor cores would sum
   bool invariant = false;                 // see invariance.hpp
+  bool wants_one_launch = false;          // partial sums in the workspace would turn its one fused launch into four
 
   bool operator==(const Problem&) const = default;
 };

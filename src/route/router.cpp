@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "plan/cublaslt_plans.hpp"
-#include "plan/invariance.hpp"
 #include "plan/search.hpp"
 #include "route/log.hpp"
 #include "route/published.hpp"
@@ -24,6 +23,9 @@ std::string describe(const Route& route) {
   return text(range, " took ", last.us, " us at M = ", last.m, ", and the default ", last.default_us);
 }
 
+bool is_invariant(const plan::Problem& problem) { return problem.invariant; }
+bool is_invariant(const plan::ScaledProblem& /*problem*/) { return false; }
+
 // Asks one authority after another, and keeps the reasons of those that pass.
 template <class P>
 class Inquiry {
@@ -33,18 +35,24 @@ class Inquiry {
   std::optional<Decision> ask(const std::vector<Override>& overrides) {
     for (const Override& override : overrides) {
       if (!override.matches(key_.subject) || !override.m.holds(problem_.m)) continue;
-      if (!keeps_order(override.schedule)) {  // no filter could leave such calls out
-        passed_ += text(". The override \"", override.text, "\" was skipped: it would change an invariant call's sums");
-        continue;
-      }
       try {
         return decision(plan_with(problem_, override.schedule), "override", text('"', override.text, "\" matches"));
       } catch (const Failure& failure) {
-        reject("the override \"", override.text, "\" matches ", to_text(key_.subject), " M=", problem_.m, ", where ",
-               failure.what(), ". Or narrow its filter");
+        if (!is_invariant(problem_)) {  // no filter could leave invariant calls out
+          reject("the override \"", override.text, "\" matches ", to_text(key_.subject), " M=", problem_.m, ", where ",
+                 failure.what(), ". Or narrow its filter");
+        }
+        passed_ += text(". The override \"", override.text, "\" was skipped: ", failure.what());
       }
     }
     return std::nullopt;
+  }
+
+  // Only a caller's schedule or an override may cost a fused call its single launch.
+  void keep_to_one_launch() {
+    if constexpr (std::is_same_v<P, plan::Problem>) {
+      if (problem_.wants_one_launch) problem_.workspace_bytes = 0;
+    }
   }
 
   std::optional<Decision> ask(const Table& table, const char* name) {
@@ -87,11 +95,6 @@ class Inquiry {
   }
 
  private:
-  [[nodiscard]] bool keeps_order(const plan::Schedule& schedule) const {
-    if constexpr (std::is_same_v<P, plan::Problem>) return plan::keeps_order(problem_, schedule);
-    return true;
-  }
-
   Decision decision(const Plan& plan, const char* chosen_by, const std::string& reason) const {
     return {plan, chosen_by, reason + passed_};
   }
@@ -107,7 +110,7 @@ class Inquiry {
     return best != plans.end() ? *best : plan::choose(problem);
   }
 
-  const P& problem_;
+  P problem_;
   Key key_;
   std::string passed_;
 };
@@ -126,6 +129,7 @@ Decision decide(const P& problem, const Settings& settings) {
   if (problem.forced != plan::Schedule{}) return {plan::choose(problem), "caller", "the call gives a schedule"};
   Inquiry inquiry(problem);
   if (auto decision = inquiry.ask(settings.overrides)) return *decision;
+  inquiry.keep_to_one_launch();
   if (settings.asks_tables()) {
     if (auto decision = inquiry.ask(*settings.table, "user table")) return *decision;
     inquiry.note_other_gpus(*settings.table);

@@ -129,7 +129,11 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
 
   check(bitmill_set_overrides("k_blocks=8"));
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
-  EXPECT_TRUE(says(route_for(asked).reason, "it would change an invariant call's sums"));
+  EXPECT_TRUE(says(route_for(asked).reason, "with invariant set, this weight has tile="));
+  // Each suits one family of kernels only, and an invariant call cannot change over.
+  check(bitmill_set_overrides(has_tile_kernels(device()) ? "tokens=8,rows=32" : "tokens=256"));
+  EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
+  EXPECT_TRUE(says(route_for(asked).reason, "was skipped"));
   check(bitmill_set_overrides("prefetch=2"));
   EXPECT_EQ(knob(route_for(asked), "prefetch"), 2);
   check(bitmill_set_overrides(""));
