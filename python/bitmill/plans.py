@@ -145,7 +145,8 @@ def explain(
 
     `gathered_k` is a gathered weight's. The plan is then for that many columns, and leaves the gathering of x out.
 
-    Fusions keep the plan of the bare product, whose N for a gated weight counts the gate's rows and up's.
+    Fusions keep the plan of the bare product, whose N for a gated weight counts the gate's rows and up's. Up to 16
+    tokens, they keep the one for workspace_bytes=0.
 
     Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """

@@ -38,23 +38,33 @@ void check_room(const MatmulCall& call, const Offsets& offsets) {
   refuse("a gathered weight needs", "bitmill_workspace_bytes");
 }
 
+// The tensors of a product that leaves the rest to the finish kernel. It keeps an ungated bias, which may bring a sum
+// back into fp16's range.
+plan::Call bare_product(plan::Call tensors, const MatmulCall& call, void* staging) {
+  if (!call.fusions.finishes()) return tensors;
+  tensors.y = plan::staged(tensors.y, call.weight.layout.n, staging);
+  if (call.fusions.gate != Gate::none) tensors.bias = nullptr;
+  return tensors;
+}
+
 plan::Problem problem_of(const MatmulCall& call, const Offsets& offsets) {
   const plan::Call& tensors = call.tensors;
   const int device = call.weight.device;
-  const bool fits_cublaslt = call.fusions.finishes() || plan::fits_cublaslt(tensors.bias, tensors.y);
-  // Partial sums in the workspace would turn one fused launch into as many as four.
+  const plan::Call product = bare_product(tensors, call, nullptr);  // the workspace is checked later
   const bool wants_one_launch = (call.fusions.normalizes() || call.fusions.finishes()) &&
-                                tensors.x.rows <= kernels::kNarrowTokens && call.forced == plan::Schedule{};
+                                tensors.x.rows <= kernels::kNarrowTokens &&
+                                !kernels::kDecoders[kernels::decoder_index(call.weight.layout)].is_heavy();
   return {.layout = call.weight.layout,
           .m = tensors.x.rows,
           .activations = plan::activations_of(tensors.x.dtype),
           .device = &gpu::describe(device),
-          .workspace_bytes = wants_one_launch ? 0 : call.options.workspace_bytes - offsets.rest,
+          .workspace_bytes = call.options.workspace_bytes - offsets.rest,
           .forced = call.forced,
           .x_has_boxes = offsets.product > 0 || plan::has_boxes(tensors.x, sizeof(uint16_t)),
-          .cublaslt = fits_cublaslt ? cublaslt_on(device) : plan::Cublaslt::unfit,
+          .cublaslt = plan::fits_cublaslt(product.bias, product.y) ? cublaslt_on(device) : plan::Cublaslt::unfit,
           .fp8 = call.fp8 ? std::optional(call.fp8->summing) : std::nullopt,
-          .invariant = call.options.invariant != 0};
+          .invariant = call.options.invariant != 0,
+          .wants_one_launch = wants_one_launch};
 }
 
 }  // namespace
@@ -93,8 +103,7 @@ void run_on_gpu(const MatmulCall& call) {
     on.call.x = plan::gathered_x(weight, on.call.x, workspace + offsets.gathered);
   }
   if (!fusions.finishes() || on.fused.finishes()) return launch_matmul(on, problem, plan);
-  on.call.y = plan::staged(on.call.y, weight.layout.n, workspace + offsets.product);
-  on.call.bias = nullptr;
+  on.call = bare_product(on.call, call, workspace + offsets.product);
   launch_matmul(on, problem, plan);
   launch(plan::finish_launch(on.call.y, call.tensors, fusions));
 }

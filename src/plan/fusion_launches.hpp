@@ -26,7 +26,7 @@ inline bitmill_matrix staged(const bitmill_matrix& like, int64_t cols, void* mem
 // With no norm among the fusions, it copies x.
 kernels::Launch normalize_launch(const bitmill_matrix& x, const Fusions& fusions, const bitmill_matrix& out);
 
-// `product` is staged, and has no bias yet.
+// `product` is staged. It has its bias already, unless it is gated.
 kernels::Launch finish_launch(const bitmill_matrix& product, const Call& call, const Fusions& fusions);
 
 }  // namespace bitmill::plan

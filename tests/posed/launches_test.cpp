@@ -4,6 +4,7 @@
 #include "api/weight.hpp"
 #include "posed/poses.hpp"
 #include "support/fusions.hpp"
+#include "support/routing.hpp"
 #include "support/status.hpp"
 
 namespace bitmill::tests {
@@ -69,6 +70,13 @@ TEST(Launches, WhatAKernelCannotFuseRunsBesideIt) {
               ElementsAre("normalize/bf16", StartsWith("tile/"), "finish/bf16"));
   EXPECT_THAT(launches(kH100, {"int4-g48"}, {1, 4096, 4096}, BITMILL_BF16, {.residual = true}),
               ElementsAre(StartsWith("stream/"), "finish/bf16"));
+}
+
+TEST(Launches, AnOverrideMayUseAFusedCallsWorkspace) {
+  const RestoresRouting restores;
+  check(bitmill_set_overrides("k_blocks=2"));
+  const auto names = launches(kA100, {"nvfp4"}, {1, 4096, 4096}, BITMILL_BF16, {.residual = true});
+  EXPECT_THAT(names, ElementsAre(StartsWith("stream/"), StartsWith("sum"), "finish/bf16"));
 }
 
 }  // namespace

@@ -106,6 +106,26 @@ TEST_P(Fusions, OnlyTheNormalizedXNeedsToFitItsType) {
   }
 }
 
+TEST_P(Fusions, TheBiasComesBeforeAnyRoundingToFloat16) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 128, 9, 1));
+  for_each_route([&](int64_t m, const Call& call) {
+    const Inputs inputs{.dtype = BITMILL_F16, .x = {m, 128, 512}, .bias = {1, 8, -0x1p15}, .residual = {m, 8, 32}};
+    EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call), {m, 8, 0x1p15 + 32})) << call.schedule;
+  });
+}
+
+TEST_P(Fusions, AShutGateHidesSumsThatOverflowFloat16) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 128, 9, 1));
+  for (const int gate : {BITMILL_GATE_SILU, BITMILL_GATE_GELU, BITMILL_GATE_GELU_TANH}) {
+    for_each_route([&](int64_t m, const Call& call) {
+      Inputs inputs{.dtype = BITMILL_F16, .x = {m, 128, -1024}, .gate = gate, .residual = {m, 4, 3}};
+      EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call), {m, 4, 3})) << call.schedule;
+      inputs.x(0, 0) = NAN;
+      EXPECT_TRUE(std::isnan(multiply_fused(weight, inputs, call)(0, 0))) << call.schedule;
+    });
+  }
+}
+
 TEST_P(Fusions, AZeroTokenGivesTheBiasAndTheResidual) {
   const Weight weight(device(), random_weight({"nvfp4"}, 16, 128, random_));
   for_each_route([&](int64_t m, const Call& call) {

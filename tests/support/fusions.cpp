@@ -28,8 +28,8 @@ Rough gated(int gate, const Rough& first, const Rough& up) {
 }
 
 // Roundings of x and of the weights are independent, so they add up as squares do. This allows six deviations.
-double rounding_error(const Values& x, int64_t token, const std::vector<double>& w, double roundoff) {
-  double sum = 0, squares = 0;
+double rounding_error(const Values& x, int64_t token, const std::vector<double>& w, double bias, double roundoff) {
+  double sum = bias, squares = 0;
   for (int64_t k = 0; k < x.cols; ++k) {
     sum += x(token, k) * w[k];
     squares += std::pow(x(token, k) * w[k], 2);
@@ -77,8 +77,11 @@ Reference fused_reference(const Quantized& weight, const Inputs& inputs, Roundin
   const auto sum = [&](int64_t token, int64_t output, int64_t side) {
     const int64_t row = output * sides + side;
     const double error = (bare.most(token, row) - bare.least(token, row)) / 2;
-    return Rough{bare.exact(token, row) + (inputs.bias.empty() ? 0 : inputs.bias(side, output)),
-                 error + (rounding == Rounding::once ? 0 : rounding_error(x, token, weight.row(row), roundoff))};
+    const double bias = inputs.bias.empty() ? 0 : inputs.bias(side, output);
+    const double rounded_bias = sides == 1 ? bias : 0;  // a gate's is added after the product is rounded
+    return Rough{
+        bare.exact(token, row) + bias,
+        error + (rounding == Rounding::once ? 0 : rounding_error(x, token, weight.row(row), rounded_bias, roundoff))};
   };
   Reference result{{m, outputs}, {m, outputs}, {m, outputs}};
   for (int64_t token = 0; token < m; ++token) {

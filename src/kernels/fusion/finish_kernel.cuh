@@ -1,9 +1,12 @@
-// The bias, the gate and the residual, for a product that cannot apply them on the way out.
+// The gate and the residual, for a product that cannot apply them on the way out.
 //
-//   the bare product, in the workspace --> bias --> activation(gate) * up --> residual --> y
+//   the product, in the workspace --> activation(gate + bias) * (up + bias) --> residual --> y
 //
-// A thread makes eight outputs of one token.
+// A thread makes eight outputs of one token. With no gate, the product has its bias already.
 #pragma once
+
+#include <cmath>
+#include <type_traits>
 
 #include "kernels/fusion/params.hpp"
 #include "kernels/fusion/vectors.cuh"
@@ -21,6 +24,14 @@ BITMILL_DEVICE void add_floats(Floats& to, const Rows<const uint16_t>& matrix, u
   for (uint32_t i = 0; i < kVectorCols; ++i) to[i] += terms[i];
 }
 
+// A finite sum may have become infinite in fp16. Zero times that sum is zero, and must not turn into NaN.
+template <class Number>
+BITMILL_DEVICE float gated_after_rounding(Gate kind, float gate, float up) {
+  const float value = gated(kind, gate, up);
+  const bool is_new_nan = std::isnan(value) && !std::isnan(gate) && !std::isnan(up);
+  return std::is_same_v<Number, ptx::F16> && is_new_nan ? 0 : value;
+}
+
 template <class Number>
 BITMILL_DEVICE void load_gated(Floats& values, const FinishParams& p, uint32_t token, uint32_t col) {
   ptx::Array<ptx::Array<uint32_t, 4>, 2> pairs;
@@ -35,7 +46,7 @@ BITMILL_DEVICE void load_gated(Floats& values, const FinishParams& p, uint32_t t
   add_floats<Number>(values, p.finish.bias, 0, col, p.outputs);
   add_floats<Number>(ups, p.finish.bias, 1, col, p.outputs);
   BITMILL_UNROLL
-  for (uint32_t i = 0; i < kVectorCols; ++i) values[i] = gated(p.finish.gate, values[i], ups[i]);
+  for (uint32_t i = 0; i < kVectorCols; ++i) values[i] = gated_after_rounding<Number>(p.finish.gate, values[i], ups[i]);
 }
 
 template <class Number>
@@ -52,7 +63,6 @@ void finish_kernel(const FinishParams p) {
       load_gated<Number>(values, p, token, col);
     } else {
       load_floats<Number>(values, p.product, token, col, p.outputs);
-      add_floats<Number>(values, p.finish.bias, 0, col, p.outputs);
     }
     add_floats<Number>(values, p.finish.residual, token, col, p.outputs);
     store_floats<Number>(values, p.finish.y, token, col, p.outputs);
