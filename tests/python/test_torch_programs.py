@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import need_torch
-from torch_support import run_program
+from torch_support import run_program, torch
 
 
 def test_the_engine_example(device, tmp_path):
@@ -31,10 +31,18 @@ def test_the_benchmark_of_fusion(tmp_path):
     assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
 
 
+def test_the_benchmark_of_invariance(device, tmp_path):
+    options = "--device", device, "--model", "llama-3.2-1b", "--formats", "nvfp4", "-m", "1", "17"
+    output = run_program("benchmarks/invariance.py", *options, folder=tmp_path).stdout
+    assert re.findall(r"^nvfp4 +(\d+)(?: +[\d.]+){2} +-?[\d.]+%$", output, re.MULTILINE) == ["1", "17"]
+
+
 def test_the_benchmark_of_decoding(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
-    options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager"
+    has_fp8 = torch.cuda.is_available() or torch.__version__ >= "2.13"  # on a CPU, older ones may lack row scales
+    formats = ("int4-g128", "fp8-channel") if has_fp8 else ("int4-g128",)
+    options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager", "--formats", *formats
     output = run_program("benchmarks/decode.py", *options, folder=tmp_path).stdout
     arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", output, re.MULTILINE))
     names = "torch", "bitmill, unfused", "bitmill, published", "bitmill, default"
-    assert arms >= {("bf16", "torch"), *((format, name) for format in ("int4-g128", "fp8-channel") for name in names)}
+    assert arms >= {("bf16", "torch"), *((format, name) for format in formats for name in names)}
