@@ -12,17 +12,20 @@ JOBS ?= $(shell nproc)
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: run test package lint format clean
+.PHONY: run test test-libraries package lint format clean
 
 run: package
 	$(VENV)/bin/bitmill bench $(ARGS)
 
 test: package
-	scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
+	$(MAKE) --no-print-directory test-libraries
 	cmake -S . -B $(BUILD) -DBITMILL_TESTS=ON
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress
 	$(VENV)/bin/python -m pytest
+
+test-libraries:
+	scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
 
 # An editable install: Python changes count at once, and C++ changes after the next `make`.
 package: $(VENV)/.ready
