@@ -10,7 +10,8 @@ build=${LINT_BUILD:-build/lint}
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!third_party'; }
 native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
 
-scripts/install-packages.sh clang-format clang-tidy
+# From version 22 on, clang-tidy skips system headers, which takes two thirds off its time.
+scripts/install-packages.sh clang-format clang-tidy-22
 python scripts/requirements.py lint | pip install --quiet --requirement /dev/stdin
 
 if [[ ${1:-} == --format ]]; then
@@ -28,8 +29,8 @@ mypy
 # Configured for its compile commands alone. A file that it leaves out borrows the command of its nearest neighbour.
 scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
-  -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON -DPython_EXECUTABLE="$(command -v python)"
-sed -i 's/ -mtls-dialect=[a-z0-9]*//' "$build/compile_commands.json" # nanobind's, and unknown to clang 14
-tidy=(clang-tidy --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
+  -DPython_EXECUTABLE="$(command -v python)"
+tidy=(clang-tidy-22 --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
 sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
 sources '*.cpp' | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" -p "$build"

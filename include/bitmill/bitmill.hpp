@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace bitmill {
+namespace bitmill {  // NOLINT(modernize-concat-nested-namespaces): a nested inline name needs C++20
 // Keeps these names apart from the library's own at link time.
 inline namespace v1 {
 
