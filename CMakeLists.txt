@@ -30,6 +30,10 @@ if(BITMILL_SANITIZE)
   target_link_options(bitmill_settings INTERFACE -fsanitize=${BITMILL_SANITIZE})
 endif()
 
+# The library and the tests precompile these. `make lint` reads each file without them.
+set(standard_headers <algorithm> <array> <bit> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <span>
+  <sstream> <string> <string_view> <variant> <vector>)
+
 add_subdirectory(src)
 
 if(BITMILL_INSTALL)

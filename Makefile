@@ -22,7 +22,7 @@ test: package
 	cmake -S . -B $(BUILD) -DBITMILL_TESTS=ON
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress
-	$(VENV)/bin/python -m pytest
+	$(VENV)/bin/python -m pytest --numprocesses 2
 
 test-libraries:
 	scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev

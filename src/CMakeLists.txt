@@ -4,7 +4,11 @@ file(GLOB core_sources CONFIGURE_DEPENDS api/*.cpp base/*.cpp cpu/*.cpp format/*
   measure/*.cpp plan/*.cpp route/*.cpp tune/*.cpp)
 add_library(bitmill_core OBJECT ${core_sources})
 target_link_libraries(bitmill_core PUBLIC bitmill_settings)
-target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party)
+# Reading these is nearly half of a file's build. But a compiler cache cannot store what a precompiled header went into.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(bitmill_core PRIVATE ${standard_headers})
+endif()
 
 # The shipped routing tables become a list of string literals.
 file(GLOB tables CONFIGURE_DEPENDS route/tables/*.json)
@@ -15,6 +19,7 @@ foreach(table IN LISTS tables)
   string(APPEND literals "R\"json(${json})json\",\n")
 endforeach()
 file(CONFIGURE OUTPUT shipped_tables.inc CONTENT "@literals@" @ONLY)
+set_source_files_properties(route/table_json.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 string(REPLACE ";" "," architecture_list "${BITMILL_ARCHITECTURES}")
 if(BITMILL_HAS_CUDA)
@@ -22,7 +27,7 @@ if(BITMILL_HAS_CUDA)
 else()
   set(cuda_version "")
 endif()
-set_source_files_properties(api/info.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(api/info.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
   "BITMILL_VERSION=\"${PROJECT_VERSION}\";BITMILL_CUDA_VERSION=\"${cuda_version}\";BITMILL_TARGETS=\"${architecture_list}\"")
 
 if(BITMILL_HAS_CUDA)

@@ -24,7 +24,7 @@ endfunction()
 function(bitmill_on_fibers)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_TWIN
-    COMPILE_OPTIONS -fno-sanitize=address,thread)
+    COMPILE_OPTIONS -fno-sanitize=address,thread SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
@@ -35,13 +35,16 @@ bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
 
 bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
 bitmill_test_objects(bitmill_suite -O0 suite/*.cpp)
+target_precompile_headers(bitmill_suite PRIVATE ${standard_headers} <random> <gmock/gmock.h>)
 
 bitmill_test_objects(bitmill_posed -O0 posed/*.cpp)
+target_precompile_headers(bitmill_posed REUSE_FROM bitmill_suite)
 add_executable(bitmill_twin_tests)
 target_link_libraries(bitmill_twin_tests PRIVATE bitmill_core bitmill_twin bitmill_twin_kernels bitmill_posed
   bitmill_suite bitmill_test_support GTest::gtest_main)
 
 bitmill_test_objects(bitmill_library_only -O0 library/*.cpp)
+target_precompile_headers(bitmill_library_only REUSE_FROM bitmill_suite)
 # The frozen table is compiled in, so that the executables need no file beside them.
 file(READ library/table_v1.json table_v1)
 file(CONFIGURE OUTPUT table_v1.inc CONTENT "R\"json(@table_v1@)json\"" @ONLY)
@@ -59,17 +62,24 @@ endif()
 
 function(bitmill_add_test name executable filter)
   add_test(NAME ${name} COMMAND ${executable} --gtest_brief=1 --gtest_filter=${filter})
-  set_tests_properties(${name} PROPERTIES ${ARGN} TIMEOUT 1800)
+  set_tests_properties(${name} PROPERTIES ${ARGN} TIMEOUT 1800 FAIL_REGULAR_EXPRESSION "\\] 0 tests from")
 endfunction()
 
-# Entries of about equal length, for `ctest --parallel`. The threads' tests get fresh processes.
-bitmill_add_test(twin-h100 bitmill_twin_tests Kernels.*/h100)
-bitmill_add_test(twin-a100 bitmill_twin_tests Kernels.*/a100)
-bitmill_add_test(twin-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
-bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*)
+# Long entries come first, for `ctest --parallel`. `.ci/run` picks by name. The threads' tests get fresh processes.
 set(fusion_suites Fusions.*:FusedKernels.*:Invariance.*:InvariantPlans.*:Launches.*)
+set(run_apart *.OneCaseEach/*:*.CandidateSchedules/*)
+bitmill_add_test(twin-cases bitmill_twin_tests
+  -Kernels.*:TileKernels.*:ScaledKernels.CandidateSchedules/*:Threads.*:${fusion_suites})
 bitmill_add_test(twin-fusions bitmill_twin_tests ${fusion_suites})
-bitmill_add_test(twin-cases bitmill_twin_tests -Kernels.*:TileKernels.*:Threads.*:${fusion_suites})
+bitmill_add_test(twin-walk-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
+bitmill_add_test(twin-walk bitmill_twin_tests Kernels.*/h100:Kernels.*/a100-${run_apart})
+bitmill_add_test(twin-walk-tiles bitmill_twin_tests TileKernels.*-${run_apart})
+bitmill_add_test(twin-each-kernel bitmill_twin_tests
+  Kernels.OneCaseEach/h100:Kernels.OneCaseEach/a100:TileKernels.OneCaseEach/*)
+bitmill_add_test(twin-schedules-a100 bitmill_twin_tests Kernels.CandidateSchedules/a100)
+bitmill_add_test(twin-schedules-h100 bitmill_twin_tests Kernels.CandidateSchedules/h100)
+bitmill_add_test(twin-schedules-tiles bitmill_twin_tests
+  TileKernels.CandidateSchedules/*:ScaledKernels.CandidateSchedules/*)
 bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
 bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
