@@ -5,8 +5,8 @@ VENV ?= .venv
 BUILD ?= build/dev
 ARGS ?=
 
-# Empty builds for this machine's GPUs. With none, nothing can run the kernels, so one architecture is enough.
-ARCHITECTURES ?= $(if $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep '^[0-9]'),,90a-real)
+# Empty builds for this machine's GPUs. With none, nothing can run the kernels, so the quickest to compile will do.
+ARCHITECTURES ?= $(if $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep '^[0-9]'),,80-real)
 JOBS ?= $(shell nproc)
 
 export PATH := $(abspath $(VENV))/bin:$(PATH)
@@ -22,7 +22,7 @@ test: package
 	cmake -S . -B $(BUILD) -DBITMILL_TESTS=ON
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress
-	$(VENV)/bin/python -m pytest --numprocesses 2
+	$(VENV)/bin/python -m pytest --numprocesses 2 --dist worksteal
 
 test-libraries:
 	scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev

@@ -20,7 +20,7 @@ function(bitmill_test_objects name level)
 endfunction()
 
 # Code that runs on the twin's fibers. ASan and TSan lose track of it when stacks are switched, and the twin checks
-# every access itself. UBSan stays on. The options go on the files because a target's own come before those it links.
+# every access itself. The options go on the files because a target's own come before those it links.
 function(bitmill_on_fibers)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_TWIN
@@ -30,6 +30,9 @@ endfunction()
 set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
 bitmill_on_fibers(twin/*.cpp ${instances} posed/*strictness_test.cpp gpu/probes_on_twin.cpp)
 bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
+# Most of a run is spent in the twin itself, so UBSan checks only the kernels that it runs.
+file(GLOB twin_sources twin/*.cpp)
+set_property(SOURCE ${twin_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 target_link_libraries(bitmill_twin PUBLIC Boost::context)
 bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
 

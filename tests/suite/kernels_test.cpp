@@ -79,10 +79,15 @@ TEST_P(Kernels, CandidateSchedules) {
     const Trial trial = line.trial(line.warp().tokens + 1, 40, 9);
     const auto plans = line.plans(trial);
     ASSERT_FALSE(plans.empty()) << bitmill_last_error();
-    const bool all = all_schedules() || target().is_gpu();
-    for (size_t i = 0; i < (all ? plans.size() : kSampledSchedules); ++i) {
-      ASSERT_TRUE(trial.passes(forcing(all || i == 0 ? plans[i] : line.random().pick(plans))));
+    for (size_t i = 0; i < kSampledSchedules; ++i) {
+      ASSERT_TRUE(trial.passes(forcing(i == 0 ? plans[i] : line.random().pick(plans))));
     }
+    if (!all_schedules() && !target().is_gpu()) return;
+    // A second block of tokens would double the twin's time.
+    const Trial every = line.trial(line.warp().tokens + (target().is_twin ? 0 : 1), 40, 9);
+    const auto candidates = line.plans(every);
+    ASSERT_FALSE(candidates.empty()) << bitmill_last_error();
+    for (const bitmill_plan& plan : candidates) ASSERT_TRUE(every.passes(forcing(plan)));
   });
 }
 
