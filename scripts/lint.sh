@@ -10,8 +10,7 @@ build=${LINT_BUILD:-build/lint}
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!third_party'; }
 native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
 
-# From version 22 on, clang-tidy skips system headers, which takes two thirds off its time.
-scripts/install-packages.sh clang-format clang-tidy-22
+scripts/install-packages.sh clang-format
 python scripts/requirements.py lint | pip install --quiet --requirement /dev/stdin
 
 if [[ ${1:-} == --format ]]; then
@@ -26,11 +25,14 @@ ruff check
 ruff format --check
 mypy
 
+# From version 22 on, clang-tidy skips system headers, which takes two thirds off its time.
+scripts/install-packages.sh clang-tidy-22
+
 # Configured for its compile commands alone. A file that it leaves out borrows the command of its nearest neighbour.
 scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
   -DPython_EXECUTABLE="$(command -v python)"
-tidy=(clang-tidy-22 --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
+tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
 sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
 sources '*.cpp' | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" -p "$build"

@@ -76,7 +76,7 @@ bitmill_add_test(twin-cases bitmill_twin_tests
 bitmill_add_test(twin-fusions bitmill_twin_tests ${fusion_suites})
 bitmill_add_test(twin-walk-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
 bitmill_add_test(twin-walk bitmill_twin_tests Kernels.*/h100:Kernels.*/a100-${run_apart})
-bitmill_add_test(twin-walk-tiles bitmill_twin_tests TileKernels.*-${run_apart})
+bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*-${run_apart})
 bitmill_add_test(twin-each-kernel bitmill_twin_tests
   Kernels.OneCaseEach/h100:Kernels.OneCaseEach/a100:TileKernels.OneCaseEach/*)
 bitmill_add_test(twin-schedules-a100 bitmill_twin_tests Kernels.CandidateSchedules/a100)

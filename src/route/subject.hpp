@@ -20,7 +20,7 @@ struct Subject {
   std::string operation, format;
   int64_t n = 0, k = 0;
 
-  auto operator<=>(const Subject&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>
+  auto operator<=>(const Subject&) const = default;
 };
 
 using AnyProblem = std::variant<plan::Problem, plan::ScaledProblem>;

@@ -36,7 +36,7 @@ struct Key {
   int64_t sm_count = 0;
   Subject subject;
 
-  auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>
+  auto operator<=>(const Key&) const = default;
 };
 
 Key key_of(const plan::Device& device, Subject subject);

@@ -84,7 +84,7 @@ TEST_P(Kernels, CandidateSchedules) {
     }
     if (!all_schedules() && !target().is_gpu()) return;
     // A second block of tokens would double the twin's time.
-    const Trial every = line.trial(line.warp().tokens + (target().is_twin ? 0 : 1), 40, 9);
+    const Trial every = line.trial(line.warp().tokens + (target().is_twin ? -1 : 1), 40, 9);
     const auto candidates = line.plans(every);
     ASSERT_FALSE(candidates.empty()) << bitmill_last_error();
     for (const bitmill_plan& plan : candidates) ASSERT_TRUE(every.passes(forcing(plan)));
