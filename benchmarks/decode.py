@@ -8,6 +8,7 @@ import argparse
 import copy
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ SIZES = {  # a block, how many of them, and the vocabulary
     "8b": (PRESETS[DEFAULT_PRESET], 32, 128256),
     "tiny": (Preset(hidden=256, intermediate=512, heads=4, kv_heads=2, head_size=64), 2, 512),
 }
-ARMS = ("bf16", "torch", "unfused", "published", "default", "tuned")
+ROUTES = ("published", "default", "tuned")
+ARMS = ("bf16", "torch", "unfused", *ROUTES)
 CACHE_TOKENS = 1024
 STEPS = 32  # in a timed run
 # The compiler takes this many blocks at a time and reuses its work. All 32 at once would take minutes for each arm.
@@ -35,6 +37,8 @@ COMPILED_BLOCKS = 4
 ATTENTION = "one_token"
 # What rounding to nearest may change in a block's output, with room to spare. A wrong kernel is off by 1 or more.
 MOST_ROUNDING_ERROR = 0.45
+# A graph runs the very kernels of a step outside it, so a difference points to a race between launches.
+MOST_GRAPH_ERROR = 0.05
 
 
 def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -> Any:
@@ -51,8 +55,8 @@ def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -
         return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).requires_grad_(False).eval()
 
 
-def check_close(got: Tensor, expected: Tensor, name: str, other: str) -> None:
-    if not (apart := distance(got, expected)) < MOST_ROUNDING_ERROR:
+def check_close(got: Tensor, expected: Tensor, name: str, other: str, limit: float = MOST_ROUNDING_ERROR) -> None:
+    if not (apart := distance(got, expected)) < limit:
         raise RuntimeError(f"{name} are {apart:.1%} off {other}")
 
 
@@ -119,7 +123,7 @@ class Decoder:
         self.rewind()
         replay = Replay(self.step, self._ends.device.type)
         self.rewind()
-        check_close(replay(), expected, "the graph's logits", "those of a step outside it")
+        check_close(replay(), expected, "the graph's logits", "those of a step outside it", MOST_GRAPH_ERROR)
         return replay
 
     def seconds_a_step(self, replay: Replay) -> float:
@@ -136,33 +140,38 @@ def read_speed(preset: Preset, device: str) -> float:
     return weight.nbytes / timing.median_us * 1e6
 
 
-def routed_captures(
-    decoder: Decoder, arms: Sequence[str], problems: list[bitmill.Problem], batch: int
-) -> dict[str, Replay]:
+@contextmanager
+def noting_failure(format: str, arm: str, failures: list[str]) -> Iterator[None]:
+    """An arm that fails leaves the others to be timed."""
+    try:
+        yield
+    except (RuntimeError, ValueError, MemoryError) as error:
+        print(f"{format:12} {arm:20} failed: {error}", flush=True)
+        failures.append(f"{format} on {arm}")
+
+
+def routed_capture(decoder: Decoder, route: str, block: Any) -> Replay:
     """A graph keeps the routes that were in force at its capture."""
-    replays = {}
-    for arm in arms:
-        try:
-            bitmill.set_policy("published" if arm == "published" else "measured")
-            if arm == "tuned":
-                bitmill.set_table(bitmill.tune(problems, batch, cublaslt=False))
-            replays[f"bitmill, {arm}"] = decoder.capture()
-        finally:
-            bitmill.set_table(None)
-            bitmill.set_policy("measured")
-    return replays
+    try:
+        bitmill.set_policy("published" if route == "published" else "measured")
+        if route == "tuned":
+            bitmill.set_table(bitmill.tune(problems_of(block), decoder.batch, cublaslt=False))
+        return decoder.capture()
+    finally:
+        bitmill.set_table(None)
+        bitmill.set_policy("measured")
 
 
-def blocks_of(dense: Any, folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, str, Any]]:
+def block_makers(dense: Any, folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, str, Callable[[], Any]]]:
     if "bf16" in options.arms:
-        yield "bf16", "torch", dense
+        yield "bf16", "torch", lambda: dense
     for format in options.formats:
         if "torch" in options.arms and format in TORCH_LAYERS:
-            yield format, "torch", on_torch(dense, format)
+            yield format, "torch", partial(on_torch, dense, format)
         if "unfused" in options.arms:
-            yield format, "bitmill, unfused", on_bitmill(folder, format, options.device, fuse=False)
-        if {"published", "default", "tuned"} & set(options.arms):
-            yield format, "bitmill", on_bitmill(folder, format, options.device, fuse=True)
+            yield format, "bitmill, unfused", partial(on_bitmill, folder, format, options.device, fuse=False)
+        if set(ROUTES) & set(options.arms):
+            yield format, "bitmill", partial(on_bitmill, folder, format, options.device, fuse=True)
 
 
 def problems_of(block: Any) -> list[bitmill.Problem]:
@@ -183,21 +192,20 @@ def print_rates(format: str, decoder: Decoder, replays: dict[str, Replay], speed
         )
 
 
-def report(options: argparse.Namespace, folder: Path) -> int:
-    """Returns how many lines failed. One that does leaves the others to be timed."""
+def report(options: argparse.Namespace, folder: Path) -> list[str]:
+    """Returns the arms that failed."""
     preset, count, vocabulary = SIZES[options.size]
     device = options.device
     torch.manual_seed(0)
     ends, one_block = generated_model(preset, 0, vocabulary, device), generated_model(preset, 1, 16, device)
     one_block.save_pretrained(folder)
     dense, speed = one_block.model.layers[0], read_speed(preset, device)
-    blocks = list(blocks_of(dense, folder, options))
     prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)
-    routes = [arm for arm in ARMS[3:] if arm in options.arms]
+    routes = [arm for arm in ROUTES if arm in options.arms]
     print(f"{device_name(device)}, torch {torch.__version__}, reading {speed / 1e9:.0f} GB/s")
     if "published" in routes:
         print("Where no published rule applies, as for int4-g128, that arm has the cost model's routes.")
-    failures = 0
+    failures: list[str] = []
     for batch in options.batch:
         attention = options.attention or decode_attention.fastest(ends.config, batch, CACHE_TOKENS, device, prepare)
         kernel = decode_attention.for_transformers(decode_attention.KERNELS[attention])
@@ -205,17 +213,17 @@ def report(options: argparse.Namespace, folder: Path) -> int:
         expected = Decoder(ends, dense, 1, batch, prepare).added_by(1)
         print(f"\nBatch {batch}, attention by {attention}")
         print(f"{'format':12} {'arm':20} {'tokens/s':>9} {'floor':>9} {'share':>6} {'launches':>9}")
-        for format, library, block in blocks:
+        for format, library, make_block in block_makers(dense, folder, options):
             torch.compiler.reset()
-            try:
+            with noting_failure(format, library, failures):
+                block = make_block()
                 decoder = Decoder(ends, block, count, batch, prepare)
                 check_close(decoder.added_by(1), expected, "a block's results", "the dense one's")
-                is_routed = library == "bitmill"
-                replays = routed_captures(decoder, routes, problems_of(block), batch) if is_routed else {}
-                print_rates(format, decoder, replays or {library: decoder.capture()}, speed, options.rounds)
-            except RuntimeError as error:
-                print(f"{format:12} {library:20} failed: {error}", flush=True)
-                failures += 1
+                replays = {} if library == "bitmill" else {library: decoder.capture()}
+                for route in routes if library == "bitmill" else ():
+                    with noting_failure(format, arm := f"bitmill, {route}", failures):
+                        replays[arm] = routed_capture(decoder, route, block)
+                print_rates(format, decoder, replays, speed, options.rounds)
     return failures
 
 
@@ -238,7 +246,7 @@ def main() -> None:
     transformers.utils.logging.disable_progress_bar()
     with tempfile.TemporaryDirectory() as folder, torch.no_grad():
         if failures := report(options, Path(folder)):
-            raise SystemExit(f"{failures} of the lines above failed")
+            raise SystemExit(f"These failed: {'; '.join(failures)}")
 
 
 if __name__ == "__main__":

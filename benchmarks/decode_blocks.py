@@ -65,7 +65,7 @@ def on_bitmill(folder: Path, format: str, device: str, fuse: bool) -> Any:
     """`folder` has a model of that one block."""
     model = bitmill.hf.from_pretrained(folder, quantize=format, device=device, fuse=fuse, verbose=False)
     if fuse and len(model.bitmill_report.fused) != 2:
-        raise SystemExit(f"the block is not fused: {model.bitmill_report}")
+        raise RuntimeError(f"the block is not fused: {model.bitmill_report}")
     return model.model.layers[0]
 
 

@@ -46,3 +46,11 @@ def test_the_benchmark_of_decoding(tmp_path):
     arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", output, re.MULTILINE))
     names = "torch", "bitmill, unfused", "bitmill, published", "bitmill, default"
     assert arms >= {("bf16", "torch"), *((format, name) for format in formats for name in names)}
+
+
+def test_the_benchmark_of_decoding_goes_on_after_a_failure(tmp_path):
+    pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
+    options = "--size", "tiny", "--batch", "1", "--rounds", "1", "--eager", "--attention", "sdpa", "--arms", "default"
+    done = run_program("benchmarks/decode.py", *options, "--formats", "int3", "nvfp4", folder=tmp_path, status=1)
+    assert "These failed: int3 on bitmill\n" in done.stderr
+    assert re.search(r"^nvfp4 +bitmill, default(?: +[\d.]+){3}%", done.stdout, re.MULTILINE)

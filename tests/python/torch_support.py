@@ -61,9 +61,9 @@ def new_graph():
     return torch.cuda.CUDAGraph()
 
 
-def run_program(path, *arguments, folder):
-    """Runs one of the repository's programs in `folder`. It must end cleanly."""
+def run_program(path, *arguments, folder, status=0):
+    """Runs one of the repository's programs in `folder`. It must end with that status."""
     command = [sys.executable, Path(__file__).parents[2] / path, *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done
