@@ -33,6 +33,7 @@ scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
   -DPython_EXECUTABLE="$(command -v python)"
-tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-I$PWD/include")
+tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics
+  --extra-arg="-I$PWD/include")
 sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
 sources '*.cpp' | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" -p "$build"

@@ -31,7 +31,7 @@ set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
 bitmill_on_fibers(twin/*.cpp ${instances} posed/*strictness_test.cpp gpu/probes_on_twin.cpp)
 bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
 # Most of a run is spent in the twin itself, so UBSan checks only the kernels that it runs.
-file(GLOB twin_sources twin/*.cpp)
+get_target_property(twin_sources bitmill_twin SOURCES)
 set_property(SOURCE ${twin_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 target_link_libraries(bitmill_twin PUBLIC Boost::context)
 bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
