@@ -9,7 +9,7 @@ import copy
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -162,6 +162,17 @@ def routed_capture(decoder: Decoder, route: str, block: Any) -> Replay:
         bitmill.set_policy("measured")
 
 
+def routed_captures(
+    decoder: Decoder, block: Any, routes: Sequence[str], format: str, failures: list[str]
+) -> dict[str, Replay]:
+    replays = {}
+    for route in routes:
+        arm = f"bitmill, {route}"
+        with noting_failure(format, arm, failures):
+            replays[arm] = routed_capture(decoder, route, block)
+    return replays
+
+
 def block_makers(dense: Any, folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, str, Callable[[], Any]]]:
     if "bf16" in options.arms:
         yield "bf16", "torch", lambda: dense
@@ -200,6 +211,8 @@ def report(options: argparse.Namespace, folder: Path) -> list[str]:
     ends, one_block = generated_model(preset, 0, vocabulary, device), generated_model(preset, 1, 16, device)
     one_block.save_pretrained(folder)
     dense, speed = one_block.model.layers[0], read_speed(preset, device)
+    # A block is made once, by the first batch, where a failure can be noted.
+    makers = [(format, library, lru_cache(make)) for format, library, make in block_makers(dense, folder, options)]
     prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)
     routes = [arm for arm in ROUTES if arm in options.arms]
     print(f"{device_name(device)}, torch {torch.__version__}, reading {speed / 1e9:.0f} GB/s")
@@ -213,16 +226,16 @@ def report(options: argparse.Namespace, folder: Path) -> list[str]:
         expected = Decoder(ends, dense, 1, batch, prepare).added_by(1)
         print(f"\nBatch {batch}, attention by {attention}")
         print(f"{'format':12} {'arm':20} {'tokens/s':>9} {'floor':>9} {'share':>6} {'launches':>9}")
-        for format, library, make_block in block_makers(dense, folder, options):
+        for format, library, make_block in makers:
             torch.compiler.reset()
             with noting_failure(format, library, failures):
                 block = make_block()
                 decoder = Decoder(ends, block, count, batch, prepare)
                 check_close(decoder.added_by(1), expected, "a block's results", "the dense one's")
-                replays = {} if library == "bitmill" else {library: decoder.capture()}
-                for route in routes if library == "bitmill" else ():
-                    with noting_failure(format, arm := f"bitmill, {route}", failures):
-                        replays[arm] = routed_capture(decoder, route, block)
+                if library == "bitmill":
+                    replays = routed_captures(decoder, block, routes, format, failures)
+                else:
+                    replays = {library: decoder.capture()}
                 print_rates(format, decoder, replays, speed, options.rounds)
     return failures
 
