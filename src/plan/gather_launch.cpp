@@ -11,20 +11,19 @@ static_assert(kMapUnit == kernels::kVectorCols);
 
 kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, const bitmill_matrix& x, void* memory,
                               const Device& device) {
-  constexpr int64_t kStagingThreads = 256;
-  constexpr int64_t kSmallBlockThreads = 64;  // spreads a lone token over several SMs
+  constexpr int64_t kThreads = 256;
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
-  const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)};
-  // Staging gives a token one block, so it needs enough tokens for a good share of the SMs.
-  const bool staged =
-      x.rows >= device.sm_count / 4 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
-  const int64_t threads = staged ? kStagingThreads : kSmallBlockThreads;
+  const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
+  const bool staged = x.rows > 1 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
+  // Every block that shares a token stages all of it, so they do that only until half the SMs have a block.
+  const int64_t passes = cdiv(storage.map_cols(), kThreads * kMapUnit);
+  const int64_t shares = staged ? std::clamp<int64_t>(device.sm_count / 2 / x.rows, 1, passes) : passes;
 
   kernels::Launch launch;
   launch.kernel = kernels::kGatherKernel;
   launch.grid[0] = x.rows;
-  launch.grid[1] = staged ? 1 : cdiv(storage.map_cols(), threads * kMapUnit);
-  launch.block[0] = threads;
+  launch.grid[1] = shares;
+  launch.block[0] = kThreads;
   launch.shared_bytes = staged ? token_bytes : 0;
   launch.weight = packed;
   launch.weight_bytes = storage.size();
@@ -33,6 +32,7 @@ kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, c
                                         .out = static_cast<uint16_t*>(memory),
                                         .pitch = static_cast<uint32_t>(storage.map_cols()),
                                         .staged_cols = staged ? rows.aligned_cols : 0,
+                                        .tokens = launch.grid[0],
                                         .threads = launch.block[0],
                                         .pass_cols = launch.grid[1] * launch.block[0] * kMapUnit};
   return launch;

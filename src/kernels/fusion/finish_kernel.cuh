@@ -10,6 +10,7 @@
 
 #include "kernels/fusion/params.hpp"
 #include "kernels/fusion/vectors.cuh"
+#include "kernels/small_kernel.cuh"
 #include "kernels/table.hpp"
 
 namespace bitmill::kernels {
@@ -53,8 +54,7 @@ template <class Number>
 BITMILL_KERNEL(kFusionRegisters)
 void finish_kernel(const FinishParams p) {
   const uint32_t token = ptx::block_index().x;
-  ptx::wait_for_previous_kernel();
-  ptx::let_next_kernel_start();
+  wait_between_products(p.product.count);
   BITMILL_NO_UNROLL
   for (uint32_t col = (ptx::block_index().y * kFinishThreads + ptx::thread_index().x) * kVectorCols; col < p.outputs;
        col += p.pass_cols) {

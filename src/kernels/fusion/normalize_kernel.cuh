@@ -8,6 +8,7 @@
 
 #include "kernels/fusion/params.hpp"
 #include "kernels/fusion/vectors.cuh"
+#include "kernels/small_kernel.cuh"
 #include "kernels/table.hpp"
 
 namespace bitmill::kernels {
@@ -42,8 +43,7 @@ void normalize_kernel(const NormalizeParams p) {
   const uint32_t token = ptx::block_index().x, thread = ptx::thread_index().x;
   const bool normalizes = p.norm.gamma.data != nullptr;
   if (token == 0) prefetch_columns(p.norm.gamma, 0, p.k, thread, p.threads);
-  ptx::wait_for_previous_kernel();
-  ptx::let_next_kernel_start();
+  wait_between_products(p.x.count);
 
   const float factor = normalizes ? find_norm_factor<Number>(p, token) : 1;
   for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {

@@ -2,12 +2,13 @@
 //
 //   x --> (shared memory) --> a thread picks 8 columns by the weight's map --> one vector of the copy
 //
-// A block works on one token. A warp's picks lie in up to 32 cache lines, which L1 serves one by one, so with many
-// tokens each is staged in shared memory first.
+// A block works on one token, or on a share of it. A warp's picks lie in up to 32 cache lines, which L1 serves one by
+// one, so it first stages the whole token in shared memory if it can.
 #pragma once
 
 #include "kernels/gather/params.hpp"
 #include "kernels/ptx/ptx.cuh"
+#include "kernels/small_kernel.cuh"
 #include "kernels/weight_params.hpp"
 
 namespace bitmill::kernels {
@@ -42,12 +43,17 @@ class Picks {
   ptx::Array<FourWords, 2> halves_ = {};
 };
 
+// Shared memory has an mbarrier, and the token from the next vector on.
+BITMILL_DEVICE ptx::Shared staged_at(uint32_t col) {
+  return ptx::shared_start() + kVectorBytes + col * sizeof(uint16_t);
+}
+
 BITMILL_DEVICE void stage_token(const GatherParams& p, uint32_t token) {
   for (uint32_t col = ptx::thread_index().x * kVectorCols; col < p.staged_cols; col += p.threads * kVectorCols) {
-    const FourWords vector = ptx::load_global(reinterpret_cast<const FourWords*>(p.x.at(token, 0) + col));
-    ptx::store_shared_x4(ptx::shared_start() + col * 2, vector.words);
+    ptx::copy_async(staged_at(col), p.x.at(token, 0) + col);
   }
-  ptx::sync_block();
+  ptx::mbarrier_arrive_after_copies(ptx::shared_start());
+  ptx::mbarrier_wait(ptx::shared_start(), 0);
 }
 
 template <int Registers>
@@ -55,20 +61,29 @@ BITMILL_KERNEL(Registers)
 void gather_kernel(const GatherParams p) {
   const uint32_t token = ptx::block_index().x;
   uint32_t col = (ptx::block_index().y * p.threads + ptx::thread_index().x) * kVectorCols;
-  Picks picks;
-  picks.load(p, col);  // the map is part of the weight
-  ptx::wait_for_previous_kernel();
-  ptx::let_next_kernel_start();
+  Picks next;
+  next.load(p, col);  // the map is part of the weight
+  BITMILL_NO_UNROLL
+  for (uint32_t later = col + p.pass_cols; token == 0 && later < p.pitch; later += p.pass_cols)
+    ptx::prefetch_l2(p.map + later);
+  if (p.staged_cols != 0) {
+    if (ptx::thread_index().x == 0) ptx::mbarrier_init(ptx::shared_start(), p.threads);
+    ptx::sync_block();
+  }
+  wait_between_products(p.tokens);
 
+  Picks picks = next;
+  next.load(p, col + p.pass_cols);
   if (p.staged_cols != 0) stage_token(p, token);
-  const auto staged = [](uint32_t input) { return ptx::load_shared<uint16_t>(ptx::shared_start() + input * 2); };
+  const auto staged = [](uint32_t input) { return ptx::load_shared<uint16_t>(staged_at(input)); };
   const auto in_place = [&](uint32_t input) { return uint32_t{ptx::load_global(p.x.at(token, input))}; };
   BITMILL_NO_UNROLL
   while (col < p.pitch) {
     const FourWords vector = p.staged_cols != 0 ? picks.values(staged) : picks.values(in_place);
     ptx::store_global_x4(p.out + size_t{token} * p.pitch + col, vector.words);
     col += p.pass_cols;
-    picks.load(p, col);
+    picks = next;
+    next.load(p, col + p.pass_cols);
   }
 }
 

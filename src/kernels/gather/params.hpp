@@ -11,7 +11,7 @@ struct GatherParams {
   uint16_t* out;         // 16-byte aligned
   uint32_t pitch;        // a multiple of a vector
   uint32_t staged_cols;  // all of x's, or 0 to read it where it lies
-  uint32_t threads;
+  uint32_t tokens, threads;
   uint32_t pass_cols;  // what a token's blocks write in one pass
 };
 

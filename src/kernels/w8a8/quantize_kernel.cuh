@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "kernels/small_kernel.cuh"
 #include "kernels/table.hpp"
 #include "kernels/w8a8/convert.cuh"
 #include "kernels/w8a8/params.hpp"
@@ -164,8 +165,7 @@ BITMILL_KERNEL(kQuantizeRegisters)
 void quantize_kernel(const QuantizeParams p) {
   const uint32_t token = ptx::block_index().x;
   uint32_t first = ptx::block_index().y * p.threads * kHeldPieces * kPieceCols;
-  ptx::wait_for_previous_kernel();
-  ptx::let_next_kernel_start();
+  wait_between_products(p.x.count);
 
   float scale = p.kind == ActivationScales::given ? ptx::load_global(p.scales.data) : 0.0F;
   BITMILL_NO_UNROLL
