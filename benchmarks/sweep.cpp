@@ -9,7 +9,7 @@
 // A line "shared BYTES" limits the later lines' candidates to that much shared memory, and "fp16" sets their type.
 // "chain US" shortens their chains of calls. With "others COUNT", a number as SCHEDULE also stands for that many of the
 // remaining candidates, drawn at random with a bias towards the better ones.
-// The output is CSV.
+// "invariant 1" makes the later lines' products batch-invariant. The output is CSV.
 #include <bitmill/bitmill.h>
 
 #include <algorithm>
@@ -54,6 +54,7 @@ struct Settings {
   int32_t most_shared_bytes = INT32_MAX;
   double chain_us = 0;
   size_t others = 0;
+  int32_t invariant = 0;
 };
 
 // What a line's FORMAT, N and K ask for.
@@ -104,6 +105,7 @@ std::vector<std::string> schedules_of(const Request& request, const Subject& sub
   problem.operation = subject.scaled_mm ? BITMILL_OPERATION_SCALED_MM : BITMILL_OPERATION_MATMUL;
   problem.fast_accumulation = subject.fast_accumulation ? 1 : 0;
   problem.activations = subject.activations;
+  problem.invariant = subject.settings.invariant;
   problem.dtype = subject.settings.dtype;
   size_t count = 0;
   check(bitmill_explain(&problem, nullptr, 0, &count));
@@ -145,6 +147,7 @@ void run_line(const std::string& line, Settings& settings) {
   if (format == "shared" && words >> settings.most_shared_bytes) return;
   if (format == "chain" && words >> settings.chain_us) return;
   if (format == "others" && words >> settings.others) return;
+  if (format == "invariant" && words >> settings.invariant) return;
   if (format == "fp16") {
     settings.dtype = BITMILL_F16;
     return;
@@ -158,12 +161,12 @@ void run_line(const std::string& line, Settings& settings) {
   for (const Request& request : requests) {
     const int64_t m = std::stoll(request.m);
     if (request.schedule == "dense") {
-      arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_DENSE, BITMILL_BF16, m, nullptr, 0, 0, 0, settings.chain_us});
+      arms.push_back({sizeof(bitmill_arm), BITMILL_ARM_DENSE, BITMILL_BF16, m, nullptr, 0, 0, 0, settings.chain_us, 0});
       continue;
     }
     arms.push_back({sizeof(bitmill_arm), subject.scaled_mm ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL,
                     subject.settings.dtype, m, request.schedule.c_str(), request.launch == "off" ? 1 : 0,
-                    subject.fast_accumulation ? 1 : 0, subject.activations, settings.chain_us});
+                    subject.fast_accumulation ? 1 : 0, subject.activations, settings.chain_us, settings.invariant});
   }
   bitmill_timing blank{};
   blank.size = sizeof(blank);

@@ -36,6 +36,8 @@ if(BITMILL_HAS_CUDA)
   add_library(bitmill_gpu OBJECT ${gpu_sources})
   set(cuda_flags --expt-relaxed-constexpr -Xptxas=-warn-spills -Xfatbin=-compress-all)
   target_compile_options(bitmill_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+  # Exact roots and quotients are slow, and nothing hides the end of a short call. These are within two last places.
+  set_source_files_properties(kernels/instances/fused.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
   set_target_properties(bitmill_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_link_libraries(bitmill_gpu PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()

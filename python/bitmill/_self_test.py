@@ -26,7 +26,7 @@ _SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
 _MANY_TOKENS = 100
 _SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
 _FUSED_SHAPE, _FUSED_TOKENS = (74, 1448), (1, 13)  # a fused kernel is for up to 8 tokens, or up to 16
-_INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 2, 17, 64, 150)  # K is long enough to be cut into chunks
+_INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 8, 17, 64, 150)  # K is long enough to be cut into chunks
 _BLOCK = 128
 _E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
@@ -124,10 +124,12 @@ class Checker:
 
     def _invariance(self, variant: Variant) -> None:
         w = draw(variant, *_INVARIANT_SHAPE, self._rng).weight(self.device)
-        x = self._normal((_INVARIANT_TOKENS[-1], w.shape[1]), str(self._rng.choice(_ACTIVATIONS)))
-        whole = self._product(x, w, invariant=True)
-        for m in _INVARIANT_TOKENS[:-1]:
-            _same_bits(self._product(x[-m:], w, invariant=True), whole[-m:], f"the last {m} of {len(x)} tokens")
+        for dtype in _ACTIVATIONS:
+            x = self._normal((_INVARIANT_TOKENS[-1], w.shape[1]), dtype)
+            whole = self._product(x, w, invariant=True)
+            for m in _INVARIANT_TOKENS[:-1]:
+                part = self._product(x[-m:], w, invariant=True)
+                _same_bits(part, whole[-m:], f"the last {m} of {len(x)} tokens, {dtype}")
 
     def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int, **options: Any) -> list[Plan]:
         options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)

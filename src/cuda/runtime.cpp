@@ -52,7 +52,9 @@ bool has_warpgroups(int device, const plan::Device& facts) {
 
 // A tile kernel's warpgroups trade registers, and would wait for ever for some that the block never had.
 void check_registers(int kernel) {
-  if (kernel < kernels::kFirstTileKernel || kernels::has_kernel(kernel, false)) return;
+  const bool is_stream =
+      kernel < kernels::kFirstW8a8Kernel && kernels::kernel_at(kernel).family != kernels::Family::tile;
+  if (is_stream || kernels::has_kernel(kernel, false)) return;
   const int needed = kernels::register_cap(kernel, 90);
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, function(kernel)), "loading a kernel");

@@ -26,7 +26,7 @@ struct Launch {
   size_t weight_bytes = 0;
   // The kernel's one argument. Tensor maps go in a member named `maps`.
   std::variant<StreamParams, TileParams, ScaledParams, ScaledTileParams, QuantizeParams, DequantizeParams, GatherParams,
-               FusedStreamParams, NormalizeParams, FinishParams>
+               FusedStreamParams, InvariantStreamParams, NormalizeParams, FinishParams>
       params{};
   bool beside = false;
 
@@ -50,6 +50,7 @@ Entry as_entry(void (*kernel)(Params)) {
 // The compiled code for a line of the table.
 Entry entry(int kernel);
 Entry fusion_entry(int line);
+Entry invariant_entry(int line);
 Entry w8a8_entry(int line);
 Entry scaled_tile_entry(int line);
 

@@ -44,11 +44,13 @@ std::string kernel_name(int index) {
   constexpr std::array kScalings = {"per-tile", "per-32", "any-group", "nvfp4", "mxfp4"};
   constexpr std::array kZeros = {"", "+zeros", "+fractional-zeros"};
   constexpr std::array kScales = {"+fp16-scales", "+bf16-scales", "+fp32-scales", "", ""};
+  constexpr std::array kFamilies = {"stream/", "sum-parts/", "tile/", "invariant-stream/"};
   const Kernel kernel = kernel_at(index);
   const char* activations = kernel.activations == Activations::f16 ? "fp16" : "bf16";
-  if (kernel.family == Family::sum_parts) return text("sum-parts/", activations);
-  return text(kernel.family == Family::tile ? "tile/" : "stream/", kCodes[static_cast<int>(kernel.decoder.codes)],
-              kZeros[static_cast<int>(kernel.decoder.zeros)], "/", kScalings[static_cast<int>(kernel.decoder.scaling)],
+  const char* family = kFamilies[static_cast<int>(kernel.family)];
+  if (kernel.family == Family::sum_parts) return text(family, activations);
+  return text(family, kCodes[static_cast<int>(kernel.decoder.codes)], kZeros[static_cast<int>(kernel.decoder.zeros)],
+              "/", kScalings[static_cast<int>(kernel.decoder.scaling)],
               kernel.decoder.scales ? kScales[static_cast<int>(*kernel.decoder.scales)] : "", "/", activations, "/",
               kernel.shape.rows, "x", kernel.shape.tokens);
 }

@@ -87,10 +87,23 @@ struct WarpShape {
 inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8, 72}, WarpShape{32, 16, 96},
                                            WarpShape{32, 32, 168}, WarpShape{32, 64, 255}};
 
+// The stream kernels that have a tile kernel's sums come in these. For 16 tokens, they would be no faster than it.
+inline constexpr std::array kInvariantShapes = {WarpShape{16, 8, 72}};
+
+// They have no registers for the heavy decoders. These are the lines of the others.
+inline constexpr auto kLightDecoders = [] {
+  std::array<int, std::ranges::count(kDecoders, false, &Decoder::is_heavy)> lines{};
+  for (int line = 0, found = 0; found < std::ssize(lines); ++line) {
+    if (!kDecoders[line].is_heavy()) lines[found++] = line;
+  }
+  return lines;
+}();
+
 enum class Family : uint8_t {
   stream,
   sum_parts,  // adds the partial sums that a K split left in the workspace
   tile,
+  invariant_stream,
 };
 
 struct Kernel {
@@ -103,7 +116,9 @@ struct Kernel {
 constexpr int kStreamKernels = static_cast<int>(kDecoders.size() * kWarpShapes.size()) * 2;
 constexpr int kFirstTileKernel = kStreamKernels + 2;
 constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.size()) * 2;
-constexpr int kFirstW8a8Kernel = kFirstTileKernel + kTileKernels;  // kernel_at serves those before it
+constexpr int kFirstInvariantKernel = kFirstTileKernel + kTileKernels;
+constexpr int kInvariantKernels = static_cast<int>(kLightDecoders.size() * kInvariantShapes.size()) * 2;
+constexpr int kFirstW8a8Kernel = kFirstInvariantKernel + kInvariantKernels;  // kernel_at serves those before it
 constexpr int kDequantizeKernel = kFirstW8a8Kernel + kW8a8Kernels;
 constexpr int kGatherKernel = kDequantizeKernel + 1;
 constexpr int kFirstFusionKernel = kGatherKernel + 1;  // normalize, finish, then the fused stream kernels
@@ -117,6 +132,12 @@ constexpr int tile_kernel_index(int decoder, int shape, Activations activations)
   return kFirstTileKernel + (decoder * static_cast<int>(kTileShapes.size()) + shape) * 2 +
          static_cast<int>(activations);
 }
+// Of a decoder that is not heavy.
+constexpr int invariant_kernel_index(int decoder, int shape, Activations activations) {
+  const auto line = static_cast<int>(std::ranges::find(kLightDecoders, decoder) - kLightDecoders.begin());
+  return kFirstInvariantKernel + (line * static_cast<int>(kInvariantShapes.size()) + shape) * 2 +
+         static_cast<int>(activations);
+}
 constexpr int normalize_index(Activations activations) { return kFirstFusionKernel + static_cast<int>(activations); }
 constexpr int finish_index(Activations activations) { return normalize_index(activations) + 2; }
 constexpr size_t tile_shape_index(int index) { return (index - kFirstTileKernel) / 2 % kTileShapes.size(); }
@@ -124,6 +145,11 @@ constexpr TileShape tile_shape_at(int index) { return kTileShapes[tile_shape_ind
 
 constexpr Kernel kernel_at(int index) {
   const auto activations = static_cast<Activations>(index % 2);
+  if (index >= kFirstInvariantKernel) {
+    const size_t line = (index - kFirstInvariantKernel) / 2;
+    return {Family::invariant_stream, activations, kDecoders[kLightDecoders[line / kInvariantShapes.size()]],
+            kInvariantShapes[line % kInvariantShapes.size()]};
+  }
   if (index >= kFirstTileKernel) {
     const TileShape shape = tile_shape_at(index);
     return {Family::tile,
@@ -169,13 +195,13 @@ constexpr bool has_kernel(int index, bool has_warpgroups) {
   if (index >= kDequantizeKernel) return true;
   if (index >= kFirstW8a8Kernel) return has_warpgroups || index < kFirstW8a8Kernel + kFirstScaledTileLine;
   const Kernel kernel = kernel_at(index);
-  if (kernel.family == Family::tile) return has_warpgroups;
+  if (kernel.family == Family::tile || kernel.family == Family::invariant_stream) return has_warpgroups;
   const bool too_many_registers = kernel.decoder.is_heavy_when_wide() && kernel.shape == kWarpShapes.back();
   return !kernel.shape.is_wide() || (!has_warpgroups && !too_many_registers);
 }
 
 constexpr int kDequantizeRegisters = 48;
-constexpr int kGatherRegisters = 48;
+constexpr int kGatherRegisters = 32;
 constexpr int kFusionRegisters = 64;  // of the kernels that only normalize or finish
 
 // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
@@ -187,6 +213,9 @@ constexpr int register_cap(int index, int code_target) {
   if (index == kGatherKernel) return kGatherRegisters;
   if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);
   const Kernel kernel = kernel_at(index);
+  if (kernel.family == Family::invariant_stream) {
+    return kernel.shape.registers + (kernel.decoder.scaling == Scaling::per_32 ? 8 : 0);
+  }
   const bool needs_more =
       kernel.shape.is_wide() ? kernel.decoder.is_heavy_when_wide() : code_target != 90 || kernel.decoder.is_heavy();
   const bool gets_more = needs_more && kernel.shape.rows == kPanelRows;

@@ -1,6 +1,7 @@
 // What the arguments of all kernels on packed weights have in common.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -33,6 +34,28 @@ struct WeightParams {
   [[nodiscard]] constexpr uint32_t group_of(uint32_t col) const {
     return static_cast<uint32_t>(uint64_t{col} * group_multiplier >> 32) >> group_shift;
   }
+};
+
+// Where a group's scale meets the product, in kernels whose sums stay in the tensor cores.
+enum class ScaleUse : uint32_t {
+  on_sums,    // a row has one scale
+  one_term,   // on the weights: the activations' type holds the scale
+  two_terms,  // on the weights, as the sum of two numbers of that type
+};
+
+// How the blocks of those kernels share K: each has `share` tiles, and the first `rest` have one more.
+struct KSplit {
+  uint32_t blocks, share, rest;
+  uint32_t reciprocal;
+
+  static constexpr KSplit of(uint32_t k_tiles, uint32_t blocks) {
+    return {blocks, k_tiles / blocks, k_tiles % blocks, ((1U << 16) + blocks - 1) / blocks};
+  }
+
+  [[nodiscard]] constexpr uint32_t first_tile(uint32_t rank) const { return rank * share + std::min(rank, rest); }
+  [[nodiscard]] constexpr uint32_t tiles(uint32_t rank) const { return share + (rank < rest ? 1 : 0); }
+  // For a value below 2^12.
+  [[nodiscard]] constexpr uint32_t over_blocks(uint32_t value) const { return value * reciprocal >> 16; }
 };
 
 }  // namespace bitmill::kernels

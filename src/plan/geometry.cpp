@@ -60,6 +60,7 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 }
 
 std::string describe_missing_kernel(const Problem& problem, const Schedule& schedule) {
+  if (problem.streams_as_tiles()) return "with invariant set, a stream kernel has warp_rows=16 and tokens=8; use those";
   const int decoder = kernels::decoder_index(problem.layout);
   std::string widths;
   for (int index = 0; index < std::ssize(kernels::kWarpShapes); ++index) {
@@ -91,12 +92,13 @@ Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, 
   if (schedule.tile == 1) return lay_out_tiles(problem, decoder, schedule, geometry);
   const Layout& layout = problem.layout;
   const Device& device = *problem.device;
-  const auto* shape = std::ranges::find_if(kernels::kWarpShapes, [&](const kernels::WarpShape& candidate) {
+  const auto shapes = problem.warp_shapes();
+  const auto shape = std::ranges::find_if(shapes, [&](const kernels::WarpShape& candidate) {
     return candidate.rows == schedule.warp_rows && candidate.tokens == schedule.tokens;
   });
-  if (shape == kernels::kWarpShapes.end()) return Obstacle::no_kernel;
-  const auto shape_index = static_cast<int>(shape - kernels::kWarpShapes.begin());
-  geometry.kernel = kernels::stream_kernel_index(decoder, shape_index, problem.activations);
+  if (shape == shapes.end()) return Obstacle::no_kernel;
+  const auto index_of = problem.streams_as_tiles() ? kernels::invariant_kernel_index : kernels::stream_kernel_index;
+  geometry.kernel = index_of(decoder, static_cast<int>(shape - shapes.begin()), problem.activations);
   if (!kernels::has_kernel(geometry.kernel, device.has_warpgroups)) return Obstacle::no_kernel;
 
   if (schedule.rows % schedule.warp_rows != 0) return Obstacle::rows;
@@ -105,8 +107,8 @@ Obstacle lay_out(const Problem& problem, int decoder, const Schedule& schedule, 
   geometry.threads = warps * kWarpLanes;
   if (geometry.threads > kMaxThreads || warps > warps_per_sm(device, geometry.kernel)) return Obstacle::threads;
 
-  if (schedule.k_blocks > layout.k_tiles || !std::has_single_bit(static_cast<unsigned>(schedule.k_blocks)))
-    return Obstacle::k_blocks;
+  const bool can_split = problem.streams_as_tiles() || std::has_single_bit(static_cast<unsigned>(schedule.k_blocks));
+  if (schedule.k_blocks > layout.k_tiles || !can_split) return Obstacle::k_blocks;
   const bool through_workspace = schedule.k_blocks > 1 && !device.has_clusters();
   geometry.workspace_bytes = through_workspace ? parts_bytes(layout, problem.m, schedule.k_blocks) : 0;
   if (geometry.workspace_bytes > kMaxWorkspaceBytes) return Obstacle::workspace_limit;

@@ -25,12 +25,17 @@ int chunks_of(const Layout& layout) {
   return chunks;
 }
 
-// Hopper's stream kernels are too narrow for prefill. Elsewhere, blocks along K may need a workspace that grows with M.
+// On Hopper the order is the tile kernel's, which few tokens can also have from a stream kernel. Elsewhere, blocks
+// along K may need a workspace that grows with M.
 Schedule fixed_order(const Problem& problem) {
   constexpr int kMostWideSplit = 4;
   const int chunks = chunks_of(problem.layout);
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
-  if (problem.device->has_warpgroups) return order;
+  if (problem.device->has_warpgroups) {
+    const bool may_stream = problem.m <= kernels::kInvariantShapes.back().tokens || problem.forced.tile == 0;
+    if (may_stream && !kernels::kDecoders[kernels::decoder_index(problem.layout)].is_heavy()) order.tile = kFree;
+    return order;
+  }
   order.tile = 0;
   order.k_split = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(chunks))), kMostWideSplit);
   order.k_blocks = 1;
@@ -42,12 +47,16 @@ Schedule fixed_order(const Problem& problem) {
 Problem with_fixed_order(Problem problem) {
   if (!problem.invariant) return problem;
   const Schedule order = fixed_order(problem);
-  const auto differs = [&](auto key) { return problem.forced.*key != kFree && problem.forced.*key != order.*key; };
+  const auto differs = [&](auto key) {
+    return order.*key != kFree && problem.forced.*key != kFree && problem.forced.*key != order.*key;
+  };
   if (std::ranges::any_of(kFixedKeys, differs)) {
     refuse(problem.forced, *problem.device,
            text("with invariant set, this weight has ", to_text(order), " and no other route; leave those keys out"));
   }
-  for (const auto key : kFixedKeys) problem.forced.*key = order.*key;
+  for (const auto key : kFixedKeys) {
+    if (order.*key != kFree) problem.forced.*key = order.*key;
+  }
   return problem;
 }
 

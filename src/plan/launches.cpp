@@ -123,6 +123,11 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
   } else {
     set_output(params, call, first_token);
   }
+  if (problem.streams_as_tiles()) {
+    params.cluster_log2 = schedule.k_blocks > 1 ? 1 : 0;
+    launch.params = kernels::InvariantStreamParams{params, kernels::KSplit::of(layout.k_tiles, schedule.k_blocks),
+                                                   scale_use(problem)};
+  }
   return launch;
 }
 
@@ -146,7 +151,7 @@ ptx::TensorMap tensor_map(const bitmill_matrix& matrix, int64_t element_bytes, i
 kernels::Launch launch_of_parts(const Geometry& geometry) {
   kernels::Launch launch;
   launch.kernel = geometry.kernel;
-  launch.cluster_y = geometry.work.k_blocks << geometry.work.pair;
+  launch.cluster_y = geometry.work.split.blocks << geometry.work.pair;
   launch.grid = {geometry.work.clusters, launch.cluster_y, 1};
   launch.block = {kernels::kWarpLanes, narrow(geometry.threads / kernels::kWarpLanes), 1};
   launch.shared_bytes = geometry.shared_bytes;
@@ -204,8 +209,9 @@ kernels::Launch dequantize_launch(const Problem& problem, const Call& call) {
 
 std::optional<kernels::Launch> sum_launch(const Problem& problem, const Call& call, const kernels::Launch& stream,
                                           int64_t first_token) {
-  auto params = std::get<kernels::StreamParams>(stream.params);
-  if (params.y_part_bytes == 0) return std::nullopt;
+  const auto* given = std::get_if<kernels::StreamParams>(&stream.params);
+  if (given == nullptr || given->y_part_bytes == 0) return std::nullopt;
+  kernels::StreamParams params = *given;
   kernels::Launch launch;
   launch.kernel = kernels::sum_parts_index(problem.activations);
   launch.grid[0] = cdiv(params.m * params.n, kernels::kSumPartsThreads);

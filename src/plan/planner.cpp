@@ -48,7 +48,7 @@ std::string for_each_weight_only_plan(const Problem& problem, const VisitPlan& v
   };
   if (forced.tile != 1) for_each_stream_schedule(problem, weigh);
   // What one stream block holds is no faster in tiles, and keeps its exact weights.
-  if (meant == 1 || (forced.tile == kFree && problem.m > kernels::kNarrowTokens)) {
+  if (meant == 1 || (forced.tile == kFree && (problem.m > kernels::kNarrowTokens || problem.invariant))) {
     for_each_tile_schedule(tile_demand(problem), forced, weigh);
   }
   return furthest == Obstacle::none ? "" : describe(furthest, problem, closest.schedule, closest.geometry);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "format/layout.hpp"
 #include "kernels/table.hpp"
@@ -36,6 +37,12 @@ struct Problem {
   std::optional<kernels::Summing> fp8{};  // with FP8 activations, how FP8 tensor cores would sum
   bool invariant = false;                 // see invariance.hpp
   bool wants_one_launch = false;          // partial sums in the workspace would turn its one fused launch into four
+
+  // Whether its stream kernels are those with the tile kernel's sums.
+  [[nodiscard]] bool streams_as_tiles() const { return invariant && device->has_warpgroups; }
+  [[nodiscard]] std::span<const kernels::WarpShape> warp_shapes() const {
+    return streams_as_tiles() ? std::span<const kernels::WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
+  }
 
   bool operator==(const Problem&) const = default;
 };

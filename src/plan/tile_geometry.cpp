@@ -66,10 +66,7 @@ void plan_work(const TileDemand& demand, const Schedule& schedule, Geometry& geo
   work.token_parts = geometry.token_blocks;
   work.parts = work.row_parts * work.token_parts;
   work.band = std::min<uint32_t>(kBandTokens / schedule.tokens, work.token_parts);
-  work.k_blocks = schedule.k_blocks;
-  work.k_blocks_reciprocal = cdiv(1 << 16, schedule.k_blocks);
-  work.k_share = demand.k_tiles / schedule.k_blocks;
-  work.k_rest = demand.k_tiles % schedule.k_blocks;
+  work.split = kernels::KSplit::of(demand.k_tiles, schedule.k_blocks);
 
   // A cluster's sums pass through its rings, so it can take only one part.
   const auto room = static_cast<uint32_t>(demand.device->sm_count * geometry.blocks_per_sm) >> work.pair;

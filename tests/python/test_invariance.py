@@ -10,7 +10,7 @@ from bitmill._samples import Variant, draw
 from routing_support import Command, FakeTuner, K, N, entry, pose_gpu, write_table
 from support import assert_product, assert_same_bits, normal
 
-ORDER = ("tile", "k_split", "k_blocks")
+ORDER = ("k_split", "k_blocks")
 TOKENS = (1, 2, 17, 64, 300, 4096)
 
 
@@ -36,8 +36,15 @@ def test_plans_keep_one_order_of_sums_and_only_then(gpu_name):
 
 
 def test_a_schedule_with_another_order_is_refused():
+    with pytest.raises(ValueError, match="with invariant set, this weight has k_split=1"):
+        bitmill.explain(1, N, K, "nvfp4", device="h100", invariant=True, schedule="k_split=2")
     with pytest.raises(ValueError, match="with invariant set, this weight has tile=1"):
-        bitmill.explain(1, N, K, "nvfp4", device="h100", invariant=True, schedule="tile=0")
+        bitmill.explain(1, N, K, "int4-g48", device="h100", invariant=True, schedule="tile=0")
+
+
+def test_few_tokens_have_a_stream_kernel_of_their_own():
+    kernels = [bitmill.explain(m, 4096, 14336, "nvfp4", device="h100", invariant=True).kernel for m in (1, 9)]
+    assert [kernel.split("/")[0] for kernel in kernels] == ["invariant-stream", "tile"]
 
 
 def test_invariant_calls_have_routes_of_their_own(tmp_path):
@@ -51,7 +58,7 @@ def test_the_commands_take_it(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
     command, problem = Command(monkeypatch, capsys), ("--shape", f"{N},{K}", "-f", "nvfp4", "-m", 1, "--invariant")
     (plan,) = json.loads(command("explain", *problem, "--device", "h100", "--json").out)["plans"]
-    assert (plan["invariant"], plan["schedule"].split(",").count("tile=1")) == (True, 1)
+    assert (plan["invariant"], plan["schedule"].split(",").count("k_split=1")) == (True, 1)
     refusal = command.refusal("explain", *problem, "--device", "h100", "--operation", "scaled_mm")
     assert "--invariant is for matmul" in refusal
     pose_gpu(monkeypatch)

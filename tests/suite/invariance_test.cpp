@@ -3,7 +3,9 @@
 
 #include <span>
 
+#include "support/decoders.hpp"
 #include "support/fusions.hpp"
+#include "support/numbers.hpp"
 #include "support/routing.hpp"
 #include "support/target.hpp"
 
@@ -41,7 +43,7 @@ class Invariance : public OnTarget {
 
 TEST_P(Invariance, EveryFormat) {
   for (const Format& format : varied_formats()) {
-    target().is_gpu() ? expect_invariant(format, 1024, 4096, {1, 2, 17, 64, 300, 4096})
+    target().is_gpu() ? expect_invariant(format, 256, 4096, {1, 2, 17, 64, 300, 4096})
                       : expect_invariant(format, 16, kLongK, {1, 2, 17, 40});
   }
 }
@@ -72,6 +74,19 @@ TEST_P(Invariance, WhereverXLies) {
 
 BITMILL_SUITE(Invariance, main_targets());
 
+// FP32 sums that differ seldom round to different outputs, so the cases above would miss a changed order. This makes
+// the first and the last term of each sum large and lets them cancel, so that what is left shows the order.
+void cancel_large_terms(Quantized& weight, Inputs& inputs) {
+  for (Values* values : {&weight.scales, &weight.zeros}) {
+    for (int64_t row = 0; row < values->rows; ++row) (*values)(row, values->cols - 1) = (*values)(row, 0);
+  }
+  for (int64_t row = 0; row < weight.n(); ++row) weight.codes(row, weight.k() - 1) = weight.codes(row, 0);
+  for (int64_t token = 0; token < inputs.x.rows; ++token) {
+    inputs.x(token, 0) = 0x1p15;
+    inputs.x(token, weight.k() - 1) = -0x1p15;
+  }
+}
+
 class InvariantPlans : public Invariance {
  protected:
   static Question question(const Shape& shape, const std::string& schedule = "") {
@@ -79,19 +94,10 @@ class InvariantPlans : public Invariance {
   }
 };
 
-// FP32 sums that differ seldom round to different outputs, so the cases above would miss a changed order. Here large
-// terms cancel, and what is left shows the order.
 TEST_P(InvariantPlans, EveryCandidateKeepsTheOrderOfTheSums) {
   Quantized values = random_weight({"int4-g128"}, 64, kLongK, random_);
   Inputs inputs = fused_inputs(BITMILL_BF16, {40, 64, kLongK}, {}, random_);
-  for (int64_t row = 0; row < 64; ++row) {
-    values.scales(row, 0) = values.scales(row, 24) = 1;
-    values.codes(row, 0) = values.codes(row, kLongK - 1) = 9;
-  }
-  for (int64_t token = 0; token < 40; ++token) {
-    inputs.x(token, 0) = 0x1p20;
-    inputs.x(token, kLongK - 1) = -0x1p20;
-  }
+  cancel_large_terms(values, inputs);
   const Weight weight(device(), values);
   const Values expected = multiply_fused(weight, inputs, {.invariant = true});
   EXPECT_FALSE(same_bits(multiply_fused(weight, inputs, {"k_split=1,k_blocks=1"}), expected));
@@ -113,7 +119,8 @@ TEST_P(InvariantPlans, NoMHasAnotherOrderOrRoute) {
     const bitmill_plan first = route_for(question({1, n, k}));
     for (const int64_t m : {2, 17, 257, 4097}) {
       for (const bitmill_plan& plan : plans_for(question({m, n, k}))) {
-        for (const char* key : {"tile", "k_split", "k_blocks"}) ASSERT_EQ(knob(plan, key), knob(first, key));
+        for (const char* key : {"k_split", "k_blocks"}) ASSERT_EQ(knob(plan, key), knob(first, key));
+        ASSERT_TRUE(m <= kernels::kTokenTile || (knob(plan, "tile") == 1) == has_tile_kernels(device()));
         ASSERT_FALSE(has_knob(plan, "body") || has_knob(plan, "cublaslt"));
       }
     }
@@ -125,13 +132,13 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
   const Question asked = question({1, 4096, 4096});
   const bitmill_plan usual = route_for(asked);
   EXPECT_TRUE(plans_for(question(asked.shape, "k_blocks=8")).empty());
-  EXPECT_TRUE(says(bitmill_last_error(), "with invariant set, this weight has tile="));
+  EXPECT_TRUE(says(bitmill_last_error(), "with invariant set, this weight has "));
 
   check(bitmill_set_overrides("k_blocks=8"));
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
-  EXPECT_TRUE(says(route_for(asked).reason, "with invariant set, this weight has tile="));
-  // Each suits one family of kernels only, and an invariant call cannot change over.
-  check(bitmill_set_overrides(has_tile_kernels(device()) ? "tokens=8,rows=32" : "tokens=256"));
+  EXPECT_TRUE(says(route_for(asked).reason, "with invariant set, this weight has "));
+  // Each suits only kernels that have another order.
+  check(bitmill_set_overrides(has_tile_kernels(device()) ? "warp_rows=32" : "tokens=256"));
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
   EXPECT_TRUE(says(route_for(asked).reason, "was skipped"));
   check(bitmill_set_overrides("prefetch=2"));
@@ -142,6 +149,37 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
   const bitmill_plan routed = route_for(question({2, 4096, 4096}));
   EXPECT_STREQ(routed.chosen_by, "user table") << routed.reason;
+}
+
+// Walks the table. The first 64 rows scale their weights, and the rest take the exact path where there is one.
+TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
+  constexpr int64_t kRows = 70, kThreeChunks = 6920;
+  for (int line = 0; line < kernels::kInvariantKernels && !HasFailure(); ++line) {
+    const kernels::Kernel kernel = kernels::kernel_at(kernels::kFirstInvariantKernel + line);
+    const int64_t k = line % 5 == 0 ? kThreeChunks : line % 5 == 1 ? kLongK : 776;
+    const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, k};
+    Quantized values = random_weight(format_for(kernel.decoder, random_), shape.n, shape.k, random_);
+    Inputs inputs = fused_inputs(dtype_of(kernel), shape, {}, random_);
+    spread_scales(values, kRows - 1);
+    cancel_large_terms(values, inputs);
+    const Weight weight(device(), values);
+    const std::string schedule = "tile=0,tokens=" + std::to_string(kernel.shape.tokens) +
+                                 ",rows=48,window=3,prefetch=" + std::to_string(random_.integer(0, 3));
+    EXPECT_TRUE(same_bits(multiply_fused(weight, inputs, {.schedule = schedule, .invariant = true}),
+                          multiply_fused(weight, inputs, {.schedule = "tile=1", .invariant = true})))
+        << values.format << ", " << name_of(inputs.dtype) << ", K=" << shape.k << ", " << schedule;
+  }
+}
+
+TEST_P(InvariantPlans, AZeroHasOneSign) {
+  const Weight weight(device(), uniform_weight({"int4-channel"}, 16, 128, 9, -1));
+  Inputs inputs{BITMILL_BF16, make_grid(40, 128, [](int64_t, int64_t) { return 0.0; }),
+                make_grid(1, 16, [](int64_t, int64_t) { return -0.0; })};
+  const Values all = multiply_fused(weight, inputs, {.invariant = true});
+  inputs.x = row_range(inputs.x, 0, 1);
+  EXPECT_TRUE(
+      same_bits(multiply_fused(weight, inputs, {.schedule = "tile=0", .invariant = true}), row_range(all, 0, 1)));
 }
 
 BITMILL_SUITE(InvariantPlans, main_kernel_targets());

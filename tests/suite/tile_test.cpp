@@ -19,15 +19,6 @@ constexpr size_t kSampledSchedules = 2;
 
 std::string setting(const char* name, int64_t value) { return std::string(",") + name + "=" + std::to_string(value); }
 
-// Sets one row's first two scales so far apart that its warpgroup must take the exact path. The exceptions are NVFP4,
-// and F16 scales under BF16 activations: those always fit.
-void spread_scales(Quantized& weight, int64_t row) {
-  if (weight.format.kind == Kind::nvfp4 || weight.scales.cols < 2) return;
-  const bool is_f16 = weight.format.scale_dtype == BITMILL_F16;
-  weight.scales(row / weight.format.rows_per_scale, 0) = is_f16 ? 0x1p-24 : 0x1p-100;
-  weight.scales(row / weight.format.rows_per_scale, 1) = is_f16 ? 64 : 1;
-}
-
 Inputs random_inputs(bitmill_dtype dtype, int64_t m, const Quantized& weight, Random& random) {
   return {dtype, random_values(dtype, m, weight.k(), random), random_values(dtype, 1, weight.n(), random)};
 }

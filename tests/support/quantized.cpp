@@ -156,4 +156,11 @@ Quantized random_weight(const Format& format, int64_t n, int64_t k, Random& rand
   return weight;
 }
 
+void spread_scales(Quantized& weight, int64_t row) {
+  if (weight.format.kind == Kind::nvfp4 || weight.scales.cols < 2) return;
+  const bool is_f16 = weight.format.scale_dtype == BITMILL_F16;
+  weight.scales(row / weight.format.rows_per_scale, 0) = is_f16 ? 0x1p-24 : 0x1p-100;
+  weight.scales(row / weight.format.rows_per_scale, 1) = is_f16 ? 64 : 1;
+}
+
 }  // namespace bitmill::tests

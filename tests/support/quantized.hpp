@@ -62,4 +62,8 @@ Quantized uniform_weight(const Format& format, int64_t n, int64_t k, uint8_t cod
 // Values of about 1, from any codes and from scales of either sign.
 Quantized random_weight(const Format& format, int64_t n, int64_t k, Random& random);
 
+// Sets one row's first two scales so far apart that its warpgroup must take the exact path. The exceptions are NVFP4,
+// and F16 scales under BF16 activations: those always fit.
+void spread_scales(Quantized& weight, int64_t row);
+
 }  // namespace bitmill::tests

@@ -11,6 +11,7 @@ Entry entry(int kernel) {
   if (kernel == kDequantizeKernel) return as_entry(dequantize_kernel<kDequantizeRegisters>);
   if (kernel == kGatherKernel) return as_entry(gather_kernel<kGatherRegisters>);
   if (kernel >= kFirstW8a8Kernel) return w8a8_entry(kernel - kFirstW8a8Kernel);
+  if (kernel >= kFirstInvariantKernel) return invariant_entry(kernel - kFirstInvariantKernel);
   constexpr int kSumF16 = sum_parts_index(Activations::f16);
   constexpr int kSumBf16 = sum_parts_index(Activations::bf16);
   if (kernel == kSumF16) return as_entry(sum_parts_kernel<Config<kSumF16>>);

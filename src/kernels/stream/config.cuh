@@ -9,7 +9,7 @@ namespace bitmill::kernels {
 template <int Index>
 struct Config : Line<Index> {
   static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
-  static constexpr bool kFused = false;
+  static constexpr bool kFused = false, kInvariant = false;
   static constexpr bool kWide = kernel_at(Index).shape.is_wide();
   // The host's pass over the source, and the twin, have no target.
   static constexpr bool kExists = has_kernel(Index, ptx::kCodeTarget != 0 && ptx::kHasWarpgroups);
@@ -26,6 +26,12 @@ template <int Index>
 struct FusedConfig : Config<Index> {
   static constexpr bool kFused = true;
   using Params = FusedStreamParams;
+};
+
+template <int Index>
+struct InvariantConfig : Config<Index> {
+  static constexpr bool kInvariant = true;
+  using Params = InvariantStreamParams;
 };
 
 struct Place {
@@ -45,7 +51,7 @@ BITMILL_DEVICE ptx::Index uniform_thread_index() {
 }
 
 template <class C>
-BITMILL_DEVICE Place find_place(const StreamParams& p, const ptx::Index& thread, Shared shared) {
+BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& thread, Shared shared) {
   ptx::Index block = ptx::block_index();
   if (interleaves_tokens(C::kRows, C::kZeros, p.m)) {
     const uint32_t token_blocks = (p.m + C::kTokens - 1) / C::kTokens;
@@ -63,8 +69,13 @@ BITMILL_DEVICE Place find_place(const StreamParams& p, const ptx::Index& thread,
   place.token = block.z * C::kTokens;
   place.tokens = std::min(p.m - place.token, uint32_t{C::kTokens});
   place.k_block = block.y;
-  place.first_tile = p.weight.k_tiles * block.y >> p.k_blocks_log2;
-  place.end_tile = p.weight.k_tiles * (block.y + 1) >> p.k_blocks_log2;
+  if constexpr (C::kInvariant) {
+    place.first_tile = p.split.first_tile(block.y);
+    place.end_tile = place.first_tile + p.split.tiles(block.y);
+  } else {
+    place.first_tile = p.weight.k_tiles * block.y >> p.k_blocks_log2;
+    place.end_tile = p.weight.k_tiles * (block.y + 1) >> p.k_blocks_log2;
+  }
   return place;
 }
 

@@ -16,7 +16,7 @@ class Output {
     exists_ = (token + 1 < p.m ? 0b1111 : 0b0101) & (row + 8 < p.n ? 0b1111 : 0b0011);
     y_ = p.y + token * p.y_row_bytes + row * p.y_col_bytes;
     if (!ptx::has_sm90()) y_ += k_block * p.y_part_bytes;
-    if (p.bias == nullptr) return;
+    if (C::kInvariant || p.bias == nullptr) return;  // an invariant kernel has it in its first part
     bias_[0] = ptx::load_global(p.bias + row * p.bias_stride);
     if (row + 8 < p.n) bias_[1] = ptx::load_global(p.bias + (row + 8) * p.bias_stride);
   }

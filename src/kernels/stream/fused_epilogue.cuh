@@ -8,29 +8,30 @@
 namespace bitmill::kernels {
 
 // As Output. A gate's two sides are neighbouring rows, which lie four lanes apart. Those two lanes trade, so that the
-// one with the even rows makes the first two outputs, and the other those eight rows on.
+// one with the even rows makes the outputs of the first two rows, and the other of those eight rows on.
+//
+// Nothing hides this code's time, so it works out each address once, and leaves too little under a test for a branch.
 template <class C>
 class FusedOutput {
  public:
-  BITMILL_DEVICE explicit FusedOutput(const FusedStreamParams& p) : p_(p) {}
-
   // Starts to load the bias and the residual.
-  BITMILL_DEVICE void move_to(const Spot& spot) {
-    const Finish& finish = p_.finish;
-    spot_ = spot;
+  BITMILL_DEVICE FusedOutput(const FusedStreamParams& p, const Spot& spot) : p_(p), has_ups_(spot.row % 2 == 1) {
+    const Finish& finish = p.finish;
+    const uint32_t row = spot.row + (is_gated() && has_ups_ ? 8 : 0), col = row >> (is_gated() ? 1 : 0);
+    const uint32_t tokens = (spot.token < p.m ? 0b0101 : 0) | (spot.token + 1 < p.m ? 0b1010 : 0);
+    exists_ = tokens & ((row < p.n ? 0b0011 : 0) | (row + 8 < p.n && !is_gated() ? 0b1100 : 0));
+    y_ = finish.y.at(spot.token, col);
+    if (finish.residual.data != nullptr) {
+      for_each_output(finish.residual, finish.residual.at(spot.token, col),
+                      [&](uint32_t i, const uint16_t* from) { residuals_[i] = ptx::load_global(from); });
+    }
+    if (finish.bias.data == nullptr) return;
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) {
-      if (i % 2 == 0 && finish.bias.data != nullptr && row(i) < p_.n) {
-        biases_[i / 2] = ptx::load_global(finish.bias.at(row(i) & is_gated(), col(i)));
-      }
-      if (finish.residual.data != nullptr && is_mine(i)) {
-        residuals_[i] = ptx::load_global(finish.residual.at(token(i), col(i)));
-      }
+    for (uint32_t i = 0; i < 2; ++i) {
+      const uint32_t mine = std::min(spot.row + 8 * i, p.n - 1);
+      biases_[i] = ptx::load_global(is_gated() ? finish.bias.at(mine % 2, mine / 2) : finish.bias.at(0, mine));
     }
   }
-
-  [[nodiscard]] BITMILL_DEVICE bool has_tokens() const { return spot_.token < p_.m; }
-  [[nodiscard]] BITMILL_DEVICE uint32_t token(uint32_t i) const { return spot_.token + i % 2; }
 
   // The whole warp calls together. `factors` are the two tokens'.
   BITMILL_DEVICE void store(Array<float, 4>& sums, const Array<float, 2>& factors) const {
@@ -38,35 +39,51 @@ class FusedOutput {
     for (uint32_t i = 0; i < 4; ++i) {
       sums[i] = ptx::multiply_add(sums[i], factors[i % 2], ptx::widen<Number>(biases_[i / 2]));
     }
-    if (is_gated() != 0) apply_gate(sums);
+    if (is_gated()) apply_gate(sums);
+    Array<uint32_t, 4> bits;
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 4; ++i) {
-      const uint16_t narrowed = ptx::narrow<Number>(sums[i] + ptx::widen<Number>(residuals_[i]));
-      if (is_mine(i)) ptx::store_global(p_.finish.y.at(token(i), col(i)), narrowed);
+      bits[i] = ptx::narrow<Number>(sums[i] + ptx::widen<Number>(residuals_[i]));
+      ptx::pin(bits[i]);
     }
+    for_each_output(p_.finish.y, y_,
+                    [&](uint32_t i, uint16_t* to) { ptx::store_global(to, static_cast<uint16_t>(bits[i])); });
   }
 
  private:
   using Number = typename C::Number;
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t is_gated() const { return p_.finish.gate != Gate::none ? 1 : 0; }
-  [[nodiscard]] BITMILL_DEVICE uint32_t row(uint32_t i) const { return spot_.row + i / 2 * 8; }
-  [[nodiscard]] BITMILL_DEVICE uint32_t col(uint32_t i) const { return row(i) >> is_gated(); }
-  [[nodiscard]] BITMILL_DEVICE bool is_mine(uint32_t i) const {
-    return token(i) < p_.m && row(i) < p_.n && ((spot_.row ^ i / 2) & is_gated()) == 0;
-  }
+  [[nodiscard]] BITMILL_DEVICE bool is_gated() const { return p_.finish.gate != Gate::none; }
 
-  BITMILL_DEVICE void apply_gate(Array<float, 4>& values) const {
-    const bool has_ups = spot_.row % 2 == 1;
+  template <class T, class Visit>
+  BITMILL_DEVICE void for_each_output(const Rows<T>& matrix, T* first, const Visit& visit) const {
     BITMILL_UNROLL
-    for (int i = 0; i < 2; ++i) {
-      const float other = ptx::exchange_floats(has_ups ? values[i] : values[2 + i], 4);
-      values[i] = values[2 + i] = gated(p_.finish.gate, has_ups ? other : values[i], has_ups ? values[2 + i] : other);
+    for (uint32_t i = 0; i < 4; ++i) {
+      T* at = first + i % 2 * matrix.row_stride + i / 2 * 8 * matrix.col_stride;
+      ptx::pin(at);
+      if ((exists_ >> i & 1) != 0) visit(i, at);
     }
   }
 
+  BITMILL_DEVICE void apply_gate(Array<float, 4>& values) const {
+    Array<float, 2> gates, ups;
+    BITMILL_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const float other = ptx::exchange_floats(has_ups_ ? values[i] : values[2 + i], 4);
+      gates[i] = has_ups_ ? other : values[i];
+      ups[i] = has_ups_ ? values[2 + i] : other;
+    }
+    const auto both = [&](Gate kind) {
+      BITMILL_UNROLL
+      for (int i = 0; i < 2; ++i) values[i] = gated(kind, gates[i], ups[i]);
+    };
+    p_.finish.gate == Gate::gelu ? both(Gate::gelu) : both(p_.finish.gate == Gate::silu ? Gate::silu : Gate::gelu_tanh);
+  }
+
   const FusedStreamParams& p_;
-  Spot spot_{};
+  bool has_ups_;
+  uint32_t exists_;  // a bit per output
+  uint16_t* y_;      // the first
   Array<uint16_t, 2> biases_ = {};
   Array<uint16_t, 4> residuals_ = {};
 };
@@ -76,28 +93,22 @@ template <class C>
 BITMILL_DEVICE void finish_fused(const FusedStreamParams& p, const Place& place, const Reduction<C>& reduction,
                                  const typename C::Sums& sums, float factor) {
   const WindowNorm<C> norm(p, place);
-  const auto store = [&](uint32_t owned, const FusedOutput<C>& output) {
-    Array<float, 4> total = {};
-    Array<float, 2> factors = {};
-    if (output.has_tokens()) {
-      reduction.add_parts(total, owned);
-      BITMILL_UNROLL
-      for (uint32_t i = 0; i < 2; ++i) {
-        total[i] *= factor, total[2 + i] *= factor;  // one joint factor could overflow
-        factors[i] = norm.factor(output.token(i) - place.token);
-      }
-    }
-    output.store(total, factors);
-  };
-  uint32_t owned = place.warp;
-  FusedOutput<C> output(p);
-  if (reduction.owns(owned)) output.move_to(reduction.spot(owned));  // its loads are on their way while the sums meet
-  reduction.exchange(sums, [&](uint32_t rank, Shared barrier) { norm.send(rank, barrier); });
+  reduction.send(sums, [&](uint32_t rank, Shared barrier) { norm.send(rank, barrier); });
   BITMILL_NO_UNROLL
-  while (reduction.owns(owned)) {
-    store(owned, output);
+  for (uint32_t owned = place.warp;;) {
+    const Spot spot = reduction.spot(owned);
+    const FusedOutput<C> output(p, reduction.owns(owned) ? spot : Spot{p.m, 0});  // loads while the sums meet
+    if (owned == place.warp) reduction.wait();
+    if (!reduction.owns(owned)) return;
+    Array<float, 2> factors;
+    norm.find_factors(factors, spot.token - place.token);
+    Array<float, 4> total = {};
+    if (spot.token < p.m) reduction.add_parts(total, owned);
+    BITMILL_UNROLL
+    for (float& sum : total) sum *= factor;  // one joint factor could overflow
+    output.store(total, factors);
     owned += place.warps;
-    if (reduction.owns(owned)) output.move_to(reduction.spot(owned));
+    if (!reduction.owns(owned)) return;
   }
 }
 

@@ -36,17 +36,15 @@ class WindowNorm {
 
   // As Windows::open, which it surrounds so that gamma and x arrive side by side.
   BITMILL_DEVICE Shared open(const Windows<C>& windows, uint32_t window, uint32_t first_tile) const {
+    if (!is_on()) return windows.open(window, first_tile);
     const uint32_t first_col = first_tile * C::kTileCols;
     Gammas gammas = {};
-    if (is_on()) load_gammas(gammas, first_col + warp_col() + lane_col(), windows.end_col(first_tile));
-    const Shared start = windows.open(window, first_tile);
-    if (!is_on()) return start;
-
-    Squares squares = {};
-    scale_window(squares, gammas, start, first_col, windows.end_col(first_tile));
-    add_shares(squares, window == 0);
-    if (first_tile + 2 * p_.window_tiles < place_.end_tile) ptx::fence_bulk_copies();  // that window lands here
-    ptx::sync_block();
+    load_gammas(gammas, first_col + warp_col() + lane_col(), windows.end_col(first_tile));
+    const Shared start = windows.open_changed(window, first_tile, [&](Shared arrived) {
+      Squares squares = {};
+      scale_window(squares, gammas, arrived, first_col, windows.end_col(first_tile));
+      add_shares(squares, window == 0);
+    });
     if (first_tile + p_.window_tiles >= place_.end_tile && is_sender()) fill_outbox();
     return start;
   }
@@ -64,11 +62,19 @@ class WindowNorm {
     ptx::send_x4(to_rank, place_.shared + p_.squares.inbox + rank * kListBytes + offset, bits, barrier);
   }
 
-  // Once the sums have met. `token` counts within the block.
-  [[nodiscard]] BITMILL_DEVICE float factor(uint32_t token) const {
-    if (!is_on()) return 1;
-    const Shared first = place_.shared + p_.squares.inbox + token * sizeof(float);
-    return norm_factor(add_lists(first, 1U << p_.cluster_log2), p_.norm.one_over_k, p_.norm.epsilon);
+  // The warp calls together, once the sums have met. `token` is the first of the lane's two, within the block.
+  BITMILL_DEVICE void find_factors(Array<float, 2>& factors, uint32_t token) const {
+    factors[0] = factors[1] = 1;
+    if (!is_on()) return;
+    const uint32_t rank = lane_ / 4;
+    const Shared mine = place_.shared + p_.squares.inbox + rank * kListBytes + token * sizeof(float);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 2; ++i) {
+      float total = rank >> p_.cluster_log2 == 0 ? ptx::load_shared_float(mine + i * sizeof(float)) : 0;
+      BITMILL_UNROLL
+      for (uint32_t mask = 4; mask < kWarpLanes; mask *= 2) total += ptx::exchange_floats(total, mask);
+      factors[i] = norm_factor(total, p_.norm.one_over_k, p_.norm.epsilon);
+    }
   }
 
  private:
@@ -78,13 +84,17 @@ class WindowNorm {
 
   static constexpr uint32_t kLineCols = kSharedLine / sizeof(uint16_t);
   static constexpr uint32_t kVectors = 2 * C::kTokenTiles;  // of a lane, in one pass
+  static constexpr uint32_t kMostWarps = C::kTokenTiles == 1 ? 32 : 20;
+  static_assert(C::kRegisters * (kMostWarps + 4) > 2048 || kMostWarps == 32, "a block may have more warps");
   static constexpr uint32_t kListBytes = C::kTokens * sizeof(float);
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t warp_cols() const { return kLineCols * kTokenTile >> p_.squares.tokens_log2; }
+  // The kernels for 16 tokens are bound by their instructions, and a constant spares them a third of this code's.
+  [[nodiscard]] BITMILL_DEVICE uint32_t tokens_log2() const { return C::kTokenTiles > 1 ? 3 : p_.squares.tokens_log2; }
+  [[nodiscard]] BITMILL_DEVICE uint32_t warp_cols() const { return kLineCols * kTokenTile >> tokens_log2(); }
   [[nodiscard]] BITMILL_DEVICE uint32_t pass_cols() const { return place_.warps * warp_cols(); }
   [[nodiscard]] BITMILL_DEVICE uint32_t warp_col() const { return place_.warp * warp_cols(); }
   [[nodiscard]] BITMILL_DEVICE uint32_t lane_col() const {
-    return (lane_ / 4 >> p_.squares.tokens_log2) * kLineCols + lane_ % 4 * 2 * kVectorCols;
+    return (lane_ / 4 >> tokens_log2()) * kLineCols + lane_ % 4 * 2 * kVectorCols;
   }
   [[nodiscard]] BITMILL_DEVICE bool is_sender() const { return place_.warp == place_.warps - 1; }
 
@@ -97,19 +107,21 @@ class WindowNorm {
     }
   }
 
-  // `gammas` come loaded for the first pass.
+  // `gammas` come loaded for the first pass. nvcc 13.0 never ends on forms of this that keep the addresses in an array.
   BITMILL_DEVICE void scale_window(Squares& squares, Gammas& gammas, Shared start, uint32_t first_col,
                                    uint32_t end_col) const {
-    const uint32_t first_token = lane_ / 4 & ((1U << p_.squares.tokens_log2) - 1);
+    const uint32_t first_token = lane_ / 4 & ((1U << tokens_log2()) - 1);
     const uint32_t first_vector = (warp_col() + lane_col()) / kVectorCols;
     BITMILL_NO_UNROLL
     for (uint32_t col = first_col + warp_col(); col < end_col; col += pass_cols()) {
+      const bool has_cols = C::kTokenTiles > 1 || col + lane_col() < end_col;
       const auto for_each_vector = [&](const auto& visit) {
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectors; ++i) {
           const uint32_t token = first_token + i / 2 * kTokenTile;
-          if (token >= place_.tokens || col + lane_col() >= end_col) continue;
-          visit(i, start + window_offset(p_, token, first_vector + i % 2));
+          Shared at = start + window_offset(p_, token, first_vector + i % 2);
+          ptx::pin(at);  // leaves so little under the test that it needs no branch
+          if (has_cols && token < place_.tokens) visit(i, at);
         }
       };
       Array<Array<uint32_t, 4>, kVectors> x = {};
@@ -121,6 +133,7 @@ class WindowNorm {
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 4 * kVectors; ++i) {
         x[i / 4][i % 4] = ptx::multiply_pairs<Number>(x[i / 4][i % 4], gammas[i / 4 % 2][i % 4]);
+        ptx::pin(x[i / 4][i % 4]);
       }
       for_each_vector([&](uint32_t i, Shared at) { ptx::store_shared_x4(at, x[i]); });
       load_gammas(gammas, col + lane_col() + pass_cols(), end_col);
@@ -141,29 +154,24 @@ class WindowNorm {
     }
   }
 
-  // One warp.
+  // One warp. Its lanes read the lists of several warps at a time.
   BITMILL_DEVICE void fill_outbox() const {
-    const uint32_t offset = lane_ % C::kTokens * sizeof(float);
-    float total = add_lists(place_.shared + p_.squares.shares + offset, place_.warps);
-    BITMILL_NO_UNROLL
-    for (uint32_t mask = 1U << p_.squares.tokens_log2; mask < kTokenTile; mask *= 2) {
-      total += ptx::exchange_floats(total, mask);
-    }
-    if (lane_ < C::kTokens) ptx::store_shared_float(place_.shared + p_.squares.outbox + offset, total);
-    ptx::sync_warp();
-  }
-
-  static BITMILL_DEVICE float add_lists(Shared first, uint32_t count) {
-    constexpr uint32_t kLoadsInFlight = 4;
+    constexpr uint32_t kLoadBytes = kWarpLanes * sizeof(float);
+    const uint32_t first = lane_ * sizeof(float);
     float total = 0;
-    BITMILL_NO_UNROLL
-    for (uint32_t done = 0; done < count; done += kLoadsInFlight) {
-      BITMILL_UNROLL
-      for (uint32_t i = 0; i < kLoadsInFlight; ++i) {
-        total += done + i < count ? ptx::load_shared_float(first + (done + i) * kListBytes) : 0;
-      }
+    BITMILL_UNROLL
+    for (uint32_t offset = 0; offset < kMostWarps * kListBytes; offset += kLoadBytes) {
+      const bool exists = first + offset < place_.warps * kListBytes;
+      total += exists ? ptx::load_shared_float(place_.shared + p_.squares.shares + first + offset) : 0;
     }
-    return total;
+    BITMILL_UNROLL
+    for (uint32_t mask = 1; mask < kWarpLanes; mask *= 2) {
+      if (mask >= kTokenTile && mask < C::kTokens) continue;  // to the other tile of tokens
+      const float other = ptx::exchange_floats(total, mask);
+      if (mask >> tokens_log2() != 0) total += other;
+    }
+    if (lane_ < C::kTokens) ptx::store_shared_float(place_.shared + p_.squares.outbox + first, total);
+    ptx::sync_warp();
   }
 
   const FusedStreamParams& p_;

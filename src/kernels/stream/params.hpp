@@ -59,4 +59,10 @@ struct StreamParams {
   const float* parts;     // what sum_parts_kernel adds: [k_blocks][m][n]
 };
 
+// Its cluster_log2 only tells one block from several.
+struct InvariantStreamParams : StreamParams {
+  KSplit split;
+  ScaleUse scale_use;
+};
+
 }  // namespace bitmill::kernels

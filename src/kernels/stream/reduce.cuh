@@ -2,6 +2,7 @@
 // a cluster take turns to own the fragments. Warps send their parts to the owner, which adds them in a fixed order.
 #pragma once
 
+#include "kernels/stream/cluster.cuh"
 #include "kernels/stream/epilogue.cuh"
 #include "kernels/stream/wide_epilogue.cuh"
 
@@ -16,8 +17,8 @@ struct Spot {
 template <class C>
 class Reduction {
  public:
-  BITMILL_DEVICE Reduction(const StreamParams& p, const Place& place) : p_(p), place_(place) {
-    if (cluster_log2() == 0) return;
+  BITMILL_DEVICE Reduction(const typename C::Params& p, const Place& place) : p_(p), place_(place), cluster_(p) {
+    if (cluster_.is_one_block()) return;
     if (place.warp == 0 && ptx::elect_one()) {
       ptx::mbarrier_init(barrier(), 1);
       ptx::fence_mbarrier_init();
@@ -28,8 +29,8 @@ class Reduction {
   // Works out addresses and reads the bias while x is on its way. At the end, nothing would hide that time.
   // A block barrier must lie between the constructor and this. `other_bytes` will come from the cluster with the sums.
   BITMILL_DEVICE void prepare(uint32_t other_bytes) {
-    if (cluster_log2() != 0 && place_.warp == 0 && ptx::elect_one()) {
-      const uint32_t owned = (fragments() + last_rank() - rank()) >> cluster_log2();
+    if (!cluster_.is_one_block() && place_.warp == 0 && ptx::elect_one()) {
+      const uint32_t owned = cluster_.over_size(fragments() + cluster_.last_rank() - rank());
       ptx::mbarrier_arrive_expecting(barrier(), owned * p_.shared.fragment_bytes + other_bytes);
     }
     lane_ = place_.shared + p_.shared.sums + (place_.lane / 4 * p_.shared.sum_pairs + place_.lane % 4) * kVectorBytes;
@@ -41,7 +42,8 @@ class Reduction {
   }
 
   BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
-    exchange(sums, [](uint32_t /*rank*/, Shared /*barrier*/) {});
+    send(sums, [](uint32_t /*rank*/, Shared /*barrier*/) {});
+    wait();
     if constexpr (C::kWide) {
       store_wide(factor);
     } else {
@@ -51,19 +53,21 @@ class Reduction {
 
   // The steps of finish(), for another epilogue. In a cluster, send_others(rank, barrier) sends those other bytes.
   template <class SendOthers>
-  BITMILL_DEVICE void exchange(const typename C::Sums& sums, const SendOthers& send_others) const {
+  BITMILL_DEVICE void send(const typename C::Sums& sums, const SendOthers& send_others) const {
     if constexpr (C::kWide) {  // their parts overwrite the windows
-      cluster_log2() == 0 ? ptx::sync_block() : ptx::cluster_arrive_relaxed();
+      cluster_.is_one_block() ? ptx::sync_block() : ptx::cluster_arrive_relaxed();
     }
-    if (cluster_log2() == 0) {
-      send(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
-      ptx::sync_block();
+    if (cluster_.is_one_block()) {
+      send_parts(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
     } else {
       ptx::cluster_wait();
-      send(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
+      send_parts(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
       send_others(rank(), barrier());
-      ptx::mbarrier_wait_for_cluster(barrier());
     }
+  }
+
+  BITMILL_DEVICE void wait() const {
+    cluster_.is_one_block() ? ptx::sync_block() : ptx::mbarrier_wait_for_cluster(barrier());
   }
 
   [[nodiscard]] BITMILL_DEVICE bool owns(uint32_t owned) const { return fragment_of(owned) < fragments(); }
@@ -95,9 +99,7 @@ class Reduction {
   static constexpr bool kHasSpareRegisters = !C::kHeavy && !C::kWide && !C::kFused;
   static constexpr uint32_t kWarpFragments = C::kRowTiles * C::kTokenTiles;
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t cluster_log2() const { return ptx::has_sm90() ? p_.cluster_log2 : 0; }
-  [[nodiscard]] BITMILL_DEVICE uint32_t last_rank() const { return (1U << cluster_log2()) - 1; }
-  [[nodiscard]] BITMILL_DEVICE uint32_t rank() const { return place_.k_block & last_rank(); }
+  [[nodiscard]] BITMILL_DEVICE uint32_t rank() const { return cluster_.rank_of(place_.k_block); }
   [[nodiscard]] BITMILL_DEVICE uint32_t fragments() const { return p_.row_warps * kWarpFragments; }
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return place_.shared + kSumsBarrier; }
 
@@ -109,7 +111,9 @@ class Reduction {
     return (C::kWide ? fragment / C::kRowTiles : fragment) % C::kTokenTiles;
   }
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t fragment_of(uint32_t owned) const { return (owned << cluster_log2()) + rank(); }
+  [[nodiscard]] BITMILL_DEVICE uint32_t fragment_of(uint32_t owned) const {
+    return cluster_.times_size(owned) + rank();
+  }
 
   [[nodiscard]] BITMILL_DEVICE Output<C> output(uint32_t owned) const {
     if (!owns(owned)) return {};
@@ -118,7 +122,7 @@ class Reduction {
   }
 
   template <class Store>
-  BITMILL_DEVICE void send(const typename C::Sums& sums, const Store& store) const {
+  BITMILL_DEVICE void send_parts(const typename C::Sums& sums, const Store& store) const {
     if (place_.lane % 4 >= p_.shared.sum_pairs) return;
     const Shared part = lane_ + (rank() * p_.k_warps + place_.k_warp) * p_.shared.part_bytes;
     BITMILL_UNROLL
@@ -127,7 +131,7 @@ class Reduction {
       Bits bits;
       BITMILL_UNROLL
       for (int j = 0; j < 4; ++j) bits[j] = ptx::bits_of_float(sums[row_tile(i)][token_tile(i)][j]);
-      store(fragment & last_rank(), part + (fragment >> cluster_log2()) * p_.shared.fragment_bytes, bits);
+      store(cluster_.rank_of(fragment), part + cluster_.over_size(fragment) * p_.shared.fragment_bytes, bits);
     }
   }
 
@@ -155,7 +159,7 @@ class Reduction {
     for (uint32_t owned = place_.warp;;) {
       if (next.exists()) add_and_store(owned, next, factor);
       owned += place_.warps;
-      if (owned << cluster_log2() >= fragments()) return;
+      if (cluster_.times_size(owned) >= fragments()) return;
       next = output(owned);
     }
   }
@@ -168,6 +172,7 @@ class Reduction {
 
   const StreamParams& p_;
   const Place& place_;
+  Cluster<C> cluster_;
   Shared lane_ = 0;  // this lane's place in the first part of the first fragment
   Output<C> first_;
 };

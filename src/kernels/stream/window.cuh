@@ -53,13 +53,27 @@ class Windows {
 
   // Makes a fetched window ready to read, and fetches the next one. Returns the window's address.
   BITMILL_DEVICE Shared open(uint32_t window, uint32_t first_tile) const {
-    const bool has_rest = end_col(first_tile) > p_.aligned_cols;
-    if (window != 0 || has_rest) {
-      if (has_rest) copy_rest(window, first_tile);
+    if (window != 0 || has_rest(first_tile)) {
+      if (has_rest(first_tile)) copy_rest(window, first_tile);
       ptx::sync_block();  // the rest is in place, and every warp is done with the other buffer
     }
-    if (first_tile + p_.window_tiles < place_.end_tile) fetch(window + 1, first_tile + p_.window_tiles);
-    ptx::mbarrier_wait(barrier(window), window / 2 % 2);
+    fetch_next(window, first_tile);
+    return wait(window);
+  }
+
+  // The same, where each warp first calls change(address) on its share of the window. One that ends the last window
+  // early does that while the others still multiply.
+  template <class Change>
+  BITMILL_DEVICE Shared open_changed(uint32_t window, uint32_t first_tile, const Change& change) const {
+    if (has_rest(first_tile)) {
+      copy_rest(window, first_tile);
+      ptx::sync_block();
+    }
+    if (window == 0) fetch_next(window, first_tile);
+    change(wait(window));
+    if (first_tile + 2 * p_.window_tiles < place_.end_tile) ptx::fence_bulk_copies();  // that window lands here
+    ptx::sync_block();
+    if (window != 0) fetch_next(window, first_tile);
     return start(window);
   }
 
@@ -68,6 +82,19 @@ class Windows {
   }
 
  private:
+  [[nodiscard]] BITMILL_DEVICE bool has_rest(uint32_t first_tile) const {
+    return end_col(first_tile) > p_.aligned_cols;
+  }
+
+  BITMILL_DEVICE void fetch_next(uint32_t window, uint32_t first_tile) const {
+    if (first_tile + p_.window_tiles < place_.end_tile) fetch(window + 1, first_tile + p_.window_tiles);
+  }
+
+  [[nodiscard]] BITMILL_DEVICE Shared wait(uint32_t window) const {
+    ptx::mbarrier_wait(barrier(window), window / 2 % 2);
+    return start(window);
+  }
+
   // Warps copy whole rows, counted from the block's last warp, because its first ones have the output to prepare.
   [[nodiscard]] BITMILL_DEVICE uint32_t first_token() const { return place_.warps - 1 - place_.warp; }
   [[nodiscard]] BITMILL_DEVICE Shared barrier(uint32_t window) const {

@@ -13,55 +13,56 @@
 #include "kernels/tile/exact_multiply.cuh"
 #include "kernels/tile/multiply.cuh"
 #include "kernels/tile/output.cuh"
+#include "kernels/tile/ranges.cuh"
 
 namespace bitmill::kernels {
 
-// Whether the warpgroup may scale its weights, and by what the lane must first lift its two rows' scales.
+// Adds the block's share of K, where the scales cannot go into the weights.
 template <class C>
-BITMILL_DEVICE bool read_ranges(RowPair<float>& lifts, const TileParams& p, uint32_t first_row, uint32_t lane) {
-  constexpr bool kF16 = kIsF16<typename C::Number>;
-  lifts[0] = lifts[1] = 1;
-  if (Scaler<C>::use(p) == ScaleUse::on_sums) return true;
-  // By bytes, since nvcc 13.0 sometimes aborts on a load_global of a struct's first member.
-  const auto read = [&](uint32_t i, size_t member) -> uint32_t {
-    const size_t row = std::min(first_row + lane / 4 + 8 * i, p.work.n - 1);
-    return ptx::load_global(reinterpret_cast<const uint8_t*>(p.row_data) + row * sizeof(RowRange) + member);
+BITMILL_DEVICE void add_exactly(typename C::Sums& sums, const TileParams& p, const TilePlace& place,
+                                const EntryReader<C>& entries, Ring& ring, uint32_t tokens) {
+  const uint32_t lane = place.lane;
+  const ExactMultiplier<C> exact(p.weight, p.group, entries, lane);
+  const auto load_x = [&](Array<uint32_t, 4>& x, uint32_t step, uint32_t token) {
+    const uint32_t vector = step * 2 + lane / 8 % 2;
+    const uint32_t row = vector / 8 * p.work.tokens + patch_row(lane) + token;
+    ptx::load_matrices_x4(x, ring.stage() + row * ptx::kBoxRowBytes + (vector ^ lane) % 8 * kVectorBytes);
   };
-  if constexpr (kF16) {
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2; ++i) lifts[i] = ptx::float_from_bits(read(i, offsetof(RowRange, lift)) << 23);
+  BITMILL_NO_UNROLL
+  for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile) {
+    ring.wait_until_full();
+    exact.add_tile(sums, tile, ring.stage() + codes_in_stage(p, place), ring.stage() + entries_in_stage(p, place),
+                   tokens, load_x);
+    Ring::release(ring.ticket());
+    ring.advance();
   }
-  return (ptx::warp_uniform(read(0, offsetof(RowRange, fits))) & (kF16 ? kFitsF16 : kFitsBf16)) != 0;
 }
 
 template <class C>
 BITMILL_DEVICE void multiply_part(const TileParams& p, const TilePlace& place, const Part& part, Ring& ring) {
   const uint32_t row = part.row + place.warp * kTileRows;
   const EntryReader<C> entries(p.weight, reinterpret_cast<const RowFactor*>(p.row_data), p.work.n, row, place.lane);
-  RowPair<float> lifts;
-  const bool fits = read_ranges<C>(lifts, p, row, place.lane);
+  const ScaleUse use = Scaler<C>::use(p.scale_use);
+  const Ranges<C> ranges(use, p.row_data, p.work.n, row, place.lane);
+  const RowPair<float> lifts = {ranges.lift(0), ranges.lift(1)};
+  const bool fits = use == ScaleUse::on_sums || ranges.fit();
   ptx::wait_for_previous_kernel();
   const TileOutput<typename C::Number, false> output(p.work, place, part);
 
   RowPair<float> factors = {1, 1};
-  if (Scaler<C>::use(p) == ScaleUse::on_sums) {
+  if (use == ScaleUse::on_sums) {
     ring.wait_until_full();
     entries.load_scales(factors, ring.stage() + entries_in_stage(p, place), 0);
   }
   typename C::Sums sums = {};
   if (fits) {
     TileMultiplier<C>(p, place, entries, lifts, part.tokens).add(sums, ring);
-    if (kIsF16<typename C::Number> && Scaler<C>::use(p) != ScaleUse::on_sums) {
-      BITMILL_UNROLL
-      for (int i = 0; i < 2; ++i)
-        factors[i] = ptx::float_from_bits((254U << 23) - ptx::bits_of_float(lifts[i]));  // 1/x
-    }
+    if (use != ScaleUse::on_sums) factors[0] = ranges.drop(0), factors[1] = ranges.drop(1);
   } else {
-    ExactMultiplier<C>(p, place, entries).add(sums, ring, part.tokens);
+    add_exactly<C>(sums, p, place, entries, ring, part.tokens);
   }
-  output.template finish<C::kTokens>([&](int i, float bias) {
-    return ptx::multiply_add(sums[i] * factors[i / 2 % 2], EntryReader<C>::Decoder::kShortfall, bias);
-  });
+  output.template finish<C::kTokens>(
+      [&](int i, float bias) { return part_of_output<C>(sums[i], factors[i / 2 % 2], bias); });
 }
 
 template <class C>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/tile/loaders.cuh"
-#include "kernels/tile/scaler.cuh"
+#include "kernels/tile/scaled_weights.cuh"
 #include "kernels/tile/widths.cuh"
 
 namespace bitmill::kernels {
@@ -25,8 +25,7 @@ class TileMultiplier {
                                 const RowPair<float>& lifts, uint32_t tokens)
       : p_(p),
         place_(place),
-        entries_(entries),
-        scaler_(p, entries, lifts),
+        weights_(p.weight, entries, lifts),
         codes_(codes_in_stage(p, place)),
         first_entry_(entries_in_stage(p, place)),
         tokens_(tokens) {
@@ -54,22 +53,15 @@ class TileMultiplier {
   }
 
  private:
-  using Decoder = typename EntryReader<C>::Decoder;
-  using Group = typename Scaler<C>::Group;
-
-  static constexpr int kHalfSteps = C::kSteps / 2;
   static constexpr int kBoxSteps = kBoxCols / kFragmentCols;
-  static constexpr int kGroupSteps = C::kScaling == Scaling::per_tile                                  ? C::kSteps
-                                     : C::kScaling == Scaling::per_32 || C::kScaling == Scaling::mxfp4 ? 2
-                                                                                                       : 1;
   // Two batches of weights must fit beside the sums.
   static constexpr int kBatchSteps = C::kHeavy ? 2 : 4;
-  static constexpr int kBatchGroups = std::max(kBatchSteps / kGroupSteps, 1);
 
-  struct Registers {
-    Array<Array<uint32_t, 4>, 2> words;  // for each half of a tile
-    Array<Group, kBatchGroups> groups;
-  };
+  using Weights = ScaledWeights<C, kBatchSteps>;
+  using Registers = typename Weights::Registers;
+  using Operands = typename Weights::Operands;
+
+  [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
 
   BITMILL_DEVICE void add_stage(Sums& sums, Ring& ring, uint32_t tile, Shared& previous) const {
     ring.wait_until_full();
@@ -77,7 +69,9 @@ class TileMultiplier {
     load(registers, ring.stage(), tile, 0);
     BITMILL_UNROLL
     for (int step = 0; step < C::kSteps; step += kBatchSteps) {
-      multiply(sums, registers, ring.stage(), step);
+      Operands weights;
+      weights_.decode(weights, registers, step, use());
+      multiply(sums, weights, ring.stage(), step);
       if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), tile, step + kBatchSteps);
       ptx::warpgroup_wait<1>();  // frees the registers of the batch before
       if (step == 0) Ring::release(previous);
@@ -86,40 +80,11 @@ class TileMultiplier {
     ring.advance();
   }
 
-  // What the batch from this step on needs.
   BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t tile, int first_step) const {
-    BITMILL_UNROLL
-    for (int step = first_step; step < first_step + kBatchSteps; ++step) {
-      if (step % kGroupSteps == 0) {
-        scaler_.load(registers.groups[(step - first_step) / kGroupSteps],
-                     stage + first_entry_ + entry_offset(tile, step));
-      }
-      if (step % kHalfSteps == 0) {
-        ptx::load_shared_x4(registers.words[step / kHalfSteps], stage + codes_ + step / kHalfSteps * (kTileBytes / 2));
-      }
-    }
+    weights_.load(registers, stage + codes_, stage + first_entry_, tile, first_step);
   }
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t entry_offset(uint32_t tile, int step) const {
-    if constexpr (C::kScaling == Scaling::any_group) {  // of whole steps, or the ranges would not allow this path
-      const WeightParams& weight = p_.weight;
-      const uint32_t col = tile * C::kTileCols;
-      return (weight.group_of(col + step * kFragmentCols) - weight.group_of(col)) * weight.entry_bytes;
-    } else {
-      return entries_.offset(step / kHalfSteps, step % kHalfSteps);
-    }
-  }
-
-  BITMILL_DEVICE void multiply(Sums& sums, const Registers& registers, Shared stage, int first_step) const {
-    constexpr int kPairsPerWord = 16 / C::kBits;
-    Array<Array<uint32_t, 4>, kBatchSteps> weights;
-    BITMILL_UNROLL
-    for (int i = 0; i < 4 * kBatchSteps; ++i) {
-      const int pair = first_step * 4 + i, word = pair / kPairsPerWord;
-      weights[i / 4][i % 4] = Decoder::pair(registers.words[word / 4][word % 4], pair % kPairsPerWord,
-                                            registers.groups[i / 4 * kBatchGroups / kBatchSteps].terms[i % 2]);
-    }
-    scaler_.apply(weights, registers.groups);
+  BITMILL_DEVICE void multiply(Sums& sums, Operands& weights, Shared stage, int first_step) const {
     BITMILL_UNROLL
     for (int i = 0; i < 4 * kBatchSteps; ++i) ptx::pin(weights[i / 4][i % 4]);
 
@@ -136,8 +101,7 @@ class TileMultiplier {
 
   const TileParams& p_;
   const TilePlace& place_;
-  const EntryReader<C>& entries_;
-  Scaler<C> scaler_;
+  Weights weights_;
   uint32_t codes_, first_entry_;  // within a stage
   uint32_t tokens_;
 };

@@ -65,7 +65,7 @@ class TileOutput {
   template <int Tokens, class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     const Target target = find_target();
-    if (work_.k_blocks == 1) {
+    if (work_.split.blocks == 1) {
       for_each_patch<Tokens>(value, [&](const Patch& patch, uint32_t token) { store(target, patch, token); });
       return;
     }
@@ -76,8 +76,8 @@ class TileOutput {
     Shared to = inbox() + place_.rank * kPatchSumBytes;
     for_each_patch<Tokens>(value, [&](const Patch& patch, uint32_t /*token*/) {
       send(patch, owner, to);
-      if (++owner == work_.k_blocks) owner = 0;
-      if (owner == first_owner()) to += work_.k_blocks * kPatchSumBytes;
+      if (++owner == work_.split.blocks) owner = 0;
+      if (owner == first_owner()) to += work_.split.blocks * kPatchSumBytes;
     });
     add_and_store(target, owned);
   }
@@ -133,17 +133,17 @@ class TileOutput {
     return place_.ring + place_.warp * work_.inbox_bytes + place_.lane * kVectorBytes;
   }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_owner() const {
-    return place_.warp - work_.over_k_blocks(place_.warp) * work_.k_blocks;
+    return place_.warp - work_.split.over_blocks(place_.warp) * work_.split.blocks;
   }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_owned() const {
-    return place_.rank - first_owner() + (place_.rank < first_owner() ? work_.k_blocks : 0);
+    return place_.rank - first_owner() + (place_.rank < first_owner() ? work_.split.blocks : 0);
   }
 
   // Returns how many of the warp's patches this block owns.
   [[nodiscard]] BITMILL_DEVICE uint32_t expect_patches() const {
     const uint32_t patches = (part_.tokens + kPatchTokens - 1) / kPatchTokens;
-    const uint32_t owned = work_.over_k_blocks(patches + work_.k_blocks - 1 - first_owned());
-    if (ptx::elect_one()) ptx::mbarrier_arrive_expecting(barrier(), owned * work_.k_blocks * kPatchSumBytes);
+    const uint32_t owned = work_.split.over_blocks(patches + work_.split.blocks - 1 - first_owned());
+    if (ptx::elect_one()) ptx::mbarrier_arrive_expecting(barrier(), owned * work_.split.blocks * kPatchSumBytes);
     return owned;
   }
 
@@ -165,14 +165,14 @@ class TileOutput {
     for (uint32_t slot = 0; slot < owned; ++slot) {
       Patch total = {};
       BITMILL_NO_UNROLL
-      for (uint32_t rank = 0; rank < work_.k_blocks; ++rank, from += kPatchSumBytes) {
+      for (uint32_t rank = 0; rank < work_.split.blocks; ++rank, from += kPatchSumBytes) {
         Array<Bits, 2> bits;
         ptx::load_shared_x4(bits[0], from);
         ptx::load_shared_x4(bits[1], from + kPatchSumBytes / 2);
         BITMILL_UNROLL
         for (int i = 0; i < 8; ++i) total[i] += ptx::float_from_bits(bits[i / 4][i % 4]);
       }
-      store(target, total, (first_owned() + slot * work_.k_blocks) * kPatchTokens);
+      store(target, total, (first_owned() + slot * work_.split.blocks) * kPatchTokens);
     }
   }
 

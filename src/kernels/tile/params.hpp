@@ -29,30 +29,19 @@ struct TileWork {
   uint32_t m, n;
   uint32_t rows, tokens;
   uint32_t row_parts, token_parts, parts;
-  uint32_t pair;                       // 1 where two blocks have the same tokens. Their rows then count as one part
-  uint32_t band;                       // parts along the tokens that run side by side
-  uint32_t clusters;                   // the grid's x. With k_blocks above 1, one for each part
-  uint32_t k_blocks, k_share, k_rest;  // each block has k_share tiles of K, and the first k_rest have one more
+  uint32_t pair;      // 1 where two blocks have the same tokens. Their rows then count as one part
+  uint32_t band;      // parts along the tokens that run side by side
+  uint32_t clusters;  // the grid's x. Where K is split, one for each part
+  KSplit split;
   uint32_t stages, stage_bytes;
   uint32_t ring_bytes;   // at least what the stages take, and what a split of K sends to one block
   uint32_t inbox_bytes;  // one warp's share of the latter
-  uint32_t k_blocks_reciprocal;
   uint32_t image_pitch;  // 0 if the block has no image
   uint32_t vector_cols;  // leading columns of y that 16-byte stores can write
   std::byte* y;
   int64_t y_row_bytes, y_col_bytes;
   const uint16_t* bias;  // may be null
   int64_t bias_stride;   // in elements
-
-  // value / k_blocks, for a value below 2^12.
-  [[nodiscard]] constexpr uint32_t over_k_blocks(uint32_t value) const { return value * k_blocks_reciprocal >> 16; }
-};
-
-// Where a group's scale meets the product.
-enum class ScaleUse : uint32_t {
-  on_sums,    // a row has one scale
-  one_term,   // on the weights: the activations' type holds the scale
-  two_terms,  // on the weights, as the sum of two numbers of that type
 };
 
 struct TileParams {

@@ -32,8 +32,8 @@ BITMILL_DEVICE TilePlace find_tile_place(const TileWork& work) {
   place.warp = place.loads ? warp : warp - kWarpgroupWarps;
   place.rank = ptx::block_index().y >> work.pair;
   place.mate = ptx::warp_uniform(ptx::block_index().y ^ 1);
-  place.first_tile = place.rank * work.k_share + std::min(place.rank, work.k_rest);
-  place.end_tile = place.first_tile + work.k_share + (place.rank < work.k_rest ? 1 : 0);
+  place.first_tile = work.split.first_tile(place.rank);
+  place.end_tile = place.first_tile + work.split.tiles(place.rank);
   return place;
 }
 

@@ -23,7 +23,7 @@ class Ring {
         ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.pair));
       }
       // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
-      const uint32_t reports = work.k_blocks > 1 ? multipliers : multipliers * kWarpLanes;
+      const uint32_t reports = work.split.blocks > 1 ? multipliers : multipliers * kWarpLanes;
       if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, reports);
       ptx::fence_mbarrier_init();
     }

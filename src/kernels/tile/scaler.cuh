@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernels/entry_reader.cuh"
-#include "kernels/tile/params.hpp"
 
 namespace bitmill::kernels {
 
@@ -17,15 +16,24 @@ class Scaler {
     RowPair<float> scales, offsets;  // with fractional zero points
   };
 
-  BITMILL_DEVICE Scaler(const TileParams& p, const EntryReader<C>& entries, const RowPair<float>& lifts)
-      : p_(p), entries_(entries), lifts_(lifts) {}
+  BITMILL_DEVICE Scaler(const EntryReader<C>& entries, const RowPair<float>& lifts)
+      : entries_(entries), lifts_(lifts) {}
 
-  [[nodiscard]] static BITMILL_DEVICE ScaleUse use(const TileParams& p) {
+  // The host's choice, as a constant where the decoder leaves none.
+  [[nodiscard]] static BITMILL_DEVICE ScaleUse use(ScaleUse chosen) {
     if constexpr (C::kScaling == Scaling::nvfp4) return ScaleUse::on_sums;  // the decoder takes the groups' own
     if constexpr (C::kScaling == Scaling::mxfp4 || C::kZeros == Zeros::fractional) return ScaleUse::one_term;
     if constexpr (C::kFixedScales) return C::kF16Scales && !kIsF16<Number> ? ScaleUse::two_terms : ScaleUse::one_term;
-    if constexpr (C::kScaling == Scaling::per_tile) return p.scale_use;
-    return p.scale_use == ScaleUse::one_term ? ScaleUse::one_term : ScaleUse::two_terms;
+    if constexpr (C::kScaling == Scaling::per_tile) return chosen;
+    return chosen == ScaleUse::one_term ? ScaleUse::one_term : ScaleUse::two_terms;
+  }
+
+  // Calls visit(use) where that is a constant, for a loop that is to have no branch on it.
+  template <class Visit>
+  static BITMILL_DEVICE void with_use(ScaleUse chosen, const Visit& visit) {
+    if (use(chosen) == ScaleUse::two_terms) return visit(ScaleUse::two_terms);
+    if (use(chosen) == ScaleUse::one_term) return visit(ScaleUse::one_term);
+    visit(ScaleUse::on_sums);
   }
 
   BITMILL_DEVICE void load(Group& group, Shared entry) const {
@@ -50,7 +58,8 @@ class Scaler {
 
   // Step i of `weights` belongs to group i * Groups / Steps.
   template <int Steps, int Groups>
-  BITMILL_DEVICE void apply(Array<Array<uint32_t, 4>, Steps>& weights, const Array<Group, Groups>& groups) const {
+  static BITMILL_DEVICE void apply(Array<Array<uint32_t, 4>, Steps>& weights, const Array<Group, Groups>& groups,
+                                   ScaleUse use) {
     const auto for_each_pair = [&](const auto& scaled) {
       BITMILL_UNROLL
       for (int i = 0; i < 4 * Steps; ++i) {
@@ -62,11 +71,11 @@ class Scaler {
         return ptx::narrow_pair<Number>(ptx::multiply_add(half<0>(pair), group.scales[row], group.offsets[row]),
                                         ptx::multiply_add(half<1>(pair), group.scales[row], group.offsets[row]));
       });
-    } else if (use(p_) == ScaleUse::one_term) {
+    } else if (use == ScaleUse::one_term) {
       for_each_pair([](uint32_t pair, const Group& group, int row) {
         return ptx::multiply_pairs<Number>(pair, of_row(group.high, row));
       });
-    } else if (use(p_) == ScaleUse::two_terms) {
+    } else if (use == ScaleUse::two_terms) {
       // The small product is rounded too, but by only a few hundredths of the last place of the sum.
       for_each_pair([](uint32_t pair, const Group& group, int row) {
         return ptx::multiply_add_pairs<Number>(pair, of_row(group.high, row),
@@ -86,7 +95,6 @@ class Scaler {
     return row == 0 ? ptx::repeat_half<0>(both) : ptx::repeat_half<1>(both);
   }
 
-  const TileParams& p_;
   const EntryReader<C>& entries_;
   const RowPair<float>& lifts_;
 };
