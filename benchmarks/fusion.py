@@ -43,6 +43,13 @@ def random_block(preset: Preset, format: str, device: str) -> Block:
     return Block(qkv, o, gate_up, gated, down, torch.rand(preset.hidden, device=device).bfloat16() + 0.5)
 
 
+def cold_blocks(preset: Preset, format: str, device: str) -> list[Block]:
+    block = random_block(preset, format, device)
+    size = sum(w.nbytes for w in (block.qkv, block.o, block.gate_up, block.down))
+    count = min(math.ceil(CHAIN_BYTES / size), 256) if device == "cuda" else 2
+    return [copy.deepcopy(block) for _ in range(count)]
+
+
 def product(x: Tensor, w: bitmill.Weight) -> Tensor:
     """With all the workspace that the planner can use."""
     size = bitmill.workspace_bytes(w, len(x))
@@ -117,10 +124,7 @@ def main() -> None:
     print(f"{device_name(options.device)}, {options.model}: microseconds a block")
     print(f"{'format':12} {'M':>6} {'bare':>10} {'fused':>10} {'more':>7} {'launches':>9} {'separate':>10}")
     for format in options.formats:
-        block = random_block(MODELS[options.model], format, options.device)
-        size = sum(w.nbytes for w in (block.qkv, block.o, block.gate_up, block.down))
-        count = min(math.ceil(CHAIN_BYTES / size), 256) if options.device == "cuda" else 2
-        blocks = [copy.deepcopy(block) for _ in range(count)]
+        blocks = cold_blocks(MODELS[options.model], format, options.device)
         for m in options.m:
             print(f"{format:12}", row(blocks, m, options.device, options.rounds), flush=True)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
@@ -19,6 +19,7 @@ class Batch:
     shapes: list[Shape]
     most_m: int
     seconds_per_shape: float
+    invariant: bool = False
 
 
 def batches(layer_only: bool) -> Iterator[Batch]:
@@ -30,6 +31,7 @@ def batches(layer_only: bool) -> Iterator[Batch]:
         yield Batch(name, layer, 8192, 5)
     for name in "int4-g128", "nvfp4", "fp8-channel":
         yield Batch(name, layer, 528, 3.5)
+        yield Batch(name, layer, 16, 0.8, invariant=True)
     if layer_only:
         return
     for name in "int4-g128", W8A8_BLOCKS, W8A8_ROWS:
@@ -47,7 +49,7 @@ def main() -> None:
     for batch in batches(arguments.layer_only):
         start = time.monotonic()
         bitmill.tune(
-            [problem_of(batch.format, size) for size in batch.shapes],
+            [replace(problem_of(batch.format, size), invariant=batch.invariant) for size in batch.shapes],
             (1, batch.most_m),
             device=arguments.device,
             seconds=arguments.effort * batch.seconds_per_shape * len(batch.shapes),
