@@ -7,7 +7,9 @@
 #include "cuda/timing.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
@@ -190,6 +192,16 @@ class GraphTimer final : public Timer {
 
 }  // namespace
 
-std::unique_ptr<Timer> make_timer(int device) { return std::make_unique<GraphTimer>(device); }
+// Once a process has run graphs on a few streams, as an engine has, the driver starts their kernels differently, and
+// calls of a few microseconds rank differently. So a GPU's first timers are made only to be dropped.
+std::unique_ptr<Timer> make_timer(int device) {
+  constexpr int kDroppedTimers = 8;
+  static std::mutex mutex;
+  static std::set<int> settled;
+  const std::lock_guard lock(mutex);
+  for (int i = 0; i < kDroppedTimers && !settled.contains(device); ++i) const GraphTimer dropped(device);
+  settled.insert(device);
+  return std::make_unique<GraphTimer>(device);
+}
 
 }  // namespace bitmill::gpu

@@ -11,19 +11,22 @@ static_assert(kMapUnit == kernels::kVectorCols);
 
 kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, const bitmill_matrix& x, void* memory,
                               const Device& device) {
-  constexpr int64_t kThreads = 256;
+  // Blocks go to the SMs that the last product left idle. Only two large ones fit there, so the others spread out.
+  constexpr int64_t kFewTokens = 64;
+  const int64_t threads =
+      x.rows <= kFewTokens ? 256 : std::min<int64_t>(round_up(cdiv(storage.map_cols(), kMapUnit), 256), 1024);
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
   const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
   const bool staged = x.rows > 1 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
   // Every block that shares a token stages all of it, so they do that only until half the SMs have a block.
-  const int64_t passes = cdiv(storage.map_cols(), kThreads * kMapUnit);
+  const int64_t passes = cdiv(storage.map_cols(), threads * kMapUnit);
   const int64_t shares = staged ? std::clamp<int64_t>(device.sm_count / 2 / x.rows, 1, passes) : passes;
 
   kernels::Launch launch;
   launch.kernel = kernels::kGatherKernel;
   launch.grid[0] = x.rows;
   launch.grid[1] = shares;
-  launch.block[0] = kThreads;
+  launch.block[0] = threads;
   launch.shared_bytes = staged ? token_bytes : 0;
   launch.weight = packed;
   launch.weight_bytes = storage.size();
