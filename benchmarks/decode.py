@@ -32,6 +32,7 @@ ROUTES = ("published", "default", "tuned")
 ARMS = ("bf16", "torch", "unfused", *ROUTES)
 CACHE_TOKENS = 1024
 STEPS = 32  # in a timed run
+TUNING_SECONDS = 4  # for a block at one batch size
 # The compiler takes this many blocks at a time and reuses its work. All 32 at once would take minutes for each arm.
 COMPILED_BLOCKS = 4
 ATTENTION = "one_token"
@@ -155,7 +156,7 @@ def routed_capture(decoder: Decoder, route: str, block: Any) -> Replay:
     try:
         bitmill.set_policy("published" if route == "published" else "measured")
         if route == "tuned":
-            bitmill.set_table(bitmill.tune(problems_of(block), decoder.batch, cublaslt=False))
+            bitmill.set_table(bitmill.tune(problems_of(block), decoder.batch, seconds=TUNING_SECONDS, cublaslt=False))
         return decoder.capture()
     finally:
         bitmill.set_table(None)
