@@ -7,7 +7,7 @@ another pattern, and of schedules that tie alone some then lose several microsec
 import argparse
 import json
 import tempfile
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,14 @@ import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.plans import plan_for, schedule_text
 from bitmill.timing import Arm, measure
-from fusion import Block, chain, cold_blocks, fused
-from replay import Replay, interleaved_medians
+from fusion import Block, cold_blocks, fused
+from replay import Replay, distance, interleaved_medians
 
 M_RANGES = (1, 1), (2, 2), (3, 4), (5, 8), (9, 12), (13, 16)
 CANDIDATES = 32  # of the cost model's best
 MOST_SLOWER_ALONE = 1.12
-LEAST_GAIN = 1.004  # of the block
+LEAST_GAIN = 1.01  # of the block, in both passes
+MOST_APART = 0.02  # a wrong product is off by far more
 ROUNDS = 5
 
 
@@ -47,26 +48,37 @@ def rivals(w: bitmill.Weight, m: int) -> list[str]:
 
 
 def captured(blocks: list[Block], x: torch.Tensor, schedules: list[str]) -> Replay:
+    """Every block takes the same x, as generated ones would blow each other's roundings up."""
     shapes = (w.shape for w in weights_of(blocks[0]))
     bitmill.set_overrides(";".join(f"n={n},k={k}:{text}" for (n, k), text in zip(shapes, schedules, strict=True)))
     try:
-        return Replay(partial(chain, fused, blocks, x), "cuda")
+        return Replay(lambda: [fused(block, x) for block in blocks][-1], "cuda")
     finally:
         bitmill.set_overrides(None)
 
 
-def best_together(blocks: list[Block], m: int) -> list[str]:
-    """Changes one product's schedule at a time."""
+def beats(challenger: Replay, holder: Replay) -> bool:
+    """A second pass, as the least of many readings is partly luck."""
+    if not (apart := distance(challenger(), holder())) < MOST_APART:
+        raise SystemExit(f"two schedules give results that are {apart:.1%} apart")
+    challenger_time, holder_time = interleaved_medians([challenger.seconds, holder.seconds], 2 * ROUNDS + 1)
+    return LEAST_GAIN * challenger_time < holder_time
+
+
+def better_together(blocks: list[Block], m: int) -> Iterator[tuple[bitmill.Weight, str]]:
+    """Changes one product's schedule at a time, and gives those that changed."""
     x = torch.randn(m, blocks[0].qkv.shape[1], device="cuda").bfloat16()
-    choices = [rivals(w, m) for w in weights_of(blocks[0])]
+    weights = weights_of(blocks[0])
+    choices = [rivals(w, m) for w in weights]
     best = [schedules[0] for schedules in choices]
     for index, schedules in enumerate(choices):
         trials = [[*best[:index], schedule, *best[index + 1 :]] for schedule in schedules]
         replays = [captured(blocks, x, trial) for trial in trials]
         times = interleaved_medians([replay.seconds for replay in replays], ROUNDS)
-        if LEAST_GAIN * min(times) < times[0]:
-            best = trials[times.index(min(times))]
-    return best
+        winner = times.index(min(times))
+        if LEAST_GAIN * times[winner] < times[0] and beats(replays[winner], replays[0]):
+            best = trials[winner]
+            yield weights[index], best[index]
 
 
 def entry(w: bitmill.Weight, ms: tuple[int, int], schedule: str) -> dict[str, Any]:
@@ -98,8 +110,7 @@ def main() -> None:
     for format in options.formats:
         blocks = cold_blocks(PRESETS[options.model], format, "cuda")
         for ms in M_RANGES:
-            chosen = zip(weights_of(blocks[0]), best_together(blocks, ms[1]), strict=True)
-            table.merge(as_table([entry(w, ms, schedule) for w, schedule in chosen]))
+            table.merge(as_table([entry(w, ms, schedule) for w, schedule in better_together(blocks, ms[1])]))
         table.save(options.table)
         print(f"{format} is done", flush=True)
 

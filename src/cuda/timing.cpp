@@ -190,17 +190,21 @@ class GraphTimer final : public Timer {
   double launch_us_ = 0;
 };
 
-}  // namespace
-
 // Once a process has run graphs on a few streams, as an engine has, the driver starts their kernels differently, and
 // calls of a few microseconds rank differently. So a GPU's first timers are made only to be dropped.
-std::unique_ptr<Timer> make_timer(int device) {
-  constexpr int kDroppedTimers = 8;
+void settle(int device) {
+  constexpr int kDroppedTimers = 8;  // driver 580 changes over with the fifth
   static std::mutex mutex;
   static std::set<int> settled;
   const std::lock_guard lock(mutex);
   for (int i = 0; i < kDroppedTimers && !settled.contains(device); ++i) const GraphTimer dropped(device);
   settled.insert(device);
+}
+
+}  // namespace
+
+std::unique_ptr<Timer> make_timer(int device) {
+  settle(device);
   return std::make_unique<GraphTimer>(device);
 }
 

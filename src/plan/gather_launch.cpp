@@ -11,10 +11,11 @@ static_assert(kMapUnit == kernels::kVectorCols);
 
 kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, const bitmill_matrix& x, void* memory,
                               const Device& device) {
-  // Blocks go to the SMs that the last product left idle. Only two large ones fit there, so the others spread out.
-  constexpr int64_t kFewTokens = 64;
-  const int64_t threads =
-      x.rows <= kFewTokens ? 256 : std::min<int64_t>(round_up(cdiv(storage.map_cols(), kMapUnit), 256), 1024);
+  // Small blocks can wait beside the previous product. But many of them would all crowd onto the few SMs that it
+  // leaves idle, so many tokens get blocks of which an SM holds only two.
+  constexpr int64_t kSmallBlock = 256, kLargeBlock = 1024, kMostForSmallBlocks = 64;
+  const int64_t useful_threads = round_up(cdiv(storage.map_cols(), kMapUnit), kSmallBlock);
+  const int64_t threads = x.rows <= kMostForSmallBlocks ? kSmallBlock : std::min(useful_threads, kLargeBlock);
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
   const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
   const bool staged = x.rows > 1 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;

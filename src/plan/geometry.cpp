@@ -60,7 +60,11 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 }
 
 std::string describe_missing_kernel(const Problem& problem, const Schedule& schedule) {
-  if (problem.streams_as_tiles()) return "with invariant set, a stream kernel has warp_rows=16 and tokens=8; use those";
+  if (problem.streams_as_tiles()) {
+    const kernels::WarpShape& shape = problem.warp_shapes().back();
+    return text("with invariant set, a stream kernel has warp_rows=", shape.rows, " and tokens=", shape.tokens,
+                "; use those");
+  }
   const int decoder = kernels::decoder_index(problem.layout);
   std::string widths;
   for (int index = 0; index < std::ssize(kernels::kWarpShapes); ++index) {

@@ -124,7 +124,6 @@ kernels::Launch stream_launch(const Problem& problem, const Plan& plan, const Ca
     set_output(params, call, first_token);
   }
   if (problem.streams_as_tiles()) {
-    params.cluster_log2 = schedule.k_blocks > 1 ? 1 : 0;
     launch.params = kernels::InvariantStreamParams{params, kernels::KSplit::of(layout.k_tiles, schedule.k_blocks),
                                                    scale_use(problem)};
   }

@@ -1,6 +1,7 @@
 #include "plan/planner.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <utility>
 
@@ -21,7 +22,8 @@ std::string for_each_weight_only_plan(const Problem& problem, const VisitPlan& v
   const Schedule& forced = problem.forced;
   const int decoder = kernels::decoder_index(problem.layout);
   // Of the family that the caller most likely meant, the schedule that got furthest explains a refusal best.
-  const int widest = problem.device->has_warpgroups ? kernels::kNarrowTokens : kernels::kWarpShapes.back().tokens;
+  const int widest =
+      std::min(problem.warp_shapes().back().tokens, problem.device->has_warpgroups ? kernels::kNarrowTokens : INT_MAX);
   const bool only_tiles_are_weighed = forced.is_open() && has_only_tile_plans(problem);
   const int meant = forced.tile != kFree ? forced.tile : int{forced.tokens > widest || only_tiles_are_weighed};
   Plan closest{.schedule = forced, .geometry = {}, .cost = {}};

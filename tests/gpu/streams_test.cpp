@@ -214,6 +214,42 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
   }
 }
 
+// A small kernel lets the next launch start early, so here several are in flight over one workspace.
+TEST_F(GpuStreams, AChainWithSmallKernelsBetweenItsProducts) {
+  constexpr int64_t kSide = 2048;
+  constexpr int kLinks = 16;
+  const Quantized values = random_weight({"fp8-channel"}, kSide, kSide, random_);
+  const Weight plain(kGpu, values), gathered = gathered_weight(kGpu, values, random_map(kSide, kSide, random_), kSide);
+  for (const int64_t m : {1, 16, 48, 49, 200}) {
+    Inputs inputs{BITMILL_F16, random_values(BITMILL_F16, m, kSide, random_)};
+    inputs.gamma = Values(1, kSide, 0x1p-5);
+    const Product ends(plain, inputs, {.workspace_bytes = size_t{16} << 20});
+    const Stream stream;
+    const auto launch_chain = [&](bool dependent) {
+      const std::array buffers = {ends.x().matrix(), ends.y().matrix()};
+      for (int link = 0; link < kLinks; ++link) {
+        bitmill_matmul_options options = ends.options(stream.get());
+        options.no_dependent_launch = dependent ? 0 : 1;
+        if (link % 4 == 0) options.norm_gamma = nullptr;
+        if (link % 2 == 1) options.residual = buffers[link % 2];
+        if (link % 4 == 2) options.activations = BITMILL_ACTIVATIONS_FP8;
+        options.invariant = link % 4 == 3 ? 1 : 0;
+        check(bitmill_matmul(buffers[link % 2], (link % 4 < 2 ? gathered : plain).get(), buffers[1 - link % 2],
+                             &options));
+      }
+    };
+    launch_chain(false);
+    const Values serial = ends.x().read(stream.get());
+    ASSERT_TRUE(std::ranges::all_of(serial.cells, [](double value) { return std::isfinite(value); }));
+    const Graph graph(stream, [&] { launch_chain(true); });
+    for (int round = 0; round < 20; ++round) {
+      ends.x().write(inputs.x);
+      round % 2 == 0 ? launch_chain(true) : graph.replay();
+      ASSERT_TRUE(same_bits(ends.x().read(stream.get()), serial)) << "M=" << m << ", round " << round;
+    }
+  }
+}
+
 TEST_F(GpuStreams, AThousandRunsGiveTheSameBits) {
   for (const Format& format : common_formats()) {
     const Trial trial(kGpu, format, {1, 512, 16384}, kType);

@@ -1,33 +1,12 @@
 // Products with weights that keep their columns in an order of their own.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "support/target.hpp"
 #include "support/trial.hpp"
 
 namespace bitmill::tests {
 namespace {
-
-// Each of `k` inputs once, and padding, in random order.
-Values random_map(int64_t k, int64_t stored, Random& random) {
-  Values map(1, stored, -1);
-  std::iota(map.cells.begin(), map.cells.begin() + k, 0);
-  for (int64_t col = 1; col < stored; ++col) std::swap(map(0, col), map(0, random.integer(0, col)));
-  return map;
-}
-
-Weight gathered_weight(int device, const Quantized& stored, const Values& map, int64_t k) {
-  bitmill_weight_spec spec = stored.format.spec(stored.n(), k);
-  spec.gathered_k = stored.k();
-  Weight weight(device, spec);
-  const Sources sources(stored);
-  const Tensor columns(device, BITMILL_I32, map, {.step = 2});
-  bitmill_codes codes = sources.codes();
-  codes.columns = columns.matrix();
-  check(weight.try_pack(codes));
-  return weight;
-}
 
 Inputs gathered(Inputs inputs, const Values& map) {
   inputs.x = make_grid(inputs.x.rows, map.cols, [&](int64_t token, int64_t col) {

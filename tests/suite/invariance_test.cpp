@@ -41,6 +41,7 @@ class Invariance : public OnTarget {
   Random random_;
 };
 
+// Few rows, as the time goes to the host, which makes and compares the values.
 TEST_P(Invariance, EveryFormat) {
   for (const Format& format : varied_formats()) {
     target().is_gpu() ? expect_invariant(format, 256, 4096, {1, 2, 17, 64, 300, 4096})
@@ -67,7 +68,10 @@ TEST_P(Invariance, WhereverXLies) {
     const Inputs inputs = fused_inputs(BITMILL_BF16, {5, 16, 264}, {.norm = norm}, random_);
     const Values aligned = multiply_fused(weight, inputs, {.invariant = true});
     for (const Placement& x : {Placement{.offset = 1}, {.transposed = true}}) {
-      EXPECT_TRUE(same_bits(multiply_fused(weight, inputs, {.x = x, .gamma = x, .invariant = true}), aligned));
+      for (const std::string& family : families(device())) {
+        const Call call{.schedule = family, .x = x, .gamma = x, .invariant = true};
+        EXPECT_TRUE(same_bits(multiply_fused(weight, inputs, call), aligned)) << family;
+      }
     }
   }
 }
@@ -141,6 +145,8 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
   check(bitmill_set_overrides(has_tile_kernels(device()) ? "warp_rows=32" : "tokens=256"));
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
   EXPECT_TRUE(says(route_for(asked).reason, "was skipped"));
+  check(bitmill_set_overrides("tile=0"));
+  EXPECT_EQ(knob(route_for(question({4096, 4096, 4096})), "tile"), has_tile_kernels(device()) ? 1 : 0);
   check(bitmill_set_overrides("prefetch=2"));
   EXPECT_EQ(knob(route_for(asked), "prefetch"), 2);
   check(bitmill_set_overrides(""));
@@ -154,11 +160,11 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
 // Walks the table. The first 64 rows scale their weights, and the rest take the exact path where there is one.
 TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
   if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
-  constexpr int64_t kRows = 70, kThreeChunks = 6920;
+  constexpr int64_t kRows = 70;
+  constexpr std::array<int64_t, 7> kLengths = {776, kLongK, 6920, 776, 776, 776, 37640};  // of 1, 2, 3 and 7 chunks
   for (int line = 0; line < kernels::kInvariantKernels && !HasFailure(); ++line) {
     const kernels::Kernel kernel = kernels::kernel_at(kernels::kFirstInvariantKernel + line);
-    const int64_t k = line % 5 == 0 ? kThreeChunks : line % 5 == 1 ? kLongK : 776;
-    const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, k};
+    const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, kLengths[line % kLengths.size()]};
     Quantized values = random_weight(format_for(kernel.decoder, random_), shape.n, shape.k, random_);
     Inputs inputs = fused_inputs(dtype_of(kernel), shape, {}, random_);
     spread_scales(values, kRows - 1);

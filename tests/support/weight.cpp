@@ -1,5 +1,7 @@
 #include "support/weight.hpp"
 
+#include <numeric>
+
 #include "support/status.hpp"
 
 namespace bitmill::tests {
@@ -63,6 +65,25 @@ size_t Weight::workspace_bytes(int64_t max_m) const {
 }
 
 void Weight::pack(const Quantized& values, void* stream) const { check(try_pack(Sources(values).codes(), stream)); }
+
+Values random_map(int64_t k, int64_t stored, Random& random) {
+  Values map(1, stored, -1);
+  std::iota(map.cells.begin(), map.cells.begin() + k, 0);
+  for (int64_t col = 1; col < stored; ++col) std::swap(map(0, col), map(0, random.integer(0, col)));
+  return map;
+}
+
+Weight gathered_weight(int device, const Quantized& stored, const Values& map, int64_t k) {
+  bitmill_weight_spec spec = stored.format.spec(stored.n(), k);
+  spec.gathered_k = stored.k();
+  Weight weight(device, spec);
+  const Sources sources(stored);
+  const Tensor columns(device, BITMILL_I32, map, {.step = 2});
+  bitmill_codes codes = sources.codes();
+  codes.columns = columns.matrix();
+  check(weight.try_pack(codes));
+  return weight;
+}
 
 Values dequantized(const Quantized& weight) {
   Values values = weight.values();

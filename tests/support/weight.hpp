@@ -42,6 +42,11 @@ class Weight {
   std::unique_ptr<bitmill_weight, decltype(&bitmill_weight_destroy)> handle_{nullptr, bitmill_weight_destroy};
 };
 
+// Each of `k` inputs once, and padding, in random order.
+Values random_map(int64_t k, int64_t stored, Random& random);
+
+Weight gathered_weight(int device, const Quantized& stored, const Values& map, int64_t k);
+
 // What dequantizing must give: each value, rounded to F32 once.
 Values dequantized(const Quantized& weight);
 

@@ -11,7 +11,7 @@ class Cluster {
  public:
   BITMILL_DEVICE explicit Cluster(const typename C::Params& p) : p_(p) {}
 
-  [[nodiscard]] BITMILL_DEVICE bool is_one_block() const { return log2() == 0; }
+  [[nodiscard]] BITMILL_DEVICE bool is_one_block() const { return C::kInvariant ? last_rank() == 0 : log2() == 0; }
 
   [[nodiscard]] BITMILL_DEVICE uint32_t times_size(uint32_t value) const {
     if constexpr (C::kInvariant) {

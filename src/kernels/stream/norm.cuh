@@ -34,7 +34,7 @@ class WindowNorm {
                      place_.warp * kWarpLanes + lane_, place_.warps * kWarpLanes);
   }
 
-  // As Windows::open, which it surrounds so that gamma and x arrive side by side.
+  // In place of Windows::open. It loads gamma first, so that gamma and x arrive side by side.
   BITMILL_DEVICE Shared open(const Windows<C>& windows, uint32_t window, uint32_t first_tile) const {
     if (!is_on()) return windows.open(window, first_tile);
     const uint32_t first_col = first_tile * C::kTileCols;

@@ -59,7 +59,7 @@ struct StreamParams {
   const float* parts;     // what sum_parts_kernel adds: [k_blocks][m][n]
 };
 
-// Its cluster_log2 only tells one block from several.
+// `split` takes the place of k_blocks_log2 and cluster_log2.
 struct InvariantStreamParams : StreamParams {
   KSplit split;
   ScaleUse scale_use;

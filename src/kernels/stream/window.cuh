@@ -61,8 +61,8 @@ class Windows {
     return wait(window);
   }
 
-  // The same, where each warp first calls change(address) on its share of the window. One that ends the last window
-  // early does that while the others still multiply.
+  // The same, where each warp first calls change(address) on its share of the window. A warp that is done with the
+  // window before does that while the others still multiply.
   template <class Change>
   BITMILL_DEVICE Shared open_changed(uint32_t window, uint32_t first_tile, const Change& change) const {
     if (has_rest(first_tile)) {
