@@ -103,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path, help="from shipped_table.py or `bitmill tune`; it is rewritten")
     parser.add_argument("--model", default=DEFAULT_PRESET, choices=PRESETS)
-    parser.add_argument("--formats", nargs="+", default=["int4-g128", "nvfp4", "fp8-channel"])
+    parser.add_argument("--formats", nargs="+", default=["int4-g128", "nvfp4", "fp8-channel", "fp8-block"])
     options = parser.parse_args()
     table = bitmill.RoutingTable.load(options.table)
     bitmill.set_table(table)

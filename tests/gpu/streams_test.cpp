@@ -214,6 +214,15 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
   }
 }
 
+// Links take turns with each kind of small kernel. `options` come with a norm.
+bitmill_matmul_options varied(bitmill_matmul_options options, int link, const bitmill_matrix* x) {
+  if (link % 4 == 0) options.norm_gamma = nullptr;
+  if (link % 2 == 1) options.residual = x;
+  if (link % 4 == 2) options.activations = BITMILL_ACTIVATIONS_FP8;
+  if (link % 4 == 3) options.invariant = 1;
+  return options;
+}
+
 // A small kernel lets the next launch start early, so here several are in flight over one workspace.
 TEST_F(GpuStreams, AChainWithSmallKernelsBetweenItsProducts) {
   constexpr int64_t kSide = 2048;
@@ -228,12 +237,8 @@ TEST_F(GpuStreams, AChainWithSmallKernelsBetweenItsProducts) {
     const auto launch_chain = [&](bool dependent) {
       const std::array buffers = {ends.x().matrix(), ends.y().matrix()};
       for (int link = 0; link < kLinks; ++link) {
-        bitmill_matmul_options options = ends.options(stream.get());
+        bitmill_matmul_options options = varied(ends.options(stream.get()), link, buffers[link % 2]);
         options.no_dependent_launch = dependent ? 0 : 1;
-        if (link % 4 == 0) options.norm_gamma = nullptr;
-        if (link % 2 == 1) options.residual = buffers[link % 2];
-        if (link % 4 == 2) options.activations = BITMILL_ACTIVATIONS_FP8;
-        options.invariant = link % 4 == 3 ? 1 : 0;
         check(bitmill_matmul(buffers[link % 2], (link % 4 < 2 ? gathered : plain).get(), buffers[1 - link % 2],
                              &options));
       }

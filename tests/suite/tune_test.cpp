@@ -70,7 +70,9 @@ class Tune : public OnTarget {
               .invariant = question.invariant};
     const Values y = trial.run(call);
     if (question.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
-      EXPECT_TRUE(trial.admits(y, plan.schedule));
+      // Where there are tile kernels, every invariant plan has their sums.
+      const bool has_tile_sums = question.invariant && has_tile_kernels(device());
+      EXPECT_TRUE(trial.admits(y, has_tile_sums ? "tile=1" : plan.schedule));
     } else {  // fp8_activations_test.cpp holds forced schedules to the reference
       call.schedule = plan.schedule;
       EXPECT_TRUE(same_bits(y, trial.run(call)));
