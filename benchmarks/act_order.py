@@ -7,14 +7,8 @@ import numpy as np
 
 import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
-from bitmill.timing import Arm, measure
-
-
-def times(w: bitmill.Weight, tokens: list[int]) -> list[float]:
-    timings = measure(w, [Arm(m=m) for m in tokens])
-    if error := next((timing.error for timing in timings if timing.error), None):
-        raise SystemExit(error)
-    return [timing.median_us for timing in timings]
+from bitmill.timing import Arm
+from subjects import medians_us
 
 
 def main() -> None:
@@ -30,7 +24,7 @@ def main() -> None:
         plain = bitmill.quantize(rng.standard_normal((n, k), np.float32), options.format, device=options.device)
         shuffled = replace(plain.unpack(), columns=rng.permutation(k).astype(np.int32))
         gathered = bitmill.Weight.from_codes(**vars(shuffled), device=options.device)
-        totals += [times(w, options.m) for w in (plain, gathered)]
+        totals += [medians_us(w, [Arm(m=m) for m in options.m]) for w in (plain, gathered)]
     print(f"{'M':>6} {'plain, µs':>12} {'act-order':>12} {'more':>7}")
     for m, plain_us, gathered_us in zip(options.m, *totals, strict=True):
         print(f"{m:6} {plain_us:12.1f} {gathered_us:12.1f} {gathered_us / plain_us - 1:7.1%}")

@@ -16,9 +16,10 @@ import torch
 import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.plans import plan_for, schedule_text
-from bitmill.timing import Arm, measure
+from bitmill.timing import Arm
 from fusion import Block, cold_blocks, fused
 from replay import Replay, distance, interleaved_medians
+from subjects import medians_us
 
 M_RANGES = (1, 1), (2, 2), (3, 4), (5, 8), (9, 12), (13, 16)
 CANDIDATES = 32  # of the cost model's best
@@ -33,10 +34,7 @@ def weights_of(block: Block) -> list[bitmill.Weight]:
 
 
 def times_alone(w: bitmill.Weight, m: int, schedules: list[str], rounds: int, chain_us: float = 0) -> list[float]:
-    timings = measure(w, [Arm(m=m, schedule=schedule, chain_us=chain_us) for schedule in schedules], rounds)
-    if error := next((timing.error for timing in timings if timing.error), None):
-        raise SystemExit(error)
-    return [timing.median_us for timing in timings]
+    return medians_us(w, [Arm(m=m, schedule=schedule, chain_us=chain_us) for schedule in schedules], rounds)
 
 
 def rivals(w: bitmill.Weight, m: int) -> list[str]:

@@ -6,7 +6,8 @@ import numpy as np
 
 import bitmill
 from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
-from bitmill.timing import Arm, measure
+from bitmill.timing import Arm
+from subjects import medians_us
 
 
 def check_bits(w: bitmill.Weight, tokens: list[int]) -> None:
@@ -16,13 +17,6 @@ def check_bits(w: bitmill.Weight, tokens: list[int]) -> None:
     for part in parts:
         if differing := np.count_nonzero(part != whole[-len(part) :]):
             raise SystemExit(f"{w}: {differing} outputs differ between M={len(part)} and M={len(whole)}")
-
-
-def times(w: bitmill.Weight, m: int) -> list[float]:
-    timings = measure(w, [Arm(m=m, invariant=invariant) for invariant in (False, True)])
-    if error := next((timing.error for timing in timings if timing.error), None):
-        raise SystemExit(error)
-    return [timing.median_us for timing in timings]
 
 
 def main() -> None:
@@ -40,7 +34,8 @@ def main() -> None:
         for w in weights:
             check_bits(w, options.m)
         for m in options.m:
-            free_us, invariant_us = np.sum([times(w, m) for w in weights], 0)
+            arms = [Arm(m=m, invariant=invariant) for invariant in (False, True)]
+            free_us, invariant_us = np.sum([medians_us(w, arms) for w in weights], 0)
             print(f"{format:12} {m:6} {free_us:10.1f} {invariant_us:10.1f} {invariant_us / free_us - 1:7.1%}")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import bitmill
@@ -44,6 +44,14 @@ def race(
         if timing.error:
             raise RuntimeError(f"{problem} at M={m} with {schedule}: {timing.error}")
     return {name: timings[schedule_text(plan)] for name, plan in plans.items()}
+
+
+def medians_us(weight: bitmill.Weight, arms: Iterable[Arm], rounds: int = 0) -> list[float]:
+    """Ends the program if an arm fails."""
+    timings = measure(weight, arms, rounds)
+    if error := next((timing.error for timing in timings if timing.error), None):
+        raise SystemExit(error)
+    return [timing.median_us for timing in timings]
 
 
 def is_slower(timing: Timing, other: Timing) -> bool:
