@@ -15,31 +15,34 @@ from bitmill.torch.packed import PackedWeight
 
 _NAMES = {getattr(torch, name): name for name in FLOATS}
 _current_stream = kind_of(torch.empty(0, device="cpu"), "").current_stream
+# What torch.cuda.caching_allocator_alloc calls. That function, or a tensor, would cost about as much as a launch.
+_allocate: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_alloc", None)
+_free: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_delete", None)
+_current_device: Any = getattr(torch._C, "_cuda_getDevice", None)
+_HAS_ALLOCATOR = None not in (_allocate, _free, _current_device)
 
 
-def _view(tensor: Tensor, w: PackedWeight) -> View | None:
+class _UnusualTensorError(Exception):
+    """`bitmill.matmul` must take over."""
+
+
+def _view(tensor: Tensor, w: PackedWeight) -> View:
     """Of a contiguous float tensor on w's device."""
     name = _NAMES.get(tensor.dtype)
     if name and tensor.device == w._device and tensor.is_contiguous() and not tensor.is_neg():
         return View(tensor, tensor.data_ptr(), name, w._index, tensor.shape, None, False)
-    return None
+    raise _UnusualTensorError
 
 
-def multiply(x: Tensor, w: PackedWeight, bias: Tensor | None) -> Tensor:
-    """As `bitmill.matmul`, which takes over for all but the usual tensors. The binding checks shapes and types."""
-    x_view = _view(x, w)
-    bias_view = None if bias is None else _view(bias, w)
-    if x_view is None or (bias_view is None and bias is not None) or w._gathers:
-        return multiply_with(x, w, bias, None, None, False)
-
-    shape = (*x.shape[:-1], w._n)
-    y = x.new_empty(shape)
-    y_view = View(y, y.data_ptr(), _NAMES[x.dtype], w._index, shape, None, True)
-    w._handle.matmul(x_view, y_view, bias_view, None, "", True, _current_stream(w._index))
-    return y
+def _workspace(size: int, w: PackedWeight, stream: int) -> View:
+    """From torch's allocator. If `_allocate` is its owner, the caller must free it."""
+    if _HAS_ALLOCATOR and _current_device() == w._index:
+        return View(_allocate, _allocate(size, stream), "uint8", w._index, (size,), None, True)
+    memory = torch.empty(size, dtype=torch.uint8, device=w._device)
+    return View(memory, memory.data_ptr(), "uint8", w._index, (size,), None, True)
 
 
-def multiply_with(
+def multiply(
     x: Tensor,
     w: PackedWeight,
     bias: Tensor | None,
@@ -52,27 +55,43 @@ def multiply_with(
     residual: Tensor | None = None,
     invariant: bool = False,
 ) -> Tensor:
-    """The same with options, for which it makes a workspace. `gate` counts, and not w's own."""
-    tensors = x, bias, scale, gamma, residual
-    x_view, bias_view, scale_view, gamma_view, residual_view = views = [
-        None if each is None else _view(each, w) for each in tensors
-    ]
-    if x_view is None or views.count(None) != sum(each is None for each in tensors):
+    """As `bitmill.matmul`, but `gate` counts, and not w's own. The binding checks shapes and types."""
+    try:
+        x_view: View | None = _view(x, w)
+        bias_view = None if bias is None else _view(bias, w)
+        scale_view = None if scale is None else _view(scale, w)
+        gamma_view = None if gamma is None else _view(gamma, w)
+        residual_view = None if residual is None else _view(residual, w)
+    except _UnusualTensorError:
+        x_view = None
+    if x_view is None:
         weight = w.weight if gate is None else GatedWeight(w.weight, gate)
         fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
         norm = None if gamma is None else (gamma, epsilon)
         return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, **fp8)
 
     handle, index = w._handle, w._index
-    code, gate_number = activations_code(activations), 0 if gate is None else gate_code(gate)
-    shape = (*x.shape[:-1], w._n if gate is None else w._n // 2)
-    y = x.new_empty(shape)
+    *leading, _ = x.shape or (0,)  # the binding refuses an x with no dimensions
+    shape = (*leading, w._n if gate is None else w._n // 2)
+    y = x.new_empty(*shape)  # torch takes longer to read a tuple
     y_view = View(y, y.data_ptr(), _NAMES[x.dtype], index, shape, None, True)
-    needs, scratch = (code, gate_number, gamma is not None, residual is not None, invariant), None
-    if size := handle.workspace_bytes(math.prod(shape[:-1]), *needs):
-        # Freeing it on return is safe, as torch hands it out again only to later work on this stream.
-        memory = x.new_empty(size, dtype=torch.uint8)
-        scratch = View(memory, memory.data_ptr(), "uint8", index, (size,), None, True)
+    stream = _current_stream(index)
+    is_plain = activations is None and scale is None and gamma is None and gate is None and residual is None
+    if is_plain and not (fast or invariant or w._gathers):
+        handle.matmul(x_view, y_view, bias_view, None, "", True, stream)
+        return y
+
+    code = 0 if activations is None else activations_code(activations)
+    gate_number = 0 if gate is None else gate_code(gate)
+    size = handle.workspace_bytes(
+        math.prod(leading), code, gate_number, gamma is not None, residual is not None, invariant
+    )
     options = code, scale_view, bool(fast), gamma_view, epsilon, gate_number, residual_view, invariant
-    handle.matmul_with(x_view, y_view, bias_view, scratch, "", True, _current_stream(index), *options)
+    scratch = _workspace(size, w, stream) if size else None
+    try:
+        handle.matmul_with(x_view, y_view, bias_view, scratch, "", True, stream, *options)
+    finally:
+        # This is safe, as torch hands the memory out again only to later work on this stream.
+        if scratch is not None and scratch.owner is _allocate:
+            _free(scratch.address)
     return y

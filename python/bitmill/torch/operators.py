@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 import bitmill
-from bitmill.torch.direct import multiply, multiply_with
+from bitmill.torch.direct import multiply
 from bitmill.torch.packed import find_weight
 
 NO_GRADIENT = (
@@ -72,15 +72,13 @@ def _matmul(
 ) -> Tensor:
     if is_tracked(x, bias, scale):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
-    if activations is None and scale is None and not fast:
-        return multiply(x, find_weight(memory, layout), bias)
-    return multiply_with(x, find_weight(memory, layout), bias, activations, scale, fast)
+    return multiply(x, find_weight(memory, layout), bias, activations, scale, fast)
 
 
 def _fused_matmul(x: Tensor, memory: Tensor, layout: str, n: int, *options: Any) -> Tensor:
     if is_tracked(x, *options):
         raise RuntimeError(NO_GRADIENT)
-    return multiply_with(x, find_weight(memory, layout), *options)
+    return multiply(x, find_weight(memory, layout), *options)
 
 
 def _matmul_like(x: Tensor, memory: Tensor, layout: str, n: int, *_: Any) -> Tensor:

@@ -10,7 +10,7 @@ from torch.compiler import is_compiling
 
 import bitmill
 from bitmill._arguments import Activations, boolean, read_norm
-from bitmill.torch.direct import multiply, multiply_with
+from bitmill.torch.direct import multiply
 from bitmill.torch.operators import NO_GRADIENT, is_tracked, ops
 from bitmill.torch.packed import PackedWeight
 
@@ -72,9 +72,7 @@ def matmul(
     ):
         operator = _overload(ops.matmul, {"bias": bias, "activation_scale": activation_scale}, x=x)
         return operator(x, w._memory, w._layout, w._n, bias, activations, activation_scale, fast_accumulation)
-    if activations is None and activation_scale is None and not fast_accumulation:
-        return multiply(x, w, bias)
-    return multiply_with(x, w, bias, activations, activation_scale, fast_accumulation)
+    return multiply(x, w, bias, activations, activation_scale, fast_accumulation)
 
 
 def _fused_matmul(
@@ -99,7 +97,7 @@ def _fused_matmul(
         named = {"bias": bias, "activation_scale": scale, "norm's gamma": gamma, "residual": residual}
         outputs = w._n if w._gate is None else w._n // 2
         return _overload(ops.fused_matmul, named, x=x)(x, w._memory, w._layout, outputs, *options)
-    return multiply_with(x, w, *options)
+    return multiply(x, w, *options)
 
 
 def scaled_mm(
