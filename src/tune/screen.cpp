@@ -16,15 +16,24 @@ struct Score {
   plan::Schedule schedule;
 };
 
+// The leader so far runs again. A slow reading of the default flatters a whole batch, which would otherwise push it
+// out.
 void time_batch(Arena& arena, int64_t m, std::span<const plan::Plan> batch, const std::string& default_schedule,
                 std::vector<Score>& scores) {
+  const bool has_leader = !scores.empty();
   std::vector<Entrant> entrants;
   for (const plan::Plan& plan : batch) entrants.push_back({m, to_text(plan.schedule)});
+  if (has_leader) entrants.push_back({m, to_text(scores.front().schedule)});
   entrants.push_back({m, default_schedule});
   const std::vector<Times> times = arena.time(entrants, kGlance);
-  for (size_t i = 0; i < batch.size() && !times.back().empty(); ++i) {
+  for (size_t i = 0; i + 1 < entrants.size() && !times.back().empty(); ++i) {
     if (times[i].empty()) continue;
-    scores.push_back({std::ranges::min(times[i]) / std::ranges::min(times.back()), batch[i].schedule});
+    const double ratio = std::ranges::min(times[i]) / std::ranges::min(times.back());
+    if (i < batch.size()) {
+      scores.push_back({ratio, batch[i].schedule});
+    } else {
+      scores.front().ratio = std::min(scores.front().ratio, ratio);
+    }
   }
   std::ranges::stable_sort(scores, {}, &Score::ratio);
 }

@@ -153,6 +153,13 @@ TEST_F(Tuner, DriftThatBothShareAndOneBadRoundHideNoWinner) {
   EXPECT_EQ(winner_with([](const Turn& turn) { return 0.97 * (kUsualUs + 2 * turn.round); }), first_);
 }
 
+TEST_F(Tuner, ASlowDefaultInALaterBatchHidesNoWinner) {
+  int readings = 0;
+  world_.scripts[usual_] = [&](const Turn& turn) { return turn.pass == 0 && ++readings > 2 ? 300 : kUsualUs; };
+  EXPECT_EQ(winner_with(always(90)), first_);
+  EXPECT_GT(readings, 2);
+}
+
 TEST_F(Tuner, AChallengerMustWinBothPasses) {
   for (const int lost : {1, 2}) {
     EXPECT_EQ(winner_with([lost](const Turn& turn) { return turn.pass == lost ? 101 : 50; }), usual_) << lost;
