@@ -45,10 +45,8 @@ class InvariantMultiplier {
   // The block's part of each output. The first block's has the bias.
   BITMILL_DEVICE void finish(typename C::Sums& parts) const {
     BITMILL_UNROLL
-    for (int i = 0; i < C::kTokens / 2; ++i) {
-      const int row = i / 2 % 2;
-      parts[0][i / 4][i % 4] = part_of_output<C>(sums_[i], factors_[row], ptx::widen<Number>(biases_[row]));
-    }
+    for (int i = 0; i < 4; ++i)
+      parts[0][0][i] = part_of_output<C>(sums_[i], factors_[i / 2], ptx::widen<Number>(biases_[i / 2]));
   }
 
  private:
@@ -56,6 +54,7 @@ class InvariantMultiplier {
   using Weights = ScaledWeights<C, C::kSteps>;
   using Fragments = typename WindowReader<C>::Fragments;
 
+  static_assert(C::kTokens == kTokenTile);
   static constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
 
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
@@ -88,13 +87,7 @@ class InvariantMultiplier {
       BITMILL_UNROLL
       for (int step = 0; step < C::kSteps; ++step) {
         if (step % 2 == 0 && step != 0) window_.load(x, x_tile, step * kFragmentCols);
-        BITMILL_UNROLL
-        for (int t = 0; t < C::kTokenTiles; ++t) {
-          Array<float, 4> sums = {sums_[4 * t], sums_[4 * t + 1], sums_[4 * t + 2], sums_[4 * t + 3]};
-          ptx::mma<Number>(sums, operands[step], x[t][step % 2 * 2], x[t][step % 2 * 2 + 1]);
-          BITMILL_UNROLL
-          for (int i = 0; i < 4; ++i) sums_[4 * t + i] = sums[i];
-        }
+        ptx::mma<Number>(sums_, operands[step], x[0][step % 2 * 2], x[0][step % 2 * 2 + 1]);
       }
     }
   }
@@ -105,7 +98,7 @@ class InvariantMultiplier {
       Fragments both;
       window_.load(both, x_tile, static_cast<int>(step / 2 * 2 * kFragmentCols));
       BITMILL_UNROLL
-      for (int i = 0; i < 2 * C::kTokenTiles; ++i) x[i] = step % 2 == 0 ? both[i / 2][i % 2] : both[i / 2][2 + i % 2];
+      for (int i = 0; i < 2; ++i) x[i] = step % 2 == 0 ? both[0][i] : both[0][2 + i];
     };
     BITMILL_NO_UNROLL
     for (uint32_t tile = first; tile < end; ++tile, x_tile += kTileRowBytes) {
@@ -124,7 +117,7 @@ class InvariantMultiplier {
   RowPair<float> lifts_ = {1, 1}, factors_ = {1, 1};
   RowPair<uint16_t> biases_ = {};
   typename Weights::Registers next_ = {};
-  Array<float, C::kTokens / 2> sums_ = {};
+  Array<float, 4> sums_ = {};
 };
 
 }  // namespace bitmill::kernels
