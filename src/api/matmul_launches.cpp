@@ -59,12 +59,15 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
     on.call.x = {bytes.data, on.call.x.dtype, on.device, problem.m, problem.layout.k, bytes.row_stride / 2, 1};
   }
   if (plan.schedule.cublaslt == 1) return launch_through_copy(on, problem);
+  const bool beside = turn.follows_tiles && !on.fp8;
   if (on.fused.normalizes() || on.fused.finishes()) {
-    gpu::launch(on.device, plan::fused_launch(problem, plan, on.call, on.fused), on.stream);
+    kernels::Launch launch = plan::fused_launch(problem, plan, on.call, on.fused);
+    if (beside) launch.run_beside_previous();
+    gpu::launch(on.device, launch, on.stream);
   } else if (plan.schedule.tile == 1) {
     gpu::launch(on.device, plan::tile_launch(problem, plan, on.call), on.stream);
   } else {
-    launch_stream(on, problem, plan, turn.follows_tiles && !on.fp8);
+    launch_stream(on, problem, plan, beside);
   }
   return true;
 }
@@ -76,6 +79,11 @@ void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const pla
     GpuCall on = whole;
     on.call.x = some_rows(whole.call.x, turn.first_token, body.m);
     on.call.y = some_rows(whole.call.y, turn.first_token, body.m);
+    bitmill_matrix residual{};
+    if (whole.fused.residual != nullptr) {
+      residual = some_rows(*whole.fused.residual, turn.first_token, body.m);
+      on.fused.residual = &residual;
+    }
     return launch_one_plan(on, body, its_plan, turn);
   });
 }

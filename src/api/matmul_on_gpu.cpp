@@ -2,7 +2,7 @@
 //
 //   x --> normalize --> gather --> quantize --> multiply --> finish --> y
 //
-// A call takes only the steps that it needs, and a fused stream kernel does the first and the last itself.
+// A call takes only the steps that it needs, and the product's kernel may do the first and the last itself.
 #include "api/matmul_call.hpp"
 #include "api/matmul_launches.hpp"
 #include "api/routes.hpp"
@@ -67,6 +67,15 @@ plan::Problem problem_of(const MatmulCall& call, const Offsets& offsets) {
           .wants_one_launch = wants_one_launch};
 }
 
+bool every_launch_can_finish(const plan::Problem& problem, const plan::Plan& plan) {
+  bool can = true;
+  run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, const Turn& /*turn*/) {
+    can = can && plan::can_finish(body, its_plan);
+    return true;
+  });
+  return can;
+}
+
 }  // namespace
 
 void run_on_gpu(const MatmulCall& call) {
@@ -88,8 +97,9 @@ void run_on_gpu(const MatmulCall& call) {
     launch_dependent(on.device, step, on.call.dependent_launch, on.stream);
   };
 
-  if (fusions.finishes() && plan::can_fuse(problem, plan))
+  if (fusions.finishes() && every_launch_can_finish(problem, plan)) {
     on.fused = {.gate = fusions.gate, .residual = fusions.residual};
+  }
   const bool lacks_boxes = problem.invariant && plan.schedule.tile == 1 && !weight.gathers() && !call.fp8 &&
                            !plan::has_boxes(on.call.x, sizeof(uint16_t));
   if (fusions.normalizes() && !weight.gathers() && plan::can_fuse_norm(problem, plan, *fusions.gamma)) {

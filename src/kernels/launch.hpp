@@ -32,9 +32,10 @@ struct Launch {
 
   // For a launch that needs nothing of the previous one, which is a tile kernel's and so lets it start only once all
   // before has ended. It then works on whichever SMs that one leaves idle. Just its first blocks wait, at their end,
-  // so that whatever comes next still follows both. Other kernels than these two wait as usual.
+  // so that whatever comes next still follows both. Other kernels than these wait as usual.
   void run_beside_previous() {
     if (auto* stream = std::get_if<StreamParams>(&params)) beside = stream->beside = true;
+    if (auto* fused = std::get_if<FusedStreamParams>(&params)) beside = fused->beside = true;
     if (auto* portable = std::get_if<ScaledParams>(&params)) beside = portable->beside = true;
   }
 };

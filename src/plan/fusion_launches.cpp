@@ -35,23 +35,36 @@ uint32_t plan_squares(const Problem& problem, const Plan& plan, kernels::Squares
   return squares.shares + plan.geometry.threads / kWarpLanes * list_bytes;
 }
 
+kernels::Launch fused_tile_launch(const Problem& problem, const Plan& plan, const Call& call, const Fusions& fusions) {
+  kernels::Launch launch = tile_launch(problem, plan, call);
+  auto& params = std::get<kernels::TileParams>(launch.params);
+  params.finish = finish_of(call, fusions);
+  if (fusions.gate != Gate::none) {
+    params.work.bias_stride = params.finish.bias.row_stride;
+    params.work.bias_pair_stride = params.finish.bias.col_stride;
+  }
+  return launch;
+}
+
 }  // namespace
 
 // A fused kernel narrows once and the small ones twice, so an invariant call must keep to one of the two.
-bool can_fuse(const Problem& problem, const Plan& plan) {
-  const Geometry& geometry = plan.geometry;
-  return !problem.invariant && plan.schedule.tile == 0 && kernels::is_fusable(geometry.kernel) &&
-         geometry.workspace_bytes == 0 && body_tokens(problem.m, plan) == problem.m && problem.m <= kMaxTokensPerLaunch;
+bool can_finish(const Problem& problem, const Plan& plan) {
+  if (problem.invariant || plan.schedule.fp8 == 1 || plan.schedule.cublaslt == 1) return false;
+  return plan.schedule.tile == 1 || (kernels::is_fusable(plan.geometry.kernel) && plan.geometry.workspace_bytes == 0 &&
+                                     problem.m <= kMaxTokensPerLaunch);
 }
 
 bool can_fuse_norm(const Problem& problem, const Plan& plan, const bitmill_matrix& gamma) {
   kernels::SquaresPlan squares{};
-  return can_fuse(problem, plan) && problem.activations == kernels::Activations::bf16 && !problem.fp8 &&
+  return can_finish(problem, plan) && plan.schedule.tile == 0 && body_tokens(problem.m, plan) == problem.m &&
+         problem.activations == kernels::Activations::bf16 && !problem.fp8 &&
          optional_rows(&gamma).aligned_cols == gamma.cols &&
          plan_squares(problem, plan, squares) <= static_cast<uint32_t>(problem.device->shared_per_block);
 }
 
 kernels::Launch fused_launch(const Problem& problem, const Plan& plan, const Call& call, const Fusions& fusions) {
+  if (plan.schedule.tile == 1) return fused_tile_launch(problem, plan, call, fusions);
   kernels::Launch launch = stream_launch(problem, plan, call, 0);
   kernels::FusedStreamParams params{
       std::get<kernels::StreamParams>(launch.params), norm_of(fusions, problem.layout.k), {}, finish_of(call, fusions)};

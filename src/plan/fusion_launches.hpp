@@ -1,4 +1,4 @@
-// The launches of a call with fusions: one fused stream kernel, or small kernels before and after a bare product.
+// The launches of a call with fusions: the product's own kernel applies them, or small kernels before and after it.
 #pragma once
 
 #include "base/integers.hpp"
@@ -7,10 +7,10 @@
 
 namespace bitmill::plan {
 
-// Whether the plan is one launch of a kernel that has a fused form.
-bool can_fuse(const Problem& problem, const Plan& plan);
+// Whether the plan's own launch can apply a gate and a residual. A remainder has a plan of its own.
+bool can_finish(const Problem& problem, const Plan& plan);
 
-// Whether that can take this norm too.
+// Whether the plan is one launch that can take this norm too.
 bool can_fuse_norm(const Problem& problem, const Plan& plan, const bitmill_matrix& gamma);
 
 // It keeps the plan's schedule, so that tuned routes serve fused calls as well.

@@ -166,6 +166,7 @@ kernels::TileWork work_with(const Geometry& geometry, const bitmill_matrix& y, c
   if (work.vector_cols != y.cols) work.image_pitch = 0;  // its one warp stores only whole vectors
   work.bias = bias != nullptr ? static_cast<const uint16_t*>(bias->data) : nullptr;
   work.bias_stride = bias != nullptr ? bias->col_stride : 0;
+  work.bias_pair_stride = y.cols > 2 ? 2 * work.bias_stride : 0;
   return work;
 }
 

@@ -83,7 +83,9 @@ BITMILL_DEVICE void probe_threads(const Io& io) {
   const Shared other = slot((io.thread * 37 + 5) % kProbeBlockThreads);
   Array<uint32_t, 4> matrices;
   load_matrices_x4(matrices, other);
-  for (int i = 0; i < 4; ++i) io.put(i, matrices[i]);
+  Array<uint32_t, 4> transposed;
+  load_matrices_x4_transposed(transposed, other);
+  for (int i = 0; i < 4; ++i) io.put(i, matrices[i] + 3 * transposed[i]);
   io.put_vector(4, other);
   io.put(8, load_shared<uint8_t>(other + 3) | load_shared<uint16_t>(other + 6) << 16);
   io.put(9, load_shared<uint32_t>(other + 12));

@@ -67,9 +67,18 @@ TEST(Launches, WhatAKernelCannotFuseRunsBesideIt) {
   EXPECT_THAT(launches(kH100, {"nvfp4"}, {1, 4096, 4096}, BITMILL_F16, kAll),
               ElementsAre("normalize/fp16", StartsWith("fused-")));
   EXPECT_THAT(launches(kH100, {"nvfp4"}, {256, 4096, 4096}, BITMILL_BF16, kAll),
-              ElementsAre("normalize/bf16", StartsWith("tile/"), "finish/bf16"));
+              ElementsAre("normalize/bf16", StartsWith("tile/")));
   EXPECT_THAT(launches(kH100, {"int4-g48"}, {1, 4096, 4096}, BITMILL_BF16, {.residual = true}),
               ElementsAre(StartsWith("stream/"), "finish/bf16"));
+}
+
+TEST(Launches, ABodyAndItsRemainderFuseBothOrNeither) {
+  const RestoresRouting restores;
+  check(bitmill_set_overrides("tile=1,body=256"));
+  EXPECT_THAT(launches(kH100, {"nvfp4"}, {257, 4096, 4096}, BITMILL_BF16, {.residual = true}),
+              ElementsAre(StartsWith("tile/"), StartsWith("fused-")));
+  EXPECT_THAT(launches(kH100, {"int4-g48"}, {257, 4096, 4096}, BITMILL_BF16, {.residual = true}),
+              ElementsAre(StartsWith("tile/"), StartsWith("stream/"), "finish/bf16"));
 }
 
 TEST(Launches, AnOverrideMayUseAFusedCallsWorkspace) {

@@ -66,12 +66,12 @@ TEST_P(Fusions, ShapesOffTheTileGrid) {
 
 TEST_P(Fusions, AnyStrides) {
   for (const Placement& odd : {Placement{.offset = 1}, {.gap = 8}, {.step = 3}, {.transposed = true}}) {
-    for (const int64_t m : {3, 40}) {
-      for (Placement Call::*member : {&Call::x, &Call::y, &Call::bias, &Call::gamma, &Call::residual}) {
-        Call call;
+    for (Placement Call::*member : {&Call::x, &Call::y, &Call::bias, &Call::gamma, &Call::residual}) {
+      for_each_route([&](int64_t m, Call call) {
         call.*member = odd;
         expect_right({"int4-g128"}, {m, 32, 136}, BITMILL_BF16, kAll, call);
-      }
+        expect_right({"int4-g128"}, {m, 32, 136}, BITMILL_BF16, {.norm = true, .residual = true}, call);
+      });
     }
   }
 }
@@ -268,8 +268,45 @@ TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
   }
 }
 
+// y has two parts along the tokens, and its last vector is ragged.
+TEST_P(FusedKernels, EveryTileKernel) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  for (int index = kernels::kFirstTileKernel; index < kernels::kFirstInvariantKernel && !HasFailure(); ++index) {
+    const kernels::Kernel kernel = kernels::kernel_at(index);
+    const int64_t tokens = kernel.shape.tokens - random_.integer(0, 3) * kernels::tile_shape_at(index).step;
+    const int gate = random_.pick({0, 0, 1, 2, 3});
+    const Fusing fusing{false, gate, gate == BITMILL_GATE_NONE || random_.pick({false, true})};
+    const Shape shape{tokens + random_.integer(1, 40), 54, 3 * tile_cols(kernel.decoder.codes) - 24};
+    const std::string schedule =
+        "tile=1,rows=64,tokens=" + std::to_string(tokens) + ",k_blocks=" + std::to_string(random_.pick({1, 1, 2, 3}));
+    expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel), fusing, {schedule});
+  }
+}
+
+TEST_P(FusedKernels, ARemainderGetsItsOwnRowsOfTheResidual) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  for (const char* format : {"int4-g128", "int4-g48"}) {
+    for (const int64_t m : {133, 170}) expect_right({format}, {m, 32, 192}, BITMILL_BF16, kAll, {"tile=1,body=128"});
+  }
+}
+
+TEST_P(FusedKernels, OnlyTheResultNeedsToFitFloat16) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 256, 9, 1));
+  std::vector<std::pair<int64_t, std::string>> routes = {{3, ""}};
+  if (has_tile_kernels(device())) {
+    routes.insert(routes.end(), {{40, "tile=1,k_blocks=1"}, {40, "tile=1,k_blocks=2"}, {133, "tile=1,body=128"}});
+  }
+  for (const auto& [m, schedule] : routes) {
+    const Inputs added{.dtype = BITMILL_F16, .x = {m, 256, 256}, .residual = {m, 8, -0x1p15}};
+    EXPECT_TRUE(same_values(multiply_fused(weight, added, {schedule}), {m, 8, 0x1p15})) << schedule;
+    Inputs gated{.dtype = BITMILL_F16, .x = {m, 256, 0x1p7}, .bias = {2, 4, 0x1p15}, .gate = BITMILL_GATE_SILU};
+    for (int64_t col = 0; col < 4; ++col) gated.bias(1, col) = -0x1p15;
+    gated.x(0, 0) = 0x1p7 + 0.25;  // the first token's gate is just past 2^16, and its up is a quarter
+    EXPECT_EQ(multiply_fused(weight, gated, {schedule})(0, 3), 0x1p14) << schedule;
+  }
+}
+
 TEST_P(FusedKernels, OtherRoutesFuseThroughSmallKernels) {
-  if (has_tile_kernels(device())) expect_right({"int4-g128"}, {133, 32, 128}, BITMILL_BF16, kAll, {"body=128"});
   expect_right({"int4-g128"}, {5, 32, 512}, BITMILL_BF16, kAll, {"tile=0,k_blocks=2"});
   if (target().is_twin) expect_right({"int4-g128"}, {70, 32, 128}, BITMILL_BF16, kAll, {"cublaslt=1", 1 << 16});
 }

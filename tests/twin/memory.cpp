@@ -71,20 +71,24 @@ void load_shared_x4(Array<uint32_t, 4>& to, Shared from) { twin::read_shared(to,
 
 void store_shared_x4(Shared to, const Array<uint32_t, 4>& from) { twin::write_shared(to, from, sizeof(from)); }
 
-void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) {
+namespace {
+
+void load_matrices(const char* name, bool transposed, Array<uint32_t, 4>& to, Shared row) {
   struct Operands {
     uint32_t* to;
     Array<uint32_t, 4> row;
   } mine{to, {}};
   load_shared_x4(mine.row, row);
-  if (!twin::gather_warp("load_matrices_x4", &mine)) return;
+  if (!twin::gather_warp(name, &mine)) return;
   const auto of = [](uint32_t lane) { return static_cast<Operands*>(self->warp->operands[lane]); };
   for (uint32_t lane = 0; lane < twin::kLanes; ++lane) {
-    for (uint32_t matrix = 0; matrix < 4; ++matrix) of(lane)->to[matrix] = of(8 * matrix + lane / 4)->row[lane % 4];
+    const uint32_t g = lane / 4, t = lane % 4;
+    for (uint32_t matrix = 0; matrix < 4; ++matrix) {
+      const auto in_column = [&](uint32_t r) { return of(8 * matrix + r)->row[g / 2] >> 16 * (g % 2) & 0xffff; };
+      of(lane)->to[matrix] = transposed ? in_column(2 * t) | in_column(2 * t + 1) << 16 : of(8 * matrix + g)->row[t];
+    }
   }
 }
-
-namespace {
 
 void store_matrices(const char* name, bool transposed, Shared row, const Array<uint32_t, 4>& from) {
   twin::require_sm90(name);
@@ -106,6 +110,12 @@ void store_matrices(const char* name, bool transposed, Shared row, const Array<u
 }
 
 }  // namespace
+
+void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) { load_matrices("load_matrices_x4", false, to, row); }
+
+void load_matrices_x4_transposed(Array<uint32_t, 4>& to, Shared row) {
+  load_matrices("load_matrices_x4_transposed", true, to, row);
+}
 
 void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from) {
   store_matrices("store_matrices_x4", false, row, from);

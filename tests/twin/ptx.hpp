@@ -70,6 +70,7 @@ void store_shared_float(Shared to, float value);
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from);
 void store_shared_x4(Shared to, const Array<uint32_t, 4>& from);
 void load_matrices_x4(Array<uint32_t, 4>& to, Shared row);
+void load_matrices_x4_transposed(Array<uint32_t, 4>& to, Shared row);
 void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from);
 void store_matrices_x4_transposed(Shared row, const Array<uint32_t, 4>& from);
 

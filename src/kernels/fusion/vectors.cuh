@@ -1,4 +1,5 @@
-// Eight neighbours in a row of a caller's 16-bit matrix, as floats. They move as one vector where they are aligned.
+// Eight neighbours in a row of a caller's 16-bit matrix, in pairs or as floats. They move as one vector where they are
+// aligned.
 #pragma once
 
 #include <algorithm>
@@ -10,21 +11,35 @@
 namespace bitmill::kernels {
 
 using Floats = ptx::Array<float, kVectorCols>;
+using Pairs = ptx::Array<uint32_t, kVectorCols / 2>;
 
 // Columns from `cols` on read as zero.
+BITMILL_DEVICE void load_pairs(Pairs& pairs, const Rows<const uint16_t>& matrix, uint32_t row, uint32_t col,
+                               uint32_t cols) {
+  const uint16_t* from = matrix.at(row, col);
+  if (col < matrix.aligned_cols) return ptx::load_global_x4(pairs, from);
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < kVectorCols; ++i, from += matrix.col_stride) {
+    if (i % 2 == 0) pairs[i / 2] = 0;
+    if (col + i < cols) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << i % 2 * 16;
+  }
+}
+
+BITMILL_DEVICE void store_pairs(const Pairs& pairs, const Rows<uint16_t>& matrix, uint32_t row, uint32_t col,
+                                uint32_t cols) {
+  uint16_t* to = matrix.at(row, col);
+  if (col < matrix.aligned_cols) return ptx::store_global_x4(to, pairs);
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < kVectorCols; ++i, to += matrix.col_stride) {
+    if (col + i < cols) ptx::store_global(to, static_cast<uint16_t>(pairs[i / 2] >> i % 2 * 16));
+  }
+}
+
 template <class Number>
 BITMILL_DEVICE void load_floats(Floats& to, const Rows<const uint16_t>& matrix, uint32_t row, uint32_t col,
                                 uint32_t cols) {
-  const uint16_t* from = matrix.at(row, col);
-  ptx::Array<uint32_t, 4> pairs = {};
-  if (col < matrix.aligned_cols) {
-    ptx::load_global_x4(pairs, from);
-  } else {
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < kVectorCols; ++i, from += matrix.col_stride) {
-      if (col + i < cols) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << i % 2 * 16;
-    }
-  }
+  Pairs pairs;
+  load_pairs(pairs, matrix, row, col, cols);
   BITMILL_UNROLL
   for (uint32_t i = 0; i < kVectorCols; ++i) to[i] = ptx::widen<Number>(pairs[i / 2] >> i % 2 * 16);
 }
@@ -32,15 +47,10 @@ BITMILL_DEVICE void load_floats(Floats& to, const Rows<const uint16_t>& matrix, 
 template <class Number>
 BITMILL_DEVICE void store_floats(const Floats& from, const Rows<uint16_t>& matrix, uint32_t row, uint32_t col,
                                  uint32_t cols) {
-  uint16_t* to = matrix.at(row, col);
-  ptx::Array<uint32_t, 4> pairs;
+  Pairs pairs;
   BITMILL_UNROLL
   for (int i = 0; i < 4; ++i) pairs[i] = ptx::narrow_pair<Number>(from[2 * i], from[2 * i + 1]);
-  if (col < matrix.aligned_cols) return ptx::store_global_x4(to, pairs);
-  BITMILL_UNROLL
-  for (uint32_t i = 0; i < kVectorCols; ++i, to += matrix.col_stride) {
-    if (col + i < cols) ptx::store_global(to, static_cast<uint16_t>(pairs[i / 2] >> i % 2 * 16));
-  }
+  store_pairs(pairs, matrix, row, col, cols);
 }
 
 // A model reads each gamma once a step, so it comes from DRAM. Unlike a load, this may precede the dependency wait.

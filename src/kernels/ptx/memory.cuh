@@ -64,14 +64,21 @@ BITMILL_DEVICE void load_matrices_x4(Array<uint32_t, 4>& to, Shared row) {
                : "memory");
 }
 
-// The reverse. SM90.
+// The same, transposed: lane 4c + t receives rows 2t and 2t + 1 of column c of each matrix.
+BITMILL_DEVICE void load_matrices_x4_transposed(Array<uint32_t, 4>& to, Shared row) {
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+               : "r"(row)
+               : "memory");
+}
+
+// The reverse of each. SM90.
 BITMILL_DEVICE void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from) {
   BITMILL_SM90_ASM("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(from[0]),
                    "r"(from[1]), "r"(from[2]), "r"(from[3])
                    : "memory");
 }
 
-// The same, transposed: lane 4c + t gives rows 2t and 2t + 1 of column c of each matrix. SM90.
 BITMILL_DEVICE void store_matrices_x4_transposed(Shared row, const Array<uint32_t, 4>& from) {
   BITMILL_SM90_ASM("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(from[0]),
                    "r"(from[1]), "r"(from[2]), "r"(from[3])

@@ -2,13 +2,13 @@
 // narrowed once.
 #pragma once
 
+#include "kernels/fusion/gate.cuh"
 #include "kernels/stream/norm.cuh"
 #include "kernels/stream/reduce.cuh"
 
 namespace bitmill::kernels {
 
-// As Output. A gate's two sides are neighbouring rows, which lie four lanes apart. Those two lanes trade, so that the
-// one with the even rows makes the outputs of the first two rows, and the other of those eight rows on.
+// As Output. With a gate, a lane has two outputs in place of four.
 //
 // Nothing hides this code's time, so it works out each address once, and leaves too little under a test for a branch.
 template <class C>
@@ -39,7 +39,12 @@ class FusedOutput {
     for (uint32_t i = 0; i < 4; ++i) {
       sums[i] = ptx::multiply_add(sums[i], factors[i % 2], ptx::widen<Number>(biases_[i / 2]));
     }
-    if (is_gated()) apply_gate(sums);
+    if (is_gated()) {
+      Array<float, 2> outputs;
+      apply_gate<2>(
+          p_.finish.gate, has_ups_, [&](size_t i) { return sums[i]; }, outputs);
+      sums[0] = outputs[0], sums[1] = outputs[1];
+    }
     Array<uint32_t, 4> bits;
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 4; ++i) {
@@ -63,21 +68,6 @@ class FusedOutput {
       ptx::pin(at);
       if ((exists_ >> i & 1) != 0) visit(i, at);
     }
-  }
-
-  BITMILL_DEVICE void apply_gate(Array<float, 4>& values) const {
-    Array<float, 2> gates, ups;
-    BITMILL_UNROLL
-    for (int i = 0; i < 2; ++i) {
-      const float other = ptx::exchange_floats(has_ups_ ? values[i] : values[2 + i], 4);
-      gates[i] = has_ups_ ? other : values[i];
-      ups[i] = has_ups_ ? values[2 + i] : other;
-    }
-    const auto both = [&](Gate kind) {
-      BITMILL_UNROLL
-      for (int i = 0; i < 2; ++i) values[i] = gated(kind, gates[i], ups[i]);
-    };
-    p_.finish.gate == Gate::gelu ? both(Gate::gelu) : both(p_.finish.gate == Gate::silu ? Gate::silu : Gate::gelu_tanh);
   }
 
   const FusedStreamParams& p_;

@@ -11,8 +11,8 @@
 
 #include "kernels/tile/config.cuh"
 #include "kernels/tile/exact_multiply.cuh"
+#include "kernels/tile/fused_output.cuh"
 #include "kernels/tile/multiply.cuh"
-#include "kernels/tile/output.cuh"
 #include "kernels/tile/ranges.cuh"
 
 namespace bitmill::kernels {
@@ -48,6 +48,8 @@ BITMILL_DEVICE void multiply_part(const TileParams& p, const TilePlace& place, c
   const bool fits = use == ScaleUse::on_sums || ranges.fit();
   ptx::wait_for_previous_kernel();
   const TileOutput<typename C::Number, false> output(p.work, place, part);
+  const FusedTileOutput<typename C::Number> fused(p, place, part);
+  fused.prefetch_residual();
 
   RowPair<float> factors = {1, 1};
   if (use == ScaleUse::on_sums) {
@@ -61,8 +63,12 @@ BITMILL_DEVICE void multiply_part(const TileParams& p, const TilePlace& place, c
   } else {
     add_exactly<C>(sums, p, place, entries, ring, part.tokens);
   }
-  output.template finish<C::kTokens>(
-      [&](int i, float bias) { return part_of_output<C>(sums[i], factors[i / 2 % 2], bias); });
+  const auto value = [&](int i, float bias) { return part_of_output<C>(sums[i], factors[i / 2 % 2], bias); };
+  if (p.finish.y.data == nullptr) {
+    output.template finish<C::kTokens>(value);
+  } else {
+    fused.template finish<C::kTokens>(output, value);
+  }
 }
 
 template <class C>

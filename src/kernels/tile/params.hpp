@@ -1,6 +1,7 @@
 // The tile kernel's one argument. The host works out all that is the same for every block.
 #pragma once
 
+#include "kernels/fusion/params.hpp"
 #include "kernels/ptx/types.hpp"
 #include "kernels/weight_params.hpp"
 
@@ -40,8 +41,9 @@ struct TileWork {
   uint32_t vector_cols;  // leading columns of y that 16-byte stores can write
   std::byte* y;
   int64_t y_row_bytes, y_col_bytes;
-  const uint16_t* bias;  // may be null
-  int64_t bias_stride;   // in elements
+  const uint16_t* bias;      // may be null
+  int64_t bias_stride;       // in elements, from an even row to the next
+  int64_t bias_pair_stride;  // and to the next even row, since a gate's two sides have a row of biases each
 };
 
 struct TileParams {
@@ -52,6 +54,7 @@ struct TileParams {
   ScaleUse scale_use;
   uint32_t group;
   const std::byte* row_data;  // a RowFactor or a RowRange for each row, if the weight has either
+  Finish finish;              // its y's data is null without a gate or a residual. Its bias is not read
 };
 
 }  // namespace bitmill::kernels

@@ -28,7 +28,7 @@ class Image {
     const Shared mine = start() + place_.warp * kTileRows * row_step + patch_row(place_.lane) * work_.image_pitch +
                         place_.lane / 8 % 2 * kVectorBytes;
     if (turn_ != 0) ptx::mbarrier_wait(empty(), (turn_ - 1) % 2);
-    output.template for_each_patch<C::kTokens>(value, [&](const Array<float, 8>& patch, uint32_t token) {
+    output.template for_each_patch<C::kTokens>(value, [&](const Patch& patch, uint32_t token) {
       stage_patch<typename C::Number, C::kTurned>(mine + token * token_step, patch);
     });
     end_turn(full());
