@@ -14,27 +14,22 @@ constexpr double kPerDifferingKey = 0.03;
 struct Score {
   double ratio;  // to the default in the same batch, which takes out what the clocks do between batches
   plan::Schedule schedule;
+  bool won_its_batch = false;
 };
 
-// The leader so far runs again. A slow reading of the default flatters a whole batch, which would otherwise push it
-// out.
 void time_batch(Arena& arena, int64_t m, std::span<const plan::Plan> batch, const std::string& default_schedule,
                 std::vector<Score>& scores) {
-  const bool has_leader = !scores.empty();
   std::vector<Entrant> entrants;
   for (const plan::Plan& plan : batch) entrants.push_back({m, to_text(plan.schedule)});
-  if (has_leader) entrants.push_back({m, to_text(scores.front().schedule)});
   entrants.push_back({m, default_schedule});
   const std::vector<Times> times = arena.time(entrants, kGlance);
-  for (size_t i = 0; i + 1 < entrants.size() && !times.back().empty(); ++i) {
+  const auto earlier = std::ssize(scores);
+  for (size_t i = 0; i < batch.size() && !times.back().empty(); ++i) {
     if (times[i].empty()) continue;
-    const double ratio = std::ranges::min(times[i]) / std::ranges::min(times.back());
-    if (i < batch.size()) {
-      scores.push_back({ratio, batch[i].schedule});
-    } else {
-      scores.front().ratio = std::min(scores.front().ratio, ratio);
-    }
+    scores.push_back({std::ranges::min(times[i]) / std::ranges::min(times.back()), batch[i].schedule});
   }
+  const auto best = std::ranges::min_element(scores.begin() + earlier, scores.end(), {}, &Score::ratio);
+  if (best != scores.end()) best->won_its_batch = best->ratio < 1;
   std::ranges::stable_sort(scores, {}, &Score::ratio);
 }
 
@@ -67,8 +62,10 @@ Screening screen(Arena& arena, int64_t m, std::vector<plan::Plan> candidates, co
   }
 
   Screening result{.finalists = {}, .timed = std::ssize(scores) + 1};
-  scores.resize(std::min(scores.size(), kFinalists));
-  for (const Score& score : scores) result.finalists.push_back(to_text(score.schedule));
+  // One slow reading of the default flatters a whole batch, which must not push out the winners of the others.
+  for (size_t i = 0; i < scores.size(); ++i) {
+    if (i < kFinalists || scores[i].won_its_batch) result.finalists.push_back(to_text(scores[i].schedule));
+  }
   return result;
 }
 

@@ -153,11 +153,22 @@ TEST_F(Tuner, DriftThatBothShareAndOneBadRoundHideNoWinner) {
   EXPECT_EQ(winner_with([](const Turn& turn) { return 0.97 * (kUsualUs + 2 * turn.round); }), first_);
 }
 
-TEST_F(Tuner, ASlowDefaultInALaterBatchHidesNoWinner) {
-  int readings = 0;
-  world_.scripts[usual_] = [&](const Turn& turn) { return turn.pass == 0 && ++readings > 2 ? 300 : kUsualUs; };
-  EXPECT_EQ(winner_with(always(90)), first_);
-  EXPECT_GT(readings, 2);
+TEST_F(Tuner, ASlowDefaultInOneBatchHidesNoWinnerOfAnother) {
+  for (const int slow_batch : {0, 1}) {
+    int readings = 0;  // two for each batch
+    std::string winner;
+    world_.scripts[usual_] = [&](const Turn& turn) {
+      return turn.pass == 0 && readings++ / 2 == slow_batch ? 300 : kUsualUs;
+    };
+    world_.unscripted = [&](const tune::Entrant& entrant) {
+      if (winner.empty() && readings / 2 == 1 - slow_batch) winner = entrant.schedule;
+      return entrant.schedule == winner ? 90 : kSlowUs;
+    };
+    table_ = {};
+    run();
+    EXPECT_GT(readings, 2);
+    EXPECT_EQ(route_at(16), winner) << slow_batch;
+  }
 }
 
 TEST_F(Tuner, AChallengerMustWinBothPasses) {
