@@ -1,5 +1,8 @@
 #include "api/matmul_launches.hpp"
 
+#include <array>
+#include <tuple>
+
 #include "api/routes.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
@@ -48,7 +51,6 @@ void launch_stream(const GpuCall& on, const plan::Problem& problem, const plan::
   }
 }
 
-// As run_plans takes it.
 bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan& plan, const Turn& turn) {
   if (on.fp8 && plan.schedule.fp8 == 1) {
     launch_packed_w8a8(on, problem, plan, *on.fp8);
@@ -72,20 +74,41 @@ bool launch_one_plan(GpuCall on, const plan::Problem& problem, const plan::Plan&
   return true;
 }
 
+// As run_plans takes it.
+bool launch_turn(const GpuCall& whole, const plan::Problem& body, const plan::Plan& plan, const Turn& turn) {
+  GpuCall on = whole;
+  on.call.x = some_rows(whole.call.x, turn.first_token, body.m);
+  on.call.y = some_rows(whole.call.y, turn.first_token, body.m);
+  bitmill_matrix residual{};
+  if (whole.fused.residual != nullptr) {
+    residual = some_rows(*whole.fused.residual, turn.first_token, body.m);
+    on.fused.residual = &residual;
+  }
+  return launch_one_plan(on, body, plan, turn);
+}
+
 }  // namespace
 
 void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan) {
+  run_plans(problem, plan, [&](const auto&... turn) { return launch_turn(whole, turn...); });
+}
+
+bool launch_finishing(GpuCall whole, const plan::Problem& problem, const plan::Plan& plan, const Fusions& fusions) {
+  // The plans are kept, since another thread may change the remainder's route.
+  std::array<std::tuple<plan::Problem, plan::Plan, Turn>, 2> turns;
+  size_t count = 0;
+  bool can = true;
   run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, const Turn& turn) {
-    GpuCall on = whole;
-    on.call.x = some_rows(whole.call.x, turn.first_token, body.m);
-    on.call.y = some_rows(whole.call.y, turn.first_token, body.m);
-    bitmill_matrix residual{};
-    if (whole.fused.residual != nullptr) {
-      residual = some_rows(*whole.fused.residual, turn.first_token, body.m);
-      on.fused.residual = &residual;
-    }
-    return launch_one_plan(on, body, its_plan, turn);
+    can = can && plan::can_finish(body, its_plan);
+    turns.at(count++) = {body, its_plan, turn};
+    return true;
   });
+  whole.fused = {.gate = fusions.gate, .residual = fusions.residual};
+  for (size_t i = 0; can && i < count; ++i) {
+    const auto& [body, its_plan, turn] = turns[i];
+    launch_turn(whole, body, its_plan, turn);
+  }
+  return can;
 }
 
 }  // namespace bitmill::api

@@ -18,4 +18,7 @@ struct GpuCall {
 
 void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const plan::Plan& plan);
 
+// The same with the gate and the residual of `fusions`. Unless every launch can apply them, it makes none and says so.
+bool launch_finishing(GpuCall whole, const plan::Problem& problem, const plan::Plan& plan, const Fusions& fusions);
+
 }  // namespace bitmill::api

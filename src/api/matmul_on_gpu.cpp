@@ -67,15 +67,6 @@ plan::Problem problem_of(const MatmulCall& call, const Offsets& offsets) {
           .wants_one_launch = wants_one_launch};
 }
 
-bool every_launch_can_finish(const plan::Problem& problem, const plan::Plan& plan) {
-  bool can = true;
-  run_plans(problem, plan, [&](const plan::Problem& body, const plan::Plan& its_plan, const Turn& /*turn*/) {
-    can = can && plan::can_finish(body, its_plan);
-    return true;
-  });
-  return can;
-}
-
 }  // namespace
 
 void run_on_gpu(const MatmulCall& call) {
@@ -97,9 +88,6 @@ void run_on_gpu(const MatmulCall& call) {
     launch_dependent(on.device, step, on.call.dependent_launch, on.stream);
   };
 
-  if (fusions.finishes() && every_launch_can_finish(problem, plan)) {
-    on.fused = {.gate = fusions.gate, .residual = fusions.residual};
-  }
   const bool lacks_boxes = problem.invariant && plan.schedule.tile == 1 && !weight.gathers() && !call.fp8 &&
                            !plan::has_boxes(on.call.x, sizeof(uint16_t));
   if (fusions.normalizes() && !weight.gathers() && plan::can_fuse_norm(problem, plan, *fusions.gamma)) {
@@ -113,6 +101,7 @@ void run_on_gpu(const MatmulCall& call) {
     on.call.x = plan::gathered_x(weight, on.call.x, workspace + offsets.gathered);
   }
   if (!fusions.finishes() || on.fused.finishes()) return launch_matmul(on, problem, plan);
+  if (launch_finishing(on, problem, plan, fusions)) return;
   on.call = bare_product(on.call, call, workspace + offsets.product);
   launch_matmul(on, problem, plan);
   launch(plan::finish_launch(on.call.y, call.tensors, fusions));

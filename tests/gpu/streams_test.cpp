@@ -175,6 +175,9 @@ TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
   }
 }
 
+// For 257 tokens, whose remainder would end long before its body.
+const char* slow_body() { return has_tile_kernels(kGpu) ? "tile=1,tokens=256,rows=128,k_blocks=1,body=256" : ""; }
+
 // Each call reads what the one before wrote, and overwrites what that one read.
 TEST_F(GpuStreams, AChainOfDependentCalls) {
   constexpr int64_t kSide = 1024;
@@ -184,11 +187,9 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
   for (const Format& format : common_formats())
     weights.emplace_back(kGpu, values.emplace_back(random_weight(format, kSide, kSide, random_)));
 
-  // The last has a remainder that would end long before its body.
-  const std::string slow_body = has_tile_kernels(kGpu) ? "tile=1,tokens=256,rows=128,k_blocks=1,body=256" : "";
   for (const int64_t m : {1, 16, 40, 257}) {
     const Values first = random_values(kType, m, kSide, random_);
-    const Call call{.schedule = m > 256 ? slow_body : "", .workspace_bytes = weights[0].workspace_bytes(m)};
+    const Call call{.schedule = m > 256 ? slow_body() : "", .workspace_bytes = weights[0].workspace_bytes(m)};
     Inputs serial{kType, first};
     for (int link = 0; link < kLinks; ++link) {
       const Values y = multiply(weights[link % weights.size()], serial, call);
@@ -229,7 +230,7 @@ TEST_F(GpuStreams, AChainWithSmallKernelsBetweenItsProducts) {
   constexpr int kLinks = 16;
   const Quantized values = random_weight({"fp8-channel"}, kSide, kSide, random_);
   const Weight plain(kGpu, values), gathered = gathered_weight(kGpu, values, random_map(kSide, kSide, random_), kSide);
-  for (const int64_t m : {1, 16, 48, 49, 200}) {
+  for (const int64_t m : {1, 16, 48, 49, 200, 257}) {
     Inputs inputs{BITMILL_F16, random_values(BITMILL_F16, m, kSide, random_)};
     inputs.gamma = Values(1, kSide, 0x1p-5);
     const Product ends(plain, inputs, {.workspace_bytes = size_t{16} << 20});
@@ -239,6 +240,7 @@ TEST_F(GpuStreams, AChainWithSmallKernelsBetweenItsProducts) {
       for (int link = 0; link < kLinks; ++link) {
         bitmill_matmul_options options = varied(ends.options(stream.get()), link, buffers[link % 2]);
         options.no_dependent_launch = dependent ? 0 : 1;
+        if (m > 256 && link % 4 == 1) options.schedule = slow_body();
         check(bitmill_matmul(buffers[link % 2], (link % 4 < 2 ? gathered : plain).get(), buffers[1 - link % 2],
                              &options));
       }

@@ -1,6 +1,7 @@
 """The fusions and `invariant` in torch code: eager, compiled, captured and copied."""
 
 import copy
+import gc
 import pickle
 
 import pytest
@@ -39,6 +40,21 @@ def test_a_fused_block_matches_torch(shape, device, rng):
     mlp, x = Mlp(rng, device), tensor(rng, shape, device)
     torch.testing.assert_close(mlp(x).float(), mlp.unfused(x), atol=0.06, rtol=0.01)
     torch.testing.assert_close(mlp(x.mT.contiguous().mT).float(), mlp.unfused(x), atol=0.06, rtol=0.01)
+
+
+@pytest.mark.parametrize("raw", [True, False])
+def test_a_call_gives_its_workspace_back_even_if_it_fails(raw, gpu, rng, monkeypatch):
+    if not raw:  # as for a weight that is not on the current GPU
+        monkeypatch.setattr("bitmill.torch.direct._HAS_ALLOCATOR", False)
+    mlp, x = Mlp(rng, gpu), tensor(rng, (40, HIDDEN), gpu)
+    expected = mlp.unfused(x)
+    gc.collect()
+    before = torch.cuda.memory_allocated()
+    torch.testing.assert_close(mlp(x).float(), expected, atol=0.06, rtol=0.01)
+    with pytest.raises(ValueError, match="residual has shape"):
+        matmul(x, mlp.gate_up, residual=x)
+    gc.collect()
+    assert torch.cuda.memory_allocated() == before
 
 
 @pytest.mark.parametrize("backend", ["aot_eager", "inductor"])

@@ -77,10 +77,10 @@ TEST_P(Fusions, AnyStrides) {
 }
 
 TEST_P(Fusions, TheResidualMayBeY) {
-  const Weight weight(device(), random_weight({"int4-g32"}, 48, 128, random_));
+  const Weight weight(device(), random_weight({"int4-g32"}, 48, 384, random_));
   for (const Fusing& fusing : {Fusing{.residual = true}, kAll}) {
-    for_each_route([&](int64_t m, Call call) {
-      const Inputs inputs = fused_inputs(BITMILL_BF16, {m, 48, 128}, fusing, random_);
+    const auto test = [&](int64_t m, Call call) {
+      const Inputs inputs = fused_inputs(BITMILL_BF16, {m, 48, 384}, fusing, random_);
       const Values apart = multiply_fused(weight, inputs, call);
       call.workspace_bytes = size_t{1} << 20;
       const Product product(weight, inputs, call);
@@ -88,8 +88,10 @@ TEST_P(Fusions, TheResidualMayBeY) {
       bitmill_matmul_options options = product.options();
       options.residual = product.y().matrix();
       check(bitmill_matmul(product.x().matrix(), weight.get(), product.y().matrix(), &options));
-      EXPECT_TRUE(same_bits(product.result(), apart));
-    });
+      EXPECT_TRUE(same_bits(product.result(), apart)) << call.schedule;
+    };
+    for_each_route(test);
+    if (has_tile_kernels(device())) test(133, {"tile=1,k_blocks=3,body=128"});
   }
 }
 
@@ -280,6 +282,16 @@ TEST_P(FusedKernels, EveryTileKernel) {
     const std::string schedule =
         "tile=1,rows=64,tokens=" + std::to_string(tokens) + ",k_blocks=" + std::to_string(random_.pick({1, 1, 2, 3}));
     expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel), fusing, {schedule});
+  }
+}
+
+TEST_P(FusedKernels, TilesOfManyRowsInLargeClustersOrManyToABlock) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  for (const Fusing& fusing : {Fusing{.residual = true}, kAll}) {
+    for (const char* schedule : {"tile=1,tokens=96,rows=192,k_blocks=5", "tile=1,tokens=160,rows=128,k_blocks=8"}) {
+      expect_right({"fp8-channel"}, {150, 210, 512}, BITMILL_BF16, fusing, {schedule});
+    }
+    expect_right({"fp8-channel"}, {390, 800, 64}, BITMILL_F16, fusing, {"tile=1,tokens=16,rows=64,prefetch=14"});
   }
 }
 

@@ -7,6 +7,7 @@
 //
 // y is cut into parts. A block stays on its SM and takes one part after another, and its loaders run on into the
 // next while it stores the last. Where there are too few parts, a cluster of blocks takes each and shares its K.
+// A gate or a residual acts on the finished sums, just before y.
 #pragma once
 
 #include "kernels/tile/config.cuh"
