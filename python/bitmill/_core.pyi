@@ -98,6 +98,23 @@ class Weight:
         dependent_launch: bool,
         stream: int,
     ) -> None: ...
+    def matmul_into(
+        self,
+        x: View,
+        out: int,
+        bias: View | None,
+        workspace: int,
+        workspace_bytes: int,
+        stream: int,
+        activations: int,
+        activation_scale: View | None,
+        fast_accumulation: bool,
+        gamma: View | None,
+        epsilon: float,
+        gate: int,
+        residual: View | None,
+        invariant: bool,
+    ) -> None: ...
     def matmul_with(
         self,
         x: View,

@@ -131,6 +131,18 @@ void matmul(const Weight& weight, const View& x, const View& out, const View* bi
               nullptr, false, nullptr, 0, BITMILL_GATE_NONE, nullptr, false);
 }
 
+// For a caller that has just allocated the result and the workspace, and so need not describe them.
+void matmul_into(const Weight& weight, const View& x, uintptr_t out, const View* bias, uintptr_t workspace,
+                 int64_t workspace_bytes, uintptr_t stream, int64_t activations, const View* activation_scale,
+                 bool fast_accumulation, const View* gamma, double epsilon, int64_t gate, const View* residual,
+                 bool invariant) {
+  View y{{}, out, x.dtype, x.device, product_shape(weight, x, gate), {}, true};
+  y.strides = contiguous_strides(y.shape);
+  const View scratch{{}, workspace, "uint8", x.device, {workspace_bytes}, {1}, true};
+  matmul_with(weight, x, y, bias, &scratch, "", true, stream, activations, activation_scale, fast_accumulation, gamma,
+              epsilon, gate, residual, invariant);
+}
+
 }  // namespace
 
 void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
@@ -150,6 +162,9 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
            [](const Weight& weight, const View& x, int64_t gate) { return to_tuple(product_shape(weight, x, gate)); })
       .def("matmul", matmul, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a, "dependent_launch"_a,
            "stream"_a)
+      .def("matmul_into", matmul_into, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a, "workspace_bytes"_a, "stream"_a,
+           "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a, "gamma"_a.none(), "epsilon"_a, "gate"_a,
+           "residual"_a.none(), "invariant"_a)
       .def("matmul_with", matmul_with, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a,
            "dependent_launch"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a,
            "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a);

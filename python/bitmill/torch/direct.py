@@ -8,13 +8,14 @@ from torch import Tensor
 
 import bitmill
 from bitmill._arguments import FLOATS, Activations, activations_code
-from bitmill._core import View
+from bitmill._core import CPU, View
 from bitmill._kinds import kind_of
 from bitmill.gating import GateActivation, GatedWeight, gate_code
 from bitmill.torch.packed import PackedWeight
 
 _NAMES = {getattr(torch, name): name for name in FLOATS}
 _current_stream = kind_of(torch.empty(0, device="cpu"), "").current_stream
+_current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _current_stream)
 # What torch.cuda.caching_allocator_alloc calls. That function, or a tensor, would cost about as much as a launch.
 _allocate: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_alloc", None)
 _free: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_delete", None)
@@ -32,14 +33,6 @@ def _view(tensor: Tensor, w: PackedWeight) -> View:
     if name and tensor.device == w._device and tensor.is_contiguous() and not tensor.is_neg():
         return View(tensor, tensor.data_ptr(), name, w._index, tensor.shape, None, False)
     raise _UnusualTensorError
-
-
-def _workspace(size: int, w: PackedWeight, stream: int) -> View:
-    """From torch's allocator. If `_allocate` is its owner, the caller must free it."""
-    if _HAS_ALLOCATOR and _current_device() == w._index:
-        return View(_allocate, _allocate(size, stream), "uint8", w._index, (size,), None, True)
-    memory = torch.empty(size, dtype=torch.uint8, device=w._device)
-    return View(memory, memory.data_ptr(), "uint8", w._index, (size,), None, True)
 
 
 def multiply(
@@ -74,24 +67,25 @@ def multiply(
     *leading, _ = x.shape or (0,)  # the binding refuses an x with no dimensions
     shape = (*leading, w._n if gate is None else w._n // 2)
     y = x.new_empty(*shape)  # torch takes longer to read a tuple
-    y_view = View(y, y.data_ptr(), _NAMES[x.dtype], index, shape, None, True)
-    stream = _current_stream(index)
-    is_plain = activations is None and scale is None and gamma is None and gate is None and residual is None
-    if is_plain and not (fast or invariant or w._gathers):
-        handle.matmul(x_view, y_view, bias_view, None, "", True, stream)
-        return y
-
     code = 0 if activations is None else activations_code(activations)
     gate_number = 0 if gate is None else gate_code(gate)
-    size = handle.workspace_bytes(
-        math.prod(leading), code, gate_number, gamma is not None, residual is not None, invariant
-    )
-    options = code, scale_view, bool(fast), gamma_view, epsilon, gate_number, residual_view, invariant
-    scratch = _workspace(size, w, stream) if size else None
+    size = stream = workspace = 0
+    if index != CPU:
+        stream = _current_stream(index)
+        if code or gate_number or gamma is not None or residual is not None or invariant or w._gathers:
+            tokens = math.prod(leading)
+            size = handle.workspace_bytes(tokens, code, gate_number, gamma is not None, residual is not None, invariant)
+    # Freeing the workspace on return is safe, as torch hands it out again only to later work on this stream.
+    is_raw = size and _HAS_ALLOCATOR and _current_device() == index
+    if is_raw:
+        workspace = _allocate(size, stream)
+    elif size:
+        memory = x.new_empty(size, dtype=torch.uint8)
+        workspace = memory.data_ptr()
     try:
-        handle.matmul_with(x_view, y_view, bias_view, scratch, "", True, stream, *options)
+        options = code, scale_view, bool(fast), gamma_view, epsilon, gate_number, residual_view, invariant
+        handle.matmul_into(x_view, y.data_ptr(), bias_view, workspace, size, stream, *options)
     finally:
-        # This is safe, as torch hands the memory out again only to later work on this stream.
-        if scratch is not None and scratch.owner is _allocate:
-            _free(scratch.address)
+        if is_raw:
+            _free(workspace)
     return y
