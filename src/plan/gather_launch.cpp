@@ -13,15 +13,20 @@ kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, c
                               const Device& device) {
   // Small blocks can wait beside the previous product. But many of them would all crowd onto the few SMs that it
   // leaves idle, so many tokens get blocks of which an SM holds only two.
-  constexpr int64_t kSmallBlock = 256, kLargeBlock = 1024, kMostForSmallBlocks = 64;
-  const int64_t useful_threads = round_up(cdiv(storage.map_cols(), kMapUnit), kSmallBlock);
-  const int64_t threads = x.rows <= kMostForSmallBlocks ? kSmallBlock : std::min(useful_threads, kLargeBlock);
+  constexpr int64_t kSmallBlock = 256, kMostForMediumBlocks = 64;
+  const bool is_decoding = x.rows <= kernels::kNarrowTokens;
+  const int64_t most_threads = kSmallBlock * (is_decoding ? 1 : x.rows <= kMostForMediumBlocks ? 2 : 4);
+  const int64_t threads = std::min(round_up(cdiv(storage.map_cols(), kMapUnit), kSmallBlock), most_threads);
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
   const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
   const bool staged = x.rows > 1 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
-  // Every block that shares a token stages all of it, so they do that only until half the SMs have a block.
-  const int64_t passes = cdiv(storage.map_cols(), threads * kMapUnit);
-  const int64_t shares = staged ? std::clamp<int64_t>(device.sm_count / 2 / x.rows, 1, passes) : passes;
+  // Every block that shares a token stages all of it, so more than two do that only until half the SMs have a block.
+  const int64_t passes = cdiv(storage.map_cols(), threads * kMapUnit), sms_each = device.sm_count / x.rows;
+  const int64_t shares =
+      staged ? std::clamp<int64_t>(std::max(sms_each / 2, std::min<int64_t>(sms_each, 2)), 1, passes) : passes;
+  // A tile kernel that starts beside long or many tokens finds some SMs full, and crowds its clusters onto the others.
+  constexpr int64_t kMostBytesBeside = 20 << 10, kMostTokensBeside = 128;
+  const bool starts_next_early = is_decoding || (token_bytes <= kMostBytesBeside && x.rows <= kMostTokensBeside);
 
   kernels::Launch launch;
   launch.kernel = kernels::kGatherKernel;
@@ -36,7 +41,7 @@ kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, c
                                         .out = static_cast<uint16_t*>(memory),
                                         .pitch = static_cast<uint32_t>(storage.map_cols()),
                                         .staged_cols = staged ? rows.aligned_cols : 0,
-                                        .tokens = launch.grid[0],
+                                        .starts_next_early = starts_next_early,
                                         .threads = launch.block[0],
                                         .pass_cols = launch.grid[1] * launch.block[0] * kMapUnit};
   return launch;

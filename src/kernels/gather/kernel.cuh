@@ -8,7 +8,6 @@
 
 #include "kernels/gather/params.hpp"
 #include "kernels/ptx/ptx.cuh"
-#include "kernels/small_kernel.cuh"
 #include "kernels/weight_params.hpp"
 
 namespace bitmill::kernels {
@@ -70,11 +69,13 @@ void gather_kernel(const GatherParams p) {
     if (ptx::thread_index().x == 0) ptx::mbarrier_init(ptx::shared_start(), p.threads);
     ptx::sync_block();
   }
-  wait_between_products(p.tokens);
+  if (p.starts_next_early) ptx::let_next_kernel_start();
+  ptx::wait_for_previous_kernel();
 
   Picks picks = next;
   next.load(p, col + p.pass_cols);
   if (p.staged_cols != 0) stage_token(p, token);
+  if (!p.starts_next_early) ptx::let_next_kernel_start();
   const auto staged = [](uint32_t input) { return ptx::load_shared<uint16_t>(staged_at(input)); };
   const auto in_place = [&](uint32_t input) { return uint32_t{ptx::load_global(p.x.at(token, input))}; };
   BITMILL_NO_UNROLL
