@@ -40,6 +40,15 @@ TEST(Wrapper, QuantizesAndMultiplies) {
   EXPECT_EQ(weight.workspace_bytes(16), 0);
 }
 
+TEST(Wrapper, JoinsAndAppliesAGate) {
+  const std::vector<float> twos(32, 2);
+  Weight gate(weight_spec("int4-g16", 2, 16), BITMILL_CPU);
+  gate.quantize(matrix(twos.data(), BITMILL_F32, 2, 16));
+  auto options = sized<bitmill_matmul_options>();
+  options.gate = BITMILL_GATE_SILU;  // which leaves a sum of 32 as it is
+  EXPECT_EQ(row_sums(gated(gate, small_weight()), options), (std::array{32 * -8.0F, 32 * -32.0F}));
+}
+
 TEST(Wrapper, ImportsSlicesAndUnpacks) {
   const std::array<uint32_t, 2> words = {0x88888888, 0xFA983210};
   const float scale = 0.5F;

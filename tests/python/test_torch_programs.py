@@ -19,6 +19,11 @@ def test_the_benchmark_of_host_cost(tmp_path):
     assert re.search(r"^bitmill.torch.Linear( +[\d.]+x?){4}$", output, re.MULTILINE)
 
 
+def test_the_benchmark_of_importing(tmp_path):
+    output = run_program("benchmarks/import_speed.py", "--rounds", "1", folder=tmp_path).stdout
+    assert {"gptq-v2, act-order", "awq", "fp8-block"} <= set(re.findall(r"^(.+?) +[\d.]+ GB/s$", output, re.MULTILINE))
+
+
 def test_the_benchmark_of_memory(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
     output = run_program("benchmarks/load_memory.py", "--size", "tiny", folder=tmp_path).stdout

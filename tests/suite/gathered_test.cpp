@@ -45,6 +45,12 @@ TEST_P(Gathered, FewAndManyTokens) {
   expect_right({"int8-channel"}, {40, 8, 1}, 1, BITMILL_F16);
 }
 
+// On a GPU these take several blocks or passes for a token, and the longest holds the product back until it is staged.
+TEST_P(Gathered, LongTokens) {
+  for (const int64_t m : {1, 3}) expect_right({"int4-g128"}, {m, 8, 2104}, 2200, BITMILL_BF16);
+  expect_right({"int4-g32-zeros"}, {40, 8, 10248}, 10400, BITMILL_F16);
+}
+
 TEST_P(Gathered, AnyStrides) {
   for (const Placement& x : {Placement{.offset = 1}, Placement{.gap = 8}, Placement{.step = 3}, {.transposed = true}}) {
     expect_right({"int4-g32"}, {40, 8, 64}, 70, BITMILL_F16, {.no_dependent_launch = x.step == 3, .x = x});
