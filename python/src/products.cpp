@@ -124,7 +124,7 @@ void matmul_with(const Weight& weight, const View& x, const View& out, const Vie
   check(bitmill_matmul(&x_matrix, weight.handle(), &y_matrix, &options));
 }
 
-// Every argument that crosses from Python takes time, so the usual call has only those that it needs.
+// Every argument that crosses from Python takes time, so a product with no options has a shorter list.
 void matmul(const Weight& weight, const View& x, const View& out, const View* bias, const View* workspace,
             const std::string& schedule, bool dependent_launch, uintptr_t stream) {
   matmul_with(weight, x, out, bias, workspace, schedule, dependent_launch, stream, BITMILL_ACTIVATIONS_AS_GIVEN,

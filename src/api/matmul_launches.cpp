@@ -94,7 +94,7 @@ void launch_matmul(const GpuCall& whole, const plan::Problem& problem, const pla
 }
 
 bool launch_finishing(GpuCall whole, const plan::Problem& problem, const plan::Plan& plan, const Fusions& fusions) {
-  // The plans are kept, since another thread may change the remainder's route.
+  // The plans are kept for the launches, so that the remainder's is looked up once.
   std::array<std::tuple<plan::Problem, plan::Plan, Turn>, 2> turns;
   size_t count = 0;
   bool can = true;

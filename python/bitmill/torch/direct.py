@@ -14,8 +14,9 @@ from bitmill.gating import GateActivation, GatedWeight, gate_code
 from bitmill.torch.packed import PackedWeight
 
 _NAMES = {getattr(torch, name): name for name in FLOATS}
-_current_stream = kind_of(torch.empty(0, device="cpu"), "").current_stream
-_current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _current_stream)
+_checked_stream = kind_of(torch.empty(0, device="cpu"), "").current_stream
+# A tensor on a GPU means that torch has initialized CUDA, so this skips the check.
+_current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _checked_stream)
 # What torch.cuda.caching_allocator_alloc calls. That function, or a tensor, would cost about as much as a launch.
 _allocate: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_alloc", None)
 _free: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_delete", None)
