@@ -201,7 +201,7 @@ constexpr bool has_kernel(int index, bool has_warpgroups) {
 }
 
 constexpr int kDequantizeRegisters = 48;
-constexpr int kGatherRegisters = 32;
+constexpr int kGatherRegisters = 64;
 constexpr int kFusionRegisters = 64;  // of the kernels that only normalize or finish
 
 // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned

@@ -11,16 +11,15 @@ static_assert(kMapUnit == kernels::kVectorCols);
 
 kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, const bitmill_matrix& x, void* memory,
                               const Device& device) {
-  // Small blocks can wait beside the previous product. But many of them would all crowd onto the few SMs that it
-  // leaves idle, so blocks grow with the tokens, until an SM holds only two.
-  constexpr int64_t kSmallBlock = 256, kMediumBlock = 512, kLargeBlock = 1024, kMostForMediumBlocks = 64;
+  // Small blocks can wait beside the previous product. A batch has too few blocks for each token to spread a long one
+  // out, so its blocks are larger where a small one could not read the whole map ahead.
+  constexpr int64_t kLoneTokenBlock = 128, kSmallBlock = 256, kLargeBlock = 512;
   const bool is_decoding = x.rows <= kernels::kNarrowTokens;
-  const int64_t batch_threads = x.rows <= kMostForMediumBlocks ? kMediumBlock : kLargeBlock;
-  const int64_t most_threads = is_decoding ? kSmallBlock : batch_threads;
-  const int64_t threads = std::min(round_up(cdiv(storage.map_cols(), kMapUnit), kSmallBlock), most_threads);
+  const bool is_long = storage.map_cols() > kSmallBlock * kMapUnit * kernels::kPassesAhead;
+  const int64_t threads = x.rows == 1 ? kLoneTokenBlock : (is_long && !is_decoding ? kLargeBlock : kSmallBlock);
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
   const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
-  const bool staged = x.rows > 1 && rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
+  const bool staged = rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;
   // Every block that shares a token stages all of it, so more than two do that only until half the SMs have a block.
   const int64_t passes = cdiv(storage.map_cols(), threads * kMapUnit), sms_each = device.sm_count / x.rows;
   const int64_t most_staging = std::max(std::clamp<int64_t>(sms_each, 1, 2), sms_each / 2);

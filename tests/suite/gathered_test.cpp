@@ -38,17 +38,18 @@ TEST_P(Gathered, EveryFormat) {
   for (const Format& format : common_formats()) expect_right(format, {3, 40, 250}, 301, random_.pick(dtypes()));
 }
 
-// A GPU stages many aligned tokens in shared memory, if they fit there.
+// A GPU stages aligned tokens in shared memory, if they fit there.
 TEST_P(Gathered, FewAndManyTokens) {
   for (const int64_t m : {1, 16, 41}) expect_right({"int4-g128"}, {m, 16, 256}, 256, BITMILL_BF16);
   expect_right({"int4-g32-zeros"}, {40, 8, 2104}, 2200, BITMILL_F16);
   expect_right({"int8-channel"}, {40, 8, 1}, 1, BITMILL_F16);
 }
 
-// On a GPU these take several blocks or passes for a token, and the longest holds the product back until it is staged.
+// On a GPU these take several blocks or passes for a token, and the long ones hold the product back until staged.
 TEST_P(Gathered, LongTokens) {
   for (const int64_t m : {1, 3}) expect_right({"int4-g128"}, {m, 8, 2104}, 2200, BITMILL_BF16);
   expect_right({"int4-g32-zeros"}, {40, 8, 10248}, 10400, BITMILL_F16);
+  expect_right({"int8-channel"}, {67, 1, 20488}, 20500, BITMILL_BF16);  // more passes than the map is read ahead
 }
 
 TEST_P(Gathered, AnyStrides) {

@@ -60,11 +60,10 @@ BITMILL_KERNEL(Registers)
 void gather_kernel(const GatherParams p) {
   const uint32_t token = ptx::block_index().x;
   uint32_t col = (ptx::block_index().y * p.threads + ptx::thread_index().x) * kVectorCols;
-  Picks next;
-  next.load(p, col);  // the map is part of the weight
-  BITMILL_NO_UNROLL
-  for (uint32_t later = col + p.pass_cols; token == 0 && later < p.pitch; later += p.pass_cols)
-    ptx::prefetch_l2(p.map + later);
+  // The map is part of the weight, and comes from DRAM. So it is read some passes ahead, and before the wait.
+  ptx::Array<Picks, kPassesAhead> picks;
+  BITMILL_UNROLL
+  for (uint32_t pass = 0; pass < kPassesAhead; ++pass) picks[pass].load(p, col + pass * p.pass_cols);
   if (p.staged_cols != 0) {
     if (ptx::thread_index().x == 0) ptx::mbarrier_init(ptx::shared_start(), p.threads);
     ptx::sync_block();
@@ -72,19 +71,20 @@ void gather_kernel(const GatherParams p) {
   if (p.starts_next_early) ptx::let_next_kernel_start();
   ptx::wait_for_previous_kernel();
 
-  Picks picks = next;
-  next.load(p, col + p.pass_cols);
   if (p.staged_cols != 0) stage_token(p, token);
   if (!p.starts_next_early) ptx::let_next_kernel_start();
   const auto staged = [](uint32_t input) { return ptx::load_shared<uint16_t>(staged_at(input)); };
   const auto in_place = [&](uint32_t input) { return uint32_t{ptx::load_global(p.x.at(token, input))}; };
   BITMILL_NO_UNROLL
   while (col < p.pitch) {
-    const FourWords vector = p.staged_cols != 0 ? picks.values(staged) : picks.values(in_place);
-    ptx::store_global_x4(p.out + size_t{token} * p.pitch + col, vector.words);
-    col += p.pass_cols;
-    picks = next;
-    next.load(p, col + p.pass_cols);
+    BITMILL_UNROLL
+    for (Picks& mine : picks) {
+      if (col >= p.pitch) break;
+      const FourWords vector = p.staged_cols != 0 ? mine.values(staged) : mine.values(in_place);
+      ptx::store_global_x4(p.out + size_t{token} * p.pitch + col, vector.words);
+      mine.load(p, col + kPassesAhead * p.pass_cols);
+      col += p.pass_cols;
+    }
   }
 }
 

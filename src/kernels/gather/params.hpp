@@ -5,6 +5,8 @@
 
 namespace bitmill::kernels {
 
+constexpr uint32_t kPassesAhead = 4;  // for which a thread holds its part of the map
+
 struct GatherParams {
   Strided<const uint16_t> x;
   const int32_t* map;      // `pitch` of them, 16-byte aligned
