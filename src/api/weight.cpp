@@ -44,7 +44,6 @@ void prepare_kernels(const Layout& layout, int device) {
     for (int shape = 0; shape < std::ssize(kernels::kTileShapes); ++shape) {
       prepare(kernels::tile_kernel_index(decoder, shape, activations));
     }
-    if (kernels::kDecoders[decoder].is_heavy()) continue;
     for (int shape = 0; shape < std::ssize(kernels::kInvariantShapes); ++shape) {
       prepare(kernels::invariant_kernel_index(decoder, shape, activations));
     }

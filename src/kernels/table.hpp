@@ -90,15 +90,6 @@ inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8
 // The stream kernels that have a tile kernel's sums come in these. For 16 tokens, they would be no faster than it.
 inline constexpr std::array kInvariantShapes = {WarpShape{16, 8, 72}};
 
-// They have no registers for the heavy decoders. These are the lines of the others.
-inline constexpr auto kLightDecoders = [] {
-  std::array<int, std::ranges::count(kDecoders, false, &Decoder::is_heavy)> lines{};
-  for (int line = 0, found = 0; found < std::ssize(lines); ++line) {
-    if (!kDecoders[line].is_heavy()) lines[found++] = line;
-  }
-  return lines;
-}();
-
 enum class Family : uint8_t {
   stream,
   sum_parts,  // adds the partial sums that a K split left in the workspace
@@ -117,7 +108,7 @@ constexpr int kStreamKernels = static_cast<int>(kDecoders.size() * kWarpShapes.s
 constexpr int kFirstTileKernel = kStreamKernels + 2;
 constexpr int kTileKernels = static_cast<int>(kDecoders.size() * kTileShapes.size()) * 2;
 constexpr int kFirstInvariantKernel = kFirstTileKernel + kTileKernels;
-constexpr int kInvariantKernels = static_cast<int>(kLightDecoders.size() * kInvariantShapes.size()) * 2;
+constexpr int kInvariantKernels = static_cast<int>(kDecoders.size() * kInvariantShapes.size()) * 2;
 constexpr int kFirstW8a8Kernel = kFirstInvariantKernel + kInvariantKernels;  // kernel_at serves those before it
 constexpr int kDequantizeKernel = kFirstW8a8Kernel + kW8a8Kernels;
 constexpr int kGatherKernel = kDequantizeKernel + 1;
@@ -132,10 +123,8 @@ constexpr int tile_kernel_index(int decoder, int shape, Activations activations)
   return kFirstTileKernel + (decoder * static_cast<int>(kTileShapes.size()) + shape) * 2 +
          static_cast<int>(activations);
 }
-// Of a decoder that is not heavy.
 constexpr int invariant_kernel_index(int decoder, int shape, Activations activations) {
-  const auto line = static_cast<int>(std::ranges::find(kLightDecoders, decoder) - kLightDecoders.begin());
-  return kFirstInvariantKernel + (line * static_cast<int>(kInvariantShapes.size()) + shape) * 2 +
+  return kFirstInvariantKernel + (decoder * static_cast<int>(kInvariantShapes.size()) + shape) * 2 +
          static_cast<int>(activations);
 }
 constexpr int normalize_index(Activations activations) { return kFirstFusionKernel + static_cast<int>(activations); }
@@ -147,7 +136,7 @@ constexpr Kernel kernel_at(int index) {
   const auto activations = static_cast<Activations>(index % 2);
   if (index >= kFirstInvariantKernel) {
     const size_t line = (index - kFirstInvariantKernel) / 2;
-    return {Family::invariant_stream, activations, kDecoders[kLightDecoders[line / kInvariantShapes.size()]],
+    return {Family::invariant_stream, activations, kDecoders[line / kInvariantShapes.size()],
             kInvariantShapes[line % kInvariantShapes.size()]};
   }
   if (index >= kFirstTileKernel) {
@@ -202,7 +191,8 @@ constexpr bool has_kernel(int index, bool has_warpgroups) {
 
 constexpr int kDequantizeRegisters = 48;
 constexpr int kGatherRegisters = 64;
-constexpr int kFusionRegisters = 64;  // of the kernels that only normalize or finish
+constexpr int kHeavyInvariantRegisters = 128;  // an SM has few of their warps anyway
+constexpr int kFusionRegisters = 64;           // of the kernels that only normalize or finish
 
 // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
 // for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
@@ -214,6 +204,7 @@ constexpr int register_cap(int index, int code_target) {
   if (index >= kFirstW8a8Kernel) return w8a8_register_cap(index - kFirstW8a8Kernel);
   const Kernel kernel = kernel_at(index);
   if (kernel.family == Family::invariant_stream) {
+    if (kernel.decoder.is_heavy()) return kHeavyInvariantRegisters;
     return kernel.shape.registers + (kernel.decoder.scaling == Scaling::per_32 ? 8 : 0);
   }
   const bool needs_more =

@@ -32,8 +32,7 @@ Schedule fixed_order(const Problem& problem) {
   const int chunks = chunks_of(problem.layout);
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
   if (problem.device->has_warpgroups) {
-    const bool may_stream = problem.m <= kernels::kInvariantShapes.back().tokens;
-    if (may_stream && !kernels::kDecoders[kernels::decoder_index(problem.layout)].is_heavy()) order.tile = kFree;
+    if (problem.m <= kernels::kInvariantShapes.back().tokens) order.tile = kFree;
     return order;
   }
   order.tile = 0;

@@ -39,11 +39,12 @@ def test_a_schedule_with_another_order_is_refused():
     with pytest.raises(ValueError, match="with invariant set, this weight has k_split=1"):
         bitmill.explain(1, N, K, "nvfp4", device="h100", invariant=True, schedule="k_split=2")
     with pytest.raises(ValueError, match="with invariant set, this weight has tile=1"):
-        bitmill.explain(1, N, K, "int4-g48", device="h100", invariant=True, schedule="tile=0")
+        bitmill.explain(9, N, K, "int4-g48", device="h100", invariant=True, schedule="tile=0")
 
 
-def test_few_tokens_have_a_stream_kernel_of_their_own():
-    kernels = [bitmill.explain(m, 4096, 14336, "nvfp4", device="h100", invariant=True).kernel for m in (1, 9)]
+@pytest.mark.parametrize("format", ["nvfp4", "int4-g48"])
+def test_few_tokens_have_a_stream_kernel_of_their_own(format):
+    kernels = [bitmill.explain(m, 4096, 14336, format, device="h100", invariant=True).kernel for m in (1, 9)]
     assert [kernel.split("/")[0] for kernel in kernels] == ["invariant-stream", "tile"]
 
 

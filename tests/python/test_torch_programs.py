@@ -36,10 +36,11 @@ def test_the_benchmark_of_fusion(tmp_path):
     assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
 
 
-def test_the_benchmark_of_invariance(device, tmp_path):
-    options = "--device", device, "--model", "llama-3.2-1b", "--formats", "nvfp4", "-m", "1", "17"
+@pytest.mark.parametrize("format", ["nvfp4", "int4-g128-zeros:fractional"])
+def test_the_benchmark_of_invariance(format, device, tmp_path):
+    options = "--device", device, "--model", "llama-3.2-1b", "--formats", format, "-m", "1", "17"
     output = run_program("benchmarks/invariance.py", *options, folder=tmp_path).stdout
-    assert re.findall(r"^nvfp4 +(\d+)(?: +[\d.]+){2} +-?[\d.]+%$", output, re.MULTILINE) == ["1", "17"]
+    assert re.findall(rf"^{format} +(\d+)(?: +[\d.]+){{2}} +-?[\d.]+%$", output, re.MULTILINE) == ["1", "17"]
 
 
 def test_the_benchmark_of_decoding(tmp_path):
