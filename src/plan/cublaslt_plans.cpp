@@ -26,7 +26,7 @@ bool is_vector(const bitmill_matrix& column) {
 struct Shares {
   double tensor, memory;
 };
-constexpr Shares k16Bit{0.7, 0.9}, kFp8Rows{0.63, 0.68}, kFp8Fast{0.72, 0.68}, kFp8Blocks{0.63, 0.68};
+constexpr Shares k16Bit{0.7, 0.9}, kFp8Rows{0.61, 0.64}, kFp8Fast{0.72, 0.68}, kFp8Blocks{0.63, 0.68};
 
 Plan plan_for(const Device& device, const Shares& shares, double flops, double bytes, double other_cycles) {
   constexpr double kCallCycles = 6000, kOverlap = 3;

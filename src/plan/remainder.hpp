@@ -43,8 +43,11 @@ inline double share_after_body(const Plan& body, const Plan& remainder) {
 // A plan for the first `body` tokens, priced with the plan for the rest.
 inline Plan with_remainder(Plan plan, int64_t body, const Plan& remainder) {
   constexpr double kHandOverUs = 1;  // two unlike launches overlap less than a chain of either does
+  // A long call is bound by the card's power, so filling its idle SMs gains less than their time.
+  constexpr double kPowerBoundUs = 500, kLostShare = 0.05;
   plan.schedule.body = static_cast<int>(body);
   plan.cost.us += kHandOverUs + remainder.cost.us * share_after_body(plan, remainder);
+  plan.cost.us += kLostShare * std::max(plan.cost.us - kPowerBoundUs, 0.0);
   plan.geometry.workspace_bytes = std::max(plan.geometry.workspace_bytes, remainder.geometry.workspace_bytes);
   return plan;
 }
