@@ -162,10 +162,9 @@ TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
   if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
   constexpr int64_t kRows = 70;
   constexpr std::array<int64_t, 7> kLengths = {776, kLongK, 6920, 776, 776, 776, 37640};  // of 1, 2, 3 and 7 chunks
-  for (int line = 0; line < kernels::kInvariantKernels && !HasFailure(); ++line) {
-    const kernels::Kernel kernel = kernels::kernel_at(kernels::kFirstInvariantKernel + line);
-    const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, kLengths[line % kLengths.size()]};
-    Quantized values = random_weight(format_for(kernel.decoder, random_), shape.n, shape.k, random_);
+  const auto test = [&](const kernels::Kernel& kernel, int64_t k, bool tile_scaled) {
+    const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, k};
+    Quantized values = random_weight(format_for(kernel.decoder, random_, tile_scaled), shape.n, shape.k, random_);
     Inputs inputs = fused_inputs(dtype_of(kernel), shape, {}, random_);
     spread_scales(values, kRows - 1);
     cancel_large_terms(values, inputs);
@@ -175,6 +174,26 @@ TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
     EXPECT_TRUE(same_bits(multiply_fused(weight, inputs, {.schedule = schedule, .invariant = true}),
                           multiply_fused(weight, inputs, {.schedule = "tile=1", .invariant = true})))
         << values.format << ", " << name_of(inputs.dtype) << ", K=" << shape.k << ", " << schedule;
+  };
+  for (int line = 0; line < kernels::kInvariantKernels && !HasFailure(); ++line) {
+    const kernels::Kernel kernel = kernels::kernel_at(kernels::kFirstInvariantKernel + line);
+    test(kernel, kLengths[line % kLengths.size()], false);
+    // Most of these groups send all rows down the exact path.
+    if (kernel.decoder.scaling == kernels::Scaling::any_group) test(kernel, kLengths[0], true);
+  }
+}
+
+// The last tile has fewer groups than the next one would, and with a deep ring nothing has ever been written past them.
+TEST_P(InvariantPlans, GroupsThatStraddleTiles) {
+  if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
+  for (const char* format : {"int4-g48", "int4-g80-zeros", "int8-g96"}) {
+    for (const int64_t k : {128, 192, 512}) {
+      const Weight weight(device(), random_weight({format}, 16, k, random_));
+      const Inputs inputs = fused_inputs(BITMILL_BF16, {1, 16, k}, {}, random_);
+      EXPECT_TRUE(same_bits(multiply_fused(weight, inputs, {.schedule = "tile=0,prefetch=7", .invariant = true}),
+                            multiply_fused(weight, inputs, {.schedule = "tile=1", .invariant = true})))
+          << format << ", K=" << k;
+    }
   }
 }
 

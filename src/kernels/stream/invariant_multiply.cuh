@@ -79,11 +79,12 @@ class InvariantMultiplier {
     for (uint32_t tile = first; tile < end; ++tile, x_tile += kTileRowBytes) {
       Fragments x;
       window_.load(x, x_tile, 0);
-      if (tile + 1 < ring.end_tile()) ring.advance();  // or else the last tile is read again, and dropped
+      const bool has_next = tile + 1 < ring.end_tile();  // or else this one is read again, and dropped
+      if (has_next) ring.advance();
       const Shared slot = ring.wait();
       typename Weights::Operands operands;
       weights().decode(operands, next_, 0, use);
-      load(slot, tile + 1);
+      load(slot, has_next ? tile + 1 : tile);
       BITMILL_UNROLL
       for (int step = 0; step < C::kSteps; ++step) {
         if (step % 2 == 0 && step != 0) window_.load(x, x_tile, step * kFragmentCols);
