@@ -9,14 +9,23 @@ namespace bitmill::plan {
 
 static_assert(kMapUnit == kernels::kVectorCols);
 
+namespace {
+
+// Small blocks can wait beside the previous product.
+int64_t block_threads(int64_t tokens, int64_t cols) {
+  constexpr int64_t kTinyBlock = 128, kSmallBlock = 256, kLargeBlock = 512;
+  if (tokens == 1) return kTinyBlock;  // spreads the token over more SMs
+  // A batch has few blocks for each token, and they should still read all of the map ahead.
+  const bool is_long = cols > kSmallBlock * kMapUnit * kernels::kPassesAhead;
+  return is_long && tokens > kernels::kNarrowTokens ? kLargeBlock : kSmallBlock;
+}
+
+}  // namespace
+
 kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, const bitmill_matrix& x, void* memory,
                               const Device& device) {
-  // Small blocks can wait beside the previous product. A batch has too few blocks for each token to spread a long one
-  // out, so its blocks are larger where a small one could not read the whole map ahead.
-  constexpr int64_t kLoneTokenBlock = 128, kSmallBlock = 256, kLargeBlock = 512;
   const bool is_decoding = x.rows <= kernels::kNarrowTokens;
-  const bool is_long = storage.map_cols() > kSmallBlock * kMapUnit * kernels::kPassesAhead;
-  const int64_t threads = x.rows == 1 ? kLoneTokenBlock : (is_long && !is_decoding ? kLargeBlock : kSmallBlock);
+  const int64_t threads = block_threads(x.rows, storage.map_cols());
   const kernels::Rows<const uint16_t> rows = rows_along_k<const uint16_t>(x);
   const int64_t token_bytes = x.cols * int64_t{sizeof(uint16_t)} + kernels::kVectorBytes;
   const bool staged = rows.aligned_cols == x.cols && token_bytes <= device.shared_per_block;

@@ -47,7 +47,9 @@ TEST_P(Gathered, FewAndManyTokens) {
 
 // On a GPU these take several blocks or passes for a token, and the long ones hold the product back until staged.
 TEST_P(Gathered, LongTokens) {
-  for (const int64_t m : {1, 3}) expect_right({"int4-g128"}, {m, 8, 2104}, 2200, BITMILL_BF16);
+  for (const int64_t k : {2104, 2101}) {  // a ragged token is read where it lies
+    for (const int64_t m : {1, 3}) expect_right({"int4-g128"}, {m, 8, k}, 2200, BITMILL_BF16);
+  }
   expect_right({"int4-g32-zeros"}, {40, 8, 10248}, 10400, BITMILL_F16);
   expect_right({"int8-channel"}, {67, 1, 20488}, 20500, BITMILL_BF16);  // more passes than the map is read ahead
 }

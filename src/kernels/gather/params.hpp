@@ -5,7 +5,8 @@
 
 namespace bitmill::kernels {
 
-constexpr uint32_t kPassesAhead = 4;  // for which a thread holds its part of the map
+// A thread holds its part of the map for this many passes.
+constexpr uint32_t kPassesAhead = 4;
 
 struct GatherParams {
   Strided<const uint16_t> x;
