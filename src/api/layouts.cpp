@@ -33,9 +33,7 @@ void import_into(bitmill_weight& weight, bitmill_tensors tensors, void* stream) 
   tensors.codes = transfers.on_host(tensors.codes, "codes");
   const layouts::Findings findings = fetch_and_check(layer, tensors, transfers);
   check_found(weight, findings.arrangement.storage, "tensors");
-  const Buffer scratch(BITMILL_CPU, layer.n * layer.k);
-  auto* const codes = reinterpret_cast<uint8_t*>(scratch.data());
-  fill(weight, transfers, [&](std::byte* packed) { layouts::import_layer(layer, tensors, findings, codes, packed); });
+  fill(weight, transfers, [&](std::byte* packed) { layouts::import_layer(layer, tensors, findings, packed); });
 }
 
 }  // namespace

@@ -151,15 +151,21 @@ Row::Row(const Layout& layout)
       zeros(scales.size(), static_cast<float>(is_integer(layout.format.codes) ? middle_code(layout.format.codes) : 0)) {
 }
 
-void write_rows(const Layout& layout, std::byte* packed,
-                const std::function<void(int64_t index, std::span<float> scratch, Row& row)>& fill) {
-  parallel_for(layout.panels, [&](int64_t panel) {
-    clear_panel(layout, packed, panel);
+void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill) {
+  write_bands(layout, packed, kPanelRows, [&](int64_t /*first_row*/, int64_t /*rows*/) { return std::cref(fill); });
+}
+
+void write_bands(const Layout& layout, std::byte* packed, int64_t band_rows,
+                 const std::function<FillRow(int64_t first_row, int64_t rows)>& start_band) {
+  parallel_for(cdiv(layout.n, band_rows), [&](int64_t band) {
+    const int64_t first = band * band_rows, end = std::min(first + band_rows, layout.n);
+    const FillRow fill = start_band(first, end - first);
     Row row(layout);
     std::vector<float> scratch(layout.k);
-    for (int offset = 0; offset < rows_in_panel(layout, panel); ++offset) {
-      fill(panel * kPanelRows + offset, scratch, row);
-      write_row(layout, packed, panel * kPanelRows + offset, row);
+    for (int64_t index = first; index < end; ++index) {
+      if (index % kPanelRows == 0) clear_panel(layout, packed, index / kPanelRows);
+      fill(index, scratch, row);
+      write_row(layout, packed, index, row);
     }
   });
   if (layout.has_ranges()) share_ranges(layout, packed);

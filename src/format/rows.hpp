@@ -39,10 +39,16 @@ inline int rows_in_panel(const Layout& layout, int64_t panel) {
   return static_cast<int>(std::min<int64_t>(kPanelRows, layout.n - panel * kPanelRows));
 }
 
-// Writes every byte of a packed weight, in parallel. `fill` is called once per row, with scratch for K floats, and
-// sets the first K codes and all that the format stores of the rest.
-void write_rows(const Layout& layout, std::byte* packed,
-                const std::function<void(int64_t index, std::span<float> scratch, Row& row)>& fill);
+// Is called once per row, with scratch for K floats, and sets the first K codes and all that the format stores of the
+// rest.
+using FillRow = std::function<void(int64_t index, std::span<float> scratch, Row& row)>;
+
+// Writes every byte of a packed weight, in parallel.
+void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill);
+
+// The same where rows share some work. One thread takes a band of whole panels, and start_band gives their `fill`.
+void write_bands(const Layout& layout, std::byte* packed, int64_t band_rows,
+                 const std::function<FillRow(int64_t first_row, int64_t rows)>& start_band);
 
 void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row);
 

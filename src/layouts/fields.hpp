@@ -25,4 +25,10 @@ struct Fields {
 // Writes a field to each element of `out`, which is U8 with contiguous rows. Fields beyond its shape are padding.
 void unpack(const Fields& fields, const bitmill_matrix& out);
 
+// So many rows cover whole cache lines of transposed words.
+constexpr int64_t kBandRows = 128;
+
+// The same on this thread, for at most that many rows from a multiple of it on. `out` has only those.
+void unpack_band(const Fields& fields, int64_t first_row, const bitmill_matrix& out);
+
 }  // namespace bitmill::layouts

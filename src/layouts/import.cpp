@@ -1,12 +1,15 @@
 #include "layouts/import.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "format/elements.hpp"
 #include "format/rows.hpp"
 
 namespace bitmill::layouts {
 namespace {
+
+static_assert(kBandRows % kPanelRows == 0);
 
 void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8_t* codes, uint8_t* to) {
   const Format& format = layer.format;
@@ -22,12 +25,8 @@ void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8
 
 }  // namespace
 
-void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, uint8_t* codes,
-                  std::byte* packed) {
+void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed) {
   const Arrangement& arrangement = findings.arrangement;
-  unpack({.words = codes_by_output(layer, *tensors.codes), .bits = layer.bits, .packing = layer.scheme.codes},
-         {codes, BITMILL_U8, BITMILL_CPU, layer.n, layer.k, layer.k, 1});
-
   const Zeros kind = layer.format.zeros;
   const bitmill_matrix scales = scales_by_output(layer, *tensors.scales);
   const bitmill_matrix zeros = kind == Zeros::fractional ? zeros_by_output(layer, *tensors.zeros) : bitmill_matrix{};
@@ -35,8 +34,7 @@ void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Find
   for (int64_t group = 0; group < std::ssize(sources); ++group) {
     sources[group] = findings.groups[arrangement.first_input(group)];
   }
-  write_rows(arrangement.storage.layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
-    place_codes(layer, arrangement, &codes[index * layer.k], row.codes.data());
+  const auto place_groups = [&](int64_t index, Row& row) {
     std::vector<float> values(layer.groups);
     const auto pick = [&](int32_t group) { return values[group]; };
     load_elements(scales, index, 0, values);
@@ -45,6 +43,18 @@ void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Find
     if (kind == Zeros::fractional) load_elements(zeros, index, 0, values);
     if (kind == Zeros::integer) std::copy_n(&findings.zeros[index * layer.groups], layer.groups, values.begin());
     std::ranges::transform(sources, row.zeros.begin(), pick);
+  };
+
+  // A band's codes stay in the cache. A whole layer's would need fresh pages, which cost more than unpacking.
+  const Fields fields{
+      .words = codes_by_output(layer, *tensors.codes), .bits = layer.bits, .packing = layer.scheme.codes};
+  write_bands(arrangement.storage.layout, packed, kBandRows, [&](int64_t first, int64_t rows) {
+    std::vector<uint8_t> codes(rows * layer.k);
+    unpack_band(fields, first, {codes.data(), BITMILL_U8, BITMILL_CPU, rows, layer.k, layer.k, 1});
+    return [&, first, codes = std::move(codes)](int64_t index, std::span<float> /*scratch*/, Row& row) {
+      place_codes(layer, arrangement, &codes[(index - first) * layer.k], row.codes.data());
+      place_groups(index, row);
+    };
   });
   arrangement.storage.write_map(arrangement.map, packed);
 }

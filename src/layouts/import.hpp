@@ -7,8 +7,6 @@
 
 namespace bitmill::layouts {
 
-// `codes` is scratch for N * K bytes.
-void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, uint8_t* codes,
-                  std::byte* packed);
+void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed);
 
 }  // namespace bitmill::layouts
