@@ -152,11 +152,12 @@ Row::Row(const Layout& layout)
 }
 
 void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill) {
-  write_bands(layout, packed, kPanelRows, [&](int64_t /*first_row*/, int64_t /*rows*/) { return std::cref(fill); });
+  write_bands(layout, packed, 1, [&](int64_t /*first_row*/, int64_t /*rows*/) { return std::cref(fill); });
 }
 
-void write_bands(const Layout& layout, std::byte* packed, int64_t band_rows,
+void write_bands(const Layout& layout, std::byte* packed, int64_t band_panels,
                  const std::function<FillRow(int64_t first_row, int64_t rows)>& start_band) {
+  const int64_t band_rows = band_panels * kPanelRows;
   parallel_for(cdiv(layout.n, band_rows), [&](int64_t band) {
     const int64_t first = band * band_rows, end = std::min(first + band_rows, layout.n);
     const FillRow fill = start_band(first, end - first);

@@ -46,8 +46,8 @@ using FillRow = std::function<void(int64_t index, std::span<float> scratch, Row&
 // Writes every byte of a packed weight, in parallel.
 void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill);
 
-// The same where rows share some work. One thread takes a band of whole panels, and start_band gives their `fill`.
-void write_bands(const Layout& layout, std::byte* packed, int64_t band_rows,
+// The same where rows share some work. One thread takes a band of panels, and start_band gives their `fill`.
+void write_bands(const Layout& layout, std::byte* packed, int64_t band_panels,
                  const std::function<FillRow(int64_t first_row, int64_t rows)>& start_band);
 
 void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row);

@@ -28,7 +28,7 @@ void unpack(const Fields& fields, const bitmill_matrix& out);
 // So many rows cover whole cache lines of transposed words.
 constexpr int64_t kBandRows = 128;
 
-// The same on this thread, for at most that many rows from a multiple of it on. `out` has only those.
+// Unpacks up to kBandRows rows into `out`, on this thread. `first_row` must be the first of its word.
 void unpack_band(const Fields& fields, int64_t first_row, const bitmill_matrix& out);
 
 }  // namespace bitmill::layouts

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/threads.hpp"
 #include "format/elements.hpp"
 #include "format/rows.hpp"
 
 namespace bitmill::layouts {
 namespace {
-
-static_assert(kBandRows % kPanelRows == 0);
 
 void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8_t* codes, uint8_t* to) {
   const Format& format = layer.format;
@@ -27,10 +26,11 @@ void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8
 
 void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed) {
   const Arrangement& arrangement = findings.arrangement;
+  const Layout& layout = arrangement.storage.layout;
   const Zeros kind = layer.format.zeros;
   const bitmill_matrix scales = scales_by_output(layer, *tensors.scales);
   const bitmill_matrix zeros = kind == Zeros::fractional ? zeros_by_output(layer, *tensors.zeros) : bitmill_matrix{};
-  std::vector<int32_t> sources(cdiv(arrangement.storage.layout.k, arrangement.storage.layout.group));
+  std::vector<int32_t> sources(cdiv(layout.k, layout.group));
   for (int64_t group = 0; group < std::ssize(sources); ++group) {
     sources[group] = findings.groups[arrangement.first_input(group)];
   }
@@ -45,10 +45,11 @@ void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Find
     std::ranges::transform(sources, row.zeros.begin(), pick);
   };
 
-  // A band's codes stay in the cache. A whole layer's would need fresh pages, which cost more than unpacking.
+  // By bands, since a whole layer's codes would need fresh pages, which cost more than unpacking.
+  const int64_t band_panels = std::clamp<int64_t>(layout.panels / thread_count(), 1, kBandRows / kPanelRows);
   const Fields fields{
       .words = codes_by_output(layer, *tensors.codes), .bits = layer.bits, .packing = layer.scheme.codes};
-  write_bands(arrangement.storage.layout, packed, kBandRows, [&](int64_t first, int64_t rows) {
+  write_bands(layout, packed, band_panels, [&](int64_t first, int64_t rows) {
     std::vector<uint8_t> codes(rows * layer.k);
     unpack_band(fields, first, {codes.data(), BITMILL_U8, BITMILL_CPU, rows, layer.k, layer.k, 1});
     return [&, first, codes = std::move(codes)](int64_t index, std::span<float> /*scratch*/, Row& row) {
