@@ -7,11 +7,12 @@ from typing import Protocol
 
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerReader, TensorInfo, TensorReader
 from bitmill.checkpoints.compressed import CompressedTensors
-from bitmill.checkpoints.config import Setting, Settings, find_quantization, method_name, read_config
+from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
 from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards
 from bitmill.checkpoints.fp8 import Fp8
 from bitmill.checkpoints.gptq import Awq, Gptq
+from bitmill.checkpoints.labels import find_quantization, method_name, read_config
 from bitmill.checkpoints.modelopt import ModelOpt
 from bitmill.checkpoints.module import Module, unknown_tensor
 from bitmill.checkpoints.tensor_file import Stored
