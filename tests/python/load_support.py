@@ -228,7 +228,7 @@ class FakeHub:
         if not self.online:
             raise ConnectionError("no route to host")
 
-    def _info(self, repository, revision, timeout):
+    def _info(self, repository, revision, timeout, token):
         self._connect()
         if repository != "owner/model":
             raise ConnectionError("404 Client Error\nmany more lines")
@@ -236,11 +236,11 @@ class FakeHub:
         files = [SimpleNamespace(rfilename=path.name) for path in self.folder.iterdir()]
         return SimpleNamespace(sha=self.COMMIT, siblings=files)
 
-    def _cached(self, repository, name, revision):
+    def _cached(self, repository, name, cache_dir, revision):
         is_cached = repository == "owner/model" and revision in self.known and name in self.downloads
         return str(self.folder / name) if is_cached else None
 
-    def _download(self, repository, name, revision):
+    def _download(self, repository, name, revision, **_):
         assert revision == self.COMMIT or name == "config.json"
         self.known.add(revision)
         if name not in self.downloads:

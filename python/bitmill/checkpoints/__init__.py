@@ -1,50 +1,46 @@
 """Reads other people's checkpoints as they are stored."""
 
-import os
-from functools import partial
-from pathlib import Path
-
+from bitmill._arguments import FilePath
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, Expert, LayerInfo, TensorInfo, Tensors
-from bitmill.checkpoints.folder import LocalFolder, is_hub_id, onnx_file_of
+from bitmill.checkpoints.source import HubOptions, locate
 
 __all__ = ["Checkpoint", "CheckpointError", "Expert", "LayerInfo", "TensorInfo", "Tensors", "load"]
 
 
-def load(source: str | os.PathLike[str], *, revision: str | None = None) -> Checkpoint:
+def load(
+    source: FilePath,
+    *,
+    revision: str | None = None,
+    token: str | bool | None = None,
+    cache_dir: FilePath | None = None,
+    local_files_only: bool = False,
+) -> Checkpoint:
     """Opens a checkpoint, reading only its configuration and headers. `load(source)[name]` is a layer's Weight.
 
     Args:
         source: A model's folder, a .safetensors file, a sharded checkpoint's index, an .onnx file, or a Hugging Face
             id as "owner/name". A path that exists wins over an id.
         revision: For an id, the branch, tag or commit.
+        token: For an id, the access token. By default the stored one is sent, and with False none.
+        cache_dir: For an id, the folder of the Hub's cache, in place of the usual one.
+        local_files_only: For an id, use only what that cache holds, as HF_HUB_OFFLINE=1 does.
 
     Raises:
-        CheckpointError: The checkpoint is missing, damaged, contradicts itself or has a layout that is not supported.
+        CheckpointError: The checkpoint is missing, damaged, contradicts itself, has a layout that is not supported,
+            or has an adapter that its layers would lack.
     """
-    if not isinstance(source, str | os.PathLike):
-        raise TypeError(f"source is {source!r}; pass a path or a Hugging Face id")
-    if not isinstance(revision, str | None):
-        raise TypeError(f"revision is {revision!r}; pass a branch, a tag or a commit as text")
-    # The readers are imported on use, so that `import bitmill` loads neither onnx nor the Hub's client.
-    from bitmill.checkpoints.reader import read_checkpoint
+    found = locate(source, HubOptions(revision, token, cache_dir, local_files_only))
+    found.refuse_adapter()
+    return found.read()
 
-    name = os.fsdecode(source)
-    path = Path(name if os.path.lexists(name) else os.path.expanduser(name))  # noqa: PTH111  (Path's may raise)
-    if not (name and os.path.lexists(path)):
-        if not (isinstance(source, str) and is_hub_id(name)):
-            raise CheckpointError(
-                f"there is no file or folder {name!r}; pass a model's folder, a .safetensors or .onnx file, or a "
-                "Hugging Face id as owner/name"
-            )
-        from bitmill.checkpoints.hub import open_hub
 
-        return open_hub(name, revision, partial(read_checkpoint, name))
-    if revision is not None:
-        raise CheckpointError(f"revision is {revision!r}, but {name} is a local path, which has none; leave it out")
-    if onnx_file := onnx_file_of(path):
-        from bitmill.checkpoints.onnx import open_onnx
-
-        return open_onnx(onnx_file)
-    if path.is_dir():
-        return read_checkpoint(name, LocalFolder(path))
-    return read_checkpoint(name, LocalFolder(path.parent), path.name)
+def open_base(
+    source: FilePath,
+    *,
+    revision: str | None = None,
+    token: str | bool | None = None,
+    cache_dir: FilePath | None = None,
+    local_files_only: bool = False,
+) -> Checkpoint:
+    """`load` for callers that apply an adapter beside the model themselves, or that need only the shapes."""
+    return locate(source, HubOptions(revision, token, cache_dir, local_files_only)).read()

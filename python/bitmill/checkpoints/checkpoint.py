@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
 
@@ -68,6 +69,12 @@ class _Lazy(Mapping[str, T]):
     """A mapping that reads a value only when it is looked up; Mapping's own `in` and `==` would read them."""
 
     _readers: Mapping[str, Any]
+    _unreadable: Mapping[str, str]
+
+    def _refuse_unreadable(self, name: str) -> None:
+        """A module's name stands for its weight too."""
+        if problem := self._unreadable.get(name) or self._unreadable.get(f"{name}.weight"):
+            raise CheckpointError(problem)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._readers)
@@ -91,12 +98,14 @@ class Tensors(_Lazy[NDArray[Any]]):
 
     _readers: Mapping[str, TensorReader]
 
-    def __init__(self, readers: Mapping[str, TensorReader]) -> None:
+    def __init__(self, readers: Mapping[str, TensorReader], unreadable: Mapping[str, str] | None = None) -> None:
         self._readers = dict(readers)
+        self._unreadable = dict(unreadable or {})
         self.info: Mapping[str, TensorInfo] = MappingProxyType({name: each.info for name, each in readers.items()})
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._readers:
+            self._refuse_unreadable(name)
             raise KeyError(f"there is no tensor {name!r} outside the quantized layers; their biases come from .bias()")
         return self._readers[name].read()
 
@@ -114,6 +123,7 @@ class Checkpoint(_Lazy[Weight]):
         layers: A description of each quantized layer, with nothing read.
         tensors: Every tensor that is no part of a quantized layer: embeddings, norms and dense layers.
         config: The model's config.json; empty if it has none.
+        unreadable: The parts that are in neither `layers` nor `tensors`, each with the error that its lookup raises.
     """
 
     _readers: Mapping[str, LayerReader]
@@ -124,12 +134,16 @@ class Checkpoint(_Lazy[Weight]):
         layers: Mapping[str, LayerReader],
         tensors: Mapping[str, TensorReader],
         config: Mapping[str, Any] | None = None,
+        unreadable: Mapping[str, str] | None = None,
     ) -> None:
         self._readers = dict(layers)
         self.source = source
         self.layers: Mapping[str, LayerInfo] = MappingProxyType({name: each.info for name, each in layers.items()})
-        self.tensors = Tensors(tensors)
+        self._unreadable = dict(unreadable or {})
+        self.unreadable: Mapping[str, str] = MappingProxyType(self._unreadable)
+        self.tensors = Tensors(tensors, unreadable)
         self.config: dict[str, Any] = dict(config or {})
+        self._fetch: Callable[[str], Path | None] = lambda _: None  # `load` sets it, as readers know only the weights
 
     def __getitem__(self, name: str) -> Weight:
         return self._reader(name).weight()
@@ -144,12 +158,21 @@ class Checkpoint(_Lazy[Weight]):
         read = self._reader(name).input_scale
         return None if read is None else read()
 
+    def file(self, name: str) -> Path | None:
+        """The local path of a file beside the weights, or None if there is none. From the Hub it is downloaded."""
+        if not isinstance(name, str):
+            raise TypeError(f"name is {name!r}; pass a file's name, such as 'generation_config.json'")
+        return self._fetch(name)
+
     def __repr__(self) -> str:
-        return f"Checkpoint({self.source!r}, {len(self)} quantized layers, {len(self.tensors)} other tensors)"
+        odd = f", {len(self.unreadable)} unreadable" if self.unreadable else ""
+        return f"Checkpoint({self.source!r}, {len(self)} quantized layers, {len(self.tensors)} other tensors{odd})"
 
     def _reader(self, name: str) -> LayerReader:
         if name in self._readers:
             return self._readers[name]
+        if name not in self.tensors:
+            self._refuse_unreadable(name)
         hint = "its quantized layers are listed in .layers"
         if isinstance(name, str):
             if (module := name.rpartition(".")[0]) in self._readers:

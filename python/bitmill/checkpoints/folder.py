@@ -12,6 +12,8 @@ from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.links import real_path, stays_within
 from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
 
+ADAPTER_CONFIG = "adapter_config.json"
+_ADAPTER_WEIGHTS = "adapter_model.safetensors"
 _SINGLE_FILE = "model.safetensors"
 _INDEX_FILE = "model.safetensors.index.json"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -28,26 +30,33 @@ class Folder(Protocol):
     def open(self, name: str, index: str | None = None) -> File:
         """`index` is the file that named it, if one did."""
 
+    def fetch(self, name: str) -> Path:
+        """Where one of `names` lies on the disk."""
+
     def headers(self, files: list[File]) -> list[dict[str, Stored]]: ...
 
 
 class LocalFolder:
     def __init__(self, path: Path) -> None:
         self.label = str(path)
-        self._path = path
+        self.path = path
+        self._absolute = path.absolute()  # the working directory may change before a fetch
         try:
             self.names: Collection[str] = {child.name for child in path.iterdir()}
         except OSError as error:
             raise CheckpointError(f"{path} cannot be read ({error.strerror}); check its permissions") from error
 
     def open(self, name: str, index: str | None = None) -> File:
-        path = self._path / name
-        if index is not None and not stays_within(path, self._path / index):
+        path = self.path / name
+        if index is not None and not stays_within(path, self.path / index):
             raise CheckpointError(
-                f"{self._path / index} names {name!r}, which is a link to {real_path(path)}, outside the checkpoint; "
+                f"{self.path / index} names {name!r}, which is a link to {real_path(path)}, outside the checkpoint; "
                 "put the file itself there"
             )
         return LocalFile(path)
+
+    def fetch(self, name: str) -> Path:
+        return self._absolute / name
 
     def headers(self, files: list[File]) -> list[dict[str, Stored]]:
         return list(map(read_header, files))
@@ -80,14 +89,25 @@ def is_hub_id(name: str) -> bool:
     return bool(_HUB_ID.fullmatch(name)) and not name.lower().endswith((".safetensors", ".onnx", ".json"))
 
 
-def onnx_file_of(path: Path) -> Path | None:
-    """The file itself if it is ONNX, or the only model in a folder that has no safetensors."""
-    if not path.is_dir():
-        return path if path.name.lower().endswith(".onnx") else None
-    folder = LocalFolder(path)
+def _model_files(folder: Folder) -> list[str]:
+    return [name for name in ending_in(folder, ".safetensors") if name.lower() != _ADAPTER_WEIGHTS]
+
+
+def _has_safetensors(folder: Folder) -> bool:
+    return bool(_index_name(folder) or _model_files(folder))
+
+
+def has_model(folder: Folder) -> bool:
+    """Whether it has weights other than an adapter's, in a format that is read."""
+    return _has_safetensors(folder) or bool(ending_in(folder, ".onnx"))
+
+
+def onnx_name(folder: Folder, entry: str | None) -> str | None:
+    """`entry` if it is ONNX, or without one the only model in a folder that has no safetensors."""
+    if entry is not None:
+        return entry if entry.lower().endswith(".onnx") else None
     models = ending_in(folder, ".onnx")
-    has_safetensors = _index_name(folder) or ending_in(folder, ".safetensors")
-    return path / models[0] if len(models) == 1 and not has_safetensors else None
+    return models[0] if len(models) == 1 and not _has_safetensors(folder) else None
 
 
 @dataclass(frozen=True)
@@ -151,13 +171,13 @@ def _default_entry(folder: Folder) -> _Index | str | None:
         warnings.warn(
             f"{folder.label} has both {single} and the shards of {name}, and {single} was read; remove the stale "
             "ones, or pass the path of the file or of the index",
-            stacklevel=5,
+            stacklevel=6,
         )
     return single
 
 
 def _unindexed(folder: Folder) -> list[str]:
-    if names := ending_in(folder, ".safetensors"):
+    if names := _model_files(folder):
         return _with_all_shards(names)
     raise CheckpointError(
         f"{folder.label} has no .safetensors file; pass the model's folder, or for ONNX the path of one .onnx file. "

@@ -1,6 +1,6 @@
 """A checkpoint on the Hugging Face Hub. A shard is downloaded when one of its tensors is first read."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,8 +11,9 @@ import huggingface_hub.utils
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError
+from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.folder import Folder, LocalFolder
+from bitmill.checkpoints.source import HubOptions
 from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
 
 _TIMEOUT_SECONDS = 30
@@ -35,14 +36,24 @@ def _explained(failure: str) -> Iterator[None]:
         ) from error
 
 
+def _download(repository: str, name: str, revision: str | None, options: HubOptions) -> Path:
+    with _explained(f"fetching {repository}/{name}"):
+        return Path(
+            huggingface_hub.hf_hub_download(
+                repository, name, revision=revision, token=options.token, cache_dir=options.cache
+            )
+        )
+
+
 class _HubFile:
-    def __init__(self, repository: str, commit: str, name: str) -> None:
+    def __init__(self, repository: str, commit: str, name: str, options: HubOptions) -> None:
+        self._options = options
         self.label = f"{repository}/{name}"
         self._repository, self._commit, self._name = repository, commit, name
         self._local: LocalFile | None = None
         self._size: int | None = None
         self._peeked = 0, b""  # where the last answer began, and its bytes
-        cached = huggingface_hub.try_to_load_from_cache(repository, name, revision=commit)
+        cached = huggingface_hub.try_to_load_from_cache(repository, name, options.cache, commit)
         if isinstance(cached, str) or name.lower().endswith(".json"):
             self._download()
 
@@ -62,9 +73,8 @@ class _HubFile:
 
     def _download(self) -> LocalFile:
         if self._local is None:
-            with _explained(f"fetching {self.label}"):
-                path = huggingface_hub.hf_hub_download(self._repository, self._name, revision=self._commit)
-            local = LocalFile(Path(path))
+            path = _download(self._repository, self._name, self._commit, self._options)
+            local = LocalFile(path)
             if self._size not in (None, local.size):
                 raise CheckpointError(f"{path} has {local.size} bytes, and not {self._size}; delete it and try again")
             self._local, self._size = local, local.size
@@ -75,7 +85,7 @@ class _HubFile:
         wanted = {"Range": f"bytes={start}-{start + count + _PEEK_BYTES - 1}", "Accept-Encoding": "identity"}
         with _explained(f"fetching {self.label}"):
             response = _utils.get_session().get(
-                url, headers=_utils.build_hf_headers() | wanted, timeout=_TIMEOUT_SECONDS
+                url, headers=_utils.build_hf_headers(token=self._options.token) | wanted, timeout=_TIMEOUT_SECONDS
             )
             _utils.hf_raise_for_status(response)
             content = response.content
@@ -91,37 +101,44 @@ class _HubFile:
 class _HubFolder:
     """Stays with one commit, so that a later download cannot bring a shard of another."""
 
-    def __init__(self, repository: str, revision: str | None) -> None:
+    def __init__(self, repository: str, options: HubOptions) -> None:
         self.label = repository
+        self._options, revision = options, options.revision
         at = "" if revision is None else f" at revision {revision!r}"
         with _explained(f"{repository} is not a local path, and fetching it{at}"):
-            info = huggingface_hub.model_info(repository, revision=revision, timeout=_TIMEOUT_SECONDS)
+            if options.local_files_only:
+                raise FileNotFoundError("local_files_only is set, and the cache lacks it")
+            info = huggingface_hub.model_info(
+                repository, revision=revision, timeout=_TIMEOUT_SECONDS, token=options.token
+            )
         self._commit = info.sha or revision or "main"
         self._paths = {sibling.rfilename for sibling in info.siblings or ()}
         self.names: Collection[str] = {path for path in self._paths if "/" not in path}
         # The cache learns which commit a branch is at only from a download by that branch, and needs to know offline.
         if small := next((name for name in ("config.json", ".gitattributes") if name in self.names), None):
-            with _explained(f"fetching {repository}/{small}"):
-                huggingface_hub.hf_hub_download(repository, small, revision=revision)
+            _download(repository, small, revision, options)
 
     def open(self, name: str, index: str | None = None) -> File:
         if name not in self._paths:
             raise CheckpointError(f"{self.label}/{name} is missing; pass another revision or model")
-        return _HubFile(self.label, self._commit, name)
+        return _HubFile(self.label, self._commit, name, self._options)
+
+    def fetch(self, name: str) -> Path:
+        return _download(self.label, name, self._commit, self._options)
 
     def headers(self, files: list[File]) -> list[dict[str, Stored]]:
         with ThreadPoolExecutor(_THREADS) as pool:
             return list(pool.map(read_header, files))
 
 
-def open_hub(repository: str, revision: str | None, read: Callable[[Folder], Checkpoint]) -> Checkpoint:
+def open_repository(repository: str, options: HubOptions) -> Folder:
     """A model that is complete in the local cache needs no network."""
     try:
-        folder = _HubFolder(repository, revision)
+        return _HubFolder(repository, options)
     except CheckpointError:
         for name in ("config.json", "model.safetensors.index.json", "model.safetensors"):
             with suppress(ValueError, OSError):  # the Hub's failure says more than a gap in the cache
-                if isinstance(path := huggingface_hub.try_to_load_from_cache(repository, name, revision=revision), str):
-                    return read(LocalFolder(Path(path).parent))
+                path = huggingface_hub.try_to_load_from_cache(repository, name, options.cache, options.revision)
+                if isinstance(path, str):
+                    return LocalFolder(Path(path).parent)
         raise
-    return read(folder)

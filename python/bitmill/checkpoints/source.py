@@ -1,0 +1,108 @@
+"""Finds what a path or a Hugging Face id stands for."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bitmill._arguments import FilePath
+from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError
+from bitmill.checkpoints.folder import (
+    ADAPTER_CONFIG,
+    Folder,
+    LocalFolder,
+    has_model,
+    is_hub_id,
+    named,
+    onnx_name,
+    read_json,
+)
+
+
+@dataclass(frozen=True)
+class HubOptions:
+    """The arguments of `load` that are for the Hub."""
+
+    revision: str | None = None
+    token: str | bool | None = field(default=None, repr=False)
+    cache_dir: FilePath | None = None
+    local_files_only: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.revision, str | None):
+            raise TypeError(f"revision is {self.revision!r}; pass a branch, a tag or a commit as text")
+        if not isinstance(self.token, str | bool | None):
+            raise TypeError(f"token is of type {type(self.token).__name__}; pass text, or False to send none")
+        if not isinstance(self.cache_dir, str | os.PathLike | None):
+            raise TypeError(f"cache_dir is {self.cache_dir!r}; pass a folder's path")
+        if not isinstance(self.local_files_only, bool):
+            raise TypeError(f"local_files_only is {self.local_files_only!r}; pass True or False")
+
+    @property
+    def cache(self) -> Path | None:
+        return None if self.cache_dir is None else Path(self.cache_dir).expanduser()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A folder or a repository, of which no weight and no setting has been read yet."""
+
+    name: str  # as the user gave it
+    folder: Folder
+    entry: str | None = None  # the file that the user named, if any
+
+    def refuse_adapter(self) -> None:
+        if self.entry is None and has_model(self.folder) and (adapter := named(self.folder, ADAPTER_CONFIG)):
+            raise CheckpointError(
+                f"{self.folder.label} has {adapter} beside the model, and its layers would lack that adapter; "
+                "bitmill.hf.from_pretrained applies it. For the base layers alone, pass the path of the model's "
+                ".safetensors file or index"
+            )
+
+    def read(self) -> Checkpoint:
+        self._refuse_lone_adapter()
+        # The readers are imported on use, so that `import bitmill` does not load onnx.
+        if isinstance(self.folder, LocalFolder) and (model := onnx_name(self.folder, self.entry)):
+            from bitmill.checkpoints.onnx import open_onnx
+
+            checkpoint = open_onnx(self.folder.path / model)
+        else:
+            from bitmill.checkpoints.reader import read_checkpoint
+
+            checkpoint = read_checkpoint(self.name, self.folder, self.entry)
+        checkpoint._fetch = self.file
+        return checkpoint
+
+    def file(self, name: str) -> Path | None:
+        """The local path of a file at the top of the folder, in any letter case, or None if there is none."""
+        found = name if name in self.folder.names else named(self.folder, name.lower())
+        return None if found is None else self.folder.fetch(found)
+
+    def _refuse_lone_adapter(self) -> None:
+        if self.entry is None and not has_model(self.folder) and (adapter := named(self.folder, ADAPTER_CONFIG)):
+            base = read_json(self.folder.open(adapter)).get("base_model_name_or_path")
+            raise CheckpointError(
+                f"{self.folder.label} holds only a PEFT adapter{f' for {base!r}' if base else ''}, and no model; pass "
+                "its base model, or load both with bitmill.hf.from_pretrained"
+            )
+
+
+def locate(source: FilePath, options: HubOptions) -> Source:
+    """A path that exists wins over an id. It has no use for a token or a cache, and ignores them."""
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"source is {source!r}; pass a path or a Hugging Face id")
+    name = os.fsdecode(source)
+    path = Path(name if os.path.lexists(name) else os.path.expanduser(name))  # noqa: PTH111  (Path's may raise)
+    if not (name and os.path.lexists(path)):
+        if not (isinstance(source, str) and is_hub_id(name)):
+            raise CheckpointError(
+                f"there is no file or folder {name!r}; pass a model's folder, a .safetensors or .onnx file, or a "
+                "Hugging Face id as owner/name"
+            )
+        from bitmill.checkpoints.hub import open_repository  # the Hub's client is slow to import
+
+        return Source(name, open_repository(name, options))
+    if options.revision is not None:
+        raise CheckpointError(
+            f"revision is {options.revision!r}, but {name} is a local path, which has none; leave it out"
+        )
+    return Source(name, LocalFolder(path)) if path.is_dir() else Source(name, LocalFolder(path.parent), path.name)
