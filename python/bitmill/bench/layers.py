@@ -6,11 +6,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from bitmill._errors import CommandError
 from bitmill.weights import Weight
 
-
-class BenchError(Exception):
-    """A failure whose message is all that the user needs."""
+BenchError = CommandError
 
 
 @dataclass(frozen=True)
