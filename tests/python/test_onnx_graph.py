@@ -4,7 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from bitmill.checkpoints import TensorInfo, load
+from bitmill.checkpoints import CheckpointError, TensorInfo, load
 from test_onnx import (
     NBITS,
     OPSETS,
@@ -130,7 +130,10 @@ def test_a_weight_that_is_not_stored_is_refused(tmp_path, rng, source, words):
 def test_an_omitted_projection_is_no_layer(tmp_path, rng):
     layer = random_nbits(rng)[0].but(B=np.zeros((0, 5, 0), np.uint8), scales=np.zeros(0, np.float32))
     with pytest.warns(UserWarning, match="'layer', have an empty weight"):
-        assert not layer.load(tmp_path)
+        checkpoint = layer.load(tmp_path)
+    assert (list(checkpoint), list(checkpoint.unreadable)) == ([], ["layer"])
+    with pytest.raises(CheckpointError, match="empty weight"):
+        checkpoint["layer"]
 
 
 @pytest.mark.parametrize(
@@ -139,6 +142,16 @@ def test_an_omitted_projection_is_no_layer(tmp_path, rng):
         [helper.make_node("QMoE", ["x", "q"], ["z"], "other", domain="com.microsoft")],
         [helper.make_node("MatMulNBits", ["x", "q"], ["z"], "other", domain="elsewhere")],
         [helper.make_node("DequantizeLinear", ["q", "x"], ["w"]), helper.make_node("MatMul", "xw", ["z"], "other")],
+        [
+            helper.make_node("DequantizeLinear", ["q", "x"], ["u"]),
+            helper.make_node("Cast", ["v"], ["w"], to=1),
+            helper.make_node("Transpose", ["u"], ["v"]),
+            helper.make_node("Gemm", "xw", ["z"], "other"),
+        ],
+        *(
+            [helper.make_node(op, ["x", "q"], ["z"], "other", domain="com.microsoft")]
+            for op in ("MatMulNBitsQLoRA", "MoEPacked", "QAttention", "NotYetInvented")
+        ),
     ],
 )
 def test_other_quantized_operators_are_not_passed_over_quietly(tmp_path, rng, nodes):
@@ -148,7 +161,9 @@ def test_other_quantized_operators_are_not_passed_over_quietly(tmp_path, rng, no
     with pytest.warns(UserWarning, match=nodes[0].op_type):
         checkpoint = load(save(model_of([*nodes, layer.node()], [codes, *layer.tensors()]), tmp_path))
     assert_layer(checkpoint, values)
-    assert list(checkpoint.tensors) == ["q"]
+    assert (list(checkpoint.tensors), list(checkpoint.unreadable)) == (["q"], ["other"])
+    with pytest.raises(CheckpointError, match=nodes[0].op_type):
+        checkpoint["other"]
 
 
 @pytest.mark.parametrize("external", [False, True])
@@ -172,3 +187,14 @@ def test_the_config_beside_the_model(tmp_path, rng):
     (tmp_path / "config.json").write_text("{")
     with pytest.warns(UserWarning, match=r"config\.json"):
         assert list(layer.load(tmp_path)) == ["layer"]
+
+
+def test_warnings_point_at_the_caller(tmp_path, rng):
+    layer = random_nbits(rng)[0]
+    other = helper.make_node("QMoE", ["x"], ["z"], domain="com.microsoft")
+    omitted = layer.but(B=np.zeros((0, 5, 0), np.uint8))
+    model = model_of([layer.node(), other, omitted.node("slot", "0", "s")], layer.tensors() + omitted.tensors("0"))
+    (tmp_path / "config.json").write_text("{")
+    with pytest.warns(UserWarning, match="empty weight|QMoE|ignored") as caught:
+        load(save(model, tmp_path))
+    assert [each.filename for each in caught] == [__file__] * 3

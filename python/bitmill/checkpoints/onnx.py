@@ -7,32 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, TensorReader
-from bitmill.checkpoints.config import read_config
 from bitmill.checkpoints.folder import LocalFolder
+from bitmill.checkpoints.labels import read_config
 
 try:
     import onnx
 except ImportError as error:
     raise ImportError("reading an .onnx file needs the onnx package; run: pip install 'bitmill[onnx]'") from error
 
-from bitmill.checkpoints.onnx_graph import Node, computed_by, read_graph
+from bitmill.checkpoints.onnx_foreign import foreign_nodes
+from bitmill.checkpoints.onnx_graph import Node, read_graph
 from bitmill.checkpoints.onnx_layers import READERS
 
 _LEAST_ONNX = (1, 19)  # earlier ones give bfloat16 and FP8 tensors types of their own
-
-# Quantized matmuls in other layouts. A user must hear that these are not among the layers.
-_FOREIGN = (
-    "DynamicQuantizeMatMul",
-    "MatMulBnb4",
-    "MatMulFpQ4",
-    "MatMulInteger",
-    "MatMulNBits",
-    "MatMulBlockQuantized",
-    "QGemm",
-    "QLinearMatMul",
-    "QMoE",
-    "QOrderedMatMul",
-)
 
 
 def open_onnx(path: Path) -> Checkpoint:
@@ -53,18 +40,21 @@ def open_onnx(path: Path) -> Checkpoint:
     if omitted:
         warnings.warn(
             f"{path}: {len(omitted)} node(s), such as {omitted[0]!r}, have an empty weight and are no layers",
-            stacklevel=3,
+            stacklevel=4,
         )
 
     others = [node for node in graph.nodes if (node.domain, node.op) not in READERS]
-    _report_foreign(path, others, bool(layers))
+    foreign = _foreign(path, others, bool(layers))
+    keys = _unique([*layers, *omitted, *(name for name, _ in foreign)])[len(layers) :]
+    errors = [f"{path}: node {name!r} has an empty weight, so it gives only its bias or zeros" for name in omitted]
+    unreadable = dict(zip(keys, errors + [error for _, error in foreign], strict=True))
     # A tensor that another node also uses, such as a tied embedding, is more than a part of a layer.
     parts = {given[1] for node in quantized for given in node.inputs[1:] if given}
-    parts -= {given[1] for node in others for given in node.inputs if given}
+    parts -= {given[1] for node in others if node.op != "Identity" for given in node.inputs if given}
     rest = [tensor for tensor in graph.constants if tensor not in parts]
     names = _unique([tensor.name for tensor in rest])
     tensors = {name: TensorReader(tensor.info, tensor.read) for name, tensor in zip(names, rest, strict=True)}
-    return Checkpoint(str(path), layers, tensors, _config(path.parent))
+    return Checkpoint(str(path), layers, tensors, _config(path.parent), unreadable)
 
 
 def _unique(names: Sequence[str]) -> list[str]:
@@ -78,23 +68,20 @@ def _unique(names: Sequence[str]) -> list[str]:
     return result
 
 
-def _foreign_kind(node: Node) -> str | None:
-    if node.op in ("MatMul", "Gemm") and any(
-        given and given[1] == computed_by("DequantizeLinear") for given in node.inputs[1:2]
-    ):
-        return f"DequantizeLinear + {node.op}"
-    return f"{node.domain or 'ai.onnx'}::{node.op}" if node.op.startswith(_FOREIGN) else None
-
-
-def _report_foreign(path: Path, nodes: Sequence[Node], has_layers: bool) -> None:
-    found = [(kind, node.name) for node in nodes if (kind := _foreign_kind(node))]
+def _foreign(path: Path, nodes: Sequence[Node], has_layers: bool) -> list[tuple[str, str]]:
+    """The name and the error of each quantized matmul in another layout. A user must hear that these are no layers."""
+    found = [(node.name, kind) for node, kind in foreign_nodes(nodes)]
     if not found:
-        return
-    kinds = ", ".join(sorted({kind for kind, _ in found}))
-    message = f"{path}: bitmill does not read the layout of {len(found)} node(s), such as {found[0][1]!r} ({kinds})"
+        return []
+    kinds = ", ".join(sorted({kind for _, kind in found}))
+    message = f"{path}: bitmill does not read the layout of {len(found)} node(s), such as {found[0][0]!r} ({kinds})"
+    fix = "quantize the model to MatMulNBits, with onnxruntime's QOperator format"
     if not has_layers:
-        raise CheckpointError(f"{message}; quantize the model to MatMulNBits, with onnxruntime's QOperator format")
-    warnings.warn(f"{message}; their tensors are in .tensors, as stored", stacklevel=4)
+        raise CheckpointError(f"{message}; {fix}")
+    warnings.warn(f"{message}; they are listed in .unreadable, and their tensors in .tensors, as stored", stacklevel=5)
+    return [
+        (name, f"{path}: bitmill does not read the layout of node {name!r} ({kind}); {fix}") for name, kind in found
+    ]
 
 
 def _config(folder: Path) -> dict[str, Any]:
@@ -102,6 +89,6 @@ def _config(folder: Path) -> dict[str, Any]:
     try:
         config: dict[str, Any] = read_config(LocalFolder(folder)).value
     except CheckpointError as error:
-        warnings.warn(f"{error}. It is ignored", stacklevel=4)
+        warnings.warn(f"{error}. It is ignored", stacklevel=5)
         return {}
     return config

@@ -26,26 +26,26 @@ Value = Stored | str
 class Node:
     name: str  # its own, or else its first output's
     domain: str
+    version: int  # of its domain's operator set; 1 if the model does not say
     op: str
     inputs: tuple[tuple[str, Value] | None, ...]  # None for a skipped one
+    outputs: tuple[str, ...]
     attributes: tuple[tuple[str, int | None], ...]  # None for one that is no integer
 
 
 @dataclass
 class Graph:
+    versions: dict[str, int]  # of the operator sets, by domain
     nodes: list[Node] = field(default_factory=list)
     constants: list[Stored] = field(default_factory=list)
 
 
 def read_graph(path: Path, wanted: Collection[tuple[str, str]]) -> Graph:
     """`wanted` has the (domain, name) of the operators that must be found even inside the model's functions."""
-    graph = Graph()
-    _walk(path, _inlined(path, _parse(path), wanted).graph, ChainMap(), graph)
+    model = _inlined(path, _parse(path), wanted)
+    graph = Graph({_text(each.domain): each.version for each in model.opset_import})
+    _walk(path, model.graph, ChainMap(), graph)
     return graph
-
-
-def computed_by(op: str) -> str:
-    return f"computed by a {op} node"
 
 
 def _parse(path: Path) -> Any:
@@ -115,7 +115,8 @@ def _text(value: str | bytes) -> str:
     return value if isinstance(value, str) else value.decode(errors="backslashreplace")
 
 
-def _walk(path: Path, proto: Any, outer: ChainMap[str, Value], graph: Graph) -> None:
+def _walk(path: Path, proto: Any, outer: ChainMap[str, Value], graph: Graph, fed: int = 0) -> None:
+    """`fed` counts the inputs that a subgraph's node gives it. An initializer is only a default, for the others."""
     scope = outer.new_child({_text(each.name): "an input of the graph" for each in proto.input})
     scope.update({_text(each.values.name): "a sparse tensor" for each in proto.sparse_initializer})
 
@@ -129,13 +130,14 @@ def _walk(path: Path, proto: Any, outer: ChainMap[str, Value], graph: Graph) -> 
 
     for tensor in proto.initializer:
         define(_text(tensor.name), tensor)
+    scope.update({_text(each.name): "an input of a subgraph" for each in proto.input[:fed]})
     # Nodes should come in order of use, but runtimes sort them, so some writers do not.
     aliases = {}
     for node in proto.node:
         if (tensor := _constant(node)) is not None:
             define(_text(node.output[0]), tensor)
         else:
-            scope.update({_text(name): computed_by(_text(node.op_type)) for name in node.output})
+            scope.update({_text(name): f"computed by a {_text(node.op_type)} node" for name in node.output})
             if _is_standard(node, "Identity") and len(node.input) == 1:
                 aliases[_text(node.output[0])] = _text(node.input[0])
     for name in aliases:
@@ -146,10 +148,9 @@ def _walk(path: Path, proto: Any, outer: ChainMap[str, Value], graph: Graph) -> 
         scope[name] = scope.get(source, "not defined")
 
     for node in proto.node:
-        if not _is_standard(node, "Identity"):
-            graph.nodes.append(_node(node, scope))
+        graph.nodes.append(_node(node, scope, graph.versions))
         for subgraph in _subgraphs(node):
-            _walk(path, subgraph, scope, graph)
+            _walk(path, subgraph, scope, graph, 0 if node.op_type == "If" else len(node.input))
 
 
 def _is_standard(node: Any, op: str) -> bool:
@@ -168,8 +169,11 @@ def _constant(node: Any) -> Any:
     return onnx.numpy_helper.from_array(values)
 
 
-def _node(node: Any, scope: ChainMap[str, Value]) -> Node:
+def _node(node: Any, scope: ChainMap[str, Value], versions: dict[str, int]) -> Node:
     inputs = tuple((name, scope.get(name, "not defined")) if name else None for name in map(_text, node.input))
     attributes = tuple((_text(each.name), each.i if each.type == each.INT else None) for each in node.attribute)
     name = _text(next(filter(None, (node.name, *node.output)), node.op_type))
-    return Node(name, _text(node.domain), _text(node.op_type), inputs, attributes)
+    domain = _text(node.domain)
+    return Node(
+        name, domain, versions.get(domain, 1), _text(node.op_type), inputs, tuple(map(_text, node.output)), attributes
+    )

@@ -1,6 +1,7 @@
 """onnxruntime's three quantized matmul operators, each as a layer that is checked now and read later."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from bitmill.checkpoints.onnx_tensors import Stored
 from bitmill.weights import Weight
 
 _NVFP4_GROUP = 16
+_VERSION = 1  # of the operator set; a later one may give the same names other meanings
 
 
 def _fits(shape: Sequence[int], wanted: Sequence[int]) -> bool:
@@ -29,12 +31,22 @@ def _fits(shape: Sequence[int], wanted: Sequence[int]) -> bool:
 class _Operator:
     """A node's attributes and inputs, with errors that say whose they are."""
 
-    def __init__(self, path: Path, node: Node, roles: Sequence[str]) -> None:
+    def __init__(self, path: Path, node: Node, roles: Sequence[str], attributes: Sequence[str] = ()) -> None:
         self._where = f"{path}: {node.op} node {node.name!r}"
         self._attributes = dict(node.attributes)
         self._inputs = {role: given for role, given in zip(roles, node.inputs, strict=False) if given}
         if extra := [given[0] for given in node.inputs[len(roles) :] if given]:
             raise self.error(f"it has the unknown input {extra[0]!r} after {roles[-1]}; a newer bitmill may know it")
+        if node.version != _VERSION:
+            raise self.error(f"it is from version {node.version} of {node.domain}, and bitmill knows only {_VERSION}")
+        for name, count in Counter(name for name, _ in node.attributes).items():
+            # ONNX leaves the names that start with two underscores to tools, and runtimes pass over them.
+            if name not in ("N", "K", "block_size", *attributes) and not name.startswith("__"):
+                raise self.error(
+                    f"it has the unknown attribute {name!r}, which may change its result; a newer bitmill may know it"
+                )
+            if count > 1:
+                raise self.error(f"its attribute {name} is given {count} times; export the model again")
 
     def error(self, cause: str) -> CheckpointError:
         return CheckpointError(f"{self._where}: {cause}")
@@ -113,7 +125,8 @@ def _rows(tensor: Stored, n: int) -> NDArray[Any]:
 
 
 def _matmul_nbits(path: Path, node: Node) -> LayerReader | None:
-    op = _Operator(path, node, ("A", "B", "scales", "zero_points", "g_idx", "bias"))
+    roles = ("A", "B", "scales", "zero_points", "g_idx", "bias")
+    op = _Operator(path, node, roles, ("bits", "weight_prepacked", "accuracy_level"))  # the last only permits rounding
     if prepacked := op.integer("weight_prepacked", 0, least=0):
         raise op.error(f"weight_prepacked is {prepacked}, a layout for one kind of GPU; export it without prepacking")
     n, k, bits, group = op.integer("N"), op.integer("K"), op.integer("bits", 4), op.integer("block_size")

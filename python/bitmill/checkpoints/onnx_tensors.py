@@ -15,6 +15,8 @@ from bitmill.checkpoints.links import real_path, stays_within
 
 _MOST_AXES, _MOST_VALUES = 32, 2**56  # what every NumPy can describe
 _NARROW_TYPE = re.compile(r"(?:u?int|float)([246])(?:_\w+)?")  # NumPy gives these a byte each; ONNX packs them
+# onnxruntime's "prepacked" entries point to further copies of a tensor, laid out for one kernel.
+_EXTERNAL_KEY = re.compile(r"location|offset|length|checksum|basepath|prepacked\w*")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,9 @@ class Stored:
 
     def _locate(self) -> _Extent:
         entries = {entry.key: entry.value for entry in self._proto.external_data}
+        for key in entries:
+            if not isinstance(key, str) or not _EXTERNAL_KEY.fullmatch(key):
+                raise self.error(f"has the unknown key {key!r} in its external data; a newer bitmill may know it")
         if self._dtype.hasobject:
             raise self.error("holds strings, which cannot be external data")
         offset = self._count(entries, "offset", 0)
