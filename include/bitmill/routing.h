@@ -30,8 +30,15 @@ BITMILL_API void bitmill_table_destroy(bitmill_table* table);                /* 
 /* Adds the routes of `newer`. Where both have one for the same GPU, problem and M, the newer one stays. */
 BITMILL_API bitmill_status bitmill_table_merge(bitmill_table* table, const bitmill_table* newer);
 
-/* Replaces the file in one step, or leaves it as it was. */
+/* Replaces the file in one step, or leaves it as it was. So that no draft stays behind, a signal that the program does
+ * not handle, and that would end it, is put off during that step. */
 BITMILL_API bitmill_status bitmill_table_save(const bitmill_table* table, const char* path);
+
+/* Saves likewise, but keeps the routes of the file, which may be absent or empty. They count as older than those of
+ * `table`, and as newer than those of `older`, which may be NULL. Any number of threads and processes may do this to
+ * one file at once. It fails if one of them holds the file's lock for 60 seconds. */
+BITMILL_API bitmill_status bitmill_table_merge_into_file(const bitmill_table* table, const char* path,
+                                                         const bitmill_table* older);
 
 /* The texts live until the table is changed or destroyed. */
 typedef struct bitmill_route {

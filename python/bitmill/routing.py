@@ -69,6 +69,13 @@ class RoutingTable:
         """Adds the routes of `newer`. Where both have one for the same GPU, problem and M, the newer one stays."""
         self._handle.merge(table_handle(newer, "newer"))
 
+    def merge_into(self, path: FilePath, *, older: "RoutingTable | None" = None) -> None:
+        """Saves, but keeps the routes of the file, which may be absent or empty. Many processes may do so at once.
+
+        The file's routes count as older than this table's, and as newer than those of `older`.
+        """
+        self._handle.merge_into(path_bytes(path), table_handle(RoutingTable() if older is None else older, "older"))
+
     def routes(self, device: object = None) -> list[Route]:
         """Every route. `skipped` is judged for `device`, as `explain` takes it, or with None for this build alone."""
         return [Route(**fields) for fields in self._handle.routes(None if device is None else gpu_name(device))]

@@ -38,6 +38,8 @@ class Problem:
     fast_accumulation: bool = False
     dtype: Any = "bfloat16"
     invariant: bool = field(default=False, kw_only=True)
+    scale_dtype: Any = field(default=None, kw_only=True)
+    zero_dtype: Any = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,13 @@ def _distinct(problems: Iterable[Problem]) -> dict[Problem, int]:
     for index, problem in enumerate(problems):
         if not isinstance(problem, Problem):
             raise TypeError(f"problems[{index}] is {problem!r}; pass a bitmill.Problem(n, k, format)")
-        spelled = replace(problem, format=format_name(problem.format), dtype=dtype_name(problem.dtype) or "bfloat16")
+        spelled = replace(
+            problem,
+            format=format_name(problem.format),
+            dtype=dtype_name(problem.dtype) or "bfloat16",
+            scale_dtype=dtype_name(problem.scale_dtype) or None,
+            zero_dtype=dtype_name(problem.zero_dtype) or None,
+        )
         places.setdefault(spelled, index)
     if not places:
         raise ValueError("problems is empty; pass at least one bitmill.Problem(n, k, format)")
@@ -73,7 +81,8 @@ def _distinct(problems: Iterable[Problem]) -> dict[Problem, int]:
 
 
 def _row(problem: Problem) -> tuple[_core.Spec, str, str, bool, int, bool]:
-    spec, operation = make_spec(problem.format, problem.n, problem.k), text(problem.operation, "operation")
+    spec = make_spec(problem.format, problem.n, problem.k, problem.scale_dtype, problem.zero_dtype)
+    operation = text(problem.operation, "operation")
     fp8 = bool(problem.fast_accumulation), activations_code(problem.activations)
     return spec, problem.dtype, operation, *fp8, boolean(problem.invariant, "invariant")
 
@@ -121,7 +130,7 @@ def tune(
     file keep what was found. Running out of time is a RuntimeWarning, and so is a challenger with a wrong result.
 
     Args:
-        problems: Duplicates are tuned once. A route serves both dtypes; `dtype` only says what to time.
+        problems: Duplicates are tuned once. A route serves all types of x and of scales, which only say what to time.
         m: (least, most) or a range for all M in between; an integer, a list or a range with a step for exactly those.
         device: "cuda" or "cuda:N". The default is the current GPU.
         seconds: For the whole run. The default is 10 for each problem.

@@ -76,6 +76,10 @@ void bind_routing(nb::module_& module) {
            [](const Table& table, const nb::bytes& path) { check(bitmill_table_save(table.handle(), path.c_str())); })
       .def("merge",
            [](const Table& table, const Table& newer) { check(bitmill_table_merge(table.handle(), newer.handle())); })
+      .def("merge_into",
+           [](const Table& table, const nb::bytes& path, const Table& older) {
+             check(bitmill_table_merge_into_file(table.handle(), path.c_str(), older.handle()));
+           })
       .def("routes", list_routes, nb::arg("device").none())
       .def("__len__", count_routes);
   module.def("set_table", [](const Table& table) { check(bitmill_set_table(table.handle())); });

@@ -65,6 +65,14 @@ bitmill_status bitmill_table_save(const bitmill_table* table, const char* path) 
   return api::guarded([&] { route::save_table(api::required(table, "table"), &api::required(path, "path")); });
 }
 
+bitmill_status bitmill_table_merge_into_file(const bitmill_table* table, const char* path, const bitmill_table* older) {
+  return api::guarded([&] {
+    const route::Table none;
+    route::merge_into_file(older != nullptr ? *older : none, api::required(table, "table"),
+                           &api::required(path, "path"));
+  });
+}
+
 bitmill_status bitmill_table_get_routes(const bitmill_table* table, const char* device, bitmill_route* routes,
                                         size_t capacity, size_t* count) {
   return api::guarded([&] {

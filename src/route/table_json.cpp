@@ -13,6 +13,7 @@ namespace {
 using Json = nlohmann::json;  // ordered_json would take quadratic time over a large object
 
 constexpr const char* kMarker = "bitmill_routes";  // its value is the version
+constexpr const char* kKind = "routing table";
 constexpr int64_t kVersion = 1;
 constexpr size_t kMostBytes = size_t{32} << 20;
 constexpr int kMostDepth = 16;
@@ -116,23 +117,32 @@ void read_problem(const Node& node, Table& table) {
   }
 }
 
-// Not by the parser's callback, with which it takes quadratic time over a list of objects.
-void check_depth(std::string_view json) {
+// Also checks the depth. Not by the parser's callback, with which it takes quadratic time over a list of objects.
+size_t fields_in_text(std::string_view json) {
   int64_t depth = 0;
+  size_t fields = 0;
   bool in_string = false;
   for (size_t at = 0; at < json.size(); ++at) {
     const char letter = json[at];
     if (letter == '\\') ++at;
     if (letter == '"') in_string = !in_string;
     if (in_string) continue;
+    if (letter == ':') ++fields;
     if (letter == '[' || letter == '{') ++depth;
     if (letter == ']' || letter == '}') --depth;
     if (depth > kMostDepth) reject("it is nested over ", kMostDepth, " deep; pass a file that bitmill tune wrote");
   }
+  return fields;
+}
+
+size_t fields_in(const Json& value) {
+  if (!value.is_structured()) return 0;
+  size_t fields = value.is_object() ? value.size() : 0;
+  for (const Json& item : value) fields += fields_in(item);
+  return fields;
 }
 
 Json parse_json(std::string_view json) {
-  check_depth(json);
   try {
     return Json::parse(json);
   } catch (const Json::exception& error) {
@@ -173,11 +183,25 @@ std::string write_route(const Route& route) {
               list.empty() ? "" : text(",\"evidence\":[", list, ']'), '}');
 }
 
+std::string loadable_json(const Table& table, const std::string& path) {
+  std::string json = to_json(table);
+  if (json.size() > kMostBytes) {
+    reject("the routing table for ", path, " has ", json.size(), " bytes, and only ", kMostBytes,
+           " can be loaded; keep it as several files");
+  }
+  return json;
+}
+
 }  // namespace
 
 Table parse_table(std::string_view json, const std::string& name) {
   try {
-    return read_table(parse_json(json));
+    const size_t fields = fields_in_text(json);
+    const Json document = parse_json(json);
+    Table table = read_table(document);
+    // The parser keeps only the last of two fields with one name, and a merge would then drop the other's routes.
+    if (fields_in(document) != fields) reject("an object has the same field twice; join them, or remove one");
+    return table;
   } catch (const Failure& failure) {
     reject("cannot use the routing table ", name, ": ", failure.what());
   }
@@ -197,15 +221,19 @@ std::string to_json(const Table& table) {
   return json + "\n]}\n";
 }
 
-Table load_table(const std::string& path) { return parse_table(read_file(path, kMostBytes, "routing table"), path); }
+Table load_table(const std::string& path) { return parse_table(read_file(path, kMostBytes, kKind), path); }
 
-void save_table(const Table& table, const std::string& path) {
-  const std::string json = to_json(table);
-  if (json.size() > kMostBytes) {
-    reject("the routing table for ", path, " has ", json.size(), " bytes, and only ", kMostBytes,
-           " can be loaded; keep it as several files");
-  }
-  replace_file(path, json, "routing table");
+void save_table(const Table& table, const std::string& path) { replace_file(path, loadable_json(table, path), kKind); }
+
+Table merge_into_file(const Table& older, const Table& newer, const std::string& path) {
+  Table all;
+  revise_file(path, kMostBytes, kKind, [&](std::string_view json) {
+    all = older;
+    if (!json.empty()) all.merge(parse_table(json, path));
+    all.merge(newer);
+    return loadable_json(all, path);
+  });
+  return all;
 }
 
 const Table& shipped_table() {

@@ -1,6 +1,6 @@
 #include "tune/table_file.hpp"
 
-#include <filesystem>
+#include <utility>
 
 #include "route/table_json.hpp"
 
@@ -11,7 +11,9 @@ constexpr std::chrono::seconds kBetweenSaves{1};
 
 }  // namespace
 
-TableFile::TableFile(std::string path, route::Table& table) : path_(std::move(path)) { table = merge_into_file(table); }
+TableFile::TableFile(std::string path, route::Table& table) : path_(std::move(path)) {
+  table = route::merge_into_file({}, table, path_);
+}
 
 TableFile::~TableFile() {
   try {
@@ -22,24 +24,16 @@ TableFile::~TableFile() {
 }
 
 void TableFile::add(const route::Table& routes) {
-  found_.merge(routes);
-  is_saved_ = false;
+  unsaved_.merge(routes);
   if (std::chrono::steady_clock::now() - saved_at_ >= kBetweenSaves) save();
 }
 
+// What was saved before only fills gaps, since another run may have saved newer routes over it.
 void TableFile::save() {
-  if (is_saved_) return;
-  static_cast<void>(merge_into_file(found_));
-  is_saved_ = true;
+  if (unsaved_.size() == 0) return;
+  route::merge_into_file(saved_, unsaved_, path_);
+  saved_.merge(std::exchange(unsaved_, {}));
   saved_at_ = std::chrono::steady_clock::now();
-}
-
-route::Table TableFile::merge_into_file(const route::Table& newer) const {
-  std::error_code ignored;  // saving then says what is wrong with the path
-  route::Table all = std::filesystem::exists(path_, ignored) ? route::load_table(path_) : route::Table();
-  all.merge(newer);
-  route::save_table(all, path_);
-  return all;
 }
 
 }  // namespace bitmill::tune

@@ -8,7 +8,7 @@
 
 namespace bitmill::tune {
 
-// Each save reads the file again, so that runs which share one, as on several GPUs, keep each other's routes.
+// Each save merges into the file, so that runs which share one, as on several GPUs, keep each other's routes.
 class TableFile {
  public:
   // Gives `table` and the file each other's routes, of which the table's count as the newer. The file may be absent.
@@ -22,11 +22,8 @@ class TableFile {
   void save();
 
  private:
-  [[nodiscard]] route::Table merge_into_file(const route::Table& newer) const;
-
   std::string path_;
-  route::Table found_;
-  bool is_saved_ = true;
+  route::Table saved_, unsaved_;
   std::chrono::steady_clock::time_point saved_at_;
 };
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bitmill._errors import CommandError
 from bitmill.bench.baseline import Baseline
 from bitmill.bench.document import Record
-from bitmill.bench.layers import BenchError
 
 _SUFFIXES = (".svg", ".png", ".pdf")
 
@@ -22,7 +22,7 @@ def _file_beside(path: Path) -> Iterator[tuple[Path, Path]]:
     try:
         yield partial, target
     except OSError as error:
-        raise BenchError(
+        raise CommandError(
             f"{path} cannot be written ({error.strerror or error}); give --plot a file in a folder that exists and "
             "is writable"
         ) from error
@@ -33,15 +33,15 @@ def _file_beside(path: Path) -> Iterator[tuple[Path, Path]]:
 
 def check_plot_file(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
-        raise BenchError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
+        raise CommandError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
     with _file_beside(path) as (partial, target):
         if target.exists() and not target.is_file():
-            raise BenchError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
+            raise CommandError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
         partial.touch()
     try:
         importlib.import_module("matplotlib.figure")
     except ImportError as error:
-        raise BenchError(
+        raise CommandError(
             f"--plot needs matplotlib, which cannot be imported ({error}); run `pip install matplotlib`, or install "
             "bitmill with its `plot` extra"
         ) from error

@@ -1,5 +1,6 @@
 """`bitmill routes`."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -55,8 +56,13 @@ def merge(
     inputs: Annotated[list[Path], typer.Argument(readable=False, help="Where they overlap, the later one wins.")],
 ) -> None:
     """Merge tables into one file."""
-    table = RoutingTable.load(output) if output.exists() else RoutingTable()
+    older, newer = RoutingTable(), RoutingTable()
     for path in inputs:
-        table.merge(RoutingTable.load(path))
-    table.save(output)
-    typer.echo(f"wrote {printable(str(output))}, which has {counted(len(table), 'route')}")
+        table = RoutingTable.load(path)
+        if os.path.realpath(path) == os.path.realpath(output):  # this copy may be stale by the time of the save
+            older.merge(newer)
+            newer = RoutingTable()
+        else:
+            newer.merge(table)
+    newer.merge_into(output, older=older)
+    typer.echo(f"wrote {printable(str(output))}, which has {counted(len(RoutingTable.load(output)), 'route')}")
