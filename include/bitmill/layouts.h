@@ -11,18 +11,23 @@ extern "C" {
 #endif
 
 /* One layer's tensors, on any devices and with any strides, and what its checkpoint's configuration says of them.
- * W = (code - zero) * scale. There are B = cdiv(K, group_size) groups, and an element holds p codes or zero points.
+ * W = (code - zero) * scale. There are B = cdiv(K, group_size) groups, and E(n) elements hold n codes or zero points.
  *
  *   layout                codes                         scales   zeros
- *   "gptq"                I32 [cdiv(K, p), N]           [B, N]   I32 [B, cdiv(N, p)], each stored less 1
+ *   "gptq"                I32 [E(K), N]                 [B, N]   I32 [B, E(N)], each stored less 1
  *   "gptqmodel"           the same                      [B, N]   the same, with the ones taken from whole words
- *   "gptq-v2"             the same                      [B, N]   I32 [B, cdiv(N, p)]
- *   "awq"                 I32 [K, N / 8]                [B, N]   I32 [B, N / 8]
- *   "compressed-tensors"  I32 [N, cdiv(K, p)]           [N, B]   I32 [cdiv(N, p), B], or signed I8 [N, B]
- *   "matmul-nbits"        U8 [N, B * group_size / p]    [N, B]   U8 [N, cdiv(B, p)], or floats [N, B]
+ *   "gptq-masked"         the same                      [B, N]   the same, with each field wrapping by itself
+ *   "gptq-v2"             the same                      [B, N]   I32 [B, E(N)]
+ *   "gptq-planar"         the same, in bit planes       [B, N]   the same, in bit planes
+ *   "awq"                 I32 [K, E(N)]                 [B, N]   I32 [B, E(N)]
+ *   "compressed-tensors"  I32 [N, E(K)]                 [N, B]   I32 [E(N), B], or signed I8 [N, B]
+ *   "matmul-nbits"        U8 [N, E(B * group_size)]     [N, B]   U8 [N, E(B)], or floats [N, B]
  *
- * In the last two, scales and zeros may also be flat, as one row. Without groups, scales and unpacked zeros may be
- * [1, 1], for the whole tensor. */
+ * Fields of 3, 5, 6 or 7 bits straddle words, except in "compressed-tensors-padded", which is compressed-tensors as it
+ * was written before 0.18. "gptq" refuses a zero point of 0 wherever the writers of GPTQ v1 disagree on its neighbours.
+ *
+ * In compressed-tensors and "matmul-nbits", scales and zeros may also be flat, as one row. Without groups, scales and
+ * unpacked zeros may be [1, 1], for the whole tensor. */
 typedef struct bitmill_tensors {
   size_t size;
   const char* layout;
@@ -30,7 +35,7 @@ typedef struct bitmill_tensors {
   const bitmill_matrix* scales; /* F16, BF16 or F32; the weight keeps the type */
   const bitmill_matrix* zeros;  /* without them the layer is symmetric, which GPTQ and AWQ must then say below */
   const bitmill_matrix* g_idx;  /* optional, I32 [1, K]: each input's group. Act-order makes the weight gathered. */
-  int64_t bits;                 /* 2, 4 (the default) or 8; 2-bit codes are stored as int4 */
+  int64_t bits;                 /* 2 to 8, by default 4; up to 4 are stored as int4, and more as int8 */
   int64_t group_size;           /* 16 or more; 0 or -1 for whole rows */
   int64_t k;                    /* the layer's inputs; by default, as many as `codes` has room for */
   int64_t symmetric; /* nonzero: every zero point is 2^(bits-1). That is checked, and the weight stores none. */

@@ -22,9 +22,7 @@ bitmill_found_spec find_spec(bitmill_tensors tensors, void* stream) {
   const layouts::Layer layer = layouts::check_layer(tensors);
   Transfers transfers(tensors.codes->device, stream);
   const layouts::Findings findings = fetch_and_check(layer, tensors, transfers);
-  bitmill_found_spec found = found_spec(findings.arrangement.storage);
-  write_text(found.warning, findings.warning);
-  return found;
+  return found_spec(findings.arrangement.storage);
 }
 
 void import_into(bitmill_weight& weight, bitmill_tensors tensors, void* stream) {

@@ -12,7 +12,7 @@ namespace {
 
 void place_codes(const Layer& layer, const Arrangement& arrangement, const uint8_t* codes, uint8_t* to) {
   const Format& format = layer.format;
-  // Symmetric 2-bit codes move up to the middle of the 4-bit ones.
+  // Narrower symmetric codes move up to the middle of the format's.
   const int lift = format.zeros == Zeros::none ? middle_code(format.codes) - layer.middle() : 0;
   if (arrangement.storage.gathers()) {
     std::ranges::transform(arrangement.map, to,
@@ -47,8 +47,10 @@ void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Find
 
   // By bands, since a whole layer's codes would need fresh pages, which cost more than unpacking.
   const int64_t band_panels = std::clamp<int64_t>(layout.panels / thread_count(), 1, kBandRows / kPanelRows);
-  const Fields fields{
-      .words = codes_by_output(layer, *tensors.codes), .bits = layer.bits, .packing = layer.scheme.codes};
+  const Fields fields{.words = codes_by_output(layer, *tensors.codes),
+                      .bits = layer.bits,
+                      .packing = layer.scheme.codes,
+                      .filling = layer.scheme.filling};
   write_bands(layout, packed, band_panels, [&](int64_t first, int64_t rows) {
     std::vector<uint8_t> codes(rows * layer.k);
     unpack_band(fields, first, {codes.data(), BITMILL_U8, BITMILL_CPU, rows, layer.k, layer.k, 1});

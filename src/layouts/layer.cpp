@@ -26,10 +26,14 @@ const Scheme& find_scheme(const char* layout) {
 }
 
 int checked_bits(const Scheme& scheme, int64_t bits) {
-  if (bits == 0 || bits == 4) return 4;
-  if (scheme.codes == Packing::interleaved) reject("bits is ", bits, ", but ", scheme.name, " has 4; pass that");
-  if (bits != 2 && bits != 8) reject("bits is ", bits, "; use a checkpoint with codes of 2, 4 or 8 bits");
-  return static_cast<int>(bits);
+  if (bits == 0) return 4;
+  std::string choices;
+  for (int width = 2; width <= 8; ++width) {
+    if ((scheme.widths >> width & 1) == 0) continue;
+    if (width == bits) return width;
+    choices += text(choices.empty() ? "" : scheme.widths >> width == 1 ? " or " : ", ", width);
+  }
+  reject("bits is ", bits, ", but ", scheme.name, " has codes of ", choices, " bits; check both");
 }
 
 // 0 for whole rows.
@@ -44,7 +48,21 @@ int64_t checked_group(const Scheme& scheme, int64_t group) {
   return whole_rows ? 0 : group;
 }
 
-int64_t per_word(const Layer& layer) { return 8 * dtype_bytes(layer.scheme.word) / layer.bits; }
+Unit unit_in(const Layer& layer) {
+  return unit_of(static_cast<int>(8 * dtype_bytes(layer.scheme.word)), layer.bits, layer.scheme.filling);
+}
+
+// A stream may end within a unit, but planes come whole.
+int64_t words_for(const Layer& layer, int64_t fields) {
+  const Unit unit = unit_in(layer);
+  if (layer.scheme.filling == Filling::planes) return cdiv(fields, unit.fields) * unit.words;
+  return cdiv(fields * unit.words, unit.fields);
+}
+
+int64_t fields_in(const Layer& layer, int64_t words) {
+  const Unit unit = unit_in(layer);
+  return words * unit.fields / unit.words;
+}
 
 bool is_float(bitmill_dtype dtype) { return dtype == BITMILL_F16 || dtype == BITMILL_BF16 || dtype == BITMILL_F32; }
 
@@ -96,7 +114,7 @@ Format format_for(const bitmill_tensors& tensors, int bits, int64_t group) {
   const bitmill_dtype given = tensors.scales->dtype;
   const bitmill_dtype scales = fractional && tensors.zeros->dtype != given ? bitmill_dtype{BITMILL_F32} : given;
   const std::string name =
-      text(bits == 8 ? "int8-" : "int4-", group == 0 ? "channel" : text("g", group), has_zeros ? "-zeros" : "");
+      text(bits > 4 ? "int8-" : "int4-", group == 0 ? "channel" : text("g", group), has_zeros ? "-zeros" : "");
   return parse_format(name, scales, fractional ? scales : bitmill_dtype{BITMILL_DEFAULT_DTYPE});
 }
 
@@ -130,9 +148,10 @@ Layer check_layer(const bitmill_tensors& tensors) {
     reject("codes has shape [", tensors.codes->rows, ", ", tensors.codes->cols, "]; pass a layer with 1 to ", kMaxRows,
            " outputs and 1 to ", kMaxCols, " inputs");
   }
-  const int64_t inputs_per_word = scheme.codes == Packing::across ? per_word(layer) : 1;
-  layer.n = words.rows * per_word(layer) / inputs_per_word;
-  layer.k = tensors.k != 0 ? tensors.k : words.cols * inputs_per_word;
+  const bool across = scheme.codes == Packing::across;
+  // Interleaved outputs come in whole eights.
+  layer.n = across ? words.rows : fields_in(layer, words.rows) / 8 * 8;
+  layer.k = tensors.k != 0 ? tensors.k : across ? fields_in(layer, words.cols) : words.cols;
   make_layout({}, layer.n, layer.k);  // for its limits
   const int64_t whole_k = checked_whole_k(tensors, layer.k);
   const bool has_groups = group != 0 && group <= kMaxCols;
@@ -140,7 +159,8 @@ Layer check_layer(const bitmill_tensors& tensors) {
   layer.groups = has_groups ? cdiv(whole_k, group) : 1;
 
   const int64_t padded_k = scheme.pads_groups ? round_up(layer.k, group) : layer.k;
-  check_stored_shape(layer, *tensors.codes, "codes", words.rows, cdiv(padded_k, inputs_per_word));
+  check_stored_shape(layer, *tensors.codes, "codes", across ? layer.n : words_for(layer, layer.n),
+                     across ? words_for(layer, padded_k) : layer.k);
   scales_by_output(layer, *tensors.scales);
   if (tensors.zeros != nullptr) zeros_by_output(layer, *tensors.zeros);
   if (tensors.g_idx != nullptr) check_group_indices(layer, checked_matrix(tensors.g_idx, "g_idx"), padded_k);
@@ -158,9 +178,8 @@ bitmill_matrix scales_by_output(const Layer& layer, const bitmill_matrix& scales
 bitmill_matrix zeros_by_output(const Layer& layer, const bitmill_matrix& zeros) {
   if (zeros.dtype != layer.scheme.word) return unpacked_table(layer, zeros, "zeros");
   const int64_t n = layer.n;
-  if (layer.scheme.zeros == Packing::across)
-    return table(layer, zeros, "zeros", n, cdiv(layer.groups, per_word(layer)));
-  return table(layer, zeros, "zeros", cdiv(n, per_word(layer)), layer.groups);
+  if (layer.scheme.zeros == Packing::across) return table(layer, zeros, "zeros", n, words_for(layer, layer.groups));
+  return table(layer, zeros, "zeros", words_for(layer, n), layer.groups);
 }
 
 }  // namespace bitmill::layouts

@@ -41,15 +41,16 @@ bitmill_matrix true_zeros(const Layer& layer, const bitmill_matrix& stored, std:
   unpack({.words = zeros,
           .bits = layer.bits,
           .packing = scheme.zeros,
+          .filling = scheme.filling,
           .word_addend = scheme.lowered == Lowered::whole_words ? one_in_each_field : 0,
-          .addend = scheme.lowered == Lowered::each_field ? 1 : 0},
+          .addend = scheme.lowered == Lowered::each_field || scheme.lowered == Lowered::somehow ? 1 : 0},
          out);
   return out;
 }
 
 void check_symmetric(const Layer& layer, const bitmill_matrix& zeros) {
   const bool lowered = layer.scheme.lowered != Lowered::nothing;
-  const bool is_gptq = layer.scheme.name.starts_with("gptq");
+  const bool is_gptq = layer.scheme.name.starts_with("gptq") && layer.scheme.filling == Filling::stream;
   const auto middle = static_cast<float>(layer.middle());
   std::vector<float> values(layer.groups);
   for (int64_t row = 0; row < zeros.rows; ++row) {
@@ -66,6 +67,20 @@ void check_symmetric(const Layer& layer, const bitmill_matrix& zeros) {
   }
 }
 
+// A zero point of 0 changes the later fields of its word in a way that depends on the writer. The last field has none.
+void check_writers_agree(const Layer& layer, std::span<const uint8_t> zeros) {
+  for (int64_t row = 0; row + 1 < layer.n; ++row) {
+    if ((row + 1) * layer.bits % 32 == 0) continue;
+    const auto points = zeros.subspan(row * layer.groups, layer.groups);
+    const auto found = std::ranges::find(points, 0);
+    if (found == points.end()) continue;
+    reject("zeros has a field of all ones for output ", row, " in group ", found - points.begin(),
+           ", and the zero points after it depend on which GPTQ writer stored it; use the layout gptqmodel if it "
+           "borrowed from them, or gptq-masked if it left them alone. AutoGPTQ overwrote them, so its layer must be "
+           "quantized again");
+  }
+}
+
 // In the tensor's own orientation, so that an error gives the place that the caller knows.
 void check_finite(const bitmill_matrix& matrix, const char* name) {
   std::vector<float> values(matrix.cols);
@@ -78,7 +93,7 @@ std::vector<int32_t> groups_of_inputs(const Layer& layer, const bitmill_tensors&
     for (int64_t col = 0; col < layer.k; ++col)
       groups[col] = static_cast<int32_t*>(g_idx->data)[col * g_idx->col_stride];
     // compressed-tensors starts the tensor at -1, and leaves it so unless it reorders.
-    const bool may_be_unset = layer.scheme.name == "compressed-tensors" && tensors.whole_k == 0;
+    const bool may_be_unset = layer.scheme.name.starts_with("compressed-tensors") && tensors.whole_k == 0;
     if (!may_be_unset || std::ranges::count(groups, -1) == 0) {
       const auto bad = std::ranges::find_if(groups, [&](int32_t group) { return group < 0 || group >= layer.groups; });
       if (bad == groups.end()) return groups;
@@ -103,12 +118,7 @@ Findings check_values(const Layer& layer, const bitmill_tensors& tensors) {
   const bitmill_matrix zeros = true_zeros(layer, *tensors.zeros, findings.zeros);
   if (findings.zeros.empty()) check_finite(*tensors.zeros, "zeros");
   if (tensors.symmetric != 0) check_symmetric(layer, zeros);
-  const auto wrapped = layer.scheme.lowered == Lowered::each_field ? std::ranges::count(findings.zeros, 0) : 0;
-  if (wrapped == 0) return findings;
-  findings.warning =
-      text("zeros has ", wrapped, " field(s) of all ones, on which GPTQ writers disagree; each was read as the zero ",
-           "point 0. If GPTQModel 0.9 or later wrote the checkpoint, use the layout gptqmodel. If AutoGPTQ did, it ",
-           "overwrote the neighbouring zero points, and those outputs are wrong in any reader");
+  if (layer.scheme.lowered == Lowered::somehow) check_writers_agree(layer, findings.zeros);
   return findings;
 }
 

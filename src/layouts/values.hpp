@@ -4,7 +4,6 @@
 #include <bitmill/layouts.h>
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "format/arrange.hpp"
@@ -16,7 +15,6 @@ struct Findings {
   std::vector<int32_t> groups;  // of each input
   std::vector<uint8_t> zeros;  // the true integer zero points, [N, groups]; empty if there are none, or they are floats
   Arrangement arrangement;     // of the weight that holds the tensors exactly
-  std::string warning;
 };
 
 // Rejects values that contradict the layer.

@@ -36,13 +36,25 @@ def cdiv(a, b):
     return -(-a // b)
 
 
-def words(fields, bits, axis):
-    """Packs along an axis, lowest field first, padding with zeros."""
+def words(fields, bits, axis, filling="stream"):
+    """Packs along an axis, lowest field first, padding with zeros.
+
+    Fields that do not divide a word straddle two, unless `filling` is "padded" (whole ones only) or "planar".
+    """
     fields = np.moveaxis(np.asarray(fields, np.int64), axis, 0)
-    packed = np.zeros((cdiv(len(fields), 32 // bits), *fields.shape[1:]), np.int64)
-    for index, field in enumerate(fields):
-        packed[index * bits // 32] |= field << (index * bits % 32)
-    return np.moveaxis(packed.astype(np.uint32).view(np.int32), 0, axis)
+    index, bit = np.indices((len(fields), bits))
+    place = index * bits + bit  # of each bit, counted from the start of the first word
+    if filling == "padded":
+        place = index // (32 // bits) * 32 + index % (32 // bits) * bits + bit
+    count = place.max() // 32 + 1
+    if filling == "planar" and 32 % bits:
+        width = np.repeat([4, 2, 1], [bits & 4, bits & 2, bits & 1])
+        below = np.repeat([0, bits & 4, bits & 6], [bits & 4, bits & 2, bits & 1])
+        place = (index // 32 * bits + below) * 32 + index % 32 * width + bit - below
+        count = cdiv(len(fields), 32) * bits
+    stream = np.zeros((*fields.shape[1:], count * 32), np.uint8)
+    stream[..., place] = np.moveaxis(fields.astype(np.uint8), 0, -1)[..., None] >> bit.astype(np.uint8) & 1
+    return np.moveaxis(np.packbits(stream, -1, bitorder="little").view(np.int32), -1, axis)
 
 
 def int32(values):
@@ -72,22 +84,33 @@ def _integers(rng, n, k, bits, group, symmetric, shuffled, dtype, least_zero=0):
 
 
 def gptq(rng, n=48, k=96, bits=4, group=32, symmetric=False, shuffled=False, writer="v1", dtype=np.float16):
-    """Of the writers, "v1" avoids the zero point 0, and "masking", "gptqmodel" and "v2" do not."""
+    """Of the writers, "v1" avoids the zero point 0, and the others do not.
+
+    "autogptq" overwrites the fields after it, "masking" leaves them alone, and "gptqmodel" (before 7.0) borrows from
+    them. "v2" and "planar" store zero points as they are.
+    """
     codes, zeros, scales, g_idx, values = _integers(rng, n, k, bits, group, symmetric, shuffled, dtype, writer == "v1")
-    qzeros = words((zeros.T - (writer in ("v1", "masking"))) % 2**bits, bits, 1)
-    if writer == "gptqmodel":
+    fields = (zeros.T - (writer in ("v1", "masking", "autogptq"))) % 2**bits
+    if writer == "autogptq":
+        by_word = fields.reshape(-1, 32 // bits)
+        fields = np.where((by_word == 2**bits - 1).cumsum(1) > 0, 2**bits - 1, by_word).reshape(fields.shape)
+    qzeros = words(fields, bits, 1, writer)
+    if writer == "gptqmodel" and bits == 3:
+        qzeros = qzeros - np.tile(int32([0o4444444444, 0o22222222222, 0o11111111111]), n // 32)
+    elif writer == "gptqmodel":
         qzeros = qzeros - words([1] * (32 // bits), bits, 0)
-    return Layer({"qweight": words(codes.T, bits, 0), "qzeros": qzeros, "scales": scales.T, "g_idx": g_idx}, values)
+    qweight = words(codes.T, bits, 0, writer)
+    return Layer({"qweight": qweight, "qzeros": qzeros, "scales": scales.T, "g_idx": g_idx}, values)
 
 
 def gptq_config(**settings):
     return {"quant_method": "gptq", "bits": 4, "group_size": 32, "sym": False} | settings
 
 
-def awq(rng, n=48, k=96, group=32, symmetric=False):
-    codes, zeros, scales, _, values = _integers(rng, n, k, 4, group, symmetric, False, np.float16)
+def awq(rng, n=48, k=96, group=32, symmetric=False, bits=4):
+    codes, zeros, scales, _, values = _integers(rng, n, k, bits, group, symmetric, False, np.float16)
     order = (np.arange(0, n, 8)[:, None] + [0, 2, 4, 6, 1, 3, 5, 7]).ravel()
-    qweight, qzeros = (words(fields[order].T, 4, 1) for fields in (codes, zeros))
+    qweight, qzeros = (words(fields[order].T, bits, 1) for fields in (codes, zeros))
     return Layer({"qweight": qweight, "qzeros": qzeros, "scales": scales.T}, values)
 
 
@@ -96,18 +119,28 @@ def awq_config(**settings):
 
 
 def compressed_integers(
-    rng, n=45, k=96, bits=4, group=32, symmetric=True, shuffled=False, packed=True, old_zeros=False, dtype=BF16
+    rng,
+    n=45,
+    k=96,
+    bits=4,
+    group=32,
+    symmetric=True,
+    shuffled=False,
+    packed=True,
+    old_zeros=False,
+    dtype=BF16,
+    filling="stream",
 ):
     codes, zeros, scales, g_idx, values = _integers(rng, n, k, bits, group, symmetric, shuffled, dtype)
     tensors = {"weight_scale": scales} | ({"weight_g_idx": g_idx} if shuffled else {})
     if packed:
-        tensors |= {"weight_packed": words(codes, bits, 1), "weight_shape": np.array([n, k])}
+        tensors |= {"weight_packed": words(codes, bits, 1, filling), "weight_shape": np.array([n, k])}
     else:
         tensors["weight"] = (codes - 2 ** (bits - 1)).astype(np.int8)
     if old_zeros or not (packed or symmetric):
         tensors["weight_zero_point"] = (zeros - 2 ** (bits - 1)).astype(np.int8)
     elif not symmetric:
-        tensors["weight_zero_point"] = words(zeros, bits, 0)
+        tensors["weight_zero_point"] = words(zeros, bits, 0, filling)
     return Layer(tensors, values)
 
 

@@ -6,22 +6,24 @@ import numpy as np
 import pytest
 
 import bitmill
+import load_support
 from bitmill import Weight
 from support import assert_product, dequantized, normal
 
-LAYOUTS = ["gptq", "gptqmodel", "gptq-v2", "awq", "compressed-tensors", "matmul-nbits"]
+LAYOUTS = ["gptq", "gptqmodel", "gptq-masked", "gptq-v2", "awq", "compressed-tensors", "matmul-nbits"]
+ODD_LAYOUTS = ["gptq", "gptq-masked", "gptq-v2", "gptq-planar", "compressed-tensors", "compressed-tensors-padded"]
 
 
 def words(*rows):
     return np.array(rows, np.uint32).view(np.int32)
 
 
-def pack_rows(fields, bits, dtype=np.uint32):
+def pack_rows(fields, bits, layout=""):
     """Neighbours in a row share an element, the first in the lowest bits."""
-    per = 8 * np.dtype(dtype).itemsize // bits
-    padded = np.pad(fields, [(0, 0), (0, -fields.shape[1] % per)]).astype(np.uint64)
-    packed = (padded.reshape(len(fields), -1, per) << np.arange(per, dtype=np.uint64) * bits).sum(-1).astype(dtype)
-    return packed.view(np.int32) if dtype == np.uint32 else packed
+    packed = load_support.words(fields, bits, 1, layout.rpartition("-")[2])
+    if layout == "matmul-nbits":
+        return np.ascontiguousarray(packed).view(np.uint8)[:, : -(-fields.shape[1] * bits // 8)].copy()
+    return packed
 
 
 @dataclass
@@ -40,18 +42,18 @@ class Layer:
 
     def tensors(self, layout):
         bits, codes, zeros = self.bits, self.codes, self.zeros
-        if layout == "compressed-tensors":
-            return pack_rows(codes, bits), self.scales, pack_rows(zeros.T, bits).T
+        if layout.startswith("compressed-tensors"):
+            return pack_rows(codes, bits, layout), self.scales, pack_rows(zeros.T, bits, layout).T
         if layout == "matmul-nbits":
-            blocks = pack_rows(np.pad(codes, [(0, 0), (0, -codes.shape[1] % self.group_size)]), bits, np.uint8)
-            return blocks.reshape(*zeros.shape, -1), self.scales.ravel(), pack_rows(zeros, bits, np.uint8).ravel()
+            blocks = pack_rows(np.pad(codes, [(0, 0), (0, -codes.shape[1] % self.group_size)]), bits, layout)
+            return blocks.reshape(*zeros.shape, -1), self.scales.ravel(), pack_rows(zeros, bits, layout).ravel()
         if layout == "awq":
             order = np.arange(len(codes)).reshape(-1, 8)[:, [0, 2, 4, 6, 1, 3, 5, 7]].ravel()
-            return pack_rows(codes[order].T, 4), self.scales.T, pack_rows(zeros[order].T, 4)
-        stored = pack_rows((zeros.T - (layout == "gptq")) % (1 << bits), bits)
+            return pack_rows(codes[order].T, bits), self.scales.T, pack_rows(zeros[order].T, bits)
+        stored = pack_rows((zeros.T - (layout in ("gptq", "gptq-masked"))) % (1 << bits), bits, layout)
         if layout == "gptqmodel":
-            stored = (stored.view(np.uint32) - np.uint32(0xFFFFFFFF // ((1 << bits) - 1))).view(np.int32)
-        return np.ascontiguousarray(pack_rows(codes, bits).T), self.scales.T, stored
+            stored = (stored.copy().view(np.uint32) - np.uint32(0xFFFFFFFF // ((1 << bits) - 1))).view(np.int32)
+        return np.ascontiguousarray(pack_rows(codes, bits, layout).T), self.scales.T, stored
 
     def load(self, layout, g_idx=None, **options):
         options = {"bits": self.bits, "group_size": self.group_size, "k": self.codes.shape[1], **options}
@@ -91,7 +93,40 @@ def test_every_weight_is_exact(rng, device, layout, n, k, group_size, bits, dtyp
     np.testing.assert_array_equal(dequantized(w), layer.values)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS[:5])
+@pytest.mark.parametrize("bits", [3, 5, 6, 7])
+@pytest.mark.parametrize("layout", ODD_LAYOUTS)
+@pytest.mark.parametrize(("n", "k"), [(32, 64), (300, 1501), (11, 33)])
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_widths_that_do_not_divide_a_word(rng, layout, bits, n, k, symmetric):
+    layer = draw(rng, n, k, 16, bits, least_zero=int(layout == "gptq"), act_order=n == 32)
+    if symmetric:
+        layer.zeros[:] = 1 << (bits - 1)
+    w = layer.load(layout, layer.groups, symmetric=symmetric)
+    assert (w.format, w.shape) == (f"int{4 if bits == 3 else 8}-g16{'' if symmetric else '-zeros'}", (n, k))
+    np.testing.assert_array_equal(w.dequantize(), layer.values)
+
+
+@pytest.mark.parametrize("bits", [5, 6, 7])
+def test_awq_as_autoround_widens_it(rng, bits):
+    layer = draw(rng, 288, 96, 32, bits, least_zero=0)
+    np.testing.assert_array_equal(layer.load("awq", k=None).dequantize(), layer.values)
+
+
+@pytest.mark.parametrize(
+    ("layout", "stored"),
+    [
+        ("gptq-v2", [0x88FAC688, 0xC688FAC6, 0xFAC688FA]),
+        ("gptq-planar", [0xE4E4E4E4, 0xE4E4E4E4, 0xF0F0F0F0]),
+        ("compressed-tensors-padded", [0x08FAC688, 0x1A23EB1A, 0x2C688FAC, 0x3E]),
+    ],
+)
+def test_known_words_of_3_bits(layout, stored):
+    codes = words(stored).T if layout.startswith("gptq") else words(stored)
+    w = Weight.from_tensors(layout, codes, np.ones((1, 1), "f2"), bits=3, group_size=-1, symmetric=True, k=32)
+    assert w.dequantize()[0].tolist() == [-4, -3, -2, -1, 0, 1, 2, 3] * 4
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[:-1])
 def test_whole_rows(rng, layout):
     layer = draw(rng, 16, 200, -1)
     w = layer.load(layout)
@@ -171,8 +206,11 @@ def test_gptq_writers_disagree_on_a_zero_point_of_0():
         return w.dequantize()[:, 0].tolist()
 
     assert zero_points("gptqmodel", 0x777773F2) == [3, 0, 5, 8, 8, 8, 8, 8]
-    with pytest.warns(UserWarning, match="1 field.* of all ones"):
-        assert zero_points("gptq", 0x777774F2) == [3, 0, 5, 8, 8, 8, 8, 8]
+    assert zero_points("gptq-masked", 0x777774F2) == [3, 0, 5, 8, 8, 8, 8, 8]
+    assert zero_points("gptq", 0xF7777772) == [3, 8, 8, 8, 8, 8, 8, 0]  # the last field has no neighbour to harm
+    for word in (0x777773F2, 0x777774F2, 0xFFFFFFF2):
+        with pytest.raises(ValueError, match=r"all ones for output 1 in group 0.*gptqmodel.*gptq-masked.*AutoGPTQ"):
+            zero_points("gptq", word)
 
 
 def test_known_awq_and_compressed_tensors_words():
@@ -205,7 +243,9 @@ def test_known_matmul_nbits_bytes(zeros, row, expected):
     [
         ({"layout": "marlin"}, ValueError, 'layout "marlin" is unknown; use gptq, '),
         ({"layout": "awq"}, ValueError, "scales has shape .* as awq stores"),
-        ({"bits": 3}, ValueError, "bits is 3"),
+        ({"bits": 9}, ValueError, "bits is 9, but gptq has codes of 2, 3, 4, 5, 6, 7 or 8 bits"),
+        ({"bits": 3, "layout": "gptqmodel"}, ValueError, "bits is 3, but gptqmodel has codes of 2, 4 or 8 bits"),
+        ({"bits": 3}, ValueError, "scales has shape"),
         ({"bits": 0}, ValueError, "bits is 0"),
         ({"group_size": 8}, ValueError, "group_size is 8"),
         ({"group_size": 64}, ValueError, r"scales has shape \[2, 16\]; this weight needs \[1, 16\]"),
