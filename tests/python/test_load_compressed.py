@@ -4,7 +4,21 @@ import numpy as np
 import pytest
 
 import bitmill
-from load_support import BF16, E4M3, E8M0, NAME, Layer, assert_layer, assert_refused, fp8, int32, mxfp4, nvfp4, write
+from load_support import (
+    BF16,
+    E4M3,
+    E8M0,
+    NAME,
+    Layer,
+    assert_layer,
+    assert_refused,
+    fp8,
+    int32,
+    mxfp4,
+    nvfp4,
+    words,
+    write,
+)
 from load_support import compressed_config as config
 from load_support import compressed_group as group
 from load_support import compressed_integers as integers
@@ -25,6 +39,22 @@ def test_packed_integers(tmp_path, rng, bits, k, size, shuffled, symmetric, old_
     sharing = {"group_size": size} if size > 0 else {"strategy": "channel", "group_size": None}
     settings = config(num_bits=bits, symmetric=symmetric, actorder="group" if shuffled else "weight", **sharing)
     assert_layer(bitmill.load(write(tmp_path, layer, settings)), layer.values)
+
+
+@pytest.mark.parametrize("bits", [3, 5, 6, 7])
+@pytest.mark.parametrize("symmetric", [False, True])
+@pytest.mark.parametrize("filling", ["stream", "padded"])
+def test_shapes_tell_the_two_packings_of_other_widths_apart(tmp_path, rng, bits, symmetric, filling):
+    layer = integers(rng, 145, 96, bits, symmetric=symmetric, filling=filling)
+    assert_layer(bitmill.load(write(tmp_path, layer, config(num_bits=bits, symmetric=symmetric))), layer.values)
+
+
+@pytest.mark.parametrize(("filling", "version"), [("stream", "0.18.0"), ("padded", "0.9.4.dev3+g1a2b")])
+def test_where_shapes_do_not_the_version_must(tmp_path, rng, filling, version):
+    layer, settings = integers(rng, 45, 48, 3, 16, filling=filling), config(num_bits=3, group_size=16)
+    assert_layer(bitmill.load(write(tmp_path, layer, settings | {"version": version})), layer.values)
+    for unclear in (None, "0.17.2.a20260620"):
+        assert_refused(write(tmp_path, layer, settings | {"version": unclear}), "version is", "does not tell how")
 
 
 @pytest.mark.parametrize("bits", [3, 4, 8])
@@ -126,6 +156,7 @@ def test_an_old_zero_point_of_floats_must_be_0(tmp_path, rng):
     [
         (None, (None, None, None)),
         (FP8 | {"strategy": "tensor", "dynamic": False}, ("fp8", None, 0.25)),
+        (FP8 | {"strategy": "tensor", "dynamic": False, "symmetric": False}, (None, "fp8", 0.25)),
         (FP8 | {"strategy": "token", "dynamic": True}, ("fp8-token", None, None)),
         (FP8 | {"strategy": "group", "group_size": 128, "dynamic": True}, ("fp8-g128", None, None)),
         (FP8 | {"strategy": "group", "group_size": 64, "dynamic": True}, (None, "fp8-g64", None)),
@@ -163,6 +194,44 @@ def test_mxfp4(tmp_path, rng, dtype):
     scales = layer.tensors["weight_scale"]
     layer = layer.changed(weight_scale=scales if dtype is np.uint8 else scales.view(E8M0).astype(dtype))
     assert_layer(bitmill.load(write(tmp_path, layer, config("mxfp4-pack-quantized", **MXFP4))), layer.values)
+
+
+@pytest.mark.parametrize("format", ["mxfp8-quantized", "float-quantized", "mixed-precision"])
+def test_mxfp8(tmp_path, rng, format):
+    layer = fp8(rng, 45, 96, (1, 32), dtype=np.uint8)
+    arguments = FP8 | {"strategy": "group", "group_size": 32, "scale_dtype": "torch.uint8"}
+    checkpoint = bitmill.load(write(tmp_path, layer, config(format, inputs=arguments | {"dynamic": True}, **arguments)))
+    assert_layer(checkpoint, layer.values, format="fp8-g32")
+    assert (checkpoint.layers[NAME].activations, checkpoint.layers[NAME].unsupported_activations) == (None, "mxfp8")
+
+
+def as_bytes(codes, bits):
+    """The last axis, whose bits fill whole words."""
+    return np.ascontiguousarray(words(codes, bits, -1)).view(np.uint8)
+
+
+def test_mxfp6(tmp_path, rng):
+    codes, exponents = rng.integers(0, 64, (45, 96)), rng.integers(115, 130, (45, 3))
+    exponent, mantissa = codes >> 3 & 3, codes & 7
+    values = np.where(exponent, (8 + mantissa) * 2.0 ** (exponent - 4), mantissa / 8) * (-1) ** (codes >> 5)
+    layer = Layer({"weight_packed": as_bytes(codes, 6), "weight_scale": exponents.astype(np.uint8)}, None)
+    checkpoint = bitmill.load(write(tmp_path, layer, config("mxfp6-pack-quantized", type="float", num_bits=6)))
+    assert_layer(checkpoint, values * 2.0 ** (exponents.repeat(32, 1) - 127), format="fp8-g32")
+
+
+@pytest.mark.parametrize("inner", [None, [1, 32], [4, 16]])
+def test_codebooks(tmp_path, rng, inner):
+    height, width = inner or (8, 64)
+    codes, tables = rng.integers(0, 8, (3, 2, 512)), rng.normal(0, 50, (3, 2, 8)).astype(E4M3)
+    exponents = rng.integers(115, 130, (3, 2, 512 // height // width))
+    row, col = np.indices((24, 128))
+    tile, block = (row // 8, col // 64), row % 8 // height * (64 // width) + col % 64 // width
+    values = tables.astype(float)[*tile, codes[*tile, row % 8 * 64 + col % 64]] * 2.0 ** (exponents[*tile, block] - 127)
+    scales = (exponents if inner else exponents[..., 0]).astype(np.uint8)
+    layer = Layer({"weight_packed": as_bytes(codes, 3), "weight_codebook": tables, "weight_scale": scales}, None)
+    blocks = {"strategy": "block", "group_size": None, "block_structure": [8, 64], "sub_block_structure": inner}
+    checkpoint = bitmill.load(write(tmp_path, layer, config("lut-b", type="codebook", num_bits=3, **blocks)))
+    assert_layer(checkpoint, values, format=f"fp8-g{width}")
 
 
 def test_a_name_beats_a_pattern_which_beats_a_class(tmp_path, rng):
@@ -203,7 +272,8 @@ def test_scales_of_the_kv_cache_are_ordinary_tensors(tmp_path, rng):
         (config() | {"transform_config": {"config_groups": {"v": {}}}}, ["config.json", "transform_config"]),
         (config() | {"sparsity_config": {"format": "sparse-24-bitmask"}}, ["config.json", "sparsity_config"]),
         (config("marlin-24"), ['format is "marlin-24"']),
-        (config(num_bits=3), ["group_0.weights.num_bits is 3"]),
+        (config(num_bits=9), ["group_0.weights.num_bits is 9"]),
+        (config(num_bits=3), [f"{NAME}.weight_shape is [45, 96]", "[45, 9]", "[45, 12]"]),
         (config(strategy="attn_head"), ['strategy is "attn_head"']),
         (config(strategy="block"), ["block_structure is missing"]),
         (config("float-quantized"), ['format is "float-quantized"', "describes int4"]),

@@ -1,7 +1,5 @@
 """`bitmill.load` on GPTQ and AWQ checkpoints."""
 
-import warnings
-
 import numpy as np
 import pytest
 
@@ -35,6 +33,39 @@ def test_gptq(tmp_path, rng, bits, symmetric, group, shuffled, writer, label):
     config = gptq_config(bits=bits, group_size=group, sym=symmetric, desc_act=shuffled, **label)
     format = f"int{max(bits, 4)}-{'channel' if group < 0 else f'g{group}'}{'' if symmetric else '-zeros'}"
     assert_layer(bitmill.load(write(tmp_path, layer, config)), layer.values, format=format)
+
+
+def written_by(version):
+    return {"meta": {"quantizer": [f"gptqmodel:{version}"]}}
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+@pytest.mark.parametrize(
+    ("bits", "writer", "label"),
+    [
+        *((bits, "v1", {}) for bits in (3, 5, 6, 7)),
+        *((bits, "planar", {"format": "gptq_p"} | written_by("7.7.0")) for bits in range(2, 9)),
+        (3, "v2", {"format": "gptq_v2"} | written_by("2.1.0")),
+        (3, "gptqmodel", written_by("6.0.3")),
+        (3, "masking", written_by("7.0.0")),
+    ],
+)
+def test_other_widths(tmp_path, rng, bits, writer, label, symmetric):
+    layer = gptq(rng, 64, 96, bits, symmetric=symmetric, shuffled=True, writer=writer)
+    checkpoint = bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, sym=symmetric, desc_act=True, **label)))
+    assert_layer(checkpoint, layer.values, format=f"int{4 if bits <= 4 else 8}-g32{'' if symmetric else '-zeros'}")
+
+
+@pytest.mark.parametrize("sym", [None, True])
+@pytest.mark.parametrize(("writer", "label"), [("gptqmodel", {}), ("v1", GPTQMODEL)])
+def test_a_symmetric_layer_of_3_bits_shows_its_writer(tmp_path, rng, writer, label, sym):
+    layer = gptq(rng, 64, bits=3, symmetric=True, writer=writer)
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(bits=3, sym=sym, **label))), layer.values)
+
+
+def test_g_idx_tells_where_a_stream_of_3_bits_ends(tmp_path, rng):
+    layer = gptq(rng, 45, 75, bits=3)
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(bits=3))), layer.values)
 
 
 @pytest.mark.parametrize("dtype", [np.float16, BF16, np.float32])
@@ -78,28 +109,31 @@ def test_worked_example_of_8_bits(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("word", "label", "zeros", "doubtful"),
+    ("word", "label", "zeros"),
     [
-        (0x777773F2, GPTQMODEL, [3, 0, 5], False),
-        (0x777773F2, {"meta": {"quantizer": "gptqmodel:0.9.0"}}, [3, 0, 5], False),
-        (0x777773F2, {"meta": {"quantizer": "gptqmodel:0.8.1"}}, [3, 0, 4], True),
-        (0x777774F2, {}, [3, 0, 5], True),
+        (0x777773F2, GPTQMODEL, [3, 0, 5, 8, 8, 8, 8, 8]),
+        (0x777773F2, {"meta": {"quantizer": "gptqmodel:0.9.0"}}, [3, 0, 5, 8, 8, 8, 8, 8]),
+        (0x777774F2, {"version": "GPTQ", "COMPATIBLE_WITH_AUTOGPTQ": 1}, [3, 0, 5, 8, 8, 8, 8, 8]),
+        (0xF7777742, {}, [3, 5, 8, 8, 8, 8, 8, 0]),  # in the last field, all writers agree
     ],
 )
-def test_the_producer_decides_how_a_zero_point_of_0_was_stored(tmp_path, word, label, zeros, doubtful):
+def test_the_producer_decides_how_a_zero_point_of_0_was_stored(tmp_path, word, label, zeros):
     tensors = {"qweight": np.zeros((4, 8), np.int32), "qzeros": int32([[word]]), "scales": -np.ones((1, 8), np.float16)}
     checkpoint = bitmill.load(write(tmp_path, Layer(tensors, None), gptq_config(**label)))
-    with warnings.catch_warnings(record=True, action="always") as doubts:
-        assert checkpoint[NAME].dequantize()[:, 0].tolist() == zeros + [8] * 5
-    assert len(doubts) == doubtful
+    assert checkpoint[NAME].dequantize()[:, 0].tolist() == zeros
 
 
 @pytest.mark.parametrize("bits", [2, 4, 8])
-def test_a_zero_point_of_0_from_an_unknown_producer_is_a_doubt(tmp_path, rng, bits):
-    layer = gptq(rng, n=512, bits=bits, writer="masking")
-    checkpoint = bitmill.load(write(tmp_path, layer, gptq_config(bits=bits)))
-    with pytest.warns(UserWarning, match=f"model.safetensors: {NAME}.qzeros has fields of all ones"):
-        assert_layer(checkpoint, layer.values)
+@pytest.mark.parametrize(
+    ("writer", "mend"), [("autogptq", None), ("masking", {"COMPATIBLE_WITH_AUTOGPTQ": True}), ("gptqmodel", GPTQMODEL)]
+)
+def test_a_zero_point_of_0_from_an_unknown_producer_is_refused(tmp_path, rng, bits, writer, mend):
+    layer = gptq(rng, n=512, bits=bits, writer=writer)
+    write(tmp_path, layer, gptq_config(bits=bits, **written_by("0.8.1")))
+    mends = "gptqmodel:VERSION", "COMPATIBLE_WITH_AUTOGPTQ", "must be quantized again"
+    assert_refused(tmp_path, f"model.safetensors: {NAME}.qzeros", "all ones", *mends, on_reading=True)
+    if mend:
+        assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, **mend))), layer.values)
 
 
 @pytest.mark.parametrize(("writer", "label", "mend"), [("v2", "gptq", "gptq_v2"), ("v1", "gptq_v2", "gptq")])
@@ -109,17 +143,16 @@ def test_a_mislabelled_version_is_noticed(tmp_path, rng, writer, label, mend):
     assert_refused(tmp_path, f"model.safetensors: {NAME}.qzeros", "symmetric", mend, on_reading=True)
 
 
-@pytest.mark.parametrize("bits", [2, 4, 8])
+@pytest.mark.parametrize("bits", [2, 3, 4, 8])
+@pytest.mark.parametrize("sym", [None, False])
 @pytest.mark.parametrize(
     ("writer", "label", "mend"),
     [("v2", {}, "gptq_v2"), ("v2", GPTQMODEL, "gptq_v2"), ("v1", {"format": "gptq_v2"}, "gptq")],
 )
-def test_a_mislabelled_version_is_a_doubt_without_sym(tmp_path, rng, bits, writer, label, mend):
+def test_a_mislabelled_version_is_refused_without_sym(tmp_path, rng, bits, sym, writer, label, mend):
     layer = gptq(rng, n=45, bits=bits, symmetric=True, writer=writer)
-    checkpoint = bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, sym=None, **label)))
-    with pytest.warns(UserWarning, match=f'{NAME}.qzeros gives every group .* to "{mend}" in') as doubts:
-        checkpoint[NAME]
-    assert doubts[0].filename == __file__
+    write(tmp_path, layer, gptq_config(bits=bits, sym=sym, **label))
+    assert_refused(tmp_path, f"{NAME}.qzeros gives every group", f'to "{mend}" in', on_reading=True)
     assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(bits=bits, sym=None, format=mend))), layer.values)
 
 
@@ -130,8 +163,39 @@ def test_g_idx_counts_and_not_the_flag(tmp_path, rng):
     assert checkpoint[NAME].gathered_k is None
     assert_layer(bitmill.load(write(tmp_path, shuffled, gptq_config(desc_act=False))), shuffled.values)
     assert_layer(bitmill.load(write(tmp_path, plain.changed(g_idx=None), gptq_config())), plain.values)
-    with pytest.warns(UserWarning, match=f"{NAME} has no g_idx"):
-        assert_layer(bitmill.load(write(tmp_path, plain.changed(g_idx=None), gptq_config(desc_act=True))), plain.values)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"quantization": gptq_config(desc_act=True)},
+        {"quantization": gptq_config(act_order=True, static_groups=False)},
+        {"quantization": gptq_config(desc_act=False, dynamic={".*up_proj": {"desc_act": True}})},
+        {"quantization": gptq_config(desc_act=False), "quantize_config": gptq_config(desc_act=True)},
+    ],
+)
+def test_act_order_needs_g_idx(tmp_path, rng, files):
+    assert_refused(write(tmp_path, gptq(rng).changed(g_idx=None), **files), f"{NAME} has no g_idx", " is true in ")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"static_groups": True},
+        {"meta": {"static_groups": True}},
+        {"group_size": -1},
+        {"group_size": 128},
+        {"dynamic": {".*up_proj": {"desc_act": False}}},
+    ],
+)
+def test_act_order_that_leaves_the_groups_alone_needs_none(tmp_path, rng, settings):
+    layer = gptq(rng, group=settings.get("group_size", 32)).changed(g_idx=None)
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(desc_act=True, **settings))), layer.values)
+
+
+def test_a_g_idx_that_was_never_filled(tmp_path, rng):
+    write(tmp_path, gptq(rng).changed(g_idx=np.zeros(96, np.int32)), gptq_config())
+    assert_refused(tmp_path, f"{NAME}.g_idx puts every input in the first of 3 groups", on_reading=True)
 
 
 @pytest.mark.parametrize("index", [-1, 3, 2**40])
@@ -144,7 +208,7 @@ def test_dynamic_overrides(tmp_path, rng):
     dynamic = {
         r"+:.*\.1\.": {"bits": 8, "group_size": 64},
         r".*\.[12]\.": {"sym": True},
-        "q_proj": {"bits": 3},  # anchored at the start, so it names nothing
+        "q_proj": {"bits": 9},  # anchored at the start, so it names nothing
         r"-:.*\.1\.k_proj": {},
     }
     layers = {
@@ -216,11 +280,14 @@ def test_a_side_file_may_give_the_version_but_not_contradict_it(tmp_path, rng):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        *((gptq_config(format=name), f'format is "{name}", which is not') for name in ("marlin", "bitblas", "gptq_p")),
+        *((gptq_config(format=name), f'format is "{name}", which is not') for name in ("marlin", "bitblas", "gemm")),
         (gptq_config(is_marlin_format=True), "is_marlin_format is true"),
         (gptq_config(pack_dtype="int16"), 'pack_dtype is "int16"'),
         (gptq_config(rotation="hadamard"), 'rotation is "hadamard"'),
-        (gptq_config(bits=3), "bits is 3"),
+        (gptq_config(bits=9), "bits is 9"),
+        (gptq_config(bits=5, **written_by("7.7.0")), "bits is 5, which GPTQModel stores only in the format gptq_p"),
+        (gptq_config(bits=3, **written_by("6.1.0-dev")), "meta.quantizer is"),
+        (gptq_config(version="GPTQ"), 'version is "GPTQ", which means GPTQ v2 to QLLM'),
         (gptq_config(bits=None), "bits is missing"),
         (gptq_config(bits="four"), "whole number"),
         (gptq_config(group_size=0), "group_size is 0"),
@@ -228,7 +295,7 @@ def test_a_side_file_may_give_the_version_but_not_contradict_it(tmp_path, rng):
         (gptq_config(sym="no"), "true or false"),
         (gptq_config(dynamic={"(": {}}), "not a regular expression"),
         (gptq_config(dynamic=[".*"]), "must be an object"),
-        (gptq_config(dynamic={".*": {"bits": 3}}), "dynamic..*.bits is 3"),
+        (gptq_config(dynamic={".*": {"bits": 1}}), "dynamic..*.bits is 1"),
         *((awq_config(version=name), f'version is "{name}"') for name in ("gemv", "gemv_fast", "marlin")),
         (awq_config(bits=8), "bits is 8"),
         (awq_config(backend="llm-awq"), "llm-awq"),

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.checkpoints import floats
+from bitmill.checkpoints import compressed_codebooks, floats
 from bitmill.checkpoints.config import Setting
-from bitmill.checkpoints.integers import group_size, integer_format, packed_bits
+from bitmill.checkpoints.integers import code_bits, group_size, integer_format, release
 from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes
+from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight
 
 _KINDS = {  # of weights that each format holds
@@ -19,9 +20,16 @@ _KINDS = {  # of weights that each format holds
     "naive-quantized": ("int", "fp8"),
     "nvfp4-pack-quantized": ("nvfp4",),
     "mxfp4-pack-quantized": ("mxfp4",),
-    "mixed-precision": ("int", "fp8", "nvfp4", "mxfp4"),  # where no format is named, the tensors tell
+    "mxfp6-pack-quantized": ("mxfp6",),
+    "mxfp8-quantized": ("fp8",),
+    "lut-b": ("codebook",),
+    "mixed-precision": ("int", "fp8", "nvfp4", "mxfp4", "mxfp6", "codebook"),  # where no format is named
 }
-_FP4_KINDS = {16: "nvfp4", 32: "mxfp4"}  # by the size of a group
+_NARROW_FLOATS = {(4, 16): "nvfp4", (4, 32): "mxfp4", (6, 32): "mxfp6"}  # by bits, and the size of a group
+_LAYOUT, _OLD_LAYOUT = "compressed-tensors", "compressed-tensors-padded"
+# Of weights and of activations. Observers only calibrate, and each tensor has its type on it.
+ARGUMENTS = {"num_bits", "type", "symmetric", "strategy", "group_size", "block_structure", "dynamic", "actorder"}
+ARGUMENTS |= {"observer", "observer_kwargs", "scale_dtype", "zp_dtype"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,12 @@ class Scheme:
     block: tuple[int, int] | str  # the rows and columns that share a scale, or "tensor" or "channel"
     shuffled: bool
     described: str
+    version: Setting  # of the package that wrote it
+    tile: tuple[int, int] | None = None  # the rows and columns that share a codebook
+
+    @property
+    def group(self) -> int:
+        return -1 if isinstance(self.block, str) else self.block[1]
 
 
 def strategy_of(arguments: Setting) -> str:
@@ -50,44 +64,88 @@ def _block(weights: Setting) -> tuple[int, int] | str:
     return strategy
 
 
-def read_scheme(weights: Setting, label: Setting) -> Scheme:
+def _float_kind(weights: Setting, block: tuple[int, int] | str) -> str:
+    if (bits := weights["num_bits"].integer(8)) == 8:
+        return "fp8"
+    if bits not in (4, 6):
+        raise weights["num_bits"].unsupported("floats of 4, 6 or 8 bits")
+    if isinstance(block, str) or block[0] != 1 or (bits, block[1]) not in _NARROW_FLOATS:
+        raise weights["group_size"].unsupported("FP4 in groups of 16 or 32, or FP6 in groups of 32")
+    kind = _NARROW_FLOATS[bits, block[1]]
+    # A byte of a scale is E4M3 in NVFP4 and an exponent in the others, and a tensor of bytes cannot say which.
+    scales = weights["scale_dtype"]
+    if scales.word("").removeprefix("torch.") in (("uint8", floats.E8M0) if kind == "nvfp4" else (floats.E4M3,)):
+        raise scales.unsupported("E4M3 scales for groups of 16, or E8M0 scales for groups of 32")
+    return kind
+
+
+def _codebook_blocks(weights: Setting) -> tuple[tuple[int, int], tuple[int, int]]:
+    """What shares a codebook, and what shares a scale."""
+    if weights["num_bits"].integer(8) != 3:
+        raise weights["num_bits"].unsupported("codebooks for 3 bits")
+    inner = weights["sub_block_structure"] or weights["scale_block_structure"] or weights["block_structure"]
+    tile, block = weights["block_structure"].block(), inner.block()
+    if tile[0] % block[0] or tile[1] % block[1] or block[1] % 16:
+        raise inner.unsupported("blocks that divide block_structure and have a multiple of 16 columns")
+    return tile, block
+
+
+def read_scheme(weights: Setting, label: Setting, version: Setting) -> Scheme:
     format = label.choice(_KINDS, "mixed-precision")
-    bits, block = weights["num_bits"].integer(8), _block(weights)
-    kind = weights["type"].choice(("int", "float"), "int")
-    if kind == "float" and bits == 4:
-        if isinstance(block, str) or block[0] != 1 or block[1] not in _FP4_KINDS:
-            raise weights["group_size"].unsupported("FP4 in groups of 16 or 32")
-        kind = _FP4_KINDS[block[1]]
-    elif kind == "float":
-        if bits != 8:
-            raise weights["num_bits"].unsupported("floats of 4 or 8 bits")
-        kind = "fp8"
-    elif format in ("pack-quantized", "mixed-precision"):
-        packed_bits(weights["num_bits"], 8)
-    elif not 2 <= bits <= 8:
-        raise weights["num_bits"].unsupported("2 to 8 bits")
+    bits, block, tile = weights["num_bits"].integer(8), _block(weights), None
+    kind = weights["type"].choice(("int", "float", "codebook"), "int")
+    weights.refuse_unknown(
+        ARGUMENTS | ({"sub_block_structure", "scale_block_structure"} if kind == "codebook" else set())
+    )
+    if kind == "float":
+        kind = _float_kind(weights, block)
+    elif kind == "codebook":
+        tile, block = _codebook_blocks(weights)
+    else:
+        code_bits(weights["num_bits"], 8)
     name = f"int{bits}" if kind == "int" else kind
     if kind not in _KINDS[format]:
         raise label.fault(f", but {weights.path} describes {name}; mend the one that is wrong")
     symmetric = weights["symmetric"].flag(True)
     if kind != "int" and not symmetric:
         raise weights["symmetric"].unsupported("symmetric floats")
-    order = weights["actorder"].value
-    shuffled = order is True or str(order).lower() in ("group", "dynamic")
+    order = weights["actorder"]
+    if isinstance(order.value, str):
+        shuffled = order.choice(("weight", "static", "group", "dynamic")) in ("group", "dynamic")
+    else:
+        shuffled = order.flag(False)
+    if shuffled and kind != "int" and not isinstance(block, str):
+        raise order.unsupported("floats whose groups are neighbours")
     sharing = block if isinstance(block, str) else f"{block[0]} x {block[1]}"
     described = f"{format} {'' if symmetric else 'a'}symmetric {name} with a scale per {sharing} (from {weights.file})"
-    return Scheme(format, kind, bits, symmetric, block, shuffled, described)
+    return Scheme(format, kind, bits, symmetric, block, shuffled, described, version, tile)
 
 
-def _true_shape(module: Module, rows: int, words: int, per_word: int) -> tuple[int, int]:
+def _words_for(count: int, bits: int, layout: str) -> int:
+    return cdiv(count * bits, 32) if layout == _LAYOUT else cdiv(count, 32 // bits)
+
+
+def _packed_as(module: Module, scheme: Scheme, codes: Stored) -> tuple[int, int, str]:
+    """N, K and the layout. From 0.18 on, fields straddle words; before that, each word had only whole ones."""
     tensor = module.take("weight_shape", ("int64", "int32"), (2,))
     n, k = map(int, tensor.read(peek=True))
-    if (n, cdiv(k, per_word)) != (rows, words):
+    bits = scheme.bits
+    layouts = (_LAYOUT, _OLD_LAYOUT) if 32 % bits else (_LAYOUT,)
+    fitting = [layout for layout in layouts if codes.shape == (n, _words_for(k, bits, layout))]
+    if not fitting:
         raise tensor.fault(
-            f"is [{n}, {k}], but {module.basis} would then have a weight_packed of [{n}, {cdiv(k, per_word)}] and not "
-            f"[{rows}, {words}]; check num_bits"
+            f"is [{n}, {k}], but {module.basis} would then have a weight_packed of "
+            f"[{n}, {_words_for(k, bits, _LAYOUT)}] and not {list(codes.shape)}; check num_bits"
         )
-    return n, k
+    if len(fitting) == 1:  # as for every K that is a multiple of 32
+        return n, k, fitting[0]
+    written = release(scheme.version.value)
+    if written is None or written == (0, 17):  # builds between the releases call themselves 0.17 too
+        raise scheme.version.fault(
+            f", which does not tell how the {bits}-bit codes of {module.name} are packed, and nor does their shape; "
+            'set it to "0.16" if compressed-tensors 0.17.1 or older wrote them, and else to "0.18"'
+        )
+    return n, k, _LAYOUT if written > (0, 17) else _OLD_LAYOUT
 
 
 def _as_words(codes: NDArray[Any], bits: int) -> NDArray[Any]:
@@ -104,20 +162,19 @@ def _integers(module: Module, scheme: Scheme) -> Packing:
     )
     bits = scheme.bits if is_packed else 4 if scheme.bits <= 4 else 8
     codes = module.matrix("weight_packed", "int32") if is_packed else module.matrix("weight", "int8")
-    n, k = _true_shape(module, codes.shape[0], codes.shape[1], 32 // bits) if is_packed else codes.shape
+    n, k, layout = _packed_as(module, scheme, codes) if is_packed else (codes.shape[0], codes.shape[1], _LAYOUT)
     block = (n if scheme.block == "tensor" else 1, k) if isinstance(scheme.block, str) else scheme.block
-    group = -1 if isinstance(scheme.block, str) else block[1]
     rows, groups = cdiv(n, block[0]), cdiv(k, block[1])
     scales = module.take("weight_scale", FLOAT_TYPES, *table_shapes(rows, groups))
 
     zeros = module.tensors.get("weight_zero_point")  # old symmetric files have one, which is checked
     if zeros is not None and zeros.dtype == "int32" and is_packed and block[0] == 1:
-        module.take("weight_zero_point", ("int32",), *table_shapes(cdiv(n, 32 // bits), groups))
+        module.take("weight_zero_point", ("int32",), *table_shapes(_words_for(n, bits, layout), groups))
     elif zeros is not None or not scheme.symmetric:
         zeros = module.take("weight_zero_point", ("int8",), *table_shapes(rows, groups))
     take_order = module.take if scheme.shuffled and groups > 1 else module.optional
     order = take_order("weight_g_idx", ("int32", "int64"), (k,))
-    format = integer_format(bits, group, scheme.symmetric)
+    format = integer_format(bits, scheme.group, scheme.symmetric)
 
     def by_row(table: NDArray[Any]) -> NDArray[Any]:
         return table.reshape(-1, groups) if block[0] == 1 else floats.spread(table, block, (1, block[1]), (n, k))
@@ -126,13 +183,13 @@ def _integers(module: Module, scheme: Scheme) -> Packing:
         mends = {"zeros": f"check {module.basis}", "g_idx": f"check {module.basis}"}
         with blaming(mends, codes=codes, scales=scales, zeros=zeros, g_idx=order):
             return Weight.from_tensors(
-                "compressed-tensors",
+                layout,
                 codes.read() if is_packed else _as_words(codes.read(), bits),
                 by_row(floats.read_scales(scales)),
                 by_row(zeros.read()) if zeros else None,
                 order.read() if order else None,
                 bits=bits,
-                group_size=group,
+                group_size=scheme.group,
                 symmetric=scheme.symmetric,
                 k=k,
             )
@@ -160,8 +217,23 @@ def weight_of(module: Module, scheme: Scheme) -> Packing:
         return _integers(module, scheme)
     if scheme.kind == "fp8":
         packing = floats.fp8(module, "weight_scale", scheme.block)
+    elif scheme.kind == "mxfp6":
+        packing = compressed_codebooks.mxfp6(module)
+    elif scheme.tile and not isinstance(scheme.block, str):
+        packing = compressed_codebooks.lut_b(module, scheme.tile, scheme.block)
     elif scheme.kind == "nvfp4":
         packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
     else:
         packing = floats.mxfp4(module, module.matrix("weight_packed", "uint8"), "weight_scale")
     return _without_zeros(module, packing)
+
+
+def format_of(scheme: Scheme) -> str:
+    """What `weight_of` gives."""
+    if scheme.kind == "int":
+        return integer_format(scheme.bits, scheme.group, scheme.symmetric)
+    if scheme.kind in ("nvfp4", "mxfp4"):
+        return scheme.kind
+    if isinstance(scheme.block, str):
+        return f"fp8-{scheme.block}"
+    return "fp8-block" if scheme.block[0] % 128 == scheme.block[1] % 128 == 0 else f"fp8-g{scheme.block[1]}"

@@ -75,6 +75,11 @@ class Setting:
             raise self.fault("; it must be an object")
         return {key: self._child(key, value) for key, value in (self.value or {}).items()}
 
+    def items(self) -> list["Setting"]:
+        if self and not isinstance(self.value, list):
+            raise self.fault("; it must be a list")
+        return [Setting(self.file, f"{self.path}[{index}]", value) for index, value in enumerate(self.value or [])]
+
     def pattern(self, text: str) -> re.Pattern[str]:
         """One that this setting holds."""
         try:

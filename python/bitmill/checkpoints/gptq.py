@@ -1,187 +1,155 @@
-"""GPTQ and AWQ, which have the same tensors and pack them differently."""
+"""GPTQ and AWQ: which scheme a module has."""
 
 import re
-import warnings
-from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from bitmill.checkpoints import gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.floats import read_scales, scale_dtype_of
-from bitmill.checkpoints.integers import group_size, integer_format, packed_bits
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv
-from bitmill.checkpoints.tensor_file import Stored
-from bitmill.weights import Weight
+from bitmill.checkpoints.expected import Expected
+from bitmill.checkpoints.gptq_weights import Scheme, weight_of
+from bitmill.checkpoints.integers import code_bits, group_size, release
+from bitmill.checkpoints.module import Inputs, Module
+
+_ACT_ORDER = ("desc_act", "act_order", "actorder")
+_SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_point", "static_groups", *_ACT_ORDER}
+# These hold for the whole checkpoint: GPTQModel does not apply an entry of `dynamic` that changes one.
+_STORAGE_KEYS = ("checkpoint_format", "format", "version", "pack_dtype", "quant_method", "method")
+_KNOWN = gptq_keys.HARMLESS | gptq_keys.ACTIVATIONS | _SCHEME_KEYS
+_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic"}
+_ACTIVATION_MODES = {"w4afp8": "fp8", "w4a_nvfp4": "nvfp4"}  # GPTQModel's
 
 
-@dataclass(frozen=True)
-class _Scheme:
-    layout: str
-    bits: int
-    group: int
-    symmetric: bool
-    shuffled: bool
-    file: str  # of the settings
-
-
-def _gptq_layout(settings: Settings) -> str:
+def _gptq_format(settings: Settings) -> str:
     if (marlin := settings.get("is_marlin_format")).flag(False):
-        raise marlin.unsupported("the gptq or gptq_v2 format")
+        raise marlin.unsupported("the gptq, gptq_v2 or gptq_p format")
     labels = settings.all("checkpoint_format", "format")
-    versions = [label.choice(("gptq", "gptq_v2")) for label in labels]
-    for label, version in zip(labels, versions, strict=True):
-        if version != versions[0]:  # the tensors cannot settle this
+    formats = [label.choice(("gptq", "gptq_v2", "gptq_p")) for label in labels]
+    for label, format in zip(labels, formats, strict=True):
+        if format != formats[0]:  # the tensors cannot settle this
             raise labels[0].fault(f", but in {label.file} {label}; mend the one that is wrong")
-    if "gptq_v2" in versions:
+    for version in settings.all("version"):
+        version.choice(("gptq",))
+        if not labels and not settings.get("compatible_with_autogptq").flag(False):
+            raise version.fault(
+                ', which means GPTQ v2 to QLLM and v1 to GPTQModel; set "checkpoint_format" to "gptq_v2" or "gptq"'
+            )
+    return formats[0] if formats else "gptq"
+
+
+def _gptq_layout(settings: Settings, bits: int) -> str:
+    format = _gptq_format(settings)
+    quantizers = [meta["quantizer"] for meta in gptq_keys.metas(settings)]
+    written = next((found for each in quantizers if (found := release(each.value, "gptqmodel:"))), (0, 0))
+    if format == "gptq_p":
+        return "gptq-planar"
+    if written >= (0, 9) and bits in (5, 6, 7):
+        raise settings.get("bits").fault(
+            f", which GPTQModel stores only in the format gptq_p, but the format is {format}; mend the wrong one"
+        )
+    if format == "gptq_v2":
         return "gptq-v2"
-    # From 0.9 on, GPTQModel takes the ones from whole words, which matters where a zero point is 0.
-    for meta in settings.all("meta"):
-        quantizers = str(meta["quantizer"].value) if isinstance(meta.value, dict) else ""
-        match = re.search(r"gptqmodel:\s*v?(\d{1,9})\.(\d{1,9})", quantizers, re.IGNORECASE)
-        if match and (int(match[1]), int(match[2])) >= (0, 9):
-            return "gptqmodel"
-    return "gptq"
+    if bits == 3 and (6, 0) < written < (7, 0) and not settings.get("sym").flag(False):
+        raise quantizers[0].fault(", when GPTQModel was changing how it stores 3-bit zero points; quantize again")
+    if written >= (0, 9):
+        return "gptq-masked" if bits == 3 and written >= (7, 0) else "gptqmodel"
+    return "gptq-masked" if settings.get("compatible_with_autogptq").flag(False) else "gptq"
 
 
-def _awq_layout(settings: Settings) -> str:
+def _act_order(settings: Settings, overrides: Setting) -> str:
+    """One file that says so is enough, since config.json is often a later copy of the side file with defaults."""
+    said = Settings(overrides).all(*_ACT_ORDER) or settings.all(*_ACT_ORDER)
+    if Settings(*settings.sections, *gptq_keys.metas(settings)).get("static_groups").flag(False):
+        return ""
+    return next((f"{flag} in {flag.file}" for flag in said if flag.flag(False)), "")
+
+
+def _gptq_scheme(settings: Settings, overrides: Setting) -> Scheme:
+    bits, size = code_bits(settings.get("bits", "w_bit")), settings.get("group_size", "q_group_size")
+    # Unless the config promises otherwise, the zero points are kept, which is right whatever they are.
+    symmetric = settings.get("sym").flag(False)
+    layout = _gptq_layout(settings, bits)
+    return Scheme(layout, bits, group_size(size), symmetric, size.file, _act_order(settings, overrides))
+
+
+def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
     for label in settings.all("version", "format", "checkpoint_format"):
         label.choice(("gemm",))
     if (backend := settings.get("backend")).word("").replace("_", "-") == "llm-awq":
         raise backend.unsupported("AutoAWQ's gemm layout")
-    return "awq"
-
-
-def _scheme(layout: str, settings: Settings) -> _Scheme:
-    bits = settings.get("bits", "w_bit")
-    if layout == "awq" and bits.integer(4) != 4:
+    if (bits := settings.get("bits", "w_bit")).integer(4) != 4:
         raise bits.unsupported("4 bits")
-    count = 4 if layout == "awq" else packed_bits(bits)
-    # Unless the config promises otherwise, the zero points are kept, which is right whatever they are.
-    symmetric = not settings.get("zero_point").flag(True) if layout == "awq" else settings.get("sym").flag(False)
-    shuffled = settings.get("desc_act").flag(False) and not settings.get("static_groups").flag(False)
+    # transformers gives every AWQ config a "sym" that is true, so only an override's counts.
+    symmetric = overrides["sym"].flag(not settings.get("zero_point").flag(True))
     size = settings.get("group_size", "q_group_size")
-    return _Scheme(layout, count, group_size(size), symmetric, shuffled and layout != "awq", size.file)
+    return Scheme("awq", 4, group_size(size), symmetric, size.file)
 
 
-def _ones(bits: int) -> np.uint32:
-    """A word with 1 in each field."""
-    return np.uint32(0xFFFFFFFF // (2**bits - 1))
-
-
-def _raised(zeros: Stored, words: NDArray[np.uint32], bits: int) -> NDArray[np.uint32]:
-    """v1 zero points of an unknown writer as v2's. The library could do this, but could not say where its doubt is."""
-    ones = _ones(bits)
-    tops = ones << np.uint32(bits - 1)
-    lows = (words & ~tops) + ones  # no carry leaves a field
-    if (lows & words & tops).any():
-        warnings.warn(
-            f"{zeros.file.label}: {zeros.name} has fields of all ones, on which GPTQ writers disagree; each was read "
-            'as the zero point 0. If GPTQModel wrote it, give the config "meta": {"quantizer": ["gptqmodel:0.9.0"]}. '
-            "If AutoGPTQ did, it overwrote their neighbours, and those outputs are wrong in any reader",
-            stacklevel=5,
-        )
-    raised: NDArray[np.uint32] = lows ^ (words & tops)
-    return raised
-
-
-def _if_mislabelled(scheme: _Scheme) -> tuple[int, str]:
-    """What a symmetric layer of the other version has as its zero points when read as this one, and the mend."""
-    other, shift = ("gptq", -1) if scheme.layout == "gptq-v2" else ("gptq_v2", 1)
-    return 2 ** (scheme.bits - 1) + shift, f'set "checkpoint_format" to "{other}" in {scheme.file}'
-
-
-def _read_zeros(zeros: Stored, scheme: _Scheme, n: int) -> tuple[str, NDArray[Any]]:
-    """With the layout to read them in. The library checks those of a layer that is said to be symmetric."""
-    if scheme.symmetric or scheme.layout == "awq":
-        return scheme.layout, zeros.read()
-    words = zeros.read().view(np.uint32)
-    value, mend = _if_mislabelled(scheme)
-    full = words[:, : n * scheme.bits // 32]
-    if full.size and (full == _ones(scheme.bits) * np.uint32(value - (scheme.layout != "gptq-v2"))).all():
-        doubt = f"gives every group the zero point {value}, as a symmetric layer of the other GPTQ version does"
-        warnings.warn(str(zeros.fault(f"{doubt}; if the checkpoint is mislabelled, {mend}")), stacklevel=4)
-    if scheme.layout == "gptq":
-        return "gptq-v2", _raised(zeros, words, scheme.bits).view(np.int32)
-    return scheme.layout, words.view(np.int32)
-
-
-def _mends(scheme: _Scheme) -> dict[str, str]:
-    zeros = f'set "zero_point" to true in {scheme.file}'
-    if scheme.layout != "awq":
-        value, mend = _if_mislabelled(scheme)
-        zeros = f'if they are all {value}, the checkpoint is mislabelled: {mend}. Otherwise set "sym" to false'
-    return {"zeros": zeros, "g_idx": f"check group_size in {scheme.file}"}
-
-
-def _packing(module: Module, scheme: _Scheme) -> Packing:
-    method, per_word = "AWQ" if scheme.layout == "awq" else "GPTQ", 32 // scheme.bits
-    module.basis = f"{method} with {scheme.bits} bits and group_size {scheme.group} (from {scheme.file})"
-    codes = module.matrix("qweight", "int32")
-    rows, cols = codes.shape
-    module.basis += f" and a qweight of {list(codes.shape)}"
-    order = None
-    if scheme.layout == "awq":
-        n, k = cols * per_word, rows
-    else:  # only g_idx can tell that the last word is not full
-        lengths = [(rows * per_word - spare,) for spare in range(per_word)]
-        order = module.optional("g_idx", ("int32", "int64", "int16"), *lengths)
-        n, k = cols, order.size if order else rows * per_word
-    groups = cdiv(k, scheme.group) if scheme.group > 0 else 1
-    scales = module.take("scales", FLOAT_TYPES, (groups, n))
-    zeros = module.take("qzeros", ("int32",), (groups, cdiv(n, per_word)))
-
-    def read() -> Weight:
-        if scheme.shuffled and groups > 1 and order is None:
-            doubt = f"has no g_idx, though {scheme.file} says desc_act; its inputs were taken in their plain order"
-            warnings.warn(str(module.fault(doubt)), stacklevel=3)
-        layout, points = _read_zeros(zeros, scheme, n)
-        with blaming(_mends(scheme), codes=codes, scales=scales, zeros=zeros, g_idx=order):
-            return Weight.from_tensors(
-                layout,
-                codes.read(),
-                read_scales(scales),
-                points,
-                order.read() if order else None,
-                bits=scheme.bits,
-                group_size=scheme.group,
-                symmetric=scheme.symmetric,
-                k=k,
-            )
-
-    return Packing(integer_format(scheme.bits, scheme.group, scheme.symmetric), (n, k), scale_dtype_of(scales), read)
+def _activations(settings: Settings) -> str | None:
+    """How the producer would quantize them, which bitmill does not do for integer weights."""
+    if not (activation := settings.get("activation")).is_off:
+        if not isinstance(activation.value, str):
+            activation.refuse_unknown(("mode", "recipe", "attention", "mlp", "global_scales"))
+            activation = activation["mode"]
+        return _ACTIVATION_MODES[activation.choice(_ACTIVATION_MODES)]
+    return gptq_keys.activation_type(settings)
 
 
 class Gptq:
     expects_layers = True
-    _find_layout = staticmethod(_gptq_layout)
+    _read_scheme = staticmethod(_gptq_scheme)
+    _defaults: tuple[str, ...] = ("gptq", "int32")  # of the storage keys
 
     def __init__(self, settings: Settings) -> None:
-        layout = self._find_layout(settings)
-        if (words := settings.get("pack_dtype")).word("int32").removeprefix("torch.") != "int32":
-            raise words.unsupported("int32")
-        if (rotation := settings.get("rotation")).value:
-            raise rotation.unsupported("no rotations")
-        self._layout, self._settings = layout, settings
-        self._schemes: dict[str, _Scheme] = {}  # by the entry of `dynamic`, so that an unused one may be anything
-        self._usual = _scheme(layout, settings)
-        dynamic = settings.get("dynamic")
+        for words in settings.all("pack_dtype"):
+            if words.word().removeprefix("torch.") != "int32":
+                raise words.unsupported("int32")
+        for kind in settings.all("data_type"):
+            kind.choice(gptq_keys.INTEGER_TYPES)
+        self._settings, dynamic = settings, settings.get("dynamic")
+        self._usual = self._read_scheme(settings, Setting(dynamic.file, dynamic.path, None))
+        gptq_keys.refuse_unknown(settings, _KNOWN)
+        self._inputs = Inputs(None, _activations(settings))
+        self._schemes: dict[str, Scheme] = {}  # by the entry of `dynamic`, so that an unused one may be anything
         entries = sorted(dynamic.entries().items(), key=lambda entry: not entry[0].startswith("-:"))
         self._dynamic = [(key, dynamic.pattern(re.sub(r"^[-+]:", "", key)), value) for key, value in entries]
 
     def __call__(self, module: Module) -> LayerReader:
-        hit = next(((key, value) for key, pattern, value in self._dynamic if pattern.match(module.name)), None)
-        return module.finish(_packing(module, self._usual if hit is None else self._overridden(module, *hit)))
+        if isinstance(scheme := self._scheme_of(module.name), str):
+            file = self._settings.get("dynamic").file
+            raise module.fault(f"is quantized, but dynamic in {file} leaves it out by {scheme!r}; mend that")
+        if self._inputs.unsupported == "nvfp4":
+            module.drop("activation_global_scale_bits")
+        return module.finish(weight_of(module, scheme), self._inputs)
 
-    def _overridden(self, module: Module, key: str, overrides: Setting) -> _Scheme:
-        if key.startswith("-:"):
-            raise module.fault(f"is quantized, but dynamic in {overrides.file} leaves it out by {key!r}; mend that")
-        if key not in self._schemes:
-            self._schemes[key] = _scheme(self._layout, Settings(overrides, *self._settings.sections))
-        return self._schemes[key]
+    def expected(self, name: str) -> Expected | None:
+        scheme = self._scheme_of(name)
+        if isinstance(scheme, str) or (name.endswith("lm_head") and not self._settings.get("lm_head").flag(False)):
+            return None
+        return Expected(scheme.format, None, "float16", bool(scheme.act_order) and scheme.group > 0)
+
+    def _scheme_of(self, name: str) -> Scheme | str:
+        """Or the key of `dynamic` that leaves the module out."""
+        for key, pattern, overrides in self._dynamic:
+            if not pattern.match(name):
+                continue
+            if key.startswith("-:") or overrides.value is False:
+                return key
+            if key not in self._schemes:
+                self._check(overrides)
+                self._schemes[key] = self._read_scheme(Settings(overrides, *self._settings.sections), overrides)
+            return self._schemes[key]
+        return self._usual
+
+    def _check(self, overrides: Setting) -> None:
+        # "smooth" and "smoother" clip a weight before it is rounded.
+        known = {*_SCHEME_KEYS, *_STORAGE_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"}
+        gptq_keys.refuse_unknown(Settings(overrides), known)
+        usual = {*self._defaults, *(each.word() for each in self._settings.all(*_STORAGE_KEYS))}
+        for setting in Settings(overrides).all(*_STORAGE_KEYS):
+            if setting.word().removeprefix("torch.") not in usual:
+                raise setting.unsupported("the same format and type of words in all its layers")
 
 
 class Awq(Gptq):
-    _find_layout = staticmethod(_awq_layout)
+    _read_scheme = staticmethod(_awq_scheme)
+    _defaults = ("awq", "gemm", "int32")

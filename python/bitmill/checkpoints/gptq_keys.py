@@ -1,0 +1,76 @@
+"""The settings that the writers of GPTQ, AWQ and AutoRound checkpoints leave in them.
+
+The tensors say which modules are quantized and hold all that calibration found, so neither needs to be read.
+"""
+
+from bitmill.checkpoints.config import Setting, Settings
+
+# fmt: off
+# How the weights were found. GPTQModel keeps most of its own under `meta`, which it does not read for inference.
+CALIBRATION = {
+    # AutoGPTQ, optimum and transformers
+    "act_group_aware", "batch_size", "cache_block_outputs", "damp_percent", "dataset", "hyb_act", "model_seqlen",
+    "pad_token_id", "tokenizer", "true_sequential",
+    # GPTQModel. Its "v2" is an algorithm, and its smoothing clips weights before they are rounded.
+    "auto_forward_data_parallel", "calibration_data_device", "damp_auto_increment", "device", "failsafe", "fallback",
+    "foem", "gc_mode", "gptaq", "gptaq_alpha", "gptaq_memory_device", "hessian", "mock_quantization", "moe", "mse",
+    "offload_to_disk", "offload_to_disk_path", "pack_impl", "parallel_packing", "v2", "v2_alpha", "v2_memory_device",
+    "vram_strategy", "wait_for_submodule_finalizers",
+    # AutoRound, in all its exports
+    "amp", "enable_alg_ext", "enable_full_range", "enable_minmax_tuning", "enable_norm_bias_tuning",
+    "enable_quanted_input", "enable_torch_compile", "gradient_accumulate_steps", "iters", "low_gpu_mem_usage", "lr",
+    "minmax_lr", "model_free", "n_samples", "nblocks", "nsamples", "scale_dtype", "seed", "seqlen", "train_bs",
+    "use_quant_input",
+}
+_MODULES = {
+    "block_name_to_quantize", "ignored_layers", "lm_head", "module_name_preceding_first_block",
+    "modules_in_block_to_quantize", "modules_to_not_convert", "packed_modules_mapping", "quant_block_list",
+    "to_quant_block_names",
+}
+# Which kernels another library is to run, and what it does with the KV cache.
+_ENGINES = {
+    "backend", "disable_exllama", "disable_exllamav2", "do_fuse", "exllama_config", "fuse_max_seq_len",
+    "max_input_length", "modules_to_fuse", "runtime_format", "static_attention_dtype", "static_attention_granularity",
+    "static_kv_dtype", "static_kv_granularity", "target_backend", "use_cuda_fp16", "use_exllama", "vllm_backend",
+}
+_ORIGIN = {
+    "_name_or_path", "autoround_version", "meta", "model_file_base_name", "model_name_or_path", "provider",
+    "transformers_version",
+}
+# fmt: on
+HARMLESS = CALIBRATION | _MODULES | _ENGINES | _ORIGIN
+ACTIVATIONS = {"act_bits", "act_data_type", "act_dynamic", "act_group_size", "act_sym"}  # AutoRound's
+INTEGER_TYPES = ("int", "int_sym", "int_asym")  # of its data_type
+
+
+def activation_type(settings: Settings) -> str | None:
+    """What AutoRound rounds activations to, by the name that `LayerInfo` gives it."""
+    if (bits := settings.get("act_bits").integer(16)) >= 16:
+        return None
+    kind = settings.get("act_data_type", "data_type").word("int")
+    family = next((name for name in ("mx_fp", "mx_int", "nv_fp", "nvfp", "fp") if name in kind), "int")
+    return f"{family.replace('_', '')}{bits}"
+
+
+def metas(settings: Settings) -> list[Setting]:
+    return [meta for meta in settings.all("meta") if isinstance(meta.value, dict)]
+
+
+def _rotates_at_run_time(spin: Setting) -> bool:
+    """Of SpinQuant's four rotations, the second is always in the weights, and the first may be."""
+    on = [spin[key].flag(True) for key in ("r1", "online_r1_rotation", "r3", "r4")]
+    return (on[0] and on[1]) or on[2] or on[3]
+
+
+def refuse_unknown(settings: Settings, known: set[str]) -> None:
+    """Names what is known to need more than a layer's own tensors, before all that is not known."""
+    everywhere = Settings(*settings.sections, *metas(settings))
+    for adapter in everywhere.all("adapter"):
+        if not adapter.is_off:
+            raise adapter.unsupported("no adapter, since EoRA adds a low-rank product to each layer")
+    rotations = everywhere.all("rotation", "rotation_config", "rotation_configs", "hadamard_config")
+    rotations += [spin for spin in everywhere.all("spinquant_config") if _rotates_at_run_time(spin)]
+    for rotation in rotations:
+        if not rotation.is_off:
+            raise rotation.unsupported("no rotations of activations at run time")
+    settings.refuse_unknown({*known, "spinquant_config"})

@@ -1,0 +1,134 @@
+"""The tensors of GPTQ and AWQ, which have the same names and are packed differently."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill.checkpoints.floats import read_scales, scale_dtype_of
+from bitmill.checkpoints.integers import integer_format
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv
+from bitmill.checkpoints.tensor_file import Stored
+from bitmill.weights import Weight
+
+# Before 7.0, GPTQModel took these from each three words of 3-bit zero points. They do not have a 1 in each field.
+_GPTQMODEL_OFFSETS = np.array([0x24924924, 0x92492492, 0x49249249], np.uint32)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    layout: str  # of `Weight.from_tensors`; "gptqmodel" with 3 bits stands for the offsets above
+    bits: int
+    group: int
+    symmetric: bool
+    file: str  # of the settings
+    act_order: str = ""  # the setting that says so, if the inputs of a group are not neighbours
+    version_key: str = "checkpoint_format"
+    versions: tuple[str, str] = ("gptq", "gptq_v2")  # that key's values for zero points stored less 1, and as they are
+
+    @property
+    def format(self) -> str:
+        return integer_format(self.bits, self.group, self.symmetric)
+
+    @property
+    def is_v1(self) -> bool:
+        return self.layout in ("gptq", "gptqmodel", "gptq-masked")
+
+    @property
+    def middle(self) -> int:
+        return 1 << (self.bits - 1)
+
+
+def _all_fields_are(value: int, words: NDArray[np.uint32], bits: int, n: int) -> bool:
+    """Of the words that hold no padding, if there are any."""
+    run = sum(value << index * bits for index in range(32)).to_bytes(4 * bits, "little")
+    full = words[:, : n * bits // 32]
+    return bool(full.size and (full == np.resize(np.frombuffer(run, "<u4"), full.shape[1])).all())
+
+
+def _as_other_version(scheme: Scheme) -> tuple[int, str]:
+    """The zero point that a symmetric layer of the other version seems to have, and the mend."""
+    mend = f'set "{scheme.version_key}" to "{scheme.versions[scheme.is_v1]}" in {scheme.file}'
+    return scheme.middle + (1 if scheme.is_v1 else -1), mend
+
+
+def _read_zeros(zeros: Stored, scheme: Scheme, n: int) -> tuple[str, NDArray[Any]]:
+    """With the layout to read them in."""
+    if scheme.layout in ("awq", "gptq-planar"):
+        return scheme.layout, zeros.read()
+    words = zeros.read().view(np.uint32)
+    seeming, mend = _as_other_version(scheme)
+    # No quantizer finds this one zero point for every group, whatever the settings say about symmetry.
+    if _all_fields_are(seeming - scheme.is_v1, words, scheme.bits, n):
+        raise zeros.fault(
+            f"gives every group the zero point {seeming}, as a symmetric layer of the other GPTQ version does; {mend}"
+        )
+    if scheme.bits == 3 and scheme.is_v1:
+        # A symmetric layer shows how it was written, even where the settings have lost the writer's name.
+        if _all_fields_are(scheme.middle - 1, words, 3, n):
+            return "gptq", words.view(np.int32)
+        restored = words + np.resize(_GPTQMODEL_OFFSETS, words.shape[1])
+        if scheme.layout == "gptqmodel" or _all_fields_are(scheme.middle, restored, 3, n):
+            return "gptq-v2", restored.view(np.int32)
+    return scheme.layout, words.view(np.int32)
+
+
+def _mends(scheme: Scheme) -> dict[str, str]:
+    if scheme.symmetric:
+        also = ' and "zero_point" to true' if scheme.layout == "awq" else ""
+        zeros = f'set "sym" to false{also} in {scheme.file}'
+    else:
+        zeros = (
+            f'if GPTQModel wrote it, add "meta": {{"quantizer": ["gptqmodel:VERSION"]}} to {scheme.file}, and if each '
+            'field wrapped by itself, as in QLLM, add "COMPATIBLE_WITH_AUTOGPTQ": true. AutoGPTQ, also under optimum, '
+            "overwrote those zero points, so that the layer is wrong in any reader and must be quantized again"
+        )
+    return {"zeros": zeros, "g_idx": f"check group_size in {scheme.file}"}
+
+
+def _read_order(order: Stored, groups: int) -> NDArray[Any]:
+    indices = order.read()
+    if groups > 1 and not indices.any():  # some converters leave it so, and engines disagree on what that means
+        raise order.fault(f"puts every input in the first of {groups} groups; if their order is plain, remove it")
+    return indices
+
+
+def weight_of(module: Module, scheme: Scheme) -> Packing:
+    bits, method = scheme.bits, "AWQ" if scheme.layout == "awq" else "GPTQ"
+    module.basis = f"{method} with {bits} bits and group_size {scheme.group} (from {scheme.file})"
+    codes = module.matrix("qweight", "int32")
+    rows, cols = codes.shape
+    module.basis += f" and a qweight of {list(codes.shape)}"
+    order = None
+    if scheme.layout == "awq":
+        n, k = cols * 32 // bits, rows
+    else:  # only g_idx can tell that the last word is not full
+        lengths = [(length,) for length in range(rows * 32 // bits, (rows - 1) * 32 // bits, -1)]
+        order = module.optional("g_idx", ("int32", "int64", "int16"), *lengths)
+        n, k = cols, order.size if order else rows * 32 // bits
+    groups = cdiv(k, scheme.group) if scheme.group > 0 else 1
+    scales = module.take("scales", FLOAT_TYPES, (groups, n))
+    zeros = module.take("qzeros", ("int32",), (groups, cdiv(n * bits, 32)))
+    if scheme.act_order and groups > 1 and order is None:
+        raise module.fault(
+            f"has no g_idx to give each input's group, though {scheme.act_order}; pass the whole checkpoint, or if "
+            "the inputs are in their plain order, set that to false"
+        )
+
+    def read() -> Weight:
+        layout, points = _read_zeros(zeros, scheme, n)
+        with blaming(_mends(scheme), codes=codes, scales=scales, zeros=zeros, g_idx=order):
+            return Weight.from_tensors(
+                layout,
+                codes.read(),
+                read_scales(scales),
+                points,
+                _read_order(order, groups) if order else None,
+                bits=bits,
+                group_size=scheme.group,
+                symmetric=scheme.symmetric,
+                k=k,
+            )
+
+    return Packing(scheme.format, (n, k), scale_dtype_of(scales), read)
