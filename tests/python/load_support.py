@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import ml_dtypes
 import numpy as np
@@ -12,6 +11,7 @@ import pytest
 from safetensors.numpy import save_file
 
 import bitmill
+from hub_support import FakeHub as FakeHub
 
 E4M3, E8M0, BF16 = ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e8m0fnu, ml_dtypes.bfloat16
 INDEX = "model.safetensors.index.json"
@@ -235,60 +235,3 @@ def assert_refused(source, *parts, on_reading=False):
     checkpoint = bitmill.load(source) if on_reading else None
     with pytest.raises(bitmill.CheckpointError, match=".*".join(map(re.escape, parts))):
         checkpoint[NAME] if on_reading else bitmill.load(source)
-
-
-class FakeHub:
-    """Takes the place of the Hub's client, serving a folder as "owner/model". It opens no connection."""
-
-    COMMIT = "c0ffee" * 6
-
-    def __init__(self, monkeypatch, folder):
-        import huggingface_hub
-        import huggingface_hub.utils
-
-        self.folder = folder
-        self.downloads, self.ranges, self.revisions = [], [], []
-        self.known = {self.COMMIT}  # the revisions that the cache can resolve
-        self.online, self.knows_ranges = True, True
-        monkeypatch.setattr(huggingface_hub, "model_info", self._info)
-        monkeypatch.setattr(huggingface_hub, "hf_hub_download", self._download)
-        monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", self._cached)
-        monkeypatch.setattr(huggingface_hub.utils, "get_session", lambda: SimpleNamespace(get=self._get))
-        monkeypatch.setattr(huggingface_hub.utils, "build_hf_headers", dict)
-        monkeypatch.setattr(huggingface_hub.utils, "hf_raise_for_status", lambda _: None)
-
-    def _connect(self):
-        if not self.online:
-            raise ConnectionError("no route to host")
-
-    def _info(self, repository, revision, timeout, token):
-        self._connect()
-        if repository != "owner/model":
-            raise ConnectionError("404 Client Error\nmany more lines")
-        self.revisions.append(revision)
-        files = [SimpleNamespace(rfilename=path.name) for path in self.folder.iterdir()]
-        return SimpleNamespace(sha=self.COMMIT, siblings=files)
-
-    def _cached(self, repository, name, cache_dir, revision):
-        is_cached = repository == "owner/model" and revision in self.known and name in self.downloads
-        return str(self.folder / name) if is_cached else None
-
-    def _download(self, repository, name, revision, **_):
-        assert revision == self.COMMIT or name == "config.json"
-        self.known.add(revision)
-        if name not in self.downloads:
-            self._connect()
-            self.downloads.append(name)
-        return str(self.folder / name)
-
-    def _get(self, url, headers, timeout):
-        self._connect()
-        *_, commit, name = url.split("/")
-        assert commit == self.COMMIT
-        self.ranges.append(name)
-        content = (self.folder / name).read_bytes()
-        if not self.knows_ranges:
-            return SimpleNamespace(content=content, headers={})
-        first, last = map(int, headers["Range"].removeprefix("bytes=").split("-"))
-        span = f"bytes {first}-{min(last, len(content) - 1)}/{len(content)}"
-        return SimpleNamespace(content=content[first : last + 1], headers={"Content-Range": span})

@@ -12,7 +12,8 @@ import bitmill
 import load_support as writers
 from bitmill.checkpoints import TensorInfo
 from bitmill.checkpoints.tensor_file import LocalFile
-from load_support import BF16, E4M3, INDEX, NAME, FakeHub, assert_layer, assert_refused, gptq, gptq_config, write
+from hub_support import FakeHub
+from load_support import BF16, E4M3, INDEX, NAME, assert_layer, assert_refused, gptq, gptq_config, write
 
 pytestmark = pytest.mark.filterwarnings("error")
 FIRST, SECOND = "model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"
@@ -252,12 +253,12 @@ def test_damaged_files(sharded, file, content, message):
 
 
 def test_the_index_and_the_shards_must_agree(sharded, single, layer):
-    shutil.copy(single / "model.safetensors", sharded / "consolidated.safetensors")
+    shutil.copy(single / "model.safetensors", sharded / "copy.safetensors")
     assert_layer(bitmill.load(sharded), layer.values)
     edit_index(sharded, {f"{NAME}.qweight": SECOND})
     assert_refused(sharded, f"{SECOND}: {NAME}.qweight is missing", INDEX)
     (sharded / INDEX).unlink()
-    assert_refused(sharded, FIRST, "is also in", "consolidated.safetensors")
+    assert_refused(sharded, FIRST, "is also in", "copy.safetensors")
 
 
 def test_a_file_that_was_saved_over_shards_wins(sharded, rng):
@@ -377,47 +378,3 @@ def test_bad_arguments(single):
         bitmill.load(single, revision=7)
     with pytest.raises(bitmill.CheckpointError, match=r"revision is 'v1'.*local path"):
         bitmill.load(single, revision="v1")
-
-
-@pytest.mark.parametrize("knows_ranges", [True, False])
-def test_a_shard_is_downloaded_when_it_is_first_read(tmp_path, rng, monkeypatch, knows_ranges):
-    layer = writers.compressed_integers(rng, k=37, group=-1)
-    config = writers.compressed_config(strategy="channel")
-    hub = FakeHub(monkeypatch, write(tmp_path, layer.named() | DENSE, config, shards=2))
-    hub.knows_ranges = knows_ranges
-    checkpoint = bitmill.load("owner/model", revision="v1")
-    assert (checkpoint.source, checkpoint.layers[NAME].shape) == ("owner/model", (45, 37))
-    assert (hub.revisions, hub.downloads, sorted(hub.ranges)) == (["v1"], ["config.json", INDEX], [FIRST, SECOND])
-    assert checkpoint.tensors["lm_head.weight"].shape == (3, 4)
-    assert hub.downloads[2:] == [FIRST]
-    hub.online = False
-    with pytest.raises(bitmill.CheckpointError, match=f"owner/model/{SECOND} from Hugging Face failed .no route"):
-        checkpoint[NAME]
-    hub.online = True
-    assert_layer(checkpoint, layer.values)
-
-
-def test_a_header_may_be_longer_than_the_first_request(tmp_path, monkeypatch):
-    FakeHub(monkeypatch, write(tmp_path, {"x" * 300_000: np.arange(3)}))
-    assert bitmill.load("owner/model").tensors["x" * 300_000].tolist() == [0, 1, 2]
-
-
-@pytest.mark.parametrize("revision", [None, "v1"])
-def test_a_model_that_was_read_once_needs_no_network(single, layer, monkeypatch, revision):
-    hub = FakeHub(monkeypatch, single)
-    hub.online = False
-    assert_refused("owner/model", "owner/model is not a local path", "no route to host")
-    for hub.online in (True, False, True):
-        hub.ranges.clear()
-        assert_layer(bitmill.load("owner/model", revision=revision), layer.values)
-    assert not hub.ranges
-
-
-def test_the_hubs_files_are_checked_like_any(sharded, monkeypatch):
-    hub = FakeHub(monkeypatch, sharded)
-    (sharded / SECOND).write_bytes((sharded / SECOND).read_bytes()[:-1])
-    assert_refused("owner/model", f"owner/model/{SECOND} is damaged", "truncated")
-    hub.ranges.clear()
-    edit_index(sharded, {"lm_head.weight": "../../other/model/resolve/main/model.safetensors"})
-    assert_refused("owner/model", "not a file of its folder")
-    assert not hub.ranges

@@ -1,9 +1,10 @@
 """Which files make up a checkpoint, and those of a folder on a disk."""
 
 import json
+import os
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
@@ -13,12 +14,14 @@ from bitmill.checkpoints.links import real_path, stays_within
 from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
 
 ADAPTER_CONFIG = "adapter_config.json"
-_ADAPTER_WEIGHTS = "adapter_model.safetensors"
 _SINGLE_FILE = "model.safetensors"
 _INDEX_FILE = "model.safetensors.index.json"
+_INDEX_ENDING = ".safetensors.index.json"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SHARD = re.compile(r"(.*-)(\d{5,6})(-of-(\d{5,6})\.safetensors)", re.IGNORECASE)
-_MOST_JSON_BYTES = 256 << 20  # an index of a million tensors takes 100 MB
+_MOST_SETTINGS_BYTES = 64 << 20  # some list each expert of each layer
+_MOST_INDEX_BYTES = 128 << 20  # a million tensors take 100 MB
+_MOST_JSON_VALUES = 2_000_000  # each takes some 100 bytes once it is parsed, though its text may be only 2
 
 
 class Folder(Protocol):
@@ -33,6 +36,9 @@ class Folder(Protocol):
     def fetch(self, name: str) -> Path:
         """Where one of `names` lies on the disk."""
 
+    def nested(self) -> Iterable[str]:
+        """Paths within its subfolders, to at least one level."""
+
     def headers(self, files: list[File]) -> list[dict[str, Stored]]: ...
 
 
@@ -40,17 +46,18 @@ class LocalFolder:
     def __init__(self, path: Path) -> None:
         self.label = str(path)
         self.path = path
-        self._absolute = path.absolute()  # the working directory may change before a fetch
+        self._absolute = path.absolute()  # the working directory may change before a file is asked for
         try:
             self.names: Collection[str] = {child.name for child in path.iterdir()}
         except OSError as error:
             raise CheckpointError(f"{path} cannot be read ({error.strerror}); check its permissions") from error
 
     def open(self, name: str, index: str | None = None) -> File:
-        path = self.path / name
-        if index is not None and not stays_within(path, self.path / index):
+        folder = self.path if self.path.absolute() == self._absolute else self._absolute  # messages use the given path
+        path = folder / name
+        if index is not None and not stays_within(path, folder / index):
             raise CheckpointError(
-                f"{self.path / index} names {name!r}, which is a link to {real_path(path)}, outside the checkpoint; "
+                f"{folder / index} names {name!r}, which is a link to {real_path(path)}, outside the checkpoint; "
                 "put the file itself there"
             )
         return LocalFile(path)
@@ -58,14 +65,29 @@ class LocalFolder:
     def fetch(self, name: str) -> Path:
         return self._absolute / name
 
+    def nested(self) -> Iterable[str]:
+        return (str(path.relative_to(self.path)) for path in self.path.glob("*/*"))
+
     def headers(self, files: list[File]) -> list[dict[str, Stored]]:
         return list(map(read_header, files))
 
 
-def read_json(file: File) -> dict[str, Any]:
-    if file.size > _MOST_JSON_BYTES:
-        raise CheckpointError(f"{file.label} has {file.size} bytes, too many for its kind; download it again")
+def check_settings_size(file: File, most_bytes: int = _MOST_SETTINGS_BYTES) -> None:
+    if file.size > most_bytes:
+        raise CheckpointError(
+            f"{file.label} has {file.size} bytes, and such a file may have {most_bytes >> 20} MiB at most; check that "
+            "it is the model's own, and download it again"
+        )
+
+
+def read_json(file: File, most_bytes: int = _MOST_SETTINGS_BYTES) -> dict[str, Any]:
+    check_settings_size(file, most_bytes)
     content = file.read(0, file.size).tobytes()
+    if sum(map(content.count, b",[{")) > _MOST_JSON_VALUES:
+        raise CheckpointError(
+            f"{file.label} has over {_MOST_JSON_VALUES:,} values, the most that such a file may have; check that it "
+            "is the model's own, and download it again"
+        )
     try:
         document = json.loads(content)  # from bytes it takes a BOM, and UTF-16
     except (ValueError, RecursionError) as error:
@@ -89,12 +111,24 @@ def is_hub_id(name: str) -> bool:
     return bool(_HUB_ID.fullmatch(name)) and not name.lower().endswith((".safetensors", ".onnx", ".json"))
 
 
-def _model_files(folder: Folder) -> list[str]:
-    return [name for name in ending_in(folder, ".safetensors") if name.lower() != _ADAPTER_WEIGHTS]
+def _candidates(folder: Folder, ending: str) -> list[str]:
+    """The files that may be the model's. An adapter's are not, and Mistral's own copy is never mixed with the other."""
+
+    def others(ending: str) -> list[str]:
+        return [name for name in ending_in(folder, ending) if not name.lower().startswith("adapter_model")]
+
+    kinds = set(map(_is_mistrals, others(".safetensors")))
+    if len(kinds) > 1:
+        kinds = {bool(named(folder, "params.json")) and not named(folder, "config.json")}
+    return [name for name in others(ending) if not kinds or _is_mistrals(name) in kinds]
+
+
+def _is_mistrals(name: str) -> bool:
+    return name.lower().startswith("consolidated")
 
 
 def _has_safetensors(folder: Folder) -> bool:
-    return bool(_index_name(folder) or _model_files(folder))
+    return bool(_index_name(folder) or _candidates(folder, ".safetensors"))
 
 
 def has_model(folder: Folder) -> bool:
@@ -119,7 +153,7 @@ class _Index:
 
 def _read_index(folder: Folder, name: str) -> _Index:
     file = folder.open(name)
-    weight_map = read_json(file).get("weight_map")
+    weight_map = read_json(file, _MOST_INDEX_BYTES).get("weight_map")
     if not isinstance(weight_map, dict) or not weight_map:
         raise CheckpointError(
             f'{file.label} has no "weight_map" of tensors; if it is meant to be an index download it again, and '
@@ -151,14 +185,20 @@ def _with_all_shards(names: list[str]) -> list[str]:
     return sorted({*names, *promised})
 
 
+def _usual(folder: Folder, name: str) -> str | None:
+    """The file of one of transformers' names, unless Mistral's are to be read."""
+    found = named(folder, name)
+    return found if found in _candidates(folder, name) else None
+
+
 def _index_name(folder: Folder) -> str | None:
-    indices = ending_in(folder, ".safetensors.index.json")
-    return named(folder, _INDEX_FILE) or (indices[0] if len(indices) == 1 else None)
+    indices = _candidates(folder, _INDEX_ENDING)
+    return _usual(folder, _INDEX_FILE) or (indices[0] if len(indices) == 1 else None)
 
 
 def _default_entry(folder: Folder) -> _Index | str | None:
     """The index or the file that stands for the whole folder, if one does."""
-    single = named(folder, _SINGLE_FILE)
+    single = _usual(folder, _SINGLE_FILE)
     name = named(folder, _INDEX_FILE) if single else _index_name(folder)
     if name is None:
         return single
@@ -171,27 +211,53 @@ def _default_entry(folder: Folder) -> _Index | str | None:
         warnings.warn(
             f"{folder.label} has both {single} and the shards of {name}, and {single} was read; remove the stale "
             "ones, or pass the path of the file or of the index",
-            stacklevel=6,
+            stacklevel=7,
         )
     return single
 
 
-def _unindexed(folder: Folder) -> list[str]:
-    if names := _model_files(folder):
-        return _with_all_shards(names)
-    raise CheckpointError(
-        f"{folder.label} has no .safetensors file; pass the model's folder, or for ONNX the path of one .onnx file. "
-        "Pickled weights (.bin, .pt) are never read: convert them to safetensors first"
-    )
+def _what_it_holds(folder: Folder) -> str:
+    """For a folder with no model in safetensors."""
+    adapter = named(folder, ADAPTER_CONFIG)
+    if adapter or any(name.lower().startswith("adapter_model.") for name in folder.names):
+        base = read_json(folder.open(adapter)).get("base_model_name_or_path") if adapter else None
+        return (
+            f"holds only a PEFT adapter{f' for {base!r}' if base else ''}, and no model in safetensors; pass its base "
+            "model, or load both with bitmill.hf.from_pretrained"
+        )
+    if pickles := [name for ending in (".bin", ".pt", ".pth", ".ckpt") for name in ending_in(folder, ending)]:
+        return (
+            f"has no .safetensors file, and pickled weights ({pickles[0]}) are never read; convert them to "
+            "safetensors first, or for ONNX pass the path of one .onnx file"
+        )
+    paths = [*sorted(folder.names), *sorted(folder.nested())]
+    for ending, kind in ((".gguf", "GGUF"), ("weights.npz", "MLX's weights")):
+        if found := next((path for path in paths if path.lower().endswith(ending)), None):
+            return f"holds {kind} ({found}), which is not supported; use the model's safetensors or ONNX release"
+    return "has no .safetensors file; pass the model's folder, or for ONNX the path of one .onnx file"
+
+
+def _weight_files(folder: Folder, entry: str | None) -> tuple[_Index | None, list[str]]:
+    found = _read_index(folder, entry) if entry and entry.lower().endswith(".json") else entry or _default_entry(folder)
+    if isinstance(found, _Index):
+        return found, sorted(set(found.homes.values()))
+    return None, [found] if found else _with_all_shards(_candidates(folder, ".safetensors"))
+
+
+def is_whole(folder: LocalFolder) -> bool:
+    """Whether it has a model in safetensors, with no file missing."""
+    try:
+        _, names = _weight_files(folder, None)
+    except CheckpointError:
+        return False
+    return bool(names) and all(os.path.lexists(folder.path / name) for name in names)
 
 
 def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
     """The tensors of a file, an index or by default the whole folder, in the order of their files and names."""
-    found = _read_index(folder, entry) if entry and entry.lower().endswith(".json") else entry or _default_entry(folder)
-    if isinstance(found, _Index):
-        index, names = found, sorted(set(found.homes.values()))
-    else:
-        index, names = None, [found] if found else _unindexed(folder)
+    index, names = _weight_files(folder, entry)
+    if not names:
+        raise CheckpointError(f"{folder.label} {_what_it_holds(folder)}")
     files = [folder.open(name, index.name if index else None) for name in names]
     tensors: dict[str, Stored] = {}
     for name, header in zip(names, folder.headers(files), strict=True):
@@ -208,10 +274,15 @@ def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
 
 
 def in_other_shards(folder: Folder, entry: str | None) -> dict[str, str]:
-    """If `entry` is one shard of the folder's index: the tensors of the others, and their files."""
-    name = _index_name(folder) if entry and _SHARD.fullmatch(entry) else None
-    homes = _read_index(folder, name).homes if name else {}
-    return {key: home for key, home in homes.items() if home != entry} if entry in homes.values() else {}
+    """If `entry` is one shard of an index of the folder: the tensors of the others, and their files."""
+    if not (entry and _SHARD.fullmatch(entry)):
+        return {}
+    # Its own index is most likely the one that begins as it does, and another need not be read.
+    for name in sorted(ending_in(folder, _INDEX_ENDING), key=lambda name: not entry.startswith(name.split(".")[0])):
+        homes = _read_index(folder, name).homes
+        if entry in homes.values():
+            return {key: home for key, home in homes.items() if home != entry}
+    return {}
 
 
 def _natural(name: str) -> str:

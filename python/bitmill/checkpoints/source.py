@@ -1,6 +1,7 @@
 """Finds what a path or a Hugging Face id stands for."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from bitmill.checkpoints.folder import (
     ADAPTER_CONFIG,
     Folder,
     LocalFolder,
+    check_settings_size,
     has_model,
     is_hub_id,
     named,
     onnx_name,
-    read_json,
 )
 
 
@@ -32,14 +33,12 @@ class HubOptions:
             raise TypeError(f"revision is {self.revision!r}; pass a branch, a tag or a commit as text")
         if not isinstance(self.token, str | bool | None):
             raise TypeError(f"token is of type {type(self.token).__name__}; pass text, or False to send none")
+        if isinstance(self.token, str) and not re.fullmatch(r"[!-~]*", self.token.strip()):
+            raise ValueError("token has a space or a character that no token has; copy it again")
         if not isinstance(self.cache_dir, str | os.PathLike | None):
             raise TypeError(f"cache_dir is {self.cache_dir!r}; pass a folder's path")
         if not isinstance(self.local_files_only, bool):
             raise TypeError(f"local_files_only is {self.local_files_only!r}; pass True or False")
-
-    @property
-    def cache(self) -> Path | None:
-        return None if self.cache_dir is None else Path(self.cache_dir).expanduser()
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Source:
     name: str  # as the user gave it
     folder: Folder
     entry: str | None = None  # the file that the user named, if any
+    gap: str | None = None  # why the weights cannot be read, for the part of a repository that is in the cache
 
     def refuse_adapter(self) -> None:
         if self.entry is None and has_model(self.folder) and (adapter := named(self.folder, ADAPTER_CONFIG)):
@@ -59,7 +59,8 @@ class Source:
             )
 
     def read(self) -> Checkpoint:
-        self._refuse_lone_adapter()
+        if self.gap is not None:
+            raise CheckpointError(self.gap)
         # The readers are imported on use, so that `import bitmill` does not load onnx.
         if isinstance(self.folder, LocalFolder) and (model := onnx_name(self.folder, self.entry)):
             from bitmill.checkpoints.onnx import open_onnx
@@ -75,15 +76,11 @@ class Source:
     def file(self, name: str) -> Path | None:
         """The local path of a file at the top of the folder, in any letter case, or None if there is none."""
         found = name if name in self.folder.names else named(self.folder, name.lower())
-        return None if found is None else self.folder.fetch(found)
-
-    def _refuse_lone_adapter(self) -> None:
-        if self.entry is None and not has_model(self.folder) and (adapter := named(self.folder, ADAPTER_CONFIG)):
-            base = read_json(self.folder.open(adapter)).get("base_model_name_or_path")
-            raise CheckpointError(
-                f"{self.folder.label} holds only a PEFT adapter{f' for {base!r}' if base else ''}, and no model; pass "
-                "its base model, or load both with bitmill.hf.from_pretrained"
-            )
+        if found is None:
+            return None
+        if found.lower().endswith(("config.json", "params.json")):
+            check_settings_size(self.folder.open(found))
+        return self.folder.fetch(found)
 
 
 def locate(source: FilePath, options: HubOptions) -> Source:
@@ -100,7 +97,8 @@ def locate(source: FilePath, options: HubOptions) -> Source:
             )
         from bitmill.checkpoints.hub import open_repository  # the Hub's client is slow to import
 
-        return Source(name, open_repository(name, options))
+        folder, gap = open_repository(name, options)
+        return Source(name, folder, gap=gap)
     if options.revision is not None:
         raise CheckpointError(
             f"revision is {options.revision!r}, but {name} is a local path, which has none; leave it out"
