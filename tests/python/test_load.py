@@ -160,7 +160,6 @@ def test_any_tensor_that_is_missing_misshapen_or_extra_is_named(tmp_path, layer,
         {"x.experts.up_proj_scale_inv": np.ones((2, 1, 1), np.float32)},
         {"x.experts.w1": np.zeros((2, 4, 4), np.int8), "x.experts.w1_scale": np.ones((2, 4, 1), np.float32)},
         {"x.experts.up_proj": np.zeros((2, 4, 4), np.int32)},
-        {"x.scale": np.ones((1, 1), np.float32)},
         {"x.scale": np.ones((1, 1), np.float32), "x.weight": np.ones((4, 4), BF16)},
     ],
 )

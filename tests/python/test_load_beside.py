@@ -117,3 +117,10 @@ def test_mistrals_files_are_never_mixed_with_transformers(tmp_path, has_indices)
 def test_a_folder_without_safetensors_is_named_as_what_it_is(tmp_path, name, message):
     (tmp_path / name).touch()
     assert_refused(tmp_path, message)
+
+
+@pytest.mark.parametrize("pattern", ["model-rank-{}-part-0", "pytorch_model-00006-TP-00{}", "model{}-mp2"])
+def test_files_for_each_rank_are_named(tmp_path, pattern):
+    for rank in range(2):
+        save_file(LORA, tmp_path / f"{pattern.format(rank)}.safetensors")
+    assert_refused(tmp_path, "pre-sharded for tensor parallelism")

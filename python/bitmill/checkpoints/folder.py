@@ -19,6 +19,7 @@ _INDEX_FILE = "model.safetensors.index.json"
 _INDEX_ENDING = ".safetensors.index.json"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SHARD = re.compile(r"(.*-)(\d{5,6})(-of-(\d{5,6})\.safetensors)", re.IGNORECASE)
+_RANK = re.compile(r"rank[-_]?\d|-tp-\d|-mp\d", re.IGNORECASE)  # vLLM's and TensorRT-LLM's, Grok's, DeepSeek's
 _MOST_SETTINGS_BYTES = 64 << 20  # some list each expert of each layer
 _MOST_INDEX_BYTES = 128 << 20  # a million tensors take 100 MB
 _MOST_JSON_VALUES = 2_000_000  # each takes some 100 bytes once it is parsed, though its text may be only 2
@@ -264,6 +265,11 @@ def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
         for key in sorted(header, key=_natural):
             if index and index.homes.get(key, name) != name:
                 continue  # a stale copy
+            if key in tensors and _RANK.search(name):
+                raise header[key].fault(
+                    f"is also in {tensors[key].file.label}: the checkpoint is pre-sharded for tensor parallelism, "
+                    "which is not supported; use a release of the model with whole tensors"
+                )
             if key in tensors:
                 raise header[key].fault(f"is also in {tensors[key].file.label}; pass one file, or add an index")
             tensors[key] = header[key]

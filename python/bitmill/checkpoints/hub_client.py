@@ -85,7 +85,7 @@ class HubClient:
         with self._explained():
             limits = {} if status else {"max_retries": _RECONNECTIONS}
             response = _get(str(request.url), dict(request.headers), **limits)
-            return self._listed(huggingface_hub.ModelInfo(**response.json()))
+            return self._listed(huggingface_hub.ModelInfo(**response.json()))  # type: ignore[no-untyped-call]
 
     def snapshot(self) -> Path | None:
         """The folder of what the cache holds of the revision, which may be only a part."""
@@ -151,7 +151,7 @@ class HubClient:
                 if name
                 else f"{self.repository} is not a local path, and fetching it"
             )
-            reason = str(error).strip().partition("\n")[0] or type(error).__name__
+            reason = str(error).strip().partition("\n")[0].removesuffix(".") or type(error).__name__
             reason = re.sub(r"(?<=\w)\?[^\s']+", "", reason)  # the query of a file's address grants access to it
             if token := _quoted_token(error):
                 reason = reason.replace(token, "<token>")
