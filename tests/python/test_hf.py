@@ -93,14 +93,6 @@ def test_a_weight_that_the_model_reads_itself_stays_dense(tmp_path):
     assert_same_model(model, twin)
 
 
-def test_skip(llama):
-    model = load(llama, quantize="nvfp4", skip=["down_proj", "layers.0.self_attn", "*.1.*.[qk]_proj"])
-    assert len(model.bitmill_report.dense) == 8
-    assert set(model.bitmill_report.dense.values()) == {"named in skip"}
-    assert isinstance(model.lm_head, Linear)
-    assert_same_model(model, rounded_twin(llama, "nvfp4", r"(gate|up)_proj|1\.self_attn\.[vo]_proj|lm_head"))
-
-
 def test_a_quantized_head_is_untied_from_the_embeddings(tmp_path):
     dense = dense_checkpoint(tmp_path / "qwen2", "qwen2", tie_word_embeddings=False)
     quantized, twin = gptq_act_order(dense, f"{PROJECTIONS}|lm_head")
@@ -116,8 +108,11 @@ def test_a_quantized_embedding_is_dequantized_and_reported(tmp_path):
     model = load(quantized)
     assert "dequantized" in model.bitmill_report.dense["model.embed_tokens"]
     assert_same_model(model, twin)
-    edit_tensors(quantized, lambda all: all.update({"model.embed_tokens.bias": torch.ones(96)}))
-    assert "no place for them: model.embed_tokens.bias" in str(load(quantized).bitmill_report)
+    edit_tensors(quantized, lambda all: all.update({"model.embed_tokens.bias": torch.zeros(96)}))
+    assert_same_model(load(quantized), twin)
+    edit_tensors(quantized, lambda all: all["model.embed_tokens.bias"].fill_(1))
+    with pytest.raises(bitmill.CheckpointError, match=r"embed_tokens\.bias, for which Qwen2ForCausalLM has no place"):
+        load(quantized)
 
 
 def test_biases_that_the_model_does_not_expect(llama):
@@ -127,15 +122,6 @@ def test_biases_that_the_model_does_not_expect(llama):
     first, second = (each.mlp.down_proj.bias for each in load(quantized).model.layers)
     assert first is None
     assert (second == 1).all()
-
-
-def test_tensors_that_the_model_has_no_place_for_are_reported(llama):
-    quantized, _ = gptq_act_order(llama)
-    assert not load(quantized).bitmill_report.notes
-    edit_config(quantized, num_hidden_layers=1)
-    (note,) = load(quantized).bitmill_report.notes
-    assert note.startswith("Left out")
-    assert "model.layers.1.mlp.down_proj.weight" in note
 
 
 def test_awqs_scaled_activations_and_scales_for_the_cache(tmp_path):

@@ -26,8 +26,8 @@ def llama(tmp_path):
         ({"device": "cpu", "device_map": "cpu"}, TypeError, "pass only one"),
         ({"device_map": {"model": 0, "lm_head": 1}}, ValueError, "a model runs on one device"),
         ({"trust_remote_code": True}, ValueError, "never runs a checkpoint's code"),
-        ({"local_files_only": True}, TypeError, "local_files_only is .* bitmill lacks; set HF_HUB_OFFLINE=1"),
-        ({"cache_dir": "models"}, TypeError, "set HF_HUB_CACHE"),
+        ({"local_files_only": "yes"}, TypeError, "local_files_only is 'yes'; pass True or False"),
+        ({"proxies": {"https": "proxy"}}, TypeError, "proxies is .* bitmill lacks; set HTTPS_PROXY"),
         ({"subfolder": "small"}, TypeError, "pass that folder's local path"),
         ({"quantise": "nvfp4"}, TypeError, "quantise is neither an argument"),
         ({"quantization_config": {}}, TypeError, "quantization_config is neither an argument"),
@@ -38,11 +38,6 @@ def llama(tmp_path):
 def test_bad_arguments(options, error, message, llama):
     with pytest.raises(error, match=message):
         load(llama, **{"quantize": "nvfp4"} | options)
-
-
-def test_a_quantized_checkpoint_is_not_quantized_again(llama):
-    with pytest.raises(ValueError, match="already quantized, as fp8-block"):
-        load(fp8_blocks(llama)[0], quantize="nvfp4")
 
 
 def without(*keys):

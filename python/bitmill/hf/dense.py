@@ -1,7 +1,7 @@
 """Has transformers load everything but the layers that bitmill builds, whose parameters never get any memory."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,9 +12,11 @@ from transformers.quantizers import HfQuantizer, register_quantizer
 from transformers.utils.quantization_config import QuantizationConfigMixin
 
 from bitmill.checkpoints import CheckpointError
+from bitmill.hf.expert_sources import is_stack_turned
 from bitmill.hf.plan import Plan
 from bitmill.hf.report import listed
-from bitmill.hf.sources import Source, Sources
+from bitmill.hf.sources import Entry, Source, Sources
+from bitmill.hf.strays import no_place
 
 _METHOD = "bitmill-hollowing"
 
@@ -67,34 +69,50 @@ class _Unread:
         return self.read()
 
 
-def _state_dict(sources: Sources, plan: Plan, skeleton: Any) -> dict[str, _Unread]:
-    taken = {source.name for layer in plan.layers for source in (layer.weight, layer.bias) if source is not None}
-    taken |= {*plan.ignored, *(source.name for source in plan.scaled.values())}
-    keys = skeleton.state_dict().keys()
+def _read_stack(read: Callable[[Source], Any], experts: list[Source]) -> torch.Tensor:
+    return torch.stack([read(each) for each in experts])
+
+
+def _dequantized_stack(sources: Sources, entry: Entry, skeleton: Any) -> dict[str, Callable[[], Any]]:
+    turned = is_stack_turned(sources, entry, skeleton)
+    experts = [replace(each, transposed=turned) for each in entry.sources]
+    state: dict[str, Callable[[], Any]] = {entry.name: partial(_read_stack, sources.dense, experts)}
+    if sources.checkpoint.layers[experts[0].name].has_bias:
+        suffix = ".bias" if entry.name.endswith(".weight") else "_bias"
+        state[entry.name.removesuffix(".weight") + suffix] = partial(_read_stack, sources.bias, experts)
+    return state
+
+
+def _state_dict(sources: Sources, plan: Plan, skeleton: Any, left_out: set[str]) -> dict[str, _Unread]:
+    """What bitmill does not take, as a dense checkpoint would hold it, so that transformers converts it as usual."""
+    taken = plan.taken
+    state: dict[str, Callable[[], Any]] = {}
     turned = {f"{name}.weight" for name, module in skeleton.named_modules() if isinstance(module, Conv1D)}
-    state = {name: _Unread(partial(sources.dense, Source(name))) for name in sources.checkpoint.tensors}
+    for entry in sources.entries:
+        source = entry.sources[0]
+        if source.name in taken or entry.name in left_out:
+            continue
+        if entry.is_stack:
+            state |= _dequantized_stack(sources, entry, skeleton)
+        else:
+            source = replace(source, transposed=source.quantized and entry.route.key in turned)
+            state[entry.name] = partial(sources.dense, source)
     for name, info in sources.checkpoint.layers.items():
-        if name not in taken:
-            source = Source(name, True, transposed=sources.rename(f"{name}.weight")[0] in turned)
-            state[f"{name}.weight"] = _Unread(partial(sources.dense, source))
-        # A packed layer takes a bias that the model does not expect. A dequantized one cannot, which must be reported.
-        if info.has_bias and info.expert is None and (name not in taken or sources.rename(f"{name}.bias")[0] in keys):
-            state[f"{name}.bias"] = _Unread(partial(sources.bias, Source(name, True)))
-    return {name: unread for name, unread in state.items() if name not in taken}
+        if info.has_bias and info.expert is None and sources.route(f"{name}.bias").key in sources.keys:
+            state[f"{name}.bias"] = partial(sources.bias, Source(name, True))
+    state |= {key: partial(sources.dense, source) for key, source in plan.shared.items()}
+    return {name: _Unread(read) for name, read in state.items()}
 
 
 def load_dense(
-    sources: Sources, plan: Plan, skeleton: Any, dtype: torch.dtype, **options: Any
-) -> tuple[Any, list[str]]:
-    """The model on the CPU, and the stored tensors that it has no place for.
-
-    Unlike transformers, this never makes up a tensor that the checkpoint lacks.
-    """
+    sources: Sources, plan: Plan, skeleton: Any, left_out: set[str], dtype: torch.dtype, **options: Any
+) -> Any:
+    """The model on the CPU. Unlike transformers, this never makes up a tensor that the checkpoint lacks."""
     with torch.device("cpu"), torch.inference_mode(False):
         model, info = type(skeleton).from_pretrained(
             None,
             config=skeleton.config,
-            state_dict=_state_dict(sources, plan, skeleton),
+            state_dict=_state_dict(sources, plan, skeleton, left_out),
             quantization_config=_Hollowing(plan.hollow),
             dtype=dtype,
             output_loading_info=True,
@@ -108,7 +126,9 @@ def load_dense(
             f"{source} lacks {listed(missing)}, which {type(model).__name__} needs; it is incomplete, or for another "
             "model_class"
         )
-    expected = skeleton.state_dict()
+    if unexpected := sorted(info["unexpected_keys"]):  # such as a second copy of a layer that bitmill builds
+        raise no_place(source, model, unexpected)
+    expected = sources.keys
     # Some releases of transformers report a wrong shape, and others load it unchecked once there is a quantizer.
     shapes = {key: tensor.shape for key, tensor in model.state_dict().items()}
     shapes |= {key: stored for key, stored, _ in info["mismatched_keys"]}
@@ -118,4 +138,15 @@ def load_dense(
                 f"{source} holds {key} as {list(shape)}, and its config.json makes it "
                 f"{list(expected[key].shape)}; the two are of different models"
             )
-    return model, sorted(info["unexpected_keys"])
+    if plan.untied:
+        _declare_untied(model)
+    return model
+
+
+def _declare_untied(model: Any) -> None:
+    """The same setting ties other weights in some models, and scales the decoder's result in those with an encoder."""
+    if model.all_tied_weights_keys or model.config.is_encoder_decoder:
+        return
+    for config in (model.config, model.config.get_text_config()):
+        if getattr(config, "tie_word_embeddings", False):
+            config.tie_word_embeddings = False

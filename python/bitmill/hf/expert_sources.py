@@ -1,17 +1,33 @@
 """Finds each expert's matrices in a checkpoint, which stores them one by one or in stacks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bitmill.checkpoints import CheckpointError
 from bitmill.hf.experts import is_transposed, stack_names
-from bitmill.hf.sources import Source, Sources
+from bitmill.hf.sources import Entry, Route, Source, Sources
 
 _ROLES = {"w1": "gate_proj", "w3": "up_proj", "w2": "down_proj"}  # Mixtral's names
-_ONE_EXPERT = re.compile(r"(.+)\.(\d+)\.(gate_proj|up_proj|gate_up_proj|down_proj|w1|w2|w3)")
+_ONE_EXPERT = re.compile(r"(.+)\.(\d+)\.(\w+)\.weight")
+_HALVES = ("gate_proj", "up_proj")
 
-Found = dict[tuple[int, str], Source]  # by expert and role
+# The steps of transformers' conversions that are known here, each as its class's name and its settings that are set.
+_Step = tuple[str, dict[str, Any]]
+_STACK: _Step = ("MergeModulelist", {})
+_JOIN = ("Concatenate", {"dim": 1})
+_UNZIP = ("Interleave", {"dim": 1})
+_TURN = ("Transpose", {"dim0": 1, "dim1": 2})
+_TURN_TO_FIT = ("Transpose", {"dim0": 1, "dim1": 2, "check_dims": True})
+
+
+@dataclass
+class Found:
+    """What the checkpoint holds for a block of experts."""
+
+    matrices: dict[tuple[int, str], Source] = field(default_factory=dict)  # by expert and role
+    quantized: bool = False  # in any part
+    unknown: str | None = None  # a conversion that only transformers can carry out
 
 
 @dataclass(frozen=True)
@@ -22,48 +38,115 @@ class ExpertLayer:
     bias: Source | None
 
 
+def _steps(route: Route) -> list[_Step]:
+    operations = route.converter.operations if route.converter else ()
+    return [(type(each).__name__, {name: value for name, value in vars(each).items() if value}) for each in operations]
+
+
+def _described(route: Route) -> str:
+    return " and ".join(name for name, _ in _steps(route))
+
+
 def find_experts(sources: Sources, skeleton: Any) -> dict[str, Found]:
-    """What the checkpoint holds for each of the model's blocks of experts."""
+    """By the name of each of the model's blocks of experts."""
     blocks = {name: module for name, module in skeleton.named_modules() if stack_names(module)}
-    found: dict[str, Found] = {name: {} for name in blocks}
-    checkpoint = sources.checkpoint
-    stored = [(name, Source(name, True)) for name in checkpoint]
-    stored += [(name.removesuffix(".weight"), Source(name)) for name in checkpoint.tensors if name.endswith(".weight")]
-    for name, source in stored if blocks else ():
-        if source.quantized and (expert := checkpoint.layers[name].expert):
-            block, _, role = sources.rename(expert.stack)[0].rpartition(".")
-            found.get(block, {})[expert.index, role] = source
-        elif match := _ONE_EXPERT.fullmatch(name):
-            # Where transformers has no rule for single experts, their block is still renamed as its stacks are.
-            keys = (sources.rename(each)[0].rpartition(".")[0] for each in (f"{name}.weight", f"{match[1]}.down_proj"))
-            block = next((key for key in keys if key in blocks), "")
-            found.get(block, {})[int(match[2]), _ROLES.get(match[3], match[3])] = source
-    for name, module in blocks.items():
-        for role in stack_names(module):
-            found[name] |= _dense_stack(sources, f"{name}.{role}", module, role)
+    found = {name: Found() for name in blocks}
+    for entry in sources.entries if blocks else ():
+        if entry.route.key not in sources.keys:
+            _add_unconverted(sources, entry, found)
+            continue
+        for block, _, parameter in (key.rpartition(".") for key in entry.route.keys):
+            if block not in blocks:
+                continue
+            found[block].quantized |= entry.quantized
+            is_matrix = parameter in stack_names(blocks[block])
+            if is_matrix and (matrices := _matrices(sources, entry, blocks[block], parameter)):
+                found[block].matrices |= matrices
+            elif entry.route.converter:
+                found[block].unknown = f"transformers converts its {parameter} by {_described(entry.route)}"
     return found
 
 
-def _dense_stack(sources: Sources, key: str, module: Any, role: str) -> Found:
-    source = sources.direct.get(key) or next(iter(sources.converted.get(key, ())), None)
-    if source is None or source.quantized or len(shape := sources.shape(source)) != 3:
+def _add_unconverted(sources: Sources, entry: Entry, found: dict[str, Found]) -> None:
+    """Where transformers has no rule for single experts, their block is still renamed as its stacks are."""
+    match = _ONE_EXPERT.fullmatch(entry.name)
+    if match and (role := _ROLES.get(match[3], match[3])) in (*_HALVES, "gate_up_proj", "down_proj"):
+        block = sources.route(f"{match[1]}.down_proj").key.rpartition(".")[0]
+        if block in found:
+            found[block].matrices[int(match[2]), role] = entry.sources[0]
+            found[block].quantized |= entry.quantized
+
+
+def _matrices(sources: Sources, entry: Entry, module: Any, stack: str) -> dict[tuple[int, str], Source]:
+    """What an entry gives to one of the module's stacks. Nothing, if its conversion is not known."""
+    steps, role = _steps(entry.route), stack
+    in_halves = stack == "gate_up_proj" and _has_halves(module)
+    if steps[-1:] == [_JOIN] and in_halves and len(entry.route.converter.source_patterns) == 2:
+        steps, role = steps[:-1], _HALVES[entry.route.part]
+    if len(entry.route.keys) > 1:
         return {}
-    count, rows, columns = getattr(module, role).shape
-    # As transformers does, take a converted stack for transposed only if it does not fit otherwise.
-    turned = key in sources.converted and shape != (count, rows, columns) and shape == (count, columns, rows)
-    transposed = is_transposed(module) != turned
-    return {(index, role): Source(source.name, False, index, transposed) for index in range(shape[0])}
+    if steps == [_STACK] and not is_transposed(module) and (match := _ONE_EXPERT.fullmatch(entry.name)):
+        # transformers' pattern for "up_proj" also matches an expert whose halves are stored as one.
+        return {(int(match[2]), stack if match[3] == stack else role): entry.sources[0]}
+    if entry.is_stack and steps in ([], [_TURN], [_TURN_TO_FIT]):
+        _check_orientation(sources, entry, module)
+        return {(index, role): source for index, source in enumerate(entry.sources)}
+    if entry.quantized or len(shape := sources.shape(entry.sources[0])) != 3:
+        return {}
+    if steps not in ([], [_TURN], [_TURN_TO_FIT]) and not (steps == [_UNZIP] and in_halves):
+        return {}
+    turned = steps == [_TURN] or (steps == [_TURN_TO_FIT] and shape != getattr(module, stack).shape)
+    source = replace(entry.sources[0], transposed=is_transposed(module) != turned, interleaved=steps == [_UNZIP])
+    return {(index, role): replace(source, index=index) for index in range(shape[0])}
+
+
+def _has_halves(module: Any) -> bool:
+    """Whether the first half of each expert's rows in gate_up_proj is the gate's."""
+    return getattr(module, "is_concatenated", True) and not is_transposed(module)
+
+
+def _is_stored_turned(route: Route, module: Any) -> bool:
+    return is_transposed(module) != (_TURN in _steps(route))
+
+
+def _check_orientation(sources: Sources, entry: Entry, module: Any) -> None:
+    """A reader tells [E, K, N] from [E, N, K] by gate_up_proj's shape, and without one it assumes the second."""
+    n, k = sources.shape(entry.sources[0])
+    if n == k and "gate_up_proj" not in stack_names(module) and _is_stored_turned(entry.route, module):
+        raise _stack_error(sources, entry, "its square experts may lie either way round")
+
+
+def is_stack_turned(sources: Sources, entry: Entry, skeleton: Any) -> bool:
+    """Whether a quantized stack must be [E, K, N] for transformers to load its values rightly."""
+    owner, _, parameter = entry.route.key.rpartition(".")
+    module = skeleton.get_submodule(owner)
+    if any(step not in (_JOIN, _UNZIP, _TURN, _TURN_TO_FIT) for step in _steps(entry.route)):
+        raise _stack_error(sources, entry, f"transformers converts it by {_described(entry.route)}")
+    if parameter in stack_names(module):
+        _check_orientation(sources, entry, module)
+        return _is_stored_turned(entry.route, module)
+    n, k = sources.shape(entry.sources[0])
+    if n == k or entry.route.converter:
+        raise _stack_error(sources, entry, f"the experts of a {type(module).__name__} may lie either way round")
+    return tuple(sources.keys[entry.route.key].shape[1:]) == (k, n)
+
+
+def _stack_error(sources: Sources, entry: Entry, cause: str) -> CheckpointError:
+    return CheckpointError(
+        f"{sources.checkpoint.source} quantizes {entry.name}, which bitmill can neither run nor dequantize, since "
+        f"{cause}; use a checkpoint in which these experts are dense"
+    )
 
 
 def expert_layers(sources: Sources, block: str, module: Any, found: Found) -> list[ExpertLayer]:
     """Every layer of a block, a stack at a time. The checkpoint must hold exactly those."""
-    layers, rest = [], dict(found)
+    layers, rest = [], dict(found.matrices)
     for stack in stack_names(module):
         count, n, k = getattr(module, stack).shape
         n, k = (k, n) if is_transposed(module) else (n, k)
         for index in range(count):
-            split = stack == "gate_up_proj" and (index, stack) not in found
-            for role in ("gate_proj", "up_proj") if split else (stack,):
+            split = stack == "gate_up_proj" and (index, stack) not in rest
+            for role in _HALVES if split else (stack,):
                 name = f"{block}.{index}.{role}"
                 if (weight := rest.pop((index, role), None)) is None:
                     raise CheckpointError(f"{sources.checkpoint.source} has no weight for {name}; it is incomplete")
@@ -82,7 +165,7 @@ def expert_layers(sources: Sources, block: str, module: Any, found: Found) -> li
 def _bias(sources: Sources, weight: Source, stack_key: str, index: int) -> Source | None:
     if weight.quantized and sources.checkpoint.layers[weight.name].has_bias:
         return weight
-    if (name := f"{weight.name.removesuffix('.weight')}.bias") in sources.checkpoint.tensors:
+    if weight.index is None and (name := f"{weight.name.removesuffix('.weight')}.bias") in sources.checkpoint.tensors:
         return Source(name)
     stack = sources.direct.get(stack_key)
     return None if stack is None else Source(stack.name, index=index)

@@ -7,8 +7,8 @@ from torch import Tensor
 
 
 def stack_names(module: Any) -> tuple[str, ...]:
-    """The module's parameters [E, ...] that hold its experts' matrices, if it is a block that `Experts` can replace."""
-    if not (hasattr(module, "_apply_gate") or _is_routed_outside(module)):
+    """The module's parameters [E, ...] that hold its experts' matrices, if it is a block of experts."""
+    if not (hasattr(module, "_apply_gate") or is_routed_outside(module)):
         return ()
     names = ("gate_up_proj" if getattr(module, "has_gate", True) else "up_proj", "down_proj")
     return names if all(getattr(getattr(module, name, None), "ndim", 0) == 3 for name in names) else ()
@@ -16,10 +16,10 @@ def stack_names(module: Any) -> tuple[str, ...]:
 
 def is_transposed(module: Any) -> bool:
     """Whether its stacks are [E, K, N]."""
-    return bool(getattr(module, "is_transposed", False) or _is_routed_outside(module))
+    return bool(getattr(module, "is_transposed", False) or is_routed_outside(module))
 
 
-def _is_routed_outside(module: Any) -> bool:
+def is_routed_outside(module: Any) -> bool:
     """Llama 4 hands every expert an equal block of rows, already weighted."""
     return type(module).__name__ == "Llama4TextExperts"
 
@@ -28,14 +28,17 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     """Runs one expert after another. Expert e's layers are its children "e.down_proj" and so on.
 
     Args:
-        stacked: The block that this replaces, less its stacks. It still applies the model's activation function.
+        stacked: The block that this replaces, less its stacks. It still applies the model's activation function, and
+            the norm after each expert if there is one.
         count: The number of experts.
     """
 
     def __init__(self, stacked: torch.nn.Module, count: int) -> None:
         super().__init__()
         self.num_experts = count
-        self.gating = stacked
+        object.__setattr__(self, "gating", stacked)  # as no child, so that its children keep their names in the model
+        for name, child in stacked.named_children():
+            self.add_module(name, child)
         for index in range(count):
             self.add_module(str(index), torch.nn.ModuleDict())
 
@@ -55,7 +58,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
             both = torch.cat((gate, up), -1) if in_halves else torch.stack((gate, up), -1).flatten(-2)
         else:
             return layers["down_proj"](self.gating.act_fn(layers["up_proj"](x)))
-        if _is_routed_outside(self.gating):
+        if is_routed_outside(self.gating):
             gate, up = both.chunk(2, -1)
             return layers["down_proj"](self.gating.act_fn(gate) * up)
         return layers["down_proj"](self.gating._apply_gate(both))
@@ -63,16 +66,23 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     # Which products run depends on the data, so a compiled model breaks its graph here.
     @torch.compiler.disable  # type: ignore[untyped-decorator]
     def forward(self, x: Tensor, top_k_index: Tensor | None = None, top_k_weights: Tensor | None = None) -> Tensor:
+        """An index that is no expert's, such as -1 or the number of experts, adds nothing, whatever its weight."""
         if top_k_index is None or top_k_weights is None:
             blocks = x.reshape(self.num_experts, -1, x.shape[-1])
             return torch.cat([self._run(index, rows) for index, rows in enumerate(blocks)])
-        if len(x) == 0:
+        if top_k_index.numel() == 0:
             return torch.zeros_like(x)
-        experts, order = top_k_index.flatten().sort(stable=True)
+        ids, known = top_k_index.flatten(), range(self.num_experts)
+        experts, order = ids.sort(stable=True)
         chosen = experts.cpu().unique_consecutive(return_counts=True)  # the block's only wait for the GPU
         indices, counts = (each.tolist() for each in chosen)
-        blocks = x[order // top_k_index.shape[-1]].split(counts)
-        results = torch.cat([self._run(index, rows) for index, rows in zip(indices, blocks, strict=True)])
+        blocks = zip(indices, x[order // top_k_index.shape[-1]].split(counts), strict=True)
+        results = torch.cat([self._run(index, rows) if index in known else rows for index, rows in blocks])
         # Back in the tokens' order, a plain sum gives the same bits on every run, which index_add_ does not.
-        by_token = results[order.argsort()].unflatten(0, top_k_index.shape)
-        return (by_token.float() * top_k_weights.float().unsqueeze(-1)).sum(-2).to(x.dtype)
+        results = results[order.argsort()]
+        if getattr(self.gating, "has_post_expert_norm", False):
+            results = self.gating._apply_post_expert_norm(results, ids.clamp(0, known[-1]))
+        terms = results.float() * top_k_weights.float().reshape(-1, 1)
+        if indices[0] not in known or indices[-1] not in known:
+            terms = terms.masked_fill(((ids < 0) | (ids > known[-1])).unsqueeze(-1), 0)
+        return terms.unflatten(0, top_k_index.shape).sum(-2).to(x.dtype)

@@ -1,14 +1,11 @@
-"""Tensors that a quantizer adds to a checkpoint outside its linear layers, and that the model has no place for."""
+"""Scales that AWQ adds to a checkpoint outside its linear layers."""
 
-import re
 from typing import Any
 
 import torch
 
 from bitmill.checkpoints import CheckpointError
 from bitmill.hf.sources import Source, Sources
-
-_KV_CACHE = re.compile(r".*\.([qkv]|kv|prob|output)_(scale|zero_point)")
 
 
 class ScaledActivation(torch.nn.Module):  # type: ignore[misc]
@@ -23,22 +20,13 @@ class ScaledActivation(torch.nn.Module):  # type: ignore[misc]
         return self.function(x) / self.scales
 
 
-def _strays(sources: Sources, skeleton: Any) -> list[str]:
-    keys = skeleton.state_dict().keys()
-    return [name for name in sources.checkpoint.tensors if sources.rename(name)[0] not in keys]
-
-
-def cache_scales(sources: Sources, skeleton: Any) -> list[str]:
-    """The stored tensors that are for a quantized KV cache. Attention is more exact without them."""
-    return [name for name in _strays(sources, skeleton) if _KV_CACHE.fullmatch(name)]
-
-
 def scaled_activations(sources: Sources, skeleton: Any) -> dict[str, Source]:
     """AWQ's scales, by the name of their activation function's module. Dropping one would change the model."""
     modules, found, prefix = dict(skeleton.named_modules()), {}, skeleton.base_model_prefix
-    for name in _strays(sources, skeleton) if sources.checkpoint else ():
-        owner, _, suffix = sources.rename(name)[0].rpartition(".")
-        if suffix != "scales":
+    for name in sources.checkpoint.tensors if sources.checkpoint else ():
+        key = sources.route(name).key
+        owner, _, suffix = key.rpartition(".")
+        if suffix != "scales" or key in sources.keys:
             continue
         places = (each for each in (owner, f"{prefix}.{owner}", owner.removeprefix(f"{prefix}.")) if each in modules)
         place = next(places, None)

@@ -23,7 +23,6 @@ from bitmill.weights import Weight, quantize
 @dataclass(frozen=True)
 class Builder:
     sources: Sources
-    format: str | None  # for dense weights
     activations: str | None
     device: torch.device
     dtype: torch.dtype
@@ -34,11 +33,11 @@ class Builder:
         for key in plan.hollow:
             owner, _, attribute = key.rpartition(".")
             delattr(model.get_submodule(owner), attribute)
-        for name, count in plan.blocks.items():
-            _put(model, name, Experts(model.get_submodule(name), count))
         for name, source in plan.scaled.items():
             scales = self.sources.dense(source).to(self.device, self.dtype)
             _put(model, name, ScaledActivation(model.get_submodule(name), scales))
+        for name, count in plan.blocks.items():
+            _put(model, name, Experts(model.get_submodule(name), count))
         report = Report(dense=plan.dense, notes=self._notes(plan))
         fusable = {name for name, module in model.named_modules() if self.fuse and blocks.is_fusable(module)}
         for owner, layers in groupby(plan.layers, lambda layer: layer.name.rsplit(".", 2)[0]):
@@ -74,11 +73,14 @@ class Builder:
         bias = getattr(getattr(model.get_submodule(parent), child, None), "bias", None)
         if layer.bias is not None:
             bias = self.sources.bias(layer.bias)
-        elif bias is None and layer.weight.quantized:
+        elif bias is None and layer.weight.quantized and not self._has_place(f"{layer.weight.name}.bias"):
             bias = self.sources.bias(layer.weight)
             if bias is not None and not bias.any():  # some GPTQ writers give every layer one
                 bias = None
         return None if bias is None else bias.detach().to(self.dtype)
+
+    def _has_place(self, name: str) -> bool:
+        return self.sources.route(name).key in self.sources.keys
 
     def _dense(self, layer: Layer, bias: Any) -> torch.nn.Linear:
         weight = self.sources.dense(layer.weight)
@@ -97,11 +99,11 @@ class Builder:
 
     def _weight(self, layer: Layer) -> Weight:
         checkpoint = self.sources.checkpoint
-        if layer.weight.quantized or self.format is None:
+        if layer.format is None:
             return checkpoint[layer.weight.name].to(self.device)
         dense = self.sources.dense(layer.weight)
         try:
-            return quantize(dense, self.format, device=self.device)
+            return quantize(dense, layer.format, device=self.device)
         except (TypeError, ValueError) as error:
             raise CheckpointError(f"{checkpoint.source}: {layer.weight.name} cannot be quantized: {error}") from None
 
@@ -123,14 +125,11 @@ class Builder:
         asked = Counter(
             layers[each.weight.name].unsupported_activations for each in plan.layers if each.weight.quantized
         )
-        notes = [
+        return [
             f"The checkpoint asks for {kind} activations in {count} layers, which bitmill lacks: x stays unrounded"
             for kind, count in asked.items()
             if kind is not None
         ]
-        if plan.ignored:
-            notes.append("The checkpoint has scales for a quantized KV cache, and the cache stays unrounded")
-        return notes
 
 
 def _put(model: Any, name: str, module: torch.nn.Module) -> None:

@@ -2,29 +2,31 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NoReturn
 
 import torch
 import transformers
 
 from bitmill import _core
-from bitmill._arguments import Activations, boolean, format_name
-from bitmill.checkpoints import Checkpoint, CheckpointError, load
+from bitmill._arguments import Activations, FilePath, boolean
+from bitmill.checkpoints import Checkpoint, CheckpointError
+from bitmill.checkpoints.labels import read_config as read_stored_config
+from bitmill.checkpoints.source import HubOptions, Source, locate
+from bitmill.hf.choices import Choices
 from bitmill.hf.config import build_skeleton, read_config, read_generation_config
 from bitmill.hf.dense import load_dense
 from bitmill.hf.layers import Builder
 from bitmill.hf.placement import choose_device, choose_dtype
-from bitmill.hf.plan import Planner
-from bitmill.hf.report import Report, listed
+from bitmill.hf.plan import Plan, Planner
+from bitmill.hf.report import Report
 from bitmill.hf.sources import Sources
+from bitmill.hf.strays import leave_out
 
 _ACTIVATIONS = ("checkpoint", *_core.ACTIVATIONS)
-# transformers' options for fetching. Its reader of configurations would swallow them, and they would do nothing.
+# transformers' other options for fetching. Its reader of configurations would swallow them, and they would do nothing.
 _FETCHING = {
-    "token": "set HF_TOKEN, or run `hf auth login`",
-    "cache_dir": "set HF_HUB_CACHE",
-    "local_files_only": "set HF_HUB_OFFLINE=1",
     "proxies": "set HTTPS_PROXY",
     "force_download": "pass the folder that huggingface_hub.snapshot_download() returns",
     "subfolder": "pass that folder's local path",
@@ -35,13 +37,16 @@ _FETCHING = {
 def from_pretrained(
     path: str | os.PathLike[str],
     *,
-    quantize: str | None = None,
+    quantize: str | Mapping[str, str | None] | None = None,
     skip: Sequence[str] | None = None,
     activations: Activations | Literal["checkpoint"] = None,
     device: object = None,
     dtype: Any = None,
     model_class: Any = None,
     revision: str | None = None,
+    token: str | bool | None = None,
+    cache_dir: FilePath | None = None,
+    local_files_only: bool = False,
     verbose: bool = True,
     fuse: bool = True,
     invariant: bool = False,
@@ -53,15 +58,19 @@ def from_pretrained(
 
     Args:
         path: A model's folder or Hugging Face id, with safetensors weights.
-        quantize: For a dense checkpoint, the format to round its linear layers to, such as "nvfp4".
-        skip: With `quantize`, the modules to leave dense, as names or patterns such as "down_proj" or "layers.0.*".
-            By default they are the output layer and any routers.
+        quantize: The format to round dense linear layers to, such as "nvfp4", or a format for each pattern of names,
+            as in {"*": "nvfp4", "down_proj": "int8-g32", "layers.0.*": None}. Of the patterns that match a layer, the
+            last decides, and "*" only if no other does. The output layer and routers are rounded only if named.
+        skip: With `quantize`, more modules to leave dense, as names or patterns such as "down_proj" or "layers.0.*".
         activations: None runs FP8 layers weight-only. "checkpoint" runs them as W8A8 where the checkpoint asks for
             it, and "fp8" everywhere; both use its kind of scales. "fp8-token" and "fp8-g128" force a kind.
         device: "cpu" (the default), "cuda", "cuda:N", or "auto" for a GPU if there is one.
         dtype: Of the activations and the dense parameters. By default the checkpoint's, but on a GPU never float32.
         model_class: Such as transformers.AutoModel. By default, the architecture that the checkpoint names.
         revision: For an id, the branch, tag or commit.
+        token: For an id, the access token. By default the stored one is sent, and with False none.
+        cache_dir: For an id, the folder of the Hub's cache, in place of the usual one.
+        local_files_only: For an id, use only what that cache holds.
         verbose: Whether to print the report's summary on stderr.
         fuse: Whether Llama, Mistral and Qwen blocks join q, k and v, and gate and up, and fuse their norms, activation
             and residuals into the products.
@@ -75,32 +84,35 @@ def from_pretrained(
             raise TypeError(f"{name} is an argument of transformers that bitmill lacks; {mend}")
     if activations is not None and activations not in _ACTIVATIONS:
         raise ValueError(f"activations is {activations!r}; pass {', '.join(map(repr, _ACTIVATIONS))} or None")
-    format = None if quantize is None else format_name(quantize)
-    _check_skip(skip, format)
+    choices = Choices(quantize, skip)
     fuse, invariant = boolean(fuse, "fuse"), boolean(invariant, "invariant")
     place = choose_device(device, options.pop("device_map", None))
     older_dtype = options.pop("torch_dtype", None)
     model_options = {name: options.pop(name) for name in ("attn_implementation",) if name in options}
 
-    checkpoint = load(path, revision=revision)
-    _check_formats(checkpoint, format, activations)
+    found = locate(
+        path, HubOptions(revision, token, cache_dir, False if local_files_only is None else local_files_only)
+    )
+    found.refuse_adapter()
+    checkpoint = _at_named_weights(found).read()
     config = read_config(checkpoint, options)
+    _check_formats(checkpoint, choices, activations)
     dtype = choose_dtype(older_dtype if dtype is None else dtype, config, checkpoint, place)
     skeleton = build_skeleton(checkpoint, config, model_class)
     if skeleton.can_generate():
-        model_options["generation_config"] = read_generation_config(checkpoint, revision)
+        model_options["generation_config"] = read_generation_config(checkpoint)
     sources = Sources(checkpoint, skeleton)
-    plan = Planner(sources, skeleton, dtype, format is not None, skip).plan()
+    plan = Planner(sources, skeleton, dtype, choices).plan()
+    left_out, notes = leave_out(sources, skeleton, plan.taken, options)
+    _check_rounding(checkpoint, plan, quantize)
 
     with torch.inference_mode(False):  # or the parameters could not be cast or loaded into later
-        model, unused = load_dense(sources, plan, skeleton, dtype, **model_options)
+        model = load_dense(sources, plan, skeleton, left_out, dtype, **model_options)
         if all(layer.dense for layer in plan.layers):
             raise CheckpointError(f"bitmill can run no layer of {checkpoint.source}: {_reasons(plan.dense)}")
         model.to(place)
-        builder = Builder(sources, format, activations, place, dtype, fuse, invariant)
-        model.bitmill_report = builder.build(model, plan)
-    if unused:  # no error, since a head or a draft model's layers may well be left over
-        model.bitmill_report.notes.append(f"Left out, as the model has no place for them: {listed(unused)}")
+        model.bitmill_report = Builder(sources, activations, place, dtype, fuse, invariant).build(model, plan)
+    model.bitmill_report.notes.extend(notes)
     model.name_or_path = model.config.name_or_path = checkpoint.source
     for module in model.modules():
         if isinstance(module, transformers.PreTrainedModel):
@@ -110,28 +122,35 @@ def from_pretrained(
     return model.eval()
 
 
+def _at_named_weights(found: Source) -> Source:
+    """config.json may name the file of weights, and transformers then reads no other."""
+    named = read_stored_config(found.folder)["transformers_weights"] if found.entry is None else None
+    if named is None or named.value is None:
+        return found
+    if named.value not in list(found.folder.names):
+        raise named.fault(", and there is no such file beside it; mend or remove that setting")
+    return replace(found, entry=named.value)
+
+
 def _reasons(dense: dict[str, str]) -> str:
     return str(Report(dense=dense)).partition("\n")[2].strip() or "it has no linear layers"
 
 
-def _check_skip(skip: Any, format: str | None) -> None:
-    if skip is None:
-        return
-    if isinstance(skip, str) or not isinstance(skip, Sequence) or not all(isinstance(each, str) for each in skip):
-        raise TypeError(f"skip is {skip!r}; pass a list of names, such as ['lm_head']")
-    if format is None:
-        raise ValueError("skip is given without quantize, and a quantized checkpoint loads as it is; leave it out")
+def _stored_formats(checkpoint: Checkpoint) -> list[str]:
+    return sorted({info.format for info in checkpoint.layers.values()})
 
 
-def _check_formats(checkpoint: Checkpoint, format: str | None, activations: str | None) -> None:
-    formats = sorted({info.format for info in checkpoint.layers.values()})
-    if formats and format is not None:
+def _check_rounding(checkpoint: Checkpoint, plan: Plan, quantize: Any) -> None:
+    if quantize is not None and checkpoint and not any(layer.format for layer in plan.layers):
         raise ValueError(
-            f"quantize is {format!r}, and {checkpoint.source} is already quantized, as {', '.join(formats)}; "
+            f"quantize is {quantize!r}, and {checkpoint.source} is already quantized, as "
+            f"{', '.join(_stored_formats(checkpoint))}, with no dense layer left for it ({_reasons(plan.dense)}); "
             "leave quantize out, or pass a dense checkpoint"
         )
-    if format is not None:
-        formats = [format]
+
+
+def _check_formats(checkpoint: Checkpoint, choices: Choices, activations: str | None) -> None:
+    formats = sorted({*_stored_formats(checkpoint), *choices.formats})
     if not formats:
         raise ValueError(f"{checkpoint.source} has no quantized layers; pass a format, as in quantize='nvfp4'")
     if activations in _core.ACTIVATIONS and not any(each.startswith("fp8") for each in formats):

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from transformers.conversion_mapping import get_model_conversion_mapping
-from transformers.core_model_loading import WeightConverter, WeightRenaming, rename_source_key
+from transformers.core_model_loading import WeightConverter, WeightRenaming, dot_natural_key, rename_source_key
 
 from bitmill.checkpoints import Checkpoint
 from bitmill.torch.tensors import as_tensor
@@ -20,44 +20,94 @@ class Source:
     quantized: bool = False
     index: int | None = None  # in a dense stack of experts
     transposed: bool = False  # between how it is stored and how it is wanted
+    interleaved: bool = False  # the gate's rows and the up projection's alternate, and are wanted in halves
+
+
+@dataclass(frozen=True)
+class Route:
+    """What transformers makes of a stored tensor."""
+
+    key: str  # the model's name for it
+    converter: Any = None  # if more than its name must change
+    part: int = 0  # its place among the converter's inputs
+
+    @property
+    def keys(self) -> list[str]:
+        """All the parameters that it goes into."""
+        targets = self.converter.target_patterns if self.converter else [self.key]
+        return [self.key.replace(targets[0], target) for target in targets]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A tensor as a dense checkpoint would hold it."""
+
+    name: str
+    route: Route
+    sources: tuple[Source, ...]  # one, or each expert of a quantized stack
+    is_stack: bool = False  # of quantized experts
+
+    @property
+    def quantized(self) -> bool:
+        return self.sources[0].quantized
 
 
 class Sources:
     """Reads a checkpoint under the names that a model gives its parameters.
 
     Attributes:
+        keys: The model's state, on the meta device.
+        entries: Everything that is stored, but for the biases of quantized layers.
         direct: The source of each parameter that is stored as the model holds it.
-        converted: The sources of each parameter that transformers must first join, split or transpose.
+        converted: The sources of each parameter that must first be stacked, joined, split or transposed.
     """
 
     def __init__(self, checkpoint: Checkpoint, skeleton: Any) -> None:
         self.checkpoint = checkpoint
-        self._keys = skeleton.state_dict()
+        self.keys = skeleton.state_dict()
         self._prefix = skeleton.base_model_prefix
         transforms = get_model_conversion_mapping(skeleton)
         self._renamings = [each for each in transforms if isinstance(each, WeightRenaming)]
         self._converters = [each for each in transforms if isinstance(each, WeightConverter)]
-        # A stack is read once for all of its experts, and so is its bias.
+        self._by_pattern = {pattern: each for each in self._converters for pattern in each.source_patterns}
+        self.route = functools.cache(self._find_route)
+        # A stack is read once for all of its experts, and so is the bias or the second stack that goes with it.
         self._read_stack = functools.lru_cache(maxsize=2)(checkpoint.tensors.__getitem__)
 
+        self.entries = self._list_entries()
         self.direct: dict[str, Source] = {}
         self.converted: dict[str, list[Source]] = {}
-        stored = [(name, Source(name)) for name in checkpoint.tensors]
-        for name, info in checkpoint.layers.items():
-            stored.append((f"{name}.weight" if info.expert is None else info.expert.stack, Source(name, True)))
-        for name, source in stored:
-            key, converts = self.rename(name)
-            if converts or (source.quantized and checkpoint.layers[source.name].expert is not None):
-                self.converted.setdefault(key, []).append(source)
+        for entry in self.entries:
+            if entry.route.converter or entry.is_stack:
+                for key in entry.route.keys:
+                    self.converted.setdefault(key, []).extend(entry.sources)
             else:
-                self.direct[key] = source
+                self.direct[entry.route.key] = entry.sources[0]
+        self.direct = {key: source for key, source in self.direct.items() if key not in self.converted}
 
-    def rename(self, name: str) -> tuple[str, bool]:
-        """The model's name for a stored tensor, and whether more than its name must change."""
-        key, pattern = rename_source_key(name, self._renamings, self._converters, self._prefix, self._keys)
-        if key not in self._keys and name in self._keys:
-            return name, False
-        return key, pattern is not None
+    def _list_entries(self) -> list[Entry]:
+        single = {name: Source(name) for name in self.checkpoint.tensors}
+        stacks: dict[str, dict[int, Source]] = {}
+        for name, info in self.checkpoint.layers.items():
+            if info.expert is None:
+                single[f"{name}.weight"] = Source(name, True)
+            else:
+                stacks.setdefault(info.expert.stack, {})[info.expert.index] = Source(name, True)
+        # Some renamings depend on which names came before, so these go in transformers' order.
+        entries = [Entry(name, self.route(name), (single[name],)) for name in sorted(single, key=dot_natural_key)]
+        for stack, experts in stacks.items():
+            name = next((each for each in (stack, f"{stack}.weight") if self.route(each).key in self.keys), stack)
+            entries.append(Entry(name, self.route(name), tuple(experts[index] for index in sorted(experts)), True))
+        return entries
+
+    def _find_route(self, name: str) -> Route:
+        key, pattern = rename_source_key(name, self._renamings, self._converters, self._prefix, self.keys)
+        if key not in self.keys and name in self.keys:
+            return Route(name)
+        if pattern is None:
+            return Route(key)
+        converter = self._by_pattern[pattern]
+        return Route(key, converter, converter.source_patterns.index(pattern))
 
     def shape(self, source: Source) -> tuple[int, ...]:
         if source.quantized:
@@ -72,7 +122,8 @@ class Sources:
             values = as_tensor(self.checkpoint.tensors[source.name])
         else:
             values = as_tensor(self._read_stack(source.name)[source.index])
-        return values.t() if source.transposed else values
+        values = values.t() if source.transposed else values
+        return torch.cat((values[::2], values[1::2])) if source.interleaved else values
 
     def bias(self, source: Source) -> torch.Tensor | None:
         """The bias that a quantized layer carries, or else the tensor itself."""

@@ -1,0 +1,134 @@
+"""Stored tensors that the model has no place for. Each is of a kind that is known to be harmless, or is an error."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import transformers
+
+from bitmill.checkpoints import CheckpointError
+from bitmill.hf.config import instantiate, is_model, read_config
+from bitmill.hf.report import listed
+from bitmill.hf.sources import Source, Sources
+
+_KV_CACHE = re.compile(r"\.(([qkv]|kv|prob|output)_(scale|zero_point)|[kv]_proj\.[kv]_bias)$")
+_INPUT_SCALE = re.compile(r"[._]input_((global_)?scale|zero_point)$")  # x is more exact unrounded
+# Older releases of transformers stored these, and today's compute them. The last is Transformer Engine's bookkeeping.
+_COMPUTED = re.compile(
+    r"(^|\.)(inv_freq|position_ids|(cos|sin)_cached|(attn|attention)\.(masked_bias|causal_mask)|_extra_state)$"
+)
+_DRAFT = re.compile(r"(^|\.)(mtp(_\w+)?|medusa_head)\.")
+_DRAFT_COUNTS = ("num_nextn_predict_layers", "num_mtp_layers", "num_mtp_modules", "mtp_num_hidden_layers")
+# These feed on a model's result, or make inputs other than text for it. transformers may have no class with them.
+_HEAD_OR_TOWER = re.compile(
+    r"(model\.)?(v_head|value_head|score|visual|(vision|audio)_(tower|model|encoder)|(multi_modal|mm)_projector)\."
+)
+
+
+def leave_out(
+    sources: Sources, skeleton: Any, taken: set[str], overrides: dict[str, Any]
+) -> tuple[set[str], list[str]]:
+    """The names of the tensors that the model is right without, and the report's notes on them."""
+    checkpoint = sources.checkpoint
+    names = [entry.name for entry in sources.entries if entry.sources[0].name not in taken]
+    biases = {f"{name}.bias": Source(name, True) for name, info in checkpoint.layers.items() if info.has_bias}
+    biases = {name: each for name, each in biases.items() if not checkpoint.layers[each.name].expert}
+    names += [name for name, source in biases.items() if source.name not in taken]
+    strays = [name for name in names if sources.route(name).key not in sources.keys] + list(checkpoint.unreadable)
+
+    cache = {name for name in strays if _KV_CACHE.search(name)}
+    buffers = dict(skeleton.named_buffers()).keys() - sources.keys.keys()
+    rest = [name for name in strays if name not in cache and not _is_idle(sources, name, buffers, biases)]
+    notes = ["The checkpoint has scales for a quantized KV cache, and the cache stays unrounded"] if cache else []
+    if rest:
+        _refuse(sources, skeleton, _unexplained(sources, skeleton, rest, overrides))
+        notes.append(f"Left out, as {type(skeleton).__name__} does not use them: {listed(rest)}")
+    return set(strays), notes
+
+
+def _is_idle(sources: Sources, name: str, buffers: set[str], biases: dict[str, Source]) -> bool:
+    """Whether no model would use a tensor's values."""
+    checkpoint = sources.checkpoint
+    if name in checkpoint.unreadable:
+        return False
+    if _COMPUTED.search(name) or sources.route(name).key in buffers or (checkpoint and _INPUT_SCALE.search(name)):
+        return True
+    if not name.endswith(".bias") or not (name in biases or name in checkpoint.tensors):
+        return False
+    if name not in biases and len(sources.shape(Source(name))) == 4:  # GPT-2's descendants call the causal mask so
+        return True
+    values = sources.bias(biases.get(name, Source(name)))  # some GPTQ writers give every layer one, of zeros
+    return values is None or not values.any()
+
+
+def _unexplained(sources: Sources, skeleton: Any, names: list[str], overrides: dict[str, Any]) -> list[str]:
+    """All but draft layers, and parts that the model's class or the user's own settings leave out."""
+    checkpoint = sources.checkpoint
+    patterns = [_DRAFT.pattern, *_draft_layers(checkpoint.config), *(skeleton._keys_to_ignore_on_load_unexpected or ())]
+    needed = {name for name in checkpoint.unreadable if sources.route(name).key in sources.keys}
+    names = [
+        name
+        for name in names
+        if name in needed or not (_is_named(sources, name, patterns) or _is_absent_part(skeleton, name))
+    ]
+    for relative in _relatives(sources, skeleton, overrides) if names else ():
+        others = Sources(checkpoint, relative)
+        placed = {entry.name for entry in others.entries if entry.route.key in others.keys}
+        placed |= {name for name in names if others.route(name).key in others.keys}
+        placed |= {name for name in names if f"{name}.weight" in placed}  # a quantized stack
+        if type(relative).__name__ in (checkpoint.config.get("architectures") or ()):
+            ignored = relative._keys_to_ignore_on_load_unexpected or ()
+            placed |= {name for name in names if _is_named(others, name, ignored)}
+        if not (names := [name for name in names if name in needed or name not in placed]):
+            break
+    return names
+
+
+def _is_named(sources: Sources, name: str, patterns: Iterable[str]) -> bool:
+    return any(re.search(pattern, each) for pattern in patterns for each in (name, sources.route(name).key))
+
+
+def _is_absent_part(skeleton: Any, name: str) -> bool:
+    match = _HEAD_OR_TOWER.match(name)
+    return match is not None and not any(hasattr(each, match[2]) for each in (skeleton, skeleton.base_model))
+
+
+def _draft_layers(config: dict[str, Any]) -> Iterator[str]:
+    """Patterns for the layers that predict further tokens, which DeepSeek and others number after the last block."""
+    for section in (config, config.get("text_config")):
+        if isinstance(section, dict) and isinstance(first := section.get("num_hidden_layers"), int):
+            count = next((section[key] for key in _DRAFT_COUNTS if isinstance(section.get(key), int)), 0)
+            yield from (
+                rf"(^|(^|\.)model\.|language_model\.)layers\.{first + index}\." for index in range(min(count, 99))
+            )
+
+
+def _relatives(sources: Sources, skeleton: Any, overrides: dict[str, Any]) -> Iterator[Any]:
+    """The models of the same family that the stored configuration makes. They differ in their heads and towers."""
+    config = read_config(sources.checkpoint, {})
+    homes = {each.__module__ for each in type(skeleton).__mro__ if each.__module__.startswith("transformers.models.")}
+    family = [each for home in sorted(homes) for each in vars(sys.modules[home]).values() if is_model(each)]
+    family = [each for each in family if each.config_class is type(config) and each is not transformers.PreTrainedModel]
+    for model_class in sorted(family, key=lambda each: each.__name__ not in (config.architectures or ())):
+        if model_class is type(skeleton) and not overrides:
+            continue
+        try:
+            yield instantiate(model_class, config)
+        except (AttributeError, ImportError, TypeError, ValueError):  # not every class takes every configuration
+            continue
+
+
+def _refuse(sources: Sources, skeleton: Any, names: list[str]) -> None:
+    checkpoint = sources.checkpoint
+    if problem := next(filter(None, map(checkpoint.unreadable.get, names)), None):
+        raise CheckpointError(problem)
+    if names:
+        raise no_place(checkpoint.source, skeleton, names)
+
+
+def no_place(source: str, model: Any, names: list[str]) -> CheckpointError:
+    return CheckpointError(
+        f"{source} holds {listed(names)}, for which {type(model).__name__} has no place, and it may be wrong without "
+        "them; check that config.json and model_class belong to these weights"
+    )
