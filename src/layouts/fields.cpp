@@ -70,7 +70,8 @@ class Unpacker {
 
   // Unrolled, so that every shift is a constant. The copy tells the compiler that `to` cannot change the words.
   template <int... kIndices>
-  static void whole_unit(const Word* from, int addend, uint8_t* to, std::integer_sequence<int, kIndices...> /*all*/) {
+  [[gnu::flatten]] static void whole_unit(const Word* from, int addend, uint8_t* to,
+                                          std::integer_sequence<int, kIndices...> /*all*/) {
     std::array<Word, kUnit.words> unit{};
     std::copy_n(from, kUnit.words, unit.begin());
     ((to[kIndices] = field(unit.data(), 1, kIndices, addend)), ...);

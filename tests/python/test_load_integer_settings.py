@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bitmill
-from load_support import NAME, assert_layer, assert_refused, awq, awq_config, gptq, gptq_config, write
+from load_support import NAME, assert_layer, assert_refused, awq, awq_config, gptq, gptq_config, int32, write
 from load_support import compressed_config as config
 from load_support import compressed_group as group
 from load_support import compressed_integers as integers
@@ -26,6 +26,7 @@ AUTOROUND |= {"enable_quanted_input": True, "gradient_accumulate_steps": 1, "lr"
 AUTOROUND |= {"nsamples": 128, "scale_dtype": "torch.float16", "seqlen": 2048, "low_gpu_mem_usage": True}
 AUTOROUND |= {"to_quant_block_names": "model.layers", "provider": "auto-round", "act_bits": 16, "act_dynamic": True}
 FUSING = {"do_fuse": True, "fuse_max_seq_len": 512, "modules_to_fuse": {"mlp": ["up_proj"]}, "backend": "autoawq"}
+QUARK = {"pack_method": "reorder"}
 SPARSITY = {"format": "dense", "global_sparsity": 0.15, "sparsity_structure": "2:4", "targets": ["Linear"]}
 SPARSITY |= {"ignore": ["lm_head"], "registry_requires_subclass": False}
 CACHE = {"type": "float", "num_bits": 8, "strategy": "attn_head", "observer": "minmax", "observer_kwargs": {"a": 1}}
@@ -43,7 +44,7 @@ def transforms(*locations, **more):
         *((gptq, gptq_config(**more | {"sym": False})) for more in (AUTOGPTQ, TRANSFORMERS, GPTQMODEL, AUTOROUND)),
         (gptq, gptq_config(adapter=None, rotation=None, a_feature_that_is_off=False)),
         (gptq, gptq_config(spinquant_config={"r1": True, "online_r1_rotation": False, "r3": False, "r4": False})),
-        *((awq, awq_config(**more)) for more in (TRANSFORMERS, AUTOROUND, FUSING)),
+        *((awq, awq_config(**more)) for more in (TRANSFORMERS, AUTOROUND, FUSING, QUARK)),
         (integers, config() | {"sparsity_config": SPARSITY}),
         (integers, config() | {"moe_sparsity_config": {"method": "prune", "num_experts": [None, 4]}}),
         (integers, config() | transforms("weight_input", "weight_output")),
@@ -72,6 +73,7 @@ NEW = "is 64, a setting that bitmill does not know"
         (gptq, gptq_config(activation={"mode": "w4afp8", "shift": 64}), f"activation.shift {NEW}"),
         (gptq, gptq_config(activation="w4a2"), 'activation is "w4a2"'),
         (gptq, gptq_config(adapter=LORA), "adapter is {"),
+        (awq, awq_config(pack_method="order"), 'pack_method is "order"'),
         (awq, awq_config(adapter=LORA), "adapter is {"),
         (gptq, gptq_config(dynamic={".*": {"adapter": {"rank": 8}}}), "dynamic..*.adapter is {"),
         (gptq, gptq_config(meta={"rotation": "random"}), 'meta.rotation is "random"'),
@@ -138,3 +140,15 @@ def test_awq_without_zero_points_must_be_symmetric(tmp_path, rng):
 def test_an_override_may_give_a_symmetric_awq_layer_zero_points(tmp_path, rng):
     layer, settings = awq(rng), awq_config(zero_point=False, dynamic={".*up_proj": {"sym": False}})
     assert_layer(bitmill.load(write(tmp_path, layer, settings)), layer.values)
+
+
+def signed(layer):
+    return layer.changed(**{name: layer.tensors[name] ^ int32(0x88888888) for name in ("qweight", "qzeros")})
+
+
+def test_quark_writes_signed_codes_as_awq_too(tmp_path, rng):
+    layer = awq(rng, symmetric=True)
+    for stored in (layer, signed(layer)):
+        assert_layer(bitmill.load(write(tmp_path, stored, awq_config(zero_point=False, **QUARK))), layer.values)
+    write(tmp_path, signed(layer.changed(qzeros=layer.tensors["qzeros"] - 0x1010)), awq_config(**QUARK))
+    assert_refused(tmp_path, f"{NAME}.qzeros", "signed int4", on_reading=True)

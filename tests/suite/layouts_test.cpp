@@ -1,6 +1,8 @@
 // A checkpoint's own tensors, on each kind of device. The Python tests go through every layout and error.
 #include <bitmill/layouts.h>
 
+#include <algorithm>
+
 #include "support/reference.hpp"
 #include "support/target.hpp"
 #include "support/weight.hpp"
@@ -8,13 +10,13 @@
 namespace bitmill::tests {
 namespace {
 
-// Words with the 4-bit fields field(row, 8 * col) and on.
+// Each row is a stream of the fields field(row, 0) and on.
 template <class Field>
-Values words_of(int64_t rows, int64_t fields, const Field& field) {
-  return make_grid(rows, (fields + 7) / 8, [&](int64_t row, int64_t col) {
+Values words_of(int64_t rows, int64_t fields, const Field& field, int bits = 4) {
+  return make_grid(rows, (fields * bits + 31) / 32, [&](int64_t row, int64_t col) {
     int64_t word = 0;
-    for (int64_t i = 0; i < 8 && 8 * col + i < fields; ++i)
-      word |= static_cast<int64_t>(field(row, 8 * col + i)) << 4 * i;
+    for (int64_t place = 32 * col; place < std::min(32 * col + 32, fields * bits); ++place)
+      word |= (static_cast<int64_t>(field(row, place / bits)) >> place % bits & 1) << place % 32;
     return word;
   });
 }
@@ -71,6 +73,35 @@ TEST_P(Layouts, ActOrderGptqWithAnyStrides) {
     tensors.layout = nullptr;
     EXPECT_TRUE(rejects(bitmill_weight_import(weight.get(), &tensors, nullptr), "is unknown"));
     EXPECT_TRUE(same_values(weight.dequantize(), expected));
+  }
+}
+
+// Neither the rows nor the zero points end with a whole run of words.
+TEST_P(Layouts, FieldsThatStraddleWords) {
+  for (const int bits : {3, 5, 6, 7}) {
+    const auto code = [&](int64_t row, int64_t col) { return (row * 5 + col * 11 + col / 7) % (1 << bits); };
+    const auto zero = [&](int64_t /*group*/, int64_t row) { return row * 3 % (1 << bits); };
+    const Placement placement{.offset = 1, .gap = 3, .step = 2, .transposed = bits > 5};
+    const Tensor codes(device(), BITMILL_I32, words_of(kN, kK, code, bits), placement);
+    const Tensor scales(device(), BITMILL_F16, make_grid(kN, 1, [](int64_t, int64_t) { return 0.5; }), placement);
+    const Tensor zeros(device(), BITMILL_I32, turned(words_of(1, kN, zero, bits)), placement);
+    auto tensors = sized<bitmill_tensors>();
+    tensors.layout = "compressed-tensors";
+    tensors.codes = codes.matrix();
+    tensors.scales = scales.matrix();
+    tensors.zeros = zeros.matrix();
+    tensors.bits = bits;
+    tensors.k = kK;
+    auto found = sized<bitmill_found_spec>();
+    check(bitmill_tensors_find_spec(&tensors, &found, nullptr));
+    EXPECT_STREQ(found.format, bits == 3 ? "int4-channel-zeros" : "int8-channel-zeros");
+
+    const Weight weight(device(), found);
+    check(bitmill_weight_import(weight.get(), &tensors, nullptr));
+    const auto value = [&](int64_t row, int64_t col) {
+      return 0.5 * static_cast<double>(code(row, col) - zero(0, row));
+    };
+    EXPECT_TRUE(same_values(weight.dequantize(), make_grid(kN, kK, value)));
   }
 }
 

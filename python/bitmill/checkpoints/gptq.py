@@ -15,11 +15,13 @@ _SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_poin
 # These hold for the whole checkpoint: GPTQModel does not apply an entry of `dynamic` that changes one.
 _STORAGE_KEYS = ("checkpoint_format", "format", "version", "pack_dtype", "quant_method", "method")
 _KNOWN = gptq_keys.HARMLESS | gptq_keys.ACTIVATIONS | _SCHEME_KEYS
-_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic"}
+_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic", "pack_method"}
 _ACTIVATION_MODES = {"w4afp8": "fp8", "w4a_nvfp4": "nvfp4"}  # GPTQModel's
 
 
 def _gptq_format(settings: Settings) -> str:
+    if order := settings.get("pack_method"):
+        raise order.unsupported("GPTQ's own packing")
     if (marlin := settings.get("is_marlin_format")).flag(False):
         raise marlin.unsupported("the gptq, gptq_v2 or gptq_p format")
     labels = settings.all("checkpoint_format", "format")
@@ -41,7 +43,7 @@ def _gptq_layout(settings: Settings, bits: int) -> str:
     quantizers = [meta["quantizer"] for meta in gptq_keys.metas(settings)]
     written = next((found for each in quantizers if (found := release(each.value, "gptqmodel:"))), (0, 0))
     if format == "gptq_p":
-        return "gptq-planar"
+        return "gptq-planar" if 32 % bits else "gptq-v2"
     if written >= (0, 9) and bits in (5, 6, 7):
         raise settings.get("bits").fault(
             f", which GPTQModel stores only in the format gptq_p, but the format is {format}; mend the wrong one"
@@ -81,7 +83,9 @@ def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
     # transformers gives every AWQ config a "sym" that is true, so only an override's counts.
     symmetric = overrides["sym"].flag(not settings.get("zero_point").flag(True))
     size = settings.get("group_size", "q_group_size")
-    return Scheme("awq", 4, group_size(size), symmetric, size.file)
+    order = settings.get("pack_method")  # only Quark writes it
+    order.choice(("reorder",), "reorder")
+    return Scheme("awq", 4, group_size(size), symmetric, size.file, may_be_signed=bool(order))
 
 
 def _activations(settings: Settings) -> str | None:

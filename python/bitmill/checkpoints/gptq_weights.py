@@ -24,6 +24,7 @@ class Scheme:
     symmetric: bool
     file: str  # of the settings
     act_order: str = ""  # the setting that says so, if the inputs of a group are not neighbours
+    may_be_signed: bool = False  # Quark labels two's complement codes as it does AWQ's unsigned ones
     version_key: str = "checkpoint_format"
     versions: tuple[str, str] = ("gptq", "gptq_v2")  # that key's values for zero points stored less 1, and as they are
 
@@ -74,10 +75,21 @@ def _read_zeros(zeros: Stored, scheme: Scheme, n: int) -> tuple[str, NDArray[Any
     return scheme.layout, words.view(np.int32)
 
 
+def _sign_bits(zeros: Stored, words: NDArray[Any], scheme: Scheme) -> int:
+    """What makes Quark's words unsigned. Zero points lie near the middle code, which is 0 if they are signed."""
+    if scheme.symmetric:
+        return 0 if words.any() else -0x77777778  # the top bit of each field
+    pairs = words.view(np.uint8)
+    fields = np.stack([pairs & 15, pairs >> 4])
+    if ((fields < 4) | (fields >= 12)).mean() > 0.9:
+        raise zeros.fault("seems to be of Quark's signed int4, which AWQ does not have; export the model as uint4")
+    return 0
+
+
 def _mends(scheme: Scheme) -> dict[str, str]:
     if scheme.symmetric:
         also = ' and "zero_point" to true' if scheme.layout == "awq" else ""
-        zeros = f'set "sym" to false{also} in {scheme.file}'
+        zeros = f'check the format in {scheme.file}, and only if the layer is asymmetric set "sym" to false{also}'
     else:
         zeros = (
             f'if GPTQModel wrote it, add "meta": {{"quantizer": ["gptqmodel:VERSION"]}} to {scheme.file}, and if each '
@@ -118,10 +130,13 @@ def weight_of(module: Module, scheme: Scheme) -> Packing:
 
     def read() -> Weight:
         layout, points = _read_zeros(zeros, scheme, n)
+        words = codes.read()
+        if scheme.may_be_signed and (signs := _sign_bits(zeros, points, scheme)):
+            words, points = words ^ signs, points ^ signs
         with blaming(_mends(scheme), codes=codes, scales=scales, zeros=zeros, g_idx=order):
             return Weight.from_tensors(
                 layout,
-                codes.read(),
+                words,
                 read_scales(scales),
                 points,
                 _read_order(order, groups) if order else None,
