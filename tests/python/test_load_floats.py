@@ -62,6 +62,41 @@ def test_modelopt(tmp_path, rng, side_file, algorithm, writer, scalar, format, e
     assert list(checkpoint.tensors) == [f"{NAME}.k_scale"]
 
 
+def plain_mxfp4(rng):
+    layer = mxfp4(rng)
+    return layer.changed(weight=layer.tensors["weight_packed"], weight_packed=None)
+
+
+def signed(rng, bits, group):
+    """As ModelOpt writes integers, with two outputs in a byte of int4."""
+    codes = rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), (46, 96))
+    scales = rng.uniform(0.01, 0.02, (46, 96 // group)).astype(np.float32)
+    stored = codes.astype(np.int8) if bits == 8 else (codes[::2] % 16 + 16 * (codes[1::2] % 16)).astype(np.uint8)
+    return Layer({"weight": stored, "weight_scale": scales.squeeze()}, codes * scales.astype(float).repeat(group, 1))
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "group", "writer", "format", "unsupported"),
+    [
+        ("MXFP4", 32, plain_mxfp4, "mxfp4", "mxfp4"),
+        ("W4A16_MXFP4", 32, plain_mxfp4, "mxfp4", None),
+        ("W4A8_MXFP4_FP8", 32, plain_mxfp4, "mxfp4", "fp8"),
+        ("W4A8_NVFP4_FP8", 16, nvfp4, "nvfp4", "fp8"),
+        ("FP8_PB_WO", 64, lambda rng: fp8(rng, 128, 192, (64, 64), shape=(2, 1, 3, 1)), "fp8-g64", None),
+        ("W8A16", None, lambda rng: signed(rng, 8, 96), "int8-channel", None),
+        ("W8A8_SQ_PER_CHANNEL", None, lambda rng: signed(rng, 8, 96), "int8-channel", "int8"),
+        ("INT8_PB_WO", 32, lambda rng: signed(rng, 8, 32), "int8-g32", None),
+        ("W4A16_AWQ", 32, lambda rng: signed(rng, 4, 32), "int4-g32", None),
+        ("W4A8_AWQ", 32, lambda rng: signed(rng, 4, 32).changed(weight_scale_2=np.float32(3)), "int4-g32", "fp8"),
+    ],
+)
+def test_modelopts_other_algorithms(tmp_path, rng, algorithm, group, writer, format, unsupported):
+    layer, config = writer(rng), modelopt_config(algorithm, group_size=group, pre_quant_scale=False)
+    checkpoint = bitmill.load(write(tmp_path, layer, hf_quant_config=config))
+    assert_layer(checkpoint, layer.values, format=format)
+    assert activations(checkpoint) == (None, unsupported, None)
+
+
 def test_worked_example_of_modelopt(tmp_path):
     scales = {"weight_scale": np.array([[0x44]], np.uint8).view(E4M3), "weight_scale_2": np.float32(0.125)}
     write(tmp_path, Layer({"weight": PAIRS} | scales, None), hf_quant_config=modelopt_config("NVFP4"))
@@ -87,6 +122,15 @@ def test_modelopt_of_mixed_precision(tmp_path, rng):
             for name in ("W4A16_AWQ", "NVFP4_SVD", "INT8_SQ")
         ),
         (modelopt_config("NVFP4", group_size=32), {}, ["group_size is 32"]),
+        (modelopt_config("NVFP4", pre_quant_scale=True), {}, ["pre_quant_scale is true"]),
+        (modelopt_config("NVFP4", has_zero_point=True), {}, ["has_zero_point is true"]),
+        (modelopt_config("NVFP4", config_groups={"a": {"lora_rank": 32}}), {}, ["a.lora_rank is 32"]),
+        (modelopt_config("NVFP4", config_groups={"a": {"weights": {"actorder": True}}}), {}, ["actorder is true"]),
+        (
+            modelopt_config("MIXED_PRECISION", quantized_layers={NAME: {"quant_algo": "NVFP4", "rotate": True}}),
+            {},
+            ["rotate is true"],
+        ),
         (modelopt_config("NVFP4"), {"pre_quant_scale": np.ones(80, BF16)}, ["pre_quant_scale has no place"]),
         (modelopt_config("NVFP4"), {"input_quantizer._pre_quant_scale": np.ones(80, BF16)}, ["scale has no place"]),
         (modelopt_config("NVFP4"), {"weight_scale": np.ones((128, 8), E4M3)}, ["[128, 8]", "needs [45, 5]"]),

@@ -1,16 +1,21 @@
 """Tensors that stack many experts, taken apart into one layer each."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 from bitmill.checkpoints import floats
 from bitmill.checkpoints.checkpoint import Expert, LayerReader
-from bitmill.checkpoints.module import Module
+from bitmill.checkpoints.config import Settings
+from bitmill.checkpoints.expected import Expected
+from bitmill.checkpoints.module import Module, unknown_tensor
+from bitmill.checkpoints.schemes import check_settings
 from bitmill.checkpoints.tensor_file import Stored
 
 # gpt-oss as transformers names it, and as OpenAI does.
 _MXFP4_PART = re.compile(r"(.+)[_.](blocks|scales)")
+_STACK = re.compile(r"((experts|moe)\.(?!\d)\w+(_proj|_linear)|\.(input|output)_linear)(\.weight)?$")
 _INTERLEAVED = re.compile(r"(gate_up_proj|mlp1_weight)$")
 _OWN_SUFFIXES = ("weight", "input", "activation", "bias")  # the others describe the weight, as "scale_inv" does
 
@@ -31,8 +36,7 @@ def _stack_of(tensor: Stored) -> str | None:
         return None
     if match := _MXFP4_PART.fullmatch(tensor.name):
         return match[1]
-    is_stack = re.search(r"(experts|moe)\.(?!\d)\w+(_proj|_linear)(\.weight)?$", tensor.name)
-    return tensor.name.removesuffix(".weight") if is_stack else None
+    return tensor.name.removesuffix(".weight") if _STACK.search(tensor.name) else None
 
 
 def find_stacks(tensors: Mapping[str, Stored]) -> list[Stack]:
@@ -54,7 +58,7 @@ def find_stacks(tensors: Mapping[str, Stored]) -> list[Stack]:
     ]
 
 
-def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -> bool:
+def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_types: Collection[str]) -> bool:
     """Whether an expert is [K, N].
 
     One shape never tells, but a pair does: gate_up_proj is [2I, H] and down_proj [H, I], and no sizes fit both that and
@@ -63,15 +67,17 @@ def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -
     pair = [stacks.get(f"{stack.name.rpartition('.')[0]}.{part}") for part in ("gate_up_proj", "down_proj")]
     codes = [each.tensors["weight"] for each in pair if each and "weight" in each.tensors]
     if [len(tensor.shape) for tensor in codes] == [3, 3]:
-        per_byte = 2 if codes[0].dtype == "uint8" else 1
-        for transposed in (False, True):
+        packings = {"uint8": (2,), "int8": (1, 2)}.get(codes[0].dtype, (1,))  # DeepSeek stores pairs of FP4 as int8
+        for per_byte, transposed in product(packings, (False, True)):
             (up_n, up_k), (down_n, down_k) = (each.shape[:0:-1] if transposed else each.shape[1:] for each in codes)
             if (up_n, up_k * per_byte) == (2 * down_k * per_byte, down_n):
                 return transposed
-    return model_type.startswith(("llama4", "gpt_oss")) or ".feed_forward.experts." in f".{stack.name}"
+    is_known = any(kind.startswith(("llama4", "gpt_oss")) for kind in model_types)
+    return is_known or ".feed_forward.experts." in f".{stack.name}"
 
 
-def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -> Iterator[Module]:
+def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_types: Collection[str]) -> Iterator[Module]:
+    """`model_types` has that of the model and those of its parts."""
     codes = next(iter(stack.tensors.values()))
     if not codes.size:
         raise codes.fault(f"has shape {list(codes.shape)}, with no values; download it again")
@@ -80,8 +86,9 @@ def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_type: str) -> It
     for suffix, tensor in stack.tensors.items():
         if suffix not in shared and tensor.shape[0] != count:
             raise tensor.fault(f"has shape {list(tensor.shape)}, but there are {count} experts; download it again")
-    transposed = not stack.is_mxfp4 and _is_transposed(stack, stacks, model_type)
-    interleaved = (stack.is_mxfp4 or model_type == "gpt_oss") and bool(_INTERLEAVED.search(stack.name))
+    transposed = not stack.is_mxfp4 and _is_transposed(stack, stacks, model_types)
+    is_gpt_oss = stack.is_mxfp4 or any(kind.startswith("gpt_oss") for kind in model_types)
+    interleaved = is_gpt_oss and bool(_INTERLEAVED.search(stack.name))
     for index in range(count):
         parts = {
             suffix: tensor if suffix in shared else tensor.part(index, transposed)
@@ -97,3 +104,20 @@ def read_mxfp4(module: Module) -> LayerReader:
     if len(codes.shape) != 3 or codes.shape[2] != 16:
         raise codes.fault(f"has shape {list(codes.shape)}, but {module.basis} needs [N, K / 32, 16]; download it again")
     return module.finish(floats.mxfp4(module, codes, "scales"))
+
+
+class Mxfp4:
+    """transformers' label for gpt-oss, whose stacks `read_mxfp4` reads under any label."""
+
+    expects_layers = True
+
+    def __init__(self, settings: Settings) -> None:
+        check_settings(settings, ("is_checkpoint_mxfp4_serialized",))
+        self._file = settings.sections[0].file
+
+    def expected(self, name: str) -> Expected | None:
+        return Expected("mxfp4", None, floats.E8M0) if ".experts." in f".{name}" else None
+
+    def __call__(self, module: Module) -> LayerReader:
+        first = next(iter(module.tensors.values()))
+        raise unknown_tensor(first, f"MXFP4 (from {self._file}), which has only stacks of blocks and scales")

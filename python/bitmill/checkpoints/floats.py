@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, Shape, blaming, cdiv, table_shapes
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight
 
 E4M3, E8M0 = "float8_e4m3fn", "float8_e8m0fnu"
+Block = tuple[int, int] | str  # the rows and columns that share a scale, or "tensor" or "channel"
 _SIDE = 128  # of "fp8-block"
+_OTHER_FP8 = {"float8_e5m2": "E5M2", "float8_e4m3fnuz": "E4M3 FNUZ", "float8_e5m2fnuz": "E5M2 FNUZ"}
 
 
 def scale_dtype_of(scales: Stored) -> str:
@@ -40,38 +43,88 @@ def spread(table: NDArray[Any], stored: tuple[int, int], wanted: tuple[int, int]
     return table
 
 
-def fp8(module: Module, suffix: str, block: tuple[int, int] | str, *, split_axes: bool = False) -> Packing:
-    """`block` is "tensor", "channel", or the rows and columns that share a scale.
+def fp8_format(block: Block) -> str:
+    if isinstance(block, str):
+        return f"fp8-{block}"
+    return "fp8-block" if block[0] % _SIDE == block[1] % _SIDE == 0 else f"fp8-g{block[1]}"
 
-    With `split_axes`, the scales may have an axis of size 1 after each of their own.
-    """
+
+def presharded(scales: Stored, ranks: int, mend: str = "") -> CheckpointError:
+    return scales.fault(
+        f"has shape {list(scales.shape)}, as scales that are pre-sharded for {ranks} tensor-parallel ranks do, which "
+        f"is not supported; use a checkpoint whose blocks run over the whole weight{mend}"
+    )
+
+
+def _refuse_presharded(scales: Stored, shape: Shape, block: tuple[int, int]) -> None:
+    """Where each rank's part of a weight ends in a short block, there are more scales than the whole weight needs."""
+    extra = [axis for axis in (0, 1) if len(scales.shape) == 2 and scales.shape[axis] != cdiv(shape[axis], block[axis])]
+    if len(extra) == 1:
+        size, side, count = shape[extra[0]], block[extra[0]], scales.shape[extra[0]]
+        for ranks in (2, 4, 8, 16, 32, 64):
+            if size % ranks == 0 and size // ranks > side and ranks * cdiv(size // ranks, side) == count:
+                raise presharded(scales, ranks, f", and check that they are {block[0]} x {block[1]}")
+
+
+def _reciprocals(scales: Stored) -> NDArray[np.float32]:
+    """The FP8 formats only multiply, so each divisor becomes the float32 that is nearest to its reciprocal."""
+    divisors = read_scales(scales).astype(np.float32)
+    with np.errstate(divide="ignore", over="ignore"):
+        factors: NDArray[np.float32] = np.reciprocal(divisors.reshape(-1))
+    if (lost := ~np.isfinite(factors) | ~np.isfinite(divisors.reshape(-1))).any():
+        raise scales.fault(f"holds {divisors.flat[lost.argmax()]}, which is no divisor; quantize the model again")
+    return factors
+
+
+def fp8(module: Module, suffix: str, block: Block, *, divides: bool = False) -> Packing:
+    if (weight := module.tensors.get("weight")) and weight.dtype in _OTHER_FP8:
+        raise weight.fault(
+            f"has type {weight.dtype}, and {_OTHER_FP8[weight.dtype]} weights are not supported; use a checkpoint "
+            "whose FP8 is E4M3 (float8_e4m3fn)"
+        )
     codes = module.matrix("weight", E4M3)
     n, k = codes.shape
+    format = fp8_format(block)
     if isinstance(block, str):
-        format = f"fp8-{block}"
         stored = wanted = (n if block == "tensor" else 1, k)
-    elif block[0] % _SIDE == block[1] % _SIDE == 0:
-        format, stored, wanted = "fp8-block", block, (_SIDE, _SIDE)
     else:
-        format, stored, wanted = f"fp8-g{block[1]}", block, (1, block[1])
+        stored, wanted = block, (_SIDE, _SIDE) if format == "fp8-block" else (1, block[1])
+        if suffix in module.tensors:
+            _refuse_presharded(module.tensors[suffix], (n, k), block)
     rows, cols = cdiv(n, stored[0]), cdiv(k, stored[1])
-    shapes: list[Shape] = [(rows, 1, cols, 1)] if split_axes else []
-    scales = module.take(suffix, (*FLOAT_TYPES, E8M0, "uint8"), *shapes, *table_shapes(rows, cols))
+    shapes = [*table_shapes(rows, cols), (rows, 1, cols, 1)]  # ModelOpt keeps the axes within a block
+    if block == "channel" and module.expert:  # FBGEMM transposes an expert's codes, and not always their scales
+        shapes.append((1, n))
+    scales = module.take(suffix, (*FLOAT_TYPES, E8M0, "uint8"), *shapes)
 
     def read() -> Weight:
+        table = _reciprocals(scales) if divides else read_scales(scales)
         with blaming(codes=codes, scales=scales):
-            return Weight.from_codes(format, codes.read(), spread(read_scales(scales), stored, wanted, (n, k)))
+            return Weight.from_codes(format, codes.read(), spread(table, stored, wanted, (n, k)))
 
-    return Packing(format, (n, k), scale_dtype_of(scales), read)
+    return Packing(format, (n, k), "float32" if divides else scale_dtype_of(scales), read)
+
+
+def _global(argument: str, factor: Stored) -> tuple[str, Any]:
+    """NVFP4's scale for a whole tensor, with the argument of `from_codes` that takes it."""
+    if (argument, factor.dtype) == ("global_divisor", "float64"):
+        # It can be the reciprocal of a float32 multiplier, which is how save_pretrained keeps one exact.
+        divisor = factor.read().reshape(())
+        with np.errstate(all="ignore"):
+            multiplier = np.float32(1 / divisor)
+            if np.isfinite(multiplier) and 1 / np.float64(multiplier) == divisor:
+                return "global_scale", np.array(multiplier)
+    return argument, read_scales(factor).reshape(())
 
 
 def _fp4(format: str, codes: Stored, scales: Stored, scale_dtype: str, **factors: Stored) -> Packing:
     n = codes.shape[0]
 
     def read() -> Weight:
-        with blaming(codes=codes, scales=scales, **factors):
-            values: dict[str, Any] = {name: read_scales(factor).reshape(()) for name, factor in factors.items()}
-            parts = codes.read().reshape(n, -1), scales.read().reshape(n, -1)
+        blamed = dict.fromkeys(("global_scale", "global_divisor"), next(iter(factors.values()), None))
+        with blaming(codes=codes, scales=scales, **blamed):
+            values = dict(_global(name, factor) for name, factor in factors.items())
+            parts = codes.read().view(np.uint8).reshape(n, -1), scales.read().reshape(n, -1)
             return Weight.from_codes(format, *parts, packed=True, **values)
 
     return Packing(format, (n, 2 * codes.size // n), scale_dtype, read)

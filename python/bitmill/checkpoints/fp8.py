@@ -1,34 +1,182 @@
-"""Checkpoints whose quant_method is "fp8": DeepSeek's and Qwen's blocks, or one scale for a tensor."""
+"""Checkpoints whose quant_method is "fp8" or "mxfp8", from any producer. Their experts may be FP4."""
 
-from bitmill.checkpoints import floats
+import re
+from dataclasses import replace
+
+from bitmill.checkpoints import floats, gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
-from bitmill.checkpoints.config import Settings
-from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.expected import Expected
+from bitmill.checkpoints.labels import model_types, parts_of
+from bitmill.checkpoints.modelopt import ModelOpt
+from bitmill.checkpoints.module import Inputs, Module, cdiv
+from bitmill.checkpoints.quark import check_export
+from bitmill.checkpoints.schemes import Scheme, agreed, check_keys, check_settings, has_input_scale, multiplying
+
+_E4M3_NAMES = ("fp8", "e4m3fn", "float8_e4m3", "float8_e4m3fn", "e4m3", "float-quantized")
+_MX_BLOCK = (1, 32)
+_EXPERT_TYPE_KEYS = ("expert_dtype", "store_dtype", "routed_experts_quant_method")
+_ROUTED_EXPERT = re.compile(r"(^|\.)(experts|moe)\.(.*\.)?\d+(\.|$)")
+# What GPTQModel writes for the whole model, and may override for some layers.
+_LAYER_KEYS = {
+    *("fmt", "format", "checkpoint_format", "bits", "group_size", "sym", "desc_act"),
+    *("weight_block_size", "weight_scale_method", "weight_scale_semantics"),
+}
+_AUTOROUND_LAYER_KEYS = {"bits", "group_size", "sym", "data_type", *gptq_keys.ACTIVATIONS, *gptq_keys.CALIBRATION}
+_KEYS = {
+    *_LAYER_KEYS,
+    *("activation_scheme", "scale_fmt", "use_mxfp8", "weight_per_tensor", "act_per_tensor", "weight_dtype"),
+    *("is_checkpoint_fp8_serialized", "is_checkpoint_mxfp8_serialized", "export"),
+    # Experts of 4 bits.
+    *_EXPERT_TYPE_KEYS,
+    *("mxfp4_block_size", "moe_quant_algo", "moe_quant_format", "moe_group_size"),
+    # GPTQModel and AutoRound, which write the same records as for integers.
+    *gptq_keys.HARMLESS,
+    *_AUTOROUND_LAYER_KEYS,
+    *("dynamic", "pack_dtype", "extra_config", "packing_format", "spinquant_config"),
+}
+
+
+def _is_gptqmodel(settings: Settings) -> bool:
+    quantizers = (meta["quantizer"].value for meta in gptq_keys.metas(settings))
+    return bool(settings.all("weight_scale_semantics", "weight_scale_method")) or any(
+        "gptqmodel" in str(quantizer).lower() for quantizer in quantizers
+    )
+
+
+def _dividing(settings: Settings) -> Scheme:
+    """GPTQModel's weights are codes / weight_scale_inv, and only its weights are quantized."""
+    settings.get("weight_scale_semantics").choice(("inverse",), "inverse")
+    size = settings.get("weight_block_size")
+    method = settings.get("weight_scale_method").choice(("tensor", "row", "block"), "block" if size else "row")
+    block = size.block() if method == "block" else "channel" if method == "row" else "tensor"
+    basis = f"GPTQModel's FP8 with a scale per {method} (from {size.file})"
+    return Scheme("fp8", block, None, basis, ("weight_scale_inv",), divides=True)
+
+
+def _check_codes(settings: Settings) -> None:
+    for label in settings.all("fmt", "format", "checkpoint_format", "weight_dtype"):
+        if label.word() not in _E4M3_NAMES:
+            raise label.unsupported("E4M3 (float8_e4m3fn)")
+    for bits in settings.all("bits"):
+        if bits.integer() != 8:
+            raise bits.unsupported("FP8 of 8 bits")
+
+
+class _Experts:
+    """The experts that the settings say have 4 bits. Those that are stored as FP8 all the same are read as that."""
+
+    def __init__(self, settings: Settings, config: Setting) -> None:
+        labels = [*settings.all(*_EXPERT_TYPE_KEYS), *Settings(*parts_of(config)).all("expert_dtype")]
+        kinds = [label.choice(("bf16", "bfloat16", "fp8", "mxfp8", "fp4", "mxfp4", "nvfp4")) for label in labels]
+        # DeepSeek-V4's first releases name no type.
+        is_default = not labels and any(kind.startswith("deepseek_v4") for kind in model_types(config))
+        file = settings.sections[0].file
+        self._mxfp4 = self._nvfp4 = None
+        if is_default or any(kind.endswith("fp4") for kind in kinds):
+            if (size := settings.get("mxfp4_block_size")).integer(32) != 32:
+                raise size.unsupported("MXFP4 in groups of 32")
+            scales = ("weight_scale", "weight_scale_inv", "scale")
+            self._mxfp4 = Scheme("mxfp4", activations="mxfp8", basis=f"an MXFP4 expert (from {file})", scales=scales)
+        if algorithm := settings.get("moe_quant_algo"):
+            activations = "nvfp4" if algorithm.choice(("nvfp4", "w4a16_nvfp4")) == "nvfp4" else None
+            self._nvfp4 = Scheme("nvfp4", activations=activations, basis=f"an NVFP4 expert (from {file})")
+            if (size := settings.get("moe_group_size", "group_size")).integer(16) != 16:
+                raise size.unsupported("NVFP4 in groups of 16")
+        layout = settings.get("moe_quant_format")
+        self._is_compressed = bool(layout and layout.choice(("nvfp4-pack-quantized",)))
+
+    def expected(self, name: str) -> Expected | None:
+        scheme = self._nvfp4 or self._mxfp4
+        return scheme.expected() if scheme and _ROUTED_EXPERT.search(name) else None
+
+    def read(self, module: Module) -> LayerReader | None:
+        if self._nvfp4 and self._is_compressed and "weight_packed" in module.tensors:
+            module.basis = self._nvfp4.basis
+            packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
+            scale = module.optional_scalar("input_global_scale")
+            return module.finish(packing, Inputs(None, self._nvfp4.activations, scale, divides=True))
+        if self._nvfp4 and "weight_scale_2" in module.tensors:
+            return self._nvfp4.read(module)
+        weight = module.tensors.get("weight")
+        if self._mxfp4 and weight and weight.dtype in ("int8", "uint8") and (module.expert or "expert" in module.name):
+            return self._mxfp4.read(module)
+        return None
 
 
 class Fp8:
     expects_layers = True
 
-    def __init__(self, settings: Settings) -> None:
-        settings.get("fmt").choice(("e4m3", "e4m3fn", "float8_e4m3fn"), "e4m3")
-        size, scheme = settings.get("weight_block_size"), settings.get("activation_scheme")
-        self._block = size.block() if size else None
-        self._scheme = scheme.choice(("dynamic", "static")) if scheme else None
-        blocks = f"weight_block_size {size.value}" if size else "no weight_block_size"
-        self._basis = f"{self._scheme or 'dynamic'} FP8 with {blocks} (from {size.file})"
+    def __init__(self, settings: Settings, config: Setting, *, microscaled: bool = False) -> None:
+        # ModelOpt adds its settings to those of an FP8 model when it quantizes some layers further.
+        self._modelopt = ModelOpt(settings, _KEYS) if settings.get("quant_algo") else None
+        if self._modelopt is None:
+            check_settings(settings, _KEYS)
+        # This looks within `meta` and `spinquant_config`. The keys themselves have been checked.
+        gptq_keys.refuse_unknown(settings, {key.lower() for section in settings.sections for key in section.entries()})
+        _check_codes(settings)
+        check_export(settings.get("export"))
+        for overrides in settings.get("extra_config").entries().values():
+            check_keys(overrides, _AUTOROUND_LAYER_KEYS)
+        for key in ("weight_scale_semantics", "weight_scale_method", "weight_block_size", "activation_scheme"):
+            agreed(settings, key)
+        if form := settings.get("scale_fmt"):
+            form.choice(("float", "float32", "fp32", "e8m0", "ue8m0"))
+        self._settings, self._experts = settings, _Experts(settings, config)
+        self._divides, self._is_mx = _is_gptqmodel(settings), microscaled or settings.get("use_mxfp8").flag(False)
+        self._names_inputs = bool(settings.get("activation_scheme"))
+        self._usual = self._scheme(settings)
+        dynamic = settings.get("dynamic")
+        entries = sorted(dynamic.entries().items(), key=lambda entry: not entry[0].startswith("-:"))
+        self._dynamic = [(dynamic.pattern(key.removeprefix("+:").removeprefix("-:")), key, v) for key, v in entries]
+        # MiMo joins q, k and v for each KV head, and quantizes each such part alone.
+        fused = [part for part in parts_of(config) if part["attention_projection_layout"].value == "fused_qkv"]
+        self._qkv_ranks = max(fused[0]["num_key_value_heads"].integer(1), 1) if fused else 1
+
+    def _scheme(self, settings: Settings) -> Scheme:
+        if self._divides:
+            return _dividing(settings)
+        size = settings.get("weight_block_size")
+        if self._is_mx and size and size.block() != _MX_BLOCK:
+            raise size.fault(f", but MXFP8 has {list(_MX_BLOCK)}; mend the one that is wrong")
+        block = size.block() if size else _MX_BLOCK if self._is_mx else "tensor"
+        inputs = settings.get("activation_scheme").choice(("dynamic", "static"), "dynamic")
+        blocks = "no weight_block_size" if block == "tensor" else f"weight_block_size {list(block)}"
+        return multiplying(block, inputs == "static", f"{inputs} FP8 with {blocks} (from {size.file})")
+
+    def _scheme_of(self, name: str) -> Scheme | None:
+        """None if GPTQModel's `dynamic` leaves the layer out."""
+        for pattern, key, overrides in self._dynamic:
+            if pattern.match(name):
+                if key.startswith("-:") or overrides.value is False:
+                    return None
+                check_keys(overrides, {*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # these only clip
+                _check_codes(Settings(overrides))
+                return self._scheme(Settings(overrides, *self._settings.sections))
+        return self._usual
+
+    def expected(self, name: str) -> Expected | None:
+        scheme = self._scheme_of(name)
+        return self._experts.expected(name) or (scheme.expected() if scheme else None)
 
     def __call__(self, module: Module) -> LayerReader:
-        module.basis = self._basis
-        # All three multiply, whatever the first suggests.
-        names = ("weight_scale_inv", "weight_scale") if self._block else ("weight_scale", "weight_scale_inv")
-        packing = floats.fp8(module, module.suffix(*names, "scale"), self._block or "tensor")
-        return module.finish(packing, self._inputs(module))
+        if expert := self._experts.read(module):
+            return expert
+        if self._modelopt and "weight_scale_2" in module.tensors:
+            return self._modelopt(module)
+        if (scheme := self._scheme_of(module.name)) is None:
+            raise module.fault(
+                f"is quantized, but dynamic in {self._settings.get('dynamic').file} leaves it out; mend that"
+            )
+        if not (self._names_inputs or self._divides) and has_input_scale(module):
+            scheme = replace(scheme, activations="fp8")
+        self._refuse_presharded(module, scheme)
+        return scheme.read(module)
 
-    def _inputs(self, module: Module) -> Inputs:
-        suffix = module.suffix("input_scale", "activation_scale")
-        if self._scheme == "static" or (self._scheme is None and suffix in module.tensors):
-            return Inputs("fp8", scale=module.scalar(suffix))
-        module.drop(suffix)
-        if self._block is None:
-            return Inputs("fp8-token")
-        return Inputs("fp8-g128") if self._block[1] == 128 else Inputs(None, f"fp8-g{self._block[1]}")
+    def _refuse_presharded(self, module: Module, scheme: Scheme) -> None:
+        """With few ranks, such scales can have the very shape of ordinary ones."""
+        weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
+        if self._qkv_ranks > 1 and module.name.endswith("qkv_proj") and weight and scales and len(weight.shape) == 2:
+            rows, side = weight.shape[0] // self._qkv_ranks, 1 if isinstance(scheme.block, str) else scheme.block[0]
+            if rows % side and scales.shape[:1] == (self._qkv_ranks * cdiv(rows, side),):
+                raise floats.presharded(scales, self._qkv_ranks)

@@ -1,59 +1,138 @@
 """NVIDIA ModelOpt's exports. Their config imitates compressed-tensors, but their global scales are multipliers."""
 
-from bitmill.checkpoints import floats
+from collections.abc import Collection
+from dataclasses import replace
+
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.expected import Expected
+from bitmill.checkpoints.fp8_variants import W4AFp8
+from bitmill.checkpoints.integers import group_size
+from bitmill.checkpoints.module import Module, cdiv
+from bitmill.checkpoints.schemes import Scheme, agreed, check_keys, check_settings, has_input_scale, positive
 
-_ALGORITHMS = ("fp8", "fp8_per_channel_per_token", "fp8_pb_wo", "nvfp4", "w4a16_nvfp4")
+_BLOCK, _BLOCK_SCALES = (128, 128), ("weight_scale", "weight_scale_inv")
+_ALGORITHMS = {
+    "fp8": Scheme("fp8", "tensor", "fp8"),
+    "w8a16_fp8": Scheme("fp8", "tensor"),
+    "fp8_per_channel_per_token": Scheme("fp8", "channel", "fp8-token"),
+    "fp8_pb_wo": Scheme("fp8", _BLOCK, scales=_BLOCK_SCALES),
+    "fp8_pb_real": Scheme("fp8", _BLOCK, scales=_BLOCK_SCALES),
+    "fp8_block_scales": Scheme("fp8", _BLOCK, "fp8-g128", scales=_BLOCK_SCALES),
+    "mxfp8": Scheme("fp8", (1, 32), "fp8-g32", scales=_BLOCK_SCALES),
+    "nvfp4": Scheme("nvfp4", (1, 16), "nvfp4"),
+    "w4a16_nvfp4": Scheme("nvfp4", (1, 16)),
+    "w4a8_nvfp4_fp8": Scheme("nvfp4", (1, 16), "fp8"),
+    "mxfp4": Scheme("mxfp4", (1, 32), "mxfp4"),
+    "w4a16_mxfp4": Scheme("mxfp4", (1, 32)),
+    "w4a8_mxfp4_fp8": Scheme("mxfp4", (1, 32), "fp8"),
+    "w8a16": Scheme("int8", "channel"),
+    "w8a8_sq_per_channel": Scheme("int8", "channel", "int8"),
+    "int8_pb_wo": Scheme("int8"),
+    "w4a16_awq": Scheme("int4-along-n"),
+    "w4a8_awq": Scheme("int4-along-n", activations="fp8"),
+}
 _MIXED = "mixed_precision"
+_LAYER_KEYS = {"quant_algo", "group_size", "pre_quant_scale"}
+_KEYS = {
+    *_LAYER_KEYS,
+    *("quantization", "quantized_layers", "config_groups", "quant_type", "quantization_status", "moe_quant_algo"),
+    *("kv_cache_quantized_layers", "kv_cache_schema_version", "kv_cache_deployment_supported"),
+    *("smoothquant_val", "mamba_ssm_cache_dtype"),  # TensorRT-LLM's settings have these whatever the algorithm
+}
+# `config_groups` only restates quant_algo for other loaders.
+_GROUP_KEYS = {"targets", "weights", "input_activations", "output_activations", "format", "quant_algo"}
+_ARGUMENT_KEYS = {
+    *("type", "num_bits", "dynamic", "strategy", "group_size", "block_structure", "symmetric"),
+    *("observer", "observer_kwargs", "scale_dtype", "zp_dtype"),
+}
 
 
-def _algorithm(settings: Settings, *others: str) -> str:
-    algorithm = settings.get("quant_algo").choice((*_ALGORITHMS, *others))
-    if algorithm.endswith("nvfp4"):
+def _scheme(settings: Settings) -> Scheme:
+    label, size = agreed(settings, "quant_algo"), settings.get("group_size")
+    algorithm = label.choice(_ALGORITHMS)
+    scheme = replace(_ALGORITHMS[algorithm], basis=f"ModelOpt's {algorithm.upper()} (from {label.file})")
+    for scaled in settings.all("pre_quant_scale"):
+        if scaled.value:
+            raise scaled.fault(
+                f", and {label.value} with scales before quantization is not supported; use a checkpoint with none"
+            )
+    if algorithm.endswith("_awq") and not settings.all("pre_quant_scale"):  # AWQ has them, unless it says otherwise
+        raise label.unsupported("no scales before quantization (pre_quant_scale)")
+    if algorithm.endswith("_awq") or algorithm == "int8_pb_wo":
+        columns = group_size(size)
+        return replace(scheme, block=(1, columns) if columns > 0 else "channel")
+    if scheme.block == _BLOCK:
+        return replace(scheme, block=(positive(size, 128),) * 2)
+    if not isinstance(scheme.block, str):
         groups = settings.get("config_groups").entries().values()
-        for size in (*settings.all("group_size"), *(group["weights"]["group_size"] for group in groups)):
-            if size.integer(16) != 16:
-                raise size.unsupported("NVFP4 in groups of 16")
-        for scaled in settings.all("pre_quant_scale"):
-            if scaled.value:
-                raise scaled.unsupported("no scales before quantization")
-    return algorithm
+        for given in (*settings.all("group_size"), *(group["weights"]["group_size"] for group in groups)):
+            if given.integer(scheme.block[1]) != scheme.block[1]:
+                raise given.unsupported(f"{algorithm.upper()} in groups of {scheme.block[1]}")
+    return scheme
+
+
+def _fitted(scheme: Scheme, module: Module) -> Scheme:
+    """Settles by the tensors what ModelOpt's labels leave open."""
+    if scheme.codes == "fp8" and scheme.activations == "fp8" and not has_input_scale(module):
+        return replace(scheme, activations=None)  # a weight-only export has the same label
+    weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
+    is_square = not isinstance(scheme.block, str) and scheme.block[0] > 1
+    if is_square and weight and scales and len(weight.shape) == 2:
+        # Older exports have only blocks of 128, and their group_size says nothing about those.
+        n, k = weight.shape
+        if scales.size != cdiv(n, int(scheme.block[0])) * cdiv(k, int(scheme.block[1])):
+            return replace(scheme, block=_BLOCK)
+    return scheme
 
 
 class ModelOpt:
-    def __init__(self, settings: Settings) -> None:
-        settings = Settings(*(section["quantization"] or section for section in settings.sections))
-        self._label = settings.get("quant_algo")
+    def __init__(self, settings: Settings, other_keys: Collection[str] = ()) -> None:
+        """`other_keys` are those of a method that shares the settings."""
+        inner = [section["quantization"] for section in settings.sections if section["quantization"]]
+        settings = Settings(*settings.sections, *inner)
+        self._label = agreed(settings, "quant_algo")
         self.expects_layers = bool(self._label)  # without one, only the KV cache is quantized
-        self._algorithm = _algorithm(settings, _MIXED) if self._label else None
-        self._layers: dict[str, Setting] = {}
-        for layers in reversed(settings.all("quantized_layers")):
-            self._layers |= layers.entries()
+        is_mixed = not self._label or self._label.word() == _MIXED
+        self._usual = None if is_mixed else _scheme(settings)
+        check_settings(settings, {*_KEYS, *other_keys})
+        for group in (group for groups in settings.all("config_groups") for group in groups.entries().values()):
+            check_keys(group, _GROUP_KEYS)
+            for arguments in ("weights", "input_activations", "output_activations"):
+                check_keys(group[arguments], _ARGUMENT_KEYS)
+        self._layers: dict[str, list[Setting]] = {}
+        for layers in settings.all("quantized_layers"):
+            for name, entry in layers.entries().items():
+                self._layers.setdefault(name, []).append(entry)
+        # TensorRT-LLM's script for w4afp8 writes this label and nothing else.
+        self._is_w4afp8 = bool(self._label) and is_mixed and not settings.all("quantized_layers", "config_groups")
 
-    def _algorithm_of(self, module: Module) -> str:
-        if self._algorithm not in (None, _MIXED):
-            return self._algorithm
-        name = module.name
+    def _scheme_of(self, name: str) -> Scheme | None:
+        if self._usual is not None:
+            return self._usual
         while name and name not in self._layers:  # an entry may stand for all of a layer's experts
             name = name.rpartition(".")[0]
         if name not in self._layers:
-            raise module.fault(f"is quantized, but {self._label.file} gives no quant_algo for it; mend that")
-        return _algorithm(Settings(self._layers[name]))
+            return None
+        scheme = _scheme(Settings(*self._layers[name]))
+        for entry in self._layers[name]:
+            check_keys(entry, _LAYER_KEYS)
+        return scheme
+
+    def _w4afp8(self) -> W4AFp8:
+        return W4AFp8(Settings(Setting(self._label.file, "", {})))
+
+    def expected(self, name: str) -> Expected | None:
+        if self._is_w4afp8:
+            return self._w4afp8().expected(name)
+        scheme = self._scheme_of(name)
+        return scheme.expected() if scheme else None
 
     def __call__(self, module: Module) -> LayerReader:
-        algorithm = self._algorithm_of(module)
-        module.basis = f"ModelOpt's {algorithm.upper()} (from {self._label.file})"
-        module.drop("input_scale")  # where it counts, it is read below
-        if algorithm == "fp8":
-            packing = floats.fp8(module, "weight_scale", "tensor")
-            scale = module.optional_scalar("input_scale")  # a weight-only export has the same label
-            return module.finish(packing, Inputs("fp8", scale=scale) if scale else None)
-        if algorithm == "fp8_per_channel_per_token":
-            return module.finish(floats.fp8(module, "weight_scale", "channel"), Inputs("fp8-token"))
-        if algorithm == "fp8_pb_wo":
-            return module.finish(floats.fp8(module, "weight_scale", (128, 128), split_axes=True))
-        packing = floats.nvfp4(module, "weight", "weight_scale_2", divides=False)
-        inputs = Inputs(None, "nvfp4", module.optional_scalar("input_scale")) if algorithm == "nvfp4" else None
-        return module.finish(packing, inputs)
+        if self._is_w4afp8 and "weight_scale_inv" in module.tensors:
+            return self._w4afp8()(module)
+        if (scheme := self._scheme_of(module.name)) is None:
+            raise module.fault(f"is quantized, but {self._label.file} gives no quant_algo for it; mend that")
+        if scheme.codes == "int4-along-n" and scheme.activations:
+            module.drop("weight_scale_2")  # with it, W4A8 kernels round the finished weight to FP8
+        return _fitted(scheme, module).read(module)

@@ -2,79 +2,55 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from typing import Protocol
+from collections.abc import Collection, Iterator, Mapping
 
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerReader, TensorInfo, TensorReader
-from bitmill.checkpoints.compressed import CompressedTensors
-from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
-from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards
-from bitmill.checkpoints.fp8 import Fp8
-from bitmill.checkpoints.gptq import Awq, Gptq
-from bitmill.checkpoints.labels import find_quantization, method_name, read_config
-from bitmill.checkpoints.modelopt import ModelOpt
-from bitmill.checkpoints.module import Module, unknown_tensor
+from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards, named
+from bitmill.checkpoints.labels import config_of, model_types, read_config
+from bitmill.checkpoints.methods import Method, find_method, refuse_other_formats
+from bitmill.checkpoints.module import Module
+from bitmill.checkpoints.odd_parts import is_odd, sort_rest
 from bitmill.checkpoints.tensor_file import Stored
 
 _QUANTIZED_SUFFIX = re.compile(
     r"qweight|qzeros|g_idx|weight_(packed|shape|zero_point|g_idx|global_scale|scale(_2|_inv)?)"
 )
-_STRAY_SCALES = re.compile(r"_(scale_inv|weight_scale(_2)?|proj_packed)$")
-_IN_EXPERTS = re.compile(r"(experts|moe)\.")
 # These sit in a layer's module, and are for attention.
 _KV_CACHE = re.compile(r"([qkv]|kv|prob|output)_(scale|zero_point)|[kv]_bias")
-
-
-class _Method(Protocol):
-    expects_layers: bool  # whether its settings say that some weights are quantized
-
-    def __call__(self, module: Module) -> LayerReader: ...
-
-
-class _Mxfp4:
-    expects_layers = True
-
-    def __init__(self, settings: Settings) -> None:
-        self._file = settings.sections[0].file
-
-    def __call__(self, module: Module) -> LayerReader:
-        first = next(iter(module.tensors.values()))
-        raise unknown_tensor(first, f"MXFP4 (from {self._file}), which has only stacks of blocks and scales")
-
-
-_METHODS: dict[str, Callable[[Settings], _Method]] = {
-    "gptq": Gptq,
-    "awq": Awq,
-    "compressed-tensors": CompressedTensors,
-    "modelopt": ModelOpt,
-    "fp8": Fp8,
-    "mxfp4": _Mxfp4,
-}
+_MISTRAL_SUFFIXES = {"qscale_weight": "weight_scale", "qscale_act": "input_scale"}
+# w4afp8 stores the input scales of gate_proj, down_proj and up_proj under DeepSeek's own names.
+_EXPERT_INPUT_SCALE = re.compile(r"(.*\.experts\.\d+)\.(w[123])\.input_scale")
+_EXPERT_ROLES = {"w1": "gate_proj", "w2": "down_proj", "w3": "up_proj"}
 
 
 def _is_quantized(suffix: str, tensor: Stored) -> bool:
     """Whether only a quantized layer has such a tensor."""
-    if suffix == "weight":
-        return len(tensor.shape) > 1 and tensor.dtype.startswith(("float8", "int", "uint"))
-    if suffix == "scales":  # AWQ also keeps a vector of that name for some activation functions
-        return len(tensor.shape) > 1
-    return bool(_QUANTIZED_SUFFIX.fullmatch(suffix))
+    return tensor.holds_codes if suffix == "weight" else bool(_QUANTIZED_SUFFIX.fullmatch(suffix))
 
 
-def _model_type(config: Setting) -> str:
-    return str(config["model_type"].value or "").lower()
+def _place(name: str, names: Collection[str]) -> tuple[str, str]:
+    """A tensor's module, and the suffix by which the readers know it."""
+    module, _, suffix = name.rpartition(".")
+    if (usual := _MISTRAL_SUFFIXES.get(suffix)) and f"{module}.{usual}" not in names:
+        return module, usual
+    if suffix == "input_scale" and (match := _EXPERT_INPUT_SCALE.fullmatch(name)) and f"{module}.weight" not in names:
+        other = f"{match[1]}.{_EXPERT_ROLES[match[2]]}"
+        if f"{other}.weight" in names and f"{other}.input_scale" not in names:
+            return other, suffix
+    return module, suffix
 
 
 def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[str, Module]]:
     """Each quantized layer, after the name of one of its tensors. Their tensors leave `rest`."""
-    stacks = {stack.name: stack for stack in find_stacks(rest)}
+    stacks, kinds = {stack.name: stack for stack in find_stacks(rest)}, model_types(config)
     for stack in stacks.values():
         names = [rest.pop(tensor.name).name for tensor in stack.tensors.values()]
-        yield from ((names[0], module) for module in experts_of(stack, stacks, _model_type(config)))
+        yield from ((names[0], module) for module in experts_of(stack, stacks, kinds))
     families: dict[str, dict[str, Stored]] = defaultdict(dict)
     for name, tensor in rest.items():
-        module, _, suffix = name.rpartition(".")
+        module, suffix = _place(name, rest)
         if not _KV_CACHE.fullmatch(suffix):
             families[module][suffix] = tensor
     for name, tensors in families.items():
@@ -82,29 +58,6 @@ def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[st
             for tensor in tensors.values():
                 del rest[tensor.name]
             yield tensors[evidence[0]].name, Module(name, {evidence[0]: tensors[evidence[0]]} | tensors)
-
-
-def _is_stray(tensor: Stored, has_layers: bool) -> bool:
-    """Whether a tensor that no layer took is yet a part of a quantized weight."""
-    rank = len(tensor.shape)
-    if _STRAY_SCALES.search(tensor.name) or (tensor.dtype.startswith("float8") and rank > 1):
-        return True
-    if tensor.dtype.startswith(("int", "uint")):
-        return rank > 2 and bool(_IN_EXPERTS.search(tensor.name))
-    return has_layers and rank == 2 and tensor.name.endswith(".scale")  # DeepSeek's; a norm's is a vector
-
-
-def _check_rest(rest: Mapping[str, Stored], layers: Mapping[str, LayerReader]) -> None:
-    """Nothing that belongs to a quantized layer may pass for a dense tensor."""
-    for name, tensor in rest.items():
-        parents = [name[: match.start()] for match in re.finditer(r"\.", name)]
-        if owner := next((parent for parent in parents[:-1] if parent in layers), None):
-            raise unknown_tensor(tensor, f"the quantized layer {owner}")
-        if _is_stray(tensor, bool(layers)):
-            raise tensor.fault(
-                f"is {tensor.dtype} {list(tensor.shape)} and part of a quantized weight, but the other parts are "
-                "missing or have a layout that is not supported; pass the whole checkpoint, or use another"
-            )
 
 
 def _check_whole(source: str, layers: Mapping[str, LayerReader], elsewhere: Mapping[str, str]) -> None:
@@ -116,38 +69,47 @@ def _check_whole(source: str, layers: Mapping[str, LayerReader], elsewhere: Mapp
             raise CheckpointError(f"{source}: {name} is missing, since it is in {file}; pass the model's folder")
 
 
-def _find_method(folder: Folder, config: Setting) -> tuple[Setting, _Method] | None:
-    if (found := find_quantization(folder, config)) is None:
-        return None
-    label, settings = found
-    if (method := _METHODS.get(method_name(label))) is None:
-        raise label.unsupported(f"one of {', '.join(_METHODS)}")
-    return label, method(settings)
+def _read_layer(module: Module, method: Method | None, folder: Folder, config: Setting) -> LayerReader:
+    if module.expert and module.tensors.keys() & {"blocks", "scales"}:
+        return read_mxfp4(module)
+    if method is not None:
+        return method(module)
+    first = next(iter(module.tensors.values()))
+    name = "params.json" if ".qscale_" in "".join(each.name for each in module.tensors.values()) else "config.json"
+    lack = f"{config.file} has no quantization_config" if named(folder, name) else f"{folder.label} has no {name}"
+    raise first.fault(
+        f"is {first.dtype} and belongs to a quantized layer, but {lack} to say how; put the model's own {name}, and "
+        "its side file if it has one, beside the weights"
+    )
 
 
 def read_checkpoint(source: str, folder: Folder, entry: str | None = None) -> Checkpoint:
     """`entry` is the file or the index that the user named, if any."""
-    config = read_config(folder)
-    label, method = _find_method(folder, config) or (None, None)
-    rest = find_tensors(folder, entry)
+    try:
+        stored = find_tensors(folder, entry)
+    except CheckpointError:
+        find_method(folder, read_config(folder))  # converting another format's pickles would not help
+        raise
+    refuse_other_formats(stored)
+    config = config_of(folder, stored)
+    label, method = find_method(folder, config) or (None, None)
+    rest = dict(stored)
     places = {name: place for place, name in enumerate(rest)}
+    modules = [module for _, module in sorted(_take_modules(rest, config), key=lambda found: places[found[0]])]
     layers: dict[str, LayerReader] = {}
-    for _, module in sorted(_take_modules(rest, config), key=lambda found: places[found[0]]):
+    odd: dict[str, CheckpointError] = {}
+    for module in modules:
         if module.name in layers:
             raise module.fault("is stored both alone and in a stack of experts; remove one of them")
-        if module.expert and module.tensors.keys() & {"blocks", "scales"}:
-            layers[module.name] = read_mxfp4(module)
-        elif method is not None:
-            layers[module.name] = method(module)
-        else:
-            first = next(iter(module.tensors.values()))
-            raise first.fault(
-                f"is {first.dtype} and belongs to a quantized layer, but {config.file} has no quantization_config "
-                "to say how; put the model's own config.json, and its side file if it has one, beside the weights"
-            )
-    _check_rest(rest, layers)
+        try:
+            layers[module.name] = _read_layer(module, method, folder, config)
+        except CheckpointError as error:
+            if not is_odd(module, stored):
+                raise
+            odd[module.name] = error
+    unreadable = sort_rest(rest, layers, odd, stored)
     _check_whole(source, layers, in_other_shards(folder, entry))
-    if label is not None and method is not None and method.expects_layers and not layers:
+    if label is not None and method is not None and method.expects_layers and not (layers or unreadable):
         raise label.fault(f", but no tensor of {source} is quantized; if the model is dense, remove those settings")
     tensors = {name: TensorReader(TensorInfo(each.shape, each.dtype), each.read) for name, each in rest.items()}
-    return Checkpoint(source, layers, tensors, config.value)
+    return Checkpoint(source, layers, tensors, config.value, unreadable)

@@ -98,6 +98,11 @@ class Stored:
     def nbytes(self) -> int:
         return self.size * np.dtype(self.dtype).itemsize
 
+    @property
+    def holds_codes(self) -> bool:
+        """Whether, as a weight, it would be a quantized one."""
+        return len(self.shape) > 1 and self.dtype.startswith(("float8", "int", "uint"))
+
     def fault(self, problem: str) -> CheckpointError:
         return CheckpointError(f"{self.file.label}: {self.name} {problem}")
 
@@ -130,7 +135,9 @@ def _header(file: File) -> tuple[dict[str, Any], int]:
         if opening.startswith((b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")):
             raise _damaged(file, "it looks like pickled weights, which are never read; convert them to safetensors")
         if opening.startswith(b"GGUF"):
-            raise _damaged(file, "it is GGUF, which is not supported; use the model's safetensors or ONNX release")
+            raise CheckpointError(
+                f"{file.label} is GGUF, which is not supported; use the model's safetensors or ONNX release"
+            )
         raise _damaged(file, f"its {file.size} bytes do not begin with a header; download it again")
     if 8 + length > file.size:
         raise _damaged(file, f"it is truncated within its header, after {file.size} bytes; download it again")
