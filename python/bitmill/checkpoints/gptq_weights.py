@@ -24,9 +24,9 @@ class Scheme:
     symmetric: bool
     file: str  # of the settings
     act_order: str = ""  # the setting that says so, if the inputs of a group are not neighbours
-    may_be_signed: bool = False  # Quark labels two's complement codes as it does AWQ's unsigned ones
     version_key: str = "checkpoint_format"
     versions: tuple[str, str] = ("gptq", "gptq_v2")  # that key's values for zero points stored less 1, and as they are
+    may_be_signed: bool = False  # Quark labels two's complement codes as it does AWQ's unsigned ones
 
     @property
     def format(self) -> str:
