@@ -1,10 +1,9 @@
 """GPTQ and AWQ: which scheme a module has."""
 
-import re
-
 from bitmill.checkpoints import gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.dynamic import Dynamic
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.gptq_weights import Scheme, weight_of
 from bitmill.checkpoints.integers import code_bits, group_size, release
@@ -59,8 +58,10 @@ def _gptq_layout(settings: Settings, bits: int) -> str:
 
 def _act_order(settings: Settings, overrides: Setting) -> str:
     """One file that says so is enough, since config.json is often a later copy of the side file with defaults."""
-    said = Settings(overrides).all(*_ACT_ORDER) or settings.all(*_ACT_ORDER)
-    if Settings(*settings.sections, *gptq_keys.metas(settings)).get("static_groups").flag(False):
+    own, shared = Settings(overrides), Settings(*settings.sections, *gptq_keys.metas(settings))
+    said = own.all(*_ACT_ORDER) or settings.all(*_ACT_ORDER)
+    static = own.all("static_groups") or shared.all("static_groups")
+    if static and all(flag.flag(False) for flag in static):
         return ""
     return next((f"{flag} in {flag.file}" for flag in said if flag.flag(False)), "")
 
@@ -109,40 +110,32 @@ class Gptq:
                 raise words.unsupported("int32")
         for kind in settings.all("data_type"):
             kind.choice(gptq_keys.INTEGER_TYPES)
-        self._settings, dynamic = settings, settings.get("dynamic")
-        self._usual = self._read_scheme(settings, Setting(dynamic.file, dynamic.path, None))
+        self._settings, self._dynamic = settings, Dynamic(settings.get("dynamic"))
+        # By the entry of `dynamic`, read when a layer needs it, so that an unused one may be anything.
+        self._schemes = {self._dynamic.none.path: self._read_scheme(settings, self._dynamic.none)}
         gptq_keys.refuse_unknown(settings, _KNOWN)
         self._inputs = Inputs(None, _activations(settings))
-        self._schemes: dict[str, Scheme] = {}  # by the entry of `dynamic`, so that an unused one may be anything
-        entries = sorted(dynamic.entries().items(), key=lambda entry: not entry[0].startswith("-:"))
-        self._dynamic = [(key, dynamic.pattern(re.sub(r"^[-+]:", "", key)), value) for key, value in entries]
 
     def __call__(self, module: Module) -> LayerReader:
-        if isinstance(scheme := self._scheme_of(module.name), str):
-            file = self._settings.get("dynamic").file
-            raise module.fault(f"is quantized, but dynamic in {file} leaves it out by {scheme!r}; mend that")
+        if (scheme := self._scheme_of(module.name)) is None:
+            raise self._dynamic.left_out(module)
         if self._inputs.unsupported == "nvfp4":
             module.drop("activation_global_scale_bits")
         return module.finish(weight_of(module, scheme), self._inputs)
 
     def expected(self, name: str) -> Expected | None:
         scheme = self._scheme_of(name)
-        if isinstance(scheme, str) or (name.endswith("lm_head") and not self._settings.get("lm_head").flag(False)):
+        if scheme is None or (name.endswith("lm_head") and not self._settings.get("lm_head").flag(False)):
             return None
         return Expected(scheme.format, None, "float16", bool(scheme.act_order) and scheme.group > 0)
 
-    def _scheme_of(self, name: str) -> Scheme | str:
-        """Or the key of `dynamic` that leaves the module out."""
-        for key, pattern, overrides in self._dynamic:
-            if not pattern.match(name):
-                continue
-            if key.startswith("-:") or overrides.value is False:
-                return key
-            if key not in self._schemes:
-                self._check(overrides)
-                self._schemes[key] = self._read_scheme(Settings(overrides, *self._settings.sections), overrides)
-            return self._schemes[key]
-        return self._usual
+    def _scheme_of(self, name: str) -> Scheme | None:
+        if (overrides := self._dynamic.overrides(name)) is None:
+            return None
+        if overrides.path not in self._schemes:
+            self._check(overrides)
+            self._schemes[overrides.path] = self._read_scheme(Settings(overrides, *self._settings.sections), overrides)
+        return self._schemes[overrides.path]
 
     def _check(self, overrides: Setting) -> None:
         # "smooth" and "smoother" clip a weight before it is rounded.

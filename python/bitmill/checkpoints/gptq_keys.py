@@ -25,7 +25,7 @@ CALIBRATION = {
 _MODULES = {
     "block_name_to_quantize", "ignored_layers", "lm_head", "module_name_preceding_first_block",
     "modules_in_block_to_quantize", "modules_to_not_convert", "packed_modules_mapping", "quant_block_list",
-    "to_quant_block_names",
+    "supported_types", "to_quant_block_names",
 }
 # Which kernels another library is to run, and what it does with the KV cache.
 _ENGINES = {
