@@ -139,6 +139,12 @@ BITMILL_API bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec,
  * aligned, and outlive the weight. With a NULL buffer the library allocates. */
 BITMILL_API bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t device, void* buffer,
                                                  size_t buffer_bytes, bitmill_weight** weight);
+/* The same, over a buffer that holds the packed bytes of a weight of this spec already, such as a copy or a mapping of
+ * another's. It reads nothing and does not wait. Other bytes give meaningless values, but no access out of bounds. */
+BITMILL_API bitmill_status bitmill_weight_attach(const bitmill_weight_spec* spec, int32_t device, void* buffer,
+                                                 size_t buffer_bytes, bitmill_weight** weight);
+/* Packed bytes mean the same on every device, and in every release for which this number is the same. */
+BITMILL_API int32_t bitmill_packing_version(void);
 BITMILL_API void bitmill_weight_destroy(bitmill_weight* weight); /* accepts NULL */
 
 typedef struct bitmill_weight_info {

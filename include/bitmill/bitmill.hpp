@@ -123,6 +123,15 @@ class Weight {
     handle_.reset(handle);
   }
 
+  // Over packed bytes that `buffer` holds already.
+  static Weight attach(const bitmill_weight_spec& spec, int32_t device, void* buffer, size_t buffer_bytes) {
+    bitmill_weight* handle = nullptr;
+    check(bitmill_weight_attach(&spec, device, buffer, buffer_bytes, &handle));
+    Weight weight;
+    weight.handle_.reset(handle);
+    return weight;
+  }
+
   void quantize(const bitmill_matrix& dense, void* stream = nullptr) {
     check(bitmill_weight_quantize(handle_.get(), &dense, stream));
   }

@@ -1,12 +1,13 @@
 """The C ABI. Devices are CPU or a CUDA ordinal; addresses and streams are integers; "" asks for a default."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
 GATES: dict[str, int]  # 0 is none
 ALTERNATING: int  # an axis for pieces
+PACKING_VERSION: int
 
 class View:
     """Where an array's elements lie. Strides count elements, and None means contiguous."""
@@ -60,7 +61,10 @@ class Spec:
     def weight_bytes(self) -> int: ...
 
 class Weight:
+    @overload
     def __init__(self, spec: Spec, device: int, buffer: View | None) -> None: ...
+    @overload
+    def __init__(self, spec: Spec, device: int, address: int, nbytes: int) -> None: ...
     @property
     def spec(self) -> Spec: ...
     @property

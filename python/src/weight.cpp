@@ -22,7 +22,6 @@ Spec spec_of(const bitmill_found_spec& found) {
 }
 
 Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
-  const bitmill_weight_spec abi_spec = spec.to_abi();
   void* data = nullptr;
   size_t bytes = 0;
   if (buffer != nullptr) {
@@ -32,10 +31,19 @@ Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
     data = pointer(buffer->address);
     buffer_owner_ = buffer->owner;
   }
+  make(bitmill_weight_create, spec, device, data, bytes);
+}
+
+Weight::Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes) {
+  make(bitmill_weight_attach, spec, device, pointer(address), bytes);
+}
+
+void Weight::make(decltype(&bitmill_weight_create) call, const Spec& spec, int32_t device, void* data, size_t bytes) {
+  const bitmill_weight_spec abi_spec = spec.to_abi();
   bitmill_weight* made = nullptr;
   {
     const nb::gil_scoped_release without_gil;
-    check(bitmill_weight_create(&abi_spec, device, data, bytes, &made));
+    check(call(&abi_spec, device, data, bytes, &made));
   }
   handle_.reset(made);
   check(bitmill_weight_get_info(made, &info_));
@@ -98,6 +106,7 @@ void dequantize(const Weight& weight, const View& out, uintptr_t stream) {
 
 void bind_weights(nb::module_& module) {
   using namespace nb::literals;
+  module.attr("PACKING_VERSION") = bitmill_packing_version();
   nb::class_<Spec>(module, "Spec")
       .def(nb::init<std::string, int64_t, int64_t, std::string, std::string, int64_t>(), "format"_a, "n"_a, "k"_a,
            "scale_dtype"_a, "zero_dtype"_a, "gathered_k"_a = 0)
@@ -110,6 +119,7 @@ void bind_weights(nb::module_& module) {
       .def("weight_bytes", weight_bytes);
   nb::class_<Weight> weight_class(module, "Weight");
   weight_class.def(nb::init<const Spec&, int32_t, const View*>(), "spec"_a, "device"_a, "buffer"_a.none())
+      .def(nb::init<const Spec&, int32_t, uintptr_t, size_t>(), "spec"_a, "device"_a, "address"_a, "nbytes"_a)
       .def_prop_ro("spec", own_spec)
       .def_prop_ro("device", [](const Weight& weight) { return weight.info().device; })
       .def_prop_ro("address", [](const Weight& weight) { return reinterpret_cast<uintptr_t>(weight.info().data); })

@@ -26,11 +26,15 @@ class Weight {
  public:
   // With no buffer the library allocates.
   Weight(const Spec& spec, int32_t device, const View* buffer);
+  // Over packed bytes that the caller keeps alive during each use.
+  Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes);
 
   [[nodiscard]] bitmill_weight* handle() const { return handle_.get(); }
   [[nodiscard]] const bitmill_weight_info& info() const { return info_; }
 
  private:
+  void make(decltype(&bitmill_weight_create) call, const Spec& spec, int32_t device, void* data, size_t bytes);
+
   nb::object buffer_owner_;  // first, so that it outlives the handle
   std::unique_ptr<bitmill_weight, decltype(&bitmill_weight_destroy)> handle_{nullptr, bitmill_weight_destroy};
   bitmill_weight_info info_ = sized<bitmill_weight_info>();

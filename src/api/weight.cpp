@@ -150,6 +150,18 @@ bitmill_status bitmill_weight_create(const bitmill_weight_spec* spec, int32_t de
   });
 }
 
+bitmill_status bitmill_weight_attach(const bitmill_weight_spec* spec, int32_t device, void* buffer, size_t buffer_bytes,
+                                     bitmill_weight** weight) {
+  return api::guarded([&] {
+    api::required(weight, "weight") = nullptr;
+    if (buffer == nullptr) bitmill::reject("buffer is NULL; pass the address of a weight's packed bytes");
+    *weight = api::create_weight(api::read_spec(spec, "spec"), device, buffer, buffer_bytes).release();
+    (*weight)->filled = true;
+  });
+}
+
+int32_t bitmill_packing_version() { return bitmill::kPackingVersion; }
+
 void bitmill_weight_destroy(bitmill_weight* weight) { delete weight; }
 
 bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info) {

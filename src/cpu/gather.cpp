@@ -10,7 +10,7 @@ template <class T>
 void gather_token(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out, int64_t token) {
   const T* from = static_cast<const T*>(x.data) + token * x.row_stride;
   T* to = static_cast<T*>(out.data) + token * out.row_stride;
-  for (const int32_t input : map) *to++ = input == kPadding ? T{0} : from[input * x.col_stride];
+  for (const int32_t input : map) *to++ = is_input(input, x.cols) ? from[input * x.col_stride] : T{0};
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ void dequantize(const Storage& storage, const std::byte* packed, const bitmill_m
         scale_group(layout.format, row, group, group_of(layout, codes.data(), group), &values[group * layout.group]);
       }
       for (size_t col = 0; col < map.size(); ++col) {
-        if (map[col] != kPadding) by_input[map[col]] = values[col];
+        if (is_input(map[col], storage.inputs)) by_input[map[col]] = values[col];
       }
       store_elements(out, index, 0, storage.gathers() ? by_input : values);
     }

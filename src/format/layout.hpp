@@ -15,6 +15,9 @@
 
 namespace bitmill {
 
+// Exported graphs keep packed bytes under this number, so raise it with any change to what they mean.
+constexpr int32_t kPackingVersion = 1;
+
 constexpr int kTileRows = 16;
 constexpr int kPanelRows = 32;
 constexpr int kTileBytes = 1024;

@@ -17,6 +17,9 @@ namespace bitmill {
 constexpr int32_t kPadding = -1;  // in a map: x counts as 0 there
 constexpr int kMapUnit = 8;       // a map is padded to whole vectors of x
 
+// A map may lie in memory that its owner has overwritten, so whatever is no input counts as padding.
+constexpr bool is_input(uint32_t entry, uint32_t inputs) { return entry < inputs; }
+
 struct Storage {
   Layout layout;       // of the stored columns
   int64_t inputs = 0;  // a gathered weight's K; 0 for any other

@@ -48,6 +48,7 @@ kernels::Launch gather_launch(const Storage& storage, const std::byte* packed, c
   launch.params = kernels::GatherParams{.x = strided<const uint16_t>(x),
                                         .map = storage.map(packed).data(),
                                         .out = static_cast<uint16_t*>(memory),
+                                        .inputs = static_cast<uint32_t>(x.cols),
                                         .pitch = static_cast<uint32_t>(storage.map_cols()),
                                         .staged_cols = staged ? rows.aligned_cols : 0,
                                         .starts_next_early = starts_next_early,

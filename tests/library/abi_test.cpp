@@ -132,6 +132,7 @@ TEST(Abi, NullPointersAreRejected) {
   EXPECT_TRUE(rejects(bitmill_weight_bytes(&spec, nullptr), "NULL"));
   EXPECT_TRUE(rejects(bitmill_weight_create(nullptr, BITMILL_CPU, nullptr, 0, &made), "NULL"));
   EXPECT_TRUE(rejects(bitmill_weight_create(&spec, BITMILL_CPU, nullptr, 0, nullptr), "NULL"));
+  EXPECT_TRUE(rejects(bitmill_weight_attach(&spec, BITMILL_CPU, nullptr, 0, &made), "buffer is NULL"));
   EXPECT_TRUE(rejects(bitmill_weight_get_info(weight.get(), nullptr), "NULL"));
   EXPECT_TRUE(rejects(bitmill_weight_quantize(weight.get(), nullptr, nullptr), "NULL"));
   EXPECT_TRUE(rejects(bitmill_weight_pack(weight.get(), nullptr, nullptr), "NULL"));

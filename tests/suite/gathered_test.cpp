@@ -71,6 +71,18 @@ TEST_P(Gathered, PaddingIgnoresTheMemoryAroundX) {
   EXPECT_EQ(y(1, 0), 3);
 }
 
+TEST_P(Gathered, AnOverwrittenMapReadsNothingOutOfBounds) {
+  const Weight weight =
+      gathered_weight(device(), random_weight({"int4-g32"}, 8, 64, random_), random_map(64, 64, random_), 64);
+  const std::vector<int32_t> map(64, 64);
+  const size_t map_bytes = map.size() * sizeof(int32_t);
+  std::byte* const end = static_cast<std::byte*>(weight.info().data) + weight.info().bytes;
+  check(bitmill_copy(end - map_bytes, device(), map.data(), BITMILL_CPU, map_bytes, nullptr));
+  const Values y = multiply(weight, {BITMILL_F16, Values(2, 64, 1)}, {.workspace_bytes = weight.workspace_bytes(2)});
+  EXPECT_TRUE(same_values(y, Values(2, 8, 0)));
+  EXPECT_TRUE(same_values(weight.dequantize(), Values(8, 64, 0)));
+}
+
 TEST_P(Gathered, Fp8ActivationsAreQuantizedAfterGathering) {
   for (const int64_t m : {2, 70}) {
     const Quantized stored = random_weight({"fp8-block"}, 64, 256, random_);

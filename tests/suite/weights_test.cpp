@@ -41,6 +41,17 @@ TEST_P(Weights, LiveInTheCallersBufferAndAreRefilledThere) {
   }
 }
 
+TEST_P(Weights, AreAttachedToBytesFromAnotherDevice) {
+  for (const Format& format : common_formats()) {
+    const Quantized values = some_weight(format);
+    const Weight source(BITMILL_CPU, values);
+    const bitmill_weight_info info = source.info();
+    const Memory bytes(device(), info.bytes);
+    check(bitmill_copy(bytes.data(), device(), info.data, BITMILL_CPU, info.bytes, nullptr));
+    EXPECT_TRUE(holds(Weight(info, device(), bytes.data()), values));
+  }
+}
+
 TEST_P(Weights, DescribeThemselves) {
   for (const Format& format : varied_formats()) {
     const Weight weight(device(), format, 5, 70);

@@ -46,6 +46,14 @@ Weight::Weight(int device, const Quantized& values) : Weight(device, values.form
   pack(values);
 }
 
+Weight::Weight(const bitmill_weight_info& other, int device, void* bytes) {
+  const bitmill_weight_spec spec{sizeof(spec),      other.format,     other.n,         other.k,
+                                 other.scale_dtype, other.zero_dtype, other.gathered_k};
+  bitmill_weight* handle = nullptr;
+  check(bitmill_weight_attach(&spec, device, bytes, other.bytes, &handle));
+  handle_.reset(handle);
+}
+
 bitmill_weight_info Weight::info() const {
   auto info = sized<bitmill_weight_info>();
   check(bitmill_weight_get_info(get(), &info));

@@ -27,6 +27,8 @@ class Weight {
   Weight(int device, const bitmill_weight_spec& spec, void* buffer = nullptr, size_t buffer_bytes = 0);
   Weight(int device, const bitmill_found_spec& found);
   Weight(int device, const Quantized& values);
+  // Over a copy of another's packed bytes.
+  Weight(const bitmill_weight_info& other, int device, void* bytes);
 
   [[nodiscard]] bitmill_weight* get() const { return handle_.get(); }
   [[nodiscard]] bitmill_weight_info info() const;

@@ -6,6 +6,7 @@
 // one, so it first stages the whole token in shared memory if it can.
 #pragma once
 
+#include "format/storage.hpp"
 #include "kernels/gather/params.hpp"
 #include "kernels/ptx/ptx.cuh"
 #include "kernels/weight_params.hpp"
@@ -27,12 +28,12 @@ class Picks {
 
   // read(input) gives a value's bits.
   template <class Read>
-  [[nodiscard]] BITMILL_DEVICE FourWords values(const Read& read) const {
+  [[nodiscard]] BITMILL_DEVICE FourWords values(const GatherParams& p, const Read& read) const {
     FourWords vector = {};
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kVectorCols; ++i) {
       const uint32_t input = halves_[i / 4].words[i % 4];
-      const uint32_t bits = static_cast<int32_t>(input) < 0 ? 0 : read(input);
+      const uint32_t bits = is_input(input, p.inputs) ? read(input) : 0;
       vector.words[i / 2] |= bits << i % 2 * 16;
     }
     return vector;
@@ -80,7 +81,7 @@ void gather_kernel(const GatherParams p) {
     BITMILL_UNROLL
     for (Picks& mine : picks) {
       if (col >= p.pitch) break;
-      const FourWords vector = p.staged_cols != 0 ? mine.values(staged) : mine.values(in_place);
+      const FourWords vector = p.staged_cols != 0 ? mine.values(p, staged) : mine.values(p, in_place);
       ptx::store_global_x4(p.out + size_t{token} * p.pitch + col, vector.words);
       mine.load(p, col + kPassesAhead * p.pass_cols);
       col += p.pass_cols;

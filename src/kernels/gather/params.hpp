@@ -12,6 +12,7 @@ struct GatherParams {
   Strided<const uint16_t> x;
   const int32_t* map;      // `pitch` of them, 16-byte aligned
   uint16_t* out;           // 16-byte aligned
+  uint32_t inputs;         // x's columns
   uint32_t pitch;          // a multiple of a vector
   uint32_t staged_cols;    // all of x's, or 0 to read it where it lies
   bool starts_next_early;  // before the previous kernel has ended, or else once the token is staged
