@@ -1,0 +1,154 @@
+"""PEFT's LoRA adapters on bitmill's layers.
+
+PEFT has no registry of layer types, and tells what to adapt by `isinstance(layer, torch.nn.Linear)`. So while it adds
+an adapter, each packed layer is swapped for a dense one with no memory. Its wrappers then only call the layer beneath.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import torch
+import transformers
+
+from bitmill.checkpoints import Checkpoint, CheckpointError
+from bitmill.hf.experts import Experts
+from bitmill.hf.joined import Part
+from bitmill.hf.report import listed
+from bitmill.torch import Linear
+from bitmill.torch.tensors import as_tensor
+
+_CONFIG_FILE, _WEIGHTS_FILE = "adapter_config.json", "adapter_model.safetensors"
+_MERGE_FIRST = "merge the adapter into the dense model, and quantize the result"
+# With these, PEFT reads or rewrites the weight that it adapts.
+_NEED_THE_WEIGHT = ("use_dora", "kasa_config", "layer_replication")
+_HARMLESS_STARTS = (True, False, "gaussian", "eva", "orthogonal")
+_EXPERT_ROLES = ("gate_proj", "up_proj", "gate_up_proj", "down_proj", "w1", "w2", "w3")
+
+
+class _StandIn(torch.nn.Linear):  # type: ignore[misc]
+    """Its weight is one NaN, so that a use of it which we have not foreseen cannot pass for a result."""
+
+    def __init__(self, layer: Linear, dtype: torch.dtype) -> None:
+        super().__init__(layer.in_features, layer.out_features, bias=False, device="meta")
+        nan = torch.full((), torch.nan, dtype=dtype, device=layer.packed_bytes.device)
+        self._parameters.update(weight=torch.nn.Parameter(nan.expand_as(self.weight), False), bias=layer.bias)
+        self.__dict__["layer"] = layer  # no child, or PEFT would find it
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> torch.nn.Linear:
+        """`modules_to_save` copies a layer, and loads dense values into the copy."""
+        dense = torch.nn.Linear(self.in_features, self.out_features, self.bias is not None, device="meta")
+        state = {"weight": as_tensor(self.layer.weight.dequantize()).to(self.weight)}
+        dense.load_state_dict(state if self.bias is None else state | {"bias": self.bias.clone()}, assign=True)
+        return dense
+
+
+def _children(model: Any, kind: type) -> list[tuple[Any, str, Any]]:
+    """Each module of a kind, after its parent and its name there."""
+    return [
+        (parent, name, child)
+        for parent in model.modules()
+        for name, child in parent._modules.items()
+        if isinstance(child, kind)
+    ]
+
+
+@contextmanager
+def _standing_in(model: Any) -> Iterator[None]:
+    floats = (each.dtype for each in model.parameters() if each.is_floating_point())
+    dtype = next(floats, torch.float32)
+    for parent, name, layer in _children(model, Linear):
+        parent.register_module(name, _StandIn(layer, dtype))
+    try:
+        yield
+    finally:
+        for parent, name, stand_in in _children(model, _StandIn):
+            parent.register_module(name, stand_in.layer)
+
+
+def _refuse(what: str) -> NoReturn:
+    raise ValueError(f"the adapter {what}; {_MERGE_FIRST}")
+
+
+def _check(config: Any, model: Any) -> None:
+    """Before the model is changed. PEFT would only warn of a target that it cannot find."""
+    from peft.tuners.tuners_utils import check_target_module_exists
+
+    for name in _NEED_THE_WEIGHT:
+        if getattr(config, name, None):
+            _refuse(f"sets {name}, which needs dense weights")
+    if (start := config.init_lora_weights) not in _HARMLESS_STARTS:
+        _refuse(f"has init_lora_weights {start!r}, which needs dense weights")
+
+    def is_target(parameter: str) -> bool:
+        return any(f".{parameter}".endswith(f".{target}") for target in config.target_parameters or ())
+
+    takes_all = isinstance(config.target_modules, str) and config.target_modules.lower() == "all-linear"
+    for name, module in model.named_modules():
+        if isinstance(module, Linear) and is_target(f"{name}.weight"):
+            _refuse(f"has {name}.weight in target_parameters, which needs a dense weight")
+        if isinstance(module, Experts):
+            layers = (f"{name}.{index}.{role}" for index in range(len(module)) for role in _EXPERT_ROLES)
+            has_layer = config.target_modules and any(check_target_module_exists(config, each) for each in layers)
+            if takes_all or has_layer or any(is_target(f"{name}.{role}") for role in _EXPERT_ROLES):
+                _refuse(f"changes the experts of {name}, and bitmill adapts no experts")
+
+
+def _refuse_merging(*_: Any, **__: Any) -> NoReturn:
+    raise NotImplementedError(f"an adapter cannot be merged into a packed weight; keep it apart, or {_MERGE_FIRST}")
+
+
+def _finish(model: Any) -> None:
+    adapted = [(parent, layer) for parent, name, layer in _children(model, Linear) if name == "base_layer"]
+    for wrapper, _ in adapted:
+        wrapper.merge = _refuse_merging
+    # Their halves of blocks run module by module, where each part would multiply by all the joined rows.
+    shared = {id(layer.packed_bytes) for _, layer in adapted}
+    for part in [part for _, _, part in _children(model, Part) if id(part.packed_bytes) in shared]:
+        part.leave()
+
+
+def _on_packed_layers(inject: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(inject)
+    def inject_adapter(tuner: Any, model: Any, adapter_name: str, *arguments: Any, **options: Any) -> Any:
+        if not _children(model, Linear):
+            return inject(tuner, model, adapter_name, *arguments, **options)
+        _check(tuner.peft_config[adapter_name], model)
+        with _standing_in(model):
+            result = inject(tuner, model, adapter_name, *arguments, **options)
+        _finish(model)
+        return result
+
+    return inject_adapter
+
+
+@functools.cache
+def _teach_peft() -> bool:
+    """Whether PEFT is there. Models without bitmill's layers are as they were."""
+    try:
+        from peft import LoraModel
+    except ImportError:
+        return False
+    LoraModel.inject_adapter = _on_packed_layers(LoraModel.inject_adapter)
+    return True
+
+
+def apply_adapter(model: Any, checkpoint: Checkpoint) -> Any:
+    """Lets the model take adapters, and gives it the one that lies beside its weights, as transformers would."""
+    has_peft = _teach_peft()
+    config = checkpoint.file(_CONFIG_FILE)
+    if config is None:
+        return model
+    label = f"{checkpoint.source}/{_CONFIG_FILE}"
+    if not has_peft:
+        raise CheckpointError(f"{label} is an adapter for this model, which needs PEFT; run `pip install peft`")
+    if checkpoint.file(_WEIGHTS_FILE) is None:
+        raise CheckpointError(f"{label} has no {_WEIGHTS_FILE} beside it; add that file, or remove the adapter")
+    try:
+        loaded = transformers.PreTrainedModel.load_adapter(model, str(config.parent), use_safetensors=True)
+    except (TypeError, ValueError, KeyError, RuntimeError) as error:
+        raise CheckpointError(f"{label} cannot be applied: {error}") from error
+    if lost := sorted({*loaded.missing_keys, *loaded.unexpected_keys}):
+        raise CheckpointError(f"{label} and its weights do not fit this model at {listed(lost)}; remove the adapter")
+    return model
