@@ -188,7 +188,7 @@ def block_makers(dense: Any, folder: Path, options: argparse.Namespace) -> Itera
 
 def problems_of(block: Any) -> list[bitmill.Problem]:
     attention, mlp = block.self_attn, block.mlp
-    joined = attention.q_proj.joined.rows.weight, mlp.gate_proj.joined.rows.weight
+    joined = attention.q_proj.whole, mlp.gate_proj.whole
     weights: list[bitmill.Weight] = [*joined, attention.o_proj.weight, mlp.down_proj.weight]
     return [bitmill.Problem(*w.shape, w.format) for w in weights]
 

@@ -69,6 +69,12 @@ class Kind:
     def refuse_gradients(self, array: Any, name: str) -> None:
         """Raises if using `array` here would silently cut a gradient."""
 
+    def mark_written(self, array: Any) -> None:
+        """Tells the framework of a write that it cannot see."""
+
+    def movable_bytes(self, buffer: Any, nbytes: int) -> Any:
+        """The first bytes of a contiguous array as a vector, if its framework may move them. Else None."""
+
 
 class NumPy(Kind):
     def device(self, array: Any, name: str) -> int:
@@ -155,6 +161,13 @@ class Torch(Kind):
                 f"{name} requires a gradient, and bitmill has no backward pass; "
                 f"call it under torch.no_grad() or torch.inference_mode(), or pass {name}.detach()"
             )
+
+    def mark_written(self, array: Any) -> None:
+        if not array.is_inference():  # those have no version
+            self._torch.autograd.graph.increment_version(array)
+
+    def movable_bytes(self, buffer: Any, nbytes: int) -> Any:
+        return buffer.detach().reshape(-1).view(self._torch.uint8)[:nbytes]
 
 
 class CuPy(Kind):
@@ -272,7 +285,10 @@ def operand(array: Any, name: str, stream: int, *, written: bool = False) -> Vie
     """A view for work on `stream`. What is written is never a copy."""
     kind = kind_of(array, name)
     kind.refuse_gradients(array, name)
-    return kind.view(array, name, stream) if written else kind.matrix(array, name, stream)
+    if not written:
+        return kind.matrix(array, name, stream)
+    kind.mark_written(array)
+    return kind.view(array, name, stream)
 
 
 def kind_for(device: int, origin: Kind, *, moved: bool) -> Kind:

@@ -98,7 +98,7 @@ def matmul(
     forced = "" if schedule is None else schedule_text(schedule)
 
     allocated = out is None
-    is_bare = norm is None and residual is None and invariant is False and not (gate or plain._gathers)
+    is_bare = norm is None and residual is None and invariant is False and not (gate or plain._spec.gathered_k)
     if is_bare and activations is None and activation_scale is None and not fast_accumulation:
         weight.matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue)
     else:

@@ -16,9 +16,10 @@ from bitmill._unpacked import Unpacked, unpack
 class Weight:
     """A packed low-bit matrix W [N, K]. Make one with `quantize`, `load`, `Weight.from_codes` or `from_tensors`."""
 
-    __slots__ = ("__weakref__", "_gathers", "_handle", "_kind", "_origin")
-    _gathers: bool
-    _handle: _core.Weight
+    __slots__ = ("__weakref__", "_attached", "_kind", "_origin", "_spec", "_tensor")
+    _spec: _core.Spec
+    _attached: _core.Weight | None
+    _tensor: Any  # the packed bytes as a torch tensor, or None
     _origin: Kind  # of the arrays that it was made from
     _kind: Kind  # that allocates for it, and whose stream orders its refills
 
@@ -39,10 +40,19 @@ class Weight:
             if kind.has_streams and (nbytes := spec.weight_bytes()):
                 memory = kind.empty((nbytes,), "uint8", place)
         weight = object.__new__(cls)
-        weight._handle = _core.Weight(spec, place, memory)
-        weight._gathers = spec.gathered_k != 0
+        weight._attached = handle = _core.Weight(spec, place, memory)
+        weight._spec = handle.spec
+        weight._tensor = None if memory is None else kind.movable_bytes(memory.owner, handle.nbytes)
         weight._origin = origin
         weight._kind = kind
+        return weight
+
+    @staticmethod
+    def _over(spec: _core.Spec, tensor: Any, origin: Kind, kind: Kind) -> "Weight":
+        """A weight whose packed bytes are a torch tensor's. Nothing is checked until it is used."""
+        weight = object.__new__(Weight)
+        weight._spec, weight._attached, weight._tensor = spec, None, tensor
+        weight._origin, weight._kind = origin, kind
         return weight
 
     @classmethod
@@ -125,10 +135,13 @@ class Weight:
         tensors.fill(weight._handle, weight._stream(None))
         return weight
 
-    # A view of another weight has no handle of its own, and still knows these two.
     @property
-    def _spec(self) -> _core.Spec:
-        return self._handle.spec
+    def _handle(self) -> _core.Weight:
+        """It follows the tensor, whose storage torch may move or free, as share_memory_() does."""
+        handle = self._attached
+        if handle is None or (self._tensor is not None and self._tensor.data_ptr() != handle.address):
+            handle = self._attached = attach(self._spec, self._tensor)
+        return handle
 
     @property
     def _index(self) -> int:
@@ -160,7 +173,7 @@ class Weight:
 
     @property
     def nbytes(self) -> int:
-        return self._handle.nbytes
+        return self._spec.weight_bytes()
 
     @property
     def device(self) -> str:
@@ -265,6 +278,20 @@ class Weight:
 
     def _stream(self, stream: Any) -> int:
         return self._kind.current_stream(self._index) if stream is None else stream_handle(stream)
+
+
+def attach(spec: _core.Spec, tensor: Any) -> _core.Weight:
+    """A handle on the packed bytes in a torch tensor, which the caller keeps alive."""
+    name, nbytes = "packed_bytes", spec.weight_bytes()
+    view = kind_of(tensor, name).view(tensor, name, 0)
+    if (view.dtype, view.shape, view.strides) != ("uint8", (nbytes,), (1,)):
+        raise ValueError(
+            f"{name} is {view.dtype} {list(view.shape)} with strides {view.strides}, and a weight of {spec.format} "
+            f"[{spec.n}, {spec.k}] takes {nbytes} contiguous uint8; pass those of a layer of the same format and shape"
+        )
+    if tensor.untyped_storage().nbytes() < tensor.storage_offset() + nbytes:
+        raise ValueError(f"the storage of {name} has been freed; restore it before using the weight")
+    return _core.Weight(spec, view.device, view.address, nbytes)
 
 
 def handle_of(weight: Weight, name: str) -> _core.Weight:

@@ -1,7 +1,9 @@
 """Fused blocks compute what transformers' do, and still behave as transformers' modules."""
 
 import copy
+import functools
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +49,9 @@ def products_of(model):
     with torch.no_grad():
         compiled(model, backend)(tokens(), use_cache=False)
     (graph,) = backend.graphs
-    return graph.code.count("bitmill.fused_matmul"), graph.code.count("bitmill.matmul")
+    products = [node.args for node in graph.graph.nodes if "bitmill.matmul" in str(node.target)]
+    fused = sum(gamma is not None or residual is not None for *_, gamma, _, _, residual, _ in products)
+    return fused, len(products) - fused
 
 
 @pytest.mark.parametrize(
@@ -132,6 +136,61 @@ def test_a_hook_sees_and_changes_what_it_would_unfused(name, pair):
     assert torch.equal(logits(pair[0]), before)
 
 
+@pytest.mark.parametrize("early", [False, True])
+@pytest.mark.parametrize("name", ["", "input_layernorm", "self_attn", "mlp", "mlp.act_fn", "mlp.down_proj"])
+def test_a_patch_of_a_class_counts(name, early, dense, pair, monkeypatch):
+    kind, before = type(pair[1].model.layers[0].get_submodule(name)), logits(pair[0])
+    original = kind.forward
+
+    @functools.wraps(original)
+    def halved(*arguments, **options):
+        output = original(*arguments, **options)
+        return (output[0] / 2, *output[1:]) if isinstance(output, tuple) else output / 2
+
+    with monkeypatch.context() as patch:
+        patch.setattr(kind, "forward", halved)
+        fused = load(dense, quantize="int4-g32") if early else pair[0]
+        assert_agree(fused, pair[1])
+        assert distance(logits(fused), before) > 0.01
+    assert torch.equal(logits(fused), before)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "value"),
+    [("", "residual_scale", 2.0), ("mlp", "dropout", torch.nn.Identity()), ("self_attn", "gate", torch.nn.Identity())],
+)
+def test_a_block_with_an_unknown_member_stays_unfused(path, name, value, dense, pair, monkeypatch):
+    kind = type(pair[1].model.layers[0].get_submodule(path))
+    original = kind.__init__
+    monkeypatch.setattr(kind, "__init__", lambda self, *a, **k: original(self, *a, **k) or setattr(self, name, value))
+    report = load(dense, quantize="int4-g32").bitmill_report
+    assert list(report.unfused) == HALVES
+    assert all(name in reason for reason in report.unfused.values())
+
+
+def test_functional_call_swaps_joined_weights(pair, tmp_path):
+    other = load(dense_checkpoint(tmp_path / "other", "llama", seed=1), quantize="int4-g32")
+    tensors = dict(other.named_parameters()) | dict(other.named_buffers())
+    assert torch.equal(torch.func.functional_call(pair[0], tensors, (tokens(),)).logits, other(tokens()).logits)
+
+
+def test_parts_that_no_longer_share_their_bytes(pair):
+    state = pair[1].state_dict()
+    pair[0].to("meta").to_empty(device="cpu").load_state_dict(state)
+    pair[0].model.rotary_emb = pair[1].model.rotary_emb  # its table is in no state
+    assert_agree(*pair)
+
+
+def test_version_1_pickles_of_joined_layers_open():
+    """The file must never be written again: it stands for those that users keep."""
+    kept = torch.load(Path(__file__).parent / "saved" / "joined_v1.pt", weights_only=False)
+    for layers in (kept["layers"], pickle.loads(pickle.dumps(kept["layers"]))):
+        assert len({id(layer.packed_bytes) for layer in layers}) == 2
+        for layer, values in zip(layers, kept["values"], strict=True):
+            assert_same_bits(torch.as_tensor(layer.weight.dequantize()), values)
+            torch.testing.assert_close(layer(torch.eye(32)), values.t() + layer.bias)
+
+
 def test_a_wrapped_or_swapped_layer_counts(pair):
     for model in pair:
         attention, mlp = model.model.layers[0].self_attn, model.model.layers[1].mlp
@@ -197,7 +256,9 @@ def test_casts_moves_and_autocast(pair, device):
     with torch.autocast("cpu", torch.bfloat16):
         assert torch.equal(*map(logits, pair))
     fused, unfused = (model.to(device, torch.float16) for model in pair)
-    assert fused.model.layers[0].self_attn.k_proj.weight.device == device
+    attention = fused.model.layers[0].self_attn
+    assert attention.k_proj.weight.device == device
+    assert attention.k_proj.packed_bytes is attention.q_proj.packed_bytes
     assert distance(logits(fused), logits(unfused)) < 0.01
 
 
@@ -205,9 +266,7 @@ def test_invariant_reaches_every_product(dense, monkeypatch):
     from bitmill.torch import linear
 
     seen = []
-    original = linear.matmul
-    monkeypatch.setattr(
-        linear, "matmul", lambda *args, **more: seen.append(more["invariant"]) or original(*args, **more)
-    )
+    original = linear.product
+    monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-1]) or original(*args))
     logits(load(dense, quantize="nvfp4", invariant=True))
     assert seen == [True] * 8

@@ -150,7 +150,10 @@ def test_the_operators_describe_their_results(device, rng):
     (codes, scales, bias), _ = w8a8_operands(rng, device, "tokens")
     a, scale_a = quantize_activations(tensor(rng, (3, 272), device))
     for operator, arguments in (
-        (torch.ops.bitmill.matmul, (x, w._memory, w._layout, 40, None, None, None, False)),
+        (
+            torch.ops.bitmill.matmul,
+            (x, w.packed_bytes, w._layout, None, None, None, False, None, 0.0, None, None, False),
+        ),
         (torch.ops.bitmill.scaled_mm, (a, codes.t(), scale_a, scales, torch.bfloat16, bias, False)),
         (torch.ops.bitmill.quantize, (x, None)),
         (torch.ops.bitmill.quantize, (x, 128)),
@@ -173,8 +176,13 @@ def test_mistakes_are_explained(rng):
         scaled_mm(x, x, x, x, "bf16")
     with pytest.raises(ValueError, match="whose last dimension is 160"):
         compiled(layer)(x[:, 1:])
-    with pytest.raises(RuntimeError, match="not on a copy"):
-        torch.ops.bitmill.matmul.default(x, w._memory.clone(), w._layout, 40, None, None, None, False)
+
+
+def test_compiled_code_may_ask_whether_a_weight_is_a_tensor(rng):
+    layer, values = random_layer(rng)
+    x = tensor(rng, (3, 160))
+    run = compiled(lambda x: x if isinstance(layer.weight, torch.Tensor) else layer(x))
+    assert_product(run(x), x, values, layer.bias)
 
 
 def test_inductors_own_graphs_serve_many_layers(gpu, rng):

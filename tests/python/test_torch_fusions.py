@@ -71,7 +71,7 @@ def test_one_graph_of_two_operators_serves_every_block(rng):
     run = compiled(lambda mlp, x: mlp(x), backend)
     for mlp in (Mlp(rng, "cpu") for _ in range(3)):
         assert_same_bits(run(mlp, x), mlp(x))
-    assert [graph.code.count("bitmill.fused_matmul") for graph in backend.graphs] == [2]
+    assert [graph.code.count("bitmill.matmul") for graph in backend.graphs] == [2]
 
 
 def test_a_graph_replays_it_on_new_tokens(gpu, rng):

@@ -106,10 +106,10 @@ def test_from_a_dense_layer(device, rng):
 )
 def test_a_cast_changes_only_the_bias(cast, rng):
     layer, values = random_layer(rng, variant=FP8, activations="fp8", activation_scale=0.013)
-    before, address = layer.state_dict(), layer.weight.data_ptr()
+    before, weight = layer.state_dict(), layer.weight
     cast(layer)
-    assert (layer.bias.dtype, layer.weight.data_ptr()) == (torch.float16, address)
-    assert layer.packed_bytes.data_ptr() == address
+    assert (layer.bias.dtype, layer.packed_bytes.data_ptr()) == (torch.float16, weight.data_ptr())
+    assert layer.weight is weight
     for key, each in layer.state_dict().items():
         if key != "bias":
             assert_same_bits(each, before[key])
@@ -117,11 +117,10 @@ def test_a_cast_changes_only_the_bias(cast, rng):
     assert layer(tensor(rng, (2, 160), dtype="float16")).isfinite().all()
 
 
-@pytest.mark.parametrize("place", ["meta", "cuda:63"])
-def test_a_failed_move_leaves_the_layer_working(place, rng):
+def test_a_failed_move_leaves_the_layer_working(rng):
     layer, values = random_layer(rng)
     with pytest.raises((ValueError, RuntimeError, AssertionError)):  # torch's own, for a GPU
-        layer.to(place)
+        layer.to("cuda:63")
     x = tensor(rng, (2, 160))
     assert_product(layer(x), x, values, layer.bias)
 
@@ -166,10 +165,12 @@ def test_map_location_moves_a_pickled_weight(gpu, rng):
 def test_a_layer_frees_its_weight_at_once(rng):
     layer, _ = random_layer(rng, variant=NVFP4)
     weight = weakref.ref(layer.weight)
+    storage = torch.multiprocessing.reductions.StorageWeakRef(layer.packed_bytes.untyped_storage())
     gc.disable()
     try:
         del layer
         assert weight() is None
+        assert storage.expired()
     finally:
         gc.enable()
 

@@ -6,8 +6,11 @@ import pytest
 
 import bitmill
 from bitmill._samples import VARIANTS, Variant
-from support import assert_same_bits, dequantized
+from support import assert_same_bits, dequantized, need_torch
 from torch_support import FP8, NVFP4, Linear, act_order_weight, random_layer, tensor, torch
+
+# isort: split
+from bitmill.torch import matmul
 
 safetensors = pytest.importorskip("safetensors.torch")
 
@@ -82,6 +85,20 @@ def test_a_version_1_file_opens():
     assert layers["int4"].bias.tolist() == [0, 1, 2]
 
 
+def test_version_1_pickles_open(device):
+    """Like the file above, this one must never be written again."""
+    need_torch(device)
+    kept = torch.load(VERSION_1.with_name("pickled_v1.pt"), weights_only=False)
+    layers, x = kept["layers"], kept["x"]
+    assert layers.keys() == {"int4", "fp8", "nvfp4", "act_order"}
+    assert (layers["int4"].invariant, layers["fp8"].fast_accumulation) == (True, True)
+    assert (layers["fp8"].activations, layers["fp8"].activation_scale.tolist()) == ("fp8", [0.25])
+    torch.testing.assert_close(matmul(x, kept["holder"].gated), kept["y"]["gated"])
+    for name, layer in layers.items():
+        torch.testing.assert_close(layer(x), kept["y"][name])
+        assert np.array_equal(dequantized(layer.to(device).weight), kept["values"][name].numpy()), name
+
+
 def test_the_stored_form_is_the_documented_one():
     codes, scales = np.array([[1, 2, 15]], np.uint8), np.array([[0.5]], np.float16)
     weight = bitmill.Weight.from_codes("int4-g32-zeros", codes, scales, np.array([[3]], np.uint8), packed=False)
@@ -126,6 +143,7 @@ def changed(key, change):
         (edited(stored_k=None), "its stored_k is None"),
         (edited(n=41), r"the header says \(41, 160\)"),
         (edited(dtypes={"codes": "uint8"}), "it lists the tensors"),
+        (edited(invariant="no"), "its invariant is 'no'"),
         (edited(activations="int8"), "activations is 'int8'"),
         (header(b"{"), "0.weight_header is not a bitmill layer's header"),
         (header(b"\xff\xfe\xfd"), "0.weight_header is not a bitmill layer's header"),

@@ -2,8 +2,8 @@
 
     x --> norm, q, k, v --> attention --> o, residual --> norm, gate, up, activation --> down, residual
 
-A fused half skips modules and changes what others see. So each call first checks that nobody has hooked, wrapped or
-replaced one of them, and otherwise runs that half as transformers would.
+A fused half skips modules and changes what others see. So each call first checks that nobody has hooked, wrapped,
+patched or replaced one of them, and otherwise runs that half as transformers would.
 """
 
 import functools
@@ -17,6 +17,7 @@ from torch.nn.modules import module as torch_module
 
 from bitmill.gating import GateActivation
 from bitmill.hf.joined import Part, join_layers
+from bitmill.hf.stock import is_stock, is_untouched, learn
 from bitmill.torch import Linear
 
 _FAMILIES = ("Llama", "Mistral", "Qwen2", "Qwen3")
@@ -27,7 +28,19 @@ _GATES: dict[str, GateActivation] = {
     "GELUTanh": "gelu_tanh",
     "NewGELUActivation": "gelu_tanh",
 }
+# All that a fused block accounts for. A later transformers that adds to one of these may compute something else.
+_NORM = {"weight", "variance_epsilon"}
+_MEMBERS = {
+    "": {"hidden_size", "self_attn", "mlp", "input_layernorm", "post_attention_layernorm"},
+    "input_layernorm": _NORM,
+    "post_attention_layernorm": _NORM,
+    "mlp": {"config", "hidden_size", "intermediate_size", "gate_proj", "up_proj", "down_proj", "act_fn"},
+}
+# Attention runs its own code, so its flags count. Another layer, though, might read x before its norm.
+_ATTENTION_PARTS = {"q_proj", "k_proj", "v_proj", "o_proj", "q_norm", "k_norm"}
 _RECORDER = "transformers.utils.output_capturing"  # its hooks on attention take only the attention weights
+
+learn(Linear, Part)
 
 
 def _family(module: Any, role: str) -> str | None:
@@ -48,8 +61,23 @@ def is_fusable(module: Any) -> bool:
     return family is not None and all(_family(getattr(module, name), role) == family for name, role in parts.items())
 
 
+def _parts_of(module: Any) -> set[str]:
+    return {*module._modules, *module._parameters, *module._buffers}
+
+
+def _unknown_members(block: Any) -> list[str]:
+    unknown = [f"self_attn.{name}" for name in _parts_of(block.self_attn) - _ATTENTION_PARTS]
+    for path, known in _MEMBERS.items():
+        module = block.get_submodule(path)
+        fields = {name for name in vars(module) if not name.startswith("_")} - {"training"}
+        unknown += [f"{path}.{name}".lstrip(".") for name in (fields | _parts_of(module)) - known]
+    return sorted(unknown)
+
+
 def fuse(block: Any) -> dict[str, str | None]:
     """For each half by its name, why it stays unfused, or None."""
+    if unknown := _unknown_members(block):
+        return dict.fromkeys(("self_attn", "mlp"), f"bitmill does not know what a block's {unknown[0]} does")
     attention, mlp = block.self_attn, block.mlp
     gate = _GATES.get(type(mlp.act_fn).__name__)
     reasons: dict[str, str | None] = dict.fromkeys(("self_attn", "mlp"), "a layer is dense")
@@ -63,12 +91,14 @@ def fuse(block: Any) -> dict[str, str | None]:
         block.bitmill_classes = type(block.input_layernorm), type(mlp), type(mlp.act_fn)
         block.__class__ = _extended(block.__class__, _FusedBlock)
         attention.__class__ = _extended(attention.__class__, _FusedAttention)
+        learn(*block.bitmill_classes)
     return reasons
 
 
 @functools.cache
 def _extended(original: Any, extension: type) -> type:
     """It keeps the name, by which transformers and its companions find a model's blocks."""
+    learn(original)
     _self, _hidden_states, *names = inspect.signature(original.forward).parameters
     members = {"original": original, "extension": extension, "argument_names": tuple(names)}
     return type(original.__name__, (extension, original), members)
@@ -87,21 +117,15 @@ class _Extension:
         return _blank, (self.original, self.extension), self.__getstate__()
 
 
-def _is_untouched(module: Any, kind: Any) -> bool:
-    return type(module) is kind and not (
-        module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
-    )
-
-
 def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: Any) -> bool:
     if _is_any_autocast_enabled() or torch_module._global_forward_hooks or torch_module._global_forward_pre_hooks:
         return False
-    if not (_is_untouched(norm, norm_class) and norm.weight.dtype == x.dtype and _is_untouched(last, Linear)):
+    if not (is_untouched(norm, norm_class) and norm.weight.dtype == x.dtype and is_untouched(last, Linear)):
         return False
     first = parts[0]
     return all(
-        _is_untouched(part, Part)
-        and part.joined is first.joined
+        is_untouched(part, Part)
+        and part._buffers["packed_bytes"] is first._buffers["packed_bytes"]
         and part.index == index
         and part.activation_scale is None
         and part._options() == first._options()
@@ -112,11 +136,11 @@ def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: An
 
 def _project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Tensor:
     """Multiplies by all the layers that `part` is joined with."""
-    return part._multiply(x, part.joined.packed, bias, (norm.weight, norm.variance_epsilon))
+    return part._multiply(x, bias, norm.weight, norm.variance_epsilon, part.joined.gate)
 
 
 def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
-    return layer._multiply(x, layer._packed, layer.bias, residual=residual)
+    return layer._multiply(x, layer.bias, residual=residual)
 
 
 class _Projected:
@@ -159,8 +183,14 @@ class _FusedBlock(_Extension):
     input_layernorm: Any
     post_attention_layernorm: Any
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.original.__setstate__(self, state)
+        learn(*self.bitmill_classes)
+
     def forward(self, hidden_states: Tensor, *arguments: Any, **options: Any) -> Tensor:
         """The rest goes to the attention, by whatever names this version of transformers gives it."""
+        if not is_stock(self.original):
+            return self.original.forward(self, hidden_states, *arguments, **options)
         named = dict(zip(self.argument_names[: len(arguments)], arguments, strict=True))
         options = {"attention_mask": None, "position_embeddings": None, **named, **options}
         return self._feed_forward(self._attend(hidden_states, options))
@@ -170,6 +200,7 @@ class _FusedBlock(_Extension):
         norm = self.input_layernorm
         if (
             getattr(attention, "extension", None) is _FusedAttention
+            and is_stock(attention.original)
             and not (attention._forward_pre_hooks or "forward" in vars(attention))
             and all(getattr(hook, "__module__", None) == _RECORDER for hook in attention._forward_hooks.values())
         ):
@@ -181,7 +212,7 @@ class _FusedBlock(_Extension):
     def _feed_forward(self, x: Tensor) -> Tensor:
         mlp, norm = self.mlp, self.post_attention_layernorm
         norm_class, mlp_class, activation_class = self.bitmill_classes
-        if _is_untouched(mlp, mlp_class) and _is_untouched(mlp.act_fn, activation_class):
+        if is_untouched(mlp, mlp_class) and is_untouched(mlp.act_fn, activation_class):
             parts = [mlp.gate_proj, mlp.up_proj]
             if _can_fuse(x, norm, norm_class, parts, mlp.down_proj):
                 bias = None if parts[0].bias is None else torch.cat([part.bias for part in parts])

@@ -5,66 +5,37 @@ A program may read, refill, save or call `q_proj` whether or not its block is fu
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import accumulate, pairwise
+from dataclasses import dataclass, replace
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from bitmill import _core
 from bitmill._codes import group_shape, scale_shape
-from bitmill.gating import GateActivation, GatedWeight
-from bitmill.torch import Linear, PackedWeight
+from bitmill.gating import GateActivation
+from bitmill.torch import Linear
 from bitmill.weights import Weight, join
 
 
+@dataclass(frozen=True)
 class Joined:
-    """The rows of several weights of one format: one weight after another, or with a gate in turns.
+    """How several weights of one format lie in one: one after another, or with a gate in turns."""
 
-    Attributes:
-        rows: All of them, as a plain weight.
-        packed: The same memory, with the gate if there is one.
-    """
+    format: str  # the parts'. The joined weight's may repeat scales that this one shares
+    sizes: list[int]
+    gate: GateActivation | None
 
-    def __init__(self, weights: Sequence[Weight], gate: GateActivation | None) -> None:
-        self.gate = gate
-        self.format = weights[0].format  # the joined weight's may repeat scales that this one shares
-        self.sizes = [each.shape[0] for each in weights]
-        self._hold(PackedWeight(self._join(weights)))
-
-    def _join(self, weights: Sequence[Weight]) -> Weight:
+    def join(self, weights: Sequence[Weight]) -> Weight:
         return join(weights, 0 if self.gate is None else _core.ALTERNATING)
-
-    def _hold(self, rows: PackedWeight) -> None:
-        self.rows = rows
-        self.packed = rows if self.gate is None else PackedWeight(GatedWeight(rows.weight, self.gate))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"packed": None}  # or a copy would have the weight twice
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._hold(self.rows)
-
-    def move_to(self, device: torch.device) -> None:
-        if device != self.rows._device:
-            self._hold(PackedWeight(self.rows.weight.to(device)))
 
     def place_of(self, index: int) -> slice:
         if self.gate is not None:
             return slice(index, None, len(self.sizes))
         return slice(sum(self.sizes[:index]), sum(self.sizes[: index + 1]))
 
-    def bytes_of(self, index: int) -> Tensor:
-        """A share of the memory, for tools that add up a model's buffers."""
-        memory = self.rows._memory.detach()
-        ends = [len(memory) * end // sum(self.sizes) for end in accumulate(self.sizes, initial=0)]
-        return memory[slice(*list(pairwise(ends))[index])]
-
-    def copy_of(self, index: int) -> Weight:
+    def copy_of(self, whole: Weight, index: int) -> Weight:
         """As it was before the join."""
-        part = self.rows.weight[self.place_of(index)]
+        part = whole[self.place_of(index)]
         if part.format == self.format:
             return part
         unpacked = part.unpack()
@@ -72,13 +43,15 @@ class Joined:
         unpacked = replace(unpacked, format=self.format, scales=unpacked.scales[::rows_per_scale])
         return Weight.from_codes(**vars(unpacked), device=part.device)
 
-    def refill(self, index: int, weight: Weight) -> None:
-        whole = self.rows.weight
-        whole.refill(self._join([weight if i == index else whole[self.place_of(i)] for i in range(len(self.sizes))]))
+    def refill(self, whole: Weight, index: int, weight: Weight) -> None:
+        whole.refill(self.join([weight if i == index else whole[self.place_of(i)] for i in range(len(self.sizes))]))
 
 
 class Part(Linear):
-    """One of the layers in a `Joined`. On its own it multiplies by them all, so only a fused block runs it fast."""
+    """One of some joined layers, whose `packed_bytes` are one tensor, as tied weights are.
+
+    On its own it multiplies by them all, so only a fused block runs it fast.
+    """
 
     joined: Joined
     index: int
@@ -87,34 +60,33 @@ class Part(Linear):
     def weight(self) -> Weight:
         return PartWeight(self)
 
-    def forward(self, x: Tensor) -> Tensor:
-        y = self._multiply(x, self.joined.rows, None)[..., self.joined.place_of(self.index)]
+    @property
+    def whole(self) -> Weight:
+        """The rows of all the joined layers."""
+        return self._held()
+
+    def _outputs(self, x: Tensor, bias: Any) -> Tensor:
+        y = self._multiply(x, None)[..., self.joined.place_of(self.index)]
         return self._add_bias(y).contiguous()
+
+    def leave(self) -> None:
+        """Takes a copy of its own rows, and is a plain layer again."""
+        self._hold(self.weight._standalone())
 
     def _add_bias(self, y: Tensor) -> Tensor:
         return y if self.bias is None else y + self.bias.to(y.dtype)
 
-    def _hold(self, packed: PackedWeight) -> None:
-        """With a weight of its own, it is a plain layer again."""
-        del self.joined, self.index
-        self.__class__ = Linear
-        self._hold(packed)
-
-    def _count_bytes(self) -> None:
-        self.register_buffer("packed_bytes", self.joined.bytes_of(self.index), persistent=False)
-
-    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Part":
-        self.joined.move_to(fn(torch.zeros(1, dtype=torch.uint8, device=self.joined.rows._device)).device)
-        self._buffers["packed_bytes"] = None
-        try:
-            torch.nn.Module._apply(self, fn, recurse)
-        finally:
-            self._count_bytes()
-        return self
+    def _hold(self, weight: Weight, memory: Tensor | None = None) -> None:
+        if memory is None:  # a weight of its own
+            del self.joined, self.index
+            self.__class__ = Linear
+        Linear._hold(self, weight, memory)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        torch.nn.Module.__setstate__(self, state)
-        self._count_bytes()
+        joined = state["joined"]
+        if "_packed" not in state:  # the first pickles keep the weight in `joined`
+            state = state | {"_packed": joined.rows, "joined": replace(joined)}
+        super().__setstate__(state)
 
 
 class PartWeight(Weight):
@@ -123,21 +95,21 @@ class PartWeight(Weight):
     __slots__ = ("_layer", "_n", "_whole")
 
     def __init__(self, layer: Part) -> None:
-        self._layer, self._n, self._whole = layer, layer.out_features, layer.joined.rows.weight
-        self._gathers, self._kind, self._origin = self._whole._gathers, self._whole._kind, self._whole._origin
+        self._layer, self._n, self._whole = layer, layer.out_features, layer.whole
+        self._kind, self._origin = self._whole._kind, self._whole._origin
 
     def _standalone(self) -> Weight:
         layer = self._layer
-        return layer.joined.copy_of(layer.index) if isinstance(layer, Part) else layer.weight
+        return layer.joined.copy_of(layer.whole, layer.index) if isinstance(layer, Part) else layer.weight
 
     @property
-    def _handle(self) -> _core.Weight:  # type: ignore[override]
+    def _handle(self) -> _core.Weight:
         return self._standalone()._handle
 
     @property
-    def _spec(self) -> _core.Spec:
+    def _spec(self) -> _core.Spec:  # type: ignore[override]
         if not isinstance(self._layer, Part):
-            return self._handle.spec
+            return self._layer.weight._spec
         spec = self._whole._spec
         return _core.Spec(
             self._layer.joined.format, self._n, spec.k, spec.scale_dtype, spec.zero_dtype, spec.gathered_k
@@ -146,10 +118,6 @@ class PartWeight(Weight):
     @property
     def _index(self) -> int:
         return self._whole._index
-
-    @property
-    def nbytes(self) -> int:
-        return self._spec.weight_bytes()
 
     def data_ptr(self) -> int:
         """That of the joined weight."""
@@ -167,9 +135,9 @@ class PartWeight(Weight):
         if not isinstance(layer, Part):
             return
         try:
-            layer.joined.refill(layer.index, weight)
+            layer.joined.refill(layer.whole, layer.index, weight)
         except ValueError as error:
-            layer._hold(PackedWeight(weight))
+            layer._hold(weight)
             message = f"the refilled layer left its fused block ({error}); capture any CUDA graph again"
             warnings.warn(message, RuntimeWarning, stacklevel=3)
 
@@ -184,16 +152,17 @@ def join_layers(layers: Sequence[Any], gate: GateActivation | None) -> str | Non
     kinds = {(each.format, each.scale_dtype, each.zero_dtype, each.gathered_k) for each in weights}
     if len(kinds) > 1 or len({layer.activations for layer in layers}) > 1:
         return "the layers have different formats"
+    first = weights[0]
+    joined = Joined(first.format, [each.shape[0] for each in weights], gate)
     try:
-        joined = Joined(weights, gate)
+        whole = joined.join(weights)
     except ValueError:
         return "the layers have different act-orders"
-    first, whole = weights[0], joined.rows.weight
     groups = [scale_shape(each.format, 1, each.gathered_k or each.shape[1]) for each in (first, whole)]
     if groups[0] != groups[1] or whole.gathered_k != first.gathered_k:
         return "a join would change the layers' groups"
+    layers[0]._hold(whole)
     for index, layer in enumerate(layers):
-        del layer._packed
+        layer._hold(whole, layers[0].packed_bytes)
         layer.__class__, layer.joined, layer.index = Part, joined, index
-        layer._count_bytes()
     return None

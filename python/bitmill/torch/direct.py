@@ -9,14 +9,13 @@ from torch import Tensor
 import bitmill
 from bitmill._arguments import FLOATS, Activations, activations_code
 from bitmill._core import CPU, View
-from bitmill._kinds import kind_of
 from bitmill.gating import GateActivation, GatedWeight, gate_code
-from bitmill.torch.packed import PackedWeight
+from bitmill.torch.layout import Attached, attached, weight_on
+from bitmill.torch.tensors import TORCH
 
 _NAMES = {getattr(torch, name): name for name in FLOATS}
-_checked_stream = kind_of(torch.empty(0, device="cpu"), "").current_stream
 # A tensor on a GPU means that torch has initialized CUDA, so this skips the check.
-_current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _checked_stream)
+_current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", TORCH.current_stream)
 # What torch.cuda.caching_allocator_alloc calls. That function, or a tensor, would cost about as much as a launch.
 _allocate: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_alloc", None)
 _free: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_delete", None)
@@ -28,28 +27,30 @@ class _UnusualTensorError(Exception):
     """`bitmill.matmul` must take over."""
 
 
-def _view(tensor: Tensor, w: PackedWeight) -> View:
+def _view(tensor: Tensor, w: Attached) -> View:
     """Of a contiguous float tensor on w's device."""
     name = _NAMES.get(tensor.dtype)
-    if name and tensor.device == w._device and tensor.is_contiguous() and not tensor.is_neg():
-        return View(tensor, tensor.data_ptr(), name, w._index, tensor.shape, None, False)
+    if name and tensor.device == w.device and tensor.is_contiguous() and not tensor.is_neg():
+        return View(tensor, tensor.data_ptr(), name, w.index, tensor.shape, None, False)
     raise _UnusualTensorError
 
 
 def multiply(
     x: Tensor,
-    w: PackedWeight,
+    memory: Tensor,
+    layout: str,
     bias: Tensor | None,
     activations: Activations,
     scale: Tensor | None,
     fast: bool,
-    gamma: Tensor | None = None,
-    epsilon: float = 0.0,
-    gate: GateActivation | None = None,
-    residual: Tensor | None = None,
-    invariant: bool = False,
+    gamma: Tensor | None,
+    epsilon: float,
+    gate: GateActivation | None,
+    residual: Tensor | None,
+    invariant: bool,
 ) -> Tensor:
-    """As `bitmill.matmul`, but `gate` counts, and not w's own. The binding checks shapes and types."""
+    """As `bitmill.matmul`, on packed bytes and their layout. The binding checks shapes and types."""
+    w = attached(memory, layout)
     try:
         x_view: View | None = _view(x, w)
         bias_view = None if bias is None else _view(bias, w)
@@ -59,21 +60,22 @@ def multiply(
     except _UnusualTensorError:
         x_view = None
     if x_view is None:
-        weight = w.weight if gate is None else GatedWeight(w.weight, gate)
+        rows = weight_on(memory, layout)
+        weight = rows if gate is None else GatedWeight(rows, gate)
         fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
         norm = None if gamma is None else (gamma, epsilon)
         return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, **fp8)
 
-    handle, index = w._handle, w._index
+    handle, index = w.handle, w.index
     *leading, _ = x.shape or (0,)  # the binding refuses an x with no dimensions
-    shape = (*leading, w._n if gate is None else w._n // 2)
+    shape = (*leading, w.n if gate is None else w.n // 2)
     y = x.new_empty(*shape)  # torch takes longer to read a tuple
     code = 0 if activations is None else activations_code(activations)
     gate_number = 0 if gate is None else gate_code(gate)
     size = stream = workspace = 0
     if index != CPU:
         stream = _current_stream(index)
-        if code or gate_number or gamma is not None or residual is not None or invariant or w._gathers:
+        if code or gate_number or gamma is not None or residual is not None or invariant or w.gathers:
             tokens = math.prod(leading)
             size = handle.workspace_bytes(tokens, code, gate_number, gamma is not None, residual is not None, invariant)
     # Freeing the workspace on return is safe, as torch hands it out again only to later work on this stream.

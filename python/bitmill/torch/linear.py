@@ -9,11 +9,14 @@ from torch import Tensor
 from torch._C import _is_any_autocast_enabled
 
 from bitmill._arguments import Activations, activations_code, boolean
-from bitmill.torch.packed import PackedWeight, layout_of
-from bitmill.torch.products import matmul
+from bitmill.gating import GateActivation
+from bitmill.torch.layout import layout_of
+from bitmill.torch.packed import PackedModule, standalone
+from bitmill.torch.products import product
 from bitmill.torch.saved import HEADER, read_weight, tensor_at, write_weight
+from bitmill.torch.snapshot import snapshot
 from bitmill.torch.tensors import as_tensor
-from bitmill.weights import Weight, handle_of, quantize
+from bitmill.weights import Weight, quantize
 
 _FLOAT32 = torch.finfo(torch.float32)
 
@@ -51,7 +54,7 @@ def _check_activations(weight: Weight, activations: Activations, scaled: bool, f
         raise ValueError("fast_accumulation is for FP8 activations; pass activations='fp8', or leave it out")
 
 
-class Linear(torch.nn.Module):  # type: ignore[misc]
+class Linear(PackedModule):
     """y = x @ W.T + bias for inference, in place of torch.nn.Linear. It lives on its weight's device.
 
     Args:
@@ -62,8 +65,6 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         fast_accumulation: As in `bitmill.matmul`.
         invariant: The same.
     """
-
-    invariant = False  # for a layer that was pickled without it
 
     def __init__(
         self,
@@ -76,7 +77,7 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         invariant: bool = False,
     ) -> None:
         super().__init__()
-        handle_of(weight, "weight")
+        weight = standalone(weight)
         self.out_features, self.in_features = weight.shape
         self.activations = activations
         self.fast_accumulation = boolean(fast_accumulation, "fast_accumulation")
@@ -90,7 +91,7 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
             scale = None if activation_scale is None else _checked_scale(activation_scale).to(weight.device)
         self.register_parameter("bias", bias)
         self.register_buffer("activation_scale", scale)
-        self._hold(PackedWeight(weight))
+        self._hold(weight)
 
     @classmethod
     def from_linear(cls, linear: torch.nn.Linear, format: str, **options: Any) -> Self:
@@ -104,35 +105,37 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         """The layer that was saved under `prefix`, such as "mlp.down_proj."."""
         saved = read_weight(state_dict, prefix)
         bias, scale = state_dict.get(f"{prefix}bias"), state_dict.get(f"{prefix}activation_scale")
-        return cls(saved.weight.to(device), bias, activations=saved.activations, activation_scale=scale)
+        return cls(saved.weight.to(device), bias, activation_scale=scale, **saved.options)
 
     @property
     def weight(self) -> Weight:
-        return self._packed._weight
+        """It shares `packed_bytes`."""
+        return self._held()
 
     def forward(self, x: Tensor) -> Tensor:
         # Module's own lookup of parameters and buffers costs about a microsecond each.
-        return self._multiply(x, self._packed, self._parameters["bias"])
+        return self._outputs(x, self._parameters["bias"])
 
     def _options(self) -> tuple[Activations, bool, bool]:
         return self.activations, self.fast_accumulation, self.invariant
 
-    def _multiply(self, x: Tensor, w: PackedWeight, bias: Any, norm: Any = None, residual: Any = None) -> Tensor:
-        """With this layer's options. Autocast covers x and the bias, and not the fusions."""
+    def _multiply(
+        self,
+        x: Tensor,
+        bias: Any,
+        gamma: Any = None,
+        epsilon: float = 0.0,
+        gate: GateActivation | None = None,
+        residual: Any = None,
+    ) -> Tensor:
+        """By all of `packed_bytes`, with this layer's options. Autocast covers x and the bias, and not the fusions."""
         if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
             dtype = torch.get_autocast_dtype(x.device.type)
             x, bias = x.to(dtype), None if bias is None else bias.to(dtype)
-        return matmul(
-            x,
-            w,
-            bias,
-            norm=norm,
-            residual=residual,
-            invariant=self.invariant,
-            activations=self.activations,
-            activation_scale=self._buffers["activation_scale"],
-            fast_accumulation=self.fast_accumulation,
-        )
+        scale, fast = self._buffers["activation_scale"], self.fast_accumulation
+        return product(x, self, bias, self.activations, scale, fast, gamma, epsilon, gate, residual, self.invariant)
+
+    _outputs: Callable[..., Tensor] = _multiply  # a joined layer's are only some of those
 
     def extra_repr(self) -> str:
         text = f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
@@ -140,35 +143,10 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         text += "" if self.activations is None else f", activations={self.activations!r}"
         return f"{text}, invariant=True" if self.invariant else text
 
-    def _hold(self, packed: PackedWeight) -> None:
-        self._packed = packed
-        # As a buffer, the weight counts where tools add up a model's memory or look for its device.
-        self.register_buffer("packed_bytes", packed._memory.detach(), persistent=False)
-
-    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Linear":
-        """Behind to(), half(), cuda() and the like. The weight and the static scale take only the device from `fn`."""
-        device = fn(torch.zeros(1, dtype=torch.uint8, device=self._packed._device)).device
-        packed = self._packed if device == self._packed._device else PackedWeight(self.weight.to(device))
-        scale = self._buffers["activation_scale"]
-        self._buffers.update(activation_scale=None, packed_bytes=None)
-        try:
-            super()._apply(fn, recurse)
-            scale, self._packed = None if scale is None else scale.to(device), packed
-        finally:
-            self._buffers["activation_scale"] = scale
-            self._hold(self._packed)
-        return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        state: dict[str, Any] = super().__getstate__()
-        return state | {"_buffers": self._buffers | {"packed_bytes": None}}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        self._hold(self._packed)
-
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        destination.update({prefix + key: each for key, each in write_weight(self.weight, self.activations).items()})
+        switches = {"fast_accumulation": self.fast_accumulation, "invariant": self.invariant}
+        stored = write_weight(self.weight, self.activations, **switches)
+        destination.update({prefix + key: snapshot(each) for key, each in stored.items()})
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
     def _load_from_state_dict(
@@ -181,21 +159,23 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
         unexpected_keys: list[str],
         error_msgs: list[str],
     ) -> None:
-        """The layer takes all of its state or none, so that bad input never leaves it half loaded."""
+        """A weight comes with all of the layer's state or none, so that bad input never leaves it half loaded."""
+        if not any(key.startswith(f"{prefix}weight") for key in state_dict):
+            missing_keys.append(prefix + HEADER)
+            arguments = local_metadata, strict, missing_keys, unexpected_keys, error_msgs
+            super()._load_from_state_dict(state_dict, prefix, *arguments)
+            return
         for hook in self._load_state_dict_pre_hooks.values():
             hook(state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
-        own = [name for name in ("bias", "activation_scale") if getattr(self, name) is not None]
-        if not any(key.startswith(prefix) for key in state_dict):
-            missing_keys.extend(prefix + name for name in (HEADER, *own))
-            return
         try:
-            self._load(state_dict, prefix, own, assign=local_metadata.get("assign_to_params_buffers", False))
+            self._load(state_dict, prefix, assign=local_metadata.get("assign_to_params_buffers", False))
         except (TypeError, ValueError) as error:
             error_msgs.append(str(error))
 
-    def _load(self, state: Mapping[str, Any], prefix: str, own: list[str], assign: bool) -> None:
+    def _load(self, state: Mapping[str, Any], prefix: str, assign: bool) -> None:
         if f"{prefix}weight" in state:
             raise ValueError(f"{prefix}weight is a dense layer's; round it into this one with layer.weight.refill()")
+        own = [name for name in ("bias", "activation_scale") if getattr(self, name) is not None]
         saved = read_weight(state, prefix)
         known = {prefix + key for key in (*saved.keys, *own)}
         if extra := sorted(key for key in state if key.startswith(prefix) and key not in known):
@@ -211,7 +191,9 @@ class Linear(torch.nn.Module):  # type: ignore[misc]
             raise ValueError(f"{found}; load them into a layer of their shape")
         if assign:
             _check_activations(saved.weight, self.activations, scale is not None, self.fast_accumulation)
-            self._hold(PackedWeight(saved.weight.to(self.weight.device)))
+            if self.packed_bytes.is_meta:
+                self.to_empty(device=state[f"{prefix}weight_codes"].device)
+            self._hold(saved.weight.to(self.packed_bytes.device))
         elif layout_of(saved.weight) == layout_of(self.weight):
             self.weight.refill(saved.weight)
         else:

@@ -13,7 +13,7 @@ from torch import Tensor
 
 import bitmill
 from bitmill.torch.direct import multiply
-from bitmill.torch.packed import find_weight
+from bitmill.torch.layout import spec_of
 
 NO_GRADIENT = (
     "a gradient was asked for through a bitmill product, and bitmill has no backward pass; train on dense layers, "
@@ -60,29 +60,16 @@ def _define(name: str, schema: str, run: Callable[..., Any], fake: Callable[...,
     torch.library.register_autograd(f"bitmill::{name}.tracked", _backward, setup_context=_remember_inputs, lib=_library)
 
 
-def _matmul(
-    x: Tensor,
-    memory: Tensor,
-    layout: str,
-    n: int,
-    bias: Tensor | None,
-    activations: Any,
-    scale: Tensor | None,
-    fast: bool,
-) -> Tensor:
-    if is_tracked(x, bias, scale):  # the graph was traced on inputs that were not
+def _matmul(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
+    if is_tracked(x, *options):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
-    return multiply(x, find_weight(memory, layout), bias, activations, scale, fast)
+    return multiply(x, memory, layout, *options)
 
 
-def _fused_matmul(x: Tensor, memory: Tensor, layout: str, n: int, *options: Any) -> Tensor:
-    if is_tracked(x, *options):
-        raise RuntimeError(NO_GRADIENT)
-    return multiply(x, find_weight(memory, layout), *options)
-
-
-def _matmul_like(x: Tensor, memory: Tensor, layout: str, n: int, *_: Any) -> Tensor:
-    return x.new_empty((*x.shape[:-1], n))
+def _matmul_like(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
+    *_, gate, _residual, _invariant = options
+    rows = spec_of(layout).n
+    return x.new_empty((*x.shape[:-1], rows if gate is None else rows // 2))
 
 
 def _scaled_mm(
@@ -126,17 +113,9 @@ _register(
 )
 _define(
     "matmul",
-    "(Tensor x, Tensor weight, str layout, int n, Tensor? bias, str? activations, Tensor? activation_scale, "
-    "bool fast_accumulation) -> Tensor",
-    _matmul,
-    _matmul_like,
-)
-# An operator of its own, since saved graphs hold the first one's arguments. `n` counts the outputs.
-_define(
-    "fused_matmul",
-    "(Tensor x, Tensor weight, str layout, int n, Tensor? bias, str? activations, Tensor? activation_scale, "
+    "(Tensor x, Tensor packed_bytes, str layout, Tensor? bias, str? activations, Tensor? activation_scale, "
     "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant) -> Tensor",
-    _fused_matmul,
+    _matmul,
     _matmul_like,
 )
 _define(

@@ -10,9 +10,10 @@ from torch.compiler import is_compiling
 
 import bitmill
 from bitmill._arguments import Activations, boolean, read_norm
+from bitmill.gating import GateActivation
 from bitmill.torch.direct import multiply
 from bitmill.torch.operators import NO_GRADIENT, is_tracked, ops
-from bitmill.torch.packed import PackedWeight
+from bitmill.torch.packed import PackedModule, PackedWeight
 
 
 def _is_watched(x: Any) -> bool:
@@ -22,6 +23,7 @@ def _is_watched(x: Any) -> bool:
         or type(x) is not Tensor
         or _len_torch_dispatch_stack()
         or _get_tracing_state()
+        or _are_functorch_transforms_active()
         or forward_ad._current_level >= 0
     )
 
@@ -62,42 +64,37 @@ def matmul(
         raise TypeError(
             f"w is of type {type(w).__name__}; pass bitmill.torch.PackedWeight(weight), made once outside compiled code"
         )
-    if norm is not None or residual is not None or invariant is not False or w._gate is not None:
-        return _fused_matmul(x, w, bias, activations, activation_scale, fast_accumulation, norm, residual, invariant)
-    if (
-        _is_watched(x)
-        or (bias is not None and not isinstance(bias, Tensor))
-        or (activation_scale is not None and not isinstance(activation_scale, Tensor))
-        or (is_grad_enabled() and is_tracked(x, bias, activation_scale))
-    ):
-        operator = _overload(ops.matmul, {"bias": bias, "activation_scale": activation_scale}, x=x)
-        return operator(x, w._memory, w._layout, w._n, bias, activations, activation_scale, fast_accumulation)
-    return multiply(x, w, bias, activations, activation_scale, fast_accumulation)
+    gamma, epsilon = (None, 0.0) if norm is None else read_norm(norm)
+    invariant = invariant is not False and boolean(invariant, "invariant")
+    return product(
+        x, w, bias, activations, activation_scale, fast_accumulation, gamma, epsilon, w._gate, residual, invariant
+    )
 
 
-def _fused_matmul(
+def product(
     x: Tensor,
-    w: PackedWeight,
+    w: PackedModule,
     bias: Any,
     activations: Activations,
     scale: Any,
     fast: bool,
-    norm: Any,
+    gamma: Any,
+    epsilon: float,
+    gate: GateActivation | None,
     residual: Any,
     invariant: bool,
 ) -> Tensor:
-    gamma, epsilon = read_norm(norm)
-    options = bias, activations, scale, fast, gamma, epsilon, w._gate, residual, boolean(invariant, "invariant")
-    tensors = bias, scale, gamma, residual
-    if (
-        _is_watched(x)
-        or any(each is not None and not isinstance(each, Tensor) for each in tensors)
-        or is_tracked(x, *tensors)
-    ):
+    """Takes its arguments by position and unpacks none, since either would cost an eager call measurably."""
+    run: Any = multiply
+    needs_operator = _is_watched(x) or (x.requires_grad and is_grad_enabled())
+    for each in (bias, scale, gamma, residual):
+        if each is not None and (not isinstance(each, Tensor) or (each.requires_grad and is_grad_enabled())):
+            needs_operator = True
+    if needs_operator:
         named = {"bias": bias, "activation_scale": scale, "norm's gamma": gamma, "residual": residual}
-        outputs = w._n if w._gate is None else w._n // 2
-        return _overload(ops.fused_matmul, named, x=x)(x, w._memory, w._layout, outputs, *options)
-    return multiply(x, w, *options)
+        run = _overload(ops.matmul, named, x=x)
+    memory = w._buffers["packed_bytes"]  # Module's own lookup costs about a microsecond
+    return run(x, memory, w._layout, bias, activations, scale, fast, gamma, epsilon, gate, residual, invariant)
 
 
 def scaled_mm(

@@ -18,6 +18,8 @@ from bitmill.weights import Weight
 VERSION = 1
 HEADER = "weight_header"
 _PARTS = ("codes", "scales", "zeros", "global_scale", "global_divisor", "columns")
+STORED_KEYS = frozenset([HEADER, *(f"weight_{part}" for part in _PARTS)])
+_SWITCHES = ("fast_accumulation", "invariant")  # each is in the header only if it is on
 _FIELDS = {"format": str, "n": int, "k": int, "stored_k": int, "packed": bool, "dtypes": dict}
 _LONGEST_HEADER = 1 << 16  # bytes
 
@@ -25,11 +27,11 @@ _LONGEST_HEADER = 1 << 16  # bytes
 @dataclass(frozen=True)
 class Saved:
     weight: Weight  # on the CPU
-    activations: Activations
+    options: dict[str, Any]  # of the layer's constructor
     keys: frozenset[str]  # that it was read from, less the prefix
 
 
-def write_weight(weight: Weight, activations: Activations = None) -> dict[str, torch.Tensor]:
+def write_weight(weight: Weight, activations: Activations = None, **switches: bool) -> dict[str, torch.Tensor]:
     unpacked = weight.unpack()
     arrays = {part: array for part in _PARTS if (array := getattr(unpacked, part)) is not None}
     # Older releases of torch and safetensors lack the 8-bit floats.
@@ -43,6 +45,7 @@ def write_weight(weight: Weight, activations: Activations = None) -> dict[str, t
         "packed": unpacked.packed,
         "dtypes": {part: array.dtype.name for part, array in arrays.items()},
         "activations": activations,
+        **{name: True for name in _SWITCHES if switches.get(name)},
     }
     text = np.frombuffer(json.dumps(header).encode(), np.uint8)
     return {HEADER: as_tensor(text)} | {f"weight_{part}": as_tensor(array) for part, array in arrays.items()}
@@ -71,7 +74,9 @@ def _read_header(state: Mapping[str, Any], key: str) -> dict[str, Any]:
         raise ValueError(f"{damaged}: it states no version; save the layer again")
     if header["version"] != VERSION:
         raise ValueError(f"{key} has version {header['version']}, and this bitmill reads {VERSION}; upgrade bitmill")
-    for field, kind in _FIELDS.items():
+    for name in _SWITCHES:
+        header.setdefault(name, False)
+    for field, kind in (_FIELDS | dict.fromkeys(_SWITCHES, bool)).items():
         if type(header.get(field)) is not kind:
             raise ValueError(f"{damaged}: its {field} is {header.get(field)!r}; save the layer again")
     if not {"codes", "scales"} <= header["dtypes"].keys() <= set(_PARTS):
@@ -101,4 +106,5 @@ def read_weight(state: Mapping[str, Any], prefix: str) -> Saved:
             f"{prefix}weight_codes make a weight {weight.shape}, and the header says {header['n'], header['k']}; "
             "pass the tensors as they were saved"
         )
-    return Saved(weight, header.get("activations"), frozenset([HEADER, *(f"weight_{part}" for part in parts)]))
+    options = {name: header.get(name) for name in ("activations", *_SWITCHES)}
+    return Saved(weight, options, frozenset([HEADER, *(f"weight_{part}" for part in parts)]))

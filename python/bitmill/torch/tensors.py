@@ -1,11 +1,21 @@
-"""Other kinds of array as torch tensors."""
+"""Torch tensors on the memory of other arrays."""
 
 from typing import Any
 
 import numpy as np
 import torch
 
+from bitmill._kinds import kind_of
 from bitmill.arrays import to_numpy
+
+TORCH = kind_of(torch.empty(0, device="cpu"), "")
+
+
+def new_alias(tensor: torch.Tensor) -> torch.Tensor:
+    """On the same storage. Unlike a view, it is no inference tensor, which only inference mode could write."""
+    with torch.inference_mode(False):
+        empty = torch.empty(0, dtype=tensor.dtype, device=tensor.device)
+        return empty.set_(tensor.untyped_storage(), tensor.storage_offset(), tensor.shape, tensor.stride())
 
 
 def as_tensor(array: Any) -> torch.Tensor:

@@ -1,0 +1,39 @@
+"""Whether a module still computes what its library wrote. Only then may bitmill compute that in its place."""
+
+import inspect
+from typing import Any
+
+import torch
+
+_LIBRARIES = ("bitmill", "torch", "transformers", "kernels")  # the last wraps some of transformers' methods
+_stock_forwards: dict[type, Any] = {}
+
+
+def _is_its_own(kind: type) -> bool:
+    """A patch may borrow the name of the function that it wraps, but not its code or its globals."""
+    home = next(each for each in kind.__mro__ if "forward" in vars(each))
+    function = vars(home)["forward"]
+    while inspect.isfunction(function) and function.__globals__.get("__name__", "").partition(".")[0] in _LIBRARIES:
+        if not hasattr(function, "__wrapped__"):
+            return function.__code__.co_qualname == f"{home.__qualname__}.forward"
+        function = function.__wrapped__
+    return False
+
+
+def learn(*kinds: Any) -> None:
+    """Looks at classes once, so that each call needs only a comparison, which a compiler can trace too."""
+    _stock_forwards.update({kind: kind.forward for kind in kinds if _is_its_own(kind)})
+
+
+def is_stock(kind: Any) -> bool:
+    """False for a class that was never learnt, or whose `forward` has been patched."""
+    return _stock_forwards.get(kind) is kind.forward
+
+
+def is_untouched(module: Any, kind: Any) -> bool:
+    return (
+        type(module) is kind
+        and is_stock(kind)
+        and kind.__call__ is torch.nn.Module.__call__
+        and not (module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module))
+    )

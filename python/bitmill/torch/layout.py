@@ -1,0 +1,66 @@
+"""What a weight's packed bytes mean, as text that a traced graph can hold beside the tensor."""
+
+import re
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from bitmill import _core
+from bitmill.torch.tensors import TORCH
+from bitmill.weights import Weight, attach
+
+_LAYOUT = re.compile(
+    r"(\S+) \[(\d+), (\d+)\] with (\w+) scales(?:, (\w+) zero points)?(?:, (\d+) gathered columns)? \(packing (\d+)\)"
+)
+_MOST_HANDLES = 1 << 17  # more than any model has weights
+
+
+def layout_of(weight: Weight) -> str:
+    """All that a recorded launch assumes of a weight, but for its address."""
+    n, k = weight.shape
+    zeros = "" if weight.zero_dtype is None else f", {weight.zero_dtype} zero points"
+    gathered = "" if weight.gathered_k is None else f", {weight.gathered_k} gathered columns"
+    packing = _core.PACKING_VERSION
+    return f"{weight.format} [{n}, {k}] with {weight.scale_dtype} scales{zeros}{gathered} (packing {packing})"
+
+
+def spec_of(layout: str) -> _core.Spec:
+    match = _LAYOUT.fullmatch(layout)
+    if match is None or int(match[7]) != _core.PACKING_VERSION:
+        raise ValueError(
+            f"the graph holds a weight of {layout}, and this bitmill reads packing {_core.PACKING_VERSION}; "
+            "export the model again"
+        )
+    return _core.Spec(match[1], int(match[2]), int(match[3]), match[4], match[5] or "", int(match[6] or 0))
+
+
+def weight_on(memory: Tensor, layout: str) -> Weight:
+    return Weight._over(spec_of(layout), memory.detach(), TORCH, TORCH)
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    """A handle on some packed bytes, with what a call asks of it at a price that the binding could not match."""
+
+    handle: _core.Weight
+    device: torch.device
+    index: int
+    n: int
+    gathers: bool
+
+
+# A handle owns nothing, so it is right for whatever tensor lies at its address.
+_handles: dict[tuple[str, int, int, int, bool], Attached] = {}
+
+
+def attached(memory: Tensor, layout: str) -> Attached:
+    key = layout, memory.data_ptr(), memory.get_device(), memory.nbytes, memory.is_contiguous()
+    found = _handles.get(key)
+    if found is None:
+        spec = spec_of(layout)
+        handle = attach(spec, memory)
+        if len(_handles) >= _MOST_HANDLES:
+            _handles.clear()
+        found = _handles[key] = Attached(handle, memory.device, handle.device, spec.n, spec.gathered_k != 0)
+    return found
