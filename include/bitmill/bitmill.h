@@ -130,7 +130,7 @@ typedef struct bitmill_found_spec {
   int64_t n, k;
   bitmill_dtype scale_dtype, zero_dtype;
   int64_t gathered_k;
-  char warning[512]; /* empty, or a doubt about the values that the user should hear */
+  char warning[512]; /* always empty: a doubt about the values is an error */
 } bitmill_found_spec;
 
 BITMILL_API bitmill_status bitmill_weight_bytes(const bitmill_weight_spec* spec, size_t* bytes);

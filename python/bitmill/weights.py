@@ -114,13 +114,13 @@ class Weight:
         """Imports a layer's integer tensors as its checkpoint stores them, rounding nothing.
 
         Args:
-            layout: "gptq" (v1), "gptqmodel" (v1 as GPTQModel 0.9 and later write it), "gptq-v2", "awq",
-                "compressed-tensors" or "matmul-nbits".
+            layout: "gptq" (v1), "gptq-v2", "awq", "compressed-tensors" or "matmul-nbits", or a writer's variant:
+                "gptqmodel", "gptq-masked", "gptq-planar" or "compressed-tensors-padded".
             codes: `qweight`, `weight_packed`, or MatMulNBits' B.
             scales: float16, bfloat16 or float32. The weight keeps their type.
             zeros: The zero points as stored. Without them the layer is symmetric, which GPTQ and AWQ must then say.
             g_idx: Each input's group. Act-order makes the weight gathered.
-            bits: 2, 4 or 8. 2-bit codes are stored as int4.
+            bits: 2 to 8. Up to 4 are stored as int4, and more as int8.
             group_size: 16 or more, or -1 for whole rows.
             symmetric: Checks that every zero point is 2**(bits - 1), and stores none.
             k: The layer's inputs, if `codes` has room for more.
