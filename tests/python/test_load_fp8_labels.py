@@ -232,6 +232,15 @@ def test_stacks_that_are_modules(tmp_path, rng, stack):
     assert checkpoint.layers[f"{stack}.1"].expert == Expert(stack, 1, 2, False)
 
 
+def test_inklings_stacks(tmp_path, rng):
+    stack, experts = f"{EXPERTS}.w13_weight", [fp8(rng, 64, 64, (1, 32), dtype=np.uint8) for _ in range(2)]
+    tensors = {stack: stacked(experts, "weight"), f"{stack}_scale": stacked(experts, "weight_scale")}
+    checkpoint = bitmill.load(write(tmp_path, tensors, {"quant_method": "mxfp8"}, config={"model_type": "inkling2"}))
+    assert_layer(checkpoint, experts[1].values, f"{stack}.1")
+    assert checkpoint.layers[f"{stack}.1"].expert == Expert(stack, 1, 2, True)
+    assert_refused(write(tmp_path, tensors, {"quant_method": "mxfp8"}), stack, "not supported")
+
+
 def test_a_stack_lies_as_the_language_model_says(tmp_path, rng):
     experts = [fp8(rng, 32, 32, shape=()) for _ in range(2)]
     tensors = {f"{EXPERTS}.down_proj": stacked(experts, "weight", True)}

@@ -29,6 +29,7 @@ def layer(rng):
         {"engram.embed.weight": CODES, "engram.embed.scale": TABLE.astype(E8M0)},
         {"wte.weight": CODES.view(np.int8), "wte.scale": TABLE},
         {"mixer.conv1d.weight": CODES.reshape(8, 16, 4), "mixer.conv1d.weight_scale": ONE, "mixer.conv1d.bias": ONE},
+        {"visual.stem.proj.weight": CODES.reshape(8, 4, 4, 4), "visual.stem.proj.weight_scale": ONE},
         {"visual.positions": CODES, "visual.positions_scale": ONE},
         {"visual.positions": CODES.astype(BF16), "visual.positions_scale_inv": ONE},
     ],

@@ -16,6 +16,8 @@ from bitmill.checkpoints.tensor_file import Stored
 # gpt-oss as transformers names it, and as OpenAI does.
 _MXFP4_PART = re.compile(r"(.+)[_.](blocks|scales)")
 _STACK = re.compile(r"((experts|moe)\.(?!\d)\w+(_proj|_linear)|\.(input|output)_linear)(\.weight)?$")
+# Engines use these names too, for weights that they have rearranged, so they count only for Inkling.
+_INKLING_STACK = re.compile(r"experts\.\w*w(13|2)_weight$")
 _INTERLEAVED = re.compile(r"(gate_up_proj|mlp1_weight)$")
 _OWN_SUFFIXES = ("weight", "input", "activation", "bias")  # the others describe the weight, as "scale_inv" does
 
@@ -30,17 +32,25 @@ class Stack:
         return bool(self.tensors.keys() & {"blocks", "scales"})
 
 
-def _stack_of(tensor: Stored) -> str | None:
+def _stack_of(tensor: Stored, is_inkling: bool) -> str | None:
     """The name of the stack whose codes these are. Scales of MXFP4 count too, so that lost codes are reported."""
     if not tensor.dtype.startswith(("float8", "int8", "uint8")) or len(tensor.shape) < 3:
         return None
     if match := _MXFP4_PART.fullmatch(tensor.name):
         return match[1]
+    if is_inkling and _INKLING_STACK.search(tensor.name):
+        return tensor.name
     return tensor.name.removesuffix(".weight") if _STACK.search(tensor.name) else None
 
 
-def find_stacks(tensors: Mapping[str, Stored]) -> list[Stack]:
-    stacks: dict[str, dict[str, Stored]] = {name: {} for name in filter(None, map(_stack_of, tensors.values()))}
+def _is_of(model_types: Collection[str], *families: str) -> bool:
+    return any(kind.startswith(families) for kind in model_types)
+
+
+def find_stacks(tensors: Mapping[str, Stored], model_types: Collection[str]) -> list[Stack]:
+    is_inkling = _is_of(model_types, "inkling")
+    names = (_stack_of(tensor, is_inkling) for tensor in tensors.values())
+    stacks: dict[str, dict[str, Stored]] = {name: {} for name in names if name}
     for name, tensor in tensors.items() if stacks else ():
         if (stack := name.removesuffix("bias") + "weight") in stacks and name.endswith("_bias"):
             stacks[stack]["bias"] = tensor
@@ -72,8 +82,7 @@ def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_types: Colle
             (up_n, up_k), (down_n, down_k) = (each.shape[:0:-1] if transposed else each.shape[1:] for each in codes)
             if (up_n, up_k * per_byte) == (2 * down_k * per_byte, down_n):
                 return transposed
-    is_known = any(kind.startswith(("llama4", "gpt_oss")) for kind in model_types)
-    return is_known or ".feed_forward.experts." in f".{stack.name}"
+    return _is_of(model_types, "llama4", "gpt_oss") or ".feed_forward.experts." in f".{stack.name}"
 
 
 def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_types: Collection[str]) -> Iterator[Module]:
@@ -87,8 +96,8 @@ def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_types: Collectio
         if suffix not in shared and tensor.shape[0] != count:
             raise tensor.fault(f"has shape {list(tensor.shape)}, but there are {count} experts; download it again")
     transposed = not stack.is_mxfp4 and _is_transposed(stack, stacks, model_types)
-    is_gpt_oss = stack.is_mxfp4 or any(kind.startswith("gpt_oss") for kind in model_types)
-    interleaved = is_gpt_oss and bool(_INTERLEAVED.search(stack.name))
+    is_gpt_oss = stack.is_mxfp4 or _is_of(model_types, "gpt_oss")
+    interleaved = (is_gpt_oss and bool(_INTERLEAVED.search(stack.name))) or stack.name.endswith("w13_weight")
     for index in range(count):
         parts = {
             suffix: tensor if suffix in shared else tensor.part(index, transposed)

@@ -11,6 +11,7 @@ from bitmill.checkpoints.tensor_file import Stored
 _PIECE = re.compile(r"\.(shard|part|chunk|split)s?[_.]?\d+$")
 _TABLE = re.compile(r"(^|\.)(?!unembed)(embed_tokens\w*|\w*(embed|embd?|embedding|table)s?|embed_in|wte|wpe)(\.\d+)?$")
 _CONVOLUTION = re.compile(r"conv|patch_embed", re.IGNORECASE)
+_LINEAR = re.compile(r"(proj|linear|dense|fc\d*|head|\.w\w{1,2})$")
 _IN_EXPERTS = re.compile(r"(experts|moe)\.")
 _SCALES_OF = re.compile(r"(.+?)_(scale_inv|(weight_)?scale(_2)?)")
 _STACK_PART = re.compile(r"(_scale_inv|_proj_packed|(_proj|\.w\d+)_weight_scale(_2)?|experts\.\w+_proj_scale)$")
@@ -28,9 +29,10 @@ def is_odd(module: Module, tensors: Collection[str]) -> bool:
         return True
     if (weight := module.tensors.get("weight")) is None:
         return any(name.startswith(f"{module.name}.") and _PIECE.search(name.rpartition(".")[0]) for name in tensors)
-    rank = len(weight.shape)
-    is_vector = rank == 1 and "norm" in module.name.lower()
-    return is_vector or (rank > 2 and bool(_CONVOLUTION.search(module.name)) and not _IN_EXPERTS.search(module.name))
+    if (rank := len(weight.shape)) < 3:
+        return rank == 1 and "norm" in module.name.lower()
+    is_convolution = rank > 3 or _CONVOLUTION.search(module.name)
+    return not _IN_EXPERTS.search(module.name) and bool(is_convolution or not _LINEAR.search(module.name))
 
 
 def _problem(tensor: Stored, part: str, cause: str) -> str:

@@ -128,7 +128,10 @@ class Quark:
         self._file = settings.sections[0].file
         self._usual = _scheme(settings.get("layer_type_quant_config")["linear"] or settings.get("global_quant_config"))
         rules = [(exclude, text, None) for text in exclude.texts()]
-        named = [(layers, text, _scheme(layer)) for text, layer in layers.entries().items()]
+        # Many entries say the same, and each kind is read once.
+        kinds = {repr(layer.value): layer for layer in reversed(layers.entries().values())}
+        schemes = {kind: _scheme(layer) for kind, layer in kinds.items()}
+        named = [(layers, text, schemes[repr(layer.value)]) for text, layer in layers.entries().items()]
         # Most are plain names, of which there may be tens of thousands.
         self._plain: dict[str, tuple[int, Scheme | None]] = {}
         self._patterns = []
@@ -137,7 +140,7 @@ class Quark:
                 self._patterns.append((place, _matcher(setting, text), scheme))
             else:
                 self._plain.setdefault(text, (place, scheme))
-        self.expects_layers = bool(self._usual or any(scheme for _, _, scheme in named))
+        self.expects_layers = bool(self._usual or any(schemes.values()))
 
     def _scheme_of(self, *names: str) -> Scheme | None:
         """`exclude` wins, then the first entry of layer_quant_config that matches."""

@@ -44,7 +44,8 @@ def _place(name: str, names: Collection[str]) -> tuple[str, str]:
 
 def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[str, Module]]:
     """Each quantized layer, after the name of one of its tensors. Their tensors leave `rest`."""
-    stacks, kinds = {stack.name: stack for stack in find_stacks(rest)}, model_types(config)
+    kinds = model_types(config)
+    stacks = {stack.name: stack for stack in find_stacks(rest, kinds)}
     for stack in stacks.values():
         names = [rest.pop(tensor.name).name for tensor in stack.tensors.values()]
         yield from ((names[0], module) for module in experts_of(stack, stacks, kinds))
