@@ -232,8 +232,4 @@ def format_of(scheme: Scheme) -> str:
     """What `weight_of` gives."""
     if scheme.kind == "int":
         return integer_format(scheme.bits, scheme.group, scheme.symmetric)
-    if scheme.kind in ("nvfp4", "mxfp4"):
-        return scheme.kind
-    if isinstance(scheme.block, str):
-        return f"fp8-{scheme.block}"
-    return "fp8-block" if scheme.block[0] % 128 == scheme.block[1] % 128 == 0 else f"fp8-g{scheme.block[1]}"
+    return scheme.kind if scheme.kind in ("nvfp4", "mxfp4") else floats.fp8_format(scheme.block)
