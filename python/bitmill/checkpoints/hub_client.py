@@ -30,6 +30,11 @@ def _status(error: BaseException | None) -> int:
     return error.response.status_code if isinstance(error, HfHubHTTPError) else 0
 
 
+def _is_unanswered(error: BaseException | None) -> bool:
+    """Whether it is the HTTP library's, for a connection that failed. Those have their request."""
+    return not _status(error) and getattr(error, "request", None) is not None
+
+
 def _get(url: str, headers: dict[str, str], **limits: int) -> Any:
     response = _utils.http_backoff(
         "GET", url, headers=headers, timeout=_TIMEOUT_SECONDS, retry_on_status_codes=_PASSING, **limits
@@ -78,12 +83,13 @@ class HubClient:
     def listing_after(self, failure: HubError) -> tuple[str, set[str]]:
         """`model_info` has no retries, so the request that failed goes to the library's function that has them."""
         cause: Any = failure.__cause__
-        status = _status(cause)
-        request = cause.response.request if status else getattr(cause, "request", None)
-        if request is None or (status and status not in _PASSING):
+        if _is_unanswered(cause):
+            request, limits = cause.request, {"max_retries": _RECONNECTIONS}
+        elif _status(cause) in _PASSING:
+            request, limits = cause.response.request, {}
+        else:
             raise failure
         with self._explained():
-            limits = {} if status else {"max_retries": _RECONNECTIONS}
             response = _get(str(request.url), dict(request.headers), **limits)
             return self._listed(huggingface_hub.ModelInfo(**response.json()))  # type: ignore[no-untyped-call]
 
@@ -127,15 +133,16 @@ class HubClient:
         return info.sha or self._revision or "main", {sibling.rfilename for sibling in info.siblings or ()}
 
     def _download(self, name: str, revision: str | None, *, dry_run: bool) -> Any:
-        """The library retries all else, but not a server's error on the request for the content itself."""
+        """The library lets some failures through untried: a server's error on the content, and in 1.x a hang-up."""
         options: dict[str, Any] = {"token": self._token, "cache_dir": self._cache, "dry_run": dry_run}
         pauses = iter(_PAUSES)
         with self._explained(name):
             while True:
                 try:
                     return huggingface_hub.hf_hub_download(self.repository, name, revision=revision, **options)
-                except HfHubHTTPError as error:
-                    if _status(error) < HTTPStatus.INTERNAL_SERVER_ERROR or (pause := next(pauses, None)) is None:
+                except Exception as error:
+                    may_pass = _status(error) >= HTTPStatus.INTERNAL_SERVER_ERROR or _is_unanswered(error)
+                    if not may_pass or (pause := next(pauses, None)) is None:
                         raise
                 time.sleep(pause)
 
