@@ -7,6 +7,9 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
   src/dlpack.cpp src/layouts.cpp src/module.cpp src/plans.cpp src/products.cpp src/routing.cpp src/shards.cpp
   src/system.cpp src/tuning.cpp src/view.cpp src/w8a8.cpp src/weight.cpp)
+# Python writes its files with the library's code, for which the C ABI has no call.
+target_sources(_core PRIVATE ../src/base/atomic_file.cpp ../src/base/deferred_signals.cpp)
+target_include_directories(_core PRIVATE ../src)
 target_compile_options(_core PRIVATE -Wall -Wextra)
 target_link_libraries(_core PRIVATE bitmill::bitmill)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")

@@ -160,6 +160,8 @@ Piece: TypeAlias = tuple[Weight, int, int, int, int, int]  # first row, rows, ro
 
 def spec_of_pieces(pieces: Sequence[Piece], axis: int, /) -> Spec: ...
 def assemble(weight: Weight, pieces: Sequence[Piece], axis: int, stream: int, /) -> None: ...
+def write_file(path: bytes, pieces: list[memoryview], /) -> tuple[int, str] | None:
+    """The errno and the cause, if it fails."""
 
 class Table:
     @staticmethod

@@ -1,4 +1,4 @@
-// What all parts of the binding share. They reach the library through its C ABI alone.
+// What all parts of the binding share. But for writing a file, they reach the library through its C ABI alone.
 #pragma once
 
 #include <bitmill/bitmill.h>

@@ -1,11 +1,16 @@
-// Routing tables and settings. A table has no lock of its own, so these calls keep the GIL.
+// Routing tables and settings. A table has no lock of its own, so its calls keep the GIL.
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "base/atomic_file.hpp"
 #include "table.hpp"
 
 namespace bitmill::python {
@@ -65,6 +70,23 @@ void set_log_level(const std::string& level) {
   check(bitmill_set_log(level == "routes" ? BITMILL_LOG_ROUTES : BITMILL_LOG_OFF, nullptr, nullptr));
 }
 
+using Bytes = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// Any other file is written by the code that saves tables.
+std::optional<std::pair<int, std::string>> write_file(const nb::bytes& path, const std::vector<Bytes>& buffers) {
+  const std::string name = path.c_str();
+  std::vector<std::string_view> pieces;
+  pieces.reserve(buffers.size());
+  for (const Bytes& buffer : buffers) pieces.emplace_back(reinterpret_cast<const char*>(buffer.data()), buffer.size());
+  try {
+    const nb::gil_scoped_release without_gil;
+    write_atomically(name, pieces);
+    return std::nullopt;
+  } catch (const WriteFailure& failure) {
+    return std::pair(failure.code, failure.what());
+  }
+}
+
 }  // namespace
 
 void bind_routing(nb::module_& module) {
@@ -88,6 +110,7 @@ void bind_routing(nb::module_& module) {
   module.def("set_policy", [](const std::string& policy) { check(bitmill_set_policy(policy.c_str())); });
   module.def("set_log_level", set_log_level);
   module.def("get_routing", get_routing);
+  module.def("write_file", write_file);
 }
 
 }  // namespace bitmill::python

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <filesystem>
 #include <map>
+#include <thread>
 
 #include "support/routing.hpp"
 #include "support/status.hpp"
@@ -252,6 +253,37 @@ TEST(Tables, ASaveKeepsALinkAndTheFilesMode) {
 
   fs::create_symlink("loop.json", folder.path("loop.json"));
   EXPECT_TRUE(rejects(bitmill_table_save(table.get(), folder.path("loop.json").c_str()), "not a file"));
+}
+
+TEST(Tables, ThreadsThatMergeIntoOneFileKeepEveryRoute) {
+  constexpr int kThreads = 6, kEach = 5;
+  const Folder folder;
+  const std::string link = folder.path("link.json"), file = folder.path("routes.json");
+  fs::create_symlink("routes.json", link);  // to a file that is not there yet
+  std::vector<Table> tables;
+  for (int n = 1; n <= kThreads * kEach; ++n) tables.push_back(Table({{.spans = {{1, 8, "a"}}, .n = n}}));
+  const auto merge = [&](int first) {
+    const char* path = (first % 2 == 0 ? link : file).c_str();
+    for (size_t at = first; at < tables.size(); at += kThreads) {
+      EXPECT_EQ(bitmill_table_merge_into_file(tables[at].get(), path, nullptr), BITMILL_OK) << bitmill_last_error();
+    }
+  };
+  std::array<std::thread, kThreads> threads;
+  for (int first = 0; first < kThreads; ++first) threads.at(first) = std::thread(merge, first);
+  for (std::thread& thread : threads) thread.join();
+
+  EXPECT_EQ(Table::load(file).routes().size(), tables.size());
+  EXPECT_EQ(folder.names(), (std::vector<std::string>{"link.json", "routes.json"}));
+  EXPECT_TRUE(rejects(bitmill_table_merge_into_file(nullptr, file.c_str(), nullptr), "table is NULL"));
+  EXPECT_TRUE(rejects(bitmill_table_merge_into_file(tables[0].get(), nullptr, nullptr), "path is NULL"));
+}
+
+TEST(Tables, ASaveLeavesTheProgramsSignalsAsTheyWere) {
+  const Folder folder;
+  const auto hang_up = std::signal(SIGHUP, SIG_IGN), terminate = std::signal(SIGTERM, SIG_DFL);
+  check(bitmill_table_save(Table().get(), folder.write("routes.json", "").c_str()));
+  EXPECT_EQ(std::signal(SIGHUP, hang_up), SIG_IGN);
+  EXPECT_EQ(std::signal(SIGTERM, terminate), SIG_DFL);
 }
 
 TEST(Tables, OnlyAsManyRoutesAreWrittenAsThereIsRoomFor) {

@@ -2,13 +2,17 @@
 
 import fcntl
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from bitmill import RoutingTable
+from bitmill._files import write_file
 from routing_support import Command, entry, ranges, write_table
 
 # Each of the processes runs the command for its own tables, once all of them are ready.
@@ -20,6 +24,29 @@ print(flush=True)
 sys.stdin.read()
 for name in sys.argv[2:]:
     merge(Path(sys.argv[1]), [Path(name)])
+"""
+
+# With a second thread, which takes a signal that the first one blocks.
+SAVE_FOR_EVER = """
+import signal, threading
+from bitmill import RoutingTable
+for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    signal.signal(each, signal.SIG_DFL)
+threading.Thread(target=threading.Event().wait).start()
+table = RoutingTable.load("table")
+table.save("out/all.json")
+print(flush=True)
+while True:
+    table.save("out/all.json")
+"""
+# A limit on the size of files ends the process in the middle of a write, with no chance to tidy up.
+KILLED_IN_THE_WRITE = """
+import resource, signal
+from bitmill import RoutingTable
+from bitmill._files import write_file
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 """
 
 
@@ -107,3 +134,51 @@ def test_the_longest_name_can_be_saved_over():
     for _ in range(2):
         RoutingTable().save(Path("out", "x" * os.pathconf("out", "PC_NAME_MAX")))
     assert len(names()) == 1
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL], ids=lambda s: s.name)
+def test_a_signal_while_the_draft_has_a_name(sent):
+    saved = table("table", {(1, 8): "k_split=2"})
+    with subprocess.Popen([sys.executable, "-c", SAVE_FOR_EVER], stdout=subprocess.PIPE) as run:
+        try:
+            run.stdout.readline()
+            for _ in range(5000):  # until it is stopped at that moment
+                run.send_signal(signal.SIGSTOP)
+                os.waitpid(run.pid, os.WUNTRACED)
+                if len(names()) > 1:
+                    break
+                run.send_signal(signal.SIGCONT)
+                time.sleep(1e-4)
+        finally:
+            run.send_signal(sent)
+            run.send_signal(signal.SIGCONT)
+        assert run.wait() == -sent
+    if sent == signal.SIGKILL:  # which nothing can put off, so the next save tidies up
+        saved.save("out/all.json")
+    assert (names(), ranges(RoutingTable.load("out/all.json"))) == (["all.json"], ranges(saved))
+
+
+@pytest.mark.parametrize("exists", [False, True])
+@pytest.mark.parametrize("save", ["RoutingTable.load('table').merge_into('out/a')", "write_file('out/a', bytes(999))"])
+def test_a_process_that_dies_in_the_write_leaves_nothing(save, exists):
+    table("table", {(1, 8): "k_split=2"})
+    if exists:
+        RoutingTable().save("out/a")
+    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    run = subprocess.run([sys.executable, "-B", "-c", KILLED_IN_THE_WRITE + save], check=False)
+    assert run.returncode == -signal.SIGXFSZ
+    assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
+
+
+def test_any_file_is_written_from_its_pieces():
+    Path("link").symlink_to("out/a")
+    write_file("link", b"old")
+    Path("out/a").chmod(0o640)
+    write_file("link", b"a", bytearray(b"b"), b"", np.array([[99], [100]], np.uint8))
+    assert (Path("out/a").read_bytes(), Path("out/a").stat().st_mode & 0o777, names()) == (b"abcd", 0o640, ["a"])
+    with pytest.raises(FileNotFoundError, match="absent/a"):
+        write_file("absent/a", b"")
+    with pytest.raises(OSError, match="it is not a file"):
+        write_file("out", b"")
+    with pytest.raises(TypeError):
+        write_file("link", np.zeros(4, np.uint8)[::2])

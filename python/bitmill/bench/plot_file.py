@@ -2,12 +2,13 @@
 
 import importlib
 import os
-import secrets
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from bitmill._errors import CommandError
+from bitmill._files import write_file
 from bitmill.bench.baseline import Baseline
 from bitmill.bench.document import Record
 
@@ -15,29 +16,24 @@ _SUFFIXES = (".svg", ".png", ".pdf")
 
 
 @contextmanager
-def _file_beside(path: Path) -> Iterator[tuple[Path, Path]]:
-    """A name for a short-lived file, and the file that it may replace. A link is followed, and so stays a link."""
-    target = Path(os.path.realpath(path))
-    partial = target.with_name(f".bitmill-{secrets.token_hex(4)}.partial")
+def _explained(path: Path) -> Iterator[None]:
     try:
-        yield partial, target
+        yield
     except OSError as error:
         raise CommandError(
             f"{path} cannot be written ({error.strerror or error}); give --plot a file in a folder that exists and "
             "is writable"
         ) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 def check_plot_file(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise CommandError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
-    with _file_beside(path) as (partial, target):
+    target = Path(os.path.realpath(path))
+    with _explained(path):
         if target.exists() and not target.is_file():
             raise CommandError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
-        partial.touch()
+        tempfile.TemporaryFile(dir=target.parent).close()
     try:
         importlib.import_module("matplotlib.figure")
     except ImportError as error:
@@ -51,6 +47,5 @@ def write_plot(path: Path, document: Record, baseline: Baseline | None = None) -
     from bitmill.bench.plot import picture
 
     content = picture(document, path.suffix.lower().removeprefix("."), baseline)
-    with _file_beside(path) as (partial, target):
-        partial.write_bytes(content)
-        partial.replace(target)
+    with _explained(path):
+        write_file(path, content)
