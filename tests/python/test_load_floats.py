@@ -9,6 +9,7 @@ import bitmill
 from bitmill.checkpoints import Expert
 from load_support import (
     BF16,
+    E2M1,
     E4M3,
     E8M0,
     NAME,
@@ -67,6 +68,14 @@ def plain_mxfp4(rng):
     return layer.changed(weight=layer.tensors["weight_packed"], weight_packed=None)
 
 
+def nvfp4_in_groups_of_32(rng):
+    layer = nvfp4(rng)
+    scales = layer.tensors["weight_scale"][:, ::2]
+    codes = np.stack([layer.tensors["weight"] % 16, layer.tensors["weight"] // 16], -1).reshape(45, 80)
+    values = E2M1[codes] * scales.astype(float).repeat(32, 1)[:, :80] * float(layer.tensors["weight_scale_2"])
+    return Layer(layer.tensors | {"weight_scale": scales}, values)
+
+
 def signed(rng, bits, group):
     """As ModelOpt writes integers, with two outputs in a byte of int4."""
     codes = rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), (46, 96))
@@ -82,6 +91,7 @@ def signed(rng, bits, group):
         ("W4A16_MXFP4", 32, plain_mxfp4, "mxfp4", None),
         ("W4A8_MXFP4_FP8", 32, plain_mxfp4, "mxfp4", "fp8"),
         ("W4A8_NVFP4_FP8", 16, nvfp4, "nvfp4", "fp8"),
+        ("W4A8_NVFP4_FP8", 32, nvfp4_in_groups_of_32, "nvfp4", "fp8"),
         ("FP8_PB_WO", 64, lambda rng: fp8(rng, 128, 192, (64, 64), shape=(2, 1, 3, 1)), "fp8-g64", None),
         ("W8A16", None, lambda rng: signed(rng, 8, 96), "int8-channel", None),
         ("W8A8_SQ_PER_CHANNEL", None, lambda rng: signed(rng, 8, 96), "int8-channel", "int8"),

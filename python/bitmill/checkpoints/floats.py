@@ -117,25 +117,29 @@ def _global(argument: str, factor: Stored) -> tuple[str, Any]:
     return argument, read_scales(factor).reshape(())
 
 
-def _fp4(format: str, codes: Stored, scales: Stored, scale_dtype: str, **factors: Stored) -> Packing:
+def _fp4(format: str, codes: Stored, scales: Stored, scale_dtype: str, repeats: int = 1, **factors: Stored) -> Packing:
+    """Each of the scales stands for `repeats` of the format's."""
     n = codes.shape[0]
 
     def read() -> Weight:
         blamed = dict.fromkeys(("global_scale", "global_divisor"), next(iter(factors.values()), None))
         with blaming(codes=codes, scales=scales, **blamed):
             values = dict(_global(name, factor) for name, factor in factors.items())
-            parts = codes.read().view(np.uint8).reshape(n, -1), scales.read().reshape(n, -1)
-            return Weight.from_codes(format, *parts, packed=True, **values)
+            pairs, table = codes.read().view(np.uint8).reshape(n, -1), scales.read().reshape(n, -1)
+            if repeats > 1:
+                table = table.repeat(repeats, 1)[:, : cdiv(pairs.shape[1], 8)]
+            return Weight.from_codes(format, pairs, table, packed=True, **values)
 
     return Packing(format, (n, 2 * codes.size // n), scale_dtype, read)
 
 
-def nvfp4(module: Module, codes_suffix: str, global_suffix: str, *, divides: bool) -> Packing:
+def nvfp4(module: Module, codes_suffix: str, global_suffix: str, *, divides: bool, group: int = 16) -> Packing:
+    """`group` is a multiple of 16."""
     codes = module.matrix(codes_suffix, "uint8")
     n, pairs = codes.shape
-    scales = module.take("weight_scale", (E4M3, "uint8", *FLOAT_TYPES), *table_shapes(n, cdiv(pairs, 8)))
+    scales = module.take("weight_scale", (E4M3, "uint8", *FLOAT_TYPES), *table_shapes(n, cdiv(2 * pairs, group)))
     factor = {"global_divisor" if divides else "global_scale": module.scalar(global_suffix)}
-    return _fp4("nvfp4", codes, scales, E4M3, **factor)
+    return _fp4("nvfp4", codes, scales, E4M3, group // 16, **factor)
 
 
 def mxfp4(module: Module, codes: Stored, suffix: str) -> Packing:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bitmill.checkpoints import floats, gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.dynamic import Dynamic
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.labels import model_types, parts_of
 from bitmill.checkpoints.modelopt import ModelOpt
@@ -123,18 +124,16 @@ class Fp8:
         if form := settings.get("scale_fmt"):
             form.choice(("float", "float32", "fp32", "e8m0", "ue8m0"))
         self._settings, self._experts = settings, _Experts(settings, config)
-        self._divides, self._is_mx = _is_gptqmodel(settings), microscaled or settings.get("use_mxfp8").flag(False)
+        self._is_mx = microscaled or settings.get("use_mxfp8").flag(False)
         self._names_inputs = bool(settings.get("activation_scheme"))
         self._usual = self._scheme(settings)
-        dynamic = settings.get("dynamic")
-        entries = sorted(dynamic.entries().items(), key=lambda entry: not entry[0].startswith("-:"))
-        self._dynamic = [(dynamic.pattern(key.removeprefix("+:").removeprefix("-:")), key, v) for key, v in entries]
+        self._dynamic = Dynamic(settings.get("dynamic"))
         # MiMo joins q, k and v for each KV head, and quantizes each such part alone.
         fused = [part for part in parts_of(config) if part["attention_projection_layout"].value == "fused_qkv"]
         self._qkv_ranks = max(fused[0]["num_key_value_heads"].integer(1), 1) if fused else 1
 
     def _scheme(self, settings: Settings) -> Scheme:
-        if self._divides:
+        if _is_gptqmodel(settings):
             return _dividing(settings)
         size = settings.get("weight_block_size")
         if self._is_mx and size and size.block() != _MX_BLOCK:
@@ -146,14 +145,13 @@ class Fp8:
 
     def _scheme_of(self, name: str) -> Scheme | None:
         """None if GPTQModel's `dynamic` leaves the layer out."""
-        for pattern, key, overrides in self._dynamic:
-            if pattern.match(name):
-                if key.startswith("-:") or overrides.value is False:
-                    return None
-                check_keys(overrides, {*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # these only clip
-                _check_codes(Settings(overrides))
-                return self._scheme(Settings(overrides, *self._settings.sections))
-        return self._usual
+        if (overrides := self._dynamic.overrides(name)) is None:
+            return None
+        if not overrides:
+            return self._usual
+        check_keys(overrides, {*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # smoothing only clips
+        _check_codes(Settings(overrides))
+        return self._scheme(Settings(overrides, *self._settings.sections))
 
     def expected(self, name: str) -> Expected | None:
         scheme = self._scheme_of(name)
@@ -165,10 +163,8 @@ class Fp8:
         if self._modelopt and "weight_scale_2" in module.tensors:
             return self._modelopt(module)
         if (scheme := self._scheme_of(module.name)) is None:
-            raise module.fault(
-                f"is quantized, but dynamic in {self._settings.get('dynamic').file} leaves it out; mend that"
-            )
-        if not (self._names_inputs or self._divides) and has_input_scale(module):
+            raise self._dynamic.left_out(module)
+        if not (self._names_inputs or scheme.divides) and has_input_scale(module):
             scheme = replace(scheme, activations="fp8")
         self._refuse_presharded(module, scheme)
         return scheme.read(module)

@@ -62,6 +62,8 @@ def _scheme(settings: Settings) -> Scheme:
     if algorithm.endswith("_awq") or algorithm == "int8_pb_wo":
         columns = group_size(size)
         return replace(scheme, block=(1, columns) if columns > 0 else "channel")
+    if algorithm == "w4a8_nvfp4_fp8" and size.integer(16) == 32:  # its usual size
+        return replace(scheme, block=(1, 32))
     if scheme.block == _BLOCK:
         return replace(scheme, block=(positive(size, 128),) * 2)
     if not isinstance(scheme.block, str):

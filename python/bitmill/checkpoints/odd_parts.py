@@ -98,7 +98,8 @@ def sort_rest(
     unreadable: dict[str, str] = {}
     for name, tensor in tensors.items() if odd else ():
         if (part := next((parent for parent in _parents(name) if parent in odd), None)) is not None:
-            unreadable[name] = _problem(tensor, part, f". Read as a layer, it gives: {odd[part]}")
+            cause = str(odd[part]).partition("; ")[0]  # its mend would be for a linear layer
+            unreadable[name] = _problem(tensor, part, f" (read as a layer: {cause})")
             layers.pop(name.rpartition(".")[0], None)
     kinds = set(map(_without_numbers, layers))
     parts = {_PIECE.sub("", name) for name in odd}  # whose scales may lie beside their codes

@@ -65,7 +65,7 @@ def dynamic_fp8(block: Block) -> str:
 @dataclass(frozen=True)
 class Scheme:
     codes: Literal["fp8", "nvfp4", "mxfp4", "int8", "int4-along-k", "int4-along-n"]
-    block: Block = "tensor"  # for FP8 and integers
+    block: Block = "tensor"  # FP4 has its format's own groups, unless this gives NVFP4 longer ones
     activations: str | None = None  # as the checkpoint asks, which bitmill may lack
     basis: str = "its format"
     scales: tuple[str, ...] = ("weight_scale",)  # the names that they may have, the usual one first
@@ -97,7 +97,7 @@ class Scheme:
         if self.codes == "fp8":
             return floats.fp8(module, suffix, self.block, divides=self.divides)
         if self.codes == "nvfp4":
-            return floats.nvfp4(module, "weight", "weight_scale_2", divides=False)
+            return floats.nvfp4(module, "weight", "weight_scale_2", divides=False, group=max(self._group, 16))
         if self.codes == "mxfp4":
             return floats.mxfp4(module, module.matrix("weight", "uint8", "int8"), suffix)
         return _INTEGERS[self.codes](module, suffix, self._group)
