@@ -83,9 +83,7 @@ def _expectations(model_class, folder):
 def _compare(folder, expected, **options):
     try:
         model = load(folder, dtype=torch.float32, **options)
-    except ValueError as error:
-        if not (isinstance(error, CheckpointError) or str(error).startswith("quantize holds")):
-            raise
+    except CheckpointError as error:
         return Outcome("refused", str(error).replace(str(folder), "MODEL"))
     apart = max(distance(run(model), values) for run, values in expected.items())
     report = model.bitmill_report
@@ -111,10 +109,14 @@ def check(kind, folder):
     for layout, values in expected.items():
         outcomes[f"quantize=, {layout} layout"] = _compare(folder / layout, values, quantize=FORMAT)
         outcomes[f"FP8, {layout} layout"] = _compare(_quantized_copy(folder / layout, model), values)
-    for name, module in model.named_modules():
-        if module is model.get_output_embeddings() and isinstance(module, torch.nn.Linear):
-            formats = {"*": FORMAT, name: FORMAT}
+    head = next((name for name, module in model.named_modules() if module is model.get_output_embeddings()), None)
+    if head is not None:
+        try:
+            formats = {"*": FORMAT, head: FORMAT}
             outcomes["quantize=, with the head"] = _compare(
                 folder / "published", expected["published"], quantize=formats
             )
+        except ValueError as error:  # a head that must stay dense is no fault of the architecture's
+            if not str(error).startswith(f"quantize holds {head!r}"):
+                raise
     return outcomes

@@ -58,6 +58,7 @@ MODELS = {
     "llama4": ("Llama4ForCausalLM", _TEXT | _ROUTED | {"num_local_experts": 4, "intermediate_size_mlp": 96}),
 }
 PROJECTIONS = r"(_proj|\.w[123])\.weight$"
+STACKS = r"experts\.\w+_proj$"
 _E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 
 
@@ -132,6 +133,16 @@ def fp8_static(dense, pattern=PROJECTIONS):
     return rewrite(dense, pattern, write, {"quant_method": "fp8", "activation_scheme": "static"})
 
 
+def fp8_stacks(dense, pattern=STACKS):
+    def write(key, stack):
+        scales = stack.abs().amax((1, 2), keepdim=True) / 448
+        codes = (stack / scales).to(torch.float8_e4m3fn)
+        scale_key = f"{key}_scale" if key.endswith(".weight") else f"{key}_weight_scale"
+        return {key: codes, scale_key: scales.flatten()}, codes.float() * scales
+
+    return rewrite(dense, pattern, write, {"quant_method": "fp8", "activation_scheme": "dynamic"})
+
+
 def gptq_act_order(dense, pattern=PROJECTIONS, transposed=False):
     """`transposed` is for Conv1D, whose dense weight is [K, N]."""
 
@@ -176,7 +187,7 @@ def gpt_oss_mxfp4(dense):
         values = (values * 2.0 ** (scales[..., None] - 127.0)).flatten(-2).transpose(1, 2)
         return {f"{key}_blocks": blocks, f"{key}_scales": scales}, values
 
-    return rewrite(dense, r"experts\.\w+_proj$", write, {"quant_method": "mxfp4"})
+    return rewrite(dense, STACKS, write, {"quant_method": "mxfp4"})
 
 
 def rounded_twin(dense, format, pattern=PROJECTIONS, transposed=None):

@@ -115,6 +115,13 @@ def test_a_quantized_embedding_is_dequantized_and_reported(tmp_path):
         load(quantized)
 
 
+@pytest.mark.parametrize("width", [64, 96])
+def test_gptqs_embedding_table_lies_the_other_way_round(width, tmp_path):
+    dense = dense_checkpoint(tmp_path / "gpt2", "gpt2", n_embd=width)
+    quantized, twin = gptq_act_order(dense, f"{CONV1D}|wte", transposed=True)
+    assert_same_model(load(quantized), twin)
+
+
 def test_biases_that_the_model_does_not_expect(llama):
     quantized, _ = gptq_act_order(llama)
     added = {"model.layers.0.mlp.down_proj.bias": torch.zeros(64), "model.layers.1.mlp.down_proj.bias": torch.ones(64)}

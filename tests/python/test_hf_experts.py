@@ -5,27 +5,26 @@ import pytest
 from bitmill import CheckpointError
 from hf_support import (
     PROJECTIONS,
+    STACKS,
     assert_same_model,
     dense_checkpoint,
     distance,
     edit_config,
     edit_tensors,
     fp8_blocks,
+    fp8_stacks,
     fp8_static,
     gpt_oss_mxfp4,
     gptq_act_order,
     load,
     logits,
     modelopt_nvfp4,
-    rewrite,
     rounded_twin,
     tokens,
     torch,
 )
 from support import need_torch
 from torch_support import Linear
-
-STACKS = r"experts\.\w+_proj$"
 
 
 def expert_layers(model):
@@ -57,13 +56,7 @@ def test_gpt_oss(tmp_path):
 
 @pytest.mark.parametrize("kind", ["mixtral", "llama4"])
 def test_stacks_of_fp8_experts(kind, tmp_path):
-    def write(key, stack):
-        scales = stack.abs().amax((1, 2), keepdim=True) / 448
-        codes = (stack / scales).to(torch.float8_e4m3fn)
-        return {key: codes, f"{key}_weight_scale": scales.flatten()}, codes.float() * scales
-
-    dense = dense_checkpoint(tmp_path / kind, kind, original=False)
-    quantized, twin = rewrite(dense, STACKS, write, {"quant_method": "fp8", "activation_scheme": "dynamic"})
+    quantized, twin = fp8_stacks(dense_checkpoint(tmp_path / kind, kind, original=False))
     model = load(quantized)
     assert len(expert_layers(model)) == 16
     assert_same_model(model, twin)
@@ -112,6 +105,17 @@ def test_experts_in_16_bits_and_under_the_compiler(device, tmp_path):
     block, x = model.model.layers[0].mlp, model.model.embed_tokens(tokens(device)).detach()
     with torch.no_grad():
         assert torch.equal(torch.compile(block, backend="eager")(x)[0], block(x)[0])
+
+
+@pytest.mark.parametrize("absent", [-1, 4, -7, 99])
+def test_an_id_that_is_no_experts_adds_nothing(absent, tmp_path):
+    block = load(fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))[0]).model.layers[0].mlp.experts
+    x, weights = torch.randn(3, 64), torch.tensor([[0.5, torch.nan], [0.25, 0.75], [1, torch.inf]])
+    x[2] = torch.nan  # a token that is only padding
+    result = block(x, torch.tensor([[0, absent], [1, 2], [absent, absent]]), weights)
+    assert torch.equal(result[:1], block(x[:1], torch.tensor([[0]]), weights[:1, :1]))
+    assert torch.equal(result[1:2], block(x[1:2], torch.tensor([[1, 2]]), weights[1:2]))
+    assert torch.equal(result[2], torch.zeros(64))
 
 
 def test_missing_and_surplus_experts(tmp_path):

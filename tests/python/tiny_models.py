@@ -15,7 +15,7 @@ _SIZES = {
     2: "num_experts_per_tok moe_topk moe_top_k moe_k top_k_experts num_experts_per_token zero_expert_num depth "
     "full_attention_interval index_n_heads indexer_n_heads index_num_heads linear_num_key_heads o_groups "
     "encoder_layers decoder_layers num_encoder_layers num_decoder_layers conf_num_hidden_layers num_kv_shared_layers "
-    "num_layers_per_stack split_ngram_parts num_quantizers",
+    "n_recurrent_layers num_layers_per_stack split_ngram_parts num_quantizers",
     LAYERS: "num_hidden_layers n_layer n_layers num_layers num_blocks max_window_layers",
     8: "qk_rope_head_dim rotary_dim mamba_n_heads mamba_num_heads mamba_chunk_size",
     16: "head_dim d_head d_kv dim_head kv_channels v_head_dim qk_head_dim swa_head_dim global_head_dim index_head_dim "
@@ -64,6 +64,7 @@ _FIELDS = {
     "dots3_note_vision_encoder": {"per_layer_config": {}},
     "falcon_h1": {"mamba_d_ssm": 128},
     "gemma4_text": {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 2, "moe_intermediate_size": 32},
+    "gpt_neo": {"attention_types": [[["global", "local"], 2]]},
     "granitemoehybrid": {"layer_types": ["mamba", "attention"] * 2},
     "granitemoeshared": {"shared_intermediate_size": 32},
     "hunyuan_v1_dense": _HEAD,
@@ -120,7 +121,8 @@ def _randomize(model):
             signs = 2 * torch.randint(2, tensor.shape) - 1
             tensor.copy_(signs * 7 * 2.0 ** torch.randint(-8, -4, tensor.shape))
         else:
-            tensor.add_(0.4 * torch.rand(tensor.shape) - 0.1)
+            noise = 0.4 * torch.rand(tensor.shape) - 0.2
+            tensor.add_(torch.where(tensor == 0, noise, noise * tensor))
 
 
 def _tiny_config(kind):

@@ -58,16 +58,16 @@ def _check_files(checkpoint: Checkpoint) -> None:
         )
 
 
-def _check_mistrals_format(checkpoint: Checkpoint) -> None:
-    if "model_type" not in checkpoint.config and {"dim", "n_layers"} <= checkpoint.config.keys():
-        raise CheckpointError(
-            f"{checkpoint.source} is in Mistral's own format (params.json), from which transformers builds no model; "
-            "pass the model's release for transformers, or read the layers with bitmill.load()"
-        )
+def mistrals_format(checkpoint: Checkpoint) -> CheckpointError:
+    return CheckpointError(
+        f"{checkpoint.source} is in Mistral's own format, whose names and order of rows are not transformers'; pass "
+        "the model's release for transformers, or read the layers with bitmill.load()"
+    )
 
 
 def read_config(checkpoint: Checkpoint, overrides: dict[str, Any]) -> Any:
-    _check_mistrals_format(checkpoint)
+    if "model_type" not in checkpoint.config and {"dim", "n_layers"} <= checkpoint.config.keys():  # params.json
+        raise mistrals_format(checkpoint)
     _check_files(checkpoint)
     kind = checkpoint.config.get("model_type")
     if not isinstance(kind, str):

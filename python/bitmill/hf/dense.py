@@ -95,8 +95,8 @@ def _state_dict(sources: Sources, plan: Plan, skeleton: Any, left_out: set[str])
         if entry.is_stack:
             state |= _dequantized_stack(sources, entry, skeleton)
         else:
-            source = replace(source, transposed=source.quantized and entry.route.key in turned)
-            state[entry.name] = partial(sources.dense, source)
+            is_turned = source.transposed or (source.quantized and entry.route.key in turned)
+            state[entry.name] = partial(sources.dense, replace(source, transposed=is_turned))
     for name, info in sources.checkpoint.layers.items():
         if info.has_bias and info.expert is None and sources.route(f"{name}.bias").key in sources.keys:
             state[f"{name}.bias"] = partial(sources.bias, Source(name, True))

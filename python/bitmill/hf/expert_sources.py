@@ -60,7 +60,9 @@ def find_experts(sources: Sources, skeleton: Any) -> dict[str, Found]:
                 continue
             found[block].quantized |= entry.quantized
             is_matrix = parameter in stack_names(blocks[block])
-            if is_matrix and (matrices := _matrices(sources, entry, blocks[block], parameter)):
+            if is_matrix and entry.is_stack and _is_misread(sources, entry, blocks[block]):
+                found[block].unknown = f"its {parameter} is quantized with the inputs as rows"
+            elif is_matrix and (matrices := _matrices(sources, entry, blocks[block], parameter)):
                 found[block].matrices |= matrices
             elif entry.route.converter:
                 found[block].unknown = f"transformers converts its {parameter} by {_described(entry.route)}"
@@ -89,7 +91,6 @@ def _matrices(sources: Sources, entry: Entry, module: Any, stack: str) -> dict[t
         # transformers' pattern for "up_proj" also matches an expert whose halves are stored as one.
         return {(int(match[2]), stack if match[3] == stack else role): entry.sources[0]}
     if entry.is_stack and steps in ([], [_TURN], [_TURN_TO_FIT]):
-        _check_orientation(sources, entry, module)
         return {(index, role): source for index, source in enumerate(entry.sources)}
     if entry.quantized or len(shape := sources.shape(entry.sources[0])) != 3:
         return {}
@@ -109,11 +110,14 @@ def _is_stored_turned(route: Route, module: Any) -> bool:
     return is_transposed(module) != (_TURN in _steps(route))
 
 
-def _check_orientation(sources: Sources, entry: Entry, module: Any) -> None:
-    """A reader tells [E, K, N] from [E, N, K] by gate_up_proj's shape, and without one it assumes the second."""
+def _is_misread(sources: Sources, entry: Entry, module: Any) -> bool:
+    """Whether a quantized stack [E, K, N] was taken for [E, N, K]. A reader can tell only by gate_up_proj's shape."""
+    if "gate_up_proj" in stack_names(module) or not _is_stored_turned(entry.route, module):
+        return False
     n, k = sources.shape(entry.sources[0])
-    if n == k and "gate_up_proj" not in stack_names(module) and _is_stored_turned(entry.route, module):
+    if n == k:
         raise _stack_error(sources, entry, "its square experts may lie either way round")
+    return tuple(sources.keys[entry.route.key].shape[1:]) == ((n, k) if is_transposed(module) else (k, n))
 
 
 def is_stack_turned(sources: Sources, entry: Entry, skeleton: Any) -> bool:
@@ -123,9 +127,10 @@ def is_stack_turned(sources: Sources, entry: Entry, skeleton: Any) -> bool:
     if any(step not in (_JOIN, _UNZIP, _TURN, _TURN_TO_FIT) for step in _steps(entry.route)):
         raise _stack_error(sources, entry, f"transformers converts it by {_described(entry.route)}")
     if parameter in stack_names(module):
-        _check_orientation(sources, entry, module)
-        return _is_stored_turned(entry.route, module)
+        return _is_stored_turned(entry.route, module) and not _is_misread(sources, entry, module)
     n, k = sources.shape(entry.sources[0])
+    if type(module).__name__ == "JetMoeParallelExperts":  # its experts lie as linear layers do, and some are square
+        return False
     if n == k or entry.route.converter:
         raise _stack_error(sources, entry, f"the experts of a {type(module).__name__} may lie either way round")
     return tuple(sources.keys[entry.route.key].shape[1:]) == (k, n)

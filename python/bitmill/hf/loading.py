@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Literal, NoReturn
 
 import torch
@@ -12,12 +11,13 @@ import transformers
 from bitmill import _core
 from bitmill._arguments import Activations, FilePath, boolean
 from bitmill.checkpoints import Checkpoint, CheckpointError
-from bitmill.checkpoints.labels import read_config as read_stored_config
-from bitmill.checkpoints.source import HubOptions, Source, locate
+from bitmill.checkpoints.source import HubOptions
+from bitmill.hf.adapters import apply_adapter
 from bitmill.hf.choices import Choices
 from bitmill.hf.config import build_skeleton, read_config, read_generation_config
 from bitmill.hf.dense import load_dense
 from bitmill.hf.layers import Builder
+from bitmill.hf.opening import open_model
 from bitmill.hf.placement import choose_device, choose_dtype
 from bitmill.hf.plan import Plan, Planner
 from bitmill.hf.report import Report
@@ -57,7 +57,7 @@ def from_pretrained(
     No dense copy of those layers is ever whole: each is read and packed before the next.
 
     Args:
-        path: A model's folder or Hugging Face id, with safetensors weights.
+        path: A model's folder or Hugging Face id, with safetensors weights, or a PEFT adapter's.
         quantize: The format to round dense linear layers to, such as "nvfp4", or a format for each pattern of names,
             as in {"*": "nvfp4", "down_proj": "int8-g32", "layers.0.*": None}. Of the patterns that match a layer, the
             last decides, and "*" only if no other does. The output layer and routers are rounded only if named.
@@ -90,11 +90,7 @@ def from_pretrained(
     older_dtype = options.pop("torch_dtype", None)
     model_options = {name: options.pop(name) for name in ("attn_implementation",) if name in options}
 
-    found = locate(
-        path, HubOptions(revision, token, cache_dir, False if local_files_only is None else local_files_only)
-    )
-    found.refuse_adapter()
-    checkpoint = _at_named_weights(found).read()
+    checkpoint = open_model(path, HubOptions(revision, token, cache_dir, local_files_only))
     config = read_config(checkpoint, options)
     _check_formats(checkpoint, choices, activations)
     dtype = choose_dtype(older_dtype if dtype is None else dtype, config, checkpoint, place)
@@ -119,17 +115,7 @@ def from_pretrained(
             module.save_pretrained = module.push_to_hub = _refuse_saving
     if verbose:
         print(model.bitmill_report, file=sys.stderr)
-    return model.eval()
-
-
-def _at_named_weights(found: Source) -> Source:
-    """config.json may name the file of weights, and transformers then reads no other."""
-    named = read_stored_config(found.folder)["transformers_weights"] if found.entry is None else None
-    if named is None or named.value is None:
-        return found
-    if named.value not in list(found.folder.names):
-        raise named.fault(", and there is no such file beside it; mend or remove that setting")
-    return replace(found, entry=named.value)
+    return apply_adapter(model, checkpoint).eval()
 
 
 def _reasons(dense: dict[str, str]) -> str:

@@ -1,7 +1,7 @@
 """Where in a checkpoint each of a model's parameters lies. transformers renames many of them as it loads."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -74,7 +74,10 @@ class Sources:
         # A stack is read once for all of its experts, and so is the bias or the second stack that goes with it.
         self._read_stack = functools.lru_cache(maxsize=2)(checkpoint.tensors.__getitem__)
 
-        self.entries = self._list_entries()
+        self._tables = {
+            f"{name}.weight" for name, each in skeleton.named_modules() if isinstance(each, torch.nn.Embedding)
+        }
+        self.entries = [self._upright(entry) for entry in self._list_entries()]
         self.direct: dict[str, Source] = {}
         self.converted: dict[str, list[Source]] = {}
         for entry in self.entries:
@@ -100,6 +103,17 @@ class Sources:
             entries.append(Entry(name, self.route(name), tuple(experts[index] for index in sorted(experts)), True))
         return entries
 
+    def _upright(self, entry: Entry) -> Entry:
+        """GPTQModel stores an embedding table as a linear layer with one-hot inputs, which is its transpose."""
+        if not entry.quantized or entry.route.key not in self._tables or entry.route.converter:
+            return entry
+        (source,), wanted = entry.sources, tuple(self.keys[entry.route.key].shape)
+        settings = self.checkpoint.config.get("quantization_config")
+        is_gptq = isinstance(settings, dict) and settings.get("quant_method") == "gptq"
+        if self.shape(source) == wanted[::-1] and (is_gptq or wanted != wanted[::-1]):
+            return replace(entry, sources=(replace(source, transposed=True),))
+        return entry
+
     def _find_route(self, name: str) -> Route:
         key, pattern = rename_source_key(name, self._renamings, self._converters, self._prefix, self.keys)
         if key not in self.keys and name in self.keys:
@@ -110,9 +124,11 @@ class Sources:
         return Route(key, converter, converter.source_patterns.index(pattern))
 
     def shape(self, source: Source) -> tuple[int, ...]:
+        shape: tuple[int, ...]
         if source.quantized:
-            return self.checkpoint.layers[source.name].shape
-        shape = self.checkpoint.tensors.info[source.name].shape[source.index is not None :]
+            shape = self.checkpoint.layers[source.name].shape
+        else:
+            shape = self.checkpoint.tensors.info[source.name].shape[source.index is not None :]
         return shape[::-1] if source.transposed else shape
 
     def dense(self, source: Source) -> torch.Tensor:

@@ -8,7 +8,7 @@ from typing import Any
 import transformers
 
 from bitmill.checkpoints import CheckpointError
-from bitmill.hf.config import instantiate, is_model, read_config
+from bitmill.hf.config import instantiate, is_model, mistrals_format, read_config
 from bitmill.hf.report import listed
 from bitmill.hf.sources import Source, Sources
 
@@ -123,6 +123,8 @@ def _refuse(sources: Sources, skeleton: Any, names: list[str]) -> None:
     checkpoint = sources.checkpoint
     if problem := next(filter(None, map(checkpoint.unreadable.get, names)), None):
         raise CheckpointError(problem)
+    if any(".attention.wq." in name for name in names) and checkpoint.file("params.json"):  # with a config.json too
+        raise mistrals_format(checkpoint)
     if names:
         raise no_place(checkpoint.source, skeleton, names)
 
