@@ -122,7 +122,7 @@ typedef struct bitmill_tune_options {
   double seconds;              /* for the whole run; the default is 10 for each problem */
   int64_t no_dependent_launch; /* nonzero: time the calls as they run behind another library's kernel */
   int64_t no_cublaslt;         /* nonzero: leave it out of the candidates */
-  const char* path;            /* a file: the table gets its routes first, and it gets the table's as the run goes */
+  const char* path;            /* a file: it and the table first fill each other's gaps; new routes go to both */
   bitmill_progress_function progress;
   void* context;
 } bitmill_tune_options;

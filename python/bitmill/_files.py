@@ -12,6 +12,6 @@ def write_file(path: FilePath, *pieces: Any) -> None:
 
     A symbolic link and the file's mode stay, and a signal leaves no draft behind.
     """
-    views = [view.cast("B") for view in map(memoryview, pieces) if view.nbytes]
+    views = [view.cast("B") for piece in pieces if (view := memoryview(piece)).nbytes]
     if failure := _core.write_file(path_bytes(path), views):
         raise OSError(*failure, os.fspath(path))

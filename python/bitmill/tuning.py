@@ -135,7 +135,7 @@ def tune(
         device: "cuda" or "cuda:N". The default is the current GPU.
         seconds: For the whole run. The default is 10 for each problem.
         table: Gets the routes when the run ends, however it ends, and is returned in place of a new table.
-        path: A file that is saved as the run goes. The routes that it already has stay, unless newer ones replace them.
+        path: A file that is saved as the run goes. Its routes stay, unless this run measures them again.
         dependent_launch: False times the calls as they run behind another library's kernel.
         cublaslt: False leaves it out of the candidates. Its routes apply only under `use_cublaslt`.
         progress: Is called after each M.

@@ -12,7 +12,9 @@ constexpr std::chrono::seconds kBetweenSaves{1};
 }  // namespace
 
 TableFile::TableFile(std::string path, route::Table& table) : path_(std::move(path)) {
-  table = route::merge_into_file({}, table, path_);
+  route::Table all = route::merge_into_file(table, {}, path_);
+  all.merge(table);
+  table = std::move(all);
 }
 
 TableFile::~TableFile() {

@@ -11,7 +11,8 @@ namespace bitmill::tune {
 // Each save merges into the file, so that runs which share one, as on several GPUs, keep each other's routes.
 class TableFile {
  public:
-  // Gives `table` and the file each other's routes, of which the table's count as the newer. The file may be absent.
+  // Gives `table` and the file each other's routes. Where both have one, each keeps its own: the table's may be a copy
+  // from before another run renewed the file. The file may be absent.
   TableFile(std::string path, route::Table& table);
   TableFile(const TableFile&) = delete;
   TableFile& operator=(const TableFile&) = delete;

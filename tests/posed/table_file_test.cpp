@@ -25,6 +25,15 @@ TEST(TableFile, ARunDoesNotPutItsEarlierRoutesOverAnothersNewerOnes) {
   EXPECT_EQ(Table::load(path).spans(), "1-4 earlier; 5-10 other; 11-16 later");
 }
 
+TEST(TableFile, TheGivenTableAndTheFileOnlyFillEachOthersGaps) {
+  const Folder folder;
+  const std::string path = folder.write("routes.json", table_json({{{{5, 12, "saved"}}}}));
+  route::Table table = routes({{1, 8, "given"}});
+  const tune::TableFile file(path, table);
+  EXPECT_EQ(Table::load(path).spans(), "1-4 given; 5-12 saved");
+  EXPECT_EQ(Table::parse(route::to_json(table)).spans(), "1-8 given; 9-12 saved");
+}
+
 TEST(TableFile, ARunBringsBackItsRoutesIfTheFileWasSavedOver) {
   const Folder folder;
   const std::string path = folder.path("routes.json");

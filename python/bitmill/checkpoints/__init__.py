@@ -1,5 +1,7 @@
 """Reads other people's checkpoints as they are stored."""
 
+from typing import Any
+
 from bitmill._arguments import FilePath
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, Expert, LayerInfo, TensorInfo, Tensors
 from bitmill.checkpoints.source import HubOptions, locate
@@ -34,13 +36,6 @@ def load(
     return found.read()
 
 
-def open_base(
-    source: FilePath,
-    *,
-    revision: str | None = None,
-    token: str | bool | None = None,
-    cache_dir: FilePath | None = None,
-    local_files_only: bool = False,
-) -> Checkpoint:
+def open_base(source: FilePath, **options: Any) -> Checkpoint:
     """`load` for callers that apply an adapter beside the model themselves, or that need only the shapes."""
-    return locate(source, HubOptions(revision, token, cache_dir, local_files_only)).read()
+    return locate(source, HubOptions(**options)).read()
