@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
+from bitmill._errors import CommandError
 from bitmill._terminal import counted, labelled, printable, warn
 from bitmill.bench.command import bench
-from bitmill.bench.layers import BenchError
 from bitmill.check import check
 from bitmill.commands.explain import explain
 from bitmill.commands.routes import routes
@@ -116,6 +116,6 @@ def main() -> None:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(str(message))  # they may quote a checkpoint's names
             app(prog_name="bitmill")
-    except (BenchError, ValueError, RuntimeError, MemoryError, OSError) as error:
+    except (CommandError, ValueError, RuntimeError, MemoryError, OSError) as error:
         typer.echo(f"error: {printable(str(error) or type(error).__name__)}", err=True)
         sys.exit(1)

@@ -52,7 +52,8 @@ def random_weight(problem: Problem, device: object = "cuda") -> Weight:
     # Rows are overlapping views of one sequence, which spares making N * K random numbers.
     sequence = np.random.default_rng(0).normal(0, _TRAINED_SPREAD, problem.n + problem.k - 1).astype(np.float32)
     dense = np.lib.stride_tricks.as_strided(sequence, (problem.n, problem.k), 2 * sequence.strides)
-    return quantize(dense, problem.format, device=device)
+    types = {"scale_dtype": problem.scale_dtype, "zero_dtype": problem.zero_dtype}
+    return quantize(dense, problem.format, device=device, **types)
 
 
 def _check_match(weight: Weight, problem: Problem) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pytest
 
 import bitmill
 from bitmill import cli
 from bitmill.bench import run
 from bitmill.bench.document import Record, make_document
-from bitmill.bench.layers import Layer, Model
 from bitmill.bench.settings import Device, Settings
 from bitmill.timing import Arm, Timing
+from bitmill.workload.layers import Layer, Workload
+from bitmill.workload.model import Storage
 
 GPU = Device("cuda:0", "A GPU", "the first usable GPU", True)
 
@@ -30,16 +30,19 @@ def gpu_document(
     formats: Iterable[str] = ("nvfp4",),
     dense_error: str | None = None,
 ) -> Record:
-    layers = [Layer(name, 64 * (1 + index), 128, 1, lambda: np.zeros(0)) for index, name in enumerate(names)]
+    layers = [
+        Layer(name, 64 * (1 + index), 128, 1, format, Storage(format))
+        for format in formats
+        for index, name in enumerate(names)
+    ]
     dense = Timing(40, 40, 40, dense_error)
     results = [
-        run.Result(layer, format, m, 10**6, schedule(m), time, time, timing(2), dense)
-        for format in formats
+        run.Result(layer, layer.storage, m, 10**6, schedule(m), time, time, timing(2), dense)
         for layer in layers
         for m, time in times.items()
     ]
     settings = Settings(GPU, 2, list(formats), list(times), "bfloat16", None, 11)
-    return make_document(Model(layers[0].name, "random", layers), settings, results)
+    return make_document(Workload(layers[0].name, "random", layers), settings, results)
 
 
 @dataclass(frozen=True)
@@ -55,17 +58,20 @@ class Bench:
     def __init__(self, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
         self.time: Callable[[int], Timing] = lambda m: timing(100 + m)
         self.timed: list[list[int]] = []  # the M of each call of the timer
+        self.arms: list[Arm] = []
         self._monkeypatch, self._capsys = monkeypatch, capsys
         monkeypatch.setattr(run, "measure", self._measure)
         monkeypatch.setattr(run, "time_numpy", lambda _dense, ms, *_: dict.fromkeys(ms, timing(300)))
 
     def _measure(self, _weight: bitmill.Weight, arms: Iterable[Arm], _rounds: int) -> list[Timing]:
         arms = list(arms)
+        self.arms += arms
         self.timed.append(sorted({arm.m for arm in arms if arm.kind == "matmul"}))
         return [self.time(arm.m) if arm.kind == "matmul" else timing(20) for arm in arms]
 
     def __call__(self, *arguments: Any) -> Outcome:
         self.timed.clear()
+        self.arms.clear()
         self._monkeypatch.setattr(sys, "argv", ["bitmill", "bench", *map(str, arguments)])
         threads = bitmill.get_threads()
         with pytest.raises(SystemExit) as ending:

@@ -11,16 +11,19 @@ from safetensors.numpy import save_file
 from typer.testing import CliRunner
 
 import bitmill
+from bitmill._errors import CommandError
 from bitmill.bench import numpy_dense
 from bitmill.bench.document import make_document
-from bitmill.bench.layers import BenchError, Layer, Model
 from bitmill.bench.report import render
 from bitmill.bench.run import Result
 from bitmill.bench.settings import Device, Settings
-from bitmill.bench.sources import open_model
 from bitmill.cli import app
 from bitmill.timing import Arm, Timing, measure
-from load_support import FakeHub
+from bitmill.workload import sources
+from bitmill.workload.layers import Layer, Workload
+from bitmill.workload.model import Storage
+from bitmill.workload.selection import Selection, select
+from hub_support import FakeHub
 
 INDEX = "model.safetensors.index.json"
 
@@ -46,7 +49,11 @@ def block(index: int, dtype: Any = np.float32) -> dict[str, Any]:
     return {f"layers.{index}.{name}.weight": values(*shape, dtype=dtype) for name, shape in shapes.items()}
 
 
-def outline(model: Model) -> list[tuple[str, int, int, int]]:
+def open_model(model: str | None, shapes: list[str]) -> Workload:
+    return select(sources.open_model(model, shapes), Selection())
+
+
+def outline(model: Workload) -> list[tuple[str, int, int, int]]:
     return [(layer.name, layer.n, layer.k, layer.count) for layer in model.layers]
 
 
@@ -73,7 +80,7 @@ def test_a_checkpoint_gives_its_linear_layers(tmp_path: Path, dtype: Any) -> Non
     for source in (folder, f"{folder}/model.safetensors"):
         model = open_model(source, [])
         assert outline(model) == TWO_BLOCKS
-        np.testing.assert_array_equal(model.layers[1].load(), values(72, 40, dtype=dtype), strict=True)
+        np.testing.assert_array_equal(model.layers[1].values(), values(72, 40, dtype=dtype), strict=True)
 
 
 def test_the_index_decides_which_files_count(tmp_path: Path) -> None:
@@ -88,23 +95,23 @@ def test_conv1d_weights_are_transposed(tmp_path: Path, config: dict[str, Any] | 
     tensors = {"h.0.c_attn.weight": values(8, 24), "h.0.c_attn.bias": values(24), "h.0.c_proj.weight": values(8, 8)}
     for layer in open_model(write_model(tmp_path, [tensors], config), []).layers:
         stored = tensors[f"h.0.{layer.name}.weight"]
-        np.testing.assert_array_equal(layer.load(), stored.T if transposed else stored)
-        assert layer.load().shape == (layer.n, layer.k)
+        np.testing.assert_array_equal(layer.values(), stored.T if transposed else stored)
+        assert layer.values().shape == (layer.n, layer.k)
 
 
 @pytest.mark.parametrize(
     ("tensors", "config", "message"),
     [
         (block(0), {"quantization_config": {"bits": 4, "group_size": 32}}, "no tensor .* is quantized"),
-        ({"q_proj.qweight": values(8, 8, dtype=np.int32)}, None, "q_proj.qweight .* no quantization_config"),
+        ({"q_proj.qweight": values(8, 8, dtype=np.int32)}, None, "q_proj.qweight .* no config.json"),
         (block(0, np.int8), None, "o_proj.weight is int8"),
         (block(0, np.float64), None, "o_proj.weight .* is float64"),
         ({"embed_tokens.weight": values(8, 8)}, None, "no linear layers"),
     ],
 )
 def test_unusable_checkpoints(tmp_path: Path, tensors: dict[str, Any], config: Any, message: str) -> None:
-    with pytest.raises(BenchError, match=message):
-        open_model(write_model(tmp_path, [tensors], config), [])
+    with pytest.raises(CommandError, match=message):
+        open_model(write_model(tmp_path, [tensors], config), []).layers[0].values()
 
 
 @pytest.mark.parametrize(
@@ -124,15 +131,15 @@ def test_damaged_checkpoints(tmp_path: Path, file: str, content: bytes | None, m
     (tmp_path / file).unlink(missing_ok=True)
     if content is not None:
         (tmp_path / file).write_bytes(content)
-    with pytest.raises(BenchError, match=message):
+    with pytest.raises(CommandError, match=message):
         open_model(folder, [])
 
 
 def test_pickles_are_not_read(tmp_path: Path) -> None:
     (tmp_path / "pytorch_model.bin").write_bytes(b"\x80\x02}q\x00.")
-    with pytest.raises(BenchError, match="never read"):
+    with pytest.raises(CommandError, match="never read"):
         open_model(str(tmp_path), [])
-    with pytest.raises(BenchError, match="not a safetensors file"):
+    with pytest.raises(CommandError, match="not a safetensors file"):
         open_model(str(tmp_path / "pytorch_model.bin"), [])
 
 
@@ -145,13 +152,13 @@ def hub_downloads(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> list[str]:
 def test_only_the_needed_shards_are_downloaded(hub_downloads: list[str]) -> None:
     model = open_model("owner/model", [])
     assert outline(model) == TWO_BLOCKS
-    assert [layer.load().shape for layer in model.layers] == [(40, 40), (72, 40)]
+    assert [layer.values().shape for layer in model.layers] == [(40, 40), (72, 40)]
     assert set(hub_downloads) == {"config.json", INDEX, "part-0.safetensors"}
 
 
 @pytest.mark.usefixtures("hub_downloads")
 def test_an_unknown_id_names_both_readings() -> None:
-    with pytest.raises(BenchError, match=r"owner/typo is not a local path.*Hugging Face failed \(404 Client Error\)"):
+    with pytest.raises(CommandError, match=r"owner/typo is not a local path.*Hugging Face failed \(404 Client Error\)"):
         open_model("owner/typo", [])
 
 
@@ -169,7 +176,7 @@ def test_an_unknown_id_names_both_readings() -> None:
     ],
 )
 def test_bad_options(arguments: list[str], message: str) -> None:
-    with pytest.raises(BenchError, match=message):
+    with pytest.raises(CommandError, match=message):
         bench(*arguments)
 
 
@@ -204,19 +211,19 @@ def test_one_wrong_element_stops_the_run(monkeypatch: pytest.MonkeyPatch, error:
         np.from_dlpack(options["out"])[-1, -1] += error
 
     monkeypatch.setattr(bitmill, "matmul", wrong)
-    with pytest.raises(BenchError, match=r"wrong result for int4-g128, M=5, N=70, K=200 on cpu: y\[4, 69\]"):
+    with pytest.raises(CommandError, match=r"wrong result for int4-g128, M=5, N=70, K=200 on cpu: y\[4, 69\]"):
         bench("--shape", "70,200", "-m", "5", "--device", "cpu", "--dtype", "float32")
 
 
 def test_a_gpu_table_fits_80_columns_and_shows_names_as_they_are() -> None:
-    layer = Layer("[red]\x1b" + "long_name," * 9, 128256, 14336, 2, lambda: values(1, 1))
+    layer = Layer("[red]\x1b" + "long_name," * 9, 128256, 14336, 2, "nvfp4", Storage("nvfp4"))
     schedule = "rows=64,k_split=4"
     time, absent = Timing(400.0, 396.0, 404.0), Timing(0, 0, 0, "libcublasLt.so.13 was not found")
     result = Result(
-        layer, "nvfp4", 1, 10**9, schedule, time, Timing(410.0, 409.0, 411.0), Timing(320, 320, 320), absent
+        layer, layer.storage, 1, 10**9, schedule, time, Timing(410.0, 409.0, 411.0), Timing(320, 320, 320), absent
     )
     settings = Settings(Device("cuda:0", "A GPU", "the first usable GPU", True), 2, ["nvfp4"], [1], "bfloat16", None, 3)
-    lines = render(make_document(Model("[b]model", "checkpoint", [layer]), settings, [result])).splitlines()
+    lines = render(make_document(Workload("[b]model", "checkpoint", [layer]), settings, [result])).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line.isprintable() for line in lines)
     assert lines[0].startswith("model    [b]model")

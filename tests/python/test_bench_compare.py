@@ -101,9 +101,13 @@ def test_what_has_no_partner_is_named(bench: Bench) -> None:
 
 
 def test_formats_of_another_release_are_skipped(bench: Bench) -> None:
-    edit(("runs", 0, "format"), "int5")
-    assert "only in the baseline: int5" in bench("--compare", OLD).out
-    edit(("runs", 1, "format"), "int5")
+    def rename(run: int) -> None:
+        edit(("runs", run, "format"), "int99")
+        edit(("runs", run, "layers", 0, "format"), "int99")
+
+    rename(0)
+    assert "only in the baseline: int99" in bench("--compare", OLD).out
+    rename(1)
     assert "old.json has no format" in bench.refusal("--compare", OLD)
 
 
@@ -173,6 +177,12 @@ def test_foreign_files(bench: Bench, content: bytes, message: str) -> None:
         (("runs", 0, "m"), True, "runs[0].m is not a whole number"),
         (("runs", 0, "m"), 1 << 40, "runs[0].m is not from 1 to"),
         (("device",), "cpu", "device is not an object"),
+        (("operation",), "add", "operation is not"),
+        (("fast_accumulation",), True, "operation does not go with"),
+        (("fuse",), "yes", "fuse is not true or false"),
+        (("left_out_layers",), [{"names": [], "reason": "", "share": 2}], "left_out_layers[0].share is not"),
+        ((*LAYER, "gathered_k"), 32, "runs[0].layers[0].gathered_k is less than k"),
+        ((*LAYER, "experts"), {"count": 0}, "runs[0].layers[0].experts.count is not from 1"),
         (("dtype",), "int8", "dtype is not"),
         ((*LAYER, "n"), 0, "runs[0].layers[0].n is not from 1 to"),
         ((*LAYER, "us"), None, "runs[0].layers[0].us is missing"),

@@ -12,7 +12,7 @@ import matplotlib
 import pytest
 
 from bench_support import GPU, Bench, gpu_document, timing
-from bitmill.bench import run, settings
+from bitmill.bench import options, run
 from bitmill.bench.cliffs import find_cliffs
 from bitmill.bench.curves import curves_by_format, route_of
 from bitmill.bench.document import Record
@@ -118,9 +118,9 @@ def test_a_plot_has_a_range_of_m_by_default(bench: Bench) -> None:
 
 
 def test_a_gpu_times_large_m_apart(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
-    quantize, plan = run.bitmill.quantize, run.bitmill.explain(1, 48, 160, "nvfp4", "h100")
-    monkeypatch.setattr(settings, "_choose_device", lambda _: GPU)
-    monkeypatch.setattr(run.bitmill, "quantize", lambda dense, name, device: quantize(dense, name))
+    pack, plan = run.packed_as, run.bitmill.explain(1, 48, 160, "nvfp4", "h100")
+    monkeypatch.setattr(options, "choose_device", lambda _: GPU)
+    monkeypatch.setattr(run, "packed_as", lambda storage, values, _: pack(storage, values, "cpu"))
     monkeypatch.setattr(run, "verify", lambda *_: None)
     monkeypatch.setattr(run, "_plan_of", lambda *_: plan)
     assert bench("--shape", "48,160", "--plot", "a.svg").status == 0
@@ -161,12 +161,11 @@ def test_the_command_does_not_load_matplotlib_unasked() -> None:
 
 
 def test_a_full_disk_spares_the_old_picture_and_the_table(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
-    def fill(path: Path, _content: bytes) -> None:
-        path.write_text("half")
+    def fill(_path: Path, _content: bytes) -> None:
         raise OSError(errno.ENOSPC, "No space left on device")
 
     Path("a.svg").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill)
+    monkeypatch.setattr("bitmill.bench.plot_file.write_file", fill)
     outcome = bench(*SMALL, "-m", "1", "--plot", "a.svg")
     assert outcome.status == 1
     assert "int4-g128, M=1" in outcome.out

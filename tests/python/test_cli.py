@@ -51,7 +51,7 @@ def touched_gpus(monkeypatch: pytest.MonkeyPatch) -> list[int]:
 
 
 def test_choosing_a_gpu_leaves_the_later_ones_alone(touched_gpus: list[int]) -> None:
-    assert settings._choose_device(None).id == check._choose_device(None)[0] == "cuda:1"
+    assert settings.choose_device(None).id == check._choose_device(None)[0] == "cuda:1"
     assert bitmill.why_no_gpu() is None
     assert 2 not in touched_gpus
 

@@ -10,7 +10,8 @@ import bitmill
 import load_support as writers
 from bench_support import Bench
 from bitmill.bench import run
-from load_support import BF16, NAME, FakeHub, gptq, gptq_config, write
+from hub_support import FakeHub
+from load_support import BF16, NAME, gptq, gptq_config, write
 from routing_support import Command, FakeTuner, pose_gpu
 
 QUICK = "--device", "cpu", "-m", 2, "--json"
@@ -75,7 +76,7 @@ def test_bench_times_the_stored_weights(bench, mixed, timed):
     assert [w.dequantize().tobytes() in stored for w in timed] == [True, True]
     assert {w.gathered_k for w in timed} == {None, 128}
     done = bench(mixed, *QUICK[:-1], "--plot", "mixed.svg")
-    assert "left out the layers that are not quantized: lm_head" in done.out
+    assert "left out lm_head (the output layer, 3.0% of the weights)" in done.out
     assert "[10/10] timing" in done.err
     assert all(format in Path("mixed.svg").read_text() for format, *_ in OWN)
 
@@ -114,7 +115,7 @@ def test_explain_plans_each_layer_as_it_is_stored(command, mixed):
 def test_fp8_calls_take_the_fp8_layers(command, mixed, tmp_path, rng, call, types):
     found, err = plans(command, mixed, call)
     assert found == [("down_proj", 64, 128, "fp8-channel", types)]
-    assert "cannot take the layers in int4-g32-zeros" in err
+    assert "cannot take int4-g32-zeros, 48.5% of the weights" in err
     assert "cannot take" in command.refusal("explain", write(tmp_path, gptq(rng), gptq_config()), call)
 
 
@@ -130,8 +131,8 @@ def test_stacked_experts_are_counted(bench, command, tmp_path):
     stack = "layers.0.mlp.experts.gate_up_proj"
     tensors = {f"{stack}_blocks": np.ones((3, 16, 2, 16), np.uint8), f"{stack}_scales": np.full((3, 16, 2), 120, "B")}
     write(tmp_path, tensors, {"quant_method": "mxfp4"})
-    assert rows(bench(tmp_path, *QUICK).out) == [("mxfp4", "gate_up_proj", 3, "float8_e8m0fnu")]
-    assert plans(command, tmp_path, "--tp", 2)[0] == [("gate_up_proj", 8, 64, "mxfp4", "float8_e8m0fnu")]
+    assert rows(bench(tmp_path, *QUICK).out) == [("mxfp4", "experts.gate_up_proj", 3, "float8_e8m0fnu")]
+    assert plans(command, tmp_path, "--tp", 2)[0] == [("experts.gate_up_proj", 8, 64, "mxfp4", "float8_e8m0fnu")]
 
 
 def test_an_onnx_file(bench, command, tmp_path, rng):
@@ -155,10 +156,8 @@ def test_an_onnx_file(bench, command, tmp_path, rng):
     assert "no quantized MatMul nodes" in bench.refusal("m.onnx")
 
 
-@pytest.mark.filterwarnings("default")
-def test_a_checkpoints_errors_and_doubts_are_plain_text(bench, tmp_path, rng):
+def test_a_checkpoints_errors_are_plain_text(bench, tmp_path, rng):
     layer = gptq(rng, writer="masking")
     err = bench(write(tmp_path, layer.named("x\x1b[2J"), gptq_config()), *QUICK).err
-    assert "\nwarning: " in err
-    assert "x\\x1b[2J.qzeros has fields of all ones" in err
+    assert "x\\x1b[2J.qzeros cannot be used" in err
     assert f"{NAME}.scales is missing" in bench.refusal(write(tmp_path, layer.changed(scales=None), gptq_config()))

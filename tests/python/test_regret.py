@@ -10,7 +10,7 @@ import pytest
 import bitmill
 from bench_support import timing
 from bitmill import Problem, regret
-from bitmill.commands import explain, problems
+from bitmill.commands import explain, options
 from bitmill.plans import schedule_text
 from bitmill.regret import measure_regret, random_weight
 from bitmill.timing import Arm, Timing
@@ -91,7 +91,7 @@ def test_a_wrong_weight_is_named(problem: Problem, message: str) -> None:
 def test_the_command_gives_the_regret(
     timer: Timer, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    monkeypatch.setattr(problems, "require_gpu", lambda *_: ("h100", "A GPU"))
+    monkeypatch.setattr(options, "require_gpu", lambda *_: ("h100", "A GPU"))
     monkeypatch.setattr(explain, "random_weight", lambda *_: cpu_weight())
     timer.times[schedule_text(timer.plan.runners_up[2])] = 8
     command = Command(monkeypatch, capsys)

@@ -142,9 +142,8 @@ def test_tp_splits_a_checkpoint_by_its_layers_names(command: Command, tuner: Fak
         (["--tp", 3], "does not divide the model's 32 attention heads"),
         (["llama-3.2-3b", "--tp", 3], "does not divide the model's 8 key/value heads"),
         (["--tp", 2, *SHAPE], "each rank's shape"),
-        (["-m", "16-1"], "one rising range"),
-        (["-m", "1-8,16"], "one rising range"),
-        (["-m", "0-8"], "-m is '0'"),
+        (["-m", "16-1"], "rising ranges"),
+        (["-m", "0-8"], "-m is '0-8'"),
         (["--seconds", 0], "seconds is 0"),
         (["--device", "h100"], "needs a GPU of this machine"),
         (["--device", "cpu"], "needs a GPU of this machine"),
@@ -199,7 +198,7 @@ def test_explain_follows_the_policy_and_the_table(command: Command) -> None:
         (["--measure"], "needs a GPU of this machine"),
         (["--measure", "--schedule", "tile=0"], "leave --schedule out"),
         (["--limit", 3], "--limit is for --measure"),
-        (["--activations", "fp8"], "the weight is nvfp4"),
+        (["--activations", "fp8"], "--activations cannot take nvfp4"),
     ],
 )
 def test_explain_names_bad_options(command: Command, arguments: list[Any], message: str) -> None:

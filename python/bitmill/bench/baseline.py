@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from bitmill._arguments import FLOATS
-from bitmill.bench.document import VERSION
-from bitmill.bench.layers import BenchError, Storage
-from bitmill.bench.settings import MAX_M
+from bitmill._errors import CommandError
+from bitmill.bench.document import VERSION, Record
+from bitmill.commands.tokens import MAX_M
 from bitmill.timing import Timing
+from bitmill.workload.call import Call
+from bitmill.workload.experts import Experts
+from bitmill.workload.layers import Layer, LeftOut
+from bitmill.workload.model import Storage
 
 _MOST_BYTES = 64 << 20  # some 80,000 timings
 _MOST_COUNT = (1 << 31) - 1
@@ -26,6 +30,15 @@ class Cell(NamedTuple):
     m: int
     n: int
     k: int
+    tokens: int  # the rows of x, which for an expert are fewer than M
+
+    @classmethod
+    def of(cls, layer: Layer, m: int) -> "Cell":
+        return cls(layer.storage.format, m, layer.n, layer.k, layer.tokens(m))
+
+    @classmethod
+    def of_record(cls, layer: Record, m: int) -> "Cell":
+        return cls(layer["format"], m, layer["n"], layer["k"], layer["tokens"])
 
 
 @dataclass(frozen=True)
@@ -39,10 +52,15 @@ class Baseline:
     dtype: str
     rounds: int
     forced_schedule: str | None
-    layers: dict[tuple[str, tuple[int, int]], int]  # the count of each name and shape
+    call: Call
+    ranks: int
+    fuse: bool
+    all_layers: bool
+    own_formats: bool
+    layers: list[Layer]
+    left_out: list[LeftOut]
     times: dict[Cell, Timing]
     schedules: dict[Cell, str | None]
-    stored: dict[tuple[str, tuple[int, int], Storage], int]  # as `layers`, if each was timed in its own format
 
 
 @dataclass(frozen=True)
@@ -67,10 +85,29 @@ class _Object:
     def optional_text(self, key: str) -> str | None:
         return None if self.fields.get(key) is None else self.text(key)
 
+    def texts(self, key: str) -> list[str]:
+        values = self.fields.get(key, []) if isinstance(self.fields, dict) else None
+        if not (isinstance(values, list) and all(isinstance(value, str) for value in values)):
+            raise self.fault(key, "is not a list of texts")
+        return values
+
     def count(self, key: str, most: int = _MOST_COUNT) -> int:
         if not 1 <= (value := self._typed(key, int, "a whole number")) <= most:
             raise self.fault(key, f"is not from 1 to {most}")
         return value
+
+    def optional_count(self, key: str) -> int | None:
+        return None if self.fields.get(key) is None else self.count(key)
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        if not isinstance(value := self.fields.get(key, default), bool):
+            raise self.fault(key, "is not true or false")
+        return value
+
+    def share(self, key: str) -> float | None:
+        if (value := self.fields.get(key)) is not None and not (type(value) in (int, float) and 0 <= value <= 1):
+            raise self.fault(key, "is not from 0 to 1")
+        return None if value is None else float(value)
 
     def child(self, key: str) -> "_Object":
         return _Object(self._typed(key, dict, "an object"), f"{self.place}{key}.")
@@ -95,28 +132,60 @@ def _load(path: Path) -> Any:
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES + 1)
     except OSError as error:
-        raise BenchError(f"{path} cannot be read ({error.strerror}); {_MEND}") from error
+        raise CommandError(f"{path} cannot be read ({error.strerror}); {_MEND}") from error
     if len(content) > _MOST_BYTES:
-        raise BenchError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline; {_MEND}")
+        raise CommandError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline; {_MEND}")
     if not content.strip():
-        raise BenchError(f"{path} is empty; {_MEND}, and send new output to another file, as `>` empties it first")
+        raise CommandError(f"{path} is empty; {_MEND}, and send new output to another file, as `>` empties it first")
     try:
         return json.loads(content)  # from bytes it takes a BOM, and the UTF-16 that PowerShell's `>` writes
     except (ValueError, RecursionError) as error:
-        raise BenchError(f"{path} is damaged or not JSON ({error}); {_MEND}") from error
+        raise CommandError(f"{path} is damaged or not JSON ({error}); {_MEND}") from error
+
+
+def _layer(record: _Object, format: str) -> Layer:
+    sizes = record.count("n"), record.count("k"), record.count("count")
+    types = record.optional_text("scale_dtype"), record.optional_text("zero_dtype")
+    storage = Storage(record.optional_text("format") or format, *types, record.optional_count("gathered_k"))
+    if storage.gathered_k and storage.gathered_k < sizes[1]:
+        raise record.fault("gathered_k", "is less than k")
+    experts = None
+    if record.fields.get("experts") is not None:
+        experts = Experts(record.child("experts").count("count"), record.child("experts").optional_count("top_k"))
+    return Layer(record.text("name"), *sizes, format, storage, experts)
+
+
+def _call(document: _Object) -> Call:
+    operation: Any = document.optional_text("operation") or "matmul"
+    if operation not in ("matmul", "scaled_mm"):
+        raise document.fault("operation", "is not matmul or scaled_mm")
+    try:
+        flags = document.flag("fast_accumulation"), document.flag("invariant")
+        return Call(operation, document.optional_text("activations"), *flags)
+    except CommandError as error:
+        raise document.fault("operation", "does not go with the call's other options") from error
+
+
+def _left_out(document: _Object) -> list[LeftOut]:
+    if document.fields.get("left_out_layers"):
+        return [
+            LeftOut(each.texts("names"), each.text("reason"), each.share("share"), each.share("share_of_a_token"))
+            for each in document.children("left_out_layers")
+        ]
+    names = document.texts("left_out")  # all that bitmill 0.1 tells
+    return [LeftOut(names, "not quantized")] if names else []
 
 
 def _parse(path: Path, document: _Object) -> Baseline:
-    layers, times, schedules, stored = {}, {}, {}, {}
+    """A field that bitmill 0.1 did not write takes the value that says what it timed."""
+    layers: dict[Layer, None] = {}
+    times, schedules = {}, {}
     for run in document.children("runs"):
-        for layer in run.children("layers"):
-            cell = Cell(run.text("format"), run.count("m", MAX_M), layer.count("n"), layer.count("k"))
-            layers[layer.text("name"), (cell.n, cell.k)] = layer.count("count")
-            times[cell] = layer.timing("us")
-            schedules[cell] = layer.optional_text("schedule")
-            if document.fields.get("own_formats") is True:
-                storage = Storage(cell.format, layer.optional_text("scale_dtype"), layer.optional_text("zero_dtype"))
-                stored[layer.text("name"), (cell.n, cell.k), storage] = layer.count("count")
+        for record in run.children("layers"):
+            layers[layer := _layer(record, run.text("format"))] = None
+            cell = Cell.of(layer, run.count("m", MAX_M))
+            times[cell] = record.timing("us")
+            schedules[cell] = record.optional_text("schedule")
     if document.text("dtype") not in FLOATS:
         raise document.fault("dtype", "is not a type of x")
     return Baseline(
@@ -129,24 +198,29 @@ def _parse(path: Path, document: _Object) -> Baseline:
         dtype=document.text("dtype"),
         rounds=document.count("rounds"),
         forced_schedule=document.optional_text("forced_schedule"),
-        layers=layers,
+        call=_call(document),
+        ranks=document.optional_count("tp") or 1,
+        fuse=document.flag("fuse", document.text("weights") != "checkpoint"),
+        all_layers=document.flag("all_layers"),
+        own_formats=document.flag("own_formats"),
+        layers=list(layers),
+        left_out=_left_out(document),
         times=times,
         schedules=schedules,
-        stored=stored,
     )
 
 
 def read_baseline(path: Path) -> Baseline:
     fields = _load(path)
     if not (isinstance(fields, dict) and {"version", "bitmill"} <= fields.keys()):
-        raise BenchError(f"{path} does not hold results of `bitmill bench`; {_MEND}")
+        raise CommandError(f"{path} does not hold results of `bitmill bench`; {_MEND}")
     document = _Object(fields)
     try:
         if (version := document.count("version")) != VERSION:
-            raise BenchError(
+            raise CommandError(
                 f"{path} has version {version}, and this bitmill reads version {VERSION}; upgrade bitmill, or time "
                 "the baseline again"
             )
         return _parse(path, document)
     except ValueError as error:
-        raise BenchError(f"{path} is damaged ({error}); {_MEND}") from error
+        raise CommandError(f"{path} is damaged ({error}); {_MEND}") from error

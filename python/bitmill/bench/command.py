@@ -12,27 +12,23 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from bitmill._errors import CommandError, NotAModelError
 from bitmill._terminal import printable, warn
 from bitmill.bench.baseline import read_baseline
-from bitmill.bench.compare import caveats, compare, looks_slower, require_a_match
+from bitmill.bench.compare import caveats, compare, looks_slower, require_a_match, why_unmatched
 from bitmill.bench.compare_report import render_comparison
 from bitmill.bench.document import make_document
-from bitmill.bench.layers import BenchError
 from bitmill.bench.options import Options, resolve
 from bitmill.bench.plot_file import check_plot_file, write_plot
-from bitmill.bench.presets import DEFAULT_PRESET, PRESETS
 from bitmill.bench.report import render
 from bitmill.bench.run import Announce, count_steps, run
+from bitmill.commands import options
 
 SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
-MODEL_HELP = (
-    "A dense or quantized model: a safetensors folder or file, an .onnx file or a Hugging Face id. Or a preset: "
-    f"{', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
-)
 _COMPARE_HELP = (
     f"Compare with earlier --json output, and end with status {SLOWDOWN_STATUS} on a slowdown. It also supplies the "
-    "shapes, formats, M, dtype and threads that are not given."
+    "shapes and the options that are not given."
 )
 
 
@@ -52,27 +48,19 @@ def _progress(steps: int) -> Iterator[Announce]:
 
 
 def bench(
-    model: Annotated[str | None, typer.Argument(help=MODEL_HELP, show_default=False)] = None,
-    shapes: Annotated[
-        list[str] | None,
-        typer.Option("--shape", metavar="N,K", help="A weight to time instead of a model. Repeatable."),
-    ] = None,
-    formats: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--format",
-            "-f",
-            metavar="NAME,...",
-            help="Such as int4-g32,nvfp4,fp8-block. Default: a quantized model's own, else int4-g128.",
-        ),
-    ] = None,
-    ms: Annotated[
-        list[str] | None,
-        typer.Option("--tokens", "-m", metavar="M,...", help="Rows of x. Default: 1,16, or a range with --plot."),
-    ] = None,
-    dtype: Annotated[
-        str | None, typer.Option(help="Of x: bfloat16 (the default), float16, or on the CPU float32.")
-    ] = None,
+    model: options.ModelArgument = None,
+    shapes: options.ShapesOption = None,
+    config_only: options.ConfigOnlyOption = False,
+    formats: options.FormatsOption = None,
+    ms: Annotated[list[str] | None, options.tokens_option("1,16, or more with --plot")] = None,
+    ranks: options.RanksOption = None,
+    fuse: options.FuseOption = None,
+    all_layers: options.AllLayersOption = False,
+    operation: options.OperationOption = None,
+    activations: options.ActivationsOption = None,
+    fast_accumulation: options.FastOption = False,
+    invariant: options.InvariantOption = False,
+    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help="cpu, cuda or cuda:N. Default: a GPU if there is one.")] = None,
     threads: Annotated[
         int | None, typer.Option(min=0, max=1024, help="CPU threads. 0, the default, uses every core.")
@@ -91,25 +79,31 @@ def bench(
     ] = None,
 ) -> None:
     """Pack a model's linear layers, check their products and time them."""
-    if as_json and model and model.lower().endswith(".json") and not Path(model).is_dir():
-        raise BenchError(f"{model} is not a model, and --json takes no file; send its output to one with `>`")
+    shared = options.Shared.among(locals())
     if plot:
         check_plot_file(plot)
     baseline = read_baseline(old) if old else None
-    options = Options(model, shapes or [], formats or [], ms or [], dtype, device, threads, schedule, rounds)
-    source, settings = resolve(options, baseline, for_plot=plot is not None)
+    try:
+        given = Options(shared, ms or [], device, threads, schedule, rounds)
+        source, settings = resolve(given, baseline, for_plot=plot is not None)
+    except NotAModelError:
+        if as_json and model and model.lower().endswith(".json"):
+            raise CommandError(
+                f"{model} is not a model, and --json takes no file; send its output to one with `>`"
+            ) from None
+        raise
     warnings = []
     if baseline:
         require_a_match(baseline, source, settings)
         warnings = caveats(baseline, source, settings)
-    for warning in warnings:
+    for warning in (*source.warnings, *warnings):
         warn(warning)
 
     with _progress(count_steps(source, settings)) as announce:
         results = run(source, settings, announce, partial(looks_slower, baseline) if baseline else None)
     document = make_document(source, settings, results)
     if baseline:
-        document["comparison"] = compare(baseline, document, warnings)
+        document["comparison"] = compare(baseline, document, warnings, why_unmatched(baseline, source, settings))
 
     typer.echo(json.dumps(document, indent=2) if as_json else render(document))
     if baseline:

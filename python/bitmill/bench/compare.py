@@ -1,11 +1,14 @@
 """Judges a run against a baseline."""
 
+from collections.abc import Sequence
+
+from bitmill._errors import CommandError
 from bitmill.bench.baseline import Baseline, Cell
 from bitmill.bench.document import Record
-from bitmill.bench.layers import BenchError, Model
-from bitmill.bench.run import Result, formats_of
+from bitmill.bench.run import Result
 from bitmill.bench.settings import Settings
 from bitmill.timing import Timing
+from bitmill.workload.layers import Workload, describe_left_out
 
 # The quartiles show only the noise within a run. From one run to the next, times also drift by about 3%.
 DRIFT = 0.05
@@ -21,11 +24,11 @@ def verdict(old: Timing, new: Timing) -> str:
 
 
 def looks_slower(baseline: Baseline, result: Result) -> bool:
-    old = baseline.times.get(Cell(result.format, result.m, result.layer.n, result.layer.k))
+    old = baseline.times.get(Cell.of(result.layer, result.m))
     return old is not None and _is_slower(result.time, old)
 
 
-def _why_nothing_matches(baseline: Baseline, model: Model, settings: Settings) -> str | None:
+def _why_nothing_matches(baseline: Baseline, model: Workload, settings: Settings) -> str | None:
     if baseline.is_gpu != settings.device.is_gpu:
         return f"it was timed on {'a GPU' if baseline.is_gpu else 'the CPU'}, and this run is on {settings.device.id}"
     if baseline.dtype != settings.dtype:
@@ -34,27 +37,58 @@ def _why_nothing_matches(baseline: Baseline, model: Model, settings: Settings) -
     cells = list(baseline.times)
     if not (cells := [cell for cell in cells if (cell.n, cell.k) in shapes]):
         return f"it has none of these shapes, being of {baseline.model}"
-    timed = [(name, layer.n, layer.k) for layer in model.layers for name in formats_of(layer, settings)]
+    timed = [(layer.storage.format, layer.n, layer.k) for layer in model.layers]
     if not (cells := [cell for cell in cells if (cell.format, cell.n, cell.k) in timed]):
         return f"it lacks {', '.join(dict.fromkeys(name for name, _, _ in timed))}"
     if not any(cell.m in settings.ms for cell in cells):
         return f"it lacks M={','.join(map(str, settings.ms))}"
+    if not any(Cell.of(layer, m) in baseline.times for layer in model.layers for m in settings.ms):
+        return "its layers got other numbers of tokens"
     return None
 
 
-def require_a_match(baseline: Baseline, model: Model, settings: Settings) -> None:
+def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> list[str]:
+    """What in the way that the model was taken leaves times without a partner."""
+    timed = {Cell.of(layer, m): layer for layer in model.layers for m in settings.ms}
+    old = {cell for cell in baseline.times if cell not in timed and cell.m in settings.ms}
+    old_ms, old_products = {cell.m for cell in baseline.times}, {cell._replace(tokens=0) for cell in old}
+    old_shapes, all_old_shapes = {(cell.n, cell.k) for cell in old}, {(each.n, each.k) for each in baseline.layers}
+    notes = []
+    if baseline.ranks != settings.ranks:
+        notes.append(f"the baseline has --tp {baseline.ranks}, and this run --tp {settings.ranks}")
+    if old and baseline.fuse and not settings.fuse:
+        notes.append("the baseline joined the layers that --no-fuse times apart")
+    for cell, layer in timed.items():
+        if cell in baseline.times or cell.m not in old_ms:
+            continue
+        if old_shapes.intersection(layer.part_shapes) and not baseline.fuse:
+            notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
+        elif cell._replace(tokens=0) in old_products:
+            notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")
+        elif cell._replace(format=layer.format, tokens=0) in old_products:
+            notes.append(f"the baseline timed {layer.name} as {layer.format}, and joined it runs as {cell.format}")
+        elif layer.experts and (layer.n, layer.k) not in all_old_shapes and baseline.ranks == settings.ranks:
+            notes.append("the baseline lacks these experts; bitmill 0.1 left out those in dense stacks")
+    if model.left_out and old_shapes - {(layer.n, layer.k) for layer in model.layers}:
+        notes.append(f"this run leaves out {describe_left_out(model.left_out)}")
+    return list(dict.fromkeys(notes))
+
+
+def require_a_match(baseline: Baseline, model: Workload, settings: Settings) -> None:
     if reason := _why_nothing_matches(baseline, model, settings):
-        raise BenchError(
+        reason = "; ".join([reason, *why_unmatched(baseline, model, settings)])
+        raise CommandError(
             f"nothing in {baseline.path} matches this run: {reason}; leave out the options that differ, or pass "
             "another baseline"
         )
 
 
-def caveats(baseline: Baseline, model: Model, settings: Settings) -> list[str]:
+def caveats(baseline: Baseline, model: Workload, settings: Settings) -> list[str]:
     """Differences that move times, and that someone may be comparing on purpose."""
     sides: dict[str, tuple[object, object]] = {
         "device": (baseline.device_name, settings.device.name),
         "kind of weights": (baseline.weights, model.weights),
+        "call": (str(baseline.call), str(settings.call)),
         "forced schedule": (baseline.forced_schedule or "none", settings.schedule or "none"),
     }
     if not baseline.is_gpu:
@@ -67,9 +101,9 @@ def caveats(baseline: Baseline, model: Model, settings: Settings) -> list[str]:
     return found
 
 
-def compare(baseline: Baseline, document: Record, warnings: list[str]) -> Record:
+def compare(baseline: Baseline, document: Record, warnings: list[str], notes: Sequence[str] = ()) -> Record:
     """The document's "comparison"."""
-    layers = [(Cell(r["format"], r["m"], x["n"], x["k"]), x) for r in document["runs"] for x in r["layers"]]
+    layers = [(Cell.of_record(x, r["m"]), x) for r in document["runs"] for x in r["layers"]]
     timed = dict(layers)
     cells = []
     for cell, layer in layers:
@@ -91,5 +125,6 @@ def compare(baseline: Baseline, document: Record, warnings: list[str]) -> Record
         "cells": cells,
         "only_in_baseline": [cell._asdict() for cell in baseline.times if cell not in timed],
         "only_in_this_run": [cell._asdict() for cell in timed if cell not in baseline.times],
+        "why_unmatched": list(notes),
         "warnings": warnings,
     }

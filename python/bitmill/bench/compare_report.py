@@ -52,6 +52,8 @@ def render_comparison(comparison: Record) -> str:
     lines += ["", *labelled("same", f"within the noise: the two runs' quartiles come within {DRIFT:.0%} of each other")]
     lines += _unmatched(comparison["only_in_baseline"], "only in the baseline")
     lines += _unmatched(comparison["only_in_this_run"], "only in this run")
+    for note in comparison["why_unmatched"]:
+        lines += labelled("why", note)
     for warning in comparison["warnings"]:
         lines += labelled("warning", warning)
     counts = Counter(cell["verdict"] for cell in cells)

@@ -64,7 +64,7 @@ def _draw_times(axes: Any, curve: Curve, dense_name: str, baseline: Baseline | N
     line(curve.medians("dense_us"), f"dense: {dense_name}", color=_DENSE, linestyle="--", marker="_")
     line(curve.medians("stream_us"), "floor: reading the weights", color=_FLOOR, marker="_", markersize=6)
     if baseline and curve.shape:
-        before = {m: baseline.times.get(Cell(curve.format, m, *curve.shape)) for m in curve.records}
+        before = {m: baseline.times.get(Cell.of_record(record, m)) for m, record in curve.records.items()}
         crosses = {"marker": "x", "markersize": 6, "linestyle": "none", "zorder": 4}  # it may have far fewer M
         line({m: time.median_us for m, time in before.items() if time}, "baseline", color=_BASELINE, **crosses)
 
@@ -129,7 +129,8 @@ def _title(curve: Curve) -> str:
         return f"{curve.format}: total of all layers"
     name = printable(curve.name)
     shown = name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
-    return f"{curve.format}: {shown} [{curve.shape[0]}, {curve.shape[1]}]"
+    format = next(iter(curve.records.values()))["format"]  # a join may have changed it
+    return f"{format}: {shown} [{curve.shape[0]}, {curve.shape[1]}]"
 
 
 def _draw_panel(axes: Any, curve: Curve, dense_name: str, baseline: Baseline | None) -> None:

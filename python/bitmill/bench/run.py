@@ -1,6 +1,7 @@
 """Packs, checks and times each layer."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
@@ -9,12 +10,14 @@ from typing import Any
 from numpy.typing import NDArray
 
 import bitmill
-from bitmill.bench.layers import BenchError, Layer, Model
+from bitmill._errors import CommandError
 from bitmill.bench.numpy_dense import time_numpy
 from bitmill.bench.settings import Settings
 from bitmill.bench.verify import verify
 from bitmill.plans import Plan, schedule_text
 from bitmill.timing import Arm, Timing, measure
+from bitmill.workload.layers import Layer, Workload, packed_as
+from bitmill.workload.model import Storage
 
 Announce = Callable[[str], None]  # is told of each step as it begins
 
@@ -27,8 +30,8 @@ class Result:
     """One layer in one format at one M. Times are per call."""
 
     layer: Layer
-    format: str
-    m: int
+    storage: Storage  # of the weight that was timed, with its types spelled out
+    m: int  # the model's tokens, of which an expert gets some
     weight_bytes: int
     schedule: str | None  # None on the CPU
     time: Timing
@@ -36,25 +39,29 @@ class Result:
     stream: Timing
     dense: Timing  # the only one that may hold an error
     chosen_by: str | None = None  # who chose the schedule
-    scale_dtype: str | None = None
-    zero_dtype: str | None = None
 
 
 Doubt = Callable[[Result], bool]  # says whether a result should be timed again
 
 
-def formats_of(layer: Layer, settings: Settings) -> list[str]:
-    return settings.formats or ([layer.storage.format] if layer.storage else [])
+def _by_shape(model: Workload) -> list[list[Layer]]:
+    """Layers that differ only in their formats share their dense values, and NumPy's times."""
+    alike = defaultdict(list)
+    for layer in model.layers:
+        alike[layer.name, layer.n, layer.k, layer.experts].append(layer)
+    return list(alike.values())
 
 
-def count_steps(model: Model, settings: Settings) -> int:
-    return sum(1 + 3 * len(formats_of(layer, settings)) + (not settings.device.is_gpu) for layer in model.layers)
+def count_steps(model: Workload, settings: Settings) -> int:
+    return sum(1 + 3 * len(layers) + (not settings.device.is_gpu) for layers in _by_shape(model))
 
 
 def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
     """With the workspace that the timer gives, on which a table's or an override's route may depend."""
     if not settings.device.is_gpu:
         return None
+    call = settings.call
+    needs = {"activations": call.activations, "invariant": call.invariant, "schedule": settings.schedule}
     return bitmill.explain(
         m,
         *weight.shape,
@@ -62,40 +69,50 @@ def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
         weight.device,
         dtype=settings.dtype,
         schedule=settings.schedule,
-        workspace_bytes=bitmill.workspace_bytes(weight, m, schedule=settings.schedule),
+        workspace_bytes=0 if call.is_scaled else bitmill.workspace_bytes(weight, m, **needs),
         scale_dtype=weight.scale_dtype,
         zero_dtype=weight.zero_dtype,
         gathered_k=weight.gathered_k,
+        **vars(call),
     )
 
 
 def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
     arms = {("stream", 0): Arm("read")}
-    for m in settings.ms:
-        arms["time", m] = Arm("matmul", m, settings.dtype, settings.schedule)
+    call = settings.call
+    for tokens in map(layer.tokens, settings.ms):
+        product = Arm(
+            call.operation,
+            tokens,
+            settings.dtype,
+            settings.schedule,
+            fast_accumulation=call.fast_accumulation,
+            activations=call.activations,
+            invariant=call.invariant,
+        )
+        arms["time", tokens] = product
         if settings.device.has_dependent_launch:
-            arms["serial", m] = Arm("matmul", m, settings.dtype, settings.schedule, dependent_launch=False)
+            arms["serial", tokens] = replace(product, dependent_launch=False)
         if settings.device.is_gpu:
-            arms["dense", m] = Arm("dense", m, settings.dtype)
+            arms["dense", tokens] = Arm("dense", tokens, settings.dtype)
     timings = dict(zip(arms, measure(weight, arms.values(), settings.rounds), strict=True))
     for (role, _), timing in timings.items():
         if timing.error and role != "dense":
-            raise BenchError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
+            raise CommandError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
     for m in settings.ms:
-        plan = _plan_of(weight, m, settings)
+        tokens = layer.tokens(m)
+        plan = _plan_of(weight, tokens, settings)
         yield Result(
             layer=layer,
-            format=weight.format,
+            storage=Storage.of(weight),
             m=m,
             weight_bytes=weight.nbytes,
             schedule=schedule_text(plan) if plan else None,
-            time=timings["time", m],
-            serial=timings.get(("serial", m)),
+            time=timings["time", tokens],
+            serial=timings.get(("serial", tokens)),
             stream=timings["stream", 0],
-            dense=timings.get(("dense", m)) or numpy[m],
+            dense=timings.get(("dense", tokens)) or numpy[tokens],
             chosen_by=plan.chosen_by if plan else None,
-            scale_dtype=weight.scale_dtype,
-            zero_dtype=weight.zero_dtype,
         )
 
 
@@ -106,44 +123,46 @@ def _time_until_sure(
     results: dict[int, Result] = {}
     ms = settings.ms
     for _ in range(1 + _RETRIES):
-        for _heavy, group in groupby(ms, lambda m: settings.device.is_gpu and m > _MOST_LIGHT_TOKENS):
+        for _heavy, group in groupby(ms, lambda m: settings.device.is_gpu and layer.tokens(m) > _MOST_LIGHT_TOKENS):
             results |= {result.m: result for result in _time(layer, weight, replace(settings, ms=list(group)), numpy)}
         ms = [m for m in ms if doubt and doubt(results[m])]
     return list(results.values())
 
 
-def _packed(layer: Layer, name: str, dense: Callable[[], NDArray[Any]], device: str) -> bitmill.Weight:
+def _packed(layer: Layer, dense: Callable[[], NDArray[Any]], device: str) -> bitmill.Weight:
     """A quantized layer is timed as it is stored, unless another format is asked for."""
-    types: dict[str, Any] = {}
-    if layer.storage and layer.storage.format == name:
-        if layer.load_stored:
-            return layer.load_stored().to(device)
-        types = {"scale_dtype": layer.storage.scale_dtype, "zero_dtype": layer.storage.zero_dtype}
+    if layer.read_weight:
+        return layer.read_weight().to(device)
     values = dense()
     try:
-        return bitmill.quantize(values, name, device=device, **types)
+        return packed_as(layer.storage, values, device)
     except ValueError as error:
-        raise BenchError(f"{layer.name} [{layer.n}, {layer.k}] cannot be packed as {name}: {error}") from error
+        where = f"{layer.name} [{layer.n}, {layer.k}]"
+        raise CommandError(f"{where} cannot be packed as {layer.storage.format}: {error}") from error
 
 
-def _run_layer(layer: Layer, settings: Settings, announce: Announce, doubt: Doubt | None) -> Iterator[Result]:
-    label = f"{layer.name} [{layer.n}, {layer.k}]"
+def _run_layers(
+    layers: Sequence[Layer], settings: Settings, announce: Announce, doubt: Doubt | None
+) -> Iterator[Result]:
+    first = layers[0]
+    label, tokens = f"{first.name} [{first.n}, {first.k}]", sorted(set(map(first.tokens, settings.ms)))
     announce(f"loading {label}")
-    dense = cache(layer.load)  # on a GPU, a stored weight needs none
-    if layer.load_stored is None:
+    dense = cache(first.values)  # on a GPU, a stored weight needs none
+    if first.read_weight is None:
         dense()
     numpy = {}
     if not settings.device.is_gpu:
         announce(f"timing NumPy on {label}")
-        numpy = time_numpy(dense(), settings.ms, settings.threads, settings.rounds)
-    for name in formats_of(layer, settings):
+        numpy = time_numpy(dense(), tokens, settings.threads, settings.rounds)
+    for layer in layers:
+        name = layer.storage.format
         announce(f"packing {label} as {name}")
-        weight = _packed(layer, name, dense, settings.device.id)
+        weight = _packed(layer, dense, settings.device.id)
         announce(f"checking {label} as {name}")
-        verify(weight, settings)
+        verify(weight, replace(settings, ms=tokens))
         announce(f"timing {label} as {name}")
         yield from _time_until_sure(layer, weight, settings, numpy, doubt)
 
 
-def run(model: Model, settings: Settings, announce: Announce, doubt: Doubt | None = None) -> list[Result]:
-    return [result for layer in model.layers for result in _run_layer(layer, settings, announce, doubt)]
+def run(model: Workload, settings: Settings, announce: Announce, doubt: Doubt | None = None) -> list[Result]:
+    return [result for layers in _by_shape(model) for result in _run_layers(layers, settings, announce, doubt)]

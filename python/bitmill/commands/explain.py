@@ -2,7 +2,9 @@
 
 import json
 import warnings
-from dataclasses import fields
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,13 +12,16 @@ from typing import Annotated, Any
 import typer
 
 from bitmill import plans, routing
+from bitmill._errors import CommandError
 from bitmill._terminal import printable, warn
-from bitmill.bench.layers import BenchError
-from bitmill.bench.settings import list_items, parse_m
-from bitmill.commands import problems as options
+from bitmill.commands import options
+from bitmill.commands.problems import name_of, problem_of, select_and_warn
+from bitmill.commands.tokens import parse_tokens
 from bitmill.plans import AMPLE_WORKSPACE, PRINTED_RUNNERS_UP, Plan, schedule_text
 from bitmill.regret import Regret, measure_regret, random_weight
 from bitmill.tuning import Problem
+from bitmill.workload.call import Call
+from bitmill.workload.layers import Layer
 
 _DEVICE_HELP = (
     "cuda:N, or a name that needs no GPU: a100, l40s, rtx4090, h100, h200, b200, rtx5090 or gb10. Default: the "
@@ -26,7 +31,7 @@ _DEVICE_HELP = (
 
 def _choose_tables(table: Path | None, no_tables: bool) -> None:
     if table is not None and no_tables:
-        raise BenchError("both --table and --no-tables were given; pass one of them")
+        raise CommandError("both --table and --no-tables were given; pass one of them")
     if table is not None:
         with warnings.catch_warnings(record=True, action="always") as caught:
             routing.set_table(table)
@@ -36,9 +41,26 @@ def _choose_tables(table: Path | None, no_tables: bool) -> None:
         routing.use_tables(not no_tables)
 
 
-def _plan(problem: Problem, m: int, device: str | None, **choices: Any) -> Plan:
-    call = {field.name: getattr(problem, field.name) for field in fields(problem)}
-    return plans.explain(m, device=device, workspace_bytes=AMPLE_WORKSPACE, **call, **choices)
+@dataclass(frozen=True)
+class _Case:
+    problem: Problem
+    inputs: int  # the weight's K, which for a gathered one is not the problem's
+    gathered_k: int | None
+    m: int
+
+    def call(self) -> dict[str, Any]:
+        return vars(self.problem) | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
+
+
+def _cases(layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str) -> dict[_Case, str]:
+    """With the names of their layers. An expert has the tokens that it gets of M."""
+    cases = defaultdict(list)
+    for layer in layers:
+        for m in ms:
+            cases[_Case(problem_of(layer, call, dtype), layer.k, layer.storage.gathered_k, layer.tokens(m))].append(
+                layer
+            )
+    return {case: name_of(same) for case, same in cases.items()}
 
 
 def _text(name: str, plan: Plan, regret: Regret | None) -> str:
@@ -61,8 +83,8 @@ def _plan_record(plan: Plan) -> dict[str, Any]:
     return record | {"schedule": schedule_text(plan)}
 
 
-def _record(name: str, problem: Problem, m: int, plan: Plan, regret: Regret | None) -> dict[str, Any]:
-    record = {"name": name, **vars(problem), "m": m, "device": plan.device, **_plan_record(plan)}
+def _record(name: str, case: _Case, plan: Plan, regret: Regret | None) -> dict[str, Any]:
+    record = {"name": name, **case.call(), "device": plan.device, **_plan_record(plan)}
     record["candidates"] = 1 + len(plan.runners_up)
     record["runners_up"] = list(map(_plan_record, plan.runners_up[:PRINTED_RUNNERS_UP]))
     record["measured"] = regret and {
@@ -78,16 +100,17 @@ def _record(name: str, problem: Problem, m: int, plan: Plan, regret: Regret | No
 def explain(
     model: options.ModelArgument = None,
     shapes: options.ShapesOption = None,
+    config_only: options.ConfigOnlyOption = False,
     formats: options.FormatsOption = None,
-    ms: Annotated[
-        list[str] | None, typer.Option("--tokens", "-m", metavar="M,...", help="Rows of x. Default: 1.")
-    ] = None,
-    ranks: options.RanksOption = 1,
-    operation: options.OperationOption = options.Operation.MATMUL,
+    ms: Annotated[list[str] | None, options.tokens_option("1")] = None,
+    ranks: options.RanksOption = None,
+    fuse: options.FuseOption = None,
+    all_layers: options.AllLayersOption = False,
+    operation: options.OperationOption = None,
     activations: options.ActivationsOption = None,
     fast_accumulation: options.FastOption = False,
     invariant: options.InvariantOption = False,
-    dtype: options.DtypeOption = "bfloat16",
+    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
     schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
     policy: Annotated[str | None, typer.Option(help="measured or published. Default: the one in force.")] = None,
@@ -106,11 +129,12 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
 ) -> None:
     """Show which schedule a product runs, and why. Needs no GPU."""
-    tokens = sorted(set(map(parse_m, list_items(ms or ["1"]))))
+    shared = options.Shared.among(locals())
+    tokens = parse_tokens(ms or ["1"]).samples()
     if not measure and (limit is not None or no_dependent_launch):
-        raise BenchError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
+        raise CommandError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
     if measure and schedule:
-        raise BenchError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
+        raise CommandError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
     if table is not None and (policy or routing.get_routing().policy) == "published":
         warn("--table has no effect under the published policy")
     if measure or cublaslt:
@@ -118,21 +142,21 @@ def explain(
     if cublaslt:
         plans.use_cublaslt(device=device)
     _choose_tables(table, no_tables)
-    problems = options.find_problems(
-        model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype, invariant
-    )
+    selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
+    cases = _cases(select_and_warn(shared.open(), selection).layers, tokens, selection.call, dtype)
 
     choices: dict[str, Any] = {"policy": policy}
     weight_for = lru_cache(maxsize=1)(random_weight)
     records = []
-    for index, (problem, name, m) in enumerate((*item, m) for item in problems.items() for m in tokens):
-        plan, regret = _plan(problem, m, device, schedule=schedule, **choices), None
+    for index, (case, name) in enumerate(cases.items()):
+        where: dict[str, Any] = {"device": device, "workspace_bytes": AMPLE_WORKSPACE}
+        plan, regret = plans.explain(**case.call(), **where, schedule=schedule, **choices), None
         if measure:
             typer.echo(f"timing the candidates for {printable(name)}: {plan.problem}", err=True)
-            weight, dependent = weight_for(problem, device), not no_dependent_launch
-            regret = measure_regret(weight, problem, m, limit=limit, dependent_launch=dependent, **choices)
+            weight, dependent = weight_for(case.problem, device), not no_dependent_launch
+            regret = measure_regret(weight, case.problem, case.m, limit=limit, dependent_launch=dependent, **choices)
         if as_json:
-            records.append(_record(name, problem, m, plan, regret))
+            records.append(_record(name, case, plan, regret))
         else:
             typer.echo("\n" * (index > 0) + _text(name, plan, regret))
     if as_json:

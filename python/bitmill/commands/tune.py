@@ -1,10 +1,11 @@
 """`bitmill tune`."""
 
-import re
 import shlex
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Annotated
@@ -15,25 +16,30 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bitmill import tuning
 from bitmill._terminal import counted, labelled, printable, warn
-from bitmill.bench.layers import BenchError
 from bitmill.bench.report import aligned
-from bitmill.bench.settings import list_items, parse_m
-from bitmill.commands import problems as options
+from bitmill.commands import options
+from bitmill.commands.problems import by_problem, layers_to_tune, name_of
+from bitmill.commands.tokens import Tokens, parse_tokens
 from bitmill.routing import RoutingTable
-from bitmill.tuning import Problem, Tokens, TuneProgress
+from bitmill.tuning import Problem, TuneProgress
+from bitmill.workload.layers import Layer
 
 INTERRUPTED_STATUS = 130  # as a shell reports Ctrl-C
 
 
-def _parse_tokens(given: Sequence[str]) -> Tokens:
-    items = list_items(given)
-    ranges = [match for item in items if (match := re.fullmatch(r"(\d+)\s*-\s*(\d+)", item))]
-    if not ranges:
-        return sorted(set(map(parse_m, items)))
-    least, most = map(parse_m, ranges[0].groups())
-    if len(items) > 1 or least > most:
-        raise BenchError(f"-m is {','.join(items)!r}; pass one rising range such as 1-8192, or a list such as 1,16,64")
-    return least, most
+def _passes(layers: Sequence[Sequence[Layer]], tokens: Tokens) -> list[tuple[tuning.Tokens, list[int]]]:
+    """The tuner takes one range or one list of M at a time. Each comes with the indices of its problems.
+
+    An expert may get any number of the tokens, so it is tuned from 1 up.
+    """
+    everyone = list(range(len(layers)))
+    if tokens.ranges == ((1, tokens.most),):
+        return [(tokens.ranges[0], everyone)]
+    experts = [index for index in everyone if any(layer.experts for layer in layers[index])]
+    others = [index for index in everyone if index not in experts]
+    spans: list[tuning.Tokens] = [list(tokens.values), *tokens.ranges]
+    passes = [*((span, others) for span in spans), ((1, tokens.most), experts)]
+    return [(span, indices) for span, indices in passes if span and indices]
 
 
 def _label(problem: Problem, name: str) -> str:
@@ -119,17 +125,17 @@ def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path
 def tune(
     model: options.ModelArgument = None,
     shapes: options.ShapesOption = None,
+    config_only: options.ConfigOnlyOption = False,
     formats: options.FormatsOption = None,
-    ms: Annotated[
-        list[str] | None,
-        typer.Option("--tokens", "-m", metavar="A-B|M,...", help="A range of M, or exactly these. Default: 1-8192."),
-    ] = None,
-    ranks: options.RanksOption = 1,
-    operation: options.OperationOption = options.Operation.MATMUL,
+    ms: Annotated[list[str] | None, options.tokens_option("1-8192")] = None,
+    ranks: options.RanksOption = None,
+    fuse: options.FuseOption = None,
+    all_layers: options.AllLayersOption = False,
+    operation: options.OperationOption = None,
     activations: options.ActivationsOption = None,
     fast_accumulation: options.FastOption = False,
     invariant: options.InvariantOption = False,
-    dtype: options.DtypeOption = "bfloat16",
+    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help="cuda or cuda:N. Default: the first usable GPU.")] = None,
     seconds: Annotated[
         float | None, typer.Option(help="For the whole run. Default: 10 for each shape in each format.")
@@ -141,11 +147,14 @@ def tune(
     ] = Path("bitmill-routes.json"),
 ) -> None:
     """Time the schedules on a GPU, and write a routing table."""
-    tokens = _parse_tokens(ms or ["1-8192"])
+    shared = options.Shared.among(locals())
+    tokens = parse_tokens(ms or ["1-8192"])
     gpu, gpu_name = options.require_gpu(device, "tuning")
-    problems = options.find_problems(
-        model, shapes, formats, ranks, operation, activations, fast_accumulation, dtype, invariant
-    )
+    selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
+    layers = by_problem(layers_to_tune(shared.open(), selection), selection.call, dtype)
+    problems = {problem: name_of(same) for problem, same in layers.items()}
+    passes = _passes(list(layers.values()), tokens)
+    shares = sum(len(indices) for _, indices in passes)
     typer.echo(f"tuning {counted(len(problems), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
 
     steps: list[TuneProgress] = []
@@ -154,20 +163,21 @@ def tune(
         # The display and the summary say all that the warnings would.
         with _display(labels) as show, warnings.catch_warnings(action="ignore", category=RuntimeWarning):
 
-            def note(step: TuneProgress) -> None:
-                steps.append(step)
-                show(step)
+            def note(indices: Sequence[int], step: TuneProgress) -> None:
+                steps.append(replace(step, problem=indices[step.problem]))
+                show(steps[-1])
 
-            tuning.tune(
-                problems,
-                tokens,
-                device=gpu,
-                seconds=seconds,
-                path=output,
-                dependent_launch=not no_dependent_launch,
-                cublaslt=not no_cublaslt,
-                progress=note,
-            )
+            for span, indices in passes:
+                tuning.tune(
+                    [list(problems)[index] for index in indices],
+                    span,
+                    device=gpu,
+                    seconds=seconds and seconds * len(indices) / shares,
+                    path=output,
+                    dependent_launch=not no_dependent_launch,
+                    cublaslt=not no_cublaslt,
+                    progress=partial(note, indices),
+                )
     except KeyboardInterrupt:
         typer.echo("interrupted" + ("" if steps else " before any route was found"), err=True)
         if steps:

@@ -1,0 +1,154 @@
+"""The options that `bench`, `tune` and `explain` share."""
+
+import json
+
+import numpy as np
+import pytest
+import typer
+
+import bitmill
+from bench_support import GPU, Bench
+from bitmill import cli
+from bitmill.bench import run
+from bitmill.bench.settings import Settings
+from bitmill.commands.tokens import parse_tokens
+from bitmill.workload.call import Call
+from load_support import gptq_config
+from model_support import MIXTRAL, MIXTRAL_LAYERS, act_order, dense_model, quantized_model
+from routing_support import Command, FakeTuner, pose_gpu
+
+CALLS = [
+    ("--invariant", Call(invariant=True)),
+    ("--activations fp8-g128", Call(activations="fp8-g128")),
+    ("--activations fp8 --fast-accumulation", Call(activations="fp8", fast_accumulation=True)),
+    ("--operation scaled_mm", Call("scaled_mm")),
+]
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bitmill.bench.numpy_dense._COLD_BYTES", 1 << 20)
+    return Command(monkeypatch, capsys)
+
+
+@pytest.fixture
+def bench(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return Bench(monkeypatch, capsys)
+
+
+@pytest.fixture
+def tuner(monkeypatch, tmp_path):
+    pose_gpu(monkeypatch)
+    return FakeTuner(monkeypatch, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["bench", "tune", "explain"])
+def test_each_command_has_every_spelling(name):
+    spellings = {each for option in typer.main.get_command(cli.app).commands[name].params for each in option.opts}
+    shared = "--shape -f --format -m --tokens --tp --operation --activations --fast-accumulation --invariant --dtype"
+    assert spellings >= {*shared.split(), "--device", "--fuse", "--all-layers", "--config-only"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("16,1", [1, 16]),
+        ("3 - 6,9,5", [3, 4, 5, 6, 9]),
+        ("5-100", [5, 8, 9, 16, 17, 32, 33, 64, 65, 100]),
+        ("1-32,20-64", [1, 2, 4, 8, 9, 16, 17, 32, 33, 64]),
+    ],
+)
+def test_ranges_of_m(text, expected):
+    assert parse_tokens([text]).samples() == expected
+
+
+@pytest.mark.parametrize("options", ["", "--tp 2", "--no-fuse --all-layers", "-f fp8-block --activations fp8"])
+def test_the_commands_take_the_same_products(command, bench, tuner, tmp_path, options):
+    arguments = dense_model(tmp_path / "model"), *options.split(), "-m", "2-3"
+    runs = json.loads(bench(*arguments, "--device", "cpu", "--json").out)["runs"]
+    timed = {(each["format"], each["n"], each["k"], run["m"]) for run in runs for each in run["layers"]}
+    plans = json.loads(command("explain", *arguments, "--device", "h100", "--json").out)["plans"]
+    command("tune", *arguments)
+    tuned = {(spec.format, spec.n, spec.k, m) for spec, *_ in tuner.request["problems"] for m in (2, 3)}
+    assert timed == tuned == {(plan["format"], plan["n"], plan["k"], plan["m"]) for plan in plans}
+
+
+@pytest.mark.parametrize(("options", "call"), CALLS)
+def test_bench_times_the_call_and_a_baseline_keeps_it(bench, tmp_path, options, call):
+    def timed():
+        (arm,) = (arm for arm in bench.arms if arm.kind != "read")
+        return Call(arm.kind, arm.activations, arm.fast_accumulation, arm.invariant)
+
+    (tmp_path / "old.json").write_text(
+        bench("--shape", "40,300", "-m", 3, "--device", "cpu", "--json", *options.split()).out
+    )
+    assert timed() == call
+    assert "warning" not in bench("--compare", "old.json").err
+    assert timed() == call
+    assert f"another call: {call} then, matmul now" in bench("--compare", "old.json", "--operation", "matmul").err
+
+
+@pytest.mark.parametrize("options", [options for options, _ in CALLS])
+def test_bench_checks_and_times_each_call(command, device, options):
+    arguments = "--shape", "200,384", "-f", "fp8-tensor,fp8-channel,fp8-block", "-m", "1,130", "--rounds", 1
+    runs = json.loads(command("bench", *arguments, *options.split(), "--device", device, "--json").out)["runs"]
+    assert [run["total"]["us"]["median"] > 0 for run in runs] == [True] * 6
+
+
+def test_the_check_sees_activations_that_were_not_quantized(bench, monkeypatch):
+    right = bitmill.matmul
+    monkeypatch.setattr(bitmill, "matmul", lambda x, w, out, **_: right(x, w, out=out))
+    assert "wrong result" in bench("--shape", "40,300", "--activations", "fp8", "--device", "cpu").err
+
+
+@pytest.mark.parametrize("call", [call for _, call in CALLS])
+def test_bench_shows_the_calls_own_schedule(monkeypatch, call):
+    weight = bitmill.quantize(np.ones((4096, 1024), np.float32), "fp8-channel")
+    monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
+    monkeypatch.setattr(bitmill, "workspace_bytes", lambda *_, **__: 1 << 40)
+    shown = run._plan_of(weight, 512, Settings(GPU, 1, [], [512], "bfloat16", None, 1, call))
+    assert shown == bitmill.explain(512, 4096, 1024, "fp8-channel", "h100", workspace_bytes=1 << 40, **vars(call))
+
+
+def test_tune_takes_ranges_beside_values_and_experts_from_one_token(command, tuner, tmp_path, monkeypatch):
+    requests = []
+    monkeypatch.setattr("bitmill._core.tune", lambda **request: (requests.append(request), tuner._tune(**request)))
+    folder = dense_model(tmp_path / "model", MIXTRAL_LAYERS, MIXTRAL)
+    done = command("tune", folder, "--tp", 2, "-m", "4-8,32,64", "--seconds", 12)
+    seen = [(each["min_m"], each["max_m"], each["ms"], len(each["problems"]), each["seconds"]) for each in requests]
+    assert seen == [(0, 0, [32, 64], 2, 4), (4, 8, [], 2, 4), (1, 64, [], 2, 4)]
+    assert "experts.w13 [384, 128] int4-g128 M=64" in done.err
+    assert "which has 12 routes" in done.out
+
+
+def test_explain_gives_an_expert_its_share_of_the_tokens(command, tmp_path):
+    folder = dense_model(tmp_path / "model", MIXTRAL_LAYERS, MIXTRAL)
+    plans = json.loads(command("explain", folder, "-m", 64, "--json").out)["plans"]
+    assert {plan["name"]: plan["m"] for plan in plans} == {
+        "experts.w13": 32,
+        "experts.w2": 32,
+        "qkv_proj": 64,
+        "o_proj": 64,
+    }
+
+
+def test_gathered_weights(command, bench, tuner, tmp_path, rng):
+    folder = quantized_model(tmp_path / "model", act_order(rng, lambda _: True), gptq_config(desc_act=True))
+    half = bitmill.load(folder)["model.layers.0.mlp.down_proj"][:, :192]
+    assert half.gathered_k > 192
+    assert (
+        f"K=192 (gathered to {half.gathered_k}) {half.format}"
+        in command("explain", folder, "--tp", 2, "--device", "h100").out
+    )
+    command("tune", folder, "--tp", 2)
+    assert (128, half.gathered_k) in tuner.shapes()
+
+    def gathered(text):
+        return [(each["k"], each["gathered_k"]) for run in json.loads(text)["runs"] for each in run["layers"]]
+
+    (tmp_path / "old.json").write_text(old := bench(folder, "--tp", 2, "-m", 1, "--device", "cpu", "--json").out)
+    assert (192, half.gathered_k) in gathered(old)
+    assert gathered(bench("--compare", "old.json", "--json").out) == gathered(old)
+    assert "name the model again" in bench.refusal("--compare", "old.json", "--tp", 4)
