@@ -1,0 +1,160 @@
+"""Writes compressed-tensors, as far as its own package reads it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill._unpacked import Unpacked
+from bitmill.checkpoints.floats import E4M3, E8M0
+from bitmill.checkpoints.writers.layout import (
+    Arrays,
+    Layer,
+    UnfitError,
+    experts_as_patterns,
+    require_integer_zeros,
+    words,
+)
+
+_FORMATS = {
+    "int": "pack-quantized",
+    "fp8": "float-quantized",
+    "mxfp8": "mxfp8-quantized",
+    "nvfp4": "nvfp4-pack-quantized",
+    "mxfp4": "mxfp4-pack-quantized",
+}
+_INPUTS: dict[str, dict[str, Any]] = {
+    "fp8": {"strategy": "tensor", "dynamic": False},
+    "fp8-token": {"strategy": "token", "dynamic": True},
+    "fp8-g128": {"strategy": "group", "group_size": 128, "dynamic": True},
+}
+
+
+@dataclass(frozen=True)
+class _Scheme:
+    kind: str  # a key of _FORMATS
+    bits: int
+    symmetric: bool
+    strategy: str
+    group: int | None
+    activations: str | None
+
+    def settings(self) -> dict[str, Any]:
+        weights = {
+            "type": "int" if self.kind == "int" else "float",
+            "num_bits": self.bits,
+            "symmetric": self.symmetric,
+            "strategy": self.strategy,
+            "group_size": self.group,
+            "block_structure": [128, 128] if self.strategy == "block" else None,
+            "dynamic": False,
+        }
+        if self.kind not in ("int", "fp8"):
+            weights["scale_dtype"] = f"torch.{E4M3 if self.kind == 'nvfp4' else 'uint8'}"
+        inputs = self.activations and {"type": "float", "num_bits": 8, "symmetric": True, **_INPUTS[self.activations]}
+        return {"format": _FORMATS[self.kind], "weights": weights, "input_activations": inputs}
+
+
+def _exponents(scales: NDArray[Any]) -> NDArray[np.uint8] | None:
+    """E8M0, if it holds these float32 scales, which is what readers widen it to."""
+    narrow = scales.astype(E8M0)
+    return narrow.view(np.uint8) if scales.dtype == np.float32 and (narrow.astype(np.float32) == scales).all() else None
+
+
+def _divisor(layer: Layer, parts: Unpacked) -> NDArray[Any]:
+    """NVFP4's global scale. A multiplier's reciprocal is float64, since in float32 it would be another number."""
+    factors = [each for each in (parts.global_scale, parts.global_divisor) if each is not None]
+    if len(factors) > 1 or (factors[0] != factors[0][0]).any() or factors[0][0, 0] == 0:
+        raise UnfitError(layer, "has a global scale that is 0 or differs between rows; quantize it as one matrix")
+    factor = factors[0][:1, 0]
+    return factor if parts.global_scale is None else np.reciprocal(factor, dtype=np.float64)
+
+
+def _scheme(layer: Layer) -> _Scheme:
+    require_integer_zeros(layer)
+    if layer.gathered:
+        raise UnfitError(layer, "is in act-order, which only GPTQ holds; keep every quantized layer in integers")
+    if layer.is_conv1d:
+        raise UnfitError(layer, "is a Conv1D, which only GPTQ holds; quantize to integers, such as int8-channel")
+    if layer.adds_bias:
+        raise UnfitError(layer, "has a bias that its config.json does not ask for; set the model's option for biases")
+    kind, _, sharing = layer.format.removesuffix("-zeros").partition("-")
+    kind = "int" if kind.startswith("int") else kind
+    if sharing in ("tensor", "channel", "block"):
+        return _Scheme(kind, layer.bits, layer.is_symmetric, sharing, None, layer.activations)
+    if layer.shape[1] % layer.group:  # the package can write such a layer's config, but cannot read its weight
+        raise UnfitError(
+            layer,
+            f"is {layer.format}, and its {layer.shape[1]} inputs leave a short last group; quantize it to a format "
+            "whose groups divide them, or to one with a scale per channel",
+        )
+    if kind == "nvfp4":
+        _divisor(layer, layer.read().unpack())
+    elif layer.format == "fp8-g32" and _exponents(layer.read().unpack().scales) is not None:
+        kind = "mxfp8"
+    strategy = "tensor_group" if kind == "nvfp4" else "group"
+    return _Scheme(kind, layer.bits, layer.is_symmetric, strategy, layer.group, layer.activations)
+
+
+def _tensors(layer: Layer, scheme: _Scheme) -> Arrays:
+    parts = layer.read().unpack()
+    if scheme.kind == "int":
+        return layer.named(
+            weight_packed=words(parts.codes, 8),
+            weight_scale=parts.scales,
+            weight_zero_point=None if parts.zeros is None else words(parts.zeros.T, layer.bits).T,
+            weight_shape=np.array(layer.shape, np.int64),
+        )
+    if scheme.kind == "nvfp4":
+        divisor = _divisor(layer, parts)
+        return layer.named(weight_packed=parts.codes, weight_scale=parts.scales, weight_global_scale=divisor)
+    if scheme.kind == "mxfp4":
+        return layer.named(weight_packed=parts.codes, weight_scale=parts.scales.view(np.uint8))
+    scales = parts.scales.reshape(1) if scheme.strategy == "tensor" else parts.scales
+    return layer.named(
+        weight=parts.codes.view(E4M3),
+        weight_scale=_exponents(scales) if scheme.kind == "mxfp8" else scales,
+        input_scale=None if layer.input_scale is None else np.array([layer.input_scale], np.float32),
+    )
+
+
+def _names(layers: Sequence[Layer]) -> list[str]:
+    """transformers matches its own modules' names, and other readers the checkpoint's."""
+    return list(dict.fromkeys(name for layer in layers for name in (layer.name, layer.module)))
+
+
+def _targets(names: Collection[str], others: Collection[str]) -> list[str]:
+    plain, patterns = experts_as_patterns(names, others)
+    return [*plain, *(f"re:{pattern}" for pattern in patterns)]
+
+
+class CompressedTensors:
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self._schemes = {layer: _scheme(layer) for layer in layers}
+
+    def tensors(self) -> Iterator[Arrays]:
+        return (_tensors(layer, scheme) for layer, scheme in self._schemes.items())
+
+    def settings(self, dense: Collection[str]) -> dict[str, Any]:
+        members: dict[_Scheme, list[Layer]] = {}
+        for layer, scheme in self._schemes.items():
+            members.setdefault(scheme, []).append(layer)
+        quantized = set(_names(list(self._schemes)))
+        groups: list[dict[str, Any]] = []
+        # transformers takes the first group for that of the plain layers, and any other that names experts for theirs.
+        for scheme in sorted(members, key=lambda each: -sum(layer.expert is None for layer in members[each])):
+            names = _names(members[scheme])
+            targets = _targets(names, {*quantized, *dense}.difference(names))
+            if not groups:  # a reader that has only the files may take some linear layers for embeddings
+                targets = ["Linear", *(name for name in names if "embed" in name.rpartition(".")[2])]
+            groups.append({"targets": targets, **scheme.settings()})
+        formats = {_FORMATS[scheme.kind] for scheme in members}
+        return {
+            "quant_method": "compressed-tensors",
+            "quantization_status": "compressed",
+            "format": formats.pop() if len(formats) == 1 else "mixed-precision",
+            "config_groups": {f"group_{index}": group for index, group in enumerate(groups)},
+            "ignore": _targets(dense, quantized),
+        }

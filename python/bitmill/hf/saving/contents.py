@@ -1,0 +1,213 @@
+"""Takes a model apart into its quantized layers and the rest, checking that its config.json will account for both."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers.pytorch_utils import Conv1D
+
+from bitmill.arrays import to_numpy
+from bitmill.checkpoints.checkpoint import Expert
+from bitmill.checkpoints.writers.layout import Layer
+from bitmill.hf.experts import Experts, is_routed_outside, stack_names
+from bitmill.hf.extras import ScaledActivation
+from bitmill.hf.report import listed
+from bitmill.hf.saving.names import Names
+from bitmill.hf.saving.ties import untied
+from bitmill.torch import Linear
+
+_HALVES = ("gate_proj", "up_proj")
+KEEP_STATE = "safetensors.torch.save_model() keeps the state of any model"
+
+
+@dataclass
+class _Parts:
+    """By their names in the dense model."""
+
+    layers: dict[str, Linear] = field(default_factory=dict)
+    blocks: dict[str, Experts] = field(default_factory=dict)
+    tensors: dict[str, Tensor] = field(default_factory=dict)
+    activation_scales: dict[str, Tensor] = field(default_factory=dict)
+
+    def add(self, name: str, module: Any) -> None:
+        if isinstance(module, Linear):
+            self.layers[name] = module
+        elif isinstance(module, Experts):
+            self.blocks[name] = module
+            self.add(name, module.gating)
+        elif isinstance(module, ScaledActivation):
+            self.activation_scales[f"{name}.scales"] = module.scales
+            self.add(name, module.function)
+        elif not any(isinstance(each, Linear | Experts | ScaledActivation) for each in module.modules()):
+            self.tensors.update(module.state_dict(prefix=f"{name}." if name else ""))
+        else:
+            prefix = f"{name}." if name else ""
+            module._save_to_state_dict(self.tensors, prefix, keep_vars=False)
+            for child, each in module._modules.items():
+                if each is not None:
+                    self.add(prefix + child, each)
+
+
+def _skeleton(model: Any, config: Any) -> Any:
+    with torch.device("meta"):
+        return type(model)(copy.deepcopy(config))
+
+
+def _activations(linear: Linear) -> str | None:
+    """The kind, where the layer leaves the choice to its weight."""
+    if linear.activations != "fp8" or linear.activation_scale is not None:
+        return linear.activations
+    return "fp8-token" if linear.weight.format in ("fp8-tensor", "fp8-channel") else "fp8-g128"
+
+
+def _layer(name: str, module: str, linear: Linear, **facts: Any) -> Layer:
+    weight = linear.weight
+    return Layer(
+        name,
+        module,
+        weight.format,
+        weight.shape,
+        lambda: linear.weight,
+        gathered=weight.gathered_k is not None,
+        bias=None if linear.bias is None else to_numpy(linear.bias.detach().cpu()),
+        activations=_activations(linear),
+        input_scale=None if linear.activation_scale is None else float(linear.activation_scale),
+        **facts,
+    )
+
+
+def _halves(whole: Layer, roles: Mapping[str, str], in_turns: bool) -> list[Layer]:
+    """An expert's gate and up projections, unless a cut through blocks of scales would change their format."""
+    n, k = whole.shape[0] // 2, whole.shape[1]
+    if whole.format == "fp8-block" and (in_turns or n % 128):
+        return [whole]
+
+    def half(role: str, rows: slice) -> Layer:
+        return replace(
+            whole,
+            name=f"{whole.name.rpartition('.')[0]}.{roles.get(role, role)}",
+            module=f"{whole.module.rpartition('.')[0]}.{role}",
+            shape=(n, k),
+            read=lambda: whole.read()[rows],
+            bias=None if whole.bias is None else whole.bias[rows],
+        )
+
+    cuts = (slice(0, None, 2), slice(1, None, 2)) if in_turns else (slice(n), slice(n, None))
+    return list(map(half, _HALVES, cuts))
+
+
+def _is_same(a: Tensor, b: Tensor) -> bool:
+    return (a.data_ptr(), a.shape, a.stride()) == (b.data_ptr(), b.shape, b.stride()) or torch.equal(a, b)
+
+
+class Contents:
+    """What a model's checkpoint holds.
+
+    Attributes:
+        layers: The quantized layers, with each expert's gate and up apart, as checkpoints of single experts have them.
+        stackable: The same layers, as the model holds them.
+        unstackable: The blocks of experts that transformers has no rule to load one by one.
+        untied: The places in config.json where tie_word_embeddings must be false.
+    """
+
+    def __init__(self, model: Any, original_names: bool) -> None:
+        self._parts = parts = _Parts()
+        parts.add("", model)
+        weights = [f"{name}.weight" for name in parts.layers]
+        self._skeleton = _skeleton(model, model.config)
+        config, self.untied = untied(self._skeleton, weights)
+        if self.untied:
+            self._skeleton = _skeleton(model, config)
+        self._check_places()
+        # Beside packed layers, transformers takes experts that are stored one by one for packed too.
+        is_packed = any(not each.weight.format.startswith("fp8") for each in parts.layers.values())
+        self._names = Names(self._skeleton, weights, original_names, stacked=is_packed)
+        self._loose: dict[str, Tensor] = {}  # dense tensors that already have their names in the checkpoint
+        self.layers = [self._plain(name, linear) for name, linear in parts.layers.items()]
+        self.stackable = list(self.layers)
+        self.unstackable: list[str] = []
+        for name, block in parts.blocks.items():
+            self._add_experts(name, block)
+
+    @property
+    def has_scaled_activations(self) -> bool:
+        return bool(self._parts.activation_scales)
+
+    def dense_tensors(self) -> Iterator[tuple[str, Tensor]]:
+        tensors = self._parts.tensors | self._parts.activation_scales
+        for target, source in self._skeleton.all_tied_weights_keys.items():
+            if target in tensors and source in tensors and _is_same(tensors[target], tensors[source]):
+                del tensors[target]
+        for key in self._skeleton._keys_to_ignore_on_save or ():
+            tensors.pop(key, None)
+        yield from self._names.dense(tensors)
+        yield from self._loose.items()
+
+    def dense_modules(self, matrices: list[str]) -> list[str]:
+        """Those that transformers or an engine might build as linear layers. `matrices` are the saved ones' modules."""
+        names, tables = list(matrices), set()
+        for name, module in self._skeleton.named_modules():
+            if isinstance(module, torch.nn.Embedding):
+                tables.add(self._names.module(name))
+            elif isinstance(module, torch.nn.Linear | Conv1D) and name not in self._parts.layers:
+                names += [name, self._names.module(name)]
+            elif stack_names(module) and name not in self._parts.blocks:
+                roles = self._names.expert_roles(name)
+                names += [f"{self._names.block(name)}.0.{roles.get(role, role)}" for role in (*_HALVES, "down_proj")]
+        quantized = {name for layer in self.layers for name in (layer.name, layer.module)}
+        return [name for name in dict.fromkeys(names) if name not in tables and name not in quantized]
+
+    def _check_places(self) -> None:
+        """A module that was added, wrapped or resized by hand would not come back."""
+        expected = {key: tuple(tensor.shape) for key, tensor in self._skeleton.state_dict().items()}
+        found = {key: tuple(tensor.shape) for key, tensor in self._parts.tensors.items()}
+        modules = dict(self._skeleton.named_modules(remove_duplicate=False))
+        for name, linear in self._parts.layers.items():
+            found[f"{name}.weight"] = linear.weight.shape[:: -1 if isinstance(modules.get(name), Conv1D) else 1]
+            if linear.bias is not None and f"{name}.bias" in expected:
+                found[f"{name}.bias"] = tuple(linear.bias.shape)
+        for name in self._parts.blocks:
+            stacks = (f"{name}.{stack}{end}" for stack in stack_names(modules.get(name)) for end in ("", "_bias"))
+            found |= {key: expected[key] for key in stacks if key in expected}
+        kind = type(self._skeleton).__name__
+        if added := [key for key in found if key not in expected]:
+            raise ValueError(
+                f"the model holds {listed(added)}, for which {kind} has no place; if they are a PEFT adapter's, call "
+                f"save_pretrained on the PeftModel, and otherwise remove them. {KEEP_STATE}"
+            )
+        if changed := [key for key in expected if found.get(key) != expected[key]]:
+            raise ValueError(
+                f"the model lacks {listed(changed)} in the shape that its config gives {kind}; make model.config "
+                f"match the modules. {KEEP_STATE}"
+            )
+
+    def _plain(self, name: str, linear: Linear) -> Layer:
+        module = self._skeleton.get_submodule(name)
+        adds_bias = linear.bias is not None and getattr(module, "bias", None) is None
+        return _layer(self._names.layer(name), name, linear, is_conv1d=isinstance(module, Conv1D), adds_bias=adds_bias)
+
+    def _add_experts(self, name: str, block: Experts) -> None:
+        stored, roles = self._names.block(name), self._names.expert_roles(name)
+        in_turns = not getattr(block.gating, "is_concatenated", True)
+        example = f"{stored}.0.{roles.get('down_proj', 'down_proj')}"
+        # Llama 4's blocks are replaced with lists of experts instead.
+        if not (self._names.is_stacked_on_loading(example) or is_routed_outside(block.gating)):
+            self.unstackable.append(name)
+        for index in range(len(block)):
+            for role, linear in block[index].items():
+                module, saved = f"{name}.{index}.{role}", f"{stored}.{index}.{roles.get(role, role)}"
+                if not isinstance(linear, Linear):
+                    self._add_dense_expert(module, saved, linear)
+                    continue
+                expert = Expert(f"{stored}.{role}", index, len(block), in_turns and role == "gate_up_proj")
+                whole = _layer(saved, module, linear, expert=expert)
+                self.stackable.append(whole)
+                self.layers += _halves(whole, roles, in_turns) if role == "gate_up_proj" else [whole]
+
+    def _add_dense_expert(self, name: str, saved: str, linear: Any) -> None:
+        if type(linear) is not torch.nn.Linear:
+            raise ValueError(f"{name} is a {type(linear).__name__}, and no plain layer; put that back. {KEEP_STATE}")
+        self._loose |= linear.state_dict(prefix=f"{saved}.")
