@@ -102,23 +102,25 @@ class Weight:
         dependent_launch: bool,
         stream: int,
     ) -> None: ...
-    def matmul_into(
+    def matmul_tensors(
         self,
-        x: View,
-        out: int,
-        bias: View | None,
+        dtype_names: dict[Any, str],
+        device: Any,
+        x: Any,
+        bias: Any,
         workspace: int,
         workspace_bytes: int,
         stream: int,
         activations: int,
-        activation_scale: View | None,
+        activation_scale: Any,
         fast_accumulation: bool,
-        gamma: View | None,
+        gamma: Any,
         epsilon: float,
         gate: int,
-        residual: View | None,
+        residual: Any,
         invariant: bool,
-    ) -> None: ...
+    ) -> Any:
+        """A new torch tensor, or None unless all the tensors are contiguous floats on the weight's device."""
     def matmul_with(
         self,
         x: View,

@@ -132,7 +132,8 @@ class Torch(Kind):
         return self.view(view.owner.detach().contiguous(), "", stream)
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int) -> View:
-        tensor = self._torch.empty(shape, dtype=getattr(self._torch, dtype), device=self._place(device))
+        # torch takes longer to read a tuple than its sizes.
+        tensor = self._torch.empty(*(shape or [()]), dtype=getattr(self._torch, dtype), device=self._place(device))
         return View(tensor, tensor.data_ptr(), dtype, device, shape, None, True)
 
     def scalar(self, value: float, device: int) -> View:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "torch_tensors.hpp"
 #include "weight.hpp"
 
 namespace bitmill::python {
@@ -56,7 +57,8 @@ void require_like_y(const View& view, const char* name, const View& x, const Ext
 
 void require_row(const View& view, const char* name, const View& x, int64_t cols) {
   require_type_of_x(view, name, x);
-  if (view.shape == Extents{cols} || view.shape == Extents{1, cols}) return;
+  const Extents& shape = view.shape;
+  if ((shape.size() == 1 || (shape.size() == 2 && shape.front() == 1)) && shape.back() == cols) return;
   bad_value(name + (" has shape " + to_text(view.shape)) + "; pass shape " + to_text({cols}));
 }
 
@@ -131,16 +133,24 @@ void matmul(const Weight& weight, const View& x, const View& out, const View* bi
               nullptr, false, nullptr, 0, BITMILL_GATE_NONE, nullptr, false);
 }
 
-// For a caller that has just allocated the result and the workspace, and so need not describe them.
-void matmul_into(const Weight& weight, const View& x, uintptr_t out, const View* bias, uintptr_t workspace,
-                 int64_t workspace_bytes, uintptr_t stream, int64_t activations, const View* activation_scale,
-                 bool fast_accumulation, const View* gamma, double epsilon, int64_t gate, const View* residual,
-                 bool invariant) {
-  View y{{}, out, x.dtype, x.device, product_shape(weight, x, gate), {}, true};
-  y.strides = contiguous_strides(y.shape);
-  const View scratch{{}, workspace, "uint8", x.device, {workspace_bytes}, {1}, true};
-  matmul_with(weight, x, y, bias, &scratch, "", true, stream, activations, activation_scale, fast_accumulation, gamma,
-              epsilon, gate, residual, invariant);
+const View* or_null(const std::optional<View>& view) { return view ? &*view : nullptr; }
+
+// The product of torch tensors as a new one, or None if one of them is unusual. The first two arguments are
+// TensorViews'.
+nb::object matmul_tensors(const Weight& weight, const nb::dict& dtype_names, nb::handle device, nb::handle x,
+                          nb::handle bias, uintptr_t workspace, int64_t workspace_bytes, uintptr_t stream,
+                          int64_t activations, nb::handle activation_scale, bool fast_accumulation, nb::handle gamma,
+                          double epsilon, int64_t gate, nb::handle residual, bool invariant) {
+  TensorViews views(dtype_names, device, weight.info().device);
+  const std::optional<View> x_view = views.view(x), bias_view = views.view(bias), scale = views.view(activation_scale);
+  const std::optional<View> gamma_view = views.view(gamma), residual_view = views.view(residual);
+  if (!x_view || views.saw_unusual()) return nb::none();
+  View y = new_tensor(*x_view, product_shape(weight, *x_view, gate));
+  std::optional<View> scratch;
+  if (workspace_bytes > 0) scratch = View{{}, workspace, "uint8", y.device, {workspace_bytes}, {1}, true};
+  matmul_with(weight, *x_view, y, or_null(bias_view), or_null(scratch), "", true, stream, activations, or_null(scale),
+              fast_accumulation, or_null(gamma_view), epsilon, gate, or_null(residual_view), invariant);
+  return std::move(y.owner);
 }
 
 }  // namespace
@@ -162,9 +172,9 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
            [](const Weight& weight, const View& x, int64_t gate) { return to_tuple(product_shape(weight, x, gate)); })
       .def("matmul", matmul, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a, "dependent_launch"_a,
            "stream"_a)
-      .def("matmul_into", matmul_into, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a, "workspace_bytes"_a, "stream"_a,
-           "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a, "gamma"_a.none(), "epsilon"_a, "gate"_a,
-           "residual"_a.none(), "invariant"_a)
+      .def("matmul_tensors", matmul_tensors, "dtype_names"_a, "device"_a, "x"_a, "bias"_a.none(), "workspace"_a,
+           "workspace_bytes"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a,
+           "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a)
       .def("matmul_with", matmul_with, "x"_a, "out"_a, "bias"_a.none(), "workspace"_a.none(), "schedule"_a,
            "dependent_launch"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a,
            "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a);

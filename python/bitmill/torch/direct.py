@@ -1,6 +1,5 @@
 """The shortest way from torch tensors to the binding. At one token, the host's time is the call's time."""
 
-import math
 from typing import Any
 
 import torch
@@ -8,9 +7,9 @@ from torch import Tensor
 
 import bitmill
 from bitmill._arguments import FLOATS, Activations, activations_code
-from bitmill._core import CPU, View
+from bitmill._core import CPU
 from bitmill.gating import GateActivation, GatedWeight, gate_code
-from bitmill.torch.layout import Attached, attached, weight_on
+from bitmill.torch.layout import attached, weight_on
 from bitmill.torch.tensors import TORCH
 
 _NAMES = {getattr(torch, name): name for name in FLOATS}
@@ -21,18 +20,6 @@ _allocate: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_alloc", None)
 _free: Any = getattr(torch._C, "_cuda_cudaCachingAllocator_raw_delete", None)
 _current_device: Any = getattr(torch._C, "_cuda_getDevice", None)
 _HAS_ALLOCATOR = None not in (_allocate, _free, _current_device)
-
-
-class _UnusualTensorError(Exception):
-    """`bitmill.matmul` must take over."""
-
-
-def _view(tensor: Tensor, w: Attached) -> View:
-    """Of a contiguous float tensor on w's device."""
-    name = _NAMES.get(tensor.dtype)
-    if name and tensor.device == w.device and tensor.is_contiguous() and not tensor.is_neg():
-        return View(tensor, tensor.data_ptr(), name, w.index, tensor.shape, None, False)
-    raise _UnusualTensorError
 
 
 def multiply(
@@ -51,44 +38,35 @@ def multiply(
 ) -> Tensor:
     """As `bitmill.matmul`, on packed bytes and their layout. The binding checks shapes and types."""
     w = attached(memory, layout)
-    try:
-        x_view: View | None = _view(x, w)
-        bias_view = None if bias is None else _view(bias, w)
-        scale_view = None if scale is None else _view(scale, w)
-        gamma_view = None if gamma is None else _view(gamma, w)
-        residual_view = None if residual is None else _view(residual, w)
-    except _UnusualTensorError:
-        x_view = None
-    if x_view is None:
-        rows = weight_on(memory, layout)
-        weight = rows if gate is None else GatedWeight(rows, gate)
-        fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
-        norm = None if gamma is None else (gamma, epsilon)
-        return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, **fp8)
-
     handle, index = w.handle, w.index
-    *leading, _ = x.shape or (0,)  # the binding refuses an x with no dimensions
-    shape = (*leading, w.n if gate is None else w.n // 2)
-    y = x.new_empty(*shape)  # torch takes longer to read a tuple
     code = 0 if activations is None else activations_code(activations)
     gate_number = 0 if gate is None else gate_code(gate)
     size = stream = workspace = 0
     if index != CPU:
         stream = _current_stream(index)
         if code or gate_number or gamma is not None or residual is not None or invariant or w.gathers:
-            tokens = math.prod(leading)
+            tokens = x.numel() // w.k
             size = handle.workspace_bytes(tokens, code, gate_number, gamma is not None, residual is not None, invariant)
     # Freeing the workspace on return is safe, as torch hands it out again only to later work on this stream.
     is_raw = size and _HAS_ALLOCATOR and _current_device() == index
     if is_raw:
         workspace = _allocate(size, stream)
     elif size:
-        memory = x.new_empty(size, dtype=torch.uint8)
-        workspace = memory.data_ptr()
+        scratch = memory.new_empty(size, dtype=torch.uint8)
+        workspace = scratch.data_ptr()
     try:
-        options = code, scale_view, bool(fast), gamma_view, epsilon, gate_number, residual_view, invariant
-        handle.matmul_into(x_view, y.data_ptr(), bias_view, workspace, size, stream, *options)
+        y = handle.matmul_tensors(
+            _NAMES, w.device, x, bias, workspace, size, stream, code, scale, bool(fast), gamma, epsilon, gate_number,
+            residual, invariant,
+        )  # fmt: skip
     finally:
         if is_raw:
             _free(workspace)
-    return y
+    if y is not None:
+        return y
+
+    rows = weight_on(memory, layout)
+    weight = rows if gate is None else GatedWeight(rows, gate)
+    fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
+    norm = None if gamma is None else (gamma, epsilon)
+    return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, **fp8)

@@ -46,7 +46,7 @@ class Attached:
     handle: _core.Weight
     device: torch.device
     index: int
-    n: int
+    k: int
     gathers: bool
 
 
@@ -62,5 +62,5 @@ def attached(memory: Tensor, layout: str) -> Attached:
         handle = attach(spec, memory)
         if len(_handles) >= _MOST_HANDLES:
             _handles.clear()
-        found = _handles[key] = Attached(handle, memory.device, handle.device, spec.n, spec.gathered_k != 0)
+        found = _handles[key] = Attached(handle, memory.device, handle.device, spec.k, spec.gathered_k != 0)
     return found

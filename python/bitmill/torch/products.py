@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, is_grad_enabled
-from torch._C import _are_functorch_transforms_active, _get_tracing_state, _len_torch_dispatch_stack
+from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
@@ -18,11 +18,11 @@ from bitmill.torch.packed import PackedModule, PackedWeight
 
 def _is_watched(x: Any) -> bool:
     """Whether a tracer, a dispatch mode or a tensor subclass must see the call. A direct one would pass them by."""
-    return bool(
+    return (
         is_compiling()
         or type(x) is not Tensor
-        or _len_torch_dispatch_stack()
-        or _get_tracing_state()
+        or _len_torch_dispatch_stack() > 0
+        or _is_tracing()
         or _are_functorch_transforms_active()
         or forward_ad._current_level >= 0
     )
