@@ -6,8 +6,8 @@ import numpy as np
 
 from bitmill.hf.saving import enable_saving
 from bitmill.torch import Linear
+from hf_support import PROJECTIONS, logits, rewrite, torch
 from hf_support import load as _load
-from hf_support import logits, torch
 
 WHOLE = {"hidden_size": 128, "intermediate_size": 256, "num_hidden_layers": 1}  # every group and block divides these
 
@@ -43,6 +43,16 @@ def round_trip(model, folder, *, same_layers=True, **options):
         assert list(before) == list(after)
         assert [name for name in before if _stored(before[name]) != _stored(after[name])] == []
     return config_of(folder)["quantization_config"]
+
+
+def mxfp8(dense):
+    def write(key, weight):
+        exponents = torch.randint(118, 122, (len(weight), weight.shape[1] // 32), dtype=torch.uint8)
+        scales = (2.0 ** (exponents - 127.0)).repeat_interleave(32, 1)
+        codes = (weight / scales).to(torch.float8_e4m3fn)
+        return {key: codes, f"{key}_scale": exponents}, codes.float() * scales
+
+    return rewrite(dense, PROJECTIONS, write, {"quant_method": "modelopt", "quant_algo": "MXFP8"})
 
 
 def put(model, name, weight, **options):

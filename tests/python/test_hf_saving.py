@@ -22,7 +22,7 @@ from hf_support import (
     torch,
     transformers,
 )
-from saving_support import WHOLE, config_of, layers_of, load, put, round_trip
+from saving_support import WHOLE, config_of, layers_of, load, mxfp8, put, round_trip
 from tiny_models import inputs, tiny_model
 
 DOWN = "model.layers.0.mlp.down_proj"
@@ -102,6 +102,13 @@ def test_a_quantized_checkpoint_is_saved_again(tmp_path, write, method):
         before, after = (load_file(each / "model.safetensors") for each in (source, tmp_path / "saved"))
         assert before.keys() == after.keys()
         assert all(torch.equal(before[key], after[key]) for key in before)
+
+
+def test_mxfp8_keeps_its_exponents(tmp_path):
+    source, _ = mxfp8(dense_checkpoint(tmp_path / "dense", "llama"))
+    assert round_trip(load(source), tmp_path / "saved")["format"] == "mxfp8-quantized"
+    before, after = (load_file(each / "model.safetensors") for each in (source, tmp_path / "saved"))
+    assert torch.equal(before[f"{DOWN}.weight_scale"], after[f"{DOWN}.weight_scale"])
 
 
 def test_formats_mix(whole, tmp_path):
@@ -290,6 +297,14 @@ def test_a_copy_saves_itself(whole, tmp_path, duplicate):
     other.get_submodule(DOWN).weight.refill(torch.randn(128, 256))
     round_trip(other, tmp_path / "other")
     round_trip(model, tmp_path / "model")
+
+
+def test_compiled_parts_keep_their_names(whole, tmp_path):
+    model = load(whole, quantize="int4-g32", fuse=False)
+    expected = logits(model)
+    model.model, model.lm_head = (torch.compile(each, backend="eager") for each in (model.model, model.lm_head))
+    model.save_pretrained(tmp_path)
+    assert torch.equal(logits(load(tmp_path, fuse=False)), expected)
 
 
 def test_saving_keeps_no_model_alive(whole, tmp_path):

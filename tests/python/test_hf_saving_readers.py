@@ -4,7 +4,7 @@ import pytest
 
 import bitmill
 from hf_support import dense_checkpoint, fp8_static, logits, torch
-from saving_support import WHOLE, layers_of, load, put
+from saving_support import WHOLE, layers_of, load, mxfp8, put
 
 pytest.importorskip("compressed_tensors", reason="no compressed-tensors")
 
@@ -55,6 +55,11 @@ def test_fp4_weights_are_the_same_in_bfloat16(tmp_path, format):
     assert_same_weights(model, read(model, tmp_path / "saved"), error=2**-8 if format == "nvfp4" else 0)
 
 
+def test_mxfp8(tmp_path):
+    model = load(mxfp8(dense_checkpoint(tmp_path / "dense", "llama"))[0], dtype="bfloat16")
+    assert_same_weights(model, read(model, tmp_path / "saved"))
+
+
 def test_a_rounded_head_and_mixed_formats(tmp_path):
     model = load(dense_checkpoint(tmp_path / "dense", "qwen2"), quantize="int4-g32")
     put(model, "lm_head", bitmill.quantize(model.lm_head.weight, "fp8-channel"))
@@ -85,9 +90,10 @@ def test_activations_are_rounded_alike(tmp_path, activations):
 def test_experts(tmp_path, kind, format, skip):
     model = load(dense_checkpoint(tmp_path / "dense", kind, original=False), quantize=format, skip=skip)
     theirs = read(model, tmp_path / "saved")
-    if skip is None and format.startswith("int"):  # transformers decompresses experts in their scales' type
+    if skip is None:  # transformers may decompress experts in bfloat16
         ours, stacks = model.model.layers[1].mlp.experts[3], theirs.model.layers[1].mlp.experts
         for role in ("gate_up_proj", "down_proj"):
-            assert torch.equal(getattr(stacks, role)[3], torch.as_tensor(ours[role].weight.dequantize()).bfloat16())
+            values = torch.as_tensor(ours[role].weight.dequantize())
+            assert torch.equal(getattr(stacks, role)[3].bfloat16(), values.bfloat16())
     else:
         torch.testing.assert_close(logits(theirs), logits(model), atol=2e-4, rtol=0)

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 _PREFIX = ".bitmill-draft-"
-_ENDING = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGALRM", "SIGUSR1", "SIGUSR2", "SIGXCPU")
+_ENDING = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 
 
 class _Signals:
@@ -25,8 +25,8 @@ class _Signals:
         self._pending: list[int] = []
 
     def __enter__(self) -> "_Signals":
-        for name in _ENDING if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number := getattr(signal, name)) not in (signal.SIG_IGN, None):
+        for number in _ENDING if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):
                 self._handlers[number] = signal.signal(number, self._handle)
         return self
 

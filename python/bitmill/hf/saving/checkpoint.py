@@ -43,7 +43,7 @@ def save_pretrained(
     save_directory: str | os.PathLike[str],
     is_main_process: bool = True,
     *,
-    max_shard_size: int | str = "5GB",
+    max_shard_size: int | str = "2GB",
     save_peft_format: bool = True,
     save_original_format: bool = True,
     **options: Any,

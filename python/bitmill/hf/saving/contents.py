@@ -33,6 +33,7 @@ class _Parts:
     activation_scales: dict[str, Tensor] = field(default_factory=dict)
 
     def add(self, name: str, module: Any) -> None:
+        module = getattr(module, "_orig_mod", module)  # within torch.compile's wrapper
         if isinstance(module, Linear):
             self.layers[name] = module
         elif isinstance(module, Experts):
@@ -41,8 +42,6 @@ class _Parts:
         elif isinstance(module, ScaledActivation):
             self.activation_scales[f"{name}.scales"] = module.scales
             self.add(name, module.function)
-        elif not any(isinstance(each, Linear | Experts | ScaledActivation) for each in module.modules()):
-            self.tensors.update(module.state_dict(prefix=f"{name}." if name else ""))
         else:
             prefix = f"{name}." if name else ""
             module._save_to_state_dict(self.tensors, prefix, keep_vars=False)
