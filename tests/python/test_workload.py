@@ -170,6 +170,25 @@ def test_experts_in_dense_stacks(tmp_path, names, transposed):
     np.testing.assert_array_equal(down.values(), upright[f"model.layers.0.{names[-1]}"][0])
 
 
+def test_experts_that_follow_one_another_in_a_matrix(tmp_path):
+    tensors = {
+        f"ffn.experts.mlp.{name}": np.arange(4 * 48 * 32.0, dtype="f").reshape(-1, 32) for name in ("w1", "v1", "w2")
+    }
+    folder = write(tmp_path, tensors, config={"ffn_config": {"moe_num_experts": 4, "moe_top_k": 2}})
+    joined, down = take(folder).layers
+    assert [(each.n, each.k, each.experts) for each in (joined, down)] == [
+        (96, 32, Experts(4, 2)),
+        (32, 48, Experts(4, 2)),
+    ]
+    np.testing.assert_array_equal(down.values(), tensors["ffn.experts.mlp.w2"][:48].T)
+
+
+def test_a_matrix_with_a_bias_is_no_table_of_embeddings(tmp_path):
+    tensors = dense({"vision_embed_tokens": (8, 32), "position_embeddings": (16, 32)})
+    folder = write(tmp_path, tensors | {"vision_embed_tokens.bias": np.ones(8, "f")})
+    assert products(folder) == {"vision_embed_tokens": (8, 32, 1)}
+
+
 def test_experts_stored_one_by_one(tmp_path, rng):
     def make_layer(name, n, k):
         return None if name.endswith("gate") else fp8(rng, n, k, (128, 128))

@@ -61,7 +61,7 @@ def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> li
     for cell, layer in timed.items():
         if cell in baseline.times or cell.m not in old_ms:
             continue
-        if old_shapes.intersection(layer.part_shapes) and not baseline.fuse:
+        if old_shapes.intersection(layer.part_shapes):
             notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
         elif cell._replace(tokens=0) in old_products:
             notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")

@@ -54,7 +54,11 @@ def verify(weight: bitmill.Weight, settings: Settings) -> None:
     else:
         x = np.random.default_rng(0).standard_normal((max(settings.ms), k), np.float32).astype(settings.dtype)
         x64 = x.astype(np.float64)
-        tiles = [call.invariant or runs_tile_kernel(weight, m, settings.dtype, settings.schedule) for m in settings.ms]
+        tiles = [
+            (call.invariant and settings.device.is_gpu)
+            or runs_tile_kernel(weight, m, settings.dtype, settings.schedule)
+            for m in settings.ms
+        ]
     if call.is_scaled:
         products = list(_scaled_products(x, weight, settings))
     else:

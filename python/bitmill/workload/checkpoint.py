@@ -25,15 +25,19 @@ from bitmill.workload.stacks import dense_stacks
 _NOT_LINEAR = re.compile(
     r"emb(?!ed_out$|.*proj)|norm|(^|_)(bias|scale|zero_point)$|^(wte|wpe|shared|inv_freq)$", re.IGNORECASE
 )
-_TOKEN_EMBEDDING = re.compile(r"embed_tokens|tok_embeddings|word_embeddings|embeddings?|embed(_in)?|wte|shared")
+_TOKEN_EMBEDDING = re.compile(
+    r"embed_tokens|tok_embeddings|tokens_embed|word_embeddings?|embeddings?|embed(_in)?|wte|shared"
+)
 _CONV1D_MODELS = ("gpt2", "openai-gpt", "imagegpt", "decision_transformer")
 _CONV1D_MODULES = ("c_attn", "q_attn", "c_proj", "c_fc")
 _ONE_EXPERT = re.compile(r"(.*(?<!shared_)experts)\.(?:expert_)?(\d+)\..+")
 
 
-def _holds_weights(name: str, tensor: TensorInfo) -> bool:
-    """Whether it may be multiplied by, as tables and vectors are not."""
-    return len(tensor.shape) > 1 and 0 not in tensor.shape and not _NOT_LINEAR.search(module_of(name))
+def _holds_weights(name: str, tensors: Mapping[str, TensorInfo]) -> bool:
+    """Whether it may be multiplied by, as tables and vectors are not. No table has a bias, whatever it is called."""
+    shape, bias = tensors[name].shape, tensors.get(f"{name.removesuffix('.weight')}.bias")
+    has_bias = bias is not None and bias.shape == shape[:1]
+    return len(shape) > 1 and 0 not in shape and (has_bias or not _NOT_LINEAR.search(module_of(name)))
 
 
 def _uses_conv1d(config: Mapping[str, Any], tensors: Mapping[str, TensorInfo]) -> bool:
@@ -112,9 +116,10 @@ def checkpoint_model(source: Source) -> Model:
     if is_graph and not matrices:  # its dense matrices are [K, N] or [N, K], as their nodes decide
         raise CommandError(f"{source.name} has no quantized MatMul nodes; quantize it, or pass its shapes with --shape")
 
-    others = {name: tensor for name, tensor in checkpoint.tensors.info.items() if _holds_weights(name, tensor)}
-    stacks = {} if is_graph else dense_stacks(checkpoint, others, facts.size(config, "hidden_size", "dim", "d_model"))
-    conv1d = _uses_conv1d(checkpoint.config, checkpoint.tensors.info)
+    tensors = checkpoint.tensors.info
+    others = {name: tensor for name, tensor in tensors.items() if _holds_weights(name, tensors)}
+    stacks = {} if is_graph else dense_stacks(checkpoint, others, config)
+    conv1d = _uses_conv1d(checkpoint.config, tensors)
     unusable = [
         Unusable(name, "cannot be read", None)
         for name in checkpoint.unreadable

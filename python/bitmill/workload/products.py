@@ -20,6 +20,7 @@ from bitmill.workload.model import Matrix, Storage
 _GATE_AND_UP = {
     ("gate_proj", "up_proj"): "gate_up_proj",
     ("w1", "w3"): "w13",
+    ("w1", "v1"): "w1v1",
     ("wi_0", "wi_1"): "wi",
 }
 _JOINS = _GATE_AND_UP | {

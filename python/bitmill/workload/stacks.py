@@ -1,4 +1,4 @@
-"""Dense tensors that stack a matrix of every expert, as [E, N, K] or as [E, K, N]."""
+"""Dense tensors that stack a matrix of every expert, as [E, N, K] or as [E, K, N], or one after another."""
 
 import re
 from collections import defaultdict
@@ -9,12 +9,14 @@ from typing import Any
 from numpy.typing import NDArray
 
 from bitmill.checkpoints import Checkpoint, TensorInfo
+from bitmill.workload import facts
 from bitmill.workload.model import Matrix
 from bitmill.workload.names import module_of, parent_of
 
 _INTO = re.compile(r"(gate_up|gate|up)_proj|input_linear|w1|w3|w13|v1|fc1|mlp1")
 _OUT_OF = re.compile(r"down_proj|output_linear|w2|fc2|mlp2")
 _AMONG_EXPERTS = re.compile(r"expert|moe|mlp\.|feed_forward\.")
+_FLAT = re.compile(r"experts\.mlp\.(w1|v1|w2)$")  # DBRX's, which are all [E * I, H]
 
 Shapes = Mapping[str, tuple[int, ...]]
 
@@ -32,23 +34,32 @@ def _is_transposed(block: Shapes, hidden: int | None) -> bool:
     return rows == hidden != columns
 
 
-def _first_expert(checkpoint: Checkpoint, name: str, transposed: bool) -> NDArray[Any]:
-    values: NDArray[Any] = checkpoint.tensors[name][0]
+def _first_expert(checkpoint: Checkpoint, name: str, shape: tuple[int, ...], transposed: bool) -> NDArray[Any]:
+    values: NDArray[Any] = checkpoint.tensors[name].reshape(shape)[0]
     return (values.T if transposed else values).copy()  # which lets go of the other experts
 
 
-def dense_stacks(checkpoint: Checkpoint, tensors: Mapping[str, TensorInfo], hidden: int | None) -> dict[str, Matrix]:
-    """Those among `tensors`, by their names. `hidden` is the model's width."""
+def _stack_shape(name: str, shape: tuple[int, ...], config: facts.Config) -> tuple[int, ...] | None:
+    if len(shape) == 2 and _FLAT.search(name) and isinstance(settings := config.get("ffn_config"), dict):
+        count = facts.size(settings, "moe_num_experts")
+        return (count, shape[0] // count, shape[1]) if count and shape[0] % count == 0 else None
+    is_known = _INTO.fullmatch(module_of(name)) or _OUT_OF.fullmatch(module_of(name))
+    return shape if len(shape) == 3 and is_known and _AMONG_EXPERTS.search(name) else None
+
+
+def dense_stacks(checkpoint: Checkpoint, tensors: Mapping[str, TensorInfo], config: facts.Config) -> dict[str, Matrix]:
+    """Those among `tensors`, by their names. `config` is the language model's."""
     blocks: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
     for name, tensor in tensors.items():
-        is_known = _INTO.fullmatch(module_of(name)) or _OUT_OF.fullmatch(module_of(name))
-        if len(tensor.shape) == 3 and is_known and _AMONG_EXPERTS.search(name):
-            blocks[parent_of(name.removesuffix(".weight"))][name] = tensor.shape
+        if shape := _stack_shape(name, tensor.shape, config):
+            blocks[parent_of(name.removesuffix(".weight"))][name] = shape
     stacks = {}
     for parent, block in blocks.items():
-        transposed = _is_transposed(block, hidden)
-        for name, (count, *sides) in block.items():
-            n, k = sides[:: -1 if transposed else 1]
-            read = partial(_first_expert, checkpoint, name, transposed)
-            stacks[name] = Matrix(f"{parent}.0.{module_of(name)}", n, k, count, count, read_values=read)
+        all_transposed = _is_transposed(block, facts.size(config, "hidden_size", "dim", "d_model"))
+        for name, shape in block.items():
+            transposed = name.endswith("w2") if len(tensors[name].shape) == 2 else all_transposed
+            count, n, k = (shape[0], shape[2], shape[1]) if transposed else shape
+            read = partial(_first_expert, checkpoint, name, shape, transposed)
+            routed = 0 if "shared_" in name else count  # every token goes to all the shared ones
+            stacks[name] = Matrix(f"{parent}.0.{module_of(name)}", n, k, count, routed, read_values=read)
     return stacks
