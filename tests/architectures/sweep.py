@@ -40,14 +40,15 @@ def main():
     parser.add_argument("kinds", nargs="*", metavar="MODEL_TYPE", help="by default, all of them")
     parser.add_argument("--results", type=Path, default=Path("build/architectures.jsonl"), help="a line for each")
     parser.add_argument("--resume", action="store_true", help="keep the results that are there, and run the rest")
+    parser.add_argument("--multimodal", action="store_true", help="take the image-and-text models instead, on text")
     arguments = parser.parse_args()
-    if unknown := set(arguments.kinds) - set(architectures()):
-        parser.error(f"transformers {transformers.__version__} has no causal LM of the type {min(unknown)}")
+    if unknown := set(arguments.kinds) - {*architectures(), *architectures(multimodal=True)}:
+        parser.error(f"transformers {transformers.__version__} has no language model of the type {min(unknown)}")
     resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     warnings.simplefilter("ignore")
     transformers.logging.set_verbosity(transformers.logging.CRITICAL)
 
-    kinds, results = arguments.kinds or architectures(), {}
+    kinds, results = arguments.kinds or architectures(arguments.multimodal), {}
     if arguments.resume and arguments.results.exists():
         for line in map(json.loads, arguments.results.read_text().splitlines()):
             if line["transformers"] == transformers.__version__:

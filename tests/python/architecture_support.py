@@ -16,7 +16,7 @@ from tiny_models import inputs, tiny_model
 FORMAT = "fp8-tensor"
 # The two differ only in the order of their float32 sums, by about 1e-6. A lost tensor or step costs 1e-2 or more.
 _MOST_DISTANCE = 1e-4
-_STACK = re.compile(r"(experts|moe)\.(\w+_proj|\w+_linear)(\.weight)?$")
+_STACK = re.compile(r"(experts|moe)\.(\w+_proj|w\d+_weight)(\.weight)?$|\.(input|output)_linear\.weight$")
 
 
 class NoTinyModelError(Exception):
@@ -49,7 +49,7 @@ def _quantized_copy(dense, model):
                 weight = weight.t() if any(torch.equal(weight, each) for each in turned) else weight
             elif weight.ndim != 3 or not _STACK.search(key):
                 continue
-            tensors[key], tensors[f"{key}_scale" if key.endswith(".weight") else f"{key}_weight_scale"] = _fp8(weight)
+            tensors[key], tensors[f"{key}_scale" if key.endswith("weight") else f"{key}_weight_scale"] = _fp8(weight)
 
     folder = shutil.copytree(dense, dense.with_name(f"{dense.name}-fp8"))
     edit_tensors(folder, quantize)

@@ -162,7 +162,7 @@ def gptq_act_order(dense, pattern=PROJECTIONS, transposed=False):
     return rewrite(dense, pattern, write, settings)
 
 
-def _random_fp4(shape):
+def random_fp4(shape):
     """Bytes, and their values with two columns for each."""
     pairs = torch.randint(0, 256, shape, dtype=torch.uint8)
     return pairs, _E2M1[torch.stack((pairs & 15, pairs >> 4), -1).flatten(-2).long()]
@@ -171,7 +171,7 @@ def _random_fp4(shape):
 def modelopt_nvfp4(dense, pattern=PROJECTIONS):
     def write(key, weight):
         n, k = weight.shape
-        (pairs, values), factor = _random_fp4((n, k // 2)), (1 + torch.rand(())) / 100
+        (pairs, values), factor = random_fp4((n, k // 2)), (1 + torch.rand(())) / 100
         scales = (2 + torch.rand(n, k // 16)).to(torch.float8_e4m3fn)
         parts = _parts(key, weight=pairs, weight_scale=scales, weight_scale_2=factor, input_scale=torch.tensor(0.01))
         return parts, values * scales.float().repeat_interleave(16, 1) * factor
@@ -182,7 +182,7 @@ def modelopt_nvfp4(dense, pattern=PROJECTIONS):
 def gpt_oss_mxfp4(dense):
     def write(key, stack):
         count, k, n = stack.shape
-        blocks, values = _random_fp4((count, n, k // 32, 16))
+        blocks, values = random_fp4((count, n, k // 32, 16))
         scales = torch.randint(121, 124, (count, n, k // 32), dtype=torch.uint8)
         values = (values * 2.0 ** (scales[..., None] - 127.0)).flatten(-2).transpose(1, 2)
         return {f"{key}_blocks": blocks, f"{key}_scales": scales}, values

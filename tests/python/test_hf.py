@@ -247,14 +247,10 @@ def test_generating_with_a_static_cache(llama, device):
     assert distance(torch.stack(output.logits, 1), expected) < 0.01
 
 
-def test_saving(llama, tmp_path):
+def test_saving_its_state(llama, tmp_path):
     from safetensors.torch import load_model, save_model
 
     model = load(llama, quantize="nvfp4")
-    for part in (model, model.model, copy.deepcopy(model)):
-        with pytest.raises(NotImplementedError, match=r"cannot be saved.*save_model"):
-            part.save_pretrained(tmp_path / "saved")
-    assert not (tmp_path / "saved").exists()
     expected = logits(model)
     save_model(model, tmp_path / "state.safetensors")
     model.model.layers[0].mlp.up_proj.weight.refill(torch.zeros(160, 64))

@@ -19,11 +19,14 @@ from hf_support import (
     load,
     logits,
     modelopt_nvfp4,
+    random_fp4,
+    rewrite,
     rounded_twin,
     tokens,
     torch,
 )
 from support import need_torch
+from tiny_models import architectures, tiny_model
 from torch_support import Linear
 
 
@@ -79,6 +82,35 @@ def test_quantizing_experts(kind, original, count, tmp_path):
     assert any("router" in reason.lower() for reason in model.bitmill_report.dense.values())
     transposed = STACKS if kind in ("gpt_oss", "llama4") else None
     assert_same_model(model, rounded_twin(dense, "nvfp4", f"{PROJECTIONS}|{STACKS}", transposed))
+
+
+def test_deepseek_v4s_mxfp4_experts_among_fp8_layers(tmp_path):
+    def write(key, weight):
+        n, k = weight.shape
+        if ".experts." in key:
+            (codes, values), block = random_fp4((n, k // 2)), (1, 32)
+            codes = codes.view(torch.int8)
+        else:
+            codes, block = (weight * 32).to(torch.float8_e4m3fn), (128, 128)
+            values = codes.float()
+        scales = 2.0 ** torch.randint(-6, -4, (-(-n // block[0]), -(-k // block[1])))
+        spread = scales.repeat_interleave(block[0], 0).repeat_interleave(block[1], 1)[:n, :k]
+        return {key: codes, f"{key.removesuffix('weight')}scale": scales.to(torch.float8_e8m0fnu)}, values * spread
+
+    if "deepseek_v4" not in architectures():
+        pytest.skip("this transformers has no DeepSeek-V4")
+    tiny_model("deepseek_v4").save_pretrained(dense := tmp_path / "dense")
+    settings = {
+        "quant_method": "fp8",
+        "activation_scheme": "dynamic",
+        "weight_block_size": [128, 128],
+        "scale_fmt": "ue8m0",
+    }
+    quantized, twin = rewrite(dense, r"\.(w[123]|wq_[ab]|wo_[ab])\.weight$", write, settings)
+    edit_config(quantized, expert_dtype="fp4")
+    model = load(quantized)
+    assert [model.bitmill_report.formats[name] for name in expert_layers(model)] == ["mxfp4"] * 48
+    assert_same_model(model, twin)
 
 
 def test_some_experts_or_whole_blocks_stay_dense(tmp_path):

@@ -56,6 +56,7 @@ def test_another_models_weights_are_refused(tmp_path):
         f"{BLOCK}.mlp.up_proj.pre_quant_scale",
         f"{BLOCK}.mlp.up_proj.input_scale",
         "model.layers.2.input_layernorm.weight",
+        f"{BLOCK}.self_attn.q_scale",
         "model.embed_norm.weight",
         "lm_head.bias",
     ],
@@ -199,7 +200,7 @@ def test_an_adapter_alone_brings_its_base_model(llama, tmp_path):
     file.write_text(file.read_text().replace(str(twin), str(quantized)))
     torch.testing.assert_close(logits(load(adapter)), logits(reference), atol=2e-4, rtol=0)
     shutil.rmtree(quantized)
-    with pytest.raises(CheckpointError, match="is an adapter for .*, which is not there"):
+    with pytest.raises(CheckpointError, match=r"is an adapter for .*, which is not there"):
         load(adapter)
 
 

@@ -123,7 +123,9 @@ def test_interleaved_stacks(inverse, count, monkeypatch, tmp_path):
     assert_same_model(model, rounded_twin(dense, "int8-g32", PROJECTIONS + ("" if inverse else r"|experts\.")))
     if not inverse:
         quantized, twin = fp8_stacks(other)
-        assert_same_model(load(quantized, quantize={"q_proj": "nvfp4"}), rounded_twin(twin, "nvfp4", "q_proj"))
+        model = load(quantized)
+        assert len(model.bitmill_report.formats) == 16
+        assert_same_model(model, twin)
 
 
 class Gained(torch.nn.Linear):

@@ -15,7 +15,7 @@ _SIZES = {
     2: "num_experts_per_tok moe_topk moe_top_k moe_k top_k_experts num_experts_per_token zero_expert_num depth "
     "full_attention_interval index_n_heads indexer_n_heads index_num_heads linear_num_key_heads o_groups "
     "encoder_layers decoder_layers num_encoder_layers num_decoder_layers conf_num_hidden_layers num_kv_shared_layers "
-    "n_recurrent_layers num_layers_per_stack split_ngram_parts num_quantizers",
+    "num_layers_per_stack split_ngram_parts num_quantizers",
     LAYERS: "num_hidden_layers n_layer n_layers num_layers num_blocks max_window_layers",
     8: "qk_rope_head_dim rotary_dim mamba_n_heads mamba_num_heads mamba_chunk_size",
     16: "head_dim d_head d_kv dim_head kv_channels v_head_dim qk_head_dim swa_head_dim global_head_dim index_head_dim "
@@ -25,6 +25,7 @@ _SIZES = {
     "router_hidden_size mamba_dt_rank time_step_rank adapter_rank pronunciation_embed_dim shape_embed_dim",
     64: "hidden_size d_model n_embd emb_dim embedding_dim embedding_size input_embedding_size output_embedding_size "
     "word_embed_proj_dim lru_width out_hidden_size backbone_hidden_size ple_embed_dim hidden_size_global mlp_dim "
+    "moe_hidden_size projector_hidden_size text_hidden_size embed_dim "
     "projector_input_dim projector_output_dim adapter_in_dim adapter_out_dim adapter_input_size input_size "
     "ext_pw_out_channel depthwise_separable_out_channel nemo_conv_channels codebook_dim codebook_size",
     160: "intermediate_size intermediate_size_mlp d_ff d_inner dff dim_ff ffn_dim ffn_hidden_size encoder_ffn_dim "
@@ -59,9 +60,14 @@ _FIELDS = {
     },
     "deepseek_v2": _ROUTED,
     "doge": {"is_moe": True, "num_experts": 16},
+    "dory": {"n_input_layers": 1, "n_output_layers": 1},
     "dots1": _ROUTED | {"n_routed_experts": 4, "n_shared_experts": 1},
     "dots3_note_text": {"per_layer_config": {}},
     "dots3_note_vision_encoder": {"per_layer_config": {}},
+    "ernie4_5_vl_moe_text": {
+        "rope_parameters": _ROPE | {"mrope_section": [3, 3, 2]},
+        "moe_intermediate_size": [32, 32],
+    },
     "falcon_h1": {"mamba_d_ssm": 128},
     "gemma4_text": {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 2, "moe_intermediate_size": 32},
     "gpt_neo": {"attention_types": [[["global", "local"], 2]]},
@@ -77,20 +83,31 @@ _FIELDS = {
     "mimi": {"num_quantizers": 8, "num_filters": 4},
     "encodec": {"num_filters": 4},
     "ministral": _HEAD,
+    "muse_spark_audio": {"hidden_sizes": [16] * 4},
     "nemotron": {"num_key_value_heads": 2},
     "qwen4_exp_text": _INDEXER | {"indexer_head_dim": 16},
     "reformer": {"axial_pos_embds_dim": [32, 32], "axial_pos_shape": [16, 16]},
+    "step3p5": {"sliding_window": 8, "share_expert_dim": 32},
     "xmod": {"default_language": "en_XX"},
+    "youtu": {"pad_token_id": None},  # transformers zeroes that row of the stored embeddings as it loads them
     "zaya": {"num_experts_per_tok": 1},
 }
+_FIELDS |= {f"{each}_text": {"rope_parameters": _ROPE} for each in ("glm4v", "glm_ocr", "qwen2_vl", "qwen2_5_vl")}
 # An assistant drafts tokens from another model's states, and has the configuration of that model's text part.
 _ASSISTED = {"gemma4_assistant": "gemma4_text", "gemma4_unified_assistant": "gemma4_unified_text"}
 # These are published only as the decoder of a larger model.
 _WHOLE = {"musicgen": "MusicgenForConditionalGeneration", "musicgen_melody": "MusicgenMelodyForConditionalGeneration"}
 
 
-def architectures():
-    return list(transformers.models.auto.modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES)
+def architectures(multimodal=False):
+    """With `multimodal`, those that also take images and are no causal LMs to transformers. They run on text alone."""
+    auto = transformers.models.auto.modeling_auto
+    causal = list(auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES)
+    return (
+        [each for each in auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES if each not in causal]
+        if multimodal
+        else causal
+    )
 
 
 def _shrunk(default):
@@ -136,7 +153,8 @@ def _tiny_config(kind):
 def tiny_model(kind):
     """All of its parameters are random, the norms' weights and the biases too, so that a lost one shows."""
     config = _tiny_config(kind)
-    build = getattr(transformers, _WHOLE[kind]) if kind in _WHOLE else transformers.AutoModelForCausalLM.from_config
+    auto = transformers.AutoModelForCausalLM if kind in architectures() else transformers.AutoModelForImageTextToText
+    build = getattr(transformers, _WHOLE[kind]) if kind in _WHOLE else auto.from_config
     with torch.device("meta"):
         sizes = {key: each.numel() for key, each in build(config).state_dict().items()}
     if sum(sizes.values()) > _MOST_PARAMETERS:

@@ -101,8 +101,8 @@ def build_skeleton(checkpoint: Checkpoint, config: Any, model_class: Any) -> Any
         _check_own_code(checkpoint, config)
     if model_class is None:
         raise CheckpointError(
-            f"{checkpoint.source} names the architectures {config.architectures}, which transformers lacks; "
-            "pass model_class, such as transformers.AutoModel"
+            f"{checkpoint.source} names the architectures {config.architectures}, of which transformers has none for "
+            f"the model_type {config.model_type!r}; pass model_class, such as transformers.AutoModel"
         )
     return instantiate(model_class, config)
 

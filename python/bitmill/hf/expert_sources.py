@@ -19,6 +19,7 @@ _JOIN = ("Concatenate", {"dim": 1})
 _UNZIP = ("Interleave", {"dim": 1})
 _TURN = ("Transpose", {"dim0": 1, "dim1": 2})
 _TURN_TO_FIT = ("Transpose", {"dim0": 1, "dim1": 2, "check_dims": True})
+_APPLY_SCALES: _Step = ("Inkling2LoopDequantizeExperts", {})  # does nothing to a weight that comes without any
 
 
 @dataclass
@@ -40,7 +41,8 @@ class ExpertLayer:
 
 def _steps(route: Route) -> list[_Step]:
     operations = route.converter.operations if route.converter else ()
-    return [(type(each).__name__, {name: value for name, value in vars(each).items() if value}) for each in operations]
+    steps = [(type(each).__name__, {name: value for name, value in vars(each).items() if value}) for each in operations]
+    return [step for step in steps if step != _APPLY_SCALES or route.part > 0]
 
 
 def _described(route: Route) -> str:
@@ -90,14 +92,15 @@ def _matrices(sources: Sources, entry: Entry, module: Any, stack: str) -> dict[t
     if steps == [_STACK] and not is_transposed(module) and (match := _ONE_EXPERT.fullmatch(entry.name)):
         # transformers' pattern for "up_proj" also matches an expert whose halves are stored as one.
         return {(int(match[2]), stack if match[3] == stack else role): entry.sources[0]}
-    if entry.is_stack and steps in ([], [_TURN], [_TURN_TO_FIT]):
-        return {(index, role): source for index, source in enumerate(entry.sources)}
+    interleaved = steps == [_UNZIP] and in_halves
+    if not (interleaved or steps in ([], [_TURN], [_TURN_TO_FIT])):
+        return {}
+    if entry.is_stack:
+        return {(index, role): replace(each, interleaved=interleaved) for index, each in enumerate(entry.sources)}
     if entry.quantized or len(shape := sources.shape(entry.sources[0])) != 3:
         return {}
-    if steps not in ([], [_TURN], [_TURN_TO_FIT]) and not (steps == [_UNZIP] and in_halves):
-        return {}
     turned = steps == [_TURN] or (steps == [_TURN_TO_FIT] and shape != getattr(module, stack).shape)
-    source = replace(entry.sources[0], transposed=is_transposed(module) != turned, interleaved=steps == [_UNZIP])
+    source = replace(entry.sources[0], transposed=is_transposed(module) != turned, interleaved=interleaved)
     return {(index, role): replace(source, index=index) for index in range(shape[0])}
 
 

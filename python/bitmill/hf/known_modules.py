@@ -7,7 +7,7 @@ import torch
 from transformers.integrations import moe
 from transformers.pytorch_utils import Conv1D
 
-from bitmill.hf.experts import is_routed_outside, stack_names
+from bitmill.hf.experts import stack_names
 
 # The classes in which a `forward` that is a plain linear layer's is defined.
 _LINEAR_CLASSES = (
@@ -16,6 +16,11 @@ _LINEAR_CLASSES = (
     ("transformers.models.falcon.modeling_falcon", "FalconLinear"),
 )
 # transformers describes a block of experts by flags, so that any of its implementations can run it. `Experts` is one.
+_EXPERT_FORWARDS = (
+    (moe.__name__, "use_experts_implementation"),
+    ("transformers.models.llama4.modeling_llama4", "Llama4TextExperts"),
+    ("transformers.models.step3p7.modeling_step3p7", "Step3p7Experts"),  # the usual one, written out in 5.17
+)
 _KNOWN_FLAGS = {"has_gate", "has_bias", "has_post_expert_norm", "is_concatenated", "is_transposed"}
 _OTHER_FLAGS = {
     name: parameter.default
@@ -60,12 +65,6 @@ def _unknown_flag(module: Any) -> str | None:
     return None
 
 
-def _has_known_forward(module: Any) -> bool:
-    if is_routed_outside(module):
-        return _definition(module) == ("transformers.models.llama4.modeling_llama4", "Llama4TextExperts")
-    return _definition(module) == (moe.__name__, "use_experts_implementation")
-
-
 def why_experts_are_unknown(module: Any) -> str | None:
     known = {"act_fn", *stack_names(module)}
     if getattr(module, "has_bias", False):
@@ -73,6 +72,6 @@ def why_experts_are_unknown(module: Any) -> str | None:
     if getattr(module, "has_post_expert_norm", False):
         known.add("post_expert_norm")
     addition = _unknown_flag(module) or _addition(module, known)
-    if addition is None and not _has_known_forward(module):
+    if addition is None and _definition(module) not in _EXPERT_FORWARDS:
         addition = "a forward of its own"
     return addition and f"a {type(module).__name__} has {addition}, which bitmill does not know"

@@ -100,7 +100,7 @@ class Builder:
     def _weight(self, layer: Layer) -> Weight:
         checkpoint = self.sources.checkpoint
         if layer.format is None:
-            return checkpoint[layer.weight.name].to(self.device)
+            return self.sources.packed(layer.weight).to(self.device)
         dense = self.sources.dense(layer.weight)
         try:
             return quantize(dense, layer.format, device=self.device)

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NoReturn
 
 import torch
-import transformers
 
 from bitmill import _core
 from bitmill._arguments import Activations, FilePath, boolean
@@ -21,6 +20,7 @@ from bitmill.hf.opening import open_model
 from bitmill.hf.placement import choose_device, choose_dtype
 from bitmill.hf.plan import Plan, Planner
 from bitmill.hf.report import Report
+from bitmill.hf.saving import enable_saving
 from bitmill.hf.sources import Sources
 from bitmill.hf.strays import leave_out
 
@@ -110,9 +110,7 @@ def from_pretrained(
         model.bitmill_report = Builder(sources, activations, place, dtype, fuse, invariant).build(model, plan)
     model.bitmill_report.notes.extend(notes)
     model.name_or_path = model.config.name_or_path = checkpoint.source
-    for module in model.modules():
-        if isinstance(module, transformers.PreTrainedModel):
-            module.save_pretrained = module.push_to_hub = _refuse_saving
+    enable_saving(model)
     if verbose:
         print(model.bitmill_report, file=sys.stderr)
     return apply_adapter(model, checkpoint).eval()
@@ -147,7 +145,7 @@ def _check_formats(checkpoint: Checkpoint, choices: Choices, activations: str | 
 
 
 def _refuse_saving(*_: Any, **__: Any) -> NoReturn:
+    """The first release's pickled models hold this by its name, as their `save_pretrained`."""
     raise NotImplementedError(
-        "a model on bitmill cannot be saved as a transformers checkpoint, since nothing could load it back; "
-        "call bitmill.hf.from_pretrained on its source again, or keep its state with safetensors.torch.save_model()"
+        "this model was pickled by an older bitmill; call bitmill.hf.from_pretrained on its source again, and save that"
     )

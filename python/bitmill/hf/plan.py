@@ -142,7 +142,7 @@ class Planner:
         stored = [self._sources.direct.get(key) for key in own]
         stored += [each for key in own for each in self._sources.converted.get(key, ())]
         quantized = any(each and each.quantized for each in stored)
-        if "Expert" in kind and any(each.ndim > 1 for each in own.values()):
+        if "Expert" in kind and "Norm" not in kind and any(each.ndim > 1 for each in own.values()):
             self._leave_dense(name, f"bitmill cannot take the experts of a {kind} apart", quantized)
         elif "Router" in kind and getattr(getattr(module, "weight", None), "ndim", 0) == 2:
             self._leave_dense(name, "the router multiplies by its weight itself", quantized)

@@ -10,6 +10,7 @@ from transformers.core_model_loading import WeightConverter, WeightRenaming, dot
 
 from bitmill.checkpoints import Checkpoint
 from bitmill.torch.tensors import as_tensor
+from bitmill.weights import Weight, concat
 
 
 @dataclass(frozen=True)
@@ -138,12 +139,19 @@ class Sources:
             values = as_tensor(self.checkpoint.tensors[source.name])
         else:
             values = as_tensor(self._read_stack(source.name)[source.index])
-        values = values.t() if source.transposed else values
-        return torch.cat((values[::2], values[1::2])) if source.interleaved else values
+        return _in_order(values.t() if source.transposed else values, source)
+
+    def packed(self, source: Source) -> Weight:
+        weight = self.checkpoint[source.name]
+        return concat([weight[::2], weight[1::2]]) if source.interleaved else weight
 
     def bias(self, source: Source) -> torch.Tensor | None:
         """The bias that a quantized layer carries, or else the tensor itself."""
         if not source.quantized:
             return self.dense(source)
         values = self.checkpoint.bias(source.name)
-        return None if values is None else as_tensor(values)
+        return None if values is None else _in_order(as_tensor(values), source)
+
+
+def _in_order(values: torch.Tensor, source: Source) -> torch.Tensor:
+    return torch.cat((values[::2], values[1::2])) if source.interleaved else values

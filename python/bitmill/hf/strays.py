@@ -37,9 +37,12 @@ def leave_out(
     names += [name for name, source in biases.items() if source.name not in taken]
     strays = [name for name in names if sources.route(name).key not in sources.keys] + list(checkpoint.unreadable)
 
-    cache = {name for name in strays if _KV_CACHE.search(name)}
+    # In a checkpoint that no quantizer wrote, tensors of these names would be another model's parameters.
+    is_quantized = bool(checkpoint or checkpoint.config.get("quantization_config"))
+    cache = {name for name in strays if is_quantized and _KV_CACHE.search(name)}
+    idle = cache | {name for name in strays if is_quantized and _INPUT_SCALE.search(name)}
     buffers = dict(skeleton.named_buffers()).keys() - sources.keys.keys()
-    rest = [name for name in strays if name not in cache and not _is_idle(sources, name, buffers, biases)]
+    rest = [name for name in strays if name not in idle and not _is_idle(sources, name, buffers, biases)]
     notes = ["The checkpoint has scales for a quantized KV cache, and the cache stays unrounded"] if cache else []
     if rest:
         _refuse(sources, skeleton, _unexplained(sources, skeleton, rest, overrides))
@@ -52,7 +55,7 @@ def _is_idle(sources: Sources, name: str, buffers: set[str], biases: dict[str, S
     checkpoint = sources.checkpoint
     if name in checkpoint.unreadable:
         return False
-    if _COMPUTED.search(name) or sources.route(name).key in buffers or (checkpoint and _INPUT_SCALE.search(name)):
+    if _COMPUTED.search(name) or sources.route(name).key in buffers:
         return True
     if not name.endswith(".bias") or not (name in biases or name in checkpoint.tensors):
         return False
@@ -115,7 +118,7 @@ def _relatives(sources: Sources, skeleton: Any, overrides: dict[str, Any]) -> It
             continue
         try:
             yield instantiate(model_class, config)
-        except (AttributeError, ImportError, TypeError, ValueError):  # not every class takes every configuration
+        except Exception:  # not every class takes every configuration, and each fails in its own way
             continue
 
 
