@@ -63,18 +63,15 @@ def test_the_named_model_is_taken_as_the_baseline_took_it(bench, rng):
     assert "why      the baseline timed apart the layers that this run joins" in out
 
 
-def test_a_dense_output_layer_needs_all_layers(bench):
+def test_a_dense_output_layer_is_still_compared(bench):
     found = compared(bench, dense_model("llama"), "--compare", LLAMA_FILE)
-    assert shapes(found["only_in_baseline"]) == {(96, 128, 1), (96, 128, 4)}
-    (why,) = found["why_unmatched"]
-    assert all(word in why for word in ("lm_head", "--all-layers"))
-    found = compared(bench, "llama", "--compare", LLAMA_FILE, "--all-layers")
+    assert shapes(found["cells"]) >= {(96, 128, 1), (96, 128, 4)}
     assert found["only_in_baseline"] == found["only_in_this_run"] == found["why_unmatched"] == []
 
 
 def test_an_expert_is_compared_only_at_the_same_tokens(bench):
     folder = dense_model("mixtral", MIXTRAL_LAYERS, MIXTRAL)
-    found = compared(bench, folder, "--compare", MIXTRAL_FILE, "--all-layers")
+    found = compared(bench, folder, "--compare", MIXTRAL_FILE)
     assert shapes(found["only_in_baseline"]) == shapes(found["only_in_this_run"]) == {(384, 128, 4), (128, 384, 4)}
     assert (384, 128, 1) in shapes(found["cells"])
     (why,) = found["why_unmatched"]

@@ -188,6 +188,8 @@ def _parse(path: Path, document: _Object) -> Baseline:
             schedules[cell] = record.optional_text("schedule")
     if document.text("dtype") not in FLOATS:
         raise document.fault("dtype", "is not a type of x")
+    is_checkpoint = document.text("weights") == "checkpoint"
+    was_dense = is_checkpoint and not (document.flag("own_formats") or document.texts("left_out"))
     return Baseline(
         path=path,
         model=document.text("model"),
@@ -200,8 +202,8 @@ def _parse(path: Path, document: _Object) -> Baseline:
         forced_schedule=document.optional_text("forced_schedule"),
         call=_call(document),
         ranks=document.optional_count("tp") or 1,
-        fuse=document.flag("fuse", document.text("weights") != "checkpoint"),
-        all_layers=document.flag("all_layers"),
+        fuse=document.flag("fuse", not is_checkpoint),
+        all_layers=document.flag("all_layers", was_dense),
         own_formats=document.flag("own_formats"),
         layers=list(layers),
         left_out=_left_out(document),

@@ -8,7 +8,7 @@ from bitmill.bench.document import Record
 from bitmill.bench.run import Result
 from bitmill.bench.settings import Settings
 from bitmill.timing import Timing
-from bitmill.workload.layers import Workload, describe_left_out
+from bitmill.workload.layers import Workload
 
 # The quartiles show only the noise within a run. From one run to the next, times also drift by about 3%.
 DRIFT = 0.05
@@ -65,12 +65,8 @@ def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> li
             notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
         elif cell._replace(tokens=0) in old_products:
             notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")
-        elif cell._replace(format=layer.format, tokens=0) in old_products:
-            notes.append(f"the baseline timed {layer.name} as {layer.format}, and joined it runs as {cell.format}")
         elif layer.experts and (layer.n, layer.k) not in all_old_shapes and baseline.ranks == settings.ranks:
             notes.append("the baseline lacks these experts; bitmill 0.1 left out those in dense stacks")
-    if model.left_out and old_shapes - {(layer.n, layer.k) for layer in model.layers}:
-        notes.append(f"this run leaves out {describe_left_out(model.left_out)}")
     return list(dict.fromkeys(notes))
 
 
