@@ -132,6 +132,18 @@ def test_explain_gives_an_expert_its_share_of_the_tokens(command, tmp_path):
         "qkv_proj": 64,
         "o_proj": 64,
     }
+    assert "a token goes to 2 of 4, so each that runs has M=32 at -m 64" in command("explain", folder, "-m", "1,64").out
+
+
+@pytest.mark.parametrize("ranks", [1, 8])
+@pytest.mark.parametrize(("format", "joined"), [("fp8-block", "fp8-g128"), ("fp8-tensor", "fp8-channel")])
+def test_a_preset_has_the_format_that_is_named_and_tune_adds_the_joins(command, tuner, format, joined, ranks):
+    arguments = "llama-3.2-1b", "-f", format, "--tp", ranks
+    plans = json.loads(command("explain", *arguments, "--device", "h100", "--json").out)["plans"]
+    assert [plan["format"] for plan in plans] == [format] * 4
+    command("tune", *arguments)
+    tuned = {(spec.format, spec.n, spec.k) for spec, *_ in tuner.request["problems"]}
+    assert tuned >= {(joined, 16384 // ranks, 2048), *((format, plan["n"], plan["k"]) for plan in plans)}
 
 
 def test_gathered_weights(command, bench, tuner, tmp_path, rng):

@@ -9,6 +9,8 @@ import pytest
 import bitmill
 import load_support as writers
 from bench_support import Bench, timing
+from bitmill._errors import CommandError
+from bitmill.checkpoints.tensor_file import LocalFile
 from bitmill.workload.call import Call
 from bitmill.workload.experts import Experts
 from bitmill.workload.model import Storage
@@ -98,9 +100,23 @@ def test_a_join_has_the_format_that_the_library_gives_it(tmp_path, rng, block, o
     assert set(formats(folder, call=Call("scaled_mm")).values()) == {own}
 
 
-def test_blocks_of_scales_survive_a_join_at_their_edges():
-    assert formats("llama-3.1-8b", formats=("fp8-block",))["qkv"] == "fp8-block"
-    assert formats("llama-3.2-1b", formats=("fp8-block",), ranks=8)["qkv"] == "fp8-g128"  # k has 64 rows
+def test_blocks_of_scales_survive_a_join_at_their_edges(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(LLAMA | {"head_dim": 64, "num_key_value_heads": 2}))
+    assert formats(tmp_path, formats=("fp8-block",))["qkv_proj"] == "fp8-block"
+    assert formats(tmp_path, formats=("fp8-block",), ranks=2)["qkv_proj"] == "fp8-g128"  # k has 64 rows
+
+
+@pytest.mark.parametrize("name", ["config.json.1", "config.txt", "config", "llama.json.txt"])
+def test_a_configuration_under_the_name_that_a_download_gave_it(tmp_path, name):
+    (tmp_path / name).write_text(json.dumps(LLAMA))
+    assert products(tmp_path / name) == products(dense_model(tmp_path / "model"))
+
+
+@pytest.mark.parametrize("sizes", [{"hidden_size": 1 << 24}, {"head_dim": 1 << 24}, {"hidden_size": 2}])
+def test_sizes_that_no_model_has_are_refused(tmp_path, sizes):
+    (tmp_path / "config.json").write_text(json.dumps(LLAMA | {"head_dim": None} | sizes))
+    with pytest.raises(CommandError, match=r"config\.json gives ._proj N=.* K from 1 to 262144"):
+        take(tmp_path)
 
 
 def test_layers_of_different_formats_stay_apart(tmp_path, rng):
@@ -168,6 +184,14 @@ def test_experts_in_dense_stacks(tmp_path, names, transposed):
     assert ({each.experts for each in workload.layers}, workload.left_out) == ({Experts(4, 2)}, [])
     (down,) = (layer for layer in workload.layers if layer.k == 384)
     np.testing.assert_array_equal(down.values(), upright[f"model.layers.0.{names[-1]}"][0])
+
+
+def test_only_one_expert_of_a_stack_is_read(tmp_path, monkeypatch):
+    tensors, _ = stacked(("mlp.experts.gate_up_proj", "mlp.experts.down_proj"), True)
+    (down,) = (layer for layer in take(write(tmp_path, tensors, config=MIXTRAL)).layers if layer.k == 384)
+    sizes, read = [], LocalFile.read
+    monkeypatch.setattr(LocalFile, "read", lambda *place, **how: (sizes.append(place[2]), read(*place, **how))[1])
+    assert down.values().nbytes == max(sizes)
 
 
 def test_experts_that_follow_one_another_in_a_matrix(tmp_path):

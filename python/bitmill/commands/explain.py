@@ -13,7 +13,7 @@ import typer
 
 from bitmill import plans, routing
 from bitmill._errors import CommandError
-from bitmill._terminal import printable, warn
+from bitmill._terminal import labelled, printable, warn
 from bitmill.commands import options
 from bitmill.commands.problems import name_of, problem_of, select_and_warn
 from bitmill.commands.tokens import parse_tokens
@@ -57,10 +57,17 @@ def _cases(layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str) -
     cases = defaultdict(list)
     for layer in layers:
         for m in ms:
-            cases[_Case(problem_of(layer, call, dtype), layer.k, layer.storage.gathered_k, layer.tokens(m))].append(
-                layer
-            )
+            case = _Case(problem_of(layer, call, dtype), layer.k, layer.storage.gathered_k, layer.tokens(m))
+            cases[case].append(layer)
     return {case: name_of(same) for case, same in cases.items()}
+
+
+def _describe_experts(layers: Sequence[Layer], ms: Sequence[int]) -> None:
+    """An expert's plan is for another M than the one that the user gave."""
+    for experts in dict.fromkeys(layer.experts for layer in layers):
+        if experts and (shares := [f"M={experts.tokens(m)} at -m {m}" for m in ms if experts.tokens(m) != m]):
+            said = f"a token goes to {experts.top_k} of {experts.count}, so each that runs has {', '.join(shares)}"
+            typer.echo("\n".join(labelled("experts", said)) + "\n")
 
 
 def _text(name: str, plan: Plan, regret: Regret | None) -> str:
@@ -143,7 +150,10 @@ def explain(
         plans.use_cublaslt(device=device)
     _choose_tables(table, no_tables)
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
-    cases = _cases(select_and_warn(shared.open(), selection).layers, tokens, selection.call, dtype)
+    layers = select_and_warn(shared.open(), selection).layers
+    cases = _cases(layers, tokens, selection.call, dtype)
+    if not as_json:
+        _describe_experts(layers, tokens)
 
     choices: dict[str, Any] = {"policy": policy}
     weight_for = lru_cache(maxsize=1)(random_weight)

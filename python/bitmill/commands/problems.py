@@ -31,7 +31,10 @@ def problem_of(layer: Layer, call: Call, dtype: str) -> Problem:
 
 def layers_to_tune(model: Model, selection: Selection) -> list[Layer]:
     """One table serves engines and `bitmill.hf`, which runs apart some layers that they join."""
-    layers = select_and_warn(model, selection).layers
+    layers = list(select_and_warn(model, selection).layers)
+    if model.keeps_formats:  # the real model is joined from its layers, and may so run another format
+        model = replace(model, keeps_formats=False)
+        layers += select(model, selection).layers
     if selection.ranks > 1 or selection.call.is_scaled:
         return layers
     return layers + select(model, replace(selection, as_hf=True)).layers

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from bitmill._arguments import FLOATS
 from bitmill._errors import CommandError
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints import Checkpoint, TensorInfo
+from bitmill.checkpoints.folder import find_tensors
 from bitmill.checkpoints.source import Source
 from bitmill.workload import facts
 from bitmill.workload.model import HEAD, Matrix, Model, Storage, Unusable, by_module
@@ -118,7 +119,7 @@ def checkpoint_model(source: Source) -> Model:
 
     tensors = checkpoint.tensors.info
     others = {name: tensor for name, tensor in tensors.items() if _holds_weights(name, tensors)}
-    stacks = {} if is_graph else dense_stacks(checkpoint, others, config)
+    stacks = {} if is_graph else dense_stacks(cache(partial(find_tensors, source.folder, source.entry)), others, config)
     conv1d = _uses_conv1d(checkpoint.config, tensors)
     unusable = [
         Unusable(name, "cannot be read", None)

@@ -12,6 +12,7 @@ from bitmill.workload.model import HEAD, TOWER, Matrix, Model, Unusable, by_modu
 from bitmill.workload.promises import quantized_as_promised
 
 _MOST_BLOCKS = 1000
+_MOST_INPUTS = 1 << 18  # a join is tried on weights with the real K, which would else take gigabytes
 _INSTEAD = "pass the model with its safetensors, whose headers give the shapes, or pass those with --shape"
 # Each of these adds layers to a family's usual block, or makes the blocks differ.
 _RESHAPING = ("add_cross_attention", "per_layer_config", "block_configs", "draft_vocab_size", "is_encoder_decoder")
@@ -48,6 +49,11 @@ def configured_model(name: str, config: Setting, folder: Folder) -> Model:
     matrices = [matrix for index in range(blocks) for matrix in block_of(family, sizes, index)]
     if facts.generates(config.value):
         matrices.append(Matrix(family.head, sizes("vocab_size"), sizes.hidden, role=HEAD))
+    if odd := next((each for each in matrices if not (each.n and 0 < each.k <= _MOST_INPUTS)), None):
+        raise CommandError(
+            f"{config.file} gives {odd.module} N={odd.n} and K={odd.k}, where N must be positive and K from 1 to "
+            f"{_MOST_INPUTS}; check its sizes, or pass the shapes with --shape"
+        )
     merged = facts.language_model(config.value)
     if any(matrix.experts for matrix in matrices) and facts.top_k(merged) is None:
         raise sizes.missing("num_experts_per_tok")

@@ -69,7 +69,7 @@ class LeftOut:
     can_be_taken: bool = False  # with --all-layers
 
     def __str__(self) -> str:
-        shares = {"the weights": self.share, "a token's": self.share_of_a_token}
+        shares = {"the weights": self.share, "those that a token uses": self.share_of_a_token}
         sizes = [f"{_percent(share)} of {whole}" for whole, share in shares.items() if share is not None]
         return f"{listed(self.names)} ({', '.join([self.reason, *sizes])})"
 

@@ -79,6 +79,7 @@ class Model:
     unusable: list[Unusable] = field(default_factory=list)
     is_graph: bool = False  # an ONNX graph, whose products run as they are stored
     short_names: bool = False  # a preset's, such as "qkv"
+    keeps_formats: bool = False  # a preset's products are quantized whole, so no join changes their format
 
     @property
     def matrices(self) -> list[Matrix]:

@@ -30,7 +30,7 @@ class Preset:
         }
         sizes = Sizes(Setting(name, "", config), {})
         modules = by_module(block_of(FAMILIES[self.family], sizes, 0))
-        return Model(name, "random", modules, sizes.heads, family=self.family, short_names=True)
+        return Model(name, "random", modules, sizes.heads, family=self.family, short_names=True, keeps_formats=True)
 
     def shapes(self) -> dict[str, tuple[int, int]]:
         """(N, K) of the block's four products, with layers that share an input joined, as serving engines run them."""

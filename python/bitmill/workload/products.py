@@ -128,12 +128,12 @@ def joinable(parts: Sequence[Part]) -> Iterator[tuple[str, tuple[Part, ...]]]:
                 yield name, group
 
 
-def joined(name: str, parts: tuple[Part, ...], *, packed: bool) -> Product | None:
-    """None if their formats or their act-orders differ. Unpacked tensors, as `scaled_mm` takes, keep their format."""
+def joined(name: str, parts: tuple[Part, ...], *, keeps_format: bool) -> Product | None:
+    """None if their formats or their act-orders differ. Without `keeps_format`, packed weights are joined."""
     first, *others = (alone(part).storage for part in parts)
     if any(other != first for other in others):
         return None
-    if not packed:
+    if keeps_format:
         return Product(name, parts, first)
     is_gated = tuple(part.matrix.module for part in parts) in _GATE_AND_UP and not parts[0].matrix.experts
     product = Product(name, parts, first, is_gated)

@@ -53,7 +53,7 @@ def _products(model: Model, parts: Sequence[Part], selection: Selection) -> Iter
     for name, group in joinable(parts) if selection.fuse and not model.is_graph else ():
         if selection.as_hf and not _hf_joins(model, name, group, parts, selection.call):
             continue
-        if product := joined(name, group, packed=not selection.call.is_scaled):
+        if product := joined(name, group, keeps_format=model.keeps_formats or selection.call.is_scaled):
             places |= {part.matrix: product for part in group}
     yield from dict.fromkeys(places.get(part.matrix) or alone(part) for part in parts)
 

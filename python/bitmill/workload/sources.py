@@ -19,6 +19,7 @@ from bitmill.workload.model import Matrix, Model
 from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 
 _SHAPE = re.compile(r"\s*(\d{1,10})\s*[,x]\s*(\d{1,10})\s*")
+_CONFIG = re.compile(r"\.json|config")  # wget and browsers also save it as config.json.1 or config.txt
 _UNREAD_WEIGHTS = (".bin", ".pt", ".pth", ".gguf", ".h5", ".msgpack")
 
 
@@ -32,7 +33,7 @@ def _parse_shape(text: str) -> tuple[int, int]:
 
 def _open_source(source: Source, config_only: bool) -> Model:
     folder, entry = source.folder, (source.entry or "").lower()
-    if entry.endswith(".json") and not entry.endswith("index.json"):
+    if _CONFIG.search(entry) and not entry.endswith(("index.json", ".safetensors", ".onnx")):
         file = folder.open(source.entry or "")
         config = Setting(file.label, "", read_json(file))
         if "weight_map" not in config.value:
