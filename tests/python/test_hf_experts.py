@@ -160,3 +160,10 @@ def test_missing_and_surplus_experts(tmp_path):
     edit_tensors(quantized, lambda tensors: (tensors.pop(lost), tensors.pop(f"{lost}_scale_inv")))
     with pytest.raises(CheckpointError, match=r"no weight for model\.layers\.1\.mlp\.experts\.2\.up_proj"):
         load(quantized)
+
+
+def test_an_expert_that_a_dense_block_lacks(tmp_path):
+    dense = dense_checkpoint(tmp_path / "mixtral", "mixtral")
+    edit_tensors(dense, lambda tensors: tensors.pop("model.layers.1.block_sparse_moe.experts.2.w3.weight"))
+    with pytest.raises(CheckpointError, match="cannot join or split as MixtralForCausalLM needs"):
+        load(fp8_blocks(dense, "q_proj")[0])

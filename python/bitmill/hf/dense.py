@@ -108,19 +108,27 @@ def load_dense(
     sources: Sources, plan: Plan, skeleton: Any, left_out: set[str], dtype: torch.dtype, **options: Any
 ) -> Any:
     """The model on the CPU. Unlike transformers, this never makes up a tensor that the checkpoint lacks."""
-    with torch.device("cpu"), torch.inference_mode(False):
-        model, info = type(skeleton).from_pretrained(
-            None,
-            config=skeleton.config,
-            state_dict=_state_dict(sources, plan, skeleton, left_out),
-            quantization_config=_Hollowing(plan.hollow),
-            dtype=dtype,
-            output_loading_info=True,
-            ignore_mismatched_sizes=True,  # refused below, by name
-            **options,
-        )
-    model.hf_quantizer.remove_quantization_config(model)  # with one, a model refuses half() and float()
     source = sources.checkpoint.source
+    try:
+        with torch.device("cpu"), torch.inference_mode(False):
+            model, info = type(skeleton).from_pretrained(
+                None,
+                config=skeleton.config,
+                state_dict=_state_dict(sources, plan, skeleton, left_out),
+                quantization_config=_Hollowing(plan.hollow),
+                dtype=dtype,
+                output_loading_info=True,
+                ignore_mismatched_sizes=True,  # refused below, by name
+                **options,
+            )
+    except RuntimeError as error:
+        if "conversion of the weights" not in str(error):  # transformers has no type of error for this
+            raise
+        raise CheckpointError(
+            f"{source} holds tensors that transformers cannot join or split as {type(skeleton).__name__} needs, which "
+            "its log names; it is incomplete, or its config.json is another model's"
+        ) from error
+    model.hf_quantizer.remove_quantization_config(model)  # with one, a model refuses half() and float()
     if missing := sorted(info["missing_keys"]):
         raise CheckpointError(
             f"{source} lacks {listed(missing)}, which {type(model).__name__} needs; it is incomplete, or for another "
