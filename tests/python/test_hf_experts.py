@@ -150,6 +150,15 @@ def test_an_id_that_is_no_experts_adds_nothing(absent, tmp_path):
     assert torch.equal(result[2], torch.zeros(64))
 
 
+def test_a_blocks_own_children_keep_their_names(tmp_path):
+    quantized, twin = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
+    model = copy.deepcopy(load(quantized))
+    for layer in model.model.layers:
+        layer.mlp.experts.act_fn = torch.nn.ReLU()
+    edit_config(twin, hidden_act="relu")
+    assert_same_model(model, twin)
+
+
 def test_missing_and_surplus_experts(tmp_path):
     quantized, _ = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
     edit_config(quantized, num_local_experts=3)

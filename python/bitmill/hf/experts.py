@@ -36,9 +36,10 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, stacked: torch.nn.Module, count: int) -> None:
         super().__init__()
         self.num_experts = count
-        object.__setattr__(self, "gating", stacked)  # as no child, so that its children keep their names in the model
-        for name, child in stacked.named_children():
-            self.add_module(name, child)
+        # It is no child, and shares this module's children, so that its own keep their names and can be replaced.
+        object.__setattr__(self, "gating", stacked)
+        self._modules.update(stacked._modules)
+        stacked._modules = self._modules
         for index in range(count):
             self.add_module(str(index), torch.nn.ModuleDict())
 

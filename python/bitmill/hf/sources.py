@@ -71,7 +71,7 @@ class Sources:
         self._renamings = [each for each in transforms if isinstance(each, WeightRenaming)]
         self._converters = [each for each in transforms if isinstance(each, WeightConverter)]
         self._by_pattern = {pattern: each for each in self._converters for pattern in each.source_patterns}
-        self.route = functools.cache(self._find_route)
+        self._routes: dict[str, Route] = {}
         # A stack is read once for all of its experts, and so is the bias or the second stack that goes with it.
         self._read_stack = functools.lru_cache(maxsize=2)(checkpoint.tensors.__getitem__)
 
@@ -114,6 +114,11 @@ class Sources:
         if self.shape(source) == wanted[::-1] and (is_gptq or wanted != wanted[::-1]):
             return replace(entry, sources=(replace(source, transposed=True),))
         return entry
+
+    def route(self, name: str) -> Route:
+        if name not in self._routes:
+            self._routes[name] = self._find_route(name)
+        return self._routes[name]
 
     def _find_route(self, name: str) -> Route:
         key, pattern = rename_source_key(name, self._renamings, self._converters, self._prefix, self.keys)
