@@ -205,33 +205,14 @@ def test_mxfp8(tmp_path, rng, format):
     assert (checkpoint.layers[NAME].activations, checkpoint.layers[NAME].unsupported_activations) == (None, "mxfp8")
 
 
-def as_bytes(codes, bits):
-    """The last axis, whose bits fill whole words."""
-    return np.ascontiguousarray(words(codes, bits, -1)).view(np.uint8)
-
-
 def test_mxfp6(tmp_path, rng):
     codes, exponents = rng.integers(0, 64, (45, 96)), rng.integers(115, 130, (45, 3))
     exponent, mantissa = codes >> 3 & 3, codes & 7
     values = np.where(exponent, (8 + mantissa) * 2.0 ** (exponent - 4), mantissa / 8) * (-1) ** (codes >> 5)
-    layer = Layer({"weight_packed": as_bytes(codes, 6), "weight_scale": exponents.astype(np.uint8)}, None)
+    packed = np.ascontiguousarray(words(codes, 6, -1)).view(np.uint8)
+    layer = Layer({"weight_packed": packed, "weight_scale": exponents.astype(np.uint8)}, None)
     checkpoint = bitmill.load(write(tmp_path, layer, config("mxfp6-pack-quantized", type="float", num_bits=6)))
     assert_layer(checkpoint, values * 2.0 ** (exponents.repeat(32, 1) - 127), format="fp8-g32")
-
-
-@pytest.mark.parametrize("inner", [None, [1, 32], [4, 16]])
-def test_codebooks(tmp_path, rng, inner):
-    height, width = inner or (8, 64)
-    codes, tables = rng.integers(0, 8, (3, 2, 512)), rng.normal(0, 50, (3, 2, 8)).astype(E4M3)
-    exponents = rng.integers(115, 130, (3, 2, 512 // height // width))
-    row, col = np.indices((24, 128))
-    tile, block = (row // 8, col // 64), row % 8 // height * (64 // width) + col % 64 // width
-    values = tables.astype(float)[*tile, codes[*tile, row % 8 * 64 + col % 64]] * 2.0 ** (exponents[*tile, block] - 127)
-    scales = (exponents if inner else exponents[..., 0]).astype(np.uint8)
-    layer = Layer({"weight_packed": as_bytes(codes, 3), "weight_codebook": tables, "weight_scale": scales}, None)
-    blocks = {"strategy": "block", "group_size": None, "block_structure": [8, 64], "sub_block_structure": inner}
-    checkpoint = bitmill.load(write(tmp_path, layer, config("lut-b", type="codebook", num_bits=3, **blocks)))
-    assert_layer(checkpoint, values, format=f"fp8-g{width}")
 
 
 def test_a_name_beats_a_pattern_which_beats_a_class(tmp_path, rng):

@@ -45,6 +45,12 @@ def transforms(*locations, **more):
         (gptq, gptq_config(adapter=None, rotation=None, a_feature_that_is_off=False)),
         (gptq, gptq_config(spinquant_config={"r1": True, "online_r1_rotation": False, "r3": False, "r4": False})),
         *((awq, awq_config(**more)) for more in (TRANSFORMERS, AUTOROUND, FUSING, QUARK)),
+        (gptq, gptq_config(lm_head_quantized=True, ignore=["lm_head"], kv_cache_scheme=CACHE)),
+        (integers, config() | {"modules_to_not_convert": ["lm_head"], "transformers_version": "4.57.1"}),
+        (
+            integers,
+            config() | {"transform_config": {"config_groups": {"R": {"apply": [{"location": "weight_input"}]}}}},
+        ),
         (integers, config() | {"sparsity_config": SPARSITY}),
         (integers, config() | {"moe_sparsity_config": {"method": "prune", "num_experts": [None, 4]}}),
         (integers, config() | transforms("weight_input", "weight_output")),
@@ -67,8 +73,9 @@ NEW = "is 64, a setting that bitmill does not know"
 @pytest.mark.parametrize(
     ("writer", "settings", "message"),
     [
-        (gptq, gptq_config(input_hadamard=64), f"input_hadamard {NEW}"),
-        (awq, awq_config(smoothing=64), f"smoothing {NEW}"),
+        (gptq, gptq_config(input_hadamard=64), "input_hadamard is 64, which is not supported"),
+        (awq, awq_config(shift=64), f"shift {NEW}"),
+        (integers, config() | {"adapter": True}, "adapter is true, which is not supported"),
         (gptq, gptq_config(dynamic={".*": {"shift": 64}}), f"dynamic..*.shift {NEW}"),
         (gptq, gptq_config(activation={"mode": "w4afp8", "shift": 64}), f"activation.shift {NEW}"),
         (gptq, gptq_config(activation="w4a2"), 'activation is "w4a2"'),
@@ -88,7 +95,6 @@ NEW = "is 64, a setting that bitmill does not know"
         (integers, config("pack-quantized", group() | {"shift": 64}), f"config_groups.group_0.shift {NEW}"),
         (integers, config(shift=64), f"config_groups.group_0.weights.shift {NEW}"),
         (integers, config(inputs={"shift": 64}), f"config_groups.group_0.input_activations.shift {NEW}"),
-        (integers, config() | {"kv_cache_scheme": {"shift": 64}}, f"kv_cache_scheme.shift {NEW}"),
         (integers, config() | {"sparsity_config": SPARSITY | {"shift": 64}}, f"sparsity_config.shift {NEW}"),
         (integers, config() | transforms(shift=64), f"transform_config.config_groups.R1.shift {NEW}"),
         (integers, config(actorder="sorted"), 'config_groups.group_0.weights.actorder is "sorted"'),

@@ -10,7 +10,6 @@ from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.integers import code_bits, first_that_fits, group_size, release
 from bitmill.checkpoints.module import Inputs, Module
-from bitmill.checkpoints.schemes import agreed
 
 _SCHEME_KEYS = {"bits", "group_size", "sym", "data_type", *gptq_keys.ACTIVATIONS}
 _KNOWN = gptq_keys.HARMLESS | _SCHEME_KEYS
@@ -29,7 +28,7 @@ _Scheme = gptq_weights.Scheme | compressed_weights.Scheme
 
 def _packing(settings: Settings) -> tuple[Setting, str]:
     """The label, and the layout of integers. Before 0.5 the label was `backend`, which later only picks a kernel."""
-    label, backend = agreed(settings, "packing_format"), settings.get("backend")
+    label, backend = settings.agreed("packing_format"), settings.get("backend")
     if not label and {"auto_round", "auto_awq", "auto_gptq", "awq", "gptq"} & set(backend.word("").split(":")):
         label = backend
     parts = set(label.word("auto").split(":"))

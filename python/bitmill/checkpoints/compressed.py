@@ -12,10 +12,9 @@ from bitmill.checkpoints.module import Inputs, Module
 
 _APPLIED = {"config_groups", "format", "ignore", "version", "quantization_config"}
 _CHECKED = {"sparsity_config", "moe_sparsity_config", "transform_config"}
-_ATTENTION = ("kv_cache_scheme", "attention_input_activations")  # neither touches a linear layer
-# Records, and what other libraries are to do on loading.
-_HARMLESS = {"quantization_status", "global_compression_ratio", "provider", "producer", "fp8_dtype_flavor"}
-_HARMLESS |= {"run_compressed", "dequantize", "use_optimized_inference", "packed_modules_mapping"}
+# Attention, records, and what other libraries are to do on loading.
+_HARMLESS = {"attention_input_activations", "global_compression_ratio", "fp8_dtype_flavor"}
+_HARMLESS |= {"run_compressed", "use_optimized_inference"}
 _SPARSITY = ("format", "targets", "ignore", "global_sparsity", "sparsity_structure", "registry_requires_subclass")
 _TRANSFORM = ("type", "apply", "randomize", "requires_grad", "head_dim", "precision")
 _EMBEDDING = re.compile(r"(^|\.)(embed_tokens\w*|\w*embeddings?|wte|wpe)$")
@@ -113,14 +112,12 @@ def _check_transforms(config: Setting) -> None:
     """A transform of a weight was multiplied into it before it was quantized."""
     config.refuse_unknown(("config_groups",))
     for transform in config["config_groups"].entries().values():
-        places = transform["apply"].items()
-        for place in places:
+        for place in transform["apply"].items():
             if place["location"].word() not in ("weight_input", "weight_output"):
                 raise place["location"].unsupported("no transforms at run time, but only weight_input or weight_output")
             place.refuse_unknown(("targets", "location", "inverse", "ignore"))
         if transform["requires_grad"].flag(False):  # it then stays beside the weight, to be applied on each use
             raise transform["requires_grad"].unsupported("transforms that were multiplied into the weights")
-        transform["type"].word()
         transform.refuse_unknown(_TRANSFORM)
 
 
@@ -141,9 +138,7 @@ class CompressedTensors:
         _check_sparsity(settings)
         for transforms in settings.all("transform_config"):
             _check_transforms(transforms)
-        settings.refuse_unknown({*_APPLIED, *_CHECKED, *_ATTENTION, *_HARMLESS})
-        for cache in settings.all("kv_cache_scheme"):
-            cache.refuse_unknown(ARGUMENTS)
+        settings.refuse_unknown(_APPLIED | _CHECKED | _HARMLESS)
         self._ignore = _Targets(settings.get("ignore"))
         self._groups = []
         groups = settings.get("config_groups")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.checkpoints import compressed_codebooks, floats
+from bitmill.checkpoints import floats, mxfp6
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.integers import code_bits, group_size, integer_format, release
 from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes
@@ -22,8 +22,7 @@ _KINDS = {  # of weights that each format holds
     "mxfp4-pack-quantized": ("mxfp4",),
     "mxfp6-pack-quantized": ("mxfp6",),
     "mxfp8-quantized": ("fp8",),
-    "lut-b": ("codebook",),
-    "mixed-precision": ("int", "fp8", "nvfp4", "mxfp4", "mxfp6", "codebook"),  # where no format is named
+    "mixed-precision": ("int", "fp8", "nvfp4", "mxfp4", "mxfp6"),  # where no format is named
 }
 _NARROW_FLOATS = {(4, 16): "nvfp4", (4, 32): "mxfp4", (6, 32): "mxfp6"}  # by bits, and the size of a group
 _LAYOUT, _OLD_LAYOUT = "compressed-tensors", "compressed-tensors-padded"
@@ -42,7 +41,6 @@ class Scheme:
     shuffled: bool
     described: str
     version: Setting  # of the package that wrote it
-    tile: tuple[int, int] | None = None  # the rows and columns that share a codebook
 
     @property
     def group(self) -> int:
@@ -79,28 +77,13 @@ def _float_kind(weights: Setting, block: tuple[int, int] | str) -> str:
     return kind
 
 
-def _codebook_blocks(weights: Setting) -> tuple[tuple[int, int], tuple[int, int]]:
-    """What shares a codebook, and what shares a scale."""
-    if weights["num_bits"].integer(8) != 3:
-        raise weights["num_bits"].unsupported("codebooks for 3 bits")
-    inner = weights["sub_block_structure"] or weights["scale_block_structure"] or weights["block_structure"]
-    tile, block = weights["block_structure"].block(), inner.block()
-    if tile[0] % block[0] or tile[1] % block[1] or block[1] % 16:
-        raise inner.unsupported("blocks that divide block_structure and have a multiple of 16 columns")
-    return tile, block
-
-
 def read_scheme(weights: Setting, label: Setting, version: Setting) -> Scheme:
     format = label.choice(_KINDS, "mixed-precision")
-    bits, block, tile = weights["num_bits"].integer(8), _block(weights), None
-    kind = weights["type"].choice(("int", "float", "codebook"), "int")
-    weights.refuse_unknown(
-        ARGUMENTS | ({"sub_block_structure", "scale_block_structure"} if kind == "codebook" else set())
-    )
+    bits, block = weights["num_bits"].integer(8), _block(weights)
+    kind = weights["type"].choice(("int", "float"), "int")
+    weights.refuse_unknown(ARGUMENTS)
     if kind == "float":
         kind = _float_kind(weights, block)
-    elif kind == "codebook":
-        tile, block = _codebook_blocks(weights)
     else:
         code_bits(weights["num_bits"], 8)
     name = f"int{bits}" if kind == "int" else kind
@@ -118,7 +101,7 @@ def read_scheme(weights: Setting, label: Setting, version: Setting) -> Scheme:
         raise order.unsupported("floats whose groups are neighbours")
     sharing = block if isinstance(block, str) else f"{block[0]} x {block[1]}"
     described = f"{format} {'' if symmetric else 'a'}symmetric {name} with a scale per {sharing} (from {weights.file})"
-    return Scheme(format, kind, bits, symmetric, block, shuffled, described, version, tile)
+    return Scheme(format, kind, bits, symmetric, block, shuffled, described, version)
 
 
 def _words_for(count: int, bits: int, layout: str) -> int:
@@ -218,9 +201,7 @@ def weight_of(module: Module, scheme: Scheme) -> Packing:
     if scheme.kind == "fp8":
         packing = floats.fp8(module, "weight_scale", scheme.block)
     elif scheme.kind == "mxfp6":
-        packing = compressed_codebooks.mxfp6(module)
-    elif scheme.tile and not isinstance(scheme.block, str):
-        packing = compressed_codebooks.lut_b(module, scheme.tile, scheme.block)
+        packing = mxfp6.weight_of(module)
     elif scheme.kind == "nvfp4":
         packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
     else:

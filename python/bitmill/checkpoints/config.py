@@ -8,6 +8,20 @@ from typing import Any
 
 from bitmill.checkpoints.checkpoint import CheckpointError
 
+# Keys that are written under any method's label, and that cannot change what a layer's tensors mean.
+_HARMLESS = {
+    *("quant_method", "method"),
+    # Which layers are quantized, which the tensors tell.
+    *("modules_to_not_convert", "modules_to_convert", "ignored_layers", "ignore", "exclude_modules"),
+    *("lm_head", "lm_head_quantized"),
+    # Attention and its cache.
+    *("kv_cache_scheme", "kv_cache_quant_algo", "kv_cache_dtype", "attention_quant_algo", "index_k_quant_type"),
+    # Records, and options of other loaders.
+    *("producer", "provider", "quant_library", "version", "transformers_version", "_name_or_path"),
+    *("quantization_status", "dequantize", "packed_modules_mapping"),
+}
+_WORK_AT_RUN_TIME = re.compile(r"adapter|lora|rotat|hadamard|transform|smooth|pre_?quant|prescale")
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -35,6 +49,11 @@ class Setting:
         if type(value) is int or (type(value) is float and value.is_integer()):
             return int(value)
         raise self.fault("; it must be a whole number")
+
+    def positive(self, default: int | None = None) -> int:
+        if (count := self.integer(default)) < 1:
+            raise self.fault("; it must be 1 or more")
+        return count
 
     def flag(self, default: bool) -> bool:
         if self and self.value not in (True, False):
@@ -95,12 +114,15 @@ class Setting:
 
     def refuse_unknown(self, known: Collection[str]) -> None:
         """`known` has, in lower case, the keys of this object that are applied or cannot change what a layer means."""
-        for key, setting in self.entries().items():
-            if key.lower() not in known and not setting.is_off:
-                raise setting.fault(
-                    ", a setting that bitmill does not know and that may change what the weights mean; upgrade "
-                    "bitmill, or if it only records how they were made, remove it"
-                )
+        unknown = {key: each for key, each in self.entries().items() if key.lower() not in known and not each.is_off}
+        for key, setting in unknown.items():
+            if _WORK_AT_RUN_TIME.search(key.lower()):  # to remove such a one would be no mend
+                raise setting.unsupported("no adapter, and no rotation or scaling of inputs at run time")
+        for setting in unknown.values():
+            raise setting.fault(
+                ", a setting that bitmill does not know and that may change what the weights mean; upgrade "
+                "bitmill, or if it only records how they were made, remove it"
+            )
 
     def __getitem__(self, key: str) -> "Setting":
         """The key may have any letter case."""
@@ -123,7 +145,15 @@ class Settings:
     def get(self, key: str, *aliases: str) -> Setting:
         return next(iter(self.all(key, *aliases)), self.sections[-1][key])
 
+    def agreed(self, key: str) -> Setting:
+        """A setting on which all must agree, since the tensors could not show which is right."""
+        first = self.get(key)
+        for other in self.all(key):
+            if str(other.value).lower() != str(first.value).lower():
+                raise first.fault(f", but in {other.file} {other}; mend the one that is wrong")
+        return first
+
     def refuse_unknown(self, known: Collection[str]) -> None:
-        """The keys that name the method are always known."""
+        """`known` has a method's own keys. Those that are harmless under any are added."""
         for section in self.sections:
-            section.refuse_unknown({*known, "quant_method", "method"})
+            section.refuse_unknown({*known, *_HARMLESS})

@@ -10,7 +10,6 @@ from bitmill.checkpoints.checkpoint import Expert, LayerReader
 from bitmill.checkpoints.config import Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.module import Module, unknown_tensor
-from bitmill.checkpoints.schemes import check_settings
 from bitmill.checkpoints.tensor_file import Stored
 
 # gpt-oss as transformers names it, and as OpenAI does.
@@ -121,7 +120,7 @@ class Mxfp4:
     expects_layers = True
 
     def __init__(self, settings: Settings) -> None:
-        check_settings(settings, ("is_checkpoint_mxfp4_serialized",))
+        settings.refuse_unknown(("is_checkpoint_mxfp4_serialized",))
         self._file = settings.sections[0].file
 
     def expected(self, name: str) -> Expected | None:

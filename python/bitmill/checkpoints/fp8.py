@@ -12,7 +12,7 @@ from bitmill.checkpoints.labels import model_types, parts_of
 from bitmill.checkpoints.modelopt import ModelOpt
 from bitmill.checkpoints.module import Inputs, Module, cdiv
 from bitmill.checkpoints.quark import check_export
-from bitmill.checkpoints.schemes import Scheme, agreed, check_keys, check_settings, has_input_scale, multiplying
+from bitmill.checkpoints.schemes import Scheme, has_input_scale, multiplying
 
 _E4M3_NAMES = ("fp8", "e4m3fn", "float8_e4m3", "float8_e4m3fn", "e4m3", "float-quantized")
 _MX_BLOCK = (1, 32)
@@ -112,15 +112,14 @@ class Fp8:
         # ModelOpt adds its settings to those of an FP8 model when it quantizes some layers further.
         self._modelopt = ModelOpt(settings, _KEYS) if settings.get("quant_algo") else None
         if self._modelopt is None:
-            check_settings(settings, _KEYS)
-        # This looks within `meta` and `spinquant_config`. The keys themselves have been checked.
-        gptq_keys.refuse_unknown(settings, {key.lower() for section in settings.sections for key in section.entries()})
+            settings.refuse_unknown(_KEYS)
+        gptq_keys.refuse_work_at_run_time(settings)
         _check_codes(settings)
         check_export(settings.get("export"))
         for overrides in settings.get("extra_config").entries().values():
-            check_keys(overrides, _AUTOROUND_LAYER_KEYS)
+            overrides.refuse_unknown(_AUTOROUND_LAYER_KEYS)
         for key in ("weight_scale_semantics", "weight_scale_method", "weight_block_size", "activation_scheme"):
-            agreed(settings, key)
+            settings.agreed(key)
         if form := settings.get("scale_fmt"):
             form.choice(("float", "float32", "fp32", "e8m0", "ue8m0"))
         self._settings, self._experts = settings, _Experts(settings, config)
@@ -149,7 +148,7 @@ class Fp8:
             return None
         if not overrides:
             return self._usual
-        check_keys(overrides, {*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # smoothing only clips
+        overrides.refuse_unknown({*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # smoothing only clips
         _check_codes(Settings(overrides))
         return self._scheme(Settings(overrides, *self._settings.sections))
 

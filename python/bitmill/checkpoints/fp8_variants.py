@@ -7,7 +7,7 @@ from bitmill.checkpoints.config import Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.integers import group_size
 from bitmill.checkpoints.module import Module
-from bitmill.checkpoints.schemes import Scheme, check_settings, dynamic_fp8, has_input_scale, multiplying, positive
+from bitmill.checkpoints.schemes import Scheme, dynamic_fp8, has_input_scale, multiplying
 
 _MISTRAL_SCALES = ("qscale_weight", "weight_scale")  # as it is stored, and as a Module has it
 
@@ -16,7 +16,7 @@ class Fbgemm:
     expects_layers = True
 
     def __init__(self, settings: Settings) -> None:
-        check_settings(settings, ("activation_scale_ub",))
+        settings.refuse_unknown(("activation_scale_ub",))
         # FBGEMM clips each token at activation_scale_ub, which has a default. "fp8-token" never clips.
         self._scheme = Scheme("fp8", "channel", "fp8-token-clipped", f"fbgemm_fp8 (from {settings.sections[0].file})")
 
@@ -35,11 +35,11 @@ class Mistral:
 
     def __init__(self, settings: Settings) -> None:
         sides = ("block_size_out", "block_size_in")
-        check_settings(settings, ("qformat_weight", "qscheme_weight", "qscheme_act", *sides, "use_ue8m0_for_qscales"))
+        settings.refuse_unknown(("qformat_weight", "qscheme_weight", "qscheme_act", *sides, "use_ue8m0_for_qscales"))
         label = settings.get("qformat_weight")
         label.choice(("fp8_e4m3",))
         sharing = settings.get("qscheme_weight").choice(("tensor", "block"), "tensor")
-        rows, columns = (positive(settings.get(side)) if sharing == "block" else 1 for side in sides)
+        rows, columns = (settings.get(side).positive() if sharing == "block" else 1 for side in sides)
         block = (rows, columns) if sharing == "block" else sharing
         self._inputs = settings.get("qscheme_act")
         is_static = self._inputs.choice(("tensor", "block", "no_scales"), sharing) == "tensor"
@@ -64,7 +64,7 @@ class W4AFp8:
 
     def __init__(self, settings: Settings) -> None:
         schemes = ("activation_scheme", "linear_activation_scheme", "moe_activation_scheme")
-        check_settings(settings, (*schemes, "fmt", "scale_fmt", "weight_block_size", "group_size", "moe_group_size"))
+        settings.refuse_unknown((*schemes, "fmt", "scale_fmt", "weight_block_size", "group_size", "moe_group_size"))
         settings.get("fmt").choice(("e4m3",), "e4m3")
         size, group = settings.get("weight_block_size"), settings.get("moe_group_size", "group_size")
         block, columns = size.block() if size else (128, 128), group_size(group) if group else 128

@@ -23,8 +23,7 @@ CALIBRATION = {
     "use_quant_input",
 }
 _MODULES = {
-    "block_name_to_quantize", "ignored_layers", "lm_head", "module_name_preceding_first_block",
-    "modules_in_block_to_quantize", "modules_to_not_convert", "packed_modules_mapping", "quant_block_list",
+    "block_name_to_quantize", "module_name_preceding_first_block", "modules_in_block_to_quantize", "quant_block_list",
     "supported_types", "to_quant_block_names",
 }
 # Which kernels another library is to run, and what it does with the KV cache.
@@ -33,10 +32,7 @@ _ENGINES = {
     "max_input_length", "modules_to_fuse", "runtime_format", "static_attention_dtype", "static_attention_granularity",
     "static_kv_dtype", "static_kv_granularity", "target_backend", "use_cuda_fp16", "use_exllama", "vllm_backend",
 }
-_ORIGIN = {
-    "_name_or_path", "autoround_version", "meta", "model_file_base_name", "model_name_or_path", "provider",
-    "transformers_version",
-}
+_ORIGIN = {"autoround_version", "meta", "model_file_base_name", "model_name_or_path"}
 # fmt: on
 HARMLESS = CALIBRATION | _MODULES | _ENGINES | _ORIGIN
 ACTIVATIONS = {"act_bits", "act_data_type", "act_dynamic", "act_group_size", "act_sym"}  # AutoRound's
@@ -62,8 +58,8 @@ def _rotates_at_run_time(spin: Setting) -> bool:
     return (on[0] and on[1]) or on[2] or on[3]
 
 
-def refuse_unknown(settings: Settings, known: set[str]) -> None:
-    """Names what is known to need more than a layer's own tensors, before all that is not known."""
+def refuse_work_at_run_time(settings: Settings) -> None:
+    """These producers also record it under `meta` and `spinquant_config`, whose other keys are free-form."""
     everywhere = Settings(*settings.sections, *metas(settings))
     for adapter in everywhere.all("adapter"):
         if not adapter.is_off:
@@ -73,4 +69,8 @@ def refuse_unknown(settings: Settings, known: set[str]) -> None:
     for rotation in rotations:
         if not rotation.is_off:
             raise rotation.unsupported("no rotations of activations at run time")
+
+
+def refuse_unknown(settings: Settings, known: set[str]) -> None:
+    refuse_work_at_run_time(settings)
     settings.refuse_unknown({*known, "spinquant_config"})

@@ -9,7 +9,7 @@ from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.fp8_variants import W4AFp8
 from bitmill.checkpoints.integers import group_size
 from bitmill.checkpoints.module import Module, cdiv
-from bitmill.checkpoints.schemes import Scheme, agreed, check_keys, check_settings, has_input_scale, positive
+from bitmill.checkpoints.schemes import Scheme, has_input_scale
 
 _BLOCK, _BLOCK_SCALES = (128, 128), ("weight_scale", "weight_scale_inv")
 _ALGORITHMS = {
@@ -36,7 +36,7 @@ _MIXED = "mixed_precision"
 _LAYER_KEYS = {"quant_algo", "group_size", "pre_quant_scale"}
 _KEYS = {
     *_LAYER_KEYS,
-    *("quantization", "quantized_layers", "config_groups", "quant_type", "quantization_status", "moe_quant_algo"),
+    *("quantization", "quantized_layers", "config_groups", "quant_type", "moe_quant_algo"),
     *("kv_cache_quantized_layers", "kv_cache_schema_version", "kv_cache_deployment_supported"),
     *("smoothquant_val", "mamba_ssm_cache_dtype"),  # TensorRT-LLM's settings have these whatever the algorithm
 }
@@ -49,7 +49,7 @@ _ARGUMENT_KEYS = {
 
 
 def _scheme(settings: Settings) -> Scheme:
-    label, size = agreed(settings, "quant_algo"), settings.get("group_size")
+    label, size = settings.agreed("quant_algo"), settings.get("group_size")
     algorithm = label.choice(_ALGORITHMS)
     scheme = replace(_ALGORITHMS[algorithm], basis=f"ModelOpt's {algorithm.upper()} (from {label.file})")
     for scaled in settings.all("pre_quant_scale"):
@@ -65,7 +65,7 @@ def _scheme(settings: Settings) -> Scheme:
     if algorithm == "w4a8_nvfp4_fp8" and size.integer(16) == 32:  # its usual size
         return replace(scheme, block=(1, 32))
     if scheme.block == _BLOCK:
-        return replace(scheme, block=(positive(size, 128),) * 2)
+        return replace(scheme, block=(size.positive(128),) * 2)
     if not isinstance(scheme.block, str):
         groups = settings.get("config_groups").entries().values()
         for given in (*settings.all("group_size"), *(group["weights"]["group_size"] for group in groups)):
@@ -93,15 +93,15 @@ class ModelOpt:
         """`other_keys` are those of a method that shares the settings."""
         inner = [section["quantization"] for section in settings.sections if section["quantization"]]
         settings = Settings(*settings.sections, *inner)
-        self._label = agreed(settings, "quant_algo")
+        self._label = settings.agreed("quant_algo")
         self.expects_layers = bool(self._label)  # without one, only the KV cache is quantized
         is_mixed = not self._label or self._label.word() == _MIXED
         self._usual = None if is_mixed else _scheme(settings)
-        check_settings(settings, {*_KEYS, *other_keys})
+        settings.refuse_unknown({*_KEYS, *other_keys})
         for group in (group for groups in settings.all("config_groups") for group in groups.entries().values()):
-            check_keys(group, _GROUP_KEYS)
+            group.refuse_unknown(_GROUP_KEYS)
             for arguments in ("weights", "input_activations", "output_activations"):
-                check_keys(group[arguments], _ARGUMENT_KEYS)
+                group[arguments].refuse_unknown(_ARGUMENT_KEYS)
         self._layers: dict[str, list[Setting]] = {}
         for layers in settings.all("quantized_layers"):
             for name, entry in layers.entries().items():
@@ -118,7 +118,7 @@ class ModelOpt:
             return None
         scheme = _scheme(Settings(*self._layers[name]))
         for entry in self._layers[name]:
-            check_keys(entry, _LAYER_KEYS)
+            entry.refuse_unknown(_LAYER_KEYS)
         return scheme
 
     def _w4afp8(self) -> W4AFp8:

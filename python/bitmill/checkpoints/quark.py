@@ -8,7 +8,7 @@ from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.floats import Block
 from bitmill.checkpoints.module import Module
-from bitmill.checkpoints.schemes import Scheme, check_keys, check_settings, positive
+from bitmill.checkpoints.schemes import Scheme
 
 _KEYS = (
     *("global_quant_config", "layer_type_quant_config", "layer_quant_config", "exclude", "algo_config", "export"),
@@ -36,7 +36,7 @@ _SCALES = ("weight_scale", "weight_scale_inv", "scale")  # layers that came quan
 
 def check_export(export: Setting) -> None:
     """Quark also writes this under the "fp8" label."""
-    check_keys(export, _EXPORT_KEYS)
+    export.refuse_unknown(_EXPORT_KEYS)
     export["weight_format"].choice(("real_quantized",), "real_quantized")
 
 
@@ -51,14 +51,14 @@ def _check_algorithm(algorithm: Setting) -> None:
         is_default = name == "quarot" and key in ("r3", "r4") and not algorithm[key] and not algorithm["online_had"]
         if is_default or not algorithm[key].is_off:
             raise (algorithm["name"] if is_default else algorithm[key]).unsupported("no online rotations")
-    check_keys(algorithm, _ALGORITHM_KEYS)
+    algorithm.refuse_unknown(_ALGORITHM_KEYS)
 
 
 def _stages(setting: Setting) -> list[Setting]:
     """A second stage quantizes the scales of the first, or its codes."""
     stages = _items(setting)
     for stage in stages:
-        check_keys(stage, _TENSOR_KEYS)
+        stage.refuse_unknown(_TENSOR_KEYS)
     return stages
 
 
@@ -71,7 +71,7 @@ def _block(weight: Setting) -> Block:
     axis, axes = weight["ch_axis"] or weight["axis"], (0, -2) if sharing == "per_channel" else (1, -1)
     if axis.integer(axes[0]) not in axes:
         raise axis.unsupported("a scale for each output, or for each group of its inputs")
-    return "channel" if sharing == "per_channel" else (1, positive(weight["group_size"]))
+    return "channel" if sharing == "per_channel" else (1, weight["group_size"].positive())
 
 
 def _activations(stages: list[Setting]) -> str | None:
@@ -90,7 +90,7 @@ def _activations(stages: list[Setting]) -> str | None:
 
 def _scheme(layer: Setting) -> Scheme | None:
     """None if its weight is left dense."""
-    check_keys(layer, _LAYER_KEYS)
+    layer.refuse_unknown(_LAYER_KEYS)
     activations, stages = _activations(_stages(layer["input_tensors"])), _stages(layer["weight"])
     _stages(layer["output_tensors"])  # these are for a KV cache, or lose precision on purpose
     if not stages or stages[0]["dtype"].word() in ("bfloat16", "float16"):
@@ -118,7 +118,7 @@ def _matcher(setting: Setting, text: str) -> Callable[[str], object]:
 
 class Quark:
     def __init__(self, settings: Settings) -> None:
-        check_settings(settings, _KEYS)
+        settings.refuse_unknown(_KEYS)
         for export in settings.all("export"):
             check_export(export)
         for algorithms in settings.all("algo_config"):

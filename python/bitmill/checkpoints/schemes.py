@@ -1,60 +1,17 @@
-"""What the settings of FP8, ModelOpt and Quark checkpoints come to for one layer, and the checks that they share."""
+"""What the settings of FP8, ModelOpt and Quark checkpoints come to for one layer."""
 
-import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from bitmill.checkpoints import floats, signed
 from bitmill.checkpoints.checkpoint import LayerReader
-from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.floats import Block
 from bitmill.checkpoints.integers import integer_format
 from bitmill.checkpoints.module import Inputs, Module, Packing
 
-# Keys that any of these producers may write, and that cannot change what a layer's tensors mean.
-HARMLESS_KEYS = frozenset(
-    {
-        # Which layers are quantized, which the tensors tell.
-        *("modules_to_not_convert", "modules_to_convert", "ignored_layers", "ignore", "exclude_modules", "lm_head"),
-        # Attention and its cache.
-        *("kv_cache_scheme", "kv_cache_quant_algo", "kv_cache_dtype", "attention_quant_algo", "index_k_quant_type"),
-        # Records, and options of other loaders.
-        *("producer", "version", "transformers_version", "quant_library", "dequantize", "packed_modules_mapping"),
-    }
-)
-_CHANGES_AT_RUN_TIME = re.compile(r"adapter|lora|rotat|hadamard|transform|smooth|pre_?quant|prescale")
 _INTEGERS = {"int8": signed.int8, "int4-along-k": signed.int4_along_k, "int4-along-n": signed.int4_along_n}
 _INPUT_SCALES = ("input_scale", "activation_scale", "input_scale_2")
-
-
-def check_keys(section: Setting, known: Collection[str]) -> None:
-    """Those that are known to change a layer are refused first, since removing one is no mend."""
-    for key, setting in section.entries().items():
-        if key.lower() not in known and not setting.is_off and _CHANGES_AT_RUN_TIME.search(key.lower()):
-            raise setting.unsupported("no adapter, and no rotation or scaling of inputs at run time")
-    section.refuse_unknown(known)
-
-
-def check_settings(settings: Settings, known: Collection[str]) -> None:
-    for section in settings.sections:
-        check_keys(section, {*known, *HARMLESS_KEYS, "quant_method", "method"})
-
-
-def agreed(settings: Settings, key: str) -> Setting:
-    """A setting on which all the files agree, where the tensors could not show which is right."""
-    first = settings.get(key)
-    for other in settings.all(key):
-        if str(other.value).lower() != str(first.value).lower():
-            raise first.fault(f", but in {other.file} {other}; mend the one that is wrong")
-    return first
-
-
-def positive(setting: Setting, default: int | None = None) -> int:
-    if (count := setting.integer(default)) < 1:
-        raise setting.fault("; it must be 1 or more")
-    return count
 
 
 def dynamic_fp8(block: Block) -> str:
