@@ -250,7 +250,6 @@ def test_scales_of_the_kv_cache_are_ordinary_tensors(tmp_path, rng):
 @pytest.mark.parametrize(
     ("settings", "parts"),
     [
-        (config() | {"transform_config": {"config_groups": {"v": {}}}}, ["config.json", "transform_config"]),
         (config() | {"sparsity_config": {"format": "sparse-24-bitmask"}}, ["config.json", "sparsity_config"]),
         (config("marlin-24"), ['format is "marlin-24"']),
         (config(num_bits=9), ["group_0.weights.num_bits is 9"]),

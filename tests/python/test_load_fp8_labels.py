@@ -12,6 +12,7 @@ from load_support import (
     Layer,
     assert_layer,
     assert_refused,
+    cdiv,
     e4m3_values,
     fp8,
     fp8_config,
@@ -37,6 +38,8 @@ def blocks(rng):
     [
         ({"weight_scale_semantics": "inverse", "weight_scale_method": "tensor"}, (256, 256), ()),
         ({"weight_scale_semantics": "Inverse"}, (1, 256), (256,)),
+        ({"weight_scale_semantics": "inverse"}, (256, 256), ()),
+        ({"meta": {"weight_scale_semantics": "inverse"}}, (1, 256), (256,)),
         ({"weight_scale_method": "block", "weight_block_size": [128, 128]}, (128, 128), None),
         ({"meta": {"quantizer": ["gptqmodel:7.7.0"]}, "weight_block_size": [64, 32]}, (64, 32), None),
         ({"weight_scale_method": "row", "dynamic": {"+:.*up_proj": {"weight_scale_method": "tensor"}}}, (256, 256), ()),
@@ -54,6 +57,20 @@ def test_gptqmodels_scales_divide(tmp_path, rng, settings, block, shape, side_fi
     assert activations(checkpoint) == (None, None, None)
 
 
+def test_a_side_file_that_names_no_method_may_say_that_scales_divide(tmp_path, rng):
+    layer = fp8(rng).changed(weight_scale=None, weight_scale_inv=np.float32(4))
+    write(tmp_path, layer, {"quant_method": "fp8"}, quantize_config={"weight_scale_semantics": "inverse"})
+    assert_layer(bitmill.load(tmp_path), e4m3_values(layer.tensors["weight"]) / 4)
+
+
+@pytest.mark.parametrize("shape", [(45,), (45, 1)])
+def test_a_scale_for_each_row_needs_no_setting(tmp_path, rng, shape):
+    layer = fp8(rng, block=(1, 70), shape=shape)
+    checkpoint = bitmill.load(write(tmp_path, layer, fp8_config(weight_block_size=None)))
+    assert_layer(checkpoint, layer.values, format="fp8-channel")
+    assert activations(checkpoint) == ("fp8-token", None, None)
+
+
 @pytest.mark.parametrize("divisor", [0, np.inf, np.nan])
 def test_divisors_that_are_none(tmp_path, rng, divisor):
     layer = fp8(rng).changed(weight_scale=None, weight_scale_inv=np.float32(divisor))
@@ -67,6 +84,7 @@ def test_divisors_that_are_none(tmp_path, rng, divisor):
         {"fmt": "float8_e4m3fn", "scale_fmt": "ue8m0", "ignored_layers": ["lm_head"], "kv_cache_scheme": "static"},
         {"dequantize": False, "modules_to_not_convert": ["a"], "modules_to_convert": ["b"], "expert_dtype": "fp8"},
         {"weight_per_tensor": False, "act_per_tensor": False, "store_dtype": "fp8", "adapter": None},
+        {"engram_embed_quant": "mxfp4", "engram_embed_layers": [1], "engram_embed_block_size": 32},
         {"bits": 8, "group_size": [128, 128], "data_type": "fp", "iters": 0, "extra_config": {"a": {"bits": 16}}},
     ],
 )
@@ -110,11 +128,11 @@ def test_other_kinds_of_fp8_are_named(tmp_path, blocks, dtype, name):
     assert_refused(tmp_path, f"{name} weights are not supported")
 
 
-@pytest.mark.parametrize(("rows", "ranks"), [(192, 4), (240, 2)])
+@pytest.mark.parametrize(("rows", "ranks"), [(192, 4), (240, 2), (48, 8)])
 def test_presharded_scales_are_named(tmp_path, rng, rows, ranks):
     name = "model.layers.0.self_attn.qkv_proj"
     layer = fp8(rng, rows * ranks, 128, (128, 128), "weight_scale_inv")
-    layer = layer.changed(weight_scale_inv=np.ones((2 * ranks, 1), np.float32))
+    layer = layer.changed(weight_scale_inv=np.ones((cdiv(rows, 128) * ranks, 1), np.float32))
     # With two ranks the scales have the ordinary shape, and only the model's settings tell.
     config = {"attention_projection_layout": "fused_qkv", "num_key_value_heads": 2} if ranks == 2 else {}
     assert_refused(write(tmp_path, layer.named(name), fp8_config(), config=config), f"pre-sharded for {ranks}")

@@ -26,7 +26,7 @@ AUTOROUND |= {"enable_quanted_input": True, "gradient_accumulate_steps": 1, "lr"
 AUTOROUND |= {"nsamples": 128, "scale_dtype": "torch.float16", "seqlen": 2048, "low_gpu_mem_usage": True}
 AUTOROUND |= {"to_quant_block_names": "model.layers", "provider": "auto-round", "act_bits": 16, "act_dynamic": True}
 FUSING = {"do_fuse": True, "fuse_max_seq_len": 512, "modules_to_fuse": {"mlp": ["up_proj"]}, "backend": "autoawq"}
-QUARK = {"pack_method": "reorder"}
+QUARK = {"pack_method": "reorder", "export": {"pack_method": "reorder", "weight_format": "real_quantized"}}
 SPARSITY = {"format": "dense", "global_sparsity": 0.15, "sparsity_structure": "2:4", "targets": ["Linear"]}
 SPARSITY |= {"ignore": ["lm_head"], "registry_requires_subclass": False}
 CACHE = {"type": "float", "num_bits": 8, "strategy": "attn_head", "observer": "minmax", "observer_kwargs": {"a": 1}}
@@ -81,6 +81,7 @@ NEW = "is 64, a setting that bitmill does not know"
         (gptq, gptq_config(activation="w4a2"), 'activation is "w4a2"'),
         (gptq, gptq_config(adapter=LORA), "adapter is {"),
         (awq, awq_config(pack_method="order"), 'pack_method is "order"'),
+        (awq, awq_config(export={"pack_method": "order"}), 'export.pack_method is "order"'),
         (awq, awq_config(adapter=LORA), "adapter is {"),
         (gptq, gptq_config(dynamic={".*": {"adapter": {"rank": 8}}}), "dynamic..*.adapter is {"),
         (gptq, gptq_config(meta={"rotation": "random"}), 'meta.rotation is "random"'),
@@ -109,6 +110,12 @@ NEW = "is 64, a setting that bitmill does not know"
 )
 def test_what_may_change_a_layer_is_refused(tmp_path, rng, writer, settings, message):
     assert_refused(write(tmp_path, writer(rng), settings), f"{tmp_path}/config.json: quantization_config.", message)
+
+
+def test_autorounds_version_tells_how_it_stored_a_zero_point_of_0_under_gptqs_label(tmp_path, rng):
+    layer = gptq(rng, writer="gptqmodel")
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(autoround_version="0.7.1"))), layer.values)
+    assert_refused(write(tmp_path, layer, gptq_config(autoround_version="0.4.7")), "all ones", on_reading=True)
 
 
 def test_a_side_file_is_held_to_the_same_list(tmp_path, rng):

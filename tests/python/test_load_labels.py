@@ -12,6 +12,7 @@ from load_support import (
     NAME,
     assert_layer,
     assert_refused,
+    awq,
     compressed_config,
     fp8,
     fp8_config,
@@ -55,6 +56,20 @@ def test_every_copy_of_the_settings_counts(tmp_path, blocks):
     assert_refused(tmp_path / "a", "text_config.quantization_config.rotation is")
     write(tmp_path / "b", blocks, fp8_config(), quantization_config=rotated)
     assert_refused(tmp_path / "b", "quantization_config.json: rotation is")
+    write(tmp_path / "c", blocks, fp8_config(), config={"text_config": {"quantization_config": {"rotation": "random"}}})
+    assert_refused(tmp_path / "c", "text_config.quantization_config.rotation is")
+
+
+@pytest.mark.parametrize(("label", "writer"), [("gptq_marlin", gptq), ("awq_marlin", awq), ("auto_awq", awq)])
+def test_labels_that_name_an_engines_reader(tmp_path, rng, label, writer):
+    layer = writer(rng)
+    assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(quant_method=label))), layer.values)
+
+
+def test_a_dense_draft_model_may_keep_its_targets_settings(tmp_path):
+    tensors, part = {"a.weight": np.eye(2)}, {"quantization_config": fp8_config()}
+    assert list(bitmill.load(write(tmp_path, tensors, config={"verifier_config": part})).tensors) == ["a.weight"]
+    assert_refused(write(tmp_path, tensors, config={"text_config": part}), "no tensor of")
 
 
 def test_files_that_contradict_each_other(tmp_path, rng, blocks):
@@ -153,8 +168,9 @@ def test_settings_that_are_missing_are_not_said_to_be_wrong(tmp_path, rng, suffi
         {},
     ],
 )
-def test_mlx_is_named(tmp_path, config):
-    tensors = {f"{NAME}.weight": np.zeros((2, 8, 8), np.uint32), f"{NAME}.scales": np.ones((2, 8, 2), np.uint8)}
+@pytest.mark.parametrize("dtype", [np.uint32, np.int32])
+def test_mlx_is_named(tmp_path, config, dtype):
+    tensors = {f"{NAME}.weight": np.zeros((2, 8, 8), dtype), f"{NAME}.scales": np.ones((2, 8, 2), np.uint8)}
     assert_refused(write(tmp_path, tensors, config=config), "MLX, which is not supported")
 
 

@@ -42,6 +42,8 @@ def quark_config(weight=TENSOR, inputs=None, **settings):
         ),
         (MXFP8, None, lambda rng: fp8(rng, 45, 96, (1, 32), dtype=np.uint8), "fp8-g32", (None, None, None)),
         (MXFP4, MXFP4 | DYNAMIC, plain_mxfp4, "mxfp4", (None, "mxfp4", None)),
+        ({"dtype": "fp4", "group_size": 32}, None, plain_mxfp4, "mxfp4", (None, None, None)),
+        ({"dtype": "fp8_e4m3"}, None, fp8, "fp8-tensor", (None, None, None)),
         (NVFP4, NVFP4, lambda rng: nvfp4(rng).changed(input_scale_2=np.float32(2)), "nvfp4", (None, "nvfp4", 2)),
     ],
 )

@@ -8,7 +8,7 @@ from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.compressed import Activations, expected_of, read_inputs
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
-from bitmill.checkpoints.integers import code_bits, first_that_fits, group_size, release
+from bitmill.checkpoints.integers import code_bits, first_that_fits, group_size
 from bitmill.checkpoints.module import Inputs, Module
 
 _SCHEME_KEYS = {"bits", "group_size", "sym", "data_type", *gptq_keys.ACTIVATIONS}
@@ -44,10 +44,8 @@ def _integers(settings: Settings) -> gptq_weights.Scheme:
     bits, size = code_bits(settings.get("bits")), settings.get("group_size")
     if not layout or (layout == "awq" and bits not in (4, 5, 6, 7)):
         raise label.fault(f", which does not hold {bits}-bit integers; mend the setting that is wrong")
-    if layout == "gptq" and bits in (5, 6, 7):
-        layout = "gptq-masked"
-    elif layout == "gptq" and bits != 3 and (release(settings.get("autoround_version").value) or (0, 0)) >= (0, 7):
-        layout = "gptqmodel"  # it adds up the fields of a word, so that a zero point of 0 borrows from the next
+    if layout == "gptq":
+        layout = gptq_keys.autoround_layout(settings, bits)
     order = settings.get("desc_act")
     act_order = (
         f"{order} in {order.file}" if order.flag(False) and not settings.get("static_groups").flag(False) else ""

@@ -62,7 +62,8 @@ def _refuse_presharded(scales: Stored, shape: Shape, block: tuple[int, int]) -> 
     if len(extra) == 1:
         size, side, count = shape[extra[0]], block[extra[0]], scales.shape[extra[0]]
         for ranks in (2, 4, 8, 16, 32, 64):
-            if size % ranks == 0 and size // ranks > side and ranks * cdiv(size // ranks, side) == count:
+            # Parts that divide a block look just like smaller blocks.
+            if size % ranks == 0 and side % (size // ranks) and ranks * cdiv(size // ranks, side) == count:
                 raise presharded(scales, ranks, f", and check that they are {block[0]} x {block[1]}")
 
 

@@ -13,6 +13,7 @@ from bitmill.checkpoints.modelopt import ModelOpt
 from bitmill.checkpoints.module import Inputs, Module, cdiv
 from bitmill.checkpoints.quark import check_export
 from bitmill.checkpoints.schemes import Scheme, has_input_scale, multiplying
+from bitmill.checkpoints.tensor_file import Stored
 
 _E4M3_NAMES = ("fp8", "e4m3fn", "float8_e4m3", "float8_e4m3fn", "e4m3", "float-quantized")
 _MX_BLOCK = (1, 32)
@@ -31,6 +32,8 @@ _KEYS = {
     # Experts of 4 bits.
     *_EXPERT_TYPE_KEYS,
     *("mxfp4_block_size", "moe_quant_algo", "moe_quant_format", "moe_group_size"),
+    # DeepSeek's Engram tables, which are no linear layers.
+    *("engram_embed_quant", "engram_embed_layers", "engram_embed_block_size", "engram_embed_scale_dtype"),
     # GPTQModel and AutoRound, which write the same records as for integers.
     *gptq_keys.HARMLESS,
     *_AUTOROUND_LAYER_KEYS,
@@ -39,10 +42,8 @@ _KEYS = {
 
 
 def _is_gptqmodel(settings: Settings) -> bool:
-    quantizers = (meta["quantizer"].value for meta in gptq_keys.metas(settings))
-    return bool(settings.all("weight_scale_semantics", "weight_scale_method")) or any(
-        "gptqmodel" in str(quantizer).lower() for quantizer in quantizers
-    )
+    is_named = any("gptqmodel" in str(quantizer.value).lower() for quantizer in settings.all("quantizer"))
+    return is_named or bool(settings.all("weight_scale_semantics", "weight_scale_method"))
 
 
 def _dividing(settings: Settings) -> Scheme:
@@ -132,8 +133,8 @@ class Fp8:
         self._qkv_ranks = max(fused[0]["num_key_value_heads"].integer(1), 1) if fused else 1
 
     def _scheme(self, settings: Settings) -> Scheme:
-        if _is_gptqmodel(settings):
-            return _dividing(settings)
+        if _is_gptqmodel(recorded := Settings(*settings.sections, *gptq_keys.metas(settings))):
+            return _dividing(recorded)
         size = settings.get("weight_block_size")
         if self._is_mx and size and size.block() != _MX_BLOCK:
             raise size.fault(f", but MXFP8 has {list(_MX_BLOCK)}; mend the one that is wrong")
@@ -165,13 +166,17 @@ class Fp8:
             raise self._dynamic.left_out(module)
         if not (self._names_inputs or scheme.divides) and has_input_scale(module):
             scheme = replace(scheme, activations="fp8")
-        self._refuse_presharded(module, scheme)
+        weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
+        if weight and scales and len(weight.shape) == 2:
+            rows = weight.shape[0]
+            if not isinstance(scheme.block, str):
+                self._refuse_presharded(module.name, rows, scheme.block[0], scales)
+            elif not self._settings.get("weight_scale_method") and scales.size in (1, rows):
+                scheme = replace(scheme, block="tensor" if scales.size == 1 else "channel")  # only the scales tell
         return scheme.read(module)
 
-    def _refuse_presharded(self, module: Module, scheme: Scheme) -> None:
+    def _refuse_presharded(self, name: str, rows: int, side: int, scales: Stored) -> None:
         """With few ranks, such scales can have the very shape of ordinary ones."""
-        weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
-        if self._qkv_ranks > 1 and module.name.endswith("qkv_proj") and weight and scales and len(weight.shape) == 2:
-            rows, side = weight.shape[0] // self._qkv_ranks, 1 if isinstance(scheme.block, str) else scheme.block[0]
-            if rows % side and scales.shape[:1] == (self._qkv_ranks * cdiv(rows, side),):
-                raise floats.presharded(scales, self._qkv_ranks)
+        ranks = self._qkv_ranks if name.endswith("qkv_proj") else 1
+        if ranks > 1 and rows // ranks % side and scales.shape[:1] == (ranks * cdiv(rows // ranks, side),):
+            raise floats.presharded(scales, ranks)

@@ -8,18 +8,19 @@ from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.gptq_weights import Scheme, weight_of
 from bitmill.checkpoints.integers import code_bits, group_size, release
 from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.quark import check_export
 
 _ACT_ORDER = ("desc_act", "act_order", "actorder")
 _SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_point", "static_groups", *_ACT_ORDER}
 # These hold for the whole checkpoint: GPTQModel does not apply an entry of `dynamic` that changes one.
 _STORAGE_KEYS = ("checkpoint_format", "format", "version", "pack_dtype", "quant_method", "method")
 _KNOWN = gptq_keys.HARMLESS | gptq_keys.ACTIVATIONS | _SCHEME_KEYS
-_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic", "pack_method"}
+_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic", "export", "pack_method"}
 _ACTIVATION_MODES = {"w4afp8": "fp8", "w4a_nvfp4": "nvfp4"}  # GPTQModel's
 
 
 def _gptq_format(settings: Settings) -> str:
-    if order := settings.get("pack_method"):
+    if order := settings.get("pack_method", "export"):
         raise order.unsupported("GPTQ's own packing")
     if (marlin := settings.get("is_marlin_format")).flag(False):
         raise marlin.unsupported("the gptq, gptq_v2 or gptq_p format")
@@ -53,6 +54,8 @@ def _gptq_layout(settings: Settings, bits: int) -> str:
         raise quantizers[0].fault(", when GPTQModel was changing how it stores 3-bit zero points; quantize again")
     if written >= (0, 9):
         return "gptq-masked" if bits == 3 and written >= (7, 0) else "gptqmodel"
+    if settings.get("autoround_version"):
+        return gptq_keys.autoround_layout(settings, bits)
     return "gptq-masked" if settings.get("compatible_with_autogptq").flag(False) else "gptq"
 
 
@@ -84,9 +87,11 @@ def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
     # transformers gives every AWQ config a "sym" that is true, so only an override's counts.
     symmetric = overrides["sym"].flag(not settings.get("zero_point").flag(True))
     size = settings.get("group_size", "q_group_size")
-    order = settings.get("pack_method")  # only Quark writes it
-    order.choice(("reorder",), "reorder")
-    return Scheme("awq", 4, group_size(size), symmetric, size.file, may_be_signed=bool(order))
+    check_export(export := settings.get("export"))
+    orders = Settings(*settings.sections, export).all("pack_method")  # only Quark writes it
+    for order in orders:
+        order.choice(("reorder",))
+    return Scheme("awq", 4, group_size(size), symmetric, size.file, may_be_signed=bool(orders))
 
 
 def _activations(settings: Settings) -> str | None:

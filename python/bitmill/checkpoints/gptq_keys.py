@@ -4,6 +4,7 @@ The tensors say which modules are quantized and hold all that calibration found,
 """
 
 from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.integers import release
 
 # fmt: off
 # How the weights were found. GPTQModel keeps most of its own under `meta`, which it does not read for inference.
@@ -46,6 +47,15 @@ def activation_type(settings: Settings) -> str | None:
     kind = settings.get("act_data_type", "data_type").word("int")
     family = next((name for name in ("mx_fp", "mx_int", "nv_fp", "nvfp", "fp") if name in kind), "int")
     return f"{family.replace('_', '')}{bits}"
+
+
+def autoround_layout(settings: Settings, bits: int) -> str:
+    """How AutoRound stores GPTQ v1, under its own label or GPTQ's."""
+    if bits in (5, 6, 7):
+        return "gptq-masked"
+    # From 0.7 on it adds up the fields of a word, so that a zero point of 0 borrows from the next.
+    borrows = bits != 3 and (release(settings.get("autoround_version").value) or (0, 0)) >= (0, 7)
+    return "gptqmodel" if borrows else "gptq"
 
 
 def metas(settings: Settings) -> list[Setting]:

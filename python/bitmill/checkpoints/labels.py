@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from bitmill.checkpoints.checkpoint import CheckpointError
@@ -23,6 +24,7 @@ _TELLING_KEYS = {
     "modelopt": ("quant_algo", "quantization"),
     "compressed-tensors": ("config_groups", "sparsity_config"),
     "bitsandbytes": ("load_in_4bit", "load_in_8bit"),
+    "fp8": ("weight_scale_semantics", "weight_scale_method"),
     "awq": ("w_bit", "q_group_size", "zero_point"),
     "gptq": ("desc_act", "damp_percent"),
 }
@@ -30,7 +32,11 @@ _ALIASES = {
     "autoround": "auto-round",
     "intel/auto-round": "auto-round",
     "sparseml": "compressed-tensors",
+    # The names of engines' readers, which take the ordinary tensors.
+    **dict.fromkeys(("gptq-marlin", "auto-gptq"), "gptq"),
+    **dict.fromkeys(("awq-marlin", "auto-awq"), "awq"),
     "deepseek-v4-fp8": "fp8",
+    "gpt-oss-mxfp4": "mxfp4",
 }
 _LANGUAGE_PARTS = ("text_config", "llm_config", "language_config", "thinker_config")
 _MISTRAL_FILE = re.compile(r"(^|[/\\])consolidated[^/\\]*$", re.IGNORECASE)
@@ -90,10 +96,16 @@ def method_name(method: Setting) -> str:
     )
 
 
+def is_language_models(part: Setting) -> bool:
+    """Whether a setting lies in no other part of the model, such as vision_config."""
+    parts = takewhile(lambda key: key not in _KEYS, part.path.lower().split("."))
+    return all(key in (*_LANGUAGE_PARTS, "", "quant_method", "method") for key in parts)
+
+
 def _sections(config: Setting) -> Iterator[tuple[Setting, Setting, bool]]:
     """Each object that says how weights are quantized: its method, itself, and whether it is the language model's."""
     for part in parts_of(config):
-        is_main = all(key.lower() in _LANGUAGE_PARTS for key in part.path.split(".") if key)
+        is_main = is_language_models(part)
         for section in (part[key] for key in _KEYS):
             is_bare = section.path.endswith("quantization")
             is_sure = is_main and not is_bare  # the other places have other uses too, such as for an audio codec
@@ -122,7 +134,7 @@ def _in_config(config: Setting) -> tuple[Setting | None, list[Setting]]:
     sections = [first]
     for own, section, is_main in found[1:]:
         # A language model's label of another method is a leftover, as every loader takes the outer one.
-        if is_main and method_name(own) == method_name(method):
+        if is_main and (not own or method_name(own) == method_name(method)):
             sections.append(section)
         elif not is_main and _without_names(section) != _without_names(first):
             raise section.fault(

@@ -84,7 +84,7 @@ def _format_of(name: str, tensors: Mapping[str, Stored]) -> str | None:
     module, suffix = name[: match.start()], match[1]
     if suffix == "scales":
         weight = tensors.get(f"{module}.weight")
-        return "MLX" if weight and weight.dtype == "uint32" else None
+        return "MLX" if weight and weight.dtype in ("uint32", "int32") else None
     if suffix == "codebooks":
         return "AQLM" if f"{module}.codes" in tensors and f"{module}.scales" in tensors else None
     is_plain = suffix in ("W_q", "q_weight") and not tensors[name].dtype.startswith(("int", "uint"))

@@ -94,7 +94,9 @@ class Module:
         inputs = inputs or Inputs()
         bias = self.optional("bias", FLOAT_TYPES, packing.shape[:1])
         for suffix, tensor in self.tensors.items():
-            if suffix not in self._taken:
+            # A scale for each input is smoothing, and so part of the layer, unless it is for rounding them.
+            smooths = suffix == "input_scale" and tensor.size == packing.shape[1] > 1 and not inputs.unsupported
+            if smooths or suffix not in self._taken:
                 raise unknown_tensor(tensor, self.basis)
         try:
             make_spec(packing.format, *packing.shape, packing.scale_dtype).weight_bytes()

@@ -9,9 +9,9 @@ from bitmill.checkpoints.module import Module, cdiv, unknown_tensor
 from bitmill.checkpoints.tensor_file import Stored
 
 _PIECE = re.compile(r"\.(shard|part|chunk|split)s?[_.]?\d+$")
-_TABLE = re.compile(r"(^|\.)(?!unembed)(embed_tokens\w*|\w*(embed|embd?|embedding|table)s?|embed_in|wte|wpe)(\.\d+)?$")
+_TABLE = re.compile(r"(?<!un)emb(ed|d?s?\b)|n_?gram|lookup|table|\bw[tp]e\b")
 _CONVOLUTION = re.compile(r"conv|patch_embed", re.IGNORECASE)
-_LINEAR = re.compile(r"(proj|linear|dense|fc\d*|head|\.w\w{1,2})$")
+_LINEAR = re.compile(r"(proj|linear|dense|fc\d*|head|_out|\.w(?![tp]e)\w{1,2})$")
 _IN_EXPERTS = re.compile(r"(experts|moe)\.")
 _SCALES_OF = re.compile(r"(.+?)_(scale_inv|(weight_)?scale(_2)?)")
 _STACK_PART = re.compile(r"(_scale_inv|_proj_packed|(_proj|\.w\d+)_weight_scale(_2)?|experts\.\w+_proj_scale)$")
@@ -25,7 +25,7 @@ def is_odd(module: Module, tensors: Collection[str]) -> bool:
     """Whether a quantized module is no linear layer, so that the model's layers are whole without it."""
     if module.expert:
         return False
-    if _TABLE.search(module.name) or _PIECE.search(module.name):
+    if _PIECE.search(module.name) or (_TABLE.search(module.name) and not _LINEAR.search(module.name)):
         return True
     if (weight := module.tensors.get("weight")) is None:
         return any(name.startswith(f"{module.name}.") and _PIECE.search(name.rpartition(".")[0]) for name in tensors)

@@ -35,7 +35,7 @@ _SCALES = ("weight_scale", "weight_scale_inv", "scale")  # layers that came quan
 
 
 def check_export(export: Setting) -> None:
-    """Quark also writes this under the "fp8" label."""
+    """Quark also writes this under the "fp8" and "awq" labels."""
     export.refuse_unknown(_EXPORT_KEYS)
     export["weight_format"].choice(("real_quantized",), "real_quantized")
 
@@ -62,8 +62,13 @@ def _stages(setting: Setting) -> list[Setting]:
     return stages
 
 
+def _sharing(stage: Setting) -> str:
+    usual = "per_group" if stage["group_size"] else "per_tensor"
+    return stage["qscheme"].choice(("per_tensor", "per_channel", "per_group", "per_block"), usual)
+
+
 def _block(weight: Setting) -> Block:
-    sharing = weight["qscheme"].choice(("per_tensor", "per_channel", "per_group", "per_block"))
+    sharing = _sharing(weight)
     if sharing == "per_tensor":
         return "tensor"
     if sharing == "per_block":
@@ -77,7 +82,7 @@ def _block(weight: Setting) -> Block:
 def _activations(stages: list[Setting]) -> str | None:
     if not stages:
         return None
-    kind, sharing = stages[0]["dtype"].word("fp8_e4m3"), stages[0]["qscheme"].word("per_tensor")
+    kind, sharing = stages[0]["dtype"].word("fp8_e4m3"), _sharing(stages[0])
     group = stages[0]["group_size"].integer(0) if sharing == "per_group" else 0
     if kind == "fp4":
         return "nvfp4" if group == 16 else "mxfp4"
@@ -99,13 +104,13 @@ def _scheme(layer: Setting) -> Scheme | None:
         raise layer["bias"].unsupported("biases that are not quantized")
     weight, *later = stages
     kind, block = weight["dtype"].choice(("fp8_e4m3", "fp4")), _block(weight)
-    form = weight["scale_format"].choice(("float32", "e4m3", "e8m0"), "float32")
-    basis = f"Quark's {kind} {weight['qscheme'].word()} (from {layer.path} in {layer.file})"
+    form = weight["scale_format"].choice(("float32", "e4m3", "e8m0"), "e8m0" if block == (1, 32) else "float32")
+    basis = f"Quark's {kind} {_sharing(weight)} (from {layer.path} in {layer.file})"
     if not later and kind == "fp8_e4m3":
         return Scheme("fp8", block, activations, basis, _SCALES)
     if not later and (block, form) == ((1, 32), "e8m0"):
         return Scheme("mxfp4", block, activations, basis, _SCALES)
-    scaling = [(each["dtype"].word(), each["qscheme"].word(), each["is_scale_quant"].flag(True)) for each in later]
+    scaling = [(each["dtype"].word(), _sharing(each), each["is_scale_quant"].flag(True)) for each in later]
     if (kind, block, scaling) == ("fp4", (1, 16), [("fp8_e4m3", "per_tensor", True)]) and form != "e8m0":
         return Scheme("nvfp4", block, activations, basis)
     raise layer["weight"].unsupported("FP8, MXFP8, MXFP4 or NVFP4")

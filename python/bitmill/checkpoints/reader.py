@@ -8,7 +8,7 @@ from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerRea
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
 from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards, named
-from bitmill.checkpoints.labels import config_of, model_types, read_config
+from bitmill.checkpoints.labels import config_of, is_language_models, model_types, read_config
 from bitmill.checkpoints.methods import Method, find_method, refuse_other_formats
 from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.odd_parts import is_odd, sort_rest
@@ -110,7 +110,8 @@ def read_checkpoint(source: str, folder: Folder, entry: str | None = None) -> Ch
             odd[module.name] = error
     unreadable = sort_rest(rest, layers, odd, stored)
     _check_whole(source, layers, in_other_shards(folder, entry))
-    if label is not None and method is not None and method.expects_layers and not (layers or unreadable):
+    # A dense draft model keeps the settings of the model that it drafts for, as one of its parts.
+    if label and method and method.expects_layers and is_language_models(label) and not (layers or unreadable):
         raise label.fault(f", but no tensor of {source} is quantized; if the model is dense, remove those settings")
     tensors = {name: TensorReader(TensorInfo(each.shape, each.dtype), each.read) for name, each in rest.items()}
     return Checkpoint(source, layers, tensors, config.value, unreadable)
