@@ -119,6 +119,12 @@ def test_extra_config(tmp_path, rng):
             "fp8-block",
             ("fp8-g128", None, None),
         ),
+        (
+            lambda rng: fp8(rng, 130, 256, (128, 128), "weight_scale_inv"),
+            FP8 | {"quant_method": "auto_round:fp8", "packing_format": None, "group_size": [128, 128], "act_bits": 16},
+            "fp8-block",
+            (None, None, None),
+        ),
     ],
 )
 def test_floats(tmp_path, rng, writer, settings, format, inputs):

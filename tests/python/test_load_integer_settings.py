@@ -44,6 +44,9 @@ def transforms(*locations, **more):
         *((gptq, gptq_config(**more | {"sym": False})) for more in (AUTOGPTQ, TRANSFORMERS, GPTQMODEL, AUTOROUND)),
         (gptq, gptq_config(adapter=None, rotation=None, a_feature_that_is_off=False)),
         (gptq, gptq_config(spinquant_config={"r1": True, "online_r1_rotation": False, "r3": False, "r4": False})),
+        (gptq, gptq_config(meta={"smoother": {"type": "mad"}, "transformers": "5.3.0", "rotation": None})),
+        (gptq, gptq_config(packing_format="auto_round:auto_gptq", extra_config={"mlp.gate": {"bits": 16}})),
+        (awq, awq_config(packing_format="auto_round:auto_awq")),
         *((awq, awq_config(**more)) for more in (TRANSFORMERS, AUTOROUND, FUSING, QUARK)),
         (gptq, gptq_config(lm_head_quantized=True, ignore=["lm_head"], kv_cache_scheme=CACHE)),
         (integers, config() | {"modules_to_not_convert": ["lm_head"], "transformers_version": "4.57.1"}),
@@ -85,6 +88,10 @@ NEW = "is 64, a setting that bitmill does not know"
         (awq, awq_config(adapter=LORA), "adapter is {"),
         (gptq, gptq_config(dynamic={".*": {"adapter": {"rank": 8}}}), "dynamic..*.adapter is {"),
         (gptq, gptq_config(meta={"rotation": "random"}), 'meta.rotation is "random"'),
+        (gptq, gptq_config(meta={"online_hadamard": True}), "meta.online_hadamard is true"),
+        (awq, awq_config(meta={"lora_rank": 32}), "meta.lora_rank is 32"),
+        (gptq, gptq_config(packing_format="auto_round"), 'packing_format is "auto_round"'),
+        (gptq, gptq_config(extra_config={"a": {"shift": 64}}), f"extra_config.a.shift {NEW}"),
         (gptq, gptq_config(dynamic={".*": {"rotation": "random"}}), 'dynamic..*.rotation is "random"'),
         (gptq, gptq_config(rotation_config={"block_size": 32}), "rotation_config is {"),
         (gptq, gptq_config(spinquant_config={"r1": False, "r3": True, "r4": False}), "spinquant_config is {"),
@@ -116,6 +123,11 @@ def test_autorounds_version_tells_how_it_stored_a_zero_point_of_0_under_gptqs_la
     layer = gptq(rng, writer="gptqmodel")
     assert_layer(bitmill.load(write(tmp_path, layer, gptq_config(autoround_version="0.7.1"))), layer.values)
     assert_refused(write(tmp_path, layer, gptq_config(autoround_version="0.4.7")), "all ones", on_reading=True)
+
+
+def test_a_scale_for_each_output_is_not_taken_for_the_kv_caches(tmp_path, rng):
+    layer = gptq(rng).changed(output_scale=np.full(48, 2, np.float32))
+    assert_refused(write(tmp_path, layer, gptq_config()), "output_scale has no place")
 
 
 def test_a_side_file_is_held_to_the_same_list(tmp_path, rng):

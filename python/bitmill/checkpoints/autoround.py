@@ -11,9 +11,7 @@ from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.integers import code_bits, first_that_fits, group_size
 from bitmill.checkpoints.module import Inputs, Module
 
-_SCHEME_KEYS = {"bits", "group_size", "sym", "data_type", *gptq_keys.ACTIVATIONS}
-_KNOWN = gptq_keys.HARMLESS | _SCHEME_KEYS
-_KNOWN |= {"packing_format", "extra_config", "desc_act", "static_groups", "fmt"}
+_KNOWN = gptq_keys.COMMON | {"static_groups", "fmt"}
 _KNOWN |= {"activation_scheme", "weight_block_size"}  # copies of act_dynamic and group_size, for engines
 # The first of these that is a part of packing_format gives the layout. The other parts name kernels.
 _LAYOUTS = {"auto_awq": "awq", "awq": "awq", "gptqmodel": "gptq-v2", "auto_gptq": "gptq", "gptq": "gptq"}
@@ -46,12 +44,8 @@ def _integers(settings: Settings) -> gptq_weights.Scheme:
         raise label.fault(f", which does not hold {bits}-bit integers; mend the setting that is wrong")
     if layout == "gptq":
         layout = gptq_keys.autoround_layout(settings, bits)
-    order = settings.get("desc_act")
-    act_order = (
-        f"{order} in {order.file}" if order.flag(False) and not settings.get("static_groups").flag(False) else ""
-    )
     versions = "auto_round:auto_gptq", "auto_round"
-    symmetric = settings.get("sym").flag(False)
+    symmetric, act_order = settings.get("sym").flag(False), gptq_keys.act_order(settings)
     return gptq_weights.Scheme(
         layout, bits, group_size(size), symmetric, size.file, act_order, "packing_format", versions
     )
@@ -110,12 +104,11 @@ class AutoRound:
     def __init__(self, settings: Settings) -> None:
         _packing(settings)
         _scheme(settings)
-        gptq_keys.refuse_unknown(settings, _KNOWN)
+        settings.refuse_unknown(_KNOWN)
+        gptq_keys.check_records(settings)
         self._settings, extra = settings, settings.get("extra_config")
         self._overrides = extra.entries()
         self._patterns = {key: extra.pattern(key) for key in self._overrides if _PATTERN_SIGNS.intersection(key)}
-        for overrides in self._overrides.values():
-            gptq_keys.refuse_unknown(Settings(overrides), _SCHEME_KEYS | gptq_keys.CALIBRATION)
 
     def __call__(self, module: Module) -> LayerReader:
         # Only a layer's own entry is certain: one that a pattern names may have been put back to the usual scheme.

@@ -20,7 +20,7 @@ _HARMLESS = {
     *("producer", "provider", "quant_library", "version", "transformers_version", "_name_or_path"),
     *("quantization_status", "dequantize", "packed_modules_mapping"),
 }
-_WORK_AT_RUN_TIME = re.compile(r"adapter|lora|rotat|hadamard|transform|smooth|pre_?quant|prescale")
+_WORK_AT_RUN_TIME = re.compile(r"adapter|lora|rotat|hadamard|transform(?!ers)|smooth|pre_?quant|prescale")
 
 
 @dataclass(frozen=True)
@@ -112,13 +112,19 @@ class Setting:
         """Missing, null, false or empty, as producers write a feature that they did not use."""
         return self.value is None or self.value is False or self.value in ("", [], {})
 
+    def _others(self, known: Collection[str]) -> dict[str, "Setting"]:
+        return {key: each for key, each in self.entries().items() if key.lower() not in known and not each.is_off}
+
+    def refuse_work_at_run_time(self, known: Collection[str]) -> None:
+        """Goes by the names of keys, so it serves for an object that is free-form too."""
+        for key, setting in self._others(known).items():
+            if _WORK_AT_RUN_TIME.search(key.lower()):
+                raise setting.unsupported("no adapter such as EoRA, and no rotations or scaling of inputs at run time")
+
     def refuse_unknown(self, known: Collection[str]) -> None:
         """`known` has, in lower case, the keys of this object that are applied or cannot change what a layer means."""
-        unknown = {key: each for key, each in self.entries().items() if key.lower() not in known and not each.is_off}
-        for key, setting in unknown.items():
-            if _WORK_AT_RUN_TIME.search(key.lower()):  # to remove such a one would be no mend
-                raise setting.unsupported("no adapter, and no rotation or scaling of inputs at run time")
-        for setting in unknown.values():
+        self.refuse_work_at_run_time(known)  # to remove such a one would be no mend
+        for setting in self._others(known).values():
             raise setting.fault(
                 ", a setting that bitmill does not know and that may change what the weights mean; upgrade "
                 "bitmill, or if it only records how they were made, remove it"

@@ -24,7 +24,6 @@ _LAYER_KEYS = {
     *("fmt", "format", "checkpoint_format", "bits", "group_size", "sym", "desc_act"),
     *("weight_block_size", "weight_scale_method", "weight_scale_semantics"),
 }
-_AUTOROUND_LAYER_KEYS = {"bits", "group_size", "sym", "data_type", *gptq_keys.ACTIVATIONS, *gptq_keys.CALIBRATION}
 _KEYS = {
     *_LAYER_KEYS,
     *("activation_scheme", "scale_fmt", "use_mxfp8", "weight_per_tensor", "act_per_tensor", "weight_dtype"),
@@ -35,9 +34,8 @@ _KEYS = {
     # DeepSeek's Engram tables, which are no linear layers.
     *("engram_embed_quant", "engram_embed_layers", "engram_embed_block_size", "engram_embed_scale_dtype"),
     # GPTQModel and AutoRound, which write the same records as for integers.
-    *gptq_keys.HARMLESS,
-    *_AUTOROUND_LAYER_KEYS,
-    *("dynamic", "pack_dtype", "extra_config", "packing_format", "spinquant_config"),
+    *gptq_keys.COMMON,
+    *("dynamic", "pack_dtype"),
 }
 
 
@@ -114,11 +112,9 @@ class Fp8:
         self._modelopt = ModelOpt(settings, _KEYS) if settings.get("quant_algo") else None
         if self._modelopt is None:
             settings.refuse_unknown(_KEYS)
-        gptq_keys.refuse_work_at_run_time(settings)
+        gptq_keys.check_records(settings)
         _check_codes(settings)
         check_export(settings.get("export"))
-        for overrides in settings.get("extra_config").entries().values():
-            overrides.refuse_unknown(_AUTOROUND_LAYER_KEYS)
         for key in ("weight_scale_semantics", "weight_scale_method", "weight_block_size", "activation_scheme"):
             settings.agreed(key)
         if form := settings.get("scale_fmt"):
@@ -149,7 +145,7 @@ class Fp8:
             return None
         if not overrides:
             return self._usual
-        overrides.refuse_unknown({*_LAYER_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"})  # smoothing only clips
+        overrides.refuse_unknown({*_LAYER_KEYS, *gptq_keys.CALIBRATION, *gptq_keys.CLIPPING})
         _check_codes(Settings(overrides))
         return self._scheme(Settings(overrides, *self._settings.sections))
 

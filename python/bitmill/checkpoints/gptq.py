@@ -10,12 +10,12 @@ from bitmill.checkpoints.integers import code_bits, group_size, release
 from bitmill.checkpoints.module import Inputs, Module
 from bitmill.checkpoints.quark import check_export
 
-_ACT_ORDER = ("desc_act", "act_order", "actorder")
-_SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_point", "static_groups", *_ACT_ORDER}
+_SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_point", "static_groups"}
+_SCHEME_KEYS |= {*gptq_keys.ACT_ORDER}
 # These hold for the whole checkpoint: GPTQModel does not apply an entry of `dynamic` that changes one.
 _STORAGE_KEYS = ("checkpoint_format", "format", "version", "pack_dtype", "quant_method", "method")
-_KNOWN = gptq_keys.HARMLESS | gptq_keys.ACTIVATIONS | _SCHEME_KEYS
-_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "data_type", "dynamic", "export", "pack_method"}
+_KNOWN = gptq_keys.COMMON | _SCHEME_KEYS
+_KNOWN |= {*_STORAGE_KEYS, "activation", "compatible_with_autogptq", "dynamic", "export", "pack_method"}
 _ACTIVATION_MODES = {"w4afp8": "fp8", "w4a_nvfp4": "nvfp4"}  # GPTQModel's
 
 
@@ -59,22 +59,12 @@ def _gptq_layout(settings: Settings, bits: int) -> str:
     return "gptq-masked" if settings.get("compatible_with_autogptq").flag(False) else "gptq"
 
 
-def _act_order(settings: Settings, overrides: Setting) -> str:
-    """One file that says so is enough, since config.json is often a later copy of the side file with defaults."""
-    own, shared = Settings(overrides), Settings(*settings.sections, *gptq_keys.metas(settings))
-    said = own.all(*_ACT_ORDER) or settings.all(*_ACT_ORDER)
-    static = own.all("static_groups") or shared.all("static_groups")
-    if static and all(flag.flag(False) for flag in static):
-        return ""
-    return next((f"{flag} in {flag.file}" for flag in said if flag.flag(False)), "")
-
-
 def _gptq_scheme(settings: Settings, overrides: Setting) -> Scheme:
     bits, size = code_bits(settings.get("bits", "w_bit")), settings.get("group_size", "q_group_size")
     # Unless the config promises otherwise, the zero points are kept, which is right whatever they are.
     symmetric = settings.get("sym").flag(False)
     layout = _gptq_layout(settings, bits)
-    return Scheme(layout, bits, group_size(size), symmetric, size.file, _act_order(settings, overrides))
+    return Scheme(layout, bits, group_size(size), symmetric, size.file, gptq_keys.act_order(settings, overrides))
 
 
 def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
@@ -108,6 +98,7 @@ class Gptq:
     expects_layers = True
     _read_scheme = staticmethod(_gptq_scheme)
     _defaults: tuple[str, ...] = ("gptq", "int32")  # of the storage keys
+    _packings = ("auto_round:auto_gptq", "auto_gptq")  # AutoRound's files keep theirs when given this label
 
     def __init__(self, settings: Settings) -> None:
         for words in settings.all("pack_dtype"):
@@ -115,10 +106,13 @@ class Gptq:
                 raise words.unsupported("int32")
         for kind in settings.all("data_type"):
             kind.choice(gptq_keys.INTEGER_TYPES)
+        for packing in settings.all("packing_format"):
+            packing.choice(self._packings)
         self._settings, self._dynamic = settings, Dynamic(settings.get("dynamic"))
         # By the entry of `dynamic`, read when a layer needs it, so that an unused one may be anything.
         self._schemes = {self._dynamic.none.path: self._read_scheme(settings, self._dynamic.none)}
-        gptq_keys.refuse_unknown(settings, _KNOWN)
+        settings.refuse_unknown(_KNOWN)
+        gptq_keys.check_records(settings)
         self._inputs = Inputs(None, _activations(settings))
 
     def __call__(self, module: Module) -> LayerReader:
@@ -143,9 +137,7 @@ class Gptq:
         return self._schemes[overrides.path]
 
     def _check(self, overrides: Setting) -> None:
-        # "smooth" and "smoother" clip a weight before it is rounded.
-        known = {*_SCHEME_KEYS, *_STORAGE_KEYS, *gptq_keys.CALIBRATION, "smooth", "smoother"}
-        gptq_keys.refuse_unknown(Settings(overrides), known)
+        Settings(overrides).refuse_unknown({*_SCHEME_KEYS, *_STORAGE_KEYS, *gptq_keys.CALIBRATION, *gptq_keys.CLIPPING})
         usual = {*self._defaults, *(each.word() for each in self._settings.all(*_STORAGE_KEYS))}
         for setting in Settings(overrides).all(*_STORAGE_KEYS):
             if setting.word().removeprefix("torch.") not in usual:
@@ -155,3 +147,4 @@ class Gptq:
 class Awq(Gptq):
     _read_scheme = staticmethod(_awq_scheme)
     _defaults = ("awq", "gemm", "int32")
+    _packings = ("auto_round:auto_awq", "auto_awq")

@@ -12,7 +12,7 @@ CALIBRATION = {
     # AutoGPTQ, optimum and transformers
     "act_group_aware", "batch_size", "cache_block_outputs", "damp_percent", "dataset", "hyb_act", "model_seqlen",
     "pad_token_id", "tokenizer", "true_sequential",
-    # GPTQModel. Its "v2" is an algorithm, and its smoothing clips weights before they are rounded.
+    # GPTQModel. Its "v2" is an algorithm.
     "auto_forward_data_parallel", "calibration_data_device", "damp_auto_increment", "device", "failsafe", "fallback",
     "foem", "gc_mode", "gptaq", "gptaq_alpha", "gptaq_memory_device", "hessian", "mock_quantization", "moe", "mse",
     "offload_to_disk", "offload_to_disk_path", "pack_impl", "parallel_packing", "v2", "v2_alpha", "v2_memory_device",
@@ -33,10 +33,15 @@ _ENGINES = {
     "max_input_length", "modules_to_fuse", "runtime_format", "static_attention_dtype", "static_attention_granularity",
     "static_kv_dtype", "static_kv_granularity", "target_backend", "use_cuda_fp16", "use_exllama", "vllm_backend",
 }
-_ORIGIN = {"autoround_version", "meta", "model_file_base_name", "model_name_or_path"}
+_ORIGIN = {"autoround_version", "model_file_base_name", "model_name_or_path"}
 # fmt: on
-HARMLESS = CALIBRATION | _MODULES | _ENGINES | _ORIGIN
-ACTIVATIONS = {"act_bits", "act_data_type", "act_dynamic", "act_group_size", "act_sym"}  # AutoRound's
+_ACTIVATIONS = {"act_bits", "act_data_type", "act_dynamic", "act_group_size", "act_sym"}
+AUTOROUND_SCHEME = {"bits", "group_size", "sym", "data_type", *_ACTIVATIONS}
+# Under any of these producers' labels. The last three are for `check_records`.
+COMMON = CALIBRATION | _MODULES | _ENGINES | _ORIGIN | AUTOROUND_SCHEME
+COMMON |= {"desc_act", "packing_format", "meta", "spinquant_config", "extra_config"}
+CLIPPING = {"smooth", "smoother"}  # GPTQModel's smoothing only clips weights before they are rounded
+ACT_ORDER = ("desc_act", "act_order", "actorder")
 INTEGER_TYPES = ("int", "int_sym", "int_asym")  # of its data_type
 
 
@@ -62,25 +67,29 @@ def metas(settings: Settings) -> list[Setting]:
     return [meta for meta in settings.all("meta") if isinstance(meta.value, dict)]
 
 
+def act_order(settings: Settings, *overrides: Setting) -> str:
+    """One file that says so is enough, since config.json is often a later copy of the side file with defaults."""
+    own, shared = Settings(*overrides), Settings(*settings.sections, *metas(settings))
+    said = own.all(*ACT_ORDER) or settings.all(*ACT_ORDER)
+    static = own.all("static_groups") or shared.all("static_groups")
+    if static and all(flag.flag(False) for flag in static):
+        return ""
+    return next((f"{flag} in {flag.file}" for flag in said if flag.flag(False)), "")
+
+
 def _rotates_at_run_time(spin: Setting) -> bool:
     """Of SpinQuant's four rotations, the second is always in the weights, and the first may be."""
     on = [spin[key].flag(True) for key in ("r1", "online_r1_rotation", "r3", "r4")]
     return (on[0] and on[1]) or on[2] or on[3]
 
 
-def refuse_work_at_run_time(settings: Settings) -> None:
-    """These producers also record it under `meta` and `spinquant_config`, whose other keys are free-form."""
-    everywhere = Settings(*settings.sections, *metas(settings))
-    for adapter in everywhere.all("adapter"):
-        if not adapter.is_off:
-            raise adapter.unsupported("no adapter, since EoRA adds a low-rank product to each layer")
-    rotations = everywhere.all("rotation", "rotation_config", "rotation_configs", "hadamard_config")
-    rotations += [spin for spin in everywhere.all("spinquant_config") if _rotates_at_run_time(spin)]
-    for rotation in rotations:
-        if not rotation.is_off:
-            raise rotation.unsupported("no rotations of activations at run time")
-
-
-def refuse_unknown(settings: Settings, known: set[str]) -> None:
-    refuse_work_at_run_time(settings)
-    settings.refuse_unknown({*known, "spinquant_config"})
+def check_records(settings: Settings) -> None:
+    """Of the objects that these producers write under any label: `meta` and `spinquant_config` are free-form."""
+    for meta in metas(settings):
+        meta.refuse_work_at_run_time({*CLIPPING, "spinquant_config"})
+    for spin in Settings(*settings.sections, *metas(settings)).all("spinquant_config"):
+        if not spin.is_off and _rotates_at_run_time(spin):
+            raise spin.unsupported("no rotations of activations at run time")
+    for extra in settings.all("extra_config"):
+        for overrides in extra.entries().values():
+            overrides.refuse_unknown(AUTOROUND_SCHEME | CALIBRATION)

@@ -31,6 +31,7 @@ _TELLING_KEYS = {
 _ALIASES = {
     "autoround": "auto-round",
     "intel/auto-round": "auto-round",
+    "auto-round:fp8": "auto-round",
     "sparseml": "compressed-tensors",
     # The names of engines' readers, which take the ordinary tensors.
     **dict.fromkeys(("gptq-marlin", "auto-gptq"), "gptq"),

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bitmill.checkpoints.checkpoint import LayerReader
+from bitmill.checkpoints.compressed_weights import ARGUMENTS
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.fp8_variants import W4AFp8
@@ -42,10 +43,6 @@ _KEYS = {
 }
 # `config_groups` only restates quant_algo for other loaders.
 _GROUP_KEYS = {"targets", "weights", "input_activations", "output_activations", "format", "quant_algo"}
-_ARGUMENT_KEYS = {
-    *("type", "num_bits", "dynamic", "strategy", "group_size", "block_structure", "symmetric"),
-    *("observer", "observer_kwargs", "scale_dtype", "zp_dtype"),
-}
 
 
 def _scheme(settings: Settings) -> Scheme:
@@ -101,7 +98,7 @@ class ModelOpt:
         for group in (group for groups in settings.all("config_groups") for group in groups.entries().values()):
             group.refuse_unknown(_GROUP_KEYS)
             for arguments in ("weights", "input_activations", "output_activations"):
-                group[arguments].refuse_unknown(_ARGUMENT_KEYS)
+                group[arguments].refuse_unknown(ARGUMENTS - {"actorder"})
         self._layers: dict[str, list[Setting]] = {}
         for layers in settings.all("quantized_layers"):
             for name, entry in layers.entries().items():

@@ -52,7 +52,8 @@ def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[st
     families: dict[str, dict[str, Stored]] = defaultdict(dict)
     for name, tensor in rest.items():
         module, suffix = _place(name, rest)
-        if not _KV_CACHE.fullmatch(suffix):
+        # A scale for each output may well be a factor of the layer.
+        if not _KV_CACHE.fullmatch(suffix) or (suffix.startswith("output") and tensor.size > 1):
             families[module][suffix] = tensor
     for name, tensors in families.items():
         if evidence := [suffix for suffix, tensor in tensors.items() if _is_quantized(suffix, tensor)]:
