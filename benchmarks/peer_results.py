@@ -60,9 +60,9 @@ def reason_of(error: BaseException) -> str:
 
 def write_json(path: Path, document: object) -> None:
     """A run that is killed meanwhile leaves the previous file whole."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_text(json.dumps(document, indent=1) + "\n")
-    partial.replace(path)
+    from bitmill._files import write_file  # here, since plot.py runs without the library
+
+    write_file(path, json.dumps(document, indent=1).encode(), b"\n")
 
 
 def shape(text: str) -> Shape:
