@@ -1,6 +1,7 @@
 """The products that the commands take from a checkpoint: joins, experts, ranks and what is left out."""
 
 import json
+import os
 from collections import Counter
 
 import numpy as np
@@ -148,7 +149,7 @@ def test_act_orders_come_from_the_hub_without_the_weights(tmp_path, rng, monkeyp
     hub = FakeHub(monkeypatch, folder)
     assert products("owner/model") == products(folder)
     assert "gate_up_proj" in products(folder)
-    assert hub.downloads == ["config.json"]
+    assert (hub.downloads, hub.ranges) == (["config.json"], ["model.safetensors"])
 
 
 EXPERTS = [(768, 128, 8), (128, 384, 8)]
@@ -296,6 +297,43 @@ def test_a_quantized_output_layer_is_taken(tmp_path, rng):
 def test_a_rank_joins_its_own_parts(tmp_path):
     folder = dense_model(tmp_path, blocks(within("self_attn", ATTENTION)))
     assert products(folder, ranks=4) == {"qkv_proj": (32 + 2 * 32, 128, 2), "o_proj": (128, 32, 2)}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("intermediate.dense", "output.dense", "attention.self.query"),
+        ("DenseReluDense.wi_0", "DenseReluDense.wo", "SelfAttention.q"),
+    ],
+)
+def test_ranks_of_bert_and_t5(tmp_path, names):
+    folder = dense_model(tmp_path, blocks(dict(zip(names, [(384, 128), (128, 384), (128, 128)], strict=True))))
+    assert sorted((layer.n, layer.k) for layer in take(folder, ranks=2).layers) == [(64, 128), (128, 192), (192, 128)]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("model.layers.0.block_sparse_moe.router.gate", "routers"),
+        ("model.layers.0.self_attn.indexer.scorer.weights_proj", "routers"),
+        ("model.connector.modality_projection.proj", "for images or sound"),
+    ],
+)
+def test_routers_and_projectors_under_other_names(tmp_path, name, reason):
+    layers = {key: shape for key, shape in MIXTRAL_LAYERS.items() if not key.endswith("gate")} | {name: (4, 128)}
+    folder = dense_model(tmp_path, layers, MIXTRAL | {"vision_config": {}})
+    assert left_out(folder).keys() == {"the output layer", reason}
+
+
+def test_experts_of_a_token_that_are_listed_for_each_block(tmp_path):
+    folder = dense_model(tmp_path, MIXTRAL_LAYERS, LLAMA | {"moe_topk": [2, 2]})
+    assert {layer.experts for layer in take(folder).layers} == {None, Experts(4, 2)}
+
+
+def test_a_pipe_is_not_called_missing(tmp_path):
+    os.mkfifo(tmp_path / "config.json")
+    with pytest.raises(CommandError, match=r"config\.json is not a regular file"):
+        take(tmp_path)
 
 
 def test_several_formats_have_one_total(tmp_path, rng, bench):

@@ -144,6 +144,7 @@ class Checkpoint(_Lazy[Weight]):
         self.tensors = Tensors(tensors, unreadable)
         self.config: dict[str, Any] = dict(config or {})
         self._fetch: Callable[[str], Path | None] = lambda _: None  # `load` sets it, as readers know only the weights
+        self._stored: Mapping[str, Any] = {}  # every tensor of its safetensors, for reading a part of one
 
     def __getitem__(self, name: str) -> Weight:
         return self._reader(name).weight()

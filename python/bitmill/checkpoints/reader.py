@@ -115,4 +115,6 @@ def read_checkpoint(source: str, folder: Folder, entry: str | None = None) -> Ch
     if label and method and method.expects_layers and is_language_models(label) and not (layers or unreadable):
         raise label.fault(f", but no tensor of {source} is quantized; if the model is dense, remove those settings")
     tensors = {name: TensorReader(TensorInfo(each.shape, each.dtype), each.read) for name, each in rest.items()}
-    return Checkpoint(source, layers, tensors, config.value, unreadable)
+    checkpoint = Checkpoint(source, layers, tensors, config.value, unreadable)
+    checkpoint._stored = stored
+    return checkpoint

@@ -52,7 +52,9 @@ class LocalFile:
         self.label = str(path)
         self._path = path.absolute()
         if not os.path.isfile(path):  # noqa: PTH113  (Path's raises for a name that is too long)
-            raise CheckpointError(f"{path} is missing; download it again")
+            is_special = os.path.exists(path)  # noqa: PTH110
+            cause = "is not a regular file; save its content to one" if is_special else "is missing; download it again"
+            raise CheckpointError(f"{path} {cause}")
         with self._opened() as file:
             self.size, self._modified = self._state(file)
 

@@ -5,21 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._arguments import FLOATS
 from bitmill._errors import CommandError
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints import Checkpoint, TensorInfo
-from bitmill.checkpoints.folder import find_tensors
+from bitmill.checkpoints.folder import LocalFolder
 from bitmill.checkpoints.source import Source
 from bitmill.workload import facts
 from bitmill.workload.model import HEAD, Matrix, Model, Storage, Unusable, by_module
-from bitmill.workload.names import module_of, parent_of
-from bitmill.workload.orders import act_orders
+from bitmill.workload.names import module_of, parent_of, without_indices
 from bitmill.workload.roles import with_roles
 from bitmill.workload.stacks import dense_stacks
 
@@ -83,6 +83,22 @@ def _quantized(checkpoint: Checkpoint, name: str, order: NDArray[Any] | None = N
     )
 
 
+def _act_orders(checkpoint: Checkpoint, is_local: bool) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Each input's group, for the layers that have them shuffled. That decides what can be joined.
+
+    On the Hub each order takes a request, so there the first block stands for the others. So does the first expert.
+    """
+    known: dict[object, NDArray[Any]] = {}
+    for name, info in checkpoint.layers.items():
+        stored = checkpoint._stored.get(f"{name}.g_idx") or checkpoint._stored.get(f"{name}.weight_g_idx")
+        if stored and info.format.startswith(("int4-g", "int8-g")):
+            key = name if is_local and "experts." not in name else (without_indices(name), info)
+            if key not in known:
+                known[key] = stored.read(peek=True).astype(np.int32)
+            if (np.diff(known[key]) < 0).any():
+                yield name, known[key]
+
+
 def _with_expert_counts(matrices: list[Matrix]) -> Iterator[Matrix]:
     """For experts that are stored one by one."""
     matches = [None if matrix.experts else _ONE_EXPERT.fullmatch(matrix.name) for matrix in matrices]
@@ -111,7 +127,7 @@ def checkpoint_model(source: Source) -> Model:
     """Names come in the order of their files, so that the first layer of each kind needs the fewest shards."""
     checkpoint = source.read()
     config, is_graph = facts.language_model(checkpoint.config), checkpoint.source.lower().endswith(".onnx")
-    orders = {} if is_graph else act_orders(source, checkpoint)
+    orders = dict(_act_orders(checkpoint, isinstance(source.folder, LocalFolder)))
     linear = (name for name in checkpoint if not _NOT_LINEAR.search(module_of(name)))
     matrices = [_quantized(checkpoint, name, orders.get(name)) for name in linear]
     if is_graph and not matrices:  # its dense matrices are [K, N] or [N, K], as their nodes decide
@@ -119,7 +135,7 @@ def checkpoint_model(source: Source) -> Model:
 
     tensors = checkpoint.tensors.info
     others = {name: tensor for name, tensor in tensors.items() if _holds_weights(name, tensors)}
-    stacks = {} if is_graph else dense_stacks(cache(partial(find_tensors, source.folder, source.entry)), others, config)
+    stacks = {} if is_graph else dense_stacks({name: checkpoint._stored[name] for name in others}, config)
     conv1d = _uses_conv1d(checkpoint.config, tensors)
     unusable = [
         Unusable(name, "cannot be read", None)

@@ -59,6 +59,8 @@ def heads(config: Config) -> Heads | None:
 
 def top_k(config: Config) -> int | None:
     homes = [config, *(config[key] for key in ("ffn_config", "moe") if isinstance(config.get(key), dict))]
+    if isinstance(of_blocks := config.get("moe_topk"), list) and of_blocks:  # Hunyuan lists it for each block
+        homes.append({"moe_topk": of_blocks[-1]})
     return next(filter(None, (size(home, *_TOP_K) for home in homes)), None)
 
 

@@ -4,11 +4,11 @@ from bitmill._errors import CommandError
 from bitmill.workload.model import HEAD, ROUTER, TOWER, Heads, Matrix
 
 # By module name. Column-parallel layers split N, and row-parallel ones K.
-_QUERY = {"q_proj", "wq", "query"}
-_KEY_OR_VALUE = {"k_proj", "v_proj", "wk", "wv", "key", "value"}
+_QUERY = {"q_proj", "wq", "query", "q"}
+_KEY_OR_VALUE = {"k_proj", "v_proj", "wk", "wv", "key", "value", "k", "v"}
 _JOINED_QKV = {"qkv", "qkv_proj", "c_attn", "query_key_value", "wqkv", "Wqkv", "W_pack"}
 _JOINED_HALVES = {"gate_up", "gate_up_proj", "mlp1", "input_linear", "w13", "in_proj_ba"}
-_UP = {"gate_proj", "up_proj", "w1", "w3", "v1", "fc1", "fc_in", "c_fc", "dense_h_to_4h"}
+_UP = {"gate_proj", "up_proj", "w1", "w3", "v1", "fc1", "fc_in", "c_fc", "dense_h_to_4h", "wi", "wi_0", "wi_1"}
 _BY_HEADS = {"q_b_proj", "kv_b_proj", "wq_b", "wkv_b", *(f"in_proj_{part}" for part in ("qkvz", "qkv", "z", "b", "a"))}
 _COLUMNS = _QUERY | _KEY_OR_VALUE | _JOINED_QKV | _JOINED_HALVES | _UP | _BY_HEADS
 _OUTPUT = {"o", "o_proj", "out_proj", "wo", "dense"}
@@ -60,6 +60,6 @@ def shape_on_a_rank(matrix: Matrix, heads: Heads | None, ranks: int) -> tuple[in
     if matrix.role == HEAD:
         padded = n + -n % _VOCABULARY_STEP
         return min(n, _share(padded, ranks, f"the {padded} padded rows of {name}")), k
-    if name in _COLUMNS:
+    if name in _COLUMNS or matrix.name.endswith("intermediate.dense"):  # BERT's layers are nearly all called that
         return _split_n(matrix, heads, ranks), k
     return (n, _share(k, ranks, f"K={k} of {name}")) if name in _ROWS else None

@@ -7,8 +7,8 @@ from bitmill.workload import facts
 from bitmill.workload.model import DRAFT, HEAD, ROUTER, TOWER, Matrix
 
 _HEAD = re.compile(r"([a-z_]+\.)*(lm_head|embed_out|output_layer|output|head|proj_out)|.*/lm_head/.*")
-_ROUTER = re.compile(r"(.*\.)(gate|router|shared_expert_gate)(\.\w+)?")
-_TOWER = re.compile(r"(^|\.)(vision|visual|audio|multi_modal_projector|mm_projector|mlp1\.|embed_(vision|audio))")
+_ROUTER = re.compile(r"(.*?\.)(gate|router|shared_expert_gate)(\.\w+)?")
+_TOWER = re.compile(r"(^|\.)((embed_)?(vision|audio)|visual|(multi_modal|mm)_projector|connector\.|mlp1\.)")
 _DRAFT = re.compile(r"(^|\.)mtp(_\w+)?\.")
 _BLOCK = re.compile(r"(^|\.)layers\.(\d{1,9})\.")
 _DRAFT_COUNTS = ("num_nextn_predict_layers", "num_mtp_layers", "num_mtp_modules")
@@ -30,7 +30,7 @@ def with_roles(matrices: list[Matrix], config: facts.Config) -> list[Matrix]:
             return DRAFT
         if not matrix.experts and (router := _ROUTER.fullmatch(name)) and router[1] in around_experts:
             return ROUTER
-        if name.endswith("indexer.weights_proj"):  # it picks keys as a router picks experts, and stays dense too
+        if ".indexer." in name and matrix.module == "weights_proj":  # it picks keys as a router picks experts
             return ROUTER
         return HEAD if _HEAD.fullmatch(name) else None
 

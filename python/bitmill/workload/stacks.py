@@ -2,14 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-from numpy.typing import NDArray
-
-from bitmill.checkpoints import TensorInfo
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.workload import facts
 from bitmill.workload.model import Matrix
@@ -21,7 +16,6 @@ _AMONG_EXPERTS = re.compile(r"expert|moe|mlp\.|feed_forward\.")
 _FLAT = re.compile(r"experts\.mlp\.(w1|v1|w2)$")  # DBRX's, which are all [E * I, H]
 
 Shapes = Mapping[str, tuple[int, ...]]
-FindTensors = Callable[[], Mapping[str, Stored]]
 
 
 def _is_transposed(block: Shapes, hidden: int | None) -> bool:
@@ -37,11 +31,6 @@ def _is_transposed(block: Shapes, hidden: int | None) -> bool:
     return rows == hidden != columns
 
 
-def _first_expert(stored: FindTensors, name: str, shape: tuple[int, ...], transposed: bool) -> NDArray[Any]:
-    """It is read alone, since a whole stack may take tens of gigabytes."""
-    return replace(stored()[name], shape=shape).part(0, transposed).read()
-
-
 def _stack_shape(name: str, shape: tuple[int, ...], config: facts.Config) -> tuple[int, ...] | None:
     if len(shape) == 2 and _FLAT.search(name) and isinstance(settings := config.get("ffn_config"), dict):
         count = facts.size(settings, "moe_num_experts")
@@ -50,7 +39,7 @@ def _stack_shape(name: str, shape: tuple[int, ...], config: facts.Config) -> tup
     return shape if len(shape) == 3 and is_known and _AMONG_EXPERTS.search(name) else None
 
 
-def dense_stacks(stored: FindTensors, tensors: Mapping[str, TensorInfo], config: facts.Config) -> dict[str, Matrix]:
+def dense_stacks(tensors: Mapping[str, Stored], config: facts.Config) -> dict[str, Matrix]:
     """Those among `tensors`, by their names. `config` is the language model's."""
     blocks: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
     for name, tensor in tensors.items():
@@ -61,8 +50,8 @@ def dense_stacks(stored: FindTensors, tensors: Mapping[str, TensorInfo], config:
         all_transposed = _is_transposed(block, facts.size(config, "hidden_size", "dim", "d_model"))
         for name, shape in block.items():
             transposed = name.endswith("w2") if len(tensors[name].shape) == 2 else all_transposed
-            count, n, k = (shape[0], shape[2], shape[1]) if transposed else shape
-            read = partial(_first_expert, stored, name, shape, transposed)
+            first = replace(tensors[name], shape=shape).part(0, transposed)  # the whole may take tens of gigabytes
+            count, (n, k) = shape[0], first.shape
             routed = 0 if "shared_" in name else count  # every token goes to all the shared ones
-            stacks[name] = Matrix(f"{parent}.0.{module_of(name)}", n, k, count, routed, read_values=read)
+            stacks[name] = Matrix(f"{parent}.0.{module_of(name)}", n, k, count, routed, read_values=first.read)
     return stacks
