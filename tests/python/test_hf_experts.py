@@ -150,6 +150,14 @@ def test_an_id_that_is_no_experts_adds_nothing(absent, tmp_path):
     assert torch.equal(result[2], torch.zeros(64))
 
 
+def test_routes_of_the_wrong_shapes(tmp_path):
+    block = load(fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))[0]).model.layers[0].mlp.experts
+    x, ids, weights = torch.randn(4, 64), torch.zeros(4, 2, dtype=torch.int64), torch.rand(4, 2)
+    for arguments in [(x, ids), (x, ids, weights.t()), (x, ids[:3], weights[:3]), (x[None], ids[None], weights[None])]:
+        with pytest.raises(ValueError, match="x, top_k_index and top_k_weights have the shapes"):
+            block(*arguments)
+
+
 def test_a_blocks_own_children_keep_their_names(tmp_path):
     quantized, twin = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
     model = copy.deepcopy(load(quantized))

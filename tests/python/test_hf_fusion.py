@@ -136,19 +136,32 @@ def test_a_hook_sees_and_changes_what_it_would_unfused(name, pair):
     assert torch.equal(logits(pair[0]), before)
 
 
+def halved(method):
+    @functools.wraps(method)
+    def patched(*arguments, **options):
+        output = method(*arguments, **options)
+        return (output[0] / 2, *output[1:]) if isinstance(output, tuple) else output / 2
+
+    return patched
+
+
+@pytest.mark.parametrize("method", ["forward", "__call__"])
+def test_a_patch_of_a_fused_attentions_own_class_counts(method, pair, monkeypatch):
+    results = []
+    for model in pair:
+        kind = type(model.model.layers[0].self_attn)
+        with monkeypatch.context() as patch:
+            patch.setattr(kind, method, halved(getattr(kind, method)))
+            results.append(logits(model))
+    assert distance(*results) < 1e-4 < distance(results[0], logits(pair[0]))
+
+
 @pytest.mark.parametrize("early", [False, True])
 @pytest.mark.parametrize("name", ["", "input_layernorm", "self_attn", "mlp", "mlp.act_fn", "mlp.down_proj"])
 def test_a_patch_of_a_class_counts(name, early, dense, pair, monkeypatch):
     kind, before = type(pair[1].model.layers[0].get_submodule(name)), logits(pair[0])
-    original = kind.forward
-
-    @functools.wraps(original)
-    def halved(*arguments, **options):
-        output = original(*arguments, **options)
-        return (output[0] / 2, *output[1:]) if isinstance(output, tuple) else output / 2
-
     with monkeypatch.context() as patch:
-        patch.setattr(kind, "forward", halved)
+        patch.setattr(kind, "forward", halved(kind.forward))
         fused = load(dense, quantize="int4-g32") if early else pair[0]
         assert_agree(fused, pair[1])
         assert distance(logits(fused), before) > 0.01

@@ -14,6 +14,7 @@ from hf_support import (
     fp8_stacks,
     load,
     rounded_twin,
+    tokens,
     torch,
     transformers,
 )
@@ -49,6 +50,7 @@ def changed(change):
         (doubled_forward, "a forward of its own"),
         (changed(lambda block: block.register_forward_hook(lambda *call: 2 * call[-1])), "a hook"),
         (changed(lambda block: setattr(block, "has_input_norm", True)), "the flag has_input_norm"),
+        (changed(lambda block: setattr(block, "weighs_inputs", True)), "the flag weighs_inputs"),
         (changed(lambda block: setattr(block, "norm", torch.nn.Identity())), "the child norm"),
         (changed(lambda block: setattr(block, "gain", torch.nn.Parameter(torch.ones(4)))), "the parameter gain"),
         (changed(lambda block: block.register_buffer("gain", torch.ones(4))), "the buffer gain"),
@@ -64,6 +66,32 @@ def test_an_unknown_block_of_experts(patch, reason, monkeypatch, tmp_path):
     model = load(quantized)
     assert model.bitmill_report.dense[BLOCK].endswith("so it was dequantized")
     assert_same_model(model, twin)
+
+
+def test_experts_that_are_patched_after_loading_refuse_to_run(monkeypatch, tmp_path):
+    quantized, twin = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
+    model = load(quantized)
+    with monkeypatch.context() as patch:
+        doubled_forward(patch)
+        with pytest.raises(RuntimeError, match=r"MixtralExperts\.forward was patched after"):
+            model(tokens())
+    assert_same_model(model, twin)
+
+
+class DoubledExperts(mixtral.MixtralExperts):
+    def forward(self, *arguments):
+        return 2 * super().forward(*arguments)
+
+
+def test_a_class_that_transformers_is_told_to_put_in_anothers_place(tmp_path):
+    quantized, twin = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
+    transformers.monkey_patching.register_patch_mapping({"MixtralExperts": DoubledExperts})
+    try:
+        model = load(quantized)
+        assert "a DoubledExperts has a forward of its own" in model.bitmill_report.dense[BLOCK]
+        assert_same_model(model, twin)
+    finally:
+        transformers.monkey_patching.clear_patch_mapping()
 
 
 @pytest.mark.parametrize("kind", ["mixtral", "gpt_oss", "llama4"])
@@ -133,9 +161,15 @@ class Gained(torch.nn.Linear):
         return 2 * super().forward(x)
 
 
+class GainedInCall(torch.nn.Linear):
+    def __call__(self, x):
+        return 2 * super().__call__(x)
+
+
 @pytest.mark.parametrize(
     "change",
     [
+        lambda layer: setattr(layer, "__class__", GainedInCall),
         lambda layer: setattr(layer, "__class__", Gained),
         lambda layer: layer.register_forward_pre_hook(lambda _, inputs: 2 * inputs[0]),
         lambda layer: setattr(layer, "forward", lambda x: 2 * torch.nn.Linear.forward(layer, x)),

@@ -17,7 +17,7 @@ from torch.nn.modules import module as torch_module
 
 from bitmill.gating import GateActivation
 from bitmill.hf.joined import Part, join_layers
-from bitmill.hf.stock import is_stock, is_untouched, learn
+from bitmill.hf.stock import is_intercepted, is_stock, is_untouched, learn
 from bitmill.torch import Linear
 
 _FAMILIES = ("Llama", "Mistral", "Qwen2", "Qwen3")
@@ -199,9 +199,9 @@ class _FusedBlock(_Extension):
         attention: Any = self.self_attn
         norm = self.input_layernorm
         if (
-            getattr(attention, "extension", None) is _FusedAttention
+            type(attention).forward is _FusedAttention.forward
             and is_stock(attention.original)
-            and not (attention._forward_pre_hooks or "forward" in vars(attention))
+            and not is_intercepted(attention)
             and all(getattr(hook, "__module__", None) == _RECORDER for hook in attention._forward_hooks.values())
         ):
             parts = [attention.q_proj, attention.k_proj, attention.v_proj]

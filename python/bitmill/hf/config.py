@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import transformers
 from transformers.configuration_utils import get_configuration_file
+from transformers.monkey_patching import apply_patches
 
 from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.hf.report import listed
@@ -126,8 +127,8 @@ def _check_own_code(checkpoint: Checkpoint, config: Any) -> None:
 
 
 def instantiate(model_class: Any, config: Any) -> Any:
-    """The model on the meta device, where it takes no memory."""
-    with torch.device("meta"):
+    """The model on the meta device, where it takes no memory, of the same classes that transformers will load."""
+    with torch.device("meta"), apply_patches():
         if is_model(model_class):
             return model_class(copy.deepcopy(config))
         if isinstance(model_class, type) and hasattr(model_class, "from_config"):

@@ -110,7 +110,7 @@ def load_dense(
     """The model on the CPU. Unlike transformers, this never makes up a tensor that the checkpoint lacks."""
     source = sources.checkpoint.source
     try:
-        with torch.device("cpu"), torch.inference_mode(False):
+        with torch.device("cpu"):
             model, info = type(skeleton).from_pretrained(
                 None,
                 config=skeleton.config,

@@ -5,6 +5,19 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from bitmill.hf.stock import definition
+
+# transformers describes a block of experts by flags, so that any of its implementations can run it. `Experts` is one.
+_KNOWN_FORWARDS = (
+    ("transformers.integrations.moe", "use_experts_implementation"),
+    ("transformers.models.llama4.modeling_llama4", "Llama4TextExperts"),
+    ("transformers.models.step3p7.modeling_step3p7", "Step3p7Experts"),  # the usual one, written out in 5.17
+)
+
+
+def has_known_forward(module: Any) -> bool:
+    return definition(module) in _KNOWN_FORWARDS
+
 
 def stack_names(module: Any) -> tuple[str, ...]:
     """The module's parameters [E, ...] that hold its experts' matrices, if it is a block of experts."""
@@ -66,11 +79,19 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
 
     # Which products run depends on the data, so a compiled model breaks its graph here.
     @torch.compiler.disable  # type: ignore[untyped-decorator]
-    def forward(self, x: Tensor, top_k_index: Tensor | None = None, top_k_weights: Tensor | None = None) -> Tensor:
+    def forward(self, x: Tensor, top_k_index: Any = None, top_k_weights: Any = None) -> Tensor:
         """An index that is no expert's, such as -1 or the number of experts, adds nothing, whatever its weight."""
-        if top_k_index is None or top_k_weights is None:
+        if not has_known_forward(self.gating):
+            raise RuntimeError(
+                f"{type(self.gating).__name__}.forward was patched after bitmill replaced its stacks, so the patch "
+                "cannot run; undo it, or load the model again, which then keeps these experts dense"
+            )
+        if is_routed_outside(self.gating):
             blocks = x.reshape(self.num_experts, -1, x.shape[-1])
             return torch.cat([self._run(index, rows) for index, rows in enumerate(blocks)])
+        shapes = [tuple(getattr(each, "shape", ())) for each in (x, top_k_index, top_k_weights)]
+        if {len(each) for each in shapes} != {2} or shapes[1] != shapes[2] or len(x) != len(top_k_index):
+            raise ValueError(f"x, top_k_index and top_k_weights have the shapes {shapes}; pass [M, K] and twice [M, k]")
         if top_k_index.numel() == 0:
             return torch.zeros_like(x)
         ids, known = top_k_index.flatten(), range(self.num_experts)

@@ -20,6 +20,13 @@ def _is_its_own(kind: type) -> bool:
     return False
 
 
+def definition(module: Any) -> tuple[str, str]:
+    """The Python module and the class or function that hold the code of `forward`. A patch cannot fake these."""
+    forward = type(module).forward
+    code = getattr(forward, "__code__", None)
+    return (forward.__globals__.get("__name__"), code.co_qualname.partition(".")[0]) if code else ("", "")
+
+
 def learn(*kinds: Any) -> None:
     """Looks at classes once, so that each call needs only a comparison, which a compiler can trace too."""
     _stock_forwards.update({kind: kind.forward for kind in kinds if _is_its_own(kind)})
@@ -30,10 +37,11 @@ def is_stock(kind: Any) -> bool:
     return _stock_forwards.get(kind) is kind.forward
 
 
+def is_intercepted(module: Any) -> bool:
+    """Whether a call of the module runs other code before its class's `forward`, or in its place."""
+    has_own_call = type(module).__call__ is not torch.nn.Module.__call__
+    return has_own_call or bool(module._forward_pre_hooks) or "forward" in vars(module)
+
+
 def is_untouched(module: Any, kind: Any) -> bool:
-    return (
-        type(module) is kind
-        and is_stock(kind)
-        and kind.__call__ is torch.nn.Module.__call__
-        and not (module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module))
-    )
+    return type(module) is kind and is_stock(kind) and not (module._forward_hooks or is_intercepted(module))
