@@ -67,6 +67,14 @@ def test_a_tensor_with_no_place_is_refused(name, llama):
         load(llama, quantize="nvfp4")
 
 
+@pytest.mark.parametrize("name", ["input_scale", "input_layernorm.input_scale", "mlp.output_scale"])
+def test_a_models_own_scale_is_not_taken_for_a_quantizers(name, llama):
+    quantized, _ = fp8_blocks(llama)
+    add(quantized, {f"{BLOCK}.{name}": torch.full((), 2.0)})
+    with pytest.raises(CheckpointError, match=f"{BLOCK}.{name}"):
+        load(quantized)
+
+
 def test_a_second_copy_of_a_layer_is_refused(llama):
     add(llama, {"layers.0.mlp.up_proj.weight": torch.ones(160, 64)})
     with pytest.raises(CheckpointError, match=r"layers\.0\.mlp\.up_proj\.weight, for which"):

@@ -12,8 +12,10 @@ from bitmill.hf.config import instantiate, is_model, mistrals_format, read_confi
 from bitmill.hf.report import listed
 from bitmill.hf.sources import Source, Sources
 
-_KV_CACHE = re.compile(r"\.(([qkv]|kv|prob|output)_(scale|zero_point)|[kv]_proj\.[kv]_bias)$")
-_INPUT_SCALE = re.compile(r"[._]input_((global_)?scale|zero_point)$")  # x is more exact unrounded
+_KV_CACHE = re.compile(
+    r"(?i)(attn|attention|mixer)\w*\.(.+\.)?(([qkv]|kv|prob|output)_(scale|zero_point)|[kv]_proj\.[kv]_bias)$"
+)
+_INPUT_SCALE = re.compile(r"(.+)[._]input_((global_)?scale|zero_point)")
 # Older releases of transformers stored these, and today's compute them. The last is Transformer Engine's bookkeeping.
 _COMPUTED = re.compile(
     r"(^|\.)(inv_freq|position_ids|(cos|sin)_cached|(attn|attention)\.(masked_bias|causal_mask)|_extra_state)$"
@@ -40,7 +42,7 @@ def leave_out(
     # In a checkpoint that no quantizer wrote, tensors of these names would be another model's parameters.
     is_quantized = bool(checkpoint or checkpoint.config.get("quantization_config"))
     cache = {name for name in strays if is_quantized and _KV_CACHE.search(name)}
-    idle = cache | {name for name in strays if is_quantized and _INPUT_SCALE.search(name)}
+    idle = cache | {name for name in strays if is_quantized and _scales_inputs(sources, name)}
     buffers = dict(skeleton.named_buffers()).keys() - sources.keys.keys()
     rest = [name for name in strays if name not in idle and not _is_idle(sources, name, buffers, biases)]
     notes = ["The checkpoint has scales for a quantized KV cache, and the cache stays unrounded"] if cache else []
@@ -48,6 +50,15 @@ def leave_out(
         _refuse(sources, skeleton, _unexplained(sources, skeleton, rest, overrides))
         notes.append(f"Left out, as {type(skeleton).__name__} does not use them: {listed(rest)}")
     return set(strays), notes
+
+
+def _scales_inputs(sources: Sources, name: str) -> bool:
+    """Whether it is for rounding x before a dense matrix or stack, which is more exact without."""
+    match, stored = _INPUT_SCALE.fullmatch(name), sources.checkpoint.tensors.info
+    names = (match[1], f"{match[1]}.weight") if match else ()
+    # A tied head's weight is the model's alone.
+    weights = (stored.get(each, sources.keys.get(sources.route(each).key)) for each in names)
+    return any(each is not None and len(each.shape) > 1 for each in weights)
 
 
 def _is_idle(sources: Sources, name: str, buffers: set[str], biases: dict[str, Source]) -> bool:
