@@ -14,6 +14,7 @@ from hf_support import (
     logits,
     rounded_twin,
     torch,
+    transformers,
 )
 from torch_support import Linear
 
@@ -97,6 +98,13 @@ def test_the_head_and_routers_are_rounded_only_by_name(quantize, rounded, tmp_pa
     dense = dense_checkpoint(tmp_path / "qwen2_moe", "qwen2_moe")
     formats = load(dense, quantize=quantize, skip=["mlp.gate"]).bitmill_report.formats
     assert {name for name in formats if not name.endswith("_proj")} == rounded
+
+
+def test_a_classifiers_output_layer_is_rounded_only_by_name(tmp_path):
+    config = transformers.AutoConfig.from_pretrained(dense_checkpoint(tmp_path / "llama", "llama"))
+    transformers.LlamaForSequenceClassification(config).save_pretrained(folder := tmp_path / "classifier")
+    assert "name it in quantize" in load(folder, quantize="nvfp4").bitmill_report.dense["score"]
+    assert load(folder, quantize={"score": "nvfp4"}).bitmill_report.formats == {"score": "nvfp4"}
 
 
 @pytest.mark.parametrize("stored", ["model.embed_tokens.weight", "lm_head.weight"])

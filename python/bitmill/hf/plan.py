@@ -16,6 +16,7 @@ from bitmill.hf.known_modules import is_linear, why_experts_are_unknown, why_lin
 from bitmill.hf.sources import Source, Sources
 from bitmill.hf.weight_uses import attributes_used
 
+_HEADS = ("lm_head", "score", "classifier", "qa_outputs")  # of a model that names no output embeddings
 _ROUTERS = ("gate", "shared_expert_gate")  # beside a block of experts
 _LAYER_ATTRIBUTES = {"bias", "forward", "in_features", "out_features", "to", "training"}  # a packed layer has these too
 _DEQUANTIZED = ", so it was dequantized"
@@ -62,7 +63,8 @@ class Planner:
         self._tied: dict[str, str] = skeleton.all_tied_weights_keys
         self._in_float32 = set(skeleton._get_dtype_plan(dtype))
         head = skeleton.get_output_embeddings()
-        self._head = next((name for name, module in skeleton.named_modules() if module is head), "lm_head")
+        heads = [name for name, module in skeleton.named_modules() if module is head]
+        self._head = heads[0] if heads else next((name for name in _HEADS if hasattr(skeleton, name)), None)
         self._plan = Plan(scaled=scaled_activations(sources, skeleton))
 
     def plan(self) -> Plan:
