@@ -56,6 +56,31 @@ def test_functional_call_refuses_what_it_cannot_swap(two, rng):
     assert_same_bits(layer(x), before)
 
 
+def test_bytes_of_the_same_size_and_another_layout_are_refused(rng):
+    dense = tensor(rng, (72, 224))
+    layer, other = (Linear(bitmill.quantize(dense, "int4-g32", scale_dtype=each)) for each in ("float16", "bfloat16"))
+    with pytest.raises(ValueError, match=r"those of .* with bfloat16 scales.* holds .* with float16 scales"):
+        functional_call(layer, tensors_of(copy.deepcopy(other)), (dense,))
+
+
+def test_assigning_a_state_leaves_the_old_tensors_alone(device, rng):
+    layer, other = (random_layer(rng, device, dtype=dtype)[0] for dtype in ("bfloat16", "float16"))
+    x = tensor(rng, (3, 160), device)
+    before, old = layer(x), layer.state_dict()
+    layer.load_state_dict(other.state_dict(), assign=True)
+    assert_same_bits(layer(x.half()), other(x.half()))
+    layer.load_state_dict(old, assign=True)
+    assert_same_bits(layer(x), before)
+
+
+def test_a_state_of_buffers_never_loads_by_half(two):
+    layer, other, x = two
+    before = layer(x)
+    with pytest.raises(RuntimeError, match="weight_header is missing"):
+        layer.load_state_dict(tensors_of(other), strict=False)
+    assert_same_bits(layer(x), before)
+
+
 def test_an_ensemble_under_vmap(two):
     *layers, x = two
     blank = copy.deepcopy(layers[0]).to("meta")

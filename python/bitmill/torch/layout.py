@@ -60,6 +60,11 @@ def attached(memory: Tensor, layout: str) -> Attached:
     if found is None:
         spec = spec_of(layout)
         handle = attach(spec, memory)
+        if (own := getattr(memory, "bitmill_layout", layout)) != layout:
+            raise ValueError(
+                f"packed_bytes are those of {own}, and the layer holds {layout}; to change a layer's format, call "
+                "load_state_dict() with assign=True"
+            )
         if len(_handles) >= _MOST_HANDLES:
             _handles.clear()
         found = _handles[key] = Attached(handle, memory.device, handle.device, spec.k, spec.gathered_k != 0)

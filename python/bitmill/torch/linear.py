@@ -83,6 +83,10 @@ class Linear(PackedModule):
         self.fast_accumulation = boolean(fast_accumulation, "fast_accumulation")
         self.invariant = boolean(invariant, "invariant")
         _check_activations(weight, activations, activation_scale is not None, fast_accumulation)
+        self._take(weight, bias, activation_scale)
+
+    def _take(self, weight: Weight, bias: Any = None, activation_scale: Any = None) -> None:
+        """Replaces the layer's tensors, and leaves the old ones as they are."""
         # Tensors made in inference mode could not be loaded into outside it.
         with torch.inference_mode(False):
             if bias is not None:
@@ -160,7 +164,7 @@ class Linear(PackedModule):
         error_msgs: list[str],
     ) -> None:
         """A weight comes with all of the layer's state or none, so that bad input never leaves it half loaded."""
-        if not any(key.startswith(f"{prefix}weight") for key in state_dict):
+        if not any(key.startswith((f"{prefix}weight", f"{prefix}packed_bytes")) for key in state_dict):
             missing_keys.append(prefix + HEADER)
             arguments = local_metadata, strict, missing_keys, unexpected_keys, error_msgs
             super()._load_from_state_dict(state_dict, prefix, *arguments)
@@ -180,25 +184,23 @@ class Linear(PackedModule):
         known = {prefix + key for key in (*saved.keys, *own)}
         if extra := sorted(key for key in state if key.startswith(prefix) and key not in known):
             raise ValueError(f"the layer has no place for {', '.join(extra)}; make it with Linear.from_state_dict()")
-        bias = scale = None
-        if "bias" in own:
-            bias = checked_bias(tensor_at(state, f"{prefix}bias"), self.out_features, f"{prefix}bias")
-        if "activation_scale" in own:
-            scale = _checked_scale(tensor_at(state, f"{prefix}activation_scale"), f"{prefix}activation_scale")
+        rest = {name: tensor_at(state, prefix + name) for name in own}
+        if "bias" in rest:
+            rest["bias"] = checked_bias(rest["bias"], self.out_features, f"{prefix}bias")
+        if "activation_scale" in rest:
+            rest["activation_scale"] = _checked_scale(rest["activation_scale"], f"{prefix}activation_scale")
 
         found = f"{prefix}weight_codes are of {layout_of(saved.weight)}, and the layer holds {layout_of(self.weight)}"
         if saved.weight.shape != self.weight.shape:
             raise ValueError(f"{found}; load them into a layer of their shape")
         if assign:
-            _check_activations(saved.weight, self.activations, scale is not None, self.fast_accumulation)
-            if self.packed_bytes.is_meta:
-                self.to_empty(device=state[f"{prefix}weight_codes"].device)
-            self._hold(saved.weight.to(self.packed_bytes.device))
+            _check_activations(saved.weight, self.activations, "activation_scale" in rest, self.fast_accumulation)
+            device = (state[f"{prefix}weight_codes"] if self.packed_bytes.is_meta else self.packed_bytes).device
+            self._take(saved.weight.to(device), **rest)
         elif layout_of(saved.weight) == layout_of(self.weight):
             self.weight.refill(saved.weight)
+            with torch.no_grad():
+                for name, values in rest.items():
+                    getattr(self, name).copy_(values)
         else:
             raise ValueError(f"{found}; pass assign=True to replace the weight, and capture any CUDA graph again")
-        with torch.no_grad():
-            for target, values in ((self.bias, bias), (self.activation_scale, scale)):
-                if values is not None:
-                    target.copy_(values)

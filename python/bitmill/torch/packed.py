@@ -26,7 +26,9 @@ def _bytes_of(weight: Weight) -> Tensor:
         handle = weight._handle
         view = _core.View(handle, handle.address, "uint8", handle.device, (handle.nbytes,), None, True)
         weight._tensor = torch.from_dlpack(_core.exporter(view).__dlpack__())
-    return new_alias(weight._tensor)
+    memory = new_alias(weight._tensor)
+    memory.bitmill_layout = layout_of(weight)  # a size alone does not tell float16 scales from bfloat16 ones
+    return memory
 
 
 class PackedModule(torch.nn.Module):  # type: ignore[misc]
