@@ -13,6 +13,7 @@ peft = pytest.importorskip("peft", reason="no peft")
 
 FORMAT = "int4-g32"
 ATTENTION = ["q_proj", "v_proj"]
+WITH_HEAD = {"*": FORMAT, "lm_head": FORMAT}
 
 
 def adapted(tmp_path, kind="llama", **settings):
@@ -71,6 +72,39 @@ def test_transformers_loads_an_adapter(tmp_path, device):
     assert distance(logits(model), logits(twin)) < 0.01 * distance(logits(load(dense, quantize=FORMAT)), logits(twin))
 
 
+def test_two_adapters_share_a_layer(tmp_path):
+    dense, twin = adapted(tmp_path / "first")
+    adapted(tmp_path / "second", target_modules=["q_proj", "up_proj"])
+    model = peft.PeftModel.from_pretrained(load(dense, quantize=FORMAT), tmp_path / "first" / "adapter")
+    for each in (model, twin):
+        each.load_adapter(tmp_path / "second" / "adapter", "second")
+        each.base_model.set_adapter(["default", "second"])
+    assert_agree(model, twin)
+
+
+def test_an_adapter_is_made_on_the_meta_device(tmp_path):
+    dense, twin = adapted(tmp_path)
+    base = load(dense, quantize=FORMAT)
+    assert_agree(peft.PeftModel.from_pretrained(base, tmp_path / "adapter", low_cpu_mem_usage=True), twin)
+
+
+def test_an_adapter_on_a_packed_head_brings_its_weight(tmp_path):
+    dense, twin = adapted(tmp_path, target_modules=["q_proj", "lm_head"])
+    assert_agree(peft.PeftModel.from_pretrained(load(dense, quantize=WITH_HEAD), tmp_path / "adapter"), twin)
+    model = load(dense, quantize=WITH_HEAD)
+    model.load_adapter(str(tmp_path / "adapter"))
+    assert_agree(model, twin)
+
+
+def test_a_dense_weight_for_a_packed_layer_is_never_dropped(tmp_path):
+    dense, twin = adapted(tmp_path)
+    twin.save_pretrained(tmp_path / "adapter", save_embedding_layers=True)
+    with pytest.raises(RuntimeError, match=r"lm_head\.weight is a dense layer's"):
+        peft.PeftModel.from_pretrained(load(dense, quantize=WITH_HEAD), tmp_path / "adapter")
+    with pytest.raises(ValueError, match=r"do not fit this model at lm_head\.weight"):
+        load(dense, quantize=WITH_HEAD).load_adapter(str(tmp_path / "adapter"))
+
+
 def test_an_adapter_beside_the_model_is_applied(tmp_path):
     dense, twin = adapted(tmp_path)
     shutil.copytree(tmp_path / "adapter", dense, dirs_exist_ok=True)
@@ -97,10 +131,13 @@ def test_an_adapter_beside_the_model_must_fit(tmp_path):
         ("mixtral", {"target_modules": ["q_proj", "w2"]}, "changes the experts"),
         ("mixtral", {"target_modules": "all-linear"}, "changes the experts"),
         ("mixtral", {"target_parameters": ["experts.down_proj"]}, "changes the experts"),
+        ("mixtral", {"modules_to_save": ["mlp"]}, "mlp in modules_to_save"),
+        ("qwen2", {"trainable_token_indices": [3]}, "needs a dense output layer"),
+        ("qwen2", {"target_modules": ["embed_tokens"], "ensure_weight_tying": True}, "needs a dense output layer"),
     ],
 )
 def test_what_cannot_be_applied_is_refused_and_changes_nothing(kind, settings, message, tmp_path):
-    model = load(dense_checkpoint(tmp_path, kind), quantize=FORMAT)
+    model = load(dense_checkpoint(tmp_path, kind), quantize=WITH_HEAD)
     before = logits(model)
     with pytest.raises(ValueError, match=message):
         peft.get_peft_model(model, peft.LoraConfig(**{"target_modules": ATTENTION} | settings))

@@ -4,13 +4,14 @@ PEFT has no registry of layer types, and tells what to adapt by `isinstance(laye
 an adapter, each packed layer is swapped for a dense one with no memory. Its wrappers then only call the layer beneath.
 """
 
+import copy
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import torch
-import transformers
+from transformers.integrations import PeftAdapterMixin
 
 from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.hf.experts import Experts
@@ -23,6 +24,8 @@ _CONFIG_FILE, _WEIGHTS_FILE = "adapter_config.json", "adapter_model.safetensors"
 _MERGE_FIRST = "merge the adapter into the dense model, and quantize the result"
 # With these, PEFT reads or rewrites the weight that it adapts.
 _NEED_THE_WEIGHT = ("use_dora", "kasa_config", "layer_replication")
+# With these, a change to the embeddings reaches a tied output layer, which a packed one no longer is.
+_NEED_THE_TIE = ("trainable_token_indices", "ensure_weight_tying")
 _HARMLESS_STARTS = (True, False, "gaussian", "eva", "orthogonal")
 _EXPERT_ROLES = ("gate_proj", "up_proj", "gate_up_proj", "down_proj", "w1", "w2", "w3")
 
@@ -67,6 +70,12 @@ def _standing_in(model: Any) -> Iterator[None]:
             parent.register_module(name, stand_in.layer)
 
 
+def _packed_heads(model: Any) -> list[tuple[Any, str, Any]]:
+    """The output layer, if it is packed."""
+    head = model.get_output_embeddings() if hasattr(model, "get_output_embeddings") else None
+    return [each for each in _children(model, Linear) if each[2] is head]
+
+
 def _refuse(what: str) -> NoReturn:
     raise ValueError(f"the adapter {what}; {_MERGE_FIRST}")
 
@@ -78,6 +87,9 @@ def _check(config: Any, model: Any) -> None:
     for name in _NEED_THE_WEIGHT:
         if getattr(config, name, None):
             _refuse(f"sets {name}, which needs dense weights")
+    for name in _NEED_THE_TIE:
+        if getattr(config, name, None) and _packed_heads(model):
+            raise ValueError(f"the adapter sets {name}, which needs a dense output layer; leave that layer dense")
     if (start := config.init_lora_weights) not in _HARMLESS_STARTS:
         _refuse(f"has init_lora_weights {start!r}, which needs dense weights")
 
@@ -86,6 +98,8 @@ def _check(config: Any, model: Any) -> None:
 
     takes_all = isinstance(config.target_modules, str) and config.target_modules.lower() == "all-linear"
     for name, module in model.named_modules():
+        if name.endswith(tuple(config.modules_to_save or ())) and any(isinstance(m, Experts) for m in module.modules()):
+            _refuse(f"has {name} in modules_to_save, and bitmill adapts no experts")
         if isinstance(module, Linear) and is_target(f"{name}.weight"):
             _refuse(f"has {name}.weight in target_parameters, which needs a dense weight")
         if isinstance(module, Experts):
@@ -99,10 +113,15 @@ def _refuse_merging(*_: Any, **__: Any) -> NoReturn:
     raise NotImplementedError(f"an adapter cannot be merged into a packed weight; keep it apart, or {_MERGE_FIRST}")
 
 
+def _device_and_dtype(layer: Any) -> tuple[Any, Any]:
+    """For an adapter on this layer. PEFT's own way fails on a packed weight, which has no dtype."""
+    return layer.weight.device, getattr(layer.weight, "dtype", None)
+
+
 def _finish(model: Any) -> None:
     adapted = [(parent, layer) for parent, name, layer in _children(model, Linear) if name == "base_layer"]
     for wrapper, _ in adapted:
-        wrapper.merge = _refuse_merging
+        wrapper.merge, wrapper._get_base_layer_device_and_dtype = _refuse_merging, _device_and_dtype
     # Their halves of blocks run module by module, where each part would multiply by all the joined rows.
     shared = {id(layer.packed_bytes) for _, layer in adapted}
     for part in [part for _, _, part in _children(model, Part) if id(part.packed_bytes) in shared]:
@@ -115,12 +134,33 @@ def _on_packed_layers(inject: Callable[..., Any]) -> Callable[..., Any]:
         if not _children(model, Linear):
             return inject(tuner, model, adapter_name, *arguments, **options)
         _check(tuner.peft_config[adapter_name], model)
+        heads = _packed_heads(model)
         with _standing_in(model):
             result = inject(tuner, model, adapter_name, *arguments, **options)
+            for parent, name, _ in heads:
+                wrapper = parent._modules[name]
+                if hasattr(wrapper, "base_layer"):  # an adapter on the output layer comes with that layer's weight
+                    wrapper.base_layer = copy.deepcopy(wrapper.base_layer).requires_grad_(False)
         _finish(model)
         return result
 
     return inject_adapter
+
+
+def _losing_nothing(load: Callable[..., Any]) -> Callable[..., Any]:
+    """transformers only logs a tensor that has no place, as a dense weight has none in a packed layer."""
+
+    @functools.wraps(load)
+    def load_adapter(model: Any, *arguments: Any, **options: Any) -> Any:
+        loaded = load(model, *arguments, **options)
+        if _children(model, Linear) and (lost := sorted({*loaded.missing_keys, *loaded.unexpected_keys})):
+            raise ValueError(
+                f"the adapter's weights do not fit this model at {listed(lost)}; load the model again, leaving dense "
+                "any layer whose weight the adapter replaces"
+            )
+        return loaded
+
+    return load_adapter
 
 
 @functools.cache
@@ -131,6 +171,7 @@ def _teach_peft() -> bool:
     except ImportError:
         return False
     LoraModel.inject_adapter = _on_packed_layers(LoraModel.inject_adapter)
+    PeftAdapterMixin.load_adapter = _losing_nothing(PeftAdapterMixin.load_adapter)
     return True
 
 
@@ -146,9 +187,7 @@ def apply_adapter(model: Any, checkpoint: Checkpoint) -> Any:
     if checkpoint.file(_WEIGHTS_FILE) is None:
         raise CheckpointError(f"{label} has no {_WEIGHTS_FILE} beside it; add that file, or remove the adapter")
     try:
-        loaded = transformers.PreTrainedModel.load_adapter(model, str(config.parent), use_safetensors=True)
+        PeftAdapterMixin.load_adapter(model, str(config.parent), use_safetensors=True)
     except (TypeError, ValueError, KeyError, RuntimeError) as error:
         raise CheckpointError(f"{label} cannot be applied: {error}") from error
-    if lost := sorted({*loaded.missing_keys, *loaded.unexpected_keys}):
-        raise CheckpointError(f"{label} and its weights do not fit this model at {listed(lost)}; remove the adapter")
     return model
