@@ -4,19 +4,10 @@ import json
 
 import numpy as np
 
-from bitmill.hf.saving import enable_saving
 from bitmill.torch import Linear
-from hf_support import PROJECTIONS, logits, rewrite, torch
-from hf_support import load as _load
+from hf_support import PROJECTIONS, load, logits, rewrite, torch
 
 WHOLE = {"hidden_size": 128, "intermediate_size": 256, "num_hidden_layers": 1}  # every group and block divides these
-
-
-def load(folder, **options):
-    model = _load(folder, **options)
-    vars(model).pop("push_to_hub", None)
-    enable_saving(model)
-    return model
 
 
 def layers_of(model):

@@ -16,13 +16,14 @@ from hf_support import (
     fp8_static,
     gpt_oss_mxfp4,
     gptq_act_order,
+    load,
     logits,
     modelopt_nvfp4,
     rewrite,
     torch,
     transformers,
 )
-from saving_support import WHOLE, config_of, layers_of, load, mxfp8, put, round_trip
+from saving_support import WHOLE, config_of, layers_of, mxfp8, put, round_trip
 from tiny_models import inputs, tiny_model
 
 DOWN = "model.layers.0.mlp.down_proj"

@@ -2,8 +2,7 @@
 
 import pytest
 
-from hf_support import dense_checkpoint, distance, logits, torch
-from saving_support import load
+from hf_support import dense_checkpoint, distance, load, logits, torch
 
 peft = pytest.importorskip("peft", reason="no peft")
 

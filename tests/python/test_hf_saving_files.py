@@ -13,8 +13,8 @@ from safetensors.torch import load_file
 
 from bitmill.checkpoints.writers.draft import replacing
 from bitmill.hf.saving import shards
-from hf_support import dense_checkpoint, gptq_act_order, logits, torch, transformers
-from saving_support import load, round_trip
+from hf_support import dense_checkpoint, gptq_act_order, load, logits, torch, transformers
+from saving_support import round_trip
 
 FILES = {"config.json", "generation_config.json", "model.safetensors"}
 

@@ -3,8 +3,8 @@
 import pytest
 
 import bitmill
-from hf_support import dense_checkpoint, fp8_static, logits, torch
-from saving_support import WHOLE, layers_of, load, mxfp8, put
+from hf_support import dense_checkpoint, fp8_static, load, logits, torch
+from saving_support import WHOLE, layers_of, mxfp8, put
 
 pytest.importorskip("compressed_tensors", reason="no compressed-tensors")
 

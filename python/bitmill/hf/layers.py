@@ -20,6 +20,11 @@ from bitmill.torch import Linear
 from bitmill.weights import Weight, quantize
 
 
+def usual_activations(format: str) -> Activations:
+    """What "fp8" stands for on a weight of this format, without a static scale."""
+    return "fp8-token" if format in ("fp8-tensor", "fp8-channel") else "fp8-g128"
+
+
 @dataclass(frozen=True)
 class Builder:
     sources: Sources
@@ -118,7 +123,7 @@ class Builder:
             return "fp8", scale
         if asked in ("fp8-token", "fp8-g128") or (asked is None and self.activations == "checkpoint"):
             return asked, None
-        return ("fp8-token" if format in ("fp8-tensor", "fp8-channel") else "fp8-g128"), None
+        return usual_activations(format), None
 
     def _notes(self, plan: Plan) -> list[str]:
         layers = self.sources.checkpoint.layers

@@ -14,6 +14,7 @@ from bitmill.checkpoints.checkpoint import Expert
 from bitmill.checkpoints.writers.layout import Layer
 from bitmill.hf.experts import Experts, is_routed_outside, stack_names
 from bitmill.hf.extras import ScaledActivation
+from bitmill.hf.layers import usual_activations
 from bitmill.hf.report import listed
 from bitmill.hf.saving.names import Names
 from bitmill.hf.saving.ties import untied
@@ -59,7 +60,7 @@ def _activations(linear: Linear) -> str | None:
     """The kind, where the layer leaves the choice to its weight."""
     if linear.activations != "fp8" or linear.activation_scale is not None:
         return linear.activations
-    return "fp8-token" if linear.weight.format in ("fp8-tensor", "fp8-channel") else "fp8-g128"
+    return usual_activations(linear.weight.format)
 
 
 def _layer(name: str, module: str, linear: Linear, **facts: Any) -> Layer:
