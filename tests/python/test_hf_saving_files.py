@@ -1,5 +1,6 @@
 """What save_pretrained leaves in a folder: a whole checkpoint, the user's other files, and nothing else."""
 
+import faulthandler
 import json
 import os
 import shutil
@@ -133,7 +134,7 @@ def signalled(folder, number, moment):
     assert subprocess.run(command, capture_output=True, timeout=60, check=False).returncode == -number
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGALRM])
 @pytest.mark.parametrize(("moment", "left"), [("writing", b"old"), ("moving", b"new")])
 def test_a_signal_leaves_the_old_files_or_the_new(tmp_path, number, moment, left):
     signalled(tmp_path, number, moment)
@@ -158,6 +159,18 @@ def test_a_programs_own_handler_runs_and_stops_nothing(tmp_path):
     finally:
         assert signal.signal(signal.SIGTERM, before) is handler
     assert (calls, contents(tmp_path)) == ([signal.SIGTERM], {"key": b"new"})
+
+
+def test_a_handler_that_c_code_set_stays(tmp_path):
+    with (tmp_path / "log").open("w") as log:
+        faulthandler.register(signal.SIGUSR1, log)
+        try:
+            with replacing(tmp_path / "saved", lambda _: False, "key"):
+                signal.raise_signal(signal.SIGUSR1)
+            signal.raise_signal(signal.SIGUSR1)
+        finally:
+            faulthandler.unregister(signal.SIGUSR1)
+    assert (tmp_path / "log").read_text().count("in test_a_handler_that_c_code_set_stays") == 2
 
 
 def test_a_folder_with_an_adapter_is_refused(model, tmp_path):

@@ -1,5 +1,6 @@
 """Changes several files of a folder as one: after an error or a signal, it holds all the old ones or all the new."""
 
+import ctypes
 import fcntl
 import os
 import shutil
@@ -13,7 +14,10 @@ from types import FrameType
 from typing import Any
 
 _PREFIX = ".bitmill-draft-"
-_ENDING = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
+# What terminals, job schedulers and resource limits end a process with.
+_ENDING = [signal.Signals[f"SIG{name}"] for name in ("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "XCPU")]
+# None for the default action. The signal module takes a handler that C code set, such as faulthandler's, for that too.
+_real_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
 
 
 class _Signals:
@@ -26,7 +30,7 @@ class _Signals:
 
     def __enter__(self) -> "_Signals":
         for number in _ENDING if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):
+            if callable(signal.getsignal(number)) or _real_handler(number) is None:
                 self._handlers[number] = signal.signal(number, self._handle)
         return self
 
