@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import bitmill
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.timing import Arm
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 from subjects import medians_us
 
 

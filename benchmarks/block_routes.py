@@ -14,9 +14,9 @@ from typing import Any
 import torch
 
 import bitmill
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.plans import plan_for, schedule_text
 from bitmill.timing import Arm
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 from fusion import Block, cold_blocks, fused
 from replay import Replay, distance, interleaved_medians
 from subjects import medians_us

@@ -12,10 +12,10 @@ from functools import partial
 from typing import Any
 
 import bitmill
-from bitmill.bench.cliffs import STEP_LIMIT, Pair, Times, excesses, worst_first
+from bitmill.cli.bench.cliffs import STEP_LIMIT, Pair, Times, excesses, worst_first
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.regret import random_weight
 from bitmill.timing import Arm, measure
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 from peer_results import (
     W8A8_BLOCKS,
     W8A8_ROWS,

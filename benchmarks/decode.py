@@ -19,8 +19,8 @@ from torch import Tensor
 
 import bitmill
 import decode_attention
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS, Preset
 from bitmill.timing import Arm, measure
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS, Preset
 from decode_blocks import TORCH_LAYERS, bytes_of, on_bitmill, on_torch
 from replay import Replay, default_device, device_name, distance, interleaved_medians
 

@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.functional import rms_norm, silu
 
 import bitmill
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS, Preset
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS, Preset
 from replay import Replay, default_device, device_name, distance, interleaved_medians
 
 CHAIN_BYTES = 2 << 30

@@ -18,8 +18,8 @@ import torch
 import bitmill
 import peer_deep_gemm
 import peer_humming
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.timing import Arm, measure
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 from peer_arms import Library, bitmill_library, random_weight, torch_libraries
 from peer_process import Attempt, Child, Crashes, Send
 from peer_report import comparisons_in, details, summary

@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import bitmill
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.regret import random_weight
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
 from subjects import is_slower, plan_under, problem_of, race
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import bitmill
-from bitmill.workload.presets import DEFAULT_PRESET, PRESETS
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from peer_results import W8A8_BLOCKS, W8A8_ROWS, W8A8_ROWS_FAST, Shape, is_w8a8, output_file
 from subjects import problem_of
 

@@ -1,3 +1,3 @@
-from bitmill.cli import main
+from bitmill.cli.main import main
 
 main()

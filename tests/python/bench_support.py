@@ -8,13 +8,13 @@ from typing import Any
 import pytest
 
 import bitmill
-from bitmill import cli
-from bitmill.bench import run
-from bitmill.bench.document import Record, make_document
-from bitmill.bench.settings import Device, Settings
+from bitmill.cli import main as cli
+from bitmill.cli.bench import run
+from bitmill.cli.bench.document import Record, make_document
+from bitmill.cli.bench.settings import Device, Settings
+from bitmill.cli.workload.layers import Layer, Workload
+from bitmill.cli.workload.model import Storage
 from bitmill.timing import Arm, Timing
-from bitmill.workload.layers import Layer, Workload
-from bitmill.workload.model import Storage
 
 GPU = Device("cuda:0", "A GPU", "the first usable GPU", True)
 

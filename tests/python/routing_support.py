@@ -12,7 +12,8 @@ import pytest
 
 import bitmill
 from bench_support import Outcome
-from bitmill import _core, cli
+from bitmill import _core
+from bitmill.cli import main as cli
 from bitmill.info import DeviceInfo
 
 H100 = "NVIDIA H100 80GB HBM3"

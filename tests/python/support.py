@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import bitmill
-from bitmill._samples import Variant, draw
 from bitmill.accuracy import Reference
+from bitmill.cli.samples import Variant, draw
 
 MOST_STREAM_ONLY_TOKENS = 16
 

@@ -12,8 +12,8 @@ import load_support as writers
 from bench_support import Bench
 from bitmill.checkpoints.folder import LocalFolder
 from bitmill.checkpoints.labels import read_config
-from bitmill.workload.model import Matrix, Storage
-from bitmill.workload.promises import quantized_as_promised
+from bitmill.cli.workload.model import Matrix, Storage
+from bitmill.cli.workload.promises import quantized_as_promised
 from hub_support import FakeHub
 from load_support import compressed_config, compressed_group, fp8_config, gptq_config, modelopt_config
 from model_support import LLAMA, MIXTRAL, MIXTRAL_LAYERS, dense_model
@@ -89,7 +89,7 @@ def test_weights_that_are_not_read_are_mentioned(command):
 
 
 def test_neither_transformers_nor_torch_is_needed(command):
-    script = "import sys; sys.modules.update(transformers=None, torch=None); from bitmill.cli import main; main()"
+    script = "import sys; sys.modules.update(transformers=None, torch=None); from bitmill.cli.main import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "explain", save(LLAMA)], capture_output=True, text=True, check=True
     )

@@ -11,18 +11,18 @@ from safetensors.numpy import save_file
 from typer.testing import CliRunner
 
 import bitmill
-from bitmill._errors import CommandError
-from bitmill.bench import numpy_dense
-from bitmill.bench.document import make_document
-from bitmill.bench.report import render
-from bitmill.bench.run import Result
-from bitmill.bench.settings import Device, Settings
-from bitmill.cli import app
+from bitmill.cli.bench import numpy_dense
+from bitmill.cli.bench.document import make_document
+from bitmill.cli.bench.report import render
+from bitmill.cli.bench.run import Result
+from bitmill.cli.bench.settings import Device, Settings
+from bitmill.cli.errors import CommandError
+from bitmill.cli.main import app
+from bitmill.cli.workload import sources
+from bitmill.cli.workload.layers import Layer, Workload
+from bitmill.cli.workload.model import Storage
+from bitmill.cli.workload.selection import Selection, select
 from bitmill.timing import Arm, Timing, measure
-from bitmill.workload import sources
-from bitmill.workload.layers import Layer, Workload
-from bitmill.workload.model import Storage
-from bitmill.workload.selection import Selection, select
 from hub_support import FakeHub
 
 INDEX = "model.safetensors.index.json"

@@ -9,9 +9,9 @@ from typing import Any
 import pytest
 
 from bench_support import Bench, gpu_document, timing
-from bitmill.bench import baseline
-from bitmill.bench.compare import compare, verdict
-from bitmill.bench.compare_report import render_comparison
+from bitmill.cli.bench import baseline
+from bitmill.cli.bench.compare import compare, verdict
+from bitmill.cli.bench.compare_report import render_comparison
 from bitmill.timing import Timing
 
 OLD = Path("old.json")

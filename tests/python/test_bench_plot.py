@@ -12,11 +12,11 @@ import matplotlib
 import pytest
 
 from bench_support import GPU, Bench, gpu_document, timing
-from bitmill.bench import options, run
-from bitmill.bench.cliffs import find_cliffs
-from bitmill.bench.curves import curves_by_format, route_of
-from bitmill.bench.document import Record
-from bitmill.bench.plot import draw, picture
+from bitmill.cli.bench import options, run
+from bitmill.cli.bench.cliffs import find_cliffs
+from bitmill.cli.bench.curves import curves_by_format, route_of
+from bitmill.cli.bench.document import Record
+from bitmill.cli.bench.plot import draw, picture
 
 SMALL = ("--shape", "48,160", "--device", "cpu")
 
@@ -157,7 +157,8 @@ def test_without_matplotlib_the_error_names_the_mend(bench: Bench, monkeypatch: 
 
 
 def test_the_command_does_not_load_matplotlib_unasked() -> None:
-    subprocess.run([sys.executable, "-c", "import sys, bitmill.cli; sys.exit('matplotlib' in sys.modules)"], check=True)
+    script = "import sys, bitmill.cli.main; sys.exit('matplotlib' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_full_disk_spares_the_old_picture_and_the_table(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -165,7 +166,7 @@ def test_a_full_disk_spares_the_old_picture_and_the_table(bench: Bench, monkeypa
         raise OSError(errno.ENOSPC, "No space left on device")
 
     Path("a.svg").write_text("old")
-    monkeypatch.setattr("bitmill.bench.plot_file.write_file", fill)
+    monkeypatch.setattr("bitmill.cli.bench.plot_file.write_file", fill)
     outcome = bench(*SMALL, "-m", "1", "--plot", "a.svg")
     assert outcome.status == 1
     assert "int4-g128, M=1" in outcome.out

@@ -7,10 +7,10 @@ import typer
 from typer.testing import CliRunner
 
 import bitmill
-from bitmill import _self_test
-from bitmill._samples import VARIANTS
 from bitmill.accuracy import Reference, error_bound
-from bitmill.check import check
+from bitmill.cli import self_test
+from bitmill.cli.check import check
+from bitmill.cli.samples import VARIANTS
 from support import normal
 
 
@@ -63,10 +63,10 @@ def test_forced_schedules_reach_every_kernel(name, monkeypatch):
         return product(*arguments, **options)
 
     # The planner poses as the GPU, and the CPU does the products.
-    monkeypatch.setattr(_self_test, "explain", lambda *problem, **more: bitmill.explain(*problem[:4], name, **more))
-    monkeypatch.setattr(_self_test, "matmul", functools.partial(on_the_cpu, bitmill.matmul))
-    monkeypatch.setattr(_self_test, "scaled_mm", functools.partial(on_the_cpu, bitmill.scaled_mm))
-    checker = _self_test.Checker("cpu", seed=0)
+    monkeypatch.setattr(self_test, "explain", lambda *problem, **more: bitmill.explain(*problem[:4], name, **more))
+    monkeypatch.setattr(self_test, "matmul", functools.partial(on_the_cpu, bitmill.matmul))
+    monkeypatch.setattr(self_test, "scaled_mm", functools.partial(on_the_cpu, bitmill.scaled_mm))
+    checker = self_test.Checker("cpu", seed=0)
     checker.has_schedules = True
     for _, case in checker.cases():
         case()
@@ -100,8 +100,8 @@ def test_one_wrong_element_fails_the_check(spoil, monkeypatch):
         spoil(np.asarray(y), calls)
         return y
 
-    monkeypatch.setattr(_self_test, "matmul", faulty_matmul)
-    monkeypatch.setattr(_self_test, "VARIANTS", VARIANTS[:1])
+    monkeypatch.setattr(self_test, "matmul", faulty_matmul)
+    monkeypatch.setattr(self_test, "VARIANTS", VARIANTS[:1])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
     assert "FAIL" in result.output
@@ -114,8 +114,8 @@ def test_a_wrong_element_of_scaled_mm_fails_the_check(monkeypatch):
         np.asarray(y).view(np.uint16)[-1, -1] ^= 1
         return y
 
-    monkeypatch.setattr(_self_test, "scaled_mm", faulty_scaled_mm)
-    monkeypatch.setattr(_self_test, "VARIANTS", [])
+    monkeypatch.setattr(self_test, "scaled_mm", faulty_scaled_mm)
+    monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
     assert "failed   scaled_mm, block scales" in result.output
@@ -125,8 +125,8 @@ def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.Mo
     def weight_only(*arguments: Any, activations: Any = None, fast_accumulation: bool = False, **options: Any) -> Any:
         return bitmill.matmul(*arguments, **options)
 
-    monkeypatch.setattr(_self_test, "matmul", weight_only)
-    monkeypatch.setattr(_self_test, "VARIANTS", [])
+    monkeypatch.setattr(self_test, "matmul", weight_only)
+    monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
     assert "failed   FP8 activations, fp8-block" in result.output
@@ -142,8 +142,8 @@ def test_an_option_that_does_not_work_fails_the_check(option, case, monkeypatch)
         np.asarray(y).view(np.uint16)[-1, -1] ^= was_given and x.shape[0] == 17
         return y
 
-    monkeypatch.setattr(_self_test, "matmul", faulty_matmul)
-    monkeypatch.setattr(_self_test, "VARIANTS", VARIANTS[:1])
+    monkeypatch.setattr(self_test, "matmul", faulty_matmul)
+    monkeypatch.setattr(self_test, "VARIANTS", VARIANTS[:1])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
     assert f"failed   {case}, {VARIANTS[0]}" in result.output

@@ -11,9 +11,10 @@ import pytest
 from typer.testing import CliRunner
 
 import bitmill
-from bitmill import _core, check
-from bitmill.bench import settings
-from bitmill.cli import app
+from bitmill import _core
+from bitmill.cli import check
+from bitmill.cli.bench import settings
+from bitmill.cli.main import app
 from bitmill.info import DeviceInfo
 
 TINY_BENCH = ("bench", "--shape", "48,160", "-m", "1", "--rounds", "1")

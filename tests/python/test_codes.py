@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bitmill import Weight, _core
-from bitmill._samples import VARIANTS, Variant, draw
+from bitmill.cli.samples import VARIANTS, Variant, draw
 from support import assert_same_bits, dequantized
 
 FOUR_BIT = [variant for variant in VARIANTS if "4" in variant.format.partition("-")[0]]

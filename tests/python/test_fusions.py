@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import bitmill
-from bitmill._fused_sample import activate, draw_fused
-from bitmill._samples import VARIANTS, Variant, draw
+from bitmill.cli.fused_sample import activate, draw_fused
+from bitmill.cli.samples import VARIANTS, Variant, draw
 from support import assert_same_bits, dequantized, normal
 
 N, K = 24, 200

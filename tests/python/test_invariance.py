@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bitmill
-from bitmill._samples import Variant, draw
+from bitmill.cli.samples import Variant, draw
 from routing_support import Command, FakeTuner, K, N, entry, pose_gpu, write_table
 from support import assert_product, assert_same_bits, normal
 

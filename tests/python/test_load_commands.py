@@ -9,7 +9,7 @@ import pytest
 import bitmill
 import load_support as writers
 from bench_support import Bench
-from bitmill.bench import run
+from bitmill.cli.bench import run
 from hub_support import FakeHub
 from load_support import BF16, NAME, gptq, gptq_config, write
 from routing_support import Command, FakeTuner, pose_gpu
@@ -82,7 +82,7 @@ def test_bench_times_the_stored_weights(bench, mixed, timed):
 
 
 def test_bench_checks_and_times_on_each_device(command, mixed, device, monkeypatch):
-    monkeypatch.setattr("bitmill.bench.numpy_dense._COLD_BYTES", 1 << 20)
+    monkeypatch.setattr("bitmill.cli.bench.numpy_dense._COLD_BYTES", 1 << 20)
     assert rows(command("bench", mixed, "--device", device, "-m", 17, "--rounds", 1, "--json").out) == OWN
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import bitmill
 from bitmill import matmul, to_device
-from bitmill._samples import VARIANTS, draw
+from bitmill.cli.samples import VARIANTS, draw
 from support import BareDLPack, assert_product, assert_same_bits, normal, random_weight
 
 N, K = 37, 100

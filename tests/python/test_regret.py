@@ -10,7 +10,7 @@ import pytest
 import bitmill
 from bench_support import timing
 from bitmill import Problem, regret
-from bitmill.commands import explain, options
+from bitmill.cli import explain, options
 from bitmill.plans import schedule_text
 from bitmill.regret import measure_regret, random_weight
 from bitmill.timing import Arm, Timing

@@ -12,9 +12,9 @@ import pytest
 import bitmill
 from bench_support import GPU, gpu_document, timing
 from bitmill import Plan, Route, Routing, RoutingTable
-from bitmill.bench import run
-from bitmill.bench.report import render
-from bitmill.bench.settings import Settings
+from bitmill.cli.bench import run
+from bitmill.cli.bench.report import render
+from bitmill.cli.bench.settings import Settings
 from bitmill.timing import Arm, measure
 from routing_support import H100, K, N, entry, ranges, write_table
 from support import normal, random_weight, run_python

@@ -19,7 +19,7 @@ from routing_support import Command, entry, ranges, write_table
 MERGE = """
 import sys
 from pathlib import Path
-from bitmill.commands.routes import merge
+from bitmill.cli.routes import merge
 print(flush=True)
 sys.stdin.read()
 for name in sys.argv[2:]:

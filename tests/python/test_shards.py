@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import bitmill
 from bitmill import Weight
-from bitmill._samples import VARIANTS, Variant, draw
+from bitmill.cli.samples import VARIANTS, Variant, draw
 from bitmill.timing import Arm, measure
 from support import assert_product, assert_same_bits, dequantized, normal
 

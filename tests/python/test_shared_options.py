@@ -8,11 +8,11 @@ import typer
 
 import bitmill
 from bench_support import GPU, Bench
-from bitmill import cli
-from bitmill.bench import run
-from bitmill.bench.settings import Settings
-from bitmill.commands.tokens import parse_tokens
-from bitmill.workload.call import Call
+from bitmill.cli import main as cli
+from bitmill.cli.bench import run
+from bitmill.cli.bench.settings import Settings
+from bitmill.cli.tokens import parse_tokens
+from bitmill.cli.workload.call import Call
 from load_support import gptq_config
 from model_support import MIXTRAL, MIXTRAL_LAYERS, act_order, dense_model, quantized_model
 from routing_support import Command, FakeTuner, pose_gpu
@@ -28,7 +28,7 @@ CALLS = [
 @pytest.fixture
 def command(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bitmill.bench.numpy_dense._COLD_BYTES", 1 << 20)
+    monkeypatch.setattr("bitmill.cli.bench.numpy_dense._COLD_BYTES", 1 << 20)
     return Command(monkeypatch, capsys)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bitmill
-from bitmill._samples import VARIANTS
+from bitmill.cli.samples import VARIANTS
 from support import assert_product, assert_same_bits, dequantized, need_torch, run_python
 from torch_support import FP8, NVFP4, Linear, act_order_weight, new_graph, random_layer, tensor, torch
 

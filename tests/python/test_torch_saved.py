@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import bitmill
-from bitmill._samples import VARIANTS, Variant
+from bitmill.cli.samples import VARIANTS, Variant
 from support import assert_same_bits, dequantized, need_torch
 from torch_support import FP8, NVFP4, Linear, act_order_weight, random_layer, tensor, torch
 

@@ -10,13 +10,13 @@ import pytest
 import bitmill
 import load_support as writers
 from bench_support import Bench, timing
-from bitmill._errors import CommandError
 from bitmill.checkpoints.tensor_file import LocalFile
-from bitmill.workload.call import Call
-from bitmill.workload.experts import Experts
-from bitmill.workload.model import Storage
-from bitmill.workload.selection import Selection, select
-from bitmill.workload.sources import open_model
+from bitmill.cli.errors import CommandError
+from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.experts import Experts
+from bitmill.cli.workload.model import Storage
+from bitmill.cli.workload.selection import Selection, select
+from bitmill.cli.workload.sources import open_model
 from hub_support import FakeHub
 from load_support import fp8, fp8_config, gptq, gptq_config, write
 from model_support import (

@@ -8,10 +8,10 @@ import pytest
 
 import bitmill
 import hf_support
-from bitmill._errors import CommandError
-from bitmill.workload.families import FAMILIES
-from bitmill.workload.selection import Selection, select
-from bitmill.workload.sources import open_model
+from bitmill.cli.errors import CommandError
+from bitmill.cli.workload.families import FAMILIES
+from bitmill.cli.workload.selection import Selection, select
+from bitmill.cli.workload.sources import open_model
 from hf_support import torch, transformers
 from load_support import fp8, fp8_config, gptq, gptq_config
 from model_support import LLAMA, act_order, dense, quantized_model

@@ -11,7 +11,7 @@ import pytest
 import torch
 import torch.distributed as dist
 
-from bitmill._samples import Variant, draw
+from bitmill.cli.samples import Variant, draw
 from bitmill.torch import ColumnParallelLinear, RowParallelLinear
 from support import assert_product, assert_same_bits, dequantized, normal
 from torch_support import FP8, INT4, NVFP4, act_order_weight, compiled, tensor

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bitmill import Weight
-from bitmill._samples import Variant, draw
+from bitmill.cli.samples import Variant, draw
 from support import need_torch, normal, to_torch
 
 torch = pytest.importorskip("torch", reason="no torch")

@@ -1,0 +1,1 @@
+"""The `bitmill` command, whose entry is `main`. The rest of the package imports nothing from here."""

@@ -1,0 +1,78 @@
+"""`bitmill check`: a short form of the test suite, on the user's own machine."""
+
+import platform
+import time
+from typing import Annotated
+
+import numpy as np
+import typer
+from rich.console import Console
+from rich.progress import track
+from threadpoolctl import threadpool_limits
+
+from bitmill import _core
+from bitmill._arguments import device_index
+from bitmill.cli.self_test import Checker, WrongResultError
+from bitmill.info import build_info, first_gpu, get_threads, why_no_gpu
+
+_SHOWN_FAILURES = 10
+
+
+def _choose_device(wanted: str | None) -> tuple[str, str]:
+    """The device, and words for it."""
+    first = None if wanted else first_gpu()
+    index = device_index(wanted or (first.device if first else "cpu"))
+    if index == _core.CPU:
+        reason = "" if wanted else f"; no GPU was checked: {why_no_gpu()}"
+        return "cpu", f"CPU ({build_info().cpu_kernels}, {get_threads()} threads){reason}"
+    gpu = _core.device_info(index)
+    facts = f"SM{gpu['capability']}, {gpu['sm_count']} SMs, running code for SM{gpu['code_target']}"
+    return gpu["device"], f"{gpu['device']}, {gpu['name']} ({facts})"
+
+
+def _print_setting(device_words: str) -> None:
+    build = build_info()
+    cuda = f"CUDA {build.cuda_version} for {build.cuda_architectures}" if build.cuda_version else "without CUDA"
+    typer.echo(f"bitmill  {build.version}, {cuda}")
+    typer.echo(f"system   {platform.platform()}, Python {platform.python_version()}, NumPy {np.__version__}")
+    typer.echo(f"device   {device_words}")
+
+
+def _failures(checker: Checker) -> tuple[list[str], int]:
+    """Runs every case. Returns the failures, and the number of cases."""
+    cases = list(checker.cases())
+    console = Console(stderr=True)
+    failures = []
+    for name, case in track(cases, "Checking", console=console, transient=True, disable=not console.is_terminal):
+        try:
+            case()
+        except (WrongResultError, ValueError, RuntimeError, MemoryError) as error:
+            failures.append(f"{name}: {error}")
+    return failures, len(cases)
+
+
+def check(
+    device: Annotated[
+        str | None, typer.Option(help="cpu, cuda or cuda:N. Default: the first GPU, else the CPU.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Picks the random values and schedules.")] = 0,
+) -> None:
+    """Check every format and kernel against a float64 reference."""
+    try:
+        place, device_words = _choose_device(device)
+    except (ValueError, RuntimeError) as error:
+        raise typer.BadParameter(str(error), param_hint="--device") from error
+    _print_setting(device_words)
+
+    checker = Checker(place, seed)
+    start = time.perf_counter()
+    with threadpool_limits(1):  # NumPy's threads would spin between small products, and starve ours
+        failures, cases = _failures(checker)
+    kernels = f" on {len(checker.kernels)} kernels" if checker.kernels else ""
+    typer.echo(f"ran      {checker.products} products{kernels} in {time.perf_counter() - start:.1f} s, seed {seed}")
+    for failure in failures[:_SHOWN_FAILURES]:
+        typer.echo(f"failed   {failure}")
+    if failures:
+        typer.echo(f"verdict  FAIL: {len(failures)} of {cases} cases failed. Please paste this into a bug report.")
+        raise typer.Exit(1)
+    typer.echo(f"verdict  PASS: all {cases} cases are right, element by element")

@@ -1,0 +1,173 @@
+"""`bitmill explain`."""
+
+import json
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bitmill import plans, routing
+from bitmill.cli import options
+from bitmill.cli.errors import CommandError
+from bitmill.cli.problems import name_of, problem_of, select_and_warn
+from bitmill.cli.terminal import labelled, printable, warn
+from bitmill.cli.tokens import parse_tokens
+from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.layers import Layer
+from bitmill.plans import AMPLE_WORKSPACE, PRINTED_RUNNERS_UP, Plan, schedule_text
+from bitmill.regret import Regret, measure_regret, random_weight
+from bitmill.tuning import Problem
+
+_DEVICE_HELP = (
+    "cuda:N, or a name that needs no GPU: a100, l40s, rtx4090, h100, h200, b200, rtx5090 or gb10. Default: the "
+    "current GPU, else h100."
+)
+
+
+def _choose_tables(table: Path | None, no_tables: bool) -> None:
+    if table is not None and no_tables:
+        raise CommandError("both --table and --no-tables were given; pass one of them")
+    if table is not None:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            routing.set_table(table)
+        for warning in caught:
+            warn(str(warning.message))
+    if table is not None or no_tables:
+        routing.use_tables(not no_tables)
+
+
+@dataclass(frozen=True)
+class _Case:
+    problem: Problem
+    inputs: int  # the weight's K, which for a gathered one is not the problem's
+    gathered_k: int | None
+    m: int
+
+    def call(self) -> dict[str, Any]:
+        return vars(self.problem) | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
+
+
+def _cases(layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str) -> dict[_Case, str]:
+    """With the names of their layers. An expert has the tokens that it gets of M."""
+    cases = defaultdict(list)
+    for layer in layers:
+        for m in ms:
+            case = _Case(problem_of(layer, call, dtype), layer.k, layer.storage.gathered_k, layer.tokens(m))
+            cases[case].append(layer)
+    return {case: name_of(same) for case, same in cases.items()}
+
+
+def _describe_experts(layers: Sequence[Layer], ms: Sequence[int]) -> None:
+    """An expert's plan is for another M than the one that the user gave."""
+    for experts in dict.fromkeys(layer.experts for layer in layers):
+        if experts and (shares := [f"M={experts.tokens(m)} at -m {m}" for m in ms if experts.tokens(m) != m]):
+            said = f"a token goes to {experts.top_k} of {experts.count}, so each that runs has {', '.join(shares)}"
+            typer.echo("\n".join(labelled("experts", said)) + "\n")
+
+
+def _text(name: str, plan: Plan, regret: Regret | None) -> str:
+    lines = f"{printable(name)}: {plan}".split("\n")
+    if regret is not None:
+        lines.append(f"  measured   {1 + len(regret.screened)} of {regret.candidates} candidates; * is the chosen one")
+        for finalist in regret.finalists:
+            mark = "*" if finalist is regret.chosen else " "
+            lines.append(f"  {finalist.us:8.2f} us {mark}{schedule_text(finalist.plan)}")
+        if regret.failed:
+            lines.append(f"  failed     {len(regret.failed)}, the first with: {regret.failed[0][1]}")
+        times = f"{regret.chosen.us:.2f} us against the best's {regret.best.us:.2f}"
+        lines.append(f"  regret     {regret.regret:.1%}: {times}")
+    return "\n".join(map(printable, lines))
+
+
+def _plan_record(plan: Plan) -> dict[str, Any]:
+    left_out = ("problem", "device", "device_note", "runners_up")
+    record = {field.name: getattr(plan, field.name) for field in fields(plan) if field.name not in left_out}
+    return record | {"schedule": schedule_text(plan)}
+
+
+def _record(name: str, case: _Case, plan: Plan, regret: Regret | None) -> dict[str, Any]:
+    record = {"name": name, **case.call(), "device": plan.device, **_plan_record(plan)}
+    record["candidates"] = 1 + len(plan.runners_up)
+    record["runners_up"] = list(map(_plan_record, plan.runners_up[:PRINTED_RUNNERS_UP]))
+    record["measured"] = regret and {
+        "us": regret.chosen.us,
+        "regret": regret.regret,
+        "timed": 1 + len(regret.screened),
+        "failed": len(regret.failed),
+        "finalists": [{"schedule": schedule_text(each.plan), "us": each.us} for each in regret.finalists],
+    }
+    return record
+
+
+def explain(
+    model: options.ModelArgument = None,
+    shapes: options.ShapesOption = None,
+    config_only: options.ConfigOnlyOption = False,
+    formats: options.FormatsOption = None,
+    ms: Annotated[list[str] | None, options.tokens_option("1")] = None,
+    ranks: options.RanksOption = None,
+    fuse: options.FuseOption = None,
+    all_layers: options.AllLayersOption = False,
+    operation: options.OperationOption = None,
+    activations: options.ActivationsOption = None,
+    fast_accumulation: options.FastOption = False,
+    invariant: options.InvariantOption = False,
+    dtype: options.DtypeOption = None,
+    device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
+    schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
+    policy: Annotated[str | None, typer.Option(help="measured or published. Default: the one in force.")] = None,
+    table: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="A routing table, in place of BITMILL_TABLE.")
+    ] = None,
+    no_tables: Annotated[bool, typer.Option("--no-tables", help="Use neither your table nor the shipped one.")] = False,
+    cublaslt: Annotated[bool, typer.Option("--cublaslt", help="Weigh cuBLASLt too. Needs a GPU.")] = False,
+    measure: Annotated[
+        bool, typer.Option("--measure", help="Time all the candidates, and give the regret. Needs a GPU.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="With --measure, time only this many, by predicted time.")
+    ] = None,
+    no_dependent_launch: options.SerialOption = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
+) -> None:
+    """Show which schedule a product runs, and why. Needs no GPU."""
+    shared = options.Shared.among(locals())
+    tokens = parse_tokens(ms or ["1"]).samples()
+    if not measure and (limit is not None or no_dependent_launch):
+        raise CommandError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
+    if measure and schedule:
+        raise CommandError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
+    if table is not None and (policy or routing.get_routing().policy) == "published":
+        warn("--table has no effect under the published policy")
+    if measure or cublaslt:
+        device, _ = options.require_gpu(device, "--measure" if measure else "--cublaslt")
+    if cublaslt:
+        plans.use_cublaslt(device=device)
+    _choose_tables(table, no_tables)
+    selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
+    layers = select_and_warn(shared.open(), selection).layers
+    cases = _cases(layers, tokens, selection.call, dtype)
+    if not as_json:
+        _describe_experts(layers, tokens)
+
+    choices: dict[str, Any] = {"policy": policy}
+    weight_for = lru_cache(maxsize=1)(random_weight)
+    records = []
+    for index, (case, name) in enumerate(cases.items()):
+        where: dict[str, Any] = {"device": device, "workspace_bytes": AMPLE_WORKSPACE}
+        plan, regret = plans.explain(**case.call(), **where, schedule=schedule, **choices), None
+        if measure:
+            typer.echo(f"timing the candidates for {printable(name)}: {plan.problem}", err=True)
+            weight, dependent = weight_for(case.problem, device), not no_dependent_launch
+            regret = measure_regret(weight, case.problem, case.m, limit=limit, dependent_launch=dependent, **choices)
+        if as_json:
+            records.append(_record(name, case, plan, regret))
+        else:
+            typer.echo("\n" * (index > 0) + _text(name, plan, regret))
+    if as_json:
+        typer.echo(json.dumps({"version": 1, "plans": records}, indent=2))

@@ -1,0 +1,132 @@
+"""The options that `bench`, `tune` and `explain` share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from bitmill import _core
+from bitmill._arguments import FLOATS, device_index, dtype_name, format_name
+from bitmill.cli.errors import CommandError
+from bitmill.cli.tokens import list_items
+from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.model import Model
+from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
+from bitmill.cli.workload.selection import Selection
+from bitmill.cli.workload.sources import open_model
+from bitmill.info import first_gpu, why_no_gpu
+
+
+class Operation(StrEnum):
+    MATMUL = "matmul"
+    SCALED_MM = "scaled_mm"
+
+
+_MODEL_HELP = (
+    "A dense or quantized model: a safetensors folder or file, an .onnx file, a config.json or a Hugging Face id. Or a "
+    f"preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
+)
+_FORMATS_HELP = (
+    "Such as int4-g32,nvfp4,fp8-block. Default: a quantized model's own; else int4-g128, or with FP8 activations "
+    "fp8-channel."
+)
+_ALL_LAYERS_HELP = "Also take the output layer, routers, towers, draft layers and what a quantized model leaves dense."
+
+ModelArgument = Annotated[str | None, typer.Argument(help=_MODEL_HELP, show_default=False)]
+ShapesOption = Annotated[
+    list[str] | None, typer.Option("--shape", metavar="N,K", help="A weight in place of a model. Repeatable.")
+]
+ConfigOnlyOption = Annotated[
+    bool, typer.Option("--config-only", help="Read only the model's config.json, and none of its weights.")
+]
+FormatsOption = Annotated[list[str] | None, typer.Option("--format", "-f", metavar="NAME,...", help=_FORMATS_HELP)]
+RanksOption = Annotated[
+    int | None, typer.Option("--tp", min=1, metavar="RANKS", help="Take one rank's part of a tensor-parallel model.")
+]
+FuseOption = Annotated[
+    bool | None,
+    typer.Option("--fuse/--no-fuse", help="Join q, k and v, and gate and up, as by default.", show_default=False),
+]
+AllLayersOption = Annotated[bool, typer.Option("--all-layers", help=_ALL_LAYERS_HELP)]
+OperationOption = Annotated[
+    Operation | None, typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block.")
+]
+ActivationsOption = Annotated[
+    str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token or fp8-g128.")
+]
+FastOption = Annotated[
+    bool, typer.Option("--fast-accumulation", help="FP8 tensor cores sum all of K at their own precision.")
+]
+InvariantOption = Annotated[bool, typer.Option("--invariant", help="For matmul's batch-invariant calls.")]
+DtypeOption = Annotated[
+    str | None,
+    typer.Option(help="Of x, or of scaled_mm's output: bfloat16 (the default), float16, or on the CPU float32."),
+]
+SerialOption = Annotated[
+    bool, typer.Option("--no-dependent-launch", help="Time the calls as they run behind another library's kernel.")
+]
+
+
+def tokens_option(default: str) -> Any:
+    return typer.Option("--tokens", "-m", metavar="M,A-B,...", help=f"Tokens: values and ranges. Default: {default}.")
+
+
+@dataclass(frozen=True)
+class Shared:
+    """As typed. What was left out is None or False."""
+
+    model: str | None = None
+    shapes: Sequence[str] | None = None
+    config_only: bool = False
+    formats: Sequence[str] | None = None
+    ranks: int | None = None
+    fuse: bool | None = None
+    all_layers: bool = False
+    operation: Operation | None = None
+    activations: str | None = None
+    fast_accumulation: bool = False
+    invariant: bool = False
+    dtype: str | None = None
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Shared":
+        """From a command's arguments. Each command must have them all, under these names."""
+        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+
+    def call(self) -> Call:
+        operation: Any = (self.operation or Operation.MATMUL).value
+        return Call(operation, self.activations, self.fast_accumulation, self.invariant)
+
+    def selection(self) -> Selection:
+        if self.shapes and (self.ranks or 1) > 1:
+            raise CommandError("--tp cannot tell whether to split N or K of a --shape; pass each rank's shape instead")
+        formats = tuple(dict.fromkeys(map(format_name, list_items(self.formats or []))))
+        return Selection(formats, self.call(), self.ranks or 1, self.fuse is not False, self.all_layers)
+
+    def dtype_on(self, *, cpu: bool) -> str:
+        dtype = "bfloat16" if self.dtype is None else dtype_name(self.dtype)
+        if dtype not in FLOATS or (dtype == "float32" and (not cpu or self.call().is_scaled)):
+            raise CommandError(f"--dtype is {self.dtype!r}; pass bfloat16 or float16, or for matmul on the CPU float32")
+        return dtype
+
+    def open(self) -> Model:
+        return open_model(self.model, self.shapes or [], config_only=self.config_only)
+
+
+def require_gpu(wanted: str | None, purpose: str) -> tuple[str, str]:
+    """The device and its name. The default is the first usable one."""
+    first = first_gpu() if wanted is None else None
+    if first is not None:
+        return first.device, first.name
+    if wanted is None:
+        raise CommandError(f"{purpose} needs a GPU, and there is none: {why_no_gpu()}")
+    try:
+        index = device_index(wanted)
+    except ValueError:
+        index = _core.CPU
+    if index == _core.CPU:
+        raise CommandError(f"--device is {wanted!r}, and {purpose} needs a GPU of this machine; pass cuda or cuda:N")
+    gpu = _core.device_info(index)
+    return gpu["device"], gpu["name"]

@@ -1,0 +1,289 @@
+"""The cases of `bitmill check`. Each is a function that raises when the library is wrong."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill._memory import transposed
+from bitmill.accuracy import Reference, runs_tile_kernel
+from bitmill.arrays import to_device, to_numpy
+from bitmill.cli.fused_sample import draw_fused
+from bitmill.cli.samples import VARIANTS, Variant, draw
+from bitmill.gating import GatedWeight
+from bitmill.plans import Plan, explain, schedule_text
+from bitmill.products import matmul, workspace_bytes
+from bitmill.w8a8 import quantize_activations, scaled_mm
+from bitmill.weights import Weight, quantize
+
+_ACTIVATIONS = ("float16", "bfloat16")
+# (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned, as the
+# tile kernels need, and only M = 150 reaches their widest shape. M = 33 reaches the wide stream kernels.
+_SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
+_MANY_TOKENS = 100
+_SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
+_FUSED_SHAPE, _FUSED_TOKENS = (74, 1448), (1, 13)  # a fused kernel is for up to 8 tokens, or up to 16
+_INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 8, 17, 64, 150)  # K is long enough to be cut into chunks
+_BLOCK = 128
+_E4M3 = "float8_e4m3fn"
+_CHAIN_LENGTH = 32
+_FLOAT32_ROUNDING = 2.0**-24
+
+
+class WrongResultError(Exception):
+    """The library gave a wrong number with no error."""
+
+
+class Checker:
+    """Runs cases on one device, and counts what they reached."""
+
+    def __init__(self, device: str, seed: int) -> None:
+        self.device = device
+        self.has_schedules = device != "cpu"
+        self.products = 0
+        self.kernels: set[str] = set()
+        self._rng = np.random.default_rng(seed)
+
+    def cases(self) -> Iterator[tuple[str, Callable[[], None]]]:
+        for variant in VARIANTS:
+            yield str(variant), partial(self._variant, variant)
+            yield f"fusions, {variant}", partial(self._fusions, variant)
+            yield f"batch invariance, {variant}", partial(self._invariance, variant)
+        for dtype in _ACTIVATIONS:
+            yield f"no early narrowing, {dtype}", partial(self._late_narrowing, dtype)
+            yield f"scales far apart, {dtype}", partial(self._scales_far_apart, dtype)
+            yield f"true overflow, {dtype}", partial(self._true_overflow, dtype)
+            yield f"bias alone, {dtype}", partial(self._bias_alone, dtype)
+            yield f"NaN in padding rows, {dtype}", partial(self._nan_padding, dtype)
+            yield f"gathered columns, {dtype}", partial(self._gathered, dtype)
+            yield f"refill in place, {dtype}", partial(self._refill, dtype)
+            yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
+            yield f"scaled_mm, row scales, {dtype}", partial(self._scaled_mm, "fp8-channel", False, dtype)
+            yield f"scaled_mm, fast accumulation, {dtype}", partial(self._scaled_mm, "fp8-channel", True, dtype)
+            yield f"scaled_mm, block scales, {dtype}", partial(self._scaled_mm, "fp8-block", False, dtype)
+            for format, fast in (("fp8-channel", False), ("fp8-channel", True), ("fp8-block", False)):
+                name = f"FP8 activations, {format}{', fast accumulation' if fast else ''}, {dtype}"
+                yield name, partial(self._fp8_activations, format, fast, dtype)
+            yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
+
+    def _product(
+        self, x: NDArray[Any], w: Weight | GatedWeight, bias: NDArray[Any] | None = None, **options: Any
+    ) -> NDArray[Any]:
+        self.products += 1
+        # An element that is never written stays NaN.
+        out = to_device(np.full((len(x), w.shape[0]), np.nan, x.dtype), self.device)
+        device_bias = None if bias is None else to_device(bias, self.device)
+        return to_numpy(matmul(to_device(x, self.device), w, device_bias, out, **options))
+
+    def _normal(self, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
+        return self._rng.standard_normal(shape).astype(dtype)
+
+    def _variant(self, variant: Variant) -> None:
+        for (n, k), token_counts in _SHAPES:
+            sample = draw(variant, n, k, self._rng)
+            w = sample.weight(self.device)
+            # One rounding to float32, and a margin for the reference's own.
+            slack = 1.001 * _FLOAT32_ROUNDING * np.abs(sample.values)
+            _compare(to_numpy(w.dequantize()), sample.values, slack, f"dequantize, N={n} K={k}")
+            for dtype in _ACTIVATIONS:
+                for m in token_counts:
+                    self._products(w, sample.values, m, dtype)
+
+    def _products(self, w: Weight, values: NDArray[np.float64], m: int, dtype: str) -> None:
+        n, k = w.shape
+        x = self._normal((m, k), dtype)
+        bias = self._normal((n,), dtype) if m > 1 else None
+        reference = Reference(x.astype(np.float64), values, dtype, 0.0 if bias is None else bias.astype(np.float64))
+        scratch_bytes = workspace_bytes(w, m)
+        workspace = to_device(np.full(scratch_bytes, 0xFF, np.uint8), self.device) if scratch_bytes else None
+        for plan in (None, *self._forced_plans(w, m, dtype, scratch_bytes)):
+            where = f"M={m} N={n} K={k} {dtype}" + (f" {plan.kernel} {schedule_text(plan)}" if plan else "")
+            y = self._product(x, w, bias, schedule=plan, workspace=workspace)
+            tile = runs_tile_kernel(w, m, dtype, plan)
+            _report(~reference.admits(y, tile), y, reference.expected, where)
+            again = self._product(x, w, bias, schedule=plan, workspace=workspace, dependent_launch=False)
+            _same_bits(again, y, f"{where}, second run")
+            if plan is not None:
+                self.kernels.add(plan.kernel)
+
+    def _fusions(self, variant: Variant) -> None:
+        """A norm, a gate and a residual at once: inside each stream kernel that can take them, or else around it."""
+        sample = draw(variant, *_FUSED_SHAPE, self._rng)
+        w = sample.weight(self.device)
+        knobs = {"tile": 0, "prefetch": int(self._rng.integers(4))}
+        for dtype, m in product(_ACTIVATIONS, _FUSED_TOKENS):
+            fused = draw_fused(sample.values, m, dtype, self._rng)
+            gamma, residual = (to_device(each, self.device) for each in (fused.gamma, fused.residual))
+            types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
+            for plan in (None, *self._one_per_kernel(m, *w.shape, w.format, schedule=knobs, **types)):
+                y = self._product(fused.x, GatedWeight(w), norm=(gamma, 0.0), residual=residual, schedule=plan)
+                _compare(y, fused.expected, fused.bound, f"M={m} {dtype} {schedule_text(plan) if plan else ''}")
+
+    def _invariance(self, variant: Variant) -> None:
+        w = draw(variant, *_INVARIANT_SHAPE, self._rng).weight(self.device)
+        for dtype in _ACTIVATIONS:
+            x = self._normal((_INVARIANT_TOKENS[-1], w.shape[1]), dtype)
+            whole = self._product(x, w, invariant=True)
+            for m in _INVARIANT_TOKENS[:-1]:
+                part = self._product(x[-m:], w, invariant=True)
+                _same_bits(part, whole[-m:], f"the last {m} of {len(x)} tokens, {dtype}")
+
+    def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int, **options: Any) -> list[Plan]:
+        options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)
+        # Fixing one knob keeps the list of candidates short. Tile kernels always prefetch.
+        knob = {"prefetch": int(self._rng.integers(0 if m < _MANY_TOKENS else 1, 4))}
+        return self._one_per_kernel(m, *w.shape, w.format, schedule=knob, workspace_bytes=scratch_bytes, **options)
+
+    def _one_per_kernel(self, m: int, n: int, k: int, format: str, **options: Any) -> list[Plan]:
+        """One random schedule for each kernel that can serve the problem: alone, in pairs, and with a remainder."""
+        if not self.has_schedules:
+            return []
+        best = explain(m, n, k, format, self.device, **options)
+        plans = [best, *best.runners_up]
+        shuffled = (plans[i] for i in self._rng.permutation(len(plans)))
+        return list({(one.kernel, "pair" in one.schedule, "body" in one.schedule): one for one in shuffled}.values())
+
+    def _expect(self, x: NDArray[Any], w: Weight, expected: Any, bias: NDArray[Any] | None = None) -> None:
+        y = self._product(x, w, bias)
+        _compare(y, np.broadcast_to(np.asarray(expected, np.float64), y.shape), 0.0, f"M={len(x)}")
+
+    def _late_narrowing(self, dtype: str) -> None:
+        """Before the global scale, the sum is far beyond float16."""
+        sixes = np.full((16, 4096), 7, np.uint8)
+        scale = np.asarray(448, _E4M3)
+        w = Weight.from_codes("nvfp4", sixes, scale, global_scale=2.0**-12, packed=False, device=self.device)
+        for m in (1, 17):
+            self._expect(np.full((m, 4096), 4, dtype), w, 10752)
+
+    def _scales_far_apart(self, dtype: str) -> None:
+        """No kernel may round these weights to 16 bits. Their first two groups would then cancel."""
+        codes = np.zeros((16, 96), np.int8)
+        codes[:, 0], codes[:, 32] = 1, -1
+        scales = np.tile(np.array([1 + 2.0**-20, 1, 2.0**-100], np.float32), (16, 1))
+        w = Weight.from_codes("int4-g32", codes, scales, device=self.device)
+        for m in (1, _MANY_TOKENS):
+            self._expect(np.full((m, 96), 1024, dtype), w, 2.0**-10)
+
+    def _true_overflow(self, dtype: str) -> None:
+        w = Weight.from_codes("int4-g128", np.ones((16, 128), np.int8), 1.0, device=self.device)
+        self._expect(np.full((1, 128), 1024, dtype), w, np.inf if dtype == "float16" else 131072)
+
+    def _bias_alone(self, dtype: str) -> None:
+        w = quantize(self._normal((96, 96), "float32"), "int8-channel", device=self.device)
+        self._expect(np.zeros((3, 96), dtype), w, np.arange(96), np.arange(96).astype(dtype))
+
+    def _nan_padding(self, dtype: str) -> None:
+        w = quantize(self._normal((96, 464), "float32"), "int4-g32-zeros", device=self.device)
+        x = self._normal((64, 464), dtype)
+        x[5:] = 0
+        clean = self._product(x, w)
+        x[5:] = np.nan
+        _same_bits(self._product(x, w)[:5], clean[:5], "the real rows")
+
+    def _gathered(self, dtype: str) -> None:
+        """A slice of an act-order weight, which has padding too. Whole numbers keep every sum exact."""
+        codes, columns = self._whole_codes(40, 512), self._rng.permutation(512)
+        w = Weight.from_codes("int4-g128", codes.astype(np.int8), 1.0, columns=columns, device=self.device)[:, 112:]
+        values = codes[:, np.argsort(columns)[112:]]
+        for m in (1, _MANY_TOKENS):
+            x = self._whole_codes(m, 400)
+            self._expect(x.astype(dtype), w, (x @ values.T).astype(dtype))
+
+    def _refill(self, dtype: str) -> None:
+        w = Weight.from_codes("int4-g32", np.ones((40, 64), np.int8), 1.0, device=self.device)
+        self._expect(np.ones((1, 64), dtype), w, 64)
+        w.refill_codes(np.full((40, 64), -3, np.int8), 0.5)
+        self._expect(np.ones((1, 64), dtype), w, -96)
+
+    def _chain(self, dtype: str) -> None:
+        """Each call rotates its input by one column, so one that starts early reads a stale rotation."""
+        size = 1024
+        rotation = np.roll(np.eye(size, dtype=np.int8), 1, axis=0)
+        w = Weight.from_codes("int4-g128", rotation, 1.0, device=self.device)
+        start = self._rng.integers(1, 100, (3, size)).astype(dtype)
+        x, y = to_device(start, self.device), to_device(np.zeros_like(start), self.device)
+        for _ in range(_CHAIN_LENGTH):
+            x, y = matmul(x, w, out=y, stream=0), x
+        self.products += _CHAIN_LENGTH
+        _same_bits(to_numpy(x), np.roll(start, _CHAIN_LENGTH, axis=1), "the end of the chain")
+
+    def _whole_codes(self, *shape: int) -> NDArray[np.float32]:
+        return self._rng.integers(-2, 3, shape).astype(np.float32)
+
+    def _power_scales(self, n: int, k: int, rows: int, cols: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """A power of two for each block of `rows` by `cols`, and the same repeated to [n, k]."""
+        scales = self._rng.choice(np.array([0.25, 0.5, 1], np.float32), (-(-n // rows), -(-k // cols)))
+        return scales, scales.repeat(rows, 0).repeat(cols, 1)[:n, :k]
+
+    def _scaled_mm(self, format: str, fast: bool, dtype: str) -> None:
+        """Small whole codes and scales that are powers of two, so that every sum is exact."""
+        for m, n, k in _SCALED_SHAPES:
+            a, w, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
+            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
+            a_scales, a_factors = self._power_scales(m, k, 1, cols)
+            w_scales, w_factors = self._power_scales(n, k, rows, cols)
+            expected = ((a * a_factors) @ (w * w_factors).T + bias).astype(dtype).astype(np.float64)
+
+            put = partial(to_device, device=self.device)
+            operands = put(a.astype(_E4M3)), transposed(put(w.astype(_E4M3))), put(a_scales), put(w_scales.T)
+            problem: dict[str, Any] = {"operation": "scaled_mm", "dtype": dtype, "fast_accumulation": fast}
+            for plan in (None, *self._one_per_kernel(m, n, k, format, **problem)):
+                out = put(np.full((m, n), np.nan, dtype))
+                y = scaled_mm(*operands, dtype, put(bias.astype(dtype)), out=out, fast_accumulation=fast, schedule=plan)
+                self.products += 1
+                _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
+                if plan is not None:
+                    self.kernels.add(plan.kernel)
+
+    def _fp8_activations(self, format: str, fast: bool, dtype: str) -> None:
+        """The same codes and scales. But x is a little off them, which only quantizing mends."""
+        for m, n, k in _SCALED_SHAPES:
+            a, codes, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
+            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
+            w_scales, w_factors = self._power_scales(n, k, rows, cols)
+            w = Weight.from_codes(format, codes.astype(_E4M3), w_scales, device=self.device)
+            _, a_factors = self._power_scales(m, k, 1, cols)
+            x = a * (1 + 2.0**-5)
+            x[:, ::cols] = a[:, ::cols] = 448  # which settles each scale
+            x = (x * a_factors).astype(dtype)
+            expected = ((a * a_factors) @ (codes * w_factors).T + bias).astype(dtype).astype(np.float64)
+
+            options: dict[str, Any] = {"activations": "fp8", "fast_accumulation": fast}
+            for plan in (None, *self._forced_plans(w, m, dtype, 0, **options)):
+                y = self._product(x, w, bias.astype(dtype), schedule=plan, **options)
+                _compare(y, expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
+                if plan is not None:
+                    self.kernels.add(plan.kernel)
+
+    def _quantizer(self, dtype: str) -> None:
+        """Every group holds 448 and other E4M3 values, times a power of two, so its codes and scale are exact."""
+        values = self._normal((5, 300), _E4M3).astype(np.float64)
+        values[:, ::_BLOCK] = 448
+        powers = 2.0 ** np.arange(5)[:, None]
+        for group in (None, _BLOCK):
+            codes, scales = quantize_activations(to_device((values * powers).astype(dtype), self.device), group=group)
+            _compare(to_numpy(codes), values, 0.0, f"the codes, group={group}")
+            _compare(to_numpy(scales), np.broadcast_to(powers, scales.shape), 0.0, f"the scales, group={group}")
+
+
+def _report(wrong: NDArray[np.bool_], got: NDArray[Any], expected: NDArray[Any], where: str) -> None:
+    if wrong.any():
+        first = tuple(int(index) for index in np.argwhere(wrong)[0])
+        raise WrongResultError(
+            f"{where}: {wrong.sum()} of {wrong.size} elements are wrong; "
+            f"{list(first)} is {float(got[first]):.9g}, not {float(expected[first]):.9g}"
+        )
+
+
+def _compare(got: NDArray[Any], expected: NDArray[np.float64], bound: Any, where: str) -> None:
+    got64 = got.astype(np.float64)
+    with np.errstate(invalid="ignore"):  # infinity less infinity
+        right = (got64 == expected) | (np.abs(got64 - expected) <= bound)
+    _report(~right, got64, expected, where)
+
+
+def _same_bits(got: NDArray[Any], expected: NDArray[Any], where: str) -> None:
+    _report(got.view(np.uint16) != expected.view(np.uint16), got, expected, where)

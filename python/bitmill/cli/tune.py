@@ -1,0 +1,190 @@
+"""`bitmill tune`."""
+
+import shlex
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from bitmill import tuning
+from bitmill.cli import options
+from bitmill.cli.bench.report import aligned
+from bitmill.cli.problems import by_problem, layers_to_tune, name_of
+from bitmill.cli.terminal import counted, labelled, printable, warn
+from bitmill.cli.tokens import Tokens, parse_tokens
+from bitmill.cli.workload.layers import Layer
+from bitmill.routing import RoutingTable
+from bitmill.tuning import Problem, TuneProgress
+
+INTERRUPTED_STATUS = 130  # as a shell reports Ctrl-C
+
+
+def _passes(layers: Sequence[Sequence[Layer]], tokens: Tokens) -> list[tuple[tuning.Tokens, list[int]]]:
+    """The tuner takes one range or one list of M at a time. Each comes with the indices of its problems.
+
+    An expert may get any number of the tokens, so it is tuned from 1 up.
+    """
+    everyone = list(range(len(layers)))
+    if tokens.ranges == ((1, tokens.most),):
+        return [(tokens.ranges[0], everyone)]
+    experts = [index for index in everyone if any(layer.experts for layer in layers[index])]
+    others = [index for index in everyone if index not in experts]
+    spans: list[tuning.Tokens] = [list(tokens.values), *tokens.ranges]
+    passes = [*((span, others) for span in spans), ((1, tokens.most), experts)]
+    return [(span, indices) for span, indices in passes if span and indices]
+
+
+def _label(problem: Problem, name: str) -> str:
+    return f"{name} [{problem.n}, {problem.k}] {problem.format}"
+
+
+def _outcome(step: TuneProgress) -> str:
+    if step.schedule is None:
+        return "no time left"
+    gain = f"{step.default_us / step.us - 1:.1%} faster" if step.us < step.default_us else "the default stays"
+    return f"{step.us:.1f} µs, {gain}" + (f"; cuBLASLt {step.cublaslt_us:.1f} µs" if step.cublaslt_us else "")
+
+
+@contextmanager
+def _display(labels: Sequence[str]) -> Iterator[Callable[[TuneProgress], None]]:
+    """On stderr: a bar on a terminal, else a line for each M."""
+    console = Console(stderr=True)
+    columns = BarColumn(16), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    # Redrawing only between steps keeps a second thread from disturbing the timings.
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False, disable=not console.is_interactive)
+    task = bar.add_task(printable(labels[0]), total=None)
+
+    def show(step: TuneProgress) -> None:
+        where = f"[{step.done}/{step.total}] {printable(labels[step.problem])} M={step.m}"
+        if step.warning:
+            console.out(f"warning: {printable(labels[step.problem])}: {printable(step.warning)}", highlight=False)
+        if console.is_interactive:
+            bar.update(task, description=where, completed=step.done, total=step.total, refresh=True)
+        elif step.schedule is not None:
+            typer.echo(f"{where}: {_outcome(step)}", err=True)
+
+    if console.is_interactive:
+        with bar:
+            yield show
+    else:
+        yield show
+
+
+def _gains(problems: Mapping[Problem, str], tuned: Sequence[TuneProgress]) -> list[str]:
+    rows = [["layer", "format", "N", "K", "changed", "mean gain", "most", "at M"]]
+    for index, (problem, name) in enumerate(problems.items()):
+        if ratios := {step.m: step.default_us / step.us for step in tuned if step.problem == index}:
+            top = max(ratios, key=ratios.__getitem__)
+            changed = sum(ratio > 1 for ratio in ratios.values())
+            mean = f"{geometric_mean(ratios.values()) - 1:.1%}"
+            gains = [mean, f"{ratios[top] - 1:.1%}", str(top)] if changed else ["-"] * 3
+            shape = problem.format, str(problem.n), str(problem.k)
+            rows.append([printable(name), *shape, f"{changed} of {len(ratios)}", *gains])
+    return aligned(rows)
+
+
+def _summary(problems: Mapping[Problem, str], steps: Sequence[TuneProgress]) -> list[str]:
+    tuned = [step for step in steps if step.schedule is not None]
+    changed = sum(step.us < step.default_us for step in tuned)
+    gain = geometric_mean(step.default_us / step.us for step in tuned) - 1
+    lines = [*_gains(problems, tuned), ""]
+    verdict = f"{changed} of {len(tuned)} timed values of M leave the default; mean gain {gain:.1%}"
+    lines += labelled("changed", verdict)
+    if wins := sum(step.cublaslt_us > 0 for step in tuned):
+        lines += labelled("cuBLASLt", f"is faster still at {wins} of them; those routes apply under use_cublaslt()")
+    for index, (problem, name) in enumerate(problems.items()):
+        if missed := [step.m for step in steps if step.problem == index and step.schedule is None]:
+            ms = f"M={missed[0]}" + (f" to {missed[-1]}" if len(missed) > 1 else "")
+            lines += labelled("no time", f"for {_label(problem, name)} at {ms}")
+    if len(tuned) < len(steps):
+        lines += labelled("", "pass more --seconds, or tune the rest into the same file")
+    return lines
+
+
+def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path: Path) -> None:
+    lines = _summary(problems, steps)
+    if (last := steps[-1]).done < last.total:
+        lines += labelled("stopped", f"after {last.done} of {last.total} values of M, whose routes are kept")
+    # These are never wrapped, so that they can be pasted.
+    lines.append(f"wrote    {printable(str(path))}, which has {counted(len(RoutingTable.load(path)), 'route')}")
+    lines += labelled("use", "nothing loads it by itself; call bitmill.set_table(), or set")
+    lines.append(f"         BITMILL_TABLE={printable(shlex.quote(str(path.absolute())))}")
+    typer.echo("\n".join(lines))
+    if ":" in str(path.absolute()):
+        warn("BITMILL_TABLE takes ':' to part files; move this one to a path that has none")
+
+
+def tune(
+    model: options.ModelArgument = None,
+    shapes: options.ShapesOption = None,
+    config_only: options.ConfigOnlyOption = False,
+    formats: options.FormatsOption = None,
+    ms: Annotated[list[str] | None, options.tokens_option("1-8192")] = None,
+    ranks: options.RanksOption = None,
+    fuse: options.FuseOption = None,
+    all_layers: options.AllLayersOption = False,
+    operation: options.OperationOption = None,
+    activations: options.ActivationsOption = None,
+    fast_accumulation: options.FastOption = False,
+    invariant: options.InvariantOption = False,
+    dtype: options.DtypeOption = None,
+    device: Annotated[str | None, typer.Option(help="cuda or cuda:N. Default: the first usable GPU.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="For the whole run. Default: 10 for each shape in each format.")
+    ] = None,
+    no_cublaslt: Annotated[bool, typer.Option("--no-cublaslt", help="Leave cuBLASLt out of the candidates.")] = False,
+    no_dependent_launch: options.SerialOption = False,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", readable=False, help="The routes are merged into it.")
+    ] = Path("bitmill-routes.json"),
+) -> None:
+    """Time the schedules on a GPU, and write a routing table."""
+    shared = options.Shared.among(locals())
+    tokens = parse_tokens(ms or ["1-8192"])
+    gpu, gpu_name = options.require_gpu(device, "tuning")
+    selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
+    layers = by_problem(layers_to_tune(shared.open(), selection), selection.call, dtype)
+    problems = {problem: name_of(same) for problem, same in layers.items()}
+    passes = _passes(list(layers.values()), tokens)
+    shares = sum(len(indices) for _, indices in passes)
+    typer.echo(f"tuning {counted(len(problems), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
+
+    steps: list[TuneProgress] = []
+    labels = [_label(problem, name) for problem, name in problems.items()]
+    try:
+        # The display and the summary say all that the warnings would.
+        with _display(labels) as show, warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+
+            def note(indices: Sequence[int], step: TuneProgress) -> None:
+                steps.append(replace(step, problem=indices[step.problem]))
+                show(steps[-1])
+
+            for span, indices in passes:
+                tuning.tune(
+                    [list(problems)[index] for index in indices],
+                    span,
+                    device=gpu,
+                    seconds=seconds and seconds * len(indices) / shares,
+                    path=output,
+                    dependent_launch=not no_dependent_launch,
+                    cublaslt=not no_cublaslt,
+                    progress=partial(note, indices),
+                )
+    except KeyboardInterrupt:
+        typer.echo("interrupted" + ("" if steps else " before any route was found"), err=True)
+        if steps:
+            _report(problems, steps, output)
+        raise typer.Exit(INTERRUPTED_STATUS) from None
+    except (ValueError, RuntimeError, MemoryError):
+        if steps:
+            typer.echo(f"{printable(str(output))} keeps the routes that were saved before this error", err=True)
+        raise
+    _report(problems, steps, output)

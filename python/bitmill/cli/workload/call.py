@@ -1,0 +1,53 @@
+"""How the weights are multiplied."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bitmill._arguments import activations_code
+from bitmill.cli.errors import CommandError
+
+_SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block")
+
+
+@dataclass(frozen=True)
+class Call:
+    """The fields are those of `bitmill.Problem`."""
+
+    operation: Literal["matmul", "scaled_mm"] = "matmul"
+    activations: Any = None
+    fast_accumulation: bool = False
+    invariant: bool = False
+
+    def __post_init__(self) -> None:
+        activations_code(self.activations)
+        if self.activations is not None and self.is_scaled:
+            raise CommandError("--activations is for matmul, and scaled_mm takes x as FP8 already; leave one out")
+        if self.invariant and self.is_scaled:
+            raise CommandError("--invariant is for matmul; leave it out, or --operation scaled_mm")
+        if self.fast_accumulation and not self.has_fp8:
+            raise CommandError(
+                "--fast-accumulation needs FP8 activations; add --activations fp8 or --operation scaled_mm"
+            )
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.operation == "scaled_mm"
+
+    @property
+    def has_fp8(self) -> bool:
+        return self.activations is not None or self.is_scaled
+
+    @property
+    def default_format(self) -> str:
+        return "fp8-channel" if self.has_fp8 else "int4-g128"
+
+    @property
+    def fp8_option(self) -> str:
+        return "--operation scaled_mm" if self.is_scaled else "--activations"
+
+    def takes(self, format: str) -> bool:
+        return format in _SCALED_FORMATS if self.is_scaled else not self.has_fp8 or format.startswith("fp8-")
+
+    def __str__(self) -> str:
+        words = [self.operation, *([f"{self.activations} activations"] if self.activations else [])]
+        return ", ".join(words + ["fast accumulation"] * self.fast_accumulation + ["invariant"] * self.invariant)

@@ -1,0 +1,96 @@
+"""What a command works on: one weight for each distinct product, and what that leaves out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitmill.cli.workload.experts import Experts
+from bitmill.cli.workload.model import Storage
+from bitmill.cli.workload.names import listed
+from bitmill.weights import Weight, quantize
+
+_TRAINED_SPREAD = 0.02
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Stands for `count` products of one shape and storage. Without readers, its values are random."""
+
+    name: str
+    n: int
+    k: int
+    count: int
+    format: str  # that was asked for or is stored. A join may give `storage` another
+    storage: Storage
+    experts: Experts | None = None
+    read_values: Callable[[], NDArray[Any]] | None = field(default=None, compare=False)  # dense [N, K]
+    read_weight: Callable[[], Weight] | None = field(default=None, compare=False)  # the checkpoint's own
+    part_shapes: tuple[tuple[int, int], ...] = ()  # of the layers that were joined
+
+    def tokens(self, m: int) -> int:
+        """The rows of its x when the model has `m` tokens."""
+        return self.experts.tokens(m) if self.experts else m
+
+    def calls(self, m: int) -> float:
+        """How many of the `count` run."""
+        return self.count * self.experts.active(m) / self.experts.count if self.experts else self.count
+
+    def values(self) -> NDArray[Any]:
+        if self.read_values:
+            return self.read_values()
+        values = np.random.default_rng([self.n, self.k]).standard_normal((self.n, self.k), dtype=np.float32)
+        values *= _TRAINED_SPREAD
+        return values
+
+
+def packed_as(storage: Storage, values: NDArray[Any], device: object) -> Weight:
+    """A weight to time. If it is gathered, its inputs come in a random order, which changes what it computes."""
+    types = {"scale_dtype": storage.scale_dtype, "zero_dtype": storage.zero_dtype}
+    if not storage.gathered_k:
+        return quantize(values, storage.format, device=device, **types)
+    k = values.shape[1]
+    columns = np.full(storage.gathered_k, -1, np.int32)
+    columns[:k] = np.random.default_rng(0).permutation(k)
+    plain = quantize(np.pad(values, ((0, 0), (0, storage.gathered_k - k))), storage.format, **types)
+    return Weight.from_codes(**vars(replace(plain.unpack(), columns=columns)), device=device)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Layers of the model that no product stands for."""
+
+    names: Sequence[str]
+    reason: str
+    share: float | None = None  # of the weights in all the model's matrices, if that is known
+    share_of_a_token: float | None = None  # of those that a token is multiplied by; None unless there are experts
+    can_be_taken: bool = False  # with --all-layers
+
+    def __str__(self) -> str:
+        shares = {"the weights": self.share, "those that a token uses": self.share_of_a_token}
+        sizes = [f"{_percent(share)} of {whole}" for whole, share in shares.items() if share is not None]
+        return f"{listed(self.names)} ({', '.join([self.reason, *sizes])})"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+
+
+def describe_left_out(left_out: Iterable[LeftOut]) -> str:
+    left_out = list(left_out)
+    takers = [name for each in left_out if each.can_be_taken for name in each.names]
+    which = "these" if all(each.can_be_taken for each in left_out) else listed(takers)
+    advice = f"; --all-layers takes {which}" if takers else ""
+    return "; ".join(map(str, left_out)) + advice
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    weights: str  # "random" or "checkpoint"
+    layers: list[Layer]
+    own_formats: bool = False  # each layer has the format that the model gives it
+    left_out: list[LeftOut] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,176 @@
+"""Chooses the products of a model that a command takes, and accounts for the rest."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from bitmill.cli.errors import CommandError
+from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.experts import Experts
+from bitmill.cli.workload.layers import Layer, LeftOut, Workload
+from bitmill.cli.workload.model import DRAFT, TOWER, Matrix, Model, Storage
+from bitmill.cli.workload.names import label_of, listed, module_of
+from bitmill.cli.workload.parallel import shape_on_a_rank
+from bitmill.cli.workload.products import Part, Product, alone, joinable, joined
+
+_FUSED_BY_HF = ("llama", "mistral", "qwen2", "qwen3")
+_CLOSING = {"qkv_proj": "o_proj", "gate_up_proj": "down_proj"}  # a fused half of a block ends in these
+
+
+@dataclass(frozen=True)
+class Selection:
+    formats: tuple[str, ...] = ()  # none for a quantized model's own, or else the call's default
+    call: Call = field(default_factory=Call)
+    ranks: int = 1
+    fuse: bool = True
+    all_layers: bool = False
+    as_hf: bool = False  # joins only what `bitmill.hf` joins, and takes the towers as it does
+
+
+def _why_left_out(matrix: Matrix, is_quantized: bool, selection: Selection) -> tuple[str, bool] | None:
+    """The reason, and whether --all-layers overrules it."""
+    call = selection.call
+    if matrix.storage and not selection.formats and not call.takes(matrix.storage.format):
+        return f"{call.fp8_option} cannot take {matrix.storage.format}", False
+    if selection.all_layers:
+        return None
+    role = None if matrix.role == TOWER and selection.as_hf else matrix.role
+    if role in (TOWER, DRAFT) or (matrix.storage is None and (role or is_quantized)):
+        return role or "not quantized", True
+    return None
+
+
+def _hf_joins(model: Model, name: str, group: Sequence[Part], siblings: Sequence[Part], call: Call) -> bool:
+    first = group[0].matrix
+    has_static_scales = call.activations == "fp8" and group[0].is_stored and first.activations == "fp8"
+    is_closed = any(part.matrix.module == _CLOSING.get(name) for part in siblings)
+    return model.family in _FUSED_BY_HF and first.role is None and is_closed and not has_static_scales
+
+
+def _products(model: Model, parts: Sequence[Part], selection: Selection) -> Iterator[Product]:
+    """Of the layers of one module, in their order."""
+    places: dict[Matrix, Product] = {}
+    for name, group in joinable(parts) if selection.fuse and not model.is_graph else ():
+        if selection.as_hf and not _hf_joins(model, name, group, parts, selection.call):
+            continue
+        if product := joined(name, group, keeps_format=model.keeps_formats or selection.call.is_scaled):
+            places |= {part.matrix: product for part in group}
+    yield from dict.fromkeys(places.get(part.matrix) or alone(part) for part in parts)
+
+
+def _experts_of(model: Model, matrix: Matrix) -> Experts | None:
+    return Experts(matrix.experts, model.top_k) if matrix.experts else None
+
+
+def _layer(model: Model, product: Product, call: Call) -> Layer:
+    first = product.parts[0]
+    module = product.module.removesuffix("_proj") if model.short_names else product.module
+    return Layer(
+        label_of(first.matrix.name, module, bool(first.matrix.experts)),
+        *product.shape,
+        first.matrix.count,
+        first.storage.format,
+        Storage(product.storage.format) if call.is_scaled else product.storage,  # scaled_mm takes float32 scales
+        _experts_of(model, first.matrix),
+        product.read_values if product.has_values else None,
+        product.read_weight if product.has_weight and not call.is_scaled else None,
+        tuple((part.n, part.k) for part in product.parts) if len(product.parts) > 1 else (),
+    )
+
+
+def _merged(layers: Iterable[Layer]) -> list[Layer]:
+    alike = defaultdict(list)
+    for layer in layers:
+        alike[layer.n, layer.k, layer.format, layer.storage, layer.experts].append(layer)
+    return [
+        replace(
+            same[0],
+            name=",".join(dict.fromkeys(layer.name for layer in same)),
+            count=sum(layer.count for layer in same),
+            part_shapes=tuple(shape for layer in same for shape in layer.part_shapes),
+        )
+        for same in alike.values()
+    ]
+
+
+def _account(model: Model, reasons: Mapping[Matrix, tuple[str, bool]]) -> list[LeftOut]:
+    """One entry for each reason."""
+
+    def weights(matrices: Iterable[Matrix]) -> int:
+        return sum(matrix.n * matrix.k * matrix.count for matrix in matrices)
+
+    def of_a_token(matrices: Iterable[Matrix]) -> float:
+        running = ((matrix, _experts_of(model, matrix)) for matrix in matrices if matrix.role not in (TOWER, DRAFT))
+        return sum(weights([matrix]) * (experts.share if experts else 1) for matrix, experts in running)
+
+    total = weights(model.matrices) + sum(part.weights or 0 for part in model.unusable)
+    is_routed = model.top_k is not None and any(matrix.experts for matrix in model.matrices)
+    groups, others = defaultdict(list), defaultdict(list)
+    for matrix, reason in reasons.items():
+        groups[reason].append(matrix)
+    for part in model.unusable:
+        others[part.reason].append(part)
+    left_out = []
+    for (why, can_be_taken), matrices in groups.items():
+        names = list(dict.fromkeys(label_of(each.name, each.module, bool(each.experts)) for each in matrices))
+        active = of_a_token(matrices) / of_a_token(model.matrices) if is_routed and of_a_token(matrices) else None
+        left_out.append(LeftOut(names, why, weights(matrices) / total, active, can_be_taken))
+    for why, parts in others.items():
+        known = sum(part.weights or 0 for part in parts)
+        left_out.append(
+            LeftOut(list(dict.fromkeys(module_of(part.name) for part in parts)), why, known / total or None)
+        )
+    return left_out
+
+
+def _warnings(model: Model, taken: Sequence[Matrix], whole: Sequence[Matrix], selection: Selection) -> Iterator[str]:
+    asked = dict.fromkeys(matrix.activations for matrix in taken if matrix.activations)
+    if asked and not (selection.call.has_fp8 or selection.formats):
+        kinds = " or ".join(asked)
+        yield f"{model.name} asks for FP8 activations; this is for weight-only calls, without --activations {kinds}"
+    if whole:
+        yield f"--tp does not know how engines split {listed(each.module for each in whole)}, and takes them whole"
+    if model.top_k is None and any(matrix.experts for matrix in taken):
+        yield "no config.json says how many experts a token goes to, so every expert counts with every token"
+
+
+def _refuse_empty(model: Model, left_out: Sequence[LeftOut], call: Call) -> CommandError:
+    if any(not call.takes(matrix.storage.format) for matrix in model.matrices if matrix.storage):
+        formats = listed(matrix.storage.format for matrix in model.matrices if matrix.storage)
+        return CommandError(
+            f"{call.fp8_option} cannot take {model.name}'s {formats}; leave it out, or pass --format fp8-channel"
+        )
+    return CommandError(f"{model.name} has only {'; '.join(map(str, left_out))}; pass --all-layers")
+
+
+def check_formats(formats: Iterable[str], call: Call) -> None:
+    for format in formats:
+        if not call.takes(format):
+            raise CommandError(
+                f"{call.fp8_option} cannot take {format}; pass a format such as fp8-channel or fp8-block"
+            )
+
+
+def select(model: Model, selection: Selection) -> Workload:
+    """No weight is read."""
+    call, is_quantized = selection.call, model.is_quantized
+    check_formats(selection.formats, call)
+    reasons = {each: why for each in model.matrices if (why := _why_left_out(each, is_quantized, selection))}
+    left_out = _account(model, reasons)
+    if not (taken := [matrix for matrix in model.matrices if matrix not in reasons]):
+        raise _refuse_empty(model, left_out, call)
+    shapes = {matrix: shape_on_a_rank(matrix, model.heads, selection.ranks) for matrix in taken}
+
+    def part_of(matrix: Matrix, format: str | None) -> Part:
+        own = matrix.storage
+        storage = own if own and format in (None, own.format) else Storage(format or call.default_format)
+        return Part(matrix, *(shapes[matrix] or (matrix.n, matrix.k)), storage)
+
+    layers = []
+    for format in selection.formats or (None,):
+        for module in model.modules:
+            parts = [part_of(matrix, format) for matrix in module if matrix not in reasons]
+            layers += [_layer(model, product, call) for product in _products(model, parts, selection)]
+    warnings = list(_warnings(model, taken, [matrix for matrix in taken if shapes[matrix] is None], selection))
+    own_formats = is_quantized and not selection.formats
+    return Workload(model.name, model.weights, _merged(layers), own_formats, left_out, warnings)

@@ -1,1 +1,0 @@
-"""The commands for routing: `bitmill tune`, `explain` and `routes`."""
