@@ -8,9 +8,9 @@ import argparse
 import copy
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import torch
@@ -18,21 +18,18 @@ import transformers
 from torch import Tensor
 
 import bitmill
-import decode_attention
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS, Preset
-from bitmill.timing import Arm, measure
-from decode_blocks import TORCH_LAYERS, bytes_of, on_bitmill, on_torch
-from replay import Replay, default_device, device_name, distance, interleaved_medians
+from decode_blocks import TORCH_LAYERS, attend, bytes_of, on_bitmill, on_torch
+from replay import Replay, default_device, device_name, distance, interleaved_seconds
+from subjects import read_speed
 
 SIZES = {  # a block, how many of them, and the vocabulary
     "8b": (PRESETS[DEFAULT_PRESET], 32, 128256),
     "tiny": (Preset(hidden=256, intermediate=512, heads=4, kv_heads=2, head_size=64), 2, 512),
 }
-ROUTES = ("published", "default", "tuned")
-ARMS = ("bf16", "torch", "unfused", *ROUTES)
+ARMS = ("bf16", "torch", "unfused", "fused")
 CACHE_TOKENS = 1024
 STEPS = 32  # in a timed run
-TUNING_SECONDS = 4  # for a block at one batch size
 # The compiler takes this many blocks at a time and reuses its work. All 32 at once would take minutes for each arm.
 COMPILED_BLOCKS = 4
 ATTENTION = "one_token"
@@ -87,11 +84,11 @@ class Decoder:
         self.floor_bytes = count * (bytes_of(block) + past.nbytes) + bytes_of(ends.lm_head)
 
     def rewind(self) -> None:
-        """To where a timed run and the step before it just fill the cache."""
+        """To where a timed run just fills the cache."""
         self._token.copy_(torch.arange(len(self._token))[:, None])
-        self._position.fill_(CACHE_TOKENS - STEPS - 1)
+        self._position.fill_(CACHE_TOKENS - STEPS)
         for _, cache in self._blocks:
-            cache.layers[0].cumulative_length.fill_(CACHE_TOKENS - STEPS - 1)
+            cache.layers[0].cumulative_length.fill_(CACHE_TOKENS - STEPS)
 
     def _embed(self) -> tuple[Tensor, Any]:
         x = self._ends.model.embed_tokens(self._token)
@@ -127,51 +124,14 @@ class Decoder:
         check_close(replay(), expected, "the graph's logits", "those of a step outside it", MOST_GRAPH_ERROR)
         return replay
 
-    def seconds_a_step(self, replay: Replay) -> float:
-        self.rewind()
-        return replay.seconds(STEPS)
+    def tokens_a_second(self, replay: Replay, rounds: int) -> float:
+        def run() -> None:
+            self.rewind()
+            for _ in range(STEPS):
+                replay()
 
-
-def read_speed(preset: Preset, device: str) -> float:
-    """Bytes a second, of the plain read that is the floor in `bitmill bench`."""
-    weight = bitmill.quantize(torch.ones(preset.shapes()["gate_up"], device=device).bfloat16(), "int8-channel")
-    (timing,) = measure(weight, [Arm("read")])
-    if timing.error:
-        raise SystemExit(timing.error)
-    return weight.nbytes / timing.median_us * 1e6
-
-
-@contextmanager
-def noting_failure(format: str, arm: str, failures: list[str]) -> Iterator[None]:
-    """An arm that fails leaves the others to be timed."""
-    try:
-        yield
-    except (RuntimeError, ValueError, MemoryError) as error:
-        print(f"{format:12} {arm:20} failed: {error}", flush=True)
-        failures.append(f"{format} on {arm}")
-
-
-def routed_capture(decoder: Decoder, route: str, block: Any) -> Replay:
-    """A graph keeps the routes that were in force at its capture."""
-    try:
-        bitmill.set_policy("published" if route == "published" else "measured")
-        if route == "tuned":
-            bitmill.set_table(bitmill.tune(problems_of(block), decoder.batch, seconds=TUNING_SECONDS, cublaslt=False))
-        return decoder.capture()
-    finally:
-        bitmill.set_table(None)
-        bitmill.set_policy("measured")
-
-
-def routed_captures(
-    decoder: Decoder, block: Any, routes: Sequence[str], format: str, failures: list[str]
-) -> dict[str, Replay]:
-    replays = {}
-    for route in routes:
-        arm = f"bitmill, {route}"
-        with noting_failure(format, arm, failures):
-            replays[arm] = routed_capture(decoder, route, block)
-    return replays
+        (seconds,) = interleaved_seconds([run], rounds, self._ends.device.type)
+        return self.batch * STEPS / median(seconds)
 
 
 def block_makers(dense: Any, folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, str, Callable[[], Any]]]:
@@ -180,28 +140,9 @@ def block_makers(dense: Any, folder: Path, options: argparse.Namespace) -> Itera
     for format in options.formats:
         if "torch" in options.arms and format in TORCH_LAYERS:
             yield format, "torch", partial(on_torch, dense, format)
-        if "unfused" in options.arms:
-            yield format, "bitmill, unfused", partial(on_bitmill, folder, format, options.device, fuse=False)
-        if set(ROUTES) & set(options.arms):
-            yield format, "bitmill", partial(on_bitmill, folder, format, options.device, fuse=True)
-
-
-def problems_of(block: Any) -> list[bitmill.Problem]:
-    attention, mlp = block.self_attn, block.mlp
-    joined = attention.q_proj.whole, mlp.gate_proj.whole
-    weights: list[bitmill.Weight] = [*joined, attention.o_proj.weight, mlp.down_proj.weight]
-    return [bitmill.Problem(*w.shape, w.format) for w in weights]
-
-
-def print_rates(format: str, decoder: Decoder, replays: dict[str, Replay], speed: float, rounds: int) -> None:
-    timers = [partial(decoder.seconds_a_step, replay) for replay in replays.values()]
-    floor = decoder.batch * speed / decoder.floor_bytes
-    for (arm, replay), seconds in zip(replays.items(), interleaved_medians(timers, rounds), strict=True):
-        rate = decoder.batch / seconds
-        print(
-            f"{format:12} {arm:20} {rate:9.1f} {floor:9.1f} {rate / floor:6.1%} {replay.launches() or '-':>9}",
-            flush=True,
-        )
+        for arm in ("unfused", "fused"):
+            if arm in options.arms:
+                yield format, f"bitmill, {arm}", partial(on_bitmill, folder, format, options.device, arm == "fused")
 
 
 def report(options: argparse.Namespace, folder: Path) -> list[str]:
@@ -211,33 +152,33 @@ def report(options: argparse.Namespace, folder: Path) -> list[str]:
     torch.manual_seed(0)
     ends, one_block = generated_model(preset, 0, vocabulary, device), generated_model(preset, 1, 16, device)
     one_block.save_pretrained(folder)
-    dense, speed = one_block.model.layers[0], read_speed(preset, device)
+    dense = one_block.model.layers[0]
+    speed = read_speed(
+        bitmill.quantize(torch.ones(preset.shapes()["gate_up"], device=device).bfloat16(), "int8-channel")
+    )
     # A block is made once, by the first batch, where a failure can be noted.
-    makers = [(format, library, lru_cache(make)) for format, library, make in block_makers(dense, folder, options)]
+    makers = [(format, arm, lru_cache(make)) for format, arm, make in block_makers(dense, folder, options)]
     prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)
-    routes = [arm for arm in ROUTES if arm in options.arms]
+    transformers.AttentionInterface.register(ATTENTION, attend)
     print(f"{device_name(device)}, torch {torch.__version__}, reading {speed / 1e9:.0f} GB/s")
-    if "published" in routes:
-        print("Where no published rule applies, as for int4-g128, that arm has the cost model's routes.")
     failures: list[str] = []
     for batch in options.batch:
-        attention = options.attention or decode_attention.fastest(ends.config, batch, CACHE_TOKENS, device, prepare)
-        kernel = decode_attention.for_transformers(decode_attention.KERNELS[attention])
-        transformers.AttentionInterface.register(ATTENTION, kernel)
         expected = Decoder(ends, dense, 1, batch, prepare).added_by(1)
-        print(f"\nBatch {batch}, attention by {attention}")
+        print(f"\nBatch {batch}")
         print(f"{'format':12} {'arm':20} {'tokens/s':>9} {'floor':>9} {'share':>6} {'launches':>9}")
-        for format, library, make_block in makers:
+        for format, arm, make_block in makers:
             torch.compiler.reset()
-            with noting_failure(format, library, failures):
-                block = make_block()
-                decoder = Decoder(ends, block, count, batch, prepare)
+            try:
+                decoder = Decoder(ends, make_block(), count, batch, prepare)
                 check_close(decoder.added_by(1), expected, "a block's results", "the dense one's")
-                if library == "bitmill":
-                    replays = routed_captures(decoder, block, routes, format, failures)
-                else:
-                    replays = {library: decoder.capture()}
-                print_rates(format, decoder, replays, speed, options.rounds)
+                replay = decoder.capture()
+                rate, floor = decoder.tokens_a_second(replay, options.rounds), batch * speed / decoder.floor_bytes
+                outcome = f"{rate:9.1f} {floor:9.1f} {rate / floor:6.1%} {replay.launches() or '-':>9}"
+                del decoder, replay  # or two models would share the GPU's memory
+            except (RuntimeError, ValueError, MemoryError) as error:  # the other arms are still timed
+                outcome = f"failed: {error}"
+                failures.append(f"{format} on {arm}")
+            print(f"{format:12} {arm:20} {outcome}", flush=True)
     return failures
 
 
@@ -246,15 +187,11 @@ def main() -> None:
     parser.add_argument("--device", choices=("cpu", "cuda"), default=default_device())
     parser.add_argument("--size", choices=SIZES, default="8b")
     parser.add_argument("--formats", nargs="+", default=list(TORCH_LAYERS))
-    parser.add_argument("--arms", nargs="+", choices=ARMS, help="default: all that the device has")
+    parser.add_argument("--arms", nargs="+", choices=ARMS, default=ARMS)
     parser.add_argument("--batch", type=int, nargs="+", default=[1, 16])
-    parser.add_argument("--attention", choices=decode_attention.KERNELS, help="default: the fastest")
     parser.add_argument("--eager", action="store_true", help="leave torch.compile out, for every arm")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    options.arms = options.arms or [arm for arm in ARMS if options.device == "cuda" or arm != "tuned"]
-    if options.device == "cpu" and "tuned" in options.arms:
-        parser.error("--arms has tuned, and the CPU has no routes to tune; leave it out")
     if min(options.rounds, *options.batch) < 1:
         parser.error("--batch and --rounds must be positive")
     transformers.utils.logging.disable_progress_bar()

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 import bitmill.hf
-from peer_arms import FP8_MAX, round_to_fp8
+from peer_arms import FP8_MAX, int4_weight, round_to_fp8
 
 INT4_GROUP = 128
 
@@ -18,19 +18,12 @@ class TorchInt4(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, dense: Tensor) -> None:
         super().__init__()
-        groups = dense.float().view(len(dense), -1, INT4_GROUP)
-        scales = (groups.abs().amax(2, keepdim=True) / 7.5).bfloat16()
-        codes = ((groups / scales).round().clamp(-8, 7) + 8).to(torch.uint8).view(dense.shape)
-        if dense.is_cuda:
-            packed = torch._convert_weight_to_int4pack(codes[:, ::2] << 4 | codes[:, 1::2], 8)
-        else:
-            packed = torch._convert_weight_to_int4pack_for_cpu(codes.int(), 1)
-        self.register_buffer("codes", packed)
-        self.register_buffer("scales", torch.cat([scales, torch.zeros_like(scales)], 2).transpose(0, 1).contiguous())
+        for name, tensor in int4_weight(INT4_GROUP, dense)[0].items():
+            self.register_buffer(name, tensor)
 
     def forward(self, x: Tensor) -> Tensor:
         multiply = torch._weight_int4pack_mm if x.is_cuda else torch._weight_int4pack_mm_for_cpu
-        return multiply(x.flatten(0, -2), self.codes, INT4_GROUP, self.scales).view(*x.shape[:-1], -1)
+        return multiply(x.flatten(0, -2), self.codes, INT4_GROUP, self.scales_and_zeros).view(*x.shape[:-1], -1)
 
 
 class TorchFp8(torch.nn.Module):  # type: ignore[misc]
@@ -67,6 +60,18 @@ def on_bitmill(folder: Path, format: str, device: str, fuse: bool) -> Any:
     if fuse and len(model.bitmill_report.fused) != 2:
         raise RuntimeError(f"the block is not fused: {model.bitmill_report}")
     return model.model.layers[0]
+
+
+def attend(_module: Any, q: Tensor, keys: Tensor, values: Tensor, *_: Any, **options: Any) -> tuple[Tensor, None]:
+    """One new token over a static cache, by two products: on an H100, the fastest that torch has.
+
+    transformers' own repeats the cache for each head of a group when there is a mask, which would swamp the products.
+    """
+    batch, heads, _tokens, size = q.shape
+    scores = (q.reshape(batch, keys.shape[1], -1, size) @ keys.mT).float() * size**-0.5
+    visible = (torch.arange(keys.shape[2], device=keys.device) <= options["position_ids"].view(())).view(1, 1, 1, -1)
+    attended = scores.masked_fill(~visible, -torch.inf).softmax(-1).to(q.dtype) @ values
+    return attended.reshape(batch, 1, heads, size), None
 
 
 def bytes_of(module: Any) -> int:

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 import torch
 from torch import Tensor
@@ -17,7 +18,7 @@ from torch.nn.functional import rms_norm, silu
 
 import bitmill
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS, Preset
-from replay import Replay, default_device, device_name, distance, interleaved_medians
+from replay import Replay, default_device, device_name, distance, interleaved_seconds
 
 CHAIN_BYTES = 2 << 30
 EPSILON = 1e-5
@@ -104,7 +105,7 @@ def row(blocks: list[Block], m: int, device: str, rounds: int) -> str:
         raise SystemExit(f"at M={m} the fused block is {apart:.1%} off the unfused one")
     works = partial(chain, bare), partial(chain, fused), separate_chain
     replays = [Replay(partial(work, blocks, x), device) for work in works]
-    medians = interleaved_medians([replay.seconds for replay in replays], rounds)
+    medians = map(median, interleaved_seconds(replays, rounds, device))
     bare_us, fused_us, separate_us = (1e6 * seconds / len(blocks) for seconds in medians)
     launches = "-" if (count := replays[1].launches()) is None else f"{count / len(blocks):g}"
     return f"{m:6} {bare_us:10.1f} {fused_us:10.1f} {fused_us / bare_us - 1:7.1%} {launches:>9} {separate_us:10.1f}"

@@ -83,22 +83,29 @@ def pack_dense(dense: torch.Tensor) -> Packed:
     return packed_tensors(dense.float(), {"weight": dense}, bind)
 
 
-def pack_torch_int4(group: int, dense: torch.Tensor) -> Packed:
+def int4_weight(group: int, dense: torch.Tensor) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+    """The operands of the kernel that torchao and gpt-fast use, and their values as [N, K]."""
     n, k = dense.shape
     groups = dense.float().view(n, k // group, group)
     scales = (groups.abs().amax(2, keepdim=True) / 7.5).bfloat16()
     codes = (groups / scales).round().clamp(-8, 7)
     unsigned = (codes + 8).to(torch.uint8).view(n, k)
-    inner_k_tiles = math.gcd(k // 16, 8)  # the most that divide K give the widest loads
-    tensors = {
-        "codes": torch._convert_weight_to_int4pack(unsigned[:, ::2] << 4 | unsigned[:, 1::2], inner_k_tiles),
-        "scales_and_zeros": torch.cat([scales, torch.zeros_like(scales)], 2).transpose(0, 1).contiguous(),
-    }
+    if dense.is_cuda:
+        inner_k_tiles = math.gcd(k // 16, 8)  # the most that divide K give the widest loads
+        packed = torch._convert_weight_to_int4pack(unsigned[:, ::2] << 4 | unsigned[:, 1::2], inner_k_tiles)
+    else:
+        packed = torch._convert_weight_to_int4pack_for_cpu(unsigned.int(), 1)
+    scales_and_zeros = torch.cat([scales, torch.zeros_like(scales)], 2).transpose(0, 1).contiguous()
+    return {"codes": packed, "scales_and_zeros": scales_and_zeros}, (codes * scales).view(n, k)
+
+
+def pack_torch_int4(group: int, dense: torch.Tensor) -> Packed:
+    tensors, values = int4_weight(group, dense)
 
     def bind(x: torch.Tensor, _switch: bool) -> Product:
         return Product(lambda w: torch._weight_int4pack_mm(x, w["codes"], group, w["scales_and_zeros"]), x)
 
-    return packed_tensors((codes * scales).view(n, k), tensors, bind)
+    return packed_tensors(values, tensors, bind)
 
 
 def round_to_fp8(matrix: torch.Tensor, rows: int, cols: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:

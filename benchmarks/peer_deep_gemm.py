@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import torch
 
 from peer_arms import FP8_BLOCK, Library, Packed, Product, packed_tensors, round_to_fp8, token_major
@@ -41,10 +39,10 @@ def deep_gemm_libraries(name: str) -> list[Library]:
     return [Library("w8a8", pack_deep_gemm, ARMS)] if name == W8A8_BLOCKS else []
 
 
-def compile_kernels(cases: Iterable[tuple[Shape, int]]) -> None:
+def compile_kernel(shape: Shape, m: int) -> None:
     """Fills DeepGEMM's cache, for which it has to run. It compiles one kernel at a time, so use many processes."""
-    for (n, k), m in cases:
-        x, w = (torch.empty(rows, k, dtype=torch.float8_e4m3fn, device="cuda") for rows in (m, n))
-        x_scales = token_major(torch.empty(m, k // FP8_BLOCK, device="cuda")).t()[:m]
-        multiply((x, x_scales), (w, torch.empty(n // FP8_BLOCK, k // FP8_BLOCK, device="cuda")), False)
-        torch.cuda.synchronize()
+    n, k = shape
+    x, w = (torch.empty(rows, k, dtype=torch.float8_e4m3fn, device="cuda") for rows in (m, n))
+    x_scales = token_major(torch.empty(m, k // FP8_BLOCK, device="cuda")).t()[:m]
+    multiply((x, x_scales), (w, torch.empty(n // FP8_BLOCK, k // FP8_BLOCK, device="cuda")), False)
+    torch.cuda.synchronize()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -58,28 +57,10 @@ def reason_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())}"[:600]
 
 
-def write_json(path: Path, document: object) -> None:
-    """A run that is killed meanwhile leaves the previous file whole."""
-    from bitmill._files import write_file  # here, since plot.py runs without the library
-
-    write_file(path, json.dumps(document, indent=1).encode(), b"\n")
-
-
-def shape(text: str) -> Shape:
-    n, k = map(int, text.split(","))
-    if min(n, k) < 1:
-        raise argparse.ArgumentTypeError(f"{text} has an empty side; N and K must be at least 1")
-    return n, k
-
-
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not positive")
     return int(text)
-
-
-def token_counts(text: str) -> list[int]:
-    return [positive(item) for item in text.split(",")]
 
 
 def round_count(text: str) -> int:

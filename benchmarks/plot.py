@@ -10,15 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from peer_report import Comparison, comparisons_in
-from peer_results import (
-    BITMILL,
-    BITMILL_SERIAL,
-    W8A8_BLOCKS,
-    W8A8_ROWS,
-    W8A8_ROWS_FAST,
-    output_file,
-    peer_kind,
-)
+from peer_results import BITMILL, BITMILL_SERIAL, W8A8_BLOCKS, W8A8_ROWS, W8A8_ROWS_FAST, output_file, peer_kind
 
 TITLES = {
     W8A8_ROWS: "W8A8, row scales",
@@ -46,13 +38,13 @@ def curves(comparison: Comparison) -> dict[str, list[float]]:
         if result.kind in ("bitmill", "dense", peer_kind(comparison.format)):
             library = result.arm if result.kind == "bitmill" else result.arm.partition(",")[0]
             arms.setdefault(library, set()).add(result.arm)
-    return {name: [comparison.total(m, *own) or math.nan for m in comparison.ms] for name, own in arms.items()}
+    return {name: [sum(comparison.fastest(m, *own)) for m in comparison.ms] for name, own in arms.items()}
 
 
 def speedups(comparison: Comparison) -> list[float]:
     """The best peer of each shape over bitmill, so below 1 is a loss."""
-    peer = peer_kind(comparison.format)
-    return [(comparison.total(m, peer) or math.nan) / (comparison.total(m, BITMILL) or math.nan) for m in comparison.ms]
+    peers = comparison.peers()
+    return [sum(comparison.fastest(m, *peers)) / sum(comparison.fastest(m, BITMILL)) for m in comparison.ms]
 
 
 def draw_times(axes: Any, comparison: Comparison) -> None:

@@ -7,17 +7,15 @@ tuned and timed again. Ends with status 1 if ours is then slower than the publis
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import bitmill
-from bitmill.plans import schedule_text
 from bitmill.regret import random_weight
-from peer_results import W8A8_BLOCKS, W8A8_ROWS, Shape, output_file, round_count, write_json
-from subjects import is_slower, plan_of, plan_under, problem_of, race
+from bitmill.timing import Timing
+from peer_results import W8A8_BLOCKS, W8A8_ROWS, Shape, round_count
+from subjects import plan_of, plan_under, problem_of, race
 
 PLAIN, PREFETCHING = "plain", "prefetching"
 WORTH_TUNING = 1.015
@@ -63,7 +61,7 @@ def side_plan(side: str, weight: bitmill.Weight, problem: bitmill.Problem, m: in
     return ahead if side == PREFETCHING else plan_of(weight, problem, m, schedule=geometry | {"prefetch": 0})
 
 
-def run(case: Case, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+def run(case: Case, arguments: argparse.Namespace) -> Iterator[tuple[int, dict[str, Timing]]]:
     problem = problem_of(case.format, case.size)
     weight = random_weight(problem, arguments.device)
     for m in case.ms:
@@ -74,15 +72,12 @@ def run(case: Case, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
             table = bitmill.tune([problem], m, device=arguments.device, seconds=TUNING_SECONDS)
             plans["tuned"] = plan_under(table, weight, problem, m)
             times = race(weight, problem, m, plans, arguments.rounds)
-        yield {
-            "case": dataclasses.asdict(case),
-            "m": m,
-            "us": {name: timing.median_us for name, timing in times.items()},
-            "schedules": {name: schedule_text(plan) for name, plan in plans.items()},
-            "slower": [
-                name for name in ("ours", "tuned") if is_slower(times.get(name, times["ours"]), times["published"])
-            ],
-        }
+        yield m, times
+
+
+def is_slower(timing: Timing, other: Timing) -> bool:
+    """Beyond the noise: by over 2%, and with quartiles that do not meet."""
+    return timing.median_us > 1.02 * other.median_us and timing.low_us > other.high_us
 
 
 def main() -> int:
@@ -90,20 +85,19 @@ def main() -> int:
     parser.add_argument("--rule", type=int, nargs="+", choices=range(1, 6), default=range(1, 6))
     parser.add_argument("--rounds", type=round_count, default=7)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--json", type=output_file, metavar="FILE")
     arguments = parser.parse_args()
     bitmill.use_cublaslt(device=arguments.device)
-    rows = []
+    count = untuned = tuned = 0
     for case in (case for case in cases() if case.rule in arguments.rule):
         print(f"Rule {case.rule}, {case.format}, N={case.size[0]} K={case.size[1]}, in microseconds")
-        for row in run(case, arguments):
-            times = "  ".join(f"{name} {us:.1f}" for name, us in row["us"].items())
-            print(f"  M={row['m']:<6}{times}" + ("  SLOWER" if "tuned" in row["slower"] else ""), flush=True)
-            rows.append(row)
-        if arguments.json:
-            write_json(arguments.json, rows)
-    untuned, tuned = (sum(name in row["slower"] for row in rows) for name in ("ours", "tuned"))
-    print(f"Of {len(rows)} cases, ours is slower than the published choice in {untuned}, and after tuning in {tuned}")
+        for m, times in run(case, arguments):
+            slower = is_slower(times.get("tuned", times["ours"]), times["published"])
+            cells = "  ".join(f"{name} {timing.median_us:.1f}" for name, timing in times.items())
+            print(f"  M={m:<6}{cells}" + ("  SLOWER" if slower else ""), flush=True)
+            count += 1
+            untuned += is_slower(times["ours"], times["published"])
+            tuned += slower
+    print(f"Of {count} cases, ours is slower than the published choice in {untuned}, and after tuning in {tuned}")
     return int(tuned > 0)
 
 

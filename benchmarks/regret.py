@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from statistics import geometric_mean
-from typing import Any
 
 import bitmill
-from bitmill.plans import schedule_text
 from bitmill.regret import measure_regret, random_weight
-from peer_results import output_file, positive, write_json
+from peer_results import positive
 from problems import Drawn, held_out
 from subjects import plan_under, problem_of, race
 
 MOST_FOR_STREAM = 128  # tokens; beyond it there are few candidates, and each takes long
 
 
-def examine(drawn: Drawn, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+def examine(drawn: Drawn, arguments: argparse.Namespace) -> Iterator[tuple[str, dict[str, float]]]:
+    """Each problem's name, and the time of each chooser's plan."""
     problem, ms = problem_of(drawn.format, (drawn.n, drawn.k)), sorted(set(drawn.ms))
     weight = random_weight(problem, arguments.device)
     table = bitmill.tune([problem], ms, device=arguments.device, seconds=arguments.seconds * len(ms), cublaslt=False)
@@ -28,15 +27,11 @@ def examine(drawn: Drawn, arguments: argparse.Namespace) -> Iterator[dict[str, A
         plans = {"model": found.chosen.plan, "tuned": plan_under(table, weight, problem, m), "rival": found.best.plan}
         # Timed afresh, since the least of many readings is partly luck.
         times = {name: timing.median_us for name, timing in race(weight, problem, m, plans).items()}
-        yield {
-            "problem": f"{drawn.format} N={drawn.n} K={drawn.k} M={m}",
-            "us": times,
-            "schedules": {name: schedule_text(plan) for name, plan in plans.items()},
-        }
+        yield f"{drawn.format} N={drawn.n} K={drawn.k} M={m}", times
 
 
-def summary(rows: Sequence[dict[str, Any]], chooser: str) -> str:
-    ratios = {row["problem"]: row["us"][chooser] / min(row["us"].values()) for row in rows}
+def summary(rows: dict[str, dict[str, float]], chooser: str) -> str:
+    ratios = {problem: times[chooser] / min(times.values()) for problem, times in rows.items()}
     worst = sorted(ratios, key=ratios.__getitem__, reverse=True)[:3]
     listed = "; ".join(f"{ratios[name] - 1:.1%} at {name}" for name in worst)
     return f"{chooser}: {geometric_mean(ratios.values()) - 1:.2%} in geometric mean. The worst: {listed}"
@@ -49,14 +44,9 @@ def main() -> None:
     parser.add_argument("--limit", type=positive, default=97, help="candidates to time besides the tuner's")
     parser.add_argument("--seconds", type=float, default=0.35, help="of tuning, per problem (default: %(default)s)")
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--json", type=output_file, metavar="FILE")
     arguments = parser.parse_args()
     bitmill.use_tables(False)
-    rows: list[dict[str, Any]] = []
-    for drawn in held_out(arguments.weights, arguments.seed):
-        rows += examine(drawn, arguments)
-        if arguments.json:
-            write_json(arguments.json, rows)
+    rows = dict(row for drawn in held_out(arguments.weights, arguments.seed) for row in examine(drawn, arguments))
     print(f"Time over the best candidate's, on {len(rows)} problems", summary(rows, "model"), sep="\n")
     print(summary(rows, "tuned"))
 

@@ -1,9 +1,8 @@
-"""Torch code as a CUDA graph to replay and time. On the CPU it is simply called again, which only tests a script."""
+"""The timer of torch code: CUDA graphs, replayed in turn. On the CPU the code is called again, to test a script."""
 
 import ctypes
 import random
-import statistics
-import time
+import timeit
 from collections.abc import Callable, Sequence
 
 import torch
@@ -36,30 +35,32 @@ class Replay:
             raise RuntimeError(f"cuGraphGetNodes failed with status {status}")
         return count.value
 
-    def seconds(self, repeats: int = 1) -> float:
-        """For each of some runs in a row. One more comes first, which gives the host a head start."""
-        self()
-        if self._graph is None:
-            began = time.perf_counter()
-            for _ in range(repeats):
-                self()
-            return (time.perf_counter() - began) / repeats
-        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+
+def _time_round(runs: Sequence[Callable[[], object]], device: str) -> list[float]:
+    """Queues every run before waiting, so that the GPU never waits for Python."""
+    if device != "cuda":
+        return [timeit.timeit(run, number=1) for run in runs]
+    l2_bytes = torch.cuda.get_device_properties(torch.cuda.current_device()).L2_cache_size
+    flush = torch.zeros(l2_bytes, dtype=torch.float32, device="cuda")  # four times the L2
+    spans = [(torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)) for _ in runs]
+    runs[-1]()  # gives the host a head start
+    for run, (start, end) in zip(runs, spans, strict=True):
+        flush.sum()
         start.record()
-        for _ in range(repeats):
-            self()
+        run()
         end.record()
-        end.synchronize()
-        return float(start.elapsed_time(end)) / 1e3 / repeats
+    torch.cuda.synchronize()
+    return [start.elapsed_time(end) / 1e3 for start, end in spans]
 
 
-def interleaved_medians(timers: Sequence[Callable[[], float]], rounds: int) -> list[float]:
-    """Every round takes the timers in a new order, so that drifting clocks favour none."""
-    samples: list[list[float]] = [[] for _ in timers]
-    for _ in range(rounds):
-        for index in random.sample(range(len(timers)), len(timers)):
-            samples[index].append(timers[index]())
-    return [statistics.median(each) for each in samples]
+def interleaved_seconds(runs: Sequence[Callable[[], object]], rounds: int, device: str) -> list[list[float]]:
+    """Each run's times after a round of warm-up. Every round has a new order, so that drifting clocks favour none."""
+    times: list[list[float]] = [[] for _ in runs]
+    for _ in range(1 + rounds):
+        order = random.sample(range(len(runs)), len(runs))
+        for index, seconds in zip(order, _time_round([runs[index] for index in order], device), strict=True):
+            times[index].append(seconds)
+    return [samples for _warm_up, *samples in times]
 
 
 def distance(got: torch.Tensor, expected: torch.Tensor) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import bitmill
@@ -46,14 +46,9 @@ def race(
     return {name: timings[schedule_text(plan)] for name, plan in plans.items()}
 
 
-def medians_us(weight: bitmill.Weight, arms: Iterable[Arm], rounds: int = 0) -> list[float]:
-    """Ends the program if an arm fails."""
-    timings = measure(weight, arms, rounds)
-    if error := next((timing.error for timing in timings if timing.error), None):
-        raise SystemExit(error)
-    return [timing.median_us for timing in timings]
-
-
-def is_slower(timing: Timing, other: Timing) -> bool:
-    """Beyond the noise: by over 2%, and with quartiles that do not meet."""
-    return timing.median_us > 1.02 * other.median_us and timing.low_us > other.high_us
+def read_speed(weight: bitmill.Weight) -> float:
+    """Bytes a second, of the plain read that is the floor in `bitmill bench`. torch's reductions are slower."""
+    (timing,) = measure(weight, [Arm("read")])
+    if timing.error:
+        raise RuntimeError(timing.error)
+    return weight.nbytes / timing.median_us * 1e6

@@ -1,13 +1,11 @@
 """The logic of the scripts in benchmarks/. Their timings need a GPU, and no test runs those."""
 
-import argparse
 import dataclasses
 import importlib
 import json
 import math
 import os
 import sys
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -39,12 +37,8 @@ def parse(monkeypatch, peers):
     return parse
 
 
-@pytest.mark.parametrize(
-    "command_line",
-    ["--shape 8,32 --shape 16,64 -f nvfp4,int4-g32 -m 1,16", "--shape 8,32 16,64 --format nvfp4 int4-g32 -m 1 16"],
-)
-def test_lists_take_either_form(parse, command_line):
-    arguments = parse(command_line)
+def test_lists_take_the_form_of_bitmill_bench(parse):
+    arguments = parse("--shape 8,32 --shape 16,64 -f nvfp4,int4-g32 -m 1,16")
     assert (arguments.shape, arguments.format, arguments.m) == ([(8, 32), (16, 64)], ["nvfp4", "int4-g32"], [1, 16])
 
 
@@ -73,38 +67,27 @@ def test_the_check_passes_bitmill_and_fails_a_lost_group(load, name):
     torch.manual_seed(0)
     packed = load("peer_arms").bitmill_library(name).pack(torch.randn(256, 512).bfloat16())
     product = packed.bind(torch.randn(3, 512).bfloat16(), True)
-    check = load("peer_timer").checker(product, packed.values)
+    check = load("peer_compare").checker(product, packed.values)
     check(product.call(packed.copy()))
     with pytest.raises(ArithmeticError):
         check(product.x[:, 128:].float() @ packed.values[:, 128:].t())
 
 
-@pytest.mark.parametrize("m", [1, 3, 33])
-def test_padding_gives_the_strides_that_torch_takes(load, m):
+def test_only_an_arm_with_the_right_result_is_timed(load, monkeypatch):
     torch = need_torch("cpu")
-    padding = load("padding")
-    codes, scales, _ = padding.fp8_tokens("fp8-block", torch.randn(m, 512))
-    buffers = padding.padded(torch.zeros_like(codes), torch.zeros_like(scales))
-    rows = 4 * math.ceil(m / 4)
-    for a, scale_a in (padding.padded(codes, scales), padding.copied(codes, scales, buffers)):
-        assert (a.shape, a.stride(), scale_a.shape, scale_a.stride()) == ((rows, 512), (512, 1), (rows, 4), (1, rows))
-        assert torch.equal(a[:m].float(), codes.float())
-        assert torch.equal(scale_a[:m], scales)
-
-
-@pytest.mark.parametrize(
-    ("ending", "reason"),
-    [
-        (lambda: None, None),
-        (lambda: 1 / 0, "ZeroDivisionError: division by zero"),
-        (lambda: os._exit(7), "the process ended with status 7"),
-        (lambda: time.sleep(60), "no progress for 2 s"),
-    ],
-)
-def test_a_child_says_how_it_ended(load, ending, reason):
-    received = []
-    child = load("peer_process").Child(lambda send: (send("first"), ending()))
-    assert (child.wait(received.append, 2), received) == (reason, ["first"])
+    arms, comparing = load("peer_arms"), load("peer_compare")
+    monkeypatch.setattr(comparing, "MAX_CALLS", 2)
+    libraries = [
+        arms.bitmill_library("int4-g128"),
+        arms.Library(
+            "dense", lambda dense: dataclasses.replace(arms.pack_dense(dense), values=-dense.float()), {"wrong": False}
+        ),
+        arms.Library("dense", lambda _: 1 / 0, {"broken": False}),
+    ]
+    results = comparing.compare(libraries, torch.randn(64, 256).bfloat16(), [3, 1], 2)
+    outcomes = {(result.arm, (result.error or "").partition(":")[0], bool(result.median_us)) for result in results}
+    own = {(arm, "", True) for arm in libraries[0].arms}
+    assert outcomes == own | {("wrong", "ArithmeticError", False), ("broken", "ZeroDivisionError", False)}
 
 
 @pytest.mark.parametrize("failing", ["layer", "kernel"])
@@ -131,42 +114,21 @@ def test_compiling_goes_on_after_a_failure_and_reports_it(peers, monkeypatch, fa
     assert sorted(compiled) == [1, 16]
 
 
-def test_a_second_crash_rules_out_every_m(load):
-    process = load("peer_process")
-    crashes = process.Crashes()
-    crashes.add(process.Attempt("nvfp4", "peer", 16), "fault")
-    assert "fault" in crashes.excuse(process.Attempt("nvfp4", "peer", 16))
-    for other in [("nvfp4", "peer", 1), ("nvfp4", "peer", None), ("nvfp4", "other", 16), ("int4-g32", "peer", 16)]:
-        assert crashes.excuse(process.Attempt(*other)) is None
-    crashes.add(process.Attempt("nvfp4", "peer", 32), "fault")
-    assert crashes.excuse(process.Attempt("nvfp4", "peer", 1))
-
-
-def test_a_run_outlives_crashes(load, peers, monkeypatch, tmp_path):
-    def compare(libraries, size, ms, _rounds, gate, before_timing):
-        results = []
-        for library in libraries:
-            excuse = gate(library, ms[0])
-            if library.name == "Humming" and not excuse:
-                os._exit(9)
-            times = {"error": excuse} if excuse else {"median_us": 1.0}
-            results += [peers.Result(arm, library.kind, *size, ms[0], **times) for arm in library.arms]
-        before_timing()
-        if size == (16, 32):
-            os._exit(8)
-        return results
+def test_a_crash_costs_only_its_format(peers, parse, monkeypatch, tmp_path, capsys):
+    def compare(libraries, _dense, ms, _rounds):
+        if any(library.name == "torch int4pack" for library in libraries):
+            os._exit(9)
+        return [peers.Result("bitmill", "bitmill", 8, 128, m, 3000, 2.0, 2.0, 2.0) for m in ms]
 
     monkeypatch.setattr(peers, "compare", compare)
-    monkeypatch.setattr(peers, "prepare_gpu", lambda: None)
-    monkeypatch.setattr(peers, "random_weight", lambda size: size)
-    monkeypatch.setattr(peers, "stream_gb_per_s", lambda _: 3000.0)
+    monkeypatch.setattr(peers, "random_weight", lambda _size: None)
+    monkeypatch.setattr(peers.bitmill, "quantize", lambda *_: None)
+    monkeypatch.setattr(peers, "read_speed", lambda _weight: 3e9)
     path = tmp_path / "peers.json"
-    cases = {"format": ["nvfp4"], "shape": [(8, 32), (16, 32), (24, 32)], "m": [1], "skip": []}
-    peers.Run(argparse.Namespace(**cases, rounds=2, patience=60, json=path), "GPU").finish()
-
-    (comparison,) = load("peer_report").comparisons_in(json.loads(path.read_text()))
-    assert comparison.fastest(1, "bitmill") == [1.0, None, 1.0]
-    assert "status 9" in next(result.error for result in comparison.results if result.arm == "Humming")
+    assert peers.report(parse(f"-f int4-g128,nvfp4 --shape 8,128 -m 1 --json {path}"), "GPU") == 1
+    assert "int4-g128 has no times" in capsys.readouterr().out
+    (comparison,) = peers.comparisons_in(json.loads(path.read_text()))
+    assert (comparison.format, comparison.fastest(1, "bitmill")) == ("nvfp4", [2.0])
 
 
 @pytest.fixture
@@ -203,22 +165,8 @@ def test_the_plot_is_drawn(load, document, tmp_path):
     assert "Humming" in (tmp_path / "curves.svg").read_text()
 
 
-def test_cliffs_are_steps_and_excesses_over_any_larger_m(load):
-    cliffs = load("cliffs")
-    times = {1: 10.0, 2: 15.0, 3: 14.0, 4: 12.0, 9: 40.0}
-    assert cliffs.steps(times)[0] == cliffs.Pair(2, 1, 0.5)
-    assert cliffs.excesses(times)[0] == cliffs.Pair(2, 4, 0.25)
-    assert cliffs.token_groups(3, [512, 2]) == [[1, 2, 3], [10], [504, 511, 512, 513, 520]]
-
-
-def test_only_the_second_pass_confirms_a_cliff(load):
-    cliffs = load("cliffs")
-    noisy = range(10, 60, 5)
-
-    def time_groups(groups, rounds):
-        return {m: [100 + 50 * (m > 80) + 40 * (m in noisy and rounds == 2)] for group in groups for m in group}
-
-    finding = cliffs.examine(time_groups, cliffs.token_groups(100, [512]), 2, 9)
-    assert set(noisy) < set(finding["second_pass_us"]) < set(finding["first_pass_us"])
-    assert (finding["cliffs"], finding["steps"][0]["slow"]) == (1, 81)
-    assert ["CLIFF" in line for line in cliffs.describe(finding)] == [True, False]
+def test_the_tables_take_the_best_peer_of_each_shape(load, document):
+    report = load("peer_report")
+    lines = report.tables(*report.comparisons_in(document), 3000)
+    rows = [line.split()[2:] for line in lines if line.startswith("best peer")]
+    assert rows == [["1.00", "3.00", "4.0", "0.50"], ["5.00", "nan", "nan", "nan"]]

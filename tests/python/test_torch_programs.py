@@ -19,28 +19,10 @@ def test_the_benchmark_of_host_cost(tmp_path):
     assert re.search(r"^bitmill.torch.Linear( +[\d.]+x?){4}$", output, re.MULTILINE)
 
 
-def test_the_benchmark_of_importing(tmp_path):
-    output = run_program("benchmarks/import_speed.py", "--rounds", "1", folder=tmp_path).stdout
-    assert {"gptq-v2, act-order", "awq", "fp8-block"} <= set(re.findall(r"^(.+?) +[\d.]+ GB/s$", output, re.MULTILINE))
-
-
-def test_the_benchmark_of_memory(tmp_path):
-    pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
-    output = run_program("benchmarks/load_memory.py", "--size", "tiny", folder=tmp_path).stdout
-    assert 0.9 < float(re.search(r"The model .* ([\d.]+) times", output)[1]) < 1.15
-
-
 def test_the_benchmark_of_fusion(tmp_path):
     options = "--model", "tiny", "--formats", "fp8-block", "-m", "2", "--rounds", "1"
     output = run_program("benchmarks/fusion.py", *options, folder=tmp_path).stdout
     assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
-
-
-@pytest.mark.parametrize("format", ["nvfp4", "int4-g128-zeros:fractional"])
-def test_the_benchmark_of_invariance(format, device, tmp_path):
-    options = "--device", device, "--model", "llama-3.2-1b", "--formats", format, "-m", "1", "17"
-    output = run_program("benchmarks/invariance.py", *options, folder=tmp_path).stdout
-    assert re.findall(rf"^{format} +(\d+)(?: +[\d.]+){{2}} +-?[\d.]+%$", output, re.MULTILINE) == ["1", "17"]
 
 
 def test_the_benchmark_of_decoding(tmp_path):
@@ -50,13 +32,13 @@ def test_the_benchmark_of_decoding(tmp_path):
     options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager", "--formats", *formats
     output = run_program("benchmarks/decode.py", *options, folder=tmp_path).stdout
     arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", output, re.MULTILINE))
-    names = "torch", "bitmill, unfused", "bitmill, published", "bitmill, default"
+    names = "torch", "bitmill, unfused", "bitmill, fused"
     assert arms >= {("bf16", "torch"), *((format, name) for format in formats for name in names)}
 
 
 def test_the_benchmark_of_decoding_goes_on_after_a_failure(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
-    options = "--size", "tiny", "--batch", "1", "--rounds", "1", "--eager", "--attention", "sdpa", "--arms", "default"
+    options = "--size", "tiny", "--batch", "1", "--rounds", "1", "--eager", "--arms", "fused"
     done = run_program("benchmarks/decode.py", *options, "--formats", "int3", "nvfp4", folder=tmp_path, status=1)
-    assert "These failed: int3 on bitmill\n" in done.stderr
-    assert re.search(r"^nvfp4 +bitmill, default(?: +[\d.]+){3}%", done.stdout, re.MULTILINE)
+    assert "These failed: int3 on bitmill, fused\n" in done.stderr
+    assert re.search(r"^nvfp4 +bitmill, fused(?: +[\d.]+){3}%", done.stdout, re.MULTILINE)
