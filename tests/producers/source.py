@@ -1,8 +1,10 @@
 """The dense models that the producers quantize, and their calibration data."""
 
 import json
+import shutil
 
 import torch
+from huggingface_hub import hf_hub_download
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -34,11 +36,12 @@ def write_source(size, folder):
     model, tensors = AutoModelForCausalLM.from_config(config, dtype=whole.dtype), whole.state_dict()
     model.load_state_dict({name: tensors[name][tuple(map(slice, t.shape))] for name, t in model.state_dict().items()})
     model.save_pretrained(folder)
-    AutoTokenizer.from_pretrained(MODEL).save_pretrained(folder)
+    for name in "tokenizer.json", "tokenizer_config.json":  # as published, since transformers 4 must read them too
+        shutil.copyfile(hf_hub_download(MODEL, name), folder / name)
 
 
 def load_source(folder):
-    return AutoModelForCausalLM.from_pretrained(folder).eval()
+    return AutoModelForCausalLM.from_pretrained(folder, dtype="auto").eval()
 
 
 def calibration(folder):

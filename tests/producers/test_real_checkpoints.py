@@ -12,6 +12,7 @@ from huggingface_hub import hf_hub_download
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from source import write_source
 from transformers import AutoTokenizer
+from whole_model import assert_runs_as_dense
 
 import bitmill
 from bitmill.checkpoints import load
@@ -35,15 +36,26 @@ def written(request, source, tmp_path_factory):
     def folder_of(case):
         if case.producer not in folders:
             folders[case.producer] = tmp_path_factory.mktemp(case.producer)
-            produce([each for each in selected if each.producer == case.producer], source, folders[case.producer])
+            produce(
+                [each for each in CASES if each.producer == case.producer and each in selected],
+                source,
+                folders[case.producer],
+            )
         return folders[case.producer]
 
     return folder_of
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_every_weight_is_the_producers(case, source, written):
+def test_every_weight_is_the_producers_or_the_refusal_names_its_cause(case, source, written):
     assert_as_produced(case, source, written(case))
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if case.producer != "ort" and not case.refusal], ids=lambda case: case.name
+)
+def test_the_model_runs_as_a_dense_one(case, source, written):
+    assert_runs_as_dense(case, source, written(case))
 
 
 @pytest.mark.parametrize(("bits", "block_size", "symmetric"), [(4, 32, True), (4, 128, False), (8, 256, False)])

@@ -2,21 +2,23 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import bitmill
-from bitmill.checkpoints import load
+from bitmill.checkpoints import CheckpointError, load
 from support import assert_product, dequantized, normal
 
 DATA = Path(__file__).parent / "data" / "producers"
-EXPECTED = json.loads((DATA / "expected.json").read_text())
+CASES = json.loads((DATA / "expected.json").read_text())
+EXPECTED = {name: case for name, case in CASES.items() if "refusal" not in case}
 
 
 def open_case(case):
-    path = DATA / EXPECTED[case]["path"]
+    path = DATA / CASES[case]["path"]
     if path.suffix == ".onnx":
         pytest.importorskip("onnx", reason="no onnx")
     return load(path)
@@ -35,7 +37,8 @@ def test_every_weight_is_the_producers(case, device):
     assert {name: digest(dequantized(w), expected["dtype"]) for name, w in weights.items()} == expected["sha256"]
     for name, w in weights.items():
         info, scale = checkpoint.layers[name], expected["input_scales"].get(name)
-        assert (w.format, w.gathered_k is not None) == (expected["format"], expected["act_order"])
+        assert w.format == expected["other_formats"].get(name, expected["format"])
+        assert (w.gathered_k is not None) == expected["act_order"]
         assert (info.format, info.shape, info.activations) == (w.format, w.shape, expected["activations"])
         assert (info.scale_dtype, info.zero_dtype) == (w.scale_dtype, w.zero_dtype)
         assert checkpoint.input_scale(name) == (None if scale is None else pytest.approx(scale, 2**-23))
@@ -47,6 +50,14 @@ def test_products(case, rng, device):
         for m, dtype in (1, "float16"), (17, "bfloat16"):
             x = bitmill.to_device(normal(rng, (m, w.shape[1]), dtype), device)
             assert_product(bitmill.matmul(x, w.to(device)), x, dequantized(w))
+
+
+@pytest.mark.parametrize("case", [name for name in CASES if name not in EXPECTED])
+def test_a_refusal_names_its_cause(case):
+    with pytest.raises(CheckpointError) as error:
+        open_case(case)
+    cause = str(error.value).replace(str(DATA / case), "")  # the folder's name would match too
+    assert re.search(CASES[case]["refusal"], cause, re.IGNORECASE)
 
 
 def test_the_files_hold_the_traps_that_they_were_chosen_for():
