@@ -134,21 +134,26 @@ def read_norm(norm: Any) -> tuple[Any, float]:
     return gamma, float(epsilon)
 
 
-def format_name(format: str) -> str:
-    """The one spelling of a format, which Python code may take apart. The library refuses an unknown name."""
+def read_format(format: str) -> _core.Format:
+    """What a format's name says. The library refuses an unknown one."""
     if not isinstance(format, str):
         raise TypeError(f"format is {format!r}; pass a name such as 'int4-g128'")
     if not format.isprintable():  # a C string could not carry it
         raise ValueError(f"format is {format!r}; pass a name such as 'int4-g128'")
-    _core.Spec(format, 1, 1, "", "").weight_bytes()
-    return re.sub(r"-g0+", "-g", format.lower())
+    return _core.read_format(format)
+
+
+def format_name(format: str) -> str:
+    """The one spelling of a format."""
+    return read_format(format).name
 
 
 def make_spec(
     format: str, n: int, k: int, scale_dtype: Any = None, zero_dtype: Any = None, gathered_k: int | None = None
 ) -> _core.Spec:
     scales, zeros = dtype_name(scale_dtype), dtype_name(zero_dtype)
-    format = format_name(format)
-    if not scales and zeros in FLOATS and format.endswith("-zeros"):  # fractional zero points share the scales' type
+    known = read_format(format)
+    if not scales and zeros in FLOATS and known.has_zeros:  # fractional zero points share the scales' type
         scales = zeros
-    return _core.Spec(format, integer(n, "n"), integer(k, "k"), scales, zeros, integer(gathered_k or 0, "gathered_k"))
+    sizes = integer(n, "n"), integer(k, "k")
+    return _core.Spec(known.name, *sizes, scales, zeros, integer(gathered_k or 0, "gathered_k"))

@@ -1,19 +1,16 @@
 """Brings a caller's codes and scales into the shapes and types of the C ABI, changing no value."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill._arguments import FLOATS, format_name, integer, make_spec
-from bitmill._core import Spec, View
+from bitmill._arguments import FLOATS, integer, make_spec, read_format
+from bitmill._core import Format, Spec, View
 from bitmill._kinds import NUMPY, settled_view
 from bitmill.arrays import to_numpy
 
-_BLOCK_SIDE = 128  # of "fp8-block"
-_FP4_GROUPS = {"nvfp4": 16, "mxfp4": 32}
 _PADDING = -1  # in a gathered weight's columns
 _FP4_PAIRS = "float4_e2m1fn_x2"
 
@@ -23,13 +20,8 @@ class Codes:
     """The spec of the weight that these parts fill exactly, and the arguments of `_core.Weight.pack`."""
 
     spec: Spec
-    codes: View
+    arrays: dict[str, View]  # by their names in bitmill_codes
     packed: bool
-    scales: View
-    zeros: View | None
-    global_scale: View | None
-    global_divisor: View | None
-    columns: View | None
 
 
 def _ceil_div(a: int, b: int) -> int:
@@ -38,10 +30,7 @@ def _ceil_div(a: int, b: int) -> int:
 
 def group_shape(format: str, n: int, k: int) -> tuple[int, int]:
     """The rows and columns that share a scale."""
-    if format == "fp8-block":
-        return _BLOCK_SIDE, _BLOCK_SIDE
-    match = re.search(r"-g(\d+)", format)
-    return (n if format == "fp8-tensor" else 1), (int(match[1]) if match else _FP4_GROUPS.get(format, k))
+    return read_format(format).group_shape(n, k)
 
 
 def scale_shape(format: str, n: int, k: int) -> tuple[int, int]:
@@ -118,27 +107,24 @@ def _table(values: NDArray[Any], name: str, *shapes: tuple[int, int]) -> View:
     raise ValueError(f"{name} has shape {values.shape}; pass shape {' or '.join(map(str, shapes))}")
 
 
-def _code_view(format: str, codes: Any) -> View:
+def _code_view(format: Format, codes: Any) -> View:
     view = settled_view(codes, "codes")
     if len(view.shape) != 2:
         raise ValueError(f"codes has shape {view.shape}; pass a matrix with one row per output")
-    if format in _FP4_GROUPS:
-        types = ("uint8", _FP4_PAIRS)
-    else:
-        types = ("uint8", "float8_e4m3fn" if format.startswith("fp8") else "int8")
+    types = "uint8", _FP4_PAIRS if format.is_fp4 else "float8_e4m3fn" if format.is_fp8 else "int8"
     if view.dtype not in types:
-        raise TypeError(f"codes has type {view.dtype}; for {format} pass {' or '.join(types)}")
+        raise TypeError(f"codes has type {view.dtype}; for {format.name} pass {' or '.join(types)}")
     return view
 
 
-def _readings(format: str, codes: View, packed: bool | None, k: int | None) -> list[tuple[bool, int]]:
+def _readings(format: Format, codes: View, packed: bool | None, k: int | None) -> list[tuple[bool, int]]:
     """Each (packed, K) that the codes' type and the caller's words allow."""
     choices = [codes.dtype == _FP4_PAIRS]
-    if codes.dtype == "uint8" and (format in _FP4_GROUPS or format.startswith("int4")):
+    if codes.dtype == "uint8" and format.bits == 4:
         choices = [False, True]
     if packed is not None:
         if packed not in choices:
-            raise ValueError(f"packed is {packed}, which {codes.dtype} codes of {format} cannot be; leave it out")
+            raise ValueError(f"packed is {packed}, which {codes.dtype} codes of {format.name} cannot be; leave it out")
         choices = [bool(packed)]
     cols = codes.shape[1]
     if k is None:
@@ -162,10 +148,10 @@ def _only_reading(format: str, n: int, readings: list[tuple[bool, int]], scales:
     return fitting[0]
 
 
-def _stored_types(format: str, scales: View, zeros: View | None) -> tuple[str, str]:
+def _stored_types(format: Format, scales: View, zeros: View | None) -> tuple[str, str]:
     """The scale and zero-point types that hold the given ones exactly."""
-    scale_dtype = scales.dtype if scales.dtype in FLOATS and format not in _FP4_GROUPS else ""
-    if zeros is None or zeros.dtype not in FLOATS or not format.endswith("-zeros"):
+    scale_dtype = scales.dtype if scales.dtype in FLOATS and not format.is_fp4 else ""
+    if zeros is None or zeros.dtype not in FLOATS or not format.has_zeros:
         return scale_dtype, ""
     common = scale_dtype if zeros.dtype == scale_dtype else "float32"
     return common, common
@@ -175,35 +161,36 @@ def read_codes(
     format: str,
     codes: Any,
     scales: Any,
-    zeros: Any,
-    global_scale: Any,
-    global_divisor: Any,
     packed: bool | None,
     k: int | None,
+    *,
+    zeros: Any,
     columns: Any,
+    **factors: Any,
 ) -> Codes:
-    format = format_name(format)
+    """`factors` are the global scale and divisor."""
+    known = read_format(format)
     k = None if k is None else integer(k, "k")
-    column_view = None if columns is None else index_view(columns, "columns")
-    if k is None and column_view is not None:
-        k = column_view.shape[0]
-    code_view = _code_view(format, codes)
+    arrays = {} if columns is None else {"columns": index_view(columns, "columns")}
+    if k is None and columns is not None:
+        k = arrays["columns"].shape[0]
+    arrays["codes"] = code_view = _code_view(known, codes)
     n = code_view.shape[0]
     scale_values = _scale_values(scales, "scales")
-    packed, k = _only_reading(format, n, _readings(format, code_view, packed, k), scale_values)
+    packed, k = _only_reading(known.name, n, _readings(known, code_view, packed, k), scale_values)
     shape = scale_shape(format, n, k)
-    scale_view = _table(scale_values, "scales", shape)
-    zero_view = None if zeros is None else _table(_zero_values(zeros, code_view), "zeros", shape)
-    multiplier, divisor = (
-        None if values is None else _table(_scale_values(values, name), name, (1, 1), (n, 1))
-        for name, values in (("global_scale", global_scale), ("global_divisor", global_divisor))
-    )
-    spec = make_spec(format, n, k, *_stored_types(format, scale_view, zero_view))
-    if column_view is not None:
+    arrays["scales"] = _table(scale_values, "scales", shape)
+    if zeros is not None:
+        arrays["zeros"] = _table(_zero_values(zeros, code_view), "zeros", shape)
+    for name, values in factors.items():
+        if values is not None:
+            arrays[name] = _table(_scale_values(values, name), name, (1, 1), (n, 1))
+    spec = make_spec(format, n, k, *_stored_types(known, arrays["scales"], arrays.get("zeros")))
+    if column_view := arrays.get("columns"):
         if not (inputs := int(np.count_nonzero(column_view.owner != _PADDING))) or column_view.shape != (k,):
             raise ValueError(
                 f"columns has {column_view.shape[0]} entries, {inputs} of them inputs; "
                 f"pass an input or {_PADDING} for each of the codes' {k} columns"
             )
         spec = Spec(spec.format, n, inputs, spec.scale_dtype, spec.zero_dtype, k)
-    return Codes(spec, code_view, packed, scale_view, zero_view, multiplier, divisor, column_view)
+    return Codes(spec, arrays, packed)

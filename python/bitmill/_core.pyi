@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, overload
 
+Fields: TypeAlias = dict[str, Any]  # of one of the ABI's structs; see _options.py
+
 CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
 GATES: dict[str, int]  # 0 is none
@@ -44,6 +46,18 @@ class Memory:
     @property
     def address(self) -> int: ...
 
+class Format:
+    name: str
+    bits: int  # of a code
+    is_integer: bool
+    is_fp8: bool
+    is_fp4: bool
+    has_zeros: bool
+    has_global_scale: bool
+    def group_shape(self, n: int, k: int, /) -> tuple[int, int]: ...
+
+def read_format(name: str, /) -> Format: ...
+
 class Spec:
     def __init__(self, format: str, n: int, k: int, scale_dtype: str, zero_dtype: str, gathered_k: int = 0) -> None: ...
     @property
@@ -74,34 +88,17 @@ class Weight:
     @property
     def nbytes(self) -> int: ...
     def quantize(self, dense: View, stream: int, /) -> None: ...
-    def pack(
-        self,
-        codes: View,
-        packed: bool,
-        scales: View,
-        zeros: View | None,
-        global_scale: View | None,
-        global_divisor: View | None,
-        columns: View | None,
-        stream: int,
-    ) -> None: ...
+    def pack(self, arrays: dict[str, View], packed: bool, stream: int, /) -> None: ...
     unpack = pack
+    def import_tensors(self, tensors: Fields, stream: int, /) -> None: ...
     def copy_from(self, source: Weight, stream: int, /) -> None: ...
     def dequantize(self, out: View, stream: int, /) -> None: ...
     def workspace_bytes(
         self, max_m: int, activations: int, gate: int, norm: bool, residual: bool, invariant: bool, /
     ) -> int: ...
     def product_shape(self, x: View, gate: int, /) -> tuple[int, ...]: ...
-    def matmul(
-        self,
-        x: View,
-        out: View,
-        bias: View | None,
-        workspace: View | None,
-        schedule: str,
-        dependent_launch: bool,
-        stream: int,
-    ) -> None: ...
+    def workspace_for(self, max_m: int, options: Fields, /) -> int: ...
+    def matmul(self, x: View, out: View, workspace: View | None, options: Fields, stream: int) -> None: ...
     def matmul_tensors(
         self,
         dtype_names: dict[Any, str],
@@ -121,42 +118,8 @@ class Weight:
         invariant: bool,
     ) -> Any:
         """A new torch tensor, or None unless all the tensors are contiguous floats on the weight's device."""
-    def matmul_with(
-        self,
-        x: View,
-        out: View,
-        bias: View | None,
-        workspace: View | None,
-        schedule: str,
-        dependent_launch: bool,
-        stream: int,
-        activations: int,
-        activation_scale: View | None,
-        fast_accumulation: bool,
-        gamma: View | None,
-        epsilon: float,
-        gate: int,
-        residual: View | None,
-        invariant: bool,
-    ) -> None: ...
 
-class Tensors:
-    def __init__(
-        self,
-        layout: str,
-        codes: View,
-        scales: View,
-        zeros: View | None,
-        g_idx: View | None,
-        bits: int,
-        group_size: int,
-        k: int,
-        symmetric: bool,
-        whole_k: int,
-    ) -> None: ...
-    def inspect(self) -> tuple[Spec, str]:
-        """The weight that holds the tensors exactly, and a warning that may be empty."""
-    def fill(self, weight: Weight, stream: int, /) -> None: ...
+def spec_of_tensors(tensors: Fields, /) -> Spec: ...
 
 Piece: TypeAlias = tuple[Weight, int, int, int, int, int]  # first row, rows, row step, first column, columns
 
@@ -192,48 +155,13 @@ def get_threads() -> int: ...
 def copy(to: int, to_device: int, source: int, source_device: int, nbytes: int, stream: int, /) -> None: ...
 def synchronize(device: int, stream: int, /) -> None: ...
 def scaled_mm_shape(a: View, b: View, /) -> tuple[int, ...]: ...
-def scaled_mm(
-    a: View,
-    b: View,
-    scale_a: View,
-    scale_b: View,
-    out: View,
-    bias: View | None,
-    fast_accumulation: bool,
-    schedule: str,
-    dependent_launch: bool,
-    stream: int,
-) -> None: ...
+def scaled_mm(a: View, b: View, scale_a: View, scale_b: View, out: View, options: Fields, stream: int, /) -> None: ...
 def activation_scales_shape(x: View, group: int, /) -> tuple[int, ...]: ...
-def quantize_activations(
-    x: View,
-    out: View,
-    out_scales: View | None,
-    group: int,
-    static_scale: View | None,
-    dependent_launch: bool,
-    stream: int,
-) -> None: ...
-def explain(
-    spec: Spec,
-    m: int,
-    dtype: str,
-    device: str,
-    schedule: str,
-    workspace_bytes: int,
-    operation: str,
-    fast_accumulation: bool,
-    aligned: bool,
-    activations: int,
-    policy: str,
-    invariant: bool,
-    /,
-) -> list[dict[str, Any]]: ...
+def quantize_activations(x: View, out: View, out_scales: View | None, options: Fields, stream: int) -> None: ...
+def explain(spec: Spec, problem: Fields, /) -> list[dict[str, Any]]: ...
 def use_cublaslt(device: int, use: bool, /) -> None: ...
-def measure(
-    weight: Weight, arms: Sequence[tuple[str, int, str, str, bool, bool, int, float, bool]], rounds: int, /
-) -> list[tuple[float, float, float, str | None]]:
-    """An arm has the fields of timing.Arm, and a timing is (median, low, high, error)."""
+def measure(weight: Weight, arms: list[Fields], rounds: int, /) -> list[tuple[float, float, float, str | None]]:
+    """A timing is (median, low, high, error)."""
 
 def set_table(table: Table, /) -> None: ...
 def use_tables(use: bool, /) -> None: ...
@@ -242,7 +170,7 @@ def set_policy(policy: str, /) -> None: ...
 def set_log_level(level: str, /) -> None: ...
 def get_routing() -> dict[str, Any]: ...
 def tune(
-    problems: Sequence[tuple[Spec, str, str, bool, int, bool]],
+    problems: Sequence[tuple[Spec, Fields]],
     device: str,
     min_m: int,
     max_m: int,
@@ -254,7 +182,4 @@ def tune(
     progress: Callable[[dict[str, Any]], None],
     table: Table,
 ) -> None:
-    """A problem is (weight, dtype, operation, fast accumulation, activations, invariant).
-
-    No other thread may use `table`.
-    """
+    """No other thread may use `table`."""

@@ -106,12 +106,7 @@ class Torch(Kind):
 
     def __init__(self, torch: Any) -> None:
         self._torch = torch
-        # The public way builds a Stream object, which takes longer than a small product.
-        self._raw_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or self._public_stream
         self._place = functools.cache(lambda device: torch.device(_core.device_name(device)))
-
-    def _public_stream(self, device: int) -> int:
-        return int(self._torch.cuda.current_stream(device).cuda_stream)
 
     def device(self, array: Any, name: str) -> int:
         index: int = array.get_device() if array.is_cuda else CPU
@@ -147,7 +142,8 @@ class Torch(Kind):
     def current_stream(self, device: int) -> int:
         if device == CPU or not self._torch.cuda.is_initialized():
             return 0
-        stream: int = self._raw_stream(device)
+        # The public way builds a Stream object, which takes longer than a small product.
+        stream: int = self._torch._C._cuda_getCurrentRawStream(device)
         return stream
 
     @contextmanager

@@ -70,8 +70,8 @@ def view_of(array: Array) -> _core.View:
 def transposed(array: Array) -> Any:
     """A DLPack view of a matrix's transpose, which an Array itself cannot be."""
     view = array._view
-    turned = _core.View(array, view.address, view.dtype, view.device, view.shape[::-1], view.strides[::-1], True)
-    return _core.exporter(turned)
+    swapped = _core.View(array, view.address, view.dtype, view.device, view.shape[::-1], view.strides[::-1], True)
+    return _core.exporter(swapped)
 
 
 def allocate(shape: tuple[int, ...], dtype: DTypeLike, device: int) -> Array:

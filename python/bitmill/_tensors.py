@@ -1,9 +1,7 @@
 """Brings a checkpoint's raw tensors into the shapes and types of the C ABI, changing no value."""
 
-import warnings
 from typing import Any
 
-from bitmill import _core
 from bitmill._arguments import boolean, integer, text
 from bitmill._codes import index_view
 from bitmill._core import View
@@ -36,31 +34,16 @@ def _positive(value: int | None, name: str) -> int:
 
 
 def read_tensors(
-    layout: str,
-    codes: Any,
-    scales: Any,
-    zeros: Any,
-    g_idx: Any,
-    bits: int,
-    group_size: int,
-    symmetric: bool,
-    k: int | None,
-    whole_k: int | None,
-) -> tuple[_core.Tensors, _core.Spec]:
-    """The tensors, checked, and the spec of the weight that they fill exactly."""
-    tensors = _core.Tensors(
-        layout=text(layout, "layout"),
-        codes=_code_matrix(codes, layout),
-        scales=_matrix(scales, "scales"),
-        zeros=None if zeros is None else _matrix(zeros, "zeros"),
-        g_idx=None if g_idx is None else index_view(g_idx, "g_idx"),
-        bits=_positive(bits, "bits"),
-        group_size=integer(group_size, "group_size"),
-        k=_positive(k, "k"),
-        symmetric=boolean(symmetric, "symmetric"),
-        whole_k=_positive(whole_k, "whole_k"),
-    )
-    spec, warning = tensors.inspect()
-    if warning:
-        warnings.warn(warning, stacklevel=3)
-    return tensors, spec
+    layout: str, codes: Any, scales: Any, zeros: Any, g_idx: Any, group_size: int, symmetric: bool, **sizes: int | None
+) -> dict[str, Any]:
+    """The fields of bitmill_tensors."""
+    return {
+        "layout": text(layout, "layout"),
+        "codes": _code_matrix(codes, layout),
+        "scales": _matrix(scales, "scales"),
+        "zeros": None if zeros is None else _matrix(zeros, "zeros"),
+        "g_idx": None if g_idx is None else index_view(g_idx, "g_idx"),
+        "group_size": integer(group_size, "group_size"),
+        "symmetric": boolean(symmetric, "symmetric"),
+        **{name: _positive(size, name) for name, size in sizes.items()},
+    }

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill import _core
+from bitmill._arguments import read_format
 from bitmill._codes import scale_shape
 from bitmill._kinds import NUMPY
 
@@ -29,15 +30,18 @@ class Unpacked:
 def unpack(weight: _core.Weight, stream: int) -> Unpacked:
     spec = weight.spec
     format, n, k = spec.format, spec.n, spec.gathered_k or spec.k
-    packed = not format.startswith(("int8", "fp8"))
+    known = read_format(format)
+    packed = known.bits == 4
     codes = np.empty((n, (k + 1) // 2 if packed else k), np.uint8)
     scales = np.empty(scale_shape(format, n, k), spec.scale_dtype)
     zeros = np.empty(scales.shape, spec.zero_dtype) if spec.zero_dtype else None
-    multiplier, divisor = (np.empty((n, 1), np.float32) if format == "nvfp4" else None for _ in range(2))
+    multiplier, divisor = (np.empty((n, 1), np.float32) if known.has_global_scale else None for _ in range(2))
     columns = np.empty(k, np.int32) if spec.gathered_k else None
 
-    z, m, d, c = (None if part is None else NUMPY.view(part, "", 0) for part in (zeros, multiplier, divisor, columns))
-    weight.unpack(NUMPY.view(codes, "", 0), packed, NUMPY.view(scales, "", 0), z, m, d, c, stream)
+    arrays: dict[str, Any] = {"codes": codes, "scales": scales, "zeros": zeros, "columns": columns}
+    arrays |= {"global_scale": multiplier, "global_divisor": divisor}
+    views = {name: NUMPY.view(array, name, 0) for name, array in arrays.items() if array is not None}
+    weight.unpack(views, packed, stream)
     if divisor is not None and (divisor == 1).all():
         divisor = None
     elif multiplier is not None and (multiplier == 1).all():

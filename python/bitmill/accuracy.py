@@ -28,7 +28,7 @@ def error_bound(
     """The largest |y - expected| of each element, for x [..., K], W [N, K] and a result of type `dtype`.
 
     This is for kernels that multiply exact codes by exact activations, scale and sum in FP32, and narrow once.
-    `Reference` covers the tile kernels too. `expected64` includes any bias, and must lie within the type's range.
+    `Reference` covers the wgmma kernels too. `expected64` includes any bias, and must lie within the type's range.
     """
     k = w64.shape[-1]
     roundings = _TENSOR_CORE_ROUNDINGS + k / _TERMS_PER_PARTIAL_SUM + _OTHER_ROUNDINGS
@@ -61,7 +61,7 @@ class Reference:
         self.bound = error_bound(x64, w64, self.expected, dtype)
 
     def admits(self, y: NDArray[Any], tile: bool) -> NDArray[np.bool_]:
-        """Which elements of y are right. It may lack the last rows. `tile` says that a tile kernel may have run."""
+        """Which elements of y are right. It may lack the last rows. `tile` says that a wgmma kernel may have run."""
         y64, rows = y.astype(np.float64), slice(len(y))
         right: NDArray[np.bool_] = np.abs(y64 - self.expected[rows]) <= self.bound[rows]
         if tile and not right.all():

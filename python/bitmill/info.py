@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bitmill import _core
-from bitmill._arguments import integer
+from bitmill._arguments import device_index, integer
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,21 @@ def first_gpu() -> DeviceInfo | None:
     return next((gpu for gpu in survey() if isinstance(gpu, DeviceInfo)), None)
 
 
+def find_gpu(device: object) -> DeviceInfo | None:
+    """The one that `device` names, or for None the first usable one. None stands for the CPU."""
+    if device is None:
+        return first_gpu()
+    index = device_index(device)
+    return None if index == _core.CPU else DeviceInfo(**_core.device_info(index))
+
+
 def devices() -> list[DeviceInfo]:
     """The GPUs that this build can use. Asking loads its kernels on each."""
     return [gpu for gpu in survey() if isinstance(gpu, DeviceInfo)]
 
 
 def why_no_gpu() -> str | None:
-    """Why `devices()` is empty and what would mend that, or None if there is a GPU."""
+    """Why `devices()` is empty and what would fix that, or None if there is a GPU."""
     return None if first_gpu() else "; ".join(map(str, survey()))
 
 

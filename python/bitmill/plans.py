@@ -5,18 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import (
-    Activations,
-    activations_code,
-    boolean,
-    current_gpu,
-    device_index,
-    dtype_name,
-    gpu_name,
-    integer,
-    make_spec,
-    text,
-)
+from bitmill._arguments import Activations, current_gpu, device_index, dtype_name, gpu_name, integer, make_spec
+from bitmill._options import abi_fields
+from bitmill._options import schedule_text as schedule_text
 from bitmill.routing import Policy
 from bitmill.weights import Weight
 
@@ -71,18 +62,6 @@ class Plan:
 
 
 Schedule: TypeAlias = Plan | Mapping[str, int] | str | None
-
-
-def schedule_text(schedule: Schedule) -> str:
-    """A schedule as the library reads it, such as "rows=64,k_split=4"."""
-    if schedule is None:
-        return ""
-    if isinstance(schedule, str):
-        return schedule
-    knobs = schedule.schedule if isinstance(schedule, Plan) else schedule
-    if not isinstance(knobs, Mapping):
-        raise TypeError(f"schedule is {schedule!r}; pass a Plan, a dict such as {{'rows': 64}}, or text like 'rows=64'")
-    return ",".join(f"{knob}={value}" for knob, value in knobs.items())
 
 
 def _parse_schedule(schedule: str) -> dict[str, int]:
@@ -141,7 +120,7 @@ def explain(
     With `activations` or `gathered_k`, workspace_bytes=0 stands for the workspace that `matmul` then makes.
 
     With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
-    `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned lines.
+    `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned rows.
 
     `gathered_k` is a gathered weight's. The plan is then for that many columns, and leaves the gathering of x out.
 
@@ -150,7 +129,6 @@ def explain(
 
     Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """
-    m = integer(m, "m")
     if integer(workspace_bytes, "workspace_bytes") < 0:
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
     spec = make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k)
@@ -159,20 +137,28 @@ def explain(
     problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"
     if gathered_k:
         problem = problem.replace(f"K={k}", f"K={k} (gathered to {gathered_k})")
-        workspace_bytes = workspace_bytes or AMPLE_WORKSPACE
-    if quantizing := activations_code(activations):
+    if activations is not None:
         if operation != "matmul":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
-        workspace_bytes = workspace_bytes or AMPLE_WORKSPACE
-    if boolean(invariant, "invariant"):
+    if invariant:
         problem += ", invariant"
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
-    options = (schedule_text(schedule), workspace_bytes, str(operation), bool(fast_accumulation), bool(aligned))
-    policy_name = "" if policy is None else text(policy, "policy")
+    options = {
+        "m": m,
+        "dtype": dtype,
+        "schedule": schedule,
+        "workspace_bytes": workspace_bytes or (AMPLE_WORKSPACE if gathered_k or activations else 0),
+        "operation": operation,
+        "fast_accumulation": fast_accumulation,
+        "aligned": aligned,
+        "activations": activations,
+        "policy": policy,
+        "invariant": invariant,
+    }
     plans = []
-    for fields in _core.explain(spec, m, dtype, name, *options, quantizing, policy_name, bool(invariant)):
+    for fields in _core.explain(spec, abi_fields(options) | {"device": name}):
         knobs = _parse_schedule(fields.pop("schedule"))
         route = _route(knobs, m, operation, activations)
         plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))
@@ -189,7 +175,7 @@ def plan_for(w: Weight, m: int, **options: Any) -> Plan:
 def use_cublaslt(use: bool = True, *, device: object = "cuda") -> None:
     """Loads cuBLASLt and lets the planner weigh it on one GPU, or with False stops that. It is off at first.
 
-    It is a route for `scaled_mm` and, on GPUs without tile kernels, for `matmul` on a bfloat16 copy of the weight, for
+    It is a route for `scaled_mm` and, on GPUs without wgmma kernels, for `matmul` on a bfloat16 copy of the weight, for
     which `workspace_bytes` then makes room. Raises RuntimeError if cuBLASLt is not installed.
     """
     if not isinstance(use, bool):

@@ -2,25 +2,37 @@
 
 import math
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 
 from bitmill import _core
-from bitmill._arguments import Activations, activations_code, boolean, integer, read_norm
+from bitmill._arguments import Activations, integer
 from bitmill._kinds import Kind, find_stream, kind_of, operand
+from bitmill._options import abi_fields, read_keywords
 from bitmill.gating import GatedWeight, split_gate
-from bitmill.plans import Schedule, plan_for, schedule_text
+from bitmill.plans import Schedule, plan_for
 from bitmill.weights import Weight, handle_of
 
 ArrayT = TypeVar("ArrayT")
 
-_SIZING_CALLS = {  # in place of C's, in the library's messages
-    "bitmill_workspace_bytes": "workspace_bytes(w, m), or leave it out",
-    "bitmill_fp8_workspace_bytes": "workspace_bytes(w, m, activations='fp8'), or leave it out",
-    "bitmill_matmul_workspace_bytes": "workspace_bytes(w, m) and the same options, or leave it out",
-}
 _LEAST_SCALE, _MOST_SCALE = float(np.finfo(np.float32).smallest_normal), float(np.finfo(np.float32).max)
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `matmul`. A call pays only for those that it is given."""
+
+    norm: tuple[Any, float] | None
+    residual: Any
+    invariant: bool
+    activations: Activations
+    activation_scale: Any
+    fast_accumulation: bool
+    schedule: Schedule
+    dependent_launch: bool
+
+
+_NEED_WORKSPACE = ("norm_gamma", "gate", "residual", "invariant", "activations")
 
 
 def matmul(
@@ -29,16 +41,9 @@ def matmul(
     bias: Any = None,
     out: ArrayT | None = None,
     *,
-    norm: tuple[Any, float] | None = None,
-    residual: Any = None,
-    invariant: bool = False,
-    activations: Activations = None,
-    activation_scale: Any = None,
-    fast_accumulation: bool = False,
-    schedule: Schedule = None,
     workspace: Any = None,
-    dependent_launch: bool = True,
     stream: Any = None,
+    **options: Unpack[Options],
 ) -> ArrayT:
     """Returns x @ W.T + bias, of x's kind and type: [..., N] for x [..., K].
 
@@ -71,21 +76,7 @@ def matmul(
     queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
-            return matmul(
-                x,
-                w,
-                bias,
-                out,
-                norm=norm,
-                residual=residual,
-                invariant=invariant,
-                activations=activations,
-                activation_scale=activation_scale,
-                fast_accumulation=fast_accumulation,
-                schedule=schedule,
-                workspace=workspace,
-                dependent_launch=dependent_launch,
-            )
+            return matmul(x, w, bias, out, workspace=workspace, **options)
 
     kind.refuse_gradients(x, "x")
     x_view = kind.matrix(x, "x", queue)
@@ -93,36 +84,19 @@ def matmul(
         y_view = kind.empty(weight.product_shape(x_view, gate), x_view.dtype, device)
     else:
         y_view = operand(out, "out", queue, written=True)
-    bias_view = None if bias is None else operand(bias, "bias", queue)
     scratch = None if workspace is None else operand(workspace, "workspace", queue, written=True)
-    forced = "" if schedule is None else schedule_text(schedule)
+    fields: dict[str, Any] = {} if bias is None else {"bias": operand(bias, "bias", queue)}
 
     allocated = out is None
-    is_bare = norm is None and residual is None and invariant is False and not (gate or plain._spec.gathered_k)
-    if is_bare and activations is None and activation_scale is None and not fast_accumulation:
-        weight.matmul(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue)
-    else:
+    if options or gate or plain._spec.gathered_k:
         tokens = math.prod(weight.product_shape(x_view, gate)[:-1])  # also refuses an x whose kind cannot allocate
-        gamma, epsilon = read_norm(norm)
-        gamma_view = None if gamma is None else operand(gamma, "norm's gamma", queue)
-        residual_view = None if residual is None else operand(residual, "residual", queue)
-        needs: dict[str, Any] = {"norm": norm, "residual": residual, "invariant": invariant}
-        if scratch is None and (size := workspace_bytes(w, tokens, activations=activations, schedule=forced, **needs)):
+        if isinstance(scale := options.get("activation_scale"), Real):
+            options["activation_scale"], allocated = _scale_from_number(scale, kind, device), True
+        fields.update(read_keywords(options, Options, queue), gate=gate)
+        lacks_workspace = scratch is None and (plain._spec.gathered_k or any(map(fields.get, _NEED_WORKSPACE)))
+        if lacks_workspace and (size := _workspace_size(plain, tokens, fields, options.get("activations"))):
             scratch, allocated = kind.empty((size,), "uint8", device), True
-        scale = None
-        if isinstance(activation_scale, Real):
-            scale, allocated = _scale_from_number(activation_scale, kind, device), True
-        elif activation_scale is not None:
-            scale = operand(activation_scale, "activation_scale", queue)
-        fusions = gamma_view, epsilon, gate, residual_view, boolean(invariant, "invariant")
-        options = activations_code(activations), scale, bool(fast_accumulation), *fusions
-        try:
-            weight.matmul_with(x_view, y_view, bias_view, scratch, forced, bool(dependent_launch), queue, *options)
-        except ValueError as error:
-            message = str(error)
-            for theirs, ours in _SIZING_CALLS.items():
-                message = message.replace(theirs, ours)
-            raise ValueError(message) from None
+    weight.matmul(x_view, y_view, scratch, fields, queue)
 
     # Only a framework's allocator reuses memory in the stream's order. Other memory, whether x's or this call's own,
     # is kept from being reused by waiting.
@@ -136,6 +110,15 @@ def _scale_from_number(number: Any, kind: Kind, device: int) -> _core.View:
     if isinstance(value, bool) or not _LEAST_SCALE <= value <= _MOST_SCALE:
         raise ValueError(f"activation_scale is {number!r}; pass a positive number within float32's normal range")
     return kind.scalar(float(value), device)
+
+
+def _workspace_size(w: Weight, max_m: int, fields: dict[str, Any], activations: Activations) -> int:
+    size = w._handle.workspace_for(max_m, fields)
+    schedule = fields.get("schedule", "")
+    if "cublaslt=1" in schedule.replace(" ", "") and w.device != "cpu" and max_m > 0:
+        bare = w._handle.workspace_for(max_m, {"activations": fields.get("activations")})
+        size += max(plan_for(w, max_m, activations=activations, schedule=schedule).workspace_bytes - bare, 0)
+    return size
 
 
 def workspace_bytes(
@@ -154,11 +137,8 @@ def workspace_bytes(
     more, and must be passed too.
     """
     plain, gate = split_gate(w)
-    weight, max_m = handle_of(plain, "w"), integer(max_m, "max_m")
-    code = activations_code(activations)
-    has_norm, has_residual = (each is not None and each is not False for each in (norm, residual))
-    size = weight.workspace_bytes(max_m, code, gate, has_norm, has_residual, boolean(invariant, "invariant"))
-    if "cublaslt=1" in schedule_text(schedule).replace(" ", "") and plain.device != "cpu" and max_m > 0:
-        bare = weight.workspace_bytes(max_m, code, 0, False, False, False)
-        size += max(plan_for(plain, max_m, activations=activations, schedule=schedule).workspace_bytes - bare, 0)
-    return size
+    handle_of(plain, "w")
+    fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant}) | {"gate": gate}
+    arrays = {"norm_gamma": norm, "residual": residual}
+    fields |= {name: True for name, array in arrays.items() if array is not None and array is not False}
+    return _workspace_size(plain, integer(max_m, "max_m"), fields, activations)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bitmill import _core
-from bitmill._arguments import Activations, activations_code, dtype_name, integer
-from bitmill.plans import Schedule, schedule_text
+from bitmill._arguments import Activations, integer
+from bitmill._options import abi_fields
+from bitmill.plans import Schedule
 from bitmill.weights import Weight, handle_of
 
 
@@ -41,19 +42,6 @@ class Timing:
 
 def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing]:
     """Times the arms, interleaved in random order for `rounds` rounds (0: the default). One may fail alone."""
-    rows = [
-        (
-            arm.kind,
-            integer(arm.m, "m"),
-            dtype_name(arm.dtype),
-            schedule_text(arm.schedule),
-            arm.dependent_launch,
-            arm.fast_accumulation,
-            activations_code(arm.activations),
-            float(arm.chain_us),
-            bool(arm.invariant),
-        )
-        for arm in arms
-    ]
+    rows = [abi_fields(vars(arm)) for arm in arms]
     timings = _core.measure(handle_of(weight, "weight"), rows, integer(rounds, "rounds", bits=32))
     return [Timing(*timing) for timing in timings]

@@ -3,24 +3,13 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import (
-    Activations,
-    FilePath,
-    activations_code,
-    boolean,
-    dtype_name,
-    format_name,
-    gpu_name,
-    integer,
-    make_spec,
-    path_bytes,
-    text,
-)
+from bitmill._arguments import Activations, FilePath, boolean, dtype_name, gpu_name, integer, make_spec, path_bytes
+from bitmill._options import abi_fields
 from bitmill.routing import RoutingTable, table_handle
 
 Tokens: TypeAlias = int | tuple[int, int] | range | list[int]
@@ -59,32 +48,27 @@ class TuneProgress:
     warning: str  # about a challenger that gave a wrong result, or ""
 
 
-def _distinct(problems: Iterable[Problem]) -> dict[Problem, int]:
-    """Each problem in one spelling, and where it first comes."""
+def _row(problem: Problem) -> tuple[_core.Spec, dict[str, Any]]:
+    """Its weight, and its other fields as the library takes them."""
+    options: dict[str, Any] = vars(problem) | {"dtype": dtype_name(problem.dtype) or "bfloat16"}
+    weight = {name: options.pop(name) for name in ("format", "n", "k", "scale_dtype", "zero_dtype")}
+    return make_spec(**weight), abi_fields(options)
+
+
+def _distinct(problems: Iterable[Problem]) -> dict[int, Problem]:
+    """By the index at which each first comes, in any spelling."""
     if not isinstance(problems, Iterable):
         raise TypeError(f"problems is {problems!r}; pass a list of bitmill.Problem")
-    places: dict[Problem, int] = {}
+    firsts: dict[object, tuple[int, Problem]] = {}
     for index, problem in enumerate(problems):
         if not isinstance(problem, Problem):
             raise TypeError(f"problems[{index}] is {problem!r}; pass a bitmill.Problem(n, k, format)")
-        spelled = replace(
-            problem,
-            format=format_name(problem.format),
-            dtype=dtype_name(problem.dtype) or "bfloat16",
-            scale_dtype=dtype_name(problem.scale_dtype) or None,
-            zero_dtype=dtype_name(problem.zero_dtype) or None,
-        )
-        places.setdefault(spelled, index)
-    if not places:
+        spec, options = _row(problem)
+        key = spec.format, spec.n, spec.k, spec.scale_dtype, spec.zero_dtype, *options.values()
+        firsts.setdefault(key, (index, problem))
+    if not firsts:
         raise ValueError("problems is empty; pass at least one bitmill.Problem(n, k, format)")
-    return places
-
-
-def _row(problem: Problem) -> tuple[_core.Spec, str, str, bool, int, bool]:
-    spec = make_spec(problem.format, problem.n, problem.k, problem.scale_dtype, problem.zero_dtype)
-    operation = text(problem.operation, "operation")
-    fp8 = bool(problem.fast_accumulation), activations_code(problem.activations)
-    return spec, problem.dtype, operation, *fp8, boolean(problem.invariant, "invariant")
+    return dict(firsts.values())
 
 
 def _read_tokens(m: Tokens) -> tuple[int, int, list[int]]:
@@ -141,7 +125,7 @@ def tune(
         progress: Is called after each M.
     """
     places = _distinct(problems)
-    distinct, indices = list(places), list(places.values())
+    indices, distinct = list(places), list(places.values())
     min_m, max_m, ms = _read_tokens(m)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress is {progress!r}; pass a function of one argument, or None")

@@ -1,13 +1,22 @@
 """FP8 products on unpacked tensors, and the quantizer of their activations."""
 
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from bitmill import _core
 from bitmill._arguments import dtype_name, integer
 from bitmill._kinds import find_stream, kind_of, operand
-from bitmill.plans import Schedule, schedule_text
+from bitmill._options import read_keywords
+from bitmill.plans import Schedule
 
 ArrayT = TypeVar("ArrayT")
+
+
+class ScaledOptions(TypedDict, total=False):
+    """The keyword arguments of `scaled_mm`."""
+
+    fast_accumulation: bool
+    schedule: Schedule
+    dependent_launch: bool
 
 
 def _output_type(out_dtype: Any) -> str:
@@ -26,10 +35,8 @@ def scaled_mm(
     bias: Any = None,
     *,
     out: ArrayT | None = None,
-    fast_accumulation: bool = False,
-    schedule: Schedule = None,
-    dependent_launch: bool = True,
     stream: Any = None,
+    **options: Unpack[ScaledOptions],
 ) -> ArrayT:
     """Returns (scale_a * a) @ (scale_b * b) + bias, of a's kind: [..., N] for a [..., K], whose rows number M.
 
@@ -52,31 +59,20 @@ def scaled_mm(
     queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
-            return scaled_mm(
-                a,
-                b,
-                scale_a,
-                scale_b,
-                out_dtype,
-                bias,
-                out=out,
-                fast_accumulation=fast_accumulation,
-                schedule=schedule,
-                dependent_launch=dependent_launch,
-            )
+            return scaled_mm(a, b, scale_a, scale_b, out_dtype, bias, out=out, **options)
 
     dtype = _output_type(out_dtype)
     a_view, b_view = operand(a, "a", queue), operand(b, "b", queue)
     a_scales, b_scales = operand(scale_a, "scale_a", queue), operand(scale_b, "scale_b", queue)
-    bias_view = None if bias is None else operand(bias, "bias", queue)
+    fields = read_keywords(options, ScaledOptions, queue)
+    fields["bias"] = None if bias is None else operand(bias, "bias", queue)
     if out is None:
         y = kind.empty(_core.scaled_mm_shape(a_view, b_view), dtype, device)
     else:
         y = operand(out, "out", queue, written=True)
         if y.dtype != dtype:
             raise TypeError(f"out has type {y.dtype} and out_dtype is {dtype}; give both the same type")
-    fast, dependent = bool(fast_accumulation), bool(dependent_launch)
-    _core.scaled_mm(a_view, b_view, a_scales, b_scales, y, bias_view, fast, schedule_text(schedule), dependent, queue)
+    _core.scaled_mm(a_view, b_view, a_scales, b_scales, y, fields, queue)
 
     # DLPack cannot tell an array's owner that it is still being read, so only waiting keeps it from being reused.
     if not kind.has_streams and (stream is None or out is None):
@@ -132,7 +128,8 @@ def quantize_activations(
     computed = None if out_scales is None else operand(out_scales, "out_scales", queue, written=True)
     scales: Any = out_scales if static_scale is None else static_scale
     new_scales = kind.empty(scales_shape, "float32", device) if scales is None else None
-    _core.quantize_activations(x_view, codes, computed or new_scales, columns, given, bool(dependent_launch), queue)
+    fields = {"group": columns, "static_scale": given, "dependent_launch": bool(dependent_launch)}
+    _core.quantize_activations(x_view, codes, computed or new_scales, fields, queue)
 
     if not kind.has_streams and (stream is None or out is None or new_scales is not None):
         _core.synchronize(device, queue)

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any
 
 from bitmill import _core
-from bitmill._arguments import FLOATS, device_index, integer, make_spec, stream_handle
-from bitmill._codes import Codes, read_codes
+from bitmill._arguments import FLOATS, device_index, integer, make_spec, read_format, stream_handle
+from bitmill._codes import read_codes
 from bitmill._kinds import Kind, kind_for, kind_of, settled_view
 from bitmill._slices import read_index
 from bitmill._tensors import read_tensors
@@ -89,9 +89,10 @@ class Weight:
             device: Where the weight lives; by default with `buffer`, else with `codes`.
             buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
         """
-        parts = read_codes(format, codes, scales, zeros, global_scale, global_divisor, packed, k, columns)
-        weight = cls._unfilled(parts.spec, kind_of(codes, "codes"), parts.codes.device, device, buffer)
-        weight._pack(parts, None)
+        factors = {"global_scale": global_scale, "global_divisor": global_divisor}
+        parts = read_codes(format, codes, scales, packed, k, zeros=zeros, columns=columns, **factors)
+        weight = cls._unfilled(parts.spec, kind_of(codes, "codes"), parts.arrays["codes"].device, device, buffer)
+        weight._handle.pack(parts.arrays, parts.packed, weight._stream(None))
         return weight
 
     @classmethod
@@ -129,10 +130,12 @@ class Weight:
             device: Where the weight lives; by default with `buffer`, else with `codes`.
             buffer: A contiguous array of enough bytes to pack into. The weight keeps it alive.
         """
-        tensors, spec = read_tensors(layout, codes, scales, zeros, g_idx, bits, group_size, symmetric, k, whole_k)
+        tensors = read_tensors(
+            layout, codes, scales, zeros, g_idx, group_size, symmetric, bits=bits, k=k, whole_k=whole_k
+        )
         kind = kind_of(codes, "codes")
-        weight = cls._unfilled(spec, kind, kind.device(codes, "codes"), device, buffer)
-        tensors.fill(weight._handle, weight._stream(None))
+        weight = cls._unfilled(_core.spec_of_tensors(tensors), kind, kind.device(codes, "codes"), device, buffer)
+        weight._handle.import_tensors(tensors, weight._stream(None))
         return weight
 
     @property
@@ -250,11 +253,10 @@ class Weight:
         stream: Any = None,
     ) -> None:
         """As `refill`, from the arrays of `from_codes`. Scales and zero points must fit the weight's types exactly."""
-        factors = {"global_scale": global_scale, "global_divisor": global_divisor}
-        self._wait_for(stream, codes=codes, scales=scales, zeros=zeros, columns=columns, **factors)
-        k = self.gathered_k or self.shape[1]
-        parts = read_codes(self.format, codes, scales, zeros, global_scale, global_divisor, None, k, columns)
-        self._pack(parts, stream)
+        others = {"zeros": zeros, "columns": columns, "global_scale": global_scale, "global_divisor": global_divisor}
+        self._wait_for(stream, codes=codes, scales=scales, **others)
+        parts = read_codes(self.format, codes, scales, None, self.gathered_k or self.shape[1], **others)
+        self._handle.pack(parts.arrays, parts.packed, self._stream(stream))
 
     def _standalone(self) -> "Weight":
         """A weight with these values whose packed bytes are all its own. Only a view of another's is not that."""
@@ -271,10 +273,6 @@ class Weight:
         places = (kind_of(array, name).view(array, name, 0).device for name, array in arrays)
         device = next((place for place in chain([self._index], places) if place != _core.CPU), _core.CPU)
         _core.synchronize(device, stream_handle(stream))
-
-    def _pack(self, parts: Codes, stream: Any) -> None:
-        rest = parts.global_scale, parts.global_divisor, parts.columns
-        self._handle.pack(parts.codes, parts.packed, parts.scales, parts.zeros, *rest, self._stream(stream))
 
     def _stream(self, stream: Any) -> int:
         return self._kind.current_stream(self._index) if stream is None else stream_handle(stream)
@@ -354,7 +352,7 @@ def quantize(
     view = _dense_view(dense)
     n, k = view.shape
     spec = make_spec(format, n, k, scale_dtype, zero_dtype)
-    if not spec.scale_dtype and spec.format.startswith("int") and view.dtype == "float16":
+    if not spec.scale_dtype and read_format(format).is_integer and view.dtype == "float16":
         spec = make_spec(format, n, k, "float16", zero_dtype)
     weight = Weight._unfilled(spec, kind_of(dense, "dense"), view.device, device, buffer)
     weight._handle.quantize(view, weight._stream(None))

@@ -1,10 +1,12 @@
-// What all parts of the binding share. But for writing a file, they reach the library through its C ABI alone.
+// What all parts of the binding share. They reach the library through its C ABI, but to write a file and to read a
+// format's name.
 #pragma once
 
 #include <bitmill/bitmill.h>
 #include <nanobind/nanobind.h>
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -54,11 +56,33 @@ inline int64_t operation_code(const std::string& operation) {
   bad_value("operation is '" + operation + "'; pass 'matmul' or 'scaled_mm'");
 }
 
+inline int32_t arm_kind(const std::string& kind) {
+  if (kind == "matmul") return BITMILL_ARM_MATMUL;
+  if (kind == "read") return BITMILL_ARM_READ;
+  if (kind == "dense") return BITMILL_ARM_DENSE;
+  if (kind == "scaled_mm") return BITMILL_ARM_SCALED_MM;
+  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
+}
+
+// Calls a function of the ABI. It keeps the GIL on a GPU, as a launch is over sooner than another thread would give
+// the GIL back.
+template <class Function, class... Arguments>
+void run_on(int32_t device, Function function, Arguments... arguments) {
+  std::optional<nb::gil_scoped_release> without_gil;
+  if (device == BITMILL_CPU) without_gil.emplace();
+  check(function(arguments...));
+}
+
+// Calls a function of the ABI that works or waits on the host.
+template <class Function, class... Arguments>
+void run_without_gil(Function function, Arguments... arguments) {
+  run_on(BITMILL_CPU, function, arguments...);
+}
+
 void bind_views(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
-void bind_layouts(nb::module_& module);
 void bind_shards(nb::module_& module);
 void bind_w8a8(nb::module_& module);
 void bind_plans(nb::module_& module);

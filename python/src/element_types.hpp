@@ -36,10 +36,10 @@ inline constexpr auto kElementTypes = [] {
       ElementType{"float4_e2m1fn_x2", BITMILL_U4X2, dlpack_type(Float4_E2M1FN, 4, 2)},
       ElementType{"float64", 0, dlpack_type(Float, 64)},
       ElementType{"int16", 0, dlpack_type(Int, 16)},
-      ElementType{"int32", 0, dlpack_type(Int, 32)},
+      ElementType{"int32", BITMILL_I32, dlpack_type(Int, 32)},
       ElementType{"int64", 0, dlpack_type(Int, 64)},
       ElementType{"uint16", 0, dlpack_type(UInt, 16)},
-      ElementType{"uint32", 0, dlpack_type(UInt, 32)},
+      ElementType{"uint32", BITMILL_I32, dlpack_type(UInt, 32)},
       ElementType{"uint64", 0, dlpack_type(UInt, 64)},
   };
 }();

@@ -27,7 +27,6 @@ NB_MODULE(_core, module) {
   bind_dlpack(module);
   bind_system(module);
   bind_weights(module);
-  bind_layouts(module);
   bind_shards(module);
   bind_w8a8(module);
   bind_plans(module);

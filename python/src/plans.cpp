@@ -1,12 +1,8 @@
 // Plans, and their predicted and measured times.
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
-
 #include <string>
-#include <tuple>
 #include <vector>
 
+#include "fields.hpp"
 #include "weight.hpp"
 
 namespace bitmill::python {
@@ -29,24 +25,10 @@ nb::dict plan_fields(const bitmill_plan& plan) {
   return fields;
 }
 
-nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const std::string& device,
-                 const std::string& schedule, size_t workspace_bytes, const std::string& operation,
-                 bool fast_accumulation, bool aligned, int64_t activations, const std::string& policy, bool invariant) {
+nb::list explain(const Spec& spec, const nb::dict& given) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
-  auto problem = sized<bitmill_problem>();
+  bitmill_problem problem = Fields<bitmill_problem>(given).abi;
   problem.weight = &abi_spec;
-  problem.m = m;
-  problem.dtype = named_dtype(dtype, "dtype");
-  problem.device = device.c_str();
-  problem.schedule = schedule.empty() ? nullptr : schedule.c_str();
-  problem.workspace_bytes = workspace_bytes;
-  problem.operation = operation_code(operation);
-  problem.fast_accumulation = fast_accumulation ? 1 : 0;
-  problem.unaligned = aligned ? 0 : 1;
-  problem.activations = activations;
-  problem.policy = policy.empty() ? nullptr : policy.c_str();
-  problem.invariant = invariant ? 1 : 0;
-
   std::vector plans(1, sized<bitmill_plan>());
   size_t count = 0;
   check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
@@ -57,39 +39,13 @@ nb::list explain(const Spec& spec, int64_t m, const std::string& dtype, const st
   return result;
 }
 
-int32_t arm_kind(const std::string& kind) {
-  if (kind == "matmul") return BITMILL_ARM_MATMUL;
-  if (kind == "read") return BITMILL_ARM_READ;
-  if (kind == "dense") return BITMILL_ARM_DENSE;
-  if (kind == "scaled_mm") return BITMILL_ARM_SCALED_MM;
-  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
-}
-
-// Kind, M, type, schedule, dependent launch, fast accumulation, activations, the chain's time and invariance.
-using Arm = std::tuple<std::string, int64_t, std::string, std::string, bool, bool, int64_t, double, bool>;
-
-nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rounds) {
+nb::list measure(const Weight& weight, const nb::list& given, int32_t rounds) {
   nb::list result;
+  std::vector<bitmill_arm> arms;
+  for (const nb::handle arm : given) arms.push_back(Fields<bitmill_arm>(nb::cast<nb::dict>(arm)).abi);
   if (arms.empty()) return result;
-  std::vector<bitmill_arm> abi_arms;
-  for (const auto& [kind, m, dtype, schedule, dependent_launch, fast_accumulation, activations, chain_us, invariant] :
-       arms) {
-    bitmill_arm& arm = abi_arms.emplace_back(sized<bitmill_arm>());
-    arm.kind = arm_kind(kind);
-    arm.m = m;
-    arm.dtype = named_dtype(dtype, "an arm's dtype");
-    arm.schedule = schedule.empty() ? nullptr : schedule.c_str();
-    arm.no_dependent_launch = dependent_launch ? 0 : 1;
-    arm.fast_accumulation = fast_accumulation ? 1 : 0;
-    arm.activations = activations;
-    arm.chain_us = chain_us;
-    arm.invariant = invariant ? 1 : 0;
-  }
   std::vector timings(arms.size(), sized<bitmill_timing>());
-  {
-    const nb::gil_scoped_release without_gil;
-    check(bitmill_measure(weight.handle(), abi_arms.data(), abi_arms.size(), rounds, timings.data()));
-  }
+  run_without_gil(bitmill_measure, weight.handle(), arms.data(), arms.size(), rounds, timings.data());
   for (const bitmill_timing& timing : timings) {
     const nb::object error = timing.status == BITMILL_OK ? nb::none() : nb::object(decoded(timing.message));
     result.append(nb::make_tuple(timing.median_us, timing.low_us, timing.high_us, error));
@@ -97,17 +53,12 @@ nb::list measure(const Weight& weight, const std::vector<Arm>& arms, int32_t rou
   return result;
 }
 
-void use_cublaslt(int32_t device, bool use) {
-  const nb::gil_scoped_release without_gil;
-  check(bitmill_use_cublaslt(device, use ? 1 : 0));
-}
-
 }  // namespace
 
 void bind_plans(nb::module_& module) {
   module.def("explain", explain);
   module.def("measure", measure);
-  module.def("use_cublaslt", use_cublaslt);
+  module.def("use_cublaslt", [](int32_t device, bool use) { run_without_gil(bitmill_use_cublaslt, device, use); });
 }
 
 }  // namespace bitmill::python

@@ -1,13 +1,13 @@
 // bitmill_tune, with a Python function for its progress.
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include <exception>
 #include <string>
-#include <tuple>
+#include <utility>
 #include <vector>
 
+#include "fields.hpp"
 #include "table.hpp"
 #include "weight.hpp"
 
@@ -49,8 +49,7 @@ struct Listener {
   }
 };
 
-// Weight, type, operation, fast accumulation, activations and invariance.
-using Problem = std::tuple<Spec, std::string, std::string, bool, int64_t, bool>;
+using Problem = std::pair<Spec, nb::dict>;
 
 void tune(const std::vector<Problem>& problems, const std::string& device, int64_t min_m, int64_t max_m,
           const std::vector<int64_t>& ms, double seconds, bool dependent_launch, bool cublaslt, const nb::bytes& path,
@@ -58,16 +57,11 @@ void tune(const std::vector<Problem>& problems, const std::string& device, int64
   std::vector<bitmill_weight_spec> specs;
   specs.reserve(problems.size());  // the problems point into it
   std::vector<bitmill_problem> abi_problems;
-  for (const auto& [spec, dtype, operation, fast_accumulation, activations, invariant] : problems) {
-    bitmill_problem& problem = abi_problems.emplace_back(sized<bitmill_problem>());
+  for (const auto& [spec, given] : problems) {
+    bitmill_problem& problem = abi_problems.emplace_back(Fields<bitmill_problem>(given).abi);
     problem.weight = &specs.emplace_back(spec.to_abi());
     problem.m = max_m;
-    problem.dtype = named_dtype(dtype, "dtype");
     problem.device = device.c_str();
-    problem.operation = operation_code(operation);
-    problem.fast_accumulation = fast_accumulation ? 1 : 0;
-    problem.activations = activations;
-    problem.invariant = invariant ? 1 : 0;
   }
   Listener listener{progress, nullptr};
   auto options = sized<bitmill_tune_options>();
@@ -80,10 +74,7 @@ void tune(const std::vector<Problem>& problems, const std::string& device, int64
   options.path = path.size() > 0 ? path.c_str() : nullptr;
   options.progress = Listener::hear;
   options.context = &listener;
-  {
-    const nb::gil_scoped_release without_gil;
-    check(bitmill_tune(abi_problems.data(), abi_problems.size(), &options, table.handle()));
-  }
+  run_without_gil(bitmill_tune, abi_problems.data(), abi_problems.size(), &options, table.handle());
   if (listener.thrown) std::rethrow_exception(listener.thrown);
 }
 

@@ -44,15 +44,6 @@ bitmill_matrix View::matrix(const std::string& name) const {
   return *result;
 }
 
-bitmill_matrix View::integer_matrix(const std::string& name) const {
-  if (dtype != "int32" && dtype != "uint32") return matrix(name);
-  View floats = *this;
-  floats.dtype = "float32";
-  bitmill_matrix result = floats.matrix(name);
-  result.dtype = BITMILL_I32;
-  return result;
-}
-
 size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
   if (device != wanted_device) {
     bad_value(name + " is on " + device_name(device) + "; pass an array on " + device_name(wanted_device));
@@ -63,6 +54,29 @@ size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
   }
   if (!writable) bad_value(name + " cannot be written in place; pass a writable, aligned array");
   return all->rows * all->cols * type(name).bytes();
+}
+
+void require_type(const View* view, const char* name, std::initializer_list<std::string_view> allowed) {
+  if (view == nullptr || std::ranges::find(allowed, view->dtype) != allowed.end()) return;
+  std::string choices;
+  for (const std::string_view type : allowed) choices.append(choices.empty() ? "" : " or ").append(type);
+  bad_type(name + (" has type " + view->dtype) + "; pass " + choices);
+}
+
+void require_shape(const View* view, const char* name, const Extents& shape) {
+  if (view == nullptr || view->shape == shape) return;
+  bad_value(name + (" has shape " + to_text(view->shape)) + "; pass shape " + to_text(shape));
+}
+
+void require_output(const View* view, const char* name, const Extents& shape) {
+  require_shape(view, name, shape);
+  if (view == nullptr || view->writable) return;
+  bad_value(std::string(name) + " cannot be written in place; pass a writable, aligned array in native byte order");
+}
+
+void require_activations(const View& x) {
+  if (x.device == BITMILL_CPU) return require_type(&x, "x", {"bfloat16", "float16", "float32"});
+  require_type(&x, "x", {"bfloat16", "float16"});
 }
 
 Extents contiguous_strides(const Extents& shape) {

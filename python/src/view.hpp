@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,24 +29,18 @@ struct View {
   // Leaves the type unset.
   [[nodiscard]] std::optional<bitmill_matrix> merged() const;
   [[nodiscard]] bitmill_matrix matrix(const std::string& name) const;
-  // The same, for the few arguments that may be 32-bit integers.
-  [[nodiscard]] bitmill_matrix integer_matrix(const std::string& name) const;
 
   // The size of an array that is lent as raw memory on `wanted_device`.
   [[nodiscard]] size_t raw_bytes(const std::string& name, int32_t wanted_device) const;
 };
 
-// A matrix that the ABI takes as a pointer, null when the argument is absent.
-class OptionalMatrix {
- public:
-  OptionalMatrix(const View* view, const char* name) {
-    if (view != nullptr) matrix_ = view->matrix(name);
-  }
-  [[nodiscard]] const bitmill_matrix* get() const { return matrix_ ? &*matrix_ : nullptr; }
-
- private:
-  std::optional<bitmill_matrix> matrix_;
-};
+// These check what the ABI cannot: a wrong type is a TypeError, and the ABI sees no leading dimensions.
+// A null view passes.
+void require_type(const View* view, const char* name, std::initializer_list<std::string_view> allowed);
+void require_shape(const View* view, const char* name, const Extents& shape);
+void require_output(const View* view, const char* name, const Extents& shape);
+// The types that a product or the quantizer takes on x's device.
+void require_activations(const View& x);
 
 Extents contiguous_strides(const Extents& shape);
 nb::tuple to_tuple(const Extents& extents);

@@ -1,7 +1,10 @@
 // Making and filling weights.
 #include "weight.hpp"
 
-#include <nanobind/stl/string.h>
+#include <bitmill/layouts.h>
+
+#include "fields.hpp"
+#include "format/format.hpp"
 
 namespace bitmill::python {
 
@@ -41,10 +44,7 @@ Weight::Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes
 void Weight::make(decltype(&bitmill_weight_create) call, const Spec& spec, int32_t device, void* data, size_t bytes) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   bitmill_weight* made = nullptr;
-  {
-    const nb::gil_scoped_release without_gil;
-    check(call(&abi_spec, device, data, bytes, &made));
-  }
+  run_without_gil(call, &abi_spec, device, data, bytes, &made);
   handle_.reset(made);
   check(bitmill_weight_get_info(made, &info_));
 }
@@ -63,43 +63,42 @@ Spec own_spec(const Weight& weight) {
   return {info.format, info.n, info.k, dtype_name(info.scale_dtype), dtype_name(info.zero_dtype), info.gathered_k};
 }
 
-void quantize(const Weight& weight, const View& dense, uintptr_t stream) {
+Format read_format(const std::string& name) {
+  weight_bytes({name, 1, 1, "", ""});  // an unknown name fails here, as a call of the ABI
+  return parse_format(name, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE);
+}
+
+// Calls bitmill_weight_quantize or bitmill_weight_dequantize.
+template <auto kCall>
+void with_dense(const Weight& weight, const View& dense, uintptr_t stream) {
   const bitmill_matrix matrix = dense.matrix("dense");
-  const nb::gil_scoped_release without_gil;
-  check(bitmill_weight_quantize(weight.handle(), &matrix, pointer(stream)));
+  run_without_gil(kCall, weight.handle(), &matrix, pointer(stream));
 }
 
 // Calls bitmill_weight_pack or bitmill_weight_unpack.
 template <auto kCall>
-void with_codes(const Weight& weight, const View& codes, bool packed, const View& scales, const View* zeros,
-                const View* global_scale, const View* global_divisor, const View* columns, uintptr_t stream) {
-  bitmill_matrix code_matrix = codes.matrix("codes");
-  if (packed) code_matrix.dtype = BITMILL_U4X2;
-  const bitmill_matrix scale_matrix = scales.matrix("scales");
-  const OptionalMatrix zero_matrix(zeros, "zeros");
-  const OptionalMatrix multiplier(global_scale, "global_scale");
-  const OptionalMatrix divisor(global_divisor, "global_divisor");
-  const bitmill_matrix map = columns == nullptr ? bitmill_matrix{} : columns->integer_matrix("columns");
-  auto parts = sized<bitmill_codes>();
-  parts.codes = &code_matrix;
-  parts.scales = &scale_matrix;
-  parts.zeros = zero_matrix.get();
-  parts.global_scale = multiplier.get();
-  parts.global_divisor = divisor.get();
-  parts.columns = columns == nullptr ? nullptr : &map;
-  const nb::gil_scoped_release without_gil;
-  check(kCall(weight.handle(), &parts, pointer(stream)));
+void with_codes(const Weight& weight, const nb::dict& given, bool packed, uintptr_t stream) {
+  Fields<bitmill_codes> parts(given);
+  bitmill_matrix codes = *parts.abi.codes;
+  if (packed) codes.dtype = BITMILL_U4X2;
+  parts.abi.codes = &codes;
+  run_without_gil(kCall, weight.handle(), &parts.abi, pointer(stream));
+}
+
+Spec spec_of_tensors(const nb::dict& given) {
+  const Fields<bitmill_tensors> tensors(given);
+  auto found = sized<bitmill_found_spec>();
+  run_without_gil(bitmill_tensors_find_spec, &tensors.abi, &found, nullptr);
+  return spec_of(found);
+}
+
+void import_tensors(const Weight& weight, const nb::dict& given, uintptr_t stream) {
+  const Fields<bitmill_tensors> tensors(given);
+  run_without_gil(bitmill_weight_import, weight.handle(), &tensors.abi, pointer(stream));
 }
 
 void copy_from(const Weight& weight, const Weight& source, uintptr_t stream) {
-  const nb::gil_scoped_release without_gil;
-  check(bitmill_weight_copy(weight.handle(), source.handle(), pointer(stream)));
-}
-
-void dequantize(const Weight& weight, const View& out, uintptr_t stream) {
-  const bitmill_matrix matrix = out.matrix("out");
-  const nb::gil_scoped_release without_gil;
-  check(bitmill_weight_dequantize(weight.handle(), &matrix, pointer(stream)));
+  run_without_gil(bitmill_weight_copy, weight.handle(), source.handle(), pointer(stream));
 }
 
 }  // namespace
@@ -107,6 +106,21 @@ void dequantize(const Weight& weight, const View& out, uintptr_t stream) {
 void bind_weights(nb::module_& module) {
   using namespace nb::literals;
   module.attr("PACKING_VERSION") = bitmill_packing_version();
+  module.def("spec_of_tensors", spec_of_tensors);
+  module.def("read_format", read_format);
+  nb::class_<Format>(module, "Format")
+      .def_prop_ro("name", [](const Format& format) { return format_name(format); })
+      .def_prop_ro("bits", [](const Format& format) { return code_bits(format.codes); })
+      .def_prop_ro("is_fp4", [](const Format& format) { return format.codes == Codes::e2m1; })
+      .def_prop_ro("is_fp8", [](const Format& format) { return format.codes == Codes::e4m3; })
+      .def_prop_ro("is_integer",
+                   [](const Format& format) { return format.codes == Codes::int4 || format.codes == Codes::int8; })
+      .def_prop_ro("has_zeros", [](const Format& format) { return format.zeros != Zeros::none; })
+      .def_prop_ro("has_global_scale", &Format::has_row_factors)
+      .def("group_shape", [](const Format& format, int64_t n, int64_t k) {
+        const int64_t rows = format.sharing == Sharing::block ? kBlockSide : 1;
+        return nb::make_tuple(format.sharing == Sharing::tensor ? n : rows, format.group != 0 ? format.group : k);
+      });
   nb::class_<Spec>(module, "Spec")
       .def(nb::init<std::string, int64_t, int64_t, std::string, std::string, int64_t>(), "format"_a, "n"_a, "k"_a,
            "scale_dtype"_a, "zero_dtype"_a, "gathered_k"_a = 0)
@@ -124,13 +138,12 @@ void bind_weights(nb::module_& module) {
       .def_prop_ro("device", [](const Weight& weight) { return weight.info().device; })
       .def_prop_ro("address", [](const Weight& weight) { return reinterpret_cast<uintptr_t>(weight.info().data); })
       .def_prop_ro("nbytes", [](const Weight& weight) { return weight.info().bytes; })
-      .def("quantize", quantize)
-      .def("pack", with_codes<bitmill_weight_pack>, "codes"_a, "packed"_a, "scales"_a, "zeros"_a.none(),
-           "global_scale"_a.none(), "global_divisor"_a.none(), "columns"_a.none(), "stream"_a)
-      .def("unpack", with_codes<bitmill_weight_unpack>, "codes"_a, "packed"_a, "scales"_a, "zeros"_a.none(),
-           "global_scale"_a.none(), "global_divisor"_a.none(), "columns"_a.none(), "stream"_a)
-      .def("copy_from", copy_from)
-      .def("dequantize", dequantize);
+      .def("quantize", with_dense<bitmill_weight_quantize>)
+      .def("dequantize", with_dense<bitmill_weight_dequantize>)
+      .def("pack", with_codes<bitmill_weight_pack>)
+      .def("unpack", with_codes<bitmill_weight_unpack>)
+      .def("import_tensors", import_tensors)
+      .def("copy_from", copy_from);
   bind_products(module, weight_class);
 }
 

@@ -41,7 +41,7 @@ def gpu_document(
         for layer in layers
         for m, time in times.items()
     ]
-    settings = Settings(GPU, 2, list(formats), list(times), "bfloat16", None, 11)
+    settings = Settings(GPU, 2, list(times), "bfloat16", None, 11)
     return make_document(Workload(layers[0].name, "random", layers), settings, results)
 
 

@@ -222,7 +222,7 @@ def test_a_gpu_table_fits_80_columns_and_shows_names_as_they_are() -> None:
     result = Result(
         layer, layer.storage, 1, 10**9, schedule, time, Timing(410.0, 409.0, 411.0), Timing(320, 320, 320), absent
     )
-    settings = Settings(Device("cuda:0", "A GPU", "the first usable GPU", True), 2, ["nvfp4"], [1], "bfloat16", None, 3)
+    settings = Settings(Device("cuda:0", "A GPU", "the first usable GPU", True), 2, [1], "bfloat16", None, 3)
     lines = render(make_document(Workload("[b]model", "checkpoint", [layer]), settings, [result])).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line.isprintable() for line in lines)

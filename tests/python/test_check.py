@@ -129,7 +129,7 @@ def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.Mo
     monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
-    assert "failed   FP8 activations, fp8-block" in result.output
+    assert "failed   FP8 activations, block scales" in result.output
 
 
 @pytest.mark.parametrize(

@@ -87,8 +87,12 @@ def test_a_static_scale_is_a_number_or_an_array_of_that_shape(framework: Framewo
         ({"activations": None, "fast_accumulation": True}, ValueError, "fast_accumulation is set.*set activations"),
         ({"activations": "fp8-token", "activation_scale": 0.5}, ValueError, "activation_scale.*leave one out"),
         ({"activation_scale": "0.5"}, TypeError, "activation_scale is of type str"),
-        ({"activation_scale": np.ones(1, "float16")}, TypeError, "activation_scale has type float16; convert"),
-        ({"activation_scale": np.ones(3, "float32")}, ValueError, r"activation_scale has shape \(3,\); pass one"),
+        ({"activation_scale": np.ones(1, "float16")}, TypeError, "activation_scale has type float16; pass float32"),
+        (
+            {"activation_scale": np.ones(3, "float32")},
+            ValueError,
+            r"activation_scale has shape \[1, 3\]; it must be one value",
+        ),
         *(
             ({"activation_scale": number}, ValueError, "activation_scale is .*; pass a positive number")
             for number in (0, -1.0, np.nan, np.inf, 1e-40, 1e39, 1 << 2000, True)
@@ -120,7 +124,7 @@ def test_a_callers_workspace_is_used_and_checked(gpu: str, rng: Random) -> None:
     workspace = to_device(np.full(workspace_bytes(w, 9, activations="fp8"), 0xFF, np.uint8), gpu)
     assert_exact(matmul(to_device(x, gpu), w, activations="fp8", workspace=workspace), rounded @ values.T)
     assert (bitmill.to_numpy(workspace) != 0xFF).any()
-    with pytest.raises(ValueError, match=r"is 16, .* workspace_bytes\(w, m, activations='fp8'\)"):
+    with pytest.raises(ValueError, match=r"is 16, .* size the workspace with"):
         matmul(to_device(x, gpu), w, activations="fp8", workspace=to_device(np.zeros(16, np.uint8), gpu))
 
 

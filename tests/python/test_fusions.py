@@ -111,7 +111,7 @@ def test_a_workspace_of_the_stated_size_serves_and_a_small_one_is_refused(gpu, r
     put, sample = partial(bitmill.to_device, device=gpu), draw_fused(values, 7, "bfloat16", rng)
     size = bitmill.workspace_bytes(w, 64, norm=True, residual=True)
     assert_right(run(sample, w, put, workspace=put(np.full(size, 0xFF, np.uint8))), sample)
-    with pytest.raises(ValueError, match=re.escape("workspace_bytes(w, m) and the same options")):
+    with pytest.raises(ValueError, match=r"is 16, .* size the workspace with"):
         run(sample, w, put, workspace=put(np.zeros(16, np.uint8)))
 
 
@@ -126,10 +126,10 @@ def half(*shape):
         ({"norm": (half(K), "1e-6")}, TypeError, "norm's epsilon is '1e-6'; pass a number"),
         ({"norm": (half(K), -1)}, ValueError, "norm's epsilon is -1; pass 0 or a positive number"),
         ({"norm": (half(K), float("nan"))}, ValueError, "norm's epsilon is nan"),
-        ({"norm": (half(K + 1), 0)}, ValueError, f"norm's gamma has shape ({K + 1},); pass shape ({K},)"),
-        ({"norm": (np.ones(K, np.float32), 0)}, TypeError, "norm's gamma has type float32; pass x's type, float16"),
+        ({"norm": (half(K + 1), 0)}, ValueError, f"norm_gamma has shape [1, {K + 1}]; it must be [1, {K}]"),
+        ({"norm": (np.ones(K, np.float32), 0)}, TypeError, "norm's gamma has type float32; pass float16"),
         ({"residual": half(3, 2 * N)}, ValueError, f"residual has shape (3, {2 * N}); pass shape (3, {N})"),
-        ({"residual": np.ones((3, N), np.float32)}, TypeError, "residual has type float32; pass x's type"),
+        ({"residual": np.ones((3, N), np.float32)}, TypeError, "residual has type float32; pass float16"),
         ({"residual": 1.0}, TypeError, "residual"),
         ({"bias": half(N)}, ValueError, f"bias has shape ({N},); pass the gate's and then up's"),
         ({"invariant": "yes"}, TypeError, "invariant is 'yes'"),

@@ -65,7 +65,7 @@ def test_the_commands_take_it(monkeypatch, capsys, tmp_path):
     pose_gpu(monkeypatch)
     tuner = FakeTuner(monkeypatch, tmp_path)
     command("tune", *problem)
-    assert [row[-1] for row in tuner.request["problems"]] == [True]
+    assert [call["invariant"] for _, call in tuner.request["problems"]] == [True]
 
 
 def test_the_cpu_is_invariant_anyway(rng):

@@ -161,6 +161,9 @@ def half(*shape):
         ({"schedule": 4}, TypeError, "schedule is 4"),
         ({"schedule": {"colour": 1}}, ValueError, "colour"),
         ({"schedule": {"rows": 64}}, ValueError, "CPU"),
+        ({"colour": 1}, TypeError, "no option 'colour'"),
+        ({"gate": 1}, TypeError, "no option 'gate'"),
+        ({"schedule": "rows=64\0"}, ValueError, "pass printable text"),
         ({"stream": "main"}, TypeError, "stream is 'main'"),
     ],
 )

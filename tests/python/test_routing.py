@@ -190,7 +190,7 @@ def test_an_arm_may_shorten_its_chains(device: str, rng: np.random.Generator) ->
 def test_bench_shows_the_routes_in_force(file: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     w = bitmill.quantize(np.ones((N, K), np.float32), "nvfp4")
     monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
-    settings = Settings(GPU, 1, ["nvfp4"], [1, 9], "bfloat16", None, 1)
+    settings = Settings(GPU, 1, [1, 9], "bfloat16", None, 1)
     bitmill.set_table(file)
     bitmill.set_overrides("m=1:k_split=1")
     shown = [run._plan_of(w, m, settings) for m in settings.ms]

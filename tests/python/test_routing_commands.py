@@ -52,8 +52,15 @@ def test_tune_sums_up_and_says_how_to_use_the_file(command: Command, tuner: Fake
 def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> None:
     flags = "--fast-accumulation", "--no-cublaslt", "--no-dependent-launch"
     command("tune", "--shape", "64x128", "--operation", "scaled_mm", "-m", "16,1", "-m", 4, "--seconds", 2.5, *flags)
-    ((spec, *call),) = tuner.request["problems"]
-    assert (spec.format, call) == ("fp8-channel", ["bfloat16", "scaled_mm", True, 0, False])
+    ((spec, call),) = tuner.request["problems"]
+    plain = {
+        "operation": "matmul",
+        "activations": 0,
+        "fast_accumulation": False,
+        "dtype": "bfloat16",
+        "invariant": False,
+    }
+    assert (spec.format, call) == ("fp8-channel", plain | {"operation": "scaled_mm", "fast_accumulation": True})
     assert [tuner.request[key] for key in ("ms", "seconds", "cublaslt", "dependent_launch")] == [
         [1, 4, 16],
         2.5,
@@ -61,8 +68,8 @@ def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> 
         False,
     ]
     command("tune", "--shape", "64,128", "-f", "fp8-block,fp8-tensor", "--activations", "fp8", "--dtype", "fp16")
-    assert [call for _, *call in tuner.request["problems"]] == [
-        ["float16", "matmul", False, _core.ACTIVATIONS["fp8"], False]
+    assert [call for _, call in tuner.request["problems"]] == [
+        plain | {"dtype": "float16", "activations": _core.ACTIVATIONS["fp8"]}
     ] * 2
 
 

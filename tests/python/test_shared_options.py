@@ -108,7 +108,7 @@ def test_bench_shows_the_calls_own_schedule(monkeypatch, call):
     weight = bitmill.quantize(np.ones((4096, 1024), np.float32), "fp8-channel")
     monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
     monkeypatch.setattr(bitmill, "workspace_bytes", lambda *_, **__: 1 << 40)
-    shown = run._plan_of(weight, 512, Settings(GPU, 1, [], [512], "bfloat16", None, 1, call))
+    shown = run._plan_of(weight, 512, Settings(GPU, 1, [512], "bfloat16", None, 1, call))
     assert shown == bitmill.explain(512, 4096, 1024, "fp8-channel", "h100", workspace_bytes=1 << 40, **vars(call))
 
 

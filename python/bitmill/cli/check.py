@@ -10,24 +10,19 @@ from rich.console import Console
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-from bitmill import _core
-from bitmill._arguments import device_index
 from bitmill.cli.self_test import Checker, WrongResultError
-from bitmill.info import build_info, first_gpu, get_threads, why_no_gpu
+from bitmill.info import build_info, find_gpu, get_threads, why_no_gpu
 
 _SHOWN_FAILURES = 10
 
 
 def _choose_device(wanted: str | None) -> tuple[str, str]:
     """The device, and words for it."""
-    first = None if wanted else first_gpu()
-    index = device_index(wanted or (first.device if first else "cpu"))
-    if index == _core.CPU:
+    if (gpu := find_gpu(wanted or None)) is None:
         reason = "" if wanted else f"; no GPU was checked: {why_no_gpu()}"
         return "cpu", f"CPU ({build_info().cpu_kernels}, {get_threads()} threads){reason}"
-    gpu = _core.device_info(index)
-    facts = f"SM{gpu['capability']}, {gpu['sm_count']} SMs, running code for SM{gpu['code_target']}"
-    return gpu["device"], f"{gpu['device']}, {gpu['name']} ({facts})"
+    facts = f"SM{gpu.capability}, {gpu.sm_count} SMs, running code for SM{gpu.code_target}"
+    return gpu.device, f"{gpu.device}, {gpu.name} ({facts})"
 
 
 def _print_setting(device_words: str) -> None:

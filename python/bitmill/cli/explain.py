@@ -1,7 +1,6 @@
 """`bitmill explain`."""
 
 import json
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -33,10 +32,7 @@ def _choose_tables(table: Path | None, no_tables: bool) -> None:
     if table is not None and no_tables:
         raise CommandError("both --table and --no-tables were given; pass one of them")
     if table is not None:
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            routing.set_table(table)
-        for warning in caught:
-            warn(str(warning.message))
+        routing.set_table(table)
     if table is not None or no_tables:
         routing.use_tables(not no_tables)
 
@@ -104,20 +100,10 @@ def _record(name: str, case: _Case, plan: Plan, regret: Regret | None) -> dict[s
     return record
 
 
+@options.takes_shared
 def explain(
-    model: options.ModelArgument = None,
-    shapes: options.ShapesOption = None,
-    config_only: options.ConfigOnlyOption = False,
-    formats: options.FormatsOption = None,
+    shared: options.Shared,
     ms: Annotated[list[str] | None, options.tokens_option("1")] = None,
-    ranks: options.RanksOption = None,
-    fuse: options.FuseOption = None,
-    all_layers: options.AllLayersOption = False,
-    operation: options.OperationOption = None,
-    activations: options.ActivationsOption = None,
-    fast_accumulation: options.FastOption = False,
-    invariant: options.InvariantOption = False,
-    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
     schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
     policy: Annotated[str | None, typer.Option(help="measured or published. Default: the one in force.")] = None,
@@ -136,7 +122,6 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
 ) -> None:
     """Show which schedule a product runs, and why. Needs no GPU."""
-    shared = options.Shared.among(locals())
     tokens = parse_tokens(ms or ["1"]).samples()
     if not measure and (limit is not None or no_dependent_launch):
         raise CommandError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")

@@ -1,14 +1,16 @@
 """The options that `bench`, `tune` and `explain` share."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+import functools
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
-from bitmill import _core
-from bitmill._arguments import FLOATS, device_index, dtype_name, format_name
+from bitmill._arguments import FLOATS, dtype_name, format_name
 from bitmill.cli.errors import CommandError
 from bitmill.cli.tokens import list_items
 from bitmill.cli.workload.call import Call
@@ -16,7 +18,7 @@ from bitmill.cli.workload.model import Model
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.cli.workload.selection import Selection
 from bitmill.cli.workload.sources import open_model
-from bitmill.info import first_gpu, why_no_gpu
+from bitmill.info import find_gpu, why_no_gpu
 
 
 class Operation(StrEnum):
@@ -34,36 +36,6 @@ _FORMATS_HELP = (
 )
 _ALL_LAYERS_HELP = "Also take the output layer, routers, towers, draft layers and what a quantized model leaves dense."
 
-ModelArgument = Annotated[str | None, typer.Argument(help=_MODEL_HELP, show_default=False)]
-ShapesOption = Annotated[
-    list[str] | None, typer.Option("--shape", metavar="N,K", help="A weight in place of a model. Repeatable.")
-]
-ConfigOnlyOption = Annotated[
-    bool, typer.Option("--config-only", help="Read only the model's config.json, and none of its weights.")
-]
-FormatsOption = Annotated[list[str] | None, typer.Option("--format", "-f", metavar="NAME,...", help=_FORMATS_HELP)]
-RanksOption = Annotated[
-    int | None, typer.Option("--tp", min=1, metavar="RANKS", help="Take one rank's part of a tensor-parallel model.")
-]
-FuseOption = Annotated[
-    bool | None,
-    typer.Option("--fuse/--no-fuse", help="Join q, k and v, and gate and up, as by default.", show_default=False),
-]
-AllLayersOption = Annotated[bool, typer.Option("--all-layers", help=_ALL_LAYERS_HELP)]
-OperationOption = Annotated[
-    Operation | None, typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block.")
-]
-ActivationsOption = Annotated[
-    str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token or fp8-g128.")
-]
-FastOption = Annotated[
-    bool, typer.Option("--fast-accumulation", help="FP8 tensor cores sum all of K at their own precision.")
-]
-InvariantOption = Annotated[bool, typer.Option("--invariant", help="For matmul's batch-invariant calls.")]
-DtypeOption = Annotated[
-    str | None,
-    typer.Option(help="Of x, or of scaled_mm's output: bfloat16 (the default), float16, or on the CPU float32."),
-]
 SerialOption = Annotated[
     bool, typer.Option("--no-dependent-launch", help="Time the calls as they run behind another library's kernel.")
 ]
@@ -77,23 +49,37 @@ def tokens_option(default: str) -> Any:
 class Shared:
     """As typed. What was left out is None or False."""
 
-    model: str | None = None
-    shapes: Sequence[str] | None = None
-    config_only: bool = False
-    formats: Sequence[str] | None = None
-    ranks: int | None = None
-    fuse: bool | None = None
-    all_layers: bool = False
-    operation: Operation | None = None
-    activations: str | None = None
-    fast_accumulation: bool = False
-    invariant: bool = False
-    dtype: str | None = None
-
-    @classmethod
-    def among(cls, arguments: Mapping[str, Any]) -> "Shared":
-        """From a command's arguments. Each command must have them all, under these names."""
-        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+    model: Annotated[str | None, typer.Argument(help=_MODEL_HELP, show_default=False)] = None
+    shapes: Annotated[
+        list[str] | None, typer.Option("--shape", metavar="N,K", help="A weight in place of a model. Repeatable.")
+    ] = None
+    config_only: Annotated[
+        bool, typer.Option("--config-only", help="Read only the model's config.json, and none of its weights.")
+    ] = False
+    formats: Annotated[list[str] | None, typer.Option("--format", "-f", metavar="NAME,...", help=_FORMATS_HELP)] = None
+    ranks: Annotated[
+        int | None,
+        typer.Option("--tp", min=1, metavar="RANKS", help="Take one rank's part of a tensor-parallel model."),
+    ] = None
+    fuse: Annotated[
+        bool | None,
+        typer.Option("--fuse/--no-fuse", help="Join q, k and v, and gate and up, as by default.", show_default=False),
+    ] = None
+    all_layers: Annotated[bool, typer.Option("--all-layers", help=_ALL_LAYERS_HELP)] = False
+    operation: Annotated[
+        Operation | None, typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block.")
+    ] = None
+    activations: Annotated[
+        str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token or fp8-g128.")
+    ] = None
+    fast_accumulation: Annotated[
+        bool, typer.Option("--fast-accumulation", help="FP8 tensor cores sum all of K at their own precision.")
+    ] = False
+    invariant: Annotated[bool, typer.Option("--invariant", help="For matmul's batch-invariant calls.")] = False
+    dtype: Annotated[
+        str | None,
+        typer.Option(help="Of x, or of scaled_mm's output: bfloat16 (the default), float16, or on the CPU float32."),
+    ] = None
 
     def call(self) -> Call:
         operation: Any = (self.operation or Operation.MATMUL).value
@@ -115,18 +101,24 @@ class Shared:
         return open_model(self.model, self.shapes or [], config_only=self.config_only)
 
 
+def takes_shared(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the fields of `Shared` in place of the command's first parameter, which gets them as one value."""
+    shared = inspect.signature(Shared).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        command(Shared(**{name: arguments.pop(name) for name in shared}), **arguments)
+
+    vars(run)["__signature__"] = inspect.Signature([*shared.values(), *own])
+    return run
+
+
 def require_gpu(wanted: str | None, purpose: str) -> tuple[str, str]:
     """The device and its name. The default is the first usable one."""
-    first = first_gpu() if wanted is None else None
-    if first is not None:
-        return first.device, first.name
+    with suppress(ValueError):  # a name such as "h100" gets the advice below
+        if gpu := find_gpu(wanted):
+            return gpu.device, gpu.name
     if wanted is None:
         raise CommandError(f"{purpose} needs a GPU, and there is none: {why_no_gpu()}")
-    try:
-        index = device_index(wanted)
-    except ValueError:
-        index = _core.CPU
-    if index == _core.CPU:
-        raise CommandError(f"--device is {wanted!r}, and {purpose} needs a GPU of this machine; pass cuda or cuda:N")
-    gpu = _core.device_info(index)
-    return gpu["device"], gpu["name"]
+    raise CommandError(f"--device is {wanted!r}, and {purpose} needs a GPU of this machine; pass cuda or cuda:N")

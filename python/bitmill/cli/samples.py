@@ -11,6 +11,9 @@ from bitmill.weights import Weight
 
 _E2M1 = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 _E4M3_NAN = 0x7F  # with either sign
+_E4M3_MAX = 448
+_SMALL_CODES = np.arange(-2, 3)
+_POWERS = np.array([2.0**-6, 2.0**-5, 2.0**-4], np.float32)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Sample:
         return Weight.from_codes(self.format, *parts, global_scale=self.global_scale, packed=False, device=device)
 
 
-def _spread(table: NDArray[Any], format: str, n: int, k: int) -> NDArray[np.float64]:
+def spread(table: NDArray[Any], format: str, n: int, k: int) -> NDArray[np.float64]:
     """Scales or zero points, repeated to one per weight."""
     rows, cols = group_shape(format, n, k)
     return table.astype(np.float64)[np.ix_(np.arange(n) // rows, np.arange(k) // cols)]
@@ -94,16 +97,43 @@ def draw(variant: Variant, n: int, k: int, rng: np.random.Generator) -> Sample:
         zeros = rng.uniform(0, levels - 0.01, shape).astype(zero_dtype)
 
     if format.startswith("int"):
-        values = codes.astype(np.float64) - (levels // 2 if zeros is None else _spread(zeros, format, n, k))
+        values = codes.astype(np.float64) - (levels // 2 if zeros is None else spread(zeros, format, n, k))
     elif format.startswith("fp8"):
         codes[(codes & _E4M3_NAN) == _E4M3_NAN] = 0
         values = codes.view("float8_e4m3fn").astype(np.float64)
     else:
         values = _E2M1[codes]
-    values *= _spread(scales, format, n, k)
+    values *= spread(scales, format, n, k)
 
     global_scale = None
     if format == "nvfp4":
         global_scale = (rng.uniform(0.5, 1, (n, 1)) / 448).astype(np.float32)
         values *= global_scale
     return Sample(format, codes, scales, zeros, global_scale, values)
+
+
+@dataclass(frozen=True)
+class ExactSample:
+    """Operands whose product FP8 tensor cores keep exact, though they keep only 13 bits of a sum.
+
+    On ordinary values the bound on their error would hide real faults. Small whole codes under scales that are powers
+    of two lose nothing.
+    """
+
+    codes: NDArray[Any]  # the weight's
+    scales: NDArray[np.float32]
+    x_codes: NDArray[Any]
+    x_scales: NDArray[np.float32]
+    quantized: NDArray[np.float64]  # x's codes times their scales
+    x: NDArray[np.float64]  # a little off those, so that only quantizing gives the right result
+
+
+def draw_exact(format: str, m: int, n: int, k: int, group: int, rng: np.random.Generator) -> ExactSample:
+    """x has a scale for each `group` columns."""
+    codes = _SMALL_CODES.astype("float8_e4m3fn")[rng.integers(0, len(_SMALL_CODES), (n, k), np.uint8)]
+    x_codes = rng.choice(_SMALL_CODES, (m, k)).astype(np.float64)
+    x = x_codes * (1 + 2.0**-5)
+    x[:, ::group] = x_codes[:, ::group] = _E4M3_MAX  # which settles each scale
+    scales, x_scales = rng.choice(_POWERS, scale_shape(format, n, k)), rng.choice(_POWERS, (m, -(-k // group)))
+    factors = x_scales.repeat(group, 1)[:, :k]
+    return ExactSample(codes, scales, x_codes.astype(codes.dtype), x_scales, x_codes * factors, x * factors)

@@ -12,7 +12,7 @@ from bitmill._memory import transposed
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
 from bitmill.cli.fused_sample import draw_fused
-from bitmill.cli.samples import VARIANTS, Variant, draw
+from bitmill.cli.samples import VARIANTS, Variant, draw, draw_exact, spread
 from bitmill.gating import GatedWeight
 from bitmill.plans import Plan, explain, schedule_text
 from bitmill.products import matmul, workspace_bytes
@@ -21,12 +21,17 @@ from bitmill.weights import Weight, quantize
 
 _ACTIVATIONS = ("float16", "bfloat16")
 # (N, K) and M off every tile grid, and with short last groups. Only K = 1448 keeps rows 16-byte aligned, as the
-# tile kernels need, and only M = 150 reaches their widest shape. M = 33 reaches the wide stream kernels.
+# wgmma kernels need, and only M = 150 reaches their widest shape. M = 33 reaches the wide stream kernels.
 _SHAPES = (((203, 1448), (1, 7, 33, 150)), ((17, 163), (1, 13)))
 _MANY_TOKENS = 100
 _SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
 _FUSED_SHAPE, _FUSED_TOKENS = (74, 1448), (1, 13)  # a fused kernel is for up to 8 tokens, or up to 16
 _INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 8, 17, 64, 150)  # K is long enough to be cut into chunks
+_FP8_CASES = (
+    ("row scales", "fp8-channel", False),
+    ("fast accumulation", "fp8-channel", True),
+    ("block scales", "fp8-block", False),
+)
 _BLOCK = 128
 _E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
@@ -61,12 +66,9 @@ class Checker:
             yield f"gathered columns, {dtype}", partial(self._gathered, dtype)
             yield f"refill in place, {dtype}", partial(self._refill, dtype)
             yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
-            yield f"scaled_mm, row scales, {dtype}", partial(self._scaled_mm, "fp8-channel", False, dtype)
-            yield f"scaled_mm, fast accumulation, {dtype}", partial(self._scaled_mm, "fp8-channel", True, dtype)
-            yield f"scaled_mm, block scales, {dtype}", partial(self._scaled_mm, "fp8-block", False, dtype)
-            for format, fast in (("fp8-channel", False), ("fp8-channel", True), ("fp8-block", False)):
-                name = f"FP8 activations, {format}{', fast accumulation' if fast else ''}, {dtype}"
-                yield name, partial(self._fp8_activations, format, fast, dtype)
+            for name, format, fast in _FP8_CASES:
+                yield f"scaled_mm, {name}, {dtype}", partial(self._fp8, "scaled_mm", format, fast, dtype)
+                yield f"FP8 activations, {name}, {dtype}", partial(self._fp8, "matmul", format, fast, dtype)
             yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
     def _product(
@@ -120,7 +122,7 @@ class Checker:
             types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
             for plan in (None, *self._one_per_kernel(m, *w.shape, w.format, schedule=knobs, **types)):
                 y = self._product(fused.x, GatedWeight(w), norm=(gamma, 0.0), residual=residual, schedule=plan)
-                _compare(y, fused.expected, fused.bound, f"M={m} {dtype} {schedule_text(plan) if plan else ''}")
+                _compare(y, fused.expected, fused.bound, f"M={m} {dtype} {schedule_text(plan)}")
 
     def _invariance(self, variant: Variant) -> None:
         w = draw(variant, *_INVARIANT_SHAPE, self._rng).weight(self.device)
@@ -213,50 +215,34 @@ class Checker:
     def _whole_codes(self, *shape: int) -> NDArray[np.float32]:
         return self._rng.integers(-2, 3, shape).astype(np.float32)
 
-    def _power_scales(self, n: int, k: int, rows: int, cols: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """A power of two for each block of `rows` by `cols`, and the same repeated to [n, k]."""
-        scales = self._rng.choice(np.array([0.25, 0.5, 1], np.float32), (-(-n // rows), -(-k // cols)))
-        return scales, scales.repeat(rows, 0).repeat(cols, 1)[:n, :k]
-
-    def _scaled_mm(self, format: str, fast: bool, dtype: str) -> None:
-        """Small whole codes and scales that are powers of two, so that every sum is exact."""
+    def _fp8(self, operation: str, format: str, fast: bool, dtype: str) -> None:
+        """`scaled_mm`, or `matmul` with FP8 activations, on operands whose sums are exact."""
+        put = partial(to_device, device=self.device)
         for m, n, k in _SCALED_SHAPES:
-            a, w, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
-            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
-            a_scales, a_factors = self._power_scales(m, k, 1, cols)
-            w_scales, w_factors = self._power_scales(n, k, rows, cols)
-            expected = ((a * a_factors) @ (w * w_factors).T + bias).astype(dtype).astype(np.float64)
-
-            put = partial(to_device, device=self.device)
-            operands = put(a.astype(_E4M3)), transposed(put(w.astype(_E4M3))), put(a_scales), put(w_scales.T)
-            problem: dict[str, Any] = {"operation": "scaled_mm", "dtype": dtype, "fast_accumulation": fast}
-            for plan in (None, *self._one_per_kernel(m, n, k, format, **problem)):
-                out = put(np.full((m, n), np.nan, dtype))
-                y = scaled_mm(*operands, dtype, put(bias.astype(dtype)), out=out, fast_accumulation=fast, schedule=plan)
-                self.products += 1
-                _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
-                if plan is not None:
-                    self.kernels.add(plan.kernel)
-
-    def _fp8_activations(self, format: str, fast: bool, dtype: str) -> None:
-        """The same codes and scales. But x is a little off them, which only quantizing mends."""
-        for m, n, k in _SCALED_SHAPES:
-            a, codes, bias = self._whole_codes(m, k), self._whole_codes(n, k), self._whole_codes(n)
-            rows, cols = (_BLOCK, _BLOCK) if format == "fp8-block" else (1, k)
-            w_scales, w_factors = self._power_scales(n, k, rows, cols)
-            w = Weight.from_codes(format, codes.astype(_E4M3), w_scales, device=self.device)
-            _, a_factors = self._power_scales(m, k, 1, cols)
-            x = a * (1 + 2.0**-5)
-            x[:, ::cols] = a[:, ::cols] = 448  # which settles each scale
-            x = (x * a_factors).astype(dtype)
-            expected = ((a * a_factors) @ (codes * w_factors).T + bias).astype(dtype).astype(np.float64)
-
-            options: dict[str, Any] = {"activations": "fp8", "fast_accumulation": fast}
-            for plan in (None, *self._forced_plans(w, m, dtype, 0, **options)):
-                y = self._product(x, w, bias.astype(dtype), schedule=plan, **options)
-                _compare(y, expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan) if plan else ''}")
-                if plan is not None:
-                    self.kernels.add(plan.kernel)
+            sample = draw_exact(format, m, n, k, _BLOCK if format == "fp8-block" else k, self._rng)
+            w = Weight.from_codes(format, sample.codes, sample.scales, device=self.device)
+            values = sample.codes.astype(np.float64) * spread(sample.scales, format, n, k)
+            bias = (self._whole_codes(n) / 256).astype(dtype)  # as large as a term
+            expected = (sample.quantized @ values.T + bias.astype(np.float64)).astype(dtype).astype(np.float64)
+            if operation == "scaled_mm":
+                plans = self._one_per_kernel(m, n, k, format, operation=operation, dtype=dtype, fast_accumulation=fast)
+            else:
+                plans = self._forced_plans(w, m, dtype, 0, activations="fp8", fast_accumulation=fast)
+            self.kernels.update(plan.kernel for plan in plans)
+            for plan in (None, *plans):
+                options: dict[str, Any] = {"fast_accumulation": fast, "schedule": plan}
+                if operation == "scaled_mm":
+                    self.products += 1
+                    factors, out = (
+                        (put(sample.x_codes), transposed(put(sample.codes))),
+                        put(np.full((m, n), np.nan, dtype)),
+                    )
+                    y = scaled_mm(
+                        *factors, put(sample.x_scales), put(sample.scales.T), dtype, put(bias), out=out, **options
+                    )
+                else:
+                    y = self._product(sample.x.astype(dtype), w, bias, activations="fp8", **options)
+                _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan)}")
 
     def _quantizer(self, dtype: str) -> None:
         """Every group holds 448 and other E4M3 values, times a power of two, so its codes and scale are exact."""

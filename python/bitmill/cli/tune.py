@@ -2,8 +2,7 @@
 
 import shlex
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,14 +10,11 @@ from statistics import geometric_mean
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bitmill import tuning
 from bitmill.cli import options
-from bitmill.cli.bench.report import aligned
 from bitmill.cli.problems import by_problem, layers_to_tune, name_of
-from bitmill.cli.terminal import counted, labelled, printable, warn
+from bitmill.cli.terminal import aligned, counted, labelled, printable, progress, warn
 from bitmill.cli.tokens import Tokens, parse_tokens
 from bitmill.cli.workload.layers import Layer
 from bitmill.routing import RoutingTable
@@ -47,35 +43,8 @@ def _label(problem: Problem, name: str) -> str:
 
 
 def _outcome(step: TuneProgress) -> str:
-    if step.schedule is None:
-        return "no time left"
     gain = f"{step.default_us / step.us - 1:.1%} faster" if step.us < step.default_us else "the default stays"
     return f"{step.us:.1f} µs, {gain}" + (f"; cuBLASLt {step.cublaslt_us:.1f} µs" if step.cublaslt_us else "")
-
-
-@contextmanager
-def _display(labels: Sequence[str]) -> Iterator[Callable[[TuneProgress], None]]:
-    """On stderr: a bar on a terminal, else a line for each M."""
-    console = Console(stderr=True)
-    columns = BarColumn(16), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    # Redrawing only between steps keeps a second thread from disturbing the timings.
-    bar = Progress(*columns, console=console, transient=True, auto_refresh=False, disable=not console.is_interactive)
-    task = bar.add_task(printable(labels[0]), total=None)
-
-    def show(step: TuneProgress) -> None:
-        where = f"[{step.done}/{step.total}] {printable(labels[step.problem])} M={step.m}"
-        if step.warning:
-            console.out(f"warning: {printable(labels[step.problem])}: {printable(step.warning)}", highlight=False)
-        if console.is_interactive:
-            bar.update(task, description=where, completed=step.done, total=step.total, refresh=True)
-        elif step.schedule is not None:
-            typer.echo(f"{where}: {_outcome(step)}", err=True)
-
-    if console.is_interactive:
-        with bar:
-            yield show
-    else:
-        yield show
 
 
 def _gains(problems: Mapping[Problem, str], tuned: Sequence[TuneProgress]) -> list[str]:
@@ -122,20 +91,10 @@ def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path
         warn("BITMILL_TABLE takes ':' to part files; move this one to a path that has none")
 
 
+@options.takes_shared
 def tune(
-    model: options.ModelArgument = None,
-    shapes: options.ShapesOption = None,
-    config_only: options.ConfigOnlyOption = False,
-    formats: options.FormatsOption = None,
+    shared: options.Shared,
     ms: Annotated[list[str] | None, options.tokens_option("1-8192")] = None,
-    ranks: options.RanksOption = None,
-    fuse: options.FuseOption = None,
-    all_layers: options.AllLayersOption = False,
-    operation: options.OperationOption = None,
-    activations: options.ActivationsOption = None,
-    fast_accumulation: options.FastOption = False,
-    invariant: options.InvariantOption = False,
-    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help="cuda or cuda:N. Default: the first usable GPU.")] = None,
     seconds: Annotated[
         float | None, typer.Option(help="For the whole run. Default: 10 for each shape in each format.")
@@ -147,7 +106,6 @@ def tune(
     ] = Path("bitmill-routes.json"),
 ) -> None:
     """Time the schedules on a GPU, and write a routing table."""
-    shared = options.Shared.among(locals())
     tokens = parse_tokens(ms or ["1-8192"])
     gpu, gpu_name = options.require_gpu(device, "tuning")
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
@@ -161,11 +119,15 @@ def tune(
     labels = [_label(problem, name) for problem, name in problems.items()]
     try:
         # The display and the summary say all that the warnings would.
-        with _display(labels) as show, warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        with progress() as show, warnings.catch_warnings(action="ignore", category=RuntimeWarning):
 
             def note(indices: Sequence[int], step: TuneProgress) -> None:
                 steps.append(replace(step, problem=indices[step.problem]))
-                show(steps[-1])
+                label = labels[steps[-1].problem]
+                if step.warning:
+                    warn(f"{label}: {step.warning}")
+                if step.schedule is not None:
+                    show(step.done, step.total, f"{label} M={step.m}: {_outcome(step)}")
 
             for span, indices in passes:
                 tuning.tune(

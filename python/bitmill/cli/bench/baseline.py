@@ -18,7 +18,7 @@ from bitmill.timing import Timing
 _MOST_BYTES = 64 << 20  # some 80,000 timings
 _MOST_COUNT = (1 << 31) - 1
 _TIME_RANGE_US = 1e-6, 1e12
-_MEND = "pass what `bitmill bench --json` printed"
+_FIX = "pass what `bitmill bench --json` printed"
 
 _T = TypeVar("_T")
 
@@ -132,15 +132,15 @@ def _load(path: Path) -> Any:
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES + 1)
     except OSError as error:
-        raise CommandError(f"{path} cannot be read ({error.strerror}); {_MEND}") from error
+        raise CommandError(f"{path} cannot be read ({error.strerror}); {_FIX}") from error
     if len(content) > _MOST_BYTES:
-        raise CommandError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline; {_MEND}")
+        raise CommandError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline; {_FIX}")
     if not content.strip():
-        raise CommandError(f"{path} is empty; {_MEND}, and send new output to another file, as `>` empties it first")
+        raise CommandError(f"{path} is empty; {_FIX}, and send new output to another file, as `>` empties it first")
     try:
         return json.loads(content)  # from bytes it takes a BOM, and the UTF-16 that PowerShell's `>` writes
     except (ValueError, RecursionError) as error:
-        raise CommandError(f"{path} is damaged or not JSON ({error}); {_MEND}") from error
+        raise CommandError(f"{path} is damaged or not JSON ({error}); {_FIX}") from error
 
 
 def _layer(record: _Object, format: str) -> Layer:
@@ -215,7 +215,7 @@ def _parse(path: Path, document: _Object) -> Baseline:
 def read_baseline(path: Path) -> Baseline:
     fields = _load(path)
     if not (isinstance(fields, dict) and {"version", "bitmill"} <= fields.keys()):
-        raise CommandError(f"{path} does not hold results of `bitmill bench`; {_MEND}")
+        raise CommandError(f"{path} does not hold results of `bitmill bench`; {_FIX}")
     document = _Object(fields)
     try:
         if (version := document.count("version")) != VERSION:
@@ -225,4 +225,4 @@ def read_baseline(path: Path) -> Baseline:
             )
         return _parse(path, document)
     except ValueError as error:
-        raise CommandError(f"{path} is damaged ({error}); {_MEND}") from error
+        raise CommandError(f"{path} is damaged ({error}); {_FIX}") from error

@@ -1,16 +1,12 @@
 """The options of `bitmill bench`, and its progress display."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bitmill.cli import options
 from bitmill.cli.bench.baseline import read_baseline
@@ -20,9 +16,9 @@ from bitmill.cli.bench.document import make_document
 from bitmill.cli.bench.options import Options, resolve
 from bitmill.cli.bench.plot_file import check_plot_file, write_plot
 from bitmill.cli.bench.report import render
-from bitmill.cli.bench.run import Announce, count_steps, run
+from bitmill.cli.bench.run import count_steps, run
 from bitmill.cli.errors import CommandError, NotAModelError
-from bitmill.cli.terminal import printable, warn
+from bitmill.cli.terminal import printable, progress, warn
 
 SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
@@ -32,35 +28,10 @@ _COMPARE_HELP = (
 )
 
 
-@contextmanager
-def _progress(steps: int) -> Iterator[Announce]:
-    """On stderr: a bar on a terminal, else a line for each step."""
-    console = Console(stderr=True)
-    done = count()
-    if not console.is_interactive:
-        yield lambda step: typer.echo(f"[{next(done) + 1}/{steps}] {printable(step)}", err=True)
-        return
-    columns = BarColumn(16), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    # Redrawing only between steps keeps a second thread from disturbing the timings.
-    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
-        task = bar.add_task("", total=steps)
-        yield lambda step: bar.update(task, description=printable(step), completed=next(done), refresh=True)
-
-
+@options.takes_shared
 def bench(
-    model: options.ModelArgument = None,
-    shapes: options.ShapesOption = None,
-    config_only: options.ConfigOnlyOption = False,
-    formats: options.FormatsOption = None,
+    shared: options.Shared,
     ms: Annotated[list[str] | None, options.tokens_option("1,16, or more with --plot")] = None,
-    ranks: options.RanksOption = None,
-    fuse: options.FuseOption = None,
-    all_layers: options.AllLayersOption = False,
-    operation: options.OperationOption = None,
-    activations: options.ActivationsOption = None,
-    fast_accumulation: options.FastOption = False,
-    invariant: options.InvariantOption = False,
-    dtype: options.DtypeOption = None,
     device: Annotated[str | None, typer.Option(help="cpu, cuda or cuda:N. Default: a GPU if there is one.")] = None,
     threads: Annotated[
         int | None, typer.Option(min=0, max=1024, help="CPU threads. 0, the default, uses every core.")
@@ -79,7 +50,6 @@ def bench(
     ] = None,
 ) -> None:
     """Pack a model's linear layers, check their products and time them."""
-    shared = options.Shared.among(locals())
     if plot:
         check_plot_file(plot)
     baseline = read_baseline(old) if old else None
@@ -87,9 +57,9 @@ def bench(
         given = Options(shared, ms or [], device, threads, schedule, rounds)
         source, settings = resolve(given, baseline, for_plot=plot is not None)
     except NotAModelError:
-        if as_json and model and model.lower().endswith(".json"):
+        if as_json and shared.model and shared.model.lower().endswith(".json"):
             raise CommandError(
-                f"{model} is not a model, and --json takes no file; send its output to one with `>`"
+                f"{shared.model} is not a model, and --json takes no file; send its output to one with `>`"
             ) from None
         raise
     warnings = []
@@ -99,8 +69,9 @@ def bench(
     for warning in (*source.warnings, *warnings):
         warn(warning)
 
-    with _progress(count_steps(source, settings)) as announce:
-        results = run(source, settings, announce, partial(looks_slower, baseline) if baseline else None)
+    doubt, step, steps = partial(looks_slower, baseline) if baseline else None, count(1), count_steps(source, settings)
+    with progress() as show:
+        results = run(source, settings, lambda text: show(next(step), steps, text), doubt)
     document = make_document(source, settings, results)
     if baseline:
         document["comparison"] = compare(baseline, document, warnings, why_unmatched(baseline, source, settings))

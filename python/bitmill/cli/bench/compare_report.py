@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from bitmill.cli.bench.compare import DRIFT
 from bitmill.cli.bench.document import Record
-from bitmill.cli.bench.report import aligned, microseconds
-from bitmill.cli.terminal import labelled, printable
+from bitmill.cli.bench.report import microseconds
+from bitmill.cli.terminal import aligned, labelled, printable
 
 _HEADINGS = ("layer", "N", "K", "M", "old µs", "new µs", "change", "verdict")
 _MOST_UNMATCHED_GROUPS = 6

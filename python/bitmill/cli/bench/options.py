@@ -111,7 +111,6 @@ def _settings(options: Options, selection: Selection) -> Settings:
     return Settings(
         device=device,
         threads=bitmill.get_threads(),
-        formats=list(selection.formats),
         ms=parse_tokens(options.ms or ["1,16"]).samples(),
         dtype=options.shared.dtype_on(cpu=not device.is_gpu),
         schedule=options.schedule or None,

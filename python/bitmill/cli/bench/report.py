@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bitmill.cli.bench.document import Record
-from bitmill.cli.terminal import WIDTH, counted, labelled, printable
+from bitmill.cli.terminal import aligned, counted, labelled, printable
 from bitmill.cli.workload.layers import LeftOut, describe_left_out
 
 
@@ -30,18 +30,6 @@ def _cells(record: Record, has_serial: bool) -> dict[str, str]:
         "stream": f"{record['share_of_stream']:.0%}",
         "dense": "-" if speedup is None else f"{speedup:.2f}x",
     }
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The first column is left-aligned, and is cut to fit."""
-    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    name_width = min(name_width, max(8, WIDTH - sum(width + 2 for width in widths)))
-    lines = []
-    for name, *cells in rows:
-        shown = name if len(name) <= name_width else name[: name_width - 1] + "…"
-        numbers = (cell.rjust(width + 2) for cell, width in zip(cells, widths, strict=True))
-        lines.append(shown.ljust(name_width) + "".join(numbers))
-    return lines
 
 
 def _remarks(layer: Record, format: str) -> list[str]:
@@ -108,7 +96,7 @@ def describe_model(document: Record) -> str:
 
 def describe_device(document: Record) -> str:
     device = document["device"]
-    threads = f", {document['threads']} thread{'s' * (document['threads'] != 1)}"
+    threads = f", {counted(document['threads'], 'thread')}"
     return device["name"] + threads if device["id"] == "cpu" else f"{device['id']}, {device['name']}"
 
 

@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 
 import bitmill
-from bitmill import _core
-from bitmill._arguments import device_index
 from bitmill.cli.workload.call import Call
-from bitmill.info import first_gpu
+from bitmill.info import find_gpu
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,6 @@ class Device:
 class Settings:
     device: Device
     threads: int
-    formats: list[str]  # empty for each layer's own
     ms: list[int]
     dtype: str
     schedule: str | None
@@ -38,12 +35,8 @@ class Settings:
 
 
 def choose_device(wanted: str | None) -> Device:
-    reason = "chosen with --device"
-    if wanted is None:
-        first = first_gpu()
-        wanted, reason = (first.device, "the first usable GPU") if first else ("cpu", f"no GPU: {bitmill.why_no_gpu()}")
-    index = device_index(wanted)
-    if index == _core.CPU:
-        return Device("cpu", f"CPU, {bitmill.build_info().cpu_kernels} kernels", reason, False)
-    gpu = _core.device_info(index)
-    return Device(gpu["device"], gpu["name"], reason, gpu["has_dependent_launch"])
+    reason = None if wanted is None else "chosen with --device"
+    if gpu := find_gpu(wanted):
+        return Device(gpu.device, gpu.name, reason or "the first usable GPU", gpu.has_dependent_launch)
+    name = f"CPU, {bitmill.build_info().cpu_kernels} kernels"
+    return Device("cpu", name, reason or f"no GPU: {bitmill.why_no_gpu()}", False)

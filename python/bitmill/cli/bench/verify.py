@@ -1,6 +1,5 @@
 """Checks every element of the products that are about to be timed."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,9 +9,9 @@ from numpy.typing import NDArray
 import bitmill
 from bitmill._memory import transposed
 from bitmill.accuracy import Reference, runs_tile_kernel
-from bitmill.cli.bench.exact import exact_operands
 from bitmill.cli.bench.settings import Settings
 from bitmill.cli.errors import CommandError
+from bitmill.cli.samples import ExactSample, draw_exact
 
 _ELEMENTS_AT_ONCE = 1 << 22  # of a float64 array; a whole layer would take gigabytes
 
@@ -33,23 +32,24 @@ def _product(x: NDArray[Any], weight: bitmill.Weight, settings: Settings) -> NDA
     return bitmill.to_numpy(y)
 
 
-def _scaled_products(x: NDArray[Any], weight: bitmill.Weight, settings: Settings) -> Iterator[NDArray[Any]]:
-    """x is quantized on the CPU, since the timer leaves that out too."""
-    put, unpacked = partial(bitmill.to_device, device=weight.device), weight.to("cpu").unpack()
-    b, scale_b = transposed(put(unpacked.codes)), put(np.ascontiguousarray(unpacked.scales.T))
-    options: dict[str, Any] = {"schedule": settings.schedule, "fast_accumulation": settings.call.fast_accumulation}
-    for m in settings.ms:
-        a, scale_a = bitmill.quantize_activations(x[:m], group=128 if weight.format == "fp8-block" else None)
-        y = _unwritten(m, weight, settings.dtype)
-        bitmill.scaled_mm(put(a), b, put(scale_a), scale_b, settings.dtype, out=y, **options)
-        yield bitmill.to_numpy(y)
+def _scaled_product(sample: ExactSample, m: int, weight: bitmill.Weight, settings: Settings) -> NDArray[Any]:
+    put, y = partial(bitmill.to_device, device=weight.device), _unwritten(m, weight, settings.dtype)
+    operands = put(sample.x_codes[:m]), transposed(put(sample.codes)), put(sample.x_scales[:m]), put(sample.scales.T)
+    fast = settings.call.fast_accumulation
+    bitmill.scaled_mm(*operands, settings.dtype, out=y, schedule=settings.schedule, fast_accumulation=fast)
+    return bitmill.to_numpy(y)
 
 
 def verify(weight: bitmill.Weight, settings: Settings) -> None:
     """Raises CommandError at the first output that lies too far from the float64 product of the stored values."""
     (n, k), call = weight.shape, settings.call
     if call.has_fp8:
-        weight, x, x64 = exact_operands(weight, max(settings.ms), settings.dtype, call.activations)
+        has_groups = weight.format not in ("fp8-tensor", "fp8-channel") and call.activations != "fp8-token"
+        group = 128 if has_groups or call.activations == "fp8-g128" else k
+        sample = draw_exact(weight.format, max(settings.ms), n, k, group, np.random.default_rng(0))
+        scales = sample.scales.astype(weight.scale_dtype)  # so that the same kernels run
+        weight = bitmill.Weight.from_codes(weight.format, sample.codes, scales, device=weight.device)
+        x, x64 = sample.x.astype(settings.dtype), sample.quantized
         tiles = [False] * len(settings.ms)  # no weight is rounded, on any route
     else:
         x = np.random.default_rng(0).standard_normal((max(settings.ms), k), np.float32).astype(settings.dtype)
@@ -60,7 +60,7 @@ def verify(weight: bitmill.Weight, settings: Settings) -> None:
             for m in settings.ms
         ]
     if call.is_scaled:
-        products = list(_scaled_products(x, weight, settings))
+        products = [_scaled_product(sample, m, weight, settings) for m in settings.ms]
     else:
         products = [_product(x[:m], weight, settings) for m in settings.ms]
     values = bitmill.to_numpy(weight.to("cpu").dequantize())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bitmill._arguments import activations_code
+from bitmill._arguments import activations_code, read_format
 from bitmill.cli.errors import CommandError
 
 _SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block")
@@ -46,7 +46,7 @@ class Call:
         return "--operation scaled_mm" if self.is_scaled else "--activations"
 
     def takes(self, format: str) -> bool:
-        return format in _SCALED_FORMATS if self.is_scaled else not self.has_fp8 or format.startswith("fp8-")
+        return format in _SCALED_FORMATS if self.is_scaled else not self.has_fp8 or read_format(format).is_fp8
 
     def __str__(self) -> str:
         words = [self.operation, *([f"{self.activations} activations"] if self.activations else [])]

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill._arguments import FLOATS
+from bitmill._arguments import FLOATS, read_format
+from bitmill._codes import group_shape
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints import Checkpoint, TensorInfo
 from bitmill.checkpoints.folder import LocalFolder
@@ -91,7 +92,7 @@ def _act_orders(checkpoint: Checkpoint, is_local: bool) -> Iterator[tuple[str, N
     known: dict[object, NDArray[Any]] = {}
     for name, info in checkpoint.layers.items():
         stored = checkpoint._stored.get(f"{name}.g_idx") or checkpoint._stored.get(f"{name}.weight_g_idx")
-        if stored and info.format.startswith(("int4-g", "int8-g")):
+        if stored and read_format(info.format).is_integer and group_shape(info.format, 1, 0)[1]:
             key = name if is_local and "experts." not in name else (without_indices(name), info)
             if key not in known:
                 known[key] = stored.read(peek=True).astype(np.int32)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill import _core
+from bitmill._arguments import read_format
 from bitmill._codes import group_shape, scale_shape
 from bitmill.cli.workload.model import Matrix, Storage
 from bitmill.weights import Weight, join, quantize
@@ -67,10 +68,10 @@ class Part:
         if self.order is None:
             types = {"scale_dtype": scale_dtype, "zero_dtype": self.storage.zero_dtype}
             return quantize(np.zeros((rows, self.k), np.float32), format, **types)
-        bits, groups = int(format[3]), scale_shape(format, 1, k)
+        bits, groups = read_format(format).bits, scale_shape(format, 1, k)
         tensors = np.zeros((1, -(-k * bits // 32)), np.int32), np.ones(groups, scale_dtype), np.zeros(groups, np.int8)
         options: dict[str, Any] = {"bits": bits, "group_size": group_shape(format, 1, k)[1], "k": k}
-        symmetric = not format.endswith("-zeros")
+        symmetric = not read_format(format).has_zeros
         return self.cut(
             Weight.from_tensors("compressed-tensors", *tensors, self.order, symmetric=symmetric, **options), 1
         )

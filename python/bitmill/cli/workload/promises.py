@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill._arguments import FLOATS, dtype_name
+from bitmill._arguments import FLOATS, dtype_name, read_format
 from bitmill._codes import group_shape
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.expected import Expected
@@ -54,11 +54,11 @@ def _some_order(format: str, k: int) -> NDArray[Any]:
 
 def _stored_as(matrix: Matrix, expected: Expected, own_dtype: str) -> Matrix:
     format = expected.format
-    scale_dtype = expected.scale_dtype or (own_dtype if format.startswith(("int", "fp8")) else None)
+    scale_dtype = expected.scale_dtype or (None if read_format(format).is_fp4 else own_dtype)
     order = _some_order(format, matrix.k) if expected.shuffled else None
     return replace(
         matrix,
-        storage=Storage(format, scale_dtype, "uint8" if format.endswith("-zeros") else None),
+        storage=Storage(format, scale_dtype, "uint8" if read_format(format).has_zeros else None),
         activations=expected.activations,
         order=order if order is not None and order.any() else None,
     )

@@ -1,0 +1,65 @@
+"""A call's options as one value: a dict that the binding copies into the C ABI's struct, field by field.
+
+A new option takes a line here if it needs a check, and a line in python/src/fields.hpp.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bitmill._arguments import activations_code, boolean, dtype_name, integer, read_norm, text
+from bitmill._core import View
+from bitmill._kinds import operand
+
+
+def schedule_text(schedule: Any) -> str:
+    """A Plan or a dict as the library reads it, such as "rows=64,k_split=4"."""
+    if schedule is None or isinstance(schedule, str):
+        return schedule or ""
+    knobs = getattr(schedule, "schedule", schedule)
+    if not isinstance(knobs, Mapping):
+        raise TypeError(f"schedule is {schedule!r}; pass a Plan, a dict such as {{'rows': 64}}, or text like 'rows=64'")
+    return ",".join(f"{knob}={value}" for knob, value in knobs.items())
+
+
+_ARRAYS = frozenset(("residual", "activation_scale"))
+# Each takes the value and the option's name.
+_READERS: dict[str, Callable[[Any, str], Any]] = {
+    "activations": lambda value, _: activations_code(value),
+    "aligned": lambda value, _: bool(value),
+    "chain_us": lambda value, _: float(value),
+    "dependent_launch": lambda value, _: bool(value),
+    "dtype": lambda value, _: dtype_name(value),
+    "fast_accumulation": lambda value, _: bool(value),
+    "invariant": boolean,
+    "kind": text,
+    "m": integer,
+    "operation": text,
+    "policy": lambda value, name: None if value is None else text(value, name),
+    "schedule": lambda value, name: text(schedule_text(value), name),
+    "workspace_bytes": integer,
+}
+
+
+def _view(array: Any, name: str, stream: int) -> View | None:
+    return array if array is None or type(array) is View else operand(array, name, stream)
+
+
+def abi_fields(options: Mapping[str, Any], stream: int = 0) -> dict[str, Any]:
+    """Checks each option, and looks into its arrays for work on `stream`."""
+    fields: dict[str, Any] = {}
+    for name, value in options.items():
+        if name in _ARRAYS:
+            fields[name] = _view(value, name, stream)
+        elif name == "norm":
+            gamma, fields["norm_epsilon"] = read_norm(value)
+            fields["norm_gamma"] = _view(gamma, "norm's gamma", stream)
+        else:
+            fields[name] = _READERS[name](value, name)
+    return fields
+
+
+def read_keywords(options: Mapping[str, Any], known: Any, stream: int) -> dict[str, Any]:
+    """As `abi_fields`, for a function's `**options`. `known` is the TypedDict that lists them."""
+    if not options.keys() <= (names := known.__optional_keys__):
+        raise TypeError(f"there is no option {min(options.keys() - names)!r}; pass some of {', '.join(sorted(names))}")
+    return abi_fields(options, stream)
