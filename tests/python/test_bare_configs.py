@@ -18,8 +18,9 @@ from hub_support import FakeHub
 from load_support import compressed_config, compressed_group, fp8_config, gptq_config, modelopt_config
 from model_support import LLAMA, MIXTRAL, MIXTRAL_LAYERS, dense_model
 from routing_support import Command
+from test_producers import DATA, EXPECTED
 
-PRODUCERS = sorted((Path(__file__).parent / "data" / "producers").glob("*/config.json"))
+PRODUCERS = [file for file in sorted(DATA.glob("*/config.json")) if file.parent.name in EXPECTED]
 DEEPSEEK_V3 = {
     "model_type": "deepseek_v3",
     "vocab_size": 129280,
