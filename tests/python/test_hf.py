@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -222,6 +223,16 @@ def test_it_is_an_ordinary_model(llama, tmp_path):
     for twin in (copy.deepcopy(model), model.half().float()):
         assert distance(logits(twin), expected) < 0.005
     assert distance(logits(pickle.loads(pickle.dumps(load(llama, quantize="nvfp4")))), expected) < 0.2
+
+
+@pytest.mark.skipif(transformers.__version__ != "5.17.0", reason="transformers runs no other release's pickled models")
+@pytest.mark.parametrize("name", ["unfused", "fused", "experts"])
+def test_version_1_pickles_of_models_open(name):
+    """The file must never be written again: it stands for those that users keep."""
+    kept = torch.load(Path(__file__).parent / "saved" / "models_v1.pt", weights_only=False)
+    model = kept["models"][name]
+    for each in (model, pickle.loads(pickle.dumps(model))):
+        torch.testing.assert_close(each(kept["ids"]).logits, kept["logits"][name])
 
 
 def test_a_compiled_model(llama, device):
