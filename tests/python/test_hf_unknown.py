@@ -1,6 +1,7 @@
 """Modules and conversions that bitmill does not know stay dense, and compute what transformers makes of them."""
 
 import functools
+from types import SimpleNamespace
 
 import pytest
 
@@ -83,8 +84,10 @@ class DoubledExperts(mixtral.MixtralExperts):
         return 2 * super().forward(*arguments)
 
 
-def test_a_class_that_transformers_is_told_to_put_in_anothers_place(tmp_path):
+def test_a_class_that_transformers_is_told_to_put_in_anothers_place(monkeypatch, tmp_path):
     quantized, twin = fp8_blocks(dense_checkpoint(tmp_path / "mixtral", "mixtral"))
+    # transformers looks for the name in all of its modules, and in 5.17 that takes torchvision.
+    monkeypatch.setattr(transformers.monkey_patching, "sys", SimpleNamespace(modules={mixtral.__name__: mixtral}))
     transformers.monkey_patching.register_patch_mapping({"MixtralExperts": DoubledExperts})
     try:
         model = load(quantized)

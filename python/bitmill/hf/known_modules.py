@@ -16,9 +16,11 @@ _LINEAR_CLASSES = (
     ("transformers.pytorch_utils", "Conv1D"),
     ("transformers.models.falcon.modeling_falcon", "FalconLinear"),
 )
-_APPLIED_FLAGS = {"has_gate", "has_bias", "has_post_expert_norm", "is_concatenated", "is_transposed"}
-# The last is read only by a block's own `_apply_gate`, which `Experts` calls.
-_KNOWN_FLAGS = _APPLIED_FLAGS | {"training", "_is_hf_initialized", "limit_after_act"}
+_KNOWN_FLAGS = {
+    *("has_gate", "has_bias", "has_post_expert_norm", "is_concatenated", "is_transposed"),  # `Experts` applies these
+    *("limit_after_act", "_fp8_experts_clamp_after_activation"),  # these describe the block's own `_apply_gate`
+    *("training", "_is_hf_initialized"),
+}
 _OPTIONS = inspect.signature(moe.use_experts_implementation).parameters  # a later release may have more
 
 
