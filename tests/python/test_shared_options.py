@@ -13,6 +13,7 @@ from bitmill.cli.bench import run
 from bitmill.cli.bench.settings import Settings
 from bitmill.cli.tokens import parse_tokens
 from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.selection import Selection
 from load_support import gptq_config
 from model_support import MIXTRAL, MIXTRAL_LAYERS, act_order, dense_model, quantized_model
 from routing_support import Command, FakeTuner, pose_gpu
@@ -108,7 +109,7 @@ def test_bench_shows_the_calls_own_schedule(monkeypatch, call):
     weight = bitmill.quantize(np.ones((4096, 1024), np.float32), "fp8-channel")
     monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
     monkeypatch.setattr(bitmill, "workspace_bytes", lambda *_, **__: 1 << 40)
-    shown = run._plan_of(weight, 512, Settings(GPU, 1, [512], "bfloat16", None, 1, call))
+    shown = run._plan_of(weight, 512, Settings(GPU, 1, [512], "bfloat16", None, 1, Selection(call=call)))
     assert shown == bitmill.explain(512, 4096, 1024, "fp8-channel", "h100", workspace_bytes=1 << 40, **vars(call))
 
 

@@ -28,15 +28,6 @@ _DEVICE_HELP = (
 )
 
 
-def _choose_tables(table: Path | None, no_tables: bool) -> None:
-    if table is not None and no_tables:
-        raise CommandError("both --table and --no-tables were given; pass one of them")
-    if table is not None:
-        routing.set_table(table)
-    if table is not None or no_tables:
-        routing.use_tables(not no_tables)
-
-
 @dataclass(frozen=True)
 class _Case:
     problem: Problem
@@ -125,6 +116,8 @@ def explain(
     tokens = parse_tokens(ms or ["1"]).samples()
     if not measure and (limit is not None or no_dependent_launch):
         raise CommandError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
+    if table is not None and no_tables:
+        raise CommandError("both --table and --no-tables were given; pass one of them")
     if measure and schedule:
         raise CommandError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
     if table is not None and (policy or routing.get_routing().policy) == "published":
@@ -133,7 +126,10 @@ def explain(
         device, _ = options.require_gpu(device, "--measure" if measure else "--cublaslt")
     if cublaslt:
         plans.use_cublaslt(device=device)
-    _choose_tables(table, no_tables)
+    if table is not None:
+        routing.set_table(table)
+    if table is not None or no_tables:
+        routing.use_tables(not no_tables)
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
     layers = select_and_warn(shared.open(), selection).layers
     cases = _cases(layers, tokens, selection.call, dtype)

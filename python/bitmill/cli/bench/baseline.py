@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from bitmill._arguments import FLOATS
 from bitmill.cli.bench.document import VERSION, Record
+from bitmill.cli.bench.settings import Device, Settings
 from bitmill.cli.errors import CommandError
 from bitmill.cli.tokens import MAX_M
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.experts import Experts
-from bitmill.cli.workload.layers import Layer, LeftOut
+from bitmill.cli.workload.layers import Layer, LeftOut, Workload
 from bitmill.cli.workload.model import Storage
+from bitmill.cli.workload.selection import Selection
 from bitmill.timing import Timing
 
 _MOST_BYTES = 64 << 20  # some 80,000 timings
@@ -44,21 +46,8 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Baseline:
     path: Path
-    model: str
-    weights: str
-    is_gpu: bool
-    device_name: str
-    threads: int
-    dtype: str
-    rounds: int
-    forced_schedule: str | None
-    call: Call
-    ranks: int
-    fuse: bool
-    all_layers: bool
-    own_formats: bool
-    layers: list[Layer]
-    left_out: list[LeftOut]
+    model: Workload
+    settings: Settings
     times: dict[Cell, Timing]
     schedules: dict[Cell, str | None]
 
@@ -190,26 +179,28 @@ def _parse(path: Path, document: _Object) -> Baseline:
         raise document.fault("dtype", "is not a type of x")
     is_checkpoint = document.text("weights") == "checkpoint"
     was_dense = is_checkpoint and not (document.flag("own_formats") or document.texts("left_out"))
-    return Baseline(
-        path=path,
-        model=document.text("model"),
-        weights=document.text("weights"),
-        is_gpu=document.child("device").text("id") != "cpu",
-        device_name=document.child("device").text("name"),
-        threads=document.count("threads"),
-        dtype=document.text("dtype"),
-        rounds=document.count("rounds"),
-        forced_schedule=document.optional_text("forced_schedule"),
-        call=_call(document),
-        ranks=document.optional_count("tp") or 1,
-        fuse=document.flag("fuse", not is_checkpoint),
-        all_layers=document.flag("all_layers", was_dense),
-        own_formats=document.flag("own_formats"),
-        layers=list(layers),
-        left_out=_left_out(document),
-        times=times,
-        schedules=schedules,
+    model = Workload(
+        document.text("model"),
+        document.text("weights"),
+        list(layers),
+        document.flag("own_formats"),
+        _left_out(document),
     )
+    settings = Settings(
+        device=Device(document.child("device").text("id"), document.child("device").text("name"), "", False),
+        threads=document.count("threads"),
+        ms=sorted({cell.m for cell in times}),
+        dtype=document.text("dtype"),
+        schedule=document.optional_text("forced_schedule"),
+        rounds=document.count("rounds"),
+        selection=Selection(
+            call=_call(document),
+            ranks=document.optional_count("tp") or 1,
+            fuse=document.flag("fuse", not is_checkpoint),
+            all_layers=document.flag("all_layers", was_dense),
+        ),
+    )
+    return Baseline(path, model, settings, times, schedules)
 
 
 def read_baseline(path: Path) -> Baseline:

@@ -13,7 +13,7 @@ from bitmill.cli.bench.baseline import read_baseline
 from bitmill.cli.bench.compare import caveats, compare, looks_slower, require_a_match, why_unmatched
 from bitmill.cli.bench.compare_report import render_comparison
 from bitmill.cli.bench.document import make_document
-from bitmill.cli.bench.options import Options, resolve
+from bitmill.cli.bench.options import choose_settings, choose_workload, with_plot_tokens
 from bitmill.cli.bench.plot_file import check_plot_file, write_plot
 from bitmill.cli.bench.report import render
 from bitmill.cli.bench.run import count_steps, run
@@ -53,9 +53,11 @@ def bench(
     if plot:
         check_plot_file(plot)
     baseline = read_baseline(old) if old else None
+    settings = choose_settings(shared, baseline, ms, device, threads, schedule, rounds)
+    if plot and not ms:
+        settings = with_plot_tokens(settings)
     try:
-        given = Options(shared, ms or [], device, threads, schedule, rounds)
-        source, settings = resolve(given, baseline, for_plot=plot is not None)
+        source = choose_workload(shared, baseline, settings.selection)
     except NotAModelError:
         if as_json and shared.model and shared.model.lower().endswith(".json"):
             raise CommandError(

@@ -29,14 +29,15 @@ def looks_slower(baseline: Baseline, result: Result) -> bool:
 
 
 def _why_nothing_matches(baseline: Baseline, model: Workload, settings: Settings) -> str | None:
-    if baseline.is_gpu != settings.device.is_gpu:
-        return f"it was timed on {'a GPU' if baseline.is_gpu else 'the CPU'}, and this run is on {settings.device.id}"
-    if baseline.dtype != settings.dtype:
-        return f"it has {baseline.dtype} activations, and this run {settings.dtype}"
+    old = baseline.settings
+    if old.device.is_gpu != settings.device.is_gpu:
+        return f"it was timed on {'a GPU' if old.device.is_gpu else 'the CPU'}, and this run is on {settings.device.id}"
+    if old.dtype != settings.dtype:
+        return f"it has {old.dtype} activations, and this run {settings.dtype}"
     shapes = {(layer.n, layer.k) for layer in model.layers}
     cells = list(baseline.times)
     if not (cells := [cell for cell in cells if (cell.n, cell.k) in shapes]):
-        return f"it has none of these shapes, being of {baseline.model}"
+        return f"it has none of these shapes, being of {baseline.model.name}"
     timed = [(layer.storage.format, layer.n, layer.k) for layer in model.layers]
     if not (cells := [cell for cell in cells if (cell.format, cell.n, cell.k) in timed]):
         return f"it lacks {', '.join(dict.fromkeys(name for name, _, _ in timed))}"
@@ -49,25 +50,21 @@ def _why_nothing_matches(baseline: Baseline, model: Workload, settings: Settings
 
 def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> list[str]:
     """What in the way that the model was taken leaves times without a partner."""
-    timed = {Cell.of(layer, m): layer for layer in model.layers for m in settings.ms}
-    old = {cell for cell in baseline.times if cell not in timed and cell.m in settings.ms}
-    old_ms, old_products = {cell.m for cell in baseline.times}, {cell._replace(tokens=0) for cell in old}
-    old_shapes, all_old_shapes = {(cell.n, cell.k) for cell in old}, {(each.n, each.k) for each in baseline.layers}
+    old, new = baseline.settings.selection, settings.selection
+    timed = {Cell.of(layer, m) for layer in model.layers for m in settings.ms}
+    unmatched = {cell for cell in baseline.times if cell not in timed and cell.m in settings.ms}
     notes = []
-    if baseline.ranks != settings.ranks:
-        notes.append(f"the baseline has --tp {baseline.ranks}, and this run --tp {settings.ranks}")
-    if old and baseline.fuse and not settings.fuse:
+    if old.ranks != new.ranks:
+        notes.append(f"the baseline has --tp {old.ranks}, and this run --tp {new.ranks}")
+    if unmatched and old.fuse and not new.fuse:
         notes.append("the baseline joined the layers that --no-fuse times apart")
-    for cell, layer in timed.items():
-        if cell in baseline.times or cell.m not in old_ms:
-            continue
-        if old_shapes.intersection(layer.part_shapes):
-            notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
-        elif cell._replace(tokens=0) in old_products:
-            notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")
-        elif layer.experts and (layer.n, layer.k) not in all_old_shapes and baseline.ranks == settings.ranks:
-            notes.append("the baseline lacks these experts; bitmill 0.1 left out those in dense stacks")
-    return list(dict.fromkeys(notes))
+    if unmatched and new.fuse and not old.fuse:
+        notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
+    if {cell._replace(tokens=0) for cell in unmatched} & {
+        cell._replace(tokens=0) for cell in timed - baseline.times.keys()
+    }:
+        notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")
+    return notes
 
 
 def require_a_match(baseline: Baseline, model: Workload, settings: Settings) -> None:
@@ -81,18 +78,19 @@ def require_a_match(baseline: Baseline, model: Workload, settings: Settings) -> 
 
 def caveats(baseline: Baseline, model: Workload, settings: Settings) -> list[str]:
     """Differences that move times, and that someone may be comparing on purpose."""
+    then = baseline.settings
     sides: dict[str, tuple[object, object]] = {
-        "device": (baseline.device_name, settings.device.name),
-        "kind of weights": (baseline.weights, model.weights),
-        "call": (str(baseline.call), str(settings.call)),
-        "forced schedule": (baseline.forced_schedule or "none", settings.schedule or "none"),
+        "device": (then.device.name, settings.device.name),
+        "kind of weights": (baseline.model.weights, model.weights),
+        "call": (then.call, settings.call),
+        "forced schedule": (then.schedule or "none", settings.schedule or "none"),
     }
-    if not baseline.is_gpu:
-        sides["number of threads"] = baseline.threads, settings.threads
+    if not then.device.is_gpu:
+        sides["number of threads"] = then.threads, settings.threads
     found = [
         f"the baseline has another {what}: {old} then, {new} now" for what, (old, new) in sides.items() if old != new
     ]
-    if (rounds := min(baseline.rounds, settings.rounds)) < _FEW_ROUNDS:
+    if (rounds := min(then.rounds, settings.rounds)) < _FEW_ROUNDS:
         found.append(f"--rounds {rounds} shows little of the noise; use {_FEW_ROUNDS} or more for both runs")
     return found
 

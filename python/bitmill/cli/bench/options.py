@@ -1,7 +1,7 @@
 """Fills in the options that the user left out: from the baseline if there is one, else with defaults."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import bitmill
 from bitmill.cli.bench.baseline import Baseline
@@ -18,22 +18,10 @@ _GPU_MS = (1, 2, 4, 8, 9, 12, 16, 17, 24, 32, 33, 48, 64, 65, 96, 128, 129, 192,
 _CPU_MS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 
 
-@dataclass(frozen=True)
-class Options:
-    """As typed. What was left out is None or empty."""
-
-    shared: Shared
-    ms: list[str]
-    device: str | None
-    threads: int | None
-    schedule: str | None
-    rounds: int
-
-
 def _known_formats(baseline: Baseline) -> list[str]:
     """Those of another release are left to be reported as unmatched."""
     known = []
-    for name in dict.fromkeys(layer.format for layer in baseline.layers):
+    for name in dict.fromkeys(layer.format for layer in baseline.model.layers):
         with suppress(ValueError):
             bitmill.weight_bytes(128, 128, name)
             known.append(name)
@@ -44,34 +32,18 @@ def _known_formats(baseline: Baseline) -> list[str]:
     return known
 
 
-def _threads_of(baseline: Baseline) -> int:
-    """No more than this machine has."""
-    bitmill.set_threads(0)
-    return 0 if baseline.is_gpu else min(baseline.threads, bitmill.get_threads())
-
-
 def _shared_with(shared: Shared, baseline: Baseline) -> Shared:
     """The baseline's call applies as a whole, so that its options do not clash with the user's."""
-    call = baseline.call
+    old, call = baseline.settings.selection, baseline.settings.call
     if not (shared.operation or shared.activations or shared.fast_accumulation or shared.invariant):
         shared = replace(replace(shared, **vars(call)), operation=Operation(call.operation))
     return replace(
         shared,
-        formats=shared.formats or ([] if baseline.own_formats else _known_formats(baseline)),
-        ranks=shared.ranks or (None if shared.shapes else baseline.ranks),
-        fuse=baseline.fuse if shared.fuse is None else shared.fuse,
-        all_layers=shared.all_layers or baseline.all_layers,
-        dtype=baseline.dtype if shared.dtype is None else shared.dtype,
-    )
-
-
-def _completed(options: Options, baseline: Baseline) -> Options:
-    return replace(
-        options,
-        shared=_shared_with(options.shared, baseline),
-        ms=options.ms or [str(cell.m) for cell in baseline.times],
-        device="cpu" if options.device is None and not baseline.is_gpu else options.device,
-        threads=_threads_of(baseline) if options.threads is None else options.threads,
+        formats=shared.formats or ([] if baseline.model.own_formats else _known_formats(baseline)),
+        ranks=shared.ranks or (None if shared.shapes else old.ranks),
+        fuse=old.fuse if shared.fuse is None else shared.fuse,
+        all_layers=shared.all_layers or old.all_layers,
+        dtype=baseline.settings.dtype if shared.dtype is None else shared.dtype,
     )
 
 
@@ -84,56 +56,61 @@ def _in_format(layers: list[Layer], format: str) -> list[Layer]:
 
 def _workload_of(baseline: Baseline, selection: Selection) -> Workload:
     """Its products, with random weights."""
-    if (selection.ranks, selection.fuse, selection.all_layers) != (baseline.ranks, baseline.fuse, baseline.all_layers):
+    old = baseline.settings.selection
+    if (selection.ranks, selection.fuse, selection.all_layers) != (old.ranks, old.fuse, old.all_layers):
         raise CommandError(
             f"{baseline.path} holds its products already cut and joined; name the model again to change --tp, --fuse "
             "or --all-layers"
         )
     if not selection.formats:
         known = _known_formats(baseline)
-        layers = [layer for layer in baseline.layers if layer.format in known]
-    elif baseline.own_formats:
-        layers = [each for name in selection.formats for one in baseline.layers for each in _in_format([one], name)]
+        layers = [layer for layer in baseline.model.layers if layer.format in known]
+    elif baseline.model.own_formats:
+        layers = [
+            each for name in selection.formats for one in baseline.model.layers for each in _in_format([one], name)
+        ]
     else:
-        layers = [each for name in selection.formats for each in _in_format(baseline.layers, name)]
+        layers = [each for name in selection.formats for each in _in_format(baseline.model.layers, name)]
     check_formats((layer.storage.format for layer in layers), selection.call)
-    return Workload(baseline.model, "random", layers, not selection.formats, baseline.left_out)
+    return replace(baseline.model, weights="random", layers=layers, own_formats=not selection.formats)
 
 
-def _settings(options: Options, selection: Selection) -> Settings:
-    """Also sets the library's threads."""
-    device = choose_device(options.device)
-    if options.schedule and not device.is_gpu:
-        raise CommandError(
-            f"--schedule is {options.schedule!r}, and the CPU has no schedules; leave it out, or use a GPU"
-        )
-    bitmill.set_threads(options.threads or 0)
-    return Settings(
-        device=device,
-        threads=bitmill.get_threads(),
-        ms=parse_tokens(options.ms or ["1,16"]).samples(),
-        dtype=options.shared.dtype_on(cpu=not device.is_gpu),
-        schedule=options.schedule or None,
-        rounds=options.rounds,
-        call=selection.call,
-        ranks=selection.ranks,
-        fuse=selection.fuse,
-        all_layers=selection.all_layers,
-    )
+def choose_settings(
+    shared: Shared,
+    baseline: Baseline | None,
+    ms: list[str] | None,
+    wanted: str | None,
+    threads: int | None,
+    schedule: str | None,
+    rounds: int,
+) -> Settings:
+    """From the options as typed, where None was left out. Also sets the library's threads."""
+    old = baseline and baseline.settings
+    if baseline:
+        shared = _shared_with(shared, baseline)
+    selection, was_on_cpu = shared.selection(), old and not old.device.is_gpu
+    if wanted is None and was_on_cpu:
+        device = replace(choose_device("cpu"), reason="as in the baseline")
+    else:
+        device = choose_device(wanted)
+    if schedule and not device.is_gpu:
+        raise CommandError(f"--schedule is {schedule!r}, and the CPU has no schedules; leave it out, or use a GPU")
+    bitmill.set_threads(threads or 0)
+    if threads is None and old and was_on_cpu:  # no more than this machine has
+        bitmill.set_threads(min(old.threads, bitmill.get_threads()))
+    tokens = old.ms if old and not ms else parse_tokens(ms or ["1,16"]).samples()
+    dtype = shared.dtype_on(cpu=not device.is_gpu)
+    return Settings(device, bitmill.get_threads(), tokens, dtype, schedule or None, rounds, selection)
 
 
-def resolve(given: Options, baseline: Baseline | None, *, for_plot: bool) -> tuple[Workload, Settings]:
-    """The options are checked before the model is opened."""
-    options = _completed(given, baseline) if baseline else given
-    selection = options.shared.selection()
-    settings = _settings(options, selection)
-    if options.device != given.device:
-        settings = replace(settings, device=replace(settings.device, reason="as in the baseline"))
-    if for_plot and not given.ms:
-        settings = replace(settings, ms=sorted({*settings.ms, *(_GPU_MS if settings.device.is_gpu else _CPU_MS)}))
-    if baseline and given.shared.model is None and not given.shared.shapes:
-        return _workload_of(baseline, selection), settings
-    model = options.shared.open()
+def with_plot_tokens(settings: Settings) -> Settings:
+    return replace(settings, ms=sorted({*settings.ms, *(_GPU_MS if settings.device.is_gpu else _CPU_MS)}))
+
+
+def choose_workload(shared: Shared, baseline: Baseline | None, selection: Selection) -> Workload:
+    if baseline and shared.model is None and not shared.shapes:
+        return _workload_of(baseline, selection)
+    model = shared.open()
     if baseline and not selection.formats and not model.is_quantized:
         selection = replace(selection, formats=tuple(_known_formats(baseline)))
-    return select(model, selection), settings
+    return select(model, selection)

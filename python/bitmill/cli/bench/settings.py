@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import bitmill
 from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.selection import Selection
 from bitmill.info import find_gpu
 
 
@@ -27,11 +28,11 @@ class Settings:
     dtype: str
     schedule: str | None
     rounds: int
-    call: Call = field(default_factory=Call)
-    # How the layers were taken from the model.
-    ranks: int = 1
-    fuse: bool = True
-    all_layers: bool = False
+    selection: Selection = field(default_factory=Selection)
+
+    @property
+    def call(self) -> Call:
+        return self.selection.call
 
 
 def choose_device(wanted: str | None) -> Device:

@@ -28,7 +28,6 @@ class Layer:
     experts: Experts | None = None
     read_values: Callable[[], NDArray[Any]] | None = field(default=None, compare=False)  # dense [N, K]
     read_weight: Callable[[], Weight] | None = field(default=None, compare=False)  # the checkpoint's own
-    part_shapes: tuple[tuple[int, int], ...] = ()  # of the layers that were joined
 
     def tokens(self, m: int) -> int:
         """The rows of its x when the model has `m` tokens."""

@@ -74,7 +74,6 @@ def _layer(model: Model, product: Product, call: Call) -> Layer:
         _experts_of(model, first.matrix),
         product.read_values if product.has_values else None,
         product.read_weight if product.has_weight and not call.is_scaled else None,
-        tuple((part.n, part.k) for part in product.parts) if len(product.parts) > 1 else (),
     )
 
 
@@ -87,7 +86,6 @@ def _merged(layers: Iterable[Layer]) -> list[Layer]:
             same[0],
             name=",".join(dict.fromkeys(layer.name for layer in same)),
             count=sum(layer.count for layer in same),
-            part_shapes=tuple(shape for layer in same for shape in layer.part_shapes),
         )
         for same in alike.values()
     ]
