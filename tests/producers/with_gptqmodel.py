@@ -1,6 +1,6 @@
 """GPTQ and FP8 checkpoints from GPTQModel, which then reads its own files back.
 
-Its AWQ quantizer needs a GPU, and its EoRA often hangs on a CPU.
+Its AWQ quantizer needs a GPU. EoRA has no case: it saves an ordinary checkpoint, with the adapter in a folder apart.
 """
 
 import os

@@ -101,6 +101,20 @@ def test_harmless_tensors_are_left_out(llama):
     assert sorted(left_out.partition("them: ")[2].split(", ")) == sorted(parts)
 
 
+def test_rotations_are_left_out_only_if_the_settings_put_them_in_the_weights(llama):
+    quantized, twin = fp8_blocks(llama)
+    add(quantized, {"spinquant_R1": torch.eye(64), "spinquant_R2_head": torch.eye(16)})
+    with pytest.raises(CheckpointError, match="spinquant_R1"):
+        load(quantized)
+    settings = json.loads((quantized / "config.json").read_text())["quantization_config"]
+    spin = {"r1": True, "r2": True, "r3": False, "r4": False, "online_r1_rotation": False}
+    edit_config(quantized, quantization_config=settings | {"spinquant_config": spin})
+    assert_same_model(load(quantized), twin)
+    edit_config(quantized, quantization_config=settings | {"spinquant_config": spin | {"online_r1_rotation": True}})
+    with pytest.raises(CheckpointError, match="no rotations"):
+        load(quantized)
+
+
 def test_blocks_after_the_last_are_left_out_only_if_they_are_for_drafts_or_the_user_says_so(llama):
     quantized, twin = fp8_blocks(llama)
     edit_config(twin, num_hidden_layers=1)

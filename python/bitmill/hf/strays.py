@@ -20,6 +20,8 @@ _INPUT_SCALE = re.compile(r"(.+)[._]input_((global_)?scale|zero_point)")
 _COMPUTED = re.compile(
     r"(^|\.)(inv_freq|position_ids|(cos|sin)_cached|(attn|attention)\.(masked_bias|causal_mask)|_extra_state)$"
 )
+# AutoRound stores the rotations that it multiplied into the weights. Settings that rotate at run time are refused.
+_SPENT_ROTATIONS = ("spinquant_R1", "spinquant_R2_head")
 _DRAFT = re.compile(r"(^|\.)(mtp(_\w+)?|medusa_head)\.")
 _DRAFT_COUNTS = ("num_nextn_predict_layers", "num_mtp_layers", "num_mtp_modules", "mtp_num_hidden_layers")
 # These feed on a model's result, or make inputs other than text for it. transformers may have no class with them.
@@ -68,6 +70,8 @@ def _is_idle(sources: Sources, name: str, buffers: set[str], biases: dict[str, S
         return False
     if _COMPUTED.search(name) or sources.route(name).key in buffers:
         return True
+    if name in _SPENT_ROTATIONS:
+        return bool((checkpoint.config.get("quantization_config") or {}).get("spinquant_config"))
     if not name.endswith(".bias") or not (name in biases or name in checkpoint.tensors):
         return False
     if name not in biases and len(sources.shape(Source(name))) == 4:  # GPT-2's descendants call the causal mask so
