@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "plan/remainder.hpp"
-#include "route/router.hpp"
+#include "select/router.hpp"
 
 namespace {
 
@@ -14,9 +14,9 @@ using namespace bitmill;
 // Of each of its launches, as a product does.
 template <class P>
 double predicted_us(const P& problem) {
-  const plan::Plan plan = route::route(problem);
+  const plan::Plan plan = select::route(problem);
   const int64_t body = plan::body_tokens(problem.m, plan);
-  return body < problem.m ? route::route(plan::remainder_of(problem, body)).cost.us : plan.cost.us;
+  return body < problem.m ? select::route(plan::remainder_of(problem, body)).cost.us : plan.cost.us;
 }
 
 template <class P>
@@ -37,19 +37,19 @@ void report(const char* operation, const char* format, int64_t m, int64_t extra_
   problems.reserve(kLayer.size());
   for (const auto& [n, k] : kLayer) {
     problems.push_back(
-        std::get<P>(route::problem_of({operation, format, n + extra_rows, k}, m, plan::named_device("h100"))));
+        std::get<P>(select::problem_of({operation, format, n + extra_rows, k}, m, plan::named_device("h100"))));
   }
   const double first_us = mean_us(problems, 1);
   std::cout << operation << ' ' << format << " M=" << m << ", "
-            << route::decide(problems.front(), *route::settings()).chosen_by << ": first " << first_us << " us, again "
-            << mean_us(problems, 200'000) << " us\n";
+            << select::decide(problems.front(), *select::settings()).chosen_by << ": first " << first_us
+            << " us, again " << mean_us(problems, 200'000) << " us\n";
 }
 
 }  // namespace
 
 int main() {
   try {
-    route::prepare();
+    select::prepare();
     std::cout.precision(4);
     for (const int64_t extra_rows : {0, 128}) {  // which no table has
       for (const int64_t m : {1, 16, 64, 200, 257, 3000}) {

@@ -1,4 +1,4 @@
-"""Tunes the layers of the common open models from nothing, to make a table for src/route/tables."""
+"""Tunes the layers of the common open models from nothing, to make a table for src/select/tables."""
 
 from __future__ import annotations
 

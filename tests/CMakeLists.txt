@@ -27,7 +27,7 @@ function(bitmill_on_fibers)
     COMPILE_OPTIONS -fno-sanitize=address,thread SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
-set(instances ${PROJECT_SOURCE_DIR}/src/kernels/instances/*.cu)
+file(GLOB_RECURSE instances CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/families/*.cu)
 bitmill_on_fibers(twin/*.cpp ${instances} posed/*strictness_test.cpp gpu/probes_on_twin.cpp)
 bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
 # Most of a run is spent in the twin itself, so UBSan checks only the kernels that it runs.

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/ptx/types.hpp"
+#include "device/ptx/types.hpp"
 
 namespace bitmill::gpu {
 

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "kernels/launch.hpp"
+#include "families/launch.hpp"
 #include "plan/device.hpp"
 
 namespace bitmill::gpu {

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 
 namespace bitmill::gpu {
 namespace {

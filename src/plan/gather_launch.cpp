@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "plan/views.hpp"
 
 namespace bitmill::plan {

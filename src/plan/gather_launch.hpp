@@ -1,8 +1,8 @@
 // The launch that gathers x for a gathered weight. It has no schedule.
 #pragma once
 
+#include "families/launch.hpp"
 #include "format/storage.hpp"
-#include "kernels/launch.hpp"
 #include "plan/device.hpp"
 
 namespace bitmill::plan {

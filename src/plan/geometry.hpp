@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "kernels/stream/params.hpp"
-#include "kernels/tile/params.hpp"
+#include "device/pipeline/params.hpp"
+#include "families/stream/params.hpp"
 #include "plan/problem.hpp"
 
 namespace bitmill::plan {

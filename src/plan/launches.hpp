@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "kernels/launch.hpp"
+#include "families/launch.hpp"
 #include "plan/planner.hpp"
 
 namespace bitmill::plan {

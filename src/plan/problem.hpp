@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "families/table.hpp"
 #include "format/layout.hpp"
-#include "kernels/table.hpp"
 #include "plan/device.hpp"
 #include "plan/schedule.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/integers.hpp"
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "plan/views.hpp"
 
 namespace bitmill::plan {

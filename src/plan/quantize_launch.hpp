@@ -1,8 +1,8 @@
 // The activation quantizer's launch. It has no schedule: its shape follows from K and the kind of scales.
 #pragma once
 
+#include "families/launch.hpp"
 #include "format/w8a8.hpp"
-#include "kernels/launch.hpp"
 
 namespace bitmill::plan {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "families/launch.hpp"
 #include "format/w8a8.hpp"
-#include "kernels/launch.hpp"
 #include "plan/planner.hpp"
 
 namespace bitmill::plan {

@@ -3,8 +3,8 @@
 
 #include <bitmill/bitmill.h>
 
-#include "kernels/w8a8/params.hpp"
-#include "kernels/weight_params.hpp"
+#include "device/w8a8/params.hpp"
+#include "device/weight_params.hpp"
 
 namespace bitmill::plan {
 

@@ -5,14 +5,12 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
-#include "measure/rounds.hpp"
-#include "route/router.hpp"
+#include "select/router.hpp"
+#include "tune/rounds.hpp"
 #include "tune/screen.hpp"
 
 namespace bitmill::tune {
 namespace {
-
-using measure::quantile;
 
 constexpr Effort kFirstPass{.rounds = 7, .chain_us = 350, .conditions = true};
 constexpr Effort kSecondPass{.rounds = 11, .chain_us = 0, .conditions = true};
@@ -32,7 +30,7 @@ bool wins(const Times& challenger, const Times& holder) {
   return quantile(ratios, 0.75) < 1 && median(ratios) <= 1 - kLeastGain;
 }
 
-route::Evidence evidence_of(int64_t m, const Times& winner, const Times& holder) {
+select::Evidence evidence_of(int64_t m, const Times& winner, const Times& holder) {
   return {m, median(winner), median(holder), std::ssize(winner)};
 }
 
@@ -50,7 +48,7 @@ class Referee {
 
     own_ = challenge_with_finalists(usual);
     if (!own_) own_ = {{reach(usual, 1), top_}, usual, {evidence_of(top_, finals_[usual], finals_[usual])}};
-    std::optional<route::Route> cublaslt;
+    std::optional<select::Route> cublaslt;
     if (wins(finals_[kCublaslt], finals_[own_->schedule]) && is_right(kCublaslt)) cublaslt = confirm(kCublaslt);
     return {*own_, cublaslt, screening.timed, std::ssize(candidates), warning_};
   }
@@ -61,7 +59,7 @@ class Referee {
     if (own_ && own_->m.holds(m)) {
       if (const auto plan = plan_at(m, own_->schedule)) return *plan;
     }
-    const auto decide = [&](const auto& problem) { return route::decide(problem, contest_.defaults).plan; };
+    const auto decide = [&](const auto& problem) { return select::decide(problem, contest_.defaults).plan; };
     return std::visit(decide, contest_.problem_at(m));
   }
 
@@ -71,7 +69,7 @@ class Referee {
     try {
       const auto plan = [&](auto problem) {
         if (schedule == kCublaslt) problem.cublaslt = plan::Cublaslt::if_forced;
-        return route::plan_with(problem, plan::parse_schedule(schedule));
+        return select::plan_with(problem, plan::parse_schedule(schedule));
       };
       return std::visit(plan, contest_.problem_at(m));
     } catch (const Failure&) {
@@ -92,7 +90,7 @@ class Referee {
     if (finals_[usual].empty()) fail(BITMILL_INTERNAL_ERROR, "the default schedule \"", usual, "\" did not run");
   }
 
-  std::optional<route::Route> challenge_with_finalists(const std::string& usual) {
+  std::optional<select::Route> challenge_with_finalists(const std::string& usual) {
     std::vector<std::string> winners;
     for (const auto& [schedule, times] : finals_) {
       if (schedule != kCublaslt && wins(times, finals_.at(usual))) winners.push_back(schedule);
@@ -132,7 +130,7 @@ class Referee {
   }
 
   // The second pass, at one M.
-  std::optional<route::Evidence> rematch(int64_t m, const std::string& schedule) {
+  std::optional<select::Evidence> rematch(int64_t m, const std::string& schedule) {
     const std::string holder = holder_at(m);
     std::vector<Entrant> entrants = {{m, schedule}};
     if (holder != schedule) entrants.push_back({m, holder});
@@ -143,13 +141,13 @@ class Referee {
 
   // The least M from `m` on at which the schedule runs. cuBLASLt takes block scales only for whole fours of tokens.
   [[nodiscard]] int64_t timeable(int64_t m, const std::string& schedule) const {
-    const route::AnyProblem problem = contest_.problem_at(m);
+    const select::AnyProblem problem = contest_.problem_at(m);
     const auto* scaled = std::get_if<plan::ScaledProblem>(&problem);
     return schedule == kCublaslt && scaled != nullptr && scaled->block_scales ? round_up(m, 4) : m;
   }
 
-  std::optional<route::Route> confirm(const std::string& schedule) {
-    const std::optional<route::Evidence> at_top = rematch(top_, schedule);
+  std::optional<select::Route> confirm(const std::string& schedule) {
+    const std::optional<select::Evidence> at_top = rematch(top_, schedule);
     if (!at_top) return std::nullopt;
     int64_t bottom = timeable(reach(schedule, kModelSlack), schedule);
     for (int tries = 0; tries <= kMostBisections && bottom < top_; ++tries) {
@@ -162,7 +160,7 @@ class Referee {
   const Contest& contest_;
   int64_t top_;
   std::map<std::string, Times> finals_;
-  std::optional<route::Route> own_;
+  std::optional<select::Route> own_;
   std::string warning_;
 };
 

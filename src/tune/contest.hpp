@@ -7,16 +7,16 @@
 #include <functional>
 #include <optional>
 
-#include "route/settings.hpp"
+#include "select/settings.hpp"
 #include "tune/arena.hpp"
 
 namespace bitmill::tune {
 
 struct Contest {
   Arena& arena;
-  std::function<route::AnyProblem(int64_t m)> problem_at;  // on our own kernels
-  route::Settings defaults;                                // what routes a problem that has not been tuned
-  route::Range m;                                          // its top is timed, and its routes may reach its bottom
+  std::function<select::AnyProblem(int64_t m)> problem_at;  // on our own kernels
+  select::Settings defaults;                                // what routes a problem that has not been tuned
+  select::Range m;                                          // its top is timed, and its routes may reach its bottom
   std::string earlier;  // the route from an earlier run, which wins a tie among challengers; may be empty
   std::string nearby;   // that of the next smaller M; may be empty
   bool tries_cublaslt;
@@ -24,8 +24,8 @@ struct Contest {
 };
 
 struct Outcome {
-  route::Route own;
-  std::optional<route::Route> cublaslt;
+  select::Route own;
+  std::optional<select::Route> cublaslt;
   int64_t timed, candidates;
   std::string warning;
 };

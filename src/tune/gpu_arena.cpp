@@ -3,9 +3,9 @@
 #include <chrono>
 
 #include "cuda/timing.hpp"
-#include "measure/rounds.hpp"
-#include "measure/workload.hpp"
 #include "tune/reference.hpp"
+#include "tune/rounds.hpp"
+#include "tune/workload.hpp"
 
 namespace bitmill::tune {
 namespace {
@@ -33,7 +33,7 @@ class GpuArena final : public Arena {
         if (failure.status() != BITMILL_INVALID_ARGUMENT && failure.status() != BITMILL_UNSUPPORTED) throw;
       }
     }
-    std::vector<Times> ran = measure::run_rounds(*timer_, runners.size(), effort.rounds, effort.conditions);
+    std::vector<Times> ran = run_rounds(*timer_, runners.size(), effort.rounds, effort.conditions);
     std::vector<Times> times(entrants.size());
     for (size_t i = 0; i < runners.size(); ++i) times[runners[i]] = std::move(ran[i]);
     timer_->drop_chains();  // their calls point into the entrants
@@ -57,8 +57,8 @@ class GpuArena final : public Arena {
   std::unique_ptr<Timer> timer_;
   bitmill_arm arm_;
   Reference reference_;
-  std::optional<measure::Workload> packed_;
-  std::optional<measure::ScaledWorkload> scaled_;
+  std::optional<Workload> packed_;
+  std::optional<ScaledWorkload> scaled_;
 };
 
 }  // namespace

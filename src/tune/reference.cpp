@@ -9,14 +9,12 @@
 #include "base/threads.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
-#include "measure/copies.hpp"
-#include "measure/random_tensors.hpp"
-#include "measure/workload.hpp"
+#include "tune/copies.hpp"
+#include "tune/random_tensors.hpp"
+#include "tune/workload.hpp"
 
 namespace bitmill::tune {
 namespace {
-
-using measure::succeed;
 
 constexpr int64_t kPeriod = 13;  // a prime, so that a token in the wrong place of any tile shows
 constexpr int64_t kValueBytes = sizeof(uint16_t);
@@ -69,36 +67,36 @@ void Reference::make_weights() {
 }
 
 void Reference::make_tensors() {
-  const size_t scale_bytes = span_bytes(measure::scales_of_b(layout_, BITMILL_CPU));
+  const size_t scale_bytes = span_bytes(scales_of_b(layout_, BITMILL_CPU));
   for (Factor* factor : {&cpu_, &gpu_}) {
     factor->b = Buffer(factor->device, layout_.n * layout_.k);
     factor->scale_b = Buffer(factor->device, scale_bytes);
-    measure::fill_codes(factor->device, factor->b.data(), factor->b.size(), stream_);
-    measure::fill_scales(factor->device, factor->scale_b.data(), scale_bytes / sizeof(float), stream_);
+    fill_codes(factor->device, factor->b.data(), factor->b.size(), stream_);
+    fill_scales(factor->device, factor->scale_b.data(), scale_bytes / sizeof(float), stream_);
   }
   tokens_ = Buffer(BITMILL_CPU, kPeriod * layout_.k);
-  measure::fill_codes(BITMILL_CPU, tokens_.data(), tokens_.size(), nullptr);
+  fill_codes(BITMILL_CPU, tokens_.data(), tokens_.size(), nullptr);
 }
 
 Buffer Reference::repeated(int device, const Buffer& tokens, int64_t m) const {
   Buffer all(device, tokens.size() / kPeriod * m);
   succeed(bitmill_copy(all.data(), device, tokens.data(), BITMILL_CPU, std::min(tokens.size(), all.size()), stream_));
-  measure::repeat(device, all.data(), tokens.size(), all.size(), stream_);
+  repeat(device, all.data(), tokens.size(), all.size(), stream_);
   return all;
 }
 
 void Reference::run_matmul(const Factor& factor, const bitmill_arm& arm, const bitmill_matrix& y) const {
   const Buffer tokens = repeated(factor.device, tokens_, arm.m);
-  const Buffer workspace(factor.device, measure::workspace_for(*factor.weight, arm));
+  const Buffer workspace(factor.device, workspace_for(*factor.weight, arm));
   const bitmill_matrix x = row_major(tokens.data(), dtype_, factor.device, arm.m, layout_.k);
-  const bitmill_matmul_options options = measure::matmul_options(arm, workspace, stream_);
+  const bitmill_matmul_options options = matmul_options(arm, workspace, stream_);
   succeed(bitmill_matmul(&x, factor.weight.get(), &y, &options));
   succeed(bitmill_synchronize(factor.device, stream_));
 }
 
 void Reference::run_scaled_mm(const Factor& factor, const bitmill_arm& arm, const bitmill_matrix& y) const {
   const int device = factor.device;
-  bitmill_matrix scale_b = measure::scales_of_b(layout_, device), scale_a = measure::scales_of_a(scale_b, arm.m);
+  bitmill_matrix scale_b = scales_of_b(layout_, device), scale_a = scales_of_a(scale_b, arm.m);
   std::vector<float> scales(scale_a.rows * scale_a.cols);
   for (int64_t i = 0; i < std::ssize(scales); ++i) {
     const int64_t token = i % scale_a.rows, block = i / scale_a.rows;
@@ -110,7 +108,7 @@ void Reference::run_scaled_mm(const Factor& factor, const bitmill_arm& arm, cons
   scale_b.data = factor.scale_b.data();
   const bitmill_matrix a = row_major(tokens.data(), BITMILL_E4M3, device, arm.m, layout_.k);
   const bitmill_matrix b = transposed(row_major(factor.b.data(), BITMILL_E4M3, device, layout_.n, layout_.k));
-  const bitmill_scaled_mm_options options = measure::scaled_mm_options(arm, stream_);
+  const bitmill_scaled_mm_options options = scaled_mm_options(arm, stream_);
   succeed(bitmill_scaled_mm(&a, &b, &scale_a, &scale_b, &y, &options));
   succeed(bitmill_synchronize(device, stream_));
 }

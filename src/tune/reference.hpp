@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "api/weight.hpp"
+#include "abi/weight.hpp"
 
 namespace bitmill::tune {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "route/table_json.hpp"
+#include "select/table_json.hpp"
 
 namespace bitmill::tune {
 namespace {
@@ -11,8 +11,8 @@ constexpr std::chrono::seconds kBetweenSaves{1};
 
 }  // namespace
 
-TableFile::TableFile(std::string path, route::Table& table) : path_(std::move(path)) {
-  route::Table all = route::merge_into_file(table, {}, path_);
+TableFile::TableFile(std::string path, select::Table& table) : path_(std::move(path)) {
+  select::Table all = select::merge_into_file(table, {}, path_);
   all.merge(table);
   table = std::move(all);
 }
@@ -25,7 +25,7 @@ TableFile::~TableFile() {
   }
 }
 
-void TableFile::add(const route::Table& routes) {
+void TableFile::add(const select::Table& routes) {
   unsaved_.merge(routes);
   if (std::chrono::steady_clock::now() - saved_at_ >= kBetweenSaves) save();
 }
@@ -33,7 +33,7 @@ void TableFile::add(const route::Table& routes) {
 // What was saved before only fills gaps, since another run may have saved newer routes over it.
 void TableFile::save() {
   if (unsaved_.size() == 0) return;
-  route::merge_into_file(saved_, unsaved_, path_);
+  select::merge_into_file(saved_, unsaved_, path_);
   saved_.merge(std::exchange(unsaved_, {}));
   saved_at_ = std::chrono::steady_clock::now();
 }

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string>
 
-#include "route/table.hpp"
+#include "select/table.hpp"
 
 namespace bitmill::tune {
 
@@ -13,18 +13,18 @@ class TableFile {
  public:
   // Gives `table` and the file each other's routes. Where both have one, each keeps its own: the table's may be a copy
   // from before another run renewed the file. The file may be absent.
-  TableFile(std::string path, route::Table& table);
+  TableFile(std::string path, select::Table& table);
   TableFile(const TableFile&) = delete;
   TableFile& operator=(const TableFile&) = delete;
   ~TableFile();  // saves what it can of a run that failed
 
   // They are saved unless the last save was just now.
-  void add(const route::Table& routes);
+  void add(const select::Table& routes);
   void save();
 
  private:
   std::string path_;
-  route::Table saved_, unsaved_;
+  select::Table saved_, unsaved_;
   std::chrono::steady_clock::time_point saved_at_;
 };
 

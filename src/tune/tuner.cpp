@@ -12,28 +12,29 @@ constexpr std::array<int64_t, 28> kUsualTops = {1,   2,    4,    8,    12,   16,
                                                 768, 1024, 1040, 1536, 2048, 4096, 8192, 16384};
 
 // Timing a short call costs much the same whatever its length.
-double weight_of(const route::AnyProblem& problem) {
+double weight_of(const select::AnyProblem& problem) {
   constexpr double kShortCallUs = 300;
   return 1 + std::visit([](const auto& each) { return plan::choose(each).cost.us; }, problem) / kShortCallUs;
 }
 
-route::Key key_of(const route::AnyProblem& problem) {
-  return std::visit([](const auto& each) { return route::key_of(*each.device, route::subject_of(each)); }, problem);
+select::Key key_of(const select::AnyProblem& problem) {
+  return std::visit([](const auto& each) { return select::key_of(*each.device, select::subject_of(each)); }, problem);
 }
 
-std::string own_schedule(const route::Table& table, const route::Key& key, int64_t m) {
-  const route::Route* route = table.find(key, m, false);
+std::string own_schedule(const select::Table& table, const select::Key& key, int64_t m) {
+  const select::Route* route = table.find(key, m, false);
   return route != nullptr ? route->schedule : "";
 }
 
 // A route on our own kernels ends the older ones through cuBLASLt. If that was not timed, they are given again.
-route::Table routes_of(const route::Key& key, const Outcome& outcome, bool tried_cublaslt, const route::Table& older) {
-  route::Table found;
+select::Table routes_of(const select::Key& key, const Outcome& outcome, bool tried_cublaslt,
+                        const select::Table& older) {
+  select::Table found;
   found.add(key, outcome.own);
   if (outcome.cublaslt) found.add(key, *outcome.cublaslt);
   const auto entry = older.routes().find(key);
   if (tried_cublaslt || entry == older.routes().end()) return found;
-  for (const route::Route& route : entry->second) {
+  for (const select::Route& route : entry->second) {
     if (route.is_cublaslt() && route.m.meets(outcome.own.m)) found.add(key, route);
   }
   return found;
@@ -41,8 +42,8 @@ route::Table routes_of(const route::Key& key, const Outcome& outcome, bool tried
 
 }  // namespace
 
-std::vector<route::Range> usual_ranges(route::Range m) {
-  std::vector<route::Range> ranges;
+std::vector<select::Range> usual_ranges(select::Range m) {
+  std::vector<select::Range> ranges;
   for (const int64_t top : kUsualTops) {
     if (top < m.least || top >= m.most) continue;
     ranges.push_back({m.least, top});
@@ -52,11 +53,11 @@ std::vector<route::Range> usual_ranges(route::Range m) {
   return ranges;
 }
 
-void tune(const std::vector<Job>& jobs, const Run& run, route::Table& table) {
+void tune(const std::vector<Job>& jobs, const Run& run, select::Table& table) {
   const double deadline = run.clock() + run.seconds;
   std::vector<double> weights;
   for (const Job& job : jobs) {
-    for (const route::Range& range : job.ranges) weights.push_back(weight_of(job.problem_at(range.most)));
+    for (const select::Range& range : job.ranges) weights.push_back(weight_of(job.problem_at(range.most)));
   }
   double weight_left = std::reduce(weights.begin(), weights.end());
 
@@ -64,12 +65,12 @@ void tune(const std::vector<Job>& jobs, const Run& run, route::Table& table) {
   for (size_t index = 0; index < jobs.size(); ++index) {
     const Job& job = jobs[index];
     std::unique_ptr<Arena> arena;
-    for (const route::Range& range : job.ranges) {
+    for (const select::Range& range : job.ranges) {
       const double weight = weights[done++];
       Step step{index, range.most, done, std::ssize(weights), std::nullopt, {}};
       if (done == 1 || run.clock() < deadline) {
         if (!arena) arena = job.make_arena();
-        const route::Key key = key_of(job.problem_at(range.most));
+        const select::Key key = key_of(job.problem_at(range.most));
         const bool tries_cublaslt = range.most >= job.least_cublaslt_m;
         step.outcome = hold({.arena = *arena,
                              .problem_at = job.problem_at,

@@ -1,8 +1,8 @@
 // The source of the probe of SM90a. It is compiled twice into one executable, so all of it has internal linkage.
 #pragma once
 
+#include "device/ptx/ptx.cuh"
 #include "gpu/warpgroup_probes.hpp"
-#include "kernels/ptx/ptx.cuh"
 
 namespace bitmill::tests {
 namespace {

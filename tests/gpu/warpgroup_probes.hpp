@@ -4,8 +4,8 @@
 // For copy_box_to_pair, one block of two copies and the other returns the box.
 #pragma once
 
+#include "device/ptx/types.hpp"
 #include "gpu/probes.hpp"
-#include "kernels/ptx/types.hpp"
 
 namespace bitmill::tests {
 

@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "plan/search.hpp"
 #include "posed/poses.hpp"
 #include "support/settings.hpp"

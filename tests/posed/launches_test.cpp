@@ -1,7 +1,7 @@
 // Which kernels a call with fusions launches.
 #include <gmock/gmock.h>
 
-#include "api/weight.hpp"
+#include "abi/weight.hpp"
 #include "posed/poses.hpp"
 #include "support/fusions.hpp"
 #include "support/routing.hpp"

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "cuda/gpu.hpp"
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "support/status.hpp"
 #include "support/trial.hpp"
 

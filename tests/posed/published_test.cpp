@@ -1,16 +1,16 @@
 // The edges of the published rules that no named GPU, and no shape that cuBLASLt takes, can show.
-#include "route/published.hpp"
+#include "select/published.hpp"
 
 #include <gtest/gtest.h>
 
-#include "route/subject.hpp"
+#include "select/subject.hpp"
 
 namespace bitmill::tests {
 namespace {
 
-std::optional<route::Ruling> ruling_for(const route::Subject& subject, int64_t m, const plan::Device& device) {
-  return std::visit([](const auto& problem) { return route::published_ruling(problem); },
-                    route::problem_of(subject, m, device));
+std::optional<select::Ruling> ruling_for(const select::Subject& subject, int64_t m, const plan::Device& device) {
+  return std::visit([](const auto& problem) { return select::published_ruling(problem); },
+                    select::problem_of(subject, m, device));
 }
 
 plan::Device gpu_with(int capability, int sm_count) {
@@ -35,10 +35,10 @@ TEST(PublishedRule3, The32WaySplitAndTheDefaultNeedSm121With48Sms) {
   for (const int capability : {90, 110, 120, 121, 122, 131}) {
     for (const int sm_count : {47, 48, 49, 96}) {
       const plan::Device device = gpu_with(capability, sm_count);
-      const route::Ruling ruling = ruling_for({"matmul", "fp8-g128", 17408, 5120}, 1, device).value();
+      const select::Ruling ruling = ruling_for({"matmul", "fp8-g128", 17408, 5120}, 1, device).value();
       const bool is_theirs = capability == 121 && sm_count == 48;
       EXPECT_EQ(ruling.schedule.k_split, is_theirs ? 32 : 8) << capability << ", " << sm_count;
-      EXPECT_EQ(route::is_default(ruling, device), is_theirs) << capability << ", " << sm_count;
+      EXPECT_EQ(select::is_default(ruling, device), is_theirs) << capability << ", " << sm_count;
     }
   }
 }

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "kernels/ptx/ptx.cuh"
+#include "device/ptx/ptx.cuh"
 #include "twin/run.hpp"
 
 namespace bitmill::ptx {

@@ -3,18 +3,20 @@
 
 #include <gtest/gtest.h>
 
-#include "route/table_json.hpp"
+#include "select/table_json.hpp"
 #include "support/routing.hpp"
 
 namespace bitmill::tests {
 namespace {
 
-route::Table routes(const std::vector<Span>& spans) { return route::parse_table(table_json({{spans}}), "of the test"); }
+select::Table routes(const std::vector<Span>& spans) {
+  return select::parse_table(table_json({{spans}}), "of the test");
+}
 
 TEST(TableFile, ARunDoesNotPutItsEarlierRoutesOverAnothersNewerOnes) {
   const Folder folder;
   const std::string path = folder.path("routes.json");
-  route::Table first_table, second_table;
+  select::Table first_table, second_table;
   tune::TableFile first(path, first_table), second(path, second_table);
   first.add(routes({{1, 8, "earlier"}}));
   first.save();
@@ -28,20 +30,20 @@ TEST(TableFile, ARunDoesNotPutItsEarlierRoutesOverAnothersNewerOnes) {
 TEST(TableFile, TheGivenTableAndTheFileOnlyFillEachOthersGaps) {
   const Folder folder;
   const std::string path = folder.write("routes.json", table_json({{{{5, 12, "saved"}}}}));
-  route::Table table = routes({{1, 8, "given"}});
+  select::Table table = routes({{1, 8, "given"}});
   const tune::TableFile file(path, table);
   EXPECT_EQ(Table::load(path).spans(), "1-4 given; 5-12 saved");
-  EXPECT_EQ(Table::parse(route::to_json(table)).spans(), "1-8 given; 9-12 saved");
+  EXPECT_EQ(Table::parse(select::to_json(table)).spans(), "1-8 given; 9-12 saved");
 }
 
 TEST(TableFile, ARunBringsBackItsRoutesIfTheFileWasSavedOver) {
   const Folder folder;
   const std::string path = folder.path("routes.json");
-  route::Table table;
+  select::Table table;
   tune::TableFile file(path, table);
   file.add(routes({{1, 8, "earlier"}}));
   file.save();
-  route::save_table(routes({{99, 99, "other"}}), path);
+  select::save_table(routes({{99, 99, "other"}}), path);
   file.add(routes({{9, 16, "later"}}));
   file.save();
   EXPECT_EQ(Table::load(path).spans(), "1-8 earlier; 9-16 later; 99-99 other");

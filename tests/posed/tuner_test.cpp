@@ -6,7 +6,7 @@
 
 #include "format/elements.hpp"
 #include "posed/poses.hpp"
-#include "route/router.hpp"
+#include "select/router.hpp"
 #include "support/routing.hpp"
 #include "support/status.hpp"
 #include "tune/gpu_arena.hpp"
@@ -79,17 +79,17 @@ class Tuner : public testing::Test {
          "tile=0,tokens=16,warp_rows=32,rows=256,k_split=1,k_blocks=1,prefetch=0,window=1,resident=0");
   }
 
-  void pose(const route::Subject& subject, const char* device, int64_t m, const std::string& slow_schedule) {
-    key_ = route::key_of(plan::named_device(device), subject);
-    job_ = {.problem_at = [=](int64_t at) { return route::problem_of(subject, at, plan::named_device(device)); },
+  void pose(const select::Subject& subject, const char* device, int64_t m, const std::string& slow_schedule) {
+    key_ = select::key_of(plan::named_device(device), subject);
+    job_ = {.problem_at = [=](int64_t at) { return select::problem_of(subject, at, plan::named_device(device)); },
             .make_arena = [this] { return std::make_unique<ScriptedArena>(world_); },
             .ranges = {{m, m}},
             .least_cublaslt_m = INT64_MAX};
     defaults_.use_tables = false;
-    defaults_.overrides = route::parse_overrides(slow_schedule);
+    defaults_.overrides = select::parse_overrides(slow_schedule);
     const auto name = [&](const auto& problem) {
       const std::vector<plan::Plan> plans = plan::candidates(problem);
-      usual_ = text_of(route::decide(problem, defaults_).plan);
+      usual_ = text_of(select::decide(problem, defaults_).plan);
       first_ = text_of(plans.at(0));
       second_ = text_of(plans.at(1));
     };
@@ -108,7 +108,7 @@ class Tuner : public testing::Test {
   }
 
   [[nodiscard]] std::string route_at(int64_t m, bool cublaslt = false) const {
-    const route::Route* route = table_.find(key_, m, cublaslt);
+    const select::Route* route = table_.find(key_, m, cublaslt);
     return route != nullptr ? route->schedule : "";
   }
 
@@ -121,11 +121,11 @@ class Tuner : public testing::Test {
   }
 
   World world_;
-  route::Key key_;
+  select::Key key_;
   tune::Job job_;
-  route::Settings defaults_;
+  select::Settings defaults_;
   std::string usual_, first_, second_;
-  route::Table table_;
+  select::Table table_;
   std::vector<tune::Step> steps_;
   size_t stops_after_ = SIZE_MAX;
 };
@@ -134,7 +134,7 @@ TEST_F(Tuner, TheFastestClearWinnerReplacesTheDefault) {
   world_.scripts[second_] = always(90);
   EXPECT_EQ(winner_with(always(95)), second_);
   EXPECT_EQ(winner_with(always(80)), first_);
-  const route::Evidence evidence = table_.find(key_, 16, false)->evidence.back();
+  const select::Evidence evidence = table_.find(key_, 16, false)->evidence.back();
   EXPECT_EQ(std::tuple(evidence.m, evidence.us, evidence.default_us), std::tuple(16, 80, kUsualUs));
   EXPECT_GE(evidence.samples, 7);
   EXPECT_EQ(steps_.at(0).outcome->warning, "");
@@ -189,7 +189,7 @@ TEST_F(Tuner, ARouteReachesDownOnlyAsFarAsItWins) {
   job_.ranges = {{9, 16}};
   for (int64_t least = 9; least <= 16; ++least) {
     ASSERT_EQ(winner_with([least](const Turn& turn) { return turn.m >= least ? 80 : 120; }), first_);
-    const route::Route& route = *table_.find(key_, 16, false);
+    const select::Route& route = *table_.find(key_, 16, false);
     EXPECT_GE(route.m.least, least);
     EXPECT_LE(route.m.least, least == 9 ? 9 : (least + 17) / 2 + 1);
     EXPECT_EQ(std::pair(route.evidence.front().m, route.evidence.back().m), std::pair(route.m.least, route.m.most));
@@ -295,9 +295,9 @@ TEST_F(Tuner, ARunThatIsOutOfTimeStoppedOrFailingKeepsWhatItFound) {
 }
 
 TEST_F(Tuner, RangesCoverEachMOnce) {
-  for (const route::Range whole : {route::Range{1, 1}, {1, 8192}, {16, 17}, {100, 101}, {20000, plan::kMaxTokens}}) {
+  for (const select::Range whole : {select::Range{1, 1}, {1, 8192}, {16, 17}, {100, 101}, {20000, plan::kMaxTokens}}) {
     int64_t next = whole.least;
-    for (const route::Range& range : tune::usual_ranges(whole)) {
+    for (const select::Range& range : tune::usual_ranges(whole)) {
       EXPECT_TRUE(range.least == next && range.least <= range.most) << range.least << " to " << range.most;
       next = range.most + 1;
     }
@@ -307,9 +307,9 @@ TEST_F(Tuner, RangesCoverEachMOnce) {
 
 // On times that owe nothing to the cost model, so that schedules of every kind win.
 TEST_F(Tuner, EveryRouteOfAWholeRunCanRunAtBothEnds) {
-  for (const route::Subject& subject : {route::Subject{"matmul", "int4-g128", 6144, 4096},
-                                        {"matmul-fp8-groups", "fp8-block", 4096, 14336},
-                                        {"scaled_mm-fast", "fp8-channel", 1024, 4096}}) {
+  for (const select::Subject& subject : {select::Subject{"matmul", "int4-g128", 6144, 4096},
+                                         {"matmul-fp8-groups", "fp8-block", 4096, 14336},
+                                         {"scaled_mm-fast", "fp8-channel", 1024, 4096}}) {
     pose(subject, "h100", 1, "");
     world_.scripts.clear();
     world_.unscripted = [](const tune::Entrant& entrant) {
@@ -317,9 +317,11 @@ TEST_F(Tuner, EveryRouteOfAWholeRunCanRunAtBothEnds) {
     };
     job_.ranges = tune::usual_ranges({1, 8192});
     run(6);
-    for (const route::Route& route : table_.routes().at(key_)) {
+    for (const select::Route& route : table_.routes().at(key_)) {
       for (const int64_t m : {route.m.least, route.m.most}) {
-        const auto plan = [&](const auto& problem) { route::plan_with(problem, plan::parse_schedule(route.schedule)); };
+        const auto plan = [&](const auto& problem) {
+          select::plan_with(problem, plan::parse_schedule(route.schedule));
+        };
         EXPECT_NO_THROW(std::visit(plan, job_.problem_at(m))) << to_text(subject) << " M=" << m;
       }
     }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "support/activations.hpp"
 #include "support/numbers.hpp"
 #include "support/routing.hpp"

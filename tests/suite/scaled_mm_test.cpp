@@ -3,8 +3,8 @@
 #include <cmath>
 #include <map>
 
-#include "kernels/table.hpp"
-#include "kernels/tile/params.hpp"
+#include "device/pipeline/params.hpp"
+#include "families/table.hpp"
 #include "support/numbers.hpp"
 #include "support/scaled.hpp"
 #include "support/target.hpp"

@@ -1,7 +1,7 @@
 // From a line of the table of kernels back to a problem that reaches it.
 #pragma once
 
-#include "kernels/table.hpp"
+#include "families/table.hpp"
 #include "support/quantized.hpp"
 
 namespace bitmill::tests {

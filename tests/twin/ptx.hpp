@@ -1,4 +1,4 @@
-// The host twin of src/kernels/ptx/, whose files say what each function does. Most are defined out of line, which
+// The host twin of src/device/ptx/, whose files say what each function does. Most are defined out of line, which
 // keeps the kernels quick to compile.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/ptx/types.hpp"
+#include "device/ptx/types.hpp"
 
 #define BITMILL_DEVICE inline
 #define BITMILL_KERNEL(registers)

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/ptx/types.hpp"
+#include "device/ptx/types.hpp"
 
 namespace bitmill::twin {
 

@@ -1,0 +1,90 @@
+// Slices and joins.
+#include <bitmill/shards.h>
+
+#include <map>
+
+#include "abi/boundary.hpp"
+#include "abi/transfers.hpp"
+#include "abi/weight.hpp"
+#include "format/pieces.hpp"
+
+namespace bitmill::api {
+namespace {
+
+// How many places a range takes of `size`, where a `count` of 0 takes all that it can.
+int64_t checked_count(int64_t first, int64_t count, int64_t step, int64_t size, size_t index, const char* what) {
+  const int64_t most = first < 0 || first >= size ? 0 : (size - first - 1) / step + 1;
+  if (most == 0 || count < 0 || count > most) {
+    reject("pieces[", index, "] has first_", what, " = ", first, " and ", what, "s = ", count, ", and its weight has ",
+           size, " ", what, "s; keep the piece inside it");
+  }
+  return count == 0 ? most : count;
+}
+
+Piece read_piece(const bitmill_piece& given, size_t index, Transfers& transfers) {
+  const bitmill_weight& weight = filled_weight(given.weight, text("pieces[", index, "].weight").c_str());
+  if (given.row_step < 0) reject("pieces[", index, "].row_step is ", given.row_step, "; pass 1 or more");
+  const int64_t step = std::max<int64_t>(given.row_step, 1);
+  const int64_t rows = checked_count(given.first_row, given.rows, step, weight.layout.n, index, "row");
+  const int64_t cols = checked_count(given.first_col, given.cols, 1, weight.k(), index, "col");
+  std::vector<int32_t> map(weight.gathered_k());
+  if (weight.gathers()) {
+    transfers.copy(weight.device, map.data(), weight.map(weight.data).data(), map.size() * sizeof(int32_t));
+  }
+  return {static_cast<const Storage&>(weight), given.first_row, rows, step,
+          places_of(weight, map, given.first_col, cols)};
+}
+
+// A call's arguments, checked.
+struct Join {
+  Join(const bitmill_piece* first, size_t count, int32_t along, Transfers& transfers)
+      : given(read_sized_array(first, count, "pieces")), axis(static_cast<Axis>(along)) {
+    if (count == 0) reject("count is 0; pass at least one piece");
+    if (along < BITMILL_ALONG_N || along > BITMILL_ALTERNATING) {
+      reject("axis is ", along, "; pass BITMILL_ALONG_N, BITMILL_ALONG_K or BITMILL_ALTERNATING");
+    }
+    for (const bitmill_piece& piece : given) pieces.push_back(read_piece(piece, pieces.size(), transfers));
+    arrangement = arrange_pieces(pieces, axis);
+  }
+
+  std::vector<bitmill_piece> given;
+  Axis axis;
+  std::vector<Piece> pieces;
+  Arrangement arrangement;
+};
+
+void assemble_into(bitmill_weight& weight, const Join& join, Transfers& transfers) {
+  check_found(weight, join.arrangement.storage, "pieces");
+  std::map<const bitmill_weight*, const std::byte*> fetched;
+  std::vector<const std::byte*> sources;
+  for (const bitmill_piece& piece : join.given) {
+    const std::byte*& packed = fetched[piece.weight];
+    if (packed == nullptr) packed = transfers.on_host(*piece.weight);
+    sources.push_back(packed);
+  }
+  fill(weight, transfers,
+       [&](std::byte* packed) { assemble(join.pieces, sources, join.axis, join.arrangement, packed); });
+}
+
+}  // namespace
+}  // namespace bitmill::api
+
+namespace api = bitmill::api;
+
+bitmill_status bitmill_pieces_find_spec(const bitmill_piece* pieces, size_t count, int32_t axis,
+                                        bitmill_found_spec* found, void* stream) {
+  return api::guarded([&] {
+    const size_t size = api::checked_size(found, "found");
+    api::Transfers transfers(BITMILL_CPU, stream);
+    api::write_sized(found, size, api::found_spec(api::Join(pieces, count, axis, transfers).arrangement.storage));
+  });
+}
+
+bitmill_status bitmill_weight_assemble(bitmill_weight* weight, const bitmill_piece* pieces, size_t count, int32_t axis,
+                                       void* stream) {
+  return api::guarded([&] {
+    bitmill_weight& target = api::required(weight, "weight");
+    api::Transfers transfers(target.device, stream);
+    api::assemble_into(target, api::Join(pieces, count, axis, transfers), transfers);
+  });
+}

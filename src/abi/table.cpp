@@ -1,0 +1,91 @@
+// The entry points of routing tables.
+#include "abi/table.hpp"
+
+#include <memory>
+
+#include "abi/boundary.hpp"
+#include "abi/problem.hpp"
+#include "select/table_json.hpp"
+
+namespace bitmill::api {
+namespace {
+
+template <class Make>
+bitmill_status make_table(bitmill_table** table, const Make& make) {
+  return guarded([&] {
+    bitmill_table*& result = required(table, "table");
+    result = nullptr;
+    result = std::make_unique<bitmill_table>(bitmill_table{make()}).release();
+  });
+}
+
+bitmill_route report(const select::Key& key, const select::Route& route, const plan::Device* device) {
+  const select::Evidence last = route.evidence.empty() ? select::Evidence{} : route.evidence.back();
+  bitmill_route result{.size = sizeof(result),
+                       .gpu = key.gpu.c_str(),
+                       .sm_count = key.sm_count,
+                       .operation = key.subject.operation.c_str(),
+                       .format = key.subject.format.c_str(),
+                       .n = key.subject.n,
+                       .k = key.subject.k,
+                       .min_m = route.m.least,
+                       .max_m = route.m.most,
+                       .schedule = route.schedule.c_str(),
+                       .us = last.us,
+                       .default_us = last.default_us,
+                       .samples = last.samples,
+                       .skipped = {}};
+  write_text(result.skipped, select::why_skipped(key, route, device));
+  return result;
+}
+
+}  // namespace
+}  // namespace bitmill::api
+
+using namespace bitmill;
+
+bitmill_status bitmill_table_create(bitmill_table** table) {
+  return api::make_table(table, [] { return select::Table(); });
+}
+
+bitmill_status bitmill_table_load(const char* path, bitmill_table** table) {
+  return api::make_table(table, [&] { return select::load_table(&api::required(path, "path")); });
+}
+
+bitmill_status bitmill_table_get_shipped(bitmill_table** table) {
+  return api::make_table(table, select::shipped_table);
+}
+
+void bitmill_table_destroy(bitmill_table* table) { const std::unique_ptr<bitmill_table> owned(table); }
+
+bitmill_status bitmill_table_merge(bitmill_table* table, const bitmill_table* newer) {
+  return api::guarded([&] { api::required(table, "table").merge(api::required(newer, "newer")); });
+}
+
+bitmill_status bitmill_table_save(const bitmill_table* table, const char* path) {
+  return api::guarded([&] { select::save_table(api::required(table, "table"), &api::required(path, "path")); });
+}
+
+bitmill_status bitmill_table_merge_into_file(const bitmill_table* table, const char* path, const bitmill_table* older) {
+  return api::guarded([&] {
+    const select::Table none;
+    select::merge_into_file(older != nullptr ? *older : none, api::required(table, "table"),
+                            &api::required(path, "path"));
+  });
+}
+
+bitmill_status bitmill_table_get_routes(const bitmill_table* table, const char* device, bitmill_route* routes,
+                                        size_t capacity, size_t* count) {
+  return api::guarded([&] {
+    size_t& total = api::required(count, "count");
+    const api::SizedArray results(routes, capacity, "routes");
+    const bitmill::plan::Device* known = device != nullptr ? &api::read_device(device) : nullptr;
+    total = 0;
+    for (const auto& [key, its_routes] : api::required(table, "table").routes()) {
+      for (const select::Route& each : its_routes) {
+        if (results.has(total)) results.write(total, api::report(key, each, known));
+        ++total;
+      }
+    }
+  });
+}

@@ -1,0 +1,137 @@
+// Codes to pairs of 16-bit floats, exactly. These know nothing of the pipeline around them.
+//
+// A decoder's `pair(word, i, term)` gives pair i of a packed word. Even pairs belong to a lane's upper row and odd
+// pairs to its lower row. `term` is that row's zero point or factor, in the form that the same decoder prepares.
+// The results are `kShortfall` times too small, a power of two that the epilogue makes up.
+#pragma once
+
+#include <type_traits>
+
+#include "device/ptx/ptx.cuh"
+#include "format/layout.hpp"
+
+namespace bitmill::kernels {
+
+template <class T>
+constexpr bool kIsF16 = std::is_same_v<T, ptx::F16>;
+
+constexpr uint32_t both_halves(uint32_t half) { return half * 0x10001U; }
+
+template <Codes Kind, class T, bool HasZeros>
+struct Decode;
+
+// A code placed in the mantissa of a power of two reads as that power plus the code. The zero point gets the same
+// treatment, so their difference is exact.
+template <bool HasZeros>
+struct Decode<Codes::int4, ptx::F16, HasZeros> {
+  static constexpr float kShortfall = 1.0F;
+
+  static BITMILL_DEVICE uint32_t biased(uint32_t word, int i) {
+    const uint32_t bytes = word >> (i / 2 * 8);
+    return i % 2 == 0 ? ptx::mask_and_flip(bytes, both_halves(0x000f), both_halves(0x6400))   // 1024 + code
+                      : ptx::mask_and_flip(bytes, both_halves(0x00f0), both_halves(0x5400));  // 64 + code
+  }
+
+  // `zeros` holds the upper row's zero point, then the lower row's, each as wide as a code.
+  static BITMILL_DEVICE uint32_t zero_term(uint32_t zeros, int row) { return biased(both_halves(zeros), row); }
+  static BITMILL_DEVICE uint32_t plain_term(int row) { return both_halves(row == 0 ? 0x6408 : 0x5480); }
+
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
+    return ptx::subtract_pairs<ptx::F16>(biased(word, i), term);
+  }
+};
+
+// BF16's mantissa has no room for a byte's upper nibble. But the low eight bits of a BF16 number count in equal
+// steps of 2^-133, so either nibble can stay where it is. A power of two then makes it code / 64, still exactly.
+template <bool HasZeros>
+struct Decode<Codes::int4, ptx::Bf16, HasZeros> {
+  static constexpr float kShortfall = 64.0F;
+
+  static BITMILL_DEVICE uint32_t nibbles(uint32_t word, int i) {
+    return word >> (i / 2 * 8) & both_halves(i % 2 == 0 ? 0x000f : 0x00f0);
+  }
+  static constexpr uint32_t power(int i) { return both_halves(i % 2 == 0 ? 0x7f00 : 0x7d00); }  // 2^127, 2^123
+
+  static BITMILL_DEVICE uint32_t zero_term(uint32_t zeros, int row) {
+    return ptx::multiply_pairs<ptx::Bf16>(nibbles(both_halves(zeros), row), power(row) | both_halves(0x8000));
+  }
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(0xbe00); }  // -8 / 64
+
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
+    return ptx::multiply_add_pairs<ptx::Bf16>(nibbles(word, i), power(i), term);
+  }
+};
+
+template <class T, bool HasZeros>
+struct Decode<Codes::int8, T, HasZeros> {
+  static constexpr float kShortfall = 1.0F;
+
+  static BITMILL_DEVICE uint32_t biased(uint32_t word, int i) {
+    const uint32_t bytes = word >> (8 * i);
+    if constexpr (kIsF16<T>) {
+      return ptx::mask_and_flip(bytes, both_halves(0x00ff), both_halves(0x6480));  // 1024 + unsigned code
+    } else {
+      // Seven mantissa bits cannot hold the byte. Its sign bit lands in the exponent and turns 128 into 256.
+      return ptx::subtract_pairs<T>(ptx::mask_and_flip(bytes, both_halves(0x007f), both_halves(0x4300)),
+                                    ptx::mask_and_flip(bytes, both_halves(0x0080), both_halves(0x4300)));
+    }
+  }
+
+  static BITMILL_DEVICE uint32_t zero_term(uint32_t zeros, int row) { return biased(both_halves(zeros ^ 0x8080), row); }
+  static BITMILL_DEVICE uint32_t plain_term(int row) { return zero_term(0x8080, row); }
+
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
+    if constexpr (!kIsF16<T> && !HasZeros) return biased(word, i);
+    return ptx::subtract_pairs<T>(biased(word, i), term);
+  }
+};
+
+// A small float's fields, moved into a wider one's, read as the value times a power of two, subnormals included.
+// The multiplication takes that power back out.
+template <class T>
+struct Decode<Codes::e4m3, T, false> {
+  static constexpr float kShortfall = 1.0F;
+
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) {
+    return both_halves(kIsF16<T> ? 0x5c00 : 0x7b80);
+  }  // 2^8, 2^120
+
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
+    constexpr int kShift = kIsF16<T> ? 1 : 4;
+    constexpr uint32_t kFields = both_halves(0x8000 | 0x7f00 >> kShift);
+    return ptx::multiply_pairs<T>(ptx::widen_signed_bytes(word, i) << (8 - kShift) & kFields, term);
+  }
+};
+
+template <class T>
+struct Decode<Codes::e2m1, T, false> {
+  // An NVFP4 scale of 448 leaves no room in the term for all of that power, 2^14 or 2^126.
+  static constexpr float kShortfall = kIsF16<T> ? 128.0F : 256.0F;
+
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) {
+    return both_halves(kIsF16<T> ? 0x5800 : 0x7a80);
+  }  // 2^7, 2^118
+
+  // Terms for two E5M3 scales, one in the low byte of each half. Code times scale has at most six significant bits.
+  static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) {
+    static_assert(kE5m3Bias == 15 + 7, "the F16 term is the byte itself, read as the scale times 2^7");
+    return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 118 - kE5m3Bias) << 7);
+  }
+
+  static BITMILL_DEVICE uint32_t placed(uint32_t word, int i) {
+    if constexpr (kIsF16<T>) {  // all the fields fit a byte, so one selection serves two pairs
+      const uint32_t bytes = i % 2 == 0 ? ptx::select_bits(word << 4, word << 1, 0x80808080)
+                                        : ptx::select_bits(word, word >> 3, 0x80808080);
+      return (i < 2 ? bytes << 8 : bytes) & both_halves(0x8e00);
+    } else {  // one integer multiplication makes both copies, and off the busy logic pipe
+      const uint32_t nibbles = word >> (i / 2 * 8) & both_halves(i % 2 == 0 ? 0x000f : 0x00f0);
+      return nibbles * (i % 2 == 0 ? 0x1040U : 0x0104U) & both_halves(0x81c0);
+    }
+  }
+
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
+    return ptx::multiply_pairs<T>(placed(word, i), term);
+  }
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,84 @@
+// The block's ring of stages. A stage holds one tile of K for a whole part, and has two mbarriers: the loaders tell
+// through one that it is full, and the warps that multiply through the other that it is empty again.
+#pragma once
+
+#include "device/pipeline/place.cuh"
+
+namespace bitmill::kernels {
+
+// Each warp keeps its own position, and calls every function together.
+class Ring {
+ public:
+  BITMILL_DEVICE Ring(const TileWork& work, const TilePlace& place)
+      : work_(work), place_(place), stage_(place.ring), full_(place.barriers) {}
+
+  // The whole block calls this first, with the arrivals that fill a stage.
+  // A warp sets up one mbarrier at a time, so they share the stages.
+  static BITMILL_DEVICE void set_up(const TileWork& work, const TilePlace& place, uint32_t arrivals) {
+    const uint32_t multipliers = work.rows / kTileRows;
+    if (!place.loads && ptx::elect_one()) {
+      BITMILL_NO_UNROLL
+      for (uint32_t stage = place.warp; stage < work.stages; stage += multipliers) {
+        ptx::mbarrier_init(place.barriers + stage * 2 * kBarrierBytes, arrivals);
+        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.pair));
+      }
+      // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
+      const uint32_t reports = work.split.blocks > 1 ? multipliers : multipliers * kWarpLanes;
+      if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, reports);
+      ptx::fence_mbarrier_init();
+    }
+    ptx::sync_block();
+  }
+
+  [[nodiscard]] BITMILL_DEVICE Shared stage() const { return stage_; }
+  [[nodiscard]] BITMILL_DEVICE Shared full() const { return full_; }
+
+  [[nodiscard]] BITMILL_DEVICE bool is_full() const { return ptx::mbarrier_test(full_, round_ % 2); }
+  BITMILL_DEVICE void wait_until_full() const { ptx::mbarrier_wait(full_, round_ % 2); }
+  BITMILL_DEVICE void wait_until_empty() const {
+    if (round_ != 0) ptx::mbarrier_wait(full_ + kBarrierBytes, (round_ - 1) % 2);
+  }
+
+  // What gives this stage back, also after the warp has moved on. 0 stands for none.
+  [[nodiscard]] BITMILL_DEVICE Shared ticket() const { return full_ + kBarrierBytes; }
+
+  // The warp's products on that stage must have ended. One lane could arrive for all, but that is no faster, and
+  // racecheck would not follow it.
+  static BITMILL_DEVICE void release(Shared ticket) {
+    ptx::sync_warp();
+    if (ticket != 0) ptx::mbarrier_arrive(ticket);
+  }
+
+  BITMILL_DEVICE void advance() {
+    stage_ += work_.stage_bytes;
+    full_ += 2 * kBarrierBytes;
+    if (full_ == place_.barriers + work_.stages * 2 * kBarrierBytes) {
+      stage_ = place_.ring;
+      full_ = place_.barriers;
+      ++round_;
+    }
+  }
+
+ private:
+  const TileWork& work_;
+  const TilePlace& place_;
+  Shared stage_, full_;
+  uint32_t round_ = 0;
+};
+
+// A loader's whole life. One lane calls fetch(part, tile, stage, barrier), which must arrive once on that mbarrier.
+template <class Fetch>
+BITMILL_DEVICE Ring keep_ring_full(const TileWork& work, const TilePlace& place, const Fetch& fetch) {
+  Ring ring(work, place);
+  for_each_part(work, [&](const Part& part) {
+    BITMILL_NO_UNROLL
+    for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile) {
+      ring.wait_until_empty();
+      if (ptx::elect_one()) fetch(part, tile, ring.stage(), ring.full());
+      ring.advance();
+    }
+  });
+  return ring;
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,31 @@
+// The width of a warpgroup's product is part of the instruction. A branch lets one kernel have four.
+#pragma once
+
+#include <type_traits>
+
+#include "device/ptx/ptx.cuh"
+
+namespace bitmill::kernels {
+
+// Calls visit with the narrowest width that covers `tokens`, as a std::integral_constant.
+template <int Most, int Step, class Visit>
+BITMILL_DEVICE void with_width(uint32_t tokens, const Visit& visit) {
+  if (tokens > Most - Step) {
+    visit(std::integral_constant<int, Most>{});
+  } else if (tokens > Most - 2 * Step) {
+    visit(std::integral_constant<int, Most - Step>{});
+  } else if (tokens > Most - 3 * Step) {
+    visit(std::integral_constant<int, Most - 2 * Step>{});
+  } else {
+    visit(std::integral_constant<int, Most - 3 * Step>{});
+  }
+}
+
+// Keeps the compiler from moving its own use of the sums in among the products, which would make them wait in turn.
+template <int Count>
+BITMILL_DEVICE void pin_all(ptx::Array<float, Count>& sums) {
+  BITMILL_UNROLL
+  for (int i = 0; i < Count; ++i) ptx::pin(sums[i]);
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,102 @@
+// Multiplies a group's scale into its decoded weights, with one rounding. Sums can then stay in the tensor cores over
+// all of K. The rows' ranges must allow it.
+#pragma once
+
+#include "device/entry_reader.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+class Scaler {
+ public:
+  // What a lane needs of one group.
+  struct Group {
+    RowPair<uint32_t> terms;         // for the decoder
+    uint32_t high, low;              // the scales of both rows, as a sum of two
+    RowPair<float> scales, offsets;  // with fractional zero points
+  };
+
+  BITMILL_DEVICE Scaler(const EntryReader<C>& entries, const RowPair<float>& lifts)
+      : entries_(entries), lifts_(lifts) {}
+
+  // The host's choice, as a constant where the decoder leaves none.
+  [[nodiscard]] static BITMILL_DEVICE ScaleUse use(ScaleUse chosen) {
+    if constexpr (C::kScaling == Scaling::nvfp4) return ScaleUse::on_sums;  // the decoder takes the groups' own
+    if constexpr (C::kScaling == Scaling::mxfp4 || C::kZeros == Zeros::fractional) return ScaleUse::one_term;
+    if constexpr (C::kFixedScales) return C::kF16Scales && !kIsF16<Number> ? ScaleUse::two_terms : ScaleUse::one_term;
+    if constexpr (C::kScaling == Scaling::per_tile) return chosen;
+    return chosen == ScaleUse::one_term ? ScaleUse::one_term : ScaleUse::two_terms;
+  }
+
+  // Calls visit(use) where that is a constant, for a loop that is to have no branch on it.
+  template <class Visit>
+  static BITMILL_DEVICE void with_use(ScaleUse chosen, const Visit& visit) {
+    if (use(chosen) == ScaleUse::two_terms) return visit(ScaleUse::two_terms);
+    if (use(chosen) == ScaleUse::one_term) return visit(ScaleUse::one_term);
+    visit(ScaleUse::on_sums);
+  }
+
+  BITMILL_DEVICE void load(Group& group, Shared entry) const {
+    RowPair<float> fractions;
+    entries_.load_terms(group.terms, fractions, entry, 0);
+    if constexpr (C::kScaling == Scaling::per_32 && C::kFixedScales && !C::kF16Scales && !kIsF16<Number>) {
+      group.high = entries_.load_scale_bits(entry, 0);
+    } else if constexpr (C::kScaling != Scaling::nvfp4) {
+      RowPair<float>& scales = group.scales;
+      entries_.load_scales(scales, entry, 0);
+      BITMILL_UNROLL
+      for (int row = 0; row < 2; ++row) {
+        if constexpr (kIsF16<Number>) scales[row] *= lifts_[row];
+        if constexpr (C::kZeros == Zeros::fractional) {
+          group.offsets[row] = fractions[row] * (scales[row] * (-1 / EntryReader<C>::Decoder::kShortfall));
+        }
+      }
+      group.high = ptx::narrow_pair<Number>(scales[0], scales[1]);
+      group.low = ptx::narrow_pair<Number>(scales[0] - half<0>(group.high), scales[1] - half<1>(group.high));
+    }
+  }
+
+  // Step i of `weights` belongs to group i * Groups / Steps.
+  template <int Steps, int Groups>
+  static BITMILL_DEVICE void apply(Array<Array<uint32_t, 4>, Steps>& weights, const Array<Group, Groups>& groups,
+                                   ScaleUse use) {
+    const auto for_each_pair = [&](const auto& scaled) {
+      BITMILL_UNROLL
+      for (int i = 0; i < 4 * Steps; ++i) {
+        weights[i / 4][i % 4] = scaled(weights[i / 4][i % 4], groups[i / 4 * Groups / Steps], i % 2);
+      }
+    };
+    if constexpr (C::kZeros == Zeros::fractional) {
+      for_each_pair([](uint32_t pair, const Group& group, int row) {
+        return ptx::narrow_pair<Number>(ptx::multiply_add(half<0>(pair), group.scales[row], group.offsets[row]),
+                                        ptx::multiply_add(half<1>(pair), group.scales[row], group.offsets[row]));
+      });
+    } else if (use == ScaleUse::one_term) {
+      for_each_pair([](uint32_t pair, const Group& group, int row) {
+        return ptx::multiply_pairs<Number>(pair, of_row(group.high, row));
+      });
+    } else if (use == ScaleUse::two_terms) {
+      // The small product is rounded too, but by only a few hundredths of the last place of the sum.
+      for_each_pair([](uint32_t pair, const Group& group, int row) {
+        return ptx::multiply_add_pairs<Number>(pair, of_row(group.high, row),
+                                               ptx::multiply_pairs<Number>(pair, of_row(group.low, row)));
+      });
+    }
+  }
+
+ private:
+  using Number = typename C::Number;
+
+  template <int Half>
+  static BITMILL_DEVICE float half(uint32_t pair) {
+    return ptx::widen<Number>(static_cast<uint16_t>(pair >> (16 * Half)));
+  }
+  static BITMILL_DEVICE uint32_t of_row(uint32_t both, int row) {
+    return row == 0 ? ptx::repeat_half<0>(both) : ptx::repeat_half<1>(both);
+  }
+
+  const EntryReader<C>& entries_;
+  const RowPair<float>& lifts_;
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,49 @@
+// The stream kernel for batch-invariant calls on Hopper. It has the tile kernel's sums, and starts and ends far sooner.
+//
+//   weights --> the warp's ring --> decode --> scale --> A --.
+//                                                           mma --> the block's part --> (cluster) --> y
+//   x --------> the block's two windows --------------> B --'
+//
+// Each warp has 16 rows, and all of its block's share of K.
+#pragma once
+
+#include "families/stream/invariant_multiply.cuh"
+#include "families/stream/reduce.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+BITMILL_DEVICE void invariant_stream(const InvariantStreamParams& p) {
+  WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
+  const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
+  WeightRing<C> ring(p, place);
+  ring.prefetch_entries();
+  ring.fill();
+  InvariantMultiplier<C> multiplier(p, place);
+  Reduction<C> reduction(p, place);
+  const Windows<C> windows(p, place);  // ends in a block barrier
+
+  ptx::wait_for_previous_kernel();
+  windows.fetch(0, place.first_tile);
+  ptx::let_next_kernel_start();
+  reduction.prepare(0);
+  multiplier.start(ring);
+
+  uint32_t window = 0;
+  BITMILL_NO_UNROLL
+  for (uint32_t first = place.first_tile; first < place.end_tile; first += p.window_tiles) {
+    const Shared x_tile = windows.open(window++, first);
+    multiplier.add_tiles(ring, first, std::min(first + p.window_tiles, ring.end_tile()), x_tile);
+  }
+  typename C::Sums parts;
+  multiplier.finish(parts);
+  reduction.finish(parts, 1);
+}
+
+template <class C>
+BITMILL_KERNEL(C::kRegisters)
+void invariant_kernel(const InvariantStreamParams p) {
+  if constexpr (ptx::kHasWarpgroups) invariant_stream<C>(p);
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,81 @@
+// The stream kernel: few tokens, and weights that are read once. Its wide shapes serve GPUs with no tile kernels.
+//
+//   weights --> the warp's ring --> decode --> A --.
+//                                                  mma --> scale --> FP32 sums --> reduction --> bias --> y
+//   x --------> the block's two windows -----> B --'
+//
+//            tiles along K -->
+//          +-------------------+-------------------+    A block is row_warps by k_warps warps. Those along K take
+//   rows   | 0 1 0 1 0 1 0 1 0 | 0 1 0 1 0 1 0 1 0 |    tiles in turn, and k_blocks blocks share K in contiguous
+//     |    | 2 3 2 3 2 3 2 3 2 | 2 3 2 3 2 3 2 3 2 |    ranges. Here: 2 by 2 warps, and 2 blocks.
+//     v    +-------------------+-------------------+
+//
+// The rings fill while the stream's previous kernel still runs, so that memory stays busy between two calls.
+//
+// A fused kernel also normalizes the windows, and has an epilogue with a gate and a residual.
+#pragma once
+
+#include "families/stream/fused_epilogue.cuh"
+#include "families/stream/multiply.cuh"
+#include "families/stream/weight_ring.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+BITMILL_DEVICE void stream(const typename C::Params& p) {
+  // Making the place uniform takes 100 cycles, for which DRAM need not wait.
+  WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
+  const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
+  WeightRing<C> ring(p, place);
+  ring.prefetch_entries();
+  ring.fill();
+  if constexpr (C::kFused) WindowNorm<C>(p, place).prefetch();
+  Reduction<C> reduction(p, place);
+  const Windows<C> windows(p, place);  // ends in a block barrier
+
+  ptx::wait_for_previous_kernel_if(!p.beside);
+  windows.fetch(0, place.first_tile);
+  ptx::let_next_kernel_start();  // doing this before the wait measured slower
+  const Multiplier<C> multiplier(p, place);
+  if constexpr (C::kFused) {
+    reduction.prepare(WindowNorm<C>(p, place).inbox_bytes());
+  } else {
+    reduction.prepare(0);
+  }
+
+  constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
+  typename C::Sums sums = {};
+  uint32_t window = 0;
+  uint32_t first = place.first_tile;
+  BITMILL_NO_UNROLL
+  do {
+    Shared x_tile;
+    if constexpr (C::kFused) {
+      x_tile = WindowNorm<C>(p, place).open(windows, window++, first) + place.k_warp * kTileRowBytes;
+    } else {
+      x_tile = windows.open(window++, first) + place.k_warp * kTileRowBytes;
+    }
+    const uint32_t end = std::min(first + p.window_tiles, ring.end_tile());
+    BITMILL_NO_UNROLL
+    for (uint32_t tile = first + place.k_warp; tile < end; tile += p.k_warps) {
+      multiplier.add_tile(sums, tile, ring.wait(), x_tile);
+      ring.advance();
+      x_tile += p.k_warps * kTileRowBytes;
+    }
+    first += p.window_tiles;
+  } while (first < place.end_tile);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
+  if constexpr (C::kFused) {
+    finish_fused<C>(p, place, reduction, sums, Multiplier<C>::final_factor());
+  } else {
+    reduction.finish(sums, Multiplier<C>::final_factor());
+  }
+}
+
+template <class C>
+BITMILL_KERNEL(C::kRegisters)
+void stream_kernel(const typename C::Params p) {
+  if constexpr (C::kExists) stream<C>(p);
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,164 @@
+// The multiply: one slot of weights by one tile of the window, added to the warp's FP32 sums.
+// Tensor cores sum exact codes times exact activations over one group, and never over more than one tile.
+#pragma once
+
+#include "device/entry_reader.cuh"
+#include "families/stream/window.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+class Multiplier {
+ public:
+  using Sums = typename C::Sums;
+
+  BITMILL_DEVICE Multiplier(const StreamParams& p, const Place& place)
+      : p_(p),
+        weight_(p.weight),
+        lane_(place.lane),
+        entries_(p.weight, p.factors, p.n, place.row, place.lane),
+        window_(p, place) {}
+
+  BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, Shared slot, Shared x_tile) const {
+    Group group;
+    if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
+      // These have the largest groups of instructions, and a loop keeps them within their registers.
+      BITMILL_NO_UNROLL
+      for (int half = 0; half < 2; ++half) add_half(sums, group, tile, half, slot, x_tile);
+    } else {
+      add_half(sums, group, tile, 0, slot, x_tile);
+      // Skipping a half that is all padding saves little. But without a branch here, the compiler starts all four
+      // groups at once and runs out of registers.
+      if (kStepsPerSum < kSteps && tile * C::kTileCols + C::kTileCols / 2 >= weight_.k) return;
+      add_half(sums, group, tile, 1, slot, x_tile);
+    }
+  }
+
+  // What the finished sums are still to be multiplied by.
+  static constexpr float final_factor() { return Decoder::kShortfall; }
+
+ private:
+  using Number = typename C::Number;
+  using Decoder = typename EntryReader<C>::Decoder;
+  using Words = Array<Array<uint32_t, 4>, C::kRowTiles>;
+  using Fragments = typename WindowReader<C>::Fragments;
+
+  static constexpr int kSteps = C::kSteps;
+  static constexpr int kHalfSteps = kSteps / 2;
+  static constexpr int kStepsPerSum = C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 ? kSteps : 2;
+  static constexpr int kStepsPerTerms = C::kScaling == Scaling::nvfp4 ? 1 : kStepsPerSum;
+
+  struct Group {
+    Sums sums;
+    Array<RowPair<uint32_t>, C::kRowTiles> terms;
+    Array<RowPair<float>, C::kRowTiles> fractions;
+    Array<Array<float, 4>, C::kTokenTiles> x_sums;  // what the fractions multiply
+  };
+
+  // Half a tile is one 16-byte load for each lane and row tile.
+  BITMILL_DEVICE void add_half(Sums& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
+    Words words;
+    BITMILL_UNROLL
+    for (int r = 0; r < C::kRowTiles; ++r) {
+      ptx::load_shared_x4(words[r], slot + lane_ * kVectorBytes + r * kTileBytes + half * (kTileBytes / 2));
+    }
+    Fragments x;
+    BITMILL_UNROLL
+    for (int step = 0; step < kHalfSteps; ++step) {
+      const int tile_step = half * kHalfSteps + step;
+      if (step % 2 == 0) window_.load(x, x_tile, tile_step * kFragmentCols);
+      if constexpr (C::kScaling == Scaling::any_group) {
+        add_step_of_any_group(sums, tile * C::kTileCols, tile_step * kFragmentCols, slot, words, x, step);
+      } else {
+        const Shared entry = slot + C::kCodeBytes + entries_.offset(half, step);
+        if (tile_step % kStepsPerSum == 0) group = {};
+        if (tile_step % kStepsPerTerms == 0) load_terms(group, entry);
+        add_step(group, words, x, step, {~0U, ~0U});
+        if ((tile_step + 1) % kStepsPerSum == 0) add_group(sums, group, entry);
+      }
+    }
+  }
+
+  BITMILL_DEVICE void load_terms(Group& group, Shared entry) const {
+    BITMILL_UNROLL
+    for (int r = 0; r < C::kRowTiles; ++r) entries_.load_terms(group.terms[r], group.fractions[r], entry, r);
+  }
+
+  // Sixteen columns, of which `keep` masks the activations.
+  BITMILL_DEVICE void add_step(Group& group, const Words& words, const Fragments& x, int step,
+                               const Array<uint32_t, 2>& keep) const {
+    const auto multiply = [&](Array<Array<float, 4>, C::kTokenTiles>& into, const Array<uint32_t, 4>& a) {
+      BITMILL_UNROLL
+      for (int t = 0; t < C::kTokenTiles; ++t) {
+        ptx::mma<Number>(into[t], a, x[t][step % 2 * 2] & keep[0], x[t][step % 2 * 2 + 1] & keep[1]);
+      }
+    };
+    constexpr int kPairsPerWord = 16 / C::kBits;
+    BITMILL_UNROLL
+    for (int r = 0; r < C::kRowTiles; ++r) {
+      Array<uint32_t, 4> a;
+      BITMILL_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        const int pair = step * 4 + i;
+        a[i] = Decoder::pair(words[r][pair / kPairsPerWord], pair % kPairsPerWord, group.terms[r][i % 2]);
+      }
+      multiply(group.sums[r], a);
+    }
+    if constexpr (C::kZeros == Zeros::fractional) {
+      constexpr uint32_t kOnes = EntryReader<C>::kOnes;
+      multiply(group.x_sums, {kOnes, kOnes, kOnes, kOnes});
+    }
+  }
+
+  BITMILL_DEVICE void add_group(Sums& sums, const Group& group, Shared entry) const {
+    BITMILL_UNROLL
+    for (int r = 0; r < C::kRowTiles; ++r) {
+      RowPair<float> scales;
+      entries_.load_scales(scales, entry, r);
+      BITMILL_UNROLL
+      for (int i = 0; i < 4 * C::kTokenTiles; ++i) {
+        const int t = i / 4;
+        const int row = i % 4 / 2;
+        float sum = group.sums[r][t][i % 4];
+        if constexpr (C::kZeros == Zeros::fractional) {
+          sum = ptx::multiply_add(-group.fractions[r][row], group.x_sums[t][i % 4], sum);
+        }
+        sums[r][t][i % 4] = ptx::multiply_add(sum, scales[row], sums[r][t][i % 4]);
+      }
+    }
+  }
+
+  // A group has at least 16 columns, so a step meets one or two. Each gets a pass with the other's activations zeroed.
+  BITMILL_DEVICE void add_step_of_any_group(Sums& sums, uint32_t tile_col, uint32_t offset, Shared slot,
+                                            const Words& words, const Fragments& x, int step) const {
+    const uint32_t col = tile_col + offset;
+    const uint32_t index = weight_.group_of(col);
+    const uint32_t first_cols = (index + 1) * p_.group - col;
+    Shared entry = slot + C::kCodeBytes + (index - weight_.group_of(tile_col)) * weight_.entry_bytes;
+
+    Array<uint32_t, 2> keep = {~0U, ~0U};
+    uint32_t passes = 1;
+    if (first_cols < kFragmentCols) {
+      passes = 2;
+      keep_first_cols(keep, first_cols, lane_);
+    }
+    BITMILL_NO_UNROLL
+    for (; passes > 0; --passes) {
+      Group group{};
+      load_terms(group, entry);
+      add_step(group, words, x, step, keep);
+      add_group(sums, group, entry);
+      keep[0] = ~keep[0];
+      keep[1] = ~keep[1];
+      entry += weight_.entry_bytes;
+    }
+  }
+
+  const StreamParams& p_;
+  const WeightParams& weight_;
+  uint32_t lane_;
+  EntryReader<C> entries_;
+  WindowReader<C> window_;
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,141 @@
+// The weight loader. Each warp has its own ring of slots in shared memory, so no warp waits for another's weights.
+// A slot holds one step: the codes of the warp's rows for one tile of K, then the entries of the groups in that tile.
+#pragma once
+
+#include "families/stream/config.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+class WeightRing {
+ public:
+  BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place)
+      : p_(p),
+        lane_(place.lane),
+        next_(place.first_tile + place.k_warp),
+        end_(place.row < p.n ? place.end_tile : 0),
+        first_slot_(place.shared + kSharedLine + place.warp * p.shared.ring_bytes) {
+    const uint32_t panel = place.row / kPanelRows;
+    codes_ = p.weight.codes + (size_t{panel} * p.weight.k_tiles + next_) * kPanelTileBytes;
+    if constexpr (C::kRows < kPanelRows) codes_ += place.row % kPanelRows / kTileRows * kTileBytes;
+    entries_ = p.weight.entries + size_t{panel} * p.weight.panel_entry_bytes;
+  }
+
+  // Sets DRAM to work on the first step's codes, or on its entries, before any copy can be set up.
+  BITMILL_DEVICE void prefetch_codes() const { prefetch(codes_, C::kCodeBytes); }
+  BITMILL_DEVICE void prefetch_entries() const { prefetch(entries_ + entries_offset(), entries_bytes()); }
+
+  // Starts the first copies.
+  BITMILL_DEVICE void fill() {
+    BITMILL_NO_UNROLL
+    for (slot_ = first_slot_; slot_ != first_slot_ + p_.shared.ring_bytes; slot_ += p_.shared.slot_bytes) {
+      if (ptx::elect_one()) {
+        ptx::mbarrier_init(barrier(), ptx::has_sm90() ? 1 : kWarpLanes);
+        if (ptx::has_sm90()) ptx::fence_mbarrier_init();
+      }
+      ptx::sync_warp();
+      fetch();
+    }
+    slot_ = first_slot_;
+  }
+
+  // The end of this warp's tiles: 0 if its rows are past the weight's edge.
+  [[nodiscard]] BITMILL_DEVICE uint32_t end_tile() const { return end_; }
+
+  // The slot of the warp's next tile, once that has arrived.
+  [[nodiscard]] BITMILL_DEVICE Shared wait() const {
+    ptx::mbarrier_wait(barrier(), parity_);
+    return slot_;
+  }
+
+  // Refills that slot, and moves on.
+  BITMILL_DEVICE void advance() {
+    ptx::sync_warp();  // every lane has read the slot
+    fetch();
+    slot_ += p_.shared.slot_bytes;
+    if (slot_ == first_slot_ + p_.shared.ring_bytes) {
+      slot_ = first_slot_;
+      parity_ ^= 1;
+    }
+  }
+
+ private:
+  static constexpr uint32_t kPrefetchBytes = 64;  // what one access to DRAM brings
+  static constexpr uint32_t kWarpBytes = kWarpLanes * kVectorBytes;
+
+  [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return slot_ - kBarrierBytes; }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t entries_offset() const {
+    if constexpr (C::kScaling == Scaling::per_tile || C::kScaling == Scaling::any_group) {
+      return p_.weight.group_of(next_ * C::kTileCols) * p_.weight.entry_bytes;
+    } else {
+      return next_ * p_.weight.tile_entry_bytes;
+    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t entries_bytes() const {
+    const uint32_t most = p_.weight.tile_entry_bytes;
+    return C::kScaling == Scaling::any_group ? std::min(most, p_.weight.panel_entry_bytes - entries_offset()) : most;
+  }
+
+  BITMILL_DEVICE void prefetch(const std::byte* from, uint32_t bytes) const {
+    if (next_ < end_ && lane_ * kPrefetchBytes < bytes) ptx::prefetch_l2(from + lane_ * kPrefetchBytes);
+  }
+
+  BITMILL_DEVICE void fetch() {
+    if constexpr (C::kWide && C::kScaling != Scaling::any_group && C::kZeros == Zeros::none) {  // or it spills
+      if (!ptx::has_sm90()) return fetch_with_no_branch();
+    }
+    if (next_ >= end_) return;
+    const uint32_t offset = entries_offset();
+    const uint32_t bytes = entries_bytes();
+    if (!ptx::has_sm90()) {
+      copy_by_lanes(entries_ + offset, bytes);
+    } else if (ptx::elect_one()) {
+      ptx::mbarrier_arrive_expecting(barrier(), C::kCodeBytes + bytes);
+      ptx::copy_bulk_once(slot_, codes_, C::kCodeBytes, barrier());
+      ptx::copy_bulk_once(slot_ + C::kCodeBytes, entries_ + offset, bytes, barrier());
+    }
+    next_ += p_.k_warps;
+    codes_ += p_.k_warps * kPanelTileBytes;
+  }
+
+  // A wide shape leaves room for too few warps to hide these instructions, unless they can go between its products.
+  BITMILL_DEVICE void fetch_with_no_branch() {
+    constexpr uint32_t kMostEntryBytes = 2 * kPanelRows * sizeof(float) * (C::kScaling == Scaling::per_32 ? 4 : 2);
+    const uint32_t mine = lane_ * kVectorBytes;
+    const std::byte* entries = entries_ + entries_offset() + mine;
+    const bool exists = next_ < end_;
+    BITMILL_UNROLL
+    for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) {
+      ptx::copy_async_if(exists, slot_ + mine + at, codes_ + mine + at);
+    }
+    BITMILL_UNROLL
+    for (uint32_t at = 0; at < kMostEntryBytes; at += kWarpBytes) {
+      ptx::copy_async_if(exists && mine + at < entries_bytes(), slot_ + C::kCodeBytes + mine + at, entries + at);
+    }
+    ptx::mbarrier_arrive_after_copies(barrier());
+    next_ += p_.k_warps;
+    codes_ += p_.k_warps * kPanelTileBytes;
+  }
+
+  BITMILL_DEVICE void copy_by_lanes(const std::byte* entries, uint32_t entry_bytes) const {
+    const uint32_t mine = lane_ * kVectorBytes;
+    BITMILL_UNROLL
+    for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) ptx::copy_async(slot_ + mine + at, codes_ + mine + at);
+    BITMILL_NO_UNROLL
+    for (uint32_t at = mine; at < entry_bytes; at += kWarpBytes)
+      ptx::copy_async(slot_ + C::kCodeBytes + at, entries + at);
+    ptx::mbarrier_arrive_after_copies(barrier());
+  }
+
+  const StreamParams& p_;
+  uint32_t lane_;
+  uint32_t next_, end_;  // tiles to fetch
+  Shared first_slot_, slot_ = 0;
+  uint32_t parity_ = 0;
+  const std::byte* codes_;  // of tile next_
+  const std::byte* entries_;
+};
+
+}  // namespace bitmill::kernels

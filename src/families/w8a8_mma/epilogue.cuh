@@ -1,0 +1,102 @@
+// The end of a block. Teams leave their sums in their rings, as vectors of two rows by two tokens. Each thread then
+// takes one pair of rows, adds the teams' vectors in a fixed order, applies the scales and the bias, and narrows once.
+#pragma once
+
+#include "families/w8a8_mma/config.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+class ScaledEpilogue {
+ public:
+  BITMILL_DEVICE ScaledEpilogue(const ScaledParams& p, const ScaledPlace& place) : p_(p), place_(place) {
+    if (kLoadsEarly) load_row_terms();
+  }
+
+  BITMILL_DEVICE void finish(const typename C::Sums& sums) {
+    if (!kLoadsEarly) load_row_terms();
+    C::sync_team();
+    leave(sums);
+    ptx::sync_block();
+    const uint32_t tokens = std::min(p_.a.count - place_.token, uint32_t{C::kTokens});
+    const uint32_t first_pair = (place_.team * C::kTeamThreads + place_.thread) / kRowPairs;
+    BITMILL_NO_UNROLL
+    for (uint32_t pair = first_pair; 2 * pair < tokens; pair += p_.teams * (C::kTeamThreads / kRowPairs)) {
+      Array<float, 2> token_scales = {1.0F, 1.0F};
+      const uint32_t token = place_.token + 2 * pair;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 2; ++i) {
+        if (!p_.block_scales && token + i < p_.a.count)
+          token_scales[i] = ptx::load_global(p_.a_scales.at(token + i, 0));
+      }
+      Array<float, 4> totals = {};
+      add_teams(totals, pair);
+      BITMILL_UNROLL
+      for (uint32_t e = 0; e < 4; ++e) store(token + e % 2, e / 2, totals[e], token_scales[e % 2]);
+    }
+  }
+
+ private:
+  // A trip to memory at the end counts in a narrow block's short life. A wide block has no registers to spare.
+  static constexpr bool kLoadsEarly = C::kNarrow;
+  static constexpr uint32_t kRowPairs = C::kRows / 2;
+  static_assert(C::kTeamThreads % kRowPairs == 0 && C::kRows * C::kTokens * sizeof(float) <= 2 * C::kStageBytes);
+
+  // Turned, so that the four token pairs of a fragment fall on different banks.
+  static constexpr uint32_t offset(uint32_t token_pair, uint32_t row_pair) {
+    return (token_pair * kRowPairs + (row_pair ^ token_pair % 4 * 2)) * kVectorBytes;
+  }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t row() const { return place_.row + place_.thread % kRowPairs * 2; }
+
+  BITMILL_DEVICE void load_row_terms() {
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 2; ++i) {
+      if (row() + i >= p_.w.count) continue;
+      if (!p_.block_scales) scales_[i] = ptx::load_global(p_.w_scales.at(row() + i, 0));
+      if (p_.bias.data != nullptr) biases_[i] = ptx::load_global(p_.bias.at(0, row() + i));
+    }
+  }
+
+  BITMILL_DEVICE void leave(const typename C::Sums& sums) const {
+    BITMILL_UNROLL
+    for (int i = 0; i < C::kRowTiles; ++i) {
+      BITMILL_UNROLL
+      for (int j = 0; j < C::kTokenTiles; ++j) {
+        const uint32_t token_pair = (place_.warp_token + j * kTokenTile) / 2 + place_.t;
+        const uint32_t row_pair = (place_.warp_row + i * kTileRows) / 2 + place_.g;
+        Array<uint32_t, 4> words;
+        BITMILL_UNROLL
+        for (int e = 0; e < 4; ++e) words[e] = ptx::bits_of_float(sums[i][j][e]);
+        ptx::store_shared_x4(place_.ring + offset(token_pair, row_pair), words);
+      }
+    }
+  }
+
+  BITMILL_DEVICE void add_teams(Array<float, 4>& totals, uint32_t token_pair) const {
+    const Shared first = place_.rings + offset(token_pair, place_.thread % kRowPairs);
+    BITMILL_NO_UNROLL
+    for (uint32_t team = 0; team < p_.teams; ++team) {
+      Array<uint32_t, 4> words;
+      ptx::load_shared_x4(words, first + team * p_.slots * C::kStageBytes);
+      BITMILL_UNROLL
+      for (int e = 0; e < 4; ++e) totals[e] += ptx::float_from_bits(words[e]);
+    }
+  }
+
+  BITMILL_DEVICE void store(uint32_t token, uint32_t i, float total, float token_scale) const {
+    if (token >= p_.a.count || row() + i >= p_.w.count) return;
+    const float bias = p_.f16_output ? ptx::widen<ptx::F16>(biases_[i]) : ptx::widen<ptx::Bf16>(biases_[i]);
+    // The scales meet first, as either alone could take the sum out of range.
+    const float value = ptx::multiply_add(total, token_scale * scales_[i], bias);
+    ptx::store_global(p_.y.at(token, row() + i),
+                      p_.f16_output ? ptx::narrow<ptx::F16>(value) : ptx::narrow<ptx::Bf16>(value));
+  }
+
+  const ScaledParams& p_;
+  const ScaledPlace& place_;
+  Array<float, 2> scales_ = {1.0F, 1.0F};
+  Array<uint16_t, 2> biases_ = {};
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,46 @@
+// The portable scaled_mm kernel: mma.sync on F16, to which E4M3 converts exactly.
+//
+//   w --.                       .--> convert --> A --.
+//        a team's ring of stages                     mma --> block scales --> FP32 sums --> reduction --> epilogue
+//   a --'                       '--> convert --> B --'
+//
+//   narrow: a team is one warp,           wide: one team, whose warps
+//   and teams take steps in turn          share every stage
+//
+//          steps along K -->                     tokens -->
+//          +-----------------+                   +---------+
+//   rows   | 0 1 2 3 0 1 2 3 |            rows   | 0 2 4 6 |
+//          +-----------------+                   | 1 3 5 7 |
+//                                                +---------+
+//
+// The stream's previous kernel may be writing any operand, so until it has ended w is only prefetched into the L2.
+#pragma once
+
+#include "families/w8a8_mma/epilogue.cuh"
+#include "families/w8a8_mma/multiply.cuh"
+#include "families/w8a8_mma/ring.cuh"
+
+namespace bitmill::kernels {
+
+template <class C>
+BITMILL_KERNEL(C::kRegisters)
+void portable_scaled_kernel(const ScaledParams p) {
+  const ScaledPlace place = find_scaled_place<C>(p);
+  StageRing<C> ring(p, place);
+
+  ptx::wait_for_previous_kernel_if(!p.beside);
+  ring.fill();
+  ptx::let_next_kernel_start();
+  ScaledEpilogue<C> epilogue(p, place);
+
+  typename C::Sums sums = {};
+  BITMILL_NO_UNROLL
+  for (uint32_t step = place.team; step < p.steps; step += p.teams) {
+    const StepScales<C> scales(p, place, step);
+    add_stage<C>(sums, ring.advance(), place, scales);
+  }
+  epilogue.finish(sums);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
+}
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,3 @@
+#include "families/wgmma/instances/instances.cuh"
+
+template bitmill::kernels::Entry bitmill::kernels::tile_entry<1>(int);

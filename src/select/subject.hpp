@@ -1,0 +1,44 @@
+// What tables and overrides know a problem by: all but its M, its 16-bit type and where its tensors lie.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <string>
+#include <variant>
+
+#include "plan/scaled_planner.hpp"
+
+namespace bitmill::select {
+
+// FP8 activations come in one operation for each way of summing, since each has kernels of its own. Invariant
+// calls have one with any activations, as they never use those kernels.
+inline constexpr std::array kOperations = {"matmul",    "matmul-fp8",     "matmul-fp8-fast", "matmul-fp8-groups",
+                                           "scaled_mm", "scaled_mm-fast", "matmul-invariant"};
+
+// The texts are a file's, and may name what only another release has.
+struct Subject {
+  std::string operation, format;
+  int64_t n = 0, k = 0;
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+using AnyProblem = std::variant<plan::Problem, plan::ScaledProblem>;
+
+Subject subject_of(const plan::Problem& problem);
+Subject subject_of(const plan::ScaledProblem& problem);
+
+// With aligned tensors and any workspace. Rejects a subject that this build does not know.
+AnyProblem problem_of(const Subject& subject, int64_t m, const plan::Device& device);
+
+// Such as "matmul nvfp4 N=4096 K=14336".
+std::string to_text(const Subject& subject);
+
+// The best plan that agrees with `schedule`. Rejects one that cannot run.
+template <class P>
+plan::Plan plan_with(P problem, const plan::Schedule& schedule) {
+  problem.forced = schedule;
+  return plan::choose(problem);
+}
+
+}  // namespace bitmill::select
