@@ -6,7 +6,7 @@
 namespace bitmill::plan {
 namespace {
 
-constexpr double kMostLogFactor = 0.8;
+constexpr double kMostLogFactor = 0.8;  // kLeastCorrection is just under exp(-0.8)
 
 #include "plan/correction_weights.inc"
 
@@ -29,7 +29,7 @@ std::array<float, Size> positive(std::array<float, Size> values) {
 }  // namespace
 
 double correction(const Features& features) {
-  // A plan unlike any that was timed is corrected as the nearest one that was.
+  // A candidate unlike any that was timed is corrected as the nearest one that was.
   Features inputs;
   for (size_t i = 0; i < inputs.size(); ++i) {
     inputs[i] = (std::clamp(features[i], kLeast[i], kMost[i]) - kMean[i]) * kScale[i];

@@ -1,115 +1,41 @@
-// The cost model: a schedule's time, from its bytes, its waves and its occupancy.
+// What the cost models of all kernel families share.
 #pragma once
 
-#include "plan/geometry.hpp"
-#include "plan/tile_cost.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "base/integers.hpp"
+#include "format/layout.hpp"
+#include "plan/device.hpp"
 
 namespace bitmill::plan {
 
-// Those of scaled_mm's portable kernel, in SM cycles. The fit saw only its narrow shapes, so what sets the wide ones
-// apart (mma, the pairs and stage_byte) comes from instruction counts and data rates.
-struct PortableCoefficients {
-  // These keep a scheduler busy, in each step of a warp.
-  double mma = 8;
-  double pair = 2, pair_by_hand = 6;  // converting two codes
-  double copy = 11.7;
-  double step = 208;
-  double delay = 1.69;  // how much longer than its instructions a lone warp takes
-
-  double stage_byte = 0.02;  // from the L2 cache to an SM
-  double stage_trip = 560;
-  double call = 637;
-  double setup = 289;  // hidden when the previous kernel leaves room
-  double block = 2950;
-  double team = 130;
-
-  double short_run = 1.46;  // what DRAM loses where a block asks for just one step of each row at a time
-
-  // Named as in StreamCoefficients.
-  double idle_sms = 0.664;
-  double warp_overlap = 1.7, memory_overlap = 2.83;
+struct Cost {
+  double us = 0;
+  const char* bound = "";  // the largest part: "memory", "instructions" or "latency"
 };
 
-struct StreamCoefficients {
-  // A step is one warp's rows by one tile. These keep a scheduler busy.
-  double step = 32.3;
-  double int4_word = 15.6;  // decoding one of a lane's words
-  double fp4_word = 26.3;
-  double byte_word = 15.5;
-  double mma = 3.85;
-  double group = 7.05;  // scaling a fragment's sums
-  double warp = 246;    // starting and ending one
-  double x_byte = 0.0421;
+// An exponent of 1 adds two times, and infinity takes the larger.
+inline double soft_max(double a, double b, double exponent) {
+  const auto [least, most] = std::minmax(a, b);
+  return most > 0 ? most * std::pow(1 + std::pow(least / most, exponent), 1 / exponent) : 0;
+}
 
-  // These keep a warp waiting.
-  double step_delay = 267;
-  double window = 369;
-  double weight_trip = 436;
+// The share of a call's blocks that find no room beside those of a like call before it, and so start late.
+inline double late_share(const Device& device, int64_t blocks, int blocks_per_sm) {
+  return std::clamp(2 - device.sm_count * blocks_per_sm / static_cast<double>(blocks), 0.0, 1.0);
+}
 
-  // Before a block's first step, and after its last.
-  double call = 1950;
-  double setup = 594;         // hidden when the previous kernel leaves room
-  double ring_byte = 0.0266;  // x queues behind the first weights
-  double wave = 8290;
-  double output = 1080;  // one pass of a warp over a fragment of y
-  double part = 8.71;
-  double cluster = 203;
+inline double memory_bytes_per_cycle(const Device& device) {
+  constexpr double kBandwidthShare = 0.95;  // of the data sheet's figure, in a long read
+  return kBandwidthShare * device.memory_gb_per_s / device.clock_ghz;
+}
 
-  // Where DRAM falls short of its bandwidth.
-  double memory_gap = 253;             // between two calls
-  double memory_trip = 775;            // while too few bytes are on their way
-  double memory_x_byte = 0.0131;       // while x takes the weights' path
-  double idle_sms = 0.524;             // by this share of the SMs that have less to do than the busiest
-  double last_wave = 0.63;             // the same for what a last wave leaves empty
-  double deep_ring_byte = 0.0439;      // when it has filled deep rings, and waits for the SM to catch up
-  double shallow_ring_bytes = 111000;  // per SM
-
-  // Shares.
-  double crowding = 0.365;      // of the spare room that an SM which ends early fills
-  double ragged_sms = 0.846;    // weight of the busiest SM against the average one
-  double ragged_warps = 0.518;  // the same for schedulers
-  double lockstep = 0;          // what a lone block loses, as its warps all load at once and all multiply at once
-
-  // Exponents of soft maxima.
-  double warp_overlap = 6.4;
-  double memory_overlap = 8.34;
-};
-
-// What the model cannot read off the device, with times in SM cycles. They are fitted together to sweeps on an H100,
-// so each is only roughly what its name says. benchmarks/fit_cost.cpp fits them again.
-struct Coefficients {
-  StreamCoefficients stream;
-  TileCoefficients tile;
-  ScaledTileCoefficients scaled_tile;
-  PortableCoefficients portable;
-  // For more than kNarrowTokens where there are no tile kernels. They are fitted to code for SM80.
-  StreamCoefficients batch = {.step = 3.6,
-                              .int4_word = 10.1,
-                              .fp4_word = 21.6,
-                              .byte_word = 13.4,
-                              .mma = 7.79,
-                              .group = 2.19,
-                              .warp = 134,
-                              .x_byte = 0.00222,
-                              .step_delay = 431,
-                              .window = 194,
-                              .weight_trip = 366,
-                              .call = 4990,
-                              .setup = 2600,
-                              .ring_byte = 0.019,
-                              .wave = 9530,
-                              .output = 639,
-                              .part = 0.967,
-                              .memory_gap = 28.1,
-                              .memory_trip = 193,
-                              .idle_sms = 0.706,
-                              .ragged_sms = 1.1,
-                              .ragged_warps = 0.529,
-                              .lockstep = 0.113,
-                              .warp_overlap = 15.1,
-                              .memory_overlap = 10.5};
-};
-
-Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& all = {});
+// The most scale blocks that one weight tile touches.
+inline int scale_blocks_per_tile(const Layout& layout) {
+  const int64_t cols = tile_cols(layout.format.codes);
+  const bool in_step = layout.group % cols == 0 || cols % layout.group == 0;
+  return static_cast<int>(std::min(layout.groups, cdiv(in_step ? cols : cols - 1 + layout.group, layout.group)));
+}
 
 }  // namespace bitmill::plan

@@ -7,6 +7,9 @@
 
 namespace bitmill::plan {
 
+constexpr int kSchedulers = 4;          // per SM, each with a quarter of the registers
+constexpr int kRegistersPerLane = 512;  // of one scheduler
+
 struct Device {
   std::string name;
   int capability = 0;   // 10 * major + minor
@@ -17,7 +20,7 @@ struct Device {
   double clock_ghz = 0;
   double memory_gb_per_s = 0;  // the data sheet's figure
   int64_t l2_bytes = 0, memory_bytes = 0;
-  bool has_warpgroups = false;  // the code is SM90a's, and so has the tile kernels
+  bool has_warpgroups = false;  // the code is SM90a's, and so has wgmma
   std::string product{};        // what its driver calls a GPU from the list
 
   [[nodiscard]] bool has_bulk_copies() const { return code_target >= 90; }

@@ -1,135 +1,214 @@
 #include "plan/planner.hpp"
 
 #include <algorithm>
-#include <climits>
+#include <bit>
 #include <cmath>
+#include <memory>
 #include <utility>
 
+#include "plan/cache.hpp"
 #include "plan/correction.hpp"
-#include "plan/cublaslt_plans.hpp"
-#include "plan/invariance.hpp"
-#include "plan/remainder.hpp"
-#include "plan/scaled_tiles.hpp"
-#include "plan/search.hpp"
-#include "plan/stream_schedules.hpp"
-#include "plan/tile_geometry.hpp"
 
 namespace bitmill::plan {
 namespace {
 
-// Visits the plans of the stream and the tile kernels. If there is none, returns the cause and the mend.
-std::string for_each_weight_only_plan(const Problem& problem, const VisitPlan& visit) {
-  const Schedule& forced = problem.forced;
-  const int decoder = kernels::decoder_index(problem.layout);
-  // Of the family that the caller most likely meant, the schedule that got furthest explains a refusal best.
-  const int widest =
-      std::min(problem.warp_shapes().back().tokens, problem.device->has_warpgroups ? kernels::kNarrowTokens : INT_MAX);
-  const bool only_tiles_are_weighed = forced.is_open() && has_only_tile_plans(problem);
-  const int meant = forced.tile != kFree ? forced.tile : int{forced.tokens > widest || only_tiles_are_weighed};
-  Plan closest{.schedule = forced, .geometry = {}, .cost = {}};
-  Obstacle furthest = meant == 1 ? Obstacle::no_warpgroups : Obstacle::no_kernel;
-  closest.schedule.tile = meant;
-  const auto weigh = [&](const Schedule& schedule) {
-    Plan plan{.schedule = schedule, .geometry = {}, .cost = {}};
-    const Obstacle obstacle = lay_out(problem, decoder, schedule, plan.geometry);
-    if (obstacle > furthest && (schedule.tile == meant || obstacle == Obstacle::none)) {
-      furthest = obstacle;
-      closest = plan;
+double predicted_us(const Candidate& candidate) { return candidate.cost.us; }
+
+// Keeps the cheapest few candidates that it is offered, and of equals the first.
+class Cheapest {
+ public:
+  explicit Cheapest(size_t count) : count_(count) {}
+
+  [[nodiscard]] bool would_keep(double us) const { return kept_.size() < count_ || us < limit_us_; }
+
+  void offer(const Candidate& candidate) {
+    if (!would_keep(candidate.cost.us)) return;
+    kept_.push_back(candidate);
+    if (kept_.size() >= count_) trim();
+  }
+
+  std::vector<Candidate> take() {
+    trim();
+    return std::move(kept_);
+  }
+
+ private:
+  void trim() {
+    std::ranges::stable_sort(kept_, {}, predicted_us);
+    kept_.resize(std::min(kept_.size(), count_));
+    if (!kept_.empty()) limit_us_ = kept_.back().cost.us;
+  }
+
+  size_t count_;
+  std::vector<Candidate> kept_;
+  double limit_us_ = 0;
+};
+
+// Returns whether any of the family's schedules can run.
+bool weigh_family(const Problem& problem, const Family& family, Checks& checks, Cheapest& cheapest) {
+  const bool is_corrected = family.learned && problem.device->has_warpgroups;
+  bool found = false;
+  Candidate candidate;
+  family.for_each_schedule(problem, checks, [&](const Schedule& schedule) -> const Geometry* {
+    candidate = {&family, schedule};
+    checks.start_next_schedule();
+    if (!family.lay_out(problem, schedule, candidate.geometry, checks)) return nullptr;
+    found = true;
+    candidate.cost = family.cost(problem, candidate);
+    if (is_corrected && cheapest.would_keep(kLeastCorrection * candidate.cost.us)) {
+      candidate.cost.us *= correction(features(problem, candidate));
     }
-    if (obstacle != Obstacle::none) return;
-    plan.cost = predict(problem, schedule, plan.geometry);
-    visit(plan);
+    cheapest.offer(candidate);
+    return &candidate.geometry;
+  });
+  return found;
+}
 
-    // The same with no room for more than an even share of the blocks.
-    const double share = std::ceil(plan.geometry.sm_share);
-    if (schedule.tile == 1 || forced.resident != kFree || share >= plan.geometry.blocks_per_sm) return;
-    plan.schedule.resident = static_cast<int>(share);
-    lay_out(problem, decoder, plan.schedule, plan.geometry);
-    plan.cost = predict(problem, plan.schedule, plan.geometry);
-    visit(plan);
+// The cheapest `count` of the candidates that take all of the problem's tokens.
+std::vector<Candidate> weigh_families(const Problem& problem, size_t count) {
+  const auto claim = [&](const Family* family) {
+    return family->operation == problem.operation ? family->claim(problem) : Claim::none;
   };
-  if (forced.tile != 1) for_each_stream_schedule(problem, weigh);
-  // What one stream block holds is no faster in tiles, and keeps its exact weights.
-  if (meant == 1 || (forced.tile == kFree && (problem.m > kernels::kNarrowTokens || problem.invariant))) {
-    for_each_tile_schedule(tile_demand(problem), forced, weigh);
+  const Family* meant = *std::ranges::max_element(all_families().rbegin(), all_families().rend(), {}, claim);
+  const bool is_sole = claim(meant) == Claim::sole;
+  Cheapest cheapest(count);
+  Checks quiet;
+  bool found = false;
+  for (const Family* family : all_families()) {
+    if (is_sole ? family == meant : claim(family) != Claim::none) found |= weigh_family(problem, *family, quiet, cheapest);
   }
-  return furthest == Obstacle::none ? "" : describe(furthest, problem, closest.schedule, closest.geometry);
+  if (found) return cheapest.take();
+  Checks explaining(true);
+  weigh_family(problem, *meant, explaining, cheapest);
+  refuse(problem, explaining.reason());
 }
 
-void for_each_launch(const Problem& problem, const VisitPlan& visit_corrected) {
-  const VisitPlan visit = [&](const Plan& plan) { visit_corrected(corrected(problem, plan)); };
-  const Schedule& forced = problem.forced;
-  std::string refusal;
-  if (forced.cublaslt == 1) {
-    refusal = visit_cublaslt_plan(problem, visit);
-  } else if (forced.fp8 == 1 || forced.pair == 1) {
-    refusal = for_each_packed_plan(problem, visit);
-  } else {
-    refusal = for_each_weight_only_plan(problem, visit);
-    if (problem.fp8 && forced.fp8 == kFree && for_each_packed_plan(problem, visit).empty()) refusal.clear();
-    if (weighs_cublaslt(problem)) visit_cublaslt_plan(problem, visit);
-  }
-  if (!refusal.empty()) refuse(forced, *problem.device, refusal);
-}
-
-Plan cheapest(const Problem& problem) {
-  Cheapest search;
-  for_each_plan(with_fixed_order(problem), for_each_launch, [&](const Plan& plan) { search.consider(plan); });
-  return search.best;
-}
-
-// One problem stands for all that get the same schedule.
-Problem representative(Problem problem) {
-  if (problem.forced.is_open()) problem.m = rounded_up(problem.m, *problem.device);
-  const size_t copy_bytes = dense_copy_bytes(problem.layout);
-  const bool may_copy = problem.forced.cublaslt == 1 || weighs_cublaslt(problem);
-  problem.workspace_bytes =
-      std::min(problem.workspace_bytes,
-               std::max(most_workspace(problem.layout, *problem.device, problem.m), may_copy ? copy_bytes : 0));
+Problem body_of(Problem problem, int64_t body) {
+  problem.m = body;
+  problem.options.forced.body = 0;
   return problem;
 }
 
-// Fewer tokens never need more memory, so the schedule stays legal. The plan still asks for the workspace with which
-// it was chosen.
-Plan fitted_to(Problem problem, Plan plan) {
-  if (plan.schedule.body >= problem.m) plan.schedule.body = 0;
-  if (plan.schedule.cublaslt == 1) return plan;
-  problem.m = body_tokens(problem.m, plan);
-  const size_t workspace_bytes = plan.geometry.workspace_bytes;
-  if (plan.schedule.fp8 == 1) {
-    lay_out_scaled_tiles(as_packed_w8a8(problem), plan.schedule, plan.geometry);
-  } else {
-    lay_out(problem, kernels::decoder_index(problem.layout), plan.schedule, plan.geometry);
-  }
-  plan.geometry.workspace_bytes = workspace_bytes;
-  return plan;
+// The share of a remainder's time that shows. On the SMs that the body's last wave leaves idle, it gets ahead.
+double share_after_body(const Candidate& body, const Candidate& remainder) {
+  constexpr double kMostHidden = 0.7, kLoneSmSpeedUp = 1.8;  // a few SMs read faster each than all do
+  if (!body.family->persistent || !remainder.family->can_overlap) return 1;
+  const double idle_us = body.cost.us * (1 - body.geometry.sm_share / std::ceil(body.geometry.sm_share));
+  return 1 - kMostHidden * std::min(1.0, kLoneSmSpeedUp * idle_us / remainder.cost.us);
 }
 
-Plan cached_cheapest(const Problem& problem) {
-  static PlanCache<Problem> cache;
-  return cache.find_or_make(problem, cheapest);
+// A candidate for the first `tokens`, priced with the one for the rest.
+Candidate with_remainder(Candidate body, int64_t tokens, const Candidate& remainder) {
+  constexpr double kHandOverUs = 1;  // two unlike launches overlap less than a chain of either does
+  // A long call is bound by the card's power, so filling its idle SMs gains less than their time.
+  constexpr double kPowerBoundUs = 500, kLostShare = 0.05;
+  body.schedule.body = static_cast<int>(tokens);
+  body.cost.us += kHandOverUs + remainder.cost.us * share_after_body(body, remainder);
+  body.cost.us += kLostShare * std::max(body.cost.us - kPowerBoundUs, 0.0);
+  body.geometry.scratch_bytes = std::max(body.geometry.scratch_bytes, remainder.geometry.scratch_bytes);
+  return body;
+}
+
+// The cheapest few, since the very cheapest may leave no SM idle for a remainder. Many M share a body.
+std::vector<Candidate> candidates_for_body(const Problem& body) {
+  constexpr size_t kKept = 8;
+  static auto& cache = *new Cache<std::vector<Candidate>>;  // never destroyed: calls may come from exit handlers
+  return cache.find_or_make(body, [](const Problem& problem) { return weigh_families(problem, kKept); });
+}
+
+// The cheapest `count` of all candidates, with and without a remainder.
+std::vector<Candidate> search(const Problem& problem, size_t count) {
+  constexpr int64_t kLeastBody = 128, kLargestUnit = 4096;
+  Cheapest cheapest(count);
+  const auto offer_with_remainder = [&](int64_t body, const auto& weigh) {
+    const Candidate remainder = choose(remainder_of(problem, body));
+    for (const Candidate& each : weigh(body_of(problem, body))) cheapest.offer(with_remainder(each, body, remainder));
+  };
+  const Schedule& forced = problem.options.forced;
+  if (forced.body > 0 && forced.body < problem.m) {
+    offer_with_remainder(forced.body, [](const Problem& body) { return weigh_families(body, SIZE_MAX); });
+    return cheapest.take();
+  }
+  for (const Candidate& whole : weigh_families(problem, count)) cheapest.offer(whole);
+  // A remainder may take any route, so none is offered to a caller who has ruled one out.
+  if (forced != Schedule{} || !problem.device->has_warpgroups) return cheapest.take();
+  int64_t tried = 0;
+  for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
+    const int64_t body = (problem.m - 1) / unit * unit;
+    if (std::exchange(tried, body) != body) offer_with_remainder(body, candidates_for_body);
+  }
+  return cheapest.take();
+}
+
+// Weighing the candidates takes too long to repeat for every batch size of a server, so nearby M share the schedule of
+// the largest of them. Persistent kernels have fewer candidates and longer waves to fill, and scaled_mm has few at all.
+int64_t rounded_tokens(const Problem& problem) {
+  constexpr int64_t kLeastStep = 8, kMostExactForScaledMm = 128;
+  const int64_t most_exact = problem.operation == Operation::scaled_mm ? kMostExactForScaledMm : kFewTokens;
+  if (problem.m <= most_exact || !problem.options.forced.is_open()) return problem.m;
+  const int64_t sizes_per_doubling = problem.device->has_warpgroups ? 32 : 8;
+  const auto power = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(problem.m)));
+  return round_up(problem.m, std::max(kLeastStep, power / sizes_per_doubling));
+}
+
+// One bare product stands for all the problems that get the same schedule.
+Problem representative(const Problem& problem) {
+  const Options& options = problem.options;
+  Problem bare{.operation = problem.operation,
+               .weight = {problem.layout()},
+               .m = rounded_tokens(problem),
+               .dtype = problem.dtype,
+               .device = problem.device,
+               .options = {.forced = options.forced, .fp8 = options.fp8, .invariant = options.invariant},
+               .aligned = problem.feeds_tma(),
+               .cublaslt = problem.cublaslt};
+  size_t most = 0;
+  for (const Family* family : all_families()) {
+    if (family->operation == bare.operation) most = std::max(most, family->most_scratch(bare));
+  }
+  bare.scratch_bytes = std::min(problem.scratch_bytes, most);
+  return bare;
+}
+
+// Fewer tokens never need more memory, so the schedule stays legal. It still asks for the scratch with which it won.
+Candidate fitted_to(Problem problem, Candidate candidate) {
+  if (candidate.schedule.body >= problem.m) candidate.schedule.body = 0;
+  problem.m = body_tokens(problem.m, candidate);
+  const size_t scratch_bytes = candidate.geometry.scratch_bytes;
+  Checks quiet;
+  candidate.family->lay_out(problem, candidate.schedule, candidate.geometry, quiet);
+  candidate.geometry.scratch_bytes = scratch_bytes;
+  return candidate;
 }
 
 }  // namespace
 
-std::vector<Plan> candidates(const Problem& problem) {
-  std::vector<Plan> plans;
-  for_each_plan(with_fixed_order(representative(problem)), for_each_launch,
-                [&](const Plan& plan) { plans.push_back(fitted_to(problem, plan)); });
-  std::ranges::stable_sort(plans, {}, predicted_us);
-  return plans;
+std::vector<Candidate> candidates(const Problem& problem) {
+  std::vector<Candidate> all = search(with_fixed_order(representative(problem)), SIZE_MAX);
+  for (Candidate& candidate : all) candidate = fitted_to(problem, candidate);
+  return all;
 }
 
-Plan choose(const Problem& problem) {
-  const Problem rounded = representative(problem);
-  const Plan plan = cached_cheapest(rounded);
-  return rounded.m == problem.m ? plan : fitted_to(problem, plan);
+Candidate choose(const Problem& problem) {
+  static auto& cache = *new Cache<Candidate>;  // never destroyed: calls may come from exit handlers
+  const auto cheapest = [](const Problem& bare) { return search(with_fixed_order(bare), 1).front(); };
+  return fitted_to(problem, cache.find_or_make(representative(problem), cheapest));
 }
 
-size_t workspace_bytes(const Layout& layout, const Device& device, int64_t max_m, Cublaslt cublaslt) {
-  const Problem problem{
-      .layout = layout, .m = max_m, .device = &device, .workspace_bytes = SIZE_MAX, .forced = {}, .cublaslt = cublaslt};
-  return representative(problem).workspace_bytes;
+size_t most_scratch(Problem problem) {
+  problem.scratch_bytes = SIZE_MAX;
+  return representative(problem).scratch_bytes;
+}
+
+Problem remainder_of(Problem problem, int64_t body) {
+  problem.m -= body;
+  problem.options.forced = {.body = 0};
+  if (problem.m <= kFewTokens) problem.options.forced.tile = 0;  // those kernels can overlap the body
+  return problem;
+}
+
+void refuse(const Problem& problem, const std::string& reason) {
+  reject("schedule \"", to_text(problem.options.forced), "\" cannot run on ", problem.device->name, ": ", reason);
 }
 
 }  // namespace bitmill::plan

@@ -1,30 +1,35 @@
-// From a problem to a plan: list the legal schedules, price each, keep the cheapest.
+// From a problem to a candidate: list each family's legal schedules, price them, and keep the cheapest.
 #pragma once
 
-#include <functional>
 #include <vector>
 
-#include "plan/cost.hpp"
+#include "plan/family.hpp"
 
 namespace bitmill::plan {
 
-struct Plan {
-  Schedule schedule;
-  Geometry geometry;
-  Cost cost;
-};
+// All that the planner weighs, best first. Rejects a forced schedule that cannot run, with the reason.
+std::vector<Candidate> candidates(const Problem& problem);
 
-inline double predicted_us(const Plan& plan) { return plan.cost.us; }
+// The first of those.
+Candidate choose(const Problem& problem);
 
-using VisitPlan = std::function<void(const Plan&)>;
+// The best that agrees with `forced`.
+inline Candidate choose(Problem problem, const Schedule& forced) {
+  problem.options.forced = forced;
+  return choose(problem);
+}
 
-// The schedules that the planner weighs, best first. Rejects a forced schedule that cannot run, with the reason.
-std::vector<Plan> candidates(const Problem& problem);
+// With this much scratch, the planner chooses freely for every M up to the problem's.
+size_t most_scratch(Problem problem);
 
-// The first of those. A repeated problem costs one lookup, and allocates nothing.
-Plan choose(const Problem& problem);
+// A few tokens past a whole number of waves would cost a wave more. So a candidate may take only a body of the tokens,
+// and leave the remainder to another.
+inline int64_t body_tokens(int64_t m, const Candidate& candidate) {
+  return candidate.schedule.body > 0 ? std::min<int64_t>(candidate.schedule.body, m) : m;
+}
+Problem remainder_of(Problem problem, int64_t body);
 
-// With this much, the planner chooses freely for every M up to `max_m`.
-size_t workspace_bytes(const Layout& layout, const Device& device, int64_t max_m, Cublaslt cublaslt);
+// `reason` is the cause and the fix.
+[[noreturn]] void refuse(const Problem& problem, const std::string& reason);
 
 }  // namespace bitmill::plan

@@ -1,23 +1,47 @@
-// All that a plan depends on.
+// All that a plan depends on, for every product. It holds no tensor.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 
-#include "families/table.hpp"
-#include "format/layout.hpp"
+#include "format/fusions.hpp"
+#include "format/storage.hpp"
+#include "format/w8a8.hpp"
 #include "plan/device.hpp"
 #include "plan/schedule.hpp"
 
 namespace bitmill::plan {
 
 constexpr int64_t kMaxTokens = (int64_t{1} << 31) - 1;
+constexpr int kFewTokens = 16;  // up to here, reading the weight takes longer than multiplying it
 
-constexpr kernels::Activations activations_of(bitmill_dtype dtype) {
-  return dtype == BITMILL_F16 ? kernels::Activations::f16 : kernels::Activations::bf16;
-}
+enum class Operation : uint8_t { matmul, scaled_mm };
+
+// Whether x is FP8, and if so when FP8 tensor cores would promote their accumulators to FP32.
+enum class Fp8 : uint8_t {
+  none,
+  promoted,  // every 128 of K
+  fast,      // never
+  grouped,   // every 128 of K, with that group's scales
+};
+
+constexpr Fp8 fp8_of(bool grouped, bool fast) { return grouped ? Fp8::grouped : (fast ? Fp8::fast : Fp8::promoted); }
+
+// What a caller asks for beside the tensors.
+struct Options {
+  Schedule forced{};
+  Fp8 fp8 = Fp8::none;
+  ActivationScales x_scales = ActivationScales::per_token;  // where matmul quantizes x
+  bool invariant = false;                                   // a token's bits are the same for every M
+  bool norm = false;
+  Gate gate = Gate::none;
+  bool residual = false;
+
+  [[nodiscard]] bool finishes() const { return gate != Gate::none || residual; }
+  [[nodiscard]] bool has_fusions() const { return norm || finishes(); }
+  bool operator==(const Options&) const = default;
+};
 
 enum class Cublaslt : uint8_t {
   if_forced,
@@ -26,25 +50,52 @@ enum class Cublaslt : uint8_t {
 };
 
 struct Problem {
-  Layout layout;
-  int64_t m = 1;  // at least 1
-  kernels::Activations activations = kernels::Activations::bf16;
+  Operation operation = Operation::matmul;
+  Storage weight{};
+  int64_t m = 1;
+  bitmill_dtype dtype = BITMILL_BF16;  // of y, and of matmul's x
   const Device* device = nullptr;
-  size_t workspace_bytes = 0;  // what the caller offers
-  Schedule forced;
-  bool x_has_boxes = true;  // its rows are 16-byte aligned and contiguous, as the tile kernels need them
+  Options options{};
+  size_t scratch_bytes = 0;    // what the staged tensors leave of the caller's workspace
+  bool aligned = true;         // TMA can read the caller's x, and scaled_mm's weight
+  bool gamma_aligned = false;  // the norm's weights are whole, aligned vectors
   Cublaslt cublaslt = Cublaslt::if_forced;
-  std::optional<kernels::Summing> fp8{};  // with FP8 activations, how FP8 tensor cores would sum
-  bool invariant = false;                 // see invariance.hpp
-  bool wants_one_launch = false;          // partial sums in the workspace would turn its one fused launch into four
+  std::optional<int64_t> resumes_at{};  // the first token of a launch for which cuBLASLt had no kernel
 
-  // Whether its stream kernels are those with the tile kernel's sums.
-  [[nodiscard]] bool streams_as_tiles() const { return invariant && device->has_warpgroups; }
-  [[nodiscard]] std::span<const kernels::WarpShape> warp_shapes() const {
-    return streams_as_tiles() ? std::span<const kernels::WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
+  [[nodiscard]] const Layout& layout() const { return weight.layout; }
+  [[nodiscard]] bool quantizes() const { return operation == Operation::matmul && options.fp8 != Fp8::none; }
+
+  // Whether TMA can read what the product gets, since a copy of x in the workspace is always aligned.
+  [[nodiscard]] bool feeds_tma() const {
+    return aligned || options.norm || options.invariant || weight.gathers() || quantizes();
+  }
+
+  // Whether a plan may take cuBLASLt without being forced to. A weight's copy in fp16 could lose its small values.
+  [[nodiscard]] bool allows_cublaslt() const {
+    return cublaslt == Cublaslt::weighed && (operation == Operation::scaled_mm || dtype == BITMILL_BF16);
   }
 
   bool operator==(const Problem&) const = default;
 };
+
+// scaled_mm's second factor, which is not packed and may be empty. Its tiles are 128 columns.
+inline Storage unpacked_weight(Sharing sharing, int64_t n, int64_t k) {
+  const Format format{Codes::e4m3, Scales::f32, Zeros::none, sharing, sharing == Sharing::block ? kBlockSide : 0};
+  const auto bytes = static_cast<size_t>(n * k);
+  return {{.format = format, .n = n, .k = k, .k_tiles = cdiv(k, kBlockSide), .group = k, .bytes = bytes}};
+}
+
+// scaled_mm on contiguous tensors with the shape and the kind of scales of the problem's weight.
+inline Problem as_scaled_mm(Problem problem, bool fast_accumulation) {
+  constexpr int kTmaBytes = 16;
+  const Layout layout = problem.layout();
+  const bool blocks = has_block_scales(layout);
+  const Sharing unblocked = layout.format.sharing == Sharing::tensor ? Sharing::tensor : Sharing::row;
+  problem.operation = Operation::scaled_mm;
+  problem.weight = unpacked_weight(blocks ? Sharing::block : unblocked, layout.n, layout.k);
+  problem.options.fp8 = fp8_of(blocks, fast_accumulation);
+  problem.aligned = problem.aligned && layout.k % kTmaBytes == 0;
+  return problem;
+}
 
 }  // namespace bitmill::plan

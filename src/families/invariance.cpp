@@ -1,10 +1,13 @@
-#include "plan/invariance.hpp"
-
+// Batch invariance: one order of sums for each weight, which every M keeps.
+//
+// Only the family, k_split and k_blocks change a product's sums, so an invariant plan fixes those, and takes no other
+// route. The planner and the tuner still choose every other key.
 #include <algorithm>
 #include <array>
 #include <bit>
 
-#include "plan/search.hpp"
+#include "families/table.hpp"
+#include "plan/planner.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -25,11 +28,11 @@ int chunks_of(const Layout& layout) {
   return chunks;
 }
 
-// On Hopper the order is the tile kernel's, which few tokens can also have from a stream kernel. Elsewhere, blocks
+// On Hopper the order is the wgmma kernel's, which few tokens can also have from a stream kernel. Elsewhere, blocks
 // along K may need a workspace that grows with M.
 Schedule fixed_order(const Problem& problem) {
   constexpr int kMostWideSplit = 4;
-  const int chunks = chunks_of(problem.layout);
+  const int chunks = chunks_of(problem.layout());
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
   if (problem.device->has_warpgroups) {
     if (problem.m <= kernels::kInvariantShapes.back().tokens) order.tile = kFree;
@@ -44,17 +47,18 @@ Schedule fixed_order(const Problem& problem) {
 }  // namespace
 
 Problem with_fixed_order(Problem problem) {
-  if (!problem.invariant) return problem;
+  if (!problem.options.invariant) return problem;
+  Schedule& forced = problem.options.forced;
   const Schedule order = fixed_order(problem);
   const auto differs = [&](auto key) {
-    return order.*key != kFree && problem.forced.*key != kFree && problem.forced.*key != order.*key;
+    return order.*key != kFree && forced.*key != kFree && forced.*key != order.*key;
   };
   if (std::ranges::any_of(kFixedKeys, differs)) {
-    refuse(problem.forced, *problem.device,
+    refuse(problem,
            text("with invariant set, this weight has ", to_text(order), " and no other route; leave those keys out"));
   }
   for (const auto key : kFixedKeys) {
-    if (order.*key != kFree) problem.forced.*key = order.*key;
+    if (order.*key != kFree) forced.*key = order.*key;
   }
   return problem;
 }

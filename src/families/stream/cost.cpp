@@ -1,10 +1,12 @@
-#include "plan/cost.hpp"
+#include "families/stream/cost.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace bitmill::plan {
+namespace bitmill::families::stream {
 namespace {
+
+int warps_of(const Schedule& schedule) { return schedule.rows / schedule.warp_rows * schedule.k_split; }
 
 // Between an average and its ceiling.
 double ragged(double average, double weight) { return average + weight * (std::ceil(average) - average); }
@@ -18,26 +20,26 @@ struct Load {
   double ring_bytes;  // of the resident blocks
 };
 
-Load busiest_sm(const Device& device, const Geometry& geometry, const StreamCoefficients& cycles) {
+Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficients& cycles) {
   const double even = std::ceil(geometry.sm_share);
   const double resident = std::min<double>(even, geometry.blocks_per_sm);
   const double spare = device.has_dependent_launch() ? std::min(geometry.blocks_per_sm - resident, resident) : 0;
   const double blocks = std::max(1.0, ragged(geometry.sm_share, cycles.ragged_sms));
   return {blocks + cycles.crowding * spare * geometry.sm_share / even, resident, std::ceil(even / resident),
-          spare / resident, resident * geometry.threads / kernels::kWarpLanes * geometry.shared.ring_bytes};
+          spare / resident, resident * geometry.threads / kernels::kWarpLanes * (geometry.stages * geometry.stage_bytes)};
 }
 
-double step_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry,
-                   const StreamCoefficients& cycles) {
+double step_cycles(const Problem& problem, const Schedule& schedule,
+                   const Coefficients& cycles) {
   constexpr double kWordsPerTile = 8;  // per lane
-  const Codes codes = problem.layout.format.codes;
+  const Codes codes = problem.layout().format.codes;
   const double word =
       codes == Codes::e2m1 ? cycles.fp4_word : (codes == Codes::int4 ? cycles.int4_word : cycles.byte_word);
-  const double groups = problem.layout.format.has_row_factors() ? 1 : geometry.tile_entries;
+  const double groups = problem.layout().format.has_row_factors() ? 1 : scale_blocks_per_tile(problem.layout());
   const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
   const double tile = word * kWordsPerTile + fragment * schedule.tokens / kernels::kTokenTile;
   const double step = cycles.step + tile * schedule.warp_rows / kTileRows;
-  if (problem.m <= kernels::kNarrowTokens) return step;
+  if (problem.m <= kFewTokens) return step;
   // Smaller GPUs' tensor cores take longer than an H100's instructions do.
   const double flops = 2.0 * schedule.warp_rows * schedule.tokens * tile_cols(codes);
   return std::max(step, flops * kSchedulers / problem.device->flops_per_cycle());
@@ -45,7 +47,7 @@ double step_cycles(const Problem& problem, const Schedule& schedule, const Geome
 
 // What the busiest SM reads of x.
 double x_bytes(const Problem& problem, const Schedule& schedule, const Load& load) {
-  const int64_t row_bytes = problem.layout.k_tiles * tile_cols(problem.layout.format.codes) * int64_t{sizeof(uint16_t)};
+  const int64_t row_bytes = problem.layout().k_tiles * tile_cols(problem.layout().format.codes) * int64_t{sizeof(uint16_t)};
   return load.blocks * static_cast<double>(std::min<int64_t>(problem.m, schedule.tokens) * row_bytes) /
          schedule.k_blocks;
 }
@@ -56,40 +58,40 @@ struct Loop {
 };
 
 Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                 const StreamCoefficients& cycles) {
-  const double step = step_cycles(problem, schedule, geometry, cycles);
+                 const Coefficients& cycles) {
+  const double step = step_cycles(problem, schedule, cycles);
   const double steps = geometry.steps;
-  const double tiles = static_cast<double>(problem.layout.k_tiles) / schedule.k_blocks;  // per block
-  const double warps = ragged(load.resident * geometry.row_warps * schedule.k_split / kSchedulers, cycles.ragged_warps);
+  const double tiles = static_cast<double>(problem.layout().k_tiles) / schedule.k_blocks;  // per block
+  const double warps = ragged(load.resident * warps_of(schedule) / kSchedulers, cycles.ragged_warps);
   const double busy =
       warps * load.blocks / load.resident * ((steps + tiles / schedule.k_split) / 2 * step + cycles.warp);
   const double one_warp = load.waves * steps * (step + cycles.step_delay);
-  const double trips = load.waves * steps / geometry.slots - load.room;
-  const double windows = load.waves * (std::ceil(steps / geometry.window_steps) - 1);
+  const double trips = load.waves * steps / geometry.stages - load.room;
+  const double x_stages = load.waves * (std::ceil(steps / geometry.x_steps) - 1);
   return {soft_max(busy * (1 + cycles.lockstep / load.resident), one_warp, cycles.warp_overlap) +
               x_bytes(problem, schedule, load) * cycles.x_byte,
-          trips * cycles.weight_trip + windows * cycles.window};
+          trips * cycles.weight_trip + x_stages * cycles.x_stage};
 }
 
 double fixed_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                    const StreamCoefficients& cycles) {
-  const double warps = geometry.row_warps * schedule.k_split;
+                    const Coefficients& cycles) {
+  const double warps = warps_of(schedule);
   const double cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const double fragments = schedule.rows * schedule.tokens / double{kTileRows * kernels::kTokenTile};
   const double passes = std::ceil(fragments / cluster / warps);
-  const double ending = passes * (cycles.output + cluster * schedule.k_split * cycles.part);
+  const double ending = passes * (cycles.output + cluster * schedule.k_split * cycles.partial);
   const double start = cycles.setup / load.resident + load.ring_bytes * cycles.ring_byte;
-  const double launches = geometry.workspace_bytes > 0 ? 2 : 1;
+  const double launches = geometry.scratch_bytes > 0 ? 2 : 1;
   return launches * cycles.call + (1 - load.room) * start + ending + (cluster > 1 ? cycles.cluster : 0) +
          (load.waves - 1) * cycles.wave / std::sqrt(load.resident);
 }
 
 // The weight comes from DRAM once, and again for each block of tokens if the L2 cannot keep it.
 double memory_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
-                     const StreamCoefficients& cycles) {
+                     const Coefficients& cycles) {
   const Device& device = *problem.device;
-  const auto bytes = static_cast<int64_t>(problem.layout.bytes);
-  const bool interleaves = kernels::interleaves_tokens(schedule.warp_rows, problem.layout.format.zeros, problem.m);
+  const auto bytes = static_cast<int64_t>(problem.layout().bytes);
+  const bool interleaves = kernels::interleaves_tokens(schedule.warp_rows, problem.layout().format.zeros, problem.m);
   const bool reads_again = 2 * bytes > device.l2_bytes && !interleaves;
   const auto passes = static_cast<double>(reads_again ? geometry.token_blocks : 1);
   const double bytes_per_cycle = memory_bytes_per_cycle(device);
@@ -98,16 +100,15 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
   const double idle = load.waves > 1 ? cycles.last_wave * (load.waves - full_waves) / (load.waves * load.waves)
                                      : cycles.idle_sms * (1 - busy_share);
   return passes * static_cast<double>(bytes) / bytes_per_cycle * (1 + idle) +
-         full_waves * geometry.steps / geometry.slots * cycles.memory_trip + cycles.memory_gap / load.resident +
+         full_waves * geometry.steps / geometry.stages * cycles.memory_trip + cycles.memory_gap / load.resident +
          x_bytes(problem, schedule, load) * cycles.memory_x_byte;
 }
 
 }  // namespace
 
-Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Coefficients& all) {
-  if (schedule.tile == 1) return predict_tiles(problem, schedule, geometry, all.tile);
-  const bool is_batch = problem.m > kernels::kNarrowTokens && !problem.device->has_warpgroups;
-  const StreamCoefficients& cycles = is_batch ? all.batch : all.stream;
+Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
+  const Schedule& schedule = candidate.schedule;
+  const Geometry& geometry = candidate.geometry;
   const Load load = busiest_sm(*problem.device, geometry, cycles);
   const Loop loop = loop_cycles(problem, schedule, geometry, load, cycles);
   const double fixed = fixed_cycles(problem, schedule, geometry, load, cycles);
@@ -122,4 +123,4 @@ Cost predict(const Problem& problem, const Schedule& schedule, const Geometry& g
           memory > std::max(loop.instructions, latency) ? "memory" : bound};
 }
 
-}  // namespace bitmill::plan
+}  // namespace bitmill::families::stream

@@ -1,0 +1,172 @@
+// The routes through cuBLASLt: scaled_mm's tensors as they are, or a packed weight's 16-bit copy in the scratch.
+#include "families/cublaslt/family.hpp"
+
+#include <atomic>
+
+#include "cuda/gpu.hpp"
+#include "families/common.hpp"
+
+namespace bitmill::families::cublaslt {
+namespace {
+
+std::atomic<uint64_t> turned_on = 0;  // a bit per GPU
+
+uint64_t bit_of(int device) { return device >= 0 && device < 64 ? uint64_t{1} << device : 0; }
+
+bool is_aligned(const bitmill_matrix& matrix) {
+  return reinterpret_cast<uintptr_t>(matrix.data) % kernels::kVectorBytes == 0;
+}
+
+bool is_vector(const bitmill_matrix& column) {
+  return is_aligned(column) && (column.rows == 1 || column.row_stride == 1);
+}
+
+bool copies(const Problem& problem) { return problem.operation == Operation::matmul; }
+int64_t copy_pitch(const Layout& layout) { return round_up(layout.k, kernels::kVectorCols); }
+size_t copy_bytes(const Problem& problem) {
+  return copies(problem) ? problem.layout().n * copy_pitch(problem.layout()) * sizeof(uint16_t) : 0;
+}
+
+Claim claim(const Problem& problem) {
+  const Schedule& forced = problem.options.forced;
+  if (forced.cublaslt == 1) return Claim::sole;
+  // The wgmma kernels are as fast with no copy, and so is one block of a stream kernel.
+  const bool may_gain = !copies(problem) || (!problem.device->has_warpgroups && problem.m > kernels::kWarpShapes.back().tokens);
+  return may_gain && problem.allows_cublaslt() && forced.cublaslt == kFree && forced.is_open() ? Claim::weighed : Claim::none;
+}
+
+void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh) {
+  Schedule others = problem.options.forced;
+  others.cublaslt = others.body = kFree;
+  if (!checks.fail(!others.is_open(), "cublaslt=1 takes no other key; leave them out")) weigh({.cublaslt = 1});
+}
+
+bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geometry, Checks& checks) {
+  const bool is_unfit = problem.cublaslt == Cublaslt::unfit || !problem.feeds_tma();
+  const size_t bytes = copy_bytes(problem), room = problem.scratch_bytes;
+  geometry = {.kernel = copies(problem) ? kernels::kDequantizeKernel : 0, .blocks_per_sm = 1, .scratch_bytes = bytes};
+  if (copies(problem)) {
+    return !checks.fail(is_unfit,
+                        "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes, "
+                        "and a kernel for the call; leave it out") &&
+           !checks.fail(bytes > room, "the weight's 16-bit copy needs a workspace of ", bytes, " bytes",
+                        problem.quantizes() ? " beside the FP8 activations" : "", ", and there are ", room,
+                        "; pass one that is ", bytes - room, " bytes larger");
+  }
+  return !checks.fail(problem.device->capability < 89, "cuBLASLt multiplies FP8 from SM89 on; leave it out") &&
+         !checks.fail(is_unfit,
+                      "cuBLASLt needs a K that is a multiple of 16, contiguous and 16-byte aligned lines in all tensors, "
+                      "and two scales per tensor or, on SM90, two vectors or blocks in its own order. It must also be "
+                      "installed, and have a kernel for the call; leave it out");
+}
+
+Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
+  // Of the data sheet's rates, from timings on an H100, in the order of Fp8.
+  struct Shares {
+    double tensor, memory;
+  };
+  constexpr std::array<Shares, 4> kShares = {{{0.7, 0.9}, {0.61, 0.64}, {0.72, 0.68}, {0.63, 0.68}}};
+  constexpr double kCallCycles = 6000, kOverlap = 3;
+  const Device& device = *problem.device;
+  const Layout& layout = problem.layout();
+  const Shares shares = kShares.at(static_cast<size_t>(copies(problem) ? Fp8::none : problem.options.fp8));
+  const double rate = memory_bytes_per_cycle(device);
+  const double copying = copies(problem) ? static_cast<double>(copy_bytes(problem) + layout.bytes) / rate : 0;
+  // FP8 runs at twice the rate.
+  const double flops = (copies(problem) ? 2 : 1) * static_cast<double>(problem.m) * static_cast<double>(layout.n * layout.k);
+  const double tensor = flops / (device.sm_count * device.flops_per_cycle() * shares.tensor);
+  const double memory = static_cast<double>(copies(problem) ? copy_bytes(problem) : layout.bytes) / (rate * shares.memory);
+  return {(kCallCycles + copying + soft_max(tensor, memory, kOverlap)) / device.clock_ghz * 1e-3,
+          memory + copying > tensor ? "memory" : "instructions"};
+}
+
+// Its kernel never waits for the previous one, so it is launched without PDL.
+bool dequantize(const Problem& problem, const Operands& on) {
+  const Layout& layout = problem.layout();
+  const kernels::DequantizeParams params{.weight = weight_params(layout, on.packed),
+                                         .format = layout.format,
+                                         .factors = reinterpret_cast<const RowFactor*>(on.packed + layout.row_data_offset),
+                                         .n = narrow(layout.n),
+                                         .group = narrow(layout.group),
+                                         .col_blocks = narrow(cdiv(layout.k, kernels::kDequantizeCols)),
+                                         .f16 = problem.dtype == BITMILL_F16,
+                                         .out = static_cast<uint16_t*>(on.workspace),
+                                         .pitch = narrow(copy_pitch(layout))};
+  const kernels::Launch launch{.kernel = kernels::kDequantizeKernel,
+                               .grid = {narrow(cdiv(layout.n, kTileRows) * params.col_blocks), 1, 1},
+                               .block = {kernels::kDequantizeCols / kernels::kVectorCols, kTileRows, 1},
+                               .params = params};
+  gpu::load_cublaslt(on.device());
+  gpu::launch(on.device(), launch, on.stream);
+  return true;
+}
+
+bool multiply_copy(const Problem& problem, const Operands& on) {
+  const Layout& layout = problem.layout();
+  const bitmill_matrix copy{on.workspace, problem.dtype, on.device(), layout.n, layout.k, copy_pitch(layout), 1};
+  return gpu::launch_cublaslt(on.device(), {on.x, copy, on.y, on.bias}, on.stream);
+}
+
+bool multiply_fp8(const Problem& problem, const Operands& on) {
+  const Options& options = problem.options;
+  if (options.forced.cublaslt != 1 && !is_installed(on.device())) return false;  // a published rule needs no switch
+  const ScaledOperands scaled = on.scaled(options.fp8 == Fp8::grouped);
+  // Asked again, because a body's or a remainder's scales lie differently from the whole call's.
+  return fits(scaled, *problem.device) &&
+         gpu::launch_cublaslt(on.device(), {on.x, on.w, on.y, on.bias, &scaled, options.fp8 == Fp8::fast}, on.stream);
+}
+
+std::vector<Launcher> launchers(const Problem& problem, const Candidate& /*candidate*/) {
+  if (copies(problem)) return {std::bind_front(dequantize, problem), std::bind_front(multiply_copy, problem)};
+  return {std::bind_front(multiply_fp8, problem)};
+}
+
+template <bool Copies>
+constexpr Family kEither{
+    .operation = Copies ? Operation::matmul : Operation::scaled_mm,
+    .kernels = [](const Layout&) { return std::vector<int>(Copies ? 1 : 0, kernels::kDequantizeKernel); },
+    .kernel_name = [](int) { return std::string(Copies ? "dequantize+cublaslt" : "cublaslt"); },
+    .claim = claim,
+    .for_each_schedule = for_each_schedule,
+    .lay_out = lay_out,
+    .cost = cost,
+    .most_scratch = [](const Problem& problem) { return claim(problem) != Claim::none ? copy_bytes(problem) : 0; },
+    .launchers = launchers};
+
+}  // namespace
+
+extern const Family kFamily = kEither<false>, kPackedFamily = kEither<true>;
+
+void use(int device, bool on) {
+  if (on) gpu::load_cublaslt(device);
+  on ? turned_on |= bit_of(device) : turned_on &= ~bit_of(device);
+}
+
+Cublaslt state_on(int device) { return (turned_on.load() & bit_of(device)) != 0 ? Cublaslt::weighed : Cublaslt::if_forced; }
+
+bool is_installed(int device) {
+  try {
+    gpu::load_cublaslt(device);
+    return true;
+  } catch (const Failure& failure) {
+    if (failure.status() != BITMILL_UNSUPPORTED) throw;
+    return false;
+  }
+}
+
+bool fits(const bitmill_matrix* bias, const bitmill_matrix& y) {
+  return suits_tma(y, sizeof(uint16_t)) && (bias == nullptr || suits_tma(*bias, sizeof(uint16_t)));
+}
+
+bool fits(const ScaledOperands& operands, const Device& device) {
+  const bitmill_matrix &a = operands.a_scales, &w = operands.w_scales;
+  if (!fits(operands.bias, operands.y)) return false;
+  if (operands.has_tensor_scales()) return is_aligned(a) && is_aligned(w);
+  if (device.capability != 90 || !is_vector(a)) return false;
+  if (!operands.block_scales) return is_vector(w);
+  constexpr int64_t kVectorScales = kernels::kVectorBytes / sizeof(float);
+  return operands.bias == nullptr && a.rows % kVectorScales == 0 && a.col_stride == a.rows && is_aligned(w) &&
+         w.col_stride == 1 && w.row_stride == round_up(w.cols, kVectorScales);
+}
+
+}  // namespace bitmill::families::cublaslt

@@ -1,0 +1,20 @@
+// What callers need to know of the routes through cuBLASLt.
+#pragma once
+
+#include "plan/operands.hpp"
+#include "plan/problem.hpp"
+
+namespace bitmill::families::cublaslt {
+
+// The caller's switch. Turning it on loads the library, and fails where that is not installed.
+void use(int device, bool on);
+plan::Cublaslt state_on(int device);
+
+// Loads it, if it is installed.
+bool is_installed(int device);
+
+// Whether it can take these tensors. A problem's `aligned` says the same of the factors.
+bool fits(const bitmill_matrix* bias, const bitmill_matrix& y);
+bool fits(const ScaledOperands& operands, const plan::Device& device);
+
+}  // namespace bitmill::families::cublaslt

@@ -1,0 +1,23 @@
+// The list of kernel families.
+#include <array>
+
+#include "plan/family.hpp"
+
+// clang-format off
+namespace bitmill::families {
+
+namespace stream { extern const plan::Family kFamily; }
+namespace wgmma { extern const plan::Family kFamily; }
+namespace w8a8_mma { extern const plan::Family kFamily; }
+namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily; }
+namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
+
+constexpr std::array kAll = {
+    &stream::kFamily, &wgmma::kFamily, &w8a8_wgmma::kPackedFamily, &cublaslt::kPackedFamily,  // matmul
+    &w8a8_mma::kFamily, &w8a8_wgmma::kFamily, &cublaslt::kFamily,                             // scaled_mm
+};
+
+}  // namespace bitmill::families
+// clang-format on
+
+std::span<const bitmill::plan::Family* const> bitmill::plan::all_families() { return families::kAll; }

@@ -1,0 +1,232 @@
+#include "families/stream/schedules.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+namespace bitmill::families::stream {
+namespace {
+
+using kernels::kSharedLine;
+using kernels::kWarpLanes;
+using kernels::WarpShape;
+
+// The values that the planner tries. A caller may force others.
+constexpr std::array kRowWarps = {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16};
+constexpr std::array kKSplits = {1, 2, 4, 8, 16, 32};
+constexpr std::array kKBlocks = {1, 2, 4, kMaxKBlocks};
+constexpr std::array kPrefetches = {0, 1, 2, 3, 5};
+constexpr std::array kLoneWarpPrefetches = {1, 2, 3, 5, 7, 11, 15};  // with no k_split, few warps keep DRAM busy
+constexpr int kMostWideSplit = 4;
+constexpr int kSmallStageBytes = 16 * 1024, kLargeStageBytes = 32 * 1024;  // of x
+constexpr int kMaxThreads = 1024;
+
+std::span<const WarpShape> warp_shapes(const Problem& problem) {
+  return sums_as_wgmma(problem) ? std::span<const WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
+}
+
+// Nothing if the device's code has no such kernel.
+std::optional<int> find_kernel(const Problem& problem, int warp_rows, int tokens) {
+  const auto shapes = warp_shapes(problem);
+  const auto shape =
+      std::ranges::find_if(shapes, [&](const WarpShape& each) { return each.rows == warp_rows && each.tokens == tokens; });
+  if (shape == shapes.end()) return std::nullopt;
+  const auto index_of = sums_as_wgmma(problem) ? kernels::invariant_kernel_index : kernels::stream_kernel_index;
+  const int kernel = index_of(kernels::decoder_index(problem.layout()), static_cast<int>(shape - shapes.begin()),
+                              activations_of(problem.dtype));
+  return kernels::has_kernel(kernel, problem.device->has_warpgroups) ? std::optional(kernel) : std::nullopt;
+}
+
+std::string describe_missing_kernel(const Problem& problem) {
+  if (sums_as_wgmma(problem)) {
+    const WarpShape& shape = kernels::kInvariantShapes.back();
+    return text("with invariant set, a stream kernel has warp_rows=", shape.rows, " and tokens=", shape.tokens,
+                "; use those");
+  }
+  const Schedule& forced = problem.options.forced;
+  std::string widths;
+  for (const WarpShape& shape : kernels::kWarpShapes) {
+    if (shape.rows != kPanelRows || !find_kernel(problem, shape.rows, shape.tokens)) continue;
+    if (shape.tokens == forced.tokens) {
+      return text("no kernel has warp_rows=", forced.warp_rows, " with tokens=", forced.tokens,
+                  "; use warp_rows=32 or tokens=8");
+    }
+    widths += text(widths.empty() ? "" : " or ", "tokens=", shape.tokens);
+  }
+  return "a stream kernel has " + widths + "; use one";
+}
+
+std::span<const int> prefetches(const Problem& problem) {
+  return sums_as_wgmma(problem) ? std::span<const int>(kLoneWarpPrefetches) : kPrefetches;
+}
+
+int window_of(int bytes, const Problem& problem, const Schedule& schedule) {
+  const int64_t tokens = std::min<int64_t>(problem.m, schedule.tokens);
+  const int64_t step_bytes = tokens * schedule.k_split * tile_cols(problem.layout().format.codes) * 2;
+  const int64_t steps = cdiv(problem.layout().k_tiles, schedule.k_blocks * schedule.k_split);
+  return static_cast<int>(std::clamp<int64_t>(bytes / step_bytes, 1, steps));
+}
+
+// Leaves out free choices that only add idle warps, or that repeat another candidate.
+bool is_pointless(const Problem& problem, const Schedule& schedule) {
+  const Schedule& forced = problem.options.forced;
+  const int64_t block_tiles = cdiv(problem.layout().k_tiles, schedule.k_blocks);
+  const int64_t steps = cdiv(block_tiles, schedule.k_split);
+  const auto depths = prefetches(problem);
+  const auto shallower = std::ranges::lower_bound(depths, steps - 1);
+  if (schedule.tokens > kernels::kNarrowTokens) {  // a step is long, and a stage of x large
+    if (forced.k_split == kFree && schedule.k_split > kMostWideSplit) return true;
+    if (forced.prefetch == kFree && steps > 1 && schedule.prefetch != 1) return true;
+  }
+  return (forced.rows == kFree && schedule.rows - schedule.warp_rows >= problem.layout().n) ||
+         (forced.k_split == kFree && schedule.k_split >= 2 * block_tiles) ||
+         (forced.prefetch == kFree && shallower != depths.end() && schedule.prefetch > *shallower);
+}
+
+// Weighs a schedule, and the same with no room for more than an even share of the blocks.
+void weigh_residents(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+  const Geometry* geometry = weigh(schedule);
+  if (geometry == nullptr || problem.options.forced.resident != kFree) return;
+  const double share = std::ceil(geometry->sm_share);
+  if (share >= geometry->blocks_per_sm) return;
+  schedule.resident = static_cast<int>(share);
+  weigh(schedule);
+}
+
+void weigh_windows(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+  if (schedule.window != kFree) return weigh_residents(problem, schedule, weigh);
+  // Beside a caller's other choices, there may be no room for more than one step.
+  const int least = problem.options.forced.is_open() ? kSmallStageBytes : 0;
+  for (const int bytes : {least, kSmallStageBytes, kLargeStageBytes}) {
+    const int window = window_of(bytes, problem, schedule);
+    if (std::exchange(schedule.window, window) != window) weigh_residents(problem, schedule, weigh);
+  }
+}
+
+void weigh_shape(const Problem& problem, const WarpShape& shape, const Weigh& weigh) {
+  const Schedule& forced = problem.options.forced;
+  for (const int row_choice : choices(forced.rows, kRowWarps)) {
+    for (const int k_blocks : choices(forced.k_blocks, kKBlocks)) {
+      for (const int k_split : choices(forced.k_split, kKSplits)) {
+        for (const int prefetch : choices(forced.prefetch, prefetches(problem))) {
+          const int rows = forced.rows == kFree ? row_choice * shape.rows : forced.rows;
+          Schedule schedule{.tile = 0,
+                            .tokens = shape.tokens,
+                            .warp_rows = shape.rows,
+                            .rows = rows,
+                            .k_split = k_split,
+                            .k_blocks = k_blocks,
+                            .prefetch = prefetch,
+                            .window = forced.window,
+                            .resident = std::max(forced.resident, 0)};
+          if (!is_pointless(problem, schedule)) weigh_windows(problem, schedule, weigh);
+        }
+      }
+    }
+  }
+}
+
+bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
+  if (shape.is_wide()) return shape.tokens / 2 < problem.m;
+  const bool has_wider = !problem.device->has_warpgroups || problem.feeds_tma();
+  if (has_wider && problem.m > kMostForNarrowShapes && problem.options.forced.is_open()) return false;
+  return shape.tokens - kernels::kTokenTile < problem.m;
+}
+
+// Split-K without clusters leaves FP32 partials in the scratch.
+size_t partials_bytes(const Problem& problem, int k_blocks) {
+  if (k_blocks == 1 || problem.device->has_clusters()) return 0;
+  const auto outputs = std::min(static_cast<size_t>(problem.m * problem.layout().n), kMaxPartialsBytes);  // no overflow
+  return outputs * k_blocks * sizeof(float);
+}
+
+// Under PDL, blocks go to whichever SM has room first, so an SM that ends early takes more than its share and then
+// ends late. Asking for more shared memory than a block needs is the only way to forbid that.
+void limit_residents(const Device& device, int resident, Geometry& geometry) {
+  const int one_too_many = device.shared_per_sm / (resident + 1) - kReservedSharedPerBlock;
+  geometry.shared_bytes = std::max<uint32_t>(geometry.shared_bytes, one_too_many + 1);
+  geometry.blocks_per_sm = std::min(geometry.blocks_per_sm, resident);
+}
+
+}  // namespace
+
+void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh) {
+  const Schedule& forced = problem.options.forced;
+  bool has_shape = false;
+  for (const WarpShape& shape : warp_shapes(problem)) {
+    if (forced.warp_rows != kFree && forced.warp_rows != shape.rows) continue;
+    if (forced.tokens == kFree ? !is_worth_weighing(problem, shape) : forced.tokens != shape.tokens) continue;
+    if (!find_kernel(problem, shape.rows, shape.tokens)) continue;
+    has_shape = true;
+    weigh_shape(problem, shape, weigh);
+  }
+  checks.fail(!has_shape, [&] { return describe_missing_kernel(problem); });
+}
+
+SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry) {
+  const int tokens = static_cast<int>(std::min<int64_t>(problem.m, schedule.tokens));
+  kernels::SharedPlan shared{};
+  shared.slot_bytes = geometry.stage_bytes;
+  shared.ring_bytes = geometry.stages * shared.slot_bytes;
+  shared.windows = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
+
+  const int x_cols = geometry.x_steps * schedule.k_split * tile_cols(problem.layout().format.codes);
+  shared.window_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
+  shared.window_bytes = tokens * shared.window_pitch;
+  const uint32_t x_end = shared.windows + shared.window_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
+  shared.sums = schedule.tokens > kernels::kNarrowTokens ? shared.windows : x_end;
+
+  const int cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
+  const int fragments = schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
+  shared.sum_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
+  shared.part_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
+  shared.fragment_bytes = cluster * schedule.k_split * shared.part_bytes;
+  return {shared, std::max<uint32_t>(x_end, shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes)};
+}
+
+bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
+  const Layout& layout = problem.layout();
+  const Device& device = *problem.device;
+  geometry.kernel = *find_kernel(problem, schedule.warp_rows, schedule.tokens);
+  const int warps = schedule.rows / schedule.warp_rows * schedule.k_split;
+  const int sm_warps = kRegistersPerLane / kernels::register_cap(geometry.kernel, device.code_target) * kSchedulers;
+  const int most_warps = std::min(sm_warps, kMaxThreads / kWarpLanes);
+  const bool can_split = sums_as_wgmma(problem) || std::has_single_bit(static_cast<unsigned>(schedule.k_blocks));
+  geometry.scratch_bytes = partials_bytes(problem, schedule.k_blocks);
+  if (checks.fail(schedule.rows % schedule.warp_rows != 0, "rows must be a multiple of warp_rows, which is ",
+                  schedule.warp_rows) ||
+      checks.fail(warps > most_warps, "a block would have ", warps, " warps, and this kernel allows ", most_warps,
+                  "; lower rows or k_split") ||
+      checks.fail(schedule.k_blocks > layout.k_tiles, "K = ", layout.k, " has only ", layout.k_tiles,
+                  " tiles; lower k_blocks") ||
+      checks.fail(!can_split, "a stream kernel has k_blocks=1, 2, 4 or 8; use one") ||
+      checks.fail(geometry.scratch_bytes > kMaxPartialsBytes, "its partial sums would take over ", kMaxPartialsBytes,
+                  " bytes of workspace; lower k_blocks") ||
+      checks.fail(geometry.scratch_bytes > problem.scratch_bytes, "it needs a workspace of ", geometry.scratch_bytes,
+                  " bytes, and workspace_bytes is ", problem.scratch_bytes, "; pass a larger one, or use k_blocks=1")) {
+    return false;
+  }
+
+  geometry.threads = warps * kWarpLanes;
+  geometry.row_blocks = cdiv(layout.n, schedule.rows);
+  geometry.token_blocks = cdiv(problem.m, schedule.tokens);
+  geometry.blocks = geometry.row_blocks * geometry.token_blocks * schedule.k_blocks;
+  geometry.steps = static_cast<int>(cdiv(layout.k_tiles, schedule.k_blocks * schedule.k_split));
+  geometry.stages = std::min(schedule.prefetch + 1, geometry.steps);
+  geometry.x_steps = std::min(schedule.window, geometry.steps);
+  const int step_bytes = schedule.warp_rows / kTileRows * kTileBytes + scale_blocks_per_tile(layout) * layout.entry_bytes;
+  geometry.stage_bytes = round_up(step_bytes + kernels::kBarrierBytes, kSharedLine);
+  geometry.shared_bytes = lay_out_shared(problem, schedule, geometry).bytes;
+  if (lacks_shared_memory(checks, device, geometry.shared_bytes, "prefetch, window, rows or k_split")) return false;
+
+  geometry.blocks_per_sm = std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads, sm_warps / warps,
+                                     blocks_in_shared_memory(device, geometry.shared_bytes)});
+  if (schedule.resident > 0) limit_residents(device, schedule.resident, geometry);
+  geometry.sm_share = static_cast<double>(geometry.blocks) / device.usable_sms(schedule.k_blocks);
+  return true;
+}
+
+size_t most_scratch(const Problem& problem) { return std::min(partials_bytes(problem, kMaxKBlocks), kMaxPartialsBytes); }
+
+}  // namespace bitmill::families::stream

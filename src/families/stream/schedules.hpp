@@ -1,0 +1,22 @@
+// Which schedules of the stream kernels are worth weighing, and what one comes to.
+#pragma once
+
+#include "families/common.hpp"
+
+namespace bitmill::families::stream {
+
+// On Hopper, invariant calls have stream kernels of their own, whose sums are the wgmma kernel's.
+inline bool sums_as_wgmma(const Problem& problem) { return problem.options.invariant && problem.device->has_warpgroups; }
+
+void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh);
+bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks);
+size_t most_scratch(const Problem& problem);
+
+struct SharedMemory {
+  kernels::SharedPlan plan;
+  uint32_t bytes;  // that the kernel uses; `resident` makes it ask for more
+};
+
+SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry);
+
+}  // namespace bitmill::families::stream

@@ -1,0 +1,63 @@
+// The cost model of the W8A8 wgmma kernels.
+#pragma once
+
+#include <array>
+
+#include "families/pipeline_cost.hpp"
+
+namespace bitmill::families::w8a8_wgmma {
+
+// Whether the last tokens get a TMA tile of their own size. With multicast, two blocks each load half of a whole one.
+inline bool has_short_tile(const Candidate& candidate) { return candidate.geometry.swap_ab || candidate.schedule.pair != 1; }
+
+struct Coefficients {
+  double token = 0.413, rows = 1.44;                  // on the tensor cores, for 32 of K
+  double add = 0.0167, scale = 0.128, group = 0.705;  // per token and stage, for each way of promoting
+  double stage = 141, second_interval = 119;
+  double lone_intervals = 0.08;  // what a call loses where no other warpgroup fills the gap between two promotion intervals
+  double tma_byte = 1.08;   // what a byte of a TMA tile costs DRAM, against one of a long read
+  PipelineCoefficients pipeline = {.delay = 2.44,
+                            .stage_byte = 0.00664,
+                            .stage_trip = 50,
+                            .l2_byte = 0.0129,
+                            .missing_row = 3.13,
+                            .call = 1040,
+                            .setup = 1510,
+                            .raster = 925,
+                            .tile = 107,
+                            .output = 0.17,
+                            .buffered = 0.0911,
+                            .multicast = 2620,
+                            .cluster = 1340,
+                            .rank = 20,
+                            .sent = 0.462,
+                            .idle_sms = 0.528,
+                            .memory_trip = 905,
+                            .prefetched = 0.225,
+                            .step_overlap = 2.6,
+                            .memory_overlap = 16};
+};
+
+inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
+  using kernels::Summing;
+  constexpr double kSteps = 4;
+  constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot part them from quantizing
+  const kernels::ScaledTile kernel = kernels::scaled_tile_at(candidate.geometry.kernel - kernels::kFirstW8a8Kernel);
+  const Schedule& schedule = candidate.schedule;
+  const int tokens = candidate.geometry.swap_ab ? schedule.rows : schedule.tokens;  // as the kernel sees them
+  const int rows = candidate.geometry.swap_ab ? schedule.tokens : schedule.rows;
+  const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group * (kernel.packed ? kPackedGroup : 1)};
+  const bool has_two_intervals = kernel.summing != Summing::fast && tokens > kernels::kTileShapes[1].tokens;
+  const double per_stage = cycles.stage + (has_two_intervals ? cycles.second_interval : 0) + (kernel.packed ? kPackedStage : 0);
+  const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;
+  const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
+                          .instructions = per_stage + tokens * promotion[static_cast<int>(kernel.summing)],
+                          .waits_for_sums = kernel.summing != Summing::fast || kernel.packed,
+                          .missing_rows = static_cast<double>(missing_rows)};
+  const double bytes = static_cast<double>(problem.layout().n * problem.layout().k) * cycles.tma_byte;
+  Cost cost = predict_pipeline(*problem.device, candidate, stage, bytes, cycles.pipeline);
+  if (has_two_intervals && rows == kernels::kWarpgroupRows) cost.us *= 1 + cycles.lone_intervals;
+  return cost;
+}
+
+}  // namespace bitmill::families::w8a8_wgmma

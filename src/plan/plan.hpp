@@ -1,0 +1,63 @@
+// A call as a list of launches, and where the tensors between them lie in the workspace.
+//
+//   x --> normalize --> gather --> quantize --> multiply --> finish --> y
+//                                  '-- body, then remainder --'
+//
+// A plan has only the steps that its call needs, and the product's kernel may do the first and the last itself.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/family.hpp"
+
+namespace bitmill::plan {
+
+// A matrix in the workspace.
+struct Staged {
+  size_t offset;
+  bitmill_dtype dtype;
+  int64_t rows, cols, row_stride, col_stride = 1;
+
+  [[nodiscard]] bitmill_matrix in(void* workspace, int device) const {
+    return {static_cast<std::byte*>(workspace) + offset, dtype, device, rows, cols, row_stride, col_stride};
+  }
+  [[nodiscard]] Staged some_rows(int64_t first, int64_t count) const;
+};
+
+// The one place that shares the workspace out. An option has its room on every route, whether or not a kernel fuses
+// it, so that a workspace which serves one call serves all smaller ones.
+class Workspace {
+ public:
+  explicit Workspace(const Problem& problem);
+
+  [[nodiscard]] Staged normalized() const;
+  [[nodiscard]] Staged gathered() const;
+  [[nodiscard]] Staged product() const;
+
+  // The body and the remainder each quantize their own tokens, into the same place.
+  [[nodiscard]] Staged quantized(int64_t tokens, ActivationForm form) const;
+  [[nodiscard]] Staged quantized_scales(int64_t tokens) const;
+
+  // The rest is the family's scratch.
+  [[nodiscard]] size_t staged_bytes() const { return scratch_; }
+
+ private:
+  const Problem& problem_;
+  size_t gathered_, quantized_, product_, scratch_;
+};
+
+struct Step {
+  int64_t first_token = 0, tokens = 0;  // its rows of the caller's tensors
+  std::optional<Staged> x{}, x_scales{}, y{};  // in place of the caller's
+  bool has_bias = true;
+  bool overlaps = false;  // as in Operands
+  Launcher launch{};
+};
+
+struct Plan {
+  std::vector<Step> steps;
+  size_t scratch_offset = 0, scratch_bytes = 0;
+};
+
+}  // namespace bitmill::plan
