@@ -8,6 +8,7 @@ option(BITMILL_TESTS "Build the C++ tests" OFF)
 option(BITMILL_BENCHMARKS "Build the C++ benchmarks" OFF)
 option(BITMILL_PYTHON "Build the Python binding" OFF)
 option(BITMILL_INSTALL "Add install rules for the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(BITMILL_UNITY_BUILD "Compile the host code a folder at a time, which is faster" ON)
 set(BITMILL_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -32,10 +33,6 @@ if(BITMILL_SANITIZE)
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${BITMILL_SANITIZE};-fno-sanitize-recover=all;-g1>")
   target_link_options(bitmill_settings INTERFACE -fsanitize=${BITMILL_SANITIZE})
 endif()
-
-# The library and the tests precompile these. `make lint` reads each file without them.
-set(standard_headers <algorithm> <array> <bit> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <span>
-  <sstream> <string> <string_view> <variant> <vector>)
 
 add_subdirectory(src)
 

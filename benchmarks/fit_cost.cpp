@@ -164,7 +164,7 @@ int main(int argc, char** argv) {
     plan::Device device = plan::named_device(argv[1]);
     if (argc == 4 && std::string(argv[3]) == "batch") {
       device.code_target = 80;
-      device.has_warpgroups = false;
+      device.has_wgmma = false;
     }
     const Cases cases = read_cases(device);
     report(cases, fit(cases, std::stoi(argv[2]), family), family);

@@ -1,14 +1,15 @@
 # bitmill_core is all host logic. It needs one implementation of cuda/gpu.hpp to link: bitmill_gpu below, or the
-# tests' twin.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS abi/*.cpp base/*.cpp cpu/*.cpp families/*.cpp format/*.cpp
-  layouts/*.cpp ops/*.cpp plan/*.cpp select/*.cpp tune/*.cpp)
-add_library(bitmill_core OBJECT ${core_sources})
+# tests' emulator.
+add_library(bitmill_core OBJECT)
+# Reading the headers is most of a file's build, so each folder is compiled as one.
+set_target_properties(bitmill_core PROPERTIES UNITY_BUILD ${BITMILL_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+foreach(folder abi base cpu families format ops plan select steps tune)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(bitmill_core PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 target_link_libraries(bitmill_core PUBLIC bitmill_settings)
 target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party)
-# Reading these is nearly half of a file's build. But a compiler cache cannot store what a precompiled header went into.
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(bitmill_core PRIVATE ${standard_headers})
-endif()
 
 # The shipped routing tables become a list of string literals.
 file(GLOB tables CONFIGURE_DEPENDS select/tables/*.json)
@@ -27,20 +28,38 @@ if(BITMILL_HAS_CUDA)
 else()
   set(cuda_version "")
 endif()
-set_source_files_properties(abi/info.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+set_source_files_properties(abi/info.cpp PROPERTIES COMPILE_DEFINITIONS
   "BITMILL_VERSION=\"${PROJECT_VERSION}\";BITMILL_CUDA_VERSION=\"${cuda_version}\";BITMILL_TARGETS=\"${architecture_list}\"")
 
 if(BITMILL_HAS_CUDA)
-  file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu families/*.cu)
-  list(FILTER gpu_sources EXCLUDE REGEX "absent[a-z_]*\\.cpp$")
-  add_library(bitmill_gpu OBJECT ${gpu_sources})
-  set(cuda_flags --expt-relaxed-constexpr -Xptxas=-warn-spills -Xfatbin=-compress-all)
-  target_compile_options(bitmill_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+  file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS *.cu)
   # Exact roots and quotients are slow, and nothing hides the end of a short call. These are within two last places.
-  file(GLOB fusing_sources families/stream/instances/fused.cu families/wgmma/instances/*.cu)
-  set_source_files_properties(${fusing_sources} PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
-  set_target_properties(bitmill_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  set_source_files_properties(${gpu_sources} PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
+  set_source_files_properties(steps/exact.cu PROPERTIES COMPILE_OPTIONS "")
+  list(FILTER gpu_sources EXCLUDE REGEX "\\.sm90a\\.cu$")
+  file(GLOB runtime_sources CONFIGURE_DEPENDS cuda/*.cpp)
+  list(FILTER runtime_sources EXCLUDE REGEX "absent[a-z_]*\\.cpp$")
+  set_source_files_properties(${runtime_sources} PROPERTIES UNITY_GROUP cuda)
+  add_library(bitmill_gpu OBJECT ${gpu_sources} ${runtime_sources})
+  set_target_properties(bitmill_gpu PROPERTIES UNITY_BUILD ${BITMILL_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   target_link_libraries(bitmill_gpu PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set(kernel_targets bitmill_gpu)
+
+  # No other architecture can run these, so none pays for compiling them.
+  if(BITMILL_ARCHITECTURES MATCHES "90a")
+    file(GLOB_RECURSE sm90a_sources CONFIGURE_DEPENDS *.sm90a.cu)
+    add_library(bitmill_sm90a OBJECT ${sm90a_sources})
+    set_target_properties(bitmill_sm90a PROPERTIES CUDA_ARCHITECTURES 90a-real)
+    target_link_libraries(bitmill_sm90a PUBLIC bitmill_settings)
+    target_sources(bitmill_gpu INTERFACE $<TARGET_OBJECTS:bitmill_sm90a>)
+    list(APPEND kernel_targets bitmill_sm90a)
+  endif()
+
+  set(cuda_flags --expt-relaxed-constexpr -Xptxas=-warn-spills -Xfatbin=-compress-all)
+  foreach(target IN LISTS kernel_targets)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+    set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  endforeach()
 else()
   file(GLOB gpu_sources CONFIGURE_DEPENDS cuda/absent*.cpp)
   add_library(bitmill_gpu OBJECT ${gpu_sources})

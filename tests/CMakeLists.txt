@@ -19,31 +19,31 @@ function(bitmill_test_objects name level)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${level}>)
 endfunction()
 
-# Code that runs on the twin's fibers. ASan and TSan lose track of it when stacks are switched, and the twin checks
+# Code that runs on the emulator's fibers. ASan and TSan lose track of it when stacks are switched, and the emulator checks
 # every access itself. The options go on the files because a target's own come before those it links.
 function(bitmill_on_fibers)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_TWIN
+  set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_EMULATOR
     COMPILE_OPTIONS -fno-sanitize=address,thread SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
-file(GLOB_RECURSE instances CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/families/*.cu)
-bitmill_on_fibers(twin/*.cpp ${instances} posed/*strictness_test.cpp gpu/probes_on_twin.cpp)
-bitmill_test_objects(bitmill_twin -O3 twin/*.cpp)
-# Most of a run is spent in the twin itself, so UBSan checks only the kernels that it runs.
-get_target_property(twin_sources bitmill_twin SOURCES)
-set_property(SOURCE ${twin_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
-target_link_libraries(bitmill_twin PUBLIC Boost::context)
-bitmill_test_objects(bitmill_twin_kernels -O1 ${instances})
+file(GLOB_RECURSE instances CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/families/*.cu ${PROJECT_SOURCE_DIR}/src/steps/*.cu)
+bitmill_on_fibers(emulator/*.cpp ${instances} emulated/*strictness_test.cpp gpu/probes_on_emulator.cpp)
+bitmill_test_objects(bitmill_emulator -O3 emulator/*.cpp)
+# Most of a run is spent in the emulator itself, so UBSan checks only the kernels that it runs.
+get_target_property(emulator_sources bitmill_emulator SOURCES)
+set_property(SOURCE ${emulator_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
+target_link_libraries(bitmill_emulator PUBLIC Boost::context)
+bitmill_test_objects(bitmill_emulator_kernels -O1 ${instances})
 
 bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
 bitmill_test_objects(bitmill_suite -O0 suite/*.cpp)
-target_precompile_headers(bitmill_suite PRIVATE ${standard_headers} <random> <gmock/gmock.h>)
+target_precompile_headers(bitmill_suite PRIVATE <algorithm> <array> <cmath> <functional> <map> <numeric> <optional> <span> <random> <gmock/gmock.h>)
 
-bitmill_test_objects(bitmill_posed -O0 posed/*.cpp)
-target_precompile_headers(bitmill_posed REUSE_FROM bitmill_suite)
-add_executable(bitmill_twin_tests)
-target_link_libraries(bitmill_twin_tests PRIVATE bitmill_core bitmill_twin bitmill_twin_kernels bitmill_posed
+bitmill_test_objects(bitmill_emulated -O0 emulated/*.cpp)
+target_precompile_headers(bitmill_emulated REUSE_FROM bitmill_suite)
+add_executable(bitmill_emulator_tests)
+target_link_libraries(bitmill_emulator_tests PRIVATE bitmill_core bitmill_emulator bitmill_emulator_kernels bitmill_emulated
   bitmill_suite bitmill_test_support GTest::gtest_main)
 
 bitmill_test_objects(bitmill_library_only -O0 library/*.cpp)
@@ -60,7 +60,7 @@ if(BITMILL_HAS_CUDA)
   bitmill_test_objects(bitmill_gpu_only -O1 gpu/*.cpp gpu/*.cu)
   target_compile_options(bitmill_gpu_only PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   target_link_libraries(bitmill_gpu_only PUBLIC CUDA::cudart_static)
-  target_link_libraries(bitmill_tests PRIVATE bitmill_gpu_only bitmill_twin)
+  target_link_libraries(bitmill_tests PRIVATE bitmill_gpu_only bitmill_emulator)
 endif()
 
 function(bitmill_add_test name executable filter)
@@ -71,19 +71,19 @@ endfunction()
 # Long entries come first, for `ctest --parallel`. `.ci/run` picks by name. The threads' tests get fresh processes.
 set(fusion_suites Fusions.*:FusedKernels.*:Invariance.*:InvariantPlans.*:Launches.*)
 set(run_apart *.OneCaseEach/*:*.CandidateSchedules/*)
-bitmill_add_test(twin-cases bitmill_twin_tests
-  -Kernels.*:TileKernels.*:ScaledKernels.CandidateSchedules/*:Threads.*:${fusion_suites})
-bitmill_add_test(twin-fusions bitmill_twin_tests ${fusion_suites})
-bitmill_add_test(twin-walk-small-gpus bitmill_twin_tests Kernels.*/gb10:Kernels.*/l40s)
-bitmill_add_test(twin-walk bitmill_twin_tests Kernels.*/h100:Kernels.*/a100-${run_apart})
-bitmill_add_test(twin-tiles bitmill_twin_tests TileKernels.*-${run_apart})
-bitmill_add_test(twin-each-kernel bitmill_twin_tests
-  Kernels.OneCaseEach/h100:Kernels.OneCaseEach/a100:TileKernels.OneCaseEach/*)
-bitmill_add_test(twin-schedules-a100 bitmill_twin_tests Kernels.CandidateSchedules/a100)
-bitmill_add_test(twin-schedules-h100 bitmill_twin_tests Kernels.CandidateSchedules/h100)
-bitmill_add_test(twin-schedules-tiles bitmill_twin_tests
-  TileKernels.CandidateSchedules/*:ScaledKernels.CandidateSchedules/*)
-bitmill_add_test(twin-threads bitmill_twin_tests Threads.*)
+bitmill_add_test(emulator-cases bitmill_emulator_tests
+  -Kernels.*:WgmmaKernels.*:ScaledKernels.CandidateSchedules/*:Threads.*:${fusion_suites})
+bitmill_add_test(emulator-fusions bitmill_emulator_tests ${fusion_suites})
+bitmill_add_test(emulator-walk-small-gpus bitmill_emulator_tests Kernels.*/gb10:Kernels.*/l40s)
+bitmill_add_test(emulator-walk bitmill_emulator_tests Kernels.*/h100:Kernels.*/a100-${run_apart})
+bitmill_add_test(emulator-tiles bitmill_emulator_tests WgmmaKernels.*-${run_apart})
+bitmill_add_test(emulator-each-kernel bitmill_emulator_tests
+  Kernels.OneCaseEach/h100:Kernels.OneCaseEach/a100:WgmmaKernels.OneCaseEach/*)
+bitmill_add_test(emulator-schedules-a100 bitmill_emulator_tests Kernels.CandidateSchedules/a100)
+bitmill_add_test(emulator-schedules-h100 bitmill_emulator_tests Kernels.CandidateSchedules/h100)
+bitmill_add_test(emulator-schedules-tiles bitmill_emulator_tests
+  WgmmaKernels.CandidateSchedules/*:ScaledKernels.CandidateSchedules/*)
+bitmill_add_test(emulator-threads bitmill_emulator_tests Threads.*)
 bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
 bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/cpu:Invariance.*/cpu:Properties.*/cpu

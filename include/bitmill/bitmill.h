@@ -85,6 +85,7 @@ typedef struct bitmill_device_info {
   int32_t sm_count;
   int32_t has_clusters, has_dependent_launch;
   int64_t shared_bytes_per_block, l2_bytes, memory_bytes;
+  char warning[320]; /* "", or that this build would run from PTX there, with the fix */
 } bitmill_device_info;
 /* Fails with BITMILL_UNSUPPORTED for a GPU that this build does not cover. */
 BITMILL_API bitmill_status bitmill_get_device_info(int32_t device, bitmill_device_info* info);
@@ -111,11 +112,11 @@ typedef struct bitmill_weight bitmill_weight;
 typedef struct bitmill_weight_spec {
   size_t size;
   /* "int4-gG" or "int4-channel", either with "-zeros"; the same for int8; "fp8-tensor", "fp8-channel", "fp8-gG",
-   * "fp8-block"; "nvfp4"; "mxfp4". G is 16 or more. */
+   * "fp8-block"; "nvfp4"; "mxfp4"; or "bf16" or "fp16" for a dense weight. G is 16 or more. */
   const char* format;
   int64_t n, k; /* each at least 1 */
-  /* Integer formats: F16, BF16 (the default) or F32. FP8: the same, with F32 the default. NVFP4 has E4M3 scales
-   * and MXFP4 has E8M0. */
+  /* Integer formats: F16, BF16 (the default) or F32. FP8: the same, with F32 the default. NVFP4 has E4M3 scales,
+   * MXFP4 has E8M0, and a dense weight has none. */
   bitmill_dtype scale_dtype;
   /* "-zeros" formats: U8 (the default) for integer zero points, or scale_dtype's value for fractional ones. */
   bitmill_dtype zero_dtype;
@@ -166,10 +167,10 @@ BITMILL_API bitmill_status bitmill_weight_get_info(const bitmill_weight* weight,
 typedef struct bitmill_codes {
   size_t size;
   /* [N, K], or U4X2 [N, cdiv(K, 2)] for 4-bit formats. Integer formats: unsigned codes as U8 or U4X2, or I8 holding
-   * code - 2^(bits-1). FP8: E4M3, or its bits as U8. FP4: E2M1 bits as U8 or U4X2. */
+   * code - 2^(bits-1). FP8: E4M3, or its bits as U8. FP4: E2M1 bits as U8 or U4X2. Dense: the values. */
   const bitmill_matrix* codes;
   /* [N, cdiv(K, G)]; [1, 1] for "fp8-tensor"; [cdiv(N, 128), cdiv(K, 128)] for "fp8-block". Every value must fit
-   * the weight's scale_dtype exactly. E4M3 and E8M0 scales may come as their bits in U8. */
+   * the weight's scale_dtype exactly. E4M3 and E8M0 scales may come as their bits in U8. NULL if it is dense. */
   const bitmill_matrix* scales;
   /* "-zeros" formats only, shaped as the scales: W = (code - zero) * scale. A zero point counts as the codes do:
    * with I8 codes, both are signed. Every value must fit the weight's zero_dtype exactly. */
@@ -236,7 +237,7 @@ typedef struct bitmill_matmul_options {
   const bitmill_matrix* activation_scale; /* F32 [1, 1], with BITMILL_ACTIVATIONS_FP8: a static scale for all of x */
   int64_t fast_accumulation;              /* with FP8 activations, as in bitmill_scaled_mm_options */
   /* Fusions, in the order in which they apply. On a GPU each of these options, and `invariant`, needs a workspace; see
-   * bitmill_matmul_workspace_bytes. The matrices have x's type. */
+   * bitmill_matmul_workspace_bytes. The matrices have x's type, but the residual may also be F32. */
   const bitmill_matrix* norm_gamma; /* [1, K]: each token becomes x * gamma / sqrt(mean(x * x) + norm_epsilon) */
   double norm_epsilon;
   int64_t gate;
@@ -245,7 +246,8 @@ typedef struct bitmill_matmul_options {
   int64_t invariant;
 } bitmill_matmul_options;
 
-/* x is [M, K] and y is [M, N], both on the weight's device and of one type: F16 or BF16, or on the CPU F32 too.
+/* x is [M, K] and y is [M, N], both on the weight's device. x is F16 or BF16, or on the CPU F32 too; on a GPU, a dense
+ * weight takes only its own type. y has x's type, or is F32.
  * On a GPU the call only launches, and is safe under graph capture. `options` may be NULL.
  * Above 16 tokens on Hopper, and through cuBLASLt, each scaled weight may be rounded once to x's type. The schedule
  * "tile=0" rounds none. */
@@ -280,15 +282,15 @@ BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);
 
 typedef struct bitmill_scaled_mm_options {
   size_t size;
-  const bitmill_matrix* bias; /* [1, N], of y's type */
+  const bitmill_matrix* bias; /* [1, N], of y's type; with an F32 y, also F16 or BF16 */
   void* stream;
   const char* schedule; /* these two as in bitmill_matmul_options */
   int64_t no_dependent_launch;
   int64_t fast_accumulation; /* nonzero: tensor cores may sum all of K at their own precision, and not only 128 */
 } bitmill_scaled_mm_options;
 
-/* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16 or BF16 [M, N]; any size
- * may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned rows
+/* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16, BF16 or F32 [M, N]; any
+ * size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned rows
  * of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are:
  *   per tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values;
  *   in blocks: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
@@ -321,7 +323,7 @@ typedef struct bitmill_problem {
   size_t size;
   const bitmill_weight_spec* weight;
   int64_t m;
-  bitmill_dtype dtype; /* of x: F16 or BF16 (the default) */
+  bitmill_dtype dtype; /* of x: F16 or BF16. The default is BF16, or a dense weight's type */
   /* "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090" or "gb10", which need no GPU; or "cuda:N". */
   const char* device;
   const char* schedule; /* as in bitmill_matmul_options */
@@ -334,6 +336,10 @@ typedef struct bitmill_problem {
   int64_t activations;       /* as in bitmill_matmul_options; a static scale plans as one per token */
   const char* policy;        /* as in bitmill_set_policy, for this question only; NULL for the one in force */
   int64_t invariant;         /* as in bitmill_matmul_options */
+  int64_t norm, gate, residual; /* the call's fusions: a BITMILL_GATE constant, and nonzero for either of the others */
+  int64_t out_dtype;            /* BITMILL_F32, or by default the same as `dtype` */
+  /* For bitmill_tune. Nonzero: a model runs this product right after the previous problem's, in the same block. */
+  int64_t follows;
 } bitmill_problem;
 
 typedef struct bitmill_plan {
@@ -354,6 +360,21 @@ typedef struct bitmill_plan {
  * product runs, and the others follow by predicted time. Set plans[0].size; it is the array's stride. */
 BITMILL_API bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity,
                                            size_t* count);
+
+/* One launch of a call. */
+typedef struct bitmill_step {
+  size_t size;
+  char kernel[96];
+  char schedule[128]; /* of a step that multiplies; otherwise "" */
+  int64_t first_token, tokens;
+  int64_t blocks; /* these three are 0 for cuBLASLt */
+  int32_t threads, shared_bytes;
+} bitmill_step;
+
+/* Writes up to `capacity` of the launches of the plan that the product runs, in order, and sets *count to how many
+ * there are. Set steps[0].size; it is the array's stride. */
+BITMILL_API bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_step* steps, size_t capacity,
+                                                 size_t* count);
 
 /* ---- Timing ---- */
 
@@ -393,6 +414,21 @@ typedef struct bitmill_timing {
  * Set arms[0].size and timings[0].size; they are the arrays' strides. */
 BITMILL_API bitmill_status bitmill_measure(const bitmill_weight* weight, const bitmill_arm* arms, size_t count,
                                            int32_t rounds, bitmill_timing* timings);
+
+/* One of the products that a model runs one after another. */
+typedef struct bitmill_block_product {
+  size_t size;
+  const bitmill_weight* weight;
+  const char* schedule;         /* in place of the arm's, unless it is NULL */
+  int64_t norm, gate, residual; /* as in bitmill_problem; only BITMILL_ARM_MATMUL applies them */
+} bitmill_block_product;
+
+/* The same, where one call of an arm runs all the products in order. A product takes longer behind one of another
+ * shape than behind itself, so this is the time that a model sees. The weights are on one device. Set products[0].size
+ * too. */
+BITMILL_API bitmill_status bitmill_measure_block(const bitmill_block_product* products, size_t product_count,
+                                                 const bitmill_arm* arms, size_t count, int32_t rounds,
+                                                 bitmill_timing* timings);
 
 #ifdef __cplusplus
 }

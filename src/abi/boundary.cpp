@@ -2,7 +2,7 @@
 
 #include <new>
 
-namespace bitmill::api {
+namespace bitmill::abi {
 namespace {
 
 // A fixed buffer, because reporting that memory ran out must not need any.
@@ -48,6 +48,6 @@ void read_sized_bytes(void* to, size_t known, const void* from, const char* name
   std::memcpy(to, from, std::min(size, known));
 }
 
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
-const char* bitmill_last_error() { return bitmill::api::last_error; }
+const char* bitmill_last_error() { return bitmill::abi::last_error; }

@@ -3,6 +3,7 @@
 
 #include <bitmill/bitmill.h>
 
+#include <cstddef>
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -10,7 +11,7 @@
 
 #include "base/error.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 
 // Call inside a catch block. Stores the message for bitmill_last_error.
 bitmill_status record_current_exception() noexcept;
@@ -87,4 +88,4 @@ void write_text(char (&to)[Size], std::string_view from) {  // NOLINT(*-avoid-c-
   to[from.copy(to, Size - 1)] = '\0';
 }
 
-}  // namespace bitmill::api
+}  // namespace bitmill::abi

@@ -1,68 +1,95 @@
-// bitmill_explain: a problem's route and the other candidates, with no weight and no GPU needed.
-#include "abi/boundary.hpp"
-#include "abi/problem.hpp"
-#include "abi/weight.hpp"
-#include "plan/fusion_launches.hpp"
-#include "plan/gather_launch.hpp"
-#include "select/router.hpp"
+// bitmill_explain: a problem's route, its launches and the other candidates, with no weight and no GPU needed.
+#include <algorithm>
+#include <string>
+#include <vector>
 
-namespace bitmill::api {
+#include "abi/problem.hpp"
+#include "ops/product.hpp"
+#include "select/selector.hpp"
+
+namespace bitmill::abi {
 namespace {
 
-template <class P>
-bitmill_plan report(const P& problem, const select::Decision& decision, size_t copies_bytes) {
-  const plan::Plan& plan = decision.plan;
-  const plan::Geometry& geometry = plan.geometry;
+select::Decision decide(const plan::Problem& problem, const char* policy) {
+  select::Settings settings = problem.options.forced != plan::Schedule{} ? select::Settings{} : *select::settings();
+  if (policy != nullptr) settings.policy = select::parse_policy(policy);
+  return select::decide(problem, settings);
+}
+
+// Of the body's product alone, with no fusions.
+std::string kernel_name(plan::Problem problem, const plan::Candidate& candidate) {
+  problem.m = plan::body_tokens(problem.m, candidate);
+  problem.options = {.fp8 = problem.options.fp8, .invariant = problem.options.invariant};
+  const std::vector<plan::Step> steps = candidate.family->steps(problem, candidate);
+  const kernels::Kernel &first = steps.front().launch.kernel, &last = steps.back().launch.kernel;
+  return first.code != nullptr && last.code == nullptr ? first.name + '+' + last.name : first.name;
+}
+
+bitmill_plan report(const plan::Problem& problem, const select::Decision& decision) {
+  const plan::Candidate& candidate = decision.candidate;
+  const plan::Geometry& geometry = candidate.geometry;
   bitmill_plan result{};
-  write_text(result.schedule, plan::to_text(plan.schedule));
-  const char* library = geometry.kernel == kernels::kDequantizeKernel ? "dequantize+cublaslt" : "cublaslt";
-  write_text(result.kernel, plan.schedule.cublaslt == 1 ? library : kernels::kernel_name(geometry.kernel));
+  write_text(result.schedule, plan::to_text(candidate.schedule));
+  write_text(result.kernel, kernel_name(problem, candidate));
   write_text(result.chosen_by, decision.chosen_by);
   write_text(result.reason, decision.reason);
-  write_text(result.bound, plan.cost.bound);
+  write_text(result.bound, candidate.cost.bound);
   result.blocks = geometry.blocks;
   result.threads = geometry.threads;
   result.shared_bytes = static_cast<int32_t>(geometry.shared_bytes);
   result.blocks_per_sm = geometry.blocks_per_sm;
   // A block may take several.
-  const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(plan.schedule.k_blocks, 1);
+  const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(candidate.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
-  result.predicted_us = plan.cost.us;
-  result.workspace_bytes = geometry.workspace_bytes + fp8_bytes(problem) + copies_bytes;
+  result.predicted_us = candidate.cost.us;
+  result.workspace_bytes = plan::Workspace(problem).staged_bytes() + geometry.scratch_bytes;
   return result;
 }
 
-template <class P>
-size_t explain(const P& problem, const bitmill_problem& given, const SizedArray<bitmill_plan>& plans) {
-  const bool is_forced = problem.forced != plan::Schedule{};
-  select::Settings settings = is_forced ? select::Settings{} : *select::settings();
-  if (given.policy != nullptr) settings.policy = select::parse_policy(given.policy);
-  const select::Decision decision = select::decide(problem, settings);
-  const std::string chosen = plan::to_text(decision.plan.schedule);
-  std::vector<plan::Plan> others = plan::candidates(problem);
-  const auto same = std::ranges::find(others, chosen, [](const plan::Plan& plan) { return to_text(plan.schedule); });
-  if (same != others.end()) others.erase(same);
-
-  const Storage storage = read_spec(given.weight, "problem->weight");
-  const size_t copies_bytes =
-      plan::gathered_bytes(storage, given.m) + (given.invariant != 0 ? plan::staged_bytes(given.m, storage.k()) : 0);
-  if (plans.has(0)) plans.write(0, report(problem, decision, copies_bytes));
-  for (size_t i = 0; i < others.size() && plans.has(i + 1); ++i) {
-    plans.write(i + 1, report(problem, {others[i], is_forced ? "caller" : "cost model", ""}, copies_bytes));
-  }
-  return others.size() + 1;
+bitmill_step report(const plan::Step& step) {
+  const kernels::Launch& launch = step.launch;
+  const bool is_ours = launch.kernel.code != nullptr;
+  bitmill_step result{};
+  write_text(result.kernel, launch.kernel.name);
+  write_text(result.schedule, plan::to_text(step.schedule));
+  result.first_token = step.first_token;
+  result.tokens = step.tokens;
+  result.blocks = is_ours ? int64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2] : 0;
+  result.threads = static_cast<int32_t>(is_ours ? launch.block[0] * launch.block[1] * launch.block[2] : 0);
+  result.shared_bytes = static_cast<int32_t>(launch.shared_bytes);
+  return result;
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
+
+using namespace bitmill;
 
 bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity, size_t* count) {
-  using namespace bitmill;
-  return api::guarded([&] {
-    size_t& total = api::required(count, "count");
-    const api::SizedArray results(plans, capacity, "plans");
-    const bitmill_problem given = api::read_sized(problem, "problem");
-    total =
-        std::visit([&](const auto& known) { return api::explain(known, given, results); }, api::read_problem(given));
+  return abi::guarded([&] {
+    size_t& total = abi::required(count, "count");
+    const abi::SizedArray results(plans, capacity, "plans");
+    const bitmill_problem given = abi::read_sized(problem, "problem");
+    const plan::Problem known = abi::read_problem(given);
+    const select::Decision decision = abi::decide(known, given.policy);
+    std::vector<plan::Candidate> others = plan::candidates(known);
+    std::erase_if(others, [&](const auto& other) { return differing_keys(other.schedule, decision.candidate.schedule) == 0; });
+    total = others.size() + 1;
+    const char* chosen_by = known.options.forced != plan::Schedule{} ? "caller" : "cost model";
+    for (size_t i = 0; i < total && results.has(i); ++i) {
+      results.write(i, abi::report(known, i == 0 ? decision : select::Decision{others[i - 1], chosen_by, ""}));
+    }
+  });
+}
+
+bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_step* steps, size_t capacity, size_t* count) {
+  return abi::guarded([&] {
+    size_t& total = abi::required(count, "count");
+    const abi::SizedArray results(steps, capacity, "steps");
+    const bitmill_problem given = abi::read_sized(problem, "problem");
+    const plan::Problem known = abi::read_problem(given);
+    const plan::Plan plan = ops::make_plan(known, abi::decide(known, given.policy).candidate);
+    total = plan.steps.size();
+    for (size_t i = 0; i < total && results.has(i); ++i) results.write(i, abi::report(plan.steps[i]));
   });
 }

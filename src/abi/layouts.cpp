@@ -1,14 +1,19 @@
 // Weights from a checkpoint's own tensors.
 #include <bitmill/layouts.h>
 
-#include "abi/boundary.hpp"
-#include "abi/transfers.hpp"
-#include "abi/weight.hpp"
-#include "layouts/import.hpp"
-#include "layouts/values.hpp"
+#include <cstddef>
 
-namespace bitmill::api {
+#include "abi/boundary.hpp"
+#include "abi/handles.hpp"
+#include "ops/transfers.hpp"
+#include "abi/handles.hpp"
+#include "format/import/import.hpp"
+#include "format/import/values.hpp"
+
+namespace bitmill::abi {
 namespace {
+
+using ops::Transfers;
 
 // Moves all but the codes to the host.
 layouts::Findings fetch_and_check(const layouts::Layer& layer, bitmill_tensors& tensors, Transfers& transfers) {
@@ -35,20 +40,20 @@ void import_into(bitmill_weight& weight, bitmill_tensors tensors, void* stream) 
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
-namespace api = bitmill::api;
+using namespace bitmill;
 
 bitmill_status bitmill_tensors_find_spec(const bitmill_tensors* tensors, bitmill_found_spec* found, void* stream) {
-  return api::guarded([&] {
-    const size_t size = api::checked_size(found, "found");
-    api::write_sized(found, size, api::find_spec(api::read_sized(tensors, "tensors"), stream));
+  return abi::guarded([&] {
+    const size_t size = abi::checked_size(found, "found");
+    abi::write_sized(found, size, abi::find_spec(abi::read_sized(tensors, "tensors"), stream));
   });
 }
 
 bitmill_status bitmill_weight_import(bitmill_weight* weight, const bitmill_tensors* tensors, void* stream) {
-  return api::guarded([&] {
-    bitmill_weight& target = api::required(weight, "weight");
-    api::import_into(target, api::read_sized(tensors, "tensors"), stream);
+  return abi::guarded([&] {
+    bitmill_weight& target = abi::required(weight, "weight");
+    abi::import_into(target, abi::read_sized(tensors, "tensors"), stream);
   });
 }

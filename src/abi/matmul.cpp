@@ -1,43 +1,135 @@
 // The entry points of bitmill_matmul and of its workspace's size.
-#include "abi/boundary.hpp"
-#include "abi/matmul_call.hpp"
+#include <limits>
 
-namespace bitmill::api {
+#include "abi/handles.hpp"
+#include "abi/problem.hpp"
+#include "families/cublaslt/family.hpp"
+#include "format/elements.hpp"
+#include "ops/product.hpp"
+
+namespace bitmill::abi {
 namespace {
 
 bitmill_matmul_options read_options(const bitmill_matmul_options* options) {
   return options != nullptr ? read_sized(options, "options") : bitmill_matmul_options{};
 }
 
+// All but the matrices.
+plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
+  const double epsilon = options.norm_epsilon;
+  if (!(epsilon >= 0 && epsilon <= std::numeric_limits<float>::max())) {
+    reject("norm_epsilon is ", epsilon, "; pass 0 or a positive number, such as 1e-6");
+  }
+  if (epsilon != 0 && options.norm_gamma == nullptr) {
+    reject("norm_epsilon is ", epsilon, " and norm_gamma is NULL; pass the norm's weights, or leave both out");
+  }
+  plan::Problem problem = read_product(plan::Operation::matmul, weight, dtype, RouteFields::of(options));
+  read_fusions(problem, options.norm_gamma != nullptr, options.gate, options.residual != nullptr);
+  problem.options.bias = options.bias != nullptr;
+  return problem;
+}
+
+// The one scale, as if each token had it.
+bitmill_matrix read_static_scale(plan::Problem& problem, const bitmill_matmul_options& options, int64_t m) {
+  if (options.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
+    reject("activation_scale is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
+  }
+  if (options.activations != BITMILL_ACTIVATIONS_FP8) {
+    reject("activation_scale serves all of x, and activations asks for computed scales; leave one out");
+  }
+  const bitmill_matrix& scale = checked_matrix(options.activation_scale, "activation_scale");
+  check_dtype(scale, "activation_scale", {BITMILL_F32});
+  require_shape(scale, "activation_scale", 1, 1, "one value");
+  problem.options.x_scales = ActivationScales::given;
+  problem.options.fp8 = plan::fp8_of(problem.layout().groups > 1, options.fast_accumulation != 0);
+  return {scale.data, BITMILL_F32, scale.device, m, 1, 0, 0};
+}
+
+void check_x(const bitmill_matrix& x, const bitmill_weight& weight) {
+  const bool on_cpu = weight.device == BITMILL_CPU;
+  if (x.dtype != BITMILL_F16 && x.dtype != BITMILL_BF16 && (x.dtype != BITMILL_F32 || !on_cpu)) {
+    reject("x is ", dtype_name(x.dtype), "; convert it to float16", on_cpu ? ", bfloat16 or float32" : " or bfloat16");
+  }
+  if (x.cols != weight.k()) reject("x has ", x.cols, " columns and the weight has K = ", weight.k(), "; x must be [M, K]");
+  check_size(x, "x");
+}
+
+// Accepts null.
+void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols, const char* meaning) {
+  if (given == nullptr) return;
+  if (checked_matrix(given, name).dtype != x.dtype) {
+    reject(name, " is ", dtype_name(given->dtype), " and x is ", dtype_name(x.dtype), "; give both the same type");
+  }
+  require_shape(*given, name, rows, cols, meaning);
+}
+
+// Of two matrices of one shape.
+bool are_the_same(const bitmill_matrix& a, const bitmill_matrix& b) {
+  return a.data == b.data && a.dtype == b.dtype && a.device == b.device && (a.rows == 1 || a.row_stride == b.row_stride) &&
+         (a.cols == 1 || a.col_stride == b.col_stride);
+}
+
+void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill_matrix& y, const bitmill_matmul_options& options) {
+  const bitmill_matrix packed = weight.bytes();
+  check_places({{&packed, "the weight"}, {&x, "x"}}, {});
+  check_x(x, weight);
+  plan::Problem problem = read_call(weight, x.dtype, options);
+  if (weight.device != BITMILL_CPU) check_gpu_dtype(problem, "x");
+  plan::Operands on{.x = x,
+                    .y = y,
+                    .packed = {weight.data, weight.size()},
+                    .bias = options.bias,
+                    .gamma = options.norm_gamma,
+                    .epsilon = static_cast<float>(options.norm_epsilon),
+                    .workspace = options.workspace,
+                    .workspace_bytes = options.workspace_bytes,
+                    .stream = options.stream,
+                    .pdl = options.no_dependent_launch == 0};
+  const int sides = rows_per_output(problem.options.gate);
+  const int64_t outputs = weight.layout.n / sides;
+  problem.options.f32_output = is_f32(problem, y.dtype, "y");
+  require_shape(y, "y", x.rows, outputs, sides == 1 ? "[M, N]" : "[M, N / 2]");
+  check_like_x(options.bias, "bias", x, sides, outputs, sides == 1 ? "[1, N]" : "[2, N / 2]");
+  check_like_x(options.norm_gamma, "norm_gamma", x, 1, x.cols, "[1, K]");
+  if (options.residual != nullptr) {
+    on.residual = checked_matrix(options.residual, "residual");
+    is_f32(problem, on.residual.dtype, "residual");
+    require_shape(on.residual, "residual", y.rows, y.cols, "y's");
+  }
+  if (options.activation_scale != nullptr) on.x_scales = read_static_scale(problem, options, x.rows);
+  check_places({{&packed, "the weight"}, {&x, "x"}, {options.bias, "bias"}, {options.activation_scale, "activation_scale"},
+                {options.norm_gamma, "norm_gamma"}, {are_the_same(on.residual, y) ? nullptr : options.residual, "residual"}},
+               {{&y, "y"}});
+  ops::multiply(problem, on);
+}
+
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
+
+using namespace bitmill;
 
 bitmill_status bitmill_matmul(const bitmill_matrix* x, const bitmill_weight* weight, const bitmill_matrix* y,
                               const bitmill_matmul_options* options) {
-  using namespace bitmill;
-  return api::guarded([&] {
+  return abi::guarded([&] {
     const bitmill_matrix& input = checked_matrix(x, "x");
-    const bitmill_weight& packed = api::filled_weight(weight, "weight");
+    const bitmill_weight& packed = abi::filled_weight(weight, "weight");
     const bitmill_matrix& output = checked_matrix(y, "y");
-    const bitmill_matmul_options given = api::read_options(options);
-    const api::MatmulCall call = api::checked_call(input, packed, output, given);
-    if (input.rows == 0) return;
-    packed.device == BITMILL_CPU ? api::run_on_cpu(call) : api::run_on_gpu(call);
+    abi::matmul(input, packed, output, abi::read_options(options));
   });
 }
 
 bitmill_status bitmill_matmul_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
                                               const bitmill_matmul_options* options, size_t* bytes) {
-  using namespace bitmill;
-  return api::guarded([&] {
-    const bitmill_weight& known = api::required(weight, "weight");
-    size_t& result = api::required(bytes, "bytes");
+  return abi::guarded([&] {
+    const bitmill_weight& known = abi::required(weight, "weight");
+    size_t& result = abi::required(bytes, "bytes");
     if (max_m < 0 || max_m > plan::kMaxTokens) reject("max_m is ", max_m, "; it must be from 0 to ", plan::kMaxTokens);
-    const bitmill_matmul_options given = api::read_options(options);
-    const bool fp8 = api::read_activations(known.layout, given.activations, nullptr, 0).has_value();
-    const Fusions fusions = api::read_fusions(given, known);
-    result =
-        known.device == BITMILL_CPU ? 0 : api::most_workspace_bytes(known, max_m, fusions, fp8, given.invariant != 0);
+    bitmill_matmul_options given = abi::read_options(options);
+    given.schedule = nullptr;
+    given.fast_accumulation = 0;
+    plan::Problem problem = abi::read_call(known, BITMILL_DEFAULT_DTYPE, given);
+    problem.m = max_m;
+    result = ops::workspace_bytes(problem, known.device);
   });
 }
 
@@ -50,4 +142,11 @@ bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* weight, int64_t
   options.size = sizeof(options);
   options.activations = BITMILL_ACTIVATIONS_FP8;
   return bitmill_matmul_workspace_bytes(weight, max_m, &options, bytes);
+}
+
+bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use) {
+  return abi::guarded([&] {
+    if (device < 0) reject("device is ", device, "; pass a CUDA ordinal, from 0");
+    families::cublaslt::use(device, use != 0);
+  });
 }

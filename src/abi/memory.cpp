@@ -1,14 +1,15 @@
 // The C ABI's memory and thread functions.
-#include <cstring>
+
+#include <cstddef>
 
 #include "abi/boundary.hpp"
-#include "abi/buffer.hpp"
+#include "ops/buffer.hpp"
 #include "base/threads.hpp"
 #include "cuda/gpu.hpp"
 
 using bitmill::check_device;
-using bitmill::api::guarded;
-using bitmill::api::required;
+using bitmill::abi::guarded;
+using bitmill::abi::required;
 namespace gpu = bitmill::gpu;
 
 namespace {
@@ -37,12 +38,7 @@ bitmill_status bitmill_copy(void* to, int32_t to_device, const void* from, int32
     if (bytes == 0) return;
     check_memory(to, to_device, "to");
     check_memory(from, from_device, "from");
-    const int device = to_device == BITMILL_CPU ? from_device : to_device;
-    if (device == BITMILL_CPU) {
-      std::memmove(to, from, bytes);
-    } else {
-      gpu::copy(device, to, from, bytes, stream);
-    }
+    bitmill::copy_bytes(to_device == BITMILL_CPU ? from_device : to_device, to, from, bytes, stream);
   });
 }
 

@@ -1,73 +1,47 @@
 #include "abi/problem.hpp"
 
+#include <algorithm>
+#include <string_view>
 #include <charconv>
 
-#include "abi/boundary.hpp"
-#include "abi/fp8_activations.hpp"
-#include "abi/routes.hpp"
-#include "abi/weight.hpp"
-#include "base/matrix.hpp"
-#include "cuda/gpu.hpp"
-#include "plan/gather_launch.hpp"
 
-namespace bitmill::api {
+#include "abi/handles.hpp"
+#include "cuda/gpu.hpp"
+#include "device/tensors.hpp"
+#include "families/cublaslt/family.hpp"
+#include "plan/plan.hpp"
+
+namespace bitmill::abi {
 namespace {
 
-plan::Problem as_matmul(const bitmill_problem& given) {
-  if (given.m < 1 || given.m > plan::kMaxTokens) {
-    reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
+void read_activations(plan::Problem& problem, const RouteFields& fields) {
+  const Layout& layout = problem.layout();
+  if (fields.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
+    if (fields.fast_accumulation == 0) return;
+    reject("fast_accumulation is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
   }
-  if (given.dtype != BITMILL_DEFAULT_DTYPE && given.dtype != BITMILL_F16 && given.dtype != BITMILL_BF16) {
-    reject("dtype is ", dtype_name(given.dtype), "; GPU kernels take float16 or bfloat16");
+  if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_FP8_PER_128) {
+    reject("activations is ", fields.activations, "; pass one of the BITMILL_ACTIVATIONS constants");
   }
-  const Storage storage = read_spec(given.weight, "problem->weight");
-  const Layout& layout = storage.layout;
-  const std::string_view device = &required(given.device, "problem->device");
-  const int ordinal = ordinal_in(device);
-  plan::Problem problem{
-      .layout = layout,
-      .m = given.m,
-      .activations = plan::activations_of(given.dtype),
-      .device = &read_device(device),
-      .workspace_bytes = given.workspace_bytes,
-      .forced = plan::parse_schedule(given.schedule != nullptr ? given.schedule : ""),
-      .x_has_boxes = given.unaligned == 0 && (given.m == 1 || layout.k % kernels::kVectorCols == 0),
-      .cublaslt = given.m == 1 || layout.n % kernels::kVectorCols == 0 ? cublaslt_on(ordinal) : plan::Cublaslt::unfit};
-  if (given.invariant != 0) {
-    if (given.operation != BITMILL_OPERATION_MATMUL) reject("invariant is set, and only matmul has it; leave it out");
-    problem.invariant = problem.x_has_boxes = true;
+  if (layout.format.codes != Codes::e4m3) {
+    reject("activations asks for FP8, and the weight is ", format_name(layout.format), "; use an FP8 weight, or leave activations out");
   }
-  if (storage.gathers()) {
-    if (given.operation != BITMILL_OPERATION_MATMUL) reject("gathered_k is set, and only matmul has it; leave it 0");
-    problem.x_has_boxes = true;
-    problem.workspace_bytes -= std::min(problem.workspace_bytes, plan::gathered_bytes(storage, given.m));
-  }
-  if (given.operation != BITMILL_OPERATION_MATMUL) {
-    if (given.activations != 0) reject("activations is ", given.activations, ", and only matmul has it; leave it out");
-  } else if (const auto fp8 = read_activations(layout, given.activations, nullptr, given.fast_accumulation)) {
-    problem.fp8 = fp8->summing;
-    problem.x_has_boxes = true;
-    problem.workspace_bytes -= std::min(problem.workspace_bytes, fp8_bytes(problem));
-  }
-  return problem;
+  const bool follows_groups = fields.activations == BITMILL_ACTIVATIONS_FP8 && layout.format.group != 0;
+  const bool per_group = follows_groups || fields.activations == BITMILL_ACTIVATIONS_FP8_PER_128;
+  problem.options.x_scales = per_group ? ActivationScales::per_group : ActivationScales::per_token;
+  problem.options.fp8 = plan::fp8_of(per_group || layout.groups > 1, fields.fast_accumulation != 0);
 }
 
-plan::ScaledProblem as_scaled_mm(const plan::Problem& problem, const bitmill_problem& given) {
-  const Layout& layout = problem.layout;
-  const bool fills_vectors = !has_block_scales(layout) || problem.m % 4 == 0;  // with the scales of a
-  const bool cublaslt_has_scales =
-      layout.format.sharing == Sharing::tensor || (problem.device->capability == 90 && fills_vectors);
-  return {.m = problem.m,
-          .n = layout.n,
-          .k = layout.k,
-          .block_scales = has_block_scales(layout),
-          .tensor_scales = layout.format.sharing == Sharing::tensor,
-          .output = problem.activations,
-          .has_boxes = given.unaligned == 0 && layout.k % kernels::kVectorBytes == 0,
-          .fast_accumulation = given.fast_accumulation != 0,
-          .device = problem.device,
-          .forced = problem.forced,
-          .cublaslt = cublaslt_has_scales ? problem.cublaslt : plan::Cublaslt::unfit};
+void only_for_matmul(bool is_set, const char* name) {
+  if (is_set) reject(name, " is set, and only matmul has it; leave it out");
+}
+
+// Whether cuBLASLt could take contiguous tensors.
+bool suits_cublaslt(const plan::Problem& problem) {
+  const Layout& layout = problem.layout();
+  if (!problem.options.finishes() && problem.m > 1 && layout.n % kernels::kVectorCols != 0) return false;
+  if (problem.operation == plan::Operation::matmul || layout.format.sharing == Sharing::tensor) return true;
+  return problem.device->capability == 90 && (problem.options.fp8 != plan::Fp8::grouped || problem.m % 4 == 0);
 }
 
 }  // namespace
@@ -85,17 +59,71 @@ const plan::Device& read_device(std::string_view name) {
   return ordinal >= 0 ? gpu::describe(ordinal) : plan::named_device(name);
 }
 
-select::AnyProblem read_problem(const bitmill_problem& given) {
-  const plan::Problem problem = as_matmul(given);
-  if (given.operation == BITMILL_OPERATION_SCALED_MM) return as_scaled_mm(problem, given);
-  if (given.operation != BITMILL_OPERATION_MATMUL) {
+plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype, const RouteFields& fields) {
+  plan::Problem problem{.weight = weight, .dtype = dtype != BITMILL_DEFAULT_DTYPE ? dtype : plan::usual_dtype(weight.layout.format)};
+  problem.options.forced = plan::parse_schedule(fields.schedule);
+  if (operation == plan::Operation::matmul) {
+    problem.options.invariant = fields.invariant != 0;
+    read_activations(problem, fields);
+    return problem;
+  }
+  only_for_matmul(fields.invariant != 0, "invariant");
+  only_for_matmul(fields.activations != 0, "activations");
+  only_for_matmul(weight.gathers(), "gathered_k");
+  return plan::as_scaled_mm(problem, fields.fast_accumulation != 0);
+}
+
+void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual) {
+  if (gate < BITMILL_GATE_NONE || gate > BITMILL_GATE_GELU_TANH) reject("gate is ", gate, "; pass one of the BITMILL_GATE constants");
+  if (gate != BITMILL_GATE_NONE && problem.layout().n % 2 != 0) {
+    reject("gate is set, and the weight has an odd N = ", problem.layout().n, "; join gate and up along BITMILL_ALTERNATING");
+  }
+  problem.options.norm = norm;
+  problem.options.gate = static_cast<Gate>(gate);
+  problem.options.residual = residual;
+  only_for_matmul(problem.operation != plan::Operation::matmul && problem.options.has_fusions(), "a norm, a gate or a residual");
+}
+
+void check_gpu_dtype(const plan::Problem& problem, const char* name) {
+  const Format& format = problem.layout().format;
+  if (problem.dtype != BITMILL_F16 && problem.dtype != BITMILL_BF16) {
+    reject(name, " is ", dtype_name(problem.dtype), "; GPU kernels take float16 or bfloat16");
+  }
+  if (format.is_dense() && problem.dtype != plan::usual_dtype(format)) {
+    reject(name, " is ", dtype_name(problem.dtype), " and the weight is ", format_name(format),
+           "; on a GPU a dense weight must have x's type, so convert one of them");
+  }
+}
+
+bool is_f32(const plan::Problem& problem, bitmill_dtype dtype, const char* name) {
+  if (dtype != BITMILL_F32 && dtype != problem.dtype) {
+    reject(name, " is ", dtype_name(dtype), " and x is ", dtype_name(problem.dtype), "; give it the same type, or float32");
+  }
+  return dtype == BITMILL_F32;
+}
+
+void check_size(const bitmill_matrix& matrix, const char* name) {
+  if (std::max(matrix.rows, matrix.cols) <= plan::kMaxTokens) return;
+  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; split it into parts with sides of at most ", plan::kMaxTokens);
+}
+
+plan::Problem read_problem(const bitmill_problem& given) {
+  if (given.m < 1 || given.m > plan::kMaxTokens) reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
+  if (given.operation != BITMILL_OPERATION_MATMUL && given.operation != BITMILL_OPERATION_SCALED_MM) {
     reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
   }
+  plan::Problem problem = read_product(static_cast<plan::Operation>(given.operation), read_spec(given.weight, "problem->weight"), given.dtype, RouteFields::of(given));
+  check_gpu_dtype(problem, "dtype");
+  read_fusions(problem, given.norm != 0, given.gate, given.residual != 0);
+  problem.options.f32_output = given.out_dtype != BITMILL_DEFAULT_DTYPE && is_f32(problem, static_cast<bitmill_dtype>(given.out_dtype), "out_dtype");
+  const std::string_view device = &required(given.device, "problem->device");
+  problem.m = given.m;
+  problem.device = &read_device(device);
+  problem.scratch_bytes = given.workspace_bytes - std::min(given.workspace_bytes, plan::Workspace(problem).staged_bytes());
+  problem.gamma_aligned = problem.options.norm && problem.weight.k() % kernels::kVectorCols == 0;
+  problem.aligned = problem.aligned && given.unaligned == 0 && (given.m == 1 || problem.weight.k() % kernels::kVectorCols == 0);
+  problem.cublaslt = suits_cublaslt(problem) ? families::cublaslt::state_on(ordinal_in(device)) : plan::Cublaslt::unfit;
   return problem;
 }
 
-size_t fp8_bytes(const plan::Problem& problem) {
-  return problem.fp8 ? Fp8Activations::bytes(problem.m, problem.layout.k) : 0;
-}
-
-}  // namespace bitmill::api
+}  // namespace bitmill::abi

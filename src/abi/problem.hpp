@@ -1,11 +1,12 @@
-// bitmill_problem, as explaining and tuning read it.
+// The planner's Problem, from the structs that describe a call.
 #pragma once
 
-#include <bitmill/bitmill.h>
+#include <string_view>
 
-#include "select/subject.hpp"
+#include "abi/boundary.hpp"
+#include "plan/problem.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 
 // The N of "cuda:N", or -1.
 int ordinal_in(std::string_view name);
@@ -13,11 +14,30 @@ int ordinal_in(std::string_view name);
 // A GPU of this machine, or a named one.
 const plan::Device& read_device(std::string_view name);
 
-// With FP8 activations, the problem's workspace is what they leave.
-select::AnyProblem read_problem(const bitmill_problem& given);
+// The fields that choose a route. Several structs have them, under these names.
+struct RouteFields {
+  const char* schedule;
+  int64_t activations, fast_accumulation, invariant;
 
-// Of the workspace, for FP8 activations.
-size_t fp8_bytes(const plan::Problem& problem);
-inline size_t fp8_bytes(const plan::ScaledProblem& /*problem*/) { return 0; }
+  static RouteFields of(const auto& given) { return {given.schedule, given.activations, given.fast_accumulation, given.invariant}; }
+};
 
-}  // namespace bitmill::api
+// With no tokens, device or fusions yet. For scaled_mm, only the weight's shape and its kind of scales count. A `dtype`
+// of 0 is the usual one.
+plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype, const RouteFields& fields);
+
+void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual);
+
+// Rejects a type of x that no GPU kernel takes with the problem's weight.
+void check_gpu_dtype(const plan::Problem& problem, const char* name);
+
+// Of a result or a residual. Rejects all but FP32 and the problem's type.
+bool is_f32(const plan::Problem& problem, bitmill_dtype dtype, const char* name);
+
+// Rejects a matrix with more rows or columns than the kernels can count.
+void check_size(const bitmill_matrix& matrix, const char* name);
+
+// As explaining and tuning take it. Its scratch is what the staged tensors leave of the workspace.
+plan::Problem read_problem(const bitmill_problem& given);
+
+}  // namespace bitmill::abi

@@ -1,13 +1,10 @@
 // bitmill_quantize_activations: check the call, then hand it to the CPU or launch.
-#include "abi/boundary.hpp"
-#include "abi/w8a8.hpp"
-#include "base/integers.hpp"
-#include "base/matrix.hpp"
-#include "cpu/w8a8.hpp"
-#include "format/elements.hpp"
-#include "plan/quantize_launch.hpp"
 
-namespace bitmill::api {
+#include "abi/problem.hpp"
+#include "format/elements.hpp"
+#include "ops/product.hpp"
+
+namespace bitmill::abi {
 namespace {
 
 void check_values(const bitmill_matrix& x, const bitmill_matrix& out) {
@@ -54,25 +51,20 @@ void quantize(const bitmill_matrix& x, const bitmill_matrix& out, const bitmill_
           : with_computed_scales(x, out, checked_matrix(out_scales, "out_scales"), options.group);
   check_places({{&x, "x"}, {options.static_scale, "static_scale"}}, {{&out, "out"}, {out_scales, "out_scales"}});
 
-  if (x.rows == 0 || (x.cols == 0 && operands.kind != ActivationScales::per_token)) return;
-  if (x.device == BITMILL_CPU) {
-    cpu::quantize_activations(operands);
-  } else {
-    launch_w8a8(x.device, plan::quantize_launch(operands), options.no_dependent_launch == 0, options.stream);
-  }
+  ops::quantize_activations(operands, options.no_dependent_launch == 0, options.stream);
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
 bitmill_status bitmill_quantize_activations(const bitmill_matrix* x, const bitmill_matrix* out,
                                             const bitmill_matrix* out_scales,
                                             const bitmill_activation_options* options) {
   using namespace bitmill;
-  return api::guarded([&] {
+  return abi::guarded([&] {
     const bitmill_matrix& values = checked_matrix(x, "x");
     const bitmill_matrix& codes = checked_matrix(out, "out");
-    api::quantize(values, codes, out_scales,
-                  options != nullptr ? api::read_sized(options, "options") : bitmill_activation_options{});
+    abi::quantize(values, codes, out_scales,
+                  options != nullptr ? abi::read_sized(options, "options") : bitmill_activation_options{});
   });
 }

@@ -1,19 +1,12 @@
 // bitmill_scaled_mm: check the call, then hand it to the CPU or plan it and launch.
 #include <optional>
 
-#include "abi/boundary.hpp"
-#include "abi/routes.hpp"
-#include "abi/w8a8.hpp"
-#include "base/integers.hpp"
-#include "base/matrix.hpp"
-#include "cpu/w8a8.hpp"
-#include "cuda/gpu.hpp"
-#include "format/elements.hpp"
-#include "plan/cublaslt_plans.hpp"
-#include "plan/launches.hpp"
-#include "plan/scaled_planner.hpp"
 
-namespace bitmill::api {
+#include "abi/problem.hpp"
+#include "format/elements.hpp"
+#include "ops/product.hpp"
+
+namespace bitmill::abi {
 namespace {
 
 bitmill_matrix read_codes(const bitmill_matrix* given, const char* name) {
@@ -36,115 +29,68 @@ std::optional<bitmill_matrix> as_column(bitmill_matrix scales, int64_t count) {
   return std::nullopt;
 }
 
-// The kind follows from both shapes together. On its own, a scale_b of [cdiv(K, 128), 1] could be one per output.
-void read_scales(const bitmill_matrix& scale_a, const bitmill_matrix& scale_b, ScaledOperands& operands) {
+// Returns whether they are block scales. The kind follows from both shapes together. On its own, a scale_b of [cdiv(K, 128), 1] could be one per output.
+bool read_scales(const bitmill_matrix& scale_a, const bitmill_matrix& scale_b, plan::Operands& operands) {
   check_dtype(scale_a, "scale_a", {BITMILL_F32});
   check_dtype(scale_b, "scale_b", {BITMILL_F32});
-  const int64_t m = operands.a.rows, n = operands.w.rows;
-  const int64_t k_blocks = cdiv(operands.a.cols, kBlockSide), n_blocks = cdiv(n, kBlockSide);
+  const int64_t m = operands.x.rows, n = operands.w.rows;
+  const int64_t k_blocks = cdiv(operands.x.cols, kBlockSide), n_blocks = cdiv(n, kBlockSide);
   const auto per_token = as_column(scale_a, m), per_output = as_column(scale_b, n);
-  operands.block_scales = !per_token || !per_output;
-  if (operands.block_scales && !(has_shape(scale_a, m, k_blocks) && has_shape(scale_b, k_blocks, n_blocks))) {
+  const bool in_blocks = !per_token || !per_output;
+  if (in_blocks && !(has_shape(scale_a, m, k_blocks) && has_shape(scale_b, k_blocks, n_blocks))) {
     reject("scale_a has shape [", scale_a.rows, ", ", scale_a.cols, "] and scale_b has shape [", scale_b.rows, ", ",
            scale_b.cols, "]; pass 1 or M = ", m, " values and 1 or N = ", n, " values, or block scales of [", m, ", ",
            k_blocks, "] and [", k_blocks, ", ", n_blocks, "]");
   }
-  operands.a_scales = operands.block_scales ? scale_a : *per_token;
-  operands.w_scales = operands.block_scales ? transposed(scale_b) : *per_output;
+  operands.x_scales = in_blocks ? scale_a : *per_token;
+  operands.w_scales = in_blocks ? transposed(scale_b) : *per_output;
+  return in_blocks;
 }
 
-void check_output(const ScaledOperands& operands) {
-  const bitmill_matrix& y = operands.y;
-  check_dtype(y, "y", {BITMILL_F16, BITMILL_BF16});
-  require_shape(y, "y", operands.a.rows, operands.w.rows, "[M, N]");
-  if (operands.bias == nullptr) return;
-  const bitmill_matrix& bias = checked_matrix(operands.bias, "bias");
-  if (bias.dtype != y.dtype) {
-    reject("bias is ", dtype_name(bias.dtype), " and y is ", dtype_name(y.dtype), "; give both the same type");
+// Returns the call's 16-bit type.
+bitmill_dtype check_output(const plan::Operands& on) {
+  const bitmill_matrix& y = on.y;
+  check_dtype(y, "y", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+  require_shape(y, "y", on.x.rows, on.w.rows, "[M, N]");
+  bitmill_dtype dtype = y.dtype;
+  if (on.bias != nullptr) {
+    dtype = checked_matrix(on.bias, "bias").dtype;
+    if (y.dtype != BITMILL_F32 && dtype != y.dtype) {
+      reject("bias is ", dtype_name(dtype), " and y is ", dtype_name(y.dtype), "; give both the same type");
+    }
+    check_dtype(*on.bias, "bias", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+    require_shape(*on.bias, "bias", 1, y.cols, "[1, N]");
   }
-  require_shape(bias, "bias", 1, y.cols, "[1, N]");
-}
-
-// As run_plans takes it.
-bool launch_one_plan(const ScaledOperands& operands, const bitmill_scaled_mm_options& options,
-                     const plan::ScaledProblem& problem, const plan::Plan& plan, const Turn& turn) {
-  const int device = operands.y.device;
-  if (plan.schedule.cublaslt != 1) {
-    kernels::Launch launch = plan::scaled_launch(problem, plan, operands);
-    if (turn.follows_tiles) launch.run_beside_previous();
-    launch_w8a8(device, launch, options.no_dependent_launch == 0, options.stream);
-    return true;
-  }
-  if (problem.forced.cublaslt != 1 && !has_cublaslt(device)) return false;  // a published rule needs no switch
-  const gpu::CublasltProduct product{operands.a,    operands.w, operands.y,
-                                     operands.bias, &operands,  problem.fast_accumulation};
-  // Asked again, because a body's or a remainder's scales lie differently from the whole call's.
-  return plan::fits_cublaslt(operands, *problem.device) && gpu::launch_cublaslt(device, product, options.stream);
-}
-
-void launch_on_gpu(const ScaledOperands& operands, const bitmill_scaled_mm_options& options,
-                   const plan::Schedule& forced) {
-  const plan::Device& device = gpu::describe(operands.y.device);
-  const int64_t k = operands.a.cols;
-  const bool whole_vectors = k > 0 && k % kernels::kVectorBytes == 0;
-  const plan::ScaledProblem problem{
-      .m = operands.a.rows,
-      .n = operands.w.rows,
-      .k = k,
-      .block_scales = operands.block_scales,
-      .tensor_scales = operands.has_tensor_scales(),
-      .output = plan::activations_of(operands.y.dtype),
-      .has_boxes = whole_vectors && plan::has_boxes(operands.a, 1) && plan::has_boxes(operands.w, 1),
-      .fast_accumulation = options.fast_accumulation != 0,
-      .device = &device,
-      .forced = forced,
-      .cublaslt = plan::fits_cublaslt(operands, device) ? cublaslt_on(operands.y.device) : plan::Cublaslt::unfit};
-  run_plans(problem, select::route(problem),
-            [&](const plan::ScaledProblem& body, const plan::Plan& plan, const Turn& turn) {
-              ScaledOperands some = operands;
-              for (bitmill_matrix* matrix : {&some.a, &some.a_scales, &some.y}) {
-                *matrix = some_rows(*matrix, turn.first_token, body.m);
-              }
-              return launch_one_plan(some, options, body, plan, turn);
-            });
-}
-
-void scaled_mm(const ScaledOperands& operands, const bitmill_scaled_mm_options& options) {
-  const bool on_cpu = operands.y.device == BITMILL_CPU;
-  const plan::Schedule forced = plan::parse_schedule(options.schedule != nullptr ? options.schedule : "");
-  if (on_cpu && forced != plan::Schedule{}) {
-    reject("schedule is \"", options.schedule, "\" and the tensors are on the CPU, which has none; leave it out");
-  }
-  if (operands.y.rows == 0 || operands.y.cols == 0) return;
-  if (on_cpu) {
-    cpu::scaled_mm(operands);
-  } else {
-    launch_on_gpu(operands, options, forced);
-  }
+  return dtype == BITMILL_F32 ? bitmill_dtype{BITMILL_BF16} : dtype;
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
 bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* b, const bitmill_matrix* scale_a,
                                  const bitmill_matrix* scale_b, const bitmill_matrix* y,
                                  const bitmill_scaled_mm_options* options) {
   using namespace bitmill;
-  return api::guarded([&] {
-    const auto given = options != nullptr ? api::read_sized(options, "options") : bitmill_scaled_mm_options{};
-    ScaledOperands operands{};
-    operands.a = api::read_codes(a, "a");
-    operands.w = transposed(api::read_codes(b, "b"));
+  return abi::guarded([&] {
+    const auto given = options != nullptr ? abi::read_sized(options, "options") : bitmill_scaled_mm_options{};
+    plan::Operands on{.bias = given.bias, .stream = given.stream, .pdl = given.no_dependent_launch == 0};
+    on.x = abi::read_codes(a, "a");
+    on.w = transposed(abi::read_codes(b, "b"));
     if (b->rows != a->cols) {
-      reject("b has shape [", b->rows, ", ", b->cols, "] and a has K = ", a->cols,
-             "; b must be [K, N], the transpose of a weight");
+      reject("b has shape [", b->rows, ", ", b->cols, "] and a has K = ", a->cols, "; b must be [K, N], the transpose of a weight");
     }
-    api::read_scales(checked_matrix(scale_a, "scale_a"), checked_matrix(scale_b, "scale_b"), operands);
-    operands.bias = given.bias;
-    operands.y = checked_matrix(y, "y");
-    api::check_output(operands);
-    api::check_places({{a, "a"}, {b, "b"}, {scale_a, "scale_a"}, {scale_b, "scale_b"}, {given.bias, "bias"}},
-                      {{y, "y"}});
-    api::scaled_mm(operands, given);
+    const bool in_blocks = abi::read_scales(checked_matrix(scale_a, "scale_a"), checked_matrix(scale_b, "scale_b"), on);
+    on.y = checked_matrix(y, "y");
+    const bitmill_dtype dtype = abi::check_output(on);
+    check_places({{a, "a"}, {b, "b"}, {scale_a, "scale_a"}, {scale_b, "scale_b"}, {given.bias, "bias"}}, {{y, "y"}});
+    const Sharing unblocked = on.scaled(in_blocks).has_tensor_scales() ? Sharing::tensor : Sharing::row;
+    ops::multiply({.operation = plan::Operation::scaled_mm,
+                   .weight = plan::unpacked_weight(in_blocks ? Sharing::block : unblocked, on.w.rows, on.w.cols),
+                   .dtype = dtype,
+                   .options = {.forced = plan::parse_schedule(given.schedule),
+                               .fp8 = plan::fp8_of(in_blocks, given.fast_accumulation != 0),
+                               .bias = given.bias != nullptr,
+                               .f32_output = y->dtype == BITMILL_F32}},
+                  on);
   });
 }

@@ -1,15 +1,21 @@
 // Slices and joins.
 #include <bitmill/shards.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <vector>
 #include <map>
 
 #include "abi/boundary.hpp"
-#include "abi/transfers.hpp"
-#include "abi/weight.hpp"
+#include "abi/handles.hpp"
+#include "ops/transfers.hpp"
+#include "abi/handles.hpp"
 #include "format/pieces.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 namespace {
+
+using ops::Transfers;
 
 // How many places a range takes of `size`, where a `count` of 0 takes all that it can.
 int64_t checked_count(int64_t first, int64_t count, int64_t step, int64_t size, size_t index, const char* what) {
@@ -67,24 +73,24 @@ void assemble_into(bitmill_weight& weight, const Join& join, Transfers& transfer
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
-namespace api = bitmill::api;
+using namespace bitmill;
 
 bitmill_status bitmill_pieces_find_spec(const bitmill_piece* pieces, size_t count, int32_t axis,
                                         bitmill_found_spec* found, void* stream) {
-  return api::guarded([&] {
-    const size_t size = api::checked_size(found, "found");
-    api::Transfers transfers(BITMILL_CPU, stream);
-    api::write_sized(found, size, api::found_spec(api::Join(pieces, count, axis, transfers).arrangement.storage));
+  return abi::guarded([&] {
+    const size_t size = abi::checked_size(found, "found");
+    ops::Transfers transfers(BITMILL_CPU, stream);
+    abi::write_sized(found, size, abi::found_spec(abi::Join(pieces, count, axis, transfers).arrangement.storage));
   });
 }
 
 bitmill_status bitmill_weight_assemble(bitmill_weight* weight, const bitmill_piece* pieces, size_t count, int32_t axis,
                                        void* stream) {
-  return api::guarded([&] {
-    bitmill_weight& target = api::required(weight, "weight");
-    api::Transfers transfers(target.device, stream);
-    api::assemble_into(target, api::Join(pieces, count, axis, transfers), transfers);
+  return abi::guarded([&] {
+    bitmill_weight& target = abi::required(weight, "weight");
+    ops::Transfers transfers(target.device, stream);
+    abi::assemble_into(target, abi::Join(pieces, count, axis, transfers), transfers);
   });
 }

@@ -1,5 +1,5 @@
 // The entry points of routing tables.
-#include "abi/table.hpp"
+#include "abi/handles.hpp"
 
 #include <memory>
 
@@ -7,7 +7,7 @@
 #include "abi/problem.hpp"
 #include "select/table_json.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 namespace {
 
 template <class Make>
@@ -40,50 +40,50 @@ bitmill_route report(const select::Key& key, const select::Route& route, const p
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
 using namespace bitmill;
 
 bitmill_status bitmill_table_create(bitmill_table** table) {
-  return api::make_table(table, [] { return select::Table(); });
+  return abi::make_table(table, [] { return select::Table(); });
 }
 
 bitmill_status bitmill_table_load(const char* path, bitmill_table** table) {
-  return api::make_table(table, [&] { return select::load_table(&api::required(path, "path")); });
+  return abi::make_table(table, [&] { return select::load_table(&abi::required(path, "path")); });
 }
 
 bitmill_status bitmill_table_get_shipped(bitmill_table** table) {
-  return api::make_table(table, select::shipped_table);
+  return abi::make_table(table, select::shipped_table);
 }
 
 void bitmill_table_destroy(bitmill_table* table) { const std::unique_ptr<bitmill_table> owned(table); }
 
 bitmill_status bitmill_table_merge(bitmill_table* table, const bitmill_table* newer) {
-  return api::guarded([&] { api::required(table, "table").merge(api::required(newer, "newer")); });
+  return abi::guarded([&] { abi::required(table, "table").merge(abi::required(newer, "newer")); });
 }
 
 bitmill_status bitmill_table_save(const bitmill_table* table, const char* path) {
-  return api::guarded([&] { select::save_table(api::required(table, "table"), &api::required(path, "path")); });
+  return abi::guarded([&] { select::save_table(abi::required(table, "table"), &abi::required(path, "path")); });
 }
 
 bitmill_status bitmill_table_merge_into_file(const bitmill_table* table, const char* path, const bitmill_table* older) {
-  return api::guarded([&] {
+  return abi::guarded([&] {
     const select::Table none;
-    select::merge_into_file(older != nullptr ? *older : none, api::required(table, "table"),
-                            &api::required(path, "path"));
+    select::merge_into_file(older != nullptr ? *older : none, abi::required(table, "table"),
+                            &abi::required(path, "path"));
   });
 }
 
 bitmill_status bitmill_table_get_routes(const bitmill_table* table, const char* device, bitmill_route* routes,
                                         size_t capacity, size_t* count) {
-  return api::guarded([&] {
-    size_t& total = api::required(count, "count");
-    const api::SizedArray results(routes, capacity, "routes");
-    const bitmill::plan::Device* known = device != nullptr ? &api::read_device(device) : nullptr;
+  return abi::guarded([&] {
+    size_t& total = abi::required(count, "count");
+    const abi::SizedArray results(routes, capacity, "routes");
+    const bitmill::plan::Device* known = device != nullptr ? &abi::read_device(device) : nullptr;
     total = 0;
-    for (const auto& [key, its_routes] : api::required(table, "table").routes()) {
+    for (const auto& [key, its_routes] : abi::required(table, "table").routes()) {
       for (const select::Route& each : its_routes) {
-        if (results.has(total)) results.write(total, api::report(key, each, known));
+        if (results.has(total)) results.write(total, abi::report(key, each, known));
         ++total;
       }
     }

@@ -1,17 +1,19 @@
 // bitmill_tune: check the request, turn it into the tuner's jobs, and pass on what it finds.
+#include <algorithm>
+#include <optional>
+#include <vector>
 #include <cmath>
 #include <set>
 
-#include "abi/boundary.hpp"
+
+#include "abi/handles.hpp"
 #include "abi/problem.hpp"
-#include "abi/routes.hpp"
-#include "abi/table.hpp"
-#include "abi/weight.hpp"
-#include "tune/gpu_arena.hpp"
+#include "families/cublaslt/family.hpp"
+#include "tune/gpu_trials.hpp"
 #include "tune/table_file.hpp"
 #include "tune/tuner.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 namespace {
 
 constexpr double kSecondsPerProblem = 10;
@@ -36,58 +38,60 @@ std::vector<select::Range> read_ranges(const bitmill_tune_options& options, int6
 void check_tunable(const bitmill_problem& given) {
   const char* device = &required(given.device, "problem->device");
   if (ordinal_in(device) < 0) reject("device is \"", device, "\"; tuning needs a GPU of this machine, as cuda:N");
-  if (plan::parse_schedule(given.schedule != nullptr ? given.schedule : "") != plan::Schedule{}) {
+  if (plan::parse_schedule(given.schedule) != plan::Schedule{}) {
     reject("schedule is \"", given.schedule, "\", and tuning weighs them all; leave it out");
   }
   if (given.policy != nullptr) reject("policy is \"", given.policy, "\", and tuning has none; leave it out");
   if (given.unaligned != 0) reject("unaligned is set, and routes are tuned on aligned tensors; leave it out");
 }
 
-tune::Job read_job(const bitmill_problem& given, const bitmill_tune_options& options) {
+tune::Product read_tunable(const bitmill_problem& given, size_t index, const bitmill_tune_options& options) {
   check_tunable(given);
   const auto problem_at = [given](int64_t m) {
     bitmill_problem at = given;
     at.m = m;
     at.workspace_bytes = SIZE_MAX;
-    select::AnyProblem problem = read_problem(at);
-    std::visit([](auto& each) { each.cublaslt = plan::Cublaslt::unfit; }, problem);
+    plan::Problem problem = plan::in_one_launch(read_problem(at));
+    problem.cublaslt = plan::Cublaslt::unfit;
     return problem;
   };
-  problem_at(options.m_count > 0 ? 1 : given.m);  // rejects a bad problem before any is timed
-
-  const std::vector<select::Range> ranges = read_ranges(options, given.m);
-  const int device = ordinal_in(given.device);
-  const bool is_scaled = given.operation == BITMILL_OPERATION_SCALED_MM;
-  const bitmill_arm largest{.size = sizeof(largest),
-                            .kind = is_scaled ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL,
-                            .dtype = given.dtype,
-                            .m = ranges.back().most,
-                            .schedule = nullptr,
-                            .no_dependent_launch = options.no_dependent_launch,
-                            .fast_accumulation = given.fast_accumulation,
-                            .activations = given.activations,
-                            .chain_us = 0,
-                            .invariant = given.invariant};
-  const int64_t least_cublaslt_m = is_scaled ? 1 : kLeastMToCopy;
-  const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 &&
-                              (is_scaled || given.dtype != BITMILL_F16) && largest.m >= least_cublaslt_m &&
-                              has_cublaslt(device);
-  const Storage storage = read_spec(given.weight, "problem->weight");
-  const Layout& layout = storage.layout;
-  if (storage.gathers()) {
-    reject("gathered_k is ", layout.k, "; tune a plain weight with that K, whose routes a gathered one shares");
+  const plan::Problem problem = problem_at(options.m_count > 0 ? 1 : given.m);  // rejects a bad one before any is timed
+  if (problem.weight.gathers()) {
+    reject("gathered_k is ", problem.layout().k, "; tune a plain weight with that K, whose routes a gathered one shares");
   }
-  return {.problem_at = problem_at,
-          .make_arena = [=] { return tune::make_gpu_arena(device, layout, largest, tries_cublaslt); },
-          .ranges = ranges,
-          .least_cublaslt_m = tries_cublaslt ? least_cublaslt_m : INT64_MAX};
+  const bool is_scaled = problem.operation == plan::Operation::scaled_mm;
+  const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 && (is_scaled || problem.dtype != BITMILL_F16);
+  return {index, problem_at, tries_cublaslt ? (is_scaled ? 1 : kLeastMToCopy) : INT64_MAX};
+}
+
+// Takes the problems from `next` to the end of their block.
+tune::Job read_job(const std::vector<bitmill_problem>& problems, size_t& next, const bitmill_tune_options& options) {
+  const bitmill_problem& first = problems[next];
+  tune::Job job;
+  do {
+    job.products.push_back(read_tunable(problems[next], next, options));
+    if (ordinal_in(problems[next].device) != ordinal_in(first.device) || problems[next].m != first.m) {
+      reject("problems[", next, "] follows one with another device or m; give a block's problems the same");
+    }
+  } while (++next < problems.size() && problems[next].follows != 0);
+  job.ranges = read_ranges(options, first.m);
+  const int device = ordinal_in(first.device);
+  const int64_t most_m = job.ranges.back().most;
+  std::vector<plan::Problem> largest;
+  for (tune::Product& product : job.products) {
+    largest.push_back(product.problem_at(most_m));
+    if (most_m < product.least_cublaslt_m || !families::cublaslt::is_installed(device)) product.least_cublaslt_m = INT64_MAX;
+    if (product.least_cublaslt_m != INT64_MAX) largest.back().options.forced.cublaslt = 1;  // for the workspace
+  }
+  job.make_trials = [=] { return tune::make_gpu_trials(device, largest, options.no_dependent_launch == 0); };
+  return job;
 }
 
 bool report(const tune::Step& step, const bitmill_tune_options& options) {
   if (options.progress == nullptr) return true;
   bitmill_tune_progress progress{};
   progress.size = sizeof(progress);
-  progress.problem = static_cast<int64_t>(step.job);
+  progress.problem = static_cast<int64_t>(step.product);
   progress.m = step.m;
   progress.done = step.done;
   progress.total = step.total;
@@ -110,8 +114,7 @@ void tune_problems(const std::vector<bitmill_problem>& problems, const bitmill_t
     reject("seconds is ", options.seconds, "; pass a positive time, or 0 for the default");
   }
   std::vector<tune::Job> jobs;
-  jobs.reserve(problems.size());
-  for (const bitmill_problem& problem : problems) jobs.push_back(read_job(problem, options));
+  for (size_t next = 0; next < problems.size();) jobs.push_back(read_job(problems, next, options));
   select::Settings defaults;
   defaults.use_tables = select::lenient_settings()->use_tables;
 
@@ -121,20 +124,20 @@ void tune_problems(const std::vector<bitmill_problem>& problems, const bitmill_t
     if (file) file->add(step.routes);
     return report(step, options);
   };
-  const double seconds = options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(jobs.size());
+  const double seconds = options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(problems.size());
   tune::tune(jobs, {defaults, seconds, tune::steady_seconds, keep_and_report}, table);
   if (file) file->save();
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
 bitmill_status bitmill_tune(const bitmill_problem* problems, size_t count, const bitmill_tune_options* options,
                             bitmill_table* table) {
-  namespace api = bitmill::api;
-  return api::guarded([&] {
-    api::tune_problems(api::read_sized_array(problems, count, "problems"),
-                       options != nullptr ? api::read_sized(options, "options") : bitmill_tune_options{},
-                       api::required(table, "table"));
+  using namespace bitmill;
+  return abi::guarded([&] {
+    abi::tune_problems(abi::read_sized_array(problems, count, "problems"),
+                       options != nullptr ? abi::read_sized(options, "options") : bitmill_tune_options{},
+                       abi::required(table, "table"));
   });
 }

@@ -1,14 +1,19 @@
 // Filling weights and reading them back.
+#include <cstddef>
+
 #include "abi/boundary.hpp"
-#include "abi/transfers.hpp"
-#include "abi/weight.hpp"
+#include "abi/handles.hpp"
+#include "ops/transfers.hpp"
+#include "abi/handles.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
 
-namespace bitmill::api {
+namespace bitmill::abi {
 namespace {
+
+using ops::Transfers;
 
 void quantize_into(bitmill_weight& weight, const bitmill_matrix& dense, void* stream) {
   if (weight.gathers()) {
@@ -34,7 +39,7 @@ void pack_into(bitmill_weight& weight, bitmill_codes parts, void* stream) {
 
 void copy_into(bitmill_weight& weight, const bitmill_weight& source, void* stream) {
   if (source != weight) {
-    reject("source is ", describe(source), " but weight is ", describe(weight), "; create both from the same spec");
+    reject("source is ", ops::describe(source), " but weight is ", ops::describe(weight), "; create both from the same spec");
   }
   Transfers transfers(weight.device, stream);
   const bitmill_matrix from = source.bytes();
@@ -95,42 +100,41 @@ void unpack_from(const bitmill_weight& weight, const bitmill_codes& out, void* s
 }
 
 }  // namespace
-}  // namespace bitmill::api
+}  // namespace bitmill::abi
 
-namespace api = bitmill::api;
-using bitmill::checked_matrix;
+using namespace bitmill;
 
 bitmill_status bitmill_weight_quantize(bitmill_weight* weight, const bitmill_matrix* dense, void* stream) {
-  return api::guarded([&] {
-    bitmill_weight& target = api::required(weight, "weight");
-    api::quantize_into(target, checked_matrix(dense, "dense"), stream);
+  return abi::guarded([&] {
+    bitmill_weight& target = abi::required(weight, "weight");
+    abi::quantize_into(target, checked_matrix(dense, "dense"), stream);
   });
 }
 
 bitmill_status bitmill_weight_pack(bitmill_weight* weight, const bitmill_codes* codes, void* stream) {
-  return api::guarded([&] {
-    bitmill_weight& target = api::required(weight, "weight");
-    api::pack_into(target, api::read_sized(codes, "codes"), stream);
+  return abi::guarded([&] {
+    bitmill_weight& target = abi::required(weight, "weight");
+    abi::pack_into(target, abi::read_sized(codes, "codes"), stream);
   });
 }
 
 bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bitmill_weight* source, void* stream) {
-  return api::guarded([&] {
-    bitmill_weight& target = api::required(weight, "weight");
-    api::copy_into(target, api::filled_weight(source, "source"), stream);
+  return abi::guarded([&] {
+    bitmill_weight& target = abi::required(weight, "weight");
+    abi::copy_into(target, abi::filled_weight(source, "source"), stream);
   });
 }
 
 bitmill_status bitmill_weight_dequantize(const bitmill_weight* weight, const bitmill_matrix* out, void* stream) {
-  return api::guarded([&] {
-    const bitmill_weight& source = api::filled_weight(weight, "weight");
-    api::dequantize_from(source, checked_matrix(out, "out"), stream);
+  return abi::guarded([&] {
+    const bitmill_weight& source = abi::filled_weight(weight, "weight");
+    abi::dequantize_from(source, checked_matrix(out, "out"), stream);
   });
 }
 
 bitmill_status bitmill_weight_unpack(const bitmill_weight* weight, const bitmill_codes* out, void* stream) {
-  return api::guarded([&] {
-    const bitmill_weight& source = api::filled_weight(weight, "weight");
-    api::unpack_from(source, api::read_sized(out, "out"), stream);
+  return abi::guarded([&] {
+    const bitmill_weight& source = abi::filled_weight(weight, "weight");
+    abi::unpack_from(source, abi::read_sized(out, "out"), stream);
   });
 }

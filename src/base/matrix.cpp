@@ -1,5 +1,6 @@
 #include "base/matrix.hpp"
 
+#include <initializer_list>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -123,6 +124,35 @@ bool overlap(const bitmill_matrix& a, const bitmill_matrix& b) {
     const size_t start = distance % pitch;
     return width_in_line(first, pitch) <= start && width_in_line(second, pitch) <= pitch - start;
   });
+}
+
+void require_shape(const bitmill_matrix& matrix, const char* name, int64_t rows, int64_t cols, const char* meaning) {
+  if (matrix.rows == rows && matrix.cols == cols) return;
+  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; it must be [", rows, ", ", cols, "], which is ", meaning);
+}
+
+void check_apart(const Argument& output, std::initializer_list<Argument> others) {
+  for (const Argument& other : others) {
+    if (other.matrix == nullptr || &other == &output || !overlap(*output.matrix, *other.matrix)) continue;
+    reject(output.name, " overlaps ", other.name, " in memory; give ", output.name, " memory of its own");
+  }
+}
+
+void check_places(std::initializer_list<Argument> inputs, std::initializer_list<Argument> outputs) {
+  const Argument& first = *inputs.begin();
+  for (const auto& list : {inputs, outputs}) {
+    for (const Argument& each : list) {
+      if (each.matrix == nullptr || each.matrix->device == first.matrix->device) continue;
+      reject(each.name, " is on ", device_name(each.matrix->device), " and ", first.name, " is on ",
+             device_name(first.matrix->device), "; move one of them");
+    }
+  }
+  for (const Argument& output : outputs) {
+    if (output.matrix == nullptr) continue;
+    check_writable(*output.matrix, output.name);
+    check_apart(output, inputs);
+    check_apart(output, outputs);
+  }
 }
 
 }  // namespace bitmill

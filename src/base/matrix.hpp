@@ -3,6 +3,7 @@
 
 #include <bitmill/bitmill.h>
 
+#include <initializer_list>
 #include <cstddef>
 #include <string>
 
@@ -39,5 +40,20 @@ size_t span_bytes(const bitmill_matrix& matrix);
 
 // Whether two matrices may share memory. Disjoint column ranges of one array do not.
 bool overlap(const bitmill_matrix& a, const bitmill_matrix& b);
+
+// Rejects a shape other than [rows, cols], which `meaning` spells in letters.
+void require_shape(const bitmill_matrix& matrix, const char* name, int64_t rows, int64_t cols, const char* meaning);
+
+// A matrix of a call, under the name that errors give it. An absent one is null.
+struct Argument {
+  const bitmill_matrix* matrix;
+  const char* name;
+};
+
+// Rejects an output that shares memory with one of the others.
+void check_apart(const Argument& output, std::initializer_list<Argument> others);
+
+// All must be on the first input's device, and each output in memory of its own.
+void check_places(std::initializer_list<Argument> inputs, std::initializer_list<Argument> outputs);
 
 }  // namespace bitmill

@@ -1,4 +1,4 @@
-// All that timing asks of a device. The CPU's is in measure/, a GPU's in cuda/.
+// All that timing asks of a device. The CPU's is in tune/, a GPU's in cuda/.
 #pragma once
 
 #include <bitmill/bitmill.h>
@@ -36,8 +36,6 @@ class Timer {
   // A read this long shows the memory's bandwidth, and not the cost of starting.
   [[nodiscard]] virtual size_t long_stream_bytes() const = 0;
 
-  // Values between -1 and 1, of F16, BF16 or on the CPU F32. Zeros would draw less power, and so run faster.
-  virtual void fill_random(void* data, size_t count, bitmill_dtype dtype) = 0;
   // Both arguments are multiples of 256.
   virtual void read(const void* data, size_t bytes) = 0;
   // The result is valid while the timer lives.

@@ -11,6 +11,8 @@
 
 #include <immintrin.h>
 
+#include <cstddef>
+#include <span>
 #include <algorithm>
 
 #include "format/rows.hpp"
@@ -23,7 +25,7 @@ namespace {
 
 constexpr int kParts = kPanelRows / 8;  // vectors per column
 constexpr int kTokensAtOnce = 3;        // their sums fill 12 of the 16 registers
-constexpr int kPrefetchBytes = 4 * kTileBytes;
+constexpr int kPrefetchBytes = 4096;
 
 // One float per row of the panel.
 struct Column {
@@ -71,6 +73,10 @@ BITMILL_AVX2_INLINE void slots_to_rows(Column& column) {
 
 BITMILL_AVX2_INLINE Column load_scales(const Format& format, const std::byte* entry) {
   Column scales;
+  if (format.is_dense()) {
+    for (__m256& part : scales.part) part = _mm256_set1_ps(1);
+    return scales;
+  }
   if (format.sharing == Sharing::block) {  // the entry is too short for eight F32 slots
     const __m256 slots = format.scales == Scales::f32 ? _mm256_castps128_ps256(_mm_castsi128_ps(load16(entry)))
                                                       : load_float_slots(format.scales, entry, 0);
@@ -92,17 +98,20 @@ BITMILL_AVX2_INLINE Column load_zeros(const Format& format, const std::byte* slo
 // ---- Codes ----
 
 // Gathers the same 16 bytes from eight rows' lanes, 64 bytes apart, of both tiles. In each half of out[i], which is
-// one tile's, are byte 2i of the eight rows and then byte 2i + 1.
+// one tile's, are byte 2i of the eight rows and then byte 2i + 1, or else their 16-bit code i.
+template <Codes kCodes>
 BITMILL_AVX2_INLINE void transpose(const std::byte* lane, __m256i (&out)[8]) {
+  constexpr int kLowerTile = tile_bytes(kCodes);
+  constexpr bool kWide = code_bits(kCodes) == 16;
   __m256i in[8];
   for (size_t row = 0; row < 8; ++row)
-    out[row] = _mm256_set_m128i(load16(lane + kTileBytes + 64 * row), load16(lane + 64 * row));
+    out[row] = _mm256_set_m128i(load16(lane + kLowerTile + 64 * row), load16(lane + 64 * row));
   // Three perfect shuffles transpose eight vectors.
   for (int round = 0; round < 3; ++round) {
     std::copy_n(out, 8, in);
     for (size_t i = 0; i < 4; ++i) {
-      out[2 * i] = _mm256_unpacklo_epi8(in[i], in[i + 4]);
-      out[2 * i + 1] = _mm256_unpackhi_epi8(in[i], in[i + 4]);
+      out[2 * i] = kWide ? _mm256_unpacklo_epi16(in[i], in[i + 4]) : _mm256_unpacklo_epi8(in[i], in[i + 4]);
+      out[2 * i + 1] = kWide ? _mm256_unpackhi_epi16(in[i], in[i + 4]) : _mm256_unpackhi_epi8(in[i], in[i + 4]);
     }
   }
 }
@@ -112,19 +121,26 @@ BITMILL_AVX2_INLINE void transpose(const std::byte* lane, __m256i (&out)[8]) {
 template <Codes kCodes, bool kZeros>
 class Columns {
  public:
-  static constexpr int kCols = tile_cols(kCodes);
+  static constexpr int kCols = tile_cols(kCodes), kPanelTileBytes = panel_tile_bytes(kCodes);
   static constexpr bool kHasZeros = kZeros;
   static constexpr double kUnit = kCodes == Codes::e4m3 ? 256 : 1;  // E4M3's bias is 8 less than F16's
 
   BITMILL_AVX2_INLINE void load(const std::byte* tiles) {
-    for (size_t half = 0; half < 2; ++half) {
+    constexpr size_t kSlabs = kPanelTileBytes / 2 / kSlabBytes;
+    for (size_t slab = 0; slab < kSlabs; ++slab) {
       for (size_t lane = 0; lane < 4; ++lane) {
-        const std::byte* ahead = tiles + kPrefetchBytes + (half * 4 + lane) * 256;
+        const std::byte* ahead = tiles + kPrefetchBytes + (slab * 4 + lane) * 256;
         for (size_t line = 0; line < 4; ++line) __builtin_prefetch(ahead + 64 * line);
         __m256i bytes[8];
-        transpose(tiles + half * kTileBytes / 2 + lane * 16, bytes);
-        auto* first = &columns_[half * kCols / 2 + 2 * lane];
-        for (int i = 0; i < 8; ++i) place(bytes[i], first + i / 2 * kCols / 8 + i % 2);
+        transpose<kCodes>(tiles + slab * kSlabBytes + lane * 16, bytes);
+        auto* first = &columns_[slab * kCols / kSlabs + 2 * lane];
+        for (int i = 0; i < 8; ++i) {
+          if constexpr (code_bits(kCodes) == 16) {
+            first[i / 4 * 8 + i % 2][i / 2 % 2] = bytes[i];
+          } else {
+            place(bytes[i], first + i / 2 * kCols / 8 + i % 2);
+          }
+        }
       }
     }
   }
@@ -132,7 +148,9 @@ class Columns {
   // code - zero, for eight rows.
   [[nodiscard]] BITMILL_AVX2_INLINE __m256 value(int64_t col, int part, const Column& zeros) const {
     const auto* bytes = reinterpret_cast<const std::byte*>(columns_[col]);
-    if constexpr (kHalves) {
+    if constexpr (code_type(kCodes).exponent_bits == 8) {
+      return load_float_slots(Scales::bf16, bytes, part % 2 * 2 + part / 2);
+    } else if constexpr (kHalves) {
       return _mm256_cvtph_ps(load16(bytes + part % 2 * 32 + part / 2 * 16));
     } else if constexpr (kZeros) {
       return _mm256_sub_ps(_mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(load8(bytes + 8 * part))), zeros.part[part]);
@@ -252,7 +270,7 @@ BITMILL_AVX2_INLINE void multiply_tokens(const Source& source, const Run& run, s
 }
 
 template <class Source>
-BITMILL_AVX2_INLINE void load_entry(const Layout& layout, const std::byte* entry, Run& run) {
+BITMILL_AVX2_INLINE void load_scale_block(const Layout& layout, const std::byte* entry, Run& run) {
   const Column scales = load_scales(layout.format, entry);
   for (size_t part = 0; part < kParts; ++part) {
     run.scales[2 * part] = _mm256_cvtps_pd(_mm256_castps256_ps128(scales.part[part])) * Source::kUnit;
@@ -265,20 +283,20 @@ template <class Source>
 BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
   const auto& [layout, packed, panel, x, totals] = product;
   const std::byte* tiles = packed + layout.tile_offset(panel * kPanelRows, 0);
-  const std::byte* entry = packed + layout.entry_offset(panel * kPanelRows, 0);
+  const std::byte* entry = packed + layout.scale_block_offset(panel * kPanelRows, 0);
   Source codes;
   FloatColumns floats;
   Run run{};
   run.x_stride = layout.k;
   int64_t group_end = 0;
-  for (int64_t first = 0; first < layout.k; first += Source::kCols, tiles += 2 * kTileBytes) {
+  for (int64_t first = 0; first < layout.k; first += Source::kCols, tiles += Source::kPanelTileBytes) {
     codes.load(tiles);
     run.x = x + first;
     const int64_t cols = std::min<int64_t>(Source::kCols, layout.k - first);
     for (run.begin = 0; run.begin < cols; run.begin = run.end) {
       if (first + run.begin == group_end) {
-        load_entry<Source>(layout, entry, run);
-        entry += layout.entry_bytes;
+        load_scale_block<Source>(layout, entry, run);
+        entry += layout.scale_block_bytes;
         group_end += layout.group;
       }
       run.end = std::min(cols, group_end - first);
@@ -294,25 +312,13 @@ BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
   }
 }
 
-template <Codes kCodes>
-void multiply_integers(const PanelProduct& product) {
-  if (product.layout.format.zeros == Zeros::none) return multiply_panel<Columns<kCodes, false>>(product);
-  multiply_panel<Columns<kCodes, true>>(product);
-}
-
 }  // namespace
 
 void multiply_avx2(const PanelProduct& product) {
-  switch (product.layout.format.codes) {
-    case Codes::int4:
-      return multiply_integers<Codes::int4>(product);
-    case Codes::int8:
-      return multiply_integers<Codes::int8>(product);
-    case Codes::e4m3:
-      return multiply_panel<Columns<Codes::e4m3, false>>(product);
-    case Codes::e2m1:
-      return multiply_panel<Columns<Codes::e2m1, false>>(product);
-  }
+  with_codes(product.layout.format.codes, [&](auto codes) {
+    if (product.layout.format.zeros == Zeros::none) return multiply_panel<Columns<codes.value, false>>(product);
+    multiply_panel<Columns<codes.value, is_integer(codes.value)>>(product);
+  });
 }
 
 }  // namespace bitmill::cpu

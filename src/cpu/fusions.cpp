@@ -17,14 +17,14 @@ std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t col
 
 }  // namespace
 
-void normalize(const bitmill_matrix& x, const Fusions& fusions, const bitmill_matrix& out) {
-  const std::vector<float> gamma = row_of(fusions.gamma, 0, x.cols);
+void normalize(const bitmill_matrix& x, const bitmill_matrix& weights, float epsilon, const bitmill_matrix& out) {
+  const std::vector<float> gamma = row_of(&weights, 0, x.cols);
   for_each_index(x.rows, cdiv(kTaskValues, x.cols), [&](int64_t token) {
     const std::vector<float> given = row_of(&x, token, x.cols);
     std::vector<double> values(given.begin(), given.end());
     double squares = 0;
     for (const double value : values) squares += value * value;
-    const auto factor = norm_factor<double>(squares, 1 / static_cast<double>(x.cols), fusions.epsilon);
+    const auto factor = norm_factor<double>(squares, 1 / static_cast<double>(x.cols), epsilon);
     for (int64_t col = 0; col < x.cols; ++col) values[col] *= factor * gamma[col];
     store_elements(out, token, 0, values);
   });

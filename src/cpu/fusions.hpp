@@ -5,7 +5,7 @@
 
 namespace bitmill::cpu {
 
-void normalize(const bitmill_matrix& x, const Fusions& fusions, const bitmill_matrix& out);
+void normalize(const bitmill_matrix& x, const bitmill_matrix& gamma, float epsilon, const bitmill_matrix& out);
 
 // `product` has no bias yet. The bias and the residual may be null, and the residual may be y.
 void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,

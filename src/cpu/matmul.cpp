@@ -1,6 +1,9 @@
 // Splits a product into panels and blocks of tokens, and does all that comes before and after the kernels.
 #include "cpu/matmul.hpp"
 
+#include <array>
+#include <cmath>
+#include <span>
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -48,8 +51,9 @@ const Kernel& kernel() {
 
 // Scales a token by a power of two, to as high as a run's sum can bear, and returns the inverse of that power.
 double normalize(const Format& format, std::span<float> token) {
-  // A run adds 2^7 products. Codes are below 2^9, but a fractional zero point may be any float.
-  const int ceiling = 127 - 7 - (format.zeros == Zeros::fractional ? 128 : 9);
+  // A run adds 2^7 products. A fractional zero point may be any float.
+  const int code_exponent = std::max(std::ilogb(largest_value(format.codes)) + 1, 9);
+  const int ceiling = 127 - 7 - (format.zeros == Zeros::fractional ? 128 : code_exponent);
   int32_t largest = 0;  // the exponent field of the largest finite value
   for (const float& value : token) {
     const int32_t field = std::bit_cast<int32_t>(value) >> 23 & 255;

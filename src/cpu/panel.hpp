@@ -3,7 +3,7 @@
 // A kernel multiplies x by (code - zero) and sums that in FP32 over a run: at most 128 columns of one group. It then
 // scales the run's sum and adds it to an FP64 total. With x brought to a fixed range beforehand, nothing on the way
 // overflows or underflows, however large or small the scales are. Only values far below their token's largest lose
-// bits: by 2^230 or more, or by 2^110 with fractional zero points, which need room for any float.
+// bits: by 2^230 or more, or by 2^110 with fractional zero points or bf16 weights, which need room for any float.
 #pragma once
 
 #include <array>

@@ -1,5 +1,7 @@
 #include "cuda/cublaslt_calls.hpp"
 
+#include "device/tensors.hpp"
+
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 
@@ -41,8 +43,9 @@ CublasltObject<Handle> create(cublasStatus_t (*make)(Handle*, Arguments...), cub
 
 // cuBLASLt's matrices are column-major, so ours appear transposed, and the weight is its A.
 CublasltObject<cublasLtMatrixLayout_t> layout_of(const bitmill_matrix& matrix) {
-  const cudaDataType_t type =
-      matrix.dtype == BITMILL_E4M3 ? CUDA_R_8F_E4M3 : (matrix.dtype == BITMILL_F16 ? CUDA_R_16F : CUDA_R_16BF);
+  cudaDataType_t type = matrix.dtype == BITMILL_F16 ? CUDA_R_16F : CUDA_R_16BF;
+  if (matrix.dtype == BITMILL_E4M3) type = CUDA_R_8F_E4M3;
+  if (matrix.dtype == BITMILL_F32) type = CUDA_R_32F;
   const int64_t pitch = matrix.rows > 1 ? matrix.row_stride : round_up(matrix.cols, kernels::kVectorBytes);
   return create(BITMILL_CUBLASLT(cublasLtMatrixLayoutCreate), BITMILL_CUBLASLT(cublasLtMatrixLayoutDestroy), type,
                 matrix.cols, matrix.rows, pitch);

@@ -1,10 +1,10 @@
 // All that the library asks of a GPU. A build links one implementation: CUDA's (runtime.cpp), none (absent.cpp), or
-// the host twin under tests/. Every function leaves the caller's current device as it was.
+// the host emulator under tests/. Every function leaves the caller's current device as it was.
 #pragma once
 
 #include <cstddef>
 
-#include "families/launch.hpp"
+#include "cuda/launch.hpp"
 #include "plan/device.hpp"
 
 namespace bitmill::gpu {
@@ -25,9 +25,9 @@ void check_pointer(int device, const void* data, const char* name);
 void copy(int device, void* to, const void* from, size_t bytes, void* stream);
 void synchronize(int device, void* stream);
 
-// Does all that must not happen inside a call, for one line of the kernel table.
-void prepare(int device, int kernel);
-void launch(int device, const kernels::Launch& launch, void* stream);
+// Does all that must not happen inside a call.
+void prepare(int device, const kernels::Kernel& kernel);
+void launch(int device, const kernels::Launch& launch, const kernels::Arguments& arguments, void* stream);
 
 // The routes through cuBLASLt. Loading it fails with BITMILL_UNSUPPORTED where it is not installed.
 void load_cublaslt(int device);

@@ -4,63 +4,60 @@
 #include <atomic>
 #include <mutex>
 
+
 #include "base/error.hpp"
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"
-#include "families/table.hpp"
+#include "cuda/probe_kernels.hpp"
+#include "device/tensors.hpp"
+#include "plan/schedule.hpp"
 
 namespace bitmill::gpu {
 namespace {
 
 constexpr int kOldestCapability = 80;
 
-const void* function(int kernel) { return reinterpret_cast<const void*>(kernels::entry(kernel)); }
-
+// 0 where the driver does not say, as it may not of a GPU that shares the CPU's memory.
 int attribute(cudaDeviceAttr which, int device) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, device), "reading a device attribute");
+  if (cudaDeviceGetAttribute(&value, which, device) != cudaSuccess) cudaGetLastError();
   return value;
 }
 
-// The architecture of the source that the driver picks for this GPU.
-int code_target(int device, const plan::Device& facts) {
-  if (facts.capability < kOldestCapability) {
-    fail(BITMILL_UNSUPPORTED, "cuda:", device, " (", facts.name, ") is SM", facts.capability,
-         ", and bitmill's kernels need SM80 or later; use another GPU or the CPU");
-  }
-  const DeviceGuard guard(device);
+// Of the code that the driver picks for the current GPU.
+cudaFuncAttributes probe_attributes(int device, const plan::Device& facts) {
   cudaFuncAttributes attributes{};
-  const cudaError_t error = cudaFuncGetAttributes(&attributes, function(0));
+  const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel());
   if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction ||
       error == cudaErrorUnsupportedPtxVersion || error == cudaErrorJitCompilationDisabled) {
     cudaGetLastError();
     fail(BITMILL_UNSUPPORTED, "this build of bitmill has no code that runs on cuda:", device, " (", facts.name,
-         "); rebuild with -DBITMILL_CUDA_ARCHITECTURES=", facts.capability, "-real");
+         "); rebuild with -DBITMILL_CUDA_ARCHITECTURES=", plan::architecture_for(facts.capability));
   }
   check(error, "loading the kernels");
-  return attributes.ptxVersion;
+  return attributes;
 }
 
-// Code for SM90 and for SM90a report the same target. But only the latter has tile kernels that take a whole block.
-bool has_warpgroups(int device, const plan::Device& facts) {
-  if (facts.code_target != 90) return false;
-  const DeviceGuard guard(device);
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, function(kernels::kFirstTileKernel)), "loading the kernels");
-  return attributes.maxThreadsPerBlock > kernels::kWarpLanes;
+// Of blocks that each take a whole SM, since then any of our kernels fits too.
+int largest_cluster(const plan::Device& facts) {
+  check(cudaFuncSetAttribute(probe_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
+        "loading the kernels");
+  cudaLaunchConfig_t config{};
+  config.gridDim = plan::kMaxKBlocks;
+  config.blockDim = kernels::kWarpLanes;
+  config.dynamicSmemBytes = facts.shared_per_block;
+  int size = 1;
+  check(cudaOccupancyMaxPotentialClusterSize(&size, probe_kernel(), &config), "asking for the largest cluster");
+  return std::clamp(size, 1, plan::kMaxKBlocks);
 }
 
-// A tile kernel's warpgroups trade registers, and would wait for ever for some that the block never had.
-void check_registers(int kernel) {
-  const bool is_stream =
-      kernel < kernels::kFirstW8a8Kernel && kernels::kernel_at(kernel).family != kernels::Family::tile;
-  if (is_stream || kernels::has_kernel(kernel, false)) return;
-  const int needed = kernels::register_cap(kernel, 90);
+// Warpgroups that trade registers would wait for ever for some that the block never had.
+void check_registers(const kernels::Kernel& kernel, const void* function) {
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, function(kernel)), "loading a kernel");
-  if (attributes.numRegs >= needed) return;
-  fail(BITMILL_UNSUPPORTED, "the compiler gave ", kernels::kernel_name(kernel), " ", attributes.numRegs,
-       " registers, and it needs ", needed, "; rebuild with CUDA 13.0, and with no limit on registers");
+  check(cudaFuncGetAttributes(&attributes, function), "loading a kernel");
+  if (attributes.numRegs >= kernel.registers) return;
+  fail(BITMILL_UNSUPPORTED, "the compiler gave ", kernel.name, " ", attributes.numRegs, " registers, and it needs ",
+       kernel.registers, "; rebuild with CUDA 13.0, and with no limit on registers");
 }
 
 plan::Device query(int device) {
@@ -78,23 +75,28 @@ plan::Device query(int device) {
                      .memory_gb_per_s = transfers_per_ns * properties.memoryBusWidth / 8,
                      .l2_bytes = properties.l2CacheSize,
                      .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem)};
-  facts.code_target = code_target(device, facts);
-  facts.has_warpgroups = has_warpgroups(device, facts);
-  return facts;
+  if (facts.capability < kOldestCapability) {
+    fail(BITMILL_UNSUPPORTED, "cuda:", device, " (", facts.name, ") is SM", facts.capability,
+         ", and bitmill's kernels need SM80 or later; use another GPU or the CPU");
+  }
+  const DeviceGuard guard(device);
+  const cudaFuncAttributes code = probe_attributes(device, facts);
+  facts.code_target = code.ptxVersion;
+  facts.has_wgmma = code.maxThreadsPerBlock > kernels::kWarpLanes;
+  if (facts.has_clusters()) facts.max_cluster = largest_cluster(facts);
+  return plan::with_usual_clocks(facts);
 }
 
-struct DeviceState {
-  std::atomic<const plan::Device*> facts{nullptr};  // never freed: calls may come from exit handlers
-  std::array<std::atomic<bool>, kernels::kKernelCount> prepared{};
-};
-
-DeviceState& state(int device) {
-  static std::array<DeviceState, kMaxDevices> states;
+// The facts are never freed: calls may come from exit handlers.
+std::atomic<const plan::Device*>& facts_of(int device) {
+  static std::array<std::atomic<const plan::Device*>, kMaxDevices> facts{};
   if (device < 0 || device >= kMaxDevices) {
     reject("device is ", device, "; pass BITMILL_CPU or a CUDA ordinal below ", kMaxDevices);
   }
-  return states[device];
+  return facts[device];
 }
+
+const void* function_of(const kernels::Kernel& kernel) { return reinterpret_cast<const void*>(kernel.code->entry); }
 
 }  // namespace
 
@@ -116,7 +118,7 @@ int device_count() {
 }
 
 const plan::Device& describe(int device) {
-  auto& known = state(device).facts;
+  auto& known = facts_of(device);
   if (const plan::Device* facts = known.load(std::memory_order_acquire)) return *facts;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
@@ -179,25 +181,25 @@ void copy(int device, void* to, const void* from, size_t bytes, void* stream) {
   check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "waiting for a copy");
 }
 
-void prepare(int device, int kernel) {
+void prepare(int device, const kernels::Kernel& kernel) {
   const plan::Device& facts = describe(device);
-  std::atomic<bool>& prepared = state(device).prepared.at(kernel);
-  if (prepared.load()) return;
+  const std::atomic_ref loaded_on(kernel.code->loaded_on);
+  if ((loaded_on.load() >> device & 1) != 0) return;
   const DeviceGuard guard(device);
-  if (facts.has_warpgroups) check_registers(kernel);
-  check(cudaFuncSetAttribute(function(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
+  const void* function = function_of(kernel);
+  if (kernel.trades_registers) check_registers(kernel, function);
+  check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
         "loading a kernel");
   // An SM changes its split between L1 and shared memory only when idle, which would keep kernels from overlapping.
-  check(cudaFuncSetAttribute(function(kernel), cudaFuncAttributePreferredSharedMemoryCarveout,
-                             cudaSharedmemCarveoutMaxShared),
+  check(cudaFuncSetAttribute(function, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared),
         "loading a kernel");
-  prepared.store(true);
+  loaded_on |= uint64_t{1} << device;
 }
 
-void launch(int device, const kernels::Launch& launch, void* stream) {
+void launch(int device, const kernels::Launch& launch, const kernels::Arguments& arguments, void* stream) {
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned count = 0;
-  if (launch.dependent) {
+  if (arguments.pdl) {
     attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[count++].val.programmaticStreamSerializationAllowed = 1;
   }
@@ -212,13 +214,9 @@ void launch(int device, const kernels::Launch& launch, void* stream) {
                                   .attrs = attributes.data(),
                                   .numAttrs = count};
   const DeviceGuard guard(device);
-  const auto start = [&](const auto& given) {
-    auto params = given;
-    if constexpr (requires { params.maps; }) std::ranges::for_each(params.maps, encode_tensor_map);
-    void* argument = &params;
-    check(cudaLaunchKernelExC(&config, function(launch.kernel), &argument), "launching a kernel");
-  };
-  std::visit(start, launch.params);
+  std::ranges::for_each(arguments.maps, encode_tensor_map);
+  void* params = arguments.params;
+  check(cudaLaunchKernelExC(&config, function_of(launch.kernel), &params), "launching a kernel");
 }
 
 }  // namespace bitmill::gpu

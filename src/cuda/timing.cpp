@@ -6,6 +6,8 @@
 // round is queued before the host waits, so the GPU never idles between chains.
 #include "cuda/timing.hpp"
 
+#include <utility>
+#include <vector>
 #include <algorithm>
 #include <mutex>
 #include <optional>
@@ -17,7 +19,7 @@
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"
 #include "cuda/owned.hpp"
-#include "cuda/timing_kernels.hpp"
+#include "cuda/probe_kernels.hpp"
 
 namespace bitmill::gpu {
 namespace {
@@ -76,7 +78,6 @@ class GraphTimer final : public Timer {
  public:
   explicit GraphTimer(int device)
       : facts_(describe(device)), guard_(device), stream_(make_stream()), flush_(allocate_owned(flush_bytes())) {
-    fill_random(flush_.get(), flush_bytes() / 2, BITMILL_BF16);
     launch_us_ = measure_launch_us();
   }
 
@@ -89,10 +90,6 @@ class GraphTimer final : public Timer {
   }
   size_t long_stream_bytes() const override {
     return std::min(1024 * kMegabyte, static_cast<size_t>(facts_.memory_bytes) / 16);
-  }
-
-  void fill_random(void* data, size_t count, bitmill_dtype dtype) override {
-    check(launch_fill_random(data, count, dtype, stream_.get()), "making random data");
   }
 
   void read(const void* data, size_t bytes) override {

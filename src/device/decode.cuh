@@ -2,7 +2,8 @@
 //
 // A decoder's `pair(word, i, term)` gives pair i of a packed word. Even pairs belong to a lane's upper row and odd
 // pairs to its lower row. `term` is that row's zero point or factor, in the form that the same decoder prepares.
-// The results are `kShortfall` times too small, a power of two that the epilogue makes up.
+// The results are `kShortfall` times too small, a power of two that the epilogue makes up. In BF16 that keeps them
+// near 1/8 at most, so that a sum which its scale has yet to bring down does not overflow, however large x is.
 #pragma once
 
 #include <type_traits>
@@ -17,7 +18,8 @@ constexpr bool kIsF16 = std::is_same_v<T, ptx::F16>;
 
 constexpr uint32_t both_halves(uint32_t half) { return half * 0x10001U; }
 
-template <Codes Kind, class T, bool HasZeros>
+// `HasTerms` says that a term is a stored zero point or scale, and not plain_term().
+template <Codes Kind, class T, bool HasTerms>
 struct Decode;
 
 // A code placed in the mantissa of a power of two reads as that power plus the code. The zero point gets the same
@@ -64,16 +66,16 @@ struct Decode<Codes::int4, ptx::Bf16, HasZeros> {
 
 template <class T, bool HasZeros>
 struct Decode<Codes::int8, T, HasZeros> {
-  static constexpr float kShortfall = 1.0F;
+  static constexpr float kShortfall = kIsF16<T> ? 1 : 1024;
 
   static BITMILL_DEVICE uint32_t biased(uint32_t word, int i) {
     const uint32_t bytes = word >> (8 * i);
     if constexpr (kIsF16<T>) {
       return ptx::mask_and_flip(bytes, both_halves(0x00ff), both_halves(0x6480));  // 1024 + unsigned code
     } else {
-      // Seven mantissa bits cannot hold the byte. Its sign bit lands in the exponent and turns 128 into 256.
-      return ptx::subtract_pairs<T>(ptx::mask_and_flip(bytes, both_halves(0x007f), both_halves(0x4300)),
-                                    ptx::mask_and_flip(bytes, both_halves(0x0080), both_halves(0x4300)));
+      // Seven mantissa bits cannot hold the byte. Its sign bit lands in the exponent and doubles the 1/8.
+      return ptx::subtract_pairs<T>(ptx::mask_and_flip(bytes, both_halves(0x007f), both_halves(0x3e00)),
+                                    ptx::mask_and_flip(bytes, both_halves(0x0080), both_halves(0x3e00)));
     }
   }
 
@@ -90,12 +92,10 @@ struct Decode<Codes::int8, T, HasZeros> {
 // The multiplication takes that power back out.
 template <class T>
 struct Decode<Codes::e4m3, T, false> {
-  static constexpr float kShortfall = 1.0F;
+  static constexpr float kShortfall = kIsF16<T> ? 1 : 4096;
 
-  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) {
-    return both_halves(kIsF16<T> ? 0x5c00 : 0x7b80);
-  }  // 2^8, 2^120
-
+  // 2^8 or 2^108
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5c00 : 0x7580); }
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
     constexpr int kShift = kIsF16<T> ? 1 : 4;
     constexpr uint32_t kFields = both_halves(0x8000 | 0x7f00 >> kShift);
@@ -103,19 +103,18 @@ struct Decode<Codes::e4m3, T, false> {
   }
 };
 
-template <class T>
-struct Decode<Codes::e2m1, T, false> {
-  // An NVFP4 scale of 448 leaves no room in the term for all of that power, 2^14 or 2^126.
-  static constexpr float kShortfall = kIsF16<T> ? 128.0F : 256.0F;
+template <class T, bool HasScales>
+struct Decode<Codes::e2m1, T, HasScales> {
+  // An NVFP4 scale of 448 leaves no room in an F16 term for all of that power, 2^14.
+  static constexpr float kShortfall = kIsF16<T> ? 128 : (HasScales ? 16384 : 256);
 
-  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) {
-    return both_halves(kIsF16<T> ? 0x5800 : 0x7a80);
-  }  // 2^7, 2^118
+  // 2^7 or 2^118
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5800 : 0x7a80); }
 
   // Terms for two E5M3 scales, one in the low byte of each half. Code times scale has at most six significant bits.
   static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) {
     static_assert(kE5m3Bias == 15 + 7, "the F16 term is the byte itself, read as the scale times 2^7");
-    return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 118 - kE5m3Bias) << 7);
+    return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 112 - kE5m3Bias) << 7);
   }
 
   static BITMILL_DEVICE uint32_t placed(uint32_t word, int i) {
@@ -132,6 +131,16 @@ struct Decode<Codes::e2m1, T, false> {
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
     return ptx::multiply_pairs<T>(placed(word, i), term);
   }
+};
+
+// A dense weight has the activations' type already.
+template <Codes Kind, class T>
+  requires(code_bits(Kind) == 16)
+struct Decode<Kind, T, false> {
+  static constexpr float kShortfall = 1.0F;
+
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return 0; }
+  static BITMILL_DEVICE uint32_t pair(uint32_t word, int /*i*/, uint32_t /*term*/) { return word; }
 };
 
 }  // namespace bitmill::kernels

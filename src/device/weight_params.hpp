@@ -5,25 +5,22 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device/tensors.hpp"
 #include "format/layout.hpp"
 
 namespace bitmill::kernels {
 
-constexpr uint32_t kVectorBytes = 16;  // of one per-thread copy, and of a lane's share of a fragment of sums
-constexpr uint32_t kVectorCols = kVectorBytes / sizeof(uint16_t);
-constexpr uint32_t kSharedLine = 128;  // bytes across all banks
-constexpr uint32_t kBarrierBytes = 8;
-constexpr uint32_t kPanelTileBytes = kPanelRows / kTileRows * kTileBytes;  // a panel's codes for one tile of K
+constexpr uint32_t kStageCols = kBlockSide;  // of a k-step on two FP8 operands, and so a row's bytes in it
 
 // The packed weight: the only memory that a kernel may read before it has waited for the previous one.
 struct WeightParams {
   const std::byte* codes;
   const std::byte* entries;
   uint32_t k, k_tiles;
-  uint32_t panel_entry_bytes;
+  uint32_t panel_scale_bytes;
   uint32_t group_multiplier, group_shift;
-  uint32_t entry_bytes;
-  uint32_t tile_entry_bytes;  // the most that one tile needs
+  uint32_t scale_block_bytes;
+  uint32_t tile_scale_bytes;  // the most that one tile needs
   uint32_t zeros_offset;
   uint32_t quarter_bytes;  // groups of 32 or 64: from a tile's first entry to that of its columns 32 to 63
   // Float scales are read without a branch: two words `next_row_bytes` apart, from which byte picks make two F32s.

@@ -1,5 +1,8 @@
 #include "families/common.hpp"
 
+#include <array>
+#include <cstddef>
+#include <string>
 #include <bit>
 
 #include "cuda/gpu.hpp"
@@ -21,13 +24,30 @@ void describe_float_scales(kernels::WeightParams& weight, const Format& format) 
   weight.f16_scales = format.scales == Scales::f16 ? 1 : 0;
 }
 
-kernels::Rows<const uint16_t> optional_rows(const bitmill_matrix* matrix) {
-  return matrix != nullptr ? rows_along_k<const uint16_t>(*matrix) : kernels::Rows<const uint16_t>{};
-}
-
 }  // namespace
 
-bool suits_tma(const bitmill_matrix& matrix, int64_t element_bytes) {
+std::string decoder_name(int decoder, kernels::Activations activations) {
+  constexpr std::array kScalings = {"/per-tile", "/per-32", "/any-group", "/nvfp4", "/mxfp4", "/dense"};
+  constexpr std::array kZeros = {"", "+zeros", "+fractional-zeros"};
+  constexpr std::array kScales = {"+fp16-scales", "+bf16-scales", "+fp32-scales", "", ""};
+  const kernels::Decoder& its = kernels::kDecoders.at(decoder);
+  return std::string(code_type(its.codes).name) + kZeros.at(static_cast<int>(its.zeros)) +
+         kScalings.at(static_cast<int>(its.scaling)) + (its.scales ? kScales.at(static_cast<int>(*its.scales)) : "") + '/' +
+         name_of(activations);
+}
+
+kernels::Matrix matrix_of(const bitmill_matrix& matrix) {
+  const bool f32 = matrix.dtype == BITMILL_F32;
+  const int64_t bytes = f32 ? sizeof(float) : sizeof(uint16_t);
+  const kernels::Strided<std::byte> view = strided<std::byte>(matrix);
+  const bool aligned = view.col_stride == 1 && view.row_stride * bytes % kernels::kVectorBytes == 0 &&
+                       reinterpret_cast<uintptr_t>(view.data) % kernels::kVectorBytes == 0;
+  return {view.data, view.row_stride * bytes, view.col_stride * bytes,
+          narrow(aligned ? matrix.cols / kernels::kVectorCols * kernels::kVectorCols : 0), f32};
+}
+
+bool suits_tma(const bitmill_matrix& matrix) {
+  const int64_t element_bytes = dtype_bytes(matrix.dtype);
   constexpr int64_t kMaxStride = int64_t{1} << 38;
   const bool has_pitch = matrix.row_stride >= matrix.cols && matrix.row_stride < kMaxStride &&
                          matrix.row_stride * element_bytes % kernels::kVectorBytes == 0;
@@ -35,19 +55,19 @@ bool suits_tma(const bitmill_matrix& matrix, int64_t element_bytes) {
          (matrix.rows == 1 || has_pitch);
 }
 
-kernels::WeightParams weight_params(const Layout& layout, const std::byte* packed) {
+kernels::WeightParams weight_params(const Layout& layout, const Operands& on) {
   kernels::WeightParams weight{};
-  weight.codes = packed;
-  weight.entries = packed + layout.entries_offset;
+  weight.codes = on.packed.data();
+  weight.entries = weight.codes + layout.scales_offset;
   weight.k = narrow(layout.k);
   weight.k_tiles = narrow(layout.k_tiles);
-  weight.panel_entry_bytes = narrow(layout.groups * layout.entry_bytes);
+  weight.panel_scale_bytes = narrow(layout.groups * layout.scale_block_bytes);
   weight.group_shift = std::bit_width(narrow(layout.group - 1)) - 1;
   weight.group_multiplier = narrow(cdiv(int64_t{1} << (32 + weight.group_shift), layout.group));
-  weight.entry_bytes = layout.entry_bytes;
-  weight.tile_entry_bytes = scale_blocks_per_tile(layout) * layout.entry_bytes;
+  weight.scale_block_bytes = layout.scale_block_bytes;
+  weight.tile_scale_bytes = scale_blocks_per_tile(layout) * layout.scale_block_bytes;
   weight.zeros_offset = layout.zeros_offset;
-  weight.quarter_bytes = weight.group_of(32) * layout.entry_bytes;
+  weight.quarter_bytes = weight.group_of(32) * layout.scale_block_bytes;
   describe_float_scales(weight, layout.format);
   return weight;
 }
@@ -60,18 +80,23 @@ kernels::ScaleUse scale_use(const Problem& problem) {
 }
 
 kernels::Norm norm_of(const Options& options, const Operands& on) {
-  return {optional_rows(options.norm ? on.gamma : nullptr), 1.0F / static_cast<float>(on.x.cols),
-          options.norm ? on.epsilon : 0};
+  if (!options.norm) return {};
+  return {matrix_of(*on.gamma), 1.0F / static_cast<float>(on.x.cols), on.epsilon};
 }
 
-kernels::Finish finish_of(const Options& options, const Operands& on) {
-  return {rows_along_k<uint16_t>(on.y), rows_along_k<const uint16_t>(on.residual), optional_rows(on.bias), options.gate};
-}
-
-void start(kernels::Launch& launch, const Operands& on) {
-  launch.dependent = on.pdl;
-  if (on.overlaps) launch.run_beside_previous();
-  gpu::launch(on.device(), launch, on.stream);
+kernels::Epilogue epilogue_of(const Options& options, const Operands& on) {
+  kernels::Epilogue epilogue{.y = matrix_of(on.y), .bias = {}, .residual = {}, .gate = options.gate};
+  if (options.residual) epilogue.residual = matrix_of(on.residual);
+  if (!options.bias) return epilogue;
+  // Only scaled_mm takes an FP32 bias. It has no residual, so the bias can be one whose rows are all the same.
+  if (on.bias->dtype == BITMILL_F32) {
+    epilogue.residual = matrix_of(*on.bias);
+    return epilogue;
+  }
+  const auto [data, row_stride, col_stride] = strided<const uint16_t>(*on.bias);
+  const bool has_sides = on.bias->rows == 2;
+  epilogue.bias = {data, has_sides ? row_stride : col_stride, has_sides ? col_stride : (on.bias->cols > 2 ? 2 * col_stride : 0)};
+  return epilogue;
 }
 
 }  // namespace bitmill::families

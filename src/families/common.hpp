@@ -1,10 +1,15 @@
 // What the families' host code shares: values to try, occupancy, the kernels' views of tensors, and launching.
 #pragma once
 
+#include <string>
+#include <utility>
 #include <span>
 
-#include "families/launch.hpp"
-#include "families/table.hpp"
+
+#include "base/integers.hpp"
+#include "cuda/gpu.hpp"
+#include "device/decoders.hpp"
+#include "device/weight_params.hpp"
 #include "plan/family.hpp"
 
 namespace bitmill::families {
@@ -14,14 +19,14 @@ using namespace plan;  // NOLINT(google-build-using-namespace): a family is writ
 // Above this many tokens, wider kernels always beat the narrow stream kernels.
 constexpr int64_t kMostForNarrowShapes = 128;
 
-// Split-K over blocks only pays while there are few outputs, so more partials than this are never of use.
-constexpr size_t kMaxPartialsBytes = size_t{8} << 20;
-
-constexpr std::array kDtypes = {kernels::Activations::f16, kernels::Activations::bf16};
-
 constexpr kernels::Activations activations_of(bitmill_dtype dtype) {
   return dtype == BITMILL_F16 ? kernels::Activations::f16 : kernels::Activations::bf16;
 }
+
+constexpr const char* name_of(kernels::Activations type) { return type == kernels::Activations::f16 ? "fp16" : "bf16"; }
+
+// Such as "int4+zeros/per-tile/bf16".
+std::string decoder_name(int decoder, kernels::Activations activations);
 
 constexpr uint32_t narrow(int64_t value) { return static_cast<uint32_t>(value); }
 
@@ -43,6 +48,12 @@ inline bool lacks_shared_memory(Checks& checks, const Device& device, uint32_t b
                      " bytes of shared memory, and a block can have ", device.shared_per_block, "; lower ", keys);
 }
 
+// A check.
+inline bool lacks_cluster(Checks& checks, const Device& device, int blocks) {
+  return checks.fail(device.has_clusters() && blocks > device.max_cluster, "a cluster would have ", blocks,
+                     " blocks, and this GPU allows ", device.max_cluster, "; lower k_blocks");
+}
+
 // The stride of a dimension of one element may be anything, and must not overflow in a kernel.
 template <class T>
 kernels::Strided<T> strided(const bitmill_matrix& matrix) {
@@ -60,27 +71,28 @@ kernels::Rows<T> rows_along_k(const bitmill_matrix& matrix) {
   return {view, narrow(matrix.rows), narrow(aligned ? matrix.cols / kVectorElements * kVectorElements : 0)};
 }
 
-// Whether a TMA tensor map can describe a matrix of elements of this size.
-bool suits_tma(const bitmill_matrix& matrix, int64_t element_bytes);
+kernels::Matrix matrix_of(const bitmill_matrix& matrix);
 
-kernels::WeightParams weight_params(const Layout& layout, const std::byte* packed);
+// Whether a TMA tensor map can describe it.
+bool suits_tma(const bitmill_matrix& matrix);
+
+kernels::WeightParams weight_params(const Layout& layout, const Operands& on);
 kernels::ScaleUse scale_use(const Problem& problem);
 
-// Without a norm among the options, it has no gamma.
+// These have only the fusions that the options name.
 kernels::Norm norm_of(const Options& options, const Operands& on);
-kernels::Finish finish_of(const Options& options, const Operands& on);
+kernels::Epilogue epilogue_of(const Options& options, const Operands& on);
 
-// Launches with the operands' stream, PDL and overlap.
-void start(kernels::Launch& launch, const Operands& on);
-
-// make(operands) gives the launch.
+// A step that launches a kernel. make(operands) gives its argument, with any tensor maps in a member named `maps`.
 template <class Make>
-Launcher launcher(const Make& make) {
-  return [make](const Operands& on) {
-    kernels::Launch launch = make(on);
-    start(launch, on);
-    return true;
-  };
+Step step_of(kernels::Launch launch, const Make& make) {
+  return {std::move(launch), [make](const kernels::Launch& its_launch, const Operands& on) {
+            auto params = make(on);
+            kernels::Arguments arguments{.params = &params, .pdl = on.pdl, .weight = on.packed, .overlaps = on.overlaps};
+            if constexpr (requires { params.maps; }) arguments.maps = params.maps;
+            gpu::launch(on.device(), its_launch, arguments, on.stream);
+            return true;
+          }};
 }
 
 }  // namespace bitmill::families

@@ -1,4 +1,5 @@
 // The list of kernel families.
+#include <span>
 #include <array>
 
 #include "plan/family.hpp"

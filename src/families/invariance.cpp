@@ -6,7 +6,9 @@
 #include <array>
 #include <bit>
 
-#include "families/table.hpp"
+
+#include "families/common.hpp"
+#include "families/stream/specs.hpp"
 #include "plan/planner.hpp"
 
 namespace bitmill::plan {
@@ -34,7 +36,8 @@ Schedule fixed_order(const Problem& problem) {
   constexpr int kMostWideSplit = 4;
   const int chunks = chunks_of(problem.layout());
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
-  if (problem.device->has_warpgroups) {
+  if (problem.device->has_wgmma) {
+    order.k_blocks = std::min(chunks, problem.device->max_cluster);
     if (problem.m <= kernels::kInvariantShapes.back().tokens) order.tile = kFree;
     return order;
   }

@@ -1,32 +1,35 @@
 #include "families/pipeline.hpp"
 
+#include <functional>
+#include <string>
+#include <utility>
 #include <algorithm>
 
 namespace bitmill::families {
 namespace {
 
 using kernels::kWarpgroupRows;
-using kernels::TileShape;
+using kernels::WgmmaShape;
 using Visit = std::function<void(const Schedule&)>;
 
 constexpr int kLeastStages = 2;  // a stage is released only once the next one is in use
 constexpr int kRasterGroupTokens = 1024;
 constexpr int64_t kMaxOutputTiles = int64_t{1} << 30;
 
-const TileShape* shape_of(const Pipeline& pipeline, int tokens) {
-  const auto shape = std::ranges::find_if(pipeline.shapes, [&](const TileShape& one) { return one.has_width(tokens); });
+const WgmmaShape* shape_of(const Pipeline& pipeline, int tokens) {
+  const auto shape = std::ranges::find_if(pipeline.shapes, [&](const WgmmaShape& one) { return one.has_width(tokens); });
   return shape == pipeline.shapes.end() ? nullptr : &*shape;
 }
 
 uint32_t stage_bytes(const Pipeline& pipeline, const Schedule& schedule) {
   return round_up(
       schedule.tokens * pipeline.token_bytes + schedule.rows / kPanelRows * pipeline.panel_bytes + pipeline.other_bytes,
-      ptx::kBoxAlignment);
+      ptx::kTmaAlignment);
 }
 
 uint32_t bytes_beside_ring(const Schedule& schedule) {
-  return ptx::kBoxAlignment - kernels::kSharedLine + kernels::kTileBarrierBytes +
-         schedule.rows / kTileRows * kernels::kPatchOutputBytes;
+  return ptx::kTmaAlignment - kernels::kSharedLine + kernels::kPipelineBarrierBytes +
+         schedule.rows / kTileRows * kernels::kFragmentOutputBytes;
 }
 
 // A vector of padding spreads a column of y over the banks.
@@ -38,14 +41,14 @@ uint32_t epilogue_bytes(const Pipeline& pipeline, const Schedule& schedule) {
   return (pipeline.swap_ab ? schedule.rows : schedule.tokens) * epilogue_pitch(pipeline, schedule);
 }
 
-int blocks_in_registers(const TileShape& shape, const Schedule& schedule) {
+int blocks_in_registers(const WgmmaShape& shape, const Schedule& schedule) {
   return kRegistersPerLane / (shape.registers * (schedule.rows / static_cast<int>(kWarpgroupRows) + 1));
 }
 
 // What split-K sends to one warp.
 uint32_t inbox_bytes(const Schedule& schedule) {
-  const int fragments = schedule.tokens / static_cast<int>(kernels::kPatchTokens);
-  return schedule.k_blocks > 1 ? round_up(fragments, schedule.k_blocks) * kernels::kPatchSumBytes : 0;
+  const int fragments = schedule.tokens / static_cast<int>(kernels::kFragmentTokens);
+  return schedule.k_blocks > 1 ? round_up(fragments, schedule.k_blocks) * kernels::kFragmentSumBytes : 0;
 }
 
 uint32_t ring_bytes(const Schedule& schedule, const Geometry& geometry) {
@@ -76,7 +79,7 @@ void for_each_value(int forced, int first, int last, int step, const IsWorth& is
 }
 
 void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule schedule, const Visit& visit) {
-  const TileShape* shape = shape_of(pipeline, schedule.tokens);
+  const WgmmaShape* shape = shape_of(pipeline, schedule.tokens);
   const int most_blocks = shape == nullptr ? 1 : std::clamp(blocks_in_registers(*shape, schedule), 1, 2);
   const int64_t output_tiles = cdiv(pipeline.n, schedule.rows) * cdiv(pipeline.m, schedule.tokens);
   const auto has_idle_sms = [&](int k_blocks) {
@@ -121,10 +124,10 @@ void Pipeline::for_each_schedule(const Schedule& forced, const Visit& visit) con
                     .k_split = forced_or(forced.k_split, 1),
                     .window = forced_or(forced.window, 1),
                     .resident = forced_or(forced.resident, 0)};
-  constexpr int kStep = kernels::kPatchTokens;
+  constexpr int kStep = kernels::kFragmentTokens;
   const int narrowest = shapes.front().tokens - 3 * shapes.front().step;
   const auto has_kernel = [&](int tokens) {
-    const TileShape* shape = shape_of(*this, tokens);
+    const WgmmaShape* shape = shape_of(*this, tokens);
     return shape != nullptr && forced_or(forced.rows, 0) <= shape->warpgroups * int{kWarpgroupRows};
   };
   int narrower = narrowest;
@@ -134,7 +137,7 @@ void Pipeline::for_each_schedule(const Schedule& forced, const Visit& visit) con
   const auto has_rows = [&](int rows) { return rows - int{kWarpgroupRows} < n; };
   for_each_value(forced.tokens, narrowest, shapes.back().tokens, kStep, saves_tiles, [&](int tokens) {
     schedule.tokens = narrower = tokens;
-    const TileShape* shape = shape_of(*this, tokens);
+    const WgmmaShape* shape = shape_of(*this, tokens);
     const int most_rows = int{kWarpgroupRows} * (shape != nullptr ? shape->warpgroups : 1);
     for_each_value(forced.rows, kWarpgroupRows, most_rows, kWarpgroupRows, has_rows, [&](int rows) {
       schedule.rows = rows;
@@ -145,29 +148,30 @@ void Pipeline::for_each_schedule(const Schedule& forced, const Visit& visit) con
 
 bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& checks) const {
   const char *tokens = swap_ab ? "rows" : "tokens", *rows = swap_ab ? "tokens" : "rows";
-  const TileShape* shape = shape_of(*this, schedule.tokens);
+  const WgmmaShape* shape = shape_of(*this, schedule.tokens);
   const int most_rows = shape != nullptr ? shape->warpgroups * int{kWarpgroupRows} : 0;
   const bool has_stream_keys = schedule.warp_rows != kTileRows || schedule.k_split != 1 || schedule.window != 1 ||
                                schedule.resident != 0 || schedule.prefetch < kLeastStages - 1 ||
                                schedule.prefetch >= int{kernels::kMaxStages};
   geometry.row_blocks = cdiv(n, schedule.rows);
   geometry.token_blocks = cdiv(m, schedule.tokens);
-  if (checks.fail(!device->has_warpgroups,
-                  "tile kernels need an SM90 GPU and a build for 90a; use tile=0, and leave tokens to the planner") ||
+  if (checks.fail(!device->has_wgmma,
+                  "wgmma kernels need an SM90 GPU and a build for 90a; use tile=0, and leave tokens to the planner") ||
       checks.fail(!feeds_tma,
-                  "tile kernels need x, or a and b, to be contiguous along K, in lines that start at multiples of 16 "
+                  "wgmma kernels need x, or a and b, to be contiguous along K, in lines that start at multiples of 16 "
                   "bytes, and scaled_mm's also need a K that is a multiple of 16; use tile=0") ||
-      checks.fail(shape == nullptr, "no tile kernel has ", tokens, "=", schedule.tokens, "; use one of ",
+      checks.fail(shape == nullptr, "no wgmma kernel has ", tokens, "=", schedule.tokens, "; use one of ",
                   [&] { return widths(*this); }, size_hint) ||
-      checks.fail(has_stream_keys, "a tile kernel has warp_rows=16, k_split=1, window=1, resident=0, and a prefetch of 1 to ",
+      checks.fail(has_stream_keys, "a wgmma kernel has warp_rows=16, k_split=1, window=1, resident=0, and a prefetch of 1 to ",
                   kernels::kMaxStages - 1, "; use those") ||
       checks.fail(schedule.rows % kWarpgroupRows != 0 || schedule.rows > most_rows, "with ", tokens, "=", schedule.tokens,
                   ", ", rows, " must be a multiple of ", kWarpgroupRows, " up to ", most_rows, size_hint) ||
       checks.fail(schedule.k_blocks > k_tiles, "K has only ", k_tiles, " tiles; lower k_blocks") ||
       checks.fail(schedule.pair == 1 && schedule.k_blocks > 1,
                   "a pair of blocks does not share K; use k_blocks=1 or pair=0") ||
+      lacks_cluster(checks, *device, schedule.k_blocks << multicast_log2(schedule)) ||
       checks.fail(geometry.row_blocks * geometry.token_blocks > kMaxOutputTiles, "y would have over ", kMaxOutputTiles,
-                  " parts; raise rows or tokens, or split x")) {
+                  " output tiles; raise rows or tokens, or split x")) {
     return false;
   }
 
@@ -198,61 +202,53 @@ bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& che
   return true;
 }
 
-int Pipeline::shape_index(const Schedule& schedule) const {
-  return static_cast<int>(shape_of(*this, schedule.tokens) - kernels::kTileShapes.data());
-}
+WgmmaShape Pipeline::shape(const Schedule& schedule) const { return *shape_of(*this, schedule.tokens); }
 
-kernels::TileWork Pipeline::work(const Schedule& schedule, const Geometry& geometry) const {
-  kernels::TileWork work{};
+kernels::PipelineWork Pipeline::work(const Schedule& schedule, const Geometry& geometry) const {
+  kernels::PipelineWork work{};
   work.m = m;
   work.n = n;
   work.rows = schedule.rows;
   work.tokens = schedule.tokens;
-  work.pair = multicast_log2(schedule);
-  work.row_parts = cdiv(geometry.row_blocks, 1 + work.pair);
-  work.token_parts = geometry.token_blocks;
-  work.parts = work.row_parts * work.token_parts;
-  work.band = std::min<uint32_t>(kRasterGroupTokens / schedule.tokens, work.token_parts);
-  work.clusters = geometry.blocks / (schedule.k_blocks << work.pair);
+  work.multicast = multicast_log2(schedule);
+  work.row_tiles = cdiv(geometry.row_blocks, 1 + work.multicast);
+  work.token_tiles = geometry.token_blocks;
+  work.tiles = work.row_tiles * work.token_tiles;
+  work.raster_group = std::min<uint32_t>(kRasterGroupTokens / schedule.tokens, work.token_tiles);
+  work.clusters = geometry.blocks / (schedule.k_blocks << work.multicast);
   work.split = kernels::KSplit::of(k_tiles, schedule.k_blocks);
   work.stages = geometry.stages;
   work.stage_bytes = geometry.stage_bytes;
   work.ring_bytes = ring_bytes(schedule, geometry);
   work.inbox_bytes = inbox_bytes(schedule);
-  work.image_pitch = geometry.buffers_epilogue ? epilogue_pitch(*this, schedule) : 0;
+  work.buffer_pitch = geometry.buffers_epilogue ? epilogue_pitch(*this, schedule) : 0;
   return work;
 }
 
-kernels::Launch launch_of(const Geometry& geometry, const kernels::TileWork& work) {
-  const uint32_t cluster = work.split.blocks << work.pair;
-  return {.kernel = geometry.kernel,
+kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work) {
+  const uint32_t cluster = work.split.blocks << work.multicast;
+  return {.kernel = std::move(kernel),
           .grid = {work.clusters, cluster, 1},
           .block = {kernels::kWarpLanes, narrow(geometry.threads / kernels::kWarpLanes), 1},
           .cluster_y = cluster,
           .shared_bytes = geometry.shared_bytes};
 }
 
-kernels::TileWork with_output(kernels::TileWork work, const Operands& on) {
-  const kernels::Rows<uint16_t> y = rows_along_k<uint16_t>(on.y);
-  work.y = static_cast<std::byte*>(on.y.data);
-  work.y_row_bytes = y.row_stride * int64_t{sizeof(uint16_t)};
-  work.y_col_bytes = y.col_stride * int64_t{sizeof(uint16_t)};
-  work.vector_cols = y.aligned_cols;
-  if (work.vector_cols != on.y.cols) work.image_pitch = 0;  // the buffer's one warp stores only whole vectors
-  if (on.bias == nullptr) return work;
-  work.bias = static_cast<const uint16_t*>(on.bias->data);
-  work.bias_stride = on.bias->col_stride;
-  work.bias_pair_stride = on.y.cols > 2 ? 2 * work.bias_stride : 0;
+kernels::PipelineWork with_epilogue(kernels::PipelineWork work, const Options& options, const Operands& on) {
+  work.epilogue = epilogue_of(options, on);
+  // The epilogue buffer's one warp stores only whole vectors, and only narrows.
+  if (work.epilogue.y.vector_cols != on.y.cols || !work.epilogue.is_plain()) work.buffer_pitch = 0;
   return work;
 }
 
-ptx::TensorMap tensor_map(const bitmill_matrix& matrix, int64_t element_bytes, uint32_t tile_rows) {
+ptx::TensorMap tensor_map(const bitmill_matrix& matrix, uint32_t tile_rows) {
+  const int64_t element_bytes = dtype_bytes(matrix.dtype);
   const auto row_bytes = static_cast<uint64_t>(matrix.cols * element_bytes);
   return {.data = matrix.data,
           .rows = static_cast<uint64_t>(matrix.rows),
           .row_bytes = row_bytes,
           .pitch = matrix.rows > 1 ? matrix.row_stride * element_bytes : round_up(row_bytes, kernels::kVectorBytes),
-          .box_rows = tile_rows};
+          .tile_rows = tile_rows};
 }
 
 }  // namespace bitmill::families

@@ -1,6 +1,9 @@
 // The host's side of the persistent wgmma pipeline in device/pipeline/, which two families share.
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "families/common.hpp"
 
 namespace bitmill::families {
@@ -10,7 +13,7 @@ struct Pipeline {
   const Device* device;
   int64_t m, n, k_tiles;
   bool feeds_tma;
-  std::span<const kernels::TileShape> shapes;
+  std::span<const kernels::WgmmaShape> shapes;
   int token_bytes, panel_bytes;  // in a stage
   int other_bytes = 0;
   bool swap_ab = false;        // m and n have changed places, and so have a schedule's tokens and rows
@@ -20,20 +23,19 @@ struct Pipeline {
   // The schedules that agree with `forced`. There is at least one, but it may not run.
   void for_each_schedule(const Schedule& forced, const std::function<void(const Schedule&)>& visit) const;
 
-  // Fills all of the geometry but the kernel.
   bool lay_out(const Schedule& schedule, Geometry& geometry, Checks& checks) const;
 
-  // The place in kTileShapes of a schedule that runs.
-  [[nodiscard]] int shape_index(const Schedule& schedule) const;
+  // Of a schedule that runs.
+  [[nodiscard]] kernels::WgmmaShape shape(const Schedule& schedule) const;
 
   // With no tensors yet.
-  [[nodiscard]] kernels::TileWork work(const Schedule& schedule, const Geometry& geometry) const;
+  [[nodiscard]] kernels::PipelineWork work(const Schedule& schedule, const Geometry& geometry) const;
 };
 
-// The launch, with no argument yet.
-kernels::Launch launch_of(const Geometry& geometry, const kernels::TileWork& work);
+kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work);
 
-kernels::TileWork with_output(kernels::TileWork work, const Operands& on);
-ptx::TensorMap tensor_map(const bitmill_matrix& matrix, int64_t element_bytes, uint32_t tile_rows);
+kernels::PipelineWork with_epilogue(kernels::PipelineWork work, const Options& options, const Operands& on);
+
+ptx::TensorMap tensor_map(const bitmill_matrix& matrix, uint32_t tile_rows);
 
 }  // namespace bitmill::families

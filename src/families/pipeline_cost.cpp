@@ -1,5 +1,6 @@
 #include "families/pipeline_cost.hpp"
 
+#include <cmath>
 #include <algorithm>
 
 namespace bitmill::families {
@@ -18,7 +19,7 @@ Cost predict_pipeline(const Device& device, const Candidate& candidate, const St
   const double busy = soft_max(warpgroups * soft_max(stage.tensor, stage.instructions, cycles.step_overlap),
                                one_warp / resident, cycles.step_overlap);
   const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);
-  const double l2_bytes = geometry.stage_bytes - multicast * tokens * ptx::kBoxRowBytes / 2.0;
+  const double l2_bytes = geometry.stage_bytes - multicast * tokens * ptx::kTmaRowBytes / 2.0;
   const double feed = stage.missing_rows * cycles.missing_row + geometry.stage_bytes * cycles.stage_byte +
                       l2_bytes * (1 - idle) * cycles.l2_byte + cycles.stage_trip / (geometry.stages - 1) / resident;
   const double loop = tiles * geometry.steps * soft_max(busy, feed, cycles.step_overlap);

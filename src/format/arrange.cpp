@@ -20,7 +20,7 @@ int64_t stored_cols(const Runs& runs, int64_t group) {
 // Of a panel.
 int64_t stored_bytes(Format format, const Runs& runs, int64_t group) {
   const int64_t cols = stored_cols(runs, group);
-  return cols * kPanelRows * code_bits(format.codes) / 8 + cdiv(cols, group) * make_layout(format, 1, 1).entry_bytes;
+  return cols * kPanelRows * code_bits(format.codes) / 8 + cdiv(cols, group) * make_layout(format, 1, 1).scale_block_bytes;
 }
 
 int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
@@ -46,6 +46,7 @@ int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
 Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
   std::vector<int32_t> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
+  if (format.is_dense()) return {make_storage(format, n, std::ssize(labels), 0), order};
   const bool in_order = std::ranges::is_sorted(labels);
   if (!in_order) std::ranges::stable_sort(order, {}, [&](int32_t input) { return labels[input]; });
   Runs runs;

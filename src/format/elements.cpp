@@ -1,5 +1,6 @@
 #include "format/elements.hpp"
 
+#include <string>
 #include <algorithm>
 #include <cmath>
 
@@ -40,11 +41,11 @@ float to_float(T value) {
 
 }  // namespace
 
-void check_dtype(const bitmill_matrix& matrix, const char* name, std::initializer_list<bitmill_dtype> allowed) {
+void check_dtype(const bitmill_matrix& matrix, const char* name, std::span<const bitmill_dtype> allowed) {
   if (std::ranges::find(allowed, matrix.dtype) != allowed.end()) return;
   std::string choices;
   for (const bitmill_dtype& dtype : allowed) {
-    if (!choices.empty()) choices += &dtype == allowed.end() - 1 ? " or " : ", ";
+    if (!choices.empty()) choices += &dtype == &allowed.back() ? " or " : ", ";
     choices += dtype_name(dtype);
   }
   reject(name, " has dtype ", dtype_name(matrix.dtype), "; pass ", choices);

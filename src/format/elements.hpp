@@ -10,7 +10,10 @@
 namespace bitmill {
 
 // Both reject, naming the argument and what it should be.
-void check_dtype(const bitmill_matrix& matrix, const char* name, std::initializer_list<bitmill_dtype> allowed);
+void check_dtype(const bitmill_matrix& matrix, const char* name, std::span<const bitmill_dtype> allowed);
+inline void check_dtype(const bitmill_matrix& matrix, const char* name, std::initializer_list<bitmill_dtype> allowed) {
+  check_dtype(matrix, name, std::span(allowed));
+}
 void check_shape(const bitmill_matrix& matrix, const char* name, int64_t rows, int64_t cols, const char* meaning);
 
 // The exact values from (row, col) on, along the row. A U4X2 element reads as its byte.

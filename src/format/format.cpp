@@ -24,14 +24,20 @@ constexpr std::array kFixedFormats = {
     FixedFormat{"mxfp4", {.codes = Codes::e2m1, .scales = Scales::e8m0, .group = 32}},
 };
 
-// The others start with one of these, indexed by Codes.
-constexpr std::array<std::string_view, 3> kPrefixes = {"int4-", "int8-", "fp8-"};
 constexpr std::string_view kZerosSuffix = "-zeros";
 
+// Whether its formats are named for their groups, as "int4-g128" is. Their scales may be of any float type.
+constexpr bool has_any_group(const CodeType& type) { return scale_bytes(type.scales) > 1; }
+
 [[noreturn]] void reject_name(std::string_view name) {
-  reject("format \"", name.substr(0, 100), "\" is unknown; use int4-gG, int4-channel, int8-gG or int8-channel (each ",
-         "also with -zeros), fp8-tensor, fp8-channel, fp8-gG, fp8-block, nvfp4 or mxfp4, where G is a group size of ",
-         kMinGroup, " or more, as in int4-g128");
+  std::string known;
+  for (const CodeType& type : kCodeTypes) {
+    if (type.scales == Scales::none) known += text(type.name, ", ");
+    if (has_any_group(type)) known += text(type.name, "-gG, ", type.name, "-channel, ");
+  }
+  for (const FixedFormat& fixed : kFixedFormats) known += text(fixed.name, ", ");
+  reject("format \"", name.substr(0, 100), "\" is unknown; use one of ", known, "where G is a group size of ", kMinGroup,
+         " or more, as in int4-g128. Integer formats also come with -zeros");
 }
 
 int32_t parse_group(std::string_view word, std::string_view name) {
@@ -53,14 +59,14 @@ Format parse_name(std::string_view name) {
   for (const FixedFormat& fixed : kFixedFormats) {
     if (lower == fixed.name) return fixed.format;
   }
-  const auto* prefix = std::ranges::find_if(kPrefixes, [&](std::string_view word) { return lower.starts_with(word); });
-  if (prefix == kPrefixes.end()) reject_name(name);
-
-  Format format{.codes = static_cast<Codes>(prefix - kPrefixes.begin())};
-  std::string_view rest = std::string_view(lower).substr(prefix->size());
-  if (format.codes == Codes::e4m3) {
-    format.scales = Scales::f32;
-  } else if (rest.ends_with(kZerosSuffix)) {
+  const auto* type = std::ranges::find_if(kCodeTypes, [&](const CodeType& each) {
+    return has_any_group(each) ? lower.starts_with(text(each.name, '-')) : each.scales == Scales::none && lower == each.name;
+  });
+  if (type == kCodeTypes.end()) reject_name(name);
+  Format format{.codes = static_cast<Codes>(type - kCodeTypes.begin()), .scales = type->scales};
+  if (format.is_dense()) return format;
+  std::string_view rest = std::string_view(lower).substr(lower.find('-') + 1);
+  if (is_integer(format.codes) && rest.ends_with(kZerosSuffix)) {
     format.zeros = Zeros::integer;
     rest.remove_suffix(kZerosSuffix.size());
   }
@@ -74,7 +80,10 @@ std::string describe(bitmill_dtype dtype) {
 
 Scales choose_scales(const Format& format, bitmill_dtype dtype) {
   if (dtype == BITMILL_DEFAULT_DTYPE || dtype == scale_dtype(format.scales)) return format.scales;
-  const bool fixed = format.codes == Codes::e2m1;
+  if (format.is_dense()) {
+    reject("scale_dtype is ", describe(dtype), " but ", format_name(format), " has no scales; leave it unset");
+  }
+  const bool fixed = !has_any_group(code_type(format.codes));
   for (const Scales type : {Scales::f16, Scales::bf16, Scales::f32}) {
     if (!fixed && dtype == scale_dtype(type)) return type;
   }
@@ -109,8 +118,8 @@ std::string format_name(const Format& format) {
       return std::string(name);
     }
   }
-  std::string name(kPrefixes.at(static_cast<size_t>(format.codes)));
-  name += format.group == 0 ? "channel" : text("g", format.group);
+  std::string name = code_type(format.codes).name;
+  if (!format.is_dense()) name += format.group == 0 ? "-channel" : "-g" + std::to_string(format.group);
   if (format.zeros != Zeros::none) name += kZerosSuffix;
   return name;
 }

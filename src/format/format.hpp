@@ -7,19 +7,18 @@
 #include <string>
 #include <string_view>
 
+#include "format/codes.hpp"
+
 namespace bitmill {
 
-enum class Codes : uint8_t { int4, int8, e4m3, e2m1 };
-enum class Scales : uint8_t { f16, bf16, f32, e4m3, e8m0 };
 enum class Zeros : uint8_t { none, integer, fractional };  // fractional ones have the scales' type
 enum class Sharing : uint8_t { row, block, tensor };       // rows per scale: 1, 128 or all
 
 constexpr int kMinGroup = 16;
 constexpr int kBlockSide = 128;  // of "fp8-block"
 
-constexpr int code_bits(Codes codes) { return codes == Codes::int4 || codes == Codes::e2m1 ? 4 : 8; }
-
 constexpr int scale_bytes(Scales scales) {
+  if (scales == Scales::none) return 0;
   if (scales == Scales::f32) return 4;
   return scales == Scales::f16 || scales == Scales::bf16 ? 2 : 1;
 }
@@ -31,6 +30,7 @@ struct Format {
   Sharing sharing = Sharing::row;
   int32_t group = 0;  // columns per scale; 0 is the whole row
 
+  [[nodiscard]] constexpr bool is_dense() const { return scales == Scales::none; }
   // Only NVFP4 has a second level of scale.
   [[nodiscard]] constexpr bool has_row_factors() const { return scales == Scales::e4m3; }
   bool operator==(const Format&) const = default;

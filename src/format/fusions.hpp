@@ -18,17 +18,6 @@ enum class Gate : uint8_t {
 // How many of the weight's rows make one output.
 constexpr int rows_per_output(Gate gate) { return gate == Gate::none ? 1 : 2; }
 
-// A call's checked options.
-struct Fusions {
-  const bitmill_matrix* gamma = nullptr;  // null without a norm
-  float epsilon = 0;
-  Gate gate = Gate::none;
-  const bitmill_matrix* residual = nullptr;
-
-  [[nodiscard]] bool normalizes() const { return gamma != nullptr; }
-  [[nodiscard]] bool finishes() const { return gate != Gate::none || residual != nullptr; }
-};
-
 // RMSNorm's factor, from the sum of a token's squares.
 template <class T>
 constexpr T norm_factor(T squares, T one_over_k, T epsilon) {

@@ -6,7 +6,7 @@
 namespace bitmill {
 namespace {
 
-int zero_bytes_per_entry(const Format& format) {
+int zero_bytes_per_block(const Format& format) {
   if (format.zeros == Zeros::integer) return kPanelRows * code_bits(format.codes) / 8;
   return format.zeros == Zeros::fractional ? kPanelRows * scale_bytes(format.scales) : 0;
 }
@@ -23,12 +23,12 @@ Layout make_layout(const Format& format, int64_t n, int64_t k) {
   const int64_t padded_k = layout.k_tiles * tile_cols(format.codes);
   layout.group = format.group == 0 || format.group > padded_k ? padded_k : format.group;
   layout.groups = cdiv(padded_k, layout.group);
-  layout.zeros_offset = format.sharing == Sharing::block ? kBlockEntryBytes : kPanelRows * scale_bytes(format.scales);
-  layout.entry_bytes = layout.zeros_offset + zero_bytes_per_entry(format);
+  layout.zeros_offset = format.sharing == Sharing::block ? kBlockScaleBytes : kPanelRows * scale_bytes(format.scales);
+  layout.scale_block_bytes = layout.zeros_offset + zero_bytes_per_block(format);
 
   const auto panels = static_cast<size_t>(layout.panels);
-  layout.entries_offset = panels * layout.k_tiles * 2 * kTileBytes;
-  layout.row_data_offset = layout.entries_offset + panels * layout.groups * layout.entry_bytes;
+  layout.scales_offset = panels * layout.k_tiles * panel_tile_bytes(format.codes);
+  layout.row_data_offset = layout.scales_offset + panels * layout.groups * layout.scale_block_bytes;
   const size_t row_bytes = format.has_row_factors() ? sizeof(RowFactor) : (layout.has_ranges() ? sizeof(RowRange) : 0);
   layout.bytes = layout.row_data_offset + panels * kPanelRows * row_bytes;
   return layout;

@@ -1,10 +1,10 @@
 // The packed layout: the same bytes serve every M, on the CPU and on every GPU.
 //
-//   codes    [panel][tile along K][upper or lower 16 rows]  1 KB tiles in tensor-core fragment order
+//   codes    [panel][tile along K][upper or lower 16 rows]  weight tiles in tensor-core fragment order
 //   entries  [panel][group]                                 the panel's scales, then its zero points
 //   row data [row]                                          a RowFactor for NVFP4, a RowRange, or nothing
 //
-// A panel is 32 rows. A tile is 16 rows by 128 columns of 4-bit codes, or by 64 of 8-bit ones. K keeps its natural
+// A panel is 32 rows. A tile is 16 rows by 128 columns of 4-bit codes, or by 64 of wider ones. K keeps its natural
 // order, so the activations need no shuffle. Rows and columns past the weight's edge are all zero bytes.
 #pragma once
 
@@ -20,16 +20,18 @@ constexpr int32_t kPackingVersion = 1;
 
 constexpr int kTileRows = 16;
 constexpr int kPanelRows = 32;
-constexpr int kTileBytes = 1024;
+constexpr int kSlabBytes = 512;  // of a weight tile: 16 for each lane of a warp
 constexpr int kFragmentCols = 16;  // K of one tensor-core instruction
 constexpr int64_t kMaxRows = int64_t{1} << 30;
 constexpr int64_t kMaxCols = int64_t{1} << 24;
 
-constexpr int tile_cols(Codes codes) { return kTileBytes * 8 / kTileRows / code_bits(codes); }
+constexpr int tile_cols(Codes codes) { return code_bits(codes) == 4 ? 128 : 64; }
+constexpr int tile_bytes(Codes codes) { return kTileRows * tile_cols(codes) * code_bits(codes) / 8; }
+constexpr int panel_tile_bytes(Codes codes) { return kPanelRows / kTileRows * tile_bytes(codes); }
 
 // Where the code of (row, col) starts in its tile, in bits.
 //
-// A tile is two 512-byte halves, in which each of a warp's 32 lanes owns four 32-bit words. Lane 4g + t holds rows
+// A tile is two or four slabs, in which each of a warp's 32 lanes owns four 32-bit words. Lane 4g + t holds rows
 // g and g + 8, columns 2t and 2t + 1 of every eight. Those two columns lie 16 bits apart, so that one mask extracts
 // them as a pair of 16-bit numbers. INT4 codes are unsigned; INT8 codes are stored as code - 128.
 constexpr int code_position(int bits, int row, int col) {
@@ -42,10 +44,10 @@ constexpr int code_position(int bits, int row, int col) {
 
 // Which of an entry's 32 scales, or zero points, belongs to a row of the panel. A lane's two rows are neighbours.
 // Integer zero points are unsigned and as wide as the codes, the even slot in the low nibble.
-constexpr int entry_slot(int row) { return row / kTileRows * kTileRows + row % 8 * 2 + row % kTileRows / 8; }
+constexpr int scale_slot(int row) { return row / kTileRows * kTileRows + row % 8 * 2 + row % kTileRows / 8; }
 
 // "fp8-block" has one scale per entry, in slot 0, padded to the size of one asynchronous copy.
-constexpr int kBlockEntryBytes = 16;
+constexpr int kBlockScaleBytes = 16;
 
 // NVFP4's E4M3 scales are stored as unsigned, always normal E5M3: byte 8e + m is (1 + m/8) * 2^(e - this bias).
 // A kernel then decodes one with a single multiply-add. A scale's sign moves into its codes, and a zero scale clears
@@ -79,9 +81,9 @@ struct Layout {
   int64_t k_tiles = 0;
   int64_t group = 0;   // columns per entry; never more than the padded K
   int64_t groups = 0;  // entries per panel, covering the padded K
-  int entry_bytes = 0;
+  int scale_block_bytes = 0;
   int zeros_offset = 0;  // within an entry
-  size_t entries_offset = 0, row_data_offset = 0, bytes = 0;
+  size_t scales_offset = 0, row_data_offset = 0, bytes = 0;
 
   // Other weights' scales can always be applied exactly: a row's only one to its sums, and NVFP4's by the decoder.
   [[nodiscard]] bool has_ranges() const {
@@ -91,10 +93,10 @@ struct Layout {
   // `row` and `col` are any element of the tile, or of the entry's panel and group.
   [[nodiscard]] size_t tile_offset(int64_t row, int64_t col) const {
     const int64_t tile = row / kPanelRows * k_tiles + col / tile_cols(format.codes);
-    return static_cast<size_t>(tile * 2 + row % kPanelRows / kTileRows) * kTileBytes;
+    return static_cast<size_t>(tile * 2 + row % kPanelRows / kTileRows) * tile_bytes(format.codes);
   }
-  [[nodiscard]] size_t entry_offset(int64_t row, int64_t col) const {
-    return entries_offset + static_cast<size_t>(row / kPanelRows * groups + col / group) * entry_bytes;
+  [[nodiscard]] size_t scale_block_offset(int64_t row, int64_t col) const {
+    return scales_offset + static_cast<size_t>(row / kPanelRows * groups + col / group) * scale_block_bytes;
   }
   bool operator==(const Layout&) const = default;
 };

@@ -7,11 +7,12 @@
 #include <cstdint>
 #include <limits>
 
+#include "format/codes.hpp"
+
 namespace bitmill {
 
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 constexpr float kMaxE4m3 = 448;
-constexpr float kMaxE2m1 = 6;
 
 constexpr double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
@@ -24,6 +25,7 @@ struct SmallFloat {
   static constexpr int kSignShift = kExponentBits + kMantissaBits;
 
   static constexpr float decode(uint32_t code) {
+    if constexpr (kExponentBits == 8) return std::bit_cast<float>(code << (23 - kMantissaBits));
     const uint32_t magnitude = code & ((1U << kSignShift) - 1);
     const auto normal =
         std::bit_cast<float>((magnitude << (23 - kMantissaBits)) + (uint32_t{126 + kMinExponent} << 23));
@@ -43,22 +45,45 @@ struct SmallFloat {
   }
 };
 
+// The float type of a row of kCodeTypes.
+template <Codes kCodes>
+using CodeFloat = SmallFloat<code_type(kCodes).exponent_bits, code_bits(kCodes) - 1 - code_type(kCodes).exponent_bits>;
+
+// What a code stands for, before any zero point.
+template <Codes kCodes>
+constexpr float code_value(uint32_t code) {
+  if constexpr (is_integer(kCodes)) {
+    return static_cast<float>(code);
+  } else {
+    return CodeFloat<kCodes>::decode(code);
+  }
+}
+
+constexpr double code_value(Codes codes, uint32_t code) {
+  return with_codes(codes, [&](auto known) { return code_value<known.value>(code); });
+}
+
+constexpr double largest_value(Codes codes) { return code_value(codes, code_type(codes).largest); }
+
+// The magnitude from which clipping to the largest value costs more than half a step.
+constexpr double reach_of(Codes codes) {
+  return 1.5 * largest_value(codes) - code_value(codes, code_type(codes).largest - 1) / 2;
+}
+
 constexpr float from_f16(uint16_t code) {
   const uint32_t infinite_or_nan = (code & 0x7C00) == 0x7C00 ? 0x7F800000 : 0;
   return std::bit_cast<float>(std::bit_cast<uint32_t>(SmallFloat<5, 10>::decode(code)) | infinite_or_nan);
 }
 constexpr float from_bf16(uint16_t code) { return std::bit_cast<float>(uint32_t{code} << 16); }
 constexpr float from_e4m3(uint8_t code) { return (code & 0x7F) == 0x7F ? kNaN : SmallFloat<4, 3>::decode(code); }
-constexpr float from_e2m1(uint8_t code) { return SmallFloat<2, 1>::decode(code & 15); }
 constexpr float from_e8m0(uint8_t code) { return code == 255 ? kNaN : static_cast<float>(power_of_two(code - 127)); }
 
 // These two overflow to infinity, whose code follows that of the largest value.
 inline uint16_t to_f16(double value) { return std::isnan(value) ? 0x7E00 : SmallFloat<5, 10>::encode(value, 0x7C00); }
 inline uint16_t to_bf16(double value) { return std::isnan(value) ? 0x7FC0 : SmallFloat<8, 7>::encode(value, 0x7F80); }
 
-// These three saturate.
+// These two saturate.
 inline uint8_t to_e4m3(double value) { return std::isnan(value) ? 0x7F : SmallFloat<4, 3>::encode(value, 0x7E); }
-inline uint8_t to_e2m1(double value) { return SmallFloat<2, 1>::encode(value, 7); }
 inline uint8_t to_e8m0(double value) {
   if (std::isnan(value)) return 255;
   const auto bits = std::bit_cast<uint64_t>(std::clamp(value, 0x1p-127, 0x1p127));

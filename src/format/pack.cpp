@@ -1,4 +1,9 @@
 // The caller's own codes and scales into the packed layout, with no value changed.
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
 #include <cmath>
 #include <iomanip>
 #include <type_traits>
@@ -19,20 +24,11 @@ constexpr const char* kPassOneGlobal = "pass only the one that the checkpoint st
 // ---- Types and shapes ----
 
 void check_code_matrix(const Layout& layout, const bitmill_matrix& codes) {
-  switch (layout.format.codes) {
-    case Codes::int4:
-      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_I8, BITMILL_U4X2});
-      break;
-    case Codes::int8:
-      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_I8});
-      break;
-    case Codes::e4m3:
-      check_dtype(codes, "codes", {BITMILL_E4M3, BITMILL_U8});
-      break;
-    case Codes::e2m1:
-      check_dtype(codes, "codes", {BITMILL_U8, BITMILL_U4X2});
-      break;
-  }
+  const CodeType type = code_type(layout.format.codes);
+  std::vector<bitmill_dtype> allowed = {type.dtype};
+  if (type.bits <= 8 && type.dtype != BITMILL_U8) allowed.insert(is_integer(layout.format.codes) ? allowed.begin() : allowed.end(), BITMILL_U8);
+  if (type.bits == 4) allowed.push_back(BITMILL_U4X2);
+  check_dtype(codes, "codes", allowed);
   if (codes.dtype == BITMILL_U4X2) {
     check_shape(codes, "codes", layout.n, cdiv(layout.k, 2), "with two codes per element");
   } else {
@@ -56,6 +52,16 @@ void check_scale_shape(const Layout& layout, const bitmill_matrix& matrix, const
 bitmill_matrix typed_scales(const Format& format, bitmill_matrix scales) {
   if (scales.dtype == BITMILL_U8 && format.codes == Codes::e2m1) scales.dtype = scale_dtype(format.scales);
   return scales;
+}
+
+void check_scales(const Layout& layout, const bitmill_matrix* given) {
+  if (layout.format.is_dense()) {
+    if (given != nullptr) reject("scales is given but ", format_name(layout.format), " has none; leave it out");
+    return;
+  }
+  const bitmill_matrix scales = typed_scales(layout.format, checked_matrix(given, "scales"));
+  check_dtype(scales, "scales", {BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_E4M3, BITMILL_E8M0});
+  check_scale_shape(layout, scales, "scales");
 }
 
 void check_zeros(const Layout& layout, const bitmill_matrix* zeros) {
@@ -102,8 +108,8 @@ int code_offset(const Format& format, const bitmill_codes& parts) {
 }
 
 // A stride of 1 comes as a constant, so that the compiler vectorises these loops.
-template <class Stride>
-void copy_codes(const uint8_t* __restrict from, Stride stride, bool pairs, int offset, std::span<uint8_t> codes) {
+template <class T, class Stride>
+void copy_codes(const T* __restrict from, Stride stride, bool pairs, int offset, std::span<T> codes) {
   if (!pairs) {
     for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col * stride] + offset;
     return;
@@ -116,16 +122,19 @@ void copy_codes(const uint8_t* __restrict from, Stride stride, bool pairs, int o
 }
 
 // Finding does not vectorise, and so comes only after a pass that does.
-template <class IsBad>
-auto first_bad(std::span<uint8_t> codes, IsBad is_bad) {
-  uint8_t any = 0;
-  for (const uint8_t code : codes) any |= is_bad(code) ? 1 : 0;
+template <class T, class IsBad>
+auto first_bad(std::span<T> codes, IsBad is_bad) {
+  T any = 0;
+  for (const T code : codes) any |= is_bad(code) ? 1 : 0;
   return any == 0 ? codes.end() : std::ranges::find_if(codes, is_bad);
 }
 
-void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index, std::span<uint8_t> codes) {
+template <Codes kCodes>
+void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index, Row& row) {
+  constexpr CodeType kType = code_type(kCodes);
+  const std::span codes(row.codes_of<kCodes>(), layout.k);
   const bitmill_matrix& matrix = *parts.codes;
-  const uint8_t* from = static_cast<const uint8_t*>(matrix.data) + index * matrix.row_stride;
+  const auto* from = static_cast<const Code<kCodes>*>(matrix.data) + index * matrix.row_stride;
   const bool pairs = matrix.dtype == BITMILL_U4X2;
   const int offset = code_offset(layout.format, parts);
   if (matrix.col_stride == 1) {
@@ -135,11 +144,12 @@ void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index,
   }
   if (pairs) return;
 
-  if (layout.format.codes == Codes::e4m3) {
-    const auto bad = first_bad(codes, [](uint8_t code) { return (code & 0x7F) == 0x7F; });
+  if constexpr (kType.bits > 4 && !is_integer(kCodes)) {
+    const auto bad = first_bad(codes, [&](auto code) { return (code & ((1 << (kType.bits - 1)) - 1)) > kType.largest; });
     if (bad == codes.end()) return;
-    reject_value("codes", index, bad - codes.begin(), *bad, ", a NaN of E4M3; every value must be finite");
-  } else if (code_bits(layout.format.codes) == 4) {
+    reject_value("codes", index, bad - codes.begin(), *bad, ", the bits of a NaN or an infinity in ", kType.name,
+                 "; every value must be finite");
+  } else if constexpr (kType.bits == 4) {
     const auto bad = first_bad(codes, [](uint8_t code) { return code > 15; });
     if (bad == codes.end()) return;
     reject_value("codes", index, bad - codes.begin(), offset == 0 ? *bad : static_cast<int8_t>(*bad - offset),
@@ -232,9 +242,7 @@ void check_codes(const Storage& storage, const bitmill_codes& parts) {
   const Layout& layout = storage.layout;
   check_columns(storage, parts.columns);
   check_code_matrix(layout, checked_matrix(parts.codes, "codes"));
-  const bitmill_matrix scales = typed_scales(layout.format, checked_matrix(parts.scales, "scales"));
-  check_dtype(scales, "scales", {BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_E4M3, BITMILL_E8M0});
-  check_scale_shape(layout, scales, "scales");
+  check_scales(layout, parts.scales);
   check_zeros(layout, parts.zeros);
   check_global(layout, parts.global_scale, "global_scale");
   check_global(layout, parts.global_divisor, "global_divisor");
@@ -248,8 +256,8 @@ void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed)
   const Layout& layout = storage.layout;
   storage.write_map(load_map(storage, parts.columns), packed);
   write_rows(layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
-    load_codes(layout, parts, index, std::span(row.codes).first(layout.k));
-    load_scales(layout.format, parts, index, row.scales);
+    with_codes(layout.format.codes, [&](auto codes) { load_codes<codes.value>(layout, parts, index, row); });
+    if (parts.scales != nullptr) load_scales(layout.format, parts, index, row.scales);
     if (parts.zeros != nullptr) load_zeros(layout.format, parts, index, row.zeros);
     row.factor = load_factor(parts, index);
   });

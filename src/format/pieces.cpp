@@ -1,5 +1,6 @@
 #include "format/pieces.hpp"
 
+#include <utility>
 #include <algorithm>
 #include <numeric>
 
@@ -108,7 +109,9 @@ struct Source {
   RowFactor copy(int64_t index, Row& to) const {
     Row row(piece->storage.layout);
     read_row(piece->storage.layout, packed, piece->first_row + (index - first_row) * piece->row_step, row);
-    for (const auto& [col, from] : cols) to.codes[col] = row.codes[from];
+    with_codes(piece->storage.layout.format.codes, [&](auto codes) {
+      for (const auto& [col, from] : cols) to.codes_of<codes.value>()[col] = row.codes_of<codes.value>()[from];
+    });
     for (const auto& [group, from] : groups) {
       to.scales[group] = row.scales[from];
       to.zeros[group] = row.zeros[from];

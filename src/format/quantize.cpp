@@ -1,4 +1,7 @@
 // Dense values into the packed layout, by rounding to nearest. docs/formats.md gives the rules.
+#include <algorithm>
+#include <cstddef>
+#include <span>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -18,9 +21,6 @@ namespace {
 
 constexpr double kMaxFloat = std::numeric_limits<float>::max();
 
-// The magnitudes from which clipping to the largest code costs more than half a step.
-constexpr double kE4m3Reach = 464;
-constexpr double kE2m1Reach = 7;
 
 struct Range {
   double low, high;
@@ -81,14 +81,14 @@ float float_code_scale(Scales type, double magnitude, double largest_code, doubl
 }
 
 Grid choose_grid(const Format& format, Range range, double multiplier) {
-  const int top = (1 << code_bits(format.codes)) - 1;
+  const int top = code_type(format.codes).largest;
   if (format.zeros == Zeros::integer) return integer_zero_grid(format.scales, range, top);
   if (format.zeros == Zeros::fractional) return fractional_zero_grid(format.scales, range, top);
   if (is_integer(format.codes)) return symmetric_grid(format, range);
-  const double magnitude = range.magnitude() / multiplier;
-  if (format.codes == Codes::e4m3) return {float_code_scale(format.scales, magnitude, kMaxE4m3, kE4m3Reach), 0};
-  if (format.scales == Scales::e4m3) return {float_code_scale(format.scales, magnitude, kMaxE2m1, kE2m1Reach), 0};
-  return {scale_at_least(format.scales, magnitude / kMaxE2m1), 0};
+  const double magnitude = range.magnitude() / multiplier, largest = largest_value(format.codes);
+  if (format.is_dense()) return {magnitude < reach_of(format.codes) ? 1 : HUGE_VALF, 0};
+  if (format.scales == Scales::e8m0) return {scale_at_least(format.scales, magnitude / largest), 0};
+  return {float_code_scale(format.scales, magnitude, largest, reach_of(format.codes)), 0};
 }
 
 // ---- Choosing codes. None is used whose value would overflow a float. ----
@@ -108,21 +108,19 @@ void round_to_integers(const Format& format, Grid grid, std::span<const float> v
   });
 }
 
-template <class Type>
-void round_to_floats(double scale, int top_code, std::span<const float> values, uint8_t* codes) {
-  while (Type::decode(top_code) * scale > kMaxFloat) --top_code;
-  std::ranges::transform(values, codes, [=](double value) { return Type::encode(value / scale, top_code); });
-}
-
-void choose_codes(const Format& format, Grid grid, double multiplier, std::span<const float> values, uint8_t* codes) {
+// For the group that starts at `col`.
+template <Codes kCodes>
+void choose_codes(const Format& format, Grid grid, std::span<const float> values, Row& row, int64_t col) {
+  Code<kCodes>* codes = row.codes_of<kCodes>() + col;
   if (grid.scale == 0) {
     std::fill_n(codes, values.size(), static_cast<uint8_t>(grid.zero));
-  } else if (is_integer(format.codes)) {
+  } else if constexpr (is_integer(kCodes)) {
     round_to_integers(format, grid, values, codes);
-  } else if (format.codes == Codes::e4m3) {
-    round_to_floats<SmallFloat<4, 3>>(grid.scale, to_e4m3(kMaxE4m3), values, codes);
   } else {
-    round_to_floats<SmallFloat<2, 1>>(grid.scale * multiplier, to_e2m1(kMaxE2m1), values, codes);
+    const double scale = grid.scale * double{row.factor.multiplier};
+    int top = code_type(kCodes).largest;
+    while (code_value<kCodes>(top) * scale > kMaxFloat) --top;
+    std::ranges::transform(values, codes, [=](double value) { return CodeFloat<kCodes>::encode(value / scale, top); });
   }
 }
 
@@ -168,7 +166,8 @@ class SharedScales {
   // NVFP4's global scale gives the largest value the largest code and the largest block scale.
   [[nodiscard]] float nvfp4_multiplier() const {
     if (largest_ == 0) return 1;
-    return float_code_scale(Scales::f32, largest_, kMaxE2m1 * kMaxE4m3, kMaxE2m1 * kE4m3Reach);
+    constexpr double kLargestCode = largest_value(Codes::e2m1);
+    return float_code_scale(Scales::f32, largest_, kLargestCode * kMaxE4m3, kLargestCode * reach_of(Codes::e4m3));
   }
 
  private:
@@ -195,6 +194,10 @@ void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* pack
       const auto part = group_of(layout, values.data(), group);
       const Range range = shared.range(index, group, part);
       const Grid grid = choose_grid(format, range, row.factor.multiplier);
+      if (!std::isfinite(grid.scale) && format.is_dense()) {
+        reject("dense has a magnitude of ", range.magnitude(), " in row ", index, ", which overflows ", format_name(format),
+               "; use a format with a wider range");
+      }
       if (!std::isfinite(grid.scale)) {
         reject("dense has a magnitude of ", range.magnitude(), " in the group at [", index, ", ", group * layout.group,
                "], whose scale overflows ", dtype_name(scale_dtype(format.scales)), "; use ",
@@ -202,7 +205,7 @@ void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* pack
       }
       row.scales[group] = grid.scale;
       row.zeros[group] = grid.zero;
-      choose_codes(format, grid, row.factor.multiplier, part, &row.codes[group * layout.group]);
+      with_codes(format.codes, [&](auto codes) { choose_codes<codes.value>(format, grid, part, row, group * layout.group); });
     }
   });
 }

@@ -1,5 +1,10 @@
 #include "format/ranges.hpp"
 
+#include "format/numbers.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
 #include <cmath>
 
 namespace bitmill {
@@ -13,9 +18,8 @@ constexpr int kWideExponent = 90;
 
 // The most that a code, less its zero point, can multiply a scale by.
 double reach(Codes codes, double zero) {
-  if (codes == Codes::e4m3) return 448;
   if (codes == Codes::e2m1) return 1;  // its decoder gives small numbers, and the scale itself must fit
-  return std::max(std::abs(zero), std::abs((1 << code_bits(codes)) - 1 - zero));
+  return std::max(std::abs(zero), std::abs(largest_value(codes) - zero));
 }
 
 // The least lifted scale. Whole numbers times a 16-bit scale only need it normal. Other codes go down to 2^-9, and

@@ -18,30 +18,33 @@ static_assert(std::endian::native == std::endian::little);
 constexpr uint8_t kE2m1Sign = 8;
 constexpr uint8_t kInt8Offset = 0x80;
 
-// The columns that one 32-bit word holds of a row, from its first. With 8-bit codes it holds only the first two.
+// The columns that one 32-bit word holds of a row, from its first. With wider codes it holds only the first two.
 constexpr std::array kWordCols = {0, 1, 8, 9};
+template <Codes kCodes>
+constexpr int kCodesPerWord = code_bits(kCodes) == 4 ? 4 : 2;
 
 // Calls visit(word, its first column, where the row's codes start in it) for each word that holds part of a row.
-template <int kBits, class Byte, class Visit>
+template <Codes kCodes, class Byte, class Visit>
 void visit_words(const Layout& layout, Byte* packed, int64_t index, Visit visit) {
-  constexpr int kCols = tile_cols(kBits == 4 ? Codes::int4 : Codes::int8);
-  constexpr int kSharedCols = 64 / kBits;  // by one word of each of the row's four lanes
+  constexpr int kBits = code_bits(kCodes), kCols = tile_cols(kCodes), kStep = panel_tile_bytes(kCodes);
+  constexpr int kSharedCols = 4 * kCodesPerWord<kCodes>;  // by one word of each of the row's four lanes
   const int start = code_position(kBits, static_cast<int>(index % kTileRows), 0);
   Byte* row = packed + layout.tile_offset(index, 0) + start / 32 * 4;
   for (int64_t tile = 0, tiles = layout.k_tiles; tile < tiles; ++tile) {
 #pragma GCC unroll 32  // makes every position a constant
     for (int word = 0; word < 32; ++word) {
       const int col = word / 4 * kSharedCols + word % 4 * 2;
-      visit(row + tile * 2 * kTileBytes + code_position(kBits, 0, col) / 8, tile * kCols + col, start % 32);
+      visit(row + tile * kStep + code_position(kBits, 0, col) / 8, tile * kCols + col, start % 32);
     }
   }
 }
 
-template <int kBits>
-void write_codes(const Layout& layout, std::byte* packed, int64_t index, const uint8_t* codes) {
-  visit_words<kBits>(layout, packed, index, [codes](std::byte* at, int64_t col, int shift) {
+template <Codes kCodes>
+void write_codes(const Layout& layout, std::byte* packed, int64_t index, Row& row) {
+  visit_words<kCodes>(layout, packed, index, [codes = row.codes_of<kCodes>()](std::byte* at, int64_t col, int shift) {
+    constexpr int kBits = code_bits(kCodes);
     uint32_t spread = 0;
-    for (int i = 0; i < 16 / kBits; ++i) {
+    for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
       spread |= uint32_t{codes[col + kWordCols[i]]} << code_position(kBits, 0, kWordCols[i]);
     }
     uint32_t word = 0;
@@ -51,12 +54,13 @@ void write_codes(const Layout& layout, std::byte* packed, int64_t index, const u
   });
 }
 
-template <int kBits>
-void read_codes(const Layout& layout, const std::byte* packed, int64_t index, uint8_t* codes) {
-  visit_words<kBits>(layout, packed, index, [codes](const std::byte* at, int64_t col, int shift) {
+template <Codes kCodes>
+void read_codes(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
+  visit_words<kCodes>(layout, packed, index, [codes = row.codes_of<kCodes>()](const std::byte* at, int64_t col, int shift) {
+    constexpr int kBits = code_bits(kCodes);
     uint32_t word = 0;
     std::memcpy(&word, at, sizeof(word));
-    for (int i = 0; i < 16 / kBits; ++i) {
+    for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
       codes[col + kWordCols[i]] = word >> shift >> code_position(kBits, 0, kWordCols[i]) & ((1 << kBits) - 1);
     }
   });
@@ -82,7 +86,7 @@ uint32_t read_slot(const std::byte* slots, int slot, int bits) {
 }
 
 int slot_of(const Layout& layout, int64_t index) {
-  return layout.format.sharing == Sharing::block ? 0 : entry_slot(static_cast<int>(index % kPanelRows));
+  return layout.format.sharing == Sharing::block ? 0 : scale_slot(static_cast<int>(index % kPanelRows));
 }
 
 constexpr uint32_t kE5m3Offset = (127 - kE5m3Bias) << 3;
@@ -106,8 +110,8 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
   const Format& format = layout.format;
   const int slot = slot_of(layout, index);
   const int scale_bits = 8 * scale_bytes(format.scales);
-  std::byte* entry = packed + layout.entry_offset(index, 0);
-  for (int64_t group = 0; group < std::ssize(row.scales); ++group, entry += layout.entry_bytes) {
+  std::byte* entry = packed + layout.scale_block_offset(index, 0);
+  for (int64_t group = 0; group < std::ssize(row.scales); ++group, entry += layout.scale_block_bytes) {
     const float scale = row.scales[group];
     write_slot(entry, slot, scale_bits,
                format.scales == Scales::e4m3 ? fold_into_e5m3(scale, group_of(layout, row.codes.data(), group))
@@ -119,7 +123,7 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
     }
   }
   flip_int8_codes(layout, row);
-  (code_bits(format.codes) == 4 ? write_codes<4> : write_codes<8>)(layout, packed, index, row.codes.data());
+  with_codes(format.codes, [&](auto codes) { write_codes<codes.value>(layout, packed, index, row); });
   if (format.has_row_factors()) {
     std::memcpy(packed + layout.row_data_offset + index * sizeof(RowFactor), &row.factor, sizeof(RowFactor));
   } else if (layout.has_ranges()) {
@@ -129,27 +133,19 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
 }
 
 void clear_panel(const Layout& layout, std::byte* packed, int64_t panel) {
-  const std::array<size_t, 4> sections = {0, layout.entries_offset, layout.row_data_offset, layout.bytes};
+  const std::array<size_t, 4> sections = {0, layout.scales_offset, layout.row_data_offset, layout.bytes};
   for (size_t section = 0; section + 1 < sections.size(); ++section) {
     const size_t bytes = (sections[section + 1] - sections[section]) / layout.panels;
     std::memset(packed + sections[section] + panel * bytes, 0, bytes);
   }
 }
 
-template <auto kDecode>
-constexpr auto kCodeValues = [] {
-  std::array<float, 256> values{};
-  for (size_t code = 0; code < values.size(); ++code) values[code] = kDecode(code);
-  return values;
-}();
-
 }  // namespace
 
 Row::Row(const Layout& layout)
-    : codes(layout.k_tiles * tile_cols(layout.format.codes)),
-      scales(cdiv(layout.k, layout.group)),
-      zeros(scales.size(), static_cast<float>(is_integer(layout.format.codes) ? middle_code(layout.format.codes) : 0)) {
-}
+    : codes(layout.k_tiles * tile_cols(layout.format.codes) * code_bytes(layout.format.codes)),
+      scales(cdiv(layout.k, layout.group), 1),
+      zeros(scales.size(), static_cast<float>(middle_code(layout.format.codes))) {}
 
 void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill) {
   write_bands(layout, packed, 1, [&](int64_t /*first_row*/, int64_t /*rows*/) { return std::cref(fill); });
@@ -176,8 +172,8 @@ void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row&
   const Format& format = layout.format;
   const int slot = slot_of(layout, index);
   const int scale_bits = 8 * scale_bytes(format.scales);
-  const std::byte* entry = packed + layout.entry_offset(index, 0);
-  for (size_t group = 0; group < row.scales.size(); ++group, entry += layout.entry_bytes) {
+  const std::byte* entry = packed + layout.scale_block_offset(index, 0);
+  for (size_t group = 0; group < row.scales.size(); ++group, entry += layout.scale_block_bytes) {
     const uint32_t scale = read_slot(entry, slot, scale_bits);
     row.scales[group] = format.scales == Scales::e4m3 ? from_e5m3(scale) : decode_scale(format.scales, scale);
     if (format.zeros == Zeros::integer) {
@@ -186,19 +182,16 @@ void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row&
       row.zeros[group] = decode_scale(format.scales, read_slot(entry + layout.zeros_offset, slot, scale_bits));
     }
   }
-  (code_bits(format.codes) == 4 ? read_codes<4> : read_codes<8>)(layout, packed, index, row.codes.data());
+  with_codes(format.codes, [&](auto codes) { read_codes<codes.value>(layout, packed, index, row); });
   flip_int8_codes(layout, row);
   row.factor = read_factor(layout, packed, index);
 }
 
-void decode_codes(Codes codes, const Row& row, std::span<float> values) {
-  const auto bits = std::span(row.codes).first(values.size());
-  if (is_integer(codes)) {
-    std::ranges::copy(bits, values.begin());
-    return;
-  }
-  const auto& table = codes == Codes::e4m3 ? kCodeValues<from_e4m3> : kCodeValues<from_e2m1>;
-  std::ranges::transform(bits, values.begin(), [&](uint8_t code) { return table[code]; });
+void decode_codes(Codes codes, Row& row, std::span<float> values) {
+  with_codes(codes, [&](auto known) {
+    const auto* bits = row.codes_of<known.value>();
+    for (size_t col = 0; col < values.size(); ++col) values[col] = code_value<known.value>(bits[col]);
+  });
 }
 
 RowFactor read_factor(const Layout& layout, const std::byte* packed, int64_t index) {

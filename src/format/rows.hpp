@@ -1,6 +1,7 @@
 // Moves one row of a weight between plain numbers and the packed layout.
 #pragma once
 
+#include <type_traits>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -8,23 +9,30 @@
 #include <span>
 #include <vector>
 
+#include "base/integers.hpp"
 #include "format/layout.hpp"
 
 namespace bitmill {
 
-constexpr bool is_integer(Codes codes) { return codes == Codes::int4 || codes == Codes::int8; }
+// Holds one code: an unsigned integer, or the bits of a float.
+template <Codes kCodes>
+using Code = std::conditional_t<(code_bits(kCodes) > 8), uint16_t, uint8_t>;
 
-// The zero point of a symmetric integer format.
-constexpr int middle_code(Codes codes) { return 1 << (code_bits(codes) - 1); }
+constexpr int code_bytes(Codes codes) { return cdiv(code_bits(codes), 8); }
 
 // W[col] = (code - zero) * scale * factor, with the scale and the zero point of the column's group.
 struct Row {
   explicit Row(const Layout& layout);
 
-  std::vector<uint8_t> codes;  // unsigned integers, or the bits of floats; as long as the padded K
+  std::vector<uint8_t> codes;  // a Code for each column of the padded K
   std::vector<float> scales;   // one per group that has columns; each fits the stored type
   std::vector<float> zeros;    // the same; a format without zero points has its fixed one here
   RowFactor factor{.multiplier = 1, .divisor = 0};
+
+  template <Codes kCodes>
+  [[nodiscard]] Code<kCodes>* codes_of() {
+    return reinterpret_cast<Code<kCodes>*>(codes.data());
+  }
 };
 
 // One group's part of a row of K values.
@@ -53,7 +61,7 @@ void write_bands(const Layout& layout, std::byte* packed, int64_t band_panels,
 void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row);
 
 // The numbers that the first values.size() codes stand for, before zero point and scale.
-void decode_codes(Codes codes, const Row& row, std::span<float> values);
+void decode_codes(Codes codes, Row& row, std::span<float> values);
 
 RowFactor read_factor(const Layout& layout, const std::byte* packed, int64_t index);
 

@@ -11,7 +11,8 @@
 namespace bitmill {
 
 constexpr bitmill_dtype scale_dtype(Scales type) {
-  constexpr std::array<bitmill_dtype, 5> kDtypes = {BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_E4M3, BITMILL_E8M0};
+  constexpr std::array<bitmill_dtype, 6> kDtypes = {BITMILL_F16,  BITMILL_BF16, BITMILL_F32,
+                                                    BITMILL_E4M3, BITMILL_E8M0, BITMILL_DEFAULT_DTYPE};
   return kDtypes[static_cast<int>(type)];
 }
 
@@ -46,6 +47,8 @@ inline float decode_scale(Scales type, uint32_t bits) {
       return from_e4m3(bits);
     case Scales::e8m0:
       return from_e8m0(bits);
+    case Scales::none:
+      return 1;
     default:
       return std::bit_cast<float>(bits);
   }

@@ -1,4 +1,8 @@
 // A packed weight back into the codes and scales that would pack it.
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <utility>
 #include <cstring>
 
 #include "base/error.hpp"
@@ -19,9 +23,10 @@ void store_bits(const bitmill_matrix& matrix, int64_t row, int64_t col, uint32_t
               bytes);
 }
 
-void store_codes(const bitmill_matrix& matrix, int64_t index, const Row& row) {
-  uint8_t* to = static_cast<uint8_t*>(matrix.data) + index * matrix.row_stride;
-  const uint8_t* codes = row.codes.data();
+template <Codes kCodes>
+void store_codes(const bitmill_matrix& matrix, int64_t index, Row& row) {
+  auto* to = static_cast<Code<kCodes>*>(matrix.data) + index * matrix.row_stride;
+  const auto* codes = row.codes_of<kCodes>();
   const int64_t cols = matrix.cols, stride = matrix.col_stride;
   if (matrix.dtype == BITMILL_U4X2) {  // past an odd K the row has a 0
     for (int64_t col = 0; col < cols; ++col) to[col * stride] = codes[2 * col] | codes[2 * col + 1] << 4;
@@ -30,11 +35,11 @@ void store_codes(const bitmill_matrix& matrix, int64_t index, const Row& row) {
   }
 }
 
-void store_row(const Layout& layout, int64_t index, const Row& row, const bitmill_codes& out) {
+void store_row(const Layout& layout, int64_t index, Row& row, const bitmill_codes& out) {
   const Format& format = layout.format;
-  store_codes(*out.codes, index, row);
+  with_codes(format.codes, [&](auto codes) { store_codes<codes.value>(*out.codes, index, row); });
   const int64_t rows_per_scale = format.sharing == Sharing::row ? 1 : (format.group == 0 ? layout.n : kBlockSide);
-  if (index % rows_per_scale != 0) return;
+  if (format.is_dense() || index % rows_per_scale != 0) return;
   for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
     store_bits(*out.scales, index / rows_per_scale, group, encode_scale(format.scales, row.scales[group]));
     if (format.zeros == Zeros::integer) store_bits(*out.zeros, index, group, static_cast<uint32_t>(row.zeros[group]));
@@ -67,8 +72,9 @@ void check_unpacked(const Storage& storage, const bitmill_codes& out) {
     }
   }
   check_codes(storage, out);
-  check_output(out.codes, "codes", {BITMILL_U8, BITMILL_U4X2, BITMILL_E4M3});
-  check_output(out.scales, "scales", {scale_dtype(format.scales)});
+  if (out.codes->dtype == BITMILL_I8) reject("codes has dtype int8, and unpacked codes are unsigned; pass uint8");
+  check_output(out.codes, "codes", {out.codes->dtype});
+  if (out.scales != nullptr) check_output(out.scales, "scales", {scale_dtype(format.scales)});
   if (out.zeros != nullptr) check_output(out.zeros, "zeros", {zero_dtype(format)});
   if (out.columns != nullptr) check_output(out.columns, "columns", {BITMILL_I32});
 }

@@ -6,7 +6,7 @@
 namespace bitmill::plan {
 namespace {
 
-constexpr double kMostLogFactor = 0.8;  // kLeastCorrection is just under exp(-0.8)
+constexpr double kMostLogFactor = 0.8;
 
 #include "plan/correction_weights.inc"
 
@@ -15,6 +15,7 @@ template <size_t Inputs, size_t Outputs>
 std::array<float, Outputs> layer(const std::array<float, Inputs>& inputs,
                                  const std::array<float, Inputs * Outputs>& weights, std::array<float, Outputs> sums) {
   for (size_t input = 0; input < Inputs; ++input) {
+    if (inputs[input] == 0) continue;  // as about half of a hidden layer's are
     for (size_t i = 0; i < Outputs; ++i) sums[i] += inputs[input] * weights[input * Outputs + i];
   }
   return sums;

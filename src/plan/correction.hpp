@@ -15,6 +15,5 @@ using Features = std::array<float, kFeatures>;
 Features features(const Problem& problem, const Candidate& candidate);
 
 double correction(const Features& features);
-constexpr double kLeastCorrection = 0.449;
 
 }  // namespace bitmill::plan

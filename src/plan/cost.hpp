@@ -31,6 +31,12 @@ inline double memory_bytes_per_cycle(const Device& device) {
   return kBandwidthShare * device.memory_gb_per_s / device.clock_ghz;
 }
 
+// What decoding costs, which follows from the codes' width, and for 4 bits from whether they are integers.
+constexpr double by_width(Codes codes, double int4, double fp4, double byte, double dense) {
+  if (code_bits(codes) == 4) return is_integer(codes) ? int4 : fp4;
+  return code_bits(codes) == 8 ? byte : dense;
+}
+
 // The most scale blocks that one weight tile touches.
 inline int scale_blocks_per_tile(const Layout& layout) {
   const int64_t cols = tile_cols(layout.format.codes);

@@ -1,11 +1,15 @@
 #include "plan/device.hpp"
 
+#include <charconv>
+#include <cmath>
+#include <utility>
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/words.hpp"
 
 namespace bitmill::plan {
 namespace {
@@ -43,6 +47,30 @@ int Device::clusters_at_once(int cluster, int blocks_per_sm) const {
   int clusters = 0;
   for (const int sms : kGroups) clusters += sms * blocks_per_sm / cluster;
   return clusters * sm_count / kSms;
+}
+
+Device with_usual_clocks(Device device) {
+  const Device& usual = *std::ranges::min_element(named_devices(), {}, [&](const Device& each) {
+    return std::pair(std::abs(each.capability - device.capability), std::abs(each.sm_count - device.sm_count));
+  });
+  if (device.clock_ghz <= 0) device.clock_ghz = usual.clock_ghz;
+  if (device.memory_gb_per_s <= 0) device.memory_gb_per_s = usual.memory_gb_per_s * device.sm_count / usual.sm_count;
+  return device;
+}
+
+std::string architecture_for(int capability) { return text(capability, capability == 90 ? "a" : "", "-real"); }
+
+std::string warning_about(const Device& device, std::string_view architectures) {
+  bool has_code = false;
+  for (const std::string_view entry : split(architectures, ',')) {
+    int target = 0;
+    std::from_chars(entry.data(), entry.data() + entry.size(), target);
+    has_code |= !entry.ends_with("-virtual") && target / 10 == device.capability / 10 && target <= device.capability;
+  }
+  if (has_code) return "";
+  return text("this build has no machine code for SM", device.capability,
+              ", so the driver compiles PTX when a kernel is first loaded, which takes minutes and gives slower kernels; "
+              "rebuild with -DBITMILL_CUDA_ARCHITECTURES=", architecture_for(device.capability));
 }
 
 const Device& named_device(std::string_view name) {

@@ -20,8 +20,9 @@ struct Device {
   double clock_ghz = 0;
   double memory_gb_per_s = 0;  // the data sheet's figure
   int64_t l2_bytes = 0, memory_bytes = 0;
-  bool has_warpgroups = false;  // the code is SM90a's, and so has wgmma
+  bool has_wgmma = false;  // the code is SM90a's, and so has wgmma
   std::string product{};        // what its driver calls a GPU from the list
+  int max_cluster = 8;  // blocks, where there are clusters. A MIG slice may allow fewer
 
   [[nodiscard]] bool has_bulk_copies() const { return code_target >= 90; }
   [[nodiscard]] bool has_clusters() const { return code_target >= 90; }
@@ -46,5 +47,15 @@ struct Device {
 
 // "h100" and the like, in any letter case. The result lives as long as the process.
 const Device& named_device(std::string_view name);
+
+// Where a driver reports a clock as 0, that of the most similar GPU from the list stands in.
+Device with_usual_clocks(Device device);
+
+// The entry of BITMILL_CUDA_ARCHITECTURES that suits a GPU best, such as "90a-real".
+std::string architecture_for(int capability);
+
+// If a build for these architectures, as in "80-real,80-virtual", has no machine code for the GPU: what that costs, and
+// the fix. Otherwise "".
+std::string warning_about(const Device& device, std::string_view architectures);
 
 }  // namespace bitmill::plan

@@ -7,16 +7,15 @@
 #include <string>
 #include <vector>
 
+
 #include "base/error.hpp"
 #include "plan/cost.hpp"
-#include "plan/operands.hpp"
-#include "plan/problem.hpp"
+#include "plan/plan.hpp"
 
 namespace bitmill::plan {
 
 // What a schedule comes to on a problem.
 struct Geometry {
-  int kernel = 0;  // its index in the kernel table
   int threads = 0;
   int64_t row_blocks = 0, token_blocks = 0;  // output tiles along N and M
   int64_t blocks = 0;
@@ -79,16 +78,16 @@ enum class Claim : uint8_t {
   sole,   // meant, and no other family is weighed
 };
 
-// Lays a schedule out and prices it. Null if it cannot run.
-using Weigh = std::function<const Geometry*(const Schedule&)>;
+// Lays a schedule out and prices it. The result is valid until the next call, and null if the schedule cannot run.
+using Weigh = std::function<const Candidate*(const Schedule&)>;
+
+// A call waits for a quick search, which may pass over schedules that look poor. `explain` and `tune` see them all.
+enum class Search : uint8_t { quick, whole };
 
 struct Fusable {
   bool norm = false;
   bool finish = false;  // the gate and the residual
 };
-
-// Makes one launch. False, with nothing launched, if a library turns out to have no kernel for it.
-using Launcher = std::function<bool(const Operands&)>;
 
 struct Family {
   Operation operation;
@@ -96,15 +95,14 @@ struct Family {
   bool can_overlap = false;  // as a remainder, it runs on the SMs that a persistent body leaves idle
   bool takes_codes = false;  // where matmul quantizes x, it multiplies the codes, and not the values that they stand for
   bool learned = false;      // the network in correction.hpp was trained on it
+  int64_t most_tokens = kMaxTokens;  // of one launch
 
   // Every kernel that calls on this weight may launch, so that no call has to load one.
-  std::vector<int> (*kernels)(const Layout&);
-  std::string (*kernel_name)(int kernel);
-
+  std::vector<kernels::Kernel> (*kernels)(const Layout&, const Device&);
   Claim (*claim)(const Problem&);
 
   // Weighs the schedules that agree with the forced keys and are worth it. If there is none, it fails a check.
-  void (*for_each_schedule)(const Problem&, Checks&, const Weigh&);
+  void (*for_each_schedule)(const Problem&, Search, Checks&, const Weigh&);
   bool (*lay_out)(const Problem&, const Schedule&, Geometry&, Checks&);
   Cost (*cost)(const Problem&, const Candidate&);
 
@@ -112,19 +110,18 @@ struct Family {
   size_t (*most_scratch)(const Problem&) = [](const Problem&) { return size_t{0}; };
   Fusable (*fusable)(const Problem&, const Candidate&) = [](const Problem&, const Candidate&) { return Fusable{}; };
 
-  // The problem has just these launches' tokens, and just the fusions that they are to apply.
-  std::vector<Launcher> (*launchers)(const Problem&, const Candidate&);
+  // Whether it would fuse the whole call, were it to take no scratch.
+  bool (*fuses_without_scratch)(const Problem&) = [](const Problem&) { return false; };
+  // The problem has just these steps' tokens, and just the fusions that they are to apply.
+  std::vector<Step> (*steps)(const Problem&, const Candidate&);
 };
 
-// families/ defines the rest: the list, and the two rules that span it.
+// families/ defines the rest: the list, and the one rule that spans it.
 
 // Of two candidates with one cost, the earlier family's wins.
 std::span<const Family* const> all_families();
 
 // An invariant problem, with its one order of sums among the forced keys. Rejects one that forces another.
 Problem with_fixed_order(Problem problem);
-
-// Whether a kernel would fuse the whole call, were it to take no scratch.
-bool wants_one_launch(const Problem& problem);
 
 }  // namespace bitmill::plan

@@ -44,7 +44,7 @@ Features features(const Problem& problem, const Candidate& candidate) {
           flag(layout.format.codes == Codes::e2m1),
           flag(is_w8a8 && problem.options.fp8 == Fp8::grouped),
           flag(is_w8a8 && problem.options.fp8 == Fp8::fast),
-          log_of(1 + (layout.group < layout.k ? scale_blocks_per_tile(layout) * layout.entry_bytes : 0)),
+          log_of(1 + (layout.group < layout.k ? scale_blocks_per_tile(layout) * layout.scale_block_bytes : 0)),
           log_of(problem.m),
           log_of(layout.n),
           log_of(layout.k + 1),

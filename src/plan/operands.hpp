@@ -3,8 +3,11 @@
 
 #include <bitmill/bitmill.h>
 
+#include <span>
 #include <cstddef>
 
+
+#include "base/matrix.hpp"
 #include "format/w8a8.hpp"
 
 namespace bitmill::plan {
@@ -13,7 +16,7 @@ namespace bitmill::plan {
 struct Operands {
   bitmill_matrix x{}, y{};
   bitmill_matrix x_scales{};          // of FP8 codes, with a row for each token
-  const std::byte* packed = nullptr;  // matmul's weight
+  std::span<const std::byte> packed{};  // matmul's weight
   bitmill_matrix w{}, w_scales{};     // scaled_mm's, as in ScaledOperands
   const bitmill_matrix* bias = nullptr;
   const bitmill_matrix* gamma = nullptr;
@@ -23,9 +26,20 @@ struct Operands {
   size_t workspace_bytes = 0;
   void* stream = nullptr;
   bool pdl = true;        // programmatic dependent launch: a kernel may start before the previous one ends
-  bool overlaps = false;  // this launch needs nothing of the previous one, and runs on the SMs that it leaves idle
+  // This launch needs nothing of the previous one, which is a persistent kernel's and so lets it start only once all
+  // before has ended. It works on whichever SMs that one leaves idle. Just its first blocks wait, at their end, so that
+  // whatever comes next still follows both.
+  bool overlaps = false;
 
   [[nodiscard]] int device() const { return y.device; }
+  // The same for `count` tokens from `first` on.
+  [[nodiscard]] Operands some_tokens(int64_t first, int64_t count) const {
+    Operands some = *this;
+    for (bitmill_matrix* matrix : {&some.x, &some.y, &some.x_scales, &some.residual}) {
+      if (matrix->rows > 0) *matrix = some_rows(*matrix, first, count);
+    }
+    return some;
+  }
   [[nodiscard]] ScaledOperands scaled(bool block_scales) const {
     return {x, w, block_scales, x_scales, w_scales, bias, y};
   }

@@ -1,15 +1,19 @@
 // A call as a list of launches, and where the tensors between them lie in the workspace.
 //
 //   x --> normalize --> gather --> quantize --> multiply --> finish --> y
-//                                  '-- body, then remainder --'
+//                                  '--- body, then remainder ---'
 //
 // A plan has only the steps that its call needs, and the product's kernel may do the first and the last itself.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "plan/family.hpp"
+#include "cuda/launch.hpp"
+#include "plan/operands.hpp"
+#include "plan/problem.hpp"
 
 namespace bitmill::plan {
 
@@ -33,12 +37,11 @@ class Workspace {
 
   [[nodiscard]] Staged normalized() const;
   [[nodiscard]] Staged gathered() const;
-  [[nodiscard]] Staged product() const;
-
-  // The body and the remainder each quantize their own tokens, into the same place.
+  // Each launch of the product quantizes its own tokens, into the same place.
   [[nodiscard]] Staged quantized(int64_t tokens, ActivationForm form) const;
   [[nodiscard]] Staged quantized_scales(int64_t tokens) const;
-
+  // In FP32, for the finish step. If it has fewer rows than the call, they serve one batch of tokens after another.
+  [[nodiscard]] Staged product() const;
   // The rest is the family's scratch.
   [[nodiscard]] size_t staged_bytes() const { return scratch_; }
 
@@ -48,11 +51,15 @@ class Workspace {
 };
 
 struct Step {
-  int64_t first_token = 0, tokens = 0;  // its rows of the caller's tensors
+  kernels::Launch launch;
+  // False, with nothing launched, if a library turns out to have no kernel for it.
+  std::function<bool(const kernels::Launch&, const Operands&)> start;
+
+  // A family leaves these as they are.
+  int64_t first_token = 0, tokens = 0;         // its rows of the caller's tensors
   std::optional<Staged> x{}, x_scales{}, y{};  // in place of the caller's
-  bool has_bias = true;
-  bool overlaps = false;  // as in Operands
-  Launcher launch{};
+  bool overlaps = false;                       // as in Operands
+  Schedule schedule{};                         // of a step that multiplies
 };
 
 struct Plan {

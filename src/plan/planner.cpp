@@ -1,9 +1,9 @@
 #include "plan/planner.hpp"
 
+#include <string>
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <memory>
 #include <utility>
 
 #include "plan/cache.hpp"
@@ -14,53 +14,56 @@ namespace {
 
 double predicted_us(const Candidate& candidate) { return candidate.cost.us; }
 
+constexpr size_t kAll = SIZE_MAX;
+
 // Keeps the cheapest few candidates that it is offered, and of equals the first.
 class Cheapest {
  public:
   explicit Cheapest(size_t count) : count_(count) {}
 
-  [[nodiscard]] bool would_keep(double us) const { return kept_.size() < count_ || us < limit_us_; }
-
   void offer(const Candidate& candidate) {
-    if (!would_keep(candidate.cost.us)) return;
-    kept_.push_back(candidate);
-    if (kept_.size() >= count_) trim();
+    if (count_ == kAll) return kept_.push_back(candidate);
+    if (kept_.size() == count_) {
+      if (candidate.cost.us >= kept_.back().cost.us) return;
+      kept_.pop_back();
+    }
+    kept_.insert(std::ranges::upper_bound(kept_, candidate.cost.us, {}, predicted_us), candidate);
   }
 
   std::vector<Candidate> take() {
-    trim();
+    if (count_ == kAll) std::ranges::stable_sort(kept_, {}, predicted_us);
     return std::move(kept_);
   }
 
  private:
-  void trim() {
-    std::ranges::stable_sort(kept_, {}, predicted_us);
-    kept_.resize(std::min(kept_.size(), count_));
-    if (!kept_.empty()) limit_us_ = kept_.back().cost.us;
-  }
-
   size_t count_;
   std::vector<Candidate> kept_;
-  double limit_us_ = 0;
 };
 
 // Returns whether any of the family's schedules can run.
-bool weigh_family(const Problem& problem, const Family& family, Checks& checks, Cheapest& cheapest) {
-  const bool is_corrected = family.learned && problem.device->has_warpgroups;
+bool weigh_family(const Problem& problem, const Family& family, Search search, Checks& checks, Cheapest& cheapest) {
+  // The network takes longer than the formulas, so a quick search shows it only their favourites.
+  static const size_t kShortlist = atoi(getenv("SL") ? getenv("SL") : "64");
+  static const double kHopeless = atof(getenv("HL") ? getenv("HL") : "1.4");
+  const bool is_corrected = family.learned && problem.device->has_wgmma && !problem.layout().format.is_dense();
+  Cheapest shortlist(search == Search::quick ? kShortlist : kAll);
   bool found = false;
   Candidate candidate;
-  family.for_each_schedule(problem, checks, [&](const Schedule& schedule) -> const Geometry* {
+  family.for_each_schedule(problem, search, checks, [&](const Schedule& schedule) -> const Candidate* {
     candidate = {&family, schedule};
     checks.start_next_schedule();
     if (!family.lay_out(problem, schedule, candidate.geometry, checks)) return nullptr;
     found = true;
     candidate.cost = family.cost(problem, candidate);
-    if (is_corrected && cheapest.would_keep(kLeastCorrection * candidate.cost.us)) {
-      candidate.cost.us *= correction(features(problem, candidate));
-    }
-    cheapest.offer(candidate);
-    return &candidate.geometry;
+    (is_corrected ? shortlist : cheapest).offer(candidate);
+    return &candidate;
   });
+  const std::vector<Candidate> favourites = shortlist.take();
+  for (Candidate each : favourites) {
+    if (search == Search::quick && each.cost.us > kHopeless * favourites.front().cost.us) break;
+    each.cost.us *= correction(features(problem, each));
+    cheapest.offer(each);
+  }
   return found;
 }
 
@@ -71,15 +74,16 @@ std::vector<Candidate> weigh_families(const Problem& problem, size_t count) {
   };
   const Family* meant = *std::ranges::max_element(all_families().rbegin(), all_families().rend(), {}, claim);
   const bool is_sole = claim(meant) == Claim::sole;
+  const Search search = count == kAll ? Search::whole : Search::quick;
   Cheapest cheapest(count);
   Checks quiet;
   bool found = false;
   for (const Family* family : all_families()) {
-    if (is_sole ? family == meant : claim(family) != Claim::none) found |= weigh_family(problem, *family, quiet, cheapest);
+    if (is_sole ? family == meant : claim(family) != Claim::none) found |= weigh_family(problem, *family, search, quiet, cheapest);
   }
   if (found) return cheapest.take();
   Checks explaining(true);
-  weigh_family(problem, *meant, explaining, cheapest);
+  weigh_family(problem, *meant, Search::whole, explaining, cheapest);
   refuse(problem, explaining.reason());
 }
 
@@ -109,11 +113,12 @@ Candidate with_remainder(Candidate body, int64_t tokens, const Candidate& remain
   return body;
 }
 
-// The cheapest few, since the very cheapest may leave no SM idle for a remainder. Many M share a body.
+constexpr size_t kBodies = 8;  // the very cheapest may leave no SM idle for a remainder
+
+// Many M share a body.
 std::vector<Candidate> candidates_for_body(const Problem& body) {
-  constexpr size_t kKept = 8;
   static auto& cache = *new Cache<std::vector<Candidate>>;  // never destroyed: calls may come from exit handlers
-  return cache.find_or_make(body, [](const Problem& problem) { return weigh_families(problem, kKept); });
+  return cache.find_or_make(body, [](const Problem& problem) { return weigh_families(problem, kBodies); });
 }
 
 // The cheapest `count` of all candidates, with and without a remainder.
@@ -126,12 +131,12 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
   };
   const Schedule& forced = problem.options.forced;
   if (forced.body > 0 && forced.body < problem.m) {
-    offer_with_remainder(forced.body, [](const Problem& body) { return weigh_families(body, SIZE_MAX); });
+    offer_with_remainder(forced.body, [&](const Problem& body) { return weigh_families(body, count == kAll ? kAll : kBodies); });
     return cheapest.take();
   }
   for (const Candidate& whole : weigh_families(problem, count)) cheapest.offer(whole);
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
-  if (forced != Schedule{} || !problem.device->has_warpgroups) return cheapest.take();
+  if (forced != Schedule{} || !problem.device->has_wgmma) return cheapest.take();
   int64_t tried = 0;
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;
@@ -146,7 +151,7 @@ int64_t rounded_tokens(const Problem& problem) {
   constexpr int64_t kLeastStep = 8, kMostExactForScaledMm = 128;
   const int64_t most_exact = problem.operation == Operation::scaled_mm ? kMostExactForScaledMm : kFewTokens;
   if (problem.m <= most_exact || !problem.options.forced.is_open()) return problem.m;
-  const int64_t sizes_per_doubling = problem.device->has_warpgroups ? 32 : 8;
+  const int64_t sizes_per_doubling = problem.device->has_wgmma ? 32 : 8;
   const auto power = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(problem.m)));
   return round_up(problem.m, std::max(kLeastStep, power / sizes_per_doubling));
 }
@@ -170,6 +175,8 @@ Problem representative(const Problem& problem) {
   return bare;
 }
 
+}  // namespace
+
 // Fewer tokens never need more memory, so the schedule stays legal. It still asks for the scratch with which it won.
 Candidate fitted_to(Problem problem, Candidate candidate) {
   if (candidate.schedule.body >= problem.m) candidate.schedule.body = 0;
@@ -181,10 +188,9 @@ Candidate fitted_to(Problem problem, Candidate candidate) {
   return candidate;
 }
 
-}  // namespace
 
 std::vector<Candidate> candidates(const Problem& problem) {
-  std::vector<Candidate> all = search(with_fixed_order(representative(problem)), SIZE_MAX);
+  std::vector<Candidate> all = search(with_fixed_order(representative(problem)), kAll);
   for (Candidate& candidate : all) candidate = fitted_to(problem, candidate);
   return all;
 }
@@ -198,6 +204,14 @@ Candidate choose(const Problem& problem) {
 size_t most_scratch(Problem problem) {
   problem.scratch_bytes = SIZE_MAX;
   return representative(problem).scratch_bytes;
+}
+
+Problem in_one_launch(Problem problem) {
+  const auto fuses = [&](const Family* family) {
+    return family->operation == problem.operation && family->fuses_without_scratch(problem);
+  };
+  if (std::ranges::any_of(all_families(), fuses)) problem.scratch_bytes = 0;
+  return problem;
 }
 
 Problem remainder_of(Problem problem, int64_t body) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "format/fusions.hpp"
 #include "format/storage.hpp"
@@ -37,6 +36,8 @@ struct Options {
   bool norm = false;
   Gate gate = Gate::none;
   bool residual = false;
+  bool bias = false;
+  bool f32_output = false;
 
   [[nodiscard]] bool finishes() const { return gate != Gate::none || residual; }
   [[nodiscard]] bool has_fusions() const { return norm || finishes(); }
@@ -53,14 +54,13 @@ struct Problem {
   Operation operation = Operation::matmul;
   Storage weight{};
   int64_t m = 1;
-  bitmill_dtype dtype = BITMILL_BF16;  // of y, and of matmul's x
+  bitmill_dtype dtype = BITMILL_BF16;  // of matmul's x, and of y and the bias unless they are FP32
   const Device* device = nullptr;
   Options options{};
   size_t scratch_bytes = 0;    // what the staged tensors leave of the caller's workspace
   bool aligned = true;         // TMA can read the caller's x, and scaled_mm's weight
   bool gamma_aligned = false;  // the norm's weights are whole, aligned vectors
   Cublaslt cublaslt = Cublaslt::if_forced;
-  std::optional<int64_t> resumes_at{};  // the first token of a launch for which cuBLASLt had no kernel
 
   [[nodiscard]] const Layout& layout() const { return weight.layout; }
   [[nodiscard]] bool quantizes() const { return operation == Operation::matmul && options.fp8 != Fp8::none; }
@@ -77,6 +77,11 @@ struct Problem {
 
   bool operator==(const Problem&) const = default;
 };
+
+// x's type, unless a caller names one.
+constexpr bitmill_dtype usual_dtype(const Format& format) {
+  return format.is_dense() ? code_type(format.codes).dtype : BITMILL_BF16;
+}
 
 // scaled_mm's second factor, which is not packed and may be empty. Its tiles are 128 columns.
 inline Storage unpacked_weight(Sharing sharing, int64_t n, int64_t k) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/matrix.hpp"
 #include "plan/plan.hpp"
 
@@ -15,6 +17,15 @@ size_t quantized_bytes(int64_t m, int64_t k) {
   return bytes_of(m, k) + round_up(m * cdiv(k, kBlockSide) * sizeof(float), kVectorBytes);
 }
 
+// Where there is wgmma, only rare routes leave the gate or the residual to a step of its own. Elsewhere all do above a
+// few tokens, and short batches would cost them time.
+int64_t product_tokens(const Problem& problem) {
+  constexpr int64_t kUnit = 256, kMiB = 1 << 20;
+  const int64_t most_bytes = problem.device->has_wgmma ? 32 * kMiB : 512 * kMiB;
+  const int64_t units = most_bytes / (kUnit * pitch(problem.layout().n) * int64_t{sizeof(float)});
+  return problem.options.finishes() ? std::min(problem.m, std::max<int64_t>(units, 1) * kUnit) : 0;
+}
+
 }  // namespace
 
 Staged Staged::some_rows(int64_t first, int64_t count) const {
@@ -27,7 +38,7 @@ Workspace::Workspace(const Problem& problem)
       gathered_(problem.options.norm || problem.options.invariant ? bytes_of(problem.m, problem.weight.k()) : 0),
       quantized_(gathered_ + problem.m * problem.weight.map_cols() * sizeof(uint16_t)),
       product_(quantized_ + (problem.quantizes() ? quantized_bytes(problem.m, problem.layout().k) : 0)),
-      scratch_(product_ + (problem.options.finishes() ? bytes_of(problem.m, problem.layout().n) : 0)) {}
+      scratch_(product_ + product_tokens(problem) * pitch(problem.layout().n) * sizeof(float)) {}
 
 Staged Workspace::normalized() const {
   return {0, problem_.dtype, problem_.m, problem_.weight.k(), pitch(problem_.weight.k())};
@@ -38,7 +49,7 @@ Staged Workspace::gathered() const {
 }
 
 Staged Workspace::product() const {
-  return {product_, problem_.dtype, problem_.m, problem_.layout().n, pitch(problem_.layout().n)};
+  return {product_, BITMILL_F32, product_tokens(problem_), problem_.layout().n, pitch(problem_.layout().n)};
 }
 
 Staged Workspace::quantized(int64_t tokens, ActivationForm form) const {

@@ -1,5 +1,7 @@
 #include "select/log.hpp"
 
+#include <string>
+#include <utility>
 #include <cstdio>
 #include <mutex>
 #include <set>
@@ -15,7 +17,7 @@ std::set<std::pair<Key, std::string>> logged;
 }  // namespace
 
 void log_once(const Log& log, const Key& key, int64_t m, const Decision& decision) {
-  const std::string route = text(plan::to_text(decision.plan.schedule), ", chosen by the ", decision.chosen_by);
+  const std::string route = text(plan::to_text(decision.candidate.schedule), ", chosen by the ", decision.chosen_by);
   {
     const std::lock_guard lock(logged_mutex);
     if (!logged.emplace(key, route).second) return;

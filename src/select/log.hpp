@@ -1,7 +1,7 @@
 // The log of routes.
 #pragma once
 
-#include "select/router.hpp"
+#include "select/selector.hpp"
 
 namespace bitmill::select {
 

@@ -75,8 +75,7 @@ void check_exists(const Override& override) {
   for (const char* device : {"h100", "a100"}) {
     for (const Subject& subject : examples_for(override)) {
       try {
-        std::visit([&](const auto& problem) { plan_with(problem, override.schedule); },
-                   problem_of(subject, override.m.least, plan::named_device(device)));
+        plan::choose(problem_of(subject, override.m.least, plan::named_device(device)), override.schedule);
         return;
       } catch (const Failure& failure) {
         if (first_refusal.empty()) first_refusal = failure.what();

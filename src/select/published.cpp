@@ -19,10 +19,10 @@ plan::Schedule split_among_warps(int k_split, int column_tiles) {
 }
 
 int fp8_k_split(const plan::Problem& problem) {
-  const int64_t windows = problem.layout.k / 64, blocks = cdiv(problem.layout.n, kColumnTile);
+  const int64_t windows = problem.layout().k / 64, blocks = cdiv(problem.layout().n, kColumnTile);
   const bool is_large = (blocks >= 1024 && windows >= 80) || (blocks >= 320 && windows >= 128);
   if (is_48_sm_sm121(*problem.device) && problem.m <= 8 && is_large) return 32;
-  const int usual = problem.layout.n >= 8192 ? 8 : 16;
+  const int usual = problem.layout().n >= 8192 ? 8 : 16;
   if (windows >= usual) return usual;
   return windows >= 8 ? 8 : 4;
 }
@@ -41,8 +41,8 @@ plan::Schedule fp8_schedule(const plan::Problem& problem) {
 
 plan::Schedule nvfp4_schedule(const plan::Problem& problem) {
   const int64_t sms = problem.device->sm_count;
-  const int64_t windows = std::max<int64_t>(problem.layout.k / 128, 1);
-  const int64_t tiles = cdiv(problem.layout.n, kColumnTile), quads = cdiv(tiles, 4);
+  const int64_t windows = std::max<int64_t>(problem.layout().k / 128, 1);
+  const int64_t tiles = cdiv(problem.layout().n, kColumnTile), quads = cdiv(tiles, 4);
   const auto at_most = [&](int64_t split) { return static_cast<unsigned>(std::min(split, windows)); };
   const auto narrow = static_cast<int>(at_most(2));
   if (quads >= 4 * sms && (windows < 64 || quads >= 8 * sms)) return split_among_warps(narrow, 4);
@@ -50,32 +50,33 @@ plan::Schedule nvfp4_schedule(const plan::Problem& problem) {
   return split_among_warps(static_cast<int>(std::bit_floor(at_most(16))), 1);
 }
 
-Ruling int4_ruling(const plan::Problem& problem) {
-  const bool has_many_blocks = cdiv(problem.layout.n, 8) >= int64_t{32} * problem.device->sm_count;
+Rule int4_rule(const plan::Problem& problem) {
+  const bool has_many_blocks = cdiv(problem.layout().n, 8) >= int64_t{32} * problem.device->sm_count;
   return {5, {.tile = 0, .prefetch = has_many_blocks ? 0 : plan::kFree}, !has_many_blocks};
+}
+
+std::optional<Rule> scaled_mm_rule(const plan::Problem& problem) {
+  if (problem.device->capability != 90) return std::nullopt;
+  if (problem.options.fp8 == plan::Fp8::grouped) return Rule{2, {.tile = 1, .tokens = problem.m % 4 != 0 ? 16 : 128}};
+  const int64_t n = problem.layout().n, k = problem.layout().k;
+  const bool takes_library = problem.m >= 8192 && ((k >= 4096 && n >= 6144) || (k >= 7168 && n >= 5376));
+  return Rule{1, {.cublaslt = takes_library ? 1 : plan::kFree}};
 }
 
 }  // namespace
 
-std::optional<Ruling> published_ruling(const plan::Problem& problem) {
-  const Format& format = problem.layout.format;
-  if (format.codes == Codes::e4m3 && problem.m <= 32) return Ruling{kFp8Rule, fp8_schedule(problem)};
+std::optional<Rule> published_rule(const plan::Problem& problem) {
+  if (problem.operation == plan::Operation::scaled_mm) return scaled_mm_rule(problem);
+  const Format& format = problem.layout().format;
+  if (format.codes == Codes::e4m3 && problem.m <= 32) return Rule{kFp8Rule, fp8_schedule(problem)};
   if (problem.m > 16) return std::nullopt;
-  if (format.scales == Scales::e4m3) return Ruling{4, nvfp4_schedule(problem)};
-  if (format.codes == Codes::int4 && format.group == 32) return int4_ruling(problem);
+  if (format.scales == Scales::e4m3) return Rule{4, nvfp4_schedule(problem)};
+  if (format.codes == Codes::int4 && format.group == 32) return int4_rule(problem);
   return std::nullopt;
 }
 
-std::optional<Ruling> published_ruling(const plan::ScaledProblem& problem) {
-  if (problem.device->capability != 90) return std::nullopt;
-  if (problem.block_scales) return Ruling{2, {.tile = 1, .tokens = problem.m % 4 != 0 ? 16 : 128}};
-  const int64_t n = problem.n, k = problem.k;
-  const bool takes_library = problem.m >= 8192 && ((k >= 4096 && n >= 6144) || (k >= 7168 && n >= 5376));
-  return Ruling{1, {.cublaslt = takes_library ? 1 : plan::kFree}};
-}
-
-bool is_default(const Ruling& ruling, const plan::Device& device) {
-  return ruling.rule == kFp8Rule && is_48_sm_sm121(device);
+bool is_default(const Rule& rule, const plan::Device& device) {
+  return rule.number == kFp8Rule && is_48_sm_sm121(device);
 }
 
 }  // namespace bitmill::select

@@ -6,21 +6,21 @@
 
 #include <optional>
 
-#include "plan/scaled_planner.hpp"
+
+#include "plan/problem.hpp"
 
 namespace bitmill::select {
 
-struct Ruling {
-  int rule;
+struct Rule {
+  int number;
   plan::Schedule schedule;  // the cost model chooses the rest
   bool prefetches = false;  // at any depth
 };
 
 // Nothing outside the rules' ranges.
-std::optional<Ruling> published_ruling(const plan::Problem& problem);
-std::optional<Ruling> published_ruling(const plan::ScaledProblem& problem);
+std::optional<Rule> published_rule(const plan::Problem& problem);
 
 // Whether the rule is the default: on the one GPU that its authors measured and we could not.
-bool is_default(const Ruling& ruling, const plan::Device& device);
+bool is_default(const Rule& rule, const plan::Device& device);
 
 }  // namespace bitmill::select

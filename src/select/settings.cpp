@@ -1,5 +1,8 @@
 #include "select/settings.hpp"
 
+#include <string>
+#include <string_view>
+#include <utility>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>

@@ -3,8 +3,9 @@
 
 #include <bitmill/routing.h>
 
+#include <string_view>
+#include <vector>
 #include <functional>
-#include <map>
 #include <memory>
 
 #include "select/overrides.hpp"

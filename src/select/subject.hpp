@@ -4,9 +4,9 @@
 #include <array>
 #include <compare>
 #include <string>
-#include <variant>
 
-#include "plan/scaled_planner.hpp"
+
+#include "plan/planner.hpp"
 
 namespace bitmill::select {
 
@@ -23,22 +23,12 @@ struct Subject {
   auto operator<=>(const Subject&) const = default;
 };
 
-using AnyProblem = std::variant<plan::Problem, plan::ScaledProblem>;
-
 Subject subject_of(const plan::Problem& problem);
-Subject subject_of(const plan::ScaledProblem& problem);
 
 // With aligned tensors and any workspace. Rejects a subject that this build does not know.
-AnyProblem problem_of(const Subject& subject, int64_t m, const plan::Device& device);
+plan::Problem problem_of(const Subject& subject, int64_t m, const plan::Device& device);
 
 // Such as "matmul nvfp4 N=4096 K=14336".
 std::string to_text(const Subject& subject);
-
-// The best plan that agrees with `schedule`. Rejects one that cannot run.
-template <class P>
-plan::Plan plan_with(P problem, const plan::Schedule& schedule) {
-  problem.forced = schedule;
-  return plan::choose(problem);
-}
 
 }  // namespace bitmill::select

@@ -1,5 +1,6 @@
 #include "select/table.hpp"
 
+#include <string>
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -76,10 +77,10 @@ std::string why_skipped(const Key& key, const Route& route, const plan::Device* 
   try {
     const plan::Schedule schedule = plan::parse_schedule(route.schedule);
     const plan::Device none;
-    const AnyProblem problem = problem_of(key.subject, route.m.least, device != nullptr ? *device : none);
-    const Subject known = std::visit([](const auto& each) { return subject_of(each); }, problem);
+    const plan::Problem problem = problem_of(key.subject, route.m.least, device != nullptr ? *device : none);
+    const Subject known = subject_of(problem);
     if (known != key.subject) return text("this build calls that problem \"", to_text(known), "\"");
-    if (device != nullptr) std::visit([&](const auto& each) { plan_with(each, schedule); }, problem);
+    if (device != nullptr) plan::choose(problem, schedule);
     return "";
   } catch (const Failure& failure) {
     return failure.what();

@@ -1,6 +1,7 @@
 // A routing table: for each GPU and subject, the schedules that were measured to be best over ranges of M.
 #pragma once
 
+#include <string>
 #include <map>
 #include <vector>
 

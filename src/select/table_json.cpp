@@ -1,5 +1,8 @@
 #include "select/table_json.hpp"
 
+#include <initializer_list>
+#include <utility>
+#include <vector>
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>

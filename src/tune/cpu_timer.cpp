@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <vector>
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -38,13 +39,6 @@ unsigned touch_lines(const unsigned char* data, size_t bytes) {
   return sum;
 }
 
-// A random sign and mantissa under a fixed exponent.
-template <class Bits>
-void fill_bits(void* data, size_t count, Bits random_bits, Bits half) {
-  std::mt19937 random;
-  std::generate_n(static_cast<Bits*>(data), count, [&] { return static_cast<Bits>((random() & random_bits) | half); });
-}
-
 class CpuTimer final : public Timer {
  public:
   void* stream() const override { return nullptr; }
@@ -53,12 +47,6 @@ class CpuTimer final : public Timer {
     return std::clamp(4 * last_level_cache_bytes(), 64 * kMegabyte, 1024 * kMegabyte);
   }
   size_t long_stream_bytes() const override { return cold_bytes(); }
-
-  void fill_random(void* data, size_t count, bitmill_dtype dtype) override {
-    if (dtype == BITMILL_F32) fill_bits<uint32_t>(data, count, 0x807fffff, 0x3f000000);
-    if (dtype == BITMILL_BF16) fill_bits<uint16_t>(data, count, 0x807f, 0x3f00);
-    if (dtype == BITMILL_F16) fill_bits<uint16_t>(data, count, 0x83ff, 0x3800);
-  }
 
   void read(const void* data, size_t bytes) override {
     constexpr size_t kPartBytes = 4 * kMegabyte;

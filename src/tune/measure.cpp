@@ -1,66 +1,72 @@
 #include "tune/measure.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include <utility>
+#include <vector>
 
-#include "abi/boundary.hpp"
-#include "abi/weight.hpp"
 #include "cuda/timing.hpp"
 #include "tune/cpu_timer.hpp"
 #include "tune/rounds.hpp"
-#include "tune/workload.hpp"
 
 namespace bitmill::tune {
-namespace {
 
-// An arm that has a chain in the timer.
-struct Runner {
-  size_t arm;
-  double share;
-};
-
-// The first arm of a type then allocates an x and a y that serve all the others.
-std::vector<size_t> largest_m_first(const std::vector<bitmill_arm>& arms) {
-  std::vector<size_t> order(arms.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return arms[a].m > arms[b].m; });
-  return order;
+Measurement::Measurement(std::vector<const ops::Weight*> weights, bool reads)
+    : weights_(std::move(weights)),
+      device_(weights_.front()->device),
+      reads_(reads),
+      timer_(device_ == BITMILL_CPU ? make_cpu_timer() : gpu::make_timer(device_)) {
+  for (const ops::Weight* weight : weights_) bytes_ += weight->size();
 }
 
-}  // namespace
+// The products' copies make up the cold bytes between them.
+Copies Measurement::copies_of(const bitmill_matrix& bytes, size_t product, size_t least_bytes) {
+  const double share = static_cast<double>(weights_[product]->size()) / static_cast<double>(bytes_);
+  return {bytes, device_, static_cast<size_t>(share * static_cast<double>(timer_->cold_bytes())), least_bytes, stream()};
+}
 
-std::vector<bitmill_timing> measure(const bitmill_weight& weight, const std::vector<bitmill_arm>& arms, int rounds) {
-  const auto timer = weight.device == BITMILL_CPU ? make_cpu_timer() : gpu::make_timer(weight.device);
-  const bool reads = std::any_of(arms.begin(), arms.end(), [](auto& arm) { return arm.kind == BITMILL_ARM_READ; });
-  Workload workload(weight, *timer, reads);
+Workload& Measurement::workload_of(size_t product, const plan::Problem& problem) {
+  const std::pair key(product, problem.operation);
+  if (const auto known = workloads_.find(key); known != workloads_.end()) return known->second;
+  const bool is_packed = problem.operation == plan::Operation::matmul;
+  const Buffer random = is_packed ? Buffer() : random_factor(problem);
+  const bitmill_matrix bytes = is_packed ? weights_[product]->bytes() : byte_range(random.data(), random.size(), BITMILL_CPU);
+  const size_t least_bytes = is_packed && reads_ && product == 0 ? timer_->long_stream_bytes() : 0;
+  return workloads_.try_emplace(key, copies_of(bytes, product, least_bytes), device_, stream()).first->second;
+}
 
-  std::vector<bitmill_timing> timings(arms.size());
-  std::vector<Runner> runners;
-  for (const size_t index : largest_m_first(arms)) {
-    const bitmill_arm& arm = arms[index];
-    bitmill_timing& timing = timings[index];
-    timing.status = api::guarded([&] {
-      const Work work = workload.work_of(arm);
-      timer->add_chain(work.call, arm.chain_us);
-      runners.push_back({index, work.share});
-    });
-    if (timing.status == BITMILL_OK) continue;
-    api::write_text(timing.message, bitmill_last_error());
-    // After a kernel's fault nothing runs on that GPU any more, so the culprit is all there is to report.
-    if (timing.status == BITMILL_CUDA_ERROR && bitmill_synchronize(weight.device, timer->stream()) != BITMILL_OK) {
-      fail(BITMILL_CUDA_ERROR, "arms[", index, "] (M=", arm.m, ", schedule \"", arm.schedule ? arm.schedule : "",
-           "\") left the GPU unusable: ", timing.message);
-    }
+Call Measurement::dense_call(size_t product, const plan::Problem& problem) {
+  const int64_t n = problem.layout().n, k = problem.weight.k();
+  const plan::Operands on = workload_of(product, problem).tensors_for(problem).operands(problem, nullptr);
+  const DenseProduct multiply = timer_->dense_product({problem.m, n, k, problem.dtype, on.x.data, on.y.data});
+  const std::pair key(product, problem.dtype);
+  if (!dense_.contains(key)) {
+    const Buffer values = random_values(device_, problem.dtype, n * k, 0, stream());
+    dense_.emplace(key, copies_of(byte_range(values.data(), values.size(), device_), product));
   }
+  return [multiply, &copies = dense_.at(key)](int64_t copy) { multiply(copies.at(copy)); };
+}
 
-  const auto times_us = run_rounds(*timer, runners.size(), rounds, true);
-  for (size_t i = 0; i < runners.size(); ++i) {
-    bitmill_timing& timing = timings[runners[i].arm];
-    timing.low_us = runners[i].share * quantile(times_us[i], 0.25);
-    timing.median_us = runners[i].share * quantile(times_us[i], 0.5);
-    timing.high_us = runners[i].share * quantile(times_us[i], 0.75);
+void Measurement::add(const Arm& arm) {
+  if (arm.kind == ArmKind::read) {
+    const Copies& copies = workload_of(0, arm.products.front()).factor();
+    timer_->add_chain([this, &copies](int64_t /*copy*/) { timer_->read(copies.at(0), copies.size()); }, arm.chain_us);
+    shares_.push_back(static_cast<double>(bytes_) / static_cast<double>(copies.size()));
+    return;
   }
-  return timings;
+  std::vector<Call> calls;
+  for (const plan::Problem& problem : arm.products) {
+    const size_t product = calls.size();
+    calls.push_back(arm.kind == ArmKind::dense ? dense_call(product, problem) : workload_of(product, problem).call_of(problem, arm.pdl));
+  }
+  timer_->add_chain(in_order(std::move(calls)), arm.chain_us);
+  shares_.push_back(1);
+}
+
+std::vector<std::vector<double>> Measurement::run(int rounds) {
+  std::vector<std::vector<double>> times = run_rounds(*timer_, shares_.size(), rounds, true);
+  for (size_t i = 0; i < times.size(); ++i) {
+    for (double& us : times[i]) us *= shares_[i];
+  }
+  return times;
 }
 
 }  // namespace bitmill::tune

@@ -1,5 +1,7 @@
 #include "tune/screen.hpp"
 
+#include <string>
+#include <vector>
 #include <algorithm>
 #include <span>
 
@@ -17,12 +19,12 @@ struct Score {
   bool won_its_batch = false;
 };
 
-void time_batch(Arena& arena, int64_t m, std::span<const plan::Plan> batch, const std::string& default_schedule,
+void time_batch(Trials& trials, int64_t m, std::span<const plan::Candidate> batch, const std::string& default_schedule,
                 std::vector<Score>& scores) {
-  std::vector<Entrant> entrants;
-  for (const plan::Plan& plan : batch) entrants.push_back({m, to_text(plan.schedule)});
-  entrants.push_back({m, default_schedule});
-  const std::vector<Times> times = arena.time(entrants, kGlance);
+  std::vector<Trial> list;
+  for (const plan::Candidate& each : batch) list.push_back({m, to_text(each.schedule)});
+  list.push_back({m, default_schedule});
+  const std::vector<Times> times = trials.time(list, kGlance);
   const auto earlier = std::ssize(scores);
   for (size_t i = 0; i < batch.size() && !times.back().empty(); ++i) {
     if (times[i].empty()) continue;
@@ -35,27 +37,27 @@ void time_batch(Arena& arena, int64_t m, std::span<const plan::Plan> batch, cons
 
 }  // namespace
 
-Screening screen(Arena& arena, int64_t m, std::vector<plan::Plan> candidates, const std::string& default_schedule,
+Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates, const std::string& default_schedule,
                  double deadline) {
   const double hopeless_us = kHopeless * candidates.front().cost.us;
-  std::erase_if(candidates, [&](const plan::Plan& plan) {
-    return plan.cost.us > hopeless_us || to_text(plan.schedule) == default_schedule;
+  std::erase_if(candidates, [&](const plan::Candidate& each) {
+    return each.cost.us > hopeless_us || to_text(each.schedule) == default_schedule;
   });
 
   std::vector<Score> scores;
-  std::span<plan::Plan> left = candidates;
+  std::span<plan::Candidate> left = candidates;
   for (size_t size = kFirstBatch; size > 0 && !left.empty();) {
     size = std::min(size, left.size());
-    const double start = arena.seconds();
-    time_batch(arena, m, left.first(size), default_schedule, scores);
+    const double start = trials.seconds();
+    time_batch(trials, m, left.first(size), default_schedule, scores);
     left = left.subspan(size);
-    const double now = arena.seconds(), each = (now - start) / static_cast<double>(size);
+    const double now = trials.seconds(), each = (now - start) / static_cast<double>(size);
     size = static_cast<size_t>(std::clamp((deadline - now) / (each + 1e-9), 0.0, double{kLargestBatch}));
     if (scores.empty()) continue;
 
     // Where the model is wrong, the leader's neighbours are the likeliest to be better still.
-    const auto promise = [&](const plan::Plan& plan) {
-      return plan.cost.us * (1 + kPerDifferingKey * differing_keys(plan.schedule, scores.front().schedule));
+    const auto promise = [&](const plan::Candidate& each) {
+      return each.cost.us * (1 + kPerDifferingKey * differing_keys(each.schedule, scores.front().schedule));
     };
     std::ranges::partial_sort(left, left.begin() + std::min(static_cast<ptrdiff_t>(size), std::ssize(left)), {},
                               promise);

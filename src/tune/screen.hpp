@@ -1,8 +1,11 @@
 // The first cut among a problem's candidates: brief timings, of as many as there is time for.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "plan/planner.hpp"
-#include "tune/arena.hpp"
+#include "tune/trials.hpp"
 
 namespace bitmill::tune {
 
@@ -12,7 +15,7 @@ struct Screening {
 };
 
 // Starts with the cost model's favourites, and always times some, even past the deadline.
-Screening screen(Arena& arena, int64_t m, std::vector<plan::Plan> candidates, const std::string& default_schedule,
+Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates, const std::string& default_schedule,
                  double deadline);
 
 }  // namespace bitmill::tune

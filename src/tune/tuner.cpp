@@ -1,7 +1,13 @@
 #include "tune/tuner.hpp"
 
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
 #include <array>
-#include <numeric>
 
 namespace bitmill::tune {
 namespace {
@@ -11,14 +17,40 @@ constexpr std::array<int64_t, 28> kUsualTops = {1,   2,    4,    8,    12,   16,
                                                 80,  96,   128,  144,  192,  256,  272,  384,  512, 528,
                                                 768, 1024, 1040, 1536, 2048, 4096, 8192, 16384};
 
-// Timing a short call costs much the same whatever its length.
-double weight_of(const select::AnyProblem& problem) {
-  constexpr double kShortCallUs = 300;
-  return 1 + std::visit([](const auto& each) { return plan::choose(each).cost.us; }, problem) / kShortCallUs;
-}
+// Up to here, how one kernel hands over to the next counts, and a whole block is quick to time.
+constexpr double kShortCallUs = 300;
 
-select::Key key_of(const select::AnyProblem& problem) {
-  return std::visit([](const auto& each) { return select::key_of(*each.device, select::subject_of(each)); }, problem);
+// Of a product alone, and of a whole block, of which it is only a part.
+constexpr double kLeastGain = 0.01, kLeastGainOfBlock = 0.004;
+
+select::Key key_of(const plan::Problem& problem) { return select::key_of(*problem.device, select::subject_of(problem)); }
+
+// One search.
+struct Task {
+  size_t product;  // within its job
+  select::Range m;
+  bool in_block;
+  double weight;  // timing a short call costs much the same whatever its length
+};
+
+// Each subject once. The longest product goes first, so that the others adapt to it.
+std::vector<Task> tasks_of(const Job& job) {
+  std::vector<Task> tasks;
+  for (const select::Range& range : job.ranges) {
+    const auto first = std::ssize(tasks);
+    std::set<select::Key> seen;
+    double block_us = 0;
+    for (size_t i = 0; i < job.products.size(); ++i) {
+      const plan::Problem problem = job.products[i].problem_at(range.most);
+      const double us = plan::choose(problem).cost.us;
+      block_us += us;
+      if (seen.insert(key_of(problem)).second) tasks.push_back({i, range, false, 1 + us / kShortCallUs});
+    }
+    const std::span added(tasks.begin() + first, tasks.end());
+    for (Task& task : added) task.in_block = job.products.size() > 1 && block_us <= kShortCallUs;
+    std::ranges::stable_sort(added, std::greater{}, &Task::weight);
+  }
+  return tasks;
 }
 
 std::string own_schedule(const select::Table& table, const select::Key& key, int64_t m) {
@@ -40,6 +72,26 @@ select::Table routes_of(const select::Key& key, const Outcome& outcome, bool tri
   return found;
 }
 
+// Gives the step its outcome and its routes.
+void search(const Product& product, const Task& task, Trials& trials, const select::Settings& defaults, double seconds,
+            const select::Table& table, Step& step) {
+  const select::Key key = key_of(product.problem_at(task.m.most));
+  const bool tries_cublaslt = task.m.most >= product.least_cublaslt_m;
+  select::Settings so_far;
+  if (task.in_block) so_far.table = std::make_shared<select::Table>(table);
+  trials.focus(task.product, task.in_block ? &so_far : nullptr);
+  step.outcome = find_route({.trials = trials,
+                             .problem_at = product.problem_at,
+                             .defaults = defaults,
+                             .m = task.m,
+                             .earlier = own_schedule(table, key, task.m.most),
+                             .nearby = own_schedule(table, key, task.m.least - 1),
+                             .tries_cublaslt = tries_cublaslt,
+                             .seconds = seconds,
+                             .least_gain = task.in_block ? kLeastGainOfBlock : kLeastGain});
+  step.routes = routes_of(key, *step.outcome, tries_cublaslt, table);
+}
+
 }  // namespace
 
 std::vector<select::Range> usual_ranges(select::Range m) {
@@ -55,35 +107,25 @@ std::vector<select::Range> usual_ranges(select::Range m) {
 
 void tune(const std::vector<Job>& jobs, const Run& run, select::Table& table) {
   const double deadline = run.clock() + run.seconds;
-  std::vector<double> weights;
+  std::vector<std::vector<Task>> all_tasks;
+  double weight_left = 0;
+  int64_t done = 0, total = 0;
   for (const Job& job : jobs) {
-    for (const select::Range& range : job.ranges) weights.push_back(weight_of(job.problem_at(range.most)));
+    for (const Task& task : all_tasks.emplace_back(tasks_of(job))) weight_left += task.weight;
+    total += std::ssize(all_tasks.back());
   }
-  double weight_left = std::reduce(weights.begin(), weights.end());
-
-  int64_t done = 0;
   for (size_t index = 0; index < jobs.size(); ++index) {
-    const Job& job = jobs[index];
-    std::unique_ptr<Arena> arena;
-    for (const select::Range& range : job.ranges) {
-      const double weight = weights[done++];
-      Step step{index, range.most, done, std::ssize(weights), std::nullopt, {}};
+    std::unique_ptr<Trials> trials;
+    for (const Task& task : all_tasks[index]) {
+      const Product& product = jobs[index].products[task.product];
+      Step step{product.index, task.m.most, ++done, total, std::nullopt, {}};
       if (done == 1 || run.clock() < deadline) {
-        if (!arena) arena = job.make_arena();
-        const select::Key key = key_of(job.problem_at(range.most));
-        const bool tries_cublaslt = range.most >= job.least_cublaslt_m;
-        step.outcome = hold({.arena = *arena,
-                             .problem_at = job.problem_at,
-                             .defaults = run.defaults,
-                             .m = range,
-                             .earlier = own_schedule(table, key, range.most),
-                             .nearby = own_schedule(table, key, range.least - 1),
-                             .tries_cublaslt = tries_cublaslt,
-                             .seconds = (deadline - run.clock()) * weight / weight_left});
-        step.routes = routes_of(key, *step.outcome, tries_cublaslt, table);
+        if (!trials) trials = jobs[index].make_trials();
+        const double seconds = (deadline - run.clock()) * task.weight / weight_left;
+        search(product, task, *trials, run.defaults, seconds, table, step);
         table.merge(step.routes);
       }
-      weight_left -= weight;
+      weight_left -= task.weight;
       if (!run.report(step)) return;
     }
   }

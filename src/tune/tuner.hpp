@@ -1,25 +1,33 @@
 // A whole run of the tuner: which M it times, how it shares out the time, and what it keeps.
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <vector>
 #include <memory>
 
-#include "tune/contest.hpp"
+#include "tune/search.hpp"
 
 namespace bitmill::tune {
 
-// One subject's share of a run.
+struct Product {
+  size_t index;  // among the caller's problems
+  std::function<plan::Problem(int64_t m)> problem_at;
+  int64_t least_cublaslt_m;  // from which cuBLASLt is a candidate
+};
+
+// The products of one block, in the order in which a model runs them. There may be just one.
 struct Job {
-  std::function<select::AnyProblem(int64_t m)> problem_at;
-  std::function<std::unique_ptr<Arena>()> make_arena;  // only one lives at a time, since each takes gigabytes
-  std::vector<select::Range> ranges;                   // by rising M
-  int64_t least_cublaslt_m;                            // from which cuBLASLt is a candidate
+  std::vector<Product> products;
+  std::function<std::unique_ptr<Trials>()> make_trials;  // only one job's live at a time, since they take gigabytes
+  std::vector<select::Range> ranges;                     // by rising M
 };
 
 // Cuts a range where kernels change their shape, and where time most often steps up.
 std::vector<select::Range> usual_ranges(select::Range m);
 
 struct Step {
-  size_t job;
+  size_t product;  // its index
   int64_t m, done, total;
   std::optional<Outcome> outcome;  // none if the time had run out
   select::Table routes;            // what the table gained

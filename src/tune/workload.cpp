@@ -1,116 +1,179 @@
 #include "tune/workload.hpp"
 
-#include <limits>
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <random>
+#include <tuple>
+#include <utility>
+#include <vector>
 
-#include "base/error.hpp"
-#include "base/matrix.hpp"
-#include "plan/cublaslt_plans.hpp"
+#include "format/convert.hpp"
+#include "format/elements.hpp"
+#include "ops/product.hpp"
 
 namespace bitmill::tune {
 namespace {
 
-constexpr int64_t kMaxM = std::numeric_limits<int32_t>::max();
+using plan::Problem;
 
-bitmill_dtype checked_dtype(bitmill_dtype dtype, int device) {
-  if (dtype == BITMILL_DEFAULT_DTYPE) return BITMILL_BF16;
-  if (dtype == BITMILL_F16 || dtype == BITMILL_BF16 || (dtype == BITMILL_F32 && device == BITMILL_CPU)) return dtype;
-  reject("the arm's dtype is ", dtype_name(dtype), "; pass float16 or bfloat16, or on the CPU float32");
+constexpr size_t kAlignment = 256;
+constexpr size_t kLongPeriod = 262'139;  // a prime, so that rows differ
+
+bool is_scaled(const Problem& problem) { return problem.operation == plan::Operation::scaled_mm; }
+bitmill_dtype x_dtype(const Problem& problem) { return is_scaled(problem) ? bitmill_dtype{BITMILL_E4M3} : problem.dtype; }
+bitmill_dtype y_dtype(const Problem& problem) { return problem.options.f32_output ? bitmill_dtype{BITMILL_F32} : problem.dtype; }
+int64_t outputs(const Problem& problem) { return problem.layout().n / rows_per_output(problem.options.gate); }
+
+bitmill_matrix row_major(const std::byte* data, bitmill_dtype dtype, int device, int64_t rows, int64_t cols) {
+  return {const_cast<std::byte*>(data), dtype, device, rows, cols, cols, 1};
 }
+
+// Fills memory with copies of some bytes. It doubles the filled part each time, so that thousands take few transfers.
+void repeat(const bitmill_matrix& bytes, size_t period, const Buffer& memory, int device, void* stream) {
+  if (memory.size() == 0) return;
+  copy_bytes(device, memory.data(), bytes.data, std::min<size_t>(bytes.cols, memory.size()), stream);
+  for (size_t filled = period; filled < memory.size(); filled *= 2) {
+    copy_bytes(device, memory.data() + filled, memory.data(), std::min(filled, memory.size() - filled), stream);
+  }
+}
+
+template <class T>
+Buffer repeated(std::vector<T> values, size_t count, int device, void* stream) {
+  Buffer memory(device, count * sizeof(T));
+  repeat(byte_range(values.data(), values.size() * sizeof(T), BITMILL_CPU), values.size() * sizeof(T), memory, device, stream);
+  return memory;
+}
+
+template <class T>
+std::vector<T> normal_values(size_t count, T deviation) {
+  std::mt19937 random(count);
+  std::normal_distribution<T> normal(0, deviation);
+  std::vector<T> values(count);
+  std::ranges::generate(values, [&] { return normal(random); });
+  return values;
+}
+
+// Column-major, as cuBLASLt needs them. They repeat after `period` rows.
+std::vector<float> scales_of(int64_t rows, int64_t cols, int64_t period) {
+  std::vector<float> scales(rows * cols);
+  for (int64_t i = 0; i < std::ssize(scales); ++i) {
+    scales[i] = 1e-3F * (1 + static_cast<float>((i % rows % period + 5 * (i / rows)) % 13) / 13);
+  }
+  return scales;
+}
+
+// Of scaled_mm's b, whose scales follow its codes.
+struct Scaling {
+  explicit Scaling(const Layout& layout)
+      : is_shared(layout.format.sharing == Sharing::tensor),
+        rows(layout.format.sharing == Sharing::block ? cdiv(layout.n, kBlockSide) : layout.n),
+        cols(layout.format.sharing == Sharing::block ? layout.k_tiles : 1),
+        offset(round_up(layout.bytes, kAlignment)) {}
+
+  bool is_shared;
+  int64_t rows, cols;
+  size_t offset;
+};
 
 }  // namespace
 
-size_t workspace_for(const bitmill_weight& weight, const bitmill_arm& arm) {
-  size_t bytes = 0;
-  const bitmill_matmul_options options = matmul_options(arm, Buffer(), nullptr);
-  succeed(bitmill_matmul_workspace_bytes(&weight, arm.m, &options, &bytes));
-  const bool copies = plan::parse_schedule(arm.schedule != nullptr ? arm.schedule : "").cublaslt == 1;
-  return bytes + (copies ? plan::dense_copy_bytes(weight.layout) : 0);
+Buffer random_factor(const Problem& problem) {
+  const Layout& layout = problem.layout();
+  if (is_scaled(problem)) {
+    const Scaling scaling(layout);
+    const std::vector<float> scales = scales_of(scaling.rows * scaling.cols, 1, kLongPeriod);
+    Buffer bytes = random_values(BITMILL_CPU, BITMILL_E4M3, scaling.offset + scales.size() * sizeof(float), kLongPeriod, nullptr);
+    std::memcpy(bytes.data() + scaling.offset, scales.data(), scales.size() * sizeof(float));
+    return bytes;
+  }
+  // Rows are overlapping views of one sequence, which spares making N * K random numbers.
+  std::vector<float> values = normal_values(layout.n + layout.k, 0.02F);
+  Buffer packed(BITMILL_CPU, layout.bytes);
+  quantize(layout, {values.data(), BITMILL_F32, BITMILL_CPU, layout.n, layout.k, 1, 1}, packed.data());
+  return packed;
 }
 
-bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& workspace, void* stream) {
-  bitmill_matmul_options options{};
-  options.size = sizeof(options);
-  options.stream = stream;
-  options.workspace = workspace.data();
-  options.workspace_bytes = workspace.size();
-  options.schedule = arm.schedule;
-  options.no_dependent_launch = arm.no_dependent_launch;
-  options.activations = arm.activations;
-  options.fast_accumulation = arm.fast_accumulation;
-  options.invariant = arm.invariant;
-  return options;
+Copies::Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_t least_bytes, void* stream)
+    : stride_(round_up(bytes.cols, kAlignment)),
+      count_(static_cast<int64_t>(cdiv(std::max<size_t>(cold_bytes, 1), stride_))),
+      memory_(device, std::max(count_ * stride_, round_up(least_bytes, kAlignment))) {
+  repeat(bytes, stride_, memory_, device, stream);
 }
 
-Workload::Workload(const bitmill_weight& weight, Timer& timer, bool reads)
-    : timer_(timer), packed_(weight.device, weight.size(), timer.cold_bytes(), reads ? timer.long_stream_bytes() : 0) {
-  static_cast<Storage&>(view_) = weight;
-  view_.format_name = weight.format_name;
-  view_.device = weight.device;
-  view_.data = packed_.at(0);
-  view_.filled = true;
-  succeed(bitmill_copy(view_.data, weight.device, weight.data, weight.device, weight.size(), timer.stream()));
-  repeat(weight.device, view_.data, packed_.stride, packed_.memory.size(), timer.stream());
+// The bits decide how much power a GPU draws. E4M3's are as in a real tensor, whose largest value is four or five
+// deviations.
+Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream) {
+  const std::vector<double> values = normal_values(std::min(period > 0 ? period : kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
+  std::vector<std::byte> bytes(values.size() * dtype_bytes(dtype));
+  if (dtype == BITMILL_E4M3) {
+    std::ranges::transform(values, bytes.begin(), [](double value) { return std::byte{to_e4m3(value)}; });
+  } else {
+    store_elements(row_major(bytes.data(), dtype, BITMILL_CPU, 1, std::ssize(values)), 0, 0, values);
+  }
+  return repeated(std::move(bytes), count * dtype_bytes(dtype), device, stream);
 }
 
-Work Workload::work_of(const bitmill_arm& arm) {
-  if (!(arm.chain_us >= 0)) reject("the arm's chain_us is ", arm.chain_us, "; pass a time, or 0 for the default");
-  if (arm.kind == BITMILL_ARM_READ) {
-    const size_t bytes = packed_.memory.size();
-    return {[this, bytes](int64_t /*copy*/) { timer_.read(packed_.at(0), bytes); },
-            static_cast<double>(view_.size()) / static_cast<double>(bytes)};
+Tensors::Tensors(const Problem& largest, int device, void* stream, int64_t period) : largest_(largest), device_(device), stream_(stream) {
+  const int64_t m = largest.m, k = largest.weight.k(), cols = outputs(largest);
+  x_ = random_values(device, x_dtype(largest), m * k, period * k, stream);
+  if (is_scaled(largest)) {
+    const int64_t groups = Scaling(largest.layout()).cols;
+    x_scales_ = repeated(scales_of(m, groups, period > 0 ? period : m), m * groups, device, stream);
   }
-  if (arm.kind != BITMILL_ARM_MATMUL && arm.kind != BITMILL_ARM_DENSE && arm.kind != BITMILL_ARM_SCALED_MM) {
-    reject("the arm's kind is ", arm.kind,
-           "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
-  }
-  if (arm.m < 1 || arm.m > kMaxM) reject("the arm's m is ", arm.m, "; pass 1 to ", kMaxM);
-  if (arm.kind != BITMILL_ARM_MATMUL && arm.activations != 0) {
-    reject("the arm's activations is ", arm.activations, ", and only matmul has it; leave it out");
-  }
-  if (arm.kind != BITMILL_ARM_MATMUL && arm.invariant != 0) {
-    reject("the arm sets invariant, and only matmul has it; leave it out");
-  }
-  if (arm.kind == BITMILL_ARM_SCALED_MM) {
-    if (!scaled_) scaled_.emplace(view_.layout, view_.device, timer_);
-    return {scaled_->call_of(arm)};
-  }
-  if (arm.fast_accumulation != 0 && arm.activations == 0) {
-    reject("the arm sets fast_accumulation, and only scaled_mm and FP8 activations have it; leave it out");
-  }
-  const Operands& operands = operands_for(arm.m, checked_dtype(arm.dtype, view_.device), workspace_for(view_, arm));
-  return {arm.kind == BITMILL_ARM_MATMUL ? matmul_call(arm, operands) : dense_call(arm.m, operands)};
+  if (largest.options.norm) gamma_ = random_values(device, largest.dtype, k, 0, stream);
+  if (largest.options.residual) residual_ = random_values(device, y_dtype(largest), m * cols, period * cols, stream);
+  y_ = repeated(std::vector(kAlignment, std::byte{0xff}), m * cols * dtype_bytes(y_dtype(largest)), device, stream);
+  workspace_ = Buffer(device, ops::workspace_bytes(largest, device));
+  gamma_view_ = row_major(gamma_.data(), largest.dtype, device, 1, k);
 }
 
-const Workload::Operands& Workload::operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes) {
-  for (const Operands& operands : operands_) {
-    if (operands.dtype == dtype && operands.max_m >= m && operands.workspace.size() >= workspace_bytes) return operands;
-  }
-  const size_t column_bytes = static_cast<size_t>(m) * dtype_bytes(dtype);
-  Operands operands{m, dtype, Buffer(view_.device, column_bytes * view_.k()),
-                    Buffer(view_.device, column_bytes * view_.layout.n),
-                    workspace_bytes > 0 ? Buffer(view_.device, workspace_bytes) : Buffer()};
-  timer_.fill_random(operands.x.data(), m * view_.k(), dtype);
-  return operands_.emplace_back(std::move(operands));
-}
-
-Call Workload::matmul_call(const bitmill_arm& arm, const Operands& operands) {
-  const auto matrix = [&](const Buffer& buffer, int64_t cols) {
-    return bitmill_matrix{buffer.data(), operands.dtype, view_.device, arm.m, cols, cols, 1};
+bool Tensors::serve(const Problem& problem) const {
+  const auto kind = [](const Problem& each) {
+    return std::tuple(each.dtype, y_dtype(each), each.options.norm, outputs(each), each.options.residual);
   };
-  const bitmill_matmul_options options = matmul_options(arm, operands.workspace, timer_.stream());
-  return [this, options, x = matrix(operands.x, view_.k()), y = matrix(operands.y, view_.layout.n)](int64_t copy) {
-    view_.data = packed_.at(copy);
-    succeed(bitmill_matmul(&x, &view_, &y, &options));
+  return kind(problem) == kind(largest_) && problem.m <= largest_.m && ops::workspace_bytes(problem, device_) <= workspace_.size();
+}
+
+plan::Operands Tensors::operands(const Problem& problem, const std::byte* factor) const {
+  const int64_t m = problem.m, k = problem.weight.k();
+  plan::Operands on{.x = row_major(x_.data(), x_dtype(problem), device_, m, k),
+                    .y = row_major(y_.data(), y_dtype(problem), device_, m, outputs(problem)),
+                    .gamma = problem.options.norm ? &gamma_view_ : nullptr,
+                    .epsilon = 1e-6F,
+                    .workspace = workspace_.data(),
+                    .workspace_bytes = workspace_.size(),
+                    .stream = stream_};
+  if (problem.options.residual) on.residual = row_major(residual_.data(), on.y.dtype, device_, m, on.y.cols);
+  if (!is_scaled(problem)) {
+    on.packed = {factor, problem.weight.size()};
+    return on;
+  }
+  const Scaling scaling(problem.layout());
+  on.w = row_major(factor, BITMILL_E4M3, device_, problem.layout().n, k);
+  on.w_scales = row_major(factor + scaling.offset, BITMILL_F32, device_, scaling.rows, scaling.cols);
+  on.x_scales = transposed(row_major(x_scales_.data(), BITMILL_F32, device_, scaling.cols, m));
+  if (scaling.is_shared) on.w_scales.row_stride = on.x_scales.row_stride = 0;
+  return on;
+}
+
+const Tensors& Workload::tensors_for(const Problem& problem) {
+  const auto found = std::ranges::find_if(tensors_, [&](const Tensors& tensors) { return tensors.serve(problem); });
+  return found != tensors_.end() ? *found : tensors_.emplace_back(problem, device_, stream_);
+}
+
+Call Workload::call_of(const Problem& problem, bool pdl) {
+  return [this, problem, pdl, &tensors = tensors_for(problem)](int64_t copy) {
+    plan::Operands on = tensors.operands(problem, factor_.at(copy));
+    on.pdl = pdl;
+    ops::multiply(problem, on);
   };
 }
 
-Call Workload::dense_call(int64_t m, const Operands& operands) {
-  const int64_t n = view_.layout.n, k = view_.k();
-  const DenseProduct product = timer_.dense_product({m, n, k, operands.dtype, operands.x.data(), operands.y.data()});
-  const auto [entry, is_new] = dense_.try_emplace(operands.dtype, view_.device, n * k * 2, timer_.cold_bytes(), 0);
-  const Copies& copies = entry->second;
-  if (is_new) timer_.fill_random(copies.at(0), copies.memory.size() / 2, operands.dtype);
-  return [product, &copies](int64_t copy) { product(copies.at(copy)); };
+Call in_order(std::vector<Call> calls) {
+  return [calls = std::move(calls)](int64_t copy) {
+    for (const Call& call : calls) call(copy);
+  };
 }
 
 }  // namespace bitmill::tune

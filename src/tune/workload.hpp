@@ -1,51 +1,75 @@
-// The memory that arms work on, and the call that each of them makes.
+// The tensors that a product is timed and checked on.
 #pragma once
 
+#include <cstddef>
 #include <list>
-#include <map>
-#include <optional>
+#include <utility>
+#include <vector>
 
-#include "abi/weight.hpp"
 #include "base/timer.hpp"
-#include "tune/copies.hpp"
-#include "tune/scaled_workload.hpp"
+#include "ops/buffer.hpp"
+#include "plan/operands.hpp"
+#include "plan/problem.hpp"
 
 namespace bitmill::tune {
 
-struct Work {
-  Call call;
-  double share = 1;  // of the call's time that counts as the arm's
-};
+// A product's second factor as bytes on the host, with random values: a packed weight, or scaled_mm's b and its scales.
+Buffer random_factor(const plan::Problem& problem);
 
-// Of a matmul arm.
-size_t workspace_for(const bitmill_weight& weight, const bitmill_arm& arm);
-bitmill_matmul_options matmul_options(const bitmill_arm& arm, const Buffer& workspace, void* stream);
-
-class Workload {
+// Copies of some bytes side by side, so many that each has left the caches when its turn comes again.
+class Copies {
  public:
-  // `reads` says whether any arm is BITMILL_ARM_READ.
-  Workload(const bitmill_weight& weight, Timer& timer, bool reads);
+  // The memory holds at least `least_bytes`, though only the copies that make up `cold_bytes` take turns.
+  Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_t least_bytes, void* stream);
 
-  // The result is valid while the workload and the timer live.
-  Work work_of(const bitmill_arm& arm);
+  [[nodiscard]] std::byte* at(int64_t index) const { return memory_.data() + (index % count_ + count_) % count_ * stride_; }
+  [[nodiscard]] size_t size() const { return memory_.size(); }
 
  private:
-  struct Operands {
-    int64_t max_m;
-    bitmill_dtype dtype;
-    Buffer x, y, workspace;
-  };
-
-  const Operands& operands_for(int64_t m, bitmill_dtype dtype, size_t workspace_bytes);
-  Call matmul_call(const bitmill_arm& arm, const Operands& operands);
-  Call dense_call(int64_t m, const Operands& operands);
-
-  Timer& timer_;
-  bitmill_weight view_;  // the weight, pointed at one copy after another
-  Copies packed_;
-  std::map<bitmill_dtype, Copies> dense_;
-  std::list<Operands> operands_;
-  std::optional<ScaledWorkload> scaled_;
+  size_t stride_;
+  int64_t count_;
+  Buffer memory_;
 };
+
+// Random values of any float type or of E4M3, which are the same on every device, and repeat after `period`.
+Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream);
+
+// Every operand but the second factor, for calls with up to a problem's tokens. y starts as NaN.
+class Tensors {
+ public:
+  // With a `period`, the tokens repeat after that many.
+  Tensors(const plan::Problem& largest, int device, void* stream, int64_t period = 0);
+
+  [[nodiscard]] bool serve(const plan::Problem& problem) const;
+  [[nodiscard]] plan::Operands operands(const plan::Problem& problem, const std::byte* factor) const;
+
+ private:
+  plan::Problem largest_;
+  int device_;
+  void* stream_;
+  Buffer x_, x_scales_, gamma_, residual_, y_, workspace_;
+  bitmill_matrix gamma_view_;
+};
+
+// One product, on cold copies of its second factor.
+class Workload {
+ public:
+  Workload(Copies factor, int device, void* stream) : factor_(std::move(factor)), device_(device), stream_(stream) {}
+
+  // The result is valid while the workload lives.
+  Call call_of(const plan::Problem& problem, bool pdl);
+
+  const Tensors& tensors_for(const plan::Problem& problem);
+  [[nodiscard]] const Copies& factor() const { return factor_; }
+
+ private:
+  Copies factor_;
+  int device_;
+  void* stream_;
+  std::list<Tensors> tensors_;
+};
+
+// One call that makes all of these, in order.
+Call in_order(std::vector<Call> calls);
 
 }  // namespace bitmill::tune

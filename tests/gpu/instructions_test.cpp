@@ -1,4 +1,4 @@
-// Holds each instruction of the twin against the real one.
+// Holds each instruction of the emulator against the real one.
 #include <algorithm>
 #include <bit>
 
@@ -50,13 +50,13 @@ class GpuInstructions : public OnGpu {
 
   static testing::AssertionResult agree(Probe probe, const Words& in,
                                         const std::function<bool(uint32_t, uint32_t)>& alike = std::equal_to{}) {
-    const Words gpu = probe_gpu(probe, in), twin = probe_twin(probe, in, has_sm90());
-    const size_t at = std::ranges::mismatch(gpu, twin, alike).in1 - gpu.begin();
+    const Words gpu = probe_gpu(probe, in), emulator = probe_twin(probe, in, has_sm90());
+    const size_t at = std::ranges::mismatch(gpu, emulator, alike).in1 - gpu.begin();
     if (at == gpu.size()) return testing::AssertionSuccess();
     const size_t first = at - at % kProbeWords;
     return testing::AssertionFailure(
         testing::Message() << "output " << at % kProbeWords << " of thread " << at / kProbeWords << std::hex << " is "
-                           << gpu[at] << " on the GPU and " << twin[at] << " on the twin; the inputs start "
+                           << gpu[at] << " on the GPU and " << emulator[at] << " on the emulator; the inputs start "
                            << in[first] << " " << in[first + 1] << " " << in[first + 2]);
   }
 
@@ -73,7 +73,7 @@ TEST_F(GpuInstructions, BitsAndFloats) {
 }
 
 TEST_F(GpuInstructions, E4m3Conversions) {
-  if (!has_sm90()) GTEST_SKIP() << "the twin has these only beside SM90's instructions";
+  if (!has_sm90()) GTEST_SKIP() << "the emulator has these only beside SM90's instructions";
   EXPECT_TRUE(agree(Probe::e4m3, random_words(65536)));
 }
 
@@ -83,7 +83,7 @@ TEST_F(GpuInstructions, MmaOfIntegersIsExact) {
   }
 }
 
-// The hardware truncates each of its 17 terms, and the twin only their sum. The reference's bound allows for that.
+// The hardware truncates each of its 17 terms, and the emulator only their sum. The reference's bound allows for that.
 TEST_F(GpuInstructions, MmaDiffersOnlyByTruncation) {
   constexpr float kTolerance = (17 + 2 * 17) * 0x1p-23F;  // terms are at most 1, and sums at most 17
   const auto close = [](uint32_t a, uint32_t b) {

@@ -21,7 +21,7 @@ __global__ void slow_copy_kernel(char* to, const char* from, size_t bytes) {
 void encode(TensorMap& map) {
   void* function = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuTensorMapEncodeTiled");
   const cuuint64_t sizes[] = {map.row_bytes, map.rows}, pitch = map.pitch;
-  const cuuint32_t box[] = {kBoxRowBytes, map.box_rows}, steps[] = {1, 1};
+  const cuuint32_t box[] = {kTmaRowBytes, map.tile_rows}, steps[] = {1, 1};
   check_cuda(static_cast<cudaError_t>(reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function)(
       reinterpret_cast<CUtensorMap*>(&map), CU_TENSOR_MAP_DATA_TYPE_UINT8, 2, const_cast<void*>(map.data), sizes,
       &pitch, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B,

@@ -1,5 +1,5 @@
 // Small kernels that between them use every instruction of the PTX layer but SM90a's, compiled for the GPU and for the
-// twin.
+// emulator.
 #pragma once
 
 #include <cstddef>

@@ -176,7 +176,7 @@ TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
 }
 
 // For 257 tokens, whose remainder would end long before its body.
-const char* slow_body() { return has_tile_kernels(kGpu) ? "tile=1,tokens=256,rows=128,k_blocks=1,body=256" : ""; }
+const char* slow_body() { return has_wgmma_kernels(kGpu) ? "tile=1,tokens=256,rows=128,k_blocks=1,body=256" : ""; }
 
 // Each call reads what the one before wrote, and overwrites what that one read.
 TEST_F(GpuStreams, AChainOfDependentCalls) {
@@ -268,7 +268,7 @@ TEST_F(GpuStreams, AThousandRunsGiveTheSameBits) {
 }
 
 TEST_F(GpuStreams, TileKernelsGiveTheSameBitsUnderLoad) {
-  if (!has_tile_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
   constexpr int kRounds = 100;
   const Weight weight(kGpu, random_weight({"int4-g128"}, 2048, 2048, random_));
   Runs split(weight, {kType, random_values(kType, 40, 2048, random_)}, kRounds, "tile=1,k_blocks=3");

@@ -1,4 +1,4 @@
-// Holds the twin's boxes and wgmma against the real ones.
+// Holds the emulator's boxes and wgmma against the real ones.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -12,7 +12,7 @@
 namespace bitmill::tests {
 namespace {
 
-constexpr uint32_t kRowWords = ptx::kBoxRowBytes / sizeof(uint32_t);
+constexpr uint32_t kRowWords = ptx::kTmaRowBytes / sizeof(uint32_t);
 
 // value(i) gives element i.
 Words packed(bitmill_dtype dtype, size_t words, const std::function<double(size_t)>& value) {
@@ -31,7 +31,7 @@ WarpgroupCase product_of(bitmill_dtype dtype, const std::function<double(size_t)
 }
 
 // In a matrix of 70 rows of 150 bytes.
-WarpgroupCase box_at(uint32_t byte, uint32_t row, WarpgroupProbe probe = WarpgroupProbe::copy_box) {
+WarpgroupCase box_at(uint32_t byte, uint32_t row, WarpgroupProbe probe = WarpgroupProbe::tma_load) {
   constexpr uint32_t kRows = 70, kPitch = 176;
   Random random;
   Words matrix(kRows * kPitch / sizeof(uint32_t));
@@ -42,7 +42,7 @@ WarpgroupCase box_at(uint32_t byte, uint32_t row, WarpgroupProbe probe = Warpgro
 // Each sum is 2^8 and 31 equal products of 2^-12 to 2^2. With 13 bits, those below 2^-5 are lost.
 WarpgroupCase one_large_product() {
   return product_of(BITMILL_E4M3, [](size_t i) {
-    const size_t row = i / ptx::kBoxRowBytes, col = i % ptx::kBoxRowBytes;
+    const size_t row = i / ptx::kTmaRowBytes, col = i % ptx::kTmaRowBytes;
     if (col == 0) return 16.0;
     return col < 32 ? std::ldexp(2, -static_cast<int>(row % 8)) : 0;
   });
@@ -53,7 +53,7 @@ TEST(Probes, OfWarpgroupsRunOnTheTwin) {
   const Words copy = probe_twin(box);
   EXPECT_EQ(copy[kRowWords + 4], box.matrix[(9 * box.pitch + 16) / 4]);
   EXPECT_EQ(copy.back(), 0);
-  EXPECT_EQ(probe_twin(box_at(16, 8, WarpgroupProbe::copy_box_to_pair)), copy);
+  EXPECT_EQ(probe_twin(box_at(16, 8, WarpgroupProbe::tma_load_multicast)), copy);
   EXPECT_EQ(std::bit_cast<float>(probe_twin(product_of(BITMILL_BF16, [](size_t) { return 2; }))[1]), 1 + 64 * 4);
   const Words sums = probe_twin(one_large_product());
   EXPECT_EQ(std::bit_cast<float>(sums[0]), 256 + 31 * 4);
@@ -64,27 +64,27 @@ class GpuWarpgroups : public OnGpu {
  protected:
   void SetUp() override {
     OnGpu::SetUp();
-    if (!IsSkipped() && !has_tile_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU is not SM90a's";
+    if (!IsSkipped() && !has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU is not SM90a's";
   }
 
   static testing::AssertionResult agree(const WarpgroupCase& given, float tolerance = 0) {
-    const Words gpu = probe_gpu(given), twin = probe_twin(given);
+    const Words gpu = probe_gpu(given), emulator = probe_twin(given);
     const auto number = [](uint32_t bits) { return std::bit_cast<float>(bits); };
-    const bool is_copy = given.probe <= WarpgroupProbe::copy_box_to_pair;
+    const bool is_copy = given.probe <= WarpgroupProbe::tma_load_multicast;
     const auto alike = [&](uint32_t a, uint32_t b) {
       return is_copy ? a == b : std::abs(number(a) - number(b)) <= tolerance;
     };
-    const size_t at = std::ranges::mismatch(gpu, twin, alike).in1 - gpu.begin();
+    const size_t at = std::ranges::mismatch(gpu, emulator, alike).in1 - gpu.begin();
     if (at == gpu.size()) return testing::AssertionSuccess();
     testing::Message message;
     if (is_copy) {
       message << "word " << at % kRowWords << " of row " << at / kRowWords << " is " << std::hex << gpu[at]
-              << " on the GPU and " << twin[at];
+              << " on the GPU and " << emulator[at];
     } else {
       message << "sum " << at % kWarpgroupProbeWords << " of thread " << at / kWarpgroupProbeWords << " is "
-              << number(gpu[at]) << " on the GPU and " << number(twin[at]);
+              << number(gpu[at]) << " on the GPU and " << number(emulator[at]);
     }
-    return testing::AssertionFailure(message << " on the twin");
+    return testing::AssertionFailure(message << " on the emulator");
   }
 
   Random random_;
@@ -94,8 +94,8 @@ TEST_F(GpuWarpgroups, CopyBoxSwizzlesAndFillsWithZeros) {
   EXPECT_TRUE(agree(box_at(0, 0)));
   EXPECT_TRUE(agree(box_at(48, 13)));
   EXPECT_TRUE(agree(box_at(256, 0)));
-  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::copy_box_once)));
-  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::copy_box_to_pair)));
+  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::tma_load_once)));
+  EXPECT_TRUE(agree(box_at(48, 13, WarpgroupProbe::tma_load_multicast)));
 }
 
 TEST_F(GpuWarpgroups, WgmmaOfIntegersIsExact) {

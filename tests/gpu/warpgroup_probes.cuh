@@ -44,14 +44,14 @@ BITMILL_DEVICE void probe_box(const WarpgroupProbeParams& p, Shared box, uint32_
     a[i] = load_global(p.fragments + 4 * thread + i);
     pin(a[i]);
   }
-  const uint32_t b = box_operand(box) + (kProbeBoxRows - kProbeTokens) / 8 * 64;
+  const uint32_t b = smem_operand(box) + (kProbeBoxRows - kProbeTokens) / 8 * 64;
   if (p.probe == WarpgroupProbe::wgmma_f16) {
     probe_products(out, [&](ProbeSums& sums, uint32_t step) { wgmma<F16, kProbeTokens>(sums, a, b + 2 * step); });
   } else if (p.probe == WarpgroupProbe::wgmma_bf16) {
     probe_products(out, [&](ProbeSums& sums, uint32_t step) { wgmma<Bf16, kProbeTokens>(sums, a, b + 2 * step); });
   } else if (p.probe == WarpgroupProbe::wgmma_e4m3) {
     probe_products(out, [&](ProbeSums& sums, uint32_t step) {
-      wgmma_e4m3<kProbeTokens>(sums, box_operand(box) + 2 * step, b + 2 * step, step != 0);
+      wgmma_e4m3<kProbeTokens>(sums, smem_operand(box) + 2 * step, b + 2 * step, step != 0);
     });
   } else if (p.probe == WarpgroupProbe::wgmma_e4m3_in_registers) {
     probe_products(out,
@@ -65,21 +65,21 @@ BITMILL_DEVICE void probe_box(const WarpgroupProbeParams& p, Shared box, uint32_
 
 // One thread of each block calls this.
 BITMILL_DEVICE void start_copy(const WarpgroupProbeParams& p, Shared box, Shared full, Shared ready) {
-  mbarrier_arrive_expecting(full, kProbeBoxRows * kBoxRowBytes);
-  if (p.probe == WarpgroupProbe::copy_box_once) return copy_box_once(box, p.map, p.byte, p.row, full);
-  if (p.probe != WarpgroupProbe::copy_box_to_pair) return copy_box(box, p.map, p.byte, p.row, full);
+  mbarrier_arrive_expecting(full, kProbeBoxRows * kTmaRowBytes);
+  if (p.probe == WarpgroupProbe::tma_load_once) return tma_load_once(box, p.map, p.byte, p.row, full);
+  if (p.probe != WarpgroupProbe::tma_load_multicast) return tma_load(box, p.map, p.byte, p.row, full);
   if (block_index().y == 0) return mbarrier_arrive_in_block(1, ready);
   mbarrier_wait(ready, 0);
-  copy_box_to_pair(box, p.map, p.byte, p.row, full);
+  tma_load_multicast(box, p.map, p.byte, p.row, full);
 }
 
 // The bound gives each thread kWarpgroupProbeRegisters.
 BITMILL_WARPGROUP_KERNEL(65536 / kWarpgroupProbeRegisters)
 void warpgroup_probe_kernel(const BITMILL_GRID_CONSTANT WarpgroupProbeParams p) {
-  if constexpr (kHasWarpgroups) {
+  if constexpr (kHasWgmma) {
     const uint32_t thread = thread_index().x;
     const Shared full = shared_start(), ready = full + sizeof(uint64_t);
-    const Shared box = (full / kBoxAlignment + 1) * kBoxAlignment;
+    const Shared box = (full / kTmaAlignment + 1) * kTmaAlignment;
     if (thread == 0) {
       prefetch_map(p.map);
       mbarrier_init(full, 1);

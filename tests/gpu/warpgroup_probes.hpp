@@ -1,7 +1,7 @@
-// A small kernel that uses the instructions of SM90a, compiled for the GPU and for the twin.
+// A small kernel that uses the instructions of SM90a, compiled for the GPU and for the emulator.
 //
 // Its first warpgroup copies one box of a matrix. The second returns that box, or multiplies by its last 32 rows.
-// For copy_box_to_pair, one block of two copies and the other returns the box.
+// For tma_load_multicast, one block of two copies and the other returns the box.
 #pragma once
 
 #include "device/ptx/types.hpp"
@@ -10,27 +10,27 @@
 namespace bitmill::tests {
 
 enum class WarpgroupProbe : uint8_t {
-  copy_box,
-  copy_box_once,
-  copy_box_to_pair,
+  tma_load,
+  tma_load_once,
+  tma_load_multicast,
   wgmma_f16,
   wgmma_bf16,
   wgmma_e4m3,
   wgmma_e4m3_in_registers
 };
 
-constexpr uint32_t probe_blocks(WarpgroupProbe probe) { return probe == WarpgroupProbe::copy_box_to_pair ? 2 : 1; }
+constexpr uint32_t probe_blocks(WarpgroupProbe probe) { return probe == WarpgroupProbe::tma_load_multicast ? 2 : 1; }
 
 constexpr uint32_t kProbeBoxRows = 64, kProbeTokens = 32;
 constexpr uint32_t kWarpgroupThreads = 128;
 constexpr uint32_t kWarpgroupProbeWords = 16;  // of output, for each thread of the second warpgroup
 constexpr uint32_t kWarpgroupProbeRegisters = 128;
-constexpr uint32_t kWarpgroupProbeSharedBytes = (kProbeBoxRows + 16) * ptx::kBoxRowBytes;
+constexpr uint32_t kWarpgroupProbeSharedBytes = (kProbeBoxRows + 16) * ptx::kTmaRowBytes;
 
 struct WarpgroupCase {
   WarpgroupProbe probe;
   Words matrix;
-  uint32_t rows = kProbeBoxRows, row_bytes = ptx::kBoxRowBytes, pitch = ptx::kBoxRowBytes;
+  uint32_t rows = kProbeBoxRows, row_bytes = ptx::kTmaRowBytes, pitch = ptx::kTmaRowBytes;
   uint32_t byte = 0, row = 0;                      // where the box starts
   Words fragments = Words(4 * kWarpgroupThreads);  // A, where it is in registers
 };

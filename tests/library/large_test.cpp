@@ -1,4 +1,4 @@
-// Problems too large for the twin: offsets past 32 bits, grids past their limits, and a real model's layers.
+// Problems too large for the emulator: offsets past 32 bits, grids past their limits, and a real model's layers.
 #include "support/target.hpp"
 #include "support/threads.hpp"
 #include "support/trial.hpp"
@@ -50,7 +50,7 @@ TEST_F(GpuLarge, MoreTokensThanAGridHolds) {
 
 // With K = 8 the rows of x do not overlap, which these kernels need.
 TEST_F(GpuLarge, TileKernelsPast32BitOffsetsAndGridLimits) {
-  if (!has_tile_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
   expect_right_rows({16744, 128256, 8}, "tile=1");
   expect_right_rows({65536 * 16 + 5, 40, 8}, "tile=1,tokens=16");
 }

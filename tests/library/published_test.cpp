@@ -1,5 +1,5 @@
 // The five published rules, on both sides of each edge. Expected values are their authors', and W, S, B, T and Q are
-// their terms. posed/published_test.cpp has the edges that no named GPU shows.
+// their terms. emulated/published_test.cpp has the edges that no named GPU shows.
 #include <array>
 
 #include "support/routing.hpp"

@@ -55,7 +55,7 @@ class Fp8Activations : public OnTarget {
 
   // The routes that the device has for a weight with whole groups.
   static std::vector<std::string> routes() {
-    if (has_tile_kernels(device())) return {"tile=0", "tile=1,fp8=0", "fp8=1"};
+    if (has_wgmma_kernels(device())) return {"tile=0", "tile=1,fp8=0", "fp8=1"};
     return {""};
   }
 
@@ -110,7 +110,7 @@ class PackedTileKernels : public Fp8Activations {
  protected:
   void SetUp() override {
     Fp8Activations::SetUp();
-    if (!IsSkipped() && !has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   }
 };
 
@@ -171,7 +171,7 @@ TEST_P(Fp8Activations, AnyShapeAndAnyStrides) {
 
 TEST_P(Fp8Activations, ABodyAndARemainderShareTheWorkspace) {
   if (target().is_cpu()) GTEST_SKIP() << "the CPU has no schedules";
-  expect_exact({{"fp8-block"}, {83, 40, 300}, kPer128}, has_tile_kernels(device()) ? "fp8=1,body=80" : "body=80");
+  expect_exact({{"fp8-block"}, {83, 40, 300}, kPer128}, has_wgmma_kernels(device()) ? "fp8=1,body=80" : "body=80");
 }
 
 // FP8 tensor cores cut 136 values to 13 bits in 128 of K. The other routes round x and perhaps the weight once.

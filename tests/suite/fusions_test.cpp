@@ -91,7 +91,7 @@ TEST_P(Fusions, TheResidualMayBeY) {
       EXPECT_TRUE(same_bits(product.result(), apart)) << call.schedule;
     };
     for_each_route(test);
-    if (has_tile_kernels(device())) test(133, {"tile=1,k_blocks=3,body=128"});
+    if (has_wgmma_kernels(device())) test(133, {"tile=1,k_blocks=3,body=128"});
   }
 }
 
@@ -176,7 +176,7 @@ TEST_P(Fusions, Fp8ActivationsAreQuantizedAfterTheNorm) {
     quantized.x = through_e4m3(normalized(inputs), {});
     quantized.gamma = {};
     Call call{.activations = BITMILL_ACTIVATIONS_FP8};
-    if (m > 64 && has_tile_kernels(device())) call.schedule = "fp8=1";
+    if (m > 64 && has_wgmma_kernels(device())) call.schedule = "fp8=1";
     EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
                              fused_reference(weight, quantized, Rounding::every_step)));
   }
@@ -272,7 +272,7 @@ TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
 
 // y has two parts along the tokens, and its last vector is ragged.
 TEST_P(FusedKernels, EveryTileKernel) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   for (int index = kernels::kFirstTileKernel; index < kernels::kFirstInvariantKernel && !HasFailure(); ++index) {
     const kernels::Kernel kernel = kernels::kernel_at(index);
     const int64_t tokens = kernel.shape.tokens - random_.integer(0, 3) * kernels::tile_shape_at(index).step;
@@ -286,7 +286,7 @@ TEST_P(FusedKernels, EveryTileKernel) {
 }
 
 TEST_P(FusedKernels, TilesOfManyRowsInLargeClustersOrManyToABlock) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   for (const Fusing& fusing : {Fusing{.residual = true}, kAll}) {
     for (const char* schedule : {"tile=1,tokens=96,rows=192,k_blocks=5", "tile=1,tokens=160,rows=128,k_blocks=8"}) {
       expect_right({"fp8-channel"}, {150, 210, 512}, BITMILL_BF16, fusing, {schedule});
@@ -296,7 +296,7 @@ TEST_P(FusedKernels, TilesOfManyRowsInLargeClustersOrManyToABlock) {
 }
 
 TEST_P(FusedKernels, ARemainderGetsItsOwnRowsOfTheResidual) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   for (const char* format : {"int4-g128", "int4-g48"}) {
     for (const int64_t m : {133, 170}) expect_right({format}, {m, 32, 192}, BITMILL_BF16, kAll, {"tile=1,body=128"});
   }
@@ -305,7 +305,7 @@ TEST_P(FusedKernels, ARemainderGetsItsOwnRowsOfTheResidual) {
 TEST_P(FusedKernels, OnlyTheResultNeedsToFitFloat16) {
   const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 256, 9, 1));
   std::vector<std::pair<int64_t, std::string>> routes = {{3, ""}};
-  if (has_tile_kernels(device())) {
+  if (has_wgmma_kernels(device())) {
     routes.insert(routes.end(), {{40, "tile=1,k_blocks=1"}, {40, "tile=1,k_blocks=2"}, {133, "tile=1,body=128"}});
   }
   for (const auto& [m, schedule] : routes) {

@@ -124,7 +124,7 @@ TEST_P(InvariantPlans, NoMHasAnotherOrderOrRoute) {
     for (const int64_t m : {2, 17, 257, 4097}) {
       for (const bitmill_plan& plan : plans_for(question({m, n, k}))) {
         for (const char* key : {"k_split", "k_blocks"}) ASSERT_EQ(knob(plan, key), knob(first, key));
-        ASSERT_TRUE(m <= kernels::kTokenTile || (knob(plan, "tile") == 1) == has_tile_kernels(device()));
+        ASSERT_TRUE(m <= kernels::kTokenTile || (knob(plan, "tile") == 1) == has_wgmma_kernels(device()));
         ASSERT_FALSE(has_knob(plan, "body") || has_knob(plan, "cublaslt"));
       }
     }
@@ -142,11 +142,11 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
   EXPECT_TRUE(says(route_for(asked).reason, "with invariant set, this weight has "));
   // Each suits only kernels that have another order.
-  check(bitmill_set_overrides(has_tile_kernels(device()) ? "warp_rows=32" : "tokens=256"));
+  check(bitmill_set_overrides(has_wgmma_kernels(device()) ? "warp_rows=32" : "tokens=256"));
   EXPECT_STREQ(route_for(asked).schedule, usual.schedule);
   EXPECT_TRUE(says(route_for(asked).reason, "was skipped"));
   check(bitmill_set_overrides("tile=0"));
-  EXPECT_EQ(knob(route_for(question({4096, 4096, 4096})), "tile"), has_tile_kernels(device()) ? 1 : 0);
+  EXPECT_EQ(knob(route_for(question({4096, 4096, 4096})), "tile"), has_wgmma_kernels(device()) ? 1 : 0);
   check(bitmill_set_overrides("prefetch=2"));
   EXPECT_EQ(knob(route_for(asked), "prefetch"), 2);
   check(bitmill_set_overrides(""));
@@ -159,7 +159,7 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
 
 // Walks the table. The first 64 rows scale their weights, and the rest take the exact path where there is one.
 TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
   constexpr int64_t kRows = 70;
   constexpr std::array<int64_t, 7> kLengths = {776, kLongK, 6920, 776, 776, 776, 37640};  // of 1, 2, 3 and 7 chunks
   const auto test = [&](const kernels::Kernel& kernel, int64_t k, bool tile_scaled) {
@@ -185,7 +185,7 @@ TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
 
 // The last tile has fewer groups than the next one would, and with a deep ring nothing has ever been written past them.
 TEST_P(InvariantPlans, GroupsThatStraddleTiles) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
   for (const char* format : {"int4-g48", "int4-g80-zeros", "int8-g96"}) {
     for (const int64_t k : {128, 192, 512}) {
       const Weight weight(device(), random_weight({format}, 16, k, random_));

@@ -41,9 +41,9 @@ class Kernels : public OnTarget {
   static bool has_clusters() { return device_info(device()).has_clusters != 0; }
 
   // Stops at the first kernel that fails, since one bug tends to break them all. Returns how many it has tested.
-  // Wide kernels take the twin long, so it tests one in `wide_stride` of them.
+  // Wide kernels take the emulator long, so it tests one in `wide_stride` of them.
   static int for_each_line(const std::function<void(Line&)>& test, int wide_stride = 5) {
-    const bool has_tiles = has_tile_kernels(device());
+    const bool has_tiles = has_wgmma_kernels(device());
     int tested = 0, wide = 0;
     for (int index = 0; index < kernels::kStreamKernels && !HasFailure(); ++index) {
       if (!kernels::has_kernel(index, has_tiles)) continue;
@@ -66,7 +66,7 @@ TEST_P(Kernels, OneCaseEach) {
       ASSERT_FALSE(plans.empty()) << bitmill_last_error();
       EXPECT_TRUE(trial.passes(forcing(plans[0])));
       reached.insert(plans[0].kernel);
-      if (plans[0].workspace_bytes > 0) reached.insert("sum-parts/" + std::to_string(trial.inputs().dtype));
+      if (plans[0].workspace_bytes > 0) reached.insert("sum-partials/" + std::to_string(trial.inputs().dtype));
     }
   };
   const int tested = for_each_line(test, 1);
@@ -83,7 +83,7 @@ TEST_P(Kernels, CandidateSchedules) {
       ASSERT_TRUE(trial.passes(forcing(i == 0 ? plans[i] : line.random().pick(plans))));
     }
     if (!all_schedules() && !target().is_gpu()) return;
-    // A second block of tokens would double the twin's time.
+    // A second block of tokens would double the emulator's time.
     const Trial every = line.trial(line.warp().tokens + (target().is_twin ? -1 : 1), 40, 9);
     const auto candidates = line.plans(every);
     ASSERT_FALSE(candidates.empty()) << bitmill_last_error();

@@ -32,7 +32,7 @@ class Properties : public OnTarget {
 
   // The planner's choice, or a tile kernel.
   static Call draw_call(int64_t k) {
-    if (has_tile_kernels(device()) && draw("tile", 0, 1) == 1) return {.schedule = "tile=1", .x = aligned_rows(k)};
+    if (has_wgmma_kernels(device()) && draw("tile", 0, 1) == 1) return {.schedule = "tile=1", .x = aligned_rows(k)};
     return {};
   }
 

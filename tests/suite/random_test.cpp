@@ -46,7 +46,7 @@ class RandomProblems : public OnTarget {
  protected:
   static testing::AssertionResult passes(uint64_t number) {
     Random random(number * 8 + device() + 1);
-    const bool tiles = has_tile_kernels(device()) && random.one_in(3);
+    const bool tiles = has_wgmma_kernels(device()) && random.one_in(3);
     const int64_t scale = target().is_twin ? 1 : 6;
     const Shape shape = tiles ? Shape{random_size(random, 300), random_size(random, 300 + 50 * scale),
                                       random_size(random, 1000 + 500 * scale)}

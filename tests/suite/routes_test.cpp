@@ -30,7 +30,7 @@ TEST_P(Remainders, MatmulHasTheBitsOfTwoCalls) {
 }
 
 TEST_P(Remainders, RunBesideATileKernel) {
-  if (!has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   const Trial trial(device(), {"int4-g128"}, {35, 72, 264}, BITMILL_F16);
   EXPECT_TRUE(trial.passes({"tile=1,body=32"}));
   const ScaledInputs given = exact_scaled_inputs({35, 72, 272}, ScaleKind::blocks, BITMILL_F16, random_);
@@ -110,7 +110,7 @@ TEST_P(Cublaslt, ThePlannerWeighsTheCopyOnlyWhereItIsAskedTo) {
   };
   const Weight weight(device(), {"int4-g128"}, 4096, 4096);
   const size_t bytes = weight.workspace_bytes(8192);
-  EXPECT_EQ(is_weighed(BITMILL_BF16, bytes), !has_tile_kernels(device()));
+  EXPECT_EQ(is_weighed(BITMILL_BF16, bytes), !has_wgmma_kernels(device()));
   EXPECT_FALSE(is_weighed(BITMILL_BF16, bytes / 2));
   EXPECT_FALSE(is_weighed(BITMILL_F16, bytes));
   check(bitmill_use_cublaslt(device(), 0));

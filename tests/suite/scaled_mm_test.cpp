@@ -94,7 +94,7 @@ class ScaledTileKernels : public ScaledMm {
  protected:
   void SetUp() override {
     ScaledMm::SetUp();
-    if (!IsSkipped() && !has_tile_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
   }
 
   // With exact sums, so that the tensor cores' low precision cannot hide a misplaced term. Returns the kernel's name.
@@ -140,8 +140,8 @@ TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
 
 TEST_P(ScaledTileKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
-    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
-    expect_exact({kernels::kTileShapes[0], summing, false, true}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
+    expect_exact({kernels::kWgmmaShapes[0], summing, false, false}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
+    expect_exact({kernels::kWgmmaShapes[0], summing, false, true}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
   }
 }
 
@@ -158,16 +158,16 @@ TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
 TEST_P(ScaledTileKernels, PartsPassThroughAnImage) {
   using kernels::Summing;
   const auto with_image = [](int stages, int width) {
-    constexpr int kPatches = 4 * kernels::kPatchOutputBytes;
+    constexpr int kPatches = 4 * kernels::kFragmentOutputBytes;
     return stages * ((width + 64) * 128 + 1024) + kPatches + width * 64 * 2;
   };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
-    expect_exact({kernels::kTileShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest,
+    expect_exact({kernels::kWgmmaShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest,
                  with_image(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
-    expect_exact({kernels::kTileShapes[2], summing, false, true}, {152, 64 * 132 + 8, 16}, 160, 64,
+    expect_exact({kernels::kWgmmaShapes[2], summing, false, true}, {152, 64 * 132 + 8, 16}, 160, 64,
                  "k_blocks=1,prefetch=4,pair=0", with_image(5, 160));
   }
 }

@@ -1,5 +1,5 @@
-// bitmill_tune from end to end, on tiny shapes. A GPU's times are real and the twin's made up, so no test depends on
-// which of our schedules wins. posed/tuner_test.cpp tests the decisions.
+// bitmill_tune from end to end, on tiny shapes. A GPU's times are real and the emulator's made up, so no test depends on
+// which of our schedules wins. emulated/tuner_test.cpp tests the decisions.
 #include <algorithm>
 #include <cmath>
 
@@ -71,7 +71,7 @@ class Tune : public OnTarget {
     const Values y = trial.run(call);
     if (question.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
       // Where there are tile kernels, every invariant plan has their sums.
-      const bool has_tile_sums = question.invariant && has_tile_kernels(device());
+      const bool has_tile_sums = question.invariant && has_wgmma_kernels(device());
       EXPECT_TRUE(trial.admits(y, has_tile_sums ? "tile=1" : plan.schedule));
     } else {  // fp8_activations_test.cpp holds forced schedules to the reference
       call.schedule = plan.schedule;
@@ -99,7 +99,7 @@ class Tune : public OnTarget {
       EXPECT_TRUE(route.us > 0 && route.samples > 0);
     }
     EXPECT_EQ(routes[0].schedule, report.schedule);
-    if (target().name == "h100") {  // where the twin's cuBLASLt runs, it wins
+    if (target().name == "h100") {  // where the emulator's cuBLASLt runs, it wins
       EXPECT_EQ(is_cublaslt(routes.back()), asked.operation == BITMILL_OPERATION_SCALED_MM || m > 64);
     }
 

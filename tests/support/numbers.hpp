@@ -1,4 +1,4 @@
-// The number types, written from their definitions. Nothing here is shared with the library or the twin.
+// The number types, written from their definitions. Nothing here is shared with the library or the emulator.
 #pragma once
 
 #include <bitmill/bitmill.h>

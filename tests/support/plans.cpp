@@ -42,20 +42,20 @@ std::vector<bitmill_plan> plans_for(const Question& question) {
   return plans;
 }
 
-bool has_tile_kernels(int device) {
+bool has_wgmma_kernels(int device) {
   return device != BITMILL_CPU &&
          !plans_for({{"nvfp4"}, {1, 1, 16}, "cuda:" + std::to_string(device), "tile=1"}).empty();
 }
 
 std::vector<std::string> families(int device) {
-  if (has_tile_kernels(device)) return {"tile=0", "tile=1"};
+  if (has_wgmma_kernels(device)) return {"tile=0", "tile=1"};
   return {""};
 }
 
 bool may_run_tiles(int device, int64_t m, const std::string& schedule) {
   constexpr int64_t kMostStreamOnlyTokens = 16;
   if (schedule.starts_with("tile=0") || (schedule.empty() && m <= kMostStreamOnlyTokens)) return false;
-  return has_tile_kernels(device);
+  return has_wgmma_kernels(device);
 }
 
 bool has_knob(const bitmill_plan& plan, const std::string& name) {

@@ -49,7 +49,7 @@ bitmill_plan route_for(const Question& question);
 // That plan, then the others, best first. None if the question is rejected; bitmill_last_error says why.
 std::vector<bitmill_plan> plans_for(const Question& question);
 
-bool has_tile_kernels(int device);
+bool has_wgmma_kernels(int device);
 
 // Schedules that force each family of kernels that the device has. With one family, that is the empty schedule.
 std::vector<std::string> families(int device);

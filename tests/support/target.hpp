@@ -25,7 +25,7 @@ inline std::ostream& operator<<(std::ostream& out, const Target& target) { retur
 
 std::vector<Target> all_targets();
 
-// Those that run the kernels: the twin's poses, or the GPU.
+// Those that run the kernels: the emulator's poses, or the GPU.
 inline std::vector<Target> kernel_targets() {
   std::vector<Target> targets = all_targets();
   std::erase_if(targets, [](const Target& target) { return target.is_cpu(); });

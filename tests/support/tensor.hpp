@@ -40,7 +40,7 @@ inline Placement aligned_rows(int64_t cols) { return {.gap = (8 - cols % 8) % 8}
 // Every byte of the allocation that is no element holds 0xFF, which is NaN in each float type.
 class Tensor {
  public:
-  // An input. Its allocation ends with its last element, so that the twin and memory checkers see a read past that.
+  // An input. Its allocation ends with its last element, so that the emulator and memory checkers see a read past that.
   Tensor(int device, bitmill_dtype dtype, const Values& values, const Placement& placement = {});
   // An output, between guard bytes. Its elements start as 0xFF too.
   Tensor(int device, bitmill_dtype dtype, int64_t rows, int64_t cols, const Placement& placement = {});

@@ -1,33 +1,36 @@
 // From a warp's finished sums to y, a patch at a time.
 #pragma once
 
+#include <cstddef>
+
+#include "device/epilogue.cuh"
 #include "device/pipeline/exchange.cuh"
 
 namespace bitmill::kernels {
 
 // Stores the vector at `staged`, which starts at column `y_col` of a row of y that has `y_cols`.
-BITMILL_DEVICE void store_vector(const TileWork& work, std::byte* to, Shared staged, uint32_t y_col, uint32_t y_cols) {
-  if (y_col < work.vector_cols) {
+BITMILL_DEVICE void store_vector(const Matrix& y, std::byte* to, Shared staged, uint32_t y_col, uint32_t y_cols) {
+  if (y_col < y.vector_cols) {
     Array<uint32_t, 4> bits;
     ptx::load_shared_x4(bits, staged);
     ptx::store_global_x4(to, bits);
     return;
   }
   BITMILL_NO_UNROLL
-  for (uint32_t i = 0; i < kVectorCols && y_col + i < y_cols; ++i, to += work.y_col_bytes) {
+  for (uint32_t i = 0; i < kVectorCols && y_col + i < y_cols; ++i, to += y.col_bytes) {
     const auto value = static_cast<uint16_t>(ptx::load_shared<uint16_t>(staged + i * sizeof(uint16_t)));
     ptx::store_global(reinterpret_cast<uint16_t*>(to), value);
   }
 }
 
-// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row patch_row(lane) of y goes.
-constexpr uint32_t patch_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
-template <class Number, bool Turned>
-BITMILL_DEVICE void stage_patch(Shared to, const Patch& patch) {
+// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y goes.
+constexpr uint32_t fragment_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
+template <class Number, bool SwapAb>
+BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& patch) {
   Array<uint32_t, 4> bits;
   BITMILL_UNROLL
   for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(patch[2 * i], patch[2 * i + 1]);
-  if constexpr (Turned) {
+  if constexpr (SwapAb) {
     ptx::store_matrices_x4(to, {bits[0], bits[2], bits[1], bits[3]});
   } else {
     ptx::store_matrices_x4_transposed(to, bits);
@@ -38,59 +41,60 @@ BITMILL_DEVICE void stage_patch(Shared to, const Patch& patch) {
 // two vectors of row lane / 2 of y. Rows 4 to 7 of every eight have theirs swapped, so that a matrix falls in all
 // banks.
 constexpr bool has_second_vector(uint32_t lane) { return (lane ^ lane / 8) % 2 == 1; }
-BITMILL_DEVICE Shared staging(const TilePlace& place) {
-  return place.barriers + kTileBarrierBytes + place.warp * kPatchOutputBytes;
+BITMILL_DEVICE Shared staging(const PipelinePlace& place) {
+  return place.barriers + kPipelineBarrierBytes + place.warp * kFragmentOutputBytes;
 }
-BITMILL_DEVICE Shared staged_vector(const TilePlace& place) { return staging(place) + place.lane * kVectorBytes; }
-BITMILL_DEVICE Shared staged_matrix_row(const TilePlace& place) {
-  return staging(place) + (patch_row(place.lane) * 2 + (place.lane / 8 ^ place.lane / 4) % 2) * kVectorBytes;
+BITMILL_DEVICE Shared staged_vector(const PipelinePlace& place) { return staging(place) + place.lane * kVectorBytes; }
+BITMILL_DEVICE Shared staged_matrix_row(const PipelinePlace& place) {
+  return staging(place) + (fragment_row(place.lane) * 2 + (place.lane / 8 ^ place.lane / 4) % 2) * kVectorBytes;
 }
 
 // All the block's multiplying warps make one for each part, after the wait for the previous kernel.
-// A `Turned` kernel computes the transpose of y, and adds the bias itself.
-template <class Number, bool Turned>
+// A `SwapAb` kernel computes the transpose of y, and adds the bias itself.
+template <class Number, bool SwapAb>
 class TileOutput {
  public:
-  BITMILL_DEVICE TileOutput(const TileWork& work, const TilePlace& place, const Part& part)
+  BITMILL_DEVICE TileOutput(const PipelineWork& work, const PipelinePlace& place, const OutputTile& part)
       : work_(work), place_(place), part_(part) {
-    if constexpr (!Turned) read_biases();
+    // Early, because at the end nothing would hide the time.
+    if (!SwapAb && place.rank == 0) load_biases(biases_, work.epilogue.bias, first_row() + place.lane / 4, work.n);
   }
 
   // The patch that starts at this token of the part. Its element for sum i is value(i, bias).
   template <class Value>
-  BITMILL_DEVICE void read_patch(Patch& patch, uint32_t token, const Value& value) const {
+  BITMILL_DEVICE void read_fragment(Fragment& patch, uint32_t token, const Value& value) const {
     BITMILL_UNROLL
     for (int i = 0; i < 8; ++i) patch[i] = value(token / 2 + i, ptx::widen<Number>(biases_[i / 2 % 2]));
   }
 
   // Calls visit(patch, token) for each patch that has tokens.
   template <int Tokens, class Value, class Visit>
-  BITMILL_DEVICE void for_each_patch(const Value& value, const Visit& visit) const {
+  BITMILL_DEVICE void for_each_fragment(const Value& value, const Visit& visit) const {
     BITMILL_UNROLL
-    for (uint32_t token = 0; token < Tokens; token += kPatchTokens) {
+    for (uint32_t token = 0; token < Tokens; token += kFragmentTokens) {
       if (token >= part_.tokens) break;
-      Patch patch;
-      read_patch(patch, token, value);
+      Fragment patch;
+      read_fragment(patch, token, value);
       visit(patch, token);
     }
   }
 
-  // Stores those.
+  // Stores those, for an epilogue that is plain.
   template <int Tokens, class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     const Target target = find_target();
     if (work_.split.blocks == 1) {
-      for_each_patch<Tokens>(value, [&](const Patch& patch, uint32_t token) { store(target, patch, token); });
+      for_each_fragment<Tokens>(value, [&](const Fragment& patch, uint32_t token) { store(target, patch, token); });
       return;
     }
-    const PatchExchange exchange(work_, place_);
+    const SplitKExchange exchange(work_, place_);
     const uint32_t owned = exchange.owned(part_);
-    exchange.send(owned, [&](const auto& visit) { for_each_patch<Tokens>(value, visit); });
+    exchange.send(owned, [&](const auto& visit) { for_each_fragment<Tokens>(value, visit); });
     if (owned == 0) return;
     exchange.wait();
     BITMILL_NO_UNROLL
     for (uint32_t slot = 0; slot < owned; ++slot) {
-      Patch total = {};
+      Fragment total = {};
       exchange.add(total, slot);
       store(target, total, exchange.token_of(slot));
     }
@@ -104,36 +108,27 @@ class TileOutput {
     std::byte* y;           // for the first patch
   };
 
-  // Early, because at the end nothing would hide the time.
-  BITMILL_DEVICE void read_biases() {
-    if (work_.bias == nullptr || place_.rank != 0) return;
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2; ++i) {
-      const uint32_t row = std::min(first_row() + place_.lane / 4 + 8 * i, work_.n - 1);
-      biases_[i] = ptx::load_global(work_.bias + row / 2 * work_.bias_pair_stride + row % 2 * work_.bias_stride);
-    }
-  }
-
   [[nodiscard]] BITMILL_DEVICE uint32_t first_row() const { return part_.row + place_.warp * kTileRows; }
 
   [[nodiscard]] BITMILL_DEVICE Target find_target() const {
-    const uint32_t y_row = (Turned ? first_row() : part_.token) + place_.lane / 2;
-    const uint32_t y_col = (Turned ? part_.token : first_row()) + (has_second_vector(place_.lane) ? kVectorCols : 0);
-    return {staged_vector(place_), y_row, y_col, work_.y + y_row * work_.y_row_bytes + y_col * work_.y_col_bytes};
+    const uint32_t y_row = (SwapAb ? first_row() : part_.token) + place_.lane / 2;
+    const uint32_t y_col = (SwapAb ? part_.token : first_row()) + (has_second_vector(place_.lane) ? kVectorCols : 0);
+    return {staged_vector(place_), y_row, y_col, work_.epilogue.y.at(y_row, y_col)};
   }
 
-  BITMILL_DEVICE void store(const Target& target, const Patch& patch, uint32_t token) const {
+  BITMILL_DEVICE void store(const Target& target, const Fragment& patch, uint32_t token) const {
     ptx::sync_warp();
-    stage_patch<Number, Turned>(staged_matrix_row(place_), patch);
+    stage_fragment<Number, SwapAb>(staged_matrix_row(place_), patch);
     ptx::sync_warp();
-    if (target.y_row + (Turned ? 0 : token) >= (Turned ? work_.n : work_.m)) return;
-    store_vector(work_, target.y + token * (Turned ? work_.y_col_bytes : work_.y_row_bytes), target.staged,
-                 target.y_col + (Turned ? token : 0), Turned ? work_.m : work_.n);
+    if (target.y_row + (SwapAb ? 0 : token) >= (SwapAb ? work_.n : work_.m)) return;
+    const Matrix& y = work_.epilogue.y;
+    store_vector(y, target.y + token * (SwapAb ? y.col_bytes : y.row_bytes), target.staged,
+                 target.y_col + (SwapAb ? token : 0), SwapAb ? work_.m : work_.n);
   }
 
-  const TileWork& work_;
-  const TilePlace& place_;
-  const Part& part_;
+  const PipelineWork& work_;
+  const PipelinePlace& place_;
+  const OutputTile& part_;
   Array<uint16_t, 2> biases_ = {};
 };
 

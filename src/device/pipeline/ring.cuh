@@ -9,18 +9,18 @@ namespace bitmill::kernels {
 // Each warp keeps its own position, and calls every function together.
 class Ring {
  public:
-  BITMILL_DEVICE Ring(const TileWork& work, const TilePlace& place)
+  BITMILL_DEVICE Ring(const PipelineWork& work, const PipelinePlace& place)
       : work_(work), place_(place), stage_(place.ring), full_(place.barriers) {}
 
   // The whole block calls this first, with the arrivals that fill a stage.
   // A warp sets up one mbarrier at a time, so they share the stages.
-  static BITMILL_DEVICE void set_up(const TileWork& work, const TilePlace& place, uint32_t arrivals) {
+  static BITMILL_DEVICE void set_up(const PipelineWork& work, const PipelinePlace& place, uint32_t arrivals) {
     const uint32_t multipliers = work.rows / kTileRows;
     if (!place.loads && ptx::elect_one()) {
       BITMILL_NO_UNROLL
       for (uint32_t stage = place.warp; stage < work.stages; stage += multipliers) {
         ptx::mbarrier_init(place.barriers + stage * 2 * kBarrierBytes, arrivals);
-        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.pair));
+        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.multicast));
       }
       // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
       const uint32_t reports = work.split.blocks > 1 ? multipliers : multipliers * kWarpLanes;
@@ -60,17 +60,17 @@ class Ring {
   }
 
  private:
-  const TileWork& work_;
-  const TilePlace& place_;
+  const PipelineWork& work_;
+  const PipelinePlace& place_;
   Shared stage_, full_;
   uint32_t round_ = 0;
 };
 
 // A loader's whole life. One lane calls fetch(part, tile, stage, barrier), which must arrive once on that mbarrier.
 template <class Fetch>
-BITMILL_DEVICE Ring keep_ring_full(const TileWork& work, const TilePlace& place, const Fetch& fetch) {
+BITMILL_DEVICE Ring keep_ring_full(const PipelineWork& work, const PipelinePlace& place, const Fetch& fetch) {
   Ring ring(work, place);
-  for_each_part(work, [&](const Part& part) {
+  for_each_output_tile(work, [&](const OutputTile& part) {
     BITMILL_NO_UNROLL
     for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile) {
       ring.wait_until_empty();

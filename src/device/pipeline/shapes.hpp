@@ -7,7 +7,7 @@ namespace bitmill::kernels {
 
 // A tile kernel takes up to `tokens` per block, in one of four widths `step` apart. It is launched with `registers` per
 // thread, and the warpgroup that loads hands most of its own to those that multiply.
-struct TileShape {
+struct WgmmaShape {
   int tokens, step;
   int warpgroups;  // the most that multiply
   int registers, multiplier_registers, loader_registers;
@@ -17,9 +17,10 @@ struct TileShape {
   }
   // A launch bound is the only way to tell the compiler of `registers`. Blocks may be smaller.
   [[nodiscard]] constexpr int bound_threads() const { return 512 / registers * 128; }
+  bool operator==(const WgmmaShape&) const = default;
 };
 
-inline constexpr std::array kTileShapes = {TileShape{64, 16, 2, 80, 104, 32}, TileShape{128, 16, 3, 128, 160, 32},
-                                           TileShape{256, 32, 2, 168, 232, 40}};
+inline constexpr std::array kWgmmaShapes = {WgmmaShape{64, 16, 2, 80, 104, 32}, WgmmaShape{128, 16, 3, 128, 160, 32},
+                                           WgmmaShape{256, 32, 2, 168, 232, 40}};
 
 }  // namespace bitmill::kernels

@@ -3,9 +3,20 @@
 
 #include <type_traits>
 
+#include "device/pipeline/shapes.hpp"
 #include "device/ptx/ptx.cuh"
 
 namespace bitmill::kernels {
+
+template <WgmmaShape Shape>
+struct ShapeConfig {
+  static constexpr int kTokenStep = Shape.step;
+  static constexpr uint32_t kWarpgroups = Shape.warpgroups;
+  static constexpr int kMultiplierRegisters = Shape.multiplier_registers, kLoaderRegisters = Shape.loader_registers;
+  static constexpr int kBoundThreads = Shape.bound_threads();
+  // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) for tokens 2t and 2t + 1, then the same 8 tokens on.
+  using Accumulators = ptx::Array<float, Shape.tokens / 2>;
+};
 
 // Calls visit with the narrowest width that covers `tokens`, as a std::integral_constant.
 template <int Most, int Step, class Visit>

@@ -54,7 +54,7 @@ BITMILL_DEVICE void mbarrier_arrive_after_copies(Shared barrier) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(barrier) : "memory");
 }
 
-// One arrival; the phase then also needs `bytes` from copy_bulk, copy_box or send_x4. SM90.
+// One arrival; the phase then also needs `bytes` from copy_bulk, tma_load or send_x4. SM90.
 BITMILL_DEVICE void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
   BITMILL_SM90_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
 }
@@ -82,9 +82,9 @@ BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, 
                    : "memory");
 }
 
-// Copies map.box_rows rows of kBoxRowBytes, from `byte` (a multiple of 16) of `row` on. What lies outside the matrix
+// Copies map.tile_rows rows of kTmaRowBytes, from `byte` (a multiple of 16) of `row` on. What lies outside the matrix
 // arrives as zeros, and counts. The map must be part of the kernel's argument. SM90a.
-BITMILL_DEVICE void copy_box(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+BITMILL_DEVICE void tma_load(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   BITMILL_SM90A_ASM(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(
           to),
@@ -93,7 +93,7 @@ BITMILL_DEVICE void copy_box(Shared to, const TensorMap& map, uint32_t byte, uin
 }
 
 // The same for a box that is read once. SM90a.
-BITMILL_DEVICE void copy_box_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+BITMILL_DEVICE void tma_load_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   BITMILL_SM90A_ASM(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
       " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
@@ -102,7 +102,7 @@ BITMILL_DEVICE void copy_box_once(Shared to, const TensorMap& map, uint32_t byte
 }
 
 // One read of a box for both blocks of a cluster of two. In each it lands at `to` and counts on `barrier`. SM90a.
-BITMILL_DEVICE void copy_box_to_pair(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
+BITMILL_DEVICE void tma_load_multicast(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   BITMILL_SM90A_ASM(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
       " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
@@ -111,11 +111,11 @@ BITMILL_DEVICE void copy_box_to_pair(Shared to, const TensorMap& map, uint32_t b
 }
 
 // A hint to bring a box into the L2 cache, with no effect on results. SM90a.
-BITMILL_DEVICE void prefetch_box(const TensorMap& map, uint32_t byte, uint32_t row) {
+BITMILL_DEVICE void tma_prefetch(const TensorMap& map, uint32_t byte, uint32_t row) {
   BITMILL_SM90A_ASM("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map), "r"(byte), "r"(row));
 }
 
-// A hint that spares the first copy_box a trip to memory. It reads the map, and not the matrix. SM90a.
+// A hint that spares the first tma_load a trip to memory. It reads the map, and not the matrix. SM90a.
 BITMILL_DEVICE void prefetch_map(const TensorMap& map) { BITMILL_SM90A_ASM("prefetch.tensormap [%0];" ::"l"(&map)); }
 
 // Stores 16 bytes in block `rank` of the cluster and counts them on that block's `barrier`. That block must have

@@ -63,10 +63,10 @@ BITMILL_DEVICE void sync_block() { __syncthreads(); }
 
 // The same, for code that only SM90a can run.
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-constexpr bool kHasWarpgroups = true;
+constexpr bool kHasWgmma = true;
 #define BITMILL_SM90A_ASM(...) asm volatile(__VA_ARGS__)
 #else
-constexpr bool kHasWarpgroups = false;
+constexpr bool kHasWgmma = false;
 #define BITMILL_SM90A_ASM(...)
 #endif
 

@@ -1,4 +1,4 @@
-// Plain types that the PTX layer and its twin share.
+// Plain types that the PTX layer and its emulator share.
 #pragma once
 
 #include <cstdint>
@@ -18,16 +18,16 @@ using Shared = uint32_t;
 
 // Of a box's rows in shared memory. The 16-byte vector v of row r lies at place v ^ r % 8, which spreads a column over
 // the banks. A box starts at a multiple of eight such rows.
-constexpr uint32_t kBoxRowBytes = 128;
-constexpr uint32_t kBoxAlignment = 8 * kBoxRowBytes;
+constexpr uint32_t kTmaRowBytes = 128;
+constexpr uint32_t kTmaAlignment = 8 * kTmaRowBytes;
 
-// A matrix of bytes in global memory, as copy_box reads it. A launch turns this into the hardware's own form, in
+// A matrix of bytes in global memory, as tma_load reads it. A launch turns this into the hardware's own form, in
 // place, so a kernel must not look inside.
 struct alignas(128) TensorMap {
   const void* data;          // 16-byte aligned
   uint64_t rows, row_bytes;  // each from 1 to 2^31
   uint64_t pitch;            // from row to row: a multiple of 16, from row_bytes to below 2^40
-  uint32_t box_rows;         // 1 to 256
+  uint32_t tile_rows;         // 1 to 256
 };
 
 // A fixed number of registers. Index it with constants only, or it moves to local memory.

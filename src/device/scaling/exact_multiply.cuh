@@ -2,23 +2,25 @@
 // warp multiplies exact codes on its own, and scales every step's sums in FP32.
 #pragma once
 
-#include "device/entry_reader.cuh"
+#include <algorithm>
+
+#include "device/scale_reader.cuh"
 
 namespace bitmill::kernels {
 
 template <class C>
 class ExactMultiplier {
  public:
-  using Sums = Array<float, C::kTokens / 2>;
+  using Accumulators = Array<float, C::kTokens / 2>;
 
-  BITMILL_DEVICE ExactMultiplier(const WeightParams& weight, uint32_t group, const EntryReader<C>& entries,
+  BITMILL_DEVICE ExactMultiplier(const WeightParams& weight, uint32_t group, const ScaleReader<C>& entries,
                                  uint32_t lane)
       : weight_(weight), group_(group), entries_(entries), lane_(lane) {}
 
-  // `codes` is the lane's first vector, and `first_entry` the tile's. load_x(x, step, token) gives the operands of a
+  // `codes` is the lane's first vector, and `first_scales` the tile's. load_x(x, step, token) gives the operands of a
   // step for up to 16 tokens.
   template <class LoadX>
-  BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, Shared codes, Shared first_entry, uint32_t tokens,
+  BITMILL_DEVICE void add_tile(Accumulators& sums, uint32_t tile, Shared codes, Shared first_scales, uint32_t tokens,
                                const LoadX& load_x) const {
     const uint32_t first_col = tile * C::kTileCols;
     BITMILL_NO_UNROLL
@@ -26,15 +28,15 @@ class ExactMultiplier {
       const uint32_t group = weight_.group_of(first_col + col);
       const uint32_t end =
           std::min(col / kFragmentCols * kFragmentCols + kFragmentCols, (group + 1) * group_ - first_col);
-      const Shared entry = first_entry + (group - weight_.group_of(first_col)) * weight_.entry_bytes;
-      add_run(sums, codes, entry, col, end, tokens, load_x);
+      const Shared entry = first_scales + (group - weight_.group_of(first_col)) * weight_.scale_block_bytes;
+      add_interval(sums, codes, entry, col, end, tokens, load_x);
       col = end;
     }
   }
 
  private:
   using Number = typename C::Number;
-  using Decoder = typename EntryReader<C>::Decoder;
+  using Decoder = typename ScaleReader<C>::Decoder;
 
   static constexpr int kHalves = std::min(C::kTokens / kTokenTile, 2);
 
@@ -42,7 +44,7 @@ class ExactMultiplier {
                                     const RowPair<uint32_t>& terms) {
     constexpr int kPairsPerWord = 16 / C::kBits;
     const uint32_t word = step * 4 / kPairsPerWord;
-    const Shared from = codes + word / 4 * (kTileBytes / 2) + word % 4 * sizeof(uint32_t);
+    const Shared from = codes + word / 4 * kSlabBytes + word % 4 * sizeof(uint32_t);
     BITMILL_UNROLL
     for (int i = 0; i < 4; ++i) {
       const uint32_t bits = ptx::load_shared<uint32_t>(from + i / kPairsPerWord * sizeof(uint32_t));
@@ -51,7 +53,7 @@ class ExactMultiplier {
   }
 
   template <class LoadX>
-  BITMILL_DEVICE void add_run(Sums& sums, Shared codes, Shared entry, uint32_t col, uint32_t end, uint32_t tokens,
+  BITMILL_DEVICE void add_interval(Accumulators& sums, Shared codes, Shared entry, uint32_t col, uint32_t end, uint32_t tokens,
                               const LoadX& load_x) const {
     const uint32_t step = col / kFragmentCols;
     RowPair<uint32_t> terms;
@@ -79,7 +81,7 @@ class ExactMultiplier {
         const uint32_t x0 = x[2 * half] & keep[0], x1 = x[2 * half + 1] & keep[1];
         Array<float, 4> products = {}, x_sums = {};
         ptx::mma<Number>(products, weights, x0, x1);
-        constexpr uint32_t kOnes = EntryReader<C>::kOnes;
+        constexpr uint32_t kOnes = ScaleReader<C>::kOnes;
         if constexpr (C::kZeros == Zeros::fractional) ptx::mma<Number>(x_sums, {kOnes, kOnes, kOnes, kOnes}, x0, x1);
         BITMILL_UNROLL
         for (int i = 0; i < 4; ++i) {
@@ -95,7 +97,7 @@ class ExactMultiplier {
 
   const WeightParams& weight_;
   uint32_t group_;
-  const EntryReader<C>& entries_;
+  const ScaleReader<C>& entries_;
   uint32_t lane_;
 };
 

@@ -1,7 +1,9 @@
 // What a warp that scales its weights does before its first product and after its last.
 #pragma once
 
-#include "device/entry_reader.cuh"
+#include <algorithm>
+
+#include "device/scale_reader.cuh"
 
 namespace bitmill::kernels {
 
@@ -41,8 +43,8 @@ class Ranges {
 
 // What one block along K adds to an output. It is never -0, which only some ways of adding the parts would keep.
 template <class C>
-BITMILL_DEVICE float part_of_output(float sum, float factor, float bias) {
-  return ptx::multiply_add(sum * factor, EntryReader<C>::Decoder::kShortfall, bias + 0.0F);
+BITMILL_DEVICE float partial_of_output(float sum, float factor, float bias) {
+  return ptx::multiply_add(sum * factor, ScaleReader<C>::Decoder::kShortfall, bias + 0.0F);
 }
 
 }  // namespace bitmill::kernels

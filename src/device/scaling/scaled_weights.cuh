@@ -1,13 +1,15 @@
 // From a tile's codes and entries in shared memory to the operands of a batch of steps, with their scales in them.
 #pragma once
 
+#include <algorithm>
+
 #include "device/scaling/scaler.cuh"
 
 namespace bitmill::kernels {
 
 template <class C, int BatchSteps>
 class ScaledWeights {
-  static constexpr int kHalfSteps = C::kSteps / 2;
+  static constexpr int kHalfSteps = C::kSteps / 2, kSlabSteps = C::kSteps / C::kSlabs;
   static constexpr int kGroupSteps = C::kScaling == Scaling::per_tile                                  ? C::kSteps
                                      : C::kScaling == Scaling::per_32 || C::kScaling == Scaling::mxfp4 ? 2
                                                                                                        : 1;
@@ -15,12 +17,12 @@ class ScaledWeights {
 
  public:
   struct Registers {
-    Array<Array<uint32_t, 4>, 2> words;  // for each half of a tile
+    Array<Array<uint32_t, 4>, C::kSlabs> words;
     Array<typename Scaler<C>::Group, kBatchGroups> groups;
   };
   using Operands = Array<Array<uint32_t, 4>, BatchSteps>;
 
-  BITMILL_DEVICE ScaledWeights(const WeightParams& weight, const EntryReader<C>& entries, const RowPair<float>& lifts)
+  BITMILL_DEVICE ScaledWeights(const WeightParams& weight, const ScaleReader<C>& entries, const RowPair<float>& lifts)
       : weight_(weight), entries_(entries), scaler_(entries, lifts) {}
 
   // What the batch from this step on needs. `codes` is the lane's first vector, and `entry` the tile's first.
@@ -28,11 +30,9 @@ class ScaledWeights {
     BITMILL_UNROLL
     for (int step = first_step; step < first_step + BatchSteps; ++step) {
       if (step % kGroupSteps == 0) {
-        scaler_.load(registers.groups[(step - first_step) / kGroupSteps], entry + entry_offset(tile, step));
+        scaler_.load(registers.groups[(step - first_step) / kGroupSteps], entry + scale_block_offset(tile, step));
       }
-      if (step % kHalfSteps == 0) {
-        ptx::load_shared_x4(registers.words[step / kHalfSteps], codes + step / kHalfSteps * (kTileBytes / 2));
-      }
+      if (step % kSlabSteps == 0) ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
     }
   }
 
@@ -42,24 +42,24 @@ class ScaledWeights {
     for (int i = 0; i < 4 * BatchSteps; ++i) {
       const int pair = first_step * 4 + i, word = pair / kPairsPerWord;
       weights[i / 4][i % 4] =
-          EntryReader<C>::Decoder::pair(registers.words[word / 4][word % 4], pair % kPairsPerWord,
+          ScaleReader<C>::Decoder::pair(registers.words[word / 4][word % 4], pair % kPairsPerWord,
                                         registers.groups[i / 4 * kBatchGroups / BatchSteps].terms[i % 2]);
     }
     Scaler<C>::apply(weights, registers.groups, use);
   }
 
  private:
-  [[nodiscard]] BITMILL_DEVICE uint32_t entry_offset(uint32_t tile, int step) const {
+  [[nodiscard]] BITMILL_DEVICE uint32_t scale_block_offset(uint32_t tile, int step) const {
     if constexpr (C::kScaling == Scaling::any_group) {  // of whole steps, or the ranges would not allow this path
       const uint32_t col = tile * C::kTileCols;
-      return (weight_.group_of(col + step * kFragmentCols) - weight_.group_of(col)) * weight_.entry_bytes;
+      return (weight_.group_of(col + step * kFragmentCols) - weight_.group_of(col)) * weight_.scale_block_bytes;
     } else {
       return entries_.offset(step / kHalfSteps, step % kHalfSteps);
     }
   }
 
   const WeightParams& weight_;
-  const EntryReader<C>& entries_;
+  const ScaleReader<C>& entries_;
   Scaler<C> scaler_;
 };
 

@@ -1,8 +1,8 @@
-// Multiplies a group's scale into its decoded weights, with one rounding. Sums can then stay in the tensor cores over
+// Multiplies a group's scale into its decoded weights, with one rounding. Accumulators can then stay in the tensor cores over
 // all of K. The rows' ranges must allow it.
 #pragma once
 
-#include "device/entry_reader.cuh"
+#include "device/scale_reader.cuh"
 
 namespace bitmill::kernels {
 
@@ -16,12 +16,12 @@ class Scaler {
     RowPair<float> scales, offsets;  // with fractional zero points
   };
 
-  BITMILL_DEVICE Scaler(const EntryReader<C>& entries, const RowPair<float>& lifts)
+  BITMILL_DEVICE Scaler(const ScaleReader<C>& entries, const RowPair<float>& lifts)
       : entries_(entries), lifts_(lifts) {}
 
   // The host's choice, as a constant where the decoder leaves none.
   [[nodiscard]] static BITMILL_DEVICE ScaleUse use(ScaleUse chosen) {
-    if constexpr (C::kScaling == Scaling::nvfp4) return ScaleUse::on_sums;  // the decoder takes the groups' own
+    if constexpr (C::kScaling == Scaling::nvfp4 || !C::kHasScales) return ScaleUse::on_sums;  // the decoder does it all
     if constexpr (C::kScaling == Scaling::mxfp4 || C::kZeros == Zeros::fractional) return ScaleUse::one_term;
     if constexpr (C::kFixedScales) return C::kF16Scales && !kIsF16<Number> ? ScaleUse::two_terms : ScaleUse::one_term;
     if constexpr (C::kScaling == Scaling::per_tile) return chosen;
@@ -41,14 +41,14 @@ class Scaler {
     entries_.load_terms(group.terms, fractions, entry, 0);
     if constexpr (C::kScaling == Scaling::per_32 && C::kFixedScales && !C::kF16Scales && !kIsF16<Number>) {
       group.high = entries_.load_scale_bits(entry, 0);
-    } else if constexpr (C::kScaling != Scaling::nvfp4) {
+    } else if constexpr (C::kScaling != Scaling::nvfp4 && C::kHasScales) {
       RowPair<float>& scales = group.scales;
       entries_.load_scales(scales, entry, 0);
       BITMILL_UNROLL
       for (int row = 0; row < 2; ++row) {
         if constexpr (kIsF16<Number>) scales[row] *= lifts_[row];
         if constexpr (C::kZeros == Zeros::fractional) {
-          group.offsets[row] = fractions[row] * (scales[row] * (-1 / EntryReader<C>::Decoder::kShortfall));
+          group.offsets[row] = fractions[row] * (scales[row] * (-1 / ScaleReader<C>::Decoder::kShortfall));
         }
       }
       group.high = ptx::narrow_pair<Number>(scales[0], scales[1]);
@@ -95,7 +95,7 @@ class Scaler {
     return row == 0 ? ptx::repeat_half<0>(both) : ptx::repeat_half<1>(both);
   }
 
-  const EntryReader<C>& entries_;
+  const ScaleReader<C>& entries_;
   const RowPair<float>& lifts_;
 };
 

@@ -1,10 +1,16 @@
 // The routes through cuBLASLt: scaled_mm's tensors as they are, or a packed weight's 16-bit copy in the scratch.
 #include "families/cublaslt/family.hpp"
 
+#include <array>
+#include <functional>
+#include <vector>
 #include <atomic>
 
-#include "cuda/gpu.hpp"
+
 #include "families/common.hpp"
+#include "families/cublaslt/dequantize_params.hpp"
+#include "families/stream/specs.hpp"
+#include "steps/steps.hpp"
 
 namespace bitmill::families::cublaslt {
 namespace {
@@ -31,11 +37,11 @@ Claim claim(const Problem& problem) {
   const Schedule& forced = problem.options.forced;
   if (forced.cublaslt == 1) return Claim::sole;
   // The wgmma kernels are as fast with no copy, and so is one block of a stream kernel.
-  const bool may_gain = !copies(problem) || (!problem.device->has_warpgroups && problem.m > kernels::kWarpShapes.back().tokens);
+  const bool may_gain = !copies(problem) || (!problem.device->has_wgmma && problem.m > kernels::kWarpShapes.back().tokens);
   return may_gain && problem.allows_cublaslt() && forced.cublaslt == kFree && forced.is_open() ? Claim::weighed : Claim::none;
 }
 
-void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh) {
+void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
   Schedule others = problem.options.forced;
   others.cublaslt = others.body = kFree;
   if (!checks.fail(!others.is_open(), "cublaslt=1 takes no other key; leave them out")) weigh({.cublaslt = 1});
@@ -44,7 +50,7 @@ void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weig
 bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geometry, Checks& checks) {
   const bool is_unfit = problem.cublaslt == Cublaslt::unfit || !problem.feeds_tma();
   const size_t bytes = copy_bytes(problem), room = problem.scratch_bytes;
-  geometry = {.kernel = copies(problem) ? kernels::kDequantizeKernel : 0, .blocks_per_sm = 1, .scratch_bytes = bytes};
+  geometry = {.blocks_per_sm = 1, .scratch_bytes = bytes};
   if (copies(problem)) {
     return !checks.fail(is_unfit,
                         "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes, "
@@ -80,58 +86,64 @@ Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
           memory + copying > tensor ? "memory" : "instructions"};
 }
 
-// Its kernel never waits for the previous one, so it is launched without PDL.
-bool dequantize(const Problem& problem, const Operands& on) {
-  const Layout& layout = problem.layout();
-  const kernels::DequantizeParams params{.weight = weight_params(layout, on.packed),
-                                         .format = layout.format,
-                                         .factors = reinterpret_cast<const RowFactor*>(on.packed + layout.row_data_offset),
-                                         .n = narrow(layout.n),
-                                         .group = narrow(layout.group),
-                                         .col_blocks = narrow(cdiv(layout.k, kernels::kDequantizeCols)),
-                                         .f16 = problem.dtype == BITMILL_F16,
-                                         .out = static_cast<uint16_t*>(on.workspace),
-                                         .pitch = narrow(copy_pitch(layout))};
-  const kernels::Launch launch{.kernel = kernels::kDequantizeKernel,
-                               .grid = {narrow(cdiv(layout.n, kTileRows) * params.col_blocks), 1, 1},
-                               .block = {kernels::kDequantizeCols / kernels::kVectorCols, kTileRows, 1},
-                               .params = params};
-  gpu::load_cublaslt(on.device());
-  gpu::launch(on.device(), launch, on.stream);
-  return true;
+kernels::Kernel dequantizer() {
+  return kernel_of(kernels::Single<kernels::DequantizeParams>{}, "dequantize", kernels::kDequantizeRegisters);
 }
 
-bool multiply_copy(const Problem& problem, const Operands& on) {
+Step dequantize(const Problem& problem) {
   const Layout& layout = problem.layout();
-  const bitmill_matrix copy{on.workspace, problem.dtype, on.device(), layout.n, layout.k, copy_pitch(layout), 1};
-  return gpu::launch_cublaslt(on.device(), {on.x, copy, on.y, on.bias}, on.stream);
+  const uint32_t col_blocks = narrow(cdiv(layout.k, kernels::kDequantizeCols));
+  const kernels::Launch launch{.kernel = dequantizer(),
+                               .grid = {narrow(cdiv(layout.n, kTileRows) * col_blocks), 1, 1},
+                               .block = {kernels::kDequantizeCols / kernels::kVectorCols, kTileRows, 1}};
+  return step_of(launch, [=](const Operands& on) {
+    gpu::load_cublaslt(on.device());  // so that nothing is launched where it is missing
+    return kernels::DequantizeParams{.weight = weight_params(layout, on),
+                                     .format = layout.format,
+                                     .factors = reinterpret_cast<const RowFactor*>(on.packed.data() + layout.row_data_offset),
+                                     .n = narrow(layout.n),
+                                     .group = narrow(layout.group),
+                                     .col_blocks = col_blocks,
+                                     .f16 = problem.dtype == BITMILL_F16,
+                                     .out = static_cast<uint16_t*>(on.workspace),
+                                     .pitch = narrow(copy_pitch(layout))};
+  });
 }
 
-bool multiply_fp8(const Problem& problem, const Operands& on) {
+bool multiply(const Problem& problem, const kernels::Launch& /*launch*/, Operands on) {
   const Options& options = problem.options;
+  if (options.f32_output) on.bias = nullptr;
+  if (copies(problem)) {
+    const Layout& layout = problem.layout();
+    const bitmill_matrix copy{on.workspace, problem.dtype, on.device(), layout.n, layout.k, copy_pitch(layout), 1};
+    return gpu::launch_cublaslt(on.device(), {on.x, copy, on.y, on.bias}, on.stream);
+  }
   if (options.forced.cublaslt != 1 && !is_installed(on.device())) return false;  // a published rule needs no switch
   const ScaledOperands scaled = on.scaled(options.fp8 == Fp8::grouped);
   // Asked again, because a body's or a remainder's scales lie differently from the whole call's.
-  return fits(scaled, *problem.device) &&
+  return fits(problem, on) &&
          gpu::launch_cublaslt(on.device(), {on.x, on.w, on.y, on.bias, &scaled, options.fp8 == Fp8::fast}, on.stream);
 }
 
-std::vector<Launcher> launchers(const Problem& problem, const Candidate& /*candidate*/) {
-  if (copies(problem)) return {std::bind_front(dequantize, problem), std::bind_front(multiply_copy, problem)};
-  return {std::bind_front(multiply_fp8, problem)};
+std::vector<Step> list_steps(const Problem& problem, const Candidate& /*candidate*/) {
+  std::vector<Step> list;
+  if (copies(problem)) list.push_back(dequantize(problem));
+  list.push_back({{.kernel = {.name = "cublaslt"}}, std::bind_front(multiply, problem)});
+  // Which types of bias it takes with an FP32 result depends on its version and on the factors.
+  if (problem.options.f32_output && problem.options.bias) list.push_back(steps::add_bias(problem));
+  return list;
 }
 
 template <bool Copies>
 constexpr Family kEither{
     .operation = Copies ? Operation::matmul : Operation::scaled_mm,
-    .kernels = [](const Layout&) { return std::vector<int>(Copies ? 1 : 0, kernels::kDequantizeKernel); },
-    .kernel_name = [](int) { return std::string(Copies ? "dequantize+cublaslt" : "cublaslt"); },
+    .kernels = [](const Layout&, const Device&) { return std::vector(Copies ? 1 : 0, dequantizer()); },
     .claim = claim,
     .for_each_schedule = for_each_schedule,
     .lay_out = lay_out,
     .cost = cost,
     .most_scratch = [](const Problem& problem) { return claim(problem) != Claim::none ? copy_bytes(problem) : 0; },
-    .launchers = launchers};
+    .steps = list_steps};
 
 }  // namespace
 
@@ -154,18 +166,19 @@ bool is_installed(int device) {
   }
 }
 
-bool fits(const bitmill_matrix* bias, const bitmill_matrix& y) {
-  return suits_tma(y, sizeof(uint16_t)) && (bias == nullptr || suits_tma(*bias, sizeof(uint16_t)));
-}
-
-bool fits(const ScaledOperands& operands, const Device& device) {
+bool fits(const Problem& problem, const Operands& on) {
+  const Options& options = problem.options;
+  const Device& device = *problem.device;
+  const bool adds_bias = options.bias && !options.f32_output;
+  if (!options.finishes() && (!suits_tma(on.y) || (adds_bias && !suits_tma(*on.bias)))) return false;
+  if (copies(problem)) return true;
+  const ScaledOperands operands = on.scaled(options.fp8 == Fp8::grouped);
   const bitmill_matrix &a = operands.a_scales, &w = operands.w_scales;
-  if (!fits(operands.bias, operands.y)) return false;
   if (operands.has_tensor_scales()) return is_aligned(a) && is_aligned(w);
   if (device.capability != 90 || !is_vector(a)) return false;
   if (!operands.block_scales) return is_vector(w);
   constexpr int64_t kVectorScales = kernels::kVectorBytes / sizeof(float);
-  return operands.bias == nullptr && a.rows % kVectorScales == 0 && a.col_stride == a.rows && is_aligned(w) &&
+  return !adds_bias && a.rows % kVectorScales == 0 && a.col_stride == a.rows && is_aligned(w) &&
          w.col_stride == 1 && w.row_stride == round_up(w.cols, kVectorScales);
 }
 

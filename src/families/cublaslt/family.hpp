@@ -1,6 +1,7 @@
 // What callers need to know of the routes through cuBLASLt.
 #pragma once
 
+
 #include "plan/operands.hpp"
 #include "plan/problem.hpp"
 
@@ -14,7 +15,6 @@ plan::Cublaslt state_on(int device);
 bool is_installed(int device);
 
 // Whether it can take these tensors. A problem's `aligned` says the same of the factors.
-bool fits(const bitmill_matrix* bias, const bitmill_matrix& y);
-bool fits(const ScaledOperands& operands, const plan::Device& device);
+bool fits(const plan::Problem& problem, const plan::Operands& on);
 
 }  // namespace bitmill::families::cublaslt

@@ -1,38 +1,33 @@
 // The compile-time facts of one stream kernel, and where one of its warps stands in the problem.
 #pragma once
 
-#include "device/fusion/params.hpp"
-#include "device/line.cuh"
+#include <type_traits>
+
+#include "device/config.cuh"
+#include "device/tile_scheduler.cuh"
+#include "families/stream/params.hpp"
+#include "families/stream/specs.hpp"
 
 namespace bitmill::kernels {
 
-template <int Index>
-struct Config : Line<Index> {
-  static constexpr int kRegisters = register_cap(Index, ptx::kCodeTarget);
-  static constexpr bool kFused = false, kInvariant = false;
-  static constexpr bool kWide = kernel_at(Index).shape.is_wide();
-  // The host's pass over the source, and the twin, have no target.
-  static constexpr bool kExists = has_kernel(Index, ptx::kCodeTarget != 0 && ptx::kHasWarpgroups);
-  static constexpr int kTokenTiles = Line<Index>::kTokens / kTokenTile;
-  static constexpr int kCodeBytes = Line<Index>::kRowTiles * kTileBytes;  // that a warp multiplies per step
-
+template <StreamSpec Spec>
+struct SpecConfig : PackedConfig<Spec.decoder, Spec.activations, Spec.shape.rows, Spec.shape.tokens> {
+  static constexpr int kRegisters = Spec.registers(ptx::kCodeTarget);
+  static constexpr bool kFused = Spec.variant == Variant::fused, kInvariant = Spec.variant == Variant::invariant;
+  static constexpr bool kWide = Spec.shape.is_wide();
+  // The host's pass over the source, and the emulator, have no target.
+  static constexpr bool kExists = Spec.exists(ptx::kCodeTarget != 0 && ptx::kHasWgmma);
+  static constexpr int kTokenTiles = Spec.shape.tokens / kTokenTile;
+  // What a warp multiplies per step.
+  static constexpr int kCodeBytes = Spec.shape.rows / kTileRows * tile_bytes(kDecoders[Spec.decoder].codes);
   // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) of each row tile, for tokens 2t and 2t + 1.
-  using Sums = Array<Array<Array<float, 4>, kTokenTiles>, Line<Index>::kRowTiles>;
-  using Params = StreamParams;
+  using Accumulators = Array<Array<Array<float, 4>, kTokenTiles>, Spec.shape.rows / kTileRows>;
+  using Params = std::conditional_t<kFused, FusedStreamParams, std::conditional_t<kInvariant, InvariantStreamParams, StreamParams>>;
 };
 
-// A kernel of its own, so that a plain product pays nothing for fusions, in registers or in instructions to fetch.
+// Only the index goes into a kernel's symbol.
 template <int Index>
-struct FusedConfig : Config<Index> {
-  static constexpr bool kFused = true;
-  using Params = FusedStreamParams;
-};
-
-template <int Index>
-struct InvariantConfig : Config<Index> {
-  static constexpr bool kInvariant = true;
-  using Params = InvariantStreamParams;
-};
+struct Config : SpecConfig<kSpecs<StreamSpec>[Index]> {};
 
 struct Place {
   Shared shared;
@@ -52,11 +47,8 @@ BITMILL_DEVICE ptx::Index uniform_thread_index() {
 
 template <class C>
 BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& thread, Shared shared) {
-  ptx::Index block = ptx::block_index();
-  if (interleaves_tokens(C::kRows, C::kZeros, p.m)) {
-    const uint32_t token_blocks = (p.m + C::kTokens - 1) / C::kTokens;
-    block = {block.x / token_blocks, block.y, block.x % token_blocks};
-  }
+  const OutputTile part = tile_of_block<C::kTokens>(p.m, p.row_warps * C::kRows, interleaves_tokens(C::kRows, C::kZeros, p.m));
+  const ptx::Index block = ptx::block_index();
   Place place{};
   place.shared = shared;
   place.lane = thread.x;
@@ -64,10 +56,10 @@ BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& t
   place.row_warp = thread.z;
   place.warp = place.row_warp * p.k_warps + place.k_warp;
   place.warps = p.row_warps * p.k_warps;
-  place.block_row = block.x * p.row_warps * C::kRows;
+  place.block_row = part.row;
   place.row = place.block_row + place.row_warp * C::kRows;
-  place.token = block.z * C::kTokens;
-  place.tokens = std::min(p.m - place.token, uint32_t{C::kTokens});
+  place.token = part.token;
+  place.tokens = part.tokens;
   place.k_block = block.y;
   if constexpr (C::kInvariant) {
     place.first_tile = p.split.first_tile(block.y);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "families/stream/params.hpp"
+
 namespace bitmill::families::stream {
 namespace {
 
@@ -31,13 +33,12 @@ Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficien
 
 double step_cycles(const Problem& problem, const Schedule& schedule,
                    const Coefficients& cycles) {
-  constexpr double kWordsPerTile = 8;  // per lane
   const Codes codes = problem.layout().format.codes;
-  const double word =
-      codes == Codes::e2m1 ? cycles.fp4_word : (codes == Codes::int4 ? cycles.int4_word : cycles.byte_word);
+  const int words = tile_bytes(codes) / (kernels::kWarpLanes * int{sizeof(uint32_t)});  // of a lane
+  const double word = by_width(codes, cycles.int4_word, cycles.fp4_word, cycles.byte_word, cycles.dense_word);
   const double groups = problem.layout().format.has_row_factors() ? 1 : scale_blocks_per_tile(problem.layout());
   const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
-  const double tile = word * kWordsPerTile + fragment * schedule.tokens / kernels::kTokenTile;
+  const double tile = word * words + fragment * schedule.tokens / kernels::kTokenTile;
   const double step = cycles.step + tile * schedule.warp_rows / kTileRows;
   if (problem.m <= kFewTokens) return step;
   // Smaller GPUs' tensor cores take longer than an H100's instructions do.

@@ -13,6 +13,7 @@ struct Coefficients {
   double int4_word = 15.6;  // decoding one of a lane's words
   double fp4_word = 26.3;
   double byte_word = 15.5;
+  double dense_word = 2;
   double mma = 3.85;
   double group = 7.05;  // scaling a fragment's accumulators
   double warp = 246;    // starting and ending one

@@ -1,24 +1,44 @@
-// The epilogue: finished FP32 sums get their bias, are narrowed once, and are stored.
+// Which outputs a lane of a narrow stream kernel has, for the epilogue.
 #pragma once
 
+#include <cstddef>
+
+#include "device/epilogue.cuh"
 #include "families/stream/config.cuh"
 
 namespace bitmill::kernels {
 
-// Where one lane's four sums of a fragment go: two rows eight apart, for two tokens.
+// The first of a lane's two tokens, and of its two rows, in a fragment.
+struct Spot {
+  uint32_t token, row;
+};
+
+// Those of one fragment: two rows eight apart, for two tokens. With a gate, a lane has two outputs in place of four.
+//
+// Nothing hides this code's time, so it works out each address once, and leaves too little under a test for a branch.
 template <class C>
 class Output {
  public:
   Output() = default;
 
-  BITMILL_DEVICE Output(const StreamParams& p, uint32_t k_block, uint32_t token, uint32_t row) {
-    if (token >= p.m || row >= p.n) return;
-    exists_ = (token + 1 < p.m ? 0b1111 : 0b0101) & (row + 8 < p.n ? 0b1111 : 0b0011);
-    y_ = p.y + token * p.y_row_bytes + row * p.y_col_bytes;
-    if (!ptx::has_sm90()) y_ += k_block * p.y_part_bytes;
-    if (C::kInvariant || p.bias == nullptr) return;  // an invariant kernel has it in its first part
-    bias_[0] = ptx::load_global(p.bias + row * p.bias_stride);
-    if (row + 8 < p.n) bias_[1] = ptx::load_global(p.bias + (row + 8) * p.bias_stride);
+  // Starts to load the bias and the residual.
+  BITMILL_DEVICE Output(const StreamParams& p, uint32_t k_block, const Spot& spot) : has_ups_(spot.row % 2 == 1) {
+    const Epilogue& epilogue = p.epilogue;
+    const bool gated = is_gated(epilogue);
+    const uint32_t row = spot.row + (gated && has_ups_ ? 8 : 0), col = row >> (gated ? 1 : 0);
+    const uint32_t tokens = (spot.token < p.m ? 0b0101 : 0) | (spot.token + 1 < p.m ? 0b1010 : 0);
+    exists_ = tokens & ((row < p.n ? 0b0011 : 0) | (row + 8 < p.n && !gated ? 0b1100 : 0));
+    y_ = epilogue.y.at(spot.token + (ptx::has_sm90() || C::kFused ? 0 : k_block * p.partial_rows), col);
+    if (C::kFused && epilogue.residual.data != nullptr) {
+      const std::byte* first = epilogue.residual.at(spot.token, col);
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 4; ++i) {
+        const std::byte* from = first + offset(epilogue.residual, i);
+        ptx::pin(from);
+        if (has(i)) residuals_[i] = load_element(epilogue.residual, from);
+      }
+    }
+    if (!C::kInvariant) load_biases(biases_, epilogue.bias, spot.row, p.n);  // or else the first partial has it
   }
 
   BITMILL_DEVICE void pin() {
@@ -28,28 +48,38 @@ class Output {
 
   [[nodiscard]] BITMILL_DEVICE bool exists() const { return exists_ != 0; }
 
-  BITMILL_DEVICE void store(const StreamParams& p, const Array<float, 4>& sums, float factor) const {
+  // `factors` are the two tokens'. In a fused kernel, the whole warp calls together.
+  BITMILL_DEVICE void store(const Epilogue& epilogue, Array<float, 4>& sums, const Array<float, 2>& factors) const {
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 4; ++i) {
-      const float value = ptx::multiply_add(sums[i], factor, ptx::widen<Number>(bias_[i / 2]));
-      const uint16_t narrowed = ptx::narrow<Number>(value);
-      std::byte* to = y_ + i % 2 * p.y_row_bytes + i / 2 * 8 * p.y_col_bytes;
-      ptx::pin(to);  // leaves so little under the test that it needs no branch
-      if ((exists_ >> i & 1) == 0) continue;
-      if (!ptx::has_sm90() && p.y_part_bytes != 0) {
-        ptx::store_global(reinterpret_cast<float*>(to), value);
-      } else {
-        ptx::store_global(reinterpret_cast<uint16_t*>(to), narrowed);
-      }
+      sums[i] = ptx::multiply_add(sums[i], factors[i % 2], ptx::widen<Number>(biases_[i / 2]));
+    }
+    if (is_gated(epilogue)) {
+      Array<float, 2> outputs;
+      apply_gate<2>(epilogue.gate, has_ups_, [&](size_t i) { return sums[i]; }, outputs);
+      sums[0] = outputs[0], sums[1] = outputs[1];
+    }
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 4; ++i) {
+      if constexpr (C::kFused) sums[i] = add_residual(sums[i], widen_element<Number>(epilogue.residual, residuals_[i]));
+      store_element<Number>(epilogue.y, y_ + offset(epilogue.y, i), sums[i], has(i));
     }
   }
 
  private:
   using Number = typename C::Number;
 
-  uint32_t exists_ = 0;  // a bit per sum
-  std::byte* y_ = nullptr;
-  Array<uint16_t, 2> bias_ = {};
+  static BITMILL_DEVICE bool is_gated(const Epilogue& epilogue) { return C::kFused && epilogue.gate != Gate::none; }
+  static BITMILL_DEVICE int64_t offset(const Matrix& matrix, uint32_t i) {
+    return i % 2 * matrix.row_bytes + i / 2 * 8 * matrix.col_bytes;
+  }
+  [[nodiscard]] BITMILL_DEVICE bool has(uint32_t i) const { return (exists_ >> i & 1) != 0; }
+
+  bool has_ups_ = false;
+  uint32_t exists_ = 0;     // a bit per output
+  std::byte* y_ = nullptr;  // the first
+  Array<uint16_t, 2> biases_ = {};
+  Array<uint32_t, 4> residuals_ = {};
 };
 
 }  // namespace bitmill::kernels

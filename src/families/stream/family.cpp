@@ -1,4 +1,8 @@
 // The stream family: mma.sync on a packed weight, for few tokens and for GPUs with no wgmma. kernel.cuh has a picture.
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -9,30 +13,39 @@
 namespace bitmill::families::stream {
 namespace {
 
-// The grid's z dimension ends here, so more tokens than this take several launches.
-constexpr int64_t kMaxTokensPerLaunch = 65535 * int64_t{kernels::kTokenTile};
+using kernels::StreamSpec;
 
-std::vector<int> list_kernels(const Layout& layout) {
-  const int decoder = kernels::decoder_index(layout);
-  std::vector<int> list;
-  for (const kernels::Activations dtype : kDtypes) {
-    for (int shape = 0; shape < std::ssize(kernels::kWarpShapes); ++shape) {
-      list.push_back(kernels::stream_kernel_index(decoder, shape, dtype));
-      if (kernels::is_fusable(list.back())) list.push_back(kernels::fused_index(list.back()));
-    }
-    for (int shape = 0; shape < std::ssize(kernels::kInvariantShapes); ++shape) {
-      list.push_back(kernels::invariant_kernel_index(decoder, shape, dtype));
-    }
-    list.push_back(kernels::sum_parts_index(dtype));
+// Such as "stream/int4/per-tile/bf16/32x16".
+kernels::Kernel kernel_for(const StreamSpec& spec, const Device& device) {
+  constexpr std::array kVariants = {"stream/", "fused-stream/", "invariant-stream/"};
+  const std::string name = kVariants.at(static_cast<int>(spec.variant)) + decoder_name(spec.decoder, spec.activations) + '/' +
+                           std::to_string(spec.shape.rows) + 'x' + std::to_string(spec.shape.tokens);
+  return kernel_of(spec, name, spec.registers(device.code_target));
+}
+
+kernels::Kernel sum_partials(kernels::Activations type) {
+  return kernel_of(kernels::SumPartialsSpec{type}, std::string("sum-partials/") + name_of(type), kernels::kSumPartialsRegisters);
+}
+
+std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
+  const int decoder = kernels::decoder_of(layout);
+  std::vector list = {sum_partials(kernels::Activations::f16), sum_partials(kernels::Activations::bf16)};
+  for (const StreamSpec& spec : kernels::kSpecs<StreamSpec>) {
+    if (spec.decoder == decoder && spec.exists(device.has_wgmma)) list.push_back(kernel_for(spec, device));
   }
   return list;
+}
+
+StreamSpec fused(StreamSpec spec) {
+  spec.variant = kernels::Variant::fused;
+  return spec;
 }
 
 Claim claim(const Problem& problem) { return problem.options.forced.tile == 1 ? Claim::none : Claim::meant; }
 
 Cost cost(const Problem& problem, const Candidate& candidate) {
   static constexpr Coefficients kUsual;
-  const bool is_batch = problem.m > kFewTokens && !problem.device->has_warpgroups;
+  const bool is_batch = problem.m > kFewTokens && !problem.device->has_wgmma;
   return predict(problem, candidate, is_batch ? kBatchCoefficients : kUsual);
 }
 
@@ -47,130 +60,101 @@ uint32_t lay_out_squares(const Problem& problem, const Candidate& candidate, ker
   return squares.shares + candidate.geometry.threads / kernels::kWarpLanes * list_bytes;
 }
 
+// Split-K without clusters leaves partials in the scratch.
+bool leaves_partials(const Problem& problem, const Schedule& schedule) {
+  return schedule.k_blocks > 1 && !problem.device->has_clusters();
+}
+
+// A fused kernel rounds differently from a plain one, and wide shapes have none, so invariant calls fuse nothing.
 Fusable fusable(const Problem& problem, const Candidate& candidate) {
-  const Geometry& geometry = candidate.geometry;
-  if (!kernels::is_fusable(geometry.kernel) || geometry.scratch_bytes > 0 || problem.m > kMaxTokensPerLaunch) return {};
+  const bool has_kernel = fused(spec_of(problem, candidate.schedule)).exists(problem.device->has_wgmma);
+  if (!has_kernel || problem.options.invariant || leaves_partials(problem, candidate.schedule)) return {};
   kernels::SquaresPlan squares{};
   const bool has_room = lay_out_squares(problem, candidate, squares) <= narrow(problem.device->shared_per_block);
   return {.norm = problem.dtype == BITMILL_BF16 && problem.gamma_aligned && has_room, .finish = true};
 }
 
-// The launch for the tokens from `first_token` on, up to the limit above.
-class StreamLaunch {
- public:
-  StreamLaunch(const Problem& problem, const Candidate& candidate, int64_t first_token)
-      : problem_(problem),
-        schedule_(candidate.schedule),
-        geometry_(candidate.geometry),
-        first_token_(first_token),
-        tokens_(std::min(problem.m - first_token, kMaxTokensPerLaunch)),
-        shared_(lay_out_shared(problem, schedule_, geometry_).plan) {
-    if (problem.options.norm) {
-      geometry_.shared_bytes = std::max(geometry_.shared_bytes, lay_out_squares(problem, candidate, squares_));
-    }
-    if (problem.options.has_fusions()) geometry_.kernel = kernels::fused_index(geometry_.kernel);
+bool fuses_without_scratch(const Problem& problem) {
+  return problem.options.has_fusions() && problem.m <= kFewTokens &&
+         !kernels::kDecoders[kernels::decoder_of(problem.layout())].is_heavy();
+}
+
+// All of the argument that no tensor bears on.
+kernels::StreamParams fixed_params(const Problem& problem, const Candidate& candidate) {
+  const Schedule& schedule = candidate.schedule;
+  kernels::StreamParams params{};
+  params.m = narrow(problem.m);
+  params.n = narrow(problem.layout().n);
+  params.group = narrow(problem.layout().group);
+  params.k_warps = schedule.k_split;
+  params.row_warps = schedule.rows / schedule.warp_rows;
+  params.k_blocks_log2 = std::countr_zero(narrow(schedule.k_blocks));
+  params.cluster_log2 = problem.device->has_clusters() ? params.k_blocks_log2 : 0;
+  params.x_stage_tiles = candidate.geometry.x_steps * schedule.k_split;
+  params.shared = lay_out_shared(problem, schedule, candidate.geometry).plan;
+  params.partial_rows = leaves_partials(problem, schedule) ? params.m : 0;
+  return params;
+}
+
+kernels::StreamParams with_tensors(kernels::StreamParams params, const Problem& problem, const Operands& on) {
+  const kernels::Rows<const uint16_t> x = rows_along_k<const uint16_t>(on.x);
+  params.overlaps = on.overlaps;
+  params.weight = weight_params(problem.layout(), on);
+  params.factors = reinterpret_cast<const RowFactor*>(on.packed.data() + problem.layout().row_data_offset);
+  params.x = x.data;
+  params.x_row_stride = x.row_stride;
+  params.x_col_stride = x.col_stride;
+  params.aligned_cols = x.aligned_cols;
+  params.epilogue = epilogue_of(problem.options, on);
+  if (params.partial_rows != 0) {
+    params.epilogue = {};
+    params.epilogue.y = matrix_of({on.workspace, BITMILL_F32, on.device(), on.y.rows << params.k_blocks_log2, on.y.cols, on.y.cols, 1});
   }
+  return params;
+}
 
-  kernels::Launch operator()(const Operands& on) const {
-    const Layout& layout = problem_.layout();
-    kernels::Launch launch;
-    launch.kernel = geometry_.kernel;
-    launch.grid = {narrow(geometry_.row_blocks), narrow(schedule_.k_blocks), narrow(cdiv(tokens_, schedule_.tokens))};
-    if (kernels::interleaves_tokens(schedule_.warp_rows, layout.format.zeros, tokens_)) {
-      launch.grid[0] *= std::exchange(launch.grid[2], 1);
-    }
-    launch.block = {kernels::kWarpLanes, narrow(schedule_.k_split), narrow(schedule_.rows / schedule_.warp_rows)};
-    launch.cluster_y = cluster();
-    launch.shared_bytes = geometry_.shared_bytes;
-    launch.weight = on.packed;
-    launch.weight_bytes = layout.bytes;
-
-    kernels::StreamParams params = inputs(on);
-    geometry_.scratch_bytes > 0 ? write_partials(params, on) : write_y(params, on);
-    const Options& options = problem_.options;
-    if (options.has_fusions()) {
-      launch.params = kernels::FusedStreamParams{params, norm_of(options, on), squares_, finish_of(options, on)};
-    } else if (sums_as_wgmma(problem_)) {
-      const auto split = kernels::KSplit::of(layout.k_tiles, schedule_.k_blocks);
-      launch.params = kernels::InvariantStreamParams{params, split, scale_use(problem_)};
-    } else {
-      launch.params = params;
-    }
-    return launch;
+Step multiply(const Problem& problem, const Candidate& candidate) {
+  const Layout& layout = problem.layout();
+  const Schedule& schedule = candidate.schedule;
+  const StreamSpec spec = spec_of(problem, schedule);
+  const kernels::StreamParams fixed = fixed_params(problem, candidate);
+  kernels::Launch launch{
+      .kernel = kernel_for(problem.options.has_fusions() ? fused(spec) : spec, *problem.device),
+      .grid = {narrow(candidate.geometry.row_blocks), narrow(schedule.k_blocks), narrow(cdiv(problem.m, schedule.tokens))},
+      .block = {kernels::kWarpLanes, fixed.k_warps, fixed.row_warps},
+      .cluster_y = narrow(problem.device->has_clusters() ? schedule.k_blocks : 1),
+      .shared_bytes = candidate.geometry.shared_bytes};
+  if (kernels::interleaves_tokens(schedule.warp_rows, layout.format.zeros, problem.m)) {
+    launch.grid[0] *= std::exchange(launch.grid[2], 1);
   }
+  if (problem.options.has_fusions()) {
+    kernels::SquaresPlan squares{};
+    if (problem.options.norm) launch.shared_bytes = std::max(launch.shared_bytes, lay_out_squares(problem, candidate, squares));
+    return step_of(launch, [=](const Operands& on) {
+      return kernels::FusedStreamParams{with_tensors(fixed, problem, on), norm_of(problem.options, on), squares};
+    });
+  }
+  if (!sums_as_wgmma(problem)) return step_of(launch, std::bind_front(with_tensors, fixed, problem));
+  return step_of(launch, [=, split = kernels::KSplit::of(layout.k_tiles, schedule.k_blocks)](const Operands& on) {
+    return kernels::InvariantStreamParams{with_tensors(fixed, problem, on), split, scale_use(problem)};
+  });
+}
 
-  // What must follow a launch that leaves partials in the scratch.
-  [[nodiscard]] kernels::Launch reduction(const Operands& on) const {
-    kernels::StreamParams params = inputs(on);
+Step add_partials(const Problem& problem, const Candidate& candidate) {
+  const kernels::Launch launch{.kernel = sum_partials(activations_of(problem.dtype)),
+                               .grid = {narrow(cdiv(problem.m * problem.layout().n, kernels::kSumPartialsThreads)), 1, 1},
+                               .block = {kernels::kSumPartialsThreads, 1, 1}};
+  return step_of(launch, [fixed = fixed_params(problem, candidate), options = problem.options](const Operands& on) {
+    kernels::StreamParams params = fixed;
     params.parts = static_cast<const float*>(on.workspace);
-    write_y(params, on);
-    return {.kernel = kernels::sum_parts_index(activations_of(problem_.dtype)),
-            .grid = {cdiv(params.m * params.n, kernels::kSumPartsThreads), 1, 1},
-            .block = {kernels::kSumPartsThreads, 1, 1},
-            .params = params};
-  }
-
- private:
-  [[nodiscard]] uint32_t cluster() const { return problem_.device->has_clusters() ? schedule_.k_blocks : 1; }
-
-  [[nodiscard]] kernels::StreamParams inputs(const Operands& on) const {
-    const Layout& layout = problem_.layout();
-    kernels::StreamParams params{};
-    params.m = narrow(tokens_);
-    params.n = narrow(layout.n);
-    params.group = narrow(layout.group);
-    params.weight = weight_params(layout, on.packed);
-    params.factors = reinterpret_cast<const RowFactor*>(on.packed + layout.row_data_offset);
-    params.k_warps = schedule_.k_split;
-    params.row_warps = schedule_.rows / schedule_.warp_rows;
-    params.k_blocks_log2 = std::countr_zero(narrow(schedule_.k_blocks));
-    params.cluster_log2 = std::countr_zero(cluster());
-    params.window_tiles = geometry_.x_steps * schedule_.k_split;
-    params.shared = shared_;
-    params.x = static_cast<const uint16_t*>(on.x.data) + first_token_ * on.x.row_stride;
-    params.x_row_stride = on.x.row_stride;
-    params.x_col_stride = on.x.col_stride;
-    params.aligned_cols = rows_along_k<const uint16_t>(on.x).aligned_cols;
+    params.epilogue = epilogue_of(options, on);
     return params;
-  }
+  });
+}
 
-  void write_y(kernels::StreamParams& params, const Operands& on) const {
-    const kernels::Rows<uint16_t> y = rows_along_k<uint16_t>(on.y);
-    params.y_row_bytes = y.row_stride * int64_t{sizeof(uint16_t)};
-    params.y_col_bytes = y.col_stride * int64_t{sizeof(uint16_t)};
-    params.y = static_cast<std::byte*>(on.y.data) + first_token_ * params.y_row_bytes;
-    params.vector_cols = y.aligned_cols;
-    if (on.bias == nullptr) return;
-    params.bias = static_cast<const uint16_t*>(on.bias->data);
-    params.bias_stride = on.bias->col_stride;
-  }
-
-  static void write_partials(kernels::StreamParams& params, const Operands& on) {
-    params.y = static_cast<std::byte*>(on.workspace);
-    params.y_col_bytes = sizeof(float);
-    params.y_row_bytes = params.n * params.y_col_bytes;
-    params.y_part_bytes = narrow(params.m * params.y_row_bytes);
-    params.vector_cols = params.y_row_bytes % kernels::kVectorBytes == 0 ? params.n - params.n % kernels::kVectorCols : 0;
-  }
-
-  Problem problem_;
-  Schedule schedule_;
-  Geometry geometry_;
-  int64_t first_token_, tokens_;
-  kernels::SharedPlan shared_;
-  kernels::SquaresPlan squares_{};
-};
-
-std::vector<Launcher> launchers(const Problem& problem, const Candidate& candidate) {
-  const bool reduces = candidate.schedule.k_blocks > 1 && !problem.device->has_clusters();
-  Candidate own = candidate;
-  if (!reduces) own.geometry.scratch_bytes = 0;  // any that it asks for is its remainder's
-  std::vector<Launcher> list;
-  for (int64_t token = 0; token < problem.m; token += kMaxTokensPerLaunch) {
-    const StreamLaunch launch(problem, own, token);
-    list.push_back(launcher(launch));
-    if (reduces) list.push_back(launcher([launch](const Operands& on) { return launch.reduction(on); }));
-  }
+std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
+  std::vector list = {multiply(problem, candidate)};
+  if (leaves_partials(problem, candidate.schedule)) list.push_back(add_partials(problem, candidate));
   return list;
 }
 
@@ -179,19 +163,16 @@ std::vector<Launcher> launchers(const Problem& problem, const Candidate& candida
 extern const Family kFamily{.operation = Operation::matmul,
                             .can_overlap = true,
                             .learned = true,
+.most_tokens = 65535 * int64_t{kernels::kTokenTile},  // the end of the grid's z
                             .kernels = list_kernels,
-                            .kernel_name = kernels::kernel_name,
                             .claim = claim,
                             .for_each_schedule = for_each_schedule,
                             .lay_out = lay_out,
                             .cost = cost,
                             .most_scratch = most_scratch,
                             .fusable = fusable,
-                            .launchers = launchers};
+                            .fuses_without_scratch = fuses_without_scratch,
+.steps = steps};
 
 }  // namespace bitmill::families::stream
 
-bool bitmill::plan::wants_one_launch(const Problem& problem) {
-  return problem.options.has_fusions() && problem.m <= kFewTokens &&
-         !kernels::kDecoders[kernels::decoder_index(problem.layout())].is_heavy();
-}

@@ -7,6 +7,8 @@
 // Each warp has 16 rows, and all of its block's share of K.
 #pragma once
 
+#include <algorithm>
+
 #include "families/stream/invariant_multiply.cuh"
 #include "families/stream/reduce.cuh"
 
@@ -17,11 +19,11 @@ BITMILL_DEVICE void invariant_stream(const InvariantStreamParams& p) {
   WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
   const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
   WeightRing<C> ring(p, place);
-  ring.prefetch_entries();
+  ring.prefetch_scales();
   ring.fill();
   InvariantMultiplier<C> multiplier(p, place);
   Reduction<C> reduction(p, place);
-  const Windows<C> windows(p, place);  // ends in a block barrier
+  const XStages<C> windows(p, place);  // ends in a block barrier
 
   ptx::wait_for_previous_kernel();
   windows.fetch(0, place.first_tile);
@@ -31,11 +33,11 @@ BITMILL_DEVICE void invariant_stream(const InvariantStreamParams& p) {
 
   uint32_t window = 0;
   BITMILL_NO_UNROLL
-  for (uint32_t first = place.first_tile; first < place.end_tile; first += p.window_tiles) {
+  for (uint32_t first = place.first_tile; first < place.end_tile; first += p.x_stage_tiles) {
     const Shared x_tile = windows.open(window++, first);
-    multiplier.add_tiles(ring, first, std::min(first + p.window_tiles, ring.end_tile()), x_tile);
+    multiplier.add_tiles(ring, first, std::min(first + p.x_stage_tiles, ring.end_tile()), x_tile);
   }
-  typename C::Sums parts;
+  typename C::Accumulators parts;
   multiplier.finish(parts);
   reduction.finish(parts, 1);
 }
@@ -43,7 +45,7 @@ BITMILL_DEVICE void invariant_stream(const InvariantStreamParams& p) {
 template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void invariant_kernel(const InvariantStreamParams p) {
-  if constexpr (ptx::kHasWarpgroups) invariant_stream<C>(p);
+  if constexpr (ptx::kHasWgmma) invariant_stream<C>(p);
 }
 
 }  // namespace bitmill::kernels

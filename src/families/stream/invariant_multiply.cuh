@@ -5,11 +5,12 @@
 // reads each tile from its ring one step before it multiplies it.
 #pragma once
 
+#include "device/epilogue.cuh"
 #include "device/scaling/exact_multiply.cuh"
 #include "device/scaling/ranges.cuh"
 #include "device/scaling/scaled_weights.cuh"
 #include "families/stream/weight_ring.cuh"
-#include "families/stream/window.cuh"
+#include "families/stream/x_stages.cuh"
 
 namespace bitmill::kernels {
 
@@ -27,7 +28,7 @@ class InvariantMultiplier {
   // Reads the bias and the first tile, while x is on its way.
   BITMILL_DEVICE void start(const WeightRing<C>& ring) {
     if (ring.end_tile() == 0) return;
-    read_biases();
+    if (place_.k_block == 0) load_biases(biases_, p_.epilogue.bias, place_.row + place_.lane / 4, p_.n);
     fits_ = ranges_.fit();
     BITMILL_UNROLL
     for (int i = 0; i < 2 && fits_; ++i) lifts_[i] = ranges_.lift(i), factors_[i] = ranges_.drop(i);
@@ -43,16 +44,16 @@ class InvariantMultiplier {
   }
 
   // The block's part of each output. The first block's has the bias.
-  BITMILL_DEVICE void finish(typename C::Sums& parts) const {
+  BITMILL_DEVICE void finish(typename C::Accumulators& parts) const {
     BITMILL_UNROLL
     for (int i = 0; i < 4; ++i)
-      parts[0][0][i] = part_of_output<C>(sums_[i], factors_[i / 2], ptx::widen<Number>(biases_[i / 2]));
+      parts[0][0][i] = partial_of_output<C>(sums_[i], factors_[i / 2], ptx::widen<Number>(biases_[i / 2]));
   }
 
  private:
   using Number = typename C::Number;
   using Weights = ScaledWeights<C, C::kSteps>;
-  using Fragments = typename WindowReader<C>::Fragments;
+  using Fragments = typename XReader<C>::Fragments;
 
   static_assert(C::kTokens == kTokenTile);
   static constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
@@ -60,15 +61,6 @@ class InvariantMultiplier {
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
   [[nodiscard]] BITMILL_DEVICE Weights weights() const { return {p_.weight, entries_, lifts_}; }
   [[nodiscard]] BITMILL_DEVICE Shared codes(Shared slot) const { return slot + place_.lane * kVectorBytes; }
-
-  BITMILL_DEVICE void read_biases() {
-    if (p_.bias == nullptr || place_.k_block != 0) return;
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2; ++i) {
-      biases_[i] =
-          ptx::load_global(p_.bias + std::min(place_.row + place_.lane / 4 + 8 * i, p_.n - 1) * p_.bias_stride);
-    }
-  }
 
   BITMILL_DEVICE void load(Shared slot, uint32_t tile) {
     weights().load(next_, codes(slot), slot + C::kCodeBytes, tile, 0);
@@ -111,8 +103,8 @@ class InvariantMultiplier {
 
   const InvariantStreamParams& p_;
   const Place& place_;
-  EntryReader<C> entries_;
-  WindowReader<C> window_;
+  ScaleReader<C> entries_;
+  XReader<C> window_;
   Ranges<C> ranges_;
   bool fits_ = true;
   RowPair<float> lifts_ = {1, 1}, factors_ = {1, 1};

@@ -15,11 +15,38 @@
 // A fused kernel also normalizes the windows, and has an epilogue with a gate and a residual.
 #pragma once
 
-#include "families/stream/fused_epilogue.cuh"
+#include <algorithm>
+
 #include "families/stream/multiply.cuh"
+#include "families/stream/norm.cuh"
+#include "families/stream/reduce.cuh"
 #include "families/stream/weight_ring.cuh"
 
 namespace bitmill::kernels {
+
+// In place of Reduction::finish.
+template <class C>
+BITMILL_DEVICE void finish_fused(const FusedStreamParams& p, const Place& place, const Reduction<C>& reduction,
+                                 const typename C::Accumulators& sums, float factor) {
+  const XNorm<C> norm(p, place);
+  reduction.send(sums, [&](uint32_t rank, Shared barrier) { norm.send(rank, barrier); });
+  BITMILL_NO_UNROLL
+  for (uint32_t owned = place.warp;;) {
+    const Spot spot = reduction.spot(owned);
+    const Output<C> output(p, 0, reduction.owns(owned) ? spot : Spot{p.m, 0});  // loads while the sums meet
+    if (owned == place.warp) reduction.wait();
+    if (!reduction.owns(owned)) return;
+    Array<float, 2> factors;
+    norm.find_factors(factors, spot.token - place.token);
+    Array<float, 4> total = {};
+    if (spot.token < p.m) reduction.add_partials(total, owned);
+    BITMILL_UNROLL
+    for (float& sum : total) sum *= factor;  // one joint factor could overflow
+    output.store(p.epilogue, total, factors);
+    owned += place.warps;
+    if (!reduction.owns(owned)) return;
+  }
+}
 
 template <class C>
 BITMILL_DEVICE void stream(const typename C::Params& p) {
@@ -27,42 +54,42 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
   const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
   WeightRing<C> ring(p, place);
-  ring.prefetch_entries();
+  ring.prefetch_scales();
   ring.fill();
-  if constexpr (C::kFused) WindowNorm<C>(p, place).prefetch();
+  if constexpr (C::kFused) XNorm<C>(p, place).prefetch();
   Reduction<C> reduction(p, place);
-  const Windows<C> windows(p, place);  // ends in a block barrier
+  const XStages<C> windows(p, place);  // ends in a block barrier
 
-  ptx::wait_for_previous_kernel_if(!p.beside);
+  ptx::wait_for_previous_kernel_if(!p.overlaps);
   windows.fetch(0, place.first_tile);
   ptx::let_next_kernel_start();  // doing this before the wait measured slower
   const Multiplier<C> multiplier(p, place);
   if constexpr (C::kFused) {
-    reduction.prepare(WindowNorm<C>(p, place).inbox_bytes());
+    reduction.prepare(XNorm<C>(p, place).inbox_bytes());
   } else {
     reduction.prepare(0);
   }
 
   constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
-  typename C::Sums sums = {};
+  typename C::Accumulators sums = {};
   uint32_t window = 0;
   uint32_t first = place.first_tile;
   BITMILL_NO_UNROLL
   do {
     Shared x_tile;
     if constexpr (C::kFused) {
-      x_tile = WindowNorm<C>(p, place).open(windows, window++, first) + place.k_warp * kTileRowBytes;
+      x_tile = XNorm<C>(p, place).open(windows, window++, first) + place.k_warp * kTileRowBytes;
     } else {
       x_tile = windows.open(window++, first) + place.k_warp * kTileRowBytes;
     }
-    const uint32_t end = std::min(first + p.window_tiles, ring.end_tile());
+    const uint32_t end = std::min(first + p.x_stage_tiles, ring.end_tile());
     BITMILL_NO_UNROLL
     for (uint32_t tile = first + place.k_warp; tile < end; tile += p.k_warps) {
       multiplier.add_tile(sums, tile, ring.wait(), x_tile);
       ring.advance();
       x_tile += p.k_warps * kTileRowBytes;
     }
-    first += p.window_tiles;
+    first += p.x_stage_tiles;
   } while (first < place.end_tile);
   ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
   if constexpr (C::kFused) {

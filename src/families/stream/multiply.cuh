@@ -2,15 +2,15 @@
 // Tensor cores sum exact codes times exact activations over one group, and never over more than one tile.
 #pragma once
 
-#include "device/entry_reader.cuh"
-#include "families/stream/window.cuh"
+#include "device/scale_reader.cuh"
+#include "families/stream/x_stages.cuh"
 
 namespace bitmill::kernels {
 
 template <class C>
 class Multiplier {
  public:
-  using Sums = typename C::Sums;
+  using Accumulators = typename C::Accumulators;
 
   BITMILL_DEVICE Multiplier(const StreamParams& p, const Place& place)
       : p_(p),
@@ -19,7 +19,7 @@ class Multiplier {
         entries_(p.weight, p.factors, p.n, place.row, place.lane),
         window_(p, place) {}
 
-  BITMILL_DEVICE void add_tile(Sums& sums, uint32_t tile, Shared slot, Shared x_tile) const {
+  BITMILL_DEVICE void add_tile(Accumulators& sums, uint32_t tile, Shared slot, Shared x_tile) const {
     Group group;
     if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
       // These have the largest groups of instructions, and a loop keeps them within their registers.
@@ -39,28 +39,29 @@ class Multiplier {
 
  private:
   using Number = typename C::Number;
-  using Decoder = typename EntryReader<C>::Decoder;
-  using Words = Array<Array<uint32_t, 4>, C::kRowTiles>;
-  using Fragments = typename WindowReader<C>::Fragments;
+  using Decoder = typename ScaleReader<C>::Decoder;
+  static constexpr int kHalfSlabs = C::kSlabs / 2;
+  using Words = Array<Array<Array<uint32_t, 4>, kHalfSlabs>, C::kRowTiles>;
+  using Fragments = typename XReader<C>::Fragments;
 
   static constexpr int kSteps = C::kSteps;
   static constexpr int kHalfSteps = kSteps / 2;
-  static constexpr int kStepsPerSum = C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 ? kSteps : 2;
+  static constexpr int kStepsPerSum = C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 || !C::kHasScales ? kSteps : 2;
   static constexpr int kStepsPerTerms = C::kScaling == Scaling::nvfp4 ? 1 : kStepsPerSum;
 
   struct Group {
-    Sums sums;
+    Accumulators sums;
     Array<RowPair<uint32_t>, C::kRowTiles> terms;
     Array<RowPair<float>, C::kRowTiles> fractions;
     Array<Array<float, 4>, C::kTokenTiles> x_sums;  // what the fractions multiply
   };
 
-  // Half a tile is one 16-byte load for each lane and row tile.
-  BITMILL_DEVICE void add_half(Sums& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
+  BITMILL_DEVICE void add_half(Accumulators& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
     Words words;
     BITMILL_UNROLL
-    for (int r = 0; r < C::kRowTiles; ++r) {
-      ptx::load_shared_x4(words[r], slot + lane_ * kVectorBytes + r * kTileBytes + half * (kTileBytes / 2));
+    for (int i = 0; i < C::kRowTiles * kHalfSlabs; ++i) {
+      const int r = i / kHalfSlabs, slab = half * kHalfSlabs + i % kHalfSlabs;
+      ptx::load_shared_x4(words[r][i % kHalfSlabs], slot + lane_ * kVectorBytes + r * C::kTileBytes + slab * kSlabBytes);
     }
     Fragments x;
     BITMILL_UNROLL
@@ -99,18 +100,18 @@ class Multiplier {
       Array<uint32_t, 4> a;
       BITMILL_UNROLL
       for (int i = 0; i < 4; ++i) {
-        const int pair = step * 4 + i;
-        a[i] = Decoder::pair(words[r][pair / kPairsPerWord], pair % kPairsPerWord, group.terms[r][i % 2]);
+        const int pair = step * 4 + i, word = pair / kPairsPerWord;
+        a[i] = Decoder::pair(words[r][word / 4][word % 4], pair % kPairsPerWord, group.terms[r][i % 2]);
       }
       multiply(group.sums[r], a);
     }
     if constexpr (C::kZeros == Zeros::fractional) {
-      constexpr uint32_t kOnes = EntryReader<C>::kOnes;
+      constexpr uint32_t kOnes = ScaleReader<C>::kOnes;
       multiply(group.x_sums, {kOnes, kOnes, kOnes, kOnes});
     }
   }
 
-  BITMILL_DEVICE void add_group(Sums& sums, const Group& group, Shared entry) const {
+  BITMILL_DEVICE void add_group(Accumulators& sums, const Group& group, Shared entry) const {
     BITMILL_UNROLL
     for (int r = 0; r < C::kRowTiles; ++r) {
       RowPair<float> scales;
@@ -129,12 +130,12 @@ class Multiplier {
   }
 
   // A group has at least 16 columns, so a step meets one or two. Each gets a pass with the other's activations zeroed.
-  BITMILL_DEVICE void add_step_of_any_group(Sums& sums, uint32_t tile_col, uint32_t offset, Shared slot,
+  BITMILL_DEVICE void add_step_of_any_group(Accumulators& sums, uint32_t tile_col, uint32_t offset, Shared slot,
                                             const Words& words, const Fragments& x, int step) const {
     const uint32_t col = tile_col + offset;
     const uint32_t index = weight_.group_of(col);
     const uint32_t first_cols = (index + 1) * p_.group - col;
-    Shared entry = slot + C::kCodeBytes + (index - weight_.group_of(tile_col)) * weight_.entry_bytes;
+    Shared entry = slot + C::kCodeBytes + (index - weight_.group_of(tile_col)) * weight_.scale_block_bytes;
 
     Array<uint32_t, 2> keep = {~0U, ~0U};
     uint32_t passes = 1;
@@ -150,15 +151,15 @@ class Multiplier {
       add_group(sums, group, entry);
       keep[0] = ~keep[0];
       keep[1] = ~keep[1];
-      entry += weight_.entry_bytes;
+      entry += weight_.scale_block_bytes;
     }
   }
 
   const StreamParams& p_;
   const WeightParams& weight_;
   uint32_t lane_;
-  EntryReader<C> entries_;
-  WindowReader<C> window_;
+  ScaleReader<C> entries_;
+  XReader<C> window_;
 };
 
 }  // namespace bitmill::kernels

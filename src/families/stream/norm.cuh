@@ -8,20 +8,22 @@
 // each g's sum on the diagonal, where no other token's NaN can reach it.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+
 #include "device/decode.cuh"
-#include "device/fusion/params.hpp"
-#include "device/fusion/vectors.cuh"
-#include "families/stream/window.cuh"
+#include "device/epilogue.cuh"
+#include "families/stream/x_stages.cuh"
 
 namespace bitmill::kernels {
 
 // The whole block calls every function together. It keeps nothing in registers while the main loop runs.
 template <class C>
-class WindowNorm {
+class XNorm {
  public:
   using Gammas = Array<Array<uint32_t, 4>, 2>;
 
-  BITMILL_DEVICE WindowNorm(const FusedStreamParams& p, const Place& place) : p_(p), place_(place), lane_(place.lane) {
+  BITMILL_DEVICE XNorm(const FusedStreamParams& p, const Place& place) : p_(p), place_(place), lane_(place.lane) {
     ptx::pin(lane_);  // or the compiler would work out addresses before the main loop, and spill them
   }
 
@@ -34,18 +36,18 @@ class WindowNorm {
                      place_.warp * kWarpLanes + lane_, place_.warps * kWarpLanes);
   }
 
-  // In place of Windows::open. It loads gamma first, so that gamma and x arrive side by side.
-  BITMILL_DEVICE Shared open(const Windows<C>& windows, uint32_t window, uint32_t first_tile) const {
+  // In place of XStages::open. It loads gamma first, so that gamma and x arrive side by side.
+  BITMILL_DEVICE Shared open(const XStages<C>& windows, uint32_t window, uint32_t first_tile) const {
     if (!is_on()) return windows.open(window, first_tile);
     const uint32_t first_col = first_tile * C::kTileCols;
     Gammas gammas = {};
     load_gammas(gammas, first_col + warp_col() + lane_col(), windows.end_col(first_tile));
     const Shared start = windows.open_changed(window, first_tile, [&](Shared arrived) {
       Squares squares = {};
-      scale_window(squares, gammas, arrived, first_col, windows.end_col(first_tile));
+      scale_stage(squares, gammas, arrived, first_col, windows.end_col(first_tile));
       add_shares(squares, window == 0);
     });
-    if (first_tile + p_.window_tiles >= place_.end_tile && is_sender()) fill_outbox();
+    if (first_tile + p_.x_stage_tiles >= place_.end_tile && is_sender()) fill_outbox();
     return start;
   }
 
@@ -102,13 +104,13 @@ class WindowNorm {
   BITMILL_DEVICE void load_gammas(Gammas& gammas, uint32_t col, uint32_t end_col) const {
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 2; ++i) {
-      const uint16_t* from = p_.norm.gamma.data + col + i * kVectorCols;
+      const std::byte* from = p_.norm.gamma.data + size_t{col} * sizeof(uint16_t) + i * kVectorBytes;
       if (col + i * kVectorCols < std::min(end_col, p_.weight.k)) ptx::load_global_x4(gammas[i], from);
     }
   }
 
   // `gammas` come loaded for the first pass. nvcc 13.0 never ends on forms of this that keep the addresses in an array.
-  BITMILL_DEVICE void scale_window(Squares& squares, Gammas& gammas, Shared start, uint32_t first_col,
+  BITMILL_DEVICE void scale_stage(Squares& squares, Gammas& gammas, Shared start, uint32_t first_col,
                                    uint32_t end_col) const {
     const uint32_t first_token = lane_ / 4 & ((1U << tokens_log2()) - 1);
     const uint32_t first_vector = (warp_col() + lane_col()) / kVectorCols;
@@ -119,7 +121,7 @@ class WindowNorm {
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectors; ++i) {
           const uint32_t token = first_token + i / 2 * kTokenTile;
-          Shared at = start + window_offset(p_, token, first_vector + i % 2);
+          Shared at = start + x_offset(p_, token, first_vector + i % 2);
           ptx::pin(at);  // leaves so little under the test that it needs no branch
           if (has_cols && token < place_.tokens) visit(i, at);
         }

@@ -13,11 +13,11 @@
 
 namespace bitmill::kernels {
 
-constexpr uint32_t kSumPartsThreads = 256;
+constexpr uint32_t kSumPartialsThreads = 256;
 
 // Shared memory starts with a line of mbarriers. Each slot's own lies just before the slot.
 constexpr uint32_t kSumsBarrier = 0;
-constexpr uint32_t kWindowBarriers = kSumsBarrier + kBarrierBytes;
+constexpr uint32_t kXBarriers = kSumsBarrier + kBarrierBytes;
 
 // A warp of 16 rows holds only 8 tokens. For a few times that many, the grid's x counts the blocks of tokens too, and
 // fastest, so that those with the same rows run together and DRAM sends them once. With fractional zero points, that
@@ -29,9 +29,9 @@ constexpr bool interleaves_tokens(int warp_rows, Zeros zeros, int64_t m) {
 // Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, windows, partial sums.
 struct SharedPlan {
   uint32_t ring_bytes, slot_bytes;
-  uint32_t windows, window_bytes, window_pitch;
+  uint32_t windows, x_stage_bytes, x_pitch;
   uint32_t sums, fragment_bytes;
-  uint16_t part_bytes;
+  uint16_t partial_bytes;
   uint16_t sum_pairs;  // token pairs that a part keeps: 1 to 4
 };
 
@@ -39,24 +39,32 @@ struct StreamParams {
   uint32_t m, n;
   uint32_t k_warps;
   uint8_t row_warps, k_blocks_log2, cluster_log2;
-  bool beside;  // see Launch::run_beside_previous
+  bool overlaps;  // as Operands::overlaps
   WeightParams weight;
-  uint32_t window_tiles;
+  uint32_t x_stage_tiles;
   uint32_t aligned_cols;  // leading columns of x that 16-byte copies can read
   SharedPlan shared;
   const uint16_t* x;
-  int64_t x_row_stride;  // strides of x and of the bias count elements
-  std::byte* y;
-  int64_t y_row_bytes, y_col_bytes;
-  const uint16_t* bias;  // may be null
-
-  int64_t bias_stride;
+  int64_t x_row_stride;  // in elements
   const RowFactor* factors;
+  Epilogue epilogue;  // only a fused kernel has a gate or a residual
   int64_t x_col_stride;
   uint32_t group;
-  uint32_t y_part_bytes;  // 0, unless y is the workspace: FP32, and this far apart for each block along K
-  uint32_t vector_cols;   // leading columns of y that 16-byte stores can write
-  const float* parts;     // what sum_parts_kernel adds: [k_blocks][m][n]
+  uint32_t partial_rows;  // 0, unless y is the workspace: then each block along K has this many rows of it
+  const float* parts;     // what sum_partials_kernel adds: [k_blocks][m][n]
+};
+
+// Where sums of squares lie in shared memory, in lists with a float for each of the kernel's tokens.
+struct SquaresPlan {
+  uint32_t outbox;       // the block's list
+  uint32_t inbox;        // that of each block of the cluster; without one, the outbox
+  uint32_t shares;       // each warp's
+  uint32_t tokens_log2;  // of the tokens that a warp takes side by side: 1, 2, 4 or 8
+};
+
+struct FusedStreamParams : StreamParams {
+  Norm norm;  // gamma is all whole, aligned vectors
+  SquaresPlan squares;
 };
 
 // `split` takes the place of k_blocks_log2 and cluster_log2.

@@ -8,11 +8,6 @@
 
 namespace bitmill::kernels {
 
-// The first of a lane's two tokens, and of its two rows, in a fragment.
-struct Spot {
-  uint32_t token, row;
-};
-
 // The whole block makes, prepares and finishes it together. `owned` counts among a block's own fragments.
 template <class C>
 class Reduction {
@@ -41,7 +36,7 @@ class Reduction {
     }
   }
 
-  BITMILL_DEVICE void finish(const typename C::Sums& sums, float factor) const {
+  BITMILL_DEVICE void finish(const typename C::Accumulators& sums, float factor) const {
     send(sums, [](uint32_t /*rank*/, Shared /*barrier*/) {});
     wait();
     if constexpr (C::kWide) {
@@ -53,15 +48,15 @@ class Reduction {
 
   // The steps of finish(), for another epilogue. In a cluster, send_others(rank, barrier) sends those other bytes.
   template <class SendOthers>
-  BITMILL_DEVICE void send(const typename C::Sums& sums, const SendOthers& send_others) const {
+  BITMILL_DEVICE void send(const typename C::Accumulators& sums, const SendOthers& send_others) const {
     if constexpr (C::kWide) {  // their parts overwrite the windows
       cluster_.is_one_block() ? ptx::sync_block() : ptx::cluster_arrive_relaxed();
     }
     if (cluster_.is_one_block()) {
-      send_parts(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
+      send_partials(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
     } else {
       ptx::cluster_wait();
-      send_parts(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
+      send_partials(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
       send_others(rank(), barrier());
     }
   }
@@ -78,7 +73,7 @@ class Reduction {
   }
 
   // Only for a lane whose first token exists.
-  BITMILL_DEVICE void add_parts(Array<float, 4>& total, uint32_t owned) const {
+  BITMILL_DEVICE void add_partials(Array<float, 4>& total, uint32_t owned) const {
     constexpr int kLoadsInFlight = 8;
     Shared part = lane_ + owned * p_.shared.fragment_bytes;
     const Shared end = part + p_.shared.fragment_bytes;
@@ -86,7 +81,7 @@ class Reduction {
     do {
       Array<Bits, kLoadsInFlight> bits = {};
       BITMILL_UNROLL
-      for (int i = 0; i < kLoadsInFlight; ++i, part += p_.shared.part_bytes) {
+      for (int i = 0; i < kLoadsInFlight; ++i, part += p_.shared.partial_bytes) {
         if (i == 0 || part < end) ptx::load_shared_x4(bits[i], part);
       }
       BITMILL_UNROLL
@@ -117,14 +112,13 @@ class Reduction {
 
   [[nodiscard]] BITMILL_DEVICE Output<C> output(uint32_t owned) const {
     if (!owns(owned)) return {};
-    const Spot first = spot(owned);
-    return {p_, place_.k_block, first.token, first.row};
+    return {p_, place_.k_block, spot(owned)};
   }
 
   template <class Store>
-  BITMILL_DEVICE void send_parts(const typename C::Sums& sums, const Store& store) const {
+  BITMILL_DEVICE void send_partials(const typename C::Accumulators& sums, const Store& store) const {
     if (place_.lane % 4 >= p_.shared.sum_pairs) return;
-    const Shared part = lane_ + (rank() * p_.k_warps + place_.k_warp) * p_.shared.part_bytes;
+    const Shared part = lane_ + (rank() * p_.k_warps + place_.k_warp) * p_.shared.partial_bytes;
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kWarpFragments; ++i) {
       const uint32_t fragment = place_.row_warp * kWarpFragments + i;
@@ -147,7 +141,7 @@ class Reduction {
       if (!output.exists()) continue;
       const Shared first = place_.shared + p_.shared.sums + owned * p_.shared.fragment_bytes + pair * kVectorBytes;
       BITMILL_NO_UNROLL
-      for (uint32_t part = 0; part < p_.shared.fragment_bytes; part += p_.shared.part_bytes) output.add(first + part);
+      for (uint32_t part = 0; part < p_.shared.fragment_bytes; part += p_.shared.partial_bytes) output.add(first + part);
       output.store(factor);
     }
   }
@@ -166,8 +160,8 @@ class Reduction {
 
   BITMILL_DEVICE void add_and_store(uint32_t owned, const Output<C>& output, float factor) const {
     Array<float, 4> total = {};
-    add_parts(total, owned);
-    output.store(p_, total, factor);
+    add_partials(total, owned);
+    output.store(p_.epilogue, total, {factor, factor});
   }
 
   const StreamParams& p_;

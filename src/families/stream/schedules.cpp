@@ -1,5 +1,10 @@
 #include "families/stream/schedules.hpp"
 
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -22,20 +27,28 @@ constexpr int kMostWideSplit = 4;
 constexpr int kSmallStageBytes = 16 * 1024, kLargeStageBytes = 32 * 1024;  // of x
 constexpr int kMaxThreads = 1024;
 
+// Split-K over blocks only pays while there are few outputs, so more partials than this are never of use.
+constexpr size_t kMaxPartialsBytes = size_t{8} << 20;
+
 std::span<const WarpShape> warp_shapes(const Problem& problem) {
   return sums_as_wgmma(problem) ? std::span<const WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
 }
 
-// Nothing if the device's code has no such kernel.
-std::optional<int> find_kernel(const Problem& problem, int warp_rows, int tokens) {
-  const auto shapes = warp_shapes(problem);
-  const auto shape =
-      std::ranges::find_if(shapes, [&](const WarpShape& each) { return each.rows == warp_rows && each.tokens == tokens; });
-  if (shape == shapes.end()) return std::nullopt;
-  const auto index_of = sums_as_wgmma(problem) ? kernels::invariant_kernel_index : kernels::stream_kernel_index;
-  const int kernel = index_of(kernels::decoder_index(problem.layout()), static_cast<int>(shape - shapes.begin()),
-                              activations_of(problem.dtype));
-  return kernels::has_kernel(kernel, problem.device->has_warpgroups) ? std::optional(kernel) : std::nullopt;
+kernels::StreamSpec spec_in_shape(const Problem& problem, const WarpShape& shape) {
+  return {kernels::decoder_of(problem.layout()), activations_of(problem.dtype), shape,
+          sums_as_wgmma(problem) ? kernels::Variant::invariant : kernels::Variant::plain};
+}
+
+bool has_kernel(const Problem& problem, const WarpShape& shape) {
+  return spec_in_shape(problem, shape).exists(problem.device->has_wgmma);
+}
+
+int sm_warps(const kernels::StreamSpec& spec, const Device& device) {
+  return kRegistersPerLane / spec.registers(device.code_target) * kSchedulers;
+}
+
+int max_warps(const kernels::StreamSpec& spec, const Device& device) {
+  return std::min(sm_warps(spec, device), kMaxThreads / kWarpLanes);
 }
 
 std::string describe_missing_kernel(const Problem& problem) {
@@ -47,7 +60,7 @@ std::string describe_missing_kernel(const Problem& problem) {
   const Schedule& forced = problem.options.forced;
   std::string widths;
   for (const WarpShape& shape : kernels::kWarpShapes) {
-    if (shape.rows != kPanelRows || !find_kernel(problem, shape.rows, shape.tokens)) continue;
+    if (shape.rows != kPanelRows || !has_kernel(problem, shape)) continue;
     if (shape.tokens == forced.tokens) {
       return text("no kernel has warp_rows=", forced.warp_rows, " with tokens=", forced.tokens,
                   "; use warp_rows=32 or tokens=8");
@@ -86,10 +99,10 @@ bool is_pointless(const Problem& problem, const Schedule& schedule) {
 
 // Weighs a schedule, and the same with no room for more than an even share of the blocks.
 void weigh_residents(const Problem& problem, Schedule schedule, const Weigh& weigh) {
-  const Geometry* geometry = weigh(schedule);
-  if (geometry == nullptr || problem.options.forced.resident != kFree) return;
-  const double share = std::ceil(geometry->sm_share);
-  if (share >= geometry->blocks_per_sm) return;
+  const Candidate* candidate = weigh(schedule);
+  if (candidate == nullptr || problem.options.forced.resident != kFree) return;
+  const double share = std::ceil(candidate->geometry.sm_share);
+  if (share >= candidate->geometry.blocks_per_sm) return;
   schedule.resident = static_cast<int>(share);
   weigh(schedule);
 }
@@ -104,32 +117,49 @@ void weigh_windows(const Problem& problem, Schedule schedule, const Weigh& weigh
   }
 }
 
-void weigh_shape(const Problem& problem, const WarpShape& shape, const Weigh& weigh) {
+// The grid and the block: all of a schedule but how deep its pipeline is.
+template <class Visit>
+void for_each_split(const Problem& problem, const WarpShape& shape, const Visit& visit) {
   const Schedule& forced = problem.options.forced;
+  const int most_warps = max_warps(spec_in_shape(problem, shape), *problem.device);
   for (const int row_choice : choices(forced.rows, kRowWarps)) {
     for (const int k_blocks : choices(forced.k_blocks, kKBlocks)) {
       for (const int k_split : choices(forced.k_split, kKSplits)) {
-        for (const int prefetch : choices(forced.prefetch, prefetches(problem))) {
-          const int rows = forced.rows == kFree ? row_choice * shape.rows : forced.rows;
-          Schedule schedule{.tile = 0,
-                            .tokens = shape.tokens,
-                            .warp_rows = shape.rows,
-                            .rows = rows,
-                            .k_split = k_split,
-                            .k_blocks = k_blocks,
-                            .prefetch = prefetch,
-                            .window = forced.window,
-                            .resident = std::max(forced.resident, 0)};
-          if (!is_pointless(problem, schedule)) weigh_windows(problem, schedule, weigh);
-        }
+        if (forced.rows == kFree && forced.k_split == kFree && row_choice * k_split > most_warps) break;
+        visit(Schedule{.tile = 0,
+                       .tokens = shape.tokens,
+                       .warp_rows = shape.rows,
+                       .rows = forced.rows == kFree ? row_choice * shape.rows : forced.rows,
+                       .k_split = k_split,
+                       .k_blocks = k_blocks,
+                       .window = forced.window,
+                       .resident = std::max(forced.resident, 0)});
       }
     }
   }
 }
 
+void weigh_depths(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+  for (const int prefetch : choices(problem.options.forced.prefetch, prefetches(problem))) {
+    schedule.prefetch = prefetch;
+    if (!is_pointless(problem, schedule)) weigh_windows(problem, schedule, weigh);
+  }
+}
+
+// The time of a split at a usual depth, or at the first shallower one that runs.
+std::optional<double> glance_at(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+  static const int kDepth = atoi(getenv("DP") ? getenv("DP") : "2");
+  schedule.window = window_of(kSmallStageBytes, problem, schedule);
+  for (schedule.prefetch = kDepth; schedule.prefetch >= 0; --schedule.prefetch) {
+    if (is_pointless(problem, schedule)) continue;
+    if (const Candidate* candidate = weigh(schedule)) return candidate->cost.us;
+  }
+  return std::nullopt;
+}
+
 bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
-  const bool has_wider = !problem.device->has_warpgroups || problem.feeds_tma();
+  const bool has_wider = !problem.device->has_wgmma || problem.feeds_tma();
   if (has_wider && problem.m > kMostForNarrowShapes && problem.options.forced.is_open()) return false;
   return shape.tokens - kernels::kTokenTile < problem.m;
 }
@@ -151,17 +181,33 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 
 }  // namespace
 
-void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh) {
+kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule) {
+  return spec_in_shape(problem, *std::ranges::find_if(warp_shapes(problem), [&](const WarpShape& shape) {
+    return shape.rows == schedule.warp_rows && shape.tokens == schedule.tokens;
+  }));
+}
+
+// There are thousands. A quick search glances at each split, and tries every depth only for the best few.
+void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
+  static const size_t kSplitsInDepth = atoi(getenv("SD") ? getenv("SD") : "24");
   const Schedule& forced = problem.options.forced;
+  const bool glances = search == Search::quick && forced.prefetch == kFree && forced.window == kFree && !problem.options.invariant;
+  std::vector<std::pair<double, Schedule>> splits;
   bool has_shape = false;
   for (const WarpShape& shape : warp_shapes(problem)) {
     if (forced.warp_rows != kFree && forced.warp_rows != shape.rows) continue;
     if (forced.tokens == kFree ? !is_worth_weighing(problem, shape) : forced.tokens != shape.tokens) continue;
-    if (!find_kernel(problem, shape.rows, shape.tokens)) continue;
+    if (!has_kernel(problem, shape)) continue;
     has_shape = true;
-    weigh_shape(problem, shape, weigh);
+    for_each_split(problem, shape, [&](const Schedule& split) {
+      if (!glances) return weigh_depths(problem, split, weigh);
+      splits.emplace_back(glance_at(problem, split, weigh).value_or(HUGE_VAL), split);
+    });
   }
   checks.fail(!has_shape, [&] { return describe_missing_kernel(problem); });
+  const auto best = splits.begin() + static_cast<ptrdiff_t>(std::min(kSplitsInDepth, splits.size()));
+  std::ranges::partial_sort(splits, best, {}, &std::pair<double, Schedule>::first);
+  std::for_each(splits.begin(), best, [&](const auto& split) { weigh_depths(problem, split.second, weigh); });
 }
 
 SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry) {
@@ -172,26 +218,25 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
   shared.windows = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
 
   const int x_cols = geometry.x_steps * schedule.k_split * tile_cols(problem.layout().format.codes);
-  shared.window_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
-  shared.window_bytes = tokens * shared.window_pitch;
-  const uint32_t x_end = shared.windows + shared.window_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
+  shared.x_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
+  shared.x_stage_bytes = tokens * shared.x_pitch;
+  const uint32_t x_end = shared.windows + shared.x_stage_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
   shared.sums = schedule.tokens > kernels::kNarrowTokens ? shared.windows : x_end;
 
   const int cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const int fragments = schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
   shared.sum_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
-  shared.part_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
-  shared.fragment_bytes = cluster * schedule.k_split * shared.part_bytes;
+  shared.partial_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
+  shared.fragment_bytes = cluster * schedule.k_split * shared.partial_bytes;
   return {shared, std::max<uint32_t>(x_end, shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes)};
 }
 
 bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
   const Layout& layout = problem.layout();
   const Device& device = *problem.device;
-  geometry.kernel = *find_kernel(problem, schedule.warp_rows, schedule.tokens);
   const int warps = schedule.rows / schedule.warp_rows * schedule.k_split;
-  const int sm_warps = kRegistersPerLane / kernels::register_cap(geometry.kernel, device.code_target) * kSchedulers;
-  const int most_warps = std::min(sm_warps, kMaxThreads / kWarpLanes);
+  const kernels::StreamSpec spec = spec_of(problem, schedule);
+  const int most_warps = max_warps(spec, device);
   const bool can_split = sums_as_wgmma(problem) || std::has_single_bit(static_cast<unsigned>(schedule.k_blocks));
   geometry.scratch_bytes = partials_bytes(problem, schedule.k_blocks);
   if (checks.fail(schedule.rows % schedule.warp_rows != 0, "rows must be a multiple of warp_rows, which is ",
@@ -201,6 +246,7 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
       checks.fail(schedule.k_blocks > layout.k_tiles, "K = ", layout.k, " has only ", layout.k_tiles,
                   " tiles; lower k_blocks") ||
       checks.fail(!can_split, "a stream kernel has k_blocks=1, 2, 4 or 8; use one") ||
+      lacks_cluster(checks, device, schedule.k_blocks) ||
       checks.fail(geometry.scratch_bytes > kMaxPartialsBytes, "its partial sums would take over ", kMaxPartialsBytes,
                   " bytes of workspace; lower k_blocks") ||
       checks.fail(geometry.scratch_bytes > problem.scratch_bytes, "it needs a workspace of ", geometry.scratch_bytes,
@@ -215,18 +261,18 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
   geometry.steps = static_cast<int>(cdiv(layout.k_tiles, schedule.k_blocks * schedule.k_split));
   geometry.stages = std::min(schedule.prefetch + 1, geometry.steps);
   geometry.x_steps = std::min(schedule.window, geometry.steps);
-  const int step_bytes = schedule.warp_rows / kTileRows * kTileBytes + scale_blocks_per_tile(layout) * layout.entry_bytes;
+  const int step_bytes = schedule.warp_rows / kTileRows * tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes;
   geometry.stage_bytes = round_up(step_bytes + kernels::kBarrierBytes, kSharedLine);
   geometry.shared_bytes = lay_out_shared(problem, schedule, geometry).bytes;
   if (lacks_shared_memory(checks, device, geometry.shared_bytes, "prefetch, window, rows or k_split")) return false;
 
-  geometry.blocks_per_sm = std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads, sm_warps / warps,
+  geometry.blocks_per_sm = std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads, sm_warps(spec, device) / warps,
                                      blocks_in_shared_memory(device, geometry.shared_bytes)});
   if (schedule.resident > 0) limit_residents(device, schedule.resident, geometry);
   geometry.sm_share = static_cast<double>(geometry.blocks) / device.usable_sms(schedule.k_blocks);
   return true;
 }
 
-size_t most_scratch(const Problem& problem) { return std::min(partials_bytes(problem, kMaxKBlocks), kMaxPartialsBytes); }
+size_t most_scratch(const Problem& problem) { return problem.options.invariant ? 0 : std::min(partials_bytes(problem, kMaxKBlocks), kMaxPartialsBytes); }
 
 }  // namespace bitmill::families::stream

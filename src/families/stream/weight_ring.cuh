@@ -2,6 +2,9 @@
 // A slot holds one step: the codes of the warp's rows for one tile of K, then the entries of the groups in that tile.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+
 #include "families/stream/config.cuh"
 
 namespace bitmill::kernels {
@@ -16,14 +19,14 @@ class WeightRing {
         end_(place.row < p.n ? place.end_tile : 0),
         first_slot_(place.shared + kSharedLine + place.warp * p.shared.ring_bytes) {
     const uint32_t panel = place.row / kPanelRows;
-    codes_ = p.weight.codes + (size_t{panel} * p.weight.k_tiles + next_) * kPanelTileBytes;
-    if constexpr (C::kRows < kPanelRows) codes_ += place.row % kPanelRows / kTileRows * kTileBytes;
-    entries_ = p.weight.entries + size_t{panel} * p.weight.panel_entry_bytes;
+    codes_ = p.weight.codes + (size_t{panel} * p.weight.k_tiles + next_) * C::kPanelTileBytes;
+    if constexpr (C::kRows < kPanelRows) codes_ += place.row % kPanelRows / kTileRows * C::kTileBytes;
+    entries_ = p.weight.entries + size_t{panel} * p.weight.panel_scale_bytes;
   }
 
   // Sets DRAM to work on the first step's codes, or on its entries, before any copy can be set up.
   BITMILL_DEVICE void prefetch_codes() const { prefetch(codes_, C::kCodeBytes); }
-  BITMILL_DEVICE void prefetch_entries() const { prefetch(entries_ + entries_offset(), entries_bytes()); }
+  BITMILL_DEVICE void prefetch_scales() const { prefetch(entries_ + scales_offset(), scales_bytes()); }
 
   // Starts the first copies.
   BITMILL_DEVICE void fill() {
@@ -65,17 +68,17 @@ class WeightRing {
 
   [[nodiscard]] BITMILL_DEVICE Shared barrier() const { return slot_ - kBarrierBytes; }
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t entries_offset() const {
+  [[nodiscard]] BITMILL_DEVICE uint32_t scales_offset() const {
     if constexpr (C::kScaling == Scaling::per_tile || C::kScaling == Scaling::any_group) {
-      return p_.weight.group_of(next_ * C::kTileCols) * p_.weight.entry_bytes;
+      return p_.weight.group_of(next_ * C::kTileCols) * p_.weight.scale_block_bytes;
     } else {
-      return next_ * p_.weight.tile_entry_bytes;
+      return next_ * p_.weight.tile_scale_bytes;
     }
   }
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t entries_bytes() const {
-    const uint32_t most = p_.weight.tile_entry_bytes;
-    return C::kScaling == Scaling::any_group ? std::min(most, p_.weight.panel_entry_bytes - entries_offset()) : most;
+  [[nodiscard]] BITMILL_DEVICE uint32_t scales_bytes() const {
+    const uint32_t most = C::kHasScales ? p_.weight.tile_scale_bytes : 0;
+    return C::kScaling == Scaling::any_group ? std::min(most, p_.weight.panel_scale_bytes - scales_offset()) : most;
   }
 
   BITMILL_DEVICE void prefetch(const std::byte* from, uint32_t bytes) const {
@@ -87,24 +90,24 @@ class WeightRing {
       if (!ptx::has_sm90()) return fetch_with_no_branch();
     }
     if (next_ >= end_) return;
-    const uint32_t offset = entries_offset();
-    const uint32_t bytes = entries_bytes();
+    const uint32_t offset = scales_offset();
+    const uint32_t bytes = scales_bytes();
     if (!ptx::has_sm90()) {
       copy_by_lanes(entries_ + offset, bytes);
     } else if (ptx::elect_one()) {
       ptx::mbarrier_arrive_expecting(barrier(), C::kCodeBytes + bytes);
       ptx::copy_bulk_once(slot_, codes_, C::kCodeBytes, barrier());
-      ptx::copy_bulk_once(slot_ + C::kCodeBytes, entries_ + offset, bytes, barrier());
+      if constexpr (C::kHasScales) ptx::copy_bulk_once(slot_ + C::kCodeBytes, entries_ + offset, bytes, barrier());
     }
     next_ += p_.k_warps;
-    codes_ += p_.k_warps * kPanelTileBytes;
+    codes_ += p_.k_warps * C::kPanelTileBytes;
   }
 
   // A wide shape leaves room for too few warps to hide these instructions, unless they can go between its products.
   BITMILL_DEVICE void fetch_with_no_branch() {
     constexpr uint32_t kMostEntryBytes = 2 * kPanelRows * sizeof(float) * (C::kScaling == Scaling::per_32 ? 4 : 2);
     const uint32_t mine = lane_ * kVectorBytes;
-    const std::byte* entries = entries_ + entries_offset() + mine;
+    const std::byte* entries = entries_ + scales_offset() + mine;
     const bool exists = next_ < end_;
     BITMILL_UNROLL
     for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) {
@@ -112,19 +115,19 @@ class WeightRing {
     }
     BITMILL_UNROLL
     for (uint32_t at = 0; at < kMostEntryBytes; at += kWarpBytes) {
-      ptx::copy_async_if(exists && mine + at < entries_bytes(), slot_ + C::kCodeBytes + mine + at, entries + at);
+      ptx::copy_async_if(exists && mine + at < scales_bytes(), slot_ + C::kCodeBytes + mine + at, entries + at);
     }
     ptx::mbarrier_arrive_after_copies(barrier());
     next_ += p_.k_warps;
-    codes_ += p_.k_warps * kPanelTileBytes;
+    codes_ += p_.k_warps * C::kPanelTileBytes;
   }
 
-  BITMILL_DEVICE void copy_by_lanes(const std::byte* entries, uint32_t entry_bytes) const {
+  BITMILL_DEVICE void copy_by_lanes(const std::byte* entries, uint32_t scale_block_bytes) const {
     const uint32_t mine = lane_ * kVectorBytes;
     BITMILL_UNROLL
     for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) ptx::copy_async(slot_ + mine + at, codes_ + mine + at);
     BITMILL_NO_UNROLL
-    for (uint32_t at = mine; at < entry_bytes; at += kWarpBytes)
+    for (uint32_t at = mine; at < scale_block_bytes; at += kWarpBytes)
       ptx::copy_async(slot_ + C::kCodeBytes + at, entries + at);
     ptx::mbarrier_arrive_after_copies(barrier());
   }

@@ -1,28 +1,25 @@
 // The compile-time facts of one portable scaled_mm kernel, and where one of its threads stands in the problem.
 #pragma once
 
-#include <algorithm>
 
-#include "device/ptx/ptx.cuh"
-#include "device/w8a8/params.hpp"
-#include "device/weight_params.hpp"
-#include "families/table.hpp"
+#include "device/tile_scheduler.cuh"
+#include "families/w8a8_mma/specs.hpp"
 
 namespace bitmill::kernels {
 
 using ptx::Array;
 using ptx::Shared;
 
-template <int Line>
-struct ScaledConfig {
-  static constexpr int kRegisters = kScaledShapes[Line].registers;
-  static constexpr uint32_t kRows = kScaledShapes[Line].rows;
-  static constexpr uint32_t kTokens = kScaledShapes[Line].tokens;
-  static constexpr uint32_t kRowWarps = kScaledShapes[Line].row_warps;
-  static constexpr uint32_t kTeamThreads = kScaledShapes[Line].team_warps() * kWarpLanes;
+template <int Index>
+struct W8a8MmaConfig {
+  static constexpr int kRegisters = kSpecs<W8a8MmaSpec>[Index].registers;
+  static constexpr uint32_t kRows = kSpecs<W8a8MmaSpec>[Index].rows;
+  static constexpr uint32_t kTokens = kSpecs<W8a8MmaSpec>[Index].tokens;
+  static constexpr uint32_t kRowWarps = kSpecs<W8a8MmaSpec>[Index].row_warps;
+  static constexpr uint32_t kTeamThreads = kSpecs<W8a8MmaSpec>[Index].team_warps() * kWarpLanes;
   static constexpr bool kNarrow = kTeamThreads == kWarpLanes;
   static constexpr uint32_t kWarpRows = kRows / kRowWarps;
-  static constexpr uint32_t kWarpTokens = kTokens / kScaledShapes[Line].token_warps;
+  static constexpr uint32_t kWarpTokens = kTokens / kSpecs<W8a8MmaSpec>[Index].token_warps;
   static constexpr int kRowTiles = kWarpRows / kTileRows;
   static constexpr int kTokenTiles = kWarpTokens / kTokenTile;
   static constexpr uint32_t kStageBytes = (kRows + kTokens) * kStageCols;  // rows of w, then of a
@@ -30,7 +27,7 @@ struct ScaledConfig {
   static_assert(kBlockSide % kRows == 0, "a block's rows share their block scales");
 
   // Lane 4g + t holds rows 2g (elements 0, 1) and 2g + 1 (2, 3) of each row tile, for tokens 2t and 2t + 1.
-  using Sums = Array<Array<Array<float, 4>, kTokenTiles>, kRowTiles>;
+  using Accumulators = Array<Array<Array<float, 4>, kTokenTiles>, kRowTiles>;
 
   static BITMILL_DEVICE void sync_team() { kNarrow ? ptx::sync_warp() : ptx::sync_block(); }
 };
@@ -44,17 +41,11 @@ struct ScaledPlace {
 };
 
 template <class C>
-BITMILL_DEVICE ScaledPlace find_scaled_place(const ScaledParams& p) {
-  // Blocks that run together cover a band of tokens, so that they find both factors in the L2 cache.
-  constexpr uint32_t kBandBlocks = 16;
-  const uint32_t block = ptx::block_index().x;
-  const uint32_t band_start = block / (kBandBlocks * p.row_blocks) * kBandBlocks;
-  const uint32_t band_blocks = std::min(p.token_blocks - band_start, uint32_t{kBandBlocks});
-  const uint32_t in_band = block - band_start * p.row_blocks;
-
+BITMILL_DEVICE ScaledPlace find_scaled_place(const W8a8MmaParams& p) {
+  const OutputTile part = output_tile(p.grid, ptx::block_index().x);
   ScaledPlace place{};
-  place.row = in_band / band_blocks * C::kRows;
-  place.token = (band_start + in_band % band_blocks) * C::kTokens;
+  place.row = part.row;
+  place.token = part.token;
   place.team = C::kNarrow ? ptx::warp_uniform(ptx::thread_index().y) : 0;
   place.thread = ptx::thread_index().x % C::kTeamThreads;  // tells the compiler the range
   const uint32_t warp = C::kNarrow ? 0 : ptx::warp_uniform(place.thread / kWarpLanes);

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+
 #include "families/common.hpp"
+#include "families/w8a8_mma/specs.hpp"
 
 namespace bitmill::families::w8a8_mma {
 
@@ -31,8 +33,18 @@ struct Coefficients {
   double warp_overlap = 1.7, memory_overlap = 2.83;
 };
 
+inline bool agrees(const kernels::W8a8MmaSpec& spec, const Schedule& schedule) {
+  const auto allows = [](int forced, int value) { return forced == kFree || forced == value; };
+  return allows(schedule.rows, spec.rows) && allows(schedule.tokens, spec.tokens);
+}
+
+// Of a schedule that has one.
+inline const kernels::W8a8MmaSpec& spec_of(const Schedule& schedule) {
+  return *std::ranges::find_if(kernels::kSpecs<kernels::W8a8MmaSpec>, [&](const auto& spec) { return agrees(spec, schedule); });
+}
+
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
-  const kernels::ScaledShape& shape = kernels::kScaledShapes.at(candidate.geometry.kernel - kernels::kFirstW8a8Kernel);
+  const kernels::W8a8MmaSpec& shape = spec_of(candidate.schedule);
   const Device& device = *problem.device;
   const Geometry& geometry = candidate.geometry;
   const double warp_rows = static_cast<double>(shape.rows) / shape.row_warps;

@@ -2,6 +2,9 @@
 // takes one pair of rows, adds the teams' vectors in a fixed order, applies the scales and the bias, and narrows once.
 #pragma once
 
+#include <algorithm>
+
+#include "device/epilogue.cuh"
 #include "families/w8a8_mma/config.cuh"
 
 namespace bitmill::kernels {
@@ -9,11 +12,11 @@ namespace bitmill::kernels {
 template <class C>
 class ScaledEpilogue {
  public:
-  BITMILL_DEVICE ScaledEpilogue(const ScaledParams& p, const ScaledPlace& place) : p_(p), place_(place) {
+  BITMILL_DEVICE ScaledEpilogue(const W8a8MmaParams& p, const ScaledPlace& place) : p_(p), place_(place) {
     if (kLoadsEarly) load_row_terms();
   }
 
-  BITMILL_DEVICE void finish(const typename C::Sums& sums) {
+  BITMILL_DEVICE void finish(const typename C::Accumulators& sums) {
     if (!kLoadsEarly) load_row_terms();
     C::sync_team();
     leave(sums);
@@ -42,7 +45,7 @@ class ScaledEpilogue {
   static constexpr uint32_t kRowPairs = C::kRows / 2;
   static_assert(C::kTeamThreads % kRowPairs == 0 && C::kRows * C::kTokens * sizeof(float) <= 2 * C::kStageBytes);
 
-  // Turned, so that the four token pairs of a fragment fall on different banks.
+  // SwapAb, so that the four token pairs of a fragment fall on different banks.
   static constexpr uint32_t offset(uint32_t token_pair, uint32_t row_pair) {
     return (token_pair * kRowPairs + (row_pair ^ token_pair % 4 * 2)) * kVectorBytes;
   }
@@ -54,11 +57,13 @@ class ScaledEpilogue {
     for (uint32_t i = 0; i < 2; ++i) {
       if (row() + i >= p_.w.count) continue;
       if (!p_.block_scales) scales_[i] = ptx::load_global(p_.w_scales.at(row() + i, 0));
-      if (p_.bias.data != nullptr) biases_[i] = ptx::load_global(p_.bias.at(0, row() + i));
+      const Epilogue& epilogue = p_.epilogue;
+      if (epilogue.bias.data != nullptr) biases_[i] = ptx::load_global(epilogue.bias.at(row() + i));
+      if (epilogue.residual.data != nullptr) biases_[i] = load_element(epilogue.residual, epilogue.residual.at(0, row() + i));
     }
   }
 
-  BITMILL_DEVICE void leave(const typename C::Sums& sums) const {
+  BITMILL_DEVICE void leave(const typename C::Accumulators& sums) const {
     BITMILL_UNROLL
     for (int i = 0; i < C::kRowTiles; ++i) {
       BITMILL_UNROLL
@@ -86,17 +91,19 @@ class ScaledEpilogue {
 
   BITMILL_DEVICE void store(uint32_t token, uint32_t i, float total, float token_scale) const {
     if (token >= p_.a.count || row() + i >= p_.w.count) return;
-    const float bias = p_.f16_output ? ptx::widen<ptx::F16>(biases_[i]) : ptx::widen<ptx::Bf16>(biases_[i]);
-    // The scales meet first, as either alone could take the sum out of range.
-    const float value = ptx::multiply_add(total, token_scale * scales_[i], bias);
-    ptx::store_global(p_.y.at(token, row() + i),
-                      p_.f16_output ? ptx::narrow<ptx::F16>(value) : ptx::narrow<ptx::Bf16>(value));
+    const auto store_as = [&]<class Number>(Number /*type*/) {
+      const float bias = widen_element<Number>(p_.epilogue.residual, biases_[i]);
+      // The scales meet first, as either alone could take the sum out of range.
+      const float value = ptx::multiply_add(total, token_scale * scales_[i], bias);
+      store_element<Number>(p_.epilogue.y, p_.epilogue.y.at(token, row() + i), value);
+    };
+    p_.f16_output ? store_as(ptx::F16{}) : store_as(ptx::Bf16{});
   }
 
-  const ScaledParams& p_;
+  const W8a8MmaParams& p_;
   const ScaledPlace& place_;
   Array<float, 2> scales_ = {1.0F, 1.0F};
-  Array<uint16_t, 2> biases_ = {};
+  Array<uint32_t, 2> biases_ = {};
 };
 
 }  // namespace bitmill::kernels

@@ -1,37 +1,39 @@
 // scaled_mm's portable family: mma.sync on FP8 operands that it converts to fp16. It runs every problem on every GPU.
+#include <string>
+#include <vector>
 #include <algorithm>
 #include <array>
-#include <numeric>
+
 
 #include "families/w8a8_mma/cost.hpp"
 
 namespace bitmill::families::w8a8_mma {
 namespace {
 
-using kernels::kScaledShapes;
-using kernels::ScaledShape;
+using kernels::W8a8MmaSpec;
+
+constexpr auto& kShapes = kernels::kSpecs<W8a8MmaSpec>;
 
 // The values that the planner tries. A caller may force others.
 constexpr std::array kKSplits = {1, 2, 4, 8, 16};
 constexpr std::array kPrefetches = {1, 2, 3};
 constexpr int64_t kMaxBlocks = (int64_t{1} << 31) - 1;
 
-std::vector<int> list_kernels(const Layout& /*layout*/) {
-  std::vector<int> list(kScaledShapes.size());
-  std::iota(list.begin(), list.end(), kernels::kFirstW8a8Kernel);
+kernels::Kernel kernel_for(const W8a8MmaSpec& spec) {
+  return kernel_of(spec, "mma/w8a8/" + std::to_string(spec.rows) + 'x' + std::to_string(spec.tokens), spec.registers);
+}
+
+std::vector<kernels::Kernel> list_kernels(const Layout& /*layout*/, const Device& /*device*/) {
+  std::vector<kernels::Kernel> list(kShapes.size());
+  std::ranges::transform(kShapes, list.begin(), kernel_for);
   return list;
 }
 
 Claim claim(const Problem& problem) { return problem.options.forced.tile == 1 ? Claim::none : Claim::meant; }
 
-bool agrees(const ScaledShape& shape, const Schedule& schedule) {
-  const auto allows = [](int forced, int value) { return forced == kFree || forced == value; };
-  return allows(schedule.rows, shape.rows) && allows(schedule.tokens, shape.tokens);
-}
-
 std::string list_shapes() {
   std::string shapes;
-  for (const ScaledShape& shape : kScaledShapes) shapes += text(shapes.empty() ? "" : ", ", shape.rows, " by ", shape.tokens);
+  for (const W8a8MmaSpec& shape : kShapes) shapes += text(shapes.empty() ? "" : ", ", shape.rows, " by ", shape.tokens);
   return shapes;
 }
 
@@ -43,17 +45,17 @@ bool is_pointless(const Problem& problem, const Schedule& schedule) {
          (forced.prefetch == kFree && schedule.prefetch > cdiv(steps, schedule.k_split));
 }
 
-void for_each_schedule(const Problem& problem, Checks& checks, const Weigh& weigh) {
+void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
   const Schedule& forced = problem.options.forced;
-  const auto is_asked_for = [&](const ScaledShape& shape) { return agrees(shape, forced); };
+  const auto is_asked_for = [&](const W8a8MmaSpec& shape) { return agrees(shape, forced); };
   if (checks.fail(forced.warp_rows != kFree || forced.window != kFree || forced.resident != kFree ||
                       forced.k_blocks > 1 || forced.prefetch == 0,
                   "scaled_mm's portable kernel has tokens, rows, k_split, k_blocks=1 and a prefetch of 1 or more; use those") ||
-      checks.fail(std::ranges::none_of(kScaledShapes, is_asked_for),
+      checks.fail(std::ranges::none_of(kShapes, is_asked_for),
                   "no portable kernel has those rows by tokens; use one of ", list_shapes)) {
     return;
   }
-  for (const ScaledShape& shape : kScaledShapes) {
+  for (const W8a8MmaSpec& shape : kShapes) {
     for (const int k_split : choices(forced.k_split, kKSplits)) {
       for (const int prefetch : choices(forced.prefetch, kPrefetches)) {
         const Schedule schedule{
@@ -70,12 +72,10 @@ uint32_t barrier_bytes(const Schedule& schedule, const Geometry& geometry) {
 
 bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
   const Device& device = *problem.device;
-  const ScaledShape& shape =
-      *std::ranges::find_if(kScaledShapes, [&](const ScaledShape& each) { return agrees(each, schedule); });
+  const W8a8MmaSpec& shape = spec_of(schedule);
   const int warps = schedule.k_split * shape.team_warps();
   const int sm_warps = kRegistersPerLane / round_up(shape.registers, 8) * kSchedulers;
   const int most_teams = shape.team_warps() == 1 ? sm_warps : 1;
-  geometry.kernel = kernels::kFirstW8a8Kernel + static_cast<int>(&shape - kScaledShapes.data());
   geometry.threads = warps * kernels::kWarpLanes;
   geometry.row_blocks = cdiv(problem.layout().n, shape.rows);
   geometry.token_blocks = cdiv(problem.m, shape.tokens);
@@ -95,33 +95,35 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
   return true;
 }
 
-std::vector<Launcher> launchers(const Problem& problem, const Candidate& candidate) {
-  return {launcher([=](const Operands& on) {
-    const Geometry& geometry = candidate.geometry;
-  const uint32_t teams = narrow(candidate.schedule.k_split);
-  kernels::Launch launch;
-  launch.kernel = geometry.kernel;
-  launch.grid[0] = geometry.blocks;
-  launch.block = {geometry.threads / teams, teams, 1};
-  launch.shared_bytes = geometry.shared_bytes;
-
-  auto& params = launch.params.emplace<kernels::ScaledParams>();
-  params.w = rows_along_k<const uint8_t>(on.w);
-  params.a = rows_along_k<const uint8_t>(on.x);
-  params.k = problem.layout().k;
-  params.steps = problem.layout().k_tiles;
-  params.row_blocks = geometry.row_blocks;
-  params.token_blocks = geometry.token_blocks;
-  params.teams = teams;
-  params.slots = geometry.stages;
-  params.rings = barrier_bytes(candidate.schedule, geometry);
-  params.block_scales = problem.options.fp8 == Fp8::grouped;
-  params.f16_output = problem.dtype == BITMILL_F16;
-  params.w_scales = strided<const float>(on.w_scales);
-  params.a_scales = strided<const float>(on.x_scales);
-  if (on.bias != nullptr) params.bias = strided<const uint16_t>(*on.bias);
-  params.y = strided<uint16_t>(on.y);
-  return launch;
+std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
+  constexpr uint32_t kRasterGroup = 16;
+  const Layout& layout = problem.layout();
+  const Schedule& schedule = candidate.schedule;
+  const Geometry& geometry = candidate.geometry;
+  const uint32_t teams = narrow(schedule.k_split), blocks = narrow(geometry.blocks);
+  kernels::W8a8MmaParams fixed{};
+  fixed.grid = {narrow(problem.m), narrow(layout.n), narrow(schedule.rows), narrow(schedule.tokens), narrow(geometry.row_blocks),
+                narrow(geometry.token_blocks), blocks, 0, std::min(kRasterGroup, narrow(geometry.token_blocks)), blocks};
+  fixed.k = layout.k;
+  fixed.steps = layout.k_tiles;
+  fixed.teams = teams;
+  fixed.slots = geometry.stages;
+  fixed.rings = barrier_bytes(schedule, geometry);
+  fixed.block_scales = problem.options.fp8 == Fp8::grouped;
+  fixed.f16_output = problem.dtype == BITMILL_F16;
+  const kernels::Launch launch{.kernel = kernel_for(spec_of(schedule)),
+                               .grid = {blocks, 1, 1},
+                               .block = {geometry.threads / teams, teams, 1},
+                               .shared_bytes = geometry.shared_bytes};
+  return {step_of(launch, [fixed, options = problem.options](const Operands& on) {
+    kernels::W8a8MmaParams params = fixed;
+    params.overlaps = on.overlaps;
+    params.w = rows_along_k<const uint8_t>(on.w);
+    params.a = rows_along_k<const uint8_t>(on.x);
+    params.w_scales = strided<const float>(on.w_scales);
+    params.a_scales = strided<const float>(on.x_scales);
+    params.epilogue = epilogue_of(options, on);
+    return params;
   })};
 }
 
@@ -132,11 +134,10 @@ extern const Family kFamily{
     .can_overlap = true,
     .learned = true,
     .kernels = list_kernels,
-    .kernel_name = kernels::kernel_name,
     .claim = claim,
     .for_each_schedule = for_each_schedule,
     .lay_out = lay_out,
     .cost = [](const Problem& problem, const Candidate& candidate) { return predict(problem, candidate, {}); },
-    .launchers = launchers};
+    .steps = steps};
 
 }  // namespace bitmill::families::w8a8_mma

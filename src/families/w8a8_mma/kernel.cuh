@@ -24,16 +24,16 @@ namespace bitmill::kernels {
 
 template <class C>
 BITMILL_KERNEL(C::kRegisters)
-void portable_scaled_kernel(const ScaledParams p) {
+void w8a8_mma_kernel(const W8a8MmaParams p) {
   const ScaledPlace place = find_scaled_place<C>(p);
   StageRing<C> ring(p, place);
 
-  ptx::wait_for_previous_kernel_if(!p.beside);
+  ptx::wait_for_previous_kernel_if(!p.overlaps);
   ring.fill();
   ptx::let_next_kernel_start();
   ScaledEpilogue<C> epilogue(p, place);
 
-  typename C::Sums sums = {};
+  typename C::Accumulators sums = {};
   BITMILL_NO_UNROLL
   for (uint32_t step = place.team; step < p.steps; step += p.teams) {
     const StepScales<C> scales(p, place, step);

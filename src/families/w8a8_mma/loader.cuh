@@ -1,6 +1,8 @@
 // Brings one factor's share of a stage into shared memory. Eight threads copy a row, 16 bytes each.
 #pragma once
 
+#include <algorithm>
+
 #include "families/w8a8_mma/config.cuh"
 
 namespace bitmill::kernels {

@@ -2,7 +2,7 @@
 // instruction. That permutes K, but in the same way for both factors.
 #pragma once
 
-#include "device/w8a8/convert.cuh"
+#include "device/e4m3.cuh"
 #include "families/w8a8_mma/config.cuh"
 
 namespace bitmill::kernels {
@@ -13,7 +13,7 @@ struct StepScales {
   float w = 1.0F;
   Array<Array<float, 2>, C::kTokenTiles> a;
 
-  BITMILL_DEVICE StepScales(const ScaledParams& p, const ScaledPlace& place, uint32_t step) {
+  BITMILL_DEVICE StepScales(const W8a8MmaParams& p, const ScaledPlace& place, uint32_t step) {
     BITMILL_UNROLL
     for (Array<float, 2>& pair : a) pair[0] = pair[1] = 1.0F;
     if (!p.block_scales) return;
@@ -46,7 +46,7 @@ struct RowShare {
 };
 
 template <class C>
-BITMILL_DEVICE void add_stage(typename C::Sums& sums, Shared stage, const ScaledPlace& place,
+BITMILL_DEVICE void add_stage(typename C::Accumulators& sums, Shared stage, const ScaledPlace& place,
                               const StepScales<C>& scales) {
   const Shared a_rows = stage + (C::kRows + place.warp_token) * kStageCols;
   const Shared w_rows = stage + place.warp_row * kStageCols;

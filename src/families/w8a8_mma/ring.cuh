@@ -9,7 +9,7 @@ template <class C>
 class StageRing {
  public:
   // Reads no global memory, so it may run before the dependency wait.
-  BITMILL_DEVICE StageRing(const ScaledParams& p, const ScaledPlace& place)
+  BITMILL_DEVICE StageRing(const W8a8MmaParams& p, const ScaledPlace& place)
       : p_(p),
         w_(p.w, place.row, place.thread),
         a_(p.a, place.token, place.thread),
@@ -58,7 +58,7 @@ class StageRing {
     next_step_ += p_.teams;
   }
 
-  const ScaledParams& p_;
+  const W8a8MmaParams& p_;
   RowLoader<C, 0, C::kRows> w_;
   RowLoader<C, C::kRows, C::kTokens> a_;
   Shared ring_, barriers_;

@@ -1,9 +1,12 @@
 // The cost model of the W8A8 wgmma kernels.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
+
 #include "families/pipeline_cost.hpp"
+#include "families/w8a8_wgmma/specs.hpp"
 
 namespace bitmill::families::w8a8_wgmma {
 
@@ -38,16 +41,29 @@ struct Coefficients {
                             .memory_overlap = 16};
 };
 
+// The kernel that serves the problem in this shape. It may not exist.
+inline kernels::W8a8WgmmaSpec spec_of(const Problem& problem, bool swap_ab, const kernels::WgmmaShape& shape) {
+  using kernels::Summing;
+  kernels::W8a8WgmmaSpec spec{Summing::fast, problem.operation == Operation::matmul, shape, activations_of(problem.dtype)};
+  if (problem.options.fp8 == Fp8::grouped) {
+    spec.summing = swap_ab ? Summing::blocks : Summing::groups;
+  } else if (problem.options.fp8 != Fp8::fast || !spec.exists()) {
+    spec.summing = Summing::rows;
+  }
+  return spec;
+}
+
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
   using kernels::Summing;
   constexpr double kSteps = 4;
   constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot part them from quantizing
-  const kernels::ScaledTile kernel = kernels::scaled_tile_at(candidate.geometry.kernel - kernels::kFirstW8a8Kernel);
   const Schedule& schedule = candidate.schedule;
   const int tokens = candidate.geometry.swap_ab ? schedule.rows : schedule.tokens;  // as the kernel sees them
   const int rows = candidate.geometry.swap_ab ? schedule.tokens : schedule.rows;
+  const auto is_wide_enough = [&](const kernels::WgmmaShape& shape) { return shape.tokens >= tokens; };
+  const auto kernel = spec_of(problem, candidate.geometry.swap_ab, *std::ranges::find_if(kernels::kWgmmaShapes, is_wide_enough));
   const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group * (kernel.packed ? kPackedGroup : 1)};
-  const bool has_two_intervals = kernel.summing != Summing::fast && tokens > kernels::kTileShapes[1].tokens;
+  const bool has_two_intervals = kernel.summing != Summing::fast && tokens > kernels::kWgmmaShapes[1].tokens;
   const double per_stage = cycles.stage + (has_two_intervals ? cycles.second_interval : 0) + (kernel.packed ? kPackedStage : 0);
   const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),

@@ -8,49 +8,52 @@
 // second sum in every stage, and shared memory has little bandwidth left for that.
 #pragma once
 
-#include "device/w8a8/table.hpp"
-#include "families/w8a8_wgmma/image.cuh"
+#include <algorithm>
+
+#include "device/pipeline/fused_output.cuh"
+#include "families/w8a8_wgmma/epilogue_buffer.cuh"
 #include "families/w8a8_wgmma/multiply.cuh"
 #include "families/w8a8_wgmma/scales.cuh"
 
 namespace bitmill::kernels {
 
-template <int Line>
-struct ScaledTileConfig {
-  static constexpr int kTokens = scaled_tile_at(Line).shape.tokens;
-  static constexpr int kTokenStep = scaled_tile_at(Line).shape.step;
-  static constexpr uint32_t kWarpgroups = scaled_tile_at(Line).shape.warpgroups;
-  static constexpr int kMultiplierRegisters = scaled_tile_at(Line).shape.multiplier_registers;
-  static constexpr int kLoaderRegisters = scaled_tile_at(Line).shape.loader_registers;
-  static constexpr int kBoundThreads = scaled_tile_at(Line).shape.bound_threads();
-  static constexpr bool kTurned = scaled_tile_at(Line).summing == Summing::blocks;
-  static constexpr bool kFast = scaled_tile_at(Line).summing == Summing::fast;
-  static constexpr bool kScalesEveryStage = kTurned || scaled_tile_at(Line).summing == Summing::groups;
-  static constexpr bool kPacked = scaled_tile_at(Line).packed;
-  using PackedLine = kernels::Line<tile_kernel_index(kFp8Decoder, 0, Activations::bf16)>;  // for its entries
-  using Number = std::conditional_t<scaled_tile_at(Line).f16_output, ptx::F16, ptx::Bf16>;
-  using Sums = Array<float, kTokens / 2>;
+constexpr int find_fp8_decoder() {
+  return decoder_of({.format = {.codes = Codes::e4m3, .scales = Scales::f32}, .group = kStageCols});
+}
+
+template <int Index>
+struct W8a8WgmmaConfig : ShapeConfig<kSpecs<W8a8WgmmaSpec>[Index].shape> {
+  static constexpr int kTokens = kSpecs<W8a8WgmmaSpec>[Index].shape.tokens;
+  static constexpr Summing kSumming = kSpecs<W8a8WgmmaSpec>[Index].summing;
+  static constexpr bool kSwapAb = kSumming == Summing::blocks, kFast = kSumming == Summing::fast;
+  static constexpr bool kScalesEveryStage = kSwapAb || kSumming == Summing::groups;
+  static constexpr bool kPacked = kSpecs<W8a8WgmmaSpec>[Index].packed;
+  using Packed = PackedConfig<find_fp8_decoder(), Activations::bf16, kTileRows, kTokens>;  // for its entries
+  using Number = NumberOf<kSpecs<W8a8WgmmaSpec>[Index].output>;
 };
 
 // A turned kernel's lane has many of y's columns, and no registers to spare for their bias.
 template <class C>
-BITMILL_DEVICE void start_with_bias(typename C::Sums& sums, const TileWork& work, const TilePlace& place,
-                                    const Part& part) {
-  if (work.bias == nullptr || place.rank != 0) return;
+BITMILL_DEVICE void start_with_bias(typename C::Accumulators& sums, const PipelineWork& work, const PipelinePlace& place,
+                                    const OutputTile& part) {
+  const Bias& biases = work.epilogue.bias;
+  if (biases.data == nullptr || place.rank != 0) return;
   BITMILL_UNROLL
   for (uint32_t i = 0; i < C::kTokens / 4; ++i) {
     const uint32_t col = std::min(part.token + i / 2 * 8 + place.lane % 4 * 2 + i % 2, work.m - 1);
-    const float bias = ptx::widen<typename C::Number>(ptx::load_global(work.bias + col * work.bias_stride));
+    const float bias = ptx::widen<typename C::Number>(ptx::load_global(biases.data + col * biases.stride));
     sums[i / 2 * 4 + i % 2] = sums[i / 2 * 4 + i % 2 + 2] = bias;
   }
 }
 
 template <class C>
-BITMILL_DEVICE void multiply_scaled_part(const ScaledTileParams& p, const TilePlace& place, const Part& part,
-                                         Ring& ring, Image<C>& image) {
-  const TileOutput<typename C::Number, C::kTurned> output(p.work, place, part);
-  typename C::Sums sums = {};
-  if constexpr (C::kTurned) start_with_bias<C>(sums, p.work, place, part);
+BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& part,
+                                         Ring& ring, EpilogueBuffer<C>& image) {
+  const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, part);
+  const FusedTileOutput<typename C::Number, C::kPacked, C::kSwapAb> fused(p.work, place, part);
+  if constexpr (C::kPacked) fused.prefetch_residual();
+  typename C::Accumulators sums = {};
+  if constexpr (C::kSwapAb) start_with_bias<C>(sums, p.work, place, part);
   RowPair<float> factors = {};
   if constexpr (!C::kScalesEveryStage && !C::kPacked) {
     BITMILL_UNROLL
@@ -61,7 +64,7 @@ BITMILL_DEVICE void multiply_scaled_part(const ScaledTileParams& p, const TilePl
   }
   with_loop_width<C>(part.tokens, [&](auto width) {
     const ScaledMultiplier<C, width.value> multiplier(p, place, part);
-    if constexpr (C::kTurned) {
+    if constexpr (C::kSwapAb) {
       multiplier.add_with_block_scales(sums, ring);
     } else if constexpr (C::kScalesEveryStage) {
       multiplier.add_with_group_scales(sums, ring);
@@ -69,33 +72,34 @@ BITMILL_DEVICE void multiply_scaled_part(const ScaledTileParams& p, const TilePl
       multiplier.add_with_row_scales(sums, ring, factors);
     }
   });
-  const auto value = [&](int i, float bias) { return C::kTurned ? sums[i] : sums[i] + bias; };
+  const auto value = [&](int i, float bias) { return C::kSwapAb ? sums[i] : sums[i] + bias; };
+  if (!p.work.epilogue.is_plain()) return fused.template finish<C::kTokens>(output, value);
   image.takes(part) ? image.draw(output, value) : output.template finish<C::kTokens>(value);
 }
 
 template <class C>
 BITMILL_WARPGROUP_KERNEL(C::kBoundThreads)
-void scaled_tile_kernel(const BITMILL_GRID_CONSTANT ScaledTileParams p) {
-  if constexpr (ptx::kHasWarpgroups) {
-    const TilePlace place = find_tile_place(p.work);
-    Image<C>::set_up(place);
+void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
+  if constexpr (ptx::kHasWgmma) {
+    const PipelinePlace place = find_pipeline_place(p.work);
+    EpilogueBuffer<C>::set_up(place);
     Ring::set_up(p.work, place, kScaledArrivals<C>);
-    if (p.work.pair != 0) {  // the other block's mbarriers are ready
+    if (p.work.multicast != 0) {  // the other block's mbarriers are ready
       ptx::cluster_arrive_relaxed();
       ptx::cluster_wait();
     }
-    Image<C> image(p.work, place);
+    EpilogueBuffer<C> image(p.work, place);
     if (place.loads) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 0) load_scales<C>(p, place);
-      if (place.warp == 1) load_boxes<C>(p, place);
+      if (place.warp == 1) load_tma_tiles<C>(p, place);
       if (place.warp == 2 && C::kPacked) load_packed_codes(p, place);
       if (place.warp == 3) image.keep_storing();
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();
       ptx::wait_for_previous_kernel();
       Ring ring(p.work, place);
-      for_each_part(p.work, [&](const Part& part) { multiply_scaled_part<C>(p, place, part, ring, image); });
+      for_each_output_tile(p.work, [&](const OutputTile& part) { multiply_scaled_tile<C>(p, place, part, ring, image); });
     }
   }
 }

@@ -1,20 +1,23 @@
 // The multiply of the W8A8 tile kernel. Operands stay in shared memory, but a packed weight passes through registers.
 #pragma once
 
-#include "device/entry_reader.cuh"
+#include <algorithm>
+#include <type_traits>
+
+#include "device/scale_reader.cuh"
 #include "device/pipeline/widths.cuh"
 #include "families/w8a8_wgmma/loaders.cuh"
 
 namespace bitmill::kernels {
 
 // A run is one stage's products over up to this width, which is what fits the registers beside the sums.
-constexpr int kRunTokens = 128;
+constexpr int kIntervalTokens = 128;
 
 // Calls visit with the width for a ScaledMultiplier. One that has two runs branches on its width between them, which
 // also keeps the compiler from overlapping them and running out of registers.
 template <class C, class Visit>
 BITMILL_DEVICE void with_loop_width(uint32_t tokens, const Visit& visit) {
-  if constexpr (C::kFast || C::kTokens <= kRunTokens) {
+  if constexpr (C::kFast || C::kTokens <= kIntervalTokens) {
     with_width<C::kTokens, C::kTokenStep>(tokens, visit);
   } else {
     visit(std::integral_constant<int, C::kTokens>{});
@@ -25,13 +28,13 @@ BITMILL_DEVICE void with_loop_width(uint32_t tokens, const Visit& visit) {
 template <class C, int Width>
 class ScaledMultiplier {
  public:
-  using Sums = typename C::Sums;
+  using Accumulators = typename C::Accumulators;
 
-  BITMILL_DEVICE ScaledMultiplier(const ScaledTileParams& p, const TilePlace& place, const Part& part)
+  BITMILL_DEVICE ScaledMultiplier(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& part)
       : p_(p), work_(p.work), place_(place), part_(part) {}
 
   // The sums must start as zero. `factors` are an unpacked weight's scales for the lane's two rows.
-  BITMILL_DEVICE void add_with_row_scales(Sums& sums, Ring& ring, RowPair<float>& factors) const {
+  BITMILL_DEVICE void add_with_row_scales(Accumulators& sums, Ring& ring, RowPair<float>& factors) const {
     pin_all(sums);
     Stage stage = look_at(ring);
     if constexpr (C::kFast) {
@@ -46,7 +49,7 @@ class ScaledMultiplier {
     }
     if constexpr (C::kPacked) read_row_scales(factors, stage.scales);
     BITMILL_UNROLL
-    for (int token = 0; token < Width; token += kPatchTokens) {
+    for (int token = 0; token < Width; token += kFragmentTokens) {
       if (token >= static_cast<int>(part_.tokens)) break;
       Array<uint32_t, 4> scales;
       ptx::load_shared_x4(scales, token_scales(stage.scales, token));
@@ -57,7 +60,7 @@ class ScaledMultiplier {
   }
 
   // The kernel is turned, so a lane's sums belong to just two tokens.
-  BITMILL_DEVICE void add_with_block_scales(Sums& sums, Ring& ring) const {
+  BITMILL_DEVICE void add_with_block_scales(Accumulators& sums, Ring& ring) const {
     Array<float, 2> tokens = {};
     Array<Array<uint32_t, 4>, (Width / C::kTokenStep + 3) / 4> steps = {};
     const auto read_scales = [&](Shared scales) {
@@ -81,7 +84,7 @@ class ScaledMultiplier {
   }
 
   // The tokens' scales do not all fit the registers, so each patch reads its own.
-  BITMILL_DEVICE void add_with_group_scales(Sums& sums, Ring& ring) const {
+  BITMILL_DEVICE void add_with_group_scales(Accumulators& sums, Ring& ring) const {
     RowPair<float> factors = {};
     Array<uint32_t, 4> tokens = {};
     Shared from = 0;
@@ -99,9 +102,9 @@ class ScaledMultiplier {
   }
 
  private:
-  static constexpr int kFirstRun = std::min(Width, kRunTokens);
+  static constexpr int kFirstInterval = std::min(Width, kIntervalTokens);
   static constexpr int kSteps = 4;
-  static constexpr bool kReadsWhileAdding = C::kScalesEveryStage && !C::kTurned;
+  static constexpr bool kReadsWhileAdding = C::kScalesEveryStage && !C::kSwapAb;
 
   using Codes = Array<Array<uint32_t, 4>, kSteps>;  // of a packed weight
 
@@ -114,9 +117,9 @@ class ScaledMultiplier {
   [[nodiscard]] BITMILL_DEVICE Stage look_at(const Ring& ring) const {
     const Shared rows = ring.stage() + rows_in_stage(work_);
     const uint32_t warp = place_.warp;
-    return {C::kPacked ? rows + warp / 2 * kPanelStageBytes + warp % 2 * kTileBytes + place_.lane * kVectorBytes
-                       : ptx::box_operand(rows + warp / kWarpgroupWarps * kWarpgroupRows * ptx::kBoxRowBytes),
-            ptx::box_operand(ring.stage()), ring.stage() + scales_in_stage(work_), ring.ticket()};
+    return {C::kPacked ? rows + warp / 2 * kPanelStageBytes + warp % 2 * C::Packed::kTileBytes + place_.lane * kVectorBytes
+                       : ptx::smem_operand(rows + warp / kWarpgroupWarps * kWarpgroupRows * ptx::kTmaRowBytes),
+            ptx::smem_operand(ring.stage()), ring.stage() + scales_in_stage(work_), ring.ticket()};
   }
 
   [[nodiscard]] BITMILL_DEVICE Shared token_scales(Shared scales, int token) const {
@@ -126,7 +129,7 @@ class ScaledMultiplier {
   BITMILL_DEVICE void read_row_scales(RowPair<float>& factors, Shared scales) const {
     const Shared first = scales + weight_scales_offset(C::kPacked);
     if constexpr (C::kPacked) {
-      const EntryReader<typename C::PackedLine> entries(p_.weight, nullptr, work_.n, place_.warp * kTileRows,
+      const ScaleReader<typename C::Packed> entries(p_.weight, nullptr, work_.n, place_.warp * kTileRows,
                                                         place_.lane);
       entries.load_scales(factors, first + place_.warp * kTileRows / kPanelRows * kSharedLine, 0);
     } else {
@@ -143,14 +146,14 @@ class ScaledMultiplier {
   static BITMILL_DEVICE void load_rows(Codes& codes, const Stage& stage) {
     BITMILL_UNROLL
     for (int i = 0; i < kSteps && C::kPacked; ++i) {
-      load_codes(codes[i], stage.rows + i / 2 * kPanelTileBytes + i % 2 * (kTileBytes / 2));
+      load_codes(codes[i], stage.rows + i / 2 * kPanelTileBytes + i % 2 * kSlabBytes);
     }
   }
 
   // Starts one stage's products for some tokens. Unless the kernel is fast, they replace what `into` holds.
   template <int First, int End, int Count>
   static BITMILL_DEVICE void start(Array<float, Count>& into, const Stage& stage, const Codes& codes) {
-    const uint32_t tokens = stage.tokens + First * (ptx::kBoxRowBytes / kVectorBytes);
+    const uint32_t tokens = stage.tokens + First * (ptx::kTmaRowBytes / kVectorBytes);
     ptx::warpgroup_fence();
     BITMILL_UNROLL
     for (int i = 0; i < kSteps; ++i) {
@@ -175,7 +178,7 @@ class ScaledMultiplier {
   }
 
   // Leaves the last stage in `stage`, unreleased.
-  BITMILL_DEVICE void add_fast(Sums& sums, Ring& ring, Stage& stage) const {
+  BITMILL_DEVICE void add_fast(Accumulators& sums, Ring& ring, Stage& stage) const {
     Shared previous = 0;
     BITMILL_NO_UNROLL
     for (uint32_t left = place_.end_tile - place_.first_tile;;) {
@@ -210,23 +213,23 @@ class ScaledMultiplier {
       const auto look_ahead = [&] { is_full = ring.is_full(); };
       Codes codes;
       load_rows(codes, stage);
-      add_run<0, kFirstRun>(stage, codes, ticket, add, [&] {
+      add_interval<0, kFirstInterval>(stage, codes, ticket, add, [&] {
         // This cannot wait. But its branch keeps the scales' loads from between two products, which they would stall.
         if constexpr (C::kScalesEveryStage) ring.wait_until_full();
         read(stage.scales);
         ring.advance();
         next = look_at(ring);
-        if constexpr (Width == kFirstRun) look_ahead();
+        if constexpr (Width == kFirstInterval) look_ahead();
       });
-      if constexpr (Width > kFirstRun) {
+      if constexpr (Width > kFirstInterval) {
         with_width<Width, C::kTokenStep>(
-            part_.tokens, [&](auto width) { add_run<kFirstRun, width.value>(stage, codes, ticket, add, look_ahead); });
+            part_.tokens, [&](auto width) { add_interval<kFirstInterval, width.value>(stage, codes, ticket, add, look_ahead); });
       }
     } while (--left != 0);
   }
 
   template <int First, int End, class Add, class Meanwhile>
-  BITMILL_DEVICE void add_run(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
+  BITMILL_DEVICE void add_interval(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
                               const Meanwhile& meanwhile) const {
     constexpr bool kEndsStage = First > 0 || End == Width;
     Array<float, (End - First) / 2> run = {};
@@ -240,10 +243,10 @@ class ScaledMultiplier {
     if constexpr (kEndsStage && kReadsWhileAdding) release_stage(work_, place_, ticket);
   }
 
-  const ScaledTileParams& p_;
-  const TileWork& work_;
-  const TilePlace& place_;
-  const Part& part_;
+  const W8a8WgmmaParams& p_;
+  const PipelineWork& work_;
+  const PipelinePlace& place_;
+  const OutputTile& part_;
 };
 
 }  // namespace bitmill::kernels

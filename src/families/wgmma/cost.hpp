@@ -8,7 +8,7 @@ namespace bitmill::families::wgmma {
 struct Coefficients {
   // One warpgroup's instruction: 64 rows by 16 of K.
   double token = 0.387;  // on the tensor cores
-  double int4 = 33.5, fp4 = 30.9, byte = 41.8;
+  double int4 = 33.5, fp4 = 30.9, byte = 41.8, dense = 20;
   double scale_block = 2;  // reading a group's scales
   double stage = 58.7;
   PipelineCoefficients pipeline = {.delay = 1.64,
@@ -31,7 +31,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const Layout& layout = problem.layout();
   const Codes codes = layout.format.codes;
   const double steps = tile_cols(codes) / double{kFragmentCols};
-  const double decode = codes == Codes::e2m1 ? cycles.fp4 : (codes == Codes::int4 ? cycles.int4 : cycles.byte);
+  const double decode = by_width(codes, cycles.int4, cycles.fp4, cycles.byte, cycles.dense);
   const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kExactSlowdown;
   const StageCycles stage{.tensor = steps * candidate.schedule.tokens * cycles.token * slowdown,
                           .instructions = steps * decode + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};

@@ -1,16 +1,27 @@
 // The wgmma family: Hopper's persistent kernel on a packed weight, for batches and prefill. kernel.cuh has a picture.
+
+#include <string>
+#include <vector>
+
 #include "families/pipeline.hpp"
+#include "families/stream/specs.hpp"
 #include "families/wgmma/cost.hpp"
+#include "families/wgmma/specs.hpp"
 
 namespace bitmill::families::wgmma {
 namespace {
 
-std::vector<int> list_kernels(const Layout& layout) {
-  std::vector<int> list;
-  for (const kernels::Activations dtype : kDtypes) {
-    for (int shape = 0; shape < std::ssize(kernels::kTileShapes); ++shape) {
-      list.push_back(kernels::tile_kernel_index(kernels::decoder_index(layout), shape, dtype));
-    }
+using kernels::WgmmaSpec;
+
+kernels::Kernel kernel_for(const WgmmaSpec& spec) {
+  const std::string name = "wgmma/" + decoder_name(spec.decoder, spec.activations) + "/16x" + std::to_string(spec.shape.tokens);
+  return kernel_of(spec, name, spec.shape.registers, true);
+}
+
+std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
+  std::vector<kernels::Kernel> list;
+  for (const WgmmaSpec& spec : kernels::kSpecs<WgmmaSpec>) {
+    if (device.has_wgmma && spec.decoder == kernels::decoder_of(layout)) list.push_back(kernel_for(spec));
   }
   return list;
 }
@@ -18,7 +29,7 @@ std::vector<int> list_kernels(const Layout& layout) {
 Claim claim(const Problem& problem) {
   const Schedule& forced = problem.options.forced;
   if (forced.tile != kFree) return forced.tile == 1 ? Claim::meant : Claim::none;
-  const bool is_hopper = problem.device->has_warpgroups, invariant = problem.options.invariant;
+  const bool is_hopper = problem.device->has_wgmma, invariant = problem.options.invariant;
   const int hopper_stream = invariant ? kernels::kInvariantShapes.back().tokens : kernels::kNarrowTokens;
   if (forced.tokens > (is_hopper ? hopper_stream : kernels::kWarpShapes.back().tokens)) return Claim::meant;
   if (is_hopper && forced.is_open() && problem.feeds_tma() && problem.m > kMostForNarrowShapes) return Claim::meant;
@@ -33,47 +44,34 @@ Pipeline pipeline_of(const Problem& problem) {
           .n = layout.n,
           .k_tiles = layout.k_tiles,
           .feeds_tma = problem.feeds_tma(),
-          .shapes = kernels::kTileShapes,
+          .shapes = kernels::kWgmmaShapes,
           .token_bytes = tile_cols(layout.format.codes) * int{sizeof(uint16_t)},
-          .panel_bytes = int{kernels::kPanelTileBytes} + scale_blocks_per_tile(layout) * layout.entry_bytes};
+          .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
 }
 
-void for_each_schedule(const Problem& problem, Checks& /*checks*/, const Weigh& weigh) {
+void for_each_schedule(const Problem& problem, Search /*search*/, Checks& /*checks*/, const Weigh& weigh) {
   pipeline_of(problem).for_each_schedule(problem.options.forced, weigh);
 }
 
 bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
-  const Pipeline pipeline = pipeline_of(problem);
-  if (!pipeline.lay_out(schedule, geometry, checks)) return false;
-  geometry.kernel = kernels::tile_kernel_index(kernels::decoder_index(problem.layout()), pipeline.shape_index(schedule),
-                                               activations_of(problem.dtype));
-  return true;
+  return pipeline_of(problem).lay_out(schedule, geometry, checks);
 }
 
-std::vector<Launcher> launchers(const Problem& problem, const Candidate& candidate) {
+std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
+  const Layout& layout = problem.layout();
   const Pipeline pipeline = pipeline_of(problem);
-  const kernels::TileWork work = pipeline.work(candidate.schedule, candidate.geometry);
-  return {launcher([=, geometry = candidate.geometry](const Operands& on) {
-    const Layout& layout = problem.layout();
-    kernels::Launch launch = launch_of(geometry, work);
-    launch.weight = on.packed;
-    launch.weight_bytes = layout.bytes;
-
-    auto& params = launch.params.emplace<kernels::TileParams>();
-    params.maps[0] = tensor_map(on.x, sizeof(uint16_t), work.tokens);
-    params.work = with_output(work, on);
-    params.weight = weight_params(layout, on.packed);
-    params.codes_offset = work.tokens * pipeline.token_bytes;
-    params.entries_offset = params.codes_offset + work.rows / kPanelRows * kernels::kPanelTileBytes;
-    params.scale_use = scale_use(problem);
-    params.group = narrow(layout.group);
-    params.row_data = on.packed + layout.row_data_offset;
-    if (problem.options.finishes()) params.finish = finish_of(problem.options, on);
-    if (problem.options.gate != Gate::none) {
-      params.work.bias_stride = params.finish.bias.row_stride;
-      params.work.bias_pair_stride = params.finish.bias.col_stride;
-    }
-    return launch;
+  const kernels::PipelineWork work = pipeline.work(candidate.schedule, candidate.geometry);
+  const WgmmaSpec spec{kernels::decoder_of(layout), activations_of(problem.dtype), pipeline.shape(candidate.schedule)};
+  return {step_of(launch_of(kernel_for(spec), candidate.geometry, work), [=](const Operands& on) {
+    const uint32_t codes_offset = work.tokens * pipeline.token_bytes;
+    return kernels::WgmmaParams{.maps = {tensor_map(on.x, work.tokens)},
+                               .weight = weight_params(layout, on),
+                               .codes_offset = codes_offset,
+                               .scales_offset = codes_offset + work.rows / kPanelRows * panel_tile_bytes(layout.format.codes),
+                               .scale_use = scale_use(problem),
+                               .group = narrow(layout.group),
+                               .row_data = on.packed.data() + layout.row_data_offset,
+                               .work = with_epilogue(work, problem.options, on)};
   })};
 }
 
@@ -84,12 +82,11 @@ extern const Family kFamily{
     .persistent = true,
     .learned = true,
     .kernels = list_kernels,
-    .kernel_name = kernels::kernel_name,
     .claim = claim,
     .for_each_schedule = for_each_schedule,
     .lay_out = lay_out,
     .cost = [](const Problem& problem, const Candidate& candidate) { return predict(problem, candidate, {}); },
     .fusable = [](const Problem&, const Candidate&) { return Fusable{.finish = true}; },
-    .launchers = launchers};
+    .steps = steps};
 
 }  // namespace bitmill::families::wgmma

@@ -1,40 +1,41 @@
 // The multiply. A warp decodes and scales one batch of weights while the tensor cores work on the batch before.
 #pragma once
 
-#include "device/pipeline/loaders.cuh"
 #include "device/pipeline/widths.cuh"
 #include "device/scaling/scaled_weights.cuh"
+#include "families/wgmma/loaders.cuh"
 
 namespace bitmill::kernels {
 
 // Where a warp finds its weights in a stage.
-BITMILL_DEVICE uint32_t codes_in_stage(const TileParams& p, const TilePlace& place) {
-  return p.codes_offset + place.warp * kTileBytes + place.lane * kVectorBytes;
+template <class C>
+BITMILL_DEVICE uint32_t codes_in_stage(const WgmmaParams& p, const PipelinePlace& place) {
+  return p.codes_offset + place.warp * C::kTileBytes + place.lane * kVectorBytes;
 }
-BITMILL_DEVICE uint32_t entries_in_stage(const TileParams& p, const TilePlace& place) {
-  return p.entries_offset + place.warp * kTileRows / kPanelRows * p.weight.tile_entry_bytes;
+BITMILL_DEVICE uint32_t scale_blocks_in_stage(const WgmmaParams& p, const PipelinePlace& place) {
+  return p.scales_offset + place.warp * kTileRows / kPanelRows * p.weight.tile_scale_bytes;
 }
 
 // The whole warpgroup calls together.
 template <class C>
-class TileMultiplier {
+class WgmmaMultiplier {
  public:
-  using Sums = typename C::Sums;
+  using Accumulators = typename C::Accumulators;
 
-  BITMILL_DEVICE TileMultiplier(const TileParams& p, const TilePlace& place, const EntryReader<C>& entries,
+  BITMILL_DEVICE WgmmaMultiplier(const WgmmaParams& p, const PipelinePlace& place, const ScaleReader<C>& entries,
                                 const RowPair<float>& lifts, uint32_t tokens)
       : p_(p),
         place_(place),
         weights_(p.weight, entries, lifts),
-        codes_(codes_in_stage(p, place)),
-        first_entry_(entries_in_stage(p, place)),
+        codes_(codes_in_stage<C>(p, place)),
+        first_scales_(scale_blocks_in_stage(p, place)),
         tokens_(tokens) {
     ptx::pin(codes_);
-    ptx::pin(first_entry_);
+    ptx::pin(first_scales_);
   }
 
   // Adds the block's share of K. Batches take turns with two sets of registers, so the loop holds an even number.
-  BITMILL_DEVICE void add(Sums& sums, Ring& ring) const {
+  BITMILL_DEVICE void add(Accumulators& sums, Ring& ring) const {
     pin_all(sums);
     Shared previous = 0;
     uint32_t left = place_.end_tile - place_.first_tile;
@@ -53,7 +54,7 @@ class TileMultiplier {
   }
 
  private:
-  static constexpr int kBoxSteps = kBoxCols / kFragmentCols;
+  static constexpr int kTmaSteps = kTmaCols / kFragmentCols;
   // Two batches of weights must fit beside the sums.
   static constexpr int kBatchSteps = C::kHeavy ? 2 : 4;
 
@@ -63,7 +64,7 @@ class TileMultiplier {
 
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
 
-  BITMILL_DEVICE void add_stage(Sums& sums, Ring& ring, uint32_t tile, Shared& previous) const {
+  BITMILL_DEVICE void add_stage(Accumulators& sums, Ring& ring, uint32_t tile, Shared& previous) const {
     ring.wait_until_full();
     Registers registers = {};
     load(registers, ring.stage(), tile, 0);
@@ -81,28 +82,28 @@ class TileMultiplier {
   }
 
   BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t tile, int first_step) const {
-    weights_.load(registers, stage + codes_, stage + first_entry_, tile, first_step);
+    weights_.load(registers, stage + codes_, stage + first_scales_, tile, first_step);
   }
 
-  BITMILL_DEVICE void multiply(Sums& sums, Operands& weights, Shared stage, int first_step) const {
+  BITMILL_DEVICE void multiply(Accumulators& sums, Operands& weights, Shared stage, int first_step) const {
     BITMILL_UNROLL
     for (int i = 0; i < 4 * kBatchSteps; ++i) ptx::pin(weights[i / 4][i % 4]);
 
-    const uint32_t x = ptx::box_operand(stage + first_step / kBoxSteps * p_.work.tokens * ptx::kBoxRowBytes);
+    const uint32_t x = ptx::smem_operand(stage + first_step / kTmaSteps * p_.work.tokens * ptx::kTmaRowBytes);
     with_width<C::kTokens, C::kTokenStep>(tokens_, [&](auto width) {
       ptx::warpgroup_fence();
       BITMILL_UNROLL
       for (int i = 0; i < kBatchSteps; ++i) {
-        ptx::wgmma<typename C::Number, width.value>(sums, weights[i], x + (first_step + i) % kBoxSteps * 2);
+        ptx::wgmma<typename C::Number, width.value>(sums, weights[i], x + (first_step + i) % kTmaSteps * 2);
       }
       ptx::warpgroup_commit();
     });
   }
 
-  const TileParams& p_;
-  const TilePlace& place_;
+  const WgmmaParams& p_;
+  const PipelinePlace& place_;
   Weights weights_;
-  uint32_t codes_, first_entry_;  // within a stage
+  uint32_t codes_, first_scales_;  // within a stage
   uint32_t tokens_;
 };
 

@@ -1,0 +1,92 @@
+// The ways to turn packed bytes into products. Every family on packed weights is compiled for each of them.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "device/specs.hpp"
+#include "format/layout.hpp"
+
+namespace bitmill::kernels {
+
+// How often a tile's scale changes.
+enum class Scaling : uint8_t {
+  per_tile,   // groups are whole tiles
+  per_32,     // groups are 32 or 64 columns
+  any_group,  // groups may end anywhere
+  nvfp4,
+  mxfp4,
+  none,
+};
+
+// One way to turn packed bytes into products.
+struct Decoder {
+  Codes codes;
+  Scaling scaling;
+  Zeros zeros;
+  std::optional<Scales> scales = {};  // unless fixed here, the type of float scales is a run-time value
+
+  [[nodiscard]] constexpr bool is_heavy() const { return zeros == Zeros::fractional || scaling == Scaling::any_group; }
+  // The compiler works on several such groups at once, and each has sums of its own.
+  [[nodiscard]] constexpr bool is_heavy_when_wide() const {
+    return is_heavy() || scaling == Scaling::per_32 || scaling == Scaling::mxfp4;
+  }
+  // Dense weights go to the tensor cores as they are, so x must have their type.
+  [[nodiscard]] constexpr bool takes(Activations activations) const {
+    return scaling != Scaling::none || (code_type(codes).dtype == BITMILL_F16) == (activations == Activations::f16);
+  }
+  [[nodiscard]] constexpr bool decodes(const Layout& layout) const {
+    const Format& format = layout.format;
+    if (codes != format.codes || zeros != format.zeros || scales.value_or(format.scales) != format.scales) return false;
+    if (scaling == Scaling::per_32) return layout.group == 32 || layout.group == 64;
+    return scaling != Scaling::per_tile || layout.group % tile_cols(codes) == 0;
+  }
+  bool operator==(const Decoder&) const = default;
+};
+
+// A weight takes the first line that can decode it. 8-bit codes leave enough idle instruction slots that small
+// groups need no line of their own.
+inline constexpr std::array kDecoders = {
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::none},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::fractional},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::none, Scales::f16},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::none, Scales::bf16},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::none},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::integer},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::fractional},
+    Decoder{Codes::int4, Scaling::any_group, Zeros::none},
+    Decoder{Codes::int4, Scaling::any_group, Zeros::integer},
+    Decoder{Codes::int4, Scaling::any_group, Zeros::fractional},
+    Decoder{Codes::int8, Scaling::per_tile, Zeros::none},
+    Decoder{Codes::int8, Scaling::per_tile, Zeros::integer},
+    Decoder{Codes::int8, Scaling::per_tile, Zeros::fractional},
+    Decoder{Codes::int8, Scaling::any_group, Zeros::none},
+    Decoder{Codes::int8, Scaling::any_group, Zeros::integer},
+    Decoder{Codes::int8, Scaling::any_group, Zeros::fractional},
+    Decoder{Codes::e4m3, Scaling::per_tile, Zeros::none},
+    Decoder{Codes::e4m3, Scaling::any_group, Zeros::none},
+    Decoder{Codes::e2m1, Scaling::nvfp4, Zeros::none, Scales::e4m3},
+    Decoder{Codes::e2m1, Scaling::mxfp4, Zeros::none, Scales::e8m0},
+    Decoder{Codes::bf16, Scaling::none, Zeros::none},
+    Decoder{Codes::f16, Scaling::none, Zeros::none},
+};
+
+// Its place in kDecoders. Every format has one.
+constexpr int decoder_of(const Layout& layout) {
+  int line = 0;
+  while (!kDecoders.at(line).decodes(layout)) ++line;
+  return line;
+}
+
+// Calls add(decoder, activations) for each pair that has kernels.
+template <class Add>
+constexpr void for_each_decoder(const Add& add) {
+  for (size_t line = 0; line < kDecoders.size(); ++line) {
+    for (const Activations activations : kActivations) {
+      if (kDecoders[line].takes(activations)) add(static_cast<int>(line), activations);
+    }
+  }
+}
+
+}  // namespace bitmill::kernels

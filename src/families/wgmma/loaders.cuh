@@ -1,0 +1,84 @@
+// The loaders: a warp each for x, for the codes and for the entries. Only the first waits for the previous kernel.
+//
+//   a stage    x: a box for each 64 columns | codes: [panel][2 row tiles] | entries: [panel][those of the tile]
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "device/config.cuh"
+#include "device/pipeline/ring.cuh"
+#include "families/wgmma/specs.hpp"
+
+namespace bitmill::kernels {
+
+template <class C>
+constexpr uint32_t kLoaders = C::kHasScales ? 3 : 2;
+constexpr uint32_t kTmaCols = ptx::kTmaRowBytes / sizeof(uint16_t);
+
+template <class C>
+BITMILL_DEVICE void load_x(const WgmmaParams& p, const PipelinePlace& place) {
+  if (ptx::elect_one()) ptx::prefetch_map(p.maps[0]);
+  ptx::wait_for_previous_kernel();
+  ptx::let_next_kernel_start();
+  keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
+    constexpr uint32_t kTmaTiles = C::kTileCols / kTmaCols;
+    ptx::mbarrier_arrive_expecting(barrier, p.codes_offset);
+    BITMILL_UNROLL
+    for (uint32_t box = 0; box < kTmaTiles; ++box) {
+      ptx::tma_load(stage + box * p.work.tokens * ptx::kTmaRowBytes, p.maps[0],
+                    (tile * kTmaTiles + box) * ptx::kTmaRowBytes, part.token, barrier);
+    }
+  });
+}
+
+// Where the same bytes of every panel lie in the weight, and where they go.
+struct PanelCopies {
+  const std::byte* from;  // in panel 0
+  uint32_t from_pitch;
+  Shared to;
+  uint32_t to_pitch;
+  uint32_t bytes;
+};
+
+// Panels past the weight's edge repeat the last one. Their sums are never stored.
+BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& part, const PanelCopies& copies, Shared barrier) {
+  const uint32_t panels = work.rows / kPanelRows;
+  ptx::mbarrier_arrive_expecting(barrier, panels * copies.bytes);
+  BITMILL_NO_UNROLL
+  for (uint32_t i = 0; i < panels; ++i) {
+    const uint32_t panel = std::min(part.row / kPanelRows + i, (work.n - 1) / kPanelRows);
+    const std::byte* from = copies.from + size_t{panel} * copies.from_pitch;
+    if (work.token_tiles == 1) {
+      ptx::copy_bulk_once(copies.to + i * copies.to_pitch, from, copies.bytes, barrier);
+    } else {
+      ptx::copy_bulk(copies.to + i * copies.to_pitch, from, copies.bytes, barrier);
+    }
+  }
+}
+
+template <class C>
+BITMILL_DEVICE void load_weights(const WgmmaParams& p, const PipelinePlace& place, bool codes) {
+  const WeightParams& weight = p.weight;
+  keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
+    PanelCopies copies{weight.codes + tile * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes, stage + p.codes_offset,
+                       C::kPanelTileBytes, C::kPanelTileBytes};
+    if (C::kHasScales && !codes) {
+      const uint32_t offset = weight.group_of(tile * C::kTileCols) * weight.scale_block_bytes;
+      copies = {weight.entries + offset, weight.panel_scale_bytes, stage + p.scales_offset, weight.tile_scale_bytes,
+                std::min(weight.tile_scale_bytes, weight.panel_scale_bytes - offset)};
+    }
+    copy_panels(p.work, part, copies, barrier);
+  });
+}
+
+template <class C>
+BITMILL_DEVICE void load(const WgmmaParams& p, const PipelinePlace& place) {
+  if (place.warp == 0) {
+    load_x<C>(p, place);
+  } else if (place.warp < kLoaders<C>) {
+    load_weights<C>(p, place, place.warp == 1);
+  }
+}
+
+}  // namespace bitmill::kernels

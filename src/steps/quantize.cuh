@@ -1,0 +1,186 @@
+// The activation quantizer.
+//
+//   x --> a thread's pieces of 16 columns --> largest magnitude --> scale --> multiply --> E4M3
+//                                             of 8 lanes (a group), or of the block (a token)
+//
+// A block works on one token. It holds the pieces in registers, so x is read once unless a token with one scale is
+// longer than a pass.
+#pragma once
+
+#include <algorithm>
+
+#include "device/e4m3.cuh"
+#include "steps/params.hpp"
+#include "steps/wait.cuh"
+
+namespace bitmill::kernels {
+
+struct alignas(kVectorBytes) Vector {
+  ptx::Array<uint32_t, 4> words;
+};
+
+// kPieceCols values of a token, from `col` on. Those past K are zero.
+template <class T>
+class Piece {
+ public:
+  BITMILL_DEVICE void load(const QuantizeParams& p, uint32_t token, uint32_t col) {
+    col_ = col;
+    const uint16_t* from = p.x.at(token, col);
+    if (col + kPieceCols <= p.x.aligned_cols) {
+      vectors_[0] = ptx::load_global(reinterpret_cast<const Vector*>(from));
+      vectors_[1] = ptx::load_global(reinterpret_cast<const Vector*>(from) + 1);
+      return;
+    }
+    vectors_[0] = vectors_[1] = {};
+    if (col >= p.k) return;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kPieceCols; ++i) {
+      if (col + i < p.k) vectors_[i / 8].words[i / 2 % 4] |= uint32_t{ptx::load_global(from)} << i % 2 * 16;
+      from += p.x.col_stride;
+    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t col() const { return col_; }
+
+  // The bits of the largest magnitude.
+  [[nodiscard]] BITMILL_DEVICE uint32_t largest() const {
+    uint32_t most = 0;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kPieceCols / 2; ++i) {
+      const uint32_t magnitudes = pair(i) & both_halves(0x7fff);
+      most = std::max(most, std::max(magnitudes, magnitudes << 16));
+    }
+    return most >> 16;
+  }
+
+  BITMILL_DEVICE void store_codes(const QuantizeParams& p, uint32_t token, float scale) const {
+    if (col_ >= p.k) return;
+    const float inverse = 1.0F / scale;  // a division per value would take longer than its bytes do
+    Vector codes = {};
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kPieceCols / 2; ++i) {
+      const float first = ptx::widen<T>(static_cast<uint16_t>(pair(i))) * inverse;
+      const float second = ptx::widen<T>(static_cast<uint16_t>(pair(i) >> 16)) * inverse;
+      codes.words[i / 2] |= narrow_to_codes(first, second) << i % 2 * 16;
+    }
+    if (p.form == ActivationForm::values) return store_values(p.codes.at(token, 2 * col_), codes, scale);
+    if (p.form == ActivationForm::codes_for_packed) {
+      const Vector plain = codes;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t word = packed_col(4 * i) / 4;
+        codes.words[i] = ptx::pick_bytes(plain.words[word], plain.words[word + 2], i % 2 == 0 ? 0x5410 : 0x7632);
+      }
+    }
+    uint8_t* to = p.codes.at(token, col_);
+    if (col_ < p.codes.aligned_cols) return ptx::store_global(reinterpret_cast<Vector*>(to), codes);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kPieceCols; ++i) {
+      if (col_ + i < p.k) ptx::store_global(to, static_cast<uint8_t>(codes.words[i / 4] >> i % 4 * 8));
+      to += p.codes.col_stride;
+    }
+  }
+
+ private:
+  // Under a static scale, a value near the end of FP16's range may round past it. NaN stays NaN.
+  static BITMILL_DEVICE float value_of(uint32_t code, float scale) {
+    constexpr float kLargestF16 = 65504;
+    const float value = widen_code(code) * scale;
+    if (kIsF16<T> && value > kLargestF16) return kLargestF16;
+    return kIsF16<T> && value < -kLargestF16 ? -kLargestF16 : value;
+  }
+
+  static BITMILL_DEVICE void store_values(uint8_t* to, const Vector& codes, float scale) {
+    BITMILL_UNROLL
+    for (uint32_t half = 0; half < 2; ++half) {
+      Vector values;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t both = codes.words[2 * half + i / 2] >> i % 2 * 16;
+        values.words[i] = ptx::narrow_pair<T>(value_of(both, scale), value_of(both >> 8, scale));
+      }
+      ptx::store_global(reinterpret_cast<Vector*>(to) + half, values);
+    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t pair(uint32_t i) const { return vectors_[i / 4].words[i % 4]; }
+
+  ptx::Array<Vector, 2> vectors_;
+  uint32_t col_;
+};
+
+// The largest value among each `Lanes` neighbours, in all of them.
+template <uint32_t Lanes>
+BITMILL_DEVICE uint32_t largest_in_lanes(uint32_t value) {
+  BITMILL_UNROLL
+  for (uint32_t mask = 1; mask < Lanes; mask *= 2) value = std::max(value, ptx::exchange_lanes(value, mask));
+  return value;
+}
+
+BITMILL_DEVICE uint32_t largest_in_block(uint32_t value, uint32_t threads) {
+  const uint32_t warp = ptx::thread_index().x / kWarpLanes, lane = ptx::thread_index().x % kWarpLanes;
+  value = largest_in_lanes<kWarpLanes>(value);
+  if (lane == 0) ptx::store_shared_x4(ptx::shared_start() + warp * kVectorBytes, {value, 0, 0, 0});
+  ptx::sync_block();
+  if (lane < threads / kWarpLanes) value = ptx::load_shared<uint32_t>(ptx::shared_start() + lane * kVectorBytes);
+  return largest_in_lanes<kWarpLanes>(value);
+}
+
+template <class T>
+BITMILL_DEVICE float scale_for(uint32_t largest) {
+  return activation_scale(ptx::bits_of_float(ptx::widen<T>(static_cast<uint16_t>(largest))));
+}
+
+// Finds and stores the scale of a whole token, of whose first pass `held` is this thread's share.
+template <class T>
+BITMILL_DEVICE float find_token_scale(const QuantizeParams& p, uint32_t token,
+                                      const ptx::Array<Piece<T>, kHeldPieces>& held) {
+  uint32_t largest = 0;
+  BITMILL_UNROLL
+  for (const Piece<T>& piece : held) largest = std::max(largest, piece.largest());
+  BITMILL_NO_UNROLL
+  for (uint32_t col = held[0].col() + p.pass_cols; col < p.k; col += p.threads * kPieceCols) {
+    Piece<T> later;
+    later.load(p, token, col);
+    largest = std::max(largest, later.largest());
+  }
+  const float scale = scale_for<T>(largest_in_block(largest, p.threads));
+  if (ptx::thread_index().x == 0) ptx::store_global(p.scales.at(token, 0), scale);
+  return scale;
+}
+
+template <class T>
+BITMILL_DEVICE float find_group_scale(const QuantizeParams& p, uint32_t token, const Piece<T>& piece) {
+  const float scale = scale_for<T>(largest_in_lanes<kBlockSide / kPieceCols>(piece.largest()));
+  if (piece.col() % kBlockSide == 0 && piece.col() < p.k) {
+    ptx::store_global(p.scales.at(token, piece.col() / kBlockSide), scale);
+  }
+  return scale;
+}
+
+template <class T>
+BITMILL_KERNEL(kStepRegisters)
+void quantize_kernel(const QuantizeParams p) {
+  const uint32_t token = ptx::block_index().x;
+  uint32_t first = ptx::block_index().y * p.threads * kHeldPieces * kPieceCols;
+  wait_between_products(p.x.count);
+
+  float scale = p.kind == ActivationScales::given ? ptx::load_global(p.scales.data) : 0.0F;
+  BITMILL_NO_UNROLL
+  do {
+    ptx::Array<Piece<T>, kHeldPieces> held;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kHeldPieces; ++i) {
+      held[i].load(p, token, first + (i * p.threads + ptx::thread_index().x) * kPieceCols);
+    }
+    if (p.kind == ActivationScales::per_token && first == 0) scale = find_token_scale<T>(p, token, held);
+    BITMILL_UNROLL
+    for (const Piece<T>& piece : held) {
+      if (p.kind == ActivationScales::per_group) scale = find_group_scale(p, token, piece);
+      piece.store_codes(p, token, scale);
+    }
+    first += p.pass_cols;
+  } while (first < p.k);
+}
+
+}  // namespace bitmill::kernels

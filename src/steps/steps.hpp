@@ -1,0 +1,27 @@
+// The small kernels before and after a product, as steps of a plan. Each reads its operands' x and writes their y.
+#pragma once
+
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace bitmill::steps {
+
+// With no norm among the options, it only copies.
+plan::Step normalize(const plan::Problem& problem);
+
+// `aligned` says that x suits TMA.
+plan::Step gather(const plan::Problem& problem, bool aligned);
+
+// It also writes the operands' x_scales, unless they are given.
+plan::Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, ActivationForm form);
+
+// The gate and the residual, on a product that has its bias.
+plan::Step finish(const plan::Problem& problem);
+
+// This one reads y, which is FP32.
+plan::Step add_bias(const plan::Problem& problem);
+
+std::vector<kernels::Kernel> all_kernels();
+
+}  // namespace bitmill::steps

@@ -1,0 +1,169 @@
+#include "tune/search.hpp"
+
+#include <map>
+#include <string>
+#include <vector>
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/integers.hpp"
+#include "select/selector.hpp"
+#include "tune/rounds.hpp"
+#include "tune/screen.hpp"
+
+namespace bitmill::tune {
+namespace {
+
+constexpr Effort kFirstPass{.rounds = 7, .chain_us = 350, .conditions = true};
+constexpr Effort kSecondPass{.rounds = 11, .chain_us = 0, .conditions = true};
+constexpr double kScreeningShare = 0.65;  // of the time
+constexpr double kModelSlack = 1.02;
+constexpr int64_t kProbes = 8;  // of a range, by the cost model
+constexpr int kMostBisections = 2;
+
+double median(const Times& times) { return quantile(times, 0.5); }
+
+select::Evidence evidence_of(int64_t m, const Times& winner, const Times& holder) {
+  return {m, median(winner), median(holder), std::ssize(winner)};
+}
+
+class Searcher {
+ public:
+  explicit Searcher(const Search& search) : search_(search), top_(search.m.most) {}
+
+  Outcome run() {
+    const double deadline = search_.trials.seconds() + kScreeningShare * search_.seconds;
+    const std::string usual = holder_at(top_);
+    const auto candidates = plan::candidates(search_.problem_at(top_));
+    const Screening screening = screen(search_.trials, top_, candidates, usual, deadline);
+    time_finalists(usual, screening.finalists);
+
+    own_ = challenge_with_finalists(usual);
+    if (!own_) own_ = {{reach(usual, 1), top_}, usual, {evidence_of(top_, finals_[usual], finals_[usual])}};
+    std::optional<select::Route> cublaslt;
+    if (wins(finals_[kCublaslt], finals_[own_->schedule]) && is_right(kCublaslt)) cublaslt = confirm(kCublaslt);
+    return {*own_, cublaslt, screening.timed, std::ssize(candidates), warning_};
+  }
+
+ private:
+// Round by round, since the two times of a round share the state of the clocks.
+[[nodiscard]] bool wins(const Times& challenger, const Times& holder) const {
+  if (challenger.empty() || holder.empty()) return false;
+  Times ratios(challenger.size());
+  std::ranges::transform(challenger, holder, ratios.begin(), std::divides{});
+  return quantile(ratios, 0.75) < 1 && median(ratios) <= 1 - search_.least_gain;
+}
+
+  // What a challenger must beat: the default, or for cuBLASLt our own route once that is known.
+  [[nodiscard]] plan::Candidate holder_plan(int64_t m) const {
+    if (own_ && own_->m.holds(m)) {
+      if (const auto plan = plan_at(m, own_->schedule)) return *plan;
+    }
+    return select::decide(search_.problem_at(m), search_.defaults).candidate;
+  }
+
+  [[nodiscard]] std::string holder_at(int64_t m) const { return to_text(holder_plan(m).schedule); }
+
+  [[nodiscard]] std::optional<plan::Candidate> plan_at(int64_t m, const std::string& schedule) const {
+    try {
+      plan::Problem problem = search_.problem_at(m);
+      if (schedule == kCublaslt) problem.cublaslt = plan::Cublaslt::if_forced;
+      return plan::choose(problem, plan::parse_schedule(schedule));
+    } catch (const Failure&) {
+      return std::nullopt;
+    }
+  }
+
+  void time_finalists(const std::string& usual, std::vector<std::string> schedules) {
+    schedules.insert(schedules.end(), {usual, search_.earlier, search_.nearby});
+    if (search_.tries_cublaslt) schedules.emplace_back(kCublaslt);
+    std::vector<Trial> list;
+    for (const std::string& schedule : schedules) {
+      const bool is_new = !schedule.empty() && std::ranges::count(list, schedule, &Trial::schedule) == 0;
+      if (is_new && plan_at(top_, schedule)) list.push_back({top_, schedule});
+    }
+    const std::vector<Times> times = search_.trials.time(list, kFirstPass);
+    for (size_t i = 0; i < list.size(); ++i) finals_[list[i].schedule] = times[i];
+    if (finals_[usual].empty()) fail(BITMILL_INTERNAL_ERROR, "the default schedule \"", usual, "\" did not run");
+  }
+
+  std::optional<select::Route> challenge_with_finalists(const std::string& usual) {
+    std::vector<std::string> winners;
+    for (const auto& [schedule, times] : finals_) {
+      if (schedule != kCublaslt && wins(times, finals_.at(usual))) winners.push_back(schedule);
+    }
+    std::ranges::stable_sort(winners, {}, [&](const std::string& schedule) { return median(finals_[schedule]); });
+    const auto earlier = std::ranges::find(winners, search_.earlier);
+    if (earlier != winners.end() && !wins(finals_[winners.front()], finals_[*earlier])) {
+      std::rotate(winners.begin(), earlier, earlier + 1);
+    }
+    const auto first = std::ranges::find_if(winners, [&](const std::string& schedule) { return is_right(schedule); });
+    return first != winners.end() ? confirm(*first) : std::nullopt;
+  }
+
+  bool is_right(const std::string& schedule) {
+    if (search_.trials.is_right({top_, schedule})) return true;
+    warning_ = text("the schedule \"", schedule, "\" gave a wrong result at M = ", top_,
+                    " and was left out; please report this");
+    return false;
+  }
+
+  // Time rises in steps with M, so a schedule that wins at two values can lose between them. A range therefore ends
+  // where the cost model expects the schedule to fare worse against the holder than at the top.
+  [[nodiscard]] int64_t reach(const std::string& schedule, double slack) const {
+    const auto ratio_at = [&](int64_t m) {
+      const std::optional<plan::Candidate> plan = plan_at(m, schedule);
+      if (!plan) return HUGE_VAL;
+      const plan::Candidate holder = holder_plan(m);
+      return to_text(holder.schedule) == schedule ? 1.0 : plan->cost.us / holder.cost.us;
+    };
+    const int64_t bottom = search_.m.least, step = cdiv(top_ - bottom + 1, kProbes);
+    const double limit = slack * std::max(ratio_at(top_), 1.0);
+    int64_t reached = top_;
+    while (reached > bottom && ratio_at(std::max(reached - step, bottom)) <= limit) {
+      reached = std::max(reached - step, bottom);
+    }
+    return reached;
+  }
+
+  // The second pass, at one M.
+  std::optional<select::Evidence> rematch(int64_t m, const std::string& schedule) {
+    const std::string holder = holder_at(m);
+    std::vector<Trial> list = {{m, schedule}};
+    if (holder != schedule) list.push_back({m, holder});
+    const std::vector<Times> times = search_.trials.time(list, kSecondPass);
+    if (holder == schedule ? times[0].empty() : !wins(times[0], times[1])) return std::nullopt;
+    return evidence_of(m, times.front(), times.back());
+  }
+
+  // The least M from `m` on at which the schedule runs. cuBLASLt takes block scales only for whole fours of tokens.
+  [[nodiscard]] int64_t timeable(int64_t m, const std::string& schedule) const {
+    const plan::Problem problem = search_.problem_at(m);
+    const bool has_block_scales = problem.operation == plan::Operation::scaled_mm && problem.options.fp8 == plan::Fp8::grouped;
+    return schedule == kCublaslt && has_block_scales ? round_up(m, 4) : m;
+  }
+
+  std::optional<select::Route> confirm(const std::string& schedule) {
+    const std::optional<select::Evidence> at_top = rematch(top_, schedule);
+    if (!at_top) return std::nullopt;
+    int64_t bottom = timeable(reach(schedule, kModelSlack), schedule);
+    for (int tries = 0; tries <= kMostBisections && bottom < top_; ++tries) {
+      if (const auto at_bottom = rematch(bottom, schedule)) return {{{bottom, top_}, schedule, {*at_bottom, *at_top}}};
+      bottom = timeable(bottom + cdiv(top_ - bottom, 2), schedule);
+    }
+    return {{{top_, top_}, schedule, {*at_top}}};
+  }
+
+  const Search& search_;
+  int64_t top_;
+  std::map<std::string, Times> finals_;
+  std::optional<select::Route> own_;
+  std::string warning_;
+};
+
+}  // namespace
+
+Outcome find_route(const Search& search) { return Searcher(search).run(); }
+
+}  // namespace bitmill::tune

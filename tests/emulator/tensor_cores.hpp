@@ -1,0 +1,19 @@
+// The arithmetic of mma and wgmma, a warp at a time.
+#pragma once
+
+#include "emulator/machine.hpp"
+
+namespace bitmill::emulator {
+
+// Each lane's registers.
+using Fragments = std::array<const uint32_t*, kLanes>;
+using Accumulators = std::array<float*, kLanes>;
+
+// Adds A (16x16) times B to the sums. B has a row of 16 values for each token.
+template <class T>
+void multiply_16_bit(const Accumulators& sums, const Fragments& a, const uint16_t* b, uint32_t tokens);
+
+// The same with rows of 32 values, in A too.
+void multiply_e4m3(const Accumulators& sums, const uint8_t* a, const uint8_t* b, uint32_t tokens, bool accumulate);
+
+}  // namespace bitmill::emulator
