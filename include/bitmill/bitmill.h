@@ -290,11 +290,11 @@ typedef struct bitmill_scaled_mm_options {
 } bitmill_scaled_mm_options;
 
 /* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16, BF16 or F32 [M, N]; any
- * size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned rows
- * of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are:
- *   per tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values;
- *   in blocks: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
- * A pair of shapes that fits both kinds means the same in both. `options` may be NULL. */
+ * size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned
+ * rows of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are: per
+ * tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values; in blocks: [M, cdiv(K, 128)]
+ * and [cdiv(K, 128), cdiv(N, 128)]. A pair of shapes that fits both kinds means the same in both. `options` may be
+ * NULL. */
 BITMILL_API bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* b,
                                              const bitmill_matrix* scale_a, const bitmill_matrix* scale_b,
                                              const bitmill_matrix* y, const bitmill_scaled_mm_options* options);
@@ -331,11 +331,11 @@ typedef struct bitmill_problem {
   /* For bitmill_scaled_mm, `weight` gives N, K and the kind of scales, as "fp8-tensor", "fp8-channel" or "fp8-block",
    * and `dtype` is y's. */
   int64_t operation;
-  int64_t fast_accumulation; /* with FP8 activations only */
-  int64_t unaligned;         /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
-  int64_t activations;       /* as in bitmill_matmul_options; a static scale plans as one per token */
-  const char* policy;        /* as in bitmill_set_policy, for this question only; NULL for the one in force */
-  int64_t invariant;         /* as in bitmill_matmul_options */
+  int64_t fast_accumulation;    /* with FP8 activations only */
+  int64_t unaligned;            /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
+  int64_t activations;          /* as in bitmill_matmul_options; a static scale plans as one per token */
+  const char* policy;           /* as in bitmill_set_policy, for this question only; NULL for the one in force */
+  int64_t invariant;            /* as in bitmill_matmul_options */
   int64_t norm, gate, residual; /* the call's fusions: a BITMILL_GATE constant, and nonzero for either of the others */
   int64_t out_dtype;            /* BITMILL_F32, or by default the same as `dtype` */
   /* For bitmill_tune. Nonzero: a model runs this product right after the previous problem's, in the same block. */

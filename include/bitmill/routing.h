@@ -129,9 +129,9 @@ typedef struct bitmill_tune_options {
 
 /* Times each problem's candidates on random values, and merges the routes into `table` one M at a time, so that a run
  * which fails or is ended keeps what it found. It does not make that the user's table. Each problem names a device as
- * "cuda:N", and has no schedule or policy. Problems that `follows` joins are one block: they have the first one's device
- * and m, short calls are timed in their order, and the times of those routes are the whole block's.
- * Set problems[0].size; it is the array's stride. `options` may be NULL. */
+ * "cuda:N", and has no schedule or policy. Problems that `follows` joins are one block: they have the first one's
+ * device and m, short calls are timed in their order, and the times of those routes are the whole block's. Set
+ * problems[0].size; it is the array's stride. `options` may be NULL. */
 BITMILL_API bitmill_status bitmill_tune(const bitmill_problem* problems, size_t count,
                                         const bitmill_tune_options* options, bitmill_table* table);
 

@@ -3,8 +3,8 @@
 
 #include <bitmill/bitmill.h>
 
-#include <cstddef>
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <string_view>
 #include <vector>

@@ -73,7 +73,8 @@ bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* pla
     const plan::Problem known = abi::read_problem(given);
     const select::Decision decision = abi::decide(known, given.policy);
     std::vector<plan::Candidate> others = plan::candidates(known);
-    std::erase_if(others, [&](const auto& other) { return differing_keys(other.schedule, decision.candidate.schedule) == 0; });
+    std::erase_if(others,
+                  [&](const auto& other) { return differing_keys(other.schedule, decision.candidate.schedule) == 0; });
     total = others.size() + 1;
     const char* chosen_by = known.options.forced != plan::Schedule{} ? "caller" : "cost model";
     for (size_t i = 0; i < total && results.has(i); ++i) {
@@ -82,7 +83,8 @@ bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* pla
   });
 }
 
-bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_step* steps, size_t capacity, size_t* count) {
+bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_step* steps, size_t capacity,
+                                     size_t* count) {
   return abi::guarded([&] {
     size_t& total = abi::required(count, "count");
     const abi::SizedArray results(steps, capacity, "steps");

@@ -5,10 +5,9 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
-#include "ops/transfers.hpp"
-#include "abi/handles.hpp"
 #include "format/import/import.hpp"
 #include "format/import/values.hpp"
+#include "ops/transfers.hpp"
 
 namespace bitmill::abi {
 namespace {

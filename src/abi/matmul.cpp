@@ -50,12 +50,14 @@ void check_x(const bitmill_matrix& x, const bitmill_weight& weight) {
   if (x.dtype != BITMILL_F16 && x.dtype != BITMILL_BF16 && (x.dtype != BITMILL_F32 || !on_cpu)) {
     reject("x is ", dtype_name(x.dtype), "; convert it to float16", on_cpu ? ", bfloat16 or float32" : " or bfloat16");
   }
-  if (x.cols != weight.k()) reject("x has ", x.cols, " columns and the weight has K = ", weight.k(), "; x must be [M, K]");
+  if (x.cols != weight.k())
+    reject("x has ", x.cols, " columns and the weight has K = ", weight.k(), "; x must be [M, K]");
   check_size(x, "x");
 }
 
 // Accepts null.
-void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols, const char* meaning) {
+void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols,
+                  const char* meaning) {
   if (given == nullptr) return;
   if (checked_matrix(given, name).dtype != x.dtype) {
     reject(name, " is ", dtype_name(given->dtype), " and x is ", dtype_name(x.dtype), "; give both the same type");
@@ -65,11 +67,12 @@ void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_m
 
 // Of two matrices of one shape.
 bool are_the_same(const bitmill_matrix& a, const bitmill_matrix& b) {
-  return a.data == b.data && a.dtype == b.dtype && a.device == b.device && (a.rows == 1 || a.row_stride == b.row_stride) &&
-         (a.cols == 1 || a.col_stride == b.col_stride);
+  return a.data == b.data && a.dtype == b.dtype && a.device == b.device &&
+         (a.rows == 1 || a.row_stride == b.row_stride) && (a.cols == 1 || a.col_stride == b.col_stride);
 }
 
-void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill_matrix& y, const bitmill_matmul_options& options) {
+void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill_matrix& y,
+            const bitmill_matmul_options& options) {
   const bitmill_matrix packed = weight.bytes();
   check_places({{&packed, "the weight"}, {&x, "x"}}, {});
   check_x(x, weight);
@@ -97,8 +100,12 @@ void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill
     require_shape(on.residual, "residual", y.rows, y.cols, "y's");
   }
   if (options.activation_scale != nullptr) on.x_scales = read_static_scale(problem, options, x.rows);
-  check_places({{&packed, "the weight"}, {&x, "x"}, {options.bias, "bias"}, {options.activation_scale, "activation_scale"},
-                {options.norm_gamma, "norm_gamma"}, {are_the_same(on.residual, y) ? nullptr : options.residual, "residual"}},
+  check_places({{&packed, "the weight"},
+                {&x, "x"},
+                {options.bias, "bias"},
+                {options.activation_scale, "activation_scale"},
+                {options.norm_gamma, "norm_gamma"},
+                {are_the_same(on.residual, y) ? nullptr : options.residual, "residual"}},
                {{&y, "y"}});
   ops::multiply(problem, on);
 }

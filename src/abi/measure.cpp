@@ -26,10 +26,12 @@ plan::Problem product_of(const bitmill_arm& arm, const bitmill_block_product& pr
   if (product.schedule != nullptr) fields.schedule = product.schedule;
   const bool is_scaled = arm.kind == BITMILL_ARM_SCALED_MM;
   const Storage weight = is_scaled ? Storage{product.weight->layout} : Storage(*product.weight);
-  plan::Problem problem = read_product(is_scaled ? plan::Operation::scaled_mm : plan::Operation::matmul, weight, arm.dtype, fields);
+  plan::Problem problem =
+      read_product(is_scaled ? plan::Operation::scaled_mm : plan::Operation::matmul, weight, arm.dtype, fields);
   const bool takes_f32 = product.weight->device == BITMILL_CPU && !is_scaled;
   if (problem.dtype != BITMILL_F16 && problem.dtype != BITMILL_BF16 && !(takes_f32 && problem.dtype == BITMILL_F32)) {
-    reject("the arm's dtype is ", dtype_name(arm.dtype), "; pass float16 or bfloat16, or for matmul on the CPU float32");
+    reject("the arm's dtype is ", dtype_name(arm.dtype),
+           "; pass float16 or bfloat16, or for matmul on the CPU float32");
   }
   problem.m = arm.m;
   if (arm.kind != BITMILL_ARM_MATMUL) return problem;
@@ -43,7 +45,8 @@ tune::Arm read_arm(const bitmill_arm& arm, const std::vector<bitmill_block_produ
   constexpr std::array kKinds = {ArmKind::ours, ArmKind::read, ArmKind::dense, ArmKind::ours};
   if (!(arm.chain_us >= 0)) reject("the arm's chain_us is ", arm.chain_us, "; pass a time, or 0 for the default");
   if (arm.kind < 0 || arm.kind >= std::ssize(kKinds)) {
-    reject("the arm's kind is ", arm.kind, "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
+    reject("the arm's kind is ", arm.kind,
+           "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
   }
   tune::Arm result{kKinds.at(arm.kind), {}, arm.no_dependent_launch == 0, arm.chain_us};
   for (const bitmill_block_product& product : products) result.products.push_back(product_of(arm, product));
@@ -56,12 +59,14 @@ std::vector<const ops::Weight*> weights_of(const std::vector<bitmill_block_produ
   for (const bitmill_block_product& product : products) {
     weights.push_back(&filled_weight(product.weight, "weight"));
     if (weights.back()->device == weights.front()->device) continue;
-    reject("the weights are on ", device_name(weights.front()->device), " and ", device_name(weights.back()->device), "; move one of them");
+    reject("the weights are on ", device_name(weights.front()->device), " and ", device_name(weights.back()->device),
+           "; move one of them");
   }
   return weights;
 }
 
-void measure(const std::vector<bitmill_block_product>& products, const std::vector<bitmill_arm>& arms, int32_t rounds, bitmill_timing* out) {
+void measure(const std::vector<bitmill_block_product>& products, const std::vector<bitmill_arm>& arms, int32_t rounds,
+             bitmill_timing* out) {
   const std::vector<const ops::Weight*> weights = weights_of(products);
   if (rounds < 0) reject("rounds is ", rounds, "; pass a positive number, or 0 for the default");
   if (arms.empty()) return;
@@ -81,9 +86,10 @@ void measure(const std::vector<bitmill_block_product>& products, const std::vect
     write_text(failure.message, bitmill_last_error());
     results.write(index, failure);
     // After a kernel's fault nothing runs on that GPU any more, so the culprit is all there is to report.
-    if (failure.status == BITMILL_CUDA_ERROR && bitmill_synchronize(weights.front()->device, measurement.stream()) != BITMILL_OK) {
-      fail(BITMILL_CUDA_ERROR, "arms[", index, "] (M=", arm.m, ", schedule \"", arm.schedule != nullptr ? arm.schedule : "",
-           "\") left the GPU unusable: ", failure.message);
+    if (failure.status == BITMILL_CUDA_ERROR &&
+        bitmill_synchronize(weights.front()->device, measurement.stream()) != BITMILL_OK) {
+      fail(BITMILL_CUDA_ERROR, "arms[", index, "] (M=", arm.m, ", schedule \"",
+           arm.schedule != nullptr ? arm.schedule : "", "\") left the GPU unusable: ", failure.message);
     }
   }
   const auto times = measurement.run(rounds == 0 ? kDefaultRounds : rounds);
@@ -101,10 +107,11 @@ void measure(const std::vector<bitmill_block_product>& products, const std::vect
 
 using namespace bitmill;
 
-bitmill_status bitmill_measure_block(const bitmill_block_product* products, size_t product_count, const bitmill_arm* arms,
-                                     size_t count, int32_t rounds, bitmill_timing* timings) {
+bitmill_status bitmill_measure_block(const bitmill_block_product* products, size_t product_count,
+                                     const bitmill_arm* arms, size_t count, int32_t rounds, bitmill_timing* timings) {
   return abi::guarded([&] {
-    abi::measure(abi::read_sized_array(products, product_count, "products"), abi::read_sized_array(arms, count, "arms"), rounds, timings);
+    abi::measure(abi::read_sized_array(products, product_count, "products"), abi::read_sized_array(arms, count, "arms"),
+                 rounds, timings);
   });
 }
 

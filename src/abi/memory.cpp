@@ -3,9 +3,9 @@
 #include <cstddef>
 
 #include "abi/boundary.hpp"
-#include "ops/buffer.hpp"
 #include "base/threads.hpp"
 #include "cuda/gpu.hpp"
+#include "ops/buffer.hpp"
 
 using bitmill::check_device;
 using bitmill::abi::guarded;

@@ -1,9 +1,8 @@
 #include "abi/problem.hpp"
 
 #include <algorithm>
-#include <string_view>
 #include <charconv>
-
+#include <string_view>
 
 #include "abi/handles.hpp"
 #include "cuda/gpu.hpp"
@@ -18,13 +17,15 @@ void read_activations(plan::Problem& problem, const RouteFields& fields) {
   const Layout& layout = problem.layout();
   if (fields.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
     if (fields.fast_accumulation == 0) return;
-    reject("fast_accumulation is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
+    reject(
+        "fast_accumulation is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
   }
   if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_FP8_PER_128) {
     reject("activations is ", fields.activations, "; pass one of the BITMILL_ACTIVATIONS constants");
   }
   if (layout.format.codes != Codes::e4m3) {
-    reject("activations asks for FP8, and the weight is ", format_name(layout.format), "; use an FP8 weight, or leave activations out");
+    reject("activations asks for FP8, and the weight is ", format_name(layout.format),
+           "; use an FP8 weight, or leave activations out");
   }
   const bool follows_groups = fields.activations == BITMILL_ACTIVATIONS_FP8 && layout.format.group != 0;
   const bool per_group = follows_groups || fields.activations == BITMILL_ACTIVATIONS_FP8_PER_128;
@@ -59,8 +60,10 @@ const plan::Device& read_device(std::string_view name) {
   return ordinal >= 0 ? gpu::describe(ordinal) : plan::named_device(name);
 }
 
-plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype, const RouteFields& fields) {
-  plan::Problem problem{.weight = weight, .dtype = dtype != BITMILL_DEFAULT_DTYPE ? dtype : plan::usual_dtype(weight.layout.format)};
+plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype,
+                           const RouteFields& fields) {
+  plan::Problem problem{.weight = weight,
+                        .dtype = dtype != BITMILL_DEFAULT_DTYPE ? dtype : plan::usual_dtype(weight.layout.format)};
   problem.options.forced = plan::parse_schedule(fields.schedule);
   if (operation == plan::Operation::matmul) {
     problem.options.invariant = fields.invariant != 0;
@@ -74,14 +77,17 @@ plan::Problem read_product(plan::Operation operation, const Storage& weight, bit
 }
 
 void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual) {
-  if (gate < BITMILL_GATE_NONE || gate > BITMILL_GATE_GELU_TANH) reject("gate is ", gate, "; pass one of the BITMILL_GATE constants");
+  if (gate < BITMILL_GATE_NONE || gate > BITMILL_GATE_GELU_TANH)
+    reject("gate is ", gate, "; pass one of the BITMILL_GATE constants");
   if (gate != BITMILL_GATE_NONE && problem.layout().n % 2 != 0) {
-    reject("gate is set, and the weight has an odd N = ", problem.layout().n, "; join gate and up along BITMILL_ALTERNATING");
+    reject("gate is set, and the weight has an odd N = ", problem.layout().n,
+           "; join gate and up along BITMILL_ALTERNATING");
   }
   problem.options.norm = norm;
   problem.options.gate = static_cast<Gate>(gate);
   problem.options.residual = residual;
-  only_for_matmul(problem.operation != plan::Operation::matmul && problem.options.has_fusions(), "a norm, a gate or a residual");
+  only_for_matmul(problem.operation != plan::Operation::matmul && problem.options.has_fusions(),
+                  "a norm, a gate or a residual");
 }
 
 void check_gpu_dtype(const plan::Problem& problem, const char* name) {
@@ -97,31 +103,38 @@ void check_gpu_dtype(const plan::Problem& problem, const char* name) {
 
 bool is_f32(const plan::Problem& problem, bitmill_dtype dtype, const char* name) {
   if (dtype != BITMILL_F32 && dtype != problem.dtype) {
-    reject(name, " is ", dtype_name(dtype), " and x is ", dtype_name(problem.dtype), "; give it the same type, or float32");
+    reject(name, " is ", dtype_name(dtype), " and x is ", dtype_name(problem.dtype),
+           "; give it the same type, or float32");
   }
   return dtype == BITMILL_F32;
 }
 
 void check_size(const bitmill_matrix& matrix, const char* name) {
   if (std::max(matrix.rows, matrix.cols) <= plan::kMaxTokens) return;
-  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; split it into parts with sides of at most ", plan::kMaxTokens);
+  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; split it into parts with sides of at most ",
+         plan::kMaxTokens);
 }
 
 plan::Problem read_problem(const bitmill_problem& given) {
-  if (given.m < 1 || given.m > plan::kMaxTokens) reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
+  if (given.m < 1 || given.m > plan::kMaxTokens)
+    reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
   if (given.operation != BITMILL_OPERATION_MATMUL && given.operation != BITMILL_OPERATION_SCALED_MM) {
     reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
   }
-  plan::Problem problem = read_product(static_cast<plan::Operation>(given.operation), read_spec(given.weight, "problem->weight"), given.dtype, RouteFields::of(given));
+  plan::Problem problem = read_product(static_cast<plan::Operation>(given.operation),
+                                       read_spec(given.weight, "problem->weight"), given.dtype, RouteFields::of(given));
   check_gpu_dtype(problem, "dtype");
   read_fusions(problem, given.norm != 0, given.gate, given.residual != 0);
-  problem.options.f32_output = given.out_dtype != BITMILL_DEFAULT_DTYPE && is_f32(problem, static_cast<bitmill_dtype>(given.out_dtype), "out_dtype");
+  problem.options.f32_output = given.out_dtype != BITMILL_DEFAULT_DTYPE &&
+                               is_f32(problem, static_cast<bitmill_dtype>(given.out_dtype), "out_dtype");
   const std::string_view device = &required(given.device, "problem->device");
   problem.m = given.m;
   problem.device = &read_device(device);
-  problem.scratch_bytes = given.workspace_bytes - std::min(given.workspace_bytes, plan::Workspace(problem).staged_bytes());
+  problem.scratch_bytes =
+      given.workspace_bytes - std::min(given.workspace_bytes, plan::Workspace(problem).staged_bytes());
   problem.gamma_aligned = problem.options.norm && problem.weight.k() % kernels::kVectorCols == 0;
-  problem.aligned = problem.aligned && given.unaligned == 0 && (given.m == 1 || problem.weight.k() % kernels::kVectorCols == 0);
+  problem.aligned =
+      problem.aligned && given.unaligned == 0 && (given.m == 1 || problem.weight.k() % kernels::kVectorCols == 0);
   problem.cublaslt = suits_cublaslt(problem) ? families::cublaslt::state_on(ordinal_in(device)) : plan::Cublaslt::unfit;
   return problem;
 }

@@ -19,12 +19,15 @@ struct RouteFields {
   const char* schedule;
   int64_t activations, fast_accumulation, invariant;
 
-  static RouteFields of(const auto& given) { return {given.schedule, given.activations, given.fast_accumulation, given.invariant}; }
+  static RouteFields of(const auto& given) {
+    return {given.schedule, given.activations, given.fast_accumulation, given.invariant};
+  }
 };
 
 // With no tokens, device or fusions yet. For scaled_mm, only the weight's shape and its kind of scales count. A `dtype`
 // of 0 is the usual one.
-plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype, const RouteFields& fields);
+plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype,
+                           const RouteFields& fields);
 
 void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual);
 

@@ -1,7 +1,6 @@
 // bitmill_scaled_mm: check the call, then hand it to the CPU or plan it and launch.
 #include <optional>
 
-
 #include "abi/problem.hpp"
 #include "format/elements.hpp"
 #include "ops/product.hpp"
@@ -29,7 +28,8 @@ std::optional<bitmill_matrix> as_column(bitmill_matrix scales, int64_t count) {
   return std::nullopt;
 }
 
-// Returns whether they are block scales. The kind follows from both shapes together. On its own, a scale_b of [cdiv(K, 128), 1] could be one per output.
+// Returns whether they are block scales. The kind follows from both shapes together. On its own, a scale_b of [cdiv(K,
+// 128), 1] could be one per output.
 bool read_scales(const bitmill_matrix& scale_a, const bitmill_matrix& scale_b, plan::Operands& operands) {
   check_dtype(scale_a, "scale_a", {BITMILL_F32});
   check_dtype(scale_b, "scale_b", {BITMILL_F32});
@@ -77,7 +77,8 @@ bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* 
     on.x = abi::read_codes(a, "a");
     on.w = transposed(abi::read_codes(b, "b"));
     if (b->rows != a->cols) {
-      reject("b has shape [", b->rows, ", ", b->cols, "] and a has K = ", a->cols, "; b must be [K, N], the transpose of a weight");
+      reject("b has shape [", b->rows, ", ", b->cols, "] and a has K = ", a->cols,
+             "; b must be [K, N], the transpose of a weight");
     }
     const bool in_blocks = abi::read_scales(checked_matrix(scale_a, "scale_a"), checked_matrix(scale_b, "scale_b"), on);
     on.y = checked_matrix(y, "y");

@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <vector>
 #include <map>
+#include <vector>
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
-#include "ops/transfers.hpp"
-#include "abi/handles.hpp"
 #include "format/pieces.hpp"
+#include "ops/transfers.hpp"
 
 namespace bitmill::abi {
 namespace {

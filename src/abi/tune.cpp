@@ -1,10 +1,9 @@
 // bitmill_tune: check the request, turn it into the tuner's jobs, and pass on what it finds.
 #include <algorithm>
-#include <optional>
-#include <vector>
 #include <cmath>
+#include <optional>
 #include <set>
-
+#include <vector>
 
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
@@ -57,10 +56,12 @@ tune::Product read_tunable(const bitmill_problem& given, size_t index, const bit
   };
   const plan::Problem problem = problem_at(options.m_count > 0 ? 1 : given.m);  // rejects a bad one before any is timed
   if (problem.weight.gathers()) {
-    reject("gathered_k is ", problem.layout().k, "; tune a plain weight with that K, whose routes a gathered one shares");
+    reject("gathered_k is ", problem.layout().k,
+           "; tune a plain weight with that K, whose routes a gathered one shares");
   }
   const bool is_scaled = problem.operation == plan::Operation::scaled_mm;
-  const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 && (is_scaled || problem.dtype != BITMILL_F16);
+  const bool tries_cublaslt =
+      options.no_cublaslt == 0 && given.invariant == 0 && (is_scaled || problem.dtype != BITMILL_F16);
   return {index, problem_at, tries_cublaslt ? (is_scaled ? 1 : kLeastMToCopy) : INT64_MAX};
 }
 
@@ -80,7 +81,8 @@ tune::Job read_job(const std::vector<bitmill_problem>& problems, size_t& next, c
   std::vector<plan::Problem> largest;
   for (tune::Product& product : job.products) {
     largest.push_back(product.problem_at(most_m));
-    if (most_m < product.least_cublaslt_m || !families::cublaslt::is_installed(device)) product.least_cublaslt_m = INT64_MAX;
+    if (most_m < product.least_cublaslt_m || !families::cublaslt::is_installed(device))
+      product.least_cublaslt_m = INT64_MAX;
     if (product.least_cublaslt_m != INT64_MAX) largest.back().options.forced.cublaslt = 1;  // for the workspace
   }
   job.make_trials = [=] { return tune::make_gpu_trials(device, largest, options.no_dependent_launch == 0); };
@@ -124,7 +126,8 @@ void tune_problems(const std::vector<bitmill_problem>& problems, const bitmill_t
     if (file) file->add(step.routes);
     return report(step, options);
   };
-  const double seconds = options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(problems.size());
+  const double seconds =
+      options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(problems.size());
   tune::tune(jobs, {defaults, seconds, tune::steady_seconds, keep_and_report}, table);
   if (file) file->save();
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
 #include "format/scales.hpp"

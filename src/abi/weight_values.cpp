@@ -3,12 +3,11 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
-#include "ops/transfers.hpp"
-#include "abi/handles.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
+#include "ops/transfers.hpp"
 
 namespace bitmill::abi {
 namespace {
@@ -39,7 +38,8 @@ void pack_into(bitmill_weight& weight, bitmill_codes parts, void* stream) {
 
 void copy_into(bitmill_weight& weight, const bitmill_weight& source, void* stream) {
   if (source != weight) {
-    reject("source is ", ops::describe(source), " but weight is ", ops::describe(weight), "; create both from the same spec");
+    reject("source is ", ops::describe(source), " but weight is ", ops::describe(weight),
+           "; create both from the same spec");
   }
   Transfers transfers(weight.device, stream);
   const bitmill_matrix from = source.bytes();

@@ -1,9 +1,9 @@
 #include "base/matrix.hpp"
 
-#include <initializer_list>
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -128,7 +128,8 @@ bool overlap(const bitmill_matrix& a, const bitmill_matrix& b) {
 
 void require_shape(const bitmill_matrix& matrix, const char* name, int64_t rows, int64_t cols, const char* meaning) {
   if (matrix.rows == rows && matrix.cols == cols) return;
-  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; it must be [", rows, ", ", cols, "], which is ", meaning);
+  reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; it must be [", rows, ", ", cols, "], which is ",
+         meaning);
 }
 
 void check_apart(const Argument& output, std::initializer_list<Argument> others) {

@@ -3,8 +3,8 @@
 
 #include <bitmill/bitmill.h>
 
-#include <initializer_list>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 
 namespace bitmill {

@@ -11,9 +11,9 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
-#include <algorithm>
 
 #include "format/rows.hpp"
 

@@ -1,13 +1,13 @@
 // Splits a product into panels and blocks of tokens, and does all that comes before and after the kernels.
 #include "cpu/matmul.hpp"
 
-#include <array>
-#include <cmath>
-#include <span>
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 

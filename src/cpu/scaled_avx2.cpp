@@ -15,14 +15,14 @@ namespace {
 constexpr int kLanes = 8;
 constexpr int kVectors = kRunCols / kLanes;
 constexpr double kUnit = 256;  // E4M3's bias is 8 less than F16's
-constexpr int kPrefetchBytes = 2 * kRunCols;
+constexpr int kRowPrefetchBytes = 2 * kRunCols;
 
 using DecodedRow = __m256[kVectors];
 
 BITMILL_AVX2_INLINE void decode(const uint8_t* codes, DecodedRow& row) {
   const __m256i magnitude = _mm256_set1_epi16(0x3f80);
   // The processor's own prefetchers do not follow as many streams as a panel has rows.
-  for (int line = 0; line < kRunCols; line += 64) __builtin_prefetch(codes + kPrefetchBytes + line);
+  for (int line = 0; line < kRunCols; line += 64) __builtin_prefetch(codes + kRowPrefetchBytes + line);
   for (int i = 0; i < kVectors; i += 2) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes + i * kLanes));
     const __m256i fields = _mm256_slli_epi16(_mm256_cvtepi8_epi16(bytes), 7) & _mm256_set1_epi16(~0x4000);

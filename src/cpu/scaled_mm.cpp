@@ -16,7 +16,7 @@ static_assert(kRunCols == kBlockSide && kBlockSide % kPanelRows == 0, "a run of 
 
 using RunCodes = std::array<uint8_t, size_t{kPanelRows} * kRunCols>;
 
-auto* choose_kernel() {
+auto* choose_scaled_kernel() {
 #ifdef __x86_64__
   if (std::string_view(instruction_set()) == "avx2") return multiply_run_avx2;
 #endif
@@ -43,19 +43,19 @@ void find_codes(const bitmill_matrix& w, int64_t row, int64_t col, RunCodes& cop
 }
 
 // Some consecutive tokens as floats: [run][token][kRunCols], with zeros past K.
-struct Slab {
+struct ScaledSlab {
   int64_t first = 0, count = 0;
   std::unique_ptr<float[]> values;  // a vector would first clear it
 
   [[nodiscard]] float* run_of(int64_t token, int64_t run) const { return &values[(run * count + token) * kRunCols]; }
 };
 
-struct Product : ScaledOperands {
+struct ScaledProduct : ScaledOperands {
   int64_t runs = cdiv(a.cols, kRunCols);
   int64_t padded_k = std::max<int64_t>(runs, 1) * kRunCols;
-  void (*kernel)(const ScaledRun&) = choose_kernel();
+  void (*kernel)(const ScaledRun&) = choose_scaled_kernel();
 
-  void load(const Slab& slab) const {
+  void load(const ScaledSlab& slab) const {
     for_each_index(slab.count, cdiv(kTaskValues, padded_k), [&](int64_t token) {
       for (int64_t run = 0; run < runs; ++run) {
         const std::span<float> values(slab.run_of(token, run), kRunCols);
@@ -66,7 +66,7 @@ struct Product : ScaledOperands {
     });
   }
 
-  void multiply(const Slab& slab) const {
+  void multiply(const ScaledSlab& slab) const {
     const int64_t panels = cdiv(w.rows, kPanelRows);
     const int64_t blocks = cdiv(slab.count, kBlockTokens);
     const int64_t block_tokens = cdiv(slab.count, blocks);
@@ -82,7 +82,7 @@ struct Product : ScaledOperands {
     });
   }
 
-  void add_runs(const Slab& slab, int64_t first, int64_t row, std::span<PanelTotals> totals) const {
+  void add_runs(const ScaledSlab& slab, int64_t first, int64_t row, std::span<PanelTotals> totals) const {
     RunCodes copy;
     std::array<double, kBlockTokens> scales;
     scales.fill(1);
@@ -115,10 +115,10 @@ struct Product : ScaledOperands {
 }  // namespace
 
 void scaled_mm(const ScaledOperands& operands) {
-  const Product product{operands};
+  const ScaledProduct product{operands};
   const int64_t m = operands.a.rows;
   const int64_t slab_tokens = std::min(m, cdiv(kSlabValues, product.padded_k));
-  Slab slab;
+  ScaledSlab slab;
   slab.values.reset(new float[slab_tokens * product.padded_k]);
   for (; slab.first < m; slab.first += slab.count) {
     slab.count = std::min(slab_tokens, m - slab.first);

@@ -19,7 +19,10 @@ void check_pointer(int /*device*/, const void* /*data*/, const char* /*name*/) {
 void copy(int /*device*/, void* /*to*/, const void* /*from*/, size_t /*bytes*/, void* /*stream*/) { no_cuda(); }
 void synchronize(int /*device*/, void* /*stream*/) { no_cuda(); }
 void prepare(int /*device*/, const kernels::Kernel& /*kernel*/) { no_cuda(); }
-void launch(int /*device*/, const kernels::Launch& /*launch*/, const kernels::Arguments& /*arguments*/, void* /*stream*/) { no_cuda(); }
+void launch(int /*device*/, const kernels::Launch& /*launch*/, const kernels::Arguments& /*arguments*/,
+            void* /*stream*/) {
+  no_cuda();
+}
 void load_cublaslt(int /*device*/) { no_cuda(); }
 bool launch_cublaslt(int /*device*/, const CublasltProduct& /*product*/, void* /*stream*/) { no_cuda(); }
 

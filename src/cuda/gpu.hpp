@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "cuda/launch.hpp"
+#include "format/w8a8.hpp"
 #include "plan/device.hpp"
 
 namespace bitmill::gpu {

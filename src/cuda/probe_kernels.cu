@@ -2,8 +2,8 @@
 #include <cstdint>
 
 #include "base/integers.hpp"
-#include "device/ptx/ptx.cuh"
 #include "cuda/probe_kernels.hpp"
+#include "device/ptx/ptx.cuh"
 
 namespace bitmill::gpu {
 namespace {

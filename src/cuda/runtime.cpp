@@ -4,7 +4,6 @@
 #include <atomic>
 #include <mutex>
 
-
 #include "base/error.hpp"
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"

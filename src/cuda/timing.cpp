@@ -6,12 +6,12 @@
 // round is queued before the host waits, so the GPU never idles between chains.
 #include "cuda/timing.hpp"
 
-#include <utility>
-#include <vector>
 #include <algorithm>
 #include <mutex>
 #include <optional>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"

@@ -135,8 +135,7 @@ struct Decode<Codes::e2m1, T, HasScales> {
 
 // A dense weight has the activations' type already.
 template <Codes Kind, class T>
-  requires(code_bits(Kind) == 16)
-struct Decode<Kind, T, false> {
+requires(code_bits(Kind) == 16) struct Decode<Kind, T, false> {
   static constexpr float kShortfall = 1.0F;
 
   static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return 0; }

@@ -4,8 +4,8 @@
 // neighbours in a row.
 #pragma once
 
-#include <cstddef>
 #include <algorithm>
+#include <cstddef>
 
 #include "device/ptx/ptx.cuh"
 #include "device/tensors.hpp"
@@ -46,7 +46,8 @@ BITMILL_DEVICE void load_pairs(Pairs& pairs, const Matrix& matrix, uint32_t row,
   BITMILL_UNROLL
   for (uint32_t i = 0; i < kVectorCols; ++i, from += matrix.col_bytes) {
     if (i % 2 == 0) pairs[i / 2] = 0;
-    if (col + i < cols) pairs[i / 2] |= uint32_t{ptx::load_global(reinterpret_cast<const uint16_t*>(from))} << i % 2 * 16;
+    if (col + i < cols)
+      pairs[i / 2] |= uint32_t{ptx::load_global(reinterpret_cast<const uint16_t*>(from))} << i % 2 * 16;
   }
 }
 
@@ -55,7 +56,8 @@ BITMILL_DEVICE void store_pairs(const Pairs& pairs, const Matrix& matrix, uint32
   if (col < matrix.vector_cols) return ptx::store_global_x4(to, pairs);
   BITMILL_UNROLL
   for (uint32_t i = 0; i < kVectorCols; ++i, to += matrix.col_bytes) {
-    if (col + i < cols) ptx::store_global(reinterpret_cast<uint16_t*>(to), static_cast<uint16_t>(pairs[i / 2] >> i % 2 * 16));
+    if (col + i < cols)
+      ptx::store_global(reinterpret_cast<uint16_t*>(to), static_cast<uint16_t>(pairs[i / 2] >> i % 2 * 16));
   }
 }
 
@@ -86,7 +88,8 @@ BITMILL_DEVICE void store_floats(const Floats& from, const Matrix& matrix, uint3
   Pairs bits;
   if (col >= matrix.vector_cols) {
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < kVectorCols; ++i, to += matrix.col_bytes) store_element<Number>(matrix, to, from[i], col + i < cols);
+    for (uint32_t i = 0; i < kVectorCols; ++i, to += matrix.col_bytes)
+      store_element<Number>(matrix, to, from[i], col + i < cols);
   } else if (matrix.f32) {
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kVectorCols; ++i) {
@@ -101,10 +104,12 @@ BITMILL_DEVICE void store_floats(const Floats& from, const Matrix& matrix, uint3
 }
 
 // A model reads each gamma once a step, so it comes from DRAM. Unlike a load, this may precede the dependency wait.
-BITMILL_DEVICE void prefetch_columns(const Matrix& row, uint32_t first, uint32_t end, uint32_t thread, uint32_t threads) {
+BITMILL_DEVICE void prefetch_columns(const Matrix& row, uint32_t first, uint32_t end, uint32_t thread,
+                                     uint32_t threads) {
   constexpr uint32_t kAccessCols = 32;  // what one access to DRAM brings
   BITMILL_NO_UNROLL
-  for (uint32_t col = first + thread * kAccessCols; col < std::min(end, row.vector_cols); col += threads * kAccessCols) {
+  for (uint32_t col = first + thread * kAccessCols; col < std::min(end, row.vector_cols);
+       col += threads * kAccessCols) {
     ptx::prefetch_l2(row.data + col * sizeof(uint16_t));
   }
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <type_traits>
 #include <bit>
+#include <type_traits>
 
-#include "device/decode.cuh"
 #include "device/config.cuh"
+#include "device/decode.cuh"
 #include "device/weight_params.hpp"
 
 namespace bitmill::kernels {

@@ -48,7 +48,9 @@ struct Bias {
   const uint16_t* data;         // may be null
   int64_t stride, pair_stride;  // from an even row to the next row, and to the next even one
 
-  [[nodiscard]] constexpr const uint16_t* at(uint32_t row) const { return data + row / 2 * pair_stride + row % 2 * stride; }
+  [[nodiscard]] constexpr const uint16_t* at(uint32_t row) const {
+    return data + row / 2 * pair_stride + row % 2 * stride;
+  }
 };
 
 // All that lies between a product's accumulators and y, in this order: bias, gate, residual, one rounding.

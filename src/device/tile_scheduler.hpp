@@ -11,9 +11,9 @@ struct TileGrid {
   uint32_t m, n;
   uint32_t rows, tokens;
   uint32_t row_tiles, token_tiles, tiles;
-  uint32_t multicast;      // 1 where two blocks have the same tokens. Their rows then count as one tile
-  uint32_t raster_group;      // tiles along the tokens that run side by side
-  uint32_t clusters;  // the grid's x. Each takes every tile that is this many after its last
+  uint32_t multicast;     // 1 where two blocks have the same tokens. Their rows then count as one tile
+  uint32_t raster_group;  // tiles along the tokens that run side by side
+  uint32_t clusters;      // the grid's x. Each takes every tile that is this many after its last
 };
 
 struct OutputTile {

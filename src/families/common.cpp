@@ -1,9 +1,9 @@
 #include "families/common.hpp"
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <string>
-#include <bit>
 
 #include "cuda/gpu.hpp"
 
@@ -32,8 +32,8 @@ std::string decoder_name(int decoder, kernels::Activations activations) {
   constexpr std::array kScales = {"+fp16-scales", "+bf16-scales", "+fp32-scales", "", ""};
   const kernels::Decoder& its = kernels::kDecoders.at(decoder);
   return std::string(code_type(its.codes).name) + kZeros.at(static_cast<int>(its.zeros)) +
-         kScalings.at(static_cast<int>(its.scaling)) + (its.scales ? kScales.at(static_cast<int>(*its.scales)) : "") + '/' +
-         name_of(activations);
+         kScalings.at(static_cast<int>(its.scaling)) + (its.scales ? kScales.at(static_cast<int>(*its.scales)) : "") +
+         '/' + name_of(activations);
 }
 
 kernels::Matrix matrix_of(const bitmill_matrix& matrix) {
@@ -95,7 +95,8 @@ kernels::Epilogue epilogue_of(const Options& options, const Operands& on) {
   }
   const auto [data, row_stride, col_stride] = strided<const uint16_t>(*on.bias);
   const bool has_sides = on.bias->rows == 2;
-  epilogue.bias = {data, has_sides ? row_stride : col_stride, has_sides ? col_stride : (on.bias->cols > 2 ? 2 * col_stride : 0)};
+  epilogue.bias = {data, has_sides ? row_stride : col_stride,
+                   has_sides ? col_stride : (on.bias->cols > 2 ? 2 * col_stride : 0)};
   return epilogue;
 }
 

@@ -1,10 +1,9 @@
 // What the families' host code shares: values to try, occupancy, the kernels' views of tensors, and launching.
 #pragma once
 
+#include <span>
 #include <string>
 #include <utility>
-#include <span>
-
 
 #include "base/integers.hpp"
 #include "cuda/gpu.hpp"
@@ -88,7 +87,8 @@ template <class Make>
 Step step_of(kernels::Launch launch, const Make& make) {
   return {std::move(launch), [make](const kernels::Launch& its_launch, const Operands& on) {
             auto params = make(on);
-            kernels::Arguments arguments{.params = &params, .pdl = on.pdl, .weight = on.packed, .overlaps = on.overlaps};
+            kernels::Arguments arguments{
+                .params = &params, .pdl = on.pdl, .weight = on.packed, .overlaps = on.overlaps};
             if constexpr (requires { params.maps; }) arguments.maps = params.maps;
             gpu::launch(on.device(), its_launch, arguments, on.stream);
             return true;

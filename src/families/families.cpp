@@ -1,6 +1,6 @@
 // The list of kernel families.
-#include <span>
 #include <array>
+#include <span>
 
 #include "plan/family.hpp"
 

@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 
-
 #include "families/common.hpp"
 #include "families/stream/specs.hpp"
 #include "plan/planner.hpp"

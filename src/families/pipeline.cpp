@@ -1,9 +1,9 @@
 #include "families/pipeline.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <utility>
-#include <algorithm>
 
 namespace bitmill::families {
 namespace {
@@ -17,7 +17,8 @@ constexpr int kRasterGroupTokens = 1024;
 constexpr int64_t kMaxOutputTiles = int64_t{1} << 30;
 
 const WgmmaShape* shape_of(const Pipeline& pipeline, int tokens) {
-  const auto shape = std::ranges::find_if(pipeline.shapes, [&](const WgmmaShape& one) { return one.has_width(tokens); });
+  const auto shape =
+      std::ranges::find_if(pipeline.shapes, [&](const WgmmaShape& one) { return one.has_width(tokens); });
   return shape == pipeline.shapes.end() ? nullptr : &*shape;
 }
 
@@ -92,7 +93,8 @@ void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule s
     schedule.k_blocks = k_blocks;
     schedule.prefetch = kFree;
     for (int blocks = 1; blocks <= most_blocks; ++blocks) {
-      const bool may_buffer = pipeline.is_w8a8 && k_blocks == 1 && output_tiles > int64_t{pipeline.device->sm_count} * blocks;
+      const bool may_buffer =
+          pipeline.is_w8a8 && k_blocks == 1 && output_tiles > int64_t{pipeline.device->sm_count} * blocks;
       for (const uint32_t buffer : {0U, may_buffer ? epilogue_bytes(pipeline, schedule) : 0}) {
         const int64_t room = shared_room(*pipeline.device, blocks) - buffer;
         const int prefetch = forced.prefetch != kFree ? forced.prefetch : deepest_prefetch(pipeline, schedule, room);
@@ -160,12 +162,15 @@ bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& che
       checks.fail(!feeds_tma,
                   "wgmma kernels need x, or a and b, to be contiguous along K, in lines that start at multiples of 16 "
                   "bytes, and scaled_mm's also need a K that is a multiple of 16; use tile=0") ||
-      checks.fail(shape == nullptr, "no wgmma kernel has ", tokens, "=", schedule.tokens, "; use one of ",
-                  [&] { return widths(*this); }, size_hint) ||
-      checks.fail(has_stream_keys, "a wgmma kernel has warp_rows=16, k_split=1, window=1, resident=0, and a prefetch of 1 to ",
+      checks.fail(
+          shape == nullptr, "no wgmma kernel has ", tokens, "=", schedule.tokens, "; use one of ",
+          [&] { return widths(*this); }, size_hint) ||
+      checks.fail(has_stream_keys,
+                  "a wgmma kernel has warp_rows=16, k_split=1, window=1, resident=0, and a prefetch of 1 to ",
                   kernels::kMaxStages - 1, "; use those") ||
-      checks.fail(schedule.rows % kWarpgroupRows != 0 || schedule.rows > most_rows, "with ", tokens, "=", schedule.tokens,
-                  ", ", rows, " must be a multiple of ", kWarpgroupRows, " up to ", most_rows, size_hint) ||
+      checks.fail(schedule.rows % kWarpgroupRows != 0 || schedule.rows > most_rows, "with ", tokens, "=",
+                  schedule.tokens, ", ", rows, " must be a multiple of ", kWarpgroupRows, " up to ", most_rows,
+                  size_hint) ||
       checks.fail(schedule.k_blocks > k_tiles, "K has only ", k_tiles, " tiles; lower k_blocks") ||
       checks.fail(schedule.pair == 1 && schedule.k_blocks > 1,
                   "a pair of blocks does not share K; use k_blocks=1 or pair=0") ||

@@ -4,6 +4,8 @@
 #include <functional>
 #include <span>
 
+#include "device/pipeline/params.hpp"
+#include "device/pipeline/shapes.hpp"
 #include "families/common.hpp"
 
 namespace bitmill::families {

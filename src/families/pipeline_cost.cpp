@@ -1,7 +1,7 @@
 #include "families/pipeline_cost.hpp"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 namespace bitmill::families {
 

@@ -2,6 +2,7 @@
 // only roughly what its name says.
 #pragma once
 
+#include "device/pipeline/params.hpp"
 #include "families/common.hpp"
 
 namespace bitmill::families {
@@ -15,7 +16,7 @@ struct PipelineCoefficients {
 
   // Before an output tile's first stage, and after its last.
   double call;
-  double setup;  // hidden when the previous kernel leaves room
+  double setup;   // hidden when the previous kernel leaves room
   double raster;  // with several output tiles along the tokens
   double tile;
   double output, buffered = 0;  // per element, stored directly or through the epilogue buffer

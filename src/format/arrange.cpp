@@ -20,7 +20,8 @@ int64_t stored_cols(const Runs& runs, int64_t group) {
 // Of a panel.
 int64_t stored_bytes(Format format, const Runs& runs, int64_t group) {
   const int64_t cols = stored_cols(runs, group);
-  return cols * kPanelRows * code_bits(format.codes) / 8 + cdiv(cols, group) * make_layout(format, 1, 1).scale_block_bytes;
+  return cols * kPanelRows * code_bits(format.codes) / 8 +
+         cdiv(cols, group) * make_layout(format, 1, 1).scale_block_bytes;
 }
 
 int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {

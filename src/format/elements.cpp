@@ -1,8 +1,8 @@
 #include "format/elements.hpp"
 
-#include <string>
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"

@@ -36,8 +36,8 @@ constexpr bool has_any_group(const CodeType& type) { return scale_bytes(type.sca
     if (has_any_group(type)) known += text(type.name, "-gG, ", type.name, "-channel, ");
   }
   for (const FixedFormat& fixed : kFixedFormats) known += text(fixed.name, ", ");
-  reject("format \"", name.substr(0, 100), "\" is unknown; use one of ", known, "where G is a group size of ", kMinGroup,
-         " or more, as in int4-g128. Integer formats also come with -zeros");
+  reject("format \"", name.substr(0, 100), "\" is unknown; use one of ", known, "where G is a group size of ",
+         kMinGroup, " or more, as in int4-g128. Integer formats also come with -zeros");
 }
 
 int32_t parse_group(std::string_view word, std::string_view name) {
@@ -60,7 +60,8 @@ Format parse_name(std::string_view name) {
     if (lower == fixed.name) return fixed.format;
   }
   const auto* type = std::ranges::find_if(kCodeTypes, [&](const CodeType& each) {
-    return has_any_group(each) ? lower.starts_with(text(each.name, '-')) : each.scales == Scales::none && lower == each.name;
+    return has_any_group(each) ? lower.starts_with(text(each.name, '-'))
+                               : each.scales == Scales::none && lower == each.name;
   });
   if (type == kCodeTypes.end()) reject_name(name);
   Format format{.codes = static_cast<Codes>(type - kCodeTypes.begin()), .scales = type->scales};

@@ -20,7 +20,7 @@ constexpr int32_t kPackingVersion = 1;
 
 constexpr int kTileRows = 16;
 constexpr int kPanelRows = 32;
-constexpr int kSlabBytes = 512;  // of a weight tile: 16 for each lane of a warp
+constexpr int kSlabBytes = 512;    // of a weight tile: 16 for each lane of a warp
 constexpr int kFragmentCols = 16;  // K of one tensor-core instruction
 constexpr int64_t kMaxRows = int64_t{1} << 30;
 constexpr int64_t kMaxCols = int64_t{1} << 24;

@@ -1,12 +1,12 @@
 // The caller's own codes and scales into the packed layout, with no value changed.
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <iomanip>
 #include <span>
 #include <string>
-#include <vector>
-#include <cmath>
-#include <iomanip>
 #include <type_traits>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
@@ -26,7 +26,8 @@ constexpr const char* kPassOneGlobal = "pass only the one that the checkpoint st
 void check_code_matrix(const Layout& layout, const bitmill_matrix& codes) {
   const CodeType type = code_type(layout.format.codes);
   std::vector<bitmill_dtype> allowed = {type.dtype};
-  if (type.bits <= 8 && type.dtype != BITMILL_U8) allowed.insert(is_integer(layout.format.codes) ? allowed.begin() : allowed.end(), BITMILL_U8);
+  if (type.bits <= 8 && type.dtype != BITMILL_U8)
+    allowed.insert(is_integer(layout.format.codes) ? allowed.begin() : allowed.end(), BITMILL_U8);
   if (type.bits == 4) allowed.push_back(BITMILL_U4X2);
   check_dtype(codes, "codes", allowed);
   if (codes.dtype == BITMILL_U4X2) {
@@ -145,7 +146,8 @@ void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index,
   if (pairs) return;
 
   if constexpr (kType.bits > 4 && !is_integer(kCodes)) {
-    const auto bad = first_bad(codes, [&](auto code) { return (code & ((1 << (kType.bits - 1)) - 1)) > kType.largest; });
+    const auto bad =
+        first_bad(codes, [&](auto code) { return (code & ((1 << (kType.bits - 1)) - 1)) > kType.largest; });
     if (bad == codes.end()) return;
     reject_value("codes", index, bad - codes.begin(), *bad, ", the bits of a NaN or an infinity in ", kType.name,
                  "; every value must be finite");

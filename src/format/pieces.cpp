@@ -1,8 +1,8 @@
 #include "format/pieces.hpp"
 
-#include <utility>
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/error.hpp"
 #include "format/rows.hpp"

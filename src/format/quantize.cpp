@@ -1,10 +1,10 @@
 // Dense values into the packed layout, by rounding to nearest. docs/formats.md gives the rules.
 #include <algorithm>
-#include <cstddef>
-#include <span>
 #include <bit>
 #include <cmath>
+#include <cstddef>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "base/error.hpp"
@@ -20,7 +20,6 @@ namespace bitmill {
 namespace {
 
 constexpr double kMaxFloat = std::numeric_limits<float>::max();
-
 
 struct Range {
   double low, high;
@@ -195,8 +194,8 @@ void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* pack
       const Range range = shared.range(index, group, part);
       const Grid grid = choose_grid(format, range, row.factor.multiplier);
       if (!std::isfinite(grid.scale) && format.is_dense()) {
-        reject("dense has a magnitude of ", range.magnitude(), " in row ", index, ", which overflows ", format_name(format),
-               "; use a format with a wider range");
+        reject("dense has a magnitude of ", range.magnitude(), " in row ", index, ", which overflows ",
+               format_name(format), "; use a format with a wider range");
       }
       if (!std::isfinite(grid.scale)) {
         reject("dense has a magnitude of ", range.magnitude(), " in the group at [", index, ", ", group * layout.group,
@@ -205,7 +204,8 @@ void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* pack
       }
       row.scales[group] = grid.scale;
       row.zeros[group] = grid.zero;
-      with_codes(format.codes, [&](auto codes) { choose_codes<codes.value>(format, grid, part, row, group * layout.group); });
+      with_codes(format.codes,
+                 [&](auto codes) { choose_codes<codes.value>(format, grid, part, row, group * layout.group); });
     }
   });
 }

@@ -3,9 +3,9 @@
 #include "format/numbers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
-#include <cmath>
 
 namespace bitmill {
 namespace {

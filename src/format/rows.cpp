@@ -56,14 +56,15 @@ void write_codes(const Layout& layout, std::byte* packed, int64_t index, Row& ro
 
 template <Codes kCodes>
 void read_codes(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
-  visit_words<kCodes>(layout, packed, index, [codes = row.codes_of<kCodes>()](const std::byte* at, int64_t col, int shift) {
-    constexpr int kBits = code_bits(kCodes);
-    uint32_t word = 0;
-    std::memcpy(&word, at, sizeof(word));
-    for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
-      codes[col + kWordCols[i]] = word >> shift >> code_position(kBits, 0, kWordCols[i]) & ((1 << kBits) - 1);
-    }
-  });
+  visit_words<kCodes>(
+      layout, packed, index, [codes = row.codes_of<kCodes>()](const std::byte* at, int64_t col, int shift) {
+        constexpr int kBits = code_bits(kCodes);
+        uint32_t word = 0;
+        std::memcpy(&word, at, sizeof(word));
+        for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
+          codes[col + kWordCols[i]] = word >> shift >> code_position(kBits, 0, kWordCols[i]) & ((1 << kBits) - 1);
+        }
+      });
 }
 
 // INT8 codes are stored less 128. The same flip leads there and back.

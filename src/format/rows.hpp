@@ -1,12 +1,12 @@
 // Moves one row of a weight between plain numbers and the packed layout.
 #pragma once
 
-#include <type_traits>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "base/integers.hpp"

@@ -1,9 +1,9 @@
 // A packed weight back into the codes and scales that would pack it.
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <utility>
-#include <cstring>
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"

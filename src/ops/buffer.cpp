@@ -2,9 +2,9 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 
 #include "base/error.hpp"
 #include "cuda/gpu.hpp"

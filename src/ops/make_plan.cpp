@@ -22,8 +22,8 @@ class PlanMaker {
 
   plan::Plan make(const Candidate& chosen) {
     const bool fuses_norm = problem_.options.norm && !problem_.weight.gathers() && !problem_.quantizes() &&
-                            plan::body_tokens(problem_.m, chosen) == problem_.m && problem_.m <= chosen.family->most_tokens &&
-                            chosen.family->fusable(problem_, chosen).norm;
+                            plan::body_tokens(problem_.m, chosen) == problem_.m &&
+                            problem_.m <= chosen.family->most_tokens && chosen.family->fusable(problem_, chosen).norm;
     if (!fuses_norm) prepare_x(chosen);
     Problem rest = problem_;
     rest.aligned = problem_.feeds_tma();
@@ -50,9 +50,12 @@ class PlanMaker {
   // An invariant call keeps its kernel whatever x's alignment, so it may have to copy x for TMA.
   void prepare_x(const Candidate& chosen) {
     const Storage& weight = problem_.weight;
-    const bool copies = problem_.options.invariant && chosen.family->persistent && !problem_.aligned && !weight.gathers() && !problem_.quantizes();
-    if (problem_.options.norm || copies) x_ = add(steps::normalize(problem_), 0, problem_.m, x_, workspace_.normalized()).y;
-    if (weight.gathers()) x_ = add(steps::gather(problem_, x_ || problem_.aligned), 0, problem_.m, x_, workspace_.gathered()).y;
+    const bool copies = problem_.options.invariant && chosen.family->persistent && !problem_.aligned &&
+                        !weight.gathers() && !problem_.quantizes();
+    if (problem_.options.norm || copies)
+      x_ = add(steps::normalize(problem_), 0, problem_.m, x_, workspace_.normalized()).y;
+    if (weight.gathers())
+      x_ = add(steps::gather(problem_, x_ || problem_.aligned), 0, problem_.m, x_, workspace_.gathered()).y;
   }
 
   // The tokens from `first` to `end`, in as few batches as the kernel and the workspace allow.
@@ -73,7 +76,8 @@ class PlanMaker {
     if (problem.quantizes()) {
       const ActivationScales kind = problem.options.x_scales;
       const auto form = candidate.family->takes_codes ? ActivationForm::codes_for_packed : ActivationForm::values;
-      Step& step = add(steps::quantize(m, problem.layout().k, problem.dtype, kind, form), first, m, x, workspace_.quantized(m, form));
+      Step& step = add(steps::quantize(m, problem.layout().k, problem.dtype, kind, form), first, m, x,
+                       workspace_.quantized(m, form));
       if (kind != ActivationScales::given) step.x_scales = x_scales = workspace_.quantized_scales(m);
       x = step.y;
     }

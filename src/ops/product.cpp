@@ -42,10 +42,16 @@ void check_workspace(const Operands& on, size_t used) {
     reject("workspace is at ", on.workspace, "; it must be 16-byte aligned");
   }
   if (used > 0) gpu::check_pointer(on.device(), on.workspace, "workspace");
-  const bitmill_matrix workspace = byte_range(on.workspace, std::min(on.workspace_bytes, std::max(used, kLeastChecked)), on.device());
+  const bitmill_matrix workspace =
+      byte_range(on.workspace, std::min(on.workspace_bytes, std::max(used, kLeastChecked)), on.device());
   const bitmill_matrix weight = byte_range(const_cast<std::byte*>(on.packed.data()), on.packed.size(), on.device());
-  check_apart({&workspace, "workspace"}, {{&on.x, "x"}, {&weight, "the weight"}, {on.bias, "bias"}, {&on.x_scales, "activation_scale"},
-                                          {on.gamma, "norm_gamma"}, {&on.y, "y"}, {&on.residual, "residual"}});
+  check_apart({&workspace, "workspace"}, {{&on.x, "x"},
+                                          {&weight, "the weight"},
+                                          {on.bias, "bias"},
+                                          {&on.x_scales, "activation_scale"},
+                                          {on.gamma, "norm_gamma"},
+                                          {&on.y, "y"},
+                                          {&on.residual, "residual"}});
 }
 
 void describe_tensors(Problem& problem, const Operands& on) {
@@ -62,13 +68,17 @@ void describe_tensors(Problem& problem, const Operands& on) {
     problem.aligned = problem.aligned && suits_tma(on.w) && on.x.cols > 0 && on.x.cols % kernels::kVectorBytes == 0;
   }
   problem.gamma_aligned = problem.options.norm && families::matrix_of(*on.gamma).vector_cols == on.gamma->cols;
-  problem.cublaslt = families::cublaslt::fits(problem, on) ? families::cublaslt::state_on(on.device()) : plan::Cublaslt::unfit;
+  problem.cublaslt =
+      families::cublaslt::fits(problem, on) ? families::cublaslt::state_on(on.device()) : plan::Cublaslt::unfit;
 }
 
 // A repeated problem costs one lookup.
 std::shared_ptr<const plan::Plan> plan_for(const Problem& problem) {
-  static auto& cache = *new plan::Cache<std::shared_ptr<const plan::Plan>>;  // never destroyed: calls may come from exit handlers
-  const auto make = [](const Problem& unknown) { return std::make_shared<const plan::Plan>(make_plan(unknown, select::route(unknown))); };
+  static auto& cache =
+      *new plan::Cache<std::shared_ptr<const plan::Plan>>;  // never destroyed: calls may come from exit handlers
+  const auto make = [](const Problem& unknown) {
+    return std::make_shared<const plan::Plan>(make_plan(unknown, select::route(unknown)));
+  };
   // The version is read first, so that a plan is never filed under newer settings than its own.
   return cache.find_or_make(problem, make, select::settings_version());
 }
@@ -104,7 +114,8 @@ void multiply(Problem problem, const Operands& operands) {
   problem.m = operands.y.rows;
   const bool on_cpu = operands.device() == BITMILL_CPU, is_empty = operands.y.rows == 0 || operands.y.cols == 0;
   if (on_cpu && problem.options.forced != plan::Schedule{}) {
-    reject("schedule is \"", to_text(problem.options.forced), "\" and the call is on the CPU, which has none; leave it out");
+    reject("schedule is \"", to_text(problem.options.forced),
+           "\" and the call is on the CPU, which has none; leave it out");
   }
   if (on_cpu || is_empty) check_workspace(operands, 0);
   if (is_empty) return;
@@ -122,7 +133,10 @@ void quantize_activations(const QuantizeOperands& operands, bool pdl, void* stre
   if (x.device == BITMILL_CPU) return cpu::quantize_activations(operands);
   load_unpacked_kernels(x.device);
   const plan::Step step = steps::quantize(x.rows, x.cols, x.dtype, operands.kind, operands.form);
-  step.start(step.launch, {.x = x, .y = operands.codes, .x_scales = operands.scales, .stream = stream,
+  step.start(step.launch, {.x = x,
+                           .y = operands.codes,
+                           .x_scales = operands.scales,
+                           .stream = stream,
                            .pdl = pdl && gpu::describe(x.device).has_dependent_launch()});
 }
 

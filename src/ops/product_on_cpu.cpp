@@ -17,7 +17,8 @@ namespace {
 class Slab {
  public:
   Slab(bitmill_dtype dtype, int64_t tokens, int64_t cols)
-      : memory_(BITMILL_CPU, tokens * cols * dtype_bytes(dtype)), matrix_{memory_.data(), dtype, BITMILL_CPU, tokens, cols, cols, 1} {}
+      : memory_(BITMILL_CPU, tokens * cols * dtype_bytes(dtype)),
+        matrix_{memory_.data(), dtype, BITMILL_CPU, tokens, cols, cols, 1} {}
 
   [[nodiscard]] bitmill_matrix first(int64_t tokens) const { return some_rows(matrix_, 0, tokens); }
 
@@ -27,10 +28,12 @@ class Slab {
 };
 
 // Each code times its scale, in FP32.
-bitmill_matrix rounded_to_fp8(const bitmill_matrix& x, ActivationScales kind, const bitmill_matrix& given_scales, const bitmill_matrix& values) {
+bitmill_matrix rounded_to_fp8(const bitmill_matrix& x, ActivationScales kind, const bitmill_matrix& given_scales,
+                              const bitmill_matrix& values) {
   const Slab codes(BITMILL_E4M3, x.rows, x.cols);
   const Slab scales(BITMILL_F32, x.rows, kind == ActivationScales::per_group ? cdiv(x.cols, kBlockSide) : 1);
-  const QuantizeOperands operands{x, codes.first(x.rows), kind, kind == ActivationScales::given ? given_scales : scales.first(x.rows)};
+  const QuantizeOperands operands{x, codes.first(x.rows), kind,
+                                  kind == ActivationScales::given ? given_scales : scales.first(x.rows)};
   cpu::quantize_activations(operands);
   cpu::dequantize_activations(operands, values);
   return values;
@@ -40,7 +43,8 @@ bitmill_matrix rounded_to_fp8(const bitmill_matrix& x, ActivationScales kind, co
 
 void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operands) {
   const plan::Options& options = problem.options;
-  if (problem.operation == plan::Operation::scaled_mm) return cpu::scaled_mm(operands.scaled(options.fp8 == plan::Fp8::grouped));
+  if (problem.operation == plan::Operation::scaled_mm)
+    return cpu::scaled_mm(operands.scaled(options.fp8 == plan::Fp8::grouped));
   const Storage& weight = problem.weight;
   const Layout& layout = weight.layout;
   const std::byte* packed = operands.packed.data();

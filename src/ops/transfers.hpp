@@ -5,10 +5,10 @@
 #include <list>
 #include <utility>
 
-#include "ops/buffer.hpp"
-#include "ops/weight.hpp"
 #include "base/matrix.hpp"
 #include "cuda/gpu.hpp"
+#include "ops/buffer.hpp"
+#include "ops/weight.hpp"
 
 namespace bitmill::ops {
 

@@ -18,7 +18,8 @@ Weight::Weight(const Storage& storage, int its_device, void* buffer, size_t buff
       data(buffer == nullptr ? owned.data() : static_cast<std::byte*>(buffer)) {
   constexpr size_t kAlignment = 16;
   if (buffer != nullptr && buffer_bytes < size()) {
-    reject("buffer_bytes is ", buffer_bytes, " but the weight needs ", size(), "; size the buffer with bitmill_weight_bytes");
+    reject("buffer_bytes is ", buffer_bytes, " but the weight needs ", size(),
+           "; size the buffer with bitmill_weight_bytes");
   }
   if (reinterpret_cast<uintptr_t>(buffer) % kAlignment != 0) {
     reject("buffer is at ", buffer, "; it must be aligned to ", kAlignment, " bytes");

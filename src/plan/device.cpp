@@ -1,11 +1,11 @@
 #include "plan/device.hpp"
 
-#include <charconv>
-#include <cmath>
-#include <utility>
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -68,9 +68,11 @@ std::string warning_about(const Device& device, std::string_view architectures) 
     has_code |= !entry.ends_with("-virtual") && target / 10 == device.capability / 10 && target <= device.capability;
   }
   if (has_code) return "";
-  return text("this build has no machine code for SM", device.capability,
-              ", so the driver compiles PTX when a kernel is first loaded, which takes minutes and gives slower kernels; "
-              "rebuild with -DBITMILL_CUDA_ARCHITECTURES=", architecture_for(device.capability));
+  return text(
+      "this build has no machine code for SM", device.capability,
+      ", so the driver compiles PTX when a kernel is first loaded, which takes minutes and gives slower kernels; "
+      "rebuild with -DBITMILL_CUDA_ARCHITECTURES=",
+      architecture_for(device.capability));
 }
 
 const Device& named_device(std::string_view name) {

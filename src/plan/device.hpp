@@ -21,8 +21,8 @@ struct Device {
   double memory_gb_per_s = 0;  // the data sheet's figure
   int64_t l2_bytes = 0, memory_bytes = 0;
   bool has_wgmma = false;  // the code is SM90a's, and so has wgmma
-  std::string product{};        // what its driver calls a GPU from the list
-  int max_cluster = 8;  // blocks, where there are clusters. A MIG slice may allow fewer
+  std::string product{};   // what its driver calls a GPU from the list
+  int max_cluster = 8;     // blocks, where there are clusters. A MIG slice may allow fewer
 
   [[nodiscard]] bool has_bulk_copies() const { return code_target >= 90; }
   [[nodiscard]] bool has_clusters() const { return code_target >= 90; }

@@ -3,9 +3,8 @@
 
 #include <bitmill/bitmill.h>
 
-#include <span>
 #include <cstddef>
-
+#include <span>
 
 #include "base/matrix.hpp"
 #include "format/w8a8.hpp"
@@ -15,9 +14,9 @@ namespace bitmill::plan {
 // They have been checked against the problem. An absent matrix is null, or has null data.
 struct Operands {
   bitmill_matrix x{}, y{};
-  bitmill_matrix x_scales{};          // of FP8 codes, with a row for each token
+  bitmill_matrix x_scales{};            // of FP8 codes, with a row for each token
   std::span<const std::byte> packed{};  // matmul's weight
-  bitmill_matrix w{}, w_scales{};     // scaled_mm's, as in ScaledOperands
+  bitmill_matrix w{}, w_scales{};       // scaled_mm's, as in ScaledOperands
   const bitmill_matrix* bias = nullptr;
   const bitmill_matrix* gamma = nullptr;
   float epsilon = 0;
@@ -25,7 +24,7 @@ struct Operands {
   void* workspace = nullptr;
   size_t workspace_bytes = 0;
   void* stream = nullptr;
-  bool pdl = true;        // programmatic dependent launch: a kernel may start before the previous one ends
+  bool pdl = true;  // programmatic dependent launch: a kernel may start before the previous one ends
   // This launch needs nothing of the previous one, which is a persistent kernel's and so lets it start only once all
   // before has ended. It works on whichever SMs that one leaves idle. Just its first blocks wait, at their end, so that
   // whatever comes next still follows both.

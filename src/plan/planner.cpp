@@ -1,9 +1,9 @@
 #include "plan/planner.hpp"
 
-#include <string>
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <string>
 #include <utility>
 
 #include "plan/cache.hpp"
@@ -79,7 +79,8 @@ std::vector<Candidate> weigh_families(const Problem& problem, size_t count) {
   Checks quiet;
   bool found = false;
   for (const Family* family : all_families()) {
-    if (is_sole ? family == meant : claim(family) != Claim::none) found |= weigh_family(problem, *family, search, quiet, cheapest);
+    if (is_sole ? family == meant : claim(family) != Claim::none)
+      found |= weigh_family(problem, *family, search, quiet, cheapest);
   }
   if (found) return cheapest.take();
   Checks explaining(true);
@@ -131,7 +132,8 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
   };
   const Schedule& forced = problem.options.forced;
   if (forced.body > 0 && forced.body < problem.m) {
-    offer_with_remainder(forced.body, [&](const Problem& body) { return weigh_families(body, count == kAll ? kAll : kBodies); });
+    offer_with_remainder(forced.body,
+                         [&](const Problem& body) { return weigh_families(body, count == kAll ? kAll : kBodies); });
     return cheapest.take();
   }
   for (const Candidate& whole : weigh_families(problem, count)) cheapest.offer(whole);
@@ -187,7 +189,6 @@ Candidate fitted_to(Problem problem, Candidate candidate) {
   candidate.geometry.scratch_bytes = scratch_bytes;
   return candidate;
 }
-
 
 std::vector<Candidate> candidates(const Problem& problem) {
   std::vector<Candidate> all = search(with_fixed_order(representative(problem)), kAll);

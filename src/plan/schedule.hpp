@@ -35,7 +35,9 @@ struct Schedule {
 
 // "rows=64,k_split=4": any subset of the fields, each checked against its own range.
 Schedule parse_schedule(std::string_view text);
-inline Schedule parse_schedule(const char* text) { return text != nullptr ? parse_schedule(std::string_view(text)) : Schedule{}; }
+inline Schedule parse_schedule(const char* text) {
+  return text != nullptr ? parse_schedule(std::string_view(text)) : Schedule{};
+}
 
 // Of two candidates' schedules.
 int differing_keys(const Schedule& first, const Schedule& second);

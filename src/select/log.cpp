@@ -1,10 +1,10 @@
 #include "select/log.hpp"
 
-#include <string>
-#include <utility>
 #include <cstdio>
 #include <mutex>
 #include <set>
+#include <string>
+#include <utility>
 
 #include "base/error.hpp"
 

@@ -6,7 +6,6 @@
 
 #include <optional>
 
-
 #include "plan/problem.hpp"
 
 namespace bitmill::select {

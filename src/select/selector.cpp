@@ -1,11 +1,10 @@
 #include "select/selector.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
-#include <algorithm>
-#include <optional>
-
 
 #include "base/error.hpp"
 #include "select/log.hpp"
@@ -27,7 +26,8 @@ std::string describe(const Route& route) {
 // Asks one authority after another, and keeps the reasons of those that pass.
 class Selector {
  public:
-  explicit Selector(const plan::Problem& problem) : problem_(problem), key_(key_of(*problem.device, subject_of(problem))) {}
+  explicit Selector(const plan::Problem& problem)
+      : problem_(problem), key_(key_of(*problem.device, subject_of(problem))) {}
 
   std::optional<Decision> ask(const std::vector<Override>& overrides) {
     for (const Override& override : overrides) {
@@ -140,7 +140,9 @@ Candidate route(const plan::Problem& problem) {
 bool may_take_cublaslt(const plan::Problem& problem) {
   const std::shared_ptr<const Settings> known = lenient_settings();
   const bool tables_may = known->asks_tables() && problem.cublaslt == plan::Cublaslt::weighed;
-  const auto names_it = [&](const Override& override) { return override.schedule.cublaslt == 1 && override.m.least <= problem.m; };
+  const auto names_it = [&](const Override& override) {
+    return override.schedule.cublaslt == 1 && override.m.least <= problem.m;
+  };
   if (problem.options.invariant || (!tables_may && std::ranges::none_of(known->overrides, names_it))) return false;
   // A caller who sizes a workspace says only whether x is quantized, and not how.
   for (const plan::Fp8 fp8 : {plan::Fp8::promoted, plan::Fp8::fast, plan::Fp8::grouped}) {

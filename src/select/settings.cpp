@@ -1,11 +1,11 @@
 #include "select/settings.hpp"
 
-#include <string>
-#include <string_view>
-#include <utility>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/words.hpp"

@@ -3,10 +3,10 @@
 
 #include <bitmill/routing.h>
 
-#include <string_view>
-#include <vector>
 #include <functional>
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "select/overrides.hpp"
 

@@ -30,10 +30,12 @@ plan::Problem problem_of(const Subject& subject, int64_t m, const plan::Device& 
                         .m = m,
                         .dtype = plan::usual_dtype(format),
                         .device = &device,
-                        .options = {.fp8 = operation < kScaledMm ? static_cast<Fp8>(operation) : Fp8::none, .invariant = operation == kInvariant},
+                        .options = {.fp8 = operation < kScaledMm ? static_cast<Fp8>(operation) : Fp8::none,
+                                    .invariant = operation == kInvariant},
                         .scratch_bytes = SIZE_MAX};
   if (problem.quantizes() && format.codes != Codes::e4m3) reject(subject.operation, " needs an FP8 weight");
-  return operation < kScaledMm || operation == kInvariant ? problem : plan::as_scaled_mm(problem, operation > kScaledMm);
+  return operation < kScaledMm || operation == kInvariant ? problem
+                                                          : plan::as_scaled_mm(problem, operation > kScaledMm);
 }
 
 std::string to_text(const Subject& subject) {

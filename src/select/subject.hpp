@@ -5,7 +5,6 @@
 #include <compare>
 #include <string>
 
-
 #include "plan/planner.hpp"
 
 namespace bitmill::select {

@@ -1,8 +1,8 @@
 #include "select/table.hpp"
 
-#include <string>
 #include <algorithm>
 #include <iterator>
+#include <string>
 #include <utility>
 
 #include "base/error.hpp"

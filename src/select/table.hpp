@@ -1,8 +1,8 @@
 // A routing table: for each GPU and subject, the schedules that were measured to be best over ranges of M.
 #pragma once
 
-#include <string>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "select/subject.hpp"

@@ -1,11 +1,11 @@
 #include "select/table_json.hpp"
 
-#include <initializer_list>
-#include <utility>
-#include <vector>
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <nlohmann/json.hpp>
+#include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/files.hpp"

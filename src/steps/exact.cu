@@ -5,5 +5,6 @@
 
 namespace bitmill::kernels {
 static const bool kGather = add_kernels<Single<GatherParams>, gather_kernel<kStepRegisters>>();
-static const bool kQuantize = add_kernels<PerType<QuantizeParams>, quantize_kernel<ptx::F16>, quantize_kernel<ptx::Bf16>>();
+static const bool kQuantize =
+    add_kernels<PerType<QuantizeParams>, quantize_kernel<ptx::F16>, quantize_kernel<ptx::Bf16>>();
 }  // namespace bitmill::kernels

@@ -25,7 +25,9 @@ kernels::Kernel typed_kernel(const char* name, bitmill_dtype dtype) {
 kernels::Kernel normalizer(bitmill_dtype dtype) { return typed_kernel<kernels::NormalizeParams>("normalize", dtype); }
 kernels::Kernel quantizer(bitmill_dtype dtype) { return typed_kernel<kernels::QuantizeParams>("quantize", dtype); }
 kernels::Kernel finisher(bitmill_dtype dtype) { return typed_kernel<kernels::FinishParams>("finish", dtype); }
-kernels::Kernel gatherer() { return kernel_of(kernels::Single<kernels::GatherParams>{}, "gather", kernels::kStepRegisters); }
+kernels::Kernel gatherer() {
+  return kernel_of(kernels::Single<kernels::GatherParams>{}, "gather", kernels::kStepRegisters);
+}
 
 // Small blocks can wait beside the previous product.
 int64_t gather_threads(int64_t tokens, int64_t cols) {
@@ -38,9 +40,11 @@ int64_t gather_threads(int64_t tokens, int64_t cols) {
 
 Step apply_epilogue(const Problem& problem, bitmill_matrix Operands::*product) {
   constexpr uint32_t kBlockCols = kernels::kFinishThreads * kVectorCols;
-  const uint32_t m = narrow(problem.m), n = narrow(problem.layout().n), outputs = n / rows_per_output(problem.options.gate);
+  const uint32_t m = narrow(problem.m), n = narrow(problem.layout().n),
+                 outputs = n / rows_per_output(problem.options.gate);
   const uint32_t blocks = narrow(std::min<int64_t>(cdiv(outputs, kBlockCols), kMaxGridY));
-  const kernels::Launch launch{.kernel = finisher(problem.dtype), .grid = {m, blocks, 1}, .block = {kernels::kFinishThreads, 1, 1}};
+  const kernels::Launch launch{
+      .kernel = finisher(problem.dtype), .grid = {m, blocks, 1}, .block = {kernels::kFinishThreads, 1, 1}};
   return step_of(launch, [=, options = problem.options](const Operands& on) {
     return kernels::FinishParams{matrix_of(on.*product), epilogue_of(options, on), m, n, outputs, blocks * kBlockCols};
   });
@@ -50,7 +54,8 @@ Step apply_epilogue(const Problem& problem, bitmill_matrix Operands::*product) {
 
 Step normalize(const Problem& problem) {
   const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k());
-  const uint32_t warps = narrow(std::min<int64_t>(cdiv(k, kWarpLanes * kVectorCols), kMaxWarps)), threads = warps * kWarpLanes;
+  const uint32_t warps = narrow(std::min<int64_t>(cdiv(k, kWarpLanes * kVectorCols), kMaxWarps)),
+                 threads = warps * kWarpLanes;
   const kernels::Launch launch{.kernel = normalizer(problem.dtype),
                                .grid = {m, 1, 1},
                                .block = {threads, 1, 1},
@@ -103,7 +108,8 @@ Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, 
                                .shared_bytes = narrow(warps * kernels::kVectorBytes)};
   return step_of(launch, [=](const Operands& on) {
     kernels::Rows<uint8_t> codes = rows_along_k<uint8_t>(on.y);
-    if (form == ActivationForm::values) codes = {{codes.data, on.y.row_stride * int64_t{sizeof(uint16_t)}, 1}, codes.count, 0};
+    if (form == ActivationForm::values)
+      codes = {{codes.data, on.y.row_stride * int64_t{sizeof(uint16_t)}, 1}, codes.count, 0};
     return kernels::QuantizeParams{.x = rows_along_k<const uint16_t>(on.x),
                                    .codes = codes,
                                    .scales = strided<float>(on.x_scales),

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include <vector>
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
 #include <random>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"

@@ -57,7 +57,8 @@ class Expected {
         std::vector<float> got(y.cols);
         load_elements(rows, row, 0, got);
         const auto is_close = [&](float value, float wanted) { return std::abs(value - wanted) <= tolerance(wanted); };
-        if (!std::equal(got.begin(), got.end(), values_.begin() + (first + row) % kPeriod * y.cols, is_close)) agrees = false;
+        if (!std::equal(got.begin(), got.end(), values_.begin() + (first + row) % kPeriod * y.cols, is_close))
+          agrees = false;
       });
     }
     return agrees;
@@ -74,13 +75,16 @@ class Expected {
 
 class GpuTrials final : public Trials {
  public:
-  GpuTrials(int device, const std::vector<Problem>& largest, bool pdl) : device_(device), pdl_(pdl), timer_(gpu::make_timer(device)) {
+  GpuTrials(int device, const std::vector<Problem>& largest, bool pdl)
+      : device_(device), pdl_(pdl), timer_(gpu::make_timer(device)) {
     for (const Problem& problem : largest) {
       ops::load_kernels(device, problem.operation, problem.layout());
       Buffer factor = random_factor(problem);
       // Each has the whole of the cold bytes, since a long call is timed alone.
-      Copies copies(byte_range(factor.data(), factor.size(), BITMILL_CPU), device, timer_->cold_bytes(), 0, timer_->stream());
-      products_.push_back({problem, std::move(factor), Workload(std::move(copies), device, timer_->stream()), std::nullopt});
+      Copies copies(byte_range(factor.data(), factor.size(), BITMILL_CPU), device, timer_->cold_bytes(), 0,
+                    timer_->stream());
+      products_.push_back(
+          {problem, std::move(factor), Workload(std::move(copies), device, timer_->stream()), std::nullopt});
       products_.back().workload.tensors_for(problem);  // they then serve every M
     }
   }
@@ -166,6 +170,8 @@ std::unique_ptr<Trials> make_gpu_trials(int device, const std::vector<Problem>& 
   return std::make_unique<GpuTrials>(device, largest, pdl);
 }
 
-double steady_seconds() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 }  // namespace bitmill::tune

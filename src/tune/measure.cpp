@@ -20,7 +20,8 @@ Measurement::Measurement(std::vector<const ops::Weight*> weights, bool reads)
 // The products' copies make up the cold bytes between them.
 Copies Measurement::copies_of(const bitmill_matrix& bytes, size_t product, size_t least_bytes) {
   const double share = static_cast<double>(weights_[product]->size()) / static_cast<double>(bytes_);
-  return {bytes, device_, static_cast<size_t>(share * static_cast<double>(timer_->cold_bytes())), least_bytes, stream()};
+  return {bytes, device_, static_cast<size_t>(share * static_cast<double>(timer_->cold_bytes())), least_bytes,
+          stream()};
 }
 
 Workload& Measurement::workload_of(size_t product, const plan::Problem& problem) {
@@ -28,7 +29,8 @@ Workload& Measurement::workload_of(size_t product, const plan::Problem& problem)
   if (const auto known = workloads_.find(key); known != workloads_.end()) return known->second;
   const bool is_packed = problem.operation == plan::Operation::matmul;
   const Buffer random = is_packed ? Buffer() : random_factor(problem);
-  const bitmill_matrix bytes = is_packed ? weights_[product]->bytes() : byte_range(random.data(), random.size(), BITMILL_CPU);
+  const bitmill_matrix bytes =
+      is_packed ? weights_[product]->bytes() : byte_range(random.data(), random.size(), BITMILL_CPU);
   const size_t least_bytes = is_packed && reads_ && product == 0 ? timer_->long_stream_bytes() : 0;
   return workloads_.try_emplace(key, copies_of(bytes, product, least_bytes), device_, stream()).first->second;
 }
@@ -55,7 +57,8 @@ void Measurement::add(const Arm& arm) {
   std::vector<Call> calls;
   for (const plan::Problem& problem : arm.products) {
     const size_t product = calls.size();
-    calls.push_back(arm.kind == ArmKind::dense ? dense_call(product, problem) : workload_of(product, problem).call_of(problem, arm.pdl));
+    calls.push_back(arm.kind == ArmKind::dense ? dense_call(product, problem)
+                                               : workload_of(product, problem).call_of(problem, arm.pdl));
   }
   timer_->add_chain(in_order(std::move(calls)), arm.chain_us);
   shares_.push_back(1);

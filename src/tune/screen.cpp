@@ -1,9 +1,9 @@
 #include "tune/screen.hpp"
 
-#include <string>
-#include <vector>
 #include <algorithm>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace bitmill::tune {
 namespace {
@@ -37,8 +37,8 @@ void time_batch(Trials& trials, int64_t m, std::span<const plan::Candidate> batc
 
 }  // namespace
 
-Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates, const std::string& default_schedule,
-                 double deadline) {
+Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates,
+                 const std::string& default_schedule, double deadline) {
   const double hopeless_us = kHopeless * candidates.front().cost.us;
   std::erase_if(candidates, [&](const plan::Candidate& each) {
     return each.cost.us > hopeless_us || to_text(each.schedule) == default_schedule;

@@ -15,7 +15,7 @@ struct Screening {
 };
 
 // Starts with the cost model's favourites, and always times some, even past the deadline.
-Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates, const std::string& default_schedule,
-                 double deadline);
+Screening screen(Trials& trials, int64_t m, std::vector<plan::Candidate> candidates,
+                 const std::string& default_schedule, double deadline);
 
 }  // namespace bitmill::tune

@@ -1,10 +1,10 @@
 #include "tune/search.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
-#include <algorithm>
-#include <cmath>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
@@ -47,13 +47,13 @@ class Searcher {
   }
 
  private:
-// Round by round, since the two times of a round share the state of the clocks.
-[[nodiscard]] bool wins(const Times& challenger, const Times& holder) const {
-  if (challenger.empty() || holder.empty()) return false;
-  Times ratios(challenger.size());
-  std::ranges::transform(challenger, holder, ratios.begin(), std::divides{});
-  return quantile(ratios, 0.75) < 1 && median(ratios) <= 1 - search_.least_gain;
-}
+  // Round by round, since the two times of a round share the state of the clocks.
+  [[nodiscard]] bool wins(const Times& challenger, const Times& holder) const {
+    if (challenger.empty() || holder.empty()) return false;
+    Times ratios(challenger.size());
+    std::ranges::transform(challenger, holder, ratios.begin(), std::divides{});
+    return quantile(ratios, 0.75) < 1 && median(ratios) <= 1 - search_.least_gain;
+  }
 
   // What a challenger must beat: the default, or for cuBLASLt our own route once that is known.
   [[nodiscard]] plan::Candidate holder_plan(int64_t m) const {
@@ -140,7 +140,8 @@ class Searcher {
   // The least M from `m` on at which the schedule runs. cuBLASLt takes block scales only for whole fours of tokens.
   [[nodiscard]] int64_t timeable(int64_t m, const std::string& schedule) const {
     const plan::Problem problem = search_.problem_at(m);
-    const bool has_block_scales = problem.operation == plan::Operation::scaled_mm && problem.options.fp8 == plan::Fp8::grouped;
+    const bool has_block_scales =
+        problem.operation == plan::Operation::scaled_mm && problem.options.fp8 == plan::Fp8::grouped;
     return schedule == kCublaslt && has_block_scales ? round_up(m, 4) : m;
   }
 

@@ -4,9 +4,9 @@
 // finalists, and again in a longer pass at each end of its range. Anything less leaves the default.
 #pragma once
 
-#include <string>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "select/settings.hpp"
 #include "tune/trials.hpp"
@@ -16,8 +16,8 @@ namespace bitmill::tune {
 struct Search {
   Trials& trials;
   std::function<plan::Problem(int64_t m)> problem_at;  // on our own kernels
-  select::Settings defaults;                                // what routes a problem that has not been tuned
-  select::Range m;                                          // its top is timed, and its routes may reach its bottom
+  select::Settings defaults;                           // what routes a problem that has not been tuned
+  select::Range m;                                     // its top is timed, and its routes may reach its bottom
   std::string earlier;  // the route from an earlier run, which wins a tie among challengers; may be empty
   std::string nearby;   // that of the next smaller M; may be empty
   bool tries_cublaslt;

@@ -1,13 +1,13 @@
 #include "tune/tuner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
-#include <array>
 
 namespace bitmill::tune {
 namespace {
@@ -23,7 +23,9 @@ constexpr double kShortCallUs = 300;
 // Of a product alone, and of a whole block, of which it is only a part.
 constexpr double kLeastGain = 0.01, kLeastGainOfBlock = 0.004;
 
-select::Key key_of(const plan::Problem& problem) { return select::key_of(*problem.device, select::subject_of(problem)); }
+select::Key key_of(const plan::Problem& problem) {
+  return select::key_of(*problem.device, select::subject_of(problem));
+}
 
 // One search.
 struct Task {

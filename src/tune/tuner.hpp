@@ -2,9 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
-#include <memory>
 
 #include "tune/search.hpp"
 

@@ -21,8 +21,12 @@ constexpr size_t kAlignment = 256;
 constexpr size_t kLongPeriod = 262'139;  // a prime, so that rows differ
 
 bool is_scaled(const Problem& problem) { return problem.operation == plan::Operation::scaled_mm; }
-bitmill_dtype x_dtype(const Problem& problem) { return is_scaled(problem) ? bitmill_dtype{BITMILL_E4M3} : problem.dtype; }
-bitmill_dtype y_dtype(const Problem& problem) { return problem.options.f32_output ? bitmill_dtype{BITMILL_F32} : problem.dtype; }
+bitmill_dtype x_dtype(const Problem& problem) {
+  return is_scaled(problem) ? bitmill_dtype{BITMILL_E4M3} : problem.dtype;
+}
+bitmill_dtype y_dtype(const Problem& problem) {
+  return problem.options.f32_output ? bitmill_dtype{BITMILL_F32} : problem.dtype;
+}
 int64_t outputs(const Problem& problem) { return problem.layout().n / rows_per_output(problem.options.gate); }
 
 bitmill_matrix row_major(const std::byte* data, bitmill_dtype dtype, int device, int64_t rows, int64_t cols) {
@@ -41,7 +45,8 @@ void repeat(const bitmill_matrix& bytes, size_t period, const Buffer& memory, in
 template <class T>
 Buffer repeated(std::vector<T> values, size_t count, int device, void* stream) {
   Buffer memory(device, count * sizeof(T));
-  repeat(byte_range(values.data(), values.size() * sizeof(T), BITMILL_CPU), values.size() * sizeof(T), memory, device, stream);
+  repeat(byte_range(values.data(), values.size() * sizeof(T), BITMILL_CPU), values.size() * sizeof(T), memory, device,
+         stream);
   return memory;
 }
 
@@ -83,7 +88,8 @@ Buffer random_factor(const Problem& problem) {
   if (is_scaled(problem)) {
     const Scaling scaling(layout);
     const std::vector<float> scales = scales_of(scaling.rows * scaling.cols, 1, kLongPeriod);
-    Buffer bytes = random_values(BITMILL_CPU, BITMILL_E4M3, scaling.offset + scales.size() * sizeof(float), kLongPeriod, nullptr);
+    Buffer bytes =
+        random_values(BITMILL_CPU, BITMILL_E4M3, scaling.offset + scales.size() * sizeof(float), kLongPeriod, nullptr);
     std::memcpy(bytes.data() + scaling.offset, scales.data(), scales.size() * sizeof(float));
     return bytes;
   }
@@ -104,7 +110,8 @@ Copies::Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_
 // The bits decide how much power a GPU draws. E4M3's are as in a real tensor, whose largest value is four or five
 // deviations.
 Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream) {
-  const std::vector<double> values = normal_values(std::min(period > 0 ? period : kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
+  const std::vector<double> values =
+      normal_values(std::min(period > 0 ? period : kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
   std::vector<std::byte> bytes(values.size() * dtype_bytes(dtype));
   if (dtype == BITMILL_E4M3) {
     std::ranges::transform(values, bytes.begin(), [](double value) { return std::byte{to_e4m3(value)}; });
@@ -114,7 +121,8 @@ Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t perio
   return repeated(std::move(bytes), count * dtype_bytes(dtype), device, stream);
 }
 
-Tensors::Tensors(const Problem& largest, int device, void* stream, int64_t period) : largest_(largest), device_(device), stream_(stream) {
+Tensors::Tensors(const Problem& largest, int device, void* stream, int64_t period)
+    : largest_(largest), device_(device), stream_(stream) {
   const int64_t m = largest.m, k = largest.weight.k(), cols = outputs(largest);
   x_ = random_values(device, x_dtype(largest), m * k, period * k, stream);
   if (is_scaled(largest)) {
@@ -132,7 +140,8 @@ bool Tensors::serve(const Problem& problem) const {
   const auto kind = [](const Problem& each) {
     return std::tuple(each.dtype, y_dtype(each), each.options.norm, outputs(each), each.options.residual);
   };
-  return kind(problem) == kind(largest_) && problem.m <= largest_.m && ops::workspace_bytes(problem, device_) <= workspace_.size();
+  return kind(problem) == kind(largest_) && problem.m <= largest_.m &&
+         ops::workspace_bytes(problem, device_) <= workspace_.size();
 }
 
 plan::Operands Tensors::operands(const Problem& problem, const std::byte* factor) const {

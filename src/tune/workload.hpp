@@ -22,7 +22,9 @@ class Copies {
   // The memory holds at least `least_bytes`, though only the copies that make up `cold_bytes` take turns.
   Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_t least_bytes, void* stream);
 
-  [[nodiscard]] std::byte* at(int64_t index) const { return memory_.data() + (index % count_ + count_) % count_ * stride_; }
+  [[nodiscard]] std::byte* at(int64_t index) const {
+    return memory_.data() + (index % count_ + count_) % count_ * stride_;
+  }
   [[nodiscard]] size_t size() const { return memory_.size(); }
 
  private:

@@ -1,13 +1,14 @@
-// cuBLASLt's part of cuda/gpu.hpp on the emulator: plain products on the host, which test all that leads up to the call.
+// cuBLASLt's part of cuda/gpu.hpp on the emulator: plain products on the host, which test all that leads up to the
+// call.
 #include <numeric>
 #include <vector>
 
 #include "base/error.hpp"
 #include "cpu/w8a8.hpp"
 #include "cuda/gpu.hpp"
+#include "emulated/devices.hpp"
 #include "format/elements.hpp"
 #include "plan/launches.hpp"
-#include "emulated/devices.hpp"
 
 namespace bitmill::gpu {
 namespace {

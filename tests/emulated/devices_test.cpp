@@ -52,8 +52,8 @@ TEST(EmulatedDevices, AGpuThatTheBuildDoesNotCover) {
   EXPECT_TRUE(fails(bitmill_get_device_info(emulator::kUncoveredDevice, &info), BITMILL_UNSUPPORTED, "no code"));
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 8, 64, 0, 0, 0};
   bitmill_weight* weight = nullptr;
-  EXPECT_TRUE(
-      fails(bitmill_weight_create(&spec, emulator::kUncoveredDevice, nullptr, 0, &weight), BITMILL_UNSUPPORTED, "no code"));
+  EXPECT_TRUE(fails(bitmill_weight_create(&spec, emulator::kUncoveredDevice, nullptr, 0, &weight), BITMILL_UNSUPPORTED,
+                    "no code"));
   EXPECT_TRUE(Trial(kH100, {"nvfp4"}, {1, 8, 64}, BITMILL_F16).passes());
 }
 

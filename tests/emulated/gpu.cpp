@@ -9,11 +9,11 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
+#include "emulated/devices.hpp"
+#include "emulator/run.hpp"
 #include "families/table.hpp"
 #include "plan/search.hpp"
-#include "emulated/devices.hpp"
 #include "support/settings.hpp"
-#include "emulator/run.hpp"
 
 namespace bitmill::gpu {
 namespace {
@@ -167,24 +167,25 @@ void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
   bool waited = false;
   const auto* scaled = std::get_if<kernels::W8a8WgmmaParams>(&launch.params);
   emulator::Job job{.name = text(kernels::kernel_name(launch.kernel), " on ", pose.name),
-                .kernel = [&] { std::visit(call, launch.params); },
-                .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
-                .block = {launch.block[0], launch.block[1], launch.block[2]},
-                .cluster_y = launch.cluster_y,
-                .shared_bytes = launch.shared_bytes,
-                .registers = thread_registers(pose, launch),
-                .has_sm90 = pose.has_clusters(),
-                .has_wgmma = pose.has_wgmma,
-                .weight = {launch.weight, launch.weight_bytes},
-                .waited = launch.beside ? &waited : nullptr,
-                .has_short_tiles = scaled != nullptr && scaled->short_tile != 0};
+                    .kernel = [&] { std::visit(call, launch.params); },
+                    .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
+                    .block = {launch.block[0], launch.block[1], launch.block[2]},
+                    .cluster_y = launch.cluster_y,
+                    .shared_bytes = launch.shared_bytes,
+                    .registers = thread_registers(pose, launch),
+                    .has_sm90 = pose.has_clusters(),
+                    .has_wgmma = pose.has_wgmma,
+                    .weight = {launch.weight, launch.weight_bytes},
+                    .waited = launch.beside ? &waited : nullptr,
+                    .has_short_tiles = scaled != nullptr && scaled->short_tile != 0};
   with_state(device, [&](DeviceState& state) {
     if (!state.prepared.test(launch.kernel)) fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " was not prepared");
     for (const auto& [start, bytes] : state.allocations) job.memory.push_back({start, bytes});
     job.seed = (tests::seed() << 32) + state.launches++;  // so a second run has another order
   });
   emulator::run(job);
-  if (launch.beside && !waited) fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " could end before the previous kernel");
+  if (launch.beside && !waited)
+    fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " could end before the previous kernel");
 }
 
 }  // namespace bitmill::gpu

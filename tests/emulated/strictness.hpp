@@ -66,11 +66,11 @@ class Strictness : public testing::Test {
 
   alignas(16) std::array<uint32_t, 12> memory_{};  // the last four words belong to no allocation
   emulator::Job job_{.name = "test",
-                 .kernel = {},
-                 .block = {64, 1, 1},
-                 .shared_bytes = 2048,
-                 .memory = {{memory_.data(), 32}},
-                 .weight = {memory_.data(), 16}};
+                     .kernel = {},
+                     .block = {64, 1, 1},
+                     .shared_bytes = 2048,
+                     .memory = {{memory_.data(), 32}},
+                     .weight = {memory_.data(), 16}};
 };
 
 }  // namespace bitmill::ptx

@@ -1,4 +1,5 @@
-// cuda/timing.hpp on the emulator. A call's time is made up from its launches, so it is the same in every round and run.
+// cuda/timing.hpp on the emulator. A call's time is made up from its launches, so it is the same in every round and
+// run.
 #include "cuda/timing.hpp"
 
 #include <cstring>

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "format/elements.hpp"
 #include "emulated/devices.hpp"
+#include "format/elements.hpp"
 #include "select/router.hpp"
 #include "support/routing.hpp"
 #include "support/status.hpp"

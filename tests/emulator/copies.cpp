@@ -172,7 +172,7 @@ void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier)
 
 void tma_load(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   emulator::begin_counted_copy(*self->block, to, emulator::gather_box(to, map, byte, row), map.tile_rows * kTmaRowBytes,
-                           barrier);
+                               barrier);
 }
 
 void tma_load_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
@@ -215,7 +215,7 @@ void mbarrier_wait(Shared barrier, uint32_t parity) {
   if (is_open() && emulator::can_complete(state())) emulator::complete_phase(state(), index);
   if (is_open() || emulator::can_complete(state())) {
     emulator::fault("mbarrier_wait for shared byte ", emulator::offset_of(barrier),
-                " may miss its phase, or has the wrong parity");
+                    " may miss its phase, or has the wrong parity");
   }
   emulator::record_wait(index);
 }

@@ -189,7 +189,8 @@ void warpgroup_wait() {
 template <class T, int Tokens, int Accumulators>
 void wgmma(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
-  emulator::issue_product(std::is_same_v<T, F16> ? emulator::Factors::f16 : emulator::Factors::bf16, Tokens, sums, a, b, true);
+  emulator::issue_product(std::is_same_v<T, F16> ? emulator::Factors::f16 : emulator::Factors::bf16, Tokens, sums, a, b,
+                          true);
 }
 
 template <int Tokens, int Accumulators>

@@ -1,5 +1,5 @@
-// The emulator of warpgroups.cuh. A product runs at the last moment: in the wait that covers its batch. Until then lanes
-// and warps only take note of it, so they need not meet, and their notes are compared at checkpoints.
+// The emulator of warpgroups.cuh. A product runs at the last moment: in the wait that covers its batch. Until then
+// lanes and warps only take note of it, so they need not meet, and their notes are compared at checkpoints.
 #include <algorithm>
 #include <cstring>
 

@@ -1,5 +1,5 @@
-// bitmill_tune from end to end, on tiny shapes. A GPU's times are real and the emulator's made up, so no test depends on
-// which of our schedules wins. emulated/tuner_test.cpp tests the decisions.
+// bitmill_tune from end to end, on tiny shapes. A GPU's times are real and the emulator's made up, so no test depends
+// on which of our schedules wins. emulated/tuner_test.cpp tests the decisions.
 #include <algorithm>
 #include <cmath>
 

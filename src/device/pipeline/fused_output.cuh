@@ -79,7 +79,9 @@ class FusedTileOutput {
 
   [[nodiscard]] BITMILL_DEVICE bool is_gated() const { return Fuses && epilogue_.gate != Gate::none; }
   [[nodiscard]] BITMILL_DEVICE bool has_residual() const { return epilogue_.residual.data != nullptr; }
-  [[nodiscard]] BITMILL_DEVICE bool stages_residual() const { return Fuses && has_residual() && !epilogue_.residual.f32; }
+  [[nodiscard]] BITMILL_DEVICE bool stages_residual() const {
+    return Fuses && has_residual() && !epilogue_.residual.f32;
+  }
   [[nodiscard]] BITMILL_DEVICE uint32_t cols() const { return work_.n >> (is_gated() ? 1 : 0); }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_col() const {
     return (part_.row + place_.warp * kTileRows) >> (is_gated() ? 1 : 0);
@@ -111,20 +113,24 @@ class FusedTileOutput {
     const uint32_t token = first + place_.lane % 4 * 2, col = first_col() + (is_gated() ? g / 2 + g % 2 * 4 : g);
     BITMILL_UNROLL
     for (uint32_t second = 0; second < 2; ++second) {
-      const uint32_t its_token = token + (is_gated() ? second * step : 0), its_col = col + (is_gated() ? 0 : second * 8);
-      std::byte* start = SwapAb ? matrix.at(its_col, part_.token + its_token) : matrix.at(part_.token + its_token, its_col);
+      const uint32_t its_token = token + (is_gated() ? second * step : 0),
+                     its_col = col + (is_gated() ? 0 : second * 8);
+      std::byte* start =
+          SwapAb ? matrix.at(its_col, part_.token + its_token) : matrix.at(part_.token + its_token, its_col);
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 4; ++i) {
         const uint32_t ahead = i / 2 * 8 + i % 2;
         if (its_col >= cols() || its_token + ahead >= part_.tokens) continue;
-        visit(i / 2 * 4 + second * 2 + i % 2, reinterpret_cast<float*>(start + ahead * (SwapAb ? matrix.col_bytes : matrix.row_bytes)));
+        visit(i / 2 * 4 + second * 2 + i % 2,
+              reinterpret_cast<float*>(start + ahead * (SwapAb ? matrix.col_bytes : matrix.row_bytes)));
       }
     }
   }
 
   BITMILL_DEVICE void add_f32_residual(Fragment& patch, uint32_t first, uint32_t step) const {
     Fragment terms = {};
-    for_each_element(epilogue_.residual, first, step, [&](uint32_t i, const float* from) { terms[i] = ptx::load_global(from); });
+    for_each_element(epilogue_.residual, first, step,
+                     [&](uint32_t i, const float* from) { terms[i] = ptx::load_global(from); });
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 8; ++i) patch[i] = add_residual(patch[i], terms[i]);
   }

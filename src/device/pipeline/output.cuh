@@ -23,7 +23,8 @@ BITMILL_DEVICE void store_vector(const Matrix& y, std::byte* to, Shared staged, 
   }
 }
 
-// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y goes.
+// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y
+// goes.
 constexpr uint32_t fragment_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
 template <class Number, bool SwapAb>
 BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& patch) {

@@ -1,4 +1,5 @@
-// What the arguments of the persistent wgmma kernels have in common. The host works out all that is the same for every block.
+// What the arguments of the persistent wgmma kernels have in common. The host works out all that is the same for every
+// block.
 #pragma once
 
 #include "device/ptx/types.hpp"
@@ -28,8 +29,8 @@ static_assert(kBufferEmptyBarrier < kPipelineBarrierBytes);
 struct PipelineWork : TileGrid {
   KSplit split;  // with more than one block, there is a cluster for each output tile
   uint32_t stages, stage_bytes;
-  uint32_t ring_bytes;   // at least what the stages take, and what a split of K sends to one block
-  uint32_t inbox_bytes;  // one warp's share of the latter
+  uint32_t ring_bytes;    // at least what the stages take, and what a split of K sends to one block
+  uint32_t inbox_bytes;   // one warp's share of the latter
   uint32_t buffer_pitch;  // 0 if the block has no epilogue buffer
   Epilogue epilogue;
 };

@@ -1,7 +1,6 @@
 // Where a warp of a tile kernel stands in its block.
 #pragma once
 
-
 #include "device/pipeline/params.hpp"
 #include "device/tile_scheduler.cuh"
 

@@ -20,7 +20,8 @@ class Ring {
       BITMILL_NO_UNROLL
       for (uint32_t stage = place.warp; stage < work.stages; stage += multipliers) {
         ptx::mbarrier_init(place.barriers + stage * 2 * kBarrierBytes, arrivals);
-        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes, multipliers * (kWarpLanes + work.multicast));
+        ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes,
+                           multipliers * (kWarpLanes + work.multicast));
       }
       // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
       const uint32_t reports = work.split.blocks > 1 ? multipliers : multipliers * kWarpLanes;

@@ -21,6 +21,6 @@ struct WgmmaShape {
 };
 
 inline constexpr std::array kWgmmaShapes = {WgmmaShape{64, 16, 2, 80, 104, 32}, WgmmaShape{128, 16, 3, 128, 160, 32},
-                                           WgmmaShape{256, 32, 2, 168, 232, 40}};
+                                            WgmmaShape{256, 32, 2, 168, 232, 40}};
 
 }  // namespace bitmill::kernels

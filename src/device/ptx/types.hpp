@@ -27,7 +27,7 @@ struct alignas(128) TensorMap {
   const void* data;          // 16-byte aligned
   uint64_t rows, row_bytes;  // each from 1 to 2^31
   uint64_t pitch;            // from row to row: a multiple of 16, from row_bytes to below 2^40
-  uint32_t tile_rows;         // 1 to 256
+  uint32_t tile_rows;        // 1 to 256
 };
 
 // A fixed number of registers. Index it with constants only, or it moves to local memory.

@@ -79,7 +79,8 @@ BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, uint32_t a, uin
 
 // The same with A in registers. Lane 4g + t has columns 4t to 4t + 3 of row g, then of row g + 8, then both 16 on.
 template <int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b, bool accumulate) {
+BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b,
+                               bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   [[maybe_unused]] uint32_t a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3], add = accumulate ? 1 : 0;
   static_assert(kSmemDescriptor == 0x40000040);

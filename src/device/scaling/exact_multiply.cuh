@@ -53,8 +53,8 @@ class ExactMultiplier {
   }
 
   template <class LoadX>
-  BITMILL_DEVICE void add_interval(Accumulators& sums, Shared codes, Shared entry, uint32_t col, uint32_t end, uint32_t tokens,
-                              const LoadX& load_x) const {
+  BITMILL_DEVICE void add_interval(Accumulators& sums, Shared codes, Shared entry, uint32_t col, uint32_t end,
+                                   uint32_t tokens, const LoadX& load_x) const {
     const uint32_t step = col / kFragmentCols;
     RowPair<uint32_t> terms;
     RowPair<float> fractions, scales;

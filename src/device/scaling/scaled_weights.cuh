@@ -32,7 +32,8 @@ class ScaledWeights {
       if (step % kGroupSteps == 0) {
         scaler_.load(registers.groups[(step - first_step) / kGroupSteps], entry + scale_block_offset(tile, step));
       }
-      if (step % kSlabSteps == 0) ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
+      if (step % kSlabSteps == 0)
+        ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
     }
   }
 

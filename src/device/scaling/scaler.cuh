@@ -1,5 +1,5 @@
-// Multiplies a group's scale into its decoded weights, with one rounding. Accumulators can then stay in the tensor cores over
-// all of K. The rows' ranges must allow it.
+// Multiplies a group's scale into its decoded weights, with one rounding. Accumulators can then stay in the tensor
+// cores over all of K. The rows' ranges must allow it.
 #pragma once
 
 #include "device/scale_reader.cuh"

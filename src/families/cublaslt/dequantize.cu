@@ -4,9 +4,9 @@
 //
 // Writing the copy takes longer than these instructions, so the format is a run-time value.
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
-#include <algorithm>
 
 #include "device/decode.cuh"
 #include "device/instances.cuh"
@@ -62,8 +62,7 @@ BITMILL_DEVICE void dequantize_vector(const DequantizeParams& p, uint32_t row, u
   const float factor = p.format.has_row_factors() ? ptx::load_global(&p.factors[row].multiplier) : 1.0F;
 
   const size_t tile = (size_t{row / kPanelRows} * p.weight.k_tiles + col / kTileCols) * 2 + row / kTileRows % 2;
-  const uint32_t position =
-      code_position(kBits, static_cast<int>(row % kTileRows), static_cast<int>(col % kTileCols));
+  const uint32_t position = code_position(kBits, static_cast<int>(row % kTileRows), static_cast<int>(col % kTileCols));
   const int pair = static_cast<int>(position % 16 / kBits);
   ptx::Array<uint32_t, 4> vector;
   BITMILL_UNROLL

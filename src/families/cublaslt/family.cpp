@@ -2,10 +2,9 @@
 #include "families/cublaslt/family.hpp"
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <vector>
-#include <atomic>
-
 
 #include "families/common.hpp"
 #include "families/cublaslt/dequantize_params.hpp"
@@ -37,8 +36,10 @@ Claim claim(const Problem& problem) {
   const Schedule& forced = problem.options.forced;
   if (forced.cublaslt == 1) return Claim::sole;
   // The wgmma kernels are as fast with no copy, and so is one block of a stream kernel.
-  const bool may_gain = !copies(problem) || (!problem.device->has_wgmma && problem.m > kernels::kWarpShapes.back().tokens);
-  return may_gain && problem.allows_cublaslt() && forced.cublaslt == kFree && forced.is_open() ? Claim::weighed : Claim::none;
+  const bool may_gain =
+      !copies(problem) || (!problem.device->has_wgmma && problem.m > kernels::kWarpShapes.back().tokens);
+  return may_gain && problem.allows_cublaslt() && forced.cublaslt == kFree && forced.is_open() ? Claim::weighed
+                                                                                               : Claim::none;
 }
 
 void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
@@ -60,10 +61,11 @@ bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geo
                         "; pass one that is ", bytes - room, " bytes larger");
   }
   return !checks.fail(problem.device->capability < 89, "cuBLASLt multiplies FP8 from SM89 on; leave it out") &&
-         !checks.fail(is_unfit,
-                      "cuBLASLt needs a K that is a multiple of 16, contiguous and 16-byte aligned lines in all tensors, "
-                      "and two scales per tensor or, on SM90, two vectors or blocks in its own order. It must also be "
-                      "installed, and have a kernel for the call; leave it out");
+         !checks.fail(
+             is_unfit,
+             "cuBLASLt needs a K that is a multiple of 16, contiguous and 16-byte aligned lines in all tensors, "
+             "and two scales per tensor or, on SM90, two vectors or blocks in its own order. It must also be "
+             "installed, and have a kernel for the call; leave it out");
 }
 
 Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
@@ -79,9 +81,11 @@ Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
   const double rate = memory_bytes_per_cycle(device);
   const double copying = copies(problem) ? static_cast<double>(copy_bytes(problem) + layout.bytes) / rate : 0;
   // FP8 runs at twice the rate.
-  const double flops = (copies(problem) ? 2 : 1) * static_cast<double>(problem.m) * static_cast<double>(layout.n * layout.k);
+  const double flops =
+      (copies(problem) ? 2 : 1) * static_cast<double>(problem.m) * static_cast<double>(layout.n * layout.k);
   const double tensor = flops / (device.sm_count * device.flops_per_cycle() * shares.tensor);
-  const double memory = static_cast<double>(copies(problem) ? copy_bytes(problem) : layout.bytes) / (rate * shares.memory);
+  const double memory =
+      static_cast<double>(copies(problem) ? copy_bytes(problem) : layout.bytes) / (rate * shares.memory);
   return {(kCallCycles + copying + soft_max(tensor, memory, kOverlap)) / device.clock_ghz * 1e-3,
           memory + copying > tensor ? "memory" : "instructions"};
 }
@@ -98,15 +102,16 @@ Step dequantize(const Problem& problem) {
                                .block = {kernels::kDequantizeCols / kernels::kVectorCols, kTileRows, 1}};
   return step_of(launch, [=](const Operands& on) {
     gpu::load_cublaslt(on.device());  // so that nothing is launched where it is missing
-    return kernels::DequantizeParams{.weight = weight_params(layout, on),
-                                     .format = layout.format,
-                                     .factors = reinterpret_cast<const RowFactor*>(on.packed.data() + layout.row_data_offset),
-                                     .n = narrow(layout.n),
-                                     .group = narrow(layout.group),
-                                     .col_blocks = col_blocks,
-                                     .f16 = problem.dtype == BITMILL_F16,
-                                     .out = static_cast<uint16_t*>(on.workspace),
-                                     .pitch = narrow(copy_pitch(layout))};
+    return kernels::DequantizeParams{
+        .weight = weight_params(layout, on),
+        .format = layout.format,
+        .factors = reinterpret_cast<const RowFactor*>(on.packed.data() + layout.row_data_offset),
+        .n = narrow(layout.n),
+        .group = narrow(layout.group),
+        .col_blocks = col_blocks,
+        .f16 = problem.dtype == BITMILL_F16,
+        .out = static_cast<uint16_t*>(on.workspace),
+        .pitch = narrow(copy_pitch(layout))};
   });
 }
 
@@ -154,7 +159,9 @@ void use(int device, bool on) {
   on ? turned_on |= bit_of(device) : turned_on &= ~bit_of(device);
 }
 
-Cublaslt state_on(int device) { return (turned_on.load() & bit_of(device)) != 0 ? Cublaslt::weighed : Cublaslt::if_forced; }
+Cublaslt state_on(int device) {
+  return (turned_on.load() & bit_of(device)) != 0 ? Cublaslt::weighed : Cublaslt::if_forced;
+}
 
 bool is_installed(int device) {
   try {
@@ -178,8 +185,8 @@ bool fits(const Problem& problem, const Operands& on) {
   if (device.capability != 90 || !is_vector(a)) return false;
   if (!operands.block_scales) return is_vector(w);
   constexpr int64_t kVectorScales = kernels::kVectorBytes / sizeof(float);
-  return !adds_bias && a.rows % kVectorScales == 0 && a.col_stride == a.rows && is_aligned(w) &&
-         w.col_stride == 1 && w.row_stride == round_up(w.cols, kVectorScales);
+  return !adds_bias && a.rows % kVectorScales == 0 && a.col_stride == a.rows && is_aligned(w) && w.col_stride == 1 &&
+         w.row_stride == round_up(w.cols, kVectorScales);
 }
 
 }  // namespace bitmill::families::cublaslt

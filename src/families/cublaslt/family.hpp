@@ -1,7 +1,6 @@
 // What callers need to know of the routes through cuBLASLt.
 #pragma once
 
-
 #include "plan/operands.hpp"
 #include "plan/problem.hpp"
 

@@ -22,7 +22,8 @@ struct SpecConfig : PackedConfig<Spec.decoder, Spec.activations, Spec.shape.rows
   static constexpr int kCodeBytes = Spec.shape.rows / kTileRows * tile_bytes(kDecoders[Spec.decoder].codes);
   // Lane 4g + t holds rows g (elements 0, 1) and g + 8 (2, 3) of each row tile, for tokens 2t and 2t + 1.
   using Accumulators = Array<Array<Array<float, 4>, kTokenTiles>, Spec.shape.rows / kTileRows>;
-  using Params = std::conditional_t<kFused, FusedStreamParams, std::conditional_t<kInvariant, InvariantStreamParams, StreamParams>>;
+  using Params = std::conditional_t<kFused, FusedStreamParams,
+                                    std::conditional_t<kInvariant, InvariantStreamParams, StreamParams>>;
 };
 
 // Only the index goes into a kernel's symbol.
@@ -47,7 +48,8 @@ BITMILL_DEVICE ptx::Index uniform_thread_index() {
 
 template <class C>
 BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& thread, Shared shared) {
-  const OutputTile part = tile_of_block<C::kTokens>(p.m, p.row_warps * C::kRows, interleaves_tokens(C::kRows, C::kZeros, p.m));
+  const OutputTile part =
+      tile_of_block<C::kTokens>(p.m, p.row_warps * C::kRows, interleaves_tokens(C::kRows, C::kZeros, p.m));
   const ptx::Index block = ptx::block_index();
   Place place{};
   place.shared = shared;

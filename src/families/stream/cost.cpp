@@ -28,11 +28,11 @@ Load busiest_sm(const Device& device, const Geometry& geometry, const Coefficien
   const double spare = device.has_dependent_launch() ? std::min(geometry.blocks_per_sm - resident, resident) : 0;
   const double blocks = std::max(1.0, ragged(geometry.sm_share, cycles.ragged_sms));
   return {blocks + cycles.crowding * spare * geometry.sm_share / even, resident, std::ceil(even / resident),
-          spare / resident, resident * geometry.threads / kernels::kWarpLanes * (geometry.stages * geometry.stage_bytes)};
+          spare / resident,
+          resident * geometry.threads / kernels::kWarpLanes * (geometry.stages * geometry.stage_bytes)};
 }
 
-double step_cycles(const Problem& problem, const Schedule& schedule,
-                   const Coefficients& cycles) {
+double step_cycles(const Problem& problem, const Schedule& schedule, const Coefficients& cycles) {
   const Codes codes = problem.layout().format.codes;
   const int words = tile_bytes(codes) / (kernels::kWarpLanes * int{sizeof(uint32_t)});  // of a lane
   const double word = by_width(codes, cycles.int4_word, cycles.fp4_word, cycles.byte_word, cycles.dense_word);
@@ -48,7 +48,8 @@ double step_cycles(const Problem& problem, const Schedule& schedule,
 
 // What the busiest SM reads of x.
 double x_bytes(const Problem& problem, const Schedule& schedule, const Load& load) {
-  const int64_t row_bytes = problem.layout().k_tiles * tile_cols(problem.layout().format.codes) * int64_t{sizeof(uint16_t)};
+  const int64_t row_bytes =
+      problem.layout().k_tiles * tile_cols(problem.layout().format.codes) * int64_t{sizeof(uint16_t)};
   return load.blocks * static_cast<double>(std::min<int64_t>(problem.m, schedule.tokens) * row_bytes) /
          schedule.k_blocks;
 }

@@ -56,7 +56,8 @@ class Output {
     }
     if (is_gated(epilogue)) {
       Array<float, 2> outputs;
-      apply_gate<2>(epilogue.gate, has_ups_, [&](size_t i) { return sums[i]; }, outputs);
+      apply_gate<2>(
+          epilogue.gate, has_ups_, [&](size_t i) { return sums[i]; }, outputs);
       sums[0] = outputs[0], sums[1] = outputs[1];
     }
     BITMILL_UNROLL

@@ -1,11 +1,11 @@
 // The stream family: mma.sync on a packed weight, for few tokens and for GPUs with no wgmma. kernel.cuh has a picture.
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <string>
-#include <vector>
-#include <algorithm>
-#include <bit>
 #include <utility>
+#include <vector>
 
 #include "families/stream/cost.hpp"
 #include "families/stream/schedules.hpp"
@@ -18,13 +18,14 @@ using kernels::StreamSpec;
 // Such as "stream/int4/per-tile/bf16/32x16".
 kernels::Kernel kernel_for(const StreamSpec& spec, const Device& device) {
   constexpr std::array kVariants = {"stream/", "fused-stream/", "invariant-stream/"};
-  const std::string name = kVariants.at(static_cast<int>(spec.variant)) + decoder_name(spec.decoder, spec.activations) + '/' +
-                           std::to_string(spec.shape.rows) + 'x' + std::to_string(spec.shape.tokens);
+  const std::string name = kVariants.at(static_cast<int>(spec.variant)) + decoder_name(spec.decoder, spec.activations) +
+                           '/' + std::to_string(spec.shape.rows) + 'x' + std::to_string(spec.shape.tokens);
   return kernel_of(spec, name, spec.registers(device.code_target));
 }
 
 kernels::Kernel sum_partials(kernels::Activations type) {
-  return kernel_of(kernels::SumPartialsSpec{type}, std::string("sum-partials/") + name_of(type), kernels::kSumPartialsRegisters);
+  return kernel_of(kernels::SumPartialsSpec{type}, std::string("sum-partials/") + name_of(type),
+                   kernels::kSumPartialsRegisters);
 }
 
 std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
@@ -108,7 +109,8 @@ kernels::StreamParams with_tensors(kernels::StreamParams params, const Problem& 
   params.epilogue = epilogue_of(problem.options, on);
   if (params.partial_rows != 0) {
     params.epilogue = {};
-    params.epilogue.y = matrix_of({on.workspace, BITMILL_F32, on.device(), on.y.rows << params.k_blocks_log2, on.y.cols, on.y.cols, 1});
+    params.epilogue.y =
+        matrix_of({on.workspace, BITMILL_F32, on.device(), on.y.rows << params.k_blocks_log2, on.y.cols, on.y.cols, 1});
   }
   return params;
 }
@@ -118,18 +120,19 @@ Step multiply(const Problem& problem, const Candidate& candidate) {
   const Schedule& schedule = candidate.schedule;
   const StreamSpec spec = spec_of(problem, schedule);
   const kernels::StreamParams fixed = fixed_params(problem, candidate);
-  kernels::Launch launch{
-      .kernel = kernel_for(problem.options.has_fusions() ? fused(spec) : spec, *problem.device),
-      .grid = {narrow(candidate.geometry.row_blocks), narrow(schedule.k_blocks), narrow(cdiv(problem.m, schedule.tokens))},
-      .block = {kernels::kWarpLanes, fixed.k_warps, fixed.row_warps},
-      .cluster_y = narrow(problem.device->has_clusters() ? schedule.k_blocks : 1),
-      .shared_bytes = candidate.geometry.shared_bytes};
+  kernels::Launch launch{.kernel = kernel_for(problem.options.has_fusions() ? fused(spec) : spec, *problem.device),
+                         .grid = {narrow(candidate.geometry.row_blocks), narrow(schedule.k_blocks),
+                                  narrow(cdiv(problem.m, schedule.tokens))},
+                         .block = {kernels::kWarpLanes, fixed.k_warps, fixed.row_warps},
+                         .cluster_y = narrow(problem.device->has_clusters() ? schedule.k_blocks : 1),
+                         .shared_bytes = candidate.geometry.shared_bytes};
   if (kernels::interleaves_tokens(schedule.warp_rows, layout.format.zeros, problem.m)) {
     launch.grid[0] *= std::exchange(launch.grid[2], 1);
   }
   if (problem.options.has_fusions()) {
     kernels::SquaresPlan squares{};
-    if (problem.options.norm) launch.shared_bytes = std::max(launch.shared_bytes, lay_out_squares(problem, candidate, squares));
+    if (problem.options.norm)
+      launch.shared_bytes = std::max(launch.shared_bytes, lay_out_squares(problem, candidate, squares));
     return step_of(launch, [=](const Operands& on) {
       return kernels::FusedStreamParams{with_tensors(fixed, problem, on), norm_of(problem.options, on), squares};
     });
@@ -141,9 +144,10 @@ Step multiply(const Problem& problem, const Candidate& candidate) {
 }
 
 Step add_partials(const Problem& problem, const Candidate& candidate) {
-  const kernels::Launch launch{.kernel = sum_partials(activations_of(problem.dtype)),
-                               .grid = {narrow(cdiv(problem.m * problem.layout().n, kernels::kSumPartialsThreads)), 1, 1},
-                               .block = {kernels::kSumPartialsThreads, 1, 1}};
+  const kernels::Launch launch{
+      .kernel = sum_partials(activations_of(problem.dtype)),
+      .grid = {narrow(cdiv(problem.m * problem.layout().n, kernels::kSumPartialsThreads)), 1, 1},
+      .block = {kernels::kSumPartialsThreads, 1, 1}};
   return step_of(launch, [fixed = fixed_params(problem, candidate), options = problem.options](const Operands& on) {
     kernels::StreamParams params = fixed;
     params.parts = static_cast<const float*>(on.workspace);
@@ -163,7 +167,7 @@ std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
 extern const Family kFamily{.operation = Operation::matmul,
                             .can_overlap = true,
                             .learned = true,
-.most_tokens = 65535 * int64_t{kernels::kTokenTile},  // the end of the grid's z
+                            .most_tokens = 65535 * int64_t{kernels::kTokenTile},  // the end of the grid's z
                             .kernels = list_kernels,
                             .claim = claim,
                             .for_each_schedule = for_each_schedule,
@@ -172,7 +176,6 @@ extern const Family kFamily{.operation = Operation::matmul,
                             .most_scratch = most_scratch,
                             .fusable = fusable,
                             .fuses_without_scratch = fuses_without_scratch,
-.steps = steps};
+                            .steps = steps};
 
 }  // namespace bitmill::families::stream
-

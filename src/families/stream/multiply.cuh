@@ -46,7 +46,8 @@ class Multiplier {
 
   static constexpr int kSteps = C::kSteps;
   static constexpr int kHalfSteps = kSteps / 2;
-  static constexpr int kStepsPerSum = C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 || !C::kHasScales ? kSteps : 2;
+  static constexpr int kStepsPerSum =
+      C::kScaling == Scaling::per_tile || C::kScaling == Scaling::nvfp4 || !C::kHasScales ? kSteps : 2;
   static constexpr int kStepsPerTerms = C::kScaling == Scaling::nvfp4 ? 1 : kStepsPerSum;
 
   struct Group {
@@ -56,12 +57,14 @@ class Multiplier {
     Array<Array<float, 4>, C::kTokenTiles> x_sums;  // what the fractions multiply
   };
 
-  BITMILL_DEVICE void add_half(Accumulators& sums, Group& group, uint32_t tile, int half, Shared slot, Shared x_tile) const {
+  BITMILL_DEVICE void add_half(Accumulators& sums, Group& group, uint32_t tile, int half, Shared slot,
+                               Shared x_tile) const {
     Words words;
     BITMILL_UNROLL
     for (int i = 0; i < C::kRowTiles * kHalfSlabs; ++i) {
       const int r = i / kHalfSlabs, slab = half * kHalfSlabs + i % kHalfSlabs;
-      ptx::load_shared_x4(words[r][i % kHalfSlabs], slot + lane_ * kVectorBytes + r * C::kTileBytes + slab * kSlabBytes);
+      ptx::load_shared_x4(words[r][i % kHalfSlabs],
+                          slot + lane_ * kVectorBytes + r * C::kTileBytes + slab * kSlabBytes);
     }
     Fragments x;
     BITMILL_UNROLL

@@ -111,7 +111,7 @@ class XNorm {
 
   // `gammas` come loaded for the first pass. nvcc 13.0 never ends on forms of this that keep the addresses in an array.
   BITMILL_DEVICE void scale_stage(Squares& squares, Gammas& gammas, Shared start, uint32_t first_col,
-                                   uint32_t end_col) const {
+                                  uint32_t end_col) const {
     const uint32_t first_token = lane_ / 4 & ((1U << tokens_log2()) - 1);
     const uint32_t first_vector = (warp_col() + lane_col()) / kVectorCols;
     BITMILL_NO_UNROLL

@@ -56,7 +56,8 @@ class Reduction {
       send_partials(sums, [&](uint32_t /*owner*/, Shared to, const Bits& part) { ptx::store_shared_x4(to, part); });
     } else {
       ptx::cluster_wait();
-      send_partials(sums, [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
+      send_partials(sums,
+                    [&](uint32_t owner, Shared to, const Bits& part) { ptx::send_x4(owner, to, part, barrier()); });
       send_others(rank(), barrier());
     }
   }
@@ -141,7 +142,8 @@ class Reduction {
       if (!output.exists()) continue;
       const Shared first = place_.shared + p_.shared.sums + owned * p_.shared.fragment_bytes + pair * kVectorBytes;
       BITMILL_NO_UNROLL
-      for (uint32_t part = 0; part < p_.shared.fragment_bytes; part += p_.shared.partial_bytes) output.add(first + part);
+      for (uint32_t part = 0; part < p_.shared.fragment_bytes; part += p_.shared.partial_bytes)
+        output.add(first + part);
       output.store(factor);
     }
   }

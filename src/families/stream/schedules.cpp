@@ -1,14 +1,14 @@
 #include "families/stream/schedules.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
+#include <vector>
 
 namespace bitmill::families::stream {
 namespace {
@@ -183,15 +183,16 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 
 kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule) {
   return spec_in_shape(problem, *std::ranges::find_if(warp_shapes(problem), [&](const WarpShape& shape) {
-    return shape.rows == schedule.warp_rows && shape.tokens == schedule.tokens;
-  }));
+                         return shape.rows == schedule.warp_rows && shape.tokens == schedule.tokens;
+                       }));
 }
 
 // There are thousands. A quick search glances at each split, and tries every depth only for the best few.
 void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
   static const size_t kSplitsInDepth = atoi(getenv("SD") ? getenv("SD") : "24");
   const Schedule& forced = problem.options.forced;
-  const bool glances = search == Search::quick && forced.prefetch == kFree && forced.window == kFree && !problem.options.invariant;
+  const bool glances =
+      search == Search::quick && forced.prefetch == kFree && forced.window == kFree && !problem.options.invariant;
   std::vector<std::pair<double, Schedule>> splits;
   bool has_shape = false;
   for (const WarpShape& shape : warp_shapes(problem)) {
@@ -261,18 +262,22 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
   geometry.steps = static_cast<int>(cdiv(layout.k_tiles, schedule.k_blocks * schedule.k_split));
   geometry.stages = std::min(schedule.prefetch + 1, geometry.steps);
   geometry.x_steps = std::min(schedule.window, geometry.steps);
-  const int step_bytes = schedule.warp_rows / kTileRows * tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes;
+  const int step_bytes = schedule.warp_rows / kTileRows * tile_bytes(layout.format.codes) +
+                         scale_blocks_per_tile(layout) * layout.scale_block_bytes;
   geometry.stage_bytes = round_up(step_bytes + kernels::kBarrierBytes, kSharedLine);
   geometry.shared_bytes = lay_out_shared(problem, schedule, geometry).bytes;
   if (lacks_shared_memory(checks, device, geometry.shared_bytes, "prefetch, window, rows or k_split")) return false;
 
-  geometry.blocks_per_sm = std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads, sm_warps(spec, device) / warps,
-                                     blocks_in_shared_memory(device, geometry.shared_bytes)});
+  geometry.blocks_per_sm =
+      std::min({device.blocks_per_sm, device.threads_per_sm / geometry.threads, sm_warps(spec, device) / warps,
+                blocks_in_shared_memory(device, geometry.shared_bytes)});
   if (schedule.resident > 0) limit_residents(device, schedule.resident, geometry);
   geometry.sm_share = static_cast<double>(geometry.blocks) / device.usable_sms(schedule.k_blocks);
   return true;
 }
 
-size_t most_scratch(const Problem& problem) { return problem.options.invariant ? 0 : std::min(partials_bytes(problem, kMaxKBlocks), kMaxPartialsBytes); }
+size_t most_scratch(const Problem& problem) {
+  return problem.options.invariant ? 0 : std::min(partials_bytes(problem, kMaxKBlocks), kMaxPartialsBytes);
+}
 
 }  // namespace bitmill::families::stream

@@ -1,7 +1,6 @@
 // Which schedules of the stream kernels are worth weighing, and what one comes to.
 #pragma once
 
-
 #include "families/common.hpp"
 #include "families/stream/params.hpp"
 #include "families/stream/specs.hpp"

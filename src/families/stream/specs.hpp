@@ -1,8 +1,8 @@
 // The stream family's kernels.
 #pragma once
 
-#include <array>
 #include <algorithm>
+#include <array>
 
 #include "device/decoders.hpp"
 

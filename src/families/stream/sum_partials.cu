@@ -24,6 +24,7 @@ void sum_partials_kernel(const StreamParams p) {
   store_element<Number>(epilogue.y, epilogue.y.at(token, row), total);
 }
 
-static const bool kSumPartials = add_kernels<SumPartialsSpec, sum_partials_kernel<ptx::F16>, sum_partials_kernel<ptx::Bf16>>();
+static const bool kSumPartials =
+    add_kernels<SumPartialsSpec, sum_partials_kernel<ptx::F16>, sum_partials_kernel<ptx::Bf16>>();
 
 }  // namespace bitmill::kernels

@@ -42,8 +42,8 @@ class WideOutput {
           values[i] = ptx::multiply_add(sums_[token][half][i], factor, biases[i]);
         }
         if (token_ + token < p_.m) {
- store_floats<Number>(values, p_.epilogue.y, token_ + token + k_block_ * p_.partial_rows, row, p_.n);
-}
+          store_floats<Number>(values, p_.epilogue.y, token_ + token + k_block_ * p_.partial_rows, row, p_.n);
+        }
       }
     }
   }

@@ -1,7 +1,6 @@
 // The compile-time facts of one portable scaled_mm kernel, and where one of its threads stands in the problem.
 #pragma once
 
-
 #include "device/tile_scheduler.cuh"
 #include "families/w8a8_mma/specs.hpp"
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-
 #include "families/common.hpp"
 #include "families/w8a8_mma/specs.hpp"
 
@@ -40,7 +39,8 @@ inline bool agrees(const kernels::W8a8MmaSpec& spec, const Schedule& schedule) {
 
 // Of a schedule that has one.
 inline const kernels::W8a8MmaSpec& spec_of(const Schedule& schedule) {
-  return *std::ranges::find_if(kernels::kSpecs<kernels::W8a8MmaSpec>, [&](const auto& spec) { return agrees(spec, schedule); });
+  return *std::ranges::find_if(kernels::kSpecs<kernels::W8a8MmaSpec>,
+                               [&](const auto& spec) { return agrees(spec, schedule); });
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {

@@ -59,7 +59,8 @@ class ScaledEpilogue {
       if (!p_.block_scales) scales_[i] = ptx::load_global(p_.w_scales.at(row() + i, 0));
       const Epilogue& epilogue = p_.epilogue;
       if (epilogue.bias.data != nullptr) biases_[i] = ptx::load_global(epilogue.bias.at(row() + i));
-      if (epilogue.residual.data != nullptr) biases_[i] = load_element(epilogue.residual, epilogue.residual.at(0, row() + i));
+      if (epilogue.residual.data != nullptr)
+        biases_[i] = load_element(epilogue.residual, epilogue.residual.at(0, row() + i));
     }
   }
 

@@ -1,9 +1,8 @@
 // scaled_mm's portable family: mma.sync on FP8 operands that it converts to fp16. It runs every problem on every GPU.
-#include <string>
-#include <vector>
 #include <algorithm>
 #include <array>
-
+#include <string>
+#include <vector>
 
 #include "families/w8a8_mma/cost.hpp"
 
@@ -48,9 +47,10 @@ bool is_pointless(const Problem& problem, const Schedule& schedule) {
 void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
   const Schedule& forced = problem.options.forced;
   const auto is_asked_for = [&](const W8a8MmaSpec& shape) { return agrees(shape, forced); };
-  if (checks.fail(forced.warp_rows != kFree || forced.window != kFree || forced.resident != kFree ||
-                      forced.k_blocks > 1 || forced.prefetch == 0,
-                  "scaled_mm's portable kernel has tokens, rows, k_split, k_blocks=1 and a prefetch of 1 or more; use those") ||
+  if (checks.fail(
+          forced.warp_rows != kFree || forced.window != kFree || forced.resident != kFree || forced.k_blocks > 1 ||
+              forced.prefetch == 0,
+          "scaled_mm's portable kernel has tokens, rows, k_split, k_blocks=1 and a prefetch of 1 or more; use those") ||
       checks.fail(std::ranges::none_of(kShapes, is_asked_for),
                   "no portable kernel has those rows by tokens; use one of ", list_shapes)) {
     return;
@@ -58,8 +58,12 @@ void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks
   for (const W8a8MmaSpec& shape : kShapes) {
     for (const int k_split : choices(forced.k_split, kKSplits)) {
       for (const int prefetch : choices(forced.prefetch, kPrefetches)) {
-        const Schedule schedule{
-            .tile = 0, .tokens = shape.tokens, .rows = shape.rows, .k_split = k_split, .k_blocks = 1, .prefetch = prefetch};
+        const Schedule schedule{.tile = 0,
+                                .tokens = shape.tokens,
+                                .rows = shape.rows,
+                                .k_split = k_split,
+                                .k_blocks = 1,
+                                .prefetch = prefetch};
         if (is_asked_for(shape) && !is_pointless(problem, schedule)) weigh(schedule);
       }
     }
@@ -102,8 +106,16 @@ std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
   const Geometry& geometry = candidate.geometry;
   const uint32_t teams = narrow(schedule.k_split), blocks = narrow(geometry.blocks);
   kernels::W8a8MmaParams fixed{};
-  fixed.grid = {narrow(problem.m), narrow(layout.n), narrow(schedule.rows), narrow(schedule.tokens), narrow(geometry.row_blocks),
-                narrow(geometry.token_blocks), blocks, 0, std::min(kRasterGroup, narrow(geometry.token_blocks)), blocks};
+  fixed.grid = {narrow(problem.m),
+                narrow(layout.n),
+                narrow(schedule.rows),
+                narrow(schedule.tokens),
+                narrow(geometry.row_blocks),
+                narrow(geometry.token_blocks),
+                blocks,
+                0,
+                std::min(kRasterGroup, narrow(geometry.token_blocks)),
+                blocks};
   fixed.k = layout.k;
   fixed.steps = layout.k_tiles;
   fixed.teams = teams;

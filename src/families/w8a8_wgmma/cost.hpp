@@ -4,47 +4,50 @@
 #include <algorithm>
 #include <array>
 
-
 #include "families/pipeline_cost.hpp"
 #include "families/w8a8_wgmma/specs.hpp"
 
 namespace bitmill::families::w8a8_wgmma {
 
 // Whether the last tokens get a TMA tile of their own size. With multicast, two blocks each load half of a whole one.
-inline bool has_short_tile(const Candidate& candidate) { return candidate.geometry.swap_ab || candidate.schedule.pair != 1; }
+inline bool has_short_tile(const Candidate& candidate) {
+  return candidate.geometry.swap_ab || candidate.schedule.pair != 1;
+}
 
 struct Coefficients {
   double token = 0.413, rows = 1.44;                  // on the tensor cores, for 32 of K
   double add = 0.0167, scale = 0.128, group = 0.705;  // per token and stage, for each way of promoting
   double stage = 141, second_interval = 119;
-  double lone_intervals = 0.08;  // what a call loses where no other warpgroup fills the gap between two promotion intervals
-  double tma_byte = 1.08;   // what a byte of a TMA tile costs DRAM, against one of a long read
+  double lone_intervals =
+      0.08;                // what a call loses where no other warpgroup fills the gap between two promotion intervals
+  double tma_byte = 1.08;  // what a byte of a TMA tile costs DRAM, against one of a long read
   PipelineCoefficients pipeline = {.delay = 2.44,
-                            .stage_byte = 0.00664,
-                            .stage_trip = 50,
-                            .l2_byte = 0.0129,
-                            .missing_row = 3.13,
-                            .call = 1040,
-                            .setup = 1510,
-                            .raster = 925,
-                            .tile = 107,
-                            .output = 0.17,
-                            .buffered = 0.0911,
-                            .multicast = 2620,
-                            .cluster = 1340,
-                            .rank = 20,
-                            .sent = 0.462,
-                            .idle_sms = 0.528,
-                            .memory_trip = 905,
-                            .prefetched = 0.225,
-                            .step_overlap = 2.6,
-                            .memory_overlap = 16};
+                                   .stage_byte = 0.00664,
+                                   .stage_trip = 50,
+                                   .l2_byte = 0.0129,
+                                   .missing_row = 3.13,
+                                   .call = 1040,
+                                   .setup = 1510,
+                                   .raster = 925,
+                                   .tile = 107,
+                                   .output = 0.17,
+                                   .buffered = 0.0911,
+                                   .multicast = 2620,
+                                   .cluster = 1340,
+                                   .rank = 20,
+                                   .sent = 0.462,
+                                   .idle_sms = 0.528,
+                                   .memory_trip = 905,
+                                   .prefetched = 0.225,
+                                   .step_overlap = 2.6,
+                                   .memory_overlap = 16};
 };
 
 // The kernel that serves the problem in this shape. It may not exist.
 inline kernels::W8a8WgmmaSpec spec_of(const Problem& problem, bool swap_ab, const kernels::WgmmaShape& shape) {
   using kernels::Summing;
-  kernels::W8a8WgmmaSpec spec{Summing::fast, problem.operation == Operation::matmul, shape, activations_of(problem.dtype)};
+  kernels::W8a8WgmmaSpec spec{Summing::fast, problem.operation == Operation::matmul, shape,
+                              activations_of(problem.dtype)};
   if (problem.options.fp8 == Fp8::grouped) {
     spec.summing = swap_ab ? Summing::blocks : Summing::groups;
   } else if (problem.options.fp8 != Fp8::fast || !spec.exists()) {
@@ -61,10 +64,12 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const int tokens = candidate.geometry.swap_ab ? schedule.rows : schedule.tokens;  // as the kernel sees them
   const int rows = candidate.geometry.swap_ab ? schedule.tokens : schedule.rows;
   const auto is_wide_enough = [&](const kernels::WgmmaShape& shape) { return shape.tokens >= tokens; };
-  const auto kernel = spec_of(problem, candidate.geometry.swap_ab, *std::ranges::find_if(kernels::kWgmmaShapes, is_wide_enough));
+  const auto kernel =
+      spec_of(problem, candidate.geometry.swap_ab, *std::ranges::find_if(kernels::kWgmmaShapes, is_wide_enough));
   const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group * (kernel.packed ? kPackedGroup : 1)};
   const bool has_two_intervals = kernel.summing != Summing::fast && tokens > kernels::kWgmmaShapes[1].tokens;
-  const double per_stage = cycles.stage + (has_two_intervals ? cycles.second_interval : 0) + (kernel.packed ? kPackedStage : 0);
+  const double per_stage =
+      cycles.stage + (has_two_intervals ? cycles.second_interval : 0) + (kernel.packed ? kPackedStage : 0);
   const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
                           .instructions = per_stage + tokens * promotion[static_cast<int>(kernel.summing)],

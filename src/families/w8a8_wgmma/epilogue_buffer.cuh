@@ -22,7 +22,9 @@ class EpilogueBuffer {
     ptx::mbarrier_init(place.barriers + kBufferEmptyBarrier, kWarpLanes);
   }
 
-  [[nodiscard]] BITMILL_DEVICE bool takes(const OutputTile& part) const { return work_.buffer_pitch != 0 && !part.is_last; }
+  [[nodiscard]] BITMILL_DEVICE bool takes(const OutputTile& part) const {
+    return work_.buffer_pitch != 0 && !part.is_last;
+  }
 
   template <class Value>
   BITMILL_DEVICE void draw(const TileOutput<typename C::Number, C::kSwapAb>& output, const Value& value) {

@@ -4,9 +4,8 @@
 #include <array>
 #include <span>
 #include <string>
-#include <vector>
 #include <utility>
-
+#include <vector>
 
 #include "families/pipeline.hpp"
 #include "families/w8a8_mma/specs.hpp"
@@ -22,8 +21,9 @@ bool is_packed(const Problem& problem) { return problem.operation == Operation::
 // Such as "wgmma/w8a8/blocks/bf16/16x128".
 kernels::Kernel kernel_for(const W8a8WgmmaSpec& spec) {
   constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/"};
-  const std::string name = std::string(spec.packed ? "wgmma/packed-w8a8" : "wgmma/w8a8") + kSummings.at(static_cast<int>(spec.summing)) +
-                           name_of(spec.output) + "/16x" + std::to_string(spec.shape.tokens);
+  const std::string name = std::string(spec.packed ? "wgmma/packed-w8a8" : "wgmma/w8a8") +
+                           kSummings.at(static_cast<int>(spec.summing)) + name_of(spec.output) + "/16x" +
+                           std::to_string(spec.shape.tokens);
   return kernel_of(spec, name, spec.shape.registers, true);
 }
 
@@ -31,7 +31,8 @@ template <bool Packed>
 std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list;
   for (const W8a8WgmmaSpec& spec : kernels::kSpecs<W8a8WgmmaSpec>) {
-    if (device.has_wgmma && layout.format.codes == Codes::e4m3 && spec.packed == Packed) list.push_back(kernel_for(spec));
+    if (device.has_wgmma && layout.format.codes == Codes::e4m3 && spec.packed == Packed)
+      list.push_back(kernel_for(spec));
   }
   return list;
 }
@@ -42,7 +43,8 @@ Claim claim(const Problem& problem) {
   if (is_packed(problem)) return problem.quantizes() && forced.fp8 == kFree ? Claim::weighed : Claim::none;
   if (forced.tile != kFree) return forced.tile == 1 ? Claim::meant : Claim::none;
   const kernels::W8a8MmaSpec& widest = kernels::kSpecs<kernels::W8a8MmaSpec>.back();
-  return forced.k_blocks > 1 || forced.tokens > widest.tokens || forced.rows > widest.rows ? Claim::meant : Claim::weighed;
+  return forced.k_blocks > 1 || forced.tokens > widest.tokens || forced.rows > widest.rows ? Claim::meant
+                                                                                           : Claim::weighed;
 }
 
 // With block scales, the tokens become wgmma's A operand, so that a lane needs only two tokens' scales.
@@ -74,7 +76,7 @@ Pipeline pipeline_of(const Problem& problem, bool swap_ab) {
           .other_bytes = static_cast<int>(kernels::stage_scale_bytes(is_packed(problem))),
           .swap_ab = swap_ab,
           .is_w8a8 = true,
-.size_hint = may_swap(problem) ? ". With block scales, tokens goes up to 112 by 16, or is 128 or 192" : ""};
+          .size_hint = may_swap(problem) ? ". With block scales, tokens goes up to 112 by 16, or is 128 or 192" : ""};
 }
 
 bool is_refused(const Problem& problem, Checks& checks) {
@@ -147,7 +149,7 @@ constexpr Family kEither{.operation = Packed ? Operation::matmul : Operation::sc
                          .lay_out = lay_out,
                          .cost = cost,
                          .fusable = [](const Problem&, const Candidate&) { return Fusable{.finish = Packed}; },
-.steps = steps};
+                         .steps = steps};
 
 }  // namespace
 

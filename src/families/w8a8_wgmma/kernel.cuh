@@ -34,8 +34,8 @@ struct W8a8WgmmaConfig : ShapeConfig<kSpecs<W8a8WgmmaSpec>[Index].shape> {
 
 // A turned kernel's lane has many of y's columns, and no registers to spare for their bias.
 template <class C>
-BITMILL_DEVICE void start_with_bias(typename C::Accumulators& sums, const PipelineWork& work, const PipelinePlace& place,
-                                    const OutputTile& part) {
+BITMILL_DEVICE void start_with_bias(typename C::Accumulators& sums, const PipelineWork& work,
+                                    const PipelinePlace& place, const OutputTile& part) {
   const Bias& biases = work.epilogue.bias;
   if (biases.data == nullptr || place.rank != 0) return;
   BITMILL_UNROLL
@@ -99,7 +99,8 @@ void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
       ptx::claim_registers<C::kMultiplierRegisters>();
       ptx::wait_for_previous_kernel();
       Ring ring(p.work, place);
-      for_each_output_tile(p.work, [&](const OutputTile& part) { multiply_scaled_tile<C>(p, place, part, ring, image); });
+      for_each_output_tile(p.work,
+                           [&](const OutputTile& part) { multiply_scaled_tile<C>(p, place, part, ring, image); });
     }
   }
 }

@@ -19,7 +19,9 @@ constexpr uint32_t kPanelTileBytes = panel_tile_bytes(Codes::e4m3);
 constexpr uint32_t kPanelStageBytes = 2 * kPanelTileBytes;
 
 BITMILL_DEVICE uint32_t rows_in_stage(const PipelineWork& work) { return work.tokens * ptx::kTmaRowBytes; }
-BITMILL_DEVICE uint32_t scales_in_stage(const PipelineWork& work) { return (work.tokens + work.rows) * ptx::kTmaRowBytes; }
+BITMILL_DEVICE uint32_t scales_in_stage(const PipelineWork& work) {
+  return (work.tokens + work.rows) * ptx::kTmaRowBytes;
+}
 
 // As Ring::release, for both blocks of a pair.
 BITMILL_DEVICE void release_stage(const PipelineWork& work, const PipelinePlace& place, Shared ticket) {

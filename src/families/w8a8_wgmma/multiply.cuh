@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "device/scale_reader.cuh"
 #include "device/pipeline/widths.cuh"
+#include "device/scale_reader.cuh"
 #include "families/w8a8_wgmma/loaders.cuh"
 
 namespace bitmill::kernels {
@@ -117,8 +117,9 @@ class ScaledMultiplier {
   [[nodiscard]] BITMILL_DEVICE Stage look_at(const Ring& ring) const {
     const Shared rows = ring.stage() + rows_in_stage(work_);
     const uint32_t warp = place_.warp;
-    return {C::kPacked ? rows + warp / 2 * kPanelStageBytes + warp % 2 * C::Packed::kTileBytes + place_.lane * kVectorBytes
-                       : ptx::smem_operand(rows + warp / kWarpgroupWarps * kWarpgroupRows * ptx::kTmaRowBytes),
+    return {C::kPacked
+                ? rows + warp / 2 * kPanelStageBytes + warp % 2 * C::Packed::kTileBytes + place_.lane * kVectorBytes
+                : ptx::smem_operand(rows + warp / kWarpgroupWarps * kWarpgroupRows * ptx::kTmaRowBytes),
             ptx::smem_operand(ring.stage()), ring.stage() + scales_in_stage(work_), ring.ticket()};
   }
 
@@ -129,8 +130,7 @@ class ScaledMultiplier {
   BITMILL_DEVICE void read_row_scales(RowPair<float>& factors, Shared scales) const {
     const Shared first = scales + weight_scales_offset(C::kPacked);
     if constexpr (C::kPacked) {
-      const ScaleReader<typename C::Packed> entries(p_.weight, nullptr, work_.n, place_.warp * kTileRows,
-                                                        place_.lane);
+      const ScaleReader<typename C::Packed> entries(p_.weight, nullptr, work_.n, place_.warp * kTileRows, place_.lane);
       entries.load_scales(factors, first + place_.warp * kTileRows / kPanelRows * kSharedLine, 0);
     } else {
       factors[0] = factors[1] =
@@ -222,15 +222,16 @@ class ScaledMultiplier {
         if constexpr (Width == kFirstInterval) look_ahead();
       });
       if constexpr (Width > kFirstInterval) {
-        with_width<Width, C::kTokenStep>(
-            part_.tokens, [&](auto width) { add_interval<kFirstInterval, width.value>(stage, codes, ticket, add, look_ahead); });
+        with_width<Width, C::kTokenStep>(part_.tokens, [&](auto width) {
+          add_interval<kFirstInterval, width.value>(stage, codes, ticket, add, look_ahead);
+        });
       }
     } while (--left != 0);
   }
 
   template <int First, int End, class Add, class Meanwhile>
   BITMILL_DEVICE void add_interval(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
-                              const Meanwhile& meanwhile) const {
+                                   const Meanwhile& meanwhile) const {
     constexpr bool kEndsStage = First > 0 || End == Width;
     Array<float, (End - First) / 2> run = {};
     start<First, End>(run, stage, codes);

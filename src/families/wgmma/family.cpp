@@ -14,7 +14,8 @@ namespace {
 using kernels::WgmmaSpec;
 
 kernels::Kernel kernel_for(const WgmmaSpec& spec) {
-  const std::string name = "wgmma/" + decoder_name(spec.decoder, spec.activations) + "/16x" + std::to_string(spec.shape.tokens);
+  const std::string name =
+      "wgmma/" + decoder_name(spec.decoder, spec.activations) + "/16x" + std::to_string(spec.shape.tokens);
   return kernel_of(spec, name, spec.shape.registers, true);
 }
 
@@ -39,14 +40,15 @@ Claim claim(const Problem& problem) {
 
 Pipeline pipeline_of(const Problem& problem) {
   const Layout& layout = problem.layout();
-  return {.device = problem.device,
-          .m = problem.m,
-          .n = layout.n,
-          .k_tiles = layout.k_tiles,
-          .feeds_tma = problem.feeds_tma(),
-          .shapes = kernels::kWgmmaShapes,
-          .token_bytes = tile_cols(layout.format.codes) * int{sizeof(uint16_t)},
-          .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
+  return {
+      .device = problem.device,
+      .m = problem.m,
+      .n = layout.n,
+      .k_tiles = layout.k_tiles,
+      .feeds_tma = problem.feeds_tma(),
+      .shapes = kernels::kWgmmaShapes,
+      .token_bytes = tile_cols(layout.format.codes) * int{sizeof(uint16_t)},
+      .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
 }
 
 void for_each_schedule(const Problem& problem, Search /*search*/, Checks& /*checks*/, const Weigh& weigh) {
@@ -64,14 +66,15 @@ std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
   const WgmmaSpec spec{kernels::decoder_of(layout), activations_of(problem.dtype), pipeline.shape(candidate.schedule)};
   return {step_of(launch_of(kernel_for(spec), candidate.geometry, work), [=](const Operands& on) {
     const uint32_t codes_offset = work.tokens * pipeline.token_bytes;
-    return kernels::WgmmaParams{.maps = {tensor_map(on.x, work.tokens)},
-                               .weight = weight_params(layout, on),
-                               .codes_offset = codes_offset,
-                               .scales_offset = codes_offset + work.rows / kPanelRows * panel_tile_bytes(layout.format.codes),
-                               .scale_use = scale_use(problem),
-                               .group = narrow(layout.group),
-                               .row_data = on.packed.data() + layout.row_data_offset,
-                               .work = with_epilogue(work, problem.options, on)};
+    return kernels::WgmmaParams{
+        .maps = {tensor_map(on.x, work.tokens)},
+        .weight = weight_params(layout, on),
+        .codes_offset = codes_offset,
+        .scales_offset = codes_offset + work.rows / kPanelRows * panel_tile_bytes(layout.format.codes),
+        .scale_use = scale_use(problem),
+        .group = narrow(layout.group),
+        .row_data = on.packed.data() + layout.row_data_offset,
+        .work = with_epilogue(work, problem.options, on)};
   })};
 }
 

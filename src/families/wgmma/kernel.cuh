@@ -19,8 +19,9 @@
 namespace bitmill::kernels {
 
 template <int Index>
-struct WgmmaConfig : PackedConfig<kSpecs<WgmmaSpec>[Index].decoder, kSpecs<WgmmaSpec>[Index].activations, kTileRows, kSpecs<WgmmaSpec>[Index].shape.tokens>,
-                    ShapeConfig<kSpecs<WgmmaSpec>[Index].shape> {};
+struct WgmmaConfig : PackedConfig<kSpecs<WgmmaSpec>[Index].decoder, kSpecs<WgmmaSpec>[Index].activations, kTileRows,
+                                  kSpecs<WgmmaSpec>[Index].shape.tokens>,
+                     ShapeConfig<kSpecs<WgmmaSpec>[Index].shape> {};
 
 // Adds the block's share of K, where the scales cannot go into the weights.
 template <class C>
@@ -36,15 +37,16 @@ BITMILL_DEVICE void add_exactly(typename C::Accumulators& sums, const WgmmaParam
   BITMILL_NO_UNROLL
   for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile) {
     ring.wait_until_full();
-    exact.add_tile(sums, tile, ring.stage() + codes_in_stage<C>(p, place), ring.stage() + scale_blocks_in_stage(p, place),
-                   tokens, load_x);
+    exact.add_tile(sums, tile, ring.stage() + codes_in_stage<C>(p, place),
+                   ring.stage() + scale_blocks_in_stage(p, place), tokens, load_x);
     Ring::release(ring.ticket());
     ring.advance();
   }
 }
 
 template <class C>
-BITMILL_DEVICE void multiply_tile(const WgmmaParams& p, const PipelinePlace& place, const OutputTile& part, Ring& ring) {
+BITMILL_DEVICE void multiply_tile(const WgmmaParams& p, const PipelinePlace& place, const OutputTile& part,
+                                  Ring& ring) {
   const uint32_t row = part.row + place.warp * kTileRows;
   const ScaleReader<C> entries(p.weight, reinterpret_cast<const RowFactor*>(p.row_data), p.work.n, row, place.lane);
   const ScaleUse use = Scaler<C>::use(p.scale_use);

@@ -42,7 +42,8 @@ struct PanelCopies {
 };
 
 // Panels past the weight's edge repeat the last one. Their sums are never stored.
-BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& part, const PanelCopies& copies, Shared barrier) {
+BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& part, const PanelCopies& copies,
+                                Shared barrier) {
   const uint32_t panels = work.rows / kPanelRows;
   ptx::mbarrier_arrive_expecting(barrier, panels * copies.bytes);
   BITMILL_NO_UNROLL
@@ -61,8 +62,8 @@ template <class C>
 BITMILL_DEVICE void load_weights(const WgmmaParams& p, const PipelinePlace& place, bool codes) {
   const WeightParams& weight = p.weight;
   keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
-    PanelCopies copies{weight.codes + tile * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes, stage + p.codes_offset,
-                       C::kPanelTileBytes, C::kPanelTileBytes};
+    PanelCopies copies{weight.codes + tile * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes,
+                       stage + p.codes_offset, C::kPanelTileBytes, C::kPanelTileBytes};
     if (C::kHasScales && !codes) {
       const uint32_t offset = weight.group_of(tile * C::kTileCols) * weight.scale_block_bytes;
       copies = {weight.entries + offset, weight.panel_scale_bytes, stage + p.scales_offset, weight.tile_scale_bytes,

@@ -23,7 +23,7 @@ class WgmmaMultiplier {
   using Accumulators = typename C::Accumulators;
 
   BITMILL_DEVICE WgmmaMultiplier(const WgmmaParams& p, const PipelinePlace& place, const ScaleReader<C>& entries,
-                                const RowPair<float>& lifts, uint32_t tokens)
+                                 const RowPair<float>& lifts, uint32_t tokens)
       : p_(p),
         place_(place),
         weights_(p.weight, entries, lifts),

@@ -1,9 +1,9 @@
 #include "format/import/import.hpp"
 
-#include <span>
-#include <vector>
 #include <algorithm>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "base/threads.hpp"
 #include "format/elements.hpp"

@@ -1,8 +1,8 @@
 #include "format/import/layer.hpp"
 
-#include <string_view>
 #include <algorithm>
 #include <string>
+#include <string_view>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"

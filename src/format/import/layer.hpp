@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-#include "format/layout.hpp"
 #include "format/import/scheme.hpp"
+#include "format/layout.hpp"
 
 namespace bitmill::layouts {
 

@@ -1,8 +1,8 @@
 #include "format/import/values.hpp"
 
-#include <string>
 #include <algorithm>
 #include <span>
+#include <string>
 
 #include "base/error.hpp"
 #include "format/elements.hpp"
