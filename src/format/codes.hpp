@@ -31,6 +31,8 @@ inline constexpr std::array kCodeTypes = {
     CodeType{"fp16", 16, 5, 0x7bff, BITMILL_F16, Scales::none},
 };
 
+constexpr int kCodeTypeCount = kCodeTypes.size();
+
 constexpr CodeType code_type(Codes codes) { return kCodeTypes[static_cast<int>(codes)]; }
 constexpr int code_bits(Codes codes) { return code_type(codes).bits; }
 constexpr bool is_integer(Codes codes) { return code_type(codes).exponent_bits == 0; }
@@ -41,7 +43,7 @@ constexpr int middle_code(Codes codes) { return is_integer(codes) ? 1 << (code_b
 // Calls visit with `codes` as a std::integral_constant, for a loop that is compiled once for each type.
 template <int Row = 0, class Visit>
 constexpr auto with_codes(Codes codes, const Visit& visit) {
-  if constexpr (Row + 1 < std::tuple_size_v<decltype(kCodeTypes)>) {
+  if constexpr (Row + 1 < kCodeTypeCount) {
     if (static_cast<int>(codes) != Row) return with_codes<Row + 1>(codes, visit);
   }
   return visit(std::integral_constant<Codes, static_cast<Codes>(Row)>{});
