@@ -19,12 +19,17 @@ function(bitmill_test_objects name level)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${level}>)
 endfunction()
 
+# Reading GoogleTest's headers and instantiating its templates is most of a file's build, so several share that.
+function(bitmill_unity name files)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${BITMILL_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${files})
+endfunction()
+
 # Code that runs on the emulator's fibers. ASan and TSan lose track of it when stacks are switched, and the emulator checks
 # every access itself. The options go on the files because a target's own come before those it links.
 function(bitmill_on_fibers)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_DEFINITIONS BITMILL_EMULATOR
-    COMPILE_OPTIONS -fno-sanitize=address,thread SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS -fno-sanitize=address,thread)
 endfunction()
 
 file(GLOB_RECURSE instances CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/families/*.cu ${PROJECT_SOURCE_DIR}/src/steps/*.cu)
@@ -37,17 +42,18 @@ target_link_libraries(bitmill_emulator PUBLIC Boost::context)
 bitmill_test_objects(bitmill_emulator_kernels -O1 ${instances})
 
 bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
+bitmill_unity(bitmill_test_support 0)
 bitmill_test_objects(bitmill_suite -O0 suite/*.cpp)
-target_precompile_headers(bitmill_suite PRIVATE <algorithm> <array> <cmath> <functional> <map> <numeric> <optional> <span> <random> <gmock/gmock.h>)
+bitmill_unity(bitmill_suite 12)
 
 bitmill_test_objects(bitmill_emulated -O0 emulated/*.cpp)
-target_precompile_headers(bitmill_emulated REUSE_FROM bitmill_suite)
+bitmill_unity(bitmill_emulated 0)
 add_executable(bitmill_emulator_tests)
 target_link_libraries(bitmill_emulator_tests PRIVATE bitmill_core bitmill_emulator bitmill_emulator_kernels bitmill_emulated
   bitmill_suite bitmill_test_support GTest::gtest_main)
 
 bitmill_test_objects(bitmill_library_only -O0 library/*.cpp)
-target_precompile_headers(bitmill_library_only REUSE_FROM bitmill_suite)
+bitmill_unity(bitmill_library_only 0)
 # The frozen table is compiled in, so that the executables need no file beside them.
 file(READ library/table_v1.json table_v1)
 file(CONFIGURE OUTPUT table_v1.inc CONTENT "R\"json(@table_v1@)json\"" @ONLY)
@@ -58,6 +64,7 @@ target_link_libraries(bitmill_tests PRIVATE bitmill bitmill_library_only bitmill
 
 if(BITMILL_HAS_CUDA)
   bitmill_test_objects(bitmill_gpu_only -O1 gpu/*.cpp gpu/*.cu)
+  bitmill_unity(bitmill_gpu_only 0)
   target_compile_options(bitmill_gpu_only PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   target_link_libraries(bitmill_gpu_only PUBLIC CUDA::cudart_static)
   target_link_libraries(bitmill_tests PRIVATE bitmill_gpu_only bitmill_emulator)

@@ -7,8 +7,8 @@
 #include "cpu/w8a8.hpp"
 #include "cuda/gpu.hpp"
 #include "emulated/devices.hpp"
+#include "families/common.hpp"
 #include "format/elements.hpp"
-#include "plan/launches.hpp"
 
 namespace bitmill::gpu {
 namespace {
@@ -37,9 +37,7 @@ void load_cublaslt(int device) {
 
 bool launch_cublaslt(int device, const CublasltProduct& product, void* /*stream*/) {
   load_cublaslt(device);
-  const int64_t factor_bytes = product.fp8 != nullptr ? 1 : 2;
-  if (!plan::has_boxes(product.x, factor_bytes) || !plan::has_boxes(product.w, factor_bytes) ||
-      !plan::has_boxes(product.y, 2)) {
+  if (!families::suits_tma(product.x) || !families::suits_tma(product.w) || !families::suits_tma(product.y)) {
     fail(BITMILL_CUDA_ERROR, "emulator: cuBLASLt got a matrix that it cannot take");
   }
   if (describe(device).name == emulator::kDeviceWithoutCublasltKernels) return false;

@@ -13,6 +13,7 @@ namespace bitmill::emulator {
 
 // Names as in plan::named_device. The L40S is an SM89 with 99 KB of shared memory, and the GB10 a 48-SM SM121.
 inline constexpr std::array kDevices = {"h100", "a100", "l40s", "gb10"};
+constexpr int kH100 = 0, kA100 = 1, kL40s = 2, kGb10 = 3;
 
 // Its cuBLASLt loads, and then finds no kernel for any product.
 inline constexpr const char* kDeviceWithoutCublasltKernels = "gb10";

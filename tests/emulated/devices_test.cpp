@@ -3,18 +3,17 @@
 
 #include "base/error.hpp"
 #include "cuda/gpu.hpp"
-#include "families/table.hpp"
 #include "support/status.hpp"
 #include "support/trial.hpp"
 
 namespace bitmill::tests {
 namespace {
 
-constexpr int kH100 = 0, kA100 = 1, kL40s = 2, kGb10 = 3;
+using emulator::kA100, emulator::kGb10, emulator::kH100, emulator::kL40s;
 
-std::string refusal(int device, const kernels::Launch& launch) {
+std::string refusal(int device, const kernels::Launch& launch, bool pdl = false) {
   try {
-    gpu::launch(device, launch, nullptr);
+    gpu::launch(device, launch, {.pdl = pdl}, nullptr);
     return "";
   } catch (const Failure& failure) {
     return failure.what();
@@ -35,16 +34,15 @@ TEST(EmulatedDevices, RefuseLaunchesBeyondTheirLimits) {
   const auto expect_refusal = [](int device, const kernels::Launch& launch, const char* words) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, words, refusal(device, launch));
   };
-  const int widest = kernels::stream_kernel_index(0, kernels::kWarpShapes.size() - 1, kernels::Activations::f16);
   expect_refusal(kH100, {.block = {32, 33, 1}}, "thread count");
-  expect_refusal(kH100, {.kernel = widest, .block = {32, 32, 1}}, "register count");
+  expect_refusal(kH100, {.kernel = {.registers = 255}, .block = {32, 32, 1}}, "register count");
   expect_refusal(kL40s, {.shared_bytes = 99 * 1024 + 1}, "shared memory");
   expect_refusal(kH100, {.grid = {0, 1, 1}}, "grid's x");
   expect_refusal(kH100, {.grid = {1, 1, 65536}}, "grid's z");
   expect_refusal(kH100, {.grid = {1, 16, 1}, .cluster_y = 16}, "cluster size");
   expect_refusal(kH100, {.grid = {1, 3, 1}, .cluster_y = 2}, "whole clusters");
   expect_refusal(kL40s, {.grid = {1, 2, 1}, .cluster_y = 2}, "cluster size");
-  expect_refusal(kA100, {.dependent = true}, "dependent launch");
+  EXPECT_TRUE(says(refusal(kA100, {}, true), "dependent launch"));
 }
 
 TEST(EmulatedDevices, AGpuThatTheBuildDoesNotCover) {

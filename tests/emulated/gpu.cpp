@@ -1,18 +1,18 @@
 // cuda/gpu.hpp on the emulator. Device memory is host memory, and a launch has ended when it returns.
 #include "cuda/gpu.hpp"
 
-#include <bitset>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <new>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
 #include "emulated/devices.hpp"
 #include "emulator/run.hpp"
-#include "families/table.hpp"
-#include "plan/search.hpp"
+#include "families/stream/specs.hpp"
+#include "plan/cache.hpp"
 #include "support/settings.hpp"
 
 namespace bitmill::gpu {
@@ -23,13 +23,12 @@ constexpr std::align_val_t kAlignment{256};
 // Limits that all the poses share.
 constexpr uint64_t kMaxThreads = 1024, kMaxBlockZ = 64;
 constexpr uint64_t kMaxGridX = 0x7fffffff, kMaxGridYZ = 65535;
-constexpr uint64_t kMaxCluster = 8;
 constexpr uint64_t kRegistersPerScheduler = 16384, kSchedulers = 4;  // of an SM
 
 struct DeviceState {
   std::map<const void*, size_t> allocations;
   size_t used_bytes = 0;
-  std::bitset<kernels::kKernelCount> prepared;
+  std::set<const kernels::Compiled*> prepared;
   uint64_t launches = 0;
 };
 
@@ -60,18 +59,30 @@ int owner(const void* data) {
   return BITMILL_CPU;
 }
 
-uint32_t thread_registers(const plan::Device& pose, const kernels::Launch& launch) {
-  return round_up(kernels::register_cap(launch.kernel, pose.code_target), 8);
+uint32_t thread_registers(const kernels::Launch& launch) { return round_up(launch.kernel.registers, 8); }
+
+// Whether nvcc would leave the kernel's body out of this GPU's code.
+bool is_empty_on(const plan::Device& pose, const kernels::Kernel& kernel) {
+  const auto& specs = kernels::kSpecs<kernels::StreamSpec>;
+  for (size_t i = 0; i < specs.size(); ++i) {
+    if (kernel.code == &kernels::compiled<kernels::StreamSpec>[i]) return !specs[i].exists(pose.has_wgmma);
+  }
+  return kernel.trades_registers && !pose.has_wgmma;
 }
 
-void check_limits(const plan::Device& pose, const kernels::Launch& launch) {
+// A W8A8 wgmma kernel's third map differs from its first only for that.
+bool has_short_tile(std::span<const ptx::TensorMap> maps) {
+  return maps.size() == 3 && (maps[2].data != maps[0].data || maps[2].tile_rows != maps[0].tile_rows);
+}
+
+void check_limits(const plan::Device& pose, const kernels::Launch& launch, bool pdl) {
   const auto limit = [&](const char* what, uint64_t value, uint64_t least, uint64_t most) {
     if (value >= least && value <= most) return;
-    fail(BITMILL_CUDA_ERROR, "emulator: ", kernels::kernel_name(launch.kernel), ": ", what, " is ", value, ", and ",
-         pose.name, " allows ", least, " to ", most);
+    fail(BITMILL_CUDA_ERROR, "emulator: ", launch.kernel.name, ": ", what, " is ", value, ", and ", pose.name,
+         " allows ", least, " to ", most);
   };
   const uint64_t threads = uint64_t{launch.block[0]} * launch.block[1] * launch.block[2];
-  const uint64_t warp_registers = 32 * thread_registers(pose, launch);
+  const uint64_t warp_registers = 32 * thread_registers(launch);
   limit("the thread count", threads, 1, kMaxThreads);
   limit("the block's z", launch.block[2], 1, kMaxBlockZ);
   limit("a scheduler's register count", cdiv(threads, 32 * kSchedulers) * warp_registers, 0, kRegistersPerScheduler);
@@ -79,16 +90,16 @@ void check_limits(const plan::Device& pose, const kernels::Launch& launch) {
   limit("the grid's x", launch.grid[0], 1, kMaxGridX);
   limit("the grid's y", launch.grid[1], 1, kMaxGridYZ);
   limit("the grid's z", launch.grid[2], 1, kMaxGridYZ);
-  limit("the cluster size", launch.cluster_y, 1, pose.has_clusters() ? kMaxCluster : 1);
+  limit("the cluster size", launch.cluster_y, 1, pose.has_clusters() ? pose.max_cluster : 1);
   limit("the count of blocks outside whole clusters", launch.grid[1] % launch.cluster_y, 0, 0);
-  limit("the dependent launch flag", launch.dependent, 0, pose.has_dependent_launch());
+  limit("the dependent launch flag", pdl, 0, pose.has_dependent_launch());
 }
 
 // From 10 to 20, by the launch's shape alone, and unknown to the cost model. The copy for cuBLASLt is free.
 double made_up_us(const kernels::Launch& launch) {
-  if (launch.kernel == kernels::kDequantizeKernel) return 0;
-  const uint64_t hash =
-      plan::hash_of({launch.kernel, launch.grid[1], launch.block[0], launch.block[1], launch.block[2]});
+  if (launch.kernel.name == "dequantize") return 0;
+  const auto name = static_cast<int64_t>(std::hash<std::string>{}(launch.kernel.name) >> 1);
+  const uint64_t hash = plan::hash_of({name, launch.grid[1], launch.block[0], launch.block[1], launch.block[2]});
   return 10 + static_cast<double>(hash >> 60) * 10 / 16;
 }
 
@@ -146,45 +157,43 @@ void copy(int device, void* to, const void* from, size_t bytes, void* stream) {
 
 void synchronize(int device, void* /*stream*/) { describe(device); }
 
-void prepare(int device, int kernel) {
-  if (!kernels::has_kernel(kernel, describe(device).has_wgmma)) {
-    fail(BITMILL_CUDA_ERROR, "emulator: ", kernels::kernel_name(kernel), " is empty on ", describe(device).name);
+void prepare(int device, const kernels::Kernel& kernel) {
+  if (kernel.code->entry == nullptr || is_empty_on(describe(device), kernel)) {
+    fail(BITMILL_CUDA_ERROR, "emulator: ", kernel.name, " is empty on ", describe(device).name);
   }
-  with_state(device, [&](DeviceState& state) { state.prepared.set(kernel); });
+  with_state(device, [&](DeviceState& state) { state.prepared.insert(kernel.code); });
 }
 
-void launch(int device, const kernels::Launch& launch, void* /*stream*/) {
+void launch(int device, const kernels::Launch& launch, const kernels::Arguments& arguments, void* /*stream*/) {
   const plan::Device& pose = describe(device);
-  check_limits(pose, launch);
-  if (emulator::launched != nullptr) emulator::launched->push_back(kernels::kernel_name(launch.kernel));
+  check_limits(pose, launch, arguments.pdl);
+  if (emulator::launched != nullptr) emulator::launched->push_back(launch.kernel.name);
   if (emulator::stopwatch != nullptr) {
     *emulator::stopwatch += made_up_us(launch);
     return;
   }
-  const auto call = [entry = kernels::entry(launch.kernel)]<class Params>(const Params& params) {
-    reinterpret_cast<void (*)(Params)>(entry)(params);
-  };
+  const auto entry = reinterpret_cast<void (*)(const void*)>(launch.kernel.code->entry);
   bool waited = false;
-  const auto* scaled = std::get_if<kernels::W8a8WgmmaParams>(&launch.params);
-  emulator::Job job{.name = text(kernels::kernel_name(launch.kernel), " on ", pose.name),
-                    .kernel = [&] { std::visit(call, launch.params); },
+  emulator::Job job{.name = text(launch.kernel.name, " on ", pose.name),
+                    .kernel = [&] { entry(arguments.params); },
                     .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
                     .block = {launch.block[0], launch.block[1], launch.block[2]},
                     .cluster_y = launch.cluster_y,
                     .shared_bytes = launch.shared_bytes,
-                    .registers = thread_registers(pose, launch),
+                    .registers = thread_registers(launch),
                     .has_sm90 = pose.has_clusters(),
                     .has_wgmma = pose.has_wgmma,
-                    .weight = {launch.weight, launch.weight_bytes},
-                    .waited = launch.beside ? &waited : nullptr,
-                    .has_short_tiles = scaled != nullptr && scaled->short_tile != 0};
+                    .weight = {arguments.weight.data(), arguments.weight.size()},
+                    .waited = arguments.overlaps ? &waited : nullptr,
+                    .has_short_tiles = has_short_tile(arguments.maps)};
   with_state(device, [&](DeviceState& state) {
-    if (!state.prepared.test(launch.kernel)) fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " was not prepared");
+    if (!state.prepared.contains(launch.kernel.code))
+      fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " was not prepared");
     for (const auto& [start, bytes] : state.allocations) job.memory.push_back({start, bytes});
     job.seed = (tests::seed() << 32) + state.launches++;  // so a second run has another order
   });
   emulator::run(job);
-  if (launch.beside && !waited)
+  if (arguments.overlaps && !waited)
     fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " could end before the previous kernel");
 }
 

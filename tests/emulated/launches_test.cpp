@@ -1,7 +1,7 @@
 // Which kernels a call with fusions launches.
 #include <gmock/gmock.h>
 
-#include "abi/weight.hpp"
+#include "abi/handles.hpp"
 #include "emulated/devices.hpp"
 #include "support/fusions.hpp"
 #include "support/routing.hpp"
@@ -10,10 +10,9 @@
 namespace bitmill::tests {
 namespace {
 
+using emulator::kA100, emulator::kH100;
 using testing::ElementsAre;
 using testing::StartsWith;
-
-constexpr int kH100 = 0, kA100 = 1;
 
 // Nothing runs, so the weight needs neither its memory nor values.
 std::vector<std::string> launches(int device, const Format& format, const Shape& shape, bitmill_dtype dtype,
@@ -67,18 +66,18 @@ TEST(Launches, WhatAKernelCannotFuseRunsBesideIt) {
   EXPECT_THAT(launches(kH100, {"nvfp4"}, {1, 4096, 4096}, BITMILL_F16, kAll),
               ElementsAre("normalize/fp16", StartsWith("fused-")));
   EXPECT_THAT(launches(kH100, {"nvfp4"}, {256, 4096, 4096}, BITMILL_BF16, kAll),
-              ElementsAre("normalize/bf16", StartsWith("tile/")));
+              ElementsAre("normalize/bf16", StartsWith("wgmma/")));
   EXPECT_THAT(launches(kH100, {"int4-g48"}, {1, 4096, 4096}, BITMILL_BF16, {.residual = true}),
               ElementsAre(StartsWith("stream/"), "finish/bf16"));
 }
 
-TEST(Launches, ABodyAndItsRemainderFuseBothOrNeither) {
+TEST(Launches, ABodyAndItsRemainderFuseApart) {
   const RestoresRouting restores;
   check(bitmill_set_overrides("tile=1,body=256"));
   EXPECT_THAT(launches(kH100, {"nvfp4"}, {257, 4096, 4096}, BITMILL_BF16, {.residual = true}),
-              ElementsAre(StartsWith("tile/"), StartsWith("fused-")));
+              ElementsAre(StartsWith("wgmma/"), StartsWith("fused-")));
   EXPECT_THAT(launches(kH100, {"int4-g48"}, {257, 4096, 4096}, BITMILL_BF16, {.residual = true}),
-              ElementsAre(StartsWith("tile/"), StartsWith("stream/"), "finish/bf16"));
+              ElementsAre(StartsWith("wgmma/"), StartsWith("stream/"), "finish/bf16"));
 }
 
 TEST(Launches, AnOverrideMayUseAFusedCallsWorkspace) {

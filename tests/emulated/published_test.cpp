@@ -8,9 +8,8 @@
 namespace bitmill::tests {
 namespace {
 
-std::optional<select::Ruling> ruling_for(const select::Subject& subject, int64_t m, const plan::Device& device) {
-  return std::visit([](const auto& problem) { return select::published_ruling(problem); },
-                    select::problem_of(subject, m, device));
+std::optional<select::Rule> rule_for(const select::Subject& subject, int64_t m, const plan::Device& device) {
+  return select::published_rule(select::problem_of(subject, m, device));
 }
 
 plan::Device gpu_with(int capability, int sm_count) {
@@ -22,7 +21,7 @@ plan::Device gpu_with(int capability, int sm_count) {
 
 TEST(PublishedRule1, EdgesToTheColumn) {
   const auto takes_cublaslt = [](int64_t k, int64_t n) {
-    return ruling_for({"scaled_mm", "fp8-channel", n, k}, 8192, gpu_with(90, 114)).value().schedule.cublaslt == 1;
+    return rule_for({"scaled_mm", "fp8-channel", n, k}, 8192, gpu_with(90, 114)).value().schedule.cublaslt == 1;
   };
   for (const auto& [k, n] : {std::pair{4096, 6144}, {7168, 5376}}) {
     EXPECT_TRUE(takes_cublaslt(k, n));
@@ -35,10 +34,10 @@ TEST(PublishedRule3, The32WaySplitAndTheDefaultNeedSm121With48Sms) {
   for (const int capability : {90, 110, 120, 121, 122, 131}) {
     for (const int sm_count : {47, 48, 49, 96}) {
       const plan::Device device = gpu_with(capability, sm_count);
-      const select::Ruling ruling = ruling_for({"matmul", "fp8-g128", 17408, 5120}, 1, device).value();
+      const select::Rule rule = rule_for({"matmul", "fp8-g128", 17408, 5120}, 1, device).value();
       const bool is_theirs = capability == 121 && sm_count == 48;
-      EXPECT_EQ(ruling.schedule.k_split, is_theirs ? 32 : 8) << capability << ", " << sm_count;
-      EXPECT_EQ(select::is_default(ruling, device), is_theirs) << capability << ", " << sm_count;
+      EXPECT_EQ(rule.schedule.k_split, is_theirs ? 32 : 8) << capability << ", " << sm_count;
+      EXPECT_EQ(select::is_default(rule, device), is_theirs) << capability << ", " << sm_count;
     }
   }
 }

@@ -2,8 +2,6 @@
 // run.
 #include "cuda/timing.hpp"
 
-#include <cstring>
-
 #include "base/error.hpp"
 #include "emulated/devices.hpp"
 
@@ -29,9 +27,6 @@ class EmulatedTimer final : public Timer {
   size_t cold_bytes() const override { return size_t{64} << 10; }
   size_t long_stream_bytes() const override { return cold_bytes(); }
 
-  void fill_random(void* data, size_t count, bitmill_dtype /*dtype*/) override {
-    std::memset(data, 0, count * sizeof(uint16_t));
-  }
   void read(const void* /*data*/, size_t /*bytes*/) override { fail(BITMILL_UNSUPPORTED, "emulator: no read arm"); }
   DenseProduct dense_product(const DenseProblem& /*problem*/) override {
     fail(BITMILL_UNSUPPORTED, "emulator: no dense arm");

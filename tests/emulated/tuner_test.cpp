@@ -6,11 +6,10 @@
 
 #include "emulated/devices.hpp"
 #include "format/elements.hpp"
-#include "select/router.hpp"
+#include "select/selector.hpp"
 #include "support/routing.hpp"
 #include "support/status.hpp"
-#include "tune/gpu_arena.hpp"
-#include "tune/reference.hpp"
+#include "tune/gpu_trials.hpp"
 
 namespace bitmill::tests {
 namespace {
@@ -32,27 +31,29 @@ Script always(double us) {
   return [us](const Turn&) { return us; };
 }
 
-// What the scripted arenas of a run share.
+// What the scripted trials of a run share.
 struct World {
   std::map<std::string, Script> scripts;
-  std::function<double(const tune::Entrant&)> unscripted = [](const tune::Entrant&) { return kSlowUs; };
+  std::function<double(const tune::Trial&)> unscripted = [](const tune::Trial&) { return kSlowUs; };
   std::string wrong{};  // a schedule
   double seconds = 0;
 };
 
-class ScriptedArena final : public tune::Arena {
+class ScriptedTrials final : public tune::Trials {
  public:
-  explicit ScriptedArena(World& world) : world_(world) {}
+  explicit ScriptedTrials(World& world) : world_(world) {}
 
-  std::vector<tune::Times> time(const std::vector<tune::Entrant>& entrants, const tune::Effort& effort) override {
+  void focus(size_t /*product*/, const select::Settings* /*others*/) override {}
+
+  std::vector<tune::Times> time(const std::vector<tune::Trial>& trials, const tune::Effort& effort) override {
     std::vector<tune::Times> all;
-    for (const tune::Entrant& entrant : entrants) {
-      const int pass = effort.conditions ? std::min(++passes_[entrant.schedule], 2) : 0;
-      const auto script = world_.scripts.find(entrant.schedule);
+    for (const tune::Trial& trial : trials) {
+      const int pass = effort.conditions ? std::min(++passes_[trial.schedule], 2) : 0;
+      const auto script = world_.scripts.find(trial.schedule);
       tune::Times& times = all.emplace_back();
       for (int round = 0; round < effort.rounds; ++round) {
         const bool is_scripted = script != world_.scripts.end();
-        times.push_back(is_scripted ? script->second({entrant.m, pass, round}) : world_.unscripted(entrant));
+        times.push_back(is_scripted ? script->second({trial.m, pass, round}) : world_.unscripted(trial));
       }
       std::erase(times, kCannotRun);
       world_.seconds += 1e-3 * effort.rounds;
@@ -60,7 +61,7 @@ class ScriptedArena final : public tune::Arena {
     return all;
   }
 
-  bool is_right(const tune::Entrant& entrant) override { return entrant.schedule != world_.wrong; }
+  bool is_right(const tune::Trial& trial) override { return trial.schedule != world_.wrong; }
   [[nodiscard]] double seconds() const override { return world_.seconds; }
 
  private:
@@ -68,7 +69,7 @@ class ScriptedArena final : public tune::Arena {
   std::map<std::string, int> passes_;
 };
 
-std::string text_of(const plan::Plan& plan) { return to_text(plan.schedule); }
+std::string text_of(const plan::Candidate& candidate) { return to_text(candidate.schedule); }
 
 // The default is a schedule that any cost model thinks slow, and the challengers are the model's two favourites. So
 // no test depends on what the model chooses.
@@ -81,19 +82,16 @@ class Tuner : public testing::Test {
 
   void pose(const select::Subject& subject, const char* device, int64_t m, const std::string& slow_schedule) {
     key_ = select::key_of(plan::named_device(device), subject);
-    job_ = {.problem_at = [=](int64_t at) { return select::problem_of(subject, at, plan::named_device(device)); },
-            .make_arena = [this] { return std::make_unique<ScriptedArena>(world_); },
-            .ranges = {{m, m}},
-            .least_cublaslt_m = INT64_MAX};
+    const auto problem_at = [=](int64_t at) { return select::problem_of(subject, at, plan::named_device(device)); };
+    job_ = {.products = {{0, problem_at, INT64_MAX}},
+            .make_trials = [this] { return std::make_unique<ScriptedTrials>(world_); },
+            .ranges = {{m, m}}};
     defaults_.use_tables = false;
     defaults_.overrides = select::parse_overrides(slow_schedule);
-    const auto name = [&](const auto& problem) {
-      const std::vector<plan::Plan> plans = plan::candidates(problem);
-      usual_ = text_of(select::decide(problem, defaults_).plan);
-      first_ = text_of(plans.at(0));
-      second_ = text_of(plans.at(1));
-    };
-    std::visit(name, job_.problem_at(m));
+    const std::vector<plan::Candidate> candidates = plan::candidates(problem_at(m));
+    usual_ = text_of(select::decide(problem_at(m), defaults_).candidate);
+    first_ = text_of(candidates.at(0));
+    second_ = text_of(candidates.at(1));
     world_.scripts = {{usual_, always(kUsualUs)}};
   }
 
@@ -160,9 +158,9 @@ TEST_F(Tuner, ASlowDefaultInOneBatchHidesNoWinnerOfAnother) {
     world_.scripts[usual_] = [&](const Turn& turn) {
       return turn.pass == 0 && readings++ / 2 == slow_batch ? 300 : kUsualUs;
     };
-    world_.unscripted = [&](const tune::Entrant& entrant) {
-      if (winner.empty() && readings / 2 == 1 - slow_batch) winner = entrant.schedule;
-      return entrant.schedule == winner ? 90 : kSlowUs;
+    world_.unscripted = [&](const tune::Trial& trial) {
+      if (winner.empty() && readings / 2 == 1 - slow_batch) winner = trial.schedule;
+      return trial.schedule == winner ? 90 : kSlowUs;
     };
     table_ = {};
     run();
@@ -218,7 +216,7 @@ TEST_F(Tuner, AnEarlierRouteThatCannotRunIsReplacedAndOthersAreKept) {
 }
 
 TEST_F(Tuner, CublasltMustBeatOurBestAndLiesOverIt) {
-  job_.least_cublaslt_m = 16;
+  job_.products[0].least_cublaslt_m = 16;
   const auto routes_with = [&](const Script& cublaslt) {
     world_.scripts[kCublaslt] = cublaslt;
     run();
@@ -231,9 +229,9 @@ TEST_F(Tuner, CublasltMustBeatOurBestAndLiesOverIt) {
   EXPECT_EQ(routes_with(always(90)), without);
   EXPECT_EQ(routes_with(always(kCannotRun)), without);
   EXPECT_EQ(routes_with([](const Turn& turn) { return turn.pass == 2 ? 81 : 60; }), without);
-  job_.least_cublaslt_m = 17;
+  job_.products[0].least_cublaslt_m = 17;
   EXPECT_EQ(routes_with(always(60)), without);
-  job_.least_cublaslt_m = 1;
+  job_.products[0].least_cublaslt_m = 1;
   world_.wrong = kCublaslt;
   EXPECT_EQ(routes_with(always(60)), without);
 }
@@ -243,7 +241,7 @@ TEST_F(Tuner, ARunWithoutCublasltKeepsItsOlderRoutes) {
   run();
   EXPECT_EQ(route_at(16), usual_);
   EXPECT_EQ(table_.find(key_, 16, true), table_.find(key_, 99, true));
-  job_.least_cublaslt_m = 1;
+  job_.products[0].least_cublaslt_m = 1;
   run();
   EXPECT_EQ(route_at(16, true), "");
 }
@@ -252,7 +250,7 @@ TEST_F(Tuner, ARunWithoutCublasltKeepsItsOlderRoutes) {
 TEST_F(Tuner, CublasltOnBlockScalesReachesDownToo) {
   pose({"scaled_mm", "fp8-block", 4096, 4096}, "h100", 4096, "tile=0,tokens=8");
   job_.ranges = {{2049, 4096}};
-  job_.least_cublaslt_m = 1;
+  job_.products[0].least_cublaslt_m = 1;
   world_.scripts[kCublaslt] = [](const Turn& turn) { return turn.m % 4 == 0 ? 60 : kCannotRun; };
   run();
   EXPECT_EQ(route_at(2052, true), kCublaslt);
@@ -312,38 +310,30 @@ TEST_F(Tuner, EveryRouteOfAWholeRunCanRunAtBothEnds) {
                                          {"scaled_mm-fast", "fp8-channel", 1024, 4096}}) {
     pose(subject, "h100", 1, "");
     world_.scripts.clear();
-    world_.unscripted = [](const tune::Entrant& entrant) {
-      return 50 + std::hash<std::string>{}(entrant.schedule) % 50;
-    };
+    world_.unscripted = [](const tune::Trial& trial) { return 50 + std::hash<std::string>{}(trial.schedule) % 50; };
     job_.ranges = tune::usual_ranges({1, 8192});
     run(6);
     for (const select::Route& route : table_.routes().at(key_)) {
       for (const int64_t m : {route.m.least, route.m.most}) {
-        const auto plan = [&](const auto& problem) {
-          select::plan_with(problem, plan::parse_schedule(route.schedule));
-        };
-        EXPECT_NO_THROW(std::visit(plan, job_.problem_at(m))) << to_text(subject) << " M=" << m;
+        EXPECT_NO_THROW(plan::choose(job_.products[0].problem_at(m), plan::parse_schedule(route.schedule)))
+            << to_text(subject) << " M=" << m;
       }
     }
     EXPECT_NE(route_at(8192), "");
   }
 }
 
-class TunersReference : public testing::Test {
+class TunersTrials : public testing::Test {
  protected:
   static constexpr int64_t kM = 28, kN = 144, kK = 512;
 
   void TearDown() override { emulator::after_cublaslt = nullptr; }
 
-  static bitmill_arm arm_for(const Question& question, const char* schedule) {
-    auto arm = sized<bitmill_arm>();
-    arm.kind = question.operation == BITMILL_OPERATION_SCALED_MM ? BITMILL_ARM_SCALED_MM : BITMILL_ARM_MATMUL;
-    arm.dtype = question.dtype;
-    arm.m = question.shape.m;
-    arm.schedule = schedule;
-    arm.fast_accumulation = question.fast_accumulation ? 1 : 0;
-    arm.activations = question.activations;
-    return arm;
+  static std::unique_ptr<tune::Trials> trials_of(const select::Subject& subject, int64_t m,
+                                                 bitmill_dtype dtype = BITMILL_BF16) {
+    plan::Problem problem = select::problem_of(subject, m, plan::named_device("h100"));
+    problem.dtype = dtype;
+    return tune::make_gpu_trials(0, {problem}, true);
   }
 
   // By half a typical element.
@@ -358,7 +348,7 @@ class TunersReference : public testing::Test {
   }
 };
 
-TEST_F(TunersReference, AcceptsRightResultsAndNoticesOneWrongElement) {
+TEST_F(TunersTrials, AcceptsRightResultsAndNoticesOneWrongElement) {
   Random random;
   for (const auto& [operation, format] : {std::pair{"matmul", "int4-g128-zeros"},
                                           {"matmul", "nvfp4"},
@@ -368,36 +358,30 @@ TEST_F(TunersReference, AcceptsRightResultsAndNoticesOneWrongElement) {
                                           {"scaled_mm-fast", "fp8-channel"},
                                           {"scaled_mm", "fp8-block"}}) {
     SCOPED_TRACE(testing::Message() << operation << ' ' << format);
-    Question question = question_for(operation, format, {kM, kN, kK}, "cuda:0");
-    question.dtype = random.pick({BITMILL_F16, BITMILL_BF16});
-    const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight").layout;
-    tune::Reference reference(0, layout, arm_for(question, nullptr), nullptr);
+    const auto trials = trials_of({operation, format, kN, kK}, kM, random.pick({BITMILL_F16, BITMILL_BF16}));
     emulator::after_cublaslt = nullptr;
     for (const char* schedule : {"tile=0", "tile=1", kCublaslt}) {
-      EXPECT_TRUE(reference.agrees_with(arm_for(question, schedule))) << schedule;
+      EXPECT_TRUE(trials->is_right({kM, schedule})) << schedule;
     }
     for (const auto& [row, col] : {std::pair<int64_t, int64_t>{0, 0},
                                    {kM - 1, kN - 1},
                                    {random.integer(0, kM - 1), random.integer(0, kN - 1)}}) {
       spoil(row, col);
-      EXPECT_FALSE(reference.agrees_with(arm_for(question, kCublaslt))) << row << ", " << col;
+      EXPECT_FALSE(trials->is_right({kM, kCublaslt})) << row << ", " << col;
     }
     double us = 0;
     emulator::stopwatch = &us;  // so that nothing is written
-    EXPECT_FALSE(reference.agrees_with(arm_for(question, "tile=0")));
+    EXPECT_FALSE(trials->is_right({kM, "tile=0"}));
     emulator::stopwatch = nullptr;
   }
 }
 
 // Fast accumulation loses the most over a long K, such as that of Llama 405B's down projection.
-TEST_F(TunersReference, AllowsForFastAccumulationOverALongK) {
-  const Question question = question_for("scaled_mm-fast", "fp8-channel", {13, 64, 53248}, "cuda:0");
-  const Layout layout = api::read_spec(CProblem(question).problem().weight, "weight").layout;
-  const bitmill_arm arm = arm_for(question, "tile=1,k_blocks=1");
-  EXPECT_TRUE(tune::Reference(0, layout, arm, nullptr).agrees_with(arm));
+TEST_F(TunersTrials, AllowsForFastAccumulationOverALongK) {
+  EXPECT_TRUE(trials_of({"scaled_mm-fast", "fp8-channel", 64, 53248}, 13)->is_right({13, "tile=1,k_blocks=1"}));
 }
 
-TEST_F(TunersReference, KeepsAWrongWinnerOutOfBitmillTunesTable) {
+TEST_F(TunersTrials, KeepsAWrongWinnerOutOfBitmillTunesTable) {
   spoil(kM - 1, 3);
   std::string warning;
   auto options = sized<bitmill_tune_options>();
@@ -415,13 +399,10 @@ TEST_F(TunersReference, KeepsAWrongWinnerOutOfBitmillTunesTable) {
 }
 
 // The emulator's GPUs have 64 MiB, and this weight's copy for cuBLASLt takes 8.
-TEST(TunersArena, KeepsOneCopyForCublasltWhateverTheM) {
-  const Layout layout = make_layout(parse_format("int4-g128", 0, 0), 2048, 2048);
-  auto largest = sized<bitmill_arm>();
-  largest.m = 80;
-  const auto arena = tune::make_gpu_arena(0, layout, largest, true);
-  for (int64_t m = 65; m <= largest.m; ++m) {
-    EXPECT_EQ(arena->time({{m, kCublaslt}}, {.rounds = 1, .chain_us = 0, .conditions = false}).at(0).size(), 1);
+TEST_F(TunersTrials, KeepsOneCopyForCublasltWhateverTheM) {
+  const auto trials = trials_of({"matmul", "int4-g128", 2048, 2048}, 80);
+  for (int64_t m = 65; m <= 80; ++m) {
+    EXPECT_EQ(trials->time({{m, kCublaslt}}, {.rounds = 1, .chain_us = 0, .conditions = false}).at(0).size(), 1);
   }
 }
 

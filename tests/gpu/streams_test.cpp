@@ -15,7 +15,7 @@ namespace {
 
 constexpr bitmill_dtype kType = BITMILL_BF16;
 
-size_t bytes_of(const bitmill_matrix& matrix) { return matrix.rows * matrix.cols * sizeof(uint16_t); }
+size_t span_of(const bitmill_matrix& matrix) { return matrix.rows * matrix.cols * sizeof(uint16_t); }
 
 Call with_workspace(const Trial& trial) {
   return {.workspace_bytes = trial.weight().workspace_bytes(trial.inputs().x.rows)};
@@ -27,7 +27,7 @@ class Runs {
   Runs(const Weight& weight, const Inputs& inputs, int count, const std::string& schedule = "")
       : weight_(weight),
         product_(weight, inputs, {.schedule = schedule, .workspace_bytes = weight.workspace_bytes(inputs.x.rows)}),
-        bytes_(bytes_of(*product_.y().matrix())),
+        bytes_(span_of(*product_.y().matrix())),
         outputs_(kGpu, bytes_ * count) {
     product_.launch();
     check_cuda(cudaDeviceSynchronize());
@@ -166,9 +166,9 @@ TEST_F(GpuStreams, ACallWaitsForASlowProducer) {
                              Call{families(kGpu).back()},
                              {families(kGpu).back() + ",body=8"},
                              {.no_dependent_launch = true}}) {
-      const Product late(trial.weight(), {kType, {9, 1024, NAN}, trial.inputs().bias}, call);
+      const Product late(trial.weight(), {trial.inputs().dtype, {9, 1024, NAN}, trial.inputs().bias}, call);
       const Stream stream;
-      copy_slowly(late.x().matrix()->data, source.x().matrix()->data, bytes_of(*source.x().matrix()), stream);
+      copy_slowly(late.x().matrix()->data, source.x().matrix()->data, span_of(*source.x().matrix()), stream);
       late.launch(stream.get());
       EXPECT_TRUE(trial.admits(late.result(stream.get()), call.schedule)) << format << call.schedule;
     }
@@ -184,8 +184,10 @@ TEST_F(GpuStreams, AChainOfDependentCalls) {
   constexpr int kLinks = 12;  // values grow about thirtyfold a link, which BF16 can hold
   std::vector<Quantized> values;
   std::deque<Weight> weights;
-  for (const Format& format : common_formats())
+  for (const Format& format : common_formats()) {
+    if (format.x_dtype(kType) != kType) continue;
     weights.emplace_back(kGpu, values.emplace_back(random_weight(format, kSide, kSide, random_)));
+  }
 
   for (const int64_t m : {1, 16, 40, 257}) {
     const Values first = random_values(kType, m, kSide, random_);

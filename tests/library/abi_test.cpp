@@ -23,7 +23,7 @@ struct Grown {
 TEST(SizedStructs, EndInNoPadding) {
 #define EXPECT_ENDS_WITH(type, field) EXPECT_EQ(offsetof(type, field) + sizeof(type::field), sizeof(type))
   EXPECT_ENDS_WITH(bitmill_build_info, gpu_kernels);
-  EXPECT_ENDS_WITH(bitmill_device_info, memory_bytes);
+  EXPECT_ENDS_WITH(bitmill_device_info, warning);
   EXPECT_ENDS_WITH(bitmill_weight_spec, gathered_k);
   EXPECT_ENDS_WITH(bitmill_found_spec, warning);
   EXPECT_ENDS_WITH(bitmill_tensors, whole_k);
@@ -32,7 +32,9 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_matmul_options, invariant);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
-  EXPECT_ENDS_WITH(bitmill_problem, invariant);
+  EXPECT_ENDS_WITH(bitmill_problem, follows);
+  EXPECT_ENDS_WITH(bitmill_step, shared_bytes);
+  EXPECT_ENDS_WITH(bitmill_block_product, residual);
   EXPECT_ENDS_WITH(bitmill_plan, reason);
   EXPECT_ENDS_WITH(bitmill_arm, invariant);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
@@ -53,7 +55,7 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
 TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
   const bitmill_problem problem{
-      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?", 1};
+      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?", 1, 1, 99, 1, 99, 1};
   size_t count = 0;
   EXPECT_EQ(bitmill_explain(&problem, nullptr, 0, &count), BITMILL_OK);
 
@@ -71,7 +73,8 @@ TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
 
 TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
-  const bitmill_problem problem{offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?", 1};
+  const bitmill_problem problem{
+      offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?", 1, 1, 99, 1, 99, 1};
   bitmill_plan plan{};
   plan.size = offsetof(bitmill_plan, reason);
   size_t count = 0;
@@ -101,7 +104,8 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0, 0};
-  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr, 0};
+  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0,
+                                nullptr,         0,     0, 0, 0,      0,       0};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
   size_t count = 0;

@@ -57,7 +57,8 @@ TEST_F(Planner, CandidatesAreLegalDistinctAndBestFirst) {
     for (const Shape& shape : kShapes) {
       const Format format = random.pick(varied_formats());
       SCOPED_TRACE(testing::Message() << limits.device << ", " << format << ", M=" << shape.m << " N=" << shape.n);
-      const std::vector<bitmill_plan> plans = plans_for({format, shape, limits.device});
+      const std::vector<bitmill_plan> plans =
+          plans_for({format, shape, limits.device, "", format.x_dtype(BITMILL_BF16)});
       ASSERT_FALSE(plans.empty()) << bitmill_last_error();
       std::set<std::string> schedules;
       for (const bitmill_plan& plan : plans) {
@@ -74,7 +75,7 @@ TEST_F(Planner, CandidatesAreLegalDistinctAndBestFirst) {
 TEST_F(Planner, EveryFormatRunsWithNoWorkspace) {
   for (const Limits& limits : kDevices) {
     for (const Format& format : varied_formats()) {
-      const auto plans = plans_for({format, {16, 64, 16384}, limits.device, "", BITMILL_F16, 0});
+      const auto plans = plans_for({format, {16, 64, 16384}, limits.device, "", format.x_dtype(BITMILL_F16), 0});
       ASSERT_FALSE(plans.empty()) << bitmill_last_error();
       EXPECT_EQ(std::ranges::max(plans, {}, &bitmill_plan::workspace_bytes).workspace_bytes, 0);
     }
@@ -147,7 +148,9 @@ TEST_F(Planner, OnlyHopperHasTileKernels) {
     const bool is_hopper = std::string(limits.device).starts_with('h');
     for (const Format& format : common_formats()) {
       for (const int64_t m : {64, 300, 8192}) {
-        EXPECT_EQ(knob(plans_for({format, {m, 4096, 4096}, limits.device}).at(0), "tile"), is_hopper ? 1 : 0)
+        EXPECT_EQ(
+            knob(plans_for({format, {m, 4096, 4096}, limits.device, "", format.x_dtype(BITMILL_BF16)}).at(0), "tile"),
+            is_hopper ? 1 : 0)
             << limits.device << ", " << format << ", M=" << m;
       }
     }

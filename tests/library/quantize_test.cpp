@@ -30,6 +30,8 @@ double largest_error(const Format& format, double value, double low, double high
       return magnitude / 6 * (1 + 1.0 / 16);  // codes 4 and 6 are two apart, and the scale has four bits
     case Kind::mxfp4:
       return magnitude / 4;  // the worst power of two leaves the largest value just over code 4
+    case Kind::dense:
+      return std::abs(rounded(format.scale_dtype, value) - value);
   }
   return 0;
 }
@@ -88,7 +90,7 @@ TEST(PackedSize, IsWithinThreePercentOfCodesAndScales) {
     size_t packed_bytes = 0;
     for (const auto& [n, k] : layer) {
       const int64_t groups = ((n - 1) / format.rows_per_scale + 1) * ((k - 1) / format.cols_per_scale + 1);
-      bare_bits += n * k * format.bits + groups * group_bits;
+      bare_bits += (format.is_dense() ? 0 : n * k * format.bits) + groups * group_bits;
       const bitmill_weight_spec spec = format.spec(n, k);
       size_t bytes = 0;
       check(bitmill_weight_bytes(&spec, &bytes));

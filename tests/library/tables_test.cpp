@@ -39,7 +39,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 }
 
 // With a short message that names the file, and no table.
-testing::AssertionResult is_refused_at(const std::string& path, const std::string& words) {
+testing::AssertionResult is_no_table_at(const std::string& path, const std::string& words) {
   const Table other;
   bitmill_table* table = other.get();
   const bitmill_status status = bitmill_table_load(path.c_str(), &table);
@@ -48,8 +48,8 @@ testing::AssertionResult is_refused_at(const std::string& path, const std::strin
   return rejects(status, path) ? rejects(status, words) : rejects(status, path);
 }
 
-testing::AssertionResult is_refused(const std::string& content, const std::string& words) {
-  return is_refused_at(Folder().write("routes.json", content), words);
+testing::AssertionResult is_no_table(const std::string& content, const std::string& words) {
+  return is_no_table_at(Folder().write("routes.json", content), words);
 }
 
 Question question_at(const bitmill_route& route, int64_t m) {
@@ -157,50 +157,50 @@ TEST(Tables, ARouteShowsItsNewestTimeAtItsLargestM) {
 TEST(Tables, ADamagedFileIsRefusedWithThePlace) {
   const std::string good = table_json({{{{1, 8, "k_split=2", timed(8, 5)}}}});
   const auto with = [&](const char* from, const char* to) { return replaced(good, from, to); };
-  EXPECT_TRUE(is_refused("", "not valid JSON"));
-  EXPECT_TRUE(is_refused(good + good, "not valid JSON"));
-  EXPECT_TRUE(is_refused(with("nvfp4", "\xff\xfe"), "not valid JSON"));
-  EXPECT_TRUE(is_refused(with("1000", "1e999"), "not valid JSON"));
-  EXPECT_TRUE(is_refused("[1, 2]", "bitmill_routes"));
-  EXPECT_TRUE(is_refused(R"({"model_type": "llama"})", "bitmill_routes"));
-  EXPECT_TRUE(is_refused(R"({"bitmill_routes": 1})", "problems"));
-  EXPECT_TRUE(is_refused(with(": 1,", ": \"1\","), "bitmill_routes is"));
-  EXPECT_TRUE(is_refused(with("\"sms\"", "\"sm\""), "\"sm\""));
-  EXPECT_TRUE(is_refused(with("\"n\": 1000, ", ""), "problems[0] has no field \"n\""));
-  EXPECT_TRUE(is_refused(with("\"nvfp4\"", "4"), "problems[0].format is 4"));
-  EXPECT_TRUE(is_refused(with("k_split=2", "k_split=2\\u0000"), "schedule"));
+  EXPECT_TRUE(is_no_table("", "not valid JSON"));
+  EXPECT_TRUE(is_no_table(good + good, "not valid JSON"));
+  EXPECT_TRUE(is_no_table(with("nvfp4", "\xff\xfe"), "not valid JSON"));
+  EXPECT_TRUE(is_no_table(with("1000", "1e999"), "not valid JSON"));
+  EXPECT_TRUE(is_no_table("[1, 2]", "bitmill_routes"));
+  EXPECT_TRUE(is_no_table(R"({"model_type": "llama"})", "bitmill_routes"));
+  EXPECT_TRUE(is_no_table(R"({"bitmill_routes": 1})", "problems"));
+  EXPECT_TRUE(is_no_table(with(": 1,", ": \"1\","), "bitmill_routes is"));
+  EXPECT_TRUE(is_no_table(with("\"sms\"", "\"sm\""), "\"sm\""));
+  EXPECT_TRUE(is_no_table(with("\"n\": 1000, ", ""), "problems[0] has no field \"n\""));
+  EXPECT_TRUE(is_no_table(with("\"nvfp4\"", "4"), "problems[0].format is 4"));
+  EXPECT_TRUE(is_no_table(with("k_split=2", "k_split=2\\u0000"), "schedule"));
   for (const char* n : {"0", "-1", "1.5", "null", "2147483648", "18446744073709551615", "99999999999999999999999"}) {
-    EXPECT_TRUE(is_refused(with("1000", n), "problems[0].n is")) << n;
+    EXPECT_TRUE(is_no_table(with("1000", n), "problems[0].n is")) << n;
   }
   for (const char* m : {"[8, 1]", "[1]", "[1, 2, 3]", "8", "[0, 8]"}) {
-    EXPECT_TRUE(is_refused(with("[1, 8]", m), "problems[0].routes[0].m")) << m;
+    EXPECT_TRUE(is_no_table(with("[1, 8]", m), "problems[0].routes[0].m")) << m;
   }
-  EXPECT_TRUE(is_refused(with("\"us\": 5", "\"us\": 0"), "evidence[0].us is 0"));
-  EXPECT_TRUE(is_refused(replaced(good, "1000", '"' + std::string(9999, 'x') + '"'), "problems[0].n"));
-  EXPECT_TRUE(is_refused(replaced(good, "sms", std::string(9999, 'x')), "unknown field"));
-  EXPECT_TRUE(is_refused(table_json({{{{1, 8, "a"}, {8, 9, "b"}}}}), "M = 8"));
-  EXPECT_TRUE(is_refused(table_json({{{{5, 6, "a"}}}, {{{1, 8, "b"}}}}), "problems[1].routes[0]"));
+  EXPECT_TRUE(is_no_table(with("\"us\": 5", "\"us\": 0"), "evidence[0].us is 0"));
+  EXPECT_TRUE(is_no_table(replaced(good, "1000", '"' + std::string(9999, 'x') + '"'), "problems[0].n"));
+  EXPECT_TRUE(is_no_table(replaced(good, "sms", std::string(9999, 'x')), "unknown field"));
+  EXPECT_TRUE(is_no_table(table_json({{{{1, 8, "a"}, {8, 9, "b"}}}}), "M = 8"));
+  EXPECT_TRUE(is_no_table(table_json({{{{5, 6, "a"}}}, {{{1, 8, "b"}}}}), "problems[1].routes[0]"));
 }
 
 TEST(Tables, ATruncatedFileIsRefusedWhereverItEnds) {
   const std::string good = table_json({{{{1, 8, "k_split=2", timed(8, 5)}}}});
   for (auto size = std::ssize(good) - 1; size > 0; size -= 7) {
-    EXPECT_TRUE(is_refused(good.substr(0, size), "not valid JSON")) << size;
+    EXPECT_TRUE(is_no_table(good.substr(0, size), "not valid JSON")) << size;
   }
 }
 
 TEST(Tables, ANewerVersionAsksForAnUpgrade) {
-  EXPECT_TRUE(is_refused(R"({"bitmill_routes": 1000, "layers": {}})", "upgrade"));
+  EXPECT_TRUE(is_no_table(R"({"bitmill_routes": 1000, "layers": {}})", "upgrade"));
 }
 
 TEST(Tables, WhatIsNoTableFileIsRefused) {
   const Folder folder;
-  EXPECT_TRUE(is_refused_at(folder.path("absent.json"), "No such file"));
-  EXPECT_TRUE(is_refused_at(folder.path(""), "directory"));
+  EXPECT_TRUE(is_no_table_at(folder.path("absent.json"), "No such file"));
+  EXPECT_TRUE(is_no_table_at(folder.path(""), "directory"));
   fs::resize_file(folder.write("model.safetensors", ""), size_t{1} << 30);  // sparse
-  EXPECT_TRUE(is_refused_at(folder.path("model.safetensors"), "MiB"));
+  EXPECT_TRUE(is_no_table_at(folder.path("model.safetensors"), "MiB"));
   const std::string deep = std::string(1'000'000, '[') + std::string(1'000'000, ']');
-  EXPECT_TRUE(is_refused(R"({"bitmill_routes": 1, "problems": )" + deep + "}", "nested"));
+  EXPECT_TRUE(is_no_table(R"({"bitmill_routes": 1, "problems": )" + deep + "}", "nested"));
 }
 
 // A model's folder has such files. A parser that is quadratic in either list would take minutes.
@@ -210,7 +210,7 @@ TEST(Tables, ATokenizersFileIsRefused) {
     vocabulary += '"' + std::to_string(token) + "\":0,";
     tokens += "{},";
   }
-  EXPECT_TRUE(is_refused("{" + vocabulary + "\"added\":[" + tokens + "{}]}", "bitmill_routes"));
+  EXPECT_TRUE(is_no_table("{" + vocabulary + "\"added\":[" + tokens + "{}]}", "bitmill_routes"));
 }
 
 TEST(Tables, AFailedSaveLosesNothing) {

@@ -103,6 +103,15 @@ TEST_P(EveryValue, FloatScales) {
   }
 }
 
+TEST_P(EveryValue, DenseWeights) {
+  for (const Format& format : {Format{"bf16"}, Format{"fp16"}}) {
+    const std::vector<double> values = finite_values(format.scale_dtype);
+    Quantized weight = uniform_weight(format, std::ssize(values) / 32, 32, 0, 1);
+    weight.scales.cells = values;
+    expect_exact(weight, format.scale_dtype);
+  }
+}
+
 TEST_P(EveryValue, Nvfp4Scales) {
   for (const bitmill_dtype dtype : dtypes()) expect_exact(every_fp4_value({"nvfp4"}), dtype);
 }

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "families/table.hpp"
 #include "support/activations.hpp"
+#include "support/decoders.hpp"
 #include "support/numbers.hpp"
 #include "support/routing.hpp"
 #include "support/target.hpp"
@@ -116,8 +116,8 @@ class PackedTileKernels : public Fp8Activations {
 
 // Ragged on all sides, in every width, with rings that wrap and a last stage of one tile.
 TEST_P(PackedTileKernels, EveryLineOfTheTable) {
-  for (int line = kernels::kFirstScaledTileLine; line < kernels::kW8a8Kernels; ++line) {
-    const kernels::ScaledTile tile = kernels::scaled_tile_at(line);
+  for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
+    const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
     const bool groups = tile.summing == kernels::Summing::groups;
     for (int narrower = line % 2; narrower < 4 && tile.packed; narrower += 2) {
       const int width = tile.shape.tokens - narrower * tile.shape.step, height = tile.shape.warpgroups * 64;
@@ -126,11 +126,11 @@ TEST_P(PackedTileKernels, EveryLineOfTheTable) {
       const Case given{format,
                        {width - 3, height + 11, 541},
                        groups ? kPer128 : kPerToken,
-                       tile.f16_output ? BITMILL_F16 : BITMILL_BF16,
+                       dtype_of(tile.output),
                        tile.summing == kernels::Summing::fast};
       const std::string split = narrower == 0 ? "pair=1" : "k_blocks=" + std::to_string(narrower);
       const std::string rest = ",fp8=1,prefetch=2,tokens=" + std::to_string(width) + ",rows=" + std::to_string(height);
-      EXPECT_EQ(expect_exact(given, split + rest), kernels::w8a8_kernel_name(line));
+      EXPECT_EQ(expect_exact(given, split + rest), name_of(tile));
     }
   }
 }
@@ -262,7 +262,8 @@ TEST_P(Fp8Activations, BadCallsAreRejectedAndWriteNothing) {
   EXPECT_TRUE(
       rejects(with([&](auto&, auto& scale) { scale.data = product.y().matrix()->data; }, weight), "y overlaps"));
   if (!target().is_cpu()) {
-    EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.workspace_bytes = 16; }, weight), "bitmill_fp8_workspace_bytes"));
+    EXPECT_TRUE(
+        rejects(with([](auto& it, auto&) { it.workspace_bytes = 16; }, weight), "bitmill_matmul_workspace_bytes"));
   }
   size_t bytes = 0;
   EXPECT_TRUE(rejects(bitmill_fp8_workspace_bytes(int4.get(), 3, &bytes), "use an FP8 weight"));

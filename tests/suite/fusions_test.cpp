@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "families/stream/specs.hpp"
+#include "families/wgmma/specs.hpp"
 #include "support/activations.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
@@ -31,6 +33,12 @@ class Fusions : public OnTarget {
         << fusing << ", " << call.schedule;
   }
 
+  Format format_taking(bitmill_dtype dtype) {
+    Format format = random_.pick(common_formats());
+    while (format.x_dtype(dtype) != dtype) format = random_.pick(common_formats());
+    return format;
+  }
+
   // On each family of kernels, with few tokens and with more than a fused kernel's block holds.
   static void for_each_route(const std::function<void(int64_t, const Call&)>& test) {
     for (const std::string& family : families(device())) {
@@ -44,7 +52,7 @@ class Fusions : public OnTarget {
 TEST_P(Fusions, EveryFormat) {
   for (const Format& format : varied_formats()) {
     for_each_route([&](int64_t m, const Call& call) {
-      expect_right(format, {m, 38, 200}, random_.pick(dtypes()), random_.pick(kFusings), call);
+      expect_right(format, {m, 38, 200}, random_.pick(dtypes(format)), random_.pick(kFusings), call);
     });
   }
 }
@@ -59,7 +67,7 @@ TEST_P(Fusions, EachAloneAndTogether) {
 
 TEST_P(Fusions, ShapesOffTheTileGrid) {
   for (const Shape& shape : {Shape{1, 2, 1}, {1, 2, 7}, {5, 2, 9000}, {2, 2114, 34}, {17, 96, 1471}, {300, 18, 40}}) {
-    for (const bitmill_dtype dtype : dtypes()) expect_right(random_.pick(common_formats()), shape, dtype, kAll);
+    for (const bitmill_dtype dtype : dtypes()) expect_right(format_taking(dtype), shape, dtype, kAll);
   }
   expect_right({"int4-g128"}, {4, 33, 128}, BITMILL_BF16, {.norm = true, .residual = true});
 }
@@ -240,16 +248,17 @@ class FusedKernels : public Fusions {};
 
 // Walks the table. Only an fp16 norm runs apart, so all else must be as exact as one rounding leaves it.
 TEST_P(FusedKernels, OneCaseEach) {
-  for (const int index : kernels::kFusableKernels) {
-    const kernels::Kernel kernel = kernels::kernel_at(index);
-    const Fusing fusing{dtype_of(kernel) == BITMILL_BF16, random_.pick({0, 1, 2, 3}), true};
-    const Shape shape{kernel.shape.tokens - 1, 38, 13 * tile_cols(kernel.decoder.codes) - 24};
+  for (const kernels::StreamSpec& kernel : kernels::kSpecs<kernels::StreamSpec>) {
+    if (kernel.variant != kernels::Variant::fused) continue;
+    const Fusing fusing{dtype_of(kernel.activations) == BITMILL_BF16, random_.pick({0, 1, 2, 3}), true};
+    const Shape shape{kernel.shape.tokens - 1, 38, 13 * tile_cols_of(kernel.decoder) - 24};
     for (const std::string k_blocks : {"1", "2"}) {
       if (k_blocks != "1" && device_info(device()).has_clusters == 0) continue;
       const std::string schedule = "tile=0,tokens=" + std::to_string(kernel.shape.tokens) +
                                    ",warp_rows=" + std::to_string(kernel.shape.rows) +
                                    ",rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks;
-      expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel), fusing, {schedule}, Rounding::once);
+      expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel.activations), fusing, {schedule},
+                   Rounding::once);
       if (HasFailure()) return;
     }
   }
@@ -258,7 +267,7 @@ TEST_P(FusedKernels, OneCaseEach) {
 // How the lanes share a window depends on M and on the schedule.
 TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
   for (const int64_t m : {1, 2, 3, 4, 5, 8, 9, 16, 17, 35}) {
-    const Format format = random_.pick(common_formats());
+    const Format format = format_taking(BITMILL_BF16);
     const Shape shape{m, 70, 8 * random_.integer(130, 300)};
     std::vector plans = plans_for({format, shape, "cuda:" + std::to_string(device()), "tile=0", BITMILL_BF16, 0});
     std::erase_if(plans, [](const bitmill_plan& plan) {
@@ -273,15 +282,15 @@ TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
 // y has two parts along the tokens, and its last vector is ragged.
 TEST_P(FusedKernels, EveryTileKernel) {
   if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
-  for (int index = kernels::kFirstTileKernel; index < kernels::kFirstInvariantKernel && !HasFailure(); ++index) {
-    const kernels::Kernel kernel = kernels::kernel_at(index);
-    const int64_t tokens = kernel.shape.tokens - random_.integer(0, 3) * kernels::tile_shape_at(index).step;
+  for (const kernels::WgmmaSpec& kernel : kernels::kSpecs<kernels::WgmmaSpec>) {
+    if (HasFailure()) return;
+    const int64_t tokens = kernel.shape.tokens - random_.integer(0, 3) * kernel.shape.step;
     const int gate = random_.pick({0, 0, 1, 2, 3});
     const Fusing fusing{false, gate, gate == BITMILL_GATE_NONE || random_.pick({false, true})};
-    const Shape shape{tokens + random_.integer(1, 40), 54, 3 * tile_cols(kernel.decoder.codes) - 24};
+    const Shape shape{tokens + random_.integer(1, 40), 54, 3 * tile_cols_of(kernel.decoder) - 24};
     const std::string schedule =
         "tile=1,rows=64,tokens=" + std::to_string(tokens) + ",k_blocks=" + std::to_string(random_.pick({1, 1, 2, 3}));
-    expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel), fusing, {schedule});
+    expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel.activations), fusing, {schedule});
   }
 }
 

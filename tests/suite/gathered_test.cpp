@@ -35,7 +35,7 @@ class Gathered : public OnTarget {
 };
 
 TEST_P(Gathered, EveryFormat) {
-  for (const Format& format : common_formats()) expect_right(format, {3, 40, 250}, 301, random_.pick(dtypes()));
+  for (const Format& format : common_formats()) expect_right(format, {3, 40, 250}, 301, random_.pick(dtypes(format)));
 }
 
 // A GPU stages aligned tokens in shared memory, if they fit there.
@@ -118,8 +118,7 @@ TEST_P(Gathered, NeedsTheWorkspaceThatItsPlanStates) {
 
   const Product product(weight, inputs, {.workspace_bytes = 4095});
   const bitmill_matmul_options options = product.options();
-  EXPECT_TRUE(rejects(bitmill_matmul(product.x().matrix(), weight.get(), product.y().matrix(), &options),
-                      "a gathered weight needs 4096"));
+  EXPECT_TRUE(rejects(bitmill_matmul(product.x().matrix(), weight.get(), product.y().matrix(), &options), "need 4096"));
 }
 
 BITMILL_SUITE(Gathered, all_targets());

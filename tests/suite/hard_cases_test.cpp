@@ -16,7 +16,7 @@ class HardCases : public OnTarget {
 
   static void for_each_format(const std::function<void(const Format&, bitmill_dtype)>& test) {
     for (const Format& format : common_formats()) {
-      for (const bitmill_dtype dtype : dtypes()) test(format, dtype);
+      for (const bitmill_dtype dtype : dtypes(format)) test(format, dtype);
     }
   }
 

@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "device/tensors.hpp"
+#include "families/stream/specs.hpp"
 #include "support/decoders.hpp"
 #include "support/fusions.hpp"
 #include "support/numbers.hpp"
@@ -22,7 +24,7 @@ class Invariance : public OnTarget {
     SCOPED_TRACE(testing::Message() << format << " N=" << n << " K=" << k << ", " << fusing);
     const Quantized values = random_weight(format, n, k, random_);
     const Weight weight(device(), values);
-    const Inputs all = fused_inputs(random_.pick(dtypes()), {ms.back(), n, k}, fusing, random_);
+    const Inputs all = fused_inputs(random_.pick(dtypes(format)), {ms.back(), n, k}, fusing, random_);
     call.invariant = true;
     const Values expected = multiply_fused(weight, all, call);
     for (const int64_t m : std::span(ms).first(ms.size() - 1)) {
@@ -162,10 +164,10 @@ TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
   if (!has_wgmma_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
   constexpr int64_t kRows = 70;
   constexpr std::array<int64_t, 7> kLengths = {776, kLongK, 6920, 776, 776, 776, 37640};  // of 1, 2, 3 and 7 chunks
-  const auto test = [&](const kernels::Kernel& kernel, int64_t k, bool tile_scaled) {
+  const auto test = [&](const kernels::StreamSpec& kernel, int64_t k, bool tile_scaled) {
     const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, k};
     Quantized values = random_weight(format_for(kernel.decoder, random_, tile_scaled), shape.n, shape.k, random_);
-    Inputs inputs = fused_inputs(dtype_of(kernel), shape, {}, random_);
+    Inputs inputs = fused_inputs(dtype_of(kernel.activations), shape, {}, random_);
     spread_scales(values, kRows - 1);
     cancel_large_terms(values, inputs);
     const Weight weight(device(), values);
@@ -175,11 +177,12 @@ TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
                           multiply_fused(weight, inputs, {.schedule = "tile=1", .invariant = true})))
         << values.format << ", " << name_of(inputs.dtype) << ", K=" << shape.k << ", " << schedule;
   };
-  for (int line = 0; line < kernels::kInvariantKernels && !HasFailure(); ++line) {
-    const kernels::Kernel kernel = kernels::kernel_at(kernels::kFirstInvariantKernel + line);
-    test(kernel, kLengths[line % kLengths.size()], false);
+  size_t line = 0;
+  for (const kernels::StreamSpec& kernel : kernels::kSpecs<kernels::StreamSpec>) {
+    if (kernel.variant != kernels::Variant::invariant || HasFailure()) continue;
+    test(kernel, kLengths[line++ % kLengths.size()], false);
     // Most of these groups send all rows down the exact path.
-    if (kernel.decoder.scaling == kernels::Scaling::any_group) test(kernel, kLengths[0], true);
+    if (kernels::kDecoders[kernel.decoder].scaling == kernels::Scaling::any_group) test(kernel, kLengths[0], true);
   }
 }
 

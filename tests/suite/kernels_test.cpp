@@ -1,6 +1,7 @@
-// Walks the table's stream kernels, so that a kernel is tested by being listed.
+// Walks the list of stream kernels, so that a kernel is tested by being listed.
 #include <set>
 
+#include "families/stream/specs.hpp"
 #include "support/decoders.hpp"
 #include "support/target.hpp"
 #include "support/trial.hpp"
@@ -8,20 +9,25 @@
 namespace bitmill::tests {
 namespace {
 
-constexpr size_t kSampledSchedules = 3;
+constexpr size_t kSampledStreamSchedules = 3;
 
 // One stream kernel of the table, on one device.
-class Line {
+class StreamLine {
  public:
-  Line(int device, int index) : device_(device), kernel_(kernels::kernel_at(index)), random_(index * 8 + device) {}
+  StreamLine(int device, int index)
+      : device_(device), kernel_(kernels::kSpecs<kernels::StreamSpec>[index]), random_(index * 8 + device) {}
 
   [[nodiscard]] const kernels::WarpShape& warp() const { return kernel_.shape; }
   Random& random() { return random_; }
 
   // A problem for this kernel whose last tile along K is ragged. Rows of x are 16-byte aligned.
   Trial trial(int64_t m, int64_t n, int64_t k_tiles) {
-    const int64_t k = k_tiles * tile_cols(kernel_.decoder.codes) - 24;
-    return {device_, format_for(kernel_.decoder, random_), {m, n, k}, dtype_of(kernel_), Random(random_.bits())};
+    const int64_t k = k_tiles * tile_cols_of(kernel_.decoder) - 24;
+    return {device_,
+            format_for(kernel_.decoder, random_),
+            {m, n, k},
+            dtype_of(kernel_.activations),
+            Random(random_.bits())};
   }
 
   // The plans that use this kernel and have these further settings.
@@ -32,7 +38,7 @@ class Line {
 
  private:
   int device_;
-  kernels::Kernel kernel_;
+  kernels::StreamSpec kernel_;
   Random random_;
 };
 
@@ -42,12 +48,13 @@ class Kernels : public OnTarget {
 
   // Stops at the first kernel that fails, since one bug tends to break them all. Returns how many it has tested.
   // Wide kernels take the emulator long, so it tests one in `wide_stride` of them.
-  static int for_each_line(const std::function<void(Line&)>& test, int wide_stride = 5) {
-    const bool has_tiles = has_wgmma_kernels(device());
+  static int for_each_line(const std::function<void(StreamLine&)>& test, int wide_stride = 5) {
+    const bool has_wgmma = has_wgmma_kernels(device());
+    const auto& specs = kernels::kSpecs<kernels::StreamSpec>;
     int tested = 0, wide = 0;
-    for (int index = 0; index < kernels::kStreamKernels && !HasFailure(); ++index) {
-      if (!kernels::has_kernel(index, has_tiles)) continue;
-      Line line(device(), index);
+    for (int index = 0; index < std::ssize(specs) && !HasFailure(); ++index) {
+      if (specs[index].variant != kernels::Variant::plain || !specs[index].exists(has_wgmma)) continue;
+      StreamLine line(device(), index);
       if (line.warp().is_wide() && target().is_twin && wide++ % wide_stride != 0) continue;
       test(line);
       ++tested;
@@ -59,7 +66,7 @@ class Kernels : public OnTarget {
 // Short enough for compute-sanitizer, yet each case reuses its ring and its windows and splits K both ways.
 TEST_P(Kernels, OneCaseEach) {
   std::set<std::string> reached;
-  const auto test = [&](Line& line) {
+  const auto test = [&](StreamLine& line) {
     const Trial trial = line.trial(line.warp().tokens - 1, 37, 13);
     for (const std::string k_blocks : {"1", "2"}) {  // the sums meet at different barriers
       const auto plans = line.plans(trial, "rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks);
@@ -75,11 +82,11 @@ TEST_P(Kernels, OneCaseEach) {
 }
 
 TEST_P(Kernels, CandidateSchedules) {
-  for_each_line([](Line& line) {
+  for_each_line([](StreamLine& line) {
     const Trial trial = line.trial(line.warp().tokens + 1, 40, 9);
     const auto plans = line.plans(trial);
     ASSERT_FALSE(plans.empty()) << bitmill_last_error();
-    for (size_t i = 0; i < kSampledSchedules; ++i) {
+    for (size_t i = 0; i < kSampledStreamSchedules; ++i) {
       ASSERT_TRUE(trial.passes(forcing(i == 0 ? plans[i] : line.random().pick(plans))));
     }
     if (!all_schedules() && !target().is_gpu()) return;
@@ -93,7 +100,7 @@ TEST_P(Kernels, CandidateSchedules) {
 
 // The blocks that the planner picks for large layers, with idle warps past the weight's edge.
 TEST_P(Kernels, WideBlocks) {
-  for_each_line([](Line& line) {
+  for_each_line([](StreamLine& line) {
     const Trial trial = line.trial(line.warp().tokens, line.warp().is_wide() ? 200 : 470, 8);
     const int rows = line.warp().rows * (line.warp().is_wide() ? 6 : line.random().pick({7, 10, 14}));
     const int k_blocks = line.random().pick({2, 8});
@@ -106,7 +113,7 @@ TEST_P(Kernels, WideBlocks) {
 // One warp has two tiles and the others have one.
 TEST_P(Kernels, WidestSplitOfRaggedK) {
   int with_32_warps = 0;
-  for_each_line([&](Line& line) {
+  for_each_line([&](StreamLine& line) {
     if (line.warp().is_wide()) return;
     const Trial trial = line.trial(2, line.warp().rows - 3, 33);
     std::vector<bitmill_plan> plans;
@@ -121,7 +128,7 @@ TEST_P(Kernels, WidestSplitOfRaggedK) {
 }
 
 TEST_P(Kernels, KSplitOverBlocks) {
-  for_each_line([](Line& line) {
+  for_each_line([](StreamLine& line) {
     const Trial trial = line.trial(line.random().integer(1, line.warp().tokens + 2), 33, 11);
     const auto plans = line.plans(trial, "k_blocks=" + std::to_string(line.random().pick({2, 4, 8})));
     ASSERT_FALSE(plans.empty()) << bitmill_last_error();
@@ -133,7 +140,7 @@ TEST_P(Kernels, KSplitOverBlocks) {
 }
 
 TEST_P(Kernels, PrefetchAndWindowKeepTheBits) {
-  for_each_line([](Line& line) {
+  for_each_line([](StreamLine& line) {
     const Trial trial = line.trial(3, 16, 11);
     const auto run = [&](const std::string& settings) {
       const auto plans = line.plans(trial, "rows=32,k_split=2,k_blocks=1," + settings);

@@ -21,13 +21,14 @@ Placement random_placement(Random& random, int64_t cols) {
   return {random.integer(0, 8), random.integer(0, 8), random.integer(1, 2), random.one_in(4)};
 }
 
-std::string setting(const char* name, int64_t value) { return name + std::to_string(value); }
+std::string numbered(const char* name, int64_t value) { return name + std::to_string(value); }
 
 // One of the planner's candidates, or a legal schedule from outside its list.
 bitmill_plan random_plan(const Trial& trial, Random& random) {
-  const std::string unusual = setting("k_split=", random.integer(1, 12)) + setting(",prefetch=", random.integer(0, 7)) +
-                              setting(",window=", random.integer(1, 5)) + setting(",resident=", random.integer(0, 3)) +
-                              setting(",tokens=", random.pick({8, 16}));
+  const std::string unusual = numbered("k_split=", random.integer(1, 12)) +
+                              numbered(",prefetch=", random.integer(0, 7)) +
+                              numbered(",window=", random.integer(1, 5)) +
+                              numbered(",resident=", random.integer(0, 3)) + numbered(",tokens=", random.pick({8, 16}));
   const std::vector<bitmill_plan> plans = trial.plans(random.one_in(2) ? unusual : "");
   return random.pick(plans.empty() ? trial.plans() : plans);
 }
@@ -35,8 +36,8 @@ bitmill_plan random_plan(const Trial& trial, Random& random) {
 // The same among the tile kernels. The planner is asked about a longer K, whose rows it takes to be aligned.
 bitmill_plan random_tile_plan(Question question, Random& random) {
   question.shape.k += aligned_rows(question.shape.k).gap;
-  question.schedule = setting("tile=1,tokens=", 16 * random.integer(1, 16)) +
-                      setting(",rows=", 64 * random.integer(1, 4)) + setting(",prefetch=", random.integer(1, 5));
+  question.schedule = numbered("tile=1,tokens=", 16 * random.integer(1, 16)) +
+                      numbered(",rows=", 64 * random.integer(1, 4)) + numbered(",prefetch=", random.integer(1, 5));
   const std::vector<bitmill_plan> unusual = plans_for(question);
   question.schedule = "tile=1";
   return random.pick(unusual.empty() ? plans_for(question) : unusual);
@@ -54,14 +55,14 @@ class RandomProblems : public OnTarget {
                                       random_size(random, 2000 * scale)};
     const Format format = random_format(random);
     const Quantized weight = random_weight(format, shape.n, shape.k, random);
-    Inputs inputs{random.pick(dtypes()), {}};
+    Inputs inputs{random.pick(dtypes(format)), {}};
     inputs.x = random_values(inputs.dtype, shape.m, shape.k, random);
     if (random.one_in(2)) inputs.bias = random_values(inputs.dtype, 1, shape.n, random);
     const Trial trial(device(), weight, inputs);
 
     Call call = target().is_cpu() || random.one_in(4) ? Call{} : forcing(random_plan(trial, random));
     if (tiles) {
-      call = forcing(random_tile_plan({format, shape, setting("cuda:", device()), "", inputs.dtype}, random));
+      call = forcing(random_tile_plan({format, shape, numbered("cuda:", device()), "", inputs.dtype}, random));
     }
     call.no_dependent_launch = random.one_in(4);
     call.x = call.schedule.starts_with("tile=1") ? aligned_rows(shape.k) : random_placement(random, shape.k);

@@ -72,7 +72,7 @@ TEST_P(Cublaslt, TheCopyRoundsEveryFormatOnce) {
   constexpr int64_t kN = 40, kK = 152;
   const Values identity = make_grid(kK, kK, [](int64_t row, int64_t col) { return row == col; });
   for (const Format& format : varied_formats()) {
-    const Inputs inputs{random_.pick(dtypes()), identity};
+    const Inputs inputs{random_.pick(dtypes(format)), identity};
     const Quantized values = random_weight(format, kN, kK, random_);
     const bitmill_plan plan = plans_for({format, {kK, kN, kK}, name(), "cublaslt=1", inputs.dtype}).at(0);
     const Values y = multiply(Weight(device(), values), inputs, forcing(plan));

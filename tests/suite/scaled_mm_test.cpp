@@ -3,8 +3,8 @@
 #include <cmath>
 #include <map>
 
-#include "device/pipeline/params.hpp"
-#include "families/table.hpp"
+#include "families/w8a8_mma/specs.hpp"
+#include "support/decoders.hpp"
 #include "support/numbers.hpp"
 #include "support/scaled.hpp"
 #include "support/target.hpp"
@@ -58,14 +58,14 @@ class ScaledKernels : public ScaledMm {};
 
 // Ragged on all sides, with several blocks each way, rings that wrap, and teams with unequal shares.
 TEST_P(ScaledKernels, EveryLineOfTheTable) {
-  for (int line = 0; line < std::ssize(kernels::kScaledShapes); ++line) {
-    const kernels::ScaledShape& shape = kernels::kScaledShapes[line];
+  for (const kernels::W8a8MmaSpec& shape : kernels::kSpecs<kernels::W8a8MmaSpec>) {
     const bool narrow = shape.team_warps() == 1;
     const ScaledCall call{.schedule = "tile=0,prefetch=1,rows=" + std::to_string(shape.rows) +
                                       ",tokens=" + std::to_string(shape.tokens) + (narrow ? ",k_split=3" : "")};
     for (const ScaleKind kind : kMainKinds) {
       const ScaledInputs given = inputs({shape.tokens + 3, 131, narrow ? 912 : 272}, kind);
-      EXPECT_EQ(scaled_plans(device(), given, call).at(0).kernel, kernels::w8a8_kernel_name(line));
+      EXPECT_EQ(scaled_plans(device(), given, call).at(0).kernel,
+                "mma/w8a8/" + std::to_string(shape.rows) + "x" + std::to_string(shape.tokens));
       EXPECT_TRUE(scaled_passes(device(), given, call));
     }
   }
@@ -99,15 +99,15 @@ class ScaledTileKernels : public ScaledMm {
 
   // With exact sums, so that the tensor cores' low precision cannot hide a misplaced term. Returns the kernel's name.
   // The shape's m is cut into the width and its n into the height, so both are turned if the kernel is.
-  std::string expect_exact(const kernels::ScaledTile& tile, Shape shape, int width, int height, const std::string& rest,
-                           int32_t least_shared_bytes = 0) {
+  std::string expect_exact(const kernels::W8a8WgmmaSpec& tile, Shape shape, int width, int height,
+                           const std::string& rest, int32_t least_shared_bytes = 0) {
     if (tile.summing == kernels::Summing::blocks) {
       std::swap(shape.m, shape.n);
       std::swap(width, height);
     }
     const std::string schedule = "tokens=" + std::to_string(width) + ",rows=" + std::to_string(height) + "," + rest;
     const ScaledInputs given = exact_scaled_inputs(shape, kMainKinds.at(tile.summing >= kernels::Summing::blocks),
-                                                   tile.f16_output ? BITMILL_F16 : BITMILL_BF16, random_);
+                                                   dtype_of(tile.output), random_);
     const ScaledCall call{.scale_a = {.transposed = random_.one_in(2)},
                           .scale_b = {.transposed = random_.one_in(2)},
                           .schedule = "tile=1," + schedule,
@@ -123,8 +123,8 @@ class ScaledTileKernels : public ScaledMm {
 
 // Ragged on all sides, in every width, with rings that wrap. Some parts span two blocks of scales.
 TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
-  for (int line = kernels::kFirstScaledTileLine; line < kernels::kW8a8Kernels; ++line) {
-    const kernels::ScaledTile tile = kernels::scaled_tile_at(line);
+  for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
+    const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
     for (int narrower = line % 2; narrower < 4 && !tile.packed; narrower += 2) {
       const bool would_turn = tile.summing == kernels::Summing::groups && narrower == 0;
       const int width = tile.shape.tokens - (would_turn ? 1 : narrower) * tile.shape.step;
@@ -132,23 +132,24 @@ TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
       const std::string rest = "k_blocks=" + std::to_string(k_blocks) + ",prefetch=" + std::to_string(1 + line / 2 % 2);
       const int height = tile.shape.warpgroups * 64;
       const int64_t parts = tile.summing == kernels::Summing::blocks && width <= 128 ? 3 : 1;
-      EXPECT_EQ(expect_exact(tile, {parts * width - 3, height + 11, 528}, width, height, rest),
-                kernels::w8a8_kernel_name(line));
+      EXPECT_EQ(expect_exact(tile, {parts * width - 3, height + 11, 528}, width, height, rest), name_of(tile));
     }
   }
 }
 
 TEST_P(ScaledTileKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
-    expect_exact({kernels::kWgmmaShapes[0], summing, false, false}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
-    expect_exact({kernels::kWgmmaShapes[0], summing, false, true}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
+    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 133 + 1, 130, 144}, 16,
+                 128, "k_blocks=1");
+    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::f16}, {16 * 89 + 1, 257, 16}, 16, 128,
+                 "k_blocks=1");
   }
 }
 
 // An odd count of blocks along the rows leaves one block of a pair with none.
 TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
-  for (int line = kernels::kFirstScaledTileLine; line < kernels::kW8a8Kernels; line += 2) {
-    const kernels::ScaledTile tile = kernels::scaled_tile_at(line + line / 2 % 2);
+  for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); line += 2) {
+    const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line + line / 2 % 2];
     const int width = tile.shape.tokens - tile.shape.step;
     if (!tile.packed) expect_exact(tile, {width - 3, 139, 528}, width, 64, "pair=1,prefetch=2");
   }
@@ -163,12 +164,12 @@ TEST_P(ScaledTileKernels, PartsPassThroughAnImage) {
   };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
-    expect_exact({kernels::kWgmmaShapes[0], summing, false, false}, {16 * 139 + 8, 72, 16}, 16, 64, rest,
-                 with_image(12, 16));
+    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 139 + 8, 72, 16}, 16, 64,
+                 rest, with_image(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
-    expect_exact({kernels::kWgmmaShapes[2], summing, false, true}, {152, 64 * 132 + 8, 16}, 160, 64,
-                 "k_blocks=1,prefetch=4,pair=0", with_image(5, 160));
+    expect_exact({summing, false, kernels::kWgmmaShapes[2], kernels::Activations::f16}, {152, 64 * 132 + 8, 16}, 160,
+                 64, "k_blocks=1,prefetch=4,pair=0", with_image(5, 160));
   }
 }
 
@@ -335,7 +336,7 @@ TEST_P(ScaledMm, BadCallsAreRejectedAndWriteNothing) {
   EXPECT_TRUE(rejects(with([](auto& it) { it.scale_b.dtype = BITMILL_BF16; }), "scale_b has dtype bfloat16"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.scale_a.cols = 1; }), "block scales of [3, 2] and [2, 2]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.scale_b.rows = it.scale_b.cols = 1; }), "scale_b has shape [1, 1]"));
-  EXPECT_TRUE(rejects(with([](auto& it) { it.y.dtype = BITMILL_F32; }), "y has dtype float32"));
+  EXPECT_TRUE(rejects(with([](auto& it) { it.y.dtype = BITMILL_E4M3; }), "y has dtype"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.cols = 129; }), "which is [3, 130]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.row_stride = 0; }), "elements overlap"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.data = it.b.data; }), "y overlaps"));

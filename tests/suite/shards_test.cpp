@@ -105,15 +105,15 @@ TEST_P(Shards, UnpackingGivesWhatWasPacked) {
     const Tensor scales(BITMILL_CPU, format.scale_dtype, source.scales.rows, source.scales.cols, apart);
     const Tensor zeros(BITMILL_CPU, format.zero_dtype, source.zeros.rows, source.zeros.cols, apart);
     auto out = sized<bitmill_codes>();
-    out.codes = codes.matrix();
-    out.scales = scales.matrix();
+    out.codes = format.is_dense() ? scales.matrix() : codes.matrix();
+    out.scales = format.is_dense() ? nullptr : scales.matrix();
     out.zeros = zeros.optional();
     const Weight weight(device(), source);
     check(bitmill_weight_unpack(weight.get(), &out, nullptr));
-    EXPECT_TRUE(std::ranges::equal(codes.read().cells, source.codes.cells)) << format;
+    EXPECT_TRUE(format.is_dense() || std::ranges::equal(codes.read().cells, source.codes.cells)) << format;
     EXPECT_TRUE(same_bits(scales.read(), source.scales)) << format;
     EXPECT_TRUE(same_bits(zeros.read(), source.zeros)) << format;
-    out.codes = scales.matrix();
+    out.codes = format.is_dense() ? codes.matrix() : scales.matrix();
     EXPECT_TRUE(rejects(bitmill_weight_unpack(weight.get(), &out, nullptr), "codes has dtype"));
   }
 }

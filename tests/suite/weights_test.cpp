@@ -15,7 +15,8 @@ class Weights : public OnTarget {
   // Both what it dequantizes to and what it multiplies by.
   testing::AssertionResult holds(const Weight& weight, const Quantized& values) {
     testing::AssertionResult verdict = same_values(weight.dequantize(), dequantized(values));
-    const Inputs inputs{BITMILL_BF16, random_values(BITMILL_BF16, 2, values.k(), random_)};
+    const bitmill_dtype dtype = values.format.x_dtype(BITMILL_BF16);
+    const Inputs inputs{dtype, random_values(dtype, 2, values.k(), random_)};
     if (verdict) verdict = is_right(multiply(weight, inputs), values, inputs, weight.info().device);
     return verdict << " for " << values.format;
   }
@@ -58,7 +59,8 @@ TEST_P(Weights, DescribeThemselves) {
     const bitmill_weight_info info = weight.info();
     EXPECT_EQ(info.format, format.name);
     EXPECT_EQ(std::tuple(info.n, info.k, info.device), std::tuple(5, 70, device()));
-    EXPECT_EQ(std::pair(info.scale_dtype, info.zero_dtype), std::pair(format.scale_dtype, format.zero_dtype));
+    EXPECT_EQ(std::pair(info.scale_dtype, info.zero_dtype),
+              std::pair(format.spec(5, 70).scale_dtype, format.zero_dtype));
   }
 }
 

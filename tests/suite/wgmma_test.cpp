@@ -1,9 +1,10 @@
-// Walks the table's tile kernels, so that a kernel is tested by being listed.
+// Walks the list of wgmma kernels, so that a kernel is tested by being listed.
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <set>
 
+#include "families/wgmma/specs.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
 #include "support/target.hpp"
@@ -13,6 +14,7 @@
 namespace bitmill::tests {
 namespace {
 
+constexpr auto& kWgmmaSpecs = kernels::kSpecs<kernels::WgmmaSpec>;
 constexpr int64_t kGroupRows = 64;  // of a warpgroup, which take the fast path or the exact one together
 constexpr int kWidths = 4;          // of each kernel
 constexpr size_t kSampledSchedules = 2;
@@ -31,7 +33,7 @@ Values columns(const Values& values, int64_t first, int64_t count) {
 class Line {
  public:
   Line(int device, int index)
-      : device_(device), kernel_(kernels::kernel_at(index)), shape_(kernels::tile_shape_at(index)), random_(index) {}
+      : device_(device), kernel_(kWgmmaSpecs.at(index)), shape_(kernel_.shape), random_(index) {}
 
   Random& random() { return random_; }
   [[nodiscard]] int width(int64_t number) const { return shape_.tokens - static_cast<int>(number) * shape_.step; }
@@ -40,18 +42,18 @@ class Line {
 
   // A weight for this kernel whose last tile along K is ragged.
   Quantized weight(int64_t n, int64_t k_tiles, bool tile_scaled = false) {
-    const int64_t cols = tile_cols(kernel_.decoder.codes);
+    const int64_t cols = tile_cols_of(kernel_.decoder);
     const int64_t k = k_tiles * cols - 8 * random_.integer(1, cols / 8 - 1);
     return random_weight(format_for(kernel_.decoder, random_, tile_scaled), n, k, random_);
   }
 
   Trial trial(int64_t m, const Quantized& weight) {
-    return {device_, weight, random_inputs(dtype_of(kernel_), m, weight, random_)};
+    return {device_, weight, random_inputs(dtype_of(kernel_.activations), m, weight, random_)};
   }
 
  private:
   int device_;
-  kernels::Kernel kernel_;
+  kernels::WgmmaSpec kernel_;
   kernels::WgmmaShape shape_;
   Random random_;
 };
@@ -78,10 +80,10 @@ class WgmmaKernels : public OnTarget {
 
   static void for_each_line(const std::function<void(Line&)>& test, int thread_count = threads()) {
     const auto test_line = [&](int number) {
-      Line line(device(), kernels::kFirstTileKernel + number);
+      Line line(device(), number);
       test(line);
     };
-    for_each_case(kernels::kTileKernels, test_line, thread_count);
+    for_each_case(kWgmmaSpecs.size(), test_line, thread_count);
   }
 
   static void for_each_format(const std::vector<Format>& formats,
@@ -109,7 +111,7 @@ TEST_P(WgmmaKernels, OneCaseEach) {
     }
   };
   for_each_line(test, 1);
-  EXPECT_EQ(reached.size(), kernels::kTileKernels);
+  EXPECT_EQ(reached.size(), kWgmmaSpecs.size());
 }
 
 // Each width is a different instruction. It serves a block of that width, or the last tokens of a wider one.
@@ -145,9 +147,8 @@ TEST_P(WgmmaKernels, EverySplitOfK) {
   for_each_case(static_cast<int>(kernels::kWgmmaShapes.size()) * kWidths * kSplits, [](int number) {
     Random random(number);
     const int k_blocks = 2 + number % kSplits, shape = number / kSplits / kWidths;
-    const auto decoder = static_cast<int>(random.integer(0, kernels::kDecoders.size() - 1));
-    const auto activations = random.pick({kernels::Activations::f16, kernels::Activations::bf16});
-    Line line(device(), kernels::tile_kernel_index(decoder, shape, activations));
+    constexpr int kShapes = kernels::kWgmmaShapes.size();  // they take turns in the list
+    Line line(device(), static_cast<int>(random.integer(0, kWgmmaSpecs.size() / kShapes - 1)) * kShapes + shape);
     const int tokens = line.width(number / kSplits % kWidths);
     const int64_t rows = kGroupRows * random.integer(1, line.most_rows() / kGroupRows);
     const Quantized weight = line.weight(rows - random.integer(0, 40), k_blocks + random.integer(0, 2));

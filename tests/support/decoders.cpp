@@ -30,9 +30,11 @@ const char* group_for(Scaling scaling, Random& random, bool tile_scaled) {
 
 }  // namespace
 
-Format format_for(const kernels::Decoder& decoder, Random& random, bool tile_scaled) {
+Format format_for(int line, Random& random, bool tile_scaled) {
+  const kernels::Decoder& decoder = kernels::kDecoders.at(line);
+  if (decoder.scaling == Scaling::none) return {decoder.codes == Codes::f16 ? "fp16" : "bf16"};
   if (decoder.codes == Codes::e2m1) return {decoder.scaling == Scaling::nvfp4 ? "nvfp4" : "mxfp4"};
-  std::string name = decoder.codes == Codes::e4m3 ? "fp8" : "int" + std::to_string(code_bits(decoder.codes));
+  std::string name = decoder.codes == Codes::e4m3 ? "fp8" : "int" + std::to_string(code_type(decoder.codes).bits);
   name += group_for(decoder.scaling, random, tile_scaled);
   if (decoder.zeros != Zeros::none) name += "-zeros";
   const bitmill_dtype scales = scales_for(decoder, random);

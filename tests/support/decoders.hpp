@@ -1,17 +1,28 @@
-// From a line of the table of kernels back to a problem that reaches it.
+// From a kernel's spec back to a problem that reaches it.
 #pragma once
 
-#include "families/table.hpp"
+#include "device/decoders.hpp"
+#include "families/w8a8_wgmma/specs.hpp"
 #include "support/quantized.hpp"
 
 namespace bitmill::tests {
 
 // A format that takes this decoder. The type of its scales, and its group where there is a choice, are random. With
 // `tile_scaled`, the groups are such that a tile kernel scales the weights, unless their values forbid it.
-Format format_for(const kernels::Decoder& decoder, Random& random, bool tile_scaled = false);
+Format format_for(int decoder, Random& random, bool tile_scaled = false);
 
-inline bitmill_dtype dtype_of(const kernels::Kernel& kernel) {
-  return kernel.activations == kernels::Activations::f16 ? BITMILL_F16 : BITMILL_BF16;
+// The columns of one tile of its weights.
+inline int64_t tile_cols_of(int decoder) { return tile_cols(kernels::kDecoders.at(decoder).codes); }
+
+inline bitmill_dtype dtype_of(kernels::Activations activations) {
+  return activations == kernels::Activations::f16 ? BITMILL_F16 : BITMILL_BF16;
+}
+
+// Such as "wgmma/w8a8/blocks/bf16/16x128".
+inline std::string name_of(const kernels::W8a8WgmmaSpec& spec) {
+  constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/"};
+  return std::string(spec.packed ? "wgmma/packed-w8a8" : "wgmma/w8a8") + kSummings.at(static_cast<int>(spec.summing)) +
+         (spec.output == kernels::Activations::f16 ? "fp16" : "bf16") + "/16x" + std::to_string(spec.shape.tokens);
 }
 
 }  // namespace bitmill::tests

@@ -5,12 +5,6 @@
 
 namespace bitmill::tests {
 
-struct Fusing {
-  bool norm = false;
-  int gate = BITMILL_GATE_NONE;
-  bool residual = false;
-};
-
 std::ostream& operator<<(std::ostream& out, const Fusing& fusing);
 
 // With a bias. `shape.n` counts the weight's rows. Tokens differ in size, so that one's factor cannot serve another.

@@ -21,7 +21,12 @@ CProblem::CProblem(Question question)
                .unaligned = question_.unaligned ? 1 : 0,
                .activations = question_.activations,
                .policy = question_.policy,
-               .invariant = question_.invariant ? 1 : 0} {}
+               .invariant = question_.invariant ? 1 : 0,
+               .norm = question_.fusing.norm ? 1 : 0,
+               .gate = question_.fusing.gate,
+               .residual = question_.fusing.residual ? 1 : 0,
+               .out_dtype = question_.out_dtype,
+               .follows = question_.follows ? 1 : 0} {}
 
 bitmill_plan route_for(const Question& question) {
   auto plan = sized<bitmill_plan>();
@@ -40,6 +45,15 @@ std::vector<bitmill_plan> plans_for(const Question& question) {
   std::vector<bitmill_plan> plans(count, sized<bitmill_plan>());
   check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
   return plans;
+}
+
+std::vector<bitmill_step> steps_for(const Question& question) {
+  const CProblem asked(question);
+  size_t count = 0;
+  check(bitmill_explain_steps(&asked.problem(), nullptr, 0, &count));
+  std::vector<bitmill_step> steps(count, sized<bitmill_step>());
+  check(bitmill_explain_steps(&asked.problem(), steps.data(), steps.size(), &count));
+  return steps;
 }
 
 bool has_wgmma_kernels(int device) {

@@ -12,6 +12,12 @@ struct Shape {
   int64_t m, n, k;
 };
 
+struct Fusing {
+  bool norm = false;
+  int gate = BITMILL_GATE_NONE;
+  bool residual = false;
+};
+
 constexpr size_t kAmpleWorkspace = size_t{1} << 32;
 
 struct Question {
@@ -26,6 +32,9 @@ struct Question {
   int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
   const char* policy = nullptr;
   bool invariant = false;
+  Fusing fusing{};
+  bitmill_dtype out_dtype = BITMILL_DEFAULT_DTYPE;
+  bool follows = false;
 };
 
 // A question in the C ABI's terms. It points into itself, and so stays where it is.
@@ -48,6 +57,9 @@ bitmill_plan route_for(const Question& question);
 
 // That plan, then the others, best first. None if the question is rejected; bitmill_last_error says why.
 std::vector<bitmill_plan> plans_for(const Question& question);
+
+// The launches of the plan that the product runs. Throws if the question is rejected.
+std::vector<bitmill_step> steps_for(const Question& question);
 
 bool has_wgmma_kernels(int device);
 

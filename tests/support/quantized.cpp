@@ -16,6 +16,7 @@ int64_t groups_of(int64_t count, int64_t group) { return (count + group - 1) / g
 
 double code_value(Kind kind, uint8_t code) {
   static const Values e4m3 = make_grid(1, 256, [](int64_t, int64_t bits) { return decode(BITMILL_E4M3, bits); });
+  if (kind == Kind::dense) return 1;
   if (kind == Kind::integer) return code;
   return kind == Kind::fp8 ? e4m3(0, code) : decode_e2m1(code);
 }
@@ -26,6 +27,7 @@ uint8_t random_e4m3(Random& random) {
 }
 
 double random_scale(const Format& format, Random& random) {
+  if (format.is_dense()) return rounded(format.scale_dtype, random.real(-1, 1));
   if (format.kind == Kind::nvfp4) return code_value(Kind::fp8, random_e4m3(random));
   if (format.kind == Kind::mxfp4) return std::ldexp(1.0, static_cast<int>(random.integer(-5, 0)));
   return rounded(format.scale_dtype, random.pick({-1, 1}) * random.real(0.5, 4) / (1 << format.bits));
@@ -47,6 +49,12 @@ Format::Format(std::string format_name, bitmill_dtype scales, bitmill_dtype zero
     scale_dtype = kind == Kind::nvfp4 ? BITMILL_E4M3 : BITMILL_E8M0;
     return;
   }
+  if (name == "bf16" || name == "fp16") {
+    kind = Kind::dense;
+    cols_per_scale = 1;
+    scale_dtype = name == "bf16" ? BITMILL_BF16 : BITMILL_F16;
+    return;
+  }
   if (name.starts_with("fp8")) kind = Kind::fp8;
   if (!name.starts_with("int4")) bits = 8;
   if (scale_dtype == 0) scale_dtype = kind == Kind::fp8 ? BITMILL_F32 : BITMILL_BF16;
@@ -58,11 +66,11 @@ Format::Format(std::string format_name, bitmill_dtype scales, bitmill_dtype zero
 }
 
 bool Format::may_be_rounded() const {
-  return kind != Kind::nvfp4 && kind != Kind::mxfp4 && (cols_per_scale != kAll || has_fractional_zeros());
+  return (kind == Kind::integer || kind == Kind::fp8) && (cols_per_scale != kAll || has_fractional_zeros());
 }
 
 bitmill_weight_spec Format::spec(int64_t n, int64_t k) const {
-  return {sizeof(bitmill_weight_spec), name.c_str(), n, k, scale_dtype, zero_dtype, 0};
+  return {sizeof(bitmill_weight_spec), name.c_str(), n, k, is_dense() ? 0 : scale_dtype, zero_dtype, 0};
 }
 
 std::ostream& operator<<(std::ostream& out, const Format& format) {
@@ -72,7 +80,8 @@ std::ostream& operator<<(std::ostream& out, const Format& format) {
 
 const std::vector<Format>& common_formats() {
   static const std::vector<Format> formats = {
-      {"int4-g128"}, {"int4-g32-zeros", BITMILL_F16}, {"int8-channel"}, {"fp8-block"}, {"nvfp4"}, {"mxfp4"}};
+      {"int4-g128"}, {"int4-g32-zeros", BITMILL_F16}, {"int8-channel"}, {"fp8-block"}, {"nvfp4"}, {"mxfp4"}, {"bf16"},
+      {"fp16"}};
   return formats;
 }
 
@@ -101,6 +110,7 @@ const std::vector<Format>& varied_formats() {
 }
 
 Format random_format(Random& random) {
+  if (random.one_in(10)) return {random.pick({"bf16", "fp16"})};
   const std::string family = random.pick({"int4", "int4", "int4", "int8", "int8", "fp8", "fp8", "nvfp4", "mxfp4"});
   if (family.ends_with("fp4")) return {family};
   const bitmill_dtype scales = random.pick({BITMILL_F16, BITMILL_BF16, BITMILL_F32});
@@ -157,7 +167,7 @@ Quantized random_weight(const Format& format, int64_t n, int64_t k, Random& rand
 }
 
 void spread_scales(Quantized& weight, int64_t row) {
-  if (weight.format.kind == Kind::nvfp4 || weight.scales.cols < 2) return;
+  if (weight.format.kind == Kind::nvfp4 || weight.format.is_dense() || weight.scales.cols < 2) return;
   const bool is_f16 = weight.format.scale_dtype == BITMILL_F16;
   weight.scales(row / weight.format.rows_per_scale, 0) = is_f16 ? 0x1p-24 : 0x1p-100;
   weight.scales(row / weight.format.rows_per_scale, 1) = is_f16 ? 64 : 1;

@@ -12,9 +12,10 @@
 
 namespace bitmill::tests {
 
-enum class Kind : uint8_t { integer, fp8, nvfp4, mxfp4 };
+enum class Kind : uint8_t { integer, fp8, nvfp4, mxfp4, dense };
 
-// What a format's name means, with the defaults filled in.
+// What a format's name means, with the defaults filled in. To the tests, a dense weight has a scale for each element,
+// which is its value, and codes that all stand for 1.
 struct Format {
   std::string name;
   Kind kind = Kind::integer;
@@ -24,6 +25,9 @@ struct Format {
 
   Format(std::string format_name, bitmill_dtype scales = 0, bitmill_dtype zeros = 0);  // NOLINT(*-explicit-*)
 
+  [[nodiscard]] bool is_dense() const { return kind == Kind::dense; }
+  // `wanted`, unless the weight is dense: on a GPU, x must then have its type.
+  [[nodiscard]] bitmill_dtype x_dtype(bitmill_dtype wanted) const { return is_dense() ? scale_dtype : wanted; }
   [[nodiscard]] bool has_fractional_zeros() const { return zero_dtype != 0 && zero_dtype != BITMILL_U8; }
   // Whether a tile kernel may round its scaled weights to the activations' precision.
   [[nodiscard]] bool may_be_rounded() const;

@@ -9,9 +9,6 @@
 namespace bitmill::tests {
 namespace {
 
-constexpr double kRoundoff = 0x1p-24;    // of one FP32 operation, relative
-constexpr double kUnderflow = 0x1p-149;  // the same, absolute
-
 // An instruction truncates 16 products, the accumulator and their sum, each by up to two roundoffs. Eight sum 128 of K.
 constexpr int64_t kInstructionCols = 16;
 constexpr double kInstructionRoundoffs = 18 * 2;

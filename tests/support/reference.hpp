@@ -8,6 +8,9 @@
 
 namespace bitmill::tests {
 
+constexpr double kRoundoff = 0x1p-24;    // of one FP32 operation, relative
+constexpr double kUnderflow = 0x1p-149;  // the same, absolute
+
 // Every value is exact in `dtype`.
 struct Inputs {
   bitmill_dtype dtype;

@@ -10,9 +10,7 @@ namespace bitmill::tests {
 namespace {
 
 constexpr int64_t kBlock = 128;
-constexpr double kRoundoff = 0x1p-24;    // of one FP32 operation, relative
-constexpr double kUnderflow = 0x1p-149;  // the same, absolute
-constexpr double kFinalRoundoffs = 40;   // up to 32 partial sums, the scales and the bias
+constexpr double kScalingRoundoffs = 40;  // up to 32 partial sums, the scales and the bias
 
 int64_t blocks_in(int64_t size) { return (size + kBlock - 1) / kBlock; }
 
@@ -64,7 +62,7 @@ ScaledInputs exact_scaled_inputs(const Shape& shape, ScaleKind kind, bitmill_dty
 }
 
 Precision precision_of(const std::string& kernel, bool fast_accumulation) {
-  return kernel.starts_with("tile/") || kernel == "cublaslt" ? Precision{13, 32, fast_accumulation} : Precision{};
+  return kernel.starts_with("wgmma/") || kernel == "cublaslt" ? Precision{13, 32, fast_accumulation} : Precision{};
 }
 
 Reference scaled_reference(const ScaledInputs& inputs, const Precision& precision) {
@@ -72,7 +70,7 @@ Reference scaled_reference(const ScaledInputs& inputs, const Precision& precisio
   // An instruction truncates its products, the accumulator and their sum, each by up to a step of the largest.
   const double truncations = (precision.instruction_cols + 2.0) * kBlock / precision.instruction_cols;
   const double block_error = truncations * std::ldexp(1, -precision.bits);
-  const double roundoffs = 2.0 * blocks_in(k) + kFinalRoundoffs;
+  const double roundoffs = 2.0 * blocks_in(k) + kScalingRoundoffs;
   const Values w = make_grid(cols, k, [&](int64_t n, int64_t col) { return inputs.b(col, n); });
   Reference result{{rows, cols}, {rows, cols}, {rows, cols}};
   for (int64_t m = 0; m < rows; ++m) {

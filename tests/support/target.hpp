@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "support/quantized.hpp"
 #include "support/status.hpp"
 
 namespace bitmill::tests {
@@ -73,6 +74,10 @@ class OnTarget : public OnGpu, public testing::WithParamInterface<Target> {
   static std::vector<bitmill_dtype> dtypes() {
     if (target().is_cpu()) return {BITMILL_F16, BITMILL_BF16, BITMILL_F32};
     return {BITMILL_F16, BITMILL_BF16};
+  }
+  // Those that x may have with such a weight.
+  static std::vector<bitmill_dtype> dtypes(const Format& format) {
+    return format.is_dense() && !target().is_cpu() ? std::vector{format.scale_dtype} : dtypes();
   }
 };
 

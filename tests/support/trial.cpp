@@ -74,7 +74,8 @@ Trial::Trial(int device, const Quantized& weight, int64_t m, bitmill_dtype dtype
             {dtype, random_values(dtype, m, weight.k(), random), random_values(dtype, 1, weight.n(), random)}) {}
 
 Trial::Trial(int device, const Format& format, const Shape& shape, bitmill_dtype dtype, Random random)
-    : Trial(device, random_weight(format, shape.n, shape.k, random), shape.m, dtype, random) {}
+    : Trial(device, random_weight(format, shape.n, shape.k, random), shape.m,
+            device == BITMILL_CPU ? dtype : format.x_dtype(dtype), random) {}
 
 std::vector<bitmill_plan> Trial::plans(const std::string& schedule) const {
   const bitmill_weight_info info = weight_.info();

@@ -56,7 +56,7 @@ testing::AssertionResult is_right(const Values& y, const Quantized& weight, cons
 class Trial {
  public:
   Trial(int device, const Quantized& weight, Inputs inputs);
-  // With random weights, activations and bias.
+  // With random weights, activations and bias. On a GPU, a dense weight's type takes the place of `dtype`.
   Trial(int device, const Format& format, const Shape& shape, bitmill_dtype dtype, Random random = Random());
 
   [[nodiscard]] const Weight& weight() const { return weight_; }

@@ -18,12 +18,13 @@ Sources::Sources(const Quantized& weight, int device, const Placement& placement
       scales_(device, weight.format.scale_dtype, weight.scales, placement),
       zeros_(device, weight.format.zero_dtype, weight.zeros, placement),
       global_(device, BITMILL_F32, weight.global, placement),
-      global_divides_(weight.global_divides) {}
+      global_divides_(weight.global_divides),
+      is_dense_(weight.format.is_dense()) {}
 
 bitmill_codes Sources::codes() const {
   auto codes = sized<bitmill_codes>();
-  codes.codes = codes_.matrix();
-  codes.scales = scales_.matrix();
+  codes.codes = is_dense_ ? scales_.matrix() : codes_.matrix();
+  codes.scales = is_dense_ ? nullptr : scales_.matrix();
   codes.zeros = zeros_.optional();
   (global_divides_ ? codes.global_divisor : codes.global_scale) = global_.optional();
   return codes;

@@ -17,7 +17,7 @@ class Sources {
 
  private:
   Tensor codes_, scales_, zeros_, global_;
-  bool global_divides_;
+  bool global_divides_, is_dense_;
 };
 
 class Weight {
