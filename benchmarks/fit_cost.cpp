@@ -1,173 +1,154 @@
-// Fits the coefficients of the cost formulas to a sweep, and reports their regret. It needs no GPU.
+// Fits the coefficients of one family's cost formulas to a sweep, and reports their regret. It needs no GPU.
 //
-//   bitmill_fit_cost DEVICE PASSES [stream|tile|w8a8|portable|batch] < sweep.csv
+//   bitmill_fit_cost stream|wide|wgmma|w8a8_wgmma|w8a8_mma PASSES < sweep.txt
+//   bitmill_fit_cost features < sweep.txt
 //
-// The input is bitmill_sweep's output, from a GPU like the named DEVICE. A schedule's time is the mean of its rows,
-// so sweep with dependent launch both on and off: a real model's calls follow both kinds of kernel.
-// It fits one family of kernels, by default the stream kernels, and prints that family's coefficients in their order.
-// "w8a8" and "portable" are scaled_mm's two kernels.
-// "batch" is the stream kernels above 16 tokens, and takes a sweep of a build for compute_80.
-// With 0 passes it only reports on the current ones.
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <functional>
+// The input is bitmill_sweep's output from an H100: for "wide", the stream kernels above 16 tokens, that of a build for
+// compute_80. A schedule's time is the mean of its rows. With 0 passes it only reports on the current coefficients.
+//
+// "features" prints what fit_correction.py learns from: a problem's number, the measured time, the formulas' time and
+// the candidate's features.
 #include <iomanip>
 #include <iostream>
 #include <map>
-#include <string>
-#include <vector>
+#include <numeric>
+#include <sstream>
 
-#include "sweep_file.hpp"
+#include "families/stream/cost.hpp"
+#include "families/w8a8_mma/cost.hpp"
+#include "families/w8a8_wgmma/cost.hpp"
+#include "families/wgmma/cost.hpp"
+#include "plan/correction.hpp"
+#include "select/subject.hpp"
 
 namespace {
 
 using namespace bitmill;
-using Values = std::array<double, sizeof(plan::Coefficients) / sizeof(double)>;
-
-// The indices of one family's coefficients.
-struct Family {
-  size_t first, end;
-};
-
-Family family_named(const std::string& name) {
-  constexpr size_t kTile = offsetof(plan::Coefficients, tile) / sizeof(double);
-  constexpr size_t kW8a8 = offsetof(plan::Coefficients, scaled_tile) / sizeof(double);
-  constexpr size_t kPortable = offsetof(plan::Coefficients, portable) / sizeof(double);
-  constexpr size_t kBatch = offsetof(plan::Coefficients, batch) / sizeof(double);
-  if (name == "stream") return {0, kTile};
-  if (name == "tile") return {kTile, kW8a8};
-  if (name == "w8a8") return {kW8a8, kPortable};
-  if (name == "portable") return {kPortable, kBatch};
-  if (name == "batch") return {kBatch, Values().size()};
-  throw std::runtime_error("the family is \"" + name + "\"; pass stream, tile, w8a8, portable or batch");
-}
-
-using Predict = std::function<double(const plan::Coefficients&)>;
-
-Predict model_of(const benchmarks::Row& row, const plan::Device& device) {
-  const auto bind = [](const auto& problem) -> Predict {
-    return [problem, chosen = plan::choose(problem)](const plan::Coefficients& cycles) {
-      return benchmarks::formula_cost(problem, chosen, cycles).us;
-    };
-  };
-  return std::visit(bind, benchmarks::problem_of(row, device));
-}
 
 struct Sample {
-  std::string schedule;
-  Predict predict;
+  plan::Problem problem;
+  plan::Candidate candidate;
   double us;
 };
 
-struct Case {
-  std::vector<Sample> samples;
-  double best_us = HUGE_VAL;
-};
-using Cases = std::map<std::string, Case>;
+// The samples of one problem, by "OPERATION FORMAT N K M".
+using Cases = std::map<std::string, std::vector<Sample>>;
 
 Cases read_cases(const plan::Device& device) {
+  std::map<std::pair<std::string, std::string>, std::vector<double>> times;
+  std::string problem, schedule;
+  for (double us = 0; std::cin >> std::quoted(problem) >> schedule >> us;) times[{problem, schedule}].push_back(us);
+  if (times.empty()) throw std::runtime_error("the input has no timings; pass the output of bitmill_sweep");
   Cases cases;
-  for (const benchmarks::Row& row : benchmarks::read_rows(std::cin)) {
-    Case& known = cases[row.problem];
-    known.samples.push_back({row.schedule, model_of(row, device), row.us});
-    known.best_us = std::min(known.best_us, row.us);
+  for (const auto& [key, rows] : times) {
+    select::Subject subject;
+    int64_t m = 0;
+    std::istringstream(key.first) >> subject.operation >> subject.format >> subject.n >> subject.k >> m;
+    const plan::Problem known = select::problem_of(subject, m, device);
+    const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
+    cases[key.first].push_back({known, plan::choose(known, plan::parse_schedule(key.second)), us});
   }
   return cases;
+}
+
+void print_features(const Cases& cases) {
+  int number = 0;
+  for (const auto& [name, samples] : cases) {
+    for (auto [problem, candidate, us] : samples) {
+      candidate.cost = candidate.family->cost(problem, candidate);
+      std::cout << number << ' ' << us << ' ' << candidate.cost.us;
+      for (const float feature : plan::features(problem, candidate)) std::cout << ' ' << feature;
+      std::cout << '\n';
+    }
+    ++number;
+  }
 }
 
 struct Score {
   double loss = 0;
   double regret = 0;  // the chosen schedule's time over the best one's
-  double predicted_us = HUGE_VAL;
-  const Sample* chosen = nullptr;
 };
 
 // Choosing well counts most. A soft choice among the cheapest few keeps the loss smooth.
-Score score(const Case& known, const plan::Coefficients& cycles) {
-  constexpr double kSharpness = 100;
-  constexpr double kErrorWeight = 1.5;
-  constexpr double kBadChoiceWeight = 15;
-  Score result;
-  double weights = 0, weighted_regret = 0, error = 0;
-  for (const Sample& sample : known.samples) {
-    const double us = sample.predict(cycles);
-    const double weight = std::pow(known.best_us / us, kSharpness);
+template <class Coefficients>
+Score score(const std::vector<Sample>& samples, const Coefficients& cycles) {
+  constexpr double kSharpness = 100, kErrorWeight = 1.5, kBadChoiceWeight = 15;
+  const double best_us = std::ranges::min(samples, {}, &Sample::us).us;
+  double weights = 0, weighted_regret = 0, error = 0, least_us = HUGE_VAL, chosen_us = 0;
+  for (const Sample& sample : samples) {
+    const double us = predict(sample.problem, sample.candidate, cycles).us;
+    const double weight = std::pow(best_us / us, kSharpness);
     weights += weight;
-    weighted_regret += weight * std::log(sample.us / known.best_us);
+    weighted_regret += weight * std::log(sample.us / best_us);
     error += std::pow(std::log(us / sample.us), 2);
-    if (us < result.predicted_us) result = {0, sample.us / known.best_us, us, &sample};
+    if (us < least_us) chosen_us = sample.us;
+    least_us = std::min(least_us, us);
   }
   const double regret = weighted_regret / weights;
-  result.loss =
-      regret + kBadChoiceWeight * regret * regret + kErrorWeight * error / static_cast<double>(known.samples.size());
-  return result;
-}
-
-double loss(const Cases& cases, const Values& values) {
-  double total = 0;
-  for (const auto& [name, known] : cases) total += score(known, std::bit_cast<plan::Coefficients>(values)).loss;
-  return total;
+  return {regret + kBadChoiceWeight * regret * regret + kErrorWeight * error / static_cast<double>(samples.size()), chosen_us / best_us};
 }
 
 // Each coefficient in turn tries a step of its own size, which grows after a gain and turns round after a loss.
-Values fit(const Cases& cases, int passes, const Family& family) {
+template <class Coefficients>
+void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& first, int passes) {
   constexpr double kReach = 3;  // keeps a coefficient from vanishing just because the sweep says little about it
-  const auto start = std::bit_cast<Values>(plan::Coefficients{});
-  Values best = start;
-  double best_loss = loss(cases, best);
-  Values steps;
-  steps.fill(0.2);
-  for (int pass = 0; pass < passes; ++pass) {
-    for (size_t i = family.first; i < family.end; ++i) {
-      Values trial = best;
-      trial[i] *= std::exp(steps[i]);
-      trial[i] = std::clamp(trial[i], start[i] / kReach, start[i] * kReach);
-      const double trial_loss = loss(cases, trial);
-      const bool gained = trial_loss < best_loss;
-      steps[i] = std::copysign(std::clamp(std::abs(steps[i]) * (gained ? 1.6 : 0.6), 0.005, 0.7),
-                               gained ? steps[i] : -steps[i]);
-      if (!gained) continue;
-      best = trial;
-      best_loss = trial_loss;
-    }
+  for (auto& [name, samples] : cases) {
+    std::erase_if(samples, [&](const Sample& each) { return each.problem.operation != operation || each.candidate.schedule.tile != tile; });
   }
-  return best;
+  std::erase_if(cases, [](const auto& each) { return each.second.empty(); });
+  using Values = std::array<double, sizeof(Coefficients) / sizeof(double)>;
+  const auto loss = [&](const Values& values) {
+    double total = 0;
+    for (const auto& [name, samples] : cases) total += score(samples, std::bit_cast<Coefficients>(values)).loss;
+    return total;
+  };
+  const auto start = std::bit_cast<Values>(first);
+  Values best = start, steps;
+  steps.fill(0.2);
+  double best_loss = loss(best);
+  for (size_t turn = 0; turn < passes * best.size(); ++turn) {
+    const size_t i = turn % best.size();
+    Values trial = best;
+    trial[i] = std::clamp(trial[i] * std::exp(steps[i]), start[i] / kReach, start[i] * kReach);
+    const double trial_loss = loss(trial);
+    const bool gained = trial_loss < best_loss;
+    steps[i] = std::copysign(std::clamp(std::abs(steps[i]) * (gained ? 1.6 : 0.6), 0.005, 0.7), gained ? steps[i] : -steps[i]);
+    if (gained) best = trial;
+    best_loss = std::min(best_loss, trial_loss);
+  }
+  double log_sum = 0, worst = 1;
+  for (const auto& [name, samples] : cases) {
+    const double regret = score(samples, std::bit_cast<Coefficients>(best)).regret;
+    log_sum += std::log(regret);
+    worst = std::max(worst, regret);
+  }
+  std::cout << std::setprecision(4) << "chosen over best: geometric mean " << std::exp(log_sum / static_cast<double>(cases.size()))
+            << ", worst " << worst << "\ncoefficients, in their order:" << std::setprecision(3);
+  for (const double value : best) std::cout << ' ' << value;
+  std::cout << '\n';
 }
 
-void report(const Cases& cases, const Values& values, const Family& family) {
-  double log_sum = 0, worst = 1;
-  std::cout << std::setprecision(4);
-  for (const auto& [name, known] : cases) {
-    const Score result = score(known, std::bit_cast<plan::Coefficients>(values));
-    log_sum += std::log(result.regret);
-    worst = std::max(worst, result.regret);
-    std::cout << name << ": best " << known.best_us << ", chosen " << result.chosen->us << ", predicted "
-              << result.predicted_us << ", " << result.chosen->schedule << '\n';
+void run(const std::string& what, int passes) {
+  using namespace families;
+  plan::Device device = plan::named_device("h100");
+  if (what == "wide") {
+    device.code_target = 80;
+    device.has_wgmma = false;
   }
-  std::cout << "chosen over best: geometric mean " << std::exp(log_sum / static_cast<double>(cases.size()))
-            << ", worst " << worst << "\ncoefficients:" << std::setprecision(3);
-  for (size_t i = family.first; i < family.end; ++i) std::cout << ' ' << values[i];
-  std::cout << '\n';
+  if (what == "features") return print_features(read_cases(device));
+  if (what == "stream") return fit(read_cases(device), Operation::matmul, 0, stream::Coefficients{}, passes);
+  if (what == "wide") return fit(read_cases(device), Operation::matmul, 0, stream::kBatchCoefficients, passes);
+  if (what == "wgmma") return fit(read_cases(device), Operation::matmul, 1, wgmma::Coefficients{}, passes);
+  if (what == "w8a8_mma") return fit(read_cases(device), Operation::scaled_mm, 0, w8a8_mma::Coefficients{}, passes);
+  if (what == "w8a8_wgmma") return fit(read_cases(device), Operation::scaled_mm, 1, w8a8_wgmma::Coefficients{}, passes);
+  throw std::runtime_error("pass stream, wide, wgmma, w8a8_wgmma or w8a8_mma and a number of passes, or features");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3 && argc != 4) {
-      throw std::runtime_error("usage: bitmill_fit_cost DEVICE PASSES [stream|tile|w8a8|portable|batch] < sweep.csv");
-    }
-    const Family family = family_named(argc == 4 ? argv[3] : "stream");
-    plan::Device device = plan::named_device(argv[1]);
-    if (argc == 4 && std::string(argv[3]) == "batch") {
-      device.code_target = 80;
-      device.has_wgmma = false;
-    }
-    const Cases cases = read_cases(device);
-    report(cases, fit(cases, std::stoi(argv[2]), family), family);
+    run(argc > 1 ? argv[1] : "", argc > 2 ? std::stoi(argv[2]) : 0);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "bitmill_fit_cost: " << error.what() << '\n';

@@ -13,7 +13,7 @@ Shape = tuple[int, int]
 BITMILL = "bitmill"
 BITMILL_SERIAL = "bitmill, no dep. launch"
 
-# `scaled_mm`, under the names that bitmill_sweep gives it.
+# `scaled_mm`, with "w8a8:" before the format.
 W8A8_ROWS = "w8a8:fp8-channel"
 W8A8_ROWS_FAST = "w8a8-fast:fp8-channel"
 W8A8_BLOCKS = "w8a8:fp8-block"

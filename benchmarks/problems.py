@@ -12,7 +12,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-# As bitmill_sweep names them. The most used ones come twice.
+# "w8a8:" stands for scaled_mm. The most used ones come twice.
 FORMATS = [
     "int4-g128",
     "w8a8:fp8-block",
@@ -73,18 +73,17 @@ def held_out(weights: int, seed: int = 2) -> list[Drawn]:
     return list(itertools.islice(unseen, weights))
 
 
-def sweep_lines(drawn: Drawn) -> Iterator[str]:
+def sweep_line(drawn: Drawn) -> str:
     """Small batches have thousands of candidates, and large ones few, which take long."""
-    for ms, best, others in ((drawn.ms[:4], 14, 22), (drawn.ms[4:], 8, 4)):
-        yield f"others {others}"
-        yield f"{drawn.format} {drawn.n} {drawn.k} 2 " + " ".join(f"{m}/on/{best}" for m in ms)
+    kind, _, name = drawn.format.rpartition(":")
+    operation = {"": "matmul", "w8a8": "scaled_mm", "w8a8-fast": "scaled_mm-fast"}[kind]
+    arms = [f"{m}/14/22" for m in drawn.ms[:4]] + [f"{m}/8/4" for m in drawn.ms[4:]]
+    return f"{operation} {name} {drawn.n} {drawn.k} {' '.join(reversed(arms))}"
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    print("chain 200")
-    for drawn in for_fitting():
-        print(*sweep_lines(drawn), sep="\n")
+    print(*map(sweep_line, for_fitting()), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""From bitmill_sweep's names of formats to problems, plans and timings."""
+"""From problems.py's names of formats to problems, plans and timings."""
 
 from __future__ import annotations
 

@@ -109,6 +109,13 @@ void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule s
   });
 }
 
+// Small tiles only help to fill the SMs evenly, which several waves of large ones do too.
+bool is_too_small(const Pipeline& pipeline, const Schedule& schedule) {
+  constexpr int kLargeTile = 96 * 128, kLargeSide = 256, kManyWaves = 4;
+  return schedule.tokens * schedule.rows < kLargeTile && std::min(pipeline.m, pipeline.n) >= kLargeSide &&
+         cdiv(pipeline.n, schedule.rows) * cdiv(pipeline.m, schedule.tokens) > int64_t{kManyWaves} * pipeline.device->sm_count;
+}
+
 std::string widths(const Pipeline& pipeline) {
   std::string list;
   for (int tokens = 1; tokens <= pipeline.shapes.back().tokens; ++tokens) {
@@ -119,7 +126,7 @@ std::string widths(const Pipeline& pipeline) {
 
 }  // namespace
 
-void Pipeline::for_each_schedule(const Schedule& forced, const Visit& visit) const {
+void Pipeline::for_each_schedule(const Schedule& forced, Search search, const Visit& visit) const {
   const auto forced_or = [](int value, int usual) { return value != kFree ? value : usual; };
   Schedule schedule{.tile = 1,
                     .warp_rows = forced_or(forced.warp_rows, kTileRows),
@@ -143,6 +150,7 @@ void Pipeline::for_each_schedule(const Schedule& forced, const Visit& visit) con
     const int most_rows = int{kWarpgroupRows} * (shape != nullptr ? shape->warpgroups : 1);
     for_each_value(forced.rows, kWarpgroupRows, most_rows, kWarpgroupRows, has_rows, [&](int rows) {
       schedule.rows = rows;
+      if (search == Search::quick && forced.tokens == kFree && forced.rows == kFree && forced.k_blocks <= 1 && is_too_small(*this, schedule)) return;
       for_each_split(*this, forced, schedule, visit);
     });
   });

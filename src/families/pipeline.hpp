@@ -23,7 +23,7 @@ struct Pipeline {
   const char* size_hint = "";  // ends a refusal of tokens or rows
 
   // The schedules that agree with `forced`. There is at least one, but it may not run.
-  void for_each_schedule(const Schedule& forced, const std::function<void(const Schedule&)>& visit) const;
+  void for_each_schedule(const Schedule& forced, Search search, const std::function<void(const Schedule&)>& visit) const;
 
   bool lay_out(const Schedule& schedule, Geometry& geometry, Checks& checks) const;
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <string>
+#include <climits>
 #include <utility>
 
 #include "plan/cache.hpp"
@@ -43,10 +44,10 @@ class Cheapest {
 // Returns whether any of the family's schedules can run.
 bool weigh_family(const Problem& problem, const Family& family, Search search, Checks& checks, Cheapest& cheapest) {
   // The network takes longer than the formulas, so a quick search shows it only their favourites.
-  static const size_t kShortlist = atoi(getenv("SL") ? getenv("SL") : "64");
-  static const double kHopeless = atof(getenv("HL") ? getenv("HL") : "1.4");
+  constexpr double kHopeless = 1.3;
+  const size_t favourites_seen = family.persistent ? 10 : 64;  // the others have far more schedules
   const bool is_corrected = family.learned && problem.device->has_wgmma && !problem.layout().format.is_dense();
-  Cheapest shortlist(search == Search::quick ? kShortlist : kAll);
+  Cheapest shortlist(search == Search::whole ? kAll : favourites_seen);
   bool found = false;
   Candidate candidate;
   family.for_each_schedule(problem, search, checks, [&](const Schedule& schedule) -> const Candidate* {
@@ -116,8 +117,9 @@ Candidate with_remainder(Candidate body, int64_t tokens, const Candidate& remain
 
 constexpr size_t kBodies = 8;  // the very cheapest may leave no SM idle for a remainder
 
-// Many M share a body.
-std::vector<Candidate> candidates_for_body(const Problem& body) {
+// Only a persistent kernel has long waves to fill. Many M share a body.
+std::vector<Candidate> candidates_for_body(Problem body) {
+  body.options.forced.tile = 1;
   static auto& cache = *new Cache<std::vector<Candidate>>;  // never destroyed: calls may come from exit handlers
   return cache.find_or_make(body, [](const Problem& problem) { return weigh_families(problem, kBodies); });
 }
@@ -138,11 +140,12 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
   }
   for (const Candidate& whole : weigh_families(problem, count)) cheapest.offer(whole);
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
-  if (forced != Schedule{} || !problem.device->has_wgmma) return cheapest.take();
+  if (forced != Schedule{} || !problem.device->has_wgmma || !problem.feeds_tma()) return cheapest.take();
   int64_t tried = 0;
+  int left = count == kAll ? INT_MAX : 3;  // the shortest remainders gain the most
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;
-    if (std::exchange(tried, body) != body) offer_with_remainder(body, candidates_for_body);
+    if (std::exchange(tried, body) != body && left-- > 0) offer_with_remainder(body, candidates_for_body);
   }
   return cheapest.take();
 }

@@ -84,7 +84,7 @@ class Selector {
   }
 
   Decision ask_cost_model() {
-    return decision(plan::choose(problem_), "cost model", "it has the least predicted time");
+    return decision(plan::choose(problem_), "cost model", "it has the least predicted time in a quick search");
   }
 
  private:

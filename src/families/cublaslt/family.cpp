@@ -133,7 +133,9 @@ bool multiply(const Problem& problem, const kernels::Launch& /*launch*/, Operand
 std::vector<Step> list_steps(const Problem& problem, const Candidate& /*candidate*/) {
   std::vector<Step> list;
   if (copies(problem)) list.push_back(dequantize(problem));
-  list.push_back({{.kernel = {.name = "cublaslt"}}, std::bind_front(multiply, problem)});
+  Step& call = list.emplace_back();
+  call.launch.kernel.name = "cublaslt";
+  call.start = std::bind_front(multiply, problem);
   // Which types of bias it takes with an FP32 result depends on its version and on the factors.
   if (problem.options.f32_output && problem.options.bias) list.push_back(steps::add_bias(problem));
   return list;

@@ -146,11 +146,10 @@ void weigh_depths(const Problem& problem, Schedule schedule, const Weigh& weigh)
   }
 }
 
-// The time of a split at a usual depth, or at the first shallower one that runs.
+// The time of a split with two stages, or else with one.
 std::optional<double> glance_at(const Problem& problem, Schedule schedule, const Weigh& weigh) {
-  static const int kDepth = atoi(getenv("DP") ? getenv("DP") : "2");
   schedule.window = window_of(kSmallStageBytes, problem, schedule);
-  for (schedule.prefetch = kDepth; schedule.prefetch >= 0; --schedule.prefetch) {
+  for (schedule.prefetch = 1; schedule.prefetch >= 0; --schedule.prefetch) {
     if (is_pointless(problem, schedule)) continue;
     if (const Candidate* candidate = weigh(schedule)) return candidate->cost.us;
   }
@@ -189,7 +188,7 @@ kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule) {
 
 // There are thousands. A quick search glances at each split, and tries every depth only for the best few.
 void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
-  static const size_t kSplitsInDepth = atoi(getenv("SD") ? getenv("SD") : "24");
+  constexpr size_t kSplitsInDepth = 20;
   const Schedule& forced = problem.options.forced;
   const bool glances =
       search == Search::quick && forced.prefetch == kFree && forced.window == kFree && !problem.options.invariant;

@@ -94,11 +94,11 @@ bool is_refused(const Problem& problem, Checks& checks) {
                      "there are few tokens; use fp8=0");
 }
 
-void for_each_schedule(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
+void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
   if (is_refused(problem, checks)) return;
   for (const bool swap_ab : {true, false}) {
     if (swap_ab && !may_swap(problem)) continue;
-    pipeline_of(problem, swap_ab).for_each_schedule(swapped(problem.options.forced, swap_ab), [&](const Schedule& own) {
+    pipeline_of(problem, swap_ab).for_each_schedule(swapped(problem.options.forced, swap_ab), search, [&](const Schedule& own) {
       Schedule schedule = swapped(own, swap_ab);
       schedule.fp8 = is_packed(problem) ? 1 : 0;
       if (swaps(problem, schedule) == swap_ab) weigh(schedule);

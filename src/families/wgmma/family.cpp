@@ -51,8 +51,8 @@ Pipeline pipeline_of(const Problem& problem) {
       .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
 }
 
-void for_each_schedule(const Problem& problem, Search /*search*/, Checks& /*checks*/, const Weigh& weigh) {
-  pipeline_of(problem).for_each_schedule(problem.options.forced, weigh);
+void for_each_schedule(const Problem& problem, Search search, Checks& /*checks*/, const Weigh& weigh) {
+  pipeline_of(problem).for_each_schedule(problem.options.forced, search, weigh);
 }
 
 bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
