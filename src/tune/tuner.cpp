@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bitmill::tune {
@@ -35,18 +36,18 @@ struct Task {
   double weight;  // timing a short call costs much the same whatever its length
 };
 
-// Each subject once. The longest product goes first, so that the others adapt to it.
-std::vector<Task> tasks_of(const Job& job) {
+// A block leaves out the subjects in `seen`. The longest product goes first, so that the others adapt to it.
+std::vector<Task> tasks_of(const Job& job, std::set<std::pair<select::Key, int64_t>>& seen) {
   std::vector<Task> tasks;
   for (const select::Range& range : job.ranges) {
     const auto first = std::ssize(tasks);
-    std::set<select::Key> seen;
     double block_us = 0;
     for (size_t i = 0; i < job.products.size(); ++i) {
       const plan::Problem problem = job.products[i].problem_at(range.most);
       const double us = plan::choose(problem).cost.us;
       block_us += us;
-      if (seen.insert(key_of(problem)).second) tasks.push_back({i, range, false, 1 + us / kShortCallUs});
+      const bool is_new = seen.emplace(key_of(problem), range.most).second;
+      if (is_new || job.products.size() == 1) tasks.push_back({i, range, false, 1 + us / kShortCallUs});
     }
     const std::span added(tasks.begin() + first, tasks.end());
     for (Task& task : added) task.in_block = job.products.size() > 1 && block_us <= kShortCallUs;
@@ -110,10 +111,11 @@ std::vector<select::Range> usual_ranges(select::Range m) {
 void tune(const std::vector<Job>& jobs, const Run& run, select::Table& table) {
   const double deadline = run.clock() + run.seconds;
   std::vector<std::vector<Task>> all_tasks;
+  std::set<std::pair<select::Key, int64_t>> seen;
   double weight_left = 0;
   int64_t done = 0, total = 0;
   for (const Job& job : jobs) {
-    for (const Task& task : all_tasks.emplace_back(tasks_of(job))) weight_left += task.weight;
+    for (const Task& task : all_tasks.emplace_back(tasks_of(job, seen))) weight_left += task.weight;
     total += std::ssize(all_tasks.back());
   }
   for (size_t index = 0; index < jobs.size(); ++index) {
