@@ -1,63 +1,60 @@
-"""Tunes the layers of the common open models from nothing, to make a table for src/select/tables."""
+"""Tunes the blocks of the common open models from nothing, to make a table for src/select/tables."""
 
 from __future__ import annotations
 
 import argparse
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import bitmill
+from bitmill.cli.problems import blocks_to_tune, problem_of
+from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
-from peer_results import W8A8_BLOCKS, W8A8_ROWS, W8A8_ROWS_FAST, Shape, is_w8a8, output_file
-from subjects import problem_of
+from bitmill.cli.workload.selection import Selection
+from bitmill.cli.workload.sources import open_model
+from peer_results import W8A8_BLOCKS, W8A8_FORMATS, W8A8_ROWS, accumulates_fast, is_w8a8, output_file, weight_format_of
+
+WEIGHT_ONLY = ["int4-g128", "nvfp4", "fp8-channel"]
+# Models, formats, the range of M, and seconds for each model in each format. The cost model is at its weakest for
+# decoding, and where cuBLASLt may win.
+USUAL = [
+    ([DEFAULT_PRESET], W8A8_FORMATS, (1, 8192), 22),
+    ([DEFAULT_PRESET], WEIGHT_ONLY, (1, 528), 14),
+    ([DEFAULT_PRESET], [f"invariant:{name}" for name in WEIGHT_ONLY], (1, 16), 3),
+    ([name for name in PRESETS if name != DEFAULT_PRESET], ["int4-g128", W8A8_BLOCKS, W8A8_ROWS], (1, 32), 5),
+]
 
 
-@dataclass(frozen=True)
-class Batch:
-    format: str
-    shapes: list[Shape]
-    most_m: int
-    seconds_per_shape: float
-    invariant: bool = False
-
-
-def batches(layer_only: bool) -> Iterator[Batch]:
-    """The cost model is at its weakest for decoding, and where cuBLASLt may win."""
-    layer = list(PRESETS[DEFAULT_PRESET].shapes().values())
-    others = sorted({size for preset in PRESETS.values() for size in preset.shapes().values()} - set(layer))
-    yield Batch(W8A8_BLOCKS, layer, 8192, 6.5)
-    for name in W8A8_ROWS, W8A8_ROWS_FAST:
-        yield Batch(name, layer, 8192, 5)
-    for name in "int4-g128", "nvfp4", "fp8-channel":
-        yield Batch(name, layer, 528, 3.5)
-        yield Batch(name, layer, 16, 0.8, invariant=True)
-    if layer_only:
-        return
-    for name in "int4-g128", W8A8_BLOCKS, W8A8_ROWS:
-        yield Batch(name, others, 32, 1.4)
+def problems_of(models: list[str], name: str) -> list[list[bitmill.Problem]]:
+    call = Call("scaled_mm" if is_w8a8(name) else "matmul", None, accumulates_fast(name), name.startswith("invariant:"))
+    selection = Selection((weight_format_of(name).removeprefix("invariant:"),), call)
+    blocks = (block for model in models for block in blocks_to_tune(open_model(model, []), selection))
+    return [[problem_of(layer, call, "bfloat16", place) for layer, place in block] for block in blocks]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=output_file, help="the routes are merged into it")
-    parser.add_argument("--effort", type=float, default=1, help="multiplies the time, which is 4 minutes")
-    parser.add_argument("--layer-only", action="store_true", help=f"only {DEFAULT_PRESET}, which takes half the time")
+    parser.add_argument("--models", nargs="+", help=f"as for `bitmill tune`; with --formats, {DEFAULT_PRESET}")
+    parser.add_argument("--formats", nargs="+", help=f"such as nvfp4, invariant:nvfp4 or {W8A8_ROWS}")
+    parser.add_argument("-m", nargs=2, type=int, metavar=("LEAST", "MOST"), help="with --formats, 1 16")
+    parser.add_argument("--seconds", type=float, help="for each model in each format; with --formats, 5")
     parser.add_argument("--device", default="cuda")
     arguments = parser.parse_args()
     bitmill.use_tables(False)
-    for batch in batches(arguments.layer_only):
-        start = time.monotonic()
-        bitmill.tune(
-            [replace(problem_of(batch.format, size), invariant=batch.invariant) for size in batch.shapes],
-            (1, batch.most_m),
-            device=arguments.device,
-            seconds=arguments.effort * batch.seconds_per_shape * len(batch.shapes),
-            path=arguments.output,
-            # For matmul, such a route would enlarge the workspaces of existing programs.
-            cublaslt=is_w8a8(batch.format),
-        )
-        print(f"{batch.format}, {len(batch.shapes)} shapes: {time.monotonic() - start:.0f} s", flush=True)
+    batches = [([DEFAULT_PRESET], arguments.formats, (1, 16), 5)] if arguments.formats else USUAL
+    for usual_models, formats, tokens, seconds in batches[:-1] if arguments.models and not arguments.formats else batches:
+        models = arguments.models or usual_models
+        for name in formats:
+            start = time.monotonic()
+            bitmill.tune(
+                problems_of(models, name),
+                tuple(arguments.m or tokens),
+                device=arguments.device,
+                seconds=(arguments.seconds or seconds) * len(models),
+                path=arguments.output,
+                cublaslt=is_w8a8(name),  # for matmul, such a route would enlarge the workspaces of existing programs
+            )
+            print(f"{name} for {', '.join(models)}: {time.monotonic() - start:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

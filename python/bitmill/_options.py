@@ -9,6 +9,7 @@ from typing import Any
 from bitmill._arguments import activations_code, boolean, dtype_name, integer, read_norm, text
 from bitmill._core import View
 from bitmill._kinds import operand
+from bitmill.gating import gate_code
 
 
 def schedule_text(schedule: Any) -> str:
@@ -56,6 +57,12 @@ def abi_fields(options: Mapping[str, Any], stream: int = 0) -> dict[str, Any]:
         else:
             fields[name] = _READERS[name](value, name)
     return fields
+
+
+def fusion_fields(norm: bool, gate: object, residual: bool) -> dict[str, Any]:
+    """For a call that is only planned or timed, and so has no arrays."""
+    code = 0 if gate is None else gate_code(gate, "gate")
+    return {"norm": boolean(norm, "norm"), "gate": code, "residual": boolean(residual, "residual")}
 
 
 def read_keywords(options: Mapping[str, Any], known: Any, stream: int) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from bitmill.weights import Weight, handle_of, join
 GateActivation: TypeAlias = Literal["silu", "gelu", "gelu_tanh"]
 
 
-def gate_code(activation: object) -> int:
+def gate_code(activation: object, name: str = "activation") -> int:
     if isinstance(activation, str) and activation in _core.GATES:
         return _core.GATES[activation]
     error = ValueError if isinstance(activation, str) else TypeError
-    raise error(f"activation is {activation!r}; pass one of {', '.join(map(repr, _core.GATES))}")
+    raise error(f"{name} is {activation!r}; pass one of {', '.join(map(repr, _core.GATES))}")
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,19 @@ import math
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import count
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
 from bitmill._arguments import Activations, FilePath, boolean, dtype_name, gpu_name, integer, make_spec, path_bytes
-from bitmill._options import abi_fields
+from bitmill._options import abi_fields, fusion_fields
+from bitmill.gating import GateActivation
 from bitmill.routing import RoutingTable, table_handle
 
 Tokens: TypeAlias = int | tuple[int, int] | range | list[int]
+
+_SECONDS_PER_PROBLEM = 10
 
 
 @dataclass(frozen=True)
@@ -29,18 +33,21 @@ class Problem:
     invariant: bool = field(default=False, kw_only=True)
     scale_dtype: Any = field(default=None, kw_only=True)
     zero_dtype: Any = field(default=None, kw_only=True)
+    norm: bool = field(default=False, kw_only=True)
+    gate: GateActivation | None = field(default=None, kw_only=True)
+    residual: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
 class TuneProgress:
     """One value of M that the tuner is done with."""
 
-    problem: int  # the index in `problems`, of the first among duplicates
+    problem: int  # the index in `problems`, counted through its blocks, of the first among duplicates
     m: int
     done: int  # values of M, over all problems
     total: int
     schedule: str | None  # the fastest of bitmill's own; None if the time ran out, so that this M has no route
-    us: float
+    us: float  # of the whole block, if the problem was timed in one
     default_us: float
     cublaslt_us: float  # 0 unless cuBLASLt is faster still
     timed: int  # how many of the candidates
@@ -48,27 +55,28 @@ class TuneProgress:
     warning: str  # about a challenger that gave a wrong result, or ""
 
 
-def _row(problem: Problem) -> tuple[_core.Spec, dict[str, Any]]:
-    """Its weight, and its other fields as the library takes them."""
-    options: dict[str, Any] = vars(problem) | {"dtype": dtype_name(problem.dtype) or "bfloat16"}
-    weight = {name: options.pop(name) for name in ("format", "n", "k", "scale_dtype", "zero_dtype")}
-    return make_spec(**weight), abi_fields(options)
-
-
-def _distinct(problems: Iterable[Problem]) -> dict[int, Problem]:
-    """By the index at which each first comes, in any spelling."""
+def _rows(problems: Iterable[Problem | list[Problem]]) -> list[tuple[int, Problem, tuple[_core.Spec, dict[str, Any]]]]:
+    """The blocks that hold something new. Each problem has the index at which it first comes, in any spelling."""
     if not isinstance(problems, Iterable):
         raise TypeError(f"problems is {problems!r}; pass a list of bitmill.Problem")
-    firsts: dict[object, tuple[int, Problem]] = {}
-    for index, problem in enumerate(problems):
-        if not isinstance(problem, Problem):
-            raise TypeError(f"problems[{index}] is {problem!r}; pass a bitmill.Problem(n, k, format)")
-        spec, options = _row(problem)
-        key = spec.format, spec.n, spec.k, spec.scale_dtype, spec.zero_dtype, *options.values()
-        firsts.setdefault(key, (index, problem))
-    if not firsts:
+    firsts: dict[object, int] = {}
+    rows, indices = [], count()
+    for place, entry in enumerate(problems):
+        block, known = [], len(firsts)
+        for problem in entry if isinstance(entry, list) else [entry]:
+            if not isinstance(problem, Problem):
+                raise TypeError(f"problems[{place}] is {entry!r}; pass a bitmill.Problem(n, k, format), or a list")
+            options: dict[str, Any] = vars(problem) | {"dtype": dtype_name(problem.dtype) or "bfloat16"}
+            spec = make_spec(*map(options.pop, ("format", "n", "k", "scale_dtype", "zero_dtype")))
+            fusions = fusion_fields(*map(options.pop, ("norm", "gate", "residual")))
+            fields = abi_fields(options)
+            key = spec.format, spec.n, spec.k, spec.scale_dtype, spec.zero_dtype, *fields.values()
+            fields |= fusions | {"follows": bool(block)}
+            block.append((firsts.setdefault(key, next(indices)), problem, (spec, fields)))
+        rows += block if len(firsts) > known else []
+    if not rows:
         raise ValueError("problems is empty; pass at least one bitmill.Problem(n, k, format)")
-    return dict(firsts.values())
+    return rows
 
 
 def _read_tokens(m: Tokens) -> tuple[int, int, list[int]]:
@@ -87,8 +95,6 @@ def _read_tokens(m: Tokens) -> tuple[int, int, list[int]]:
 
 
 def _read_seconds(seconds: object) -> float:
-    if seconds is None:
-        return 0
     if not isinstance(seconds, Real):
         raise TypeError(f"seconds is {seconds!r}; pass a number, or None for the default")
     if not 0 < float(seconds) < math.inf:
@@ -97,7 +103,7 @@ def _read_seconds(seconds: object) -> float:
 
 
 def tune(
-    problems: Iterable[Problem],
+    problems: Iterable[Problem | list[Problem]],
     m: Tokens = (1, 8192),
     *,
     device: object = None,
@@ -114,7 +120,9 @@ def tune(
     file keep what was found. Running out of time is a RuntimeWarning, and so is a challenger with a wrong result.
 
     Args:
-        problems: Duplicates are tuned once. A route serves all types of x and of scales, which only say what to time.
+        problems: A list among them is a block, whose products a model runs in that order. Where it is short, a block
+            is timed whole, and the times of those routes are the block's. Duplicates are tuned once. A route serves all
+            fusions, and all types of x and of scales, which only say what to time.
         m: (least, most) or a range for all M in between; an integer, a list or a range with a step for exactly those.
         device: "cuda" or "cuda:N". The default is the current GPU.
         seconds: For the whole run. The default is 10 for each problem.
@@ -124,8 +132,7 @@ def tune(
         cublaslt: False leaves it out of the candidates. Its routes apply only under `use_cublaslt`.
         progress: Is called after each M.
     """
-    places = _distinct(problems)
-    indices, distinct = list(places), list(places.values())
+    indices, given, rows = zip(*_rows(problems), strict=True)
     min_m, max_m, ms = _read_tokens(m)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress is {progress!r}; pass a function of one argument, or None")
@@ -138,7 +145,7 @@ def tune(
     unreached: list[TuneProgress] = []
 
     def report(fields: dict[str, Any]) -> None:
-        problem = distinct[fields["problem"]]
+        problem = given[fields["problem"]]
         step = TuneProgress(**fields | {"problem": indices[fields["problem"]]})
         if step.schedule is None:
             unreached.append(step)
@@ -149,12 +156,12 @@ def tune(
 
     try:
         _core.tune(
-            problems=list(map(_row, distinct)),
+            problems=rows,
             device=gpu_name("cuda" if device is None else device),
             min_m=min_m,
             max_m=max_m,
             ms=ms,
-            seconds=_read_seconds(seconds),
+            seconds=_read_seconds(_SECONDS_PER_PROBLEM * len(set(indices)) if seconds is None else seconds),
             dependent_launch=boolean(dependent_launch, "dependent_launch"),
             cublaslt=boolean(cublaslt, "cublaslt"),
             path=file,

@@ -68,6 +68,8 @@ class Fields {
     BITMILL_FIELD(policy);
     BITMILL_FIELD(workspace_bytes);
     BITMILL_FIELD(chain_us);
+    BITMILL_FIELD(norm);
+    BITMILL_FIELD(follows);
     BITMILL_FIELD_AS("aligned", unaligned, !nb::cast<bool>(value));
     BITMILL_FIELD_AS("dtype", dtype, named_dtype(nb::cast<std::string>(value), "dtype"));
     BITMILL_FIELD_AS("operation", operation, operation_code(nb::cast<std::string>(value)));

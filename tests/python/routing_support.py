@@ -56,14 +56,25 @@ class FakeTuner:
         monkeypatch.setattr(_core, "tune", self._tune)
 
     def shapes(self) -> list[tuple[int, int]]:
-        return [(spec.n, spec.k) for spec, *_ in self.request["problems"]]
+        return list(dict.fromkeys((spec.n, spec.k) for spec, *_ in self.request["problems"]))
+
+    def blocks(self) -> list[list[tuple[Any, ...]]]:
+        """Each product's N, K and fusions."""
+        blocks = []
+        for spec, call in self.request["problems"]:
+            blocks += [] if call["follows"] else [[]]
+            blocks[-1].append((spec.n, spec.k, *(name for name in ("norm", "gate", "residual") if call[name])))
+        return blocks
 
     def _tune(self, **request: Any) -> None:
         self.request = request
         if request["path"] and Path(os.fsdecode(request["path"])).exists():
             request["table"].merge(_core.Table.load(request["path"]))
         ms = request["ms"] or sorted({request["min_m"], request["max_m"]})
-        jobs = [(index, spec, m) for index, (spec, *_) in enumerate(request["problems"]) for m in ms]
+        firsts = {}
+        for index, (spec, _) in enumerate(request["problems"]):
+            firsts.setdefault((spec.format, spec.n, spec.k), (index, spec))
+        jobs = [(index, spec, m) for index, spec in firsts.values() for m in ms]
         for done, (index, spec, m) in enumerate(jobs, 1):
             step = bitmill.TuneProgress(index, m, done, len(jobs), "k_split=2", 10 if m % 2 else 8, 10, 0, 5, 9, "")
             fields = asdict(step) | self.changes(done)

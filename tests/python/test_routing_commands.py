@@ -42,11 +42,30 @@ def checkpoint(folder: Path, shapes: dict[str, tuple[int, int]], config: dict[st
 def test_tune_sums_up_and_says_how_to_use_the_file(command: Command, tuner: FakeTuner, tmp_path: Path) -> None:
     done = command("tune")
     assert tuner.shapes() == [(6144, 4096), (4096, 4096), (28672, 4096), (4096, 14336)]
-    assert [tuner.request[key] for key in ("min_m", "max_m", "seconds", "cublaslt")] == [1, 8192, 0, True]
+    assert [tuner.request[key] for key in ("min_m", "max_m", "seconds", "cublaslt")] == [1, 8192, 40, True]
     assert "[2/8] qkv [6144, 4096] int4-g128 M=8192: 8.0 µs, 25.0% faster\n" in done.err
     assert "4 of 8 timed values of M leave the default; mean gain 11.8%" in done.out
     assert f"BITMILL_TABLE={tmp_path / 'bitmill-routes.json'}\n" in done.out
     assert len(RoutingTable.load("bitmill-routes.json")) == 8
+
+
+def test_a_model_is_tuned_in_its_order_with_its_fusions(command: Command, tuner: FakeTuner, tmp_path: Path) -> None:
+    layers = {"mlp.down_proj": (128, 384), "mlp.gate_proj": (384, 128), "mlp.up_proj": (384, 128)}
+    layers |= {f"self_attn.{name}_proj": (n, 128) for name, n in {"k": 32, "o": 128, "q": 128, "v": 64}.items()}
+    assert "their block's order" in command("tune", checkpoint(tmp_path, layers, {"model_type": "llama"})).out
+    fused = [(224, 128, "norm"), (128, 128, "residual"), (768, 128, "norm", "gate"), (128, 384, "residual")]
+    assert tuner.blocks() == [fused]
+    command("tune", checkpoint(tmp_path, layers, {"model_type": "gemma"}))  # which bitmill.hf does not fuse
+    apart = [(128, 128), (32, 128), (64, 128), (128, 128), (384, 128), (384, 128), (128, 384)]
+    assert tuner.blocks() == [[each[:2] for each in fused], apart]
+
+
+def test_shapes_are_a_block_on_request(command: Command, tuner: FakeTuner) -> None:
+    shapes = "--shape", "64,128", "--shape", "32,128", "--shape", "64,128"
+    assert "block" not in command("tune", *shapes).out.split("wrote")[0]
+    assert tuner.blocks() == [[(64, 128)], [(32, 128)]]
+    command("tune", *shapes, "--block")
+    assert tuner.blocks() == [[(64, 128), (32, 128), (64, 128)]]
 
 
 def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> None:
@@ -58,8 +77,8 @@ def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> 
         "activations": 0,
         "fast_accumulation": False,
         "dtype": "bfloat16",
-        "invariant": False,
-    }
+        "gate": 0,
+    } | dict.fromkeys(("invariant", "norm", "residual", "follows"), False)
     assert (spec.format, call) == ("fp8-channel", plain | {"operation": "scaled_mm", "fast_accumulation": True})
     assert [tuner.request[key] for key in ("ms", "seconds", "cublaslt", "dependent_launch")] == [
         [1, 4, 16],

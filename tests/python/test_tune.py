@@ -17,6 +17,7 @@ from routing_support import FakeTuner, K, N, entry, ranges, write_table
 from support import assert_product, normal, random_weight
 
 PROBLEM = Problem(N, K, "nvfp4")
+BLOCK = [Problem(N, K, "nvfp4", norm=True, gate="silu"), Problem(K, N // 2, "nvfp4", residual=True)]
 
 
 @pytest.fixture
@@ -45,6 +46,21 @@ def test_duplicates_are_tuned_once_and_progress_keeps_the_callers_indices(tuner:
     assert tuner.shapes() == [(N, K), (64, K)]
     assert [step.problem for step in steps] == [0, 2]
     assert (len(table), bitmill.get_routing().table_routes) == (2, 0)
+
+
+def test_a_list_is_a_block_which_runs_if_it_has_something_new(tuner: FakeTuner) -> None:
+    steps: list[TuneProgress] = []
+    other = Problem(64, K, "nvfp4", residual=True)
+    tune([BLOCK, PROBLEM, BLOCK[::-1], [PROBLEM, other]], 2, progress=steps.append)
+    assert tuner.blocks() == [[(N, K, "norm", "gate"), (K, N // 2, "residual")], [(N, K), (64, K, "residual")]]
+    assert ([step.problem for step in steps], tuner.request["seconds"]) == ([0, 1, 6], 30)
+
+
+def test_each_product_of_a_block_gets_a_route(gpu: str) -> None:
+    steps: list[TuneProgress] = []
+    table = tune([BLOCK, [PROBLEM, Problem(64, K, "nvfp4")]], 1, device=gpu, seconds=6, progress=steps.append)
+    assert sorted((step.problem, step.total, step.warning) for step in steps) == [(0, 3, ""), (1, 3, ""), (3, 3, "")]
+    assert len(table) == 3
 
 
 def test_the_table_is_older_than_the_run_and_is_returned(tuner: FakeTuner, tmp_path: Path) -> None:
@@ -81,6 +97,7 @@ def test_a_wrong_challenger_and_lack_of_time_are_warnings(tuner: FakeTuner) -> N
         ({"problems": [Problem(64, 64, "int5")]}, ValueError, "int5"),
         ({"problems": [Problem(64, 64, "nvfp4", "conv")]}, ValueError, "operation is 'conv'"),
         ({"problems": [Problem(64, 64, "nvfp4", activations="int8")]}, ValueError, "activations is 'int8'"),
+        ({"problems": [Problem(64, 64, "nvfp4", gate="relu")]}, ValueError, "gate is 'relu'"),
         ({"m": (1, 2, 4)}, ValueError, "a list for exactly"),
         ({"m": (0, 4)}, ValueError, r"m is \(0, 4\)"),
         ({"m": range(4, 4)}, ValueError, "m is range"),

@@ -36,7 +36,8 @@ class _Case:
     m: int
 
     def call(self) -> dict[str, Any]:
-        return vars(self.problem) | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
+        bare = {name: value for name, value in vars(self.problem).items() if name not in ("norm", "gate", "residual")}
+        return bare | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
 
 
 def _cases(layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str) -> dict[_Case, str]:

@@ -53,6 +53,9 @@ class Shared:
     shapes: Annotated[
         list[str] | None, typer.Option("--shape", metavar="N,K", help="A weight in place of a model. Repeatable.")
     ] = None
+    block: Annotated[
+        bool, typer.Option("--block", help="A model runs the --shape weights in that order, as it does a block's.")
+    ] = False
     config_only: Annotated[
         bool, typer.Option("--config-only", help="Read only the model's config.json, and none of its weights.")
     ] = False
@@ -98,7 +101,7 @@ class Shared:
         return dtype
 
     def open(self) -> Model:
-        return open_model(self.model, self.shapes or [], config_only=self.config_only)
+        return open_model(self.model, self.shapes or [], config_only=self.config_only, block=self.block)
 
 
 def takes_shared(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,13 +1,12 @@
 """A model's products as the planner and the tuner take them."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bitmill.cli.terminal import warn
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.layers import Layer, Workload, describe_left_out
+from bitmill.cli.workload.layers import Layer, Place, Workload, describe_left_out
 from bitmill.cli.workload.model import Model
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.tuning import Problem
@@ -22,29 +21,25 @@ def select_and_warn(model: Model, selection: Selection) -> Workload:
     return workload
 
 
-def problem_of(layer: Layer, call: Call, dtype: str) -> Problem:
+def problem_of(layer: Layer, call: Call, dtype: str, place: Place | None = None) -> Problem:
     """A gathered weight runs the kernels and routes of a plain one with its stored columns."""
     storage = layer.storage
     types: dict[str, Any] = {"scale_dtype": storage.scale_dtype, "zero_dtype": storage.zero_dtype}
-    return Problem(layer.n, storage.gathered_k or layer.k, storage.format, dtype=dtype, **vars(call), **types)
+    fusions = place.options() if place else {}
+    return Problem(layer.n, storage.gathered_k or layer.k, storage.format, dtype=dtype, **vars(call), **types, **fusions)
 
 
-def layers_to_tune(model: Model, selection: Selection) -> list[Layer]:
+def blocks_to_tune(model: Model, selection: Selection) -> list[Sequence[tuple[Layer, Place | None]]]:
     """One table serves engines and `bitmill.hf`, which runs apart some layers that they join."""
-    layers = list(select_and_warn(model, selection).layers)
+    workloads = [select_and_warn(model, selection)]
     if model.keeps_formats:  # the real model is joined from its layers, and may so run another format
         model = replace(model, keeps_formats=False)
-        layers += select(model, selection).layers
-    if selection.ranks > 1 or selection.call.is_scaled:
-        return layers
-    return layers + select(model, replace(selection, as_hf=True)).layers
-
-
-def by_problem(layers: Iterable[Layer], call: Call, dtype: str) -> dict[Problem, list[Layer]]:
-    found = defaultdict(list)
-    for layer in layers:
-        found[problem_of(layer, call, dtype)].append(layer)
-    return found
+        workloads.append(select(model, selection))
+    if selection.ranks == 1 and not selection.call.is_scaled:
+        workloads.append(select(model, replace(selection, as_hf=True)))
+    # A problem is tuned where it first comes, so the most common kind of block goes first.
+    blocks = [block for each in workloads for block in sorted(each.blocks(), key=lambda block: -block[0][1].count)]
+    return [*blocks, *([(layer, None)] for each in workloads for layer in each.layers if not layer.places)]
 
 
 def name_of(layers: Iterable[Layer]) -> str:

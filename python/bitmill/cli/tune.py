@@ -2,9 +2,11 @@
 
 import shlex
 import warnings
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Annotated
@@ -13,28 +15,25 @@ import typer
 
 from bitmill import tuning
 from bitmill.cli import options
-from bitmill.cli.problems import by_problem, layers_to_tune, name_of
+from bitmill.cli.problems import blocks_to_tune, name_of, problem_of
 from bitmill.cli.terminal import aligned, counted, labelled, printable, progress, warn
 from bitmill.cli.tokens import Tokens, parse_tokens
-from bitmill.cli.workload.layers import Layer
 from bitmill.routing import RoutingTable
 from bitmill.tuning import Problem, TuneProgress
 
 INTERRUPTED_STATUS = 130  # as a shell reports Ctrl-C
 
 
-def _passes(layers: Sequence[Sequence[Layer]], tokens: Tokens) -> list[tuple[tuning.Tokens, list[int]]]:
-    """The tuner takes one range or one list of M at a time. Each comes with the indices of its problems.
+def _passes(experts: Sequence[bool], tokens: Tokens) -> list[tuple[tuning.Tokens, list[int]]]:
+    """The tuner takes one range or one list of M at a time. Each comes with the indices of its blocks.
 
     An expert may get any number of the tokens, so it is tuned from 1 up.
     """
-    everyone = list(range(len(layers)))
     if tokens.ranges == ((1, tokens.most),):
-        return [(tokens.ranges[0], everyone)]
-    experts = [index for index in everyone if any(layer.experts for layer in layers[index])]
-    others = [index for index in everyone if index not in experts]
+        return [(tokens.ranges[0], list(range(len(experts))))]
+    others, routed = ([index for index, is_expert in enumerate(experts) if is_expert == kind] for kind in (False, True))
     spans: list[tuning.Tokens] = [list(tokens.values), *tokens.ranges]
-    passes = [*((span, others) for span in spans), ((1, tokens.most), experts)]
+    passes = [*((span, others) for span in spans), ((1, tokens.most), routed)]
     return [(span, indices) for span, indices in passes if span and indices]
 
 
@@ -78,8 +77,10 @@ def _summary(problems: Mapping[Problem, str], steps: Sequence[TuneProgress]) -> 
     return lines
 
 
-def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path: Path) -> None:
+def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path: Path, has_blocks: bool) -> None:
     lines = _summary(problems, steps)
+    if has_blocks:
+        lines += labelled("blocks", "short calls ran in their block's order; those times and gains are the block's")
     if (last := steps[-1]).done < last.total:
         lines += labelled("stopped", f"after {last.done} of {last.total} values of M, whose routes are kept")
     # These are never wrapped, so that they can be pasted.
@@ -109,10 +110,15 @@ def tune(
     tokens = parse_tokens(ms or ["1-8192"])
     gpu, gpu_name = options.require_gpu(device, "tuning")
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
-    layers = by_problem(layers_to_tune(shared.open(), selection), selection.call, dtype)
+    blocks, layers = blocks_to_tune(shared.open(), selection), defaultdict(list)
+    bare = [[problem_of(layer, selection.call, dtype) for layer, _ in block] for block in blocks]
+    for problem, (layer, _) in zip(chain(*bare), chain(*blocks), strict=True):
+        layers[problem].append(layer)
     problems = {problem: name_of(same) for problem, same in layers.items()}
-    passes = _passes(list(layers.values()), tokens)
-    shares = sum(len(indices) for _, indices in passes)
+    passes = _passes([block[0][0].experts is not None for block in blocks], tokens)
+    # For each pass, where in `problems` the products of its blocks are.
+    rows = [[list(problems).index(each) for index in indices for each in bare[index]] for _, indices in passes]
+    shares, has_blocks = sum(len(set(each)) for each in rows), max(map(len, blocks)) > 1
     typer.echo(f"tuning {counted(len(problems), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
 
     steps: list[TuneProgress] = []
@@ -129,24 +135,24 @@ def tune(
                 if step.schedule is not None:
                     show(step.done, step.total, f"{label} M={step.m}: {_outcome(step)}")
 
-            for span, indices in passes:
+            for (span, indices), own in zip(passes, rows, strict=True):
                 tuning.tune(
-                    [list(problems)[index] for index in indices],
+                    [[problem_of(layer, selection.call, dtype, place) for layer, place in blocks[i]] for i in indices],
                     span,
                     device=gpu,
-                    seconds=seconds and seconds * len(indices) / shares,
+                    seconds=seconds and seconds * len(set(own)) / shares,
                     path=output,
                     dependent_launch=not no_dependent_launch,
                     cublaslt=not no_cublaslt,
-                    progress=partial(note, indices),
+                    progress=partial(note, own),
                 )
     except KeyboardInterrupt:
         typer.echo("interrupted" + ("" if steps else " before any route was found"), err=True)
         if steps:
-            _report(problems, steps, output)
+            _report(problems, steps, output, has_blocks)
         raise typer.Exit(INTERRUPTED_STATUS) from None
     except (ValueError, RuntimeError, MemoryError):
         if steps:
             typer.echo(f"{printable(str(output))} keeps the routes that were saved before this error", err=True)
         raise
-    _report(problems, steps, output)
+    _report(problems, steps, output, has_blocks)

@@ -1,5 +1,6 @@
 """What a command works on: one weight for each distinct product, and what that leaves out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,6 +17,20 @@ _TRAINED_SPREAD = 0.02
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a product runs: its turn in a kind of block, of which the model has `count`."""
+
+    block: int
+    turn: int
+    count: int
+    fusions: tuple[str, ...] = ()  # some of "norm", "gate" and "residual"
+
+    def options(self) -> dict[str, Any]:
+        """As `Problem` takes them. One gate takes as long as another."""
+        return {name: "silu" if name == "gate" else True for name in self.fusions}
+
+
+@dataclass(frozen=True)
 class Layer:
     """Stands for `count` products of one shape and storage. Without readers, its values are random."""
 
@@ -28,6 +43,7 @@ class Layer:
     experts: Experts | None = None
     read_values: Callable[[], NDArray[Any]] | None = field(default=None, compare=False)  # dense [N, K]
     read_weight: Callable[[], Weight] | None = field(default=None, compare=False)  # the checkpoint's own
+    places: tuple[Place, ...] = ()  # in blocks of several products
 
     def tokens(self, m: int) -> int:
         """The rows of its x when the model has `m` tokens."""
@@ -93,3 +109,11 @@ class Workload:
     own_formats: bool = False  # each layer has the format that the model gives it
     left_out: list[LeftOut] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def blocks(self) -> list[list[tuple[Layer, Place]]]:
+        """Each kind of block in each format, with its products in their order."""
+        found = defaultdict(list)
+        for layer in self.layers:
+            for place in layer.places:
+                found[place.block, self.own_formats or layer.format].append((layer, place))
+        return [sorted(block, key=lambda pair: pair[1].turn) for block in found.values()]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.cli.workload.names import module_of, parent_of, without_indices
+from bitmill.cli.workload.names import block_of, module_of, parent_of, without_indices
 from bitmill.weights import Weight
 
 
@@ -41,6 +41,7 @@ class Matrix:
     read_values: Callable[[], NDArray[Any]] | None = None  # dense [N, K]
     read_weight: Callable[[], Weight] | None = None  # as it is stored
     role: str | None = None  # one of those below, or None for an ordinary layer
+    blocks: tuple[str, ...] = ()  # the paths of those that have an equal share of `count`
 
     @property
     def module(self) -> str:
@@ -108,4 +109,9 @@ def by_module(matrices: Iterable[Matrix]) -> list[list[Matrix]]:
     alike = defaultdict(list)
     for siblings in parents.values():
         alike[frozenset(_kind(matrix, siblings) for matrix in siblings)].append(siblings)
-    return [[replace(matrix, count=matrix.count * len(same)) for matrix in same[0]] for same in alike.values()]
+
+    def merged(matrix: Matrix, same: list[list[Matrix]]) -> Matrix:
+        names = [matrix.name, *(siblings[0].name for siblings in same[1:])]
+        return replace(matrix, count=matrix.count * len(same), blocks=tuple(map(block_of, names)))
+
+    return [[merged(matrix, same) for matrix in same[0]] for same in alike.values()]

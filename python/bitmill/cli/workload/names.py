@@ -8,6 +8,9 @@ _ONNX_QUANTIZED = re.compile(r"_Q\d$")  # what onnxruntime's quantizer adds to t
 _INDEX = re.compile(r"(?<![^./])\d+(?![^./])")
 _SHARED_EXPERT = re.compile(r"(?:^|\.)(shared_(?:experts?|mlp)|share_expert)\.")
 _MOST_NAMES = 8
+CROSS_ATTENTION = ("cross_attn", "crossattention", "cross_attention", "encoder_attn")
+# The layers of an attention or an MLP that run after its first, in their order.
+_LATER = ("k_proj|wk|key|up_proj|w3", "v_proj|wv|value", ".*_b(_proj)?", "((o|out|down|c)_)?proj|w?o|w2|fc2|dense(_4.*)?")
 
 
 def module_of(name: str) -> str:
@@ -25,6 +28,17 @@ def parent_of(name: str) -> str:
 def without_indices(name: str) -> str:
     """The same for a layer of every block and every expert."""
     return _INDEX.sub("*", name)
+
+
+def block_of(name: str) -> str:
+    """The path up to its first index, such as "model.layers.3". A layer that has none is on its own."""
+    return name[: index.end()] if (index := _INDEX.search(name)) else name
+
+
+def turn_of(name: str) -> tuple[bool, bool, int]:
+    """Sorts a block's layers as they run. A checkpoint has them by the alphabet."""
+    stage = next((stage for stage, later in enumerate(_LATER) if re.fullmatch(later, module_of(name))), -1)
+    return not re.search("(?i)attn|attention|mixer", name), any(word in name for word in CROSS_ATTENTION), stage
 
 
 def label_of(name: str, module: str, is_expert: bool) -> str:

@@ -15,6 +15,7 @@ from bitmill import _core
 from bitmill._arguments import read_format
 from bitmill._codes import group_shape, scale_shape
 from bitmill.cli.workload.model import Matrix, Storage
+from bitmill.cli.workload.names import CROSS_ATTENTION
 from bitmill.weights import Weight, join, quantize
 
 # The layers that engines join, and what the result is called.
@@ -35,7 +36,6 @@ _JOINS = _GATE_AND_UP | {
     ("in_proj_qkv", "in_proj_z"): "in_proj_qkvz",
     ("in_proj_b", "in_proj_a"): "in_proj_ba",
 }
-_CROSS_ATTENTION = ("cross_attn", "crossattention", "cross_attention", "encoder_attn")  # q has another input there
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,7 @@ class Product:
     parts: tuple[Part, ...]
     storage: Storage  # of the weight that runs
     alternates: bool = False  # its rows are the gate's and up's in turns, as `gated` has them
+    fusions: tuple[str, ...] = ()
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -125,7 +126,7 @@ def joinable(parts: Sequence[Part]) -> Iterator[tuple[str, tuple[Part, ...]]]:
         if all(module in by_module for module in modules):
             group = tuple(by_module[module] for module in modules)
             fits = len({(part.k, part.matrix.count, part.n if modules in _GATE_AND_UP else 0) for part in group}) == 1
-            if fits and not any(word in group[0].matrix.name for word in _CROSS_ATTENTION):
+            if fits and not any(word in group[0].matrix.name for word in CROSS_ATTENTION):  # q has another x
                 yield name, group
 
 

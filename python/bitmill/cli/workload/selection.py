@@ -1,20 +1,21 @@
 """Chooses the products of a model that a command takes, and accounts for the rest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bitmill.cli.errors import CommandError
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.experts import Experts
-from bitmill.cli.workload.layers import Layer, LeftOut, Workload
+from bitmill.cli.workload.layers import Layer, LeftOut, Place, Workload
 from bitmill.cli.workload.model import DRAFT, TOWER, Matrix, Model, Storage
-from bitmill.cli.workload.names import label_of, listed, module_of
+from bitmill.cli.workload.names import label_of, listed, module_of, turn_of
 from bitmill.cli.workload.parallel import shape_on_a_rank
 from bitmill.cli.workload.products import Part, Product, alone, joinable, joined
 
 _FUSED_BY_HF = ("llama", "mistral", "qwen2", "qwen3")
 _CLOSING = {"qkv_proj": "o_proj", "gate_up_proj": "down_proj"}  # a fused half of a block ends in these
+_FUSIONS = {"qkv_proj": ("norm",), "gate_up_proj": ("norm", "gate")}
 
 
 @dataclass(frozen=True)
@@ -48,21 +49,43 @@ def _hf_joins(model: Model, name: str, group: Sequence[Part], siblings: Sequence
 
 
 def _products(model: Model, parts: Sequence[Part], selection: Selection) -> Iterator[Product]:
-    """Of the layers of one module, in their order."""
-    places: dict[Matrix, Product] = {}
+    """Of the layers of one module, in their order, and with the fusions that `bitmill.hf` gives them."""
+    products = {part.matrix: alone(part) for part in parts}
     for name, group in joinable(parts) if selection.fuse and not model.is_graph else ():
-        if selection.as_hf and not _hf_joins(model, name, group, parts, selection.call):
+        hf_joins = _hf_joins(model, name, group, parts, selection.call)
+        if selection.as_hf and not hf_joins:
             continue
         if product := joined(name, group, keeps_format=model.keeps_formats or selection.call.is_scaled):
-            places |= {part.matrix: product for part in group}
-    yield from dict.fromkeys(places.get(part.matrix) or alone(part) for part in parts)
+            if hf_joins and selection.ranks == 1 and not selection.call.is_scaled:
+                product = replace(product, fusions=_FUSIONS[name])
+                last = next(matrix for matrix in products if matrix.module == _CLOSING[name])
+                products[last] = replace(products[last], fusions=("residual",))
+            products |= {part.matrix: product for part in group}
+    yield from dict.fromkeys(products.values())
+
+
+def _places(products: Sequence[Product]) -> dict[Product, list[Place]]:
+    """Experts get other tokens than the layers around them, so each is a block of its own."""
+    blocks = defaultdict(list)
+    for product in sorted(products, key=lambda product: turn_of(product.parts[0].matrix.name)):
+        matrix = product.parts[0].matrix
+        for path, shares in Counter(matrix.blocks).items():
+            blocks[path, matrix.experts, matrix.count * shares // len(matrix.blocks)].append(product)
+    kinds: Counter[tuple[Product, ...]] = Counter()
+    for (*_, count), block in blocks.items():
+        kinds[tuple(block)] += count
+    places = defaultdict(list)
+    for index, (kind, count) in enumerate(kinds.items()):
+        for turn, product in enumerate(kind if len(kind) > 1 else ()):
+            places[product].append(Place(index, turn, count, product.fusions))
+    return places
 
 
 def _experts_of(model: Model, matrix: Matrix) -> Experts | None:
     return Experts(matrix.experts, model.top_k) if matrix.experts else None
 
 
-def _layer(model: Model, product: Product, call: Call) -> Layer:
+def _layer(model: Model, product: Product, call: Call, places: Iterable[Place]) -> Layer:
     first = product.parts[0]
     module = product.module.removesuffix("_proj") if model.short_names else product.module
     return Layer(
@@ -74,6 +97,7 @@ def _layer(model: Model, product: Product, call: Call) -> Layer:
         _experts_of(model, first.matrix),
         product.read_values if product.has_values else None,
         product.read_weight if product.has_weight and not call.is_scaled else None,
+        tuple(places),
     )
 
 
@@ -86,6 +110,7 @@ def _merged(layers: Iterable[Layer]) -> list[Layer]:
             same[0],
             name=",".join(dict.fromkeys(layer.name for layer in same)),
             count=sum(layer.count for layer in same),
+            places=tuple(place for layer in same for place in layer.places),
         )
         for same in alike.values()
     ]
@@ -166,9 +191,10 @@ def select(model: Model, selection: Selection) -> Workload:
 
     layers = []
     for format in selection.formats or (None,):
-        for module in model.modules:
-            parts = [part_of(matrix, format) for matrix in module if matrix not in reasons]
-            layers += [_layer(model, product, call) for product in _products(model, parts, selection)]
+        modules = ([part_of(matrix, format) for matrix in module if matrix not in reasons] for module in model.modules)
+        products = [product for parts in modules for product in _products(model, parts, selection)]
+        places = _places(products)
+        layers += [_layer(model, product, call, places[product]) for product in products]
     warnings = list(_warnings(model, taken, [matrix for matrix in taken if shapes[matrix] is None], selection))
     own_formats = is_quantized and not selection.formats
     return Workload(model.name, model.weights, _merged(layers), own_formats, left_out, warnings)

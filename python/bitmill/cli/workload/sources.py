@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
@@ -53,15 +52,13 @@ def _open_source(source: Source, config_only: bool) -> Model:
     return configured_model(source.name, read_config(folder), folder)
 
 
-def open_model(model: str | None, shapes: Sequence[str], *, config_only: bool = False) -> Model:
+def open_model(model: str | None, shapes: Sequence[str], *, config_only: bool = False, block: bool = False) -> Model:
     """A path that exists wins over a preset or an id of the same name. No weight is read or downloaded."""
     if shapes:
         if model is not None:
             raise CommandError(f"both a model ({model}) and --shape were given; pass one of them")
-        counts = Counter(map(_parse_shape, shapes))
-        return Model(
-            "the given shapes", "random", [[Matrix("linear", n, k, count)] for (n, k), count in counts.items()]
-        )
+        matrices = [Matrix("linear", *_parse_shape(shape), blocks=("the one",) * block) for shape in shapes]
+        return Model("the given shapes", "random", [[matrix] for matrix in matrices])
 
     name = DEFAULT_PRESET if model is None else model
     is_path = bool(model) and Path(name).exists()
