@@ -6,7 +6,8 @@ from typing import Literal
 
 from bitmill import _core
 from bitmill._arguments import Activations, integer
-from bitmill._options import abi_fields
+from bitmill._options import abi_fields, fusion_fields
+from bitmill.gating import GateActivation
 from bitmill.plans import Schedule
 from bitmill.weights import Weight, handle_of
 
@@ -31,6 +32,16 @@ class Arm:
 
 
 @dataclass(frozen=True)
+class Product:
+    """One product of a block. Only a "matmul" arm applies the fusions, which are as in `explain`."""
+
+    weight: Weight
+    norm: bool = False
+    gate: GateActivation | None = None
+    residual: bool = False
+
+
+@dataclass(frozen=True)
 class Timing:
     """Time per call: the median and the quartiles over the rounds. They mean nothing if `error` is set."""
 
@@ -42,6 +53,17 @@ class Timing:
 
 def measure(weight: Weight, arms: Iterable[Arm], rounds: int = 0) -> list[Timing]:
     """Times the arms, interleaved in random order for `rounds` rounds (0: the default). One may fail alone."""
-    rows = [abi_fields(vars(arm)) for arm in arms]
-    timings = _core.measure(handle_of(weight, "weight"), rows, integer(rounds, "rounds", bits=32))
+    return measure_block([Product(weight)], arms, rounds)
+
+
+def measure_block(products: Iterable[Product], arms: Iterable[Arm], rounds: int = 0) -> list[Timing]:
+    """As `measure`, where one call runs all the products in order, as a model does.
+
+    That is seldom the sum of their times: a product takes longer behind one of another shape than behind itself.
+    """
+    products = list(products)
+    if not products or not all(isinstance(each, Product) for each in products):
+        raise TypeError(f"products is {products!r}; pass a list of at least one bitmill.timing.Product(weight)")
+    block = [(handle_of(each.weight, "weight"), fusion_fields(each.norm, each.gate, each.residual)) for each in products]
+    timings = _core.measure(block, [abi_fields(vars(arm)) for arm in arms], integer(rounds, "rounds", bits=32))
     return [Timing(*timing) for timing in timings]

@@ -39,13 +39,19 @@ nb::list explain(const Spec& spec, const nb::dict& given) {
   return result;
 }
 
-nb::list measure(const Weight& weight, const nb::list& given, int32_t rounds) {
+nb::list measure(const nb::list& block, const nb::list& given, int32_t rounds) {
   nb::list result;
+  std::vector<bitmill_block_product> products;
+  for (const nb::handle pair : block) {
+    products.push_back(Fields<bitmill_block_product>(nb::cast<nb::dict>(pair[1])).abi);
+    products.back().weight = nb::cast<const Weight&>(pair[0]).handle();
+  }
   std::vector<bitmill_arm> arms;
   for (const nb::handle arm : given) arms.push_back(Fields<bitmill_arm>(nb::cast<nb::dict>(arm)).abi);
   if (arms.empty()) return result;
   std::vector timings(arms.size(), sized<bitmill_timing>());
-  run_without_gil(bitmill_measure, weight.handle(), arms.data(), arms.size(), rounds, timings.data());
+  run_without_gil(bitmill_measure_block, products.data(), products.size(), arms.data(), arms.size(), rounds,
+                  timings.data());
   for (const bitmill_timing& timing : timings) {
     const nb::object error = timing.status == BITMILL_OK ? nb::none() : nb::object(decoded(timing.message));
     result.append(nb::make_tuple(timing.median_us, timing.low_us, timing.high_us, error));

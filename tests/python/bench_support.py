@@ -14,7 +14,7 @@ from bitmill.cli.bench.document import Record, make_document
 from bitmill.cli.bench.settings import Device, Settings
 from bitmill.cli.workload.layers import Layer, Workload
 from bitmill.cli.workload.model import Storage
-from bitmill.timing import Arm, Timing
+from bitmill.timing import Arm, Product, Timing
 
 GPU = Device("cuda:0", "A GPU", "the first usable GPU", True)
 
@@ -59,12 +59,16 @@ class Bench:
         self.time: Callable[[int], Timing] = lambda m: timing(100 + m)
         self.timed: list[list[int]] = []  # the M of each call of the timer
         self.arms: list[Arm] = []
+        self.blocks: list[list[tuple[Any, ...]]] = []
         self._monkeypatch, self._capsys = monkeypatch, capsys
-        monkeypatch.setattr(run, "measure", self._measure)
+        monkeypatch.setattr(run, "measure_block", self._measure)
         monkeypatch.setattr(run, "time_numpy", lambda _dense, ms, *_: dict.fromkeys(ms, timing(300)))
 
-    def _measure(self, _weight: bitmill.Weight, arms: Iterable[Arm], _rounds: int) -> list[Timing]:
+    def _measure(self, products: list[Product], arms: Iterable[Arm], _rounds: int) -> list[Timing]:
         arms = list(arms)
+        if len(products) > 1:  # in order, each takes 1 µs more
+            self.blocks.append([(*each.weight.shape, each.norm, each.gate, each.residual) for each in products])
+            return [timing(len(products) * (self.time(arm.m).median_us + 1 if arm.kind != "read" else 20)) for arm in arms]
         self.arms += arms
         self.timed.append(sorted({arm.m for arm in arms if arm.kind == "matmul"}))
         return [self.time(arm.m) if arm.kind == "matmul" else timing(20) for arm in arms]
@@ -72,6 +76,7 @@ class Bench:
     def __call__(self, *arguments: Any) -> Outcome:
         self.timed.clear()
         self.arms.clear()
+        self.blocks.clear()
         self._monkeypatch.setattr(sys, "argv", ["bitmill", "bench", *map(str, arguments)])
         threads = bitmill.get_threads()
         with pytest.raises(SystemExit) as ending:

@@ -77,7 +77,7 @@ def test_bench_times_the_stored_weights(bench, mixed, timed):
     assert {w.gathered_k for w in timed} == {None, 128}
     done = bench(mixed, *QUICK[:-1], "--plot", "mixed.svg")
     assert "left out lm_head (the output layer, 3.0% of the weights)" in done.out
-    assert "[10/10] timing" in done.err
+    assert "[11/11] timing" in done.err
     assert all(format in Path("mixed.svg").read_text() for format, *_ in OWN)
 
 

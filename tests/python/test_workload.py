@@ -244,8 +244,8 @@ def test_the_total_counts_the_experts_that_run(tmp_path, bench):
     bench.time = lambda m: timing(100 + m)
     one, many = json.loads(bench(folder, "-m", "1,16", *QUICK).out)["runs"]
     # Each of two blocks has two products of attention, and two for each expert that runs.
-    assert one["total"]["us"]["median"] == 2 * (2 * 101 + 2 * 2 * 101)
-    assert many["total"]["us"]["median"] == 2 * (2 * 116 + 4 * 2 * 108)
+    assert one["total"]["us"]["median"] == 2 * (2 * 102 + 2 * 2 * 102)
+    assert many["total"]["us"]["median"] == 2 * (2 * 117 + 4 * 2 * 109)
     out = bench(folder, "-m", 16, "--device", "cpu").out
     assert "8 of them run, on 8 tokens each" in out
     assert max(map(len, out.splitlines()[1:])) <= 80
@@ -344,6 +344,6 @@ def test_several_formats_have_one_total(tmp_path, rng, bench):
 
     folder = quantized_model(tmp_path, make_layer, writers.compressed_config("pack-quantized", *groups))
     document = json.loads(bench(folder, "-m", 1, *QUICK).out)
-    assert [total["us"]["median"] for total in document["totals"]] == [8 * 101]
+    assert [total["us"]["median"] for total in document["totals"]] == [8 * 102]
     assert "all formats together" in bench(folder, "-m", 1, "--device", "cpu").out
     assert json.loads(bench(folder, "-m", 1, "-f", "nvfp4,mxfp4", *QUICK).out)["totals"] == []

@@ -12,7 +12,7 @@ from bitmill.cli.errors import CommandError
 from bitmill.cli.tokens import MAX_M
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.experts import Experts
-from bitmill.cli.workload.layers import Layer, LeftOut, Workload
+from bitmill.cli.workload.layers import Layer, LeftOut, Place, Workload
 from bitmill.cli.workload.model import Storage
 from bitmill.cli.workload.selection import Selection
 from bitmill.timing import Timing
@@ -132,6 +132,12 @@ def _load(path: Path) -> Any:
         raise CommandError(f"{path} is damaged or not JSON ({error}); {_FIX}") from error
 
 
+def _place(record: _Object) -> Place:
+    if not {*(fusions := record.texts("fusions"))} <= {"norm", "gate", "residual"}:
+        raise record.fault("fusions", "has others than norm, gate and residual")
+    return Place(record.count("block"), record.count("turn"), record.count("count"), tuple(fusions))
+
+
 def _layer(record: _Object, format: str) -> Layer:
     sizes = record.count("n"), record.count("k"), record.count("count")
     types = record.optional_text("scale_dtype"), record.optional_text("zero_dtype")
@@ -141,7 +147,8 @@ def _layer(record: _Object, format: str) -> Layer:
     experts = None
     if record.fields.get("experts") is not None:
         experts = Experts(record.child("experts").count("count"), record.child("experts").optional_count("top_k"))
-    return Layer(record.text("name"), *sizes, format, storage, experts)
+    places = tuple(map(_place, record.children("places"))) if record.fields.get("places") else ()
+    return Layer(record.text("name"), *sizes, format, storage, experts, places=places)
 
 
 def _call(document: _Object) -> Call:

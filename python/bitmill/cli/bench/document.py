@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import bitmill
@@ -51,17 +51,25 @@ def _layer_record(result: Result) -> Record:
     identity: Record = {"name": layer.name, "n": layer.n, "k": layer.k, "count": layer.count}
     identity |= asdict(result.storage) | {"experts": layer.experts and asdict(layer.experts)}
     identity |= {"calls": layer.calls(result.m), "tokens": layer.tokens(result.m)}
+    identity["places"] = [asdict(place) for place in layer.places]
     route = {"schedule": result.schedule, "chosen_by": result.chosen_by}
     return identity | _figures([(1, result)]) | route | {"dense_error": result.dense.error}
 
 
-def _total(results: Sequence[Result]) -> Record:
-    return _figures([(result.layer.calls(result.m), result) for result in results])
+def _total(rows: Sequence[Result], blocks: Iterable[Result]) -> Record:
+    """A block that has only these rows' layers counts as it was timed whole. What is left of them counts row by row."""
+    left, m = {row.layer: row.layer.count for row in rows}, rows[0].m
+    whole = [each for each in blocks if each.m == m and all(layer in left for layer, _ in each.block)]
+    for layer, place in (pair for each in whole for pair in each.block):
+        left[layer] -= place.count
+    counts = [*((each.block[0][1].count, each) for each in whole), *((left[row.layer], row) for row in rows)]
+    parts = [(replace(each.layer, count=count).calls(m), each) for count, each in counts if count > 0]
+    return _figures(parts) | {"in_order": bool(whole)}
 
 
-def make_document(model: Workload, settings: Settings, results: Iterable[Result]) -> Record:
-    runs, by_m = defaultdict(list), defaultdict(list)
-    for result in results:
+def make_document(model: Workload, settings: Settings, results: Sequence[Result]) -> Record:
+    runs, by_m, blocks = defaultdict(list), defaultdict(list), [result for result in results if result.block]
+    for result in (result for result in results if not result.block):
         runs[result.layer.format, result.m].append(result)
         by_m[result.m].append(result)
     is_mixed = model.own_formats and len(runs) > len(by_m)
@@ -88,9 +96,9 @@ def make_document(model: Workload, settings: Settings, results: Iterable[Result]
                 "format": format,
                 "m": m,
                 "layers": [_layer_record(result) for result in run],
-                "total": _total(run),
+                "total": _total(run, blocks),
             }
             for (format, m), run in runs.items()
         ],
-        "totals": [{"m": m, **_total(same)} for m, same in by_m.items() if is_mixed],
+        "totals": [{"m": m, **_total(same, blocks)} for m, same in by_m.items() if is_mixed],
     }

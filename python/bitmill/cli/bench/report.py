@@ -63,6 +63,8 @@ def _table(run: Record, has_serial: bool) -> list[str]:
 
 def _legend(document: Record) -> list[str]:
     lines = labelled("µs", "median per call on cold weights; ± is half the gap between quartiles")
+    if any(total["in_order"] for total in (*(run["total"] for run in document["runs"]), *document["totals"])):
+        lines += labelled("total", "of whole blocks, in their order and fused as in bitmill.hf; not the rows' sum")
     if document["device"]["has_dependent_launch"]:
         lines += labelled("serial", "µs with dependent launch off")
     lines += labelled("stream", "the time of just reading the weights, as a share of ours")
@@ -77,7 +79,7 @@ def _legend(document: Record) -> list[str]:
         lines += labelled("chosen", ", ".join(shares))
     has_fp8 = document["activations"] or document["operation"] == "scaled_mm"
     values = ", on values whose sums FP8 tensor cores keep exact" if has_fp8 else ""
-    return lines + labelled("checked", f"every element of every product, against float64{values}")
+    return lines + labelled("checked", f"every element of each row's product, against float64{values}")
 
 
 def describe_model(document: Record) -> str:

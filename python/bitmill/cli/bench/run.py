@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -14,10 +14,10 @@ from bitmill.cli.bench.numpy_dense import time_numpy
 from bitmill.cli.bench.settings import Settings
 from bitmill.cli.bench.verify import verify
 from bitmill.cli.errors import CommandError
-from bitmill.cli.workload.layers import Layer, Workload, packed_as
+from bitmill.cli.workload.layers import Layer, Place, Workload, packed_as
 from bitmill.cli.workload.model import Storage
 from bitmill.plans import Plan, schedule_text
-from bitmill.timing import Arm, Timing, measure
+from bitmill.timing import Arm, Product, Timing, measure_block
 
 Announce = Callable[[str], None]  # is told of each step as it begins
 
@@ -27,7 +27,7 @@ _MOST_LIGHT_TOKENS = 300  # on a GPU, the power that more tokens draw slows what
 
 @dataclass(frozen=True)
 class Result:
-    """One layer in one format at one M. Times are per call."""
+    """One layer in one format at one M, or a whole block that starts with it. Times are per call."""
 
     layer: Layer
     storage: Storage  # of the weight that was timed, with its types spelled out
@@ -39,6 +39,7 @@ class Result:
     stream: Timing
     dense: Timing  # the only one that may hold an error
     chosen_by: str | None = None  # who chose the schedule
+    block: Sequence[tuple[Layer, Place]] = ()
 
 
 Doubt = Callable[[Result], bool]  # says whether a result should be timed again
@@ -53,7 +54,7 @@ def _by_shape(model: Workload) -> list[list[Layer]]:
 
 
 def count_steps(model: Workload, settings: Settings) -> int:
-    return sum(1 + 3 * len(layers) + (not settings.device.is_gpu) for layers in _by_shape(model))
+    return len(model.blocks()) + sum(1 + 3 * len(layers) + (not settings.device.is_gpu) for layers in _by_shape(model))
 
 
 def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
@@ -77,8 +78,8 @@ def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
     )
 
 
-def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
-    arms = {("stream", 0): Arm("read")}
+def _time(layer: Layer, products: list[Product], settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
+    arms, weight = {("stream", 0): Arm("read")}, products[0].weight
     call = settings.call
     for tokens in map(layer.tokens, settings.ms):
         product = Arm(
@@ -95,7 +96,7 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
             arms["serial", tokens] = replace(product, dependent_launch=False)
         if settings.device.is_gpu:
             arms["dense", tokens] = Arm("dense", tokens, settings.dtype)
-    timings = dict(zip(arms, measure(weight, arms.values(), settings.rounds), strict=True))
+    timings = dict(zip(arms, measure_block(products, arms.values(), settings.rounds), strict=True))
     for (role, _), timing in timings.items():
         if timing.error and role != "dense":
             raise CommandError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
@@ -106,7 +107,7 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
             layer=layer,
             storage=Storage.of(weight),
             m=m,
-            weight_bytes=weight.nbytes,
+            weight_bytes=sum(each.weight.nbytes for each in products),
             schedule=schedule_text(plan) if plan else None,
             time=timings["time", tokens],
             serial=timings.get(("serial", tokens)),
@@ -117,14 +118,14 @@ def _time(layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[
 
 
 def _time_until_sure(
-    layer: Layer, weight: bitmill.Weight, settings: Settings, numpy: dict[int, Timing], doubt: Doubt | None
+    layer: Layer, products: list[Product], settings: Settings, numpy: dict[int, Timing], doubt: Doubt | None
 ) -> list[Result]:
     """The last timing of each M counts. Keeping the fastest would flatter a document that becomes the next baseline."""
     results: dict[int, Result] = {}
     ms = settings.ms
     for _ in range(1 + _RETRIES):
         for _heavy, group in groupby(ms, lambda m: settings.device.is_gpu and layer.tokens(m) > _MOST_LIGHT_TOKENS):
-            results |= {result.m: result for result in _time(layer, weight, replace(settings, ms=list(group)), numpy)}
+            results |= {result.m: result for result in _time(layer, products, replace(settings, ms=[*group]), numpy)}
         ms = [m for m in ms if doubt and doubt(results[m])]
     return list(results.values())
 
@@ -143,7 +144,7 @@ def _packed(layer: Layer, dense: Callable[[], NDArray[Any]], device: str) -> bit
 
 def _run_layers(
     layers: Sequence[Layer], settings: Settings, announce: Announce, doubt: Doubt | None
-) -> Iterator[Result]:
+) -> Iterator[tuple[bitmill.Weight, list[Result]]]:
     first = layers[0]
     label, tokens = f"{first.name} [{first.n}, {first.k}]", sorted(set(map(first.tokens, settings.ms)))
     announce(f"loading {label}")
@@ -161,8 +162,23 @@ def _run_layers(
         announce(f"checking {label} as {name}")
         verify(weight, replace(settings, ms=tokens))
         announce(f"timing {label} as {name}")
-        yield from _time_until_sure(layer, weight, settings, numpy, doubt)
+        yield weight, _time_until_sure(layer, [Product(weight)], settings, numpy, doubt)
 
 
 def run(model: Workload, settings: Settings, announce: Announce, doubt: Doubt | None = None) -> list[Result]:
-    return [result for layers in _by_shape(model) for result in _run_layers(layers, settings, announce, doubt)]
+    weights, results = {}, []
+    for layers in _by_shape(model):
+        for weight, rows in _run_layers(layers, settings, announce, doubt):
+            results += rows
+            if rows[0].layer.places:
+                weights[rows[0].layer] = weight
+    dense = {(result.layer, result.m): astuple(result.dense)[:3] for result in results}
+    for block in model.blocks():
+        first = block[0][0]
+        announce(f"timing a block in {first.format}")
+        # NumPy's calls do not overlap, so their times add up.
+        sums = {m: map(sum, zip(*(dense[layer, m] for layer, _ in block), strict=True)) for m in settings.ms}
+        numpy = {first.tokens(m): Timing(*times) for m, times in sums.items()}  # type: ignore[arg-type]
+        products = [Product(weights[layer], **place.options()) for layer, place in block]
+        results += [replace(each, block=block) for each in _time_until_sure(first, products, settings, numpy, None)]
+    return results

@@ -75,8 +75,8 @@ def _places(products: Sequence[Product]) -> dict[Product, list[Place]]:
     for (*_, count), block in blocks.items():
         kinds[tuple(block)] += count
     places = defaultdict(list)
-    for index, (kind, count) in enumerate(kinds.items()):
-        for turn, product in enumerate(kind if len(kind) > 1 else ()):
+    for index, (kind, count) in enumerate(kinds.items(), 1):
+        for turn, product in enumerate(kind if len(kind) > 1 else (), 1):
             places[product].append(Place(index, turn, count, product.fusions))
     return places
 
