@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
@@ -76,6 +77,14 @@ def dtype_name(dtype: Any) -> str:
         name = str(dtype).lower().removeprefix("torch.")
         return _SHORT_DTYPES.get(name, name)
     return str(np.dtype(dtype).name)
+
+
+def output_type(out_dtype: Any, allowed: Sequence[str], out: _core.View | None = None) -> str:
+    if (name := dtype_name(out_dtype)) not in allowed:
+        raise TypeError(f"out_dtype is {out_dtype!r}; pass {' or '.join(dict.fromkeys(allowed))}")
+    if out is not None and out.dtype != name:
+        raise TypeError(f"out has type {out.dtype} and out_dtype is {name}; give both the same type")
+    return name
 
 
 def integer(value: Any, name: str, bits: int = 64) -> int:

@@ -116,6 +116,7 @@ class Weight:
         gate: int,
         residual: Any,
         invariant: bool,
+        float32: Any,
     ) -> Any:
         """A new torch tensor, or None unless all the tensors are contiguous floats on the weight's device."""
 

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 import numpy as np
 
 from bitmill import _core
-from bitmill._arguments import Activations, integer
+from bitmill._arguments import Activations, integer, output_type
 from bitmill._kinds import Kind, find_stream, kind_of, operand
 from bitmill._options import abi_fields, read_keywords
 from bitmill.gating import GatedWeight, split_gate
@@ -41,6 +41,7 @@ def matmul(
     bias: Any = None,
     out: ArrayT | None = None,
     *,
+    out_dtype: Any = None,
     workspace: Any = None,
     stream: Any = None,
     **options: Unpack[Options],
@@ -54,9 +55,10 @@ def matmul(
         w: The weight, [N, K]. With one from `gated`, the result is activation(gate's product) * up's product.
         bias: [N], of x's type. For a gated weight, the gate's and then up's: [2 * N] or [2, N].
         out: Written and returned in place of a new array. It must not overlap x, and may be `residual`.
+        out_dtype: float32 returns the sums with no rounding to x's type. So does an `out` of that type.
         norm: (gamma, epsilon), with gamma [K] of x's type. Each token first becomes
             x * gamma / sqrt(mean(x * x) + epsilon).
-        residual: Of the result's shape and type. It is added last.
+        residual: Of the result's shape, and of x's type or float32. It is added last.
         invariant: Gives a token the same bits whatever else is in the batch, at some cost in speed on a GPU.
         activations: For an FP8 weight, first quantizes x to FP8, with a scale per token ("fp8-token") or per 128
             columns ("fp8-g128"). "fp8" takes the second if the weight has groups or blocks, and else the first.
@@ -76,14 +78,17 @@ def matmul(
     queue, switch = find_stream(kind, device, stream)
     if switch:
         with kind.on_stream(stream, device):
-            return matmul(x, w, bias, out, workspace=workspace, **options)
+            return matmul(x, w, bias, out, out_dtype=out_dtype, workspace=workspace, **options)
 
     kind.refuse_gradients(x, "x")
     x_view = kind.matrix(x, "x", queue)
     if out is None:
-        y_view = kind.empty(weight.product_shape(x_view, gate), x_view.dtype, device)
+        dtype = x_view.dtype if out_dtype is None else output_type(out_dtype, (x_view.dtype, "float32"))
+        y_view = kind.empty(weight.product_shape(x_view, gate), dtype, device)
     else:
         y_view = operand(out, "out", queue, written=True)
+        if out_dtype is not None:
+            output_type(out_dtype, (x_view.dtype, "float32"), y_view)
     scratch = None if workspace is None else operand(workspace, "workspace", queue, written=True)
     fields: dict[str, Any] = {} if bias is None else {"bias": operand(bias, "bias", queue)}
 

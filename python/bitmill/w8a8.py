@@ -3,7 +3,7 @@
 from typing import Any, TypedDict, TypeVar, Unpack
 
 from bitmill import _core
-from bitmill._arguments import dtype_name, integer
+from bitmill._arguments import FLOATS, integer, output_type
 from bitmill._kinds import find_stream, kind_of, operand
 from bitmill._options import read_keywords
 from bitmill.plans import Schedule
@@ -17,13 +17,6 @@ class ScaledOptions(TypedDict, total=False):
     fast_accumulation: bool
     schedule: Schedule
     dependent_launch: bool
-
-
-def _output_type(out_dtype: Any) -> str:
-    name = dtype_name(out_dtype)
-    if name not in ("float16", "bfloat16"):
-        raise TypeError(f"out_dtype is {out_dtype!r}; pass float16 or bfloat16")
-    return name
 
 
 def scaled_mm(
@@ -45,8 +38,8 @@ def scaled_mm(
         b: The same, [K, N]. It is fastest column-major, as the transpose of a weight [N, K] is.
         scale_a: float32: 1 or M values, or block scales [..., ceil(K / 128)].
         scale_b: float32: 1 or N values, or with block scales [ceil(K / 128), ceil(N / 128)].
-        out_dtype: float16 or bfloat16.
-        bias: [N], of that type.
+        out_dtype: float16, bfloat16 or float32.
+        bias: [N], of that type. With float32, any of the three will do.
         out: Written and returned in place of a new array. It must not overlap an input.
         fast_accumulation: Lets tensor cores sum all of K at their own precision, and not only 128 of it.
         schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
@@ -61,17 +54,15 @@ def scaled_mm(
         with kind.on_stream(stream, device):
             return scaled_mm(a, b, scale_a, scale_b, out_dtype, bias, out=out, **options)
 
-    dtype = _output_type(out_dtype)
     a_view, b_view = operand(a, "a", queue), operand(b, "b", queue)
     a_scales, b_scales = operand(scale_a, "scale_a", queue), operand(scale_b, "scale_b", queue)
     fields = read_keywords(options, ScaledOptions, queue)
     fields["bias"] = None if bias is None else operand(bias, "bias", queue)
     if out is None:
-        y = kind.empty(_core.scaled_mm_shape(a_view, b_view), dtype, device)
+        y = kind.empty(_core.scaled_mm_shape(a_view, b_view), output_type(out_dtype, FLOATS), device)
     else:
         y = operand(out, "out", queue, written=True)
-        if y.dtype != dtype:
-            raise TypeError(f"out has type {y.dtype} and out_dtype is {dtype}; give both the same type")
+        output_type(out_dtype, FLOATS, y)
     _core.scaled_mm(a_view, b_view, a_scales, b_scales, y, fields, queue)
 
     # DLPack cannot tell an array's owner that it is still being read, so only waiting keeps it from being reused.

@@ -49,11 +49,11 @@ void multiply(const Weight& weight, const View& x, const View& out, Options& opt
   bitmill_matmul_options& abi = options.abi;
   const Extents shape = product_shape(weight, x, abi.gate);
   const View *bias = options.view(abi.bias), *residual = options.view(abi.residual);
-  require_type(&out, "out", {x.dtype});
+  require_type(&out, "out", {x.dtype, "float32"});
   require_output(&out, "out", shape);
   require_type(bias, "bias", {x.dtype});
   require_type(options.view(abi.norm_gamma), "norm's gamma", {x.dtype});
-  require_type(residual, "residual", {x.dtype});
+  require_type(residual, "residual", {x.dtype, "float32"});
   require_shape(residual, "residual", shape);
   require_type(options.view(abi.activation_scale), "activation_scale", {"float32"});
   bitmill_matrix two_rows{};
@@ -86,16 +86,16 @@ size_t workspace_bytes(const Weight& weight, int64_t max_m, int64_t activations,
 const View* or_null(const std::optional<View>& view) { return view ? &*view : nullptr; }
 
 // The product of torch tensors as a new one, or None if one of them is unusual. The first two arguments are
-// TensorViews'.
+// TensorViews'. The last is torch.float32 for a result of that type, or else None.
 nb::object matmul_tensors(const Weight& weight, const nb::dict& dtype_names, nb::handle device, nb::handle x,
                           nb::handle bias, uintptr_t workspace, int64_t workspace_bytes, uintptr_t stream,
                           int64_t activations, nb::handle activation_scale, bool fast_accumulation, nb::handle gamma,
-                          double epsilon, int64_t gate, nb::handle residual, bool invariant) {
+                          double epsilon, int64_t gate, nb::handle residual, bool invariant, nb::handle float32) {
   TensorViews views(dtype_names, device, weight.info().device);
   const std::optional<View> x_view = views.view(x), bias_view = views.view(bias), scale = views.view(activation_scale);
   const std::optional<View> gamma_view = views.view(gamma), residual_view = views.view(residual);
   if (!x_view || views.saw_unusual()) return nb::none();
-  View y = new_tensor(*x_view, product_shape(weight, *x_view, gate));
+  View y = new_tensor(*x_view, product_shape(weight, *x_view, gate), float32);
   Options options;
   options.abi.bias = options.hold(or_null(bias_view), "bias");
   options.abi.workspace = pointer(workspace);
@@ -134,7 +134,7 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
       .def("matmul", matmul, "x"_a, "out"_a, "workspace"_a.none(), "options"_a, "stream"_a)
       .def("matmul_tensors", matmul_tensors, "dtype_names"_a, "device"_a, "x"_a, "bias"_a.none(), "workspace"_a,
            "workspace_bytes"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a,
-           "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a);
+           "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a, "float32"_a.none());
 }
 
 }  // namespace bitmill::python

@@ -45,16 +45,18 @@ std::optional<View> TensorViews::view(nb::handle tensor) {
   return contiguous_view(nb::borrow(tensor), nb::cast<std::string>(dtype), index_, std::move(shape), false);
 }
 
-View new_tensor(const View& x, Extents shape) {
+View new_tensor(const View& x, Extents shape, nb::handle float32) {
   // torch takes longer to read the sizes as one tuple.
   const auto sizes = nb::steal(PyTuple_New(std::ssize(shape)));
   if (!sizes.is_valid()) throw nb::python_error();
   for (Py_ssize_t dim = 0; dim < std::ssize(shape); ++dim) {
     PyTuple_SetItem(sizes.ptr(), dim, nb::int_(shape[dim]).release().ptr());
   }
-  nb::object tensor = nb::steal(PyObject_CallObject(nb::getattr(x.owner, names().new_empty).ptr(), sizes.ptr()));
+  const nb::object keywords = float32.is_none() ? nb::object() : nb::dict();
+  if (keywords.is_valid()) keywords[names().dtype] = float32;
+  nb::object tensor = nb::steal(PyObject_Call(x.owner.attr(names().new_empty).ptr(), sizes.ptr(), keywords.ptr()));
   if (!tensor.is_valid()) throw nb::python_error();
-  return contiguous_view(std::move(tensor), x.dtype, x.device, std::move(shape), true);
+  return contiguous_view(std::move(tensor), float32.is_none() ? x.dtype : "float32", x.device, std::move(shape), true);
 }
 
 }  // namespace bitmill::python

@@ -25,7 +25,7 @@ class TensorViews {
   bool saw_unusual_ = false;
 };
 
-// A view of x.new_empty(*shape).
-View new_tensor(const View& x, Extents shape);
+// A view of x.new_empty(*shape, dtype=float32), where that is torch.float32 or None.
+View new_tensor(const View& x, Extents shape, nb::handle float32);
 
 }  // namespace bitmill::python

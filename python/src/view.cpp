@@ -59,7 +59,9 @@ size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
 void require_type(const View* view, const char* name, std::initializer_list<std::string_view> allowed) {
   if (view == nullptr || std::ranges::find(allowed, view->dtype) != allowed.end()) return;
   std::string choices;
-  for (const std::string_view type : allowed) choices.append(choices.empty() ? "" : " or ").append(type);
+  for (const std::string_view type : allowed) {
+    if (choices != type) choices.append(choices.empty() ? "" : " or ").append(type);
+  }
   bad_type(name + (" has type " + view->dtype) + "; pass " + choices);
 }
 

@@ -26,7 +26,9 @@ void scaled_mm(const View& a, const View& b, const View& scale_a, const View& sc
   require_output(&out, "out", product_shape(a, b));
   require_type(&scale_a, "scale_a", {"float32"});
   require_type(&scale_b, "scale_b", {"float32"});
-  require_type(options.view(options.abi.bias), "bias", {out.dtype});
+  const View* bias = options.view(options.abi.bias);
+  if (out.dtype == "float32") require_type(bias, "bias", {"float16", "bfloat16", "float32"});
+  if (out.dtype != "float32") require_type(bias, "bias", {out.dtype});
   run_on(a.device, bitmill_scaled_mm, options.hold(&a, "a"), options.hold(&b, "b"), options.hold(&scale_a, "scale_a"),
          options.hold(&scale_b, "scale_b"), options.hold(&out, "out"), &options.abi);
 }

@@ -129,7 +129,7 @@ def half(*shape):
         ({"norm": (half(K + 1), 0)}, ValueError, f"norm_gamma has shape [1, {K + 1}]; it must be [1, {K}]"),
         ({"norm": (np.ones(K, np.float32), 0)}, TypeError, "norm's gamma has type float32; pass float16"),
         ({"residual": half(3, 2 * N)}, ValueError, f"residual has shape (3, {2 * N}); pass shape (3, {N})"),
-        ({"residual": np.ones((3, N), np.float32)}, TypeError, "residual has type float32; pass float16"),
+        ({"residual": np.ones((3, N), "bfloat16")}, TypeError, "residual has type bfloat16; pass float16 or float32"),
         ({"residual": 1.0}, TypeError, "residual"),
         ({"bias": half(N)}, ValueError, f"bias has shape ({N},); pass the gate's and then up's"),
         ({"invariant": "yes"}, TypeError, "invariant is 'yes'"),

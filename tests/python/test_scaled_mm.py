@@ -125,7 +125,7 @@ def test_static_scale_and_given_outputs(rng: Random) -> None:
         ({"scale_a": 1.0}, TypeError, "scale_a is of type float"),
         ({"scale_b": np.ones(8)}, TypeError, "scale_b has type float64"),
         ({"scale_b": np.ones(7, "float32")}, ValueError, "N = 8"),
-        ({"out_dtype": "float32"}, TypeError, "out_dtype is 'float32'"),
+        ({"out_dtype": "int8"}, TypeError, "out_dtype is 'int8'"),
         ({"bias": np.zeros(8, "bfloat16")}, TypeError, "bias has type bfloat16"),
         ({"bias": np.zeros(7, "float16")}, ValueError, "bias has shape"),
         ({"out": np.zeros((3, 8), "bfloat16")}, TypeError, "out has type bfloat16"),

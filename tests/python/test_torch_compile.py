@@ -172,8 +172,8 @@ def test_mistakes_are_explained(rng):
         matmul(x, layer.weight)
     with pytest.raises(TypeError, match="activation_scale is of type float; pass a torch tensor"):
         matmul(x, w, activations="fp8", activation_scale=0.5)
-    with pytest.raises(TypeError, match="out_dtype is 'bf16'"):
-        scaled_mm(x, x, x, x, "bf16")
+    with pytest.raises(TypeError, match="out_dtype is 'int8'"):
+        scaled_mm(x, x, x, x, "int8")
     with pytest.raises(ValueError, match="whose last dimension is 160"):
         compiled(layer)(x[:, 1:])
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 import bitmill
-from bitmill._arguments import FLOATS, Activations, activations_code
+from bitmill._arguments import FLOATS, Activations, activations_code, dtype_name, output_type
 from bitmill._core import CPU
 from bitmill.gating import GateActivation, GatedWeight, gate_code
 from bitmill.torch.layout import attached, weight_on
@@ -35,8 +35,11 @@ def multiply(
     gate: GateActivation | None,
     residual: Tensor | None,
     invariant: bool,
+    out_dtype: torch.dtype | None = None,
 ) -> Tensor:
     """As `bitmill.matmul`, on packed bytes and their layout. The binding checks shapes and types."""
+    if out_dtype is not None and output_type(out_dtype, (dtype_name(x.dtype), "float32")) != "float32":
+        out_dtype = None
     w = attached(memory, layout)
     handle, index = w.handle, w.index
     code = 0 if activations is None else activations_code(activations)
@@ -57,7 +60,7 @@ def multiply(
     try:
         y = handle.matmul_tensors(
             _NAMES, w.device, x, bias, workspace, size, stream, code, scale, bool(fast), gamma, epsilon, gate_number,
-            residual, invariant,
+            residual, invariant, out_dtype,
         )  # fmt: skip
     finally:
         if is_raw:
@@ -69,4 +72,4 @@ def multiply(
     weight = rows if gate is None else GatedWeight(rows, gate)
     fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
     norm = None if gamma is None else (gamma, epsilon)
-    return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, **fp8)
+    return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, out_dtype=out_dtype, **fp8)

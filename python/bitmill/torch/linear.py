@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch._C import _is_any_autocast_enabled
 
-from bitmill._arguments import Activations, activations_code, boolean
+from bitmill._arguments import Activations, activations_code, boolean, output_type
 from bitmill.gating import GateActivation
 from bitmill.torch.layout import layout_of
 from bitmill.torch.packed import PackedModule, standalone
@@ -64,7 +64,10 @@ class Linear(PackedModule):
         activation_scale: With "fp8", the static scale of x: a number, or an array of one value. It is copied.
         fast_accumulation: As in `bitmill.matmul`.
         invariant: The same.
+        out_dtype: float32 for a result of that type, as a head or a router may want.
     """
+
+    out_dtype: torch.dtype | None = None  # the first pickles have none
 
     def __init__(
         self,
@@ -75,6 +78,7 @@ class Linear(PackedModule):
         activation_scale: Any = None,
         fast_accumulation: bool = False,
         invariant: bool = False,
+        out_dtype: Any = None,
     ) -> None:
         super().__init__()
         weight = standalone(weight)
@@ -82,6 +86,7 @@ class Linear(PackedModule):
         self.activations = activations
         self.fast_accumulation = boolean(fast_accumulation, "fast_accumulation")
         self.invariant = boolean(invariant, "invariant")
+        self.out_dtype = None if out_dtype is None else getattr(torch, output_type(out_dtype, ["float32"]))
         _check_activations(weight, activations, activation_scale is not None, fast_accumulation)
         self._take(weight, bias, activation_scale)
 
@@ -120,8 +125,8 @@ class Linear(PackedModule):
         # Module's own lookup of parameters and buffers costs about a microsecond each.
         return self._outputs(x, self._parameters["bias"])
 
-    def _options(self) -> tuple[Activations, bool, bool]:
-        return self.activations, self.fast_accumulation, self.invariant
+    def _options(self) -> tuple[Any, ...]:
+        return self.activations, self.fast_accumulation, self.invariant, self.out_dtype
 
     def _multiply(
         self,
@@ -136,8 +141,9 @@ class Linear(PackedModule):
         if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
             dtype = torch.get_autocast_dtype(x.device.type)
             x, bias = x.to(dtype), None if bias is None else bias.to(dtype)
-        scale, fast = self._buffers["activation_scale"], self.fast_accumulation
-        return product(x, self, bias, self.activations, scale, fast, gamma, epsilon, gate, residual, self.invariant)
+        scale, fast, invariant = self._buffers["activation_scale"], self.fast_accumulation, self.invariant
+        kind = self.activations
+        return product(x, self, bias, kind, scale, fast, gamma, epsilon, gate, residual, invariant, self.out_dtype)
 
     _outputs: Callable[..., Tensor] = _multiply  # a joined layer's are only some of those
 
@@ -145,11 +151,12 @@ class Linear(PackedModule):
         text = f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
         text += f", format={self.weight.format!r}"
         text += "" if self.activations is None else f", activations={self.activations!r}"
+        text += "" if self.out_dtype is None else f", out_dtype={self.out_dtype}"
         return f"{text}, invariant=True" if self.invariant else text
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         switches = {"fast_accumulation": self.fast_accumulation, "invariant": self.invariant}
-        stored = write_weight(self.weight, self.activations, **switches)
+        stored = write_weight(self.weight, self.activations, **switches, float32_output=self.out_dtype is not None)
         destination.update({prefix + key: snapshot(each) for key, each in stored.items()})
         super()._save_to_state_dict(destination, prefix, keep_vars)
 

@@ -67,9 +67,9 @@ def _matmul(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
 
 
 def _matmul_like(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
-    *_, gate, _residual, _invariant = options
+    gate, _residual, _invariant, out_dtype, *_ = *options[6:], None  # torch leaves a default out
     rows = spec_of(layout).n
-    return x.new_empty((*x.shape[:-1], rows if gate is None else rows // 2))
+    return x.new_empty((*x.shape[:-1], rows if gate is None else rows // 2), dtype=out_dtype)
 
 
 def _scaled_mm(
@@ -114,7 +114,8 @@ _register(
 _define(
     "matmul",
     "(Tensor x, Tensor packed_bytes, str layout, Tensor? bias, str? activations, Tensor? activation_scale, "
-    "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant) -> Tensor",
+    "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant, "
+    "ScalarType? out_dtype=None) -> Tensor",
     _matmul,
     _matmul_like,
 )

@@ -9,7 +9,7 @@ from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 import bitmill
-from bitmill._arguments import Activations, boolean, read_norm
+from bitmill._arguments import FLOATS, Activations, boolean, output_type, read_norm
 from bitmill.gating import GateActivation
 from bitmill.torch.direct import multiply
 from bitmill.torch.operators import NO_GRADIENT, is_tracked, ops
@@ -49,6 +49,7 @@ def matmul(
     w: PackedWeight,
     bias: Tensor | None = None,
     *,
+    out_dtype: torch.dtype | None = None,
     norm: tuple[Tensor, float] | None = None,
     residual: Tensor | None = None,
     invariant: bool = False,
@@ -66,9 +67,13 @@ def matmul(
         )
     gamma, epsilon = (None, 0.0) if norm is None else read_norm(norm)
     invariant = invariant is not False and boolean(invariant, "invariant")
-    return product(
-        x, w, bias, activations, activation_scale, fast_accumulation, gamma, epsilon, w._gate, residual, invariant
-    )
+    scale, fast, dtype = activation_scale, fast_accumulation, None if out_dtype is None else torch_dtype(out_dtype)
+    return product(x, w, bias, activations, scale, fast, gamma, epsilon, w._gate, residual, invariant, dtype)
+
+
+def torch_dtype(out_dtype: Any) -> Any:
+    """torch's type for one that may be given by its name."""
+    return out_dtype if isinstance(out_dtype, torch.dtype) else getattr(torch, output_type(out_dtype, FLOATS))
 
 
 def product(
@@ -83,6 +88,7 @@ def product(
     gate: GateActivation | None,
     residual: Any,
     invariant: bool,
+    dtype: torch.dtype | None,
 ) -> Tensor:
     """Takes its arguments by position and unpacks none, since either would cost an eager call measurably."""
     run: Any = multiply
@@ -94,7 +100,7 @@ def product(
         named = {"bias": bias, "activation_scale": scale, "norm's gamma": gamma, "residual": residual}
         run = _overload(ops.matmul, named, x=x)
     memory = w._buffers["packed_bytes"]  # Module's own lookup costs about a microsecond
-    return run(x, memory, w._layout, bias, activations, scale, fast, gamma, epsilon, gate, residual, invariant)
+    return run(x, memory, w._layout, bias, activations, scale, fast, gamma, epsilon, gate, residual, invariant, dtype)
 
 
 def scaled_mm(
@@ -108,8 +114,7 @@ def scaled_mm(
     fast_accumulation: bool = False,
 ) -> Tensor:
     """`bitmill.scaled_mm` on torch tensors."""
-    if not isinstance(out_dtype, torch.dtype):
-        raise TypeError(f"out_dtype is {out_dtype!r}; pass torch.float16 or torch.bfloat16")
+    out_dtype = torch_dtype(out_dtype)
     if _is_watched(a) or is_tracked(a, b, scale_a, scale_b, bias):
         operator = _overload(ops.scaled_mm, {"bias": bias}, a=a, b=b, scale_a=scale_a, scale_b=scale_b)
         return operator(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation)

@@ -19,7 +19,7 @@ VERSION = 1
 HEADER = "weight_header"
 _PARTS = ("codes", "scales", "zeros", "global_scale", "global_divisor", "columns")
 STORED_KEYS = frozenset([HEADER, *(f"weight_{part}" for part in _PARTS)])
-_SWITCHES = ("fast_accumulation", "invariant")  # each is in the header only if it is on
+_SWITCHES = ("fast_accumulation", "invariant", "float32_output")  # each is in the header only if it is on
 _FIELDS = {"format": str, "n": int, "k": int, "stored_k": int, "packed": bool, "dtypes": dict}
 _LONGEST_HEADER = 1 << 16  # bytes
 
@@ -107,4 +107,5 @@ def read_weight(state: Mapping[str, Any], prefix: str) -> Saved:
             "pass the tensors as they were saved"
         )
     options = {name: header.get(name) for name in ("activations", *_SWITCHES)}
+    options["out_dtype"] = "float32" if options.pop("float32_output") else None
     return Saved(weight, options, frozenset([HEADER, *(f"weight_{part}" for part in parts)]))
