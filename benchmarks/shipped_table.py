@@ -42,7 +42,9 @@ def main() -> None:
     arguments = parser.parse_args()
     bitmill.use_tables(False)
     batches = [([DEFAULT_PRESET], arguments.formats, (1, 16), 5)] if arguments.formats else USUAL
-    for usual_models, formats, tokens, seconds in batches[:-1] if arguments.models and not arguments.formats else batches:
+    for usual_models, formats, tokens, seconds in (
+        batches[:-1] if arguments.models and not arguments.formats else batches
+    ):
         models = arguments.models or usual_models
         for name in formats:
             start = time.monotonic()

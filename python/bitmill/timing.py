@@ -64,6 +64,8 @@ def measure_block(products: Iterable[Product], arms: Iterable[Arm], rounds: int 
     products = list(products)
     if not products or not all(isinstance(each, Product) for each in products):
         raise TypeError(f"products is {products!r}; pass a list of at least one bitmill.timing.Product(weight)")
-    block = [(handle_of(each.weight, "weight"), fusion_fields(each.norm, each.gate, each.residual)) for each in products]
+    block = [
+        (handle_of(each.weight, "weight"), fusion_fields(each.norm, each.gate, each.residual)) for each in products
+    ]
     timings = _core.measure(block, [abi_fields(vars(arm)) for arm in arms], integer(rounds, "rounds", bits=32))
     return [Timing(*timing) for timing in timings]

@@ -68,7 +68,9 @@ class Bench:
         arms = list(arms)
         if len(products) > 1:  # in order, each takes 1 µs more
             self.blocks.append([(*each.weight.shape, each.norm, each.gate, each.residual) for each in products])
-            return [timing(len(products) * (self.time(arm.m).median_us + 1 if arm.kind != "read" else 20)) for arm in arms]
+            return [
+                timing(len(products) * (self.time(arm.m).median_us + 1 if arm.kind != "read" else 20)) for arm in arms
+            ]
         self.arms += arms
         self.timed.append(sorted({arm.m for arm in arms if arm.kind == "matmul"}))
         return [self.time(arm.m) if arm.kind == "matmul" else timing(20) for arm in arms]

@@ -26,7 +26,9 @@ def problem_of(layer: Layer, call: Call, dtype: str, place: Place | None = None)
     storage = layer.storage
     types: dict[str, Any] = {"scale_dtype": storage.scale_dtype, "zero_dtype": storage.zero_dtype}
     fusions = place.options() if place else {}
-    return Problem(layer.n, storage.gathered_k or layer.k, storage.format, dtype=dtype, **vars(call), **types, **fusions)
+    return Problem(
+        layer.n, storage.gathered_k or layer.k, storage.format, dtype=dtype, **vars(call), **types, **fusions
+    )
 
 
 def blocks_to_tune(model: Model, selection: Selection) -> list[Sequence[tuple[Layer, Place | None]]]:

@@ -72,4 +72,6 @@ def multiply(
     weight = rows if gate is None else GatedWeight(rows, gate)
     fp8: dict[str, Any] = {"activations": activations, "activation_scale": scale, "fast_accumulation": fast}
     norm = None if gamma is None else (gamma, epsilon)
-    return bitmill.matmul(x, weight, bias, norm=norm, residual=residual, invariant=invariant, out_dtype=out_dtype, **fp8)
+    return bitmill.matmul(
+        x, weight, bias, norm=norm, residual=residual, invariant=invariant, out_dtype=out_dtype, **fp8
+    )

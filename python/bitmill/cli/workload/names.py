@@ -10,7 +10,12 @@ _SHARED_EXPERT = re.compile(r"(?:^|\.)(shared_(?:experts?|mlp)|share_expert)\.")
 _MOST_NAMES = 8
 CROSS_ATTENTION = ("cross_attn", "crossattention", "cross_attention", "encoder_attn")
 # The layers of an attention or an MLP that run after its first, in their order.
-_LATER = ("k_proj|wk|key|up_proj|w3", "v_proj|wv|value", ".*_b(_proj)?", "((o|out|down|c)_)?proj|w?o|w2|fc2|dense(_4.*)?")
+_LATER = (
+    "k_proj|wk|key|up_proj|w3",
+    "v_proj|wv|value",
+    ".*_b(_proj)?",
+    "((o|out|down|c)_)?proj|w?o|w2|fc2|dense(_4.*)?",
+)
 
 
 def module_of(name: str) -> str:
