@@ -63,11 +63,12 @@ void quantize_activations(const QuantizeOperands& operands) {
 
 void dequantize_activations(const QuantizeOperands& operands, const bitmill_matrix& values) {
   const bitmill_matrix& scales = operands.scales;
+  const int64_t step = operands.kind == ActivationScales::per_group ? scales.col_stride : 0;
   for_each_index(values.rows, cdiv(kTaskValues, values.cols), [&](int64_t token) {
     const std::span row(static_cast<float*>(values.data) + token * values.row_stride, values.cols);
     load_elements(operands.codes, token, 0, row);
     const float* first = static_cast<const float*>(scales.data) + token * scales.row_stride;
-    for (int64_t col = 0; col < values.cols; ++col) row[col] *= first[col / kBlockSide * scales.col_stride];
+    for (int64_t col = 0; col < values.cols; ++col) row[col] *= first[col / kBlockSide * step];
   });
 }
 
