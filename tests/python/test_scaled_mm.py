@@ -165,7 +165,7 @@ def test_bad_quantizer_calls(change: dict[str, Any], error: type[Exception], wor
 
 def test_explain() -> None:
     plan = bitmill.explain(4, 4096, 7168, "fp8-block", "h100", operation="scaled_mm", aligned=False)
-    assert all(other.kernel.startswith("portable/w8a8/") for other in (plan, *plan.runners_up))
+    assert all(other.kernel.startswith("mma/w8a8/") for other in (plan, *plan.runners_up))
     assert str(plan).startswith("scaled_mm M=4 N=4096 K=7168 fp8-block")
     forced = bitmill.explain(4, 4096, 7168, "fp8-block", "h100", operation="scaled_mm", schedule=plan.runners_up[0])
     assert (forced.schedule, forced.chosen_by) == (plan.runners_up[0].schedule, "caller")
