@@ -45,12 +45,12 @@ def main() -> None:
     for usual_models, formats, tokens, seconds in (
         batches[:-1] if arguments.models and not arguments.formats else batches
     ):
-        models = arguments.models or usual_models
+        models, (least, most) = arguments.models or usual_models, arguments.m or tokens
         for name in formats:
             start = time.monotonic()
             bitmill.tune(
                 problems_of(models, name),
-                tuple(arguments.m or tokens),
+                (least, most),
                 device=arguments.device,
                 seconds=(arguments.seconds or seconds) * len(models),
                 path=arguments.output,

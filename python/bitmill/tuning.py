@@ -62,7 +62,8 @@ def _rows(problems: Iterable[Problem | list[Problem]]) -> list[tuple[int, Proble
     firsts: dict[object, int] = {}
     rows, indices = [], count()
     for place, entry in enumerate(problems):
-        block, known = [], len(firsts)
+        block: list[Any] = []
+        known = len(firsts)
         for problem in entry if isinstance(entry, list) else [entry]:
             if not isinstance(problem, Problem):
                 raise TypeError(f"problems[{place}] is {entry!r}; pass a bitmill.Problem(n, k, format), or a list")
