@@ -24,6 +24,7 @@ class Output {
   // Starts to load the bias and the residual.
   BITMILL_DEVICE Output(const StreamParams& p, uint32_t k_block, const Spot& spot) : has_ups_(spot.row % 2 == 1) {
     const Epilogue& epilogue = p.epilogue;
+    if (!C::kFused && (spot.token >= p.m || spot.row >= p.n)) return;
     const bool gated = is_gated(epilogue);
     const uint32_t row = spot.row + (gated && has_ups_ ? 8 : 0), col = row >> (gated ? 1 : 0);
     const uint32_t tokens = (spot.token < p.m ? 0b0101 : 0) | (spot.token + 1 < p.m ? 0b1010 : 0);

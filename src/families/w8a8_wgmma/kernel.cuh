@@ -50,8 +50,8 @@ template <class C>
 BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& part,
                                          Ring& ring, EpilogueBuffer<C>& image) {
   const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, part);
-  const FusedTileOutput<typename C::Number, C::kPacked, C::kSwapAb> fused(p.work, place, part);
-  if constexpr (C::kPacked) fused.prefetch_residual();
+  using Fused = FusedTileOutput<typename C::Number, C::kPacked, C::kSwapAb>;
+  if constexpr (C::kPacked) Fused(p.work, place, part).prefetch_residual();
   typename C::Accumulators sums = {};
   if constexpr (C::kSwapAb) start_with_bias<C>(sums, p.work, place, part);
   RowPair<float> factors = {};
@@ -73,8 +73,11 @@ BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const Pipelin
     }
   });
   const auto value = [&](int i, float bias) { return C::kSwapAb ? sums[i] : sums[i] + bias; };
-  if (!p.work.epilogue.is_plain()) return fused.template finish<C::kTokens>(output, value);
-  image.takes(part) ? image.draw(output, value) : output.template finish<C::kTokens>(value);
+  if (image.takes(part)) return image.draw(output, value);
+  // That kernel has no registers for a second way out.
+  constexpr bool kHasPlainOutput = !C::kPacked || !C::kScalesEveryStage || C::kTokens > kIntervalTokens;
+  if (kHasPlainOutput && p.work.epilogue.is_plain()) return output.template finish<C::kTokens>(value);
+  Fused(p.work, place, part).template finish<C::kTokens>(output, value);
 }
 
 template <class C>
