@@ -111,7 +111,7 @@ Copies::Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_
 // deviations.
 Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream) {
   const std::vector<double> values =
-      normal_values(std::min(period > 0 ? period : kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
+      normal_values(period > 0 ? period : std::min(kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
   std::vector<std::byte> bytes(values.size() * dtype_bytes(dtype));
   if (dtype == BITMILL_E4M3) {
     std::ranges::transform(values, bytes.begin(), [](double value) { return std::byte{to_e4m3(value)}; });
