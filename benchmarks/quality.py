@@ -77,7 +77,7 @@ def bits_per_weight(model: Any) -> float:
     bits = 0
     for weight in weights:
         parts = weight.unpack()
-        bits += 8 * (parts.codes.nbytes + parts.scales.nbytes)
+        bits += 8 * (parts.codes.nbytes + getattr(parts.scales, "nbytes", 0))
         if parts.zeros is not None:
             bits += parts.zeros.size * (4 if parts.packed else 8)
     return bits / sum(math.prod(weight.shape) for weight in weights)

@@ -28,7 +28,7 @@ def problems_of(models: list[str], name: str) -> list[list[bitmill.Problem]]:
     call = Call("scaled_mm" if is_w8a8(name) else "matmul", None, accumulates_fast(name), name.startswith("invariant:"))
     selection = Selection((weight_format_of(name).removeprefix("invariant:"),), call)
     blocks = (block for model in models for block in blocks_to_tune(open_model(model, []), selection))
-    return [[problem_of(layer, call, "bfloat16", place) for layer, place in block] for block in blocks]
+    return [[problem_of(layer, call, None, place) for layer, place in block] for block in blocks]
 
 
 def main() -> None:

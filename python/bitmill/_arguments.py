@@ -157,6 +157,11 @@ def format_name(format: str) -> str:
     return read_format(format).name
 
 
+def dtype_for(format: str, dtype: Any) -> str:
+    """The type of x, which by default is a dense weight's own, or else bfloat16."""
+    return dtype_name(dtype) or read_format(format).dense_dtype or "bfloat16"
+
+
 def make_spec(
     format: str, n: int, k: int, scale_dtype: Any = None, zero_dtype: Any = None, gathered_k: int | None = None
 ) -> _core.Spec:

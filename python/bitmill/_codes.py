@@ -111,7 +111,8 @@ def _code_view(format: Format, codes: Any) -> View:
     view = settled_view(codes, "codes")
     if len(view.shape) != 2:
         raise ValueError(f"codes has shape {view.shape}; pass a matrix with one row per output")
-    types = "uint8", _FP4_PAIRS if format.is_fp4 else "float8_e4m3fn" if format.is_fp8 else "int8"
+    own = _FP4_PAIRS if format.is_fp4 else "float8_e4m3fn" if format.is_fp8 else "int8"
+    types = [format.dense_dtype] if format.dense_dtype else ["uint8", own]
     if view.dtype not in types:
         raise TypeError(f"codes has type {view.dtype}; for {format.name} pass {' or '.join(types)}")
     return view
@@ -148,9 +149,9 @@ def _only_reading(format: str, n: int, readings: list[tuple[bool, int]], scales:
     return fitting[0]
 
 
-def _stored_types(format: Format, scales: View, zeros: View | None) -> tuple[str, str]:
+def _stored_types(format: Format, scales: View | None, zeros: View | None) -> tuple[str, str]:
     """The scale and zero-point types that hold the given ones exactly."""
-    scale_dtype = scales.dtype if scales.dtype in FLOATS and not format.is_fp4 else ""
+    scale_dtype = scales.dtype if scales and scales.dtype in FLOATS and not format.is_fp4 else ""
     if zeros is None or zeros.dtype not in FLOATS or not format.has_zeros:
         return scale_dtype, ""
     common = scale_dtype if zeros.dtype == scale_dtype else "float32"
@@ -176,16 +177,20 @@ def read_codes(
         k = arrays["columns"].shape[0]
     arrays["codes"] = code_view = _code_view(known, codes)
     n = code_view.shape[0]
-    scale_values = _scale_values(scales, "scales")
-    packed, k = _only_reading(known.name, n, _readings(known, code_view, packed, k), scale_values)
+    readings = _readings(known, code_view, packed, k)
+    if known.dense_dtype and scales is not None:
+        raise ValueError(f"scales is given, and {known.name} has none; leave it out")
+    values = None if known.dense_dtype else _scale_values(scales, "scales")
+    packed, k = readings[0] if values is None else _only_reading(known.name, n, readings, values)
     shape = scale_shape(format, n, k)
-    arrays["scales"] = _table(scale_values, "scales", shape)
+    if values is not None:
+        arrays["scales"] = _table(values, "scales", shape)
     if zeros is not None:
         arrays["zeros"] = _table(_zero_values(zeros, code_view), "zeros", shape)
-    for name, values in factors.items():
-        if values is not None:
-            arrays[name] = _table(_scale_values(values, name), name, (1, 1), (n, 1))
-    spec = make_spec(format, n, k, *_stored_types(known, arrays["scales"], arrays.get("zeros")))
+    for name, factor in factors.items():
+        if factor is not None:
+            arrays[name] = _table(_scale_values(factor, name), name, (1, 1), (n, 1))
+    spec = make_spec(format, n, k, *_stored_types(known, arrays.get("scales"), arrays.get("zeros")))
     if column_view := arrays.get("columns"):
         if not (inputs := int(np.count_nonzero(column_view.owner != _PADDING))) or column_view.shape != (k,):
             raise ValueError(

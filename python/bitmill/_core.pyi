@@ -52,6 +52,7 @@ class Format:
     is_integer: bool
     is_fp8: bool
     is_fp4: bool
+    dense_dtype: str  # of the values, or "" for a format with scales
     has_zeros: bool
     has_global_scale: bool
     def group_shape(self, n: int, k: int, /) -> tuple[int, int]: ...

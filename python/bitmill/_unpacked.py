@@ -17,8 +17,8 @@ class Unpacked:
     """The arguments of `Weight.from_codes` that make the same weight again, in this and every later release."""
 
     format: str
-    codes: NDArray[np.uint8]
-    scales: NDArray[Any]
+    codes: NDArray[Any]  # uint8, or a dense weight's values
+    scales: Any  # an array, or None for a dense weight
     zeros: NDArray[Any] | None
     global_scale: NDArray[np.float32] | None
     global_divisor: NDArray[np.float32] | None
@@ -32,9 +32,9 @@ def unpack(weight: _core.Weight, stream: int) -> Unpacked:
     format, n, k = spec.format, spec.n, spec.gathered_k or spec.k
     known = read_format(format)
     packed = known.bits == 4
-    codes = np.empty((n, (k + 1) // 2 if packed else k), np.uint8)
-    scales = np.empty(scale_shape(format, n, k), spec.scale_dtype)
-    zeros = np.empty(scales.shape, spec.zero_dtype) if spec.zero_dtype else None
+    codes = np.empty((n, (k + 1) // 2 if packed else k), known.dense_dtype or "uint8")
+    types = spec.scale_dtype, spec.zero_dtype
+    scales, zeros = (np.empty(scale_shape(format, n, k), dtype) if dtype else None for dtype in types)
     multiplier, divisor = (np.empty((n, 1), np.float32) if known.has_global_scale else None for _ in range(2))
     columns = np.empty(k, np.int32) if spec.gathered_k else None
 

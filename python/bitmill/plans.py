@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import Activations, current_gpu, device_index, dtype_name, gpu_name, integer, make_spec
+from bitmill._arguments import Activations, current_gpu, device_index, dtype_for, gpu_name, integer, make_spec
 from bitmill._options import abi_fields
 from bitmill._options import schedule_text as schedule_text
 from bitmill.routing import Policy
@@ -99,7 +99,7 @@ def explain(
     format: str,
     device: object = None,
     *,
-    dtype: Any = "bfloat16",
+    dtype: Any = None,
     schedule: Schedule = None,
     workspace_bytes: int = 0,
     scale_dtype: Any = None,
@@ -113,6 +113,8 @@ def explain(
     invariant: bool = False,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
+
+    `dtype` is by default bfloat16, or a dense weight's own type.
 
     `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
     or "gb10". The default is the current GPU, else "h100".
@@ -133,7 +135,7 @@ def explain(
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
     spec = make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k)
     name, note = _choose_device(device)
-    dtype = dtype_name(dtype) or "bfloat16"
+    dtype = dtype_for(format, dtype)
     problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"
     if gathered_k:
         problem = problem.replace(f"K={k}", f"K={k} (gathered to {gathered_k})")

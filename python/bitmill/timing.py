@@ -22,7 +22,7 @@ class Arm:
 
     kind: Literal["matmul", "read", "dense", "scaled_mm"] = "matmul"
     m: int = 1
-    dtype: str = "bfloat16"
+    dtype: str | None = None  # bfloat16, or a dense weight's own type
     schedule: Schedule = None
     dependent_launch: bool = True
     fast_accumulation: bool = False

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import Activations, FilePath, boolean, dtype_name, gpu_name, integer, make_spec, path_bytes
+from bitmill._arguments import Activations, FilePath, boolean, dtype_for, gpu_name, integer, make_spec, path_bytes
 from bitmill._options import abi_fields, fusion_fields
 from bitmill.gating import GateActivation
 from bitmill.routing import RoutingTable, table_handle
@@ -29,7 +29,7 @@ class Problem:
     operation: Literal["matmul", "scaled_mm"] = "matmul"
     activations: Activations = None
     fast_accumulation: bool = False
-    dtype: Any = "bfloat16"
+    dtype: Any = None
     invariant: bool = field(default=False, kw_only=True)
     scale_dtype: Any = field(default=None, kw_only=True)
     zero_dtype: Any = field(default=None, kw_only=True)
@@ -67,7 +67,7 @@ def _rows(problems: Iterable[Problem | list[Problem]]) -> list[tuple[int, Proble
         for problem in entry if isinstance(entry, list) else [entry]:
             if not isinstance(problem, Problem):
                 raise TypeError(f"problems[{place}] is {entry!r}; pass a bitmill.Problem(n, k, format), or a list")
-            options: dict[str, Any] = vars(problem) | {"dtype": dtype_name(problem.dtype) or "bfloat16"}
+            options: dict[str, Any] = vars(problem) | {"dtype": dtype_for(problem.format, problem.dtype)}
             spec = make_spec(*map(options.pop, ("format", "n", "k", "scale_dtype", "zero_dtype")))
             fusions = fusion_fields(*map(options.pop, ("norm", "gate", "residual")))
             fields = abi_fields(options)

@@ -60,7 +60,7 @@ class Weight:
         cls,
         format: str,
         codes: Any,
-        scales: Any,
+        scales: Any = None,
         zeros: Any = None,
         *,
         global_scale: Any = None,
@@ -77,6 +77,7 @@ class Weight:
             format: A name such as "int4-g128-zeros".
             codes: [N, K]. Integer formats take uint8, or int8 holding code - 2**(bits - 1). FP8 takes float8_e4m3fn
                 or its bits, and FP4 takes E2M1 bits. 4-bit codes may come two a byte, the even k in the low nibble.
+                "bf16" and "fp16" take their values, and no scales.
             scales: [N, groups], or one per 128 x 128 block for "fp8-block". The weight keeps their type.
             zeros: For "-zeros" formats, shaped as the scales and signed if the codes are. Floats are fractional
                 zero points; if their type is not the scales', both are stored as float32.
@@ -161,8 +162,8 @@ class Weight:
         return self._spec.format
 
     @property
-    def scale_dtype(self) -> str:
-        return self._spec.scale_dtype
+    def scale_dtype(self) -> str | None:
+        return self._spec.scale_dtype or None
 
     @property
     def zero_dtype(self) -> str | None:
@@ -244,7 +245,7 @@ class Weight:
     def refill_codes(
         self,
         codes: Any,
-        scales: Any,
+        scales: Any = None,
         zeros: Any = None,
         *,
         global_scale: Any = None,
@@ -342,7 +343,7 @@ def quantize(
     Args:
         dense: [N, K] of float16, bfloat16 or float32, as in a linear layer.
         format: "int4-gG", "int4-channel", either with "-zeros", and the same for int8; "fp8-tensor", "fp8-channel",
-            "fp8-gG" or "fp8-block"; "nvfp4"; "mxfp4".
+            "fp8-gG" or "fp8-block"; "nvfp4"; "mxfp4"; or "bf16" or "fp16", which on a GPU need an x of that type.
         scale_dtype: float16, bfloat16 or float32. Integer formats default to float16 for float16 input and else to
             bfloat16; FP8 defaults to float32.
         zero_dtype: uint8 (the default) for integer zero points, or the scales' type for fractional ones.

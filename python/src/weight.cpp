@@ -115,6 +115,8 @@ void bind_weights(nb::module_& module) {
       .def_prop_ro("is_fp8", [](const Format& format) { return format.codes == Codes::e4m3; })
       .def_prop_ro("is_integer",
                    [](const Format& format) { return format.codes == Codes::int4 || format.codes == Codes::int8; })
+      .def_prop_ro("dense_dtype",
+                   [](const Format& it) { return it.is_dense() ? dtype_name(code_type(it.codes).dtype) : ""; })
       .def_prop_ro("has_zeros", [](const Format& format) { return format.zeros != Zeros::none; })
       .def_prop_ro("has_global_scale", &Format::has_row_factors)
       .def("group_shape", [](const Format& format, int64_t n, int64_t k) {

@@ -30,10 +30,11 @@ def kernels_on(device: str) -> set[str]:
         for fast in (False, True)
         for operation in ({"operation": "scaled_mm"}, {"activations": "fp8"})
     ]
+    problems += [{"format": "fp16"}, {"format": "bf16"}]
     kernels = set()
     few = {"k_blocks": 1, "k_split": 1, "prefetch": 1}  # every kernel can run these, and they keep the lists short
     for problem in problems:
-        for dtype in types[:2]:
+        for dtype in [None] if problem["format"] in ("fp16", "bf16") else types[:2]:
             for m in (4, 12, 1000):
                 best = bitmill.explain(m, 1024, 1024, device=device, dtype=dtype, schedule=few, **problem)
                 kernels |= {plan.kernel for plan in (best, *best.runners_up)}

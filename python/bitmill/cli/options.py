@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bitmill._arguments import FLOATS, dtype_name, format_name
+from bitmill._arguments import FLOATS, dtype_name, format_name, read_format
 from bitmill.cli.errors import CommandError
 from bitmill.cli.tokens import list_items
 from bitmill.cli.workload.call import Call
@@ -31,7 +31,7 @@ _MODEL_HELP = (
     f"preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
 )
 _FORMATS_HELP = (
-    "Such as int4-g32,nvfp4,fp8-block. Default: a quantized model's own; else int4-g128, or with FP8 activations "
+    "Such as int4-g32,nvfp4,fp8-block,bf16. Default: a quantized model's own; else int4-g128, or with FP8 activations "
     "fp8-channel."
 )
 _ALL_LAYERS_HELP = "Also take the output layer, routers, towers, draft layers and what a quantized model leaves dense."
@@ -81,7 +81,9 @@ class Shared:
     invariant: Annotated[bool, typer.Option("--invariant", help="For matmul's batch-invariant calls.")] = False
     dtype: Annotated[
         str | None,
-        typer.Option(help="Of x, or of scaled_mm's output: bfloat16 (the default), float16, or on the CPU float32."),
+        typer.Option(
+            help="Of x, or of scaled_mm's output: bfloat16 (the default but for fp16), float16, or on the CPU float32."
+        ),
     ] = None
 
     def call(self) -> Call:
@@ -95,7 +97,8 @@ class Shared:
         return Selection(formats, self.call(), self.ranks or 1, self.fuse is not False, self.all_layers)
 
     def dtype_on(self, *, cpu: bool) -> str:
-        dtype = "bfloat16" if self.dtype is None else dtype_name(self.dtype)
+        dense = (read_format(format).dense_dtype for format in self.selection().formats)
+        dtype = next(filter(None, dense), "bfloat16") if self.dtype is None else dtype_name(self.dtype)
         if dtype not in FLOATS or (dtype == "float32" and (not cpu or self.call().is_scaled)):
             raise CommandError(f"--dtype is {self.dtype!r}; pass bfloat16 or float16, or for matmul on the CPU float32")
         return dtype

@@ -21,7 +21,7 @@ def select_and_warn(model: Model, selection: Selection) -> Workload:
     return workload
 
 
-def problem_of(layer: Layer, call: Call, dtype: str, place: Place | None = None) -> Problem:
+def problem_of(layer: Layer, call: Call, dtype: str | None, place: Place | None = None) -> Problem:
     """A gathered weight runs the kernels and routes of a plain one with its stored columns."""
     storage = layer.storage
     types: dict[str, Any] = {"scale_dtype": storage.scale_dtype, "zero_dtype": storage.zero_dtype}

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._arguments import read_format
 from bitmill._codes import group_shape, scale_shape
 from bitmill.weights import Weight
 
@@ -21,7 +22,7 @@ class Variant:
     """A format with the types of its scales and zero points."""
 
     format: str
-    scale_dtype: str
+    scale_dtype: str = "no"
     fractional_zeros: bool = False
 
     def __str__(self) -> str:
@@ -53,13 +54,14 @@ VARIANTS = (
     Variant("nvfp4", "float8_e4m3fn"),
     Variant("mxfp4", "float8_e8m0fnu"),
 )
+DENSE_VARIANTS = (Variant("bf16"), Variant("fp16"))
 
 
 @dataclass(frozen=True)
 class Sample:
     format: str
-    codes: NDArray[np.uint8]  # one a byte
-    scales: NDArray[Any]
+    codes: NDArray[Any]  # one a byte, or a dense weight's values
+    scales: Any
     zeros: NDArray[Any] | None
     global_scale: NDArray[np.float32] | None
     values: NDArray[np.float64]
@@ -87,6 +89,9 @@ def _random_scales(rng: np.random.Generator, variant: Variant, shape: tuple[int,
 
 def draw(variant: Variant, n: int, k: int, rng: np.random.Generator) -> Sample:
     format = variant.format
+    if dtype := read_format(format).dense_dtype:
+        dense = rng.standard_normal((n, k)).astype(dtype)
+        return Sample(format, dense, None, None, None, dense.astype(np.float64))
     shape = scale_shape(format, n, k)
     levels = 256 if format.startswith(("int8", "fp8")) else 16
     codes = rng.integers(0, levels, (n, k), np.uint8)

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._arguments import read_format
 from bitmill._memory import transposed
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
 from bitmill.cli.fused_sample import draw_fused
-from bitmill.cli.samples import VARIANTS, Variant, draw, draw_exact, spread
+from bitmill.cli.samples import DENSE_VARIANTS, VARIANTS, Variant, draw, draw_exact, spread
 from bitmill.gating import GatedWeight
 from bitmill.plans import Plan, explain, schedule_text
 from bitmill.products import matmul, workspace_bytes
@@ -53,7 +54,7 @@ class Checker:
         self._rng = np.random.default_rng(seed)
 
     def cases(self) -> Iterator[tuple[str, Callable[[], None]]]:
-        for variant in VARIANTS:
+        for variant in (*VARIANTS, *DENSE_VARIANTS):
             yield str(variant), partial(self._variant, variant)
             yield f"fusions, {variant}", partial(self._fusions, variant)
             yield f"batch invariance, {variant}", partial(self._invariance, variant)
@@ -90,7 +91,7 @@ class Checker:
             # One rounding to float32, and a margin for the reference's own.
             slack = 1.001 * _FLOAT32_ROUNDING * np.abs(sample.values)
             _compare(to_numpy(w.dequantize()), sample.values, slack, f"dequantize, N={n} K={k}")
-            for dtype in _ACTIVATIONS:
+            for dtype in _types_for(w):
                 for m in token_counts:
                     self._products(w, sample.values, m, dtype)
 
@@ -116,7 +117,7 @@ class Checker:
         sample = draw(variant, *_FUSED_SHAPE, self._rng)
         w = sample.weight(self.device)
         knobs = {"tile": 0, "prefetch": int(self._rng.integers(4))}
-        for dtype, m in product(_ACTIVATIONS, _FUSED_TOKENS):
+        for dtype, m in product(_types_for(w), _FUSED_TOKENS):
             fused = draw_fused(sample.values, m, dtype, self._rng)
             gamma, residual = (to_device(each, self.device) for each in (fused.gamma, fused.residual))
             types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
@@ -126,7 +127,7 @@ class Checker:
 
     def _invariance(self, variant: Variant) -> None:
         w = draw(variant, *_INVARIANT_SHAPE, self._rng).weight(self.device)
-        for dtype in _ACTIVATIONS:
+        for dtype in _types_for(w):
             x = self._normal((_INVARIANT_TOKENS[-1], w.shape[1]), dtype)
             whole = self._product(x, w, invariant=True)
             for m in _INVARIANT_TOKENS[:-1]:
@@ -253,6 +254,10 @@ class Checker:
             codes, scales = quantize_activations(to_device((values * powers).astype(dtype), self.device), group=group)
             _compare(to_numpy(codes), values, 0.0, f"the codes, group={group}")
             _compare(to_numpy(scales), np.broadcast_to(powers, scales.shape), 0.0, f"the scales, group={group}")
+
+
+def _types_for(w: Weight) -> list[str]:
+    return [dtype for dtype in _ACTIVATIONS if read_format(w.format).dense_dtype in ("", dtype)]
 
 
 def _report(wrong: NDArray[np.bool_], got: NDArray[Any], expected: NDArray[Any], where: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 import torch
 
 from bitmill import _core
-from bitmill._arguments import Activations, FilePath, boolean
+from bitmill._arguments import Activations, FilePath, boolean, dtype_name, read_format
 from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.checkpoints.source import HubOptions
 from bitmill.hf.adapters import apply_adapter
@@ -61,6 +61,7 @@ def from_pretrained(
         quantize: The format to round dense linear layers to, such as "nvfp4", or a format for each pattern of names,
             as in {"*": "nvfp4", "down_proj": "int8-g32", "layers.0.*": None}. Of the patterns that match a layer, the
             last decides, and "*" only if no other does. The output layer and routers are rounded only if named.
+            "bf16" or "fp16" keeps a layer in 16 bits, and still runs and fuses it on bitmill.
         skip: With `quantize`, more modules to leave dense, as names or patterns such as "down_proj" or "layers.0.*".
         activations: None runs FP8 layers weight-only. "checkpoint" runs them as W8A8 where the checkpoint asks for
             it, and "fp8" everywhere; both use its kind of scales. "fp8-token" and "fp8-g128" force a kind.
@@ -94,6 +95,9 @@ def from_pretrained(
     config = read_config(checkpoint, options)
     _check_formats(checkpoint, choices, activations)
     dtype = choose_dtype(older_dtype if dtype is None else dtype, config, checkpoint, place)
+    for format in choices.formats if place.type != "cpu" else ():
+        if (own := read_format(format).dense_dtype) and own != dtype_name(dtype):
+            raise ValueError(f"quantize holds {format!r} and dtype is {dtype}; on a GPU, pass dtype={own!r} with it")
     skeleton = build_skeleton(checkpoint, config, model_class)
     if skeleton.can_generate():
         model_options["generation_config"] = read_generation_config(checkpoint)

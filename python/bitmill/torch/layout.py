@@ -11,7 +11,8 @@ from bitmill.torch.tensors import TORCH
 from bitmill.weights import Weight, attach
 
 _LAYOUT = re.compile(
-    r"(\S+) \[(\d+), (\d+)\] with (\w+) scales(?:, (\w+) zero points)?(?:, (\d+) gathered columns)? \(packing (\d+)\)"
+    r"(\S+) \[(\d+), (\d+)\] with (?:no|(\w+)) scales(?:, (\w+) zero points)?(?:, (\d+) gathered columns)?"
+    r" \(packing (\d+)\)"
 )
 _MOST_HANDLES = 1 << 17  # more than any model has weights
 
@@ -22,7 +23,7 @@ def layout_of(weight: Weight) -> str:
     zeros = "" if weight.zero_dtype is None else f", {weight.zero_dtype} zero points"
     gathered = "" if weight.gathered_k is None else f", {weight.gathered_k} gathered columns"
     packing = _core.PACKING_VERSION
-    return f"{weight.format} [{n}, {k}] with {weight.scale_dtype} scales{zeros}{gathered} (packing {packing})"
+    return f"{weight.format} [{n}, {k}] with {weight.scale_dtype or 'no'} scales{zeros}{gathered} (packing {packing})"
 
 
 def spec_of(layout: str) -> _core.Spec:
@@ -32,7 +33,7 @@ def spec_of(layout: str) -> _core.Spec:
             f"the graph holds a weight of {layout}, and this bitmill reads packing {_core.PACKING_VERSION}; "
             "export the model again"
         )
-    return _core.Spec(match[1], int(match[2]), int(match[3]), match[4], match[5] or "", int(match[6] or 0))
+    return _core.Spec(match[1], int(match[2]), int(match[3]), match[4] or "", match[5] or "", int(match[6] or 0))
 
 
 def weight_on(memory: Tensor, layout: str) -> Weight:

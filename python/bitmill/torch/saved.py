@@ -79,7 +79,7 @@ def _read_header(state: Mapping[str, Any], key: str) -> dict[str, Any]:
     for field, kind in (_FIELDS | dict.fromkeys(_SWITCHES, bool)).items():
         if type(header.get(field)) is not kind:
             raise ValueError(f"{damaged}: its {field} is {header.get(field)!r}; save the layer again")
-    if not {"codes", "scales"} <= header["dtypes"].keys() <= set(_PARTS):
+    if not {"codes"} <= header["dtypes"].keys() <= set(_PARTS):
         raise ValueError(f"{damaged}: it lists the tensors {list(header['dtypes'])}; save the layer again")
     return header
 

@@ -9,16 +9,18 @@ import torch
 from torch import Tensor
 from transformers.pytorch_utils import Conv1D
 
+from bitmill._arguments import read_format
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints.checkpoint import Expert
 from bitmill.checkpoints.writers.layout import Layer
-from bitmill.hf.experts import Experts, is_routed_outside, stack_names
+from bitmill.hf.experts import Experts, is_routed_outside, is_transposed, stack_names
 from bitmill.hf.extras import ScaledActivation
 from bitmill.hf.layers import usual_activations
 from bitmill.hf.report import listed
 from bitmill.hf.saving.names import Names
 from bitmill.hf.saving.ties import untied
 from bitmill.torch import Linear
+from bitmill.torch.tensors import as_tensor
 
 _HALVES = ("gate_proj", "up_proj")
 KEEP_STATE = "safetensors.torch.save_model() keeps the state of any model"
@@ -99,6 +101,19 @@ def _halves(whole: Layer, roles: Mapping[str, str], in_turns: bool) -> list[Laye
     return list(map(half, _HALVES, cuts))
 
 
+def _is_dense(linear: Any) -> bool:
+    return bool(read_format(linear.weight.format).dense_dtype) if isinstance(linear, Linear) else False
+
+
+def _dense_state(linear: Any, prefix: str = "", turned: bool = False) -> dict[str, Tensor]:
+    """Of a plain layer, or of one in "bf16" or "fp16". They are on the CPU."""
+    weight = linear.weight
+    if _is_dense(linear):
+        weight = as_tensor(weight.to("cpu").dequantize()).to(getattr(torch, read_format(weight.format).dense_dtype))
+    state = {"weight": weight.t() if turned else weight, "bias": linear.bias}
+    return {prefix + key: each.detach().cpu().contiguous() for key, each in state.items() if each is not None}
+
+
 def _is_same(a: Tensor, b: Tensor) -> bool:
     return (a.data_ptr(), a.shape, a.stride()) == (b.data_ptr(), b.shape, b.stride()) or torch.equal(a, b)
 
@@ -122,6 +137,8 @@ class Contents:
         if self.untied:
             self._skeleton = _skeleton(model, config)
         self._check_places()
+        self._take_dense_layers()
+        weights = [f"{name}.weight" for name in parts.layers]
         # Beside packed layers, transformers takes experts that are stored one by one for packed too.
         is_packed = any(not each.weight.format.startswith("fp8") for each in parts.layers.values())
         self._names = Names(self._skeleton, weights, original_names, stacked=is_packed)
@@ -184,6 +201,28 @@ class Contents:
                 f"match the modules. {KEEP_STATE}"
             )
 
+    def _take_dense_layers(self) -> None:
+        """Those in "bf16" or "fp16" are saved as the dense model has them, and so are blocks of only such experts."""
+        parts = self._parts
+        for name in [name for name, linear in parts.layers.items() if _is_dense(linear)]:
+            turned = isinstance(self._skeleton.get_submodule(name), Conv1D)
+            parts.tensors |= _dense_state(parts.layers.pop(name), f"{name}.", turned)
+        for name, block in list(parts.blocks.items()):
+            experts, dense = [block[index] for index in range(len(block))], self._skeleton.get_submodule(name)
+            if not all(_is_dense(each) or type(each) is torch.nn.Linear for one in experts for each in one.values()):
+                continue
+            del parts.blocks[name]
+            axis = 1 if getattr(dense, "is_concatenated", True) else 2  # along which gate and up meet
+            for stack in stack_names(dense):
+                roles = [stack] if stack in experts[0] else _HALVES
+                states = [[_dense_state(expert[role]) for expert in experts] for role in roles]
+                for key in states[0][0]:
+                    whole = torch.stack([torch.stack([one[key] for one in side]) for side in states], axis).flatten(
+                        1, 2
+                    )
+                    whole = whole.mT.contiguous() if key == "weight" and is_transposed(dense) else whole
+                    parts.tensors[f"{name}.{stack}{'_bias' * (key == 'bias')}"] = whole
+
     def _plain(self, name: str, linear: Linear) -> Layer:
         module = self._skeleton.get_submodule(name)
         adds_bias = linear.bias is not None and getattr(module, "bias", None) is None
@@ -199,7 +238,7 @@ class Contents:
         for index in range(len(block)):
             for role, linear in block[index].items():
                 module, saved = f"{name}.{index}.{role}", f"{stored}.{index}.{roles.get(role, role)}"
-                if not isinstance(linear, Linear):
+                if not isinstance(linear, Linear) or _is_dense(linear):
                     self._add_dense_expert(module, saved, linear)
                     continue
                 expert = Expert(f"{stored}.{role}", index, len(block), in_turns and role == "gate_up_proj")
@@ -208,6 +247,6 @@ class Contents:
                 self.layers += _halves(whole, roles, in_turns) if role == "gate_up_proj" else [whole]
 
     def _add_dense_expert(self, name: str, saved: str, linear: Any) -> None:
-        if type(linear) is not torch.nn.Linear:
+        if type(linear) is not torch.nn.Linear and not _is_dense(linear):
             raise ValueError(f"{name} is a {type(linear).__name__}, and no plain layer; put that back. {KEEP_STATE}")
-        self._loose |= linear.state_dict(prefix=f"{saved}.")
+        self._loose |= _dense_state(linear, f"{saved}.")
