@@ -6,7 +6,7 @@ from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
-from bitmill.plans import Plan, explain, use_cublaslt
+from bitmill.plans import Plan, Step, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
 from bitmill.routing import (
     Route,
@@ -35,6 +35,7 @@ __all__ = [
     "Route",
     "Routing",
     "RoutingTable",
+    "Step",
     "TuneProgress",
     "Unpacked",
     "Weight",

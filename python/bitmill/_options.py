@@ -35,6 +35,7 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "kind": text,
     "m": integer,
     "operation": text,
+    "out_dtype": lambda value, _: dtype_name(value),
     "policy": lambda value, name: None if value is None else text(value, name),
     "schedule": lambda value, name: text(schedule_text(value), name),
     "workspace_bytes": integer,

@@ -5,15 +5,43 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
-from bitmill._arguments import Activations, current_gpu, device_index, dtype_for, gpu_name, integer, make_spec
-from bitmill._options import abi_fields
+from bitmill._arguments import (
+    Activations,
+    current_gpu,
+    device_index,
+    dtype_for,
+    dtype_name,
+    gpu_name,
+    integer,
+    make_spec,
+)
+from bitmill._options import abi_fields, fusion_fields
 from bitmill._options import schedule_text as schedule_text
+from bitmill.gating import GateActivation
 from bitmill.routing import Policy
 from bitmill.weights import Weight
 
 _FALLBACK_DEVICE = "h100"
 PRINTED_RUNNERS_UP = 4
 AMPLE_WORKSPACE = 1 << 62
+
+
+@dataclass(frozen=True)
+class Step:
+    """One launch of a call."""
+
+    kernel: str
+    schedule: str  # "" unless it multiplies
+    first_token: int
+    tokens: int
+    blocks: int  # these three are 0 for cuBLASLt, which does not tell its own
+    threads: int
+    shared_bytes: int
+
+    def __str__(self) -> str:
+        grid = f"{self.blocks} blocks of {self.threads} threads, {self.shared_bytes} bytes of shared memory"
+        tokens = f"tokens {self.first_token} to {self.first_token + self.tokens - 1}"
+        return f"{self.kernel}, {tokens}" + (f": {grid}" if self.blocks else "")
 
 
 @dataclass(frozen=True)
@@ -37,13 +65,11 @@ class Plan:
     runners_up: tuple["Plan", ...] = field(default=(), repr=False, compare=False)  # every other candidate, best first
     route: tuple[str, ...] = field(default=(), repr=False)  # in words, what happens beside the kernel's one launch
     reason: str = field(default="", repr=False)  # why it was chosen, and which routes were passed over
+    steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)  # every launch; a runner-up lists none
 
     def __str__(self) -> str:
         note = f" ({self.device_note})" if self.device_note else ""
-        launch = [
-            f"  launch     {self.blocks} blocks of {self.threads} threads, {self.shared_bytes} bytes of shared memory",
-            f"  occupancy  {self.blocks_per_sm} blocks per SM, {self.waves:.2f} waves",
-        ]
+        occupancy = f"  occupancy  {self.blocks_per_sm} blocks per SM, {self.waves:.2f} waves"
         lines = [
             f"{self.problem} on {self.device}{note}",
             f"  kernel     {self.kernel}",
@@ -51,7 +77,8 @@ class Plan:
             *(f"  route      {step}" for step in self.route),
             f"  chosen by  {self.chosen_by}",
             *([f"  reason     {self.reason}"] if self.reason else []),
-            *([] if "cublaslt" in self.schedule else launch),  # cuBLASLt does not tell its own
+            *(f"  launch     {step}" for step in self.steps),
+            *([] if "cublaslt" in self.schedule else [occupancy]),
             f"  workspace  {self.workspace_bytes} bytes",
             f"  predicted  {self.predicted_us:.1f} us, bound by {self.bound}",
         ]
@@ -111,6 +138,10 @@ def explain(
     policy: Policy | None = None,
     gathered_k: int | None = None,
     invariant: bool = False,
+    norm: bool = False,
+    gate: GateActivation | None = None,
+    residual: bool = False,
+    out_dtype: Any = None,
 ) -> Plan:
     """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
 
@@ -119,15 +150,15 @@ def explain(
     `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
     or "gb10". The default is the current GPU, else "h100".
 
-    With `activations` or `gathered_k`, workspace_bytes=0 stands for the workspace that `matmul` then makes.
+    Where `matmul` makes a workspace of its own, workspace_bytes=0 stands for that one.
 
     With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
     `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned rows.
 
-    `gathered_k` is a gathered weight's. The plan is then for that many columns, and leaves the gathering of x out.
+    `gathered_k` is a gathered weight's. The plan is then for that many columns.
 
-    Fusions keep the plan of the bare product, whose N for a gated weight counts the gate's rows and up's. Up to 16
-    tokens, they keep the one for workspace_bytes=0.
+    `norm`, `gate` and `residual` say which fusions the call has. With a gate, n counts the gate's rows and up's.
+    `steps` lists all that the call launches; the other fields are those of its main product.
 
     Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
     """
@@ -143,28 +174,34 @@ def explain(
         if operation != "matmul":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
-    if invariant:
-        problem += ", invariant"
+    fusions = fusion_fields(norm, gate, residual)
+    words = {"norm": norm, f"{gate} gate": gate, "residual": residual, "invariant": invariant}
+    problem += "".join(f", {word}" for word, applies in words.items() if applies)
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
+    if dtype_name(out_dtype) not in ("", dtype):
+        problem = f"{problem.removesuffix(f' with {dtype} output')}, {dtype_name(out_dtype)} output"
     options = {
         "m": m,
         "dtype": dtype,
         "schedule": schedule,
-        "workspace_bytes": workspace_bytes or (AMPLE_WORKSPACE if gathered_k or activations else 0),
+        "workspace_bytes": workspace_bytes
+        or (AMPLE_WORKSPACE if gathered_k or activations or any(words.values()) else 0),
         "operation": operation,
         "fast_accumulation": fast_accumulation,
         "aligned": aligned,
         "activations": activations,
         "policy": policy,
         "invariant": invariant,
+        "out_dtype": out_dtype,
     }
+    candidates, steps = _core.explain(spec, abi_fields(options) | fusions | {"device": name})
     plans = []
-    for fields in _core.explain(spec, abi_fields(options) | {"device": name}):
+    for fields in candidates:
         knobs = _parse_schedule(fields.pop("schedule"))
         route = _route(knobs, m, operation, activations)
         plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))
-    return replace(plans[0], runners_up=tuple(plans[1:]))
+    return replace(plans[0], runners_up=tuple(plans[1:]), steps=tuple(Step(*step) for step in steps))
 
 
 def plan_for(w: Weight, m: int, **options: Any) -> Plan:

@@ -9,7 +9,7 @@ import numpy as np
 from bitmill._arguments import format_name, integer
 from bitmill.plans import Plan, plan_for, schedule_text
 from bitmill.routing import Policy
-from bitmill.timing import Arm, Timing, measure
+from bitmill.timing import Arm, Product, Timing, measure_block
 from bitmill.tuning import Problem
 from bitmill.weights import Weight, handle_of, quantize
 
@@ -92,7 +92,8 @@ def measure_regret(
         raise ValueError(f"limit is {limit}; pass 1 or more, or None for all the candidates")
     options = ("dtype", "activations", "fast_accumulation", "invariant")
     call: dict[str, Any] = {name: getattr(problem, name) for name in options}
-    chosen = plan_for(weight, m, operation=problem.operation, policy=policy, **call)
+    fusions = {name: getattr(problem, name) for name in ("norm", "gate", "residual")}
+    chosen = plan_for(weight, m, operation=problem.operation, policy=policy, **call, **fusions)
     failed: list[tuple[Plan, str]] = []
 
     def race(plans: Sequence[Plan], chain_us: float, rounds: int) -> tuple[Timing, list[tuple[Plan, Timing]]]:
@@ -101,7 +102,7 @@ def measure_regret(
             Arm(problem.operation, m, schedule=plan, dependent_launch=dependent_launch, chain_us=chain_us, **call)
             for plan in (chosen, *plans)
         ]
-        own, *others = measure(weight, arms, rounds)
+        own, *others = measure_block([Product(weight, **fusions)], arms, rounds)
         if own.error:
             raise RuntimeError(f"the chosen schedule {schedule_text(chosen)} did not run: {own.error}")
         pairs = list(zip(plans, others, strict=True))

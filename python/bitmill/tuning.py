@@ -36,6 +36,7 @@ class Problem:
     norm: bool = field(default=False, kw_only=True)
     gate: GateActivation | None = field(default=None, kw_only=True)
     residual: bool = field(default=False, kw_only=True)
+    out_dtype: Any = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ class Fields {
     BITMILL_FIELD(follows);
     BITMILL_FIELD_AS("aligned", unaligned, !nb::cast<bool>(value));
     BITMILL_FIELD_AS("dtype", dtype, named_dtype(nb::cast<std::string>(value), "dtype"));
+    BITMILL_FIELD_AS("out_dtype", out_dtype, named_dtype(nb::cast<std::string>(value), "out_dtype"));
     BITMILL_FIELD_AS("operation", operation, operation_code(nb::cast<std::string>(value)));
     BITMILL_FIELD_AS("kind", kind, arm_kind(nb::cast<std::string>(value)));
     // What to fill a weight with.

@@ -25,18 +25,29 @@ nb::dict plan_fields(const bitmill_plan& plan) {
   return fields;
 }
 
-nb::list explain(const Spec& spec, const nb::dict& given) {
+// Calls a function of the ABI that lists things about a problem.
+template <class Item>
+std::vector<Item> list_of(bitmill_status (*list)(const bitmill_problem*, Item*, size_t, size_t*),
+                          const bitmill_problem& problem) {
+  std::vector items(1, sized<Item>());
+  size_t count = 0;
+  check(list(&problem, items.data(), items.size(), &count));
+  items.resize(count, sized<Item>());
+  if (count > 1) check(list(&problem, items.data(), items.size(), &count));
+  return items;
+}
+
+nb::tuple explain(const Spec& spec, const nb::dict& given) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   bitmill_problem problem = Fields<bitmill_problem>(given).abi;
   problem.weight = &abi_spec;
-  std::vector plans(1, sized<bitmill_plan>());
-  size_t count = 0;
-  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
-  plans.resize(count, sized<bitmill_plan>());
-  if (count > 1) check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
-  nb::list result;
-  for (const bitmill_plan& plan : plans) result.append(plan_fields(plan));
-  return result;
+  nb::list plans, steps;
+  for (const bitmill_plan& plan : list_of(bitmill_explain, problem)) plans.append(plan_fields(plan));
+  for (const bitmill_step& step : list_of(bitmill_explain_steps, problem)) {
+    steps.append(nb::make_tuple(std::string(step.kernel), std::string(step.schedule), step.first_token, step.tokens,
+                                step.blocks, step.threads, step.shared_bytes));
+  }
+  return nb::make_tuple(plans, steps);
 }
 
 nb::list measure(const nb::list& block, const nb::list& given, int32_t rounds) {

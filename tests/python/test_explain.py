@@ -31,6 +31,16 @@ def test_print_shows_the_choice_and_its_rivals():
     assert len(repr(plan)) < 600
 
 
+def test_every_launch_is_a_step():
+    plain = explain(*PROBLEM, "h100")
+    assert [(step.kernel, step.tokens, step.blocks) for step in plain.steps] == [(plain.kernel, 1, plain.blocks)]
+    plan = explain(1030, *PROBLEM[1:], "h100", schedule="body=1024", norm=True, gathered_k=4096, out_dtype="float32")
+    assert plan.problem.endswith("activations, norm, float32 output")
+    assert [(step.first_token, step.tokens) for step in plan.steps if step.schedule] == [(0, 1024), (1024, 6)]
+    assert [step.kernel.split("/")[0] for step in plan.steps if not step.schedule] == ["normalize", "gather"]
+    assert str(plan).count("  launch  ") == 4
+
+
 def test_a_schedule_may_be_forced_in_any_form():
     rival = explain(*PROBLEM, "h100").runners_up[-1]
     text = ",".join(f"{knob}={value}" for knob, value in rival.schedule.items())
@@ -61,6 +71,9 @@ def test_a_split_over_blocks_needs_workspace_without_clusters():
         ({"device": "abacus"}, "h100"),
         ({"dtype": "float32"}, "float32"),
         ({"schedule": {"k_split": 99}}, "k_split"),
+        ({"gate": "relu"}, "gate is 'relu'"),
+        ({"gate": "silu", "n": 63}, "odd N"),
+        ({"out_dtype": "float16"}, "out_dtype is float16"),
         ({"workspace_bytes": -1}, "workspace_bytes is -1"),
         ({"activations": "int8"}, "activations is 'int8'"),
         ({"activations": "fp8"}, "the weight is nvfp4"),

@@ -32,7 +32,7 @@ class Timer:
         self.times: dict[str, float | None] = {schedule_text(self.plan): 10}
         self.batches: list[list[Arm]] = []
 
-    def __call__(self, _weight: bitmill.Weight, arms: Iterable[Arm], _rounds: int) -> list[Timing]:
+    def __call__(self, _products: object, arms: Iterable[Arm], _rounds: int) -> list[Timing]:
         self.batches.append(arms := list(arms))
         slowing = 1 + len(self.batches) % 2 if arms[0].chain_us else 1
         times = [self.times.get(schedule_text(arm.schedule), 12) for arm in arms]
@@ -43,7 +43,7 @@ class Timer:
 def timer(monkeypatch: pytest.MonkeyPatch) -> Timer:
     cpu_weight()
     monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
-    monkeypatch.setattr(regret, "measure", made := Timer())
+    monkeypatch.setattr(regret, "measure_block", made := Timer())
     return made
 
 

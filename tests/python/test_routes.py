@@ -28,13 +28,13 @@ def cublaslt(gpu: str) -> Iterator[None]:
     ("operation", "kernel", "words"),
     [("matmul", "dequantize+cublaslt", "16-bit copy"), ("scaled_mm", "cublaslt", "as they are")],
 )
-def test_a_cublaslt_plan_prints_no_launch(operation: Any, kernel: str, words: str) -> None:
+def test_a_cublaslt_plan_prints_no_grid(operation: Any, kernel: str, words: str) -> None:
     plan = explain(
         512, 64, 256, "fp8-tensor", "h100", schedule="cublaslt=1", operation=operation, workspace_bytes=1 << 20
     )
     assert (plan.schedule, plan.kernel) == ({"cublaslt": 1}, kernel)
     assert words in str(plan)
-    assert "blocks" not in str(plan)
+    assert "  launch     cublaslt, tokens 0 to 511\n  workspace" in str(plan)
 
 
 def test_a_plan_of_two_launches_says_so_and_can_be_forced() -> None:

@@ -175,8 +175,8 @@ bitmill.explain(1, 64, 64, "nvfp4", "h100")
 
 
 def test_a_plan_can_be_made_as_before_it_had_a_reason() -> None:
-    *released, newest = fields(Plan)
-    assert newest.name == "reason"
+    *released, reason, steps = fields(Plan)
+    assert (reason.name, steps.name) == ("reason", "steps")
     assert Plan(*(getattr(plan(), field.name) for field in released)) == replace(plan(), reason="")
 
 

@@ -78,6 +78,7 @@ def test_tunes_options_reach_the_library(command: Command, tuner: FakeTuner) -> 
         "fast_accumulation": False,
         "dtype": "bfloat16",
         "gate": 0,
+        "out_dtype": "",
     } | dict.fromkeys(("invariant", "norm", "residual", "follows"), False)
     assert (spec.format, call) == ("fp8-channel", plain | {"operation": "scaled_mm", "fast_accumulation": True})
     assert [tuner.request[key] for key in ("ms", "seconds", "cublaslt", "dependent_launch")] == [
@@ -199,6 +200,17 @@ def test_explain_shows_each_problem(command: Command) -> None:
     out = command("explain", "llama-3.2-1b", "-m", "1,16", "--device", "a100").out
     assert out.startswith("qkv: M=1 N=3072 K=2048 int4-g128")
     assert all(out.count(part) == 8 for part in ("chosen by", "reason", "waves", "bound by", "runners-up"))
+
+
+def test_explain_shows_the_fused_calls_of_a_model_or_those_asked_for(command: Command) -> None:
+    def calls(*arguments: object) -> list[tuple[Any, ...]]:
+        plans = json.loads(command(*arguments, "--json").out)["plans"]
+        assert all([step["kernel"].split("/")[0] for step in plan["steps"]] == ["fused-stream"] for plan in plans)
+        return [(plan["norm"], plan["gate"], plan["residual"], plan["out_dtype"]) for plan in plans]
+
+    last = False, None, True, None
+    assert calls("explain", "--device", "h100") == [(True, None, False, None), last, (True, "silu", False, None), last]
+    assert calls(*EXPLAIN, "--norm", "--gate", "gelu", "--out-dtype", "float32") == [(True, "gelu", False, "float32")]
 
 
 def test_explain_follows_the_policy_and_the_table(command: Command) -> None:

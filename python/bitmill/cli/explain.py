@@ -3,8 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,17 +37,18 @@ class _Case:
     m: int
 
     def call(self) -> dict[str, Any]:
-        bare = {name: value for name, value in vars(self.problem).items() if name not in ("norm", "gate", "residual")}
-        return bare | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
+        return vars(self.problem) | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
 
 
-def _cases(layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str) -> dict[_Case, str]:
+def _cases(
+    layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str, more: dict[str, Any]
+) -> dict[_Case, str]:
     """With the names of their layers. An expert has the tokens that it gets of M."""
     cases = defaultdict(list)
     for layer in layers:
-        for m in ms:
-            case = _Case(problem_of(layer, call, dtype), layer.k, layer.storage.gathered_k, layer.tokens(m))
-            cases[case].append(layer)
+        for place, m in product(layer.places or [None], ms):
+            problem = replace(problem_of(layer, call, dtype, place), **more)
+            cases[_Case(problem, layer.k, layer.storage.gathered_k, layer.tokens(m))].append(layer)
     return {case: name_of(same) for case, same in cases.items()}
 
 
@@ -75,7 +77,7 @@ def _text(name: str, plan: Plan, regret: Regret | None) -> str:
 def _plan_record(plan: Plan) -> dict[str, Any]:
     left_out = ("problem", "device", "device_note", "runners_up")
     record = {field.name: getattr(plan, field.name) for field in fields(plan) if field.name not in left_out}
-    return record | {"schedule": schedule_text(plan)}
+    return record | {"schedule": schedule_text(plan), "steps": list(map(asdict, plan.steps))}
 
 
 def _record(name: str, case: _Case, plan: Plan, regret: Regret | None) -> dict[str, Any]:
@@ -98,6 +100,10 @@ def explain(
     ms: Annotated[list[str] | None, options.tokens_option("1")] = None,
     device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
     schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
+    norm: Annotated[bool, typer.Option("--norm", help="Fuse an RMS norm. A model has bitmill.hf's fusions.")] = False,
+    gate: Annotated[str | None, typer.Option(help="Fuse silu, gelu or gelu_tanh. N counts the gate and up.")] = None,
+    residual: Annotated[bool, typer.Option("--residual", help="Fuse a residual.")] = False,
+    out_dtype: Annotated[str | None, typer.Option(help="float32 for a result of that type.")] = None,
     policy: Annotated[str | None, typer.Option(help="measured or published. Default: the one in force.")] = None,
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", readable=False, help="A routing table, in place of BITMILL_TABLE.")
@@ -133,7 +139,8 @@ def explain(
         routing.use_tables(not no_tables)
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
     layers = select_and_warn(shared.open(), selection).layers
-    cases = _cases(layers, tokens, selection.call, dtype)
+    given = {"norm": norm, "gate": gate, "residual": residual, "out_dtype": out_dtype}
+    cases = _cases(layers, tokens, selection.call, dtype, {name: value for name, value in given.items() if value})
     if not as_json:
         _describe_experts(layers, tokens)
 
