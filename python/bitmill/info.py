@@ -1,7 +1,9 @@
 """This build, the machine's GPUs, and the CPU threads."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from bitmill import _core
@@ -29,6 +31,7 @@ class DeviceInfo:
     shared_bytes_per_block: int
     l2_bytes: int
     memory_bytes: int
+    warning: str = ""  # that this build would run from PTX there, with the fix
 
 
 def build_info() -> BuildInfo:
@@ -66,6 +69,12 @@ def find_gpu(device: object) -> DeviceInfo | None:
         return first_gpu()
     index = device_index(device)
     return None if index == _core.CPU else DeviceInfo(**_core.device_info(index))
+
+
+@cache
+def warn_once_about(device: int) -> None:
+    if device != _core.CPU and (warning := _core.device_info(device)["warning"]):
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
 
 
 def devices() -> list[DeviceInfo]:

@@ -11,6 +11,7 @@ from bitmill._kinds import Kind, kind_for, kind_of, settled_view
 from bitmill._slices import read_index
 from bitmill._tensors import read_tensors
 from bitmill._unpacked import Unpacked, unpack
+from bitmill.info import warn_once_about
 
 
 class Weight:
@@ -41,6 +42,7 @@ class Weight:
                 memory = kind.empty((nbytes,), "uint8", place)
         weight = object.__new__(cls)
         weight._attached = handle = _core.Weight(spec, place, memory)
+        warn_once_about(place)
         weight._spec = handle.spec
         weight._tensor = None if memory is None else kind.movable_bytes(memory.owner, handle.nbytes)
         weight._origin = origin
@@ -290,6 +292,7 @@ def attach(spec: _core.Spec, tensor: Any) -> _core.Weight:
         )
     if tensor.untyped_storage().nbytes() < tensor.storage_offset() + nbytes:
         raise ValueError(f"the storage of {name} has been freed; restore it before using the weight")
+    warn_once_about(view.device)
     return _core.Weight(spec, view.device, view.address, nbytes)
 
 

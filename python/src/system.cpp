@@ -59,6 +59,7 @@ nb::dict device_info(int32_t device) {
   fields["shared_bytes_per_block"] = info.shared_bytes_per_block;
   fields["l2_bytes"] = info.l2_bytes;
   fields["memory_bytes"] = info.memory_bytes;
+  fields["warning"] = decoded(info.warning);
   return fields;
 }
 

@@ -59,8 +59,9 @@ void describe_tensors(Problem& problem, const Operands& on) {
   problem.device = &gpu::describe(on.device());
   const size_t staged = plan::Workspace(problem).staged_bytes();
   if (on.workspace_bytes < staged) {
-    reject("workspace_bytes is ", on.workspace_bytes, ", and this weight and these options need ", staged,
-           " for this x; size the workspace with bitmill_matmul_workspace_bytes");
+    reject("the workspace's size is ", on.workspace_bytes, ", and this weight and these options need ", staged,
+           " bytes for this x; size the workspace with bitmill_matmul_workspace_bytes, or in Python with "
+           "bitmill.workspace_bytes");
   }
   problem.scratch_bytes = on.workspace_bytes - staged;
   problem.aligned = suits_tma(on.x);

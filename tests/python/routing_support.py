@@ -39,8 +39,8 @@ def ranges(table: bitmill.RoutingTable) -> list[tuple[int, int, str]]:
     return [(route.min_m, route.max_m, route.schedule) for route in table.routes()]
 
 
-def pose_gpu(monkeypatch: pytest.MonkeyPatch, name: str = H100) -> None:
-    facts = asdict(DeviceInfo("cuda:0", name, 90, 90, 132, True, True, 1, 1, 1))
+def pose_gpu(monkeypatch: pytest.MonkeyPatch, name: str = H100, warning: str = "") -> None:
+    facts = asdict(DeviceInfo("cuda:0", name, 90, 90, 132, True, True, 1, 1, 1, warning))
     monkeypatch.setattr(_core, "device_count", lambda: 1)
     monkeypatch.setattr(_core, "device_info", lambda _: facts)
 

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from safetensors.numpy import save_file
 
 import bitmill
 from bitmill import RoutingTable, _core
+from bitmill.cli import self_test
+from bitmill.info import warn_once_about
 from routing_support import H100, Command, FakeTuner, K, N, entry, pose_gpu, ranges, write_table
 
 SHAPE = "--shape", f"{N},{K}", "-f", "nvfp4"
@@ -276,6 +279,21 @@ def test_info_shows_the_routing(command: Command) -> None:
     facts = json.loads(command("info", "--json").out)
     assert (facts["routing"]["table_routes"], facts["routing_error"]) == (1, None)
     assert sum(facts["shipped_routes"].values()) == len(RoutingTable.shipped())
+
+
+def test_a_build_that_would_run_from_ptx_says_so(command: Command, monkeypatch: pytest.MonkeyPatch) -> None:
+    pose_gpu(monkeypatch, warning="it runs from PTX")
+    monkeypatch.setattr(self_test.Checker, "cases", lambda _: [])
+    assert all("\nwarning  it runs from PTX\n" in command(name).out for name in ("info", "check"))
+
+
+def test_the_first_weight_on_such_a_gpu_warns(device: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    pose_gpu(monkeypatch, warning="it runs from PTX")
+    warn_once_about.cache_clear()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        for _ in range(2):
+            bitmill.quantize(np.ones((8, 32), np.float32), "nvfp4", device=device)
+    assert [str(each.message) for each in caught] == ["it runs from PTX"] * (device != "cpu")
 
 
 def test_info_survives_an_invalid_variable() -> None:

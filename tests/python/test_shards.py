@@ -179,7 +179,7 @@ def test_a_gathered_weights_plan_counts_its_copy_of_x():
 
 def test_too_small_a_workspace_is_refused(rng, gpu):
     x, workspace = bitmill.to_device(normal(rng, (4, 64)), gpu), bitmill.to_device(np.zeros(16, np.uint8), gpu)
-    with pytest.raises(ValueError, match=r"a gathered weight needs 512 .* size the workspace with"):
+    with pytest.raises(ValueError, match=r"need 512 bytes .* in Python with bitmill\.workspace_bytes"):
         bitmill.matmul(x, shuffled(rng, 8, 64, device=gpu), workspace=workspace)
 
 

@@ -22,7 +22,7 @@ def _choose_device(wanted: str | None) -> tuple[str, str]:
         reason = "" if wanted else f"; no GPU was checked: {why_no_gpu()}"
         return "cpu", f"CPU ({build_info().cpu_kernels}, {get_threads()} threads){reason}"
     facts = f"SM{gpu.capability}, {gpu.sm_count} SMs, running code for SM{gpu.code_target}"
-    return gpu.device, f"{gpu.device}, {gpu.name} ({facts})"
+    return gpu.device, f"{gpu.device}, {gpu.name} ({facts})" + (f"\nwarning  {gpu.warning}" if gpu.warning else "")
 
 
 def _print_setting(device_words: str) -> None:

@@ -96,6 +96,7 @@ def info(as_json: Annotated[bool, typer.Option("--json", help="Print JSON instea
     else:
         for gpu in survey():
             lines += labelled("unusable", gpu) if isinstance(gpu, str) else labelled(gpu.device, _describe(gpu))
+            lines += labelled("warning", gpu.warning) if isinstance(gpu, DeviceInfo) and gpu.warning else []
     lines += _describe_routing(routing) if routing else labelled("routing", f"unusable: {routing_error}")
     tables = [f"{counted(count, 'route')} for {name}" for name, count in shipped.items()]
     lines += labelled("shipped", ", ".join(tables) or "no routes")
