@@ -256,7 +256,7 @@ inline std::vector<bitmill_plan> explain(const bitmill_problem& problem) {
   return plans;
 }
 
-// The same for BF16 activations, no workspace, and a device such as "h100" or "cuda:0".
+// The same for activations of the default type, no workspace, and a device such as "h100" or "cuda:0".
 inline std::vector<bitmill_plan> explain(const bitmill_weight_spec& weight, int64_t m, const char* device) {
   auto problem = sized<bitmill_problem>();
   problem.weight = &weight;
@@ -265,11 +265,28 @@ inline std::vector<bitmill_plan> explain(const bitmill_weight_spec& weight, int6
   return explain(problem);
 }
 
+// The launches of the plan that the product runs, in order.
+inline std::vector<bitmill_step> explain_steps(const bitmill_problem& problem) {
+  size_t count = 0;
+  check(bitmill_explain_steps(&problem, nullptr, 0, &count));
+  std::vector<bitmill_step> steps(count, sized<bitmill_step>());
+  check(bitmill_explain_steps(&problem, steps.data(), steps.size(), &count));
+  return steps;
+}
+
 // A timing for each arm. One that fails has its own status, and does not throw.
 inline std::vector<bitmill_timing> measure(const Weight& weight, const std::vector<bitmill_arm>& arms,
                                            int32_t rounds = 0) {
   std::vector<bitmill_timing> timings(arms.size(), sized<bitmill_timing>());
   check(bitmill_measure(weight.get(), arms.data(), arms.size(), rounds, timings.data()));
+  return timings;
+}
+
+// The same, where one call of an arm runs all the products in order.
+inline std::vector<bitmill_timing> measure_block(const std::vector<bitmill_block_product>& products,
+                                                 const std::vector<bitmill_arm>& arms, int32_t rounds = 0) {
+  std::vector<bitmill_timing> timings(arms.size(), sized<bitmill_timing>());
+  check(bitmill_measure_block(products.data(), products.size(), arms.data(), arms.size(), rounds, timings.data()));
   return timings;
 }
 

@@ -161,6 +161,36 @@ TEST(Wrapper, CublasltNeedsAGpuOnlyToBeTurnedOn) {
   EXPECT_NO_THROW(use_cublaslt(63, false));
 }
 
+TEST(Wrapper, ListsTheLaunchesOfAFusedCall) {
+  const bitmill_weight_spec spec = weight_spec("bf16", 4096, 4096);
+  auto problem = sized<bitmill_problem>();
+  problem.weight = &spec;
+  problem.m = 1024;
+  problem.device = "h100";
+  problem.workspace_bytes = SIZE_MAX;
+  problem.norm = 1;
+  problem.out_dtype = BITMILL_F32;
+  const std::vector<bitmill_step> steps = explain_steps(problem);
+  ASSERT_EQ(steps.size(), 2);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "normalize", steps[0].kernel);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "wgmma/", steps[1].kernel);
+}
+
+TEST(Wrapper, MeasuresABlock) {
+  const std::vector<float> values(size_t{64} * 64, 1);
+  Weight weight(weight_spec("bf16", 64, 64), BITMILL_CPU);
+  weight.quantize(matrix(values.data(), BITMILL_F32, 64, 64));
+  auto product = sized<bitmill_block_product>();
+  product.weight = weight.get();
+  product.gate = BITMILL_GATE_SILU;
+  std::vector<bitmill_arm> arms(2, sized<bitmill_arm>());
+  arms[0].m = 1;
+  const std::vector<bitmill_timing> timings = measure_block({product, product}, arms, 1);
+  EXPECT_GT(timings[0].median_us, 0);
+  EXPECT_EQ(timings[1].status, BITMILL_INVALID_ARGUMENT);
+  EXPECT_THROW(measure_block({}, arms), Error);
+}
+
 TEST(Wrapper, Explains) {
   const std::vector<bitmill_plan> plans = explain(weight_spec("nvfp4", 4096, 4096), 1, "h100");
   ASSERT_GT(plans.size(), 1);
