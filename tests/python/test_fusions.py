@@ -76,6 +76,20 @@ def test_real_numbers_with_batch_dimensions_a_bias_and_an_epsilon(bias_shape, rn
     np.testing.assert_allclose(y, activate("silu", gates) * ups + residual, atol=1e-5)
 
 
+@pytest.mark.parametrize("format", ["int4-g16", "int4-g128", "int8-g32", "fp8-channel"])
+@pytest.mark.parametrize(("m", "invariant"), [(1, False), (40, False), (1, True), (300, True)])
+def test_a_result_that_fits_float16_is_finite_on_every_route(format, m, invariant, device):
+    codes = np.ones((16, 128), "float8_e4m3fn" if format == "fp8-channel" else "int8")
+    gate, up = (bitmill.Weight.from_codes(format, codes, scale, device=device) for scale in (2.0**-20, 1.0))
+    x, residual = (
+        bitmill.to_device(np.full(*each, np.float16), device) for each in (((m, 128), 1024), ((m, 16), -49152))
+    )
+    y = bitmill.matmul(x, bitmill.gated(gate, up), invariant=invariant)
+    assert (bitmill.to_numpy(y) == 8704).all()  # silu(1 / 8) * 131072
+    x = bitmill.to_device(np.full((m, 128), 640, np.float16), device)
+    assert (bitmill.to_numpy(bitmill.matmul(x, up, residual=residual, invariant=invariant)) == 81920 - 49152).all()
+
+
 def test_the_result_may_replace_the_residual(device, rng):
     w, values = gated_weight(rng, device)
     sample = draw_fused(values, 5, "float16", rng, norm=False)

@@ -53,7 +53,7 @@ def draw_fused(
     gamma = unit * rng.choice([0.5, 1, -1, 2], values.shape[1])
     normalized = signs * gamma
     expected = normalized @ values.T
-    bound = error_bound(normalized, values, expected, dtype)  # some routes narrow the product before the rest
+    bound = error_bound(normalized, values, expected, "float32")
     if gate is not None:
         gates, ups = expected[:, ::2], expected[:, 1::2]
         factor, factor_bound = activate(gate, gates), _STEEPEST * bound[:, ::2] + _FUNCTION_ERROR * np.abs(gates)
@@ -62,6 +62,6 @@ def draw_fused(
     if added is not None:
         expected, bound = expected + added.astype(np.float64), bound + 2.0**-22 * np.abs(expected)
     output = ml_dtypes.finfo(np.dtype(dtype))
-    bound = bound + float(output.eps) * (np.abs(expected) + bound) + float(output.smallest_subnormal)
+    bound = bound + float(output.eps) / 2 * (np.abs(expected) + bound) + float(output.smallest_subnormal)
     x = signs * 2.0 ** rng.integers(-3, 4, (m, 1)) if norm else normalized
     return FusedSample(x.astype(dtype), gamma.astype(dtype) if norm else None, added, expected, bound)
