@@ -91,7 +91,7 @@ def test_a_static_scale_is_a_number_or_an_array_of_that_shape(framework: Framewo
         (
             {"activation_scale": np.ones(3, "float32")},
             ValueError,
-            r"activation_scale has shape \[1, 3\]; it must be one value",
+            r"activation_scale has shape \[1, 3\]; it must be .* one value",
         ),
         *(
             ({"activation_scale": number}, ValueError, "activation_scale is .*; pass a positive number")

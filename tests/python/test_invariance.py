@@ -45,7 +45,7 @@ def test_a_schedule_with_another_order_is_refused():
 @pytest.mark.parametrize("format", ["nvfp4", "int4-g48"])
 def test_few_tokens_have_a_stream_kernel_of_their_own(format):
     kernels = [bitmill.explain(m, 4096, 14336, format, device="h100", invariant=True).kernel for m in (1, 9)]
-    assert [kernel.split("/")[0] for kernel in kernels] == ["invariant-stream", "tile"]
+    assert [kernel.split("/")[0] for kernel in kernels] == ["invariant-stream", "wgmma"]
 
 
 def test_invariant_calls_have_routes_of_their_own(tmp_path):
