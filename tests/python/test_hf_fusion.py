@@ -50,7 +50,7 @@ def products_of(model):
         compiled(model, backend)(tokens(), use_cache=False)
     (graph,) = backend.graphs
     products = [node.args for node in graph.graph.nodes if "bitmill.matmul" in str(node.target)]
-    fused = sum(gamma is not None or residual is not None for *_, gamma, _, _, residual, _ in products)
+    fused = sum(gamma is not None or residual is not None for *_, gamma, _, _, residual, _, _ in products)
     return fused, len(products) - fused
 
 
@@ -280,6 +280,6 @@ def test_invariant_reaches_every_product(dense, monkeypatch):
 
     seen = []
     original = linear.product
-    monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-1]) or original(*args))
+    monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-2]) or original(*args))
     logits(load(dense, quantize="nvfp4", invariant=True))
     assert seen == [True] * 8

@@ -142,7 +142,7 @@ def changed(key, change):
         (edited(format="int3-g32"), "int3-g32"),
         (edited(stored_k=None), "its stored_k is None"),
         (edited(n=41), r"the header says \(41, 160\)"),
-        (edited(dtypes={"codes": "uint8"}), "it lists the tensors"),
+        (edited(dtypes={"scales": "uint8"}), "it lists the tensors"),
         (edited(invariant="no"), "its invariant is 'no'"),
         (edited(activations="int8"), "activations is 'int8'"),
         (header(b"{"), "0.weight_header is not a bitmill layer's header"),

@@ -46,7 +46,7 @@ def _remember_inputs(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
 
 
 def _backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-    wanted = zip(ctx.inputs, ctx.needs_input_grad, strict=True)
+    wanted = zip(ctx.inputs, ctx.needs_input_grad, strict=False)  # the second lacks arguments left at their default
     return tuple(torch.ops.bitmill.no_gradient(gradients[-1], *like) if needed else None for like, needed in wanted)
 
 
