@@ -25,6 +25,15 @@ def tensors_of(module):
     return dict(module.named_parameters()) | dict(module.named_buffers())
 
 
+class Owner(torch.nn.Module):
+    def __init__(self, weight):
+        super().__init__()
+        self.packed = PackedWeight(weight)
+
+    def forward(self, x):
+        return matmul(x, self.packed)
+
+
 @pytest.fixture
 def two(device, rng):
     """Two layers of one layout, and an input."""
@@ -200,6 +209,37 @@ def test_an_exported_graph_carries_its_weights(device, rng, tmp_path):
     assert_same_bits(torch.export.load(tmp_path / "model.pt2").module()(x), expected)
 
 
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("wrap", [torch.nn.Sequential, lambda layer: Owner(layer.weight)], ids=["Linear", "Owner"])
+def test_an_exported_modules_state_moves_the_weight(wrap, strict, two, tmp_path):
+    *layers, x = two
+    first, second = (torch.export.export(wrap(layer), (x,), strict=strict) for layer in layers)
+    torch.export.save(second, tmp_path / "second.pt2")
+    module = first.module()
+    module.load_state_dict(torch.export.load(tmp_path / "second.pt2").module().state_dict())
+    assert_same_bits(module(x), wrap(layers[1])(x))
+
+
+def test_an_exported_module_refuses_a_state_that_it_would_misread(rng):
+    dense = tensor(rng, (72, 224))
+    layer, other = (Linear(bitmill.quantize(dense, "int4-g32", scale_dtype=each)) for each in ("float16", "bfloat16"))
+    first, second = (torch.export.export(each, (dense,)).module() for each in (layer, other))
+    with pytest.raises(RuntimeError, match="size mismatch for packed_layout"):
+        first.load_state_dict(second.state_dict(), strict=False)
+    with pytest.raises(RuntimeError, match=r"Missing key.*packed_bytes"):
+        second.load_state_dict(other.state_dict())
+    with pytest.raises(RuntimeError, match="weight_header is missing"):
+        other.load_state_dict(second.state_dict(), strict=False)
+
+
+def test_a_state_with_keep_vars_has_the_buffers_and_loads(two):
+    layer, other, x = two
+    state = other.state_dict(keep_vars=True)
+    assert state["packed_bytes"] is other.packed_bytes
+    layer.load_state_dict(state)
+    assert_same_bits(layer(x), other(x))
+
+
 def test_a_graph_of_another_packing_is_refused(rng):
     layer, _ = random_layer(rng)
     layout = layer._layout.replace("packing 1", "packing 0")
@@ -220,17 +260,10 @@ def test_packed_bytes_change_only_with_their_version():
 
 
 def test_a_packed_weight_belongs_to_the_module_that_holds_it(device, rng):
-    class Owner(torch.nn.Module):
-        def __init__(self, weight):
-            super().__init__()
-            self.packed = PackedWeight(weight)
-
-        def forward(self, x):
-            return matmul(x, self.packed)
-
     (layer, values), (other, other_values) = random_layer(rng), random_layer(rng)
     owner, x = Owner(layer.weight).to(device).half(), tensor(rng, (3, 160), device)
     assert not owner.state_dict()
+    owner.load_state_dict({})
     assert_product(owner(x), x, values)
     assert_product(functional_call(owner, tensors_of(Owner(other.weight).to(device)), (x,)), x, other_values)
 

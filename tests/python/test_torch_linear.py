@@ -91,7 +91,7 @@ def test_from_a_dense_layer(device, rng):
     assert_product(layer(x), x, dequantized(bitmill.quantize(dense.weight, "int8-g32")), dense.bias.detach())
     assert layer.bias.data_ptr() != dense.bias.data_ptr()
     assert repr(layer) == "Linear(in_features=96, out_features=40, bias=True, format='int8-g32')"
-    assert [each.nbytes for each in layer.buffers()] == [layer.weight.nbytes]
+    assert [each.nbytes for each in layer.buffers()] == [layer.weight.nbytes, 0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from torch._C import _is_any_autocast_enabled
 from bitmill._arguments import Activations, activations_code, boolean
 from bitmill.gating import GateActivation
 from bitmill.torch.layout import layout_of
-from bitmill.torch.packed import PackedModule, standalone
+from bitmill.torch.packed import BUFFERS, PackedModule, standalone
 from bitmill.torch.products import product
 from bitmill.torch.saved import HEADER, read_weight, tensor_at, write_weight
 from bitmill.torch.snapshot import snapshot
@@ -153,35 +153,26 @@ class Linear(PackedModule):
         destination.update({prefix + key: snapshot(each) for key, each in stored.items()})
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
-    def _load_from_state_dict(
-        self,
-        state_dict: dict[str, Any],
-        prefix: str,
-        local_metadata: dict[str, Any],
-        strict: bool,
-        missing_keys: list[str],
-        unexpected_keys: list[str],
-        error_msgs: list[str],
-    ) -> None:
+    def _load_from_state_dict(self, state: Any, prefix: str, metadata: Any, strict: bool, *lists: list[str]) -> None:
         """A weight comes with all of the layer's state or none, so that bad input never leaves it half loaded."""
-        if not any(key.startswith((f"{prefix}weight", f"{prefix}packed_bytes")) for key in state_dict):
-            missing_keys.append(prefix + HEADER)
-            arguments = local_metadata, strict, missing_keys, unexpected_keys, error_msgs
-            super()._load_from_state_dict(state_dict, prefix, *arguments)
+        missing, _unexpected, errors = lists
+        if not any(key.startswith((f"{prefix}weight", f"{prefix}packed_bytes")) for key in state):
+            missing.append(prefix + HEADER)
+            super()._load_from_state_dict(state, prefix, metadata, strict, *lists)
             return
         for hook in self._load_state_dict_pre_hooks.values():
-            hook(state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+            hook(state, prefix, metadata, strict, *lists)
         try:
-            self._load(state_dict, prefix, assign=local_metadata.get("assign_to_params_buffers", False))
+            self._load(state, prefix, assign=metadata.get("assign_to_params_buffers", False))
         except (TypeError, ValueError) as error:
-            error_msgs.append(str(error))
+            errors.append(str(error))
 
     def _load(self, state: Mapping[str, Any], prefix: str, assign: bool) -> None:
         if f"{prefix}weight" in state:
             raise ValueError(f"{prefix}weight is a dense layer's; round it into this one with layer.weight.refill()")
         own = [name for name in ("bias", "activation_scale") if getattr(self, name) is not None]
         saved = read_weight(state, prefix)
-        known = {prefix + key for key in (*saved.keys, *own)}
+        known = {prefix + key for key in (*saved.keys, *own, *BUFFERS)}
         if extra := sorted(key for key in state if key.startswith(prefix) and key not in known):
             raise ValueError(f"the layer has no place for {', '.join(extra)}; make it with Linear.from_state_dict()")
         rest = {name: tensor_at(state, prefix + name) for name in own}

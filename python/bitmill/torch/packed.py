@@ -2,6 +2,7 @@
 
 import copy
 import weakref
+import zlib
 from collections.abc import Callable
 from multiprocessing.reduction import ForkingPickler
 from typing import Any, Self
@@ -17,7 +18,8 @@ from bitmill.torch.saved import STORED_KEYS, read_weight, write_weight
 from bitmill.torch.tensors import TORCH, new_alias
 from bitmill.weights import Weight, handle_of
 
-_HELD = ("_blank", "_latest", "_layout")  # what `_hold` sets, beside the buffer
+_HELD = ("_blank", "_latest", "_layout")  # what `_hold` sets, beside the buffers
+BUFFERS = ("packed_bytes", "packed_layout")
 
 
 def _bytes_of(weight: Weight) -> Tensor:
@@ -43,7 +45,21 @@ class PackedModule(torch.nn.Module):  # type: ignore[misc]
         """With `memory`, the weight only describes it."""
         self._layout, self._latest = layout_of(weight), weakref.ref(weight)
         self._blank = Weight._over(weight._spec, None, weight._origin, kind_for(_core.CPU, weight._origin, moved=True))
-        self.register_buffer("packed_bytes", _bytes_of(weight) if memory is None else memory, persistent=False)
+        self.register_buffer("packed_bytes", _bytes_of(weight) if memory is None else memory)
+        # An exported module loads a state by comparing shapes alone, so this empty tensor's stands for the layout.
+        with torch.inference_mode(False):
+            self.register_buffer("packed_layout", self.packed_bytes.new_empty((0, zlib.crc32(self._layout.encode()))))
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        """The buffers are persistent only for torch.export, whose older releases look for them with `keep_vars`."""
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+        for name in () if keep_vars else BUFFERS:
+            del destination[prefix + name]
+
+    def _load_from_state_dict(self, state: Any, prefix: str, metadata: Any, strict: bool, *lists: list[str]) -> None:
+        super()._load_from_state_dict(state, prefix, metadata, strict, *lists)
+        missing = lists[0]
+        missing[:] = [key for key in missing if key.removeprefix(prefix) not in BUFFERS]
 
     def _held(self) -> Weight:
         """A `Weight` on the buffer as it is now."""
