@@ -59,6 +59,7 @@ MODELS = {
 }
 PROJECTIONS = r"(_proj|\.w[123])\.weight$"
 STACKS = r"experts\.\w+_proj$"
+JOINED = r"\b[qkv]_proj\b", r"\b(query|key|value)\b", r"\b(gate|up)_proj(?=\.weight)", r"\bw[13]\b"
 _E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 
 
@@ -193,12 +194,21 @@ def gpt_oss_mxfp4(dense):
 def rounded_twin(dense, format, pattern=PROJECTIONS, transposed=None):
     """What quantizing should give. Tensors that match `transposed` are [K, N], or stacks of those."""
 
+    stored = load_file(dense / "model.safetensors")
+
+    def rounded(key, matrix):
+        """In NVFP4, the layers that engines join share the global scale that suits the largest of them."""
+        group = next((each for each in JOINED if format == "nvfp4" and re.search(each, key)), None)
+        keys = [each for each in stored if group and re.sub(group, "", each) == re.sub(group, "", key)]
+        others = [stored[each] for each in keys if re.search(pattern, each)]
+        return bitmill.quantize(torch.cat([matrix, *others]), format).dequantize()[: len(matrix)]
+
     def write(key, weight):
         turned = transposed is not None and re.search(transposed, key)
         matrices = (weight.transpose(-1, -2) if turned else weight).reshape(
             -1, *weight.shape[-2:][:: -1 if turned else 1]
         )
-        values = torch.stack([bitmill.quantize(each, format).dequantize() for each in matrices])
+        values = torch.stack([rounded(key, each) for each in matrices])
         return {}, (values.transpose(-1, -2) if turned else values).reshape(weight.shape)
 
     return rewrite(dense, pattern, write, None)[1]

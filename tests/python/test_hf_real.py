@@ -27,9 +27,11 @@ def folder():
 def test_logits_and_text_match_the_dequantized_model(format, folder, device):
     need_torch(device)
     reference = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).requires_grad_(False)
-    for name, module in reference.model.named_modules():
-        if name.endswith("_proj"):
-            module.weight.copy_(bitmill.quantize(module.weight.bfloat16(), format).dequantize())
+    for block in reference.model.layers:
+        q, k, v, o, gate, up, down = (each for name, each in block.named_parameters() if "_proj" in name)
+        for joined in ([q, k, v], [o], [gate, up], [down]):
+            values = bitmill.quantize(torch.cat(joined).bfloat16(), format).dequantize()
+            torch._foreach_copy_(joined, values.split(list(map(len, joined))))
     model = load(folder, quantize=format, device=device, dtype="float32" if device == "cpu" else "float16")
     assert (len(model.bitmill_report.formats), len(model.bitmill_report.fused)) == (30 * 7, 30 * 2)
 

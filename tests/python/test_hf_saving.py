@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+import re
 import weakref
 
 import pytest
@@ -10,6 +11,7 @@ from safetensors.torch import load_file
 
 import bitmill
 from hf_support import (
+    JOINED,
     dense_checkpoint,
     edit_tensors,
     fp8_blocks,
@@ -265,9 +267,8 @@ def test_floats_in_conv1d_layers_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "format", "skip", "readers"),
     [
-        ("llama", "nvfp4", None, ["vLLM"]),
-        ("llama", "nvfp4", ["k_proj", "v_proj", "up_proj"], []),
-        ("mixtral", "nvfp4", ["self_attn"], ["transformers"]),  # an expert's gate and up were rounded as one
+        ("llama", "nvfp4", None, []),
+        ("mixtral", "nvfp4", ["self_attn"], ["transformers"]),
         ("mixtral", "mxfp4", None, []),
         ("llama4", "fp8-tensor", None, []),
         ("gpt_oss", "mxfp4", None, ["transformers"]),
@@ -279,6 +280,22 @@ def test_known_misreadings_are_reported(tmp_path, caplog, kind, format, skip, re
         tmp_path
     )
     assert [record.message.split()[0] for record in caplog.records if record.name == "bitmill"] == readers
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("llama", {}), ("llama", {"fuse": False, "skip": ["q_proj"]}), ("mixtral", {}), ("qwen2_moe", {})],
+)
+def test_the_layers_that_engines_join_have_one_global_scale(tmp_path, kind, options):
+    """vLLM keeps only one for them."""
+    load(dense_checkpoint(tmp_path / "dense", kind), quantize="nvfp4", **options).save_pretrained(tmp_path)
+    groups = {}
+    for key, scale in load_file(tmp_path / "model.safetensors").items():
+        if key.endswith("weight_global_scale"):
+            groups.setdefault(re.sub("|".join(JOINED), "joined", key), []).append(scale.item())
+    assert {len(scales) for key, scales in groups.items() if "joined" in key} == ({2} if options else {2, 3})
+    assert all(len(set(scales)) == 1 for scales in groups.values())
+    assert len({scales[0] for scales in groups.values()}) == len(groups)
 
 
 def test_changes_to_the_model_are_saved(whole, tmp_path):

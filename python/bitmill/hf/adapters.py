@@ -16,6 +16,7 @@ from transformers.integrations import PeftAdapterMixin
 from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.hf.experts import Experts
 from bitmill.hf.joined import Part
+from bitmill.hf.layers import dense_linear
 from bitmill.hf.report import listed
 from bitmill.torch import Linear
 from bitmill.torch.tensors import as_tensor
@@ -41,10 +42,7 @@ class _StandIn(torch.nn.Linear):  # type: ignore[misc]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> torch.nn.Linear:
         """`modules_to_save` copies a layer, and loads dense values into the copy."""
-        dense = torch.nn.Linear(self.in_features, self.out_features, self.bias is not None, device="meta")
-        state = {"weight": as_tensor(self.layer.weight.dequantize()).to(self.weight)}
-        dense.load_state_dict(state if self.bias is None else state | {"bias": self.bias.clone()}, assign=True)
-        return dense
+        return dense_linear(as_tensor(self.layer.weight.dequantize()).to(self.weight), self.bias)
 
 
 def _children(model: Any, kind: type) -> list[tuple[Any, str, Any]]:

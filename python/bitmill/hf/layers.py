@@ -1,14 +1,14 @@
 """Builds the planned layers into a model, a layer or a fused block at a time."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 import torch
 
 from bitmill._arguments import Activations
+from bitmill._joins import JOINS
 from bitmill.checkpoints import CheckpointError
 from bitmill.hf import blocks
 from bitmill.hf.experts import Experts
@@ -19,10 +19,19 @@ from bitmill.hf.sources import Sources
 from bitmill.torch import Linear
 from bitmill.weights import Weight, quantize
 
+_FIRST_JOINED = {role: roles[0] for roles in JOINS for role in roles}
+
 
 def usual_activations(format: str) -> Activations:
     """What "fp8" stands for on a weight of this format, without a static scale."""
     return "fp8-token" if format in ("fp8-tensor", "fp8-channel") else "fp8-g128"
+
+
+def dense_linear(weight: torch.Tensor, bias: torch.Tensor | None) -> torch.nn.Linear:
+    linear = torch.nn.Linear(weight.shape[1], weight.shape[0], bias=False, device="meta")
+    linear.weight = torch.nn.Parameter(weight.contiguous())
+    linear.bias = None if bias is None else torch.nn.Parameter(bias.clone())
+    return linear
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Builder:
     dtype: torch.dtype
     fuse: bool
     invariant: bool
+    _rounded: dict[Layer, Weight] = field(default_factory=dict)  # with an earlier layer, and not yet built
 
     def build(self, model: Any, plan: Plan) -> Report:
         for key in plan.hollow:
@@ -40,38 +50,44 @@ class Builder:
             delattr(model.get_submodule(owner), attribute)
         for name, source in plan.scaled.items():
             scales = self.sources.dense(source).to(self.device, self.dtype)
-            _put(model, name, ScaledActivation(model.get_submodule(name), scales))
+            model.set_submodule(name, ScaledActivation(model.get_submodule(name), scales))
         for name, count in plan.blocks.items():
-            _put(model, name, Experts(model.get_submodule(name), count))
+            model.set_submodule(name, Experts(model.get_submodule(name), count))
         report = Report(dense=plan.dense, notes=self._notes(plan))
         fusable = {name for name, module in model.named_modules() if self.fuse and blocks.is_fusable(module)}
+        partners = self._partners(plan)
         for owner, layers in groupby(plan.layers, lambda layer: layer.name.rsplit(".", 2)[0]):
-            if owner in fusable:
-                self._add_fused(model, owner, layers, report)
-            else:
-                self._add(model, layers, report)
+            built = [self._add(model, layer, partners.get(layer, [layer]), report) for layer in layers]
+            for half, reason in blocks.fuse(model.get_submodule(owner)).items() if owner in fusable else ():
+                if reason is None:
+                    report.fused.append(f"{owner}.{half}")
+                else:
+                    report.unfused[f"{owner}.{half}"] = reason
+            for each in built:  # only now, since joining works on the host
+                each.to(self.device)
         return report
 
-    def _add(self, model: Any, layers: Iterable[Layer], report: Report) -> None:
-        for layer in layers:
-            bias = self._bias(model, layer)
-            built = self._dense(layer, bias) if layer.dense else self._quantized(layer, bias)
-            _put(model, layer.name, built)
-            if not layer.dense:
-                report.formats[layer.name] = built.weight.format
-                if built.activations is not None:
-                    report.w8a8[layer.name] = built.activations
+    def _partners(self, plan: Plan) -> dict[Layer, list[Layer]]:
+        """The layers to round as one matrix. Engines keep one NVFP4 global scale for all that they join."""
+        groups: dict[tuple[str, str, int], list[Layer]] = {}
+        for layer in plan.layers:
+            if layer.format == "nvfp4":
+                parent, _, role = layer.name.rpartition(".")
+                key = parent, _FIRST_JOINED.get(role, role), self.sources.shape(layer.weight)[1]
+                groups.setdefault(key, []).append(layer)
+        return {layer: group for group in groups.values() for layer in group}
 
-    def _add_fused(self, model: Any, name: str, layers: Iterable[Layer], report: Report) -> None:
-        """Joining works on the host, so a block moves to the device only afterwards."""
-        replace(self, device=torch.device("cpu"))._add(model, layers, report)
-        block = model.get_submodule(name)
-        for half, reason in blocks.fuse(block).items():
-            if reason is None:
-                report.fused.append(f"{name}.{half}")
-            else:
-                report.unfused[f"{name}.{half}"] = reason
-        block.to(self.device)
+    def _add(self, model: Any, layer: Layer, partners: list[Layer], report: Report) -> torch.nn.Module:
+        bias = self._bias(model, layer)
+        if layer.dense:
+            built = dense_linear(self.sources.dense(layer.weight).to(self.dtype, copy=True), bias)
+        else:
+            built = self._quantized(layer, self._weight(layer, partners), bias)
+            report.formats[layer.name] = built.weight.format
+            if built.activations is not None:
+                report.w8a8[layer.name] = built.activations
+        model.set_submodule(layer.name, built)
+        return built
 
     def _bias(self, model: Any, layer: Layer) -> Any:
         parent, _, child = layer.name.rpartition(".")
@@ -87,30 +103,29 @@ class Builder:
     def _has_place(self, name: str) -> bool:
         return self.sources.route(name).key in self.sources.keys
 
-    def _dense(self, layer: Layer, bias: Any) -> torch.nn.Linear:
-        weight = self.sources.dense(layer.weight)
-        linear = torch.nn.Linear(weight.shape[1], weight.shape[0], bias is not None, device="meta", dtype=self.dtype)
-        state = {"weight": weight} if bias is None else {"weight": weight, "bias": bias}
-        linear.to_empty(device=self.device).load_state_dict(state)
-        return linear
-
-    def _quantized(self, layer: Layer, bias: Any) -> Linear:
-        weight = self._weight(layer)
+    def _quantized(self, layer: Layer, weight: Weight, bias: Any) -> Linear:
         activations, scale = self._activations(layer, weight.format)
         try:
             return Linear(weight, bias, activations=activations, activation_scale=scale, invariant=self.invariant)
         except (TypeError, ValueError) as error:
             raise CheckpointError(f"{self.sources.checkpoint.source}: {layer.weight.name}: {error}") from None
 
-    def _weight(self, layer: Layer) -> Weight:
-        checkpoint = self.sources.checkpoint
+    def _weight(self, layer: Layer, partners: list[Layer]) -> Weight:
         if layer.format is None:
-            return self.sources.packed(layer.weight).to(self.device)
-        dense = self.sources.dense(layer.weight)
+            return self.sources.packed(layer.weight)
+        if layer in self._rounded:
+            return self._rounded.pop(layer)
+        parts = [self.sources.dense(each.weight) for each in partners]
         try:
-            return quantize(dense, layer.format, device=self.device)
+            whole = quantize(parts[0] if len(parts) == 1 else torch.cat(parts), layer.format)
         except (TypeError, ValueError) as error:
-            raise CheckpointError(f"{checkpoint.source}: {layer.weight.name} cannot be quantized: {error}") from None
+            names = " joined with ".join(each.weight.name for each in partners)
+            raise CheckpointError(f"{self.sources.checkpoint.source}: {names} cannot be quantized: {error}") from None
+        if len(parts) == 1:
+            return whole
+        for each, (start, stop) in zip(partners, pairwise(accumulate(map(len, parts), initial=0)), strict=True):
+            self._rounded[each] = whole[start:stop]
+        return self._rounded.pop(layer)
 
     def _activations(self, layer: Layer, format: str) -> tuple[Activations, float | None]:
         if self.activations is None or not format.startswith("fp8"):
@@ -135,8 +150,3 @@ class Builder:
             for kind, count in asked.items()
             if kind is not None
         ]
-
-
-def _put(model: Any, name: str, module: torch.nn.Module) -> None:
-    parent, _, child = name.rpartition(".")
-    model.get_submodule(parent).register_module(child, module)

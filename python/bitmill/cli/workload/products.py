@@ -14,27 +14,10 @@ from numpy.typing import NDArray
 from bitmill import _core
 from bitmill._arguments import read_format
 from bitmill._codes import group_shape, scale_shape
+from bitmill._joins import GATE_AND_UP, JOINS
 from bitmill.cli.workload.model import Matrix, Storage
 from bitmill.weights import Weight, join, quantize
 
-# The layers that engines join, and what the result is called.
-_GATE_AND_UP = {
-    ("gate_proj", "up_proj"): "gate_up_proj",
-    ("w1", "w3"): "w13",
-    ("w1", "v1"): "w1v1",
-    ("wi_0", "wi_1"): "wi",
-}
-_JOINS = _GATE_AND_UP | {
-    ("q_proj", "k_proj", "v_proj"): "qkv_proj",
-    ("wq", "wk", "wv"): "wqkv",
-    ("query", "key", "value"): "qkv",
-    ("q_a_proj", "kv_a_proj_with_mqa"): "qkv_a_proj",
-    ("wq_a", "wkv_a_with_mqa"): "wqkv_a",
-    ("wq_a", "wkv_a"): "wqkv_a",
-    ("wq_a", "wkv"): "wqkv_a",
-    ("in_proj_qkv", "in_proj_z"): "in_proj_qkvz",
-    ("in_proj_b", "in_proj_a"): "in_proj_ba",
-}
 _CROSS_ATTENTION = ("cross_attn", "crossattention", "cross_attention", "encoder_attn")  # q has another input there
 
 
@@ -121,10 +104,10 @@ def alone(part: Part) -> Product:
 def joinable(parts: Sequence[Part]) -> Iterator[tuple[str, tuple[Part, ...]]]:
     """The sets among the layers of one module that share their input, and the name of each."""
     by_module = {part.matrix.module: part for part in parts}
-    for modules, name in _JOINS.items():
+    for modules, name in JOINS.items():
         if all(module in by_module for module in modules):
             group = tuple(by_module[module] for module in modules)
-            fits = len({(part.k, part.matrix.count, part.n if modules in _GATE_AND_UP else 0) for part in group}) == 1
+            fits = len({(part.k, part.matrix.count, part.n if modules in GATE_AND_UP else 0) for part in group}) == 1
             if fits and not any(word in group[0].matrix.name for word in _CROSS_ATTENTION):
                 yield name, group
 
@@ -136,7 +119,7 @@ def joined(name: str, parts: tuple[Part, ...], *, keeps_format: bool) -> Product
         return None
     if keeps_format:
         return Product(name, parts, first)
-    is_gated = tuple(part.matrix.module for part in parts) in _GATE_AND_UP and not parts[0].matrix.experts
+    is_gated = tuple(part.matrix.module for part in parts) in GATE_AND_UP and not parts[0].matrix.experts
     product = Product(name, parts, first, is_gated)
     try:
         whole = product._joined([part.stand_in for part in parts])

@@ -21,7 +21,6 @@ from bitmill.checkpoints.writers.gptq import Awq, Gptq
 from bitmill.checkpoints.writers.layout import Layout, UnfitError
 from bitmill.checkpoints.writers.mxfp4 import Mxfp4Stacks
 from bitmill.hf.saving.contents import KEEP_STATE, Contents
-from bitmill.hf.saving.misreadings import misreadings
 from bitmill.hf.saving.shards import is_weight_file, write_shards
 from bitmill.hf.saving.ties import FLAG
 from bitmill.torch.tensors import as_tensor
@@ -68,8 +67,8 @@ def save_pretrained(
     with replacing(folder, lambda name: is_weight_file(name) or name.lower() in _SIDE_FILES, _CONFIG_FILE) as draft:
         _write(model, contents, layout, draft, limit, always_index=_has_other_weights(folder))
         load(draft)  # it reads only the headers, and an older checkpoint stays if it refuses them
-    for warning in () if isinstance(layout, Mxfp4Stacks) else misreadings(contents):
-        logging.getLogger("bitmill").warning(warning)
+    if contents.misreading and not isinstance(layout, Mxfp4Stacks):
+        logging.getLogger("bitmill").warning(f"transformers will misread this checkpoint: {contents.misreading}")
 
 
 def _rank() -> int:

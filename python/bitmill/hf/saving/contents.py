@@ -109,7 +109,7 @@ class Contents:
     Attributes:
         layers: The quantized layers, with each expert's gate and up apart, as checkpoints of single experts have them.
         stackable: The same layers, as the model holds them.
-        unstackable: The blocks of experts that transformers has no rule to load one by one.
+        misreading: What transformers would get wrong, without an error, of experts that are stored one by one.
         untied: The places in config.json where tie_word_embeddings must be false.
     """
 
@@ -128,7 +128,7 @@ class Contents:
         self._loose: dict[str, Tensor] = {}  # dense tensors that already have their names in the checkpoint
         self.layers = [self._plain(name, linear) for name, linear in parts.layers.items()]
         self.stackable = list(self.layers)
-        self.unstackable: list[str] = []
+        self.misreading: str | None = None
         for name, block in parts.blocks.items():
             self._add_experts(name, block)
 
@@ -195,7 +195,9 @@ class Contents:
         example = f"{stored}.0.{roles.get('down_proj', 'down_proj')}"
         # Llama 4's blocks are replaced with lists of experts instead.
         if not (self._names.is_stacked_on_loading(example) or is_routed_outside(block.gating)):
-            self.unstackable.append(name)
+            self.misreading = f"it cannot load {name} from quantized experts. Load it with bitmill.hf, or skip them"
+        elif any(each.weight.format == "nvfp4" for each in block.modules() if isinstance(each, Linear)):
+            self.misreading = "it drops NVFP4 experts' global scales. Load it with bitmill.hf, or use another format"
         for index in range(len(block)):
             for role, linear in block[index].items():
                 module, saved = f"{name}.{index}.{role}", f"{stored}.{index}.{roles.get(role, role)}"
