@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(bitmill VERSION 0.1.0 DESCRIPTION "Low-bit matmuls for LLM inference" LANGUAGES C CXX)
+file(STRINGS include/bitmill/version.h version REGEX "^#define BITMILL_VERSION_[A-Z]+ [0-9]+$")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(bitmill VERSION ${version} DESCRIPTION "Low-bit matmuls for LLM inference" LANGUAGES C CXX)
 
 option(BITMILL_TESTS "Build the C++ tests" OFF)
 option(BITMILL_BENCHMARKS "Build the C++ benchmarks" OFF)

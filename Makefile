@@ -12,7 +12,7 @@ JOBS ?= $(shell nproc)
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: run test test-libraries package lint format clean
+.PHONY: run test test-libraries package wheel lint format clean
 
 run: package
 	$(VENV)/bin/bitmill bench $(ARGS)
@@ -32,6 +32,11 @@ package: $(VENV)/.ready
 	@echo "Building bitmill in $(BUILD). The first build takes a few minutes."
 	$(VENV)/bin/pip install --quiet --no-build-isolation --no-deps --editable . -Cbuild-dir=$(BUILD) \
 	  '-Ccmake.define.BITMILL_CUDA_ARCHITECTURES=$(ARCHITECTURES)'
+
+# For other machines, so it has machine code for every supported GPU, and PTX for later ones.
+wheel: $(VENV)/.ready
+	$(VENV)/bin/pip wheel --no-build-isolation --no-deps --wheel-dir dist . -Ccmake.define.BITMILL_CUDA=ON \
+	  '-Ccmake.define.BITMILL_CUDA_ARCHITECTURES=80-real;89-real;90a-real;100-real;120-real;80-virtual'
 
 $(VENV)/.ready: pyproject.toml scripts/make-venv.sh
 	scripts/make-venv.sh $(PYTHON) $(VENV)

@@ -48,10 +48,15 @@ if(BITMILL_HAS_CUDA)
   # A parent project's list may name GPUs older than the kernels' instructions, and nvcc's default names only one such.
   set(too_old "^([1-7][0-9](-|$)|all)")
   set(inherited ${CMAKE_CUDA_ARCHITECTURES})
-  list(FILTER inherited EXCLUDE REGEX "${too_old}")
+  # nvcc's own "native" would be plain 90 on Hopper. With none, this machine's GPUs are found below.
+  list(FILTER inherited EXCLUDE REGEX "${too_old}|^native$")
   # Plain 90 has no tile kernels. PTX for 90a would serve no later GPU, so that part stays plain.
   list(TRANSFORM inherited REPLACE "^90-real$" "90a-real")
   list(TRANSFORM inherited REPLACE "^90$" "90a-real;90-virtual")
+  if(BITMILL_CUDA_ARCHITECTURES STREQUAL "native")
+    set(BITMILL_CUDA_ARCHITECTURES "")
+    set(inherited "")
+  endif()
   if(BITMILL_CUDA_ARCHITECTURES)
     set(BITMILL_ARCHITECTURES ${BITMILL_CUDA_ARCHITECTURES})
     foreach(architecture IN LISTS BITMILL_ARCHITECTURES)

@@ -1,4 +1,4 @@
-// C++17 ownership and exceptions over the C headers, whose comments say what each call does.
+// C++17 ownership and exceptions over the C headers, whose comments say what each call does. routing.hpp has the rest.
 #pragma once
 
 #include <bitmill/bitmill.h>
@@ -36,6 +36,29 @@ Struct sized() {
   value.size = sizeof(Struct);
   return value;
 }
+
+inline bitmill_build_info build_info() {
+  auto info = sized<bitmill_build_info>();
+  check(bitmill_get_build_info(&info));
+  return info;
+}
+
+// 0 where there is no usable GPU. bitmill_last_error() then says why.
+inline int32_t device_count() {
+  int32_t count = 0;
+  if (const bitmill_status status = bitmill_device_count(&count); status != BITMILL_NO_DEVICE) check(status);
+  return count;
+}
+
+inline bitmill_device_info device_info(int32_t device) {
+  auto info = sized<bitmill_device_info>();
+  check(bitmill_get_device_info(device, &info));
+  return info;
+}
+
+inline void set_threads(int32_t threads) { check(bitmill_set_threads(threads)); }
+inline int32_t get_threads() noexcept { return bitmill_get_threads(); }
+inline void synchronize(int32_t device, void* stream = nullptr) { check(bitmill_synchronize(device, stream)); }
 
 // A view of a contiguous row-major matrix. The library writes only through views that it names `y` or `out...`.
 inline bitmill_matrix matrix(const void* data, bitmill_dtype dtype, int64_t rows, int64_t cols,
@@ -240,6 +263,14 @@ inline std::vector<bitmill_plan> explain(const bitmill_weight_spec& weight, int6
   problem.m = m;
   problem.device = device;
   return explain(problem);
+}
+
+// A timing for each arm. One that fails has its own status, and does not throw.
+inline std::vector<bitmill_timing> measure(const Weight& weight, const std::vector<bitmill_arm>& arms,
+                                           int32_t rounds = 0) {
+  std::vector<bitmill_timing> timings(arms.size(), sized<bitmill_timing>());
+  check(bitmill_measure(weight.get(), arms.data(), arms.size(), rounds, timings.data()));
+  return timings;
 }
 
 }  // namespace v1

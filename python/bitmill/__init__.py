@@ -5,7 +5,7 @@ from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.gating import GatedWeight, gated
-from bitmill.info import build_info, devices, get_threads, set_threads, why_no_gpu
+from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
 from bitmill.plans import Plan, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
 from bitmill.routing import (
@@ -46,6 +46,7 @@ __all__ = [
     "gated",
     "get_routing",
     "get_threads",
+    "install_prefix",
     "load",
     "matmul",
     "quantize",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from bitmill import _core
 from bitmill._arguments import device_index, integer
@@ -33,6 +34,11 @@ class DeviceInfo:
 def build_info() -> BuildInfo:
     """What was compiled into this copy of the library."""
     return BuildInfo(**_core.build_info())
+
+
+def install_prefix() -> Path:
+    """The folder with the C library, its headers and its CMake and pkg-config files. Add it to CMAKE_PREFIX_PATH."""
+    return Path(_core.__file__).parent
 
 
 def survey() -> Iterator[DeviceInfo | str]:
