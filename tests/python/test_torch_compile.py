@@ -155,9 +155,9 @@ def test_the_operators_describe_their_results(device, rng):
             (x, w.packed_bytes, w._layout, None, None, None, False, None, 0.0, None, None, False),
         ),
         (torch.ops.bitmill.scaled_mm, (a, codes.t(), scale_a, scales, torch.bfloat16, bias, False)),
-        (torch.ops.bitmill.quantize, (x, None)),
-        (torch.ops.bitmill.quantize, (x, 128)),
-        (torch.ops.bitmill.quantize_static, (x, scale_a[0], None)),
+        (torch.ops.bitmill.quantize, (x, None, None)),
+        (torch.ops.bitmill.quantize, (x, 128, None)),
+        (torch.ops.bitmill.quantize, (x, None, scale_a[0])),
     ):
         real = operator.default(*arguments)
         traced = operator.default(*(each.to("meta") if torch.is_tensor(each) else each for each in arguments))

@@ -98,7 +98,7 @@ def _state_dict(sources: Sources, plan: Plan, skeleton: Any, left_out: set[str])
             is_turned = source.transposed or (source.quantized and entry.route.key in turned)
             state[entry.name] = partial(sources.dense, replace(source, transposed=is_turned))
     for name, info in sources.checkpoint.layers.items():
-        if info.has_bias and info.expert is None and sources.route(f"{name}.bias").key in sources.keys:
+        if info.has_bias and info.expert is None and sources.has_place(f"{name}.bias"):
             state[f"{name}.bias"] = partial(sources.bias, Source(name, True))
     state |= {key: partial(sources.dense, source) for key, source in plan.shared.items()}
     return {name: _Unread(read) for name, read in state.items()}

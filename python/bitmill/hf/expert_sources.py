@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bitmill.checkpoints import CheckpointError
-from bitmill.hf.experts import is_transposed, stack_names
-from bitmill.hf.sources import Entry, Route, Source, Sources
+from bitmill.hf.experts import HALVES, ORIGINAL_ROLES, is_transposed, stack_names
+from bitmill.hf.sources import Entry, Layer, Route, Source, Sources
 
-_ROLES = {"w1": "gate_proj", "w3": "up_proj", "w2": "down_proj"}  # Mixtral's names
+_ROLES = {original: role for role, original in ORIGINAL_ROLES.items()}
 _ONE_EXPERT = re.compile(r"(.+)\.(\d+)\.(\w+)\.weight")
-_HALVES = ("gate_proj", "up_proj")
 
 # The steps of transformers' conversions that are known here, each as its class's name and its settings that are set.
 _Step = tuple[str, dict[str, Any]]
@@ -29,14 +28,6 @@ class Found:
     matrices: dict[tuple[int, str], Source] = field(default_factory=dict)  # by expert and role
     quantized: bool = False  # in any part
     unknown: str | None = None  # a conversion that only transformers can carry out
-
-
-@dataclass(frozen=True)
-class ExpertLayer:
-    name: str  # in the finished model
-    shape: tuple[int, int]
-    weight: Source
-    bias: Source | None
 
 
 def _steps(route: Route) -> list[_Step]:
@@ -74,7 +65,7 @@ def find_experts(sources: Sources, skeleton: Any) -> dict[str, Found]:
 def _add_unconverted(sources: Sources, entry: Entry, found: dict[str, Found]) -> None:
     """Where transformers has no rule for single experts, their block is still renamed as its stacks are."""
     match = _ONE_EXPERT.fullmatch(entry.name)
-    if match and (role := _ROLES.get(match[3], match[3])) in (*_HALVES, "gate_up_proj", "down_proj"):
+    if match and (role := _ROLES.get(match[3], match[3])) in (*HALVES, "gate_up_proj", "down_proj"):
         block = sources.route(f"{match[1]}.down_proj").key.rpartition(".")[0]
         if block in found:
             found[block].matrices[int(match[2]), role] = entry.sources[0]
@@ -86,7 +77,7 @@ def _matrices(sources: Sources, entry: Entry, module: Any, stack: str) -> dict[t
     steps, role = _steps(entry.route), stack
     in_halves = stack == "gate_up_proj" and _has_halves(module)
     if steps[-1:] == [_JOIN] and in_halves and len(entry.route.converter.source_patterns) == 2:
-        steps, role = steps[:-1], _HALVES[entry.route.part]
+        steps, role = steps[:-1], HALVES[entry.route.part]
     if len(entry.route.keys) > 1:
         return {}
     if steps == [_STACK] and not is_transposed(module) and (match := _ONE_EXPERT.fullmatch(entry.name)):
@@ -146,7 +137,7 @@ def _stack_error(sources: Sources, entry: Entry, cause: str) -> CheckpointError:
     )
 
 
-def expert_layers(sources: Sources, block: str, module: Any, found: Found) -> list[ExpertLayer]:
+def expert_layers(sources: Sources, block: str, module: Any, found: Found) -> list[Layer]:
     """Every layer of a block, a stack at a time. The checkpoint must hold exactly those."""
     layers, rest = [], dict(found.matrices)
     for stack in stack_names(module):
@@ -154,14 +145,15 @@ def expert_layers(sources: Sources, block: str, module: Any, found: Found) -> li
         n, k = (k, n) if is_transposed(module) else (n, k)
         for index in range(count):
             split = stack == "gate_up_proj" and (index, stack) not in rest
-            for role in _HALVES if split else (stack,):
+            for role in HALVES if split else (stack,):
                 name = f"{block}.{index}.{role}"
                 if (weight := rest.pop((index, role), None)) is None:
                     raise CheckpointError(f"{sources.checkpoint.source} has no weight for {name}; it is incomplete")
                 bias = _bias(sources, weight, f"{block}.{role}_bias", index)
                 if bias is None and getattr(module, "has_bias", False):
                     raise CheckpointError(f"{sources.checkpoint.source} has no bias for {name}; it is incomplete")
-                layers.append(ExpertLayer(name, (n // 2 if split else n, k), weight, bias))
+                sources.check_shape(name, weight, (n // 2 if split else n, k))
+                layers.append(Layer(name, weight, bias))
     if rest:
         raise CheckpointError(
             f"{sources.checkpoint.source} holds {next(iter(rest.values())).name}, for which the {count} experts of "

@@ -8,6 +8,8 @@ from torch import Tensor
 
 from bitmill.hf.stock import definition
 
+HALVES = ("gate_proj", "up_proj")
+ORIGINAL_ROLES = {"gate_proj": "w1", "up_proj": "w3", "down_proj": "w2"}  # Mixtral's
 # transformers describes a block of experts by flags, so that any of its implementations can run it. `Experts` is one.
 _KNOWN_FORWARDS = (
     ("transformers.integrations.moe", "use_experts_implementation"),

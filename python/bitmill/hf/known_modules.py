@@ -3,9 +3,7 @@
 import inspect
 from typing import Any
 
-import torch
 from transformers.integrations import moe
-from transformers.pytorch_utils import Conv1D
 
 from bitmill.hf.experts import has_known_forward, stack_names
 from bitmill.hf.stock import definition, is_intercepted
@@ -22,10 +20,6 @@ _KNOWN_FLAGS = {
     *("training", "_is_hf_initialized"),
 }
 _OPTIONS = inspect.signature(moe.use_experts_implementation).parameters  # a later release may have more
-
-
-def is_linear(module: Any) -> bool:
-    return isinstance(module, torch.nn.Linear | Conv1D)
 
 
 def _addition(module: Any, known: set[str]) -> str | None:

@@ -13,9 +13,9 @@ from bitmill.checkpoints import CheckpointError
 from bitmill.hf import blocks
 from bitmill.hf.experts import Experts
 from bitmill.hf.extras import ScaledActivation
-from bitmill.hf.plan import Layer, Plan
+from bitmill.hf.plan import Plan
 from bitmill.hf.report import Report
-from bitmill.hf.sources import Sources
+from bitmill.hf.sources import Layer, Sources
 from bitmill.torch import Linear
 from bitmill.weights import Weight, quantize
 
@@ -94,14 +94,11 @@ class Builder:
         bias = getattr(getattr(model.get_submodule(parent), child, None), "bias", None)
         if layer.bias is not None:
             bias = self.sources.bias(layer.bias)
-        elif bias is None and layer.weight.quantized and not self._has_place(f"{layer.weight.name}.bias"):
+        elif bias is None and layer.weight.quantized and not self.sources.has_place(f"{layer.weight.name}.bias"):
             bias = self.sources.bias(layer.weight)
             if bias is not None and not bias.any():  # some GPTQ writers give every layer one
                 bias = None
         return None if bias is None else bias.detach().to(self.dtype)
-
-    def _has_place(self, name: str) -> bool:
-        return self.sources.route(name).key in self.sources.keys
 
     def _quantized(self, layer: Layer, weight: Weight, bias: Any) -> Linear:
         activations, scale = self._activations(layer, weight.format)

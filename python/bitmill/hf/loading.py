@@ -20,7 +20,7 @@ from bitmill.hf.opening import open_model
 from bitmill.hf.placement import choose_device, choose_dtype
 from bitmill.hf.plan import Plan, Planner
 from bitmill.hf.report import Report
-from bitmill.hf.saving import enable_saving
+from bitmill.hf.saving.method import enable_saving
 from bitmill.hf.sources import Sources
 from bitmill.hf.strays import leave_out
 

@@ -1,19 +1,18 @@
 """Decides, from names and shapes alone, which of a model's layers run on bitmill and why the others do not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 import torch
 from transformers.pytorch_utils import Conv1D
 
-from bitmill.checkpoints import CheckpointError
 from bitmill.hf.choices import NOT_QUANTIZED, Choice, Choices, Guard
 from bitmill.hf.expert_sources import Found, expert_layers, find_experts
 from bitmill.hf.experts import stack_names
 from bitmill.hf.extras import scaled_activations
-from bitmill.hf.known_modules import is_linear, why_experts_are_unknown, why_linear_is_unknown
-from bitmill.hf.sources import Source, Sources
+from bitmill.hf.known_modules import why_experts_are_unknown, why_linear_is_unknown
+from bitmill.hf.sources import Layer, Source, Sources
 from bitmill.hf.weight_uses import attributes_used
 
 _HEADS = ("lm_head", "score", "classifier", "qa_outputs")  # of a model that names no output embeddings
@@ -23,21 +22,6 @@ _DEQUANTIZED = ", so it was dequantized"
 _CONVERTED = "transformers joins, splits or transposes it while loading"
 _IN_FLOAT32 = "the model needs it in float32"
 _NAME_IT = "is sensitive to rounding; name it in quantize to round it"
-
-
-@dataclass(frozen=True)
-class Layer:
-    """A layer that bitmill builds itself."""
-
-    name: str
-    weight: Source
-    bias: Source | None = None  # else the layer keeps the one that transformers loaded
-    format: str | None = None  # to round a dense weight to
-
-    @property
-    def dense(self) -> bool:
-        """Only an expert among quantized ones is."""
-        return self.format is None and not self.weight.quantized
 
 
 @dataclass
@@ -72,7 +56,7 @@ class Planner:
         for name, module in self._model.named_modules():
             if name in experts:
                 self._add_block(name, module, experts[name])
-            elif is_linear(module):
+            elif isinstance(module, torch.nn.Linear | Conv1D):
                 self._add_linear(name, module)
             else:
                 self._note_other(name, module)
@@ -111,7 +95,7 @@ class Planner:
             return None
         turned = isinstance(module, Conv1D)
         weight = source if quantized else Source(source.name, transposed=turned)
-        self._check_shape(name, weight, tuple(module.weight.shape)[:: -1 if turned else 1])
+        self._sources.check_shape(name, weight, tuple(module.weight.shape)[:: -1 if turned else 1])
         self._plan.layers.append(Layer(name, weight, format=choice.format))
         self._plan.hollow.append(key)
         if sharing and name == self._head:
@@ -162,9 +146,8 @@ class Planner:
             return
         layers, reasons = [], {}
         for each in expert_layers(self._sources, name, module, found):
-            self._check_shape(each.name, each.weight, each.shape)
             choice = self._choose(each.name, each.weight)
-            layers.append(Layer(each.name, each.weight, each.bias, choice.format))
+            layers.append(replace(each, format=choice.format))
             if layers[-1].dense:
                 reasons[each.name] = choice.reason
         if len(reasons) == len(layers):
@@ -184,10 +167,3 @@ class Planner:
         if used := attributes_used(self._model, name) - {"forward", "num_experts", "to", "training"}:
             return f"the model's code reads its {min(used)} directly"
         return _IN_FLOAT32 if any(map(self._needs_float32, keys)) else None
-
-    def _check_shape(self, name: str, source: Source, shape: tuple[int, ...]) -> None:
-        if (stored := self._sources.shape(source)) != shape:
-            raise CheckpointError(
-                f"{self._sources.checkpoint.source} holds {source.name} as a weight {list(stored)}, and its "
-                f"config.json makes {name} {list(shape)}; the two are of different models"
-            )

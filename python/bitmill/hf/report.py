@@ -43,9 +43,6 @@ class Report:
     fused: list[str] = field(default_factory=list)
     unfused: dict[str, str] = field(default_factory=dict)
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(vars(Report()) | state)  # an older release's pickle has fewer fields
-
     def __str__(self) -> str:
         formats = Counter(self.formats.values())
         lines = [f"bitmill runs {', '.join(f'{_layers(count)} as {format}' for format, count in formats.items())}"]

@@ -8,7 +8,7 @@ import torch
 from transformers.conversion_mapping import get_model_conversion_mapping
 from transformers.core_model_loading import WeightConverter, WeightRenaming, dot_natural_key, rename_source_key
 
-from bitmill.checkpoints import Checkpoint
+from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.torch.tensors import as_tensor
 from bitmill.weights import Weight, concat
 
@@ -22,6 +22,21 @@ class Source:
     index: int | None = None  # in a dense stack of experts
     transposed: bool = False  # between how it is stored and how it is wanted
     interleaved: bool = False  # the gate's rows and the up projection's alternate, and are wanted in halves
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A layer that bitmill builds itself."""
+
+    name: str
+    weight: Source
+    bias: Source | None = None  # else the layer keeps the one that transformers loaded
+    format: str | None = None  # to round a dense weight to
+
+    @property
+    def dense(self) -> bool:
+        """Only an expert among quantized ones is."""
+        return self.format is None and not self.weight.quantized
 
 
 @dataclass(frozen=True)
@@ -100,7 +115,7 @@ class Sources:
         # Some renamings depend on which names came before, so these go in transformers' order.
         entries = [Entry(name, self.route(name), (single[name],)) for name in sorted(single, key=dot_natural_key)]
         for stack, experts in stacks.items():
-            name = next((each for each in (stack, f"{stack}.weight") if self.route(each).key in self.keys), stack)
+            name = next((each for each in (stack, f"{stack}.weight") if self.has_place(each)), stack)
             entries.append(Entry(name, self.route(name), tuple(experts[index] for index in sorted(experts)), True))
         return entries
 
@@ -120,6 +135,9 @@ class Sources:
             self._routes[name] = self._find_route(name)
         return self._routes[name]
 
+    def has_place(self, name: str) -> bool:
+        return self.route(name).key in self.keys
+
     def _find_route(self, name: str) -> Route:
         key, pattern = rename_source_key(name, self._renamings, self._converters, self._prefix, self.keys)
         if key not in self.keys and name in self.keys:
@@ -136,6 +154,13 @@ class Sources:
         else:
             shape = self.checkpoint.tensors.info[source.name].shape[source.index is not None :]
         return shape[::-1] if source.transposed else shape
+
+    def check_shape(self, name: str, source: Source, shape: tuple[int, ...]) -> None:
+        if (stored := self.shape(source)) != shape:
+            raise CheckpointError(
+                f"{self.checkpoint.source} holds {source.name} as a weight {list(stored)}, and its config.json makes "
+                f"{name} {list(shape)}; the two are of different models"
+            )
 
     def dense(self, source: Source) -> torch.Tensor:
         if source.quantized:

@@ -39,7 +39,7 @@ def leave_out(
     biases = {f"{name}.bias": Source(name, True) for name, info in checkpoint.layers.items() if info.has_bias}
     biases = {name: each for name, each in biases.items() if not checkpoint.layers[each.name].expert}
     names += [name for name, source in biases.items() if source.name not in taken]
-    strays = [name for name in names if sources.route(name).key not in sources.keys] + list(checkpoint.unreadable)
+    strays = [name for name in names if not sources.has_place(name)] + list(checkpoint.unreadable)
 
     # In a checkpoint that no quantizer wrote, tensors of these names would be another model's parameters.
     is_quantized = bool(checkpoint or checkpoint.config.get("quantization_config"))
@@ -84,7 +84,7 @@ def _unexplained(sources: Sources, skeleton: Any, names: list[str], overrides: d
     """All but draft layers, and parts that the model's class or the user's own settings leave out."""
     checkpoint = sources.checkpoint
     patterns = [_DRAFT.pattern, *_draft_layers(checkpoint.config), *(skeleton._keys_to_ignore_on_load_unexpected or ())]
-    needed = {name for name in checkpoint.unreadable if sources.route(name).key in sources.keys}
+    needed = {name for name in checkpoint.unreadable if sources.has_place(name)}
     names = [
         name
         for name in names
@@ -93,7 +93,7 @@ def _unexplained(sources: Sources, skeleton: Any, names: list[str], overrides: d
     for relative in _relatives(sources, skeleton, overrides) if names else ():
         others = Sources(checkpoint, relative)
         placed = {entry.name for entry in others.entries if entry.route.key in others.keys}
-        placed |= {name for name in names if others.route(name).key in others.keys}
+        placed |= {name for name in names if others.has_place(name)}
         placed |= {name for name in names if f"{name}.weight" in placed}  # a quantized stack
         if type(relative).__name__ in (checkpoint.config.get("architectures") or ()):
             ignored = relative._keys_to_ignore_on_load_unexpected or ()

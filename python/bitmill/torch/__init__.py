@@ -1,6 +1,10 @@
 """PyTorch layers and products that work under torch.compile, in CUDA graphs and across processes."""
 
-from bitmill.torch import _requirements  # noqa: F401
+# ruff: noqa: E402
+from bitmill._extras import require
+
+require("torch", torch=(2, 4))
+
 from bitmill.torch.linear import Linear
 from bitmill.torch.packed import PackedWeight
 from bitmill.torch.parallel import ColumnParallelLinear, RowParallelLinear

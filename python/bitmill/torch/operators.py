@@ -88,21 +88,16 @@ def _scaled_mm_like(a: Tensor, b: Tensor, _: Any, __: Any, dtype: torch.dtype, *
     return a.new_empty((*a.shape[:-1], b.shape[-1]), dtype=dtype)
 
 
-def _quantize(x: Tensor, group: int | None) -> tuple[Tensor, Tensor]:
-    return bitmill.quantize_activations(x, group=group)
+def _quantize(x: Tensor, group: int | None, static_scale: Tensor | None) -> tuple[Tensor, Tensor]:
+    """An operator may not return its input, so with a static scale it returns no scales."""
+    codes, scales = bitmill.quantize_activations(x, group=group, static_scale=static_scale)
+    return codes, scales if static_scale is None else scales.new_empty(0)
 
 
-def _quantize_like(x: Tensor, group: int | None) -> tuple[Tensor, Tensor]:
+def _quantize_like(x: Tensor, group: int | None, static_scale: Tensor | None) -> tuple[Tensor, Tensor]:
     groups = (x.shape[-1] + group - 1) // group if group else 1
-    return _codes_like(x), x.new_empty((*x.shape[:-1], groups), dtype=torch.float32)
-
-
-def _quantize_static(x: Tensor, scale: Tensor, group: int | None) -> Tensor:
-    return bitmill.quantize_activations(x, group=group, static_scale=scale)[0]
-
-
-def _codes_like(x: Tensor, *_: Any) -> Tensor:
-    return x.new_empty(x.shape, dtype=torch.float8_e4m3fn)
+    shape = (*x.shape[:-1], groups) if static_scale is None else (0,)
+    return x.new_empty(x.shape, dtype=torch.float8_e4m3fn), x.new_empty(shape, dtype=torch.float32)
 
 
 _register(
@@ -125,8 +120,6 @@ _define(
     _scaled_mm,
     _scaled_mm_like,
 )
-_define("quantize", "(Tensor x, int? group) -> (Tensor, Tensor)", _quantize, _quantize_like)
-# An operator may not return its input, so the static scale needs one that returns only the codes.
-_define("quantize_static", "(Tensor x, Tensor scale, int? group) -> Tensor", _quantize_static, _codes_like)
+_define("quantize", "(Tensor x, int? group, Tensor? static_scale) -> (Tensor, Tensor)", _quantize, _quantize_like)
 
 ops = torch.ops.bitmill

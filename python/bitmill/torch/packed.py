@@ -152,7 +152,7 @@ class PackedWeight(PackedModule):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         PackedWeight.__init__(self, read_weight(state["saved"], "").weight.to(state["place"].device))
-        self._gate = state.get("gate")
+        self._gate = state["gate"]
 
 
 def standalone(weight: Weight) -> Weight:

@@ -29,7 +29,7 @@ def _is_watched(x: Any) -> bool:
 
 
 def _overload(operator: Any, optional: dict[str, Any], **required: Any) -> Any:
-    """The overload for these tensors, which are checked here since the dispatcher's messages name no mend."""
+    """The overload for these tensors, which are checked here since the dispatcher's messages name no fix."""
     # Older compilers cannot trace `|` on dictionaries.
     tensors = {**required, **{name: each for name, each in optional.items() if each is not None}}
     for name, each in tensors.items():
@@ -122,7 +122,5 @@ def quantize_activations(
     """`bitmill.quantize_activations` on torch tensors."""
     if not (_is_watched(x) or is_tracked(x, static_scale)):
         return bitmill.quantize_activations(x, group=group, static_scale=static_scale)
-    if static_scale is None:
-        codes, scales = _overload(ops.quantize, {}, x=x)(x, group)
-        return codes, scales
-    return _overload(ops.quantize_static, {}, x=x, static_scale=static_scale)(x, static_scale, group), static_scale
+    codes, scales = _overload(ops.quantize, {"static_scale": static_scale}, x=x)(x, group, static_scale)
+    return codes, scales if static_scale is None else static_scale

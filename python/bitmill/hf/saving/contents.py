@@ -1,6 +1,5 @@
 """Takes a model apart into its quantized layers and the rest, checking that its config.json will account for both."""
 
-import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,7 +11,8 @@ from transformers.pytorch_utils import Conv1D
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints.checkpoint import Expert
 from bitmill.checkpoints.writers.layout import Layer
-from bitmill.hf.experts import Experts, is_routed_outside, stack_names
+from bitmill.hf.config import instantiate
+from bitmill.hf.experts import HALVES, Experts, is_routed_outside, stack_names
 from bitmill.hf.extras import ScaledActivation
 from bitmill.hf.layers import usual_activations
 from bitmill.hf.report import listed
@@ -20,7 +20,6 @@ from bitmill.hf.saving.names import Names
 from bitmill.hf.saving.ties import untied
 from bitmill.torch import Linear
 
-_HALVES = ("gate_proj", "up_proj")
 KEEP_STATE = "safetensors.torch.save_model() keeps the state of any model"
 
 
@@ -49,11 +48,6 @@ class _Parts:
             for child, each in module._modules.items():
                 if each is not None:
                     self.add(prefix + child, each)
-
-
-def _skeleton(model: Any, config: Any) -> Any:
-    with torch.device("meta"):
-        return type(model)(copy.deepcopy(config))
 
 
 def _activations(linear: Linear) -> str | None:
@@ -96,7 +90,7 @@ def _halves(whole: Layer, roles: Mapping[str, str], in_turns: bool) -> list[Laye
         )
 
     cuts = (slice(0, None, 2), slice(1, None, 2)) if in_turns else (slice(n), slice(n, None))
-    return list(map(half, _HALVES, cuts))
+    return list(map(half, HALVES, cuts))
 
 
 def _is_same(a: Tensor, b: Tensor) -> bool:
@@ -117,10 +111,10 @@ class Contents:
         self._parts = parts = _Parts()
         parts.add("", model)
         weights = [f"{name}.weight" for name in parts.layers]
-        self._skeleton = _skeleton(model, model.config)
+        self._skeleton = instantiate(type(model), model.config)
         config, self.untied = untied(self._skeleton, weights)
         if self.untied:
-            self._skeleton = _skeleton(model, config)
+            self._skeleton = instantiate(type(model), config)
         self._check_places()
         # Beside packed layers, transformers takes experts that are stored one by one for packed too.
         is_packed = any(not each.weight.format.startswith("fp8") for each in parts.layers.values())
@@ -156,7 +150,7 @@ class Contents:
                 names += [name, self._names.module(name)]
             elif stack_names(module) and name not in self._parts.blocks:
                 roles = self._names.expert_roles(name)
-                names += [f"{self._names.block(name)}.0.{roles.get(role, role)}" for role in (*_HALVES, "down_proj")]
+                names += [f"{self._names.block(name)}.0.{roles.get(role, role)}" for role in (*HALVES, "down_proj")]
         quantized = {name for layer in self.layers for name in (layer.name, layer.module)}
         return [name for name in dict.fromkeys(names) if name not in tables and name not in quantized]
 

@@ -15,8 +15,9 @@ from transformers.core_model_loading import (
     revert_weight_conversion,
 )
 
+from bitmill.hf.experts import ORIGINAL_ROLES
+
 _BLOCK = re.compile(r".*?\.\d+\.|")  # the start of a name, up to its first number
-_ORIGINAL_ROLES = {"gate_proj": "w1", "up_proj": "w3", "down_proj": "w2"}  # Mixtral's
 
 
 class Names:
@@ -71,7 +72,7 @@ class Names:
     def expert_roles(self, block: str) -> Mapping[str, str]:
         """The roles that the original checkpoints call something else."""
         key, _ = rename_source_key(f"{block}.down_proj", [], self._converters)
-        return _ORIGINAL_ROLES if key.endswith(".w2.weight") else {}
+        return ORIGINAL_ROLES if key.endswith(".w2.weight") else {}
 
     def is_stacked_on_loading(self, expert: str) -> bool:
         return self._loaded_as(f"{expert}.weight") is None
