@@ -18,6 +18,7 @@ transformers = pytest.importorskip("transformers", minversion="5.17", reason="no
 from safetensors.torch import load_file, save_file  # noqa: E402
 
 from bitmill.hf import from_pretrained  # noqa: E402
+from rounding_support import distance, rounding_bound  # noqa: E402
 
 transformers.utils.logging.disable_progress_bar()
 
@@ -228,13 +229,23 @@ def logits(model):
     return model(ids, **({"decoder_input_ids": ids} if model.config.is_encoder_decoder else {})).logits.float().cpu()
 
 
+def logits_bound(reference, *dtypes):
+    """For computations of its logits in these types; by default, two in float32."""
+    return rounding_bound(lambda: logits(reference), *dtypes or (torch.float32, torch.float32))
+
+
+def assert_agree(model, reference):
+    """In float32 on the CPU, the two differ only by their roundings."""
+    assert distance(logits(model), logits(reference)) <= logits_bound(reference)
+
+
+def assert_differ(values, reference):
+    """By more than even float16's roundings could explain."""
+    assert distance(values, logits(reference)) > logits_bound(reference, torch.float16)
+
+
 def assert_same_model(model, twin):
-    """In float32 on the CPU, the two differ only in the order of their sums."""
     reference = type(model).from_pretrained(twin, dtype=torch.float32)
-    torch.testing.assert_close(logits(model), logits(reference), atol=2e-4, rtol=0)
+    assert_agree(model, reference)
     options = {"max_new_tokens": 5, "do_sample": False, "attention_mask": torch.ones_like(tokens())}
     assert torch.equal(model.generate(tokens(), **options), reference.generate(tokens(), **options))
-
-
-def distance(a, b):
-    return float((a - b).norm() / b.norm())

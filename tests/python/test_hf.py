@@ -20,8 +20,10 @@ from hf_support import (
     load,
     load_file,
     logits,
+    logits_bound,
     modelopt_nvfp4,
     rounded_twin,
+    rounding_bound,
     save_file,
     tokens,
     torch,
@@ -29,6 +31,9 @@ from hf_support import (
 )
 from support import need_torch
 from torch_support import Linear, compiled
+
+# isort: split
+from bitmill.torch import linear
 
 CONV1D = r"\.c_(attn|proj|fc)\.weight$"
 
@@ -79,7 +84,8 @@ def test_an_encoder_and_a_decoder(tmp_path):
     assert_same_model(model, rounded_twin(dense, "nvfp4", r"\.([qkvo]|wi|wo)\.weight$"))
     narrow = load(dense, quantize="nvfp4", dtype="float16")
     assert narrow.bitmill_report.dense["encoder.block.0.layer.1.DenseReluDense.wo"] == "the model needs it in float32"
-    assert distance(logits(narrow), logits(model)) < 0.2
+    exact = load(dense, quantize="nvfp4", skip=["wo"])
+    assert distance(logits(narrow), logits(exact)) <= logits_bound(exact, torch.float16)
 
 
 def test_a_weight_that_the_model_reads_itself_stays_dense(tmp_path):
@@ -175,7 +181,7 @@ def test_no_dense_copy_is_made(llama, monkeypatch):
         (fp8_static, "fp8-g128", "fp8-g128"),
     ],
 )
-def test_w8a8(write, activations, expected, llama, capsys):
+def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
     quantized, _ = write(llama)
     model = from_pretrained(quantized, activations=activations)
     said = capsys.readouterr().err
@@ -185,8 +191,21 @@ def test_w8a8(write, activations, expected, llama, capsys):
     assert "Dense: lm_head: not quantized in the checkpoint" in said
     scale = model.model.layers[0].mlp.up_proj.activation_scale
     assert (scale is None) if expected != "fp8" else torch.equal(scale, torch.tensor([0.03]))
-    apart = distance(logits(model), logits(load(quantized)))
-    assert (0 < apart < 0.15) if expected else apart == 0
+    assert torch.equal(logits(model), logits(load(quantized))) == (expected is None)
+    # A last bit can move x to another FP8 code, so each product is checked on the very x that the model gave it.
+    seen, product = [], linear.product
+
+    def checked(x, layer, bias, *options):
+        y, (*_, gamma, epsilon, gate, residual, _) = product(x, layer, bias, *options), options
+        weight = layer._held() if gate is None else bitmill.GatedWeight(layer._held(), gate)
+        fusions = {"norm": None if gamma is None else (gamma, epsilon), "residual": residual}
+        same = bitmill.matmul(x, weight, bias, activations=expected, activation_scale=scale, **fusions)
+        seen.append(torch.equal(y, same))
+        return y
+
+    monkeypatch.setattr(linear, "product", checked)
+    logits(model)
+    assert seen == [True] * (14 if expected == "fp8" else 8)
 
 
 def test_activations_where_the_checkpoint_asks_for_none_or_for_others(llama):
@@ -205,8 +224,9 @@ def test_devices_and_types(dtype, device, tmp_path):
     assert {each.dtype for each in model.parameters()} == {dtype}
     assert model.lm_head.weight is model.model.embed_tokens.weight
     exact = load(quantized, device_map={"": "cpu"}, torch_dtype="auto")
-    assert distance(logits(model), logits(exact)) < 8 * torch.finfo(dtype).eps
-    assert distance(logits(exact.to(device, dtype)), logits(model)) < 8 * torch.finfo(dtype).eps
+    assert distance(logits(model), logits(exact)) <= logits_bound(exact, dtype)
+    exact.to(device, dtype).model.rotary_emb = model.model.rotary_emb  # a cast also rounds the rotary frequencies
+    assert torch.equal(logits(exact), logits(model))
 
 
 def test_it_is_an_ordinary_model(llama, tmp_path):
@@ -215,14 +235,15 @@ def test_it_is_an_ordinary_model(llama, tmp_path):
     assert (model.config._attn_implementation, model.config.rms_norm_eps) == ("eager", 1e-3)
     assert model.name_or_path == str(llama)
     expected = logits(model)
+    assert torch.equal(logits(pickle.loads(pickle.dumps(model))), expected)
     output = model(tokens(), labels=tokens(), output_attentions=True)  # gradients are on
     assert torch.equal(output.logits, expected)
     assert len(output.attentions) == 2
     with pytest.raises(RuntimeError, match="no backward pass"):
         output.loss.backward()
-    for twin in (copy.deepcopy(model), model.half().float()):
-        assert distance(logits(twin), expected) < 0.005
-    assert distance(logits(pickle.loads(pickle.dumps(load(llama, quantize="nvfp4")))), expected) < 0.2
+    assert torch.equal(logits(copy.deepcopy(model)), expected)
+    bound = logits_bound(model, torch.float16)
+    assert distance(logits(model.half().float()), expected) <= bound
 
 
 @pytest.mark.skipif(transformers.__version__ != "5.17.0", reason="transformers runs no other release's pickled models")
@@ -231,18 +252,21 @@ def test_version_1_pickles_of_models_open(name):
     """The file must never be written again: it stands for those that users keep."""
     kept = torch.load(Path(__file__).parent / "saved" / "models_v1.pt", weights_only=False)
     model = kept["models"][name]
+    bound = rounding_bound(lambda: model(kept["ids"]).logits, torch.float32, torch.float32)
     for each in (model, pickle.loads(pickle.dumps(model))):
-        torch.testing.assert_close(each(kept["ids"]).logits, kept["logits"][name])
+        assert distance(each(kept["ids"]).logits, kept["logits"][name]) <= bound
 
 
 def test_a_compiled_model(llama, device):
     need_torch(device)
     model = load(llama, quantize="nvfp4", device=device, dtype="float16")
-    fast = compiled(model, dynamic=True)
+    fast, exact = compiled(model, dynamic=True), load(llama, quantize="nvfp4", fuse=False)
     with torch.no_grad():
-        for length in (5, 11):
+        for length in (7, 11):
+            # A compiled model passes attention a mask, and so may get another of torch's kernels.
             ids = tokens(device, length)
-            assert distance(fast(ids, use_cache=False).logits.float(), model(ids).logits.float()) < 0.005
+            bound = rounding_bound(lambda ids=ids: exact(ids.cpu()).logits, torch.float16, torch.float16)
+            assert distance(fast(ids, use_cache=False).logits.float(), model(ids).logits.float()) <= bound
 
 
 def test_generating_with_a_static_cache(llama, device):
@@ -253,9 +277,12 @@ def test_generating_with_a_static_cache(llama, device):
     ids = tokens(device)
     options = {"max_new_tokens": 6, "min_new_tokens": 6, "output_logits": True, "return_dict_in_generate": True}
     output = model.generate(ids, attention_mask=torch.ones_like(ids), cache_implementation="static", **options)
-    with torch.no_grad():
-        expected = model(output.sequences).logits[:, -7:-1].float()
-    assert distance(torch.stack(output.logits, 1), expected) < 0.01
+    exact = load(llama, quantize="int8-g32", fuse=False).requires_grad_(False)
+
+    def expected():
+        return exact(output.sequences.cpu()).logits[:, -7:-1]
+
+    assert distance(torch.stack(output.logits, 1).cpu(), expected()) <= rounding_bound(expected, torch.float16)
 
 
 def test_saving_its_state(llama, tmp_path):

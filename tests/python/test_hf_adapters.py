@@ -6,7 +6,18 @@ import shutil
 import pytest
 
 import bitmill
-from hf_support import dense_checkpoint, distance, load, logits, rounded_twin, torch, transformers
+from hf_support import (
+    assert_agree,
+    assert_differ,
+    dense_checkpoint,
+    distance,
+    load,
+    logits,
+    logits_bound,
+    rounded_twin,
+    torch,
+    transformers,
+)
 from support import need_torch
 
 peft = pytest.importorskip("peft", reason="no peft")
@@ -28,10 +39,6 @@ def adapted(tmp_path, kind="llama", **settings):
     return dense, model.eval()
 
 
-def assert_agree(a, b):
-    torch.testing.assert_close(logits(a), logits(b), atol=2e-4, rtol=0)
-
-
 @pytest.mark.parametrize("fuse", [True, False])
 @pytest.mark.parametrize(
     ("kind", "settings"),
@@ -46,7 +53,7 @@ def assert_agree(a, b):
 def test_peft_loads_an_adapter(kind, settings, fuse, tmp_path):
     dense, twin = adapted(tmp_path, kind, **settings)
     base = load(dense, quantize=FORMAT, fuse=fuse)
-    assert distance(logits(base), logits(twin)) > 0.01
+    assert_differ(logits(base), twin)
     model = peft.PeftModel.from_pretrained(base, tmp_path / "adapter")
     assert_agree(model, twin)
     assert_agree(copy.deepcopy(model), twin)
@@ -69,7 +76,8 @@ def test_transformers_loads_an_adapter(tmp_path, device):
     dense, twin = adapted(tmp_path)
     model = load(dense, quantize=FORMAT, device=device, dtype="float16")
     model.load_adapter(str(tmp_path / "adapter"))
-    assert distance(logits(model), logits(twin)) < 0.01 * distance(logits(load(dense, quantize=FORMAT)), logits(twin))
+    assert distance(logits(model), logits(twin)) <= logits_bound(twin, torch.float16)
+    assert_differ(logits(load(dense, quantize=FORMAT)), twin)
 
 
 def test_two_adapters_share_a_layer(tmp_path):

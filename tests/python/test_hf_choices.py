@@ -4,6 +4,7 @@ import pytest
 
 from hf_support import (
     PROJECTIONS,
+    assert_agree,
     assert_same_model,
     dense_checkpoint,
     edit_config,
@@ -11,7 +12,6 @@ from hf_support import (
     fp8_blocks,
     gpt_oss_mxfp4,
     load,
-    logits,
     rounded_twin,
     torch,
     transformers,
@@ -128,7 +128,7 @@ def test_the_other_ties_of_an_encoder_and_a_decoder_remain(tmp_path):
     model, reference = load(dense, quantize={"lm_head": "nvfp4", "wo": "nvfp4"}), load(dense, quantize={"wo": "nvfp4"})
     assert model.encoder.embed_tokens.weight is model.shared.weight
     reference.lm_head.weight = torch.nn.Parameter(torch.as_tensor(model.lm_head.weight.dequantize()))
-    torch.testing.assert_close(logits(model), logits(reference))
+    assert_agree(model, reference)
 
 
 def test_rounding_what_a_checkpoint_leaves_dense(tmp_path):

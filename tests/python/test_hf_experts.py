@@ -18,6 +18,7 @@ from hf_support import (
     gptq_act_order,
     load,
     logits,
+    logits_bound,
     modelopt_nvfp4,
     random_fp4,
     rewrite,
@@ -130,8 +131,8 @@ def test_experts_in_16_bits_and_under_the_compiler(device, tmp_path):
     # Every expert takes every token, so that no rounding can change a route.
     dense = dense_checkpoint(tmp_path / "gpt_oss", "gpt_oss", num_experts_per_tok=4)
     quantized, _ = gpt_oss_mxfp4(dense)
-    model, expected = load(quantized, device=device, dtype="bfloat16"), logits(load(quantized))
-    assert distance(logits(model), expected) < 0.06
+    model, exact = load(quantized, device=device, dtype="bfloat16"), load(quantized)
+    assert distance(logits(model), logits(exact)) <= logits_bound(exact, torch.bfloat16)
     assert torch.equal(logits(model), logits(model))
     torch.compiler.reset()
     block, x = model.model.layers[0].mlp, model.model.embed_tokens(tokens(device)).detach()

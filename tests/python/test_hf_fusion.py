@@ -9,6 +9,8 @@ import pytest
 
 import bitmill
 from hf_support import (
+    assert_agree,
+    assert_differ,
     assert_same_model,
     dense_checkpoint,
     distance,
@@ -17,13 +19,18 @@ from hf_support import (
     gptq_act_order,
     load,
     logits,
+    logits_bound,
     modelopt_nvfp4,
     rounded_twin,
+    rounding_bound,
     tokens,
     torch,
 )
-from support import assert_same_bits, need_torch
-from torch_support import CountingBackend, compiled
+from support import assert_product, assert_same_bits, need_torch
+from torch_support import CountingBackend, assert_fused, compiled
+
+# isort: split
+from bitmill.torch import linear
 
 HALVES = [f"model.layers.{index}.{half}" for index in range(2) for half in ("self_attn", "mlp")]
 
@@ -37,10 +44,6 @@ def dense(tmp_path):
 def pair(dense):
     """A fused model and an unfused one."""
     return [load(dense, quantize="int4-g32", fuse=fuse) for fuse in (True, False)]
-
-
-def assert_agree(a, b):
-    torch.testing.assert_close(logits(a), logits(b), atol=2e-4, rtol=0)
 
 
 def products_of(model):
@@ -86,20 +89,32 @@ def test_parts_keep_their_own_scales_and_formats(write, dense):
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
-def test_16_bits_are_no_further_from_float32_than_unfused(dtype, dense, device):
+def test_16_bits_differ_only_by_their_roundings(dtype, dense, device, monkeypatch):
     need_torch(device)
-    exact = logits(load(dense, quantize="nvfp4", fuse=False))
-    fused, unfused = (
-        logits(load(dense, quantize="nvfp4", dtype=dtype, device=device, fuse=on)) for on in (True, False)
-    )
-    assert distance(fused, exact) < 1.1 * distance(unfused, exact) < 0.05
+    exact, product, seen = load(dense, quantize="nvfp4", fuse=False), linear.product, []
+    expected, bound = logits(exact), logits_bound(exact, getattr(torch, dtype))
+
+    def checked(x, layer, bias, *options):
+        y = product(x, layer, bias, *options)
+        assert_fused(y, x, layer._held().dequantize(), bias, *options[3:7])
+        seen.append(layer)
+        return y
+
+    monkeypatch.setattr(linear, "product", checked)
+    for fuse in (True, False):
+        assert distance(logits(load(dense, quantize="nvfp4", dtype=dtype, device=device, fuse=fuse)), expected) <= bound
+    assert len(seen) == 8 + 14
 
 
 def test_halves_that_cannot_fuse_say_why(tmp_path):
     def reasons(name, prepare=lambda folder: folder, fields=(), **options):
         folder = prepare(dense_checkpoint(tmp_path / name, "llama", **dict(fields)))
         model = load(folder, **options)
-        assert_agree(model, load(folder, fuse=False, **options))
+        unfused = load(folder, fuse=False, **options)
+        if model.bitmill_report.fused:
+            assert_agree(model, unfused)
+        else:
+            assert torch.equal(logits(model), logits(unfused))
         assert sorted([*model.bitmill_report.fused, *model.bitmill_report.unfused]) == sorted(HALVES)
         (reason,) = set(model.bitmill_report.unfused.values())
         assert reason in str(model.bitmill_report)
@@ -131,7 +146,7 @@ def test_a_hook_sees_and_changes_what_it_would_unfused(name, pair):
     before = logits(pair[0])
     hooks = [model.model.layers[0].get_submodule(name).register_forward_hook(halve) for model in pair]
     assert_agree(*pair)
-    assert distance(logits(pair[0]), before) > 0.01
+    assert_differ(before, pair[1])
     hooks[0].remove()
     assert torch.equal(logits(pair[0]), before)
 
@@ -153,7 +168,9 @@ def test_a_patch_of_a_fused_attentions_own_class_counts(method, pair, monkeypatc
         with monkeypatch.context() as patch:
             patch.setattr(kind, method, halved(getattr(kind, method)))
             results.append(logits(model))
-    assert distance(*results) < 1e-4 < distance(results[0], logits(pair[0]))
+            bound = logits_bound(model)
+    assert distance(*results) <= bound
+    assert_differ(results[0], pair[1])
 
 
 @pytest.mark.parametrize("early", [False, True])
@@ -164,7 +181,7 @@ def test_a_patch_of_a_class_counts(name, early, dense, pair, monkeypatch):
         patch.setattr(kind, "forward", halved(kind.forward))
         fused = load(dense, quantize="int4-g32") if early else pair[0]
         assert_agree(fused, pair[1])
-        assert distance(logits(fused), before) > 0.01
+        assert_differ(before, pair[1])
     assert torch.equal(logits(fused), before)
 
 
@@ -201,7 +218,7 @@ def test_version_1_pickles_of_joined_layers_open():
         assert len({id(layer.packed_bytes) for layer in layers}) == 2
         for layer, values in zip(layers, kept["values"], strict=True):
             assert_same_bits(torch.as_tensor(layer.weight.dequantize()), values)
-            torch.testing.assert_close(layer(torch.eye(32)), values.t() + layer.bias)
+            assert_product(layer(torch.eye(32)), torch.eye(32), values.numpy(), layer.bias)
 
 
 def test_a_wrapped_or_swapped_layer_counts(pair):
@@ -215,9 +232,14 @@ def test_a_wrapped_or_swapped_layer_counts(pair):
 @torch.no_grad()
 def test_hidden_states_and_attention_weights_are_recorded(dense):
     models = [load(dense, quantize="int4-g32", fuse=fuse, attn_implementation="eager") for fuse in (True, False)]
-    ours, theirs = (model(tokens(), output_hidden_states=True, output_attentions=True) for model in models)
-    assert (len(ours.hidden_states), len(ours.attentions)) == (3, 2)
-    torch.testing.assert_close(ours.hidden_states + ours.attentions, theirs.hidden_states + theirs.attentions)
+
+    def recorded(model):
+        output = model(tokens(), output_hidden_states=True, output_attentions=True)
+        assert (len(output.hidden_states), len(output.attentions)) == (3, 2)
+        return torch.cat([each.flatten() for each in output.hidden_states + output.attentions])
+
+    bound = rounding_bound(lambda: recorded(models[1]), torch.float32, torch.float32)
+    assert distance(*map(recorded, models)) <= bound
 
 
 def test_a_refill_of_one_layer_writes_through(pair):
@@ -231,7 +253,7 @@ def test_a_refill_of_one_layer_writes_through(pair):
             weight.refill(dense)
             assert weight.data_ptr() == address
     assert_agree(*pair)
-    assert distance(logits(pair[0]), before) > 0.01
+    assert_differ(before, pair[1])
     assert products_of(pair[0]) == (8, 0)
 
 
@@ -250,7 +272,7 @@ def test_a_state_fits_both_kinds_of_model(assign, pair, tmp_path):
     assert list(ours) == list(theirs)
     assert all(torch.equal(ours[key], theirs[key]) for key in ours)
     other = load(dense_checkpoint(tmp_path / "other", "llama", seed=1), quantize="int4-g32", fuse=False)
-    assert distance(logits(pair[0]), logits(other)) > 0.01
+    assert_differ(logits(pair[0]), other)
     pair[0].load_state_dict(other.state_dict(), assign=assign)
     assert_agree(pair[0], other)
 
@@ -265,19 +287,18 @@ def test_a_copy_is_fused_and_apart(duplicate, pair):
 
 def test_casts_moves_and_autocast(pair, device):
     need_torch(device)
-    assert pair[0].get_memory_footprint() == pytest.approx(pair[1].get_memory_footprint(), rel=0.02)
+    assert pair[0].get_memory_footprint() <= pair[1].get_memory_footprint()  # a join can only save padding
+    bound = logits_bound(pair[1], torch.float16, torch.float16)
     with torch.autocast("cpu", torch.bfloat16):
         assert torch.equal(*map(logits, pair))
     fused, unfused = (model.to(device, torch.float16) for model in pair)
     attention = fused.model.layers[0].self_attn
     assert attention.k_proj.weight.device == device
     assert attention.k_proj.packed_bytes is attention.q_proj.packed_bytes
-    assert distance(logits(fused), logits(unfused)) < 0.01
+    assert distance(logits(fused), logits(unfused)) <= bound
 
 
 def test_invariant_reaches_every_product(dense, monkeypatch):
-    from bitmill.torch import linear
-
     seen = []
     original = linear.product
     monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-1]) or original(*args))

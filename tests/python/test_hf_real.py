@@ -3,7 +3,7 @@
 import pytest
 
 import bitmill
-from hf_support import distance, load, torch, transformers
+from hf_support import distance, load, rounding_bound, torch, transformers
 from support import need_torch
 from torch_support import run_program
 
@@ -42,7 +42,7 @@ def test_logits_and_text_match_the_dequantized_model(format, folder, device):
     expected = reference.generate(**inputs, **options)
     with torch.no_grad():
         apart = distance(model(expected.to(device)).logits.float().cpu(), reference(expected).logits)
-    assert apart < (1e-4 if device == "cpu" else 0.02)
+    assert apart <= rounding_bound(lambda: reference(expected).logits, model.dtype, torch.float32)
     assert torch.equal(model.generate(**inputs.to(device), **options).cpu(), expected)
     assert "Paris" in tokenizer.decode(expected[0])
 

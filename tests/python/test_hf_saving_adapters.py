@@ -2,7 +2,7 @@
 
 import pytest
 
-from hf_support import dense_checkpoint, distance, load, logits, torch
+from hf_support import assert_differ, dense_checkpoint, load, logits, torch
 
 peft = pytest.importorskip("peft", reason="no peft")
 
@@ -19,7 +19,7 @@ def test_a_loaded_adapter_is_saved_alone_and_beside_its_base(tmp_path, target):
     model.add_adapter(lora(target))
     model.save_pretrained(tmp_path / "saved")
     assert (tmp_path / "saved" / "model.safetensors").read_bytes() == weights
-    assert distance(logits(model), plain) > 0.01
+    assert_differ(plain, model)
     assert torch.equal(logits(load(tmp_path / "saved")), logits(model))
 
 

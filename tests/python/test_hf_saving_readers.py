@@ -3,7 +3,7 @@
 import pytest
 
 import bitmill
-from hf_support import dense_checkpoint, fp8_static, load, logits, torch
+from hf_support import assert_agree, dense_checkpoint, fp8_static, load, logits, torch
 from saving_support import WHOLE, layers_of, mxfp8, put
 
 pytest.importorskip("compressed_tensors", reason="no compressed-tensors")
@@ -45,12 +45,12 @@ def test_weights_are_the_same(tmp_path, format):
     )
     theirs = read(model, tmp_path / "saved")
     assert_same_weights(model, theirs)
-    torch.testing.assert_close(logits(theirs), logits(model), atol=2e-4, rtol=0)
+    assert_agree(theirs, model)
 
 
 @pytest.mark.parametrize("format", ["nvfp4", "mxfp4"])
 def test_fp4_weights_are_the_same_in_bfloat16(tmp_path, format):
-    """The package decompresses FP4 to that type."""
+    """The package decompresses FP4 to that type, which holds MXFP4's values and rounds NVFP4's once, by 2^-8."""
     model = load(dense_checkpoint(tmp_path / "dense", "llama"), quantize=format, dtype="bfloat16")
     assert_same_weights(model, read(model, tmp_path / "saved"), error=2**-8 if format == "nvfp4" else 0)
 
@@ -65,7 +65,7 @@ def test_a_rounded_head_and_mixed_formats(tmp_path):
     put(model, "lm_head", bitmill.quantize(model.lm_head.weight, "fp8-channel"))
     theirs = read(model, tmp_path / "saved")
     assert_same_weights(model, theirs)
-    torch.testing.assert_close(logits(theirs), logits(model), atol=2e-4, rtol=0)
+    assert_agree(theirs, model)
 
 
 @pytest.mark.parametrize("activations", ["fp8", "fp8-token", "fp8-g128"])
@@ -96,4 +96,4 @@ def test_experts(tmp_path, kind, format, skip):
             values = torch.as_tensor(ours[role].weight.dequantize())
             assert torch.equal(getattr(stacks, role)[3].bfloat16(), values.bfloat16())
     else:
-        torch.testing.assert_close(logits(theirs), logits(model), atol=2e-4, rtol=0)
+        assert_agree(theirs, model)

@@ -7,6 +7,7 @@ import pytest
 
 from bitmill import CheckpointError
 from hf_support import (
+    assert_agree,
     assert_same_model,
     dense_checkpoint,
     edit_config,
@@ -14,7 +15,6 @@ from hf_support import (
     fp8_blocks,
     load,
     load_file,
-    logits,
     rounded_twin,
     tokens,
     torch,
@@ -135,7 +135,7 @@ def test_heads_that_other_classes_of_the_family_have(tmp_path):
     model = load(folder, quantize={"encoder": "nvfp4"})
     assert "cls.seq_relationship.weight" in model.bitmill_report.notes[0]
     reference = type(model).from_pretrained(rounded_twin(folder, "nvfp4", r"encoder.*(query|key|value|dense)\.weight"))
-    torch.testing.assert_close(logits(model), logits(reference))
+    assert_agree(model, reference)
 
 
 def test_an_encoder_without_its_decoder(tmp_path):
@@ -220,7 +220,7 @@ def test_an_adapter_alone_brings_its_base_model(llama, tmp_path):
     reference.save_pretrained(adapter)
     file = adapter / "adapter_config.json"
     file.write_text(file.read_text().replace(str(twin), str(quantized)))
-    torch.testing.assert_close(logits(load(adapter)), logits(reference), atol=2e-4, rtol=0)
+    assert_agree(load(adapter), reference)
     shutil.rmtree(quantized)
     with pytest.raises(CheckpointError, match=r"is an adapter for .*, which is not there"):
         load(adapter)
@@ -237,4 +237,4 @@ def test_the_options_for_the_hub(llama, tmp_path, monkeypatch):
     hub.requests.clear()
     model = load("owner/model", cache_dir=cache, local_files_only=True)
     assert (hub.requests, hub.cache.exists(), model.generation_config.eos_token_id) == ([], False, [2, 5])
-    torch.testing.assert_close(logits(model), logits(type(model).from_pretrained(twin)), atol=2e-4, rtol=0)
+    assert_agree(model, type(model).from_pretrained(twin))

@@ -203,4 +203,4 @@ def test_layers_that_the_models_code_looks_into(tmp_path):
     model = load(dense, quantize="nvfp4", model_class=Inheriting)
     assert len(model.bitmill_report.formats) == 10
     first, rest = model.norms()
-    torch.testing.assert_close(torch.stack([first, *rest]), torch.full((3,), 0.125 * (160 * 64) ** 0.5))
+    assert [first, *rest] == [torch.full((160, 64), 0.125).norm()] * 3  # its squares and their sums are exact

@@ -3,12 +3,13 @@
 import copy
 import gc
 import pickle
+from types import SimpleNamespace
 
 import pytest
 
 import bitmill
 from support import assert_same_bits, need_torch
-from torch_support import CountingBackend, Linear, compiled, new_graph, random_layer, tensor, torch
+from torch_support import CountingBackend, Linear, assert_fused, compiled, new_graph, random_layer, tensor, torch
 
 # isort: split
 from bitmill.torch import PackedWeight, matmul
@@ -22,35 +23,37 @@ class Mlp(torch.nn.Module):
         need_torch(device)
         shapes = (INNER, HIDDEN), (INNER, HIDDEN), (HIDDEN, INNER)
         gate, up, down = (bitmill.quantize(tensor(rng, shape, device) / 8, "int4-g32") for shape in shapes)
-        self.values = [each.dequantize() for each in (gate, up, down)]
+        self.values = torch.stack([gate.dequantize(), up.dequantize()], 1).flatten(0, 1), down.dequantize()
         self.gate_up, self.down = PackedWeight(bitmill.gated(gate, up, "gelu")), PackedWeight(down)
         self.gamma = torch.nn.Parameter(tensor(rng, HIDDEN, device), requires_grad=False)
 
     def forward(self, x):
         return matmul(matmul(x, self.gate_up, norm=(self.gamma, 1e-5)), self.down, residual=x)
 
-    def unfused(self, x):
-        gate, up, down = self.values
-        normalized = torch.nn.functional.rms_norm(x.float(), (HIDDEN,), self.gamma.float(), 1e-5)
-        return x + (torch.nn.functional.gelu(normalized @ gate.T) * (normalized @ up.T)) @ down.T
+    def check(self, x):
+        """Each product against its own bound, and the second on the very input that it had."""
+        inner = matmul(x, self.gate_up, norm=(self.gamma, 1e-5))
+        assert_fused(inner, x, self.values[0], gamma=self.gamma, epsilon=1e-5, gate="gelu")
+        assert_fused(self(x), inner, self.values[1], residual=x)
 
 
 @pytest.mark.parametrize("shape", [(1, HIDDEN), (2, 20, HIDDEN)])
-def test_a_fused_block_matches_torch(shape, device, rng):
+def test_a_fused_block_is_within_its_bounds(shape, device, rng):
     mlp, x = Mlp(rng, device), tensor(rng, shape, device)
-    torch.testing.assert_close(mlp(x).float(), mlp.unfused(x), atol=0.06, rtol=0.01)
-    torch.testing.assert_close(mlp(x.mT.contiguous().mT).float(), mlp.unfused(x), atol=0.06, rtol=0.01)
+    mlp.check(x)
+    mlp.check(x.mT.contiguous().mT)
 
 
-@pytest.mark.parametrize("raw", [True, False])
-def test_a_call_gives_its_workspace_back_even_if_it_fails(raw, gpu, rng, monkeypatch):
-    if not raw:  # as for a weight that is not on the current GPU
-        monkeypatch.setattr("bitmill.torch.direct._HAS_ALLOCATOR", False)
+@pytest.mark.parametrize("is_current", [True, False])
+def test_a_call_gives_its_workspace_back_even_if_it_fails(is_current, gpu, rng, monkeypatch):
     mlp, x = Mlp(rng, gpu), tensor(rng, (40, HIDDEN), gpu)
-    expected = mlp.unfused(x)
+    if not is_current:  # as for a weight on another GPU than the current one
+        stream = torch._C._cuda_getCurrentRawStream
+        elsewhere = SimpleNamespace(_cuda_getDevice=lambda: -1, _cuda_getCurrentRawStream=stream)
+        monkeypatch.setattr("bitmill.torch.direct._C", elsewhere)
     gc.collect()
     before = torch.cuda.memory_allocated()
-    torch.testing.assert_close(mlp(x).float(), expected, atol=0.06, rtol=0.01)
+    mlp.check(x)
     with pytest.raises(ValueError, match="residual has shape"):
         matmul(x, mlp.gate_up, residual=x)
     gc.collect()

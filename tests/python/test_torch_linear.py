@@ -129,11 +129,14 @@ def test_moving_to_a_gpu_and_back(gpu, rng):
     need_torch(gpu)
     layer, _ = random_layer(rng, variant=FP8, activations="fp8", activation_scale=0.013, dtype="float16")
     x = tensor(rng, (3, 160), dtype="float16")
+    options = {"activations": "fp8", "activation_scale": 0.013}
+    on_gpu = bitmill.matmul(x.cuda(), layer.weight.to(gpu), layer.bias.cuda(), **options).cpu()
+    gc.collect()
     expected, before = layer(x), torch.cuda.memory_allocated()
     layer.cuda()
     assert layer.weight.device == str(layer.bias.device) == str(layer.activation_scale.device) == gpu
     assert torch.cuda.memory_allocated() - before >= layer.weight.nbytes
-    torch.testing.assert_close(layer(x.cuda()).cpu(), expected, atol=0.1, rtol=0.01)
+    assert_same_bits(layer(x.cuda()), on_gpu)
     assert_same_bits(layer.cpu()(x), expected)
     assert torch.cuda.memory_allocated() <= before
 
@@ -202,9 +205,9 @@ def test_other_ways_to_ask_for_a_gradient(rng):
 
 def test_a_head_trains_on_a_frozen_layer(rng):
     layer, _ = random_layer(rng, dtype="float32")
-    head, x = torch.nn.Linear(40, 1), tensor(rng, (3, 160), dtype="float32")
+    head, x = torch.nn.Linear(40, 1), tensor(rng, (1, 160), dtype="float32")
     head(layer(x)).sum().backward()
-    torch.testing.assert_close(head.weight.grad[0], layer(x).sum(0))
+    assert_same_bits(head.weight.grad, layer(x))  # one token leaves nothing to sum
 
 
 def test_autocast(device, rng):

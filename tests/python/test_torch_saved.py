@@ -6,8 +6,8 @@ import pytest
 
 import bitmill
 from bitmill.cli.samples import VARIANTS, Variant
-from support import assert_same_bits, dequantized, need_torch
-from torch_support import FP8, NVFP4, Linear, act_order_weight, random_layer, tensor, torch
+from support import assert_product, assert_same_bits, dequantized, need_torch
+from torch_support import FP8, NVFP4, Linear, act_order_weight, assert_fused, random_layer, tensor, torch
 
 # isort: split
 from bitmill.torch import matmul
@@ -93,9 +93,14 @@ def test_version_1_pickles_open(device):
     assert layers.keys() == {"int4", "fp8", "nvfp4", "act_order"}
     assert (layers["int4"].invariant, layers["fp8"].fast_accumulation) == (True, True)
     assert (layers["fp8"].activations, layers["fp8"].activation_scale.tolist()) == ("fp8", [0.25])
-    torch.testing.assert_close(matmul(x, kept["holder"].gated), kept["y"]["gated"])
+    # What the layers gave then, and what they give now, are both right for the weights that came back.
+    gated = kept["holder"].gated
+    for y in (matmul(x, gated), kept["y"]["gated"]):
+        assert_fused(y, x, gated.weight.dequantize(), gate=gated._gate)
     for name, layer in layers.items():
-        torch.testing.assert_close(layer(x), kept["y"][name])
+        rounded = (x * 4).to(torch.float8_e4m3fn).float() / 4 if name == "fp8" else x
+        for y in (layer(x), kept["y"][name]):
+            assert_product(y, rounded, kept["values"][name].numpy(), layer.bias)
         assert np.array_equal(dequantized(layer.to(device).weight), kept["values"][name].numpy()), name
 
 

@@ -15,6 +15,7 @@ from support import need_torch, normal, to_torch
 torch = pytest.importorskip("torch", reason="no torch")
 
 from bitmill.torch import Linear  # noqa: E402
+from rounding_support import assert_fused  # noqa: E402, F401
 
 INT4 = Variant("int4-g32-zeros", "float16")
 FP8 = Variant("fp8-block", "float32")
