@@ -18,6 +18,7 @@ transformers = pytest.importorskip("transformers", minversion="5.17", reason="no
 from safetensors.torch import load_file, save_file  # noqa: E402
 
 from bitmill.hf import from_pretrained  # noqa: E402
+from rounding_support import distance, rounding_bound  # noqa: E402
 
 transformers.utils.logging.disable_progress_bar()
 
@@ -59,6 +60,7 @@ MODELS = {
 }
 PROJECTIONS = r"(_proj|\.w[123])\.weight$"
 STACKS = r"experts\.\w+_proj$"
+JOINED = r"\b[qkv]_proj\b", r"\b(query|key|value)\b", r"\b(gate|up)_proj(?=\.weight)", r"\bw[13]\b"
 _E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 
 
@@ -193,12 +195,21 @@ def gpt_oss_mxfp4(dense):
 def rounded_twin(dense, format, pattern=PROJECTIONS, transposed=None):
     """What quantizing should give. Tensors that match `transposed` are [K, N], or stacks of those."""
 
+    stored = load_file(dense / "model.safetensors")
+
+    def rounded(key, matrix):
+        """In NVFP4, the layers that engines join share the global scale that suits the largest of them."""
+        group = next((each for each in JOINED if format == "nvfp4" and re.search(each, key)), None)
+        keys = [each for each in stored if group and re.sub(group, "", each) == re.sub(group, "", key)]
+        others = [stored[each] for each in keys if re.search(pattern, each)]
+        return bitmill.quantize(torch.cat([matrix, *others]), format).dequantize()[: len(matrix)]
+
     def write(key, weight):
         turned = transposed is not None and re.search(transposed, key)
         matrices = (weight.transpose(-1, -2) if turned else weight).reshape(
             -1, *weight.shape[-2:][:: -1 if turned else 1]
         )
-        values = torch.stack([bitmill.quantize(each, format).dequantize() for each in matrices])
+        values = torch.stack([rounded(key, each) for each in matrices])
         return {}, (values.transpose(-1, -2) if turned else values).reshape(weight.shape)
 
     return rewrite(dense, pattern, write, None)[1]
@@ -218,13 +229,23 @@ def logits(model):
     return model(ids, **({"decoder_input_ids": ids} if model.config.is_encoder_decoder else {})).logits.float().cpu()
 
 
+def logits_bound(reference, *dtypes):
+    """For computations of its logits in these types; by default, two in float32."""
+    return rounding_bound(lambda: logits(reference), *dtypes or (torch.float32, torch.float32))
+
+
+def assert_agree(model, reference):
+    """In float32 on the CPU, the two differ only by their roundings."""
+    assert distance(logits(model), logits(reference)) <= logits_bound(reference)
+
+
+def assert_differ(values, reference):
+    """By more than even float16's roundings could explain."""
+    assert distance(values, logits(reference)) > logits_bound(reference, torch.float16)
+
+
 def assert_same_model(model, twin):
-    """In float32 on the CPU, the two differ only in the order of their sums."""
     reference = type(model).from_pretrained(twin, dtype=torch.float32)
-    torch.testing.assert_close(logits(model), logits(reference), atol=2e-4, rtol=0)
+    assert_agree(model, reference)
     options = {"max_new_tokens": 5, "do_sample": False, "attention_mask": torch.ones_like(tokens())}
     assert torch.equal(model.generate(tokens(), **options), reference.generate(tokens(), **options))
-
-
-def distance(a, b):
-    return float((a - b).norm() / b.norm())

@@ -3,7 +3,7 @@
 import pytest
 
 import bitmill
-from hf_support import distance, load, torch, transformers
+from hf_support import distance, load, rounding_bound, torch, transformers
 from support import need_torch
 from torch_support import run_program
 
@@ -27,9 +27,11 @@ def folder():
 def test_logits_and_text_match_the_dequantized_model(format, folder, device):
     need_torch(device)
     reference = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).requires_grad_(False)
-    for name, module in reference.model.named_modules():
-        if name.endswith("_proj"):
-            module.weight.copy_(bitmill.quantize(module.weight.bfloat16(), format).dequantize())
+    for block in reference.model.layers:
+        q, k, v, o, gate, up, down = (each for name, each in block.named_parameters() if "_proj" in name)
+        for joined in ([q, k, v], [o], [gate, up], [down]):
+            values = bitmill.quantize(torch.cat(joined).bfloat16(), format).dequantize()
+            torch._foreach_copy_(joined, values.split(list(map(len, joined))))
     model = load(folder, quantize=format, device=device, dtype="float32" if device == "cpu" else "float16")
     assert (len(model.bitmill_report.formats), len(model.bitmill_report.fused)) == (30 * 7, 30 * 2)
 
@@ -40,7 +42,7 @@ def test_logits_and_text_match_the_dequantized_model(format, folder, device):
     expected = reference.generate(**inputs, **options)
     with torch.no_grad():
         apart = distance(model(expected.to(device)).logits.float().cpu(), reference(expected).logits)
-    assert apart < (1e-4 if device == "cpu" else 0.02)
+    assert apart <= rounding_bound(lambda: reference(expected).logits, model.dtype, torch.float32)
     assert torch.equal(model.generate(**inputs.to(device), **options).cpu(), expected)
     assert "Paris" in tokenizer.decode(expected[0])
 

@@ -1,6 +1,5 @@
 """Takes a model apart into its quantized layers and the rest, checking that its config.json will account for both."""
 
-import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,7 +12,8 @@ from bitmill._arguments import read_format
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints.checkpoint import Expert
 from bitmill.checkpoints.writers.layout import Layer
-from bitmill.hf.experts import Experts, is_routed_outside, is_transposed, stack_names
+from bitmill.hf.config import instantiate
+from bitmill.hf.experts import HALVES, Experts, is_routed_outside, is_transposed, stack_names
 from bitmill.hf.extras import ScaledActivation
 from bitmill.hf.layers import usual_activations
 from bitmill.hf.report import listed
@@ -22,7 +22,6 @@ from bitmill.hf.saving.ties import untied
 from bitmill.torch import Linear
 from bitmill.torch.tensors import as_tensor
 
-_HALVES = ("gate_proj", "up_proj")
 KEEP_STATE = "safetensors.torch.save_model() keeps the state of any model"
 
 
@@ -51,11 +50,6 @@ class _Parts:
             for child, each in module._modules.items():
                 if each is not None:
                     self.add(prefix + child, each)
-
-
-def _skeleton(model: Any, config: Any) -> Any:
-    with torch.device("meta"):
-        return type(model)(copy.deepcopy(config))
 
 
 def _activations(linear: Linear) -> str | None:
@@ -98,7 +92,7 @@ def _halves(whole: Layer, roles: Mapping[str, str], in_turns: bool) -> list[Laye
         )
 
     cuts = (slice(0, None, 2), slice(1, None, 2)) if in_turns else (slice(n), slice(n, None))
-    return list(map(half, _HALVES, cuts))
+    return list(map(half, HALVES, cuts))
 
 
 def _is_dense(linear: Any) -> bool:
@@ -124,7 +118,7 @@ class Contents:
     Attributes:
         layers: The quantized layers, with each expert's gate and up apart, as checkpoints of single experts have them.
         stackable: The same layers, as the model holds them.
-        unstackable: The blocks of experts that transformers has no rule to load one by one.
+        misreading: What transformers would get wrong, without an error, of experts that are stored one by one.
         untied: The places in config.json where tie_word_embeddings must be false.
     """
 
@@ -132,10 +126,10 @@ class Contents:
         self._parts = parts = _Parts()
         parts.add("", model)
         weights = [f"{name}.weight" for name in parts.layers]
-        self._skeleton = _skeleton(model, model.config)
+        self._skeleton = instantiate(type(model), model.config)
         config, self.untied = untied(self._skeleton, weights)
         if self.untied:
-            self._skeleton = _skeleton(model, config)
+            self._skeleton = instantiate(type(model), config)
         self._check_places()
         self._take_dense_layers()
         weights = [f"{name}.weight" for name in parts.layers]
@@ -145,7 +139,7 @@ class Contents:
         self._loose: dict[str, Tensor] = {}  # dense tensors that already have their names in the checkpoint
         self.layers = [self._plain(name, linear) for name, linear in parts.layers.items()]
         self.stackable = list(self.layers)
-        self.unstackable: list[str] = []
+        self.misreading: str | None = None
         for name, block in parts.blocks.items():
             self._add_experts(name, block)
 
@@ -173,7 +167,7 @@ class Contents:
                 names += [name, self._names.module(name)]
             elif stack_names(module) and name not in self._parts.blocks:
                 roles = self._names.expert_roles(name)
-                names += [f"{self._names.block(name)}.0.{roles.get(role, role)}" for role in (*_HALVES, "down_proj")]
+                names += [f"{self._names.block(name)}.0.{roles.get(role, role)}" for role in (*HALVES, "down_proj")]
         quantized = {name for layer in self.layers for name in (layer.name, layer.module)}
         return [name for name in dict.fromkeys(names) if name not in tables and name not in quantized]
 
@@ -234,7 +228,9 @@ class Contents:
         example = f"{stored}.0.{roles.get('down_proj', 'down_proj')}"
         # Llama 4's blocks are replaced with lists of experts instead.
         if not (self._names.is_stacked_on_loading(example) or is_routed_outside(block.gating)):
-            self.unstackable.append(name)
+            self.misreading = f"it cannot load {name} from quantized experts. Load it with bitmill.hf, or skip them"
+        elif any(each.weight.format == "nvfp4" for each in block.modules() if isinstance(each, Linear)):
+            self.misreading = "it drops NVFP4 experts' global scales. Load it with bitmill.hf, or use another format"
         for index in range(len(block)):
             for role, linear in block[index].items():
                 module, saved = f"{name}.{index}.{role}", f"{stored}.{index}.{roles.get(role, role)}"
