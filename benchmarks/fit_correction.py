@@ -1,4 +1,4 @@
-"""Trains the cost model's learned correction on the output of `bitmill_fit_cost features`, and writes its weights as C++."""
+"""Trains the cost model's correction on the output of `bitmill_fit_cost features`, and writes its weights as C++."""
 
 from __future__ import annotations
 

@@ -208,7 +208,7 @@ class Contents:
             del parts.blocks[name]
             axis = 1 if getattr(dense, "is_concatenated", True) else 2  # along which gate and up meet
             for stack in stack_names(dense):
-                roles = [stack] if stack in experts[0] else _HALVES
+                roles = [stack] if stack in experts[0] else HALVES
                 states = [[_dense_state(expert[role]) for expert in experts] for role in roles]
                 for key in states[0][0]:
                     whole = torch.stack([torch.stack([one[key] for one in side]) for side in states], axis).flatten(
