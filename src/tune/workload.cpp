@@ -50,10 +50,9 @@ Buffer repeated(std::vector<T> values, size_t count, int device, void* stream) {
   return memory;
 }
 
-// Always the start of one sequence, so that a check on fewer tokens than a period has the reference's first ones.
 template <class T>
 std::vector<T> normal_values(size_t count, T deviation) {
-  std::mt19937 random(kLongPeriod);
+  std::mt19937 random(count);
   std::normal_distribution<T> normal(0, deviation);
   std::vector<T> values(count);
   std::ranges::generate(values, [&] { return normal(random); });
