@@ -39,7 +39,12 @@ bitmill_test_objects(bitmill_emulator -O3 emulator/*.cpp)
 get_target_property(emulator_sources bitmill_emulator SOURCES)
 set_property(SOURCE ${emulator_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 target_link_libraries(bitmill_emulator PUBLIC Boost::context)
-bitmill_test_objects(bitmill_emulator_kernels -O1 ${instances})
+# Under TSan only the threads' few products run, and an unoptimized build takes half the time.
+bitmill_test_objects(bitmill_emulator_kernels $<IF:$<STREQUAL:${BITMILL_SANITIZE},thread>,-O0,-O1> ${instances})
+# The emulator checks every address itself, and UBSan's checks of them would double the kernels' build.
+if(BITMILL_SANITIZE)
+  set_property(SOURCE ${instances} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null,alignment,pointer-overflow,object-size)
+endif()
 
 bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)
 bitmill_unity(bitmill_test_support 0)
@@ -76,24 +81,24 @@ function(bitmill_add_test name executable filter)
 endfunction()
 
 # Long entries come first, for `ctest --parallel`. `.ci/run` picks by name. The threads' tests get fresh processes.
-set(fusion_suites Fusions.*:FusedKernels.*:Invariance.*:InvariantPlans.*:Launches.*)
+set(fusion_suites Fusions.*:FusedKernels.*:Invariance.*:InvariantPlans.*:Launches.*:OneRounding.*:Edges.*)
 set(run_apart *.OneCaseEach/*:*.CandidateSchedules/*)
 bitmill_add_test(emulator-cases bitmill_emulator_tests
   -Kernels.*:WgmmaKernels.*:ScaledKernels.CandidateSchedules/*:Threads.*:${fusion_suites})
 bitmill_add_test(emulator-fusions bitmill_emulator_tests ${fusion_suites})
-bitmill_add_test(emulator-walk-small-gpus bitmill_emulator_tests Kernels.*/gb10:Kernels.*/l40s)
+bitmill_add_test(emulator-walk-gb10 bitmill_emulator_tests Kernels.*/gb10)
 bitmill_add_test(emulator-walk bitmill_emulator_tests Kernels.*/h100:Kernels.*/a100-${run_apart})
-bitmill_add_test(emulator-tiles bitmill_emulator_tests WgmmaKernels.*-${run_apart})
+bitmill_add_test(emulator-wgmma bitmill_emulator_tests WgmmaKernels.*-${run_apart})
 bitmill_add_test(emulator-each-kernel bitmill_emulator_tests
   Kernels.OneCaseEach/h100:Kernels.OneCaseEach/a100:WgmmaKernels.OneCaseEach/*)
 bitmill_add_test(emulator-schedules-a100 bitmill_emulator_tests Kernels.CandidateSchedules/a100)
 bitmill_add_test(emulator-schedules-h100 bitmill_emulator_tests Kernels.CandidateSchedules/h100)
-bitmill_add_test(emulator-schedules-tiles bitmill_emulator_tests
+bitmill_add_test(emulator-schedules-wgmma bitmill_emulator_tests
   WgmmaKernels.CandidateSchedules/*:ScaledKernels.CandidateSchedules/*)
 bitmill_add_test(emulator-threads bitmill_emulator_tests Threads.*)
 bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
-bitmill_add_test(cpu-portable bitmill_tests Cpu.*:EveryValue.*/cpu:HardCases.*/cpu:Invariance.*/cpu:Properties.*/cpu
+bitmill_add_test(cpu-portable bitmill_tests Cpu.*:Edges.*/cpu:OneRounding.*/cpu:EveryValue.*/cpu:HardCases.*/cpu:Invariance.*/cpu:Properties.*/cpu
   ENVIRONMENT BITMILL_CPU_KERNELS=portable)
 bitmill_add_test(gpu bitmill_tests */gpu:Gpu* SKIP_REGULAR_EXPRESSION "no GPU to test on")
 

@@ -41,6 +41,7 @@ bool launch_cublaslt(int device, const CublasltProduct& product, void* /*stream*
     fail(BITMILL_CUDA_ERROR, "emulator: cuBLASLt got a matrix that it cannot take");
   }
   if (describe(device).name == emulator::kDeviceWithoutCublasltKernels) return false;
+  if (emulator::launched != nullptr) emulator::launched->emplace_back().kernel.name = "cublaslt";
   if (emulator::stopwatch != nullptr) {
     *emulator::stopwatch += 1;  // less than any launch of ours
   } else {

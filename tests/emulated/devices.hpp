@@ -1,4 +1,4 @@
-// The GPUs that the emulator poses as. Each is a device ordinal of the library that is linked with it.
+// The emulated devices. Each is a device ordinal of the library that is linked with it.
 #pragma once
 
 #include <bitmill/bitmill.h>
@@ -6,8 +6,9 @@
 #include <array>
 #include <cstddef>
 #include <functional>
-#include <string>
 #include <vector>
+
+#include "cuda/launch.hpp"
 
 namespace bitmill::emulator {
 
@@ -29,8 +30,8 @@ constexpr size_t kMemoryBytes = size_t{64} << 20;  // of each; small, so that a 
 // While a thread has one, its launches are checked but not run, and each adds a made-up time there, in microseconds.
 inline thread_local double* stopwatch = nullptr;
 
-// While a thread has one, it gets the name of each kernel that is launched.
-inline thread_local std::vector<std::string>* launched = nullptr;
+// While a thread has one, it gets each launch. One of cuBLASLt has only a name.
+inline thread_local std::vector<kernels::Launch>* launched = nullptr;
 
 // While a thread has one, it gets each y that cuBLASLt has written, and may spoil it.
 inline thread_local std::function<void(const bitmill_matrix& y)> after_cublaslt;

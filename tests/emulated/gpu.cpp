@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::align_val_t kAlignment{256};
 
-// Limits that all the poses share.
+// Limits that all the emulated devices share.
 constexpr uint64_t kMaxThreads = 1024, kMaxBlockZ = 64;
 constexpr uint64_t kMaxGridX = 0x7fffffff, kMaxGridYZ = 65535;
 constexpr uint64_t kRegistersPerScheduler = 16384, kSchedulers = 4;  // of an SM
@@ -62,12 +62,12 @@ int owner(const void* data) {
 uint32_t thread_registers(const kernels::Launch& launch) { return round_up(launch.kernel.registers, 8); }
 
 // Whether nvcc would leave the kernel's body out of this GPU's code.
-bool is_empty_on(const plan::Device& pose, const kernels::Kernel& kernel) {
+bool is_empty_on(const plan::Device& model, const kernels::Kernel& kernel) {
   const auto& specs = kernels::kSpecs<kernels::StreamSpec>;
   for (size_t i = 0; i < specs.size(); ++i) {
-    if (kernel.code == &kernels::compiled<kernels::StreamSpec>[i]) return !specs[i].exists(pose.has_wgmma);
+    if (kernel.code == &kernels::compiled<kernels::StreamSpec>[i]) return !specs[i].exists(model.has_wgmma);
   }
-  return kernel.trades_registers && !pose.has_wgmma;
+  return kernel.trades_registers && !model.has_wgmma;
 }
 
 // A W8A8 wgmma kernel's third map differs from its first only for that.
@@ -75,10 +75,10 @@ bool has_short_tile(std::span<const ptx::TensorMap> maps) {
   return maps.size() == 3 && (maps[2].data != maps[0].data || maps[2].tile_rows != maps[0].tile_rows);
 }
 
-void check_limits(const plan::Device& pose, const kernels::Launch& launch, bool pdl) {
+void check_limits(const plan::Device& model, const kernels::Launch& launch, bool pdl) {
   const auto limit = [&](const char* what, uint64_t value, uint64_t least, uint64_t most) {
     if (value >= least && value <= most) return;
-    fail(BITMILL_CUDA_ERROR, "emulator: ", launch.kernel.name, ": ", what, " is ", value, ", and ", pose.name,
+    fail(BITMILL_CUDA_ERROR, "emulator: ", launch.kernel.name, ": ", what, " is ", value, ", and ", model.name,
          " allows ", least, " to ", most);
   };
   const uint64_t threads = uint64_t{launch.block[0]} * launch.block[1] * launch.block[2];
@@ -86,13 +86,13 @@ void check_limits(const plan::Device& pose, const kernels::Launch& launch, bool 
   limit("the thread count", threads, 1, kMaxThreads);
   limit("the block's z", launch.block[2], 1, kMaxBlockZ);
   limit("a scheduler's register count", cdiv(threads, 32 * kSchedulers) * warp_registers, 0, kRegistersPerScheduler);
-  limit("the shared memory", launch.shared_bytes, 0, pose.shared_per_block);
+  limit("the shared memory", launch.shared_bytes, 0, model.shared_per_block);
   limit("the grid's x", launch.grid[0], 1, kMaxGridX);
   limit("the grid's y", launch.grid[1], 1, kMaxGridYZ);
   limit("the grid's z", launch.grid[2], 1, kMaxGridYZ);
-  limit("the cluster size", launch.cluster_y, 1, pose.has_clusters() ? pose.max_cluster : 1);
+  limit("the cluster size", launch.cluster_y, 1, model.has_clusters() ? model.max_cluster : 1);
   limit("the count of blocks outside whole clusters", launch.grid[1] % launch.cluster_y, 0, 0);
-  limit("the dependent launch flag", pdl, 0, pose.has_dependent_launch());
+  limit("the dependent launch flag", pdl, 0, model.has_dependent_launch());
 }
 
 // From 10 to 20, by the launch's shape alone, and unknown to the cost model. The copy for cuBLASLt is free.
@@ -165,24 +165,24 @@ void prepare(int device, const kernels::Kernel& kernel) {
 }
 
 void launch(int device, const kernels::Launch& launch, const kernels::Arguments& arguments, void* /*stream*/) {
-  const plan::Device& pose = describe(device);
-  check_limits(pose, launch, arguments.pdl);
-  if (emulator::launched != nullptr) emulator::launched->push_back(launch.kernel.name);
+  const plan::Device& model = describe(device);
+  check_limits(model, launch, arguments.pdl);
+  if (emulator::launched != nullptr) emulator::launched->push_back(launch);
   if (emulator::stopwatch != nullptr) {
     *emulator::stopwatch += made_up_us(launch);
     return;
   }
   const auto entry = reinterpret_cast<void (*)(const void*)>(launch.kernel.code->entry);
   bool waited = false;
-  emulator::Job job{.name = text(launch.kernel.name, " on ", pose.name),
+  emulator::Job job{.name = text(launch.kernel.name, " on ", model.name),
                     .kernel = [&] { entry(arguments.params); },
                     .grid = {launch.grid[0], launch.grid[1], launch.grid[2]},
                     .block = {launch.block[0], launch.block[1], launch.block[2]},
                     .cluster_y = launch.cluster_y,
                     .shared_bytes = launch.shared_bytes,
                     .registers = thread_registers(launch),
-                    .has_sm90 = pose.has_clusters(),
-                    .has_wgmma = pose.has_wgmma,
+                    .has_sm90 = model.has_clusters(),
+                    .has_wgmma = model.has_wgmma,
                     .weight = {arguments.weight.data(), arguments.weight.size()},
                     .waited = arguments.overlaps ? &waited : nullptr,
                     .has_short_tiles = has_short_tile(arguments.maps)};

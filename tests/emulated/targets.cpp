@@ -7,7 +7,7 @@ namespace bitmill::tests {
 std::vector<Target> all_targets() {
   std::vector<Target> targets;
   targets.reserve(emulator::kDevices.size());
-  for (const char* pose : emulator::kDevices) targets.push_back({pose, static_cast<int>(targets.size()), true});
+  for (const char* name : emulator::kDevices) targets.push_back({name, static_cast<int>(targets.size()), true});
   return targets;
 }
 

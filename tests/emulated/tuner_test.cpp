@@ -76,11 +76,11 @@ std::string text_of(const plan::Candidate& candidate) { return to_text(candidate
 class Tuner : public testing::Test {
  protected:
   Tuner() {
-    pose({"matmul", "nvfp4", 1000, 8192}, "a100", 16,
-         "tile=0,tokens=16,warp_rows=32,rows=256,k_split=1,k_blocks=1,prefetch=0,window=1,resident=0");
+    set_problem({"matmul", "nvfp4", 1000, 8192}, "a100", 16,
+                "tile=0,tokens=16,warp_rows=32,rows=256,k_split=1,k_blocks=1,prefetch=0,window=1,resident=0");
   }
 
-  void pose(const select::Subject& subject, const char* device, int64_t m, const std::string& slow_schedule) {
+  void set_problem(const select::Subject& subject, const char* device, int64_t m, const std::string& slow_schedule) {
     key_ = select::key_of(plan::named_device(device), subject);
     const auto problem_at = [=](int64_t at) { return select::problem_of(subject, at, plan::named_device(device)); };
     job_ = {.products = {{0, problem_at, INT64_MAX}},
@@ -248,7 +248,7 @@ TEST_F(Tuner, ARunWithoutCublasltKeepsItsOlderRoutes) {
 
 // Ranges start just past a round number, and cuBLASLt takes block scales only for whole fours of tokens.
 TEST_F(Tuner, CublasltOnBlockScalesReachesDownToo) {
-  pose({"scaled_mm", "fp8-block", 4096, 4096}, "h100", 4096, "tile=0,tokens=8");
+  set_problem({"scaled_mm", "fp8-block", 4096, 4096}, "h100", 4096, "tile=0,tokens=8");
   job_.ranges = {{2049, 4096}};
   job_.products[0].least_cublaslt_m = 1;
   world_.scripts[kCublaslt] = [](const Turn& turn) { return turn.m % 4 == 0 ? 60 : kCannotRun; };
@@ -308,7 +308,7 @@ TEST_F(Tuner, EveryRouteOfAWholeRunCanRunAtBothEnds) {
   for (const select::Subject& subject : {select::Subject{"matmul", "int4-g128", 6144, 4096},
                                          {"matmul-fp8-groups", "fp8-block", 4096, 14336},
                                          {"scaled_mm-fast", "fp8-channel", 1024, 4096}}) {
-    pose(subject, "h100", 1, "");
+    set_problem(subject, "h100", 1, "");
     world_.scripts.clear();
     world_.unscripted = [](const tune::Trial& trial) { return 50 + std::hash<std::string>{}(trial.schedule) % 50; };
     job_.ranges = tune::usual_ranges({1, 8192});
@@ -333,6 +333,7 @@ class TunersTrials : public testing::Test {
                                                  bitmill_dtype dtype = BITMILL_BF16) {
     plan::Problem problem = select::problem_of(subject, m, plan::named_device("h100"));
     problem.dtype = dtype;
+    problem.options.forced.cublaslt = 1;  // for the workspace
     return tune::make_gpu_trials(0, {problem}, true);
   }
 

@@ -83,7 +83,7 @@ class WarpgroupStrictness : public Strictness {
     EXPECT_EQ(sums[0], 16 * kRounds);
   }
 
-  // As in the tile kernels, the producer ends early and the consumers then reuse the other block's ring.
+  // As in the wgmma kernels, the producer ends early and the consumers then reuse the other block's ring.
   void run_ring(Slip slip) {
     const Shared sent = full(kStages);
     if (thread() == kProducerWarp * 32) {

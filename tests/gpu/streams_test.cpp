@@ -122,7 +122,7 @@ TEST_F(GpuStreams, ARefillReachesTheNextCallAndEarlierGraphs) {
   }
 }
 
-// Whether a tile kernel may scale the weights depends on their values, and a graph keeps its kernel and arguments.
+// Whether a wgmma kernel may scale the weights depends on their values, and a graph keeps its kernel and arguments.
 TEST_F(GpuStreams, AGraphFollowsARefillToExtremeScalesAndBack) {
   const std::string family = families(kGpu).back();
   for (const bitmill_dtype dtype : {BITMILL_F16, BITMILL_BF16}) {
@@ -269,8 +269,8 @@ TEST_F(GpuStreams, AThousandRunsGiveTheSameBits) {
   }
 }
 
-TEST_F(GpuStreams, TileKernelsGiveTheSameBitsUnderLoad) {
-  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+TEST_F(GpuStreams, WgmmaKernelsGiveTheSameBitsUnderLoad) {
+  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no wgmma kernels";
   constexpr int kRounds = 100;
   const Weight weight(kGpu, random_weight({"int4-g128"}, 2048, 2048, random_));
   Runs split(weight, {kType, random_values(kType, 40, 2048, random_)}, kRounds, "tile=1,k_blocks=3");

@@ -49,8 +49,8 @@ TEST_F(GpuLarge, MoreTokensThanAGridHolds) {
 }
 
 // With K = 8 the rows of x do not overlap, which these kernels need.
-TEST_F(GpuLarge, TileKernelsPast32BitOffsetsAndGridLimits) {
-  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no tile kernels";
+TEST_F(GpuLarge, WgmmaKernelsPast32BitOffsetsAndGridLimits) {
+  if (!has_wgmma_kernels(kGpu)) GTEST_SKIP() << "the code that runs on this GPU has no wgmma kernels";
   expect_right_rows({16744, 128256, 8}, "tile=1");
   expect_right_rows({65536 * 16 + 5, 40, 8}, "tile=1,tokens=16");
 }

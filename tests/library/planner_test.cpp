@@ -67,7 +67,10 @@ TEST_F(Planner, CandidatesAreLegalDistinctAndBestFirst) {
       }
       const bool is_ruled = std::string(limits.device) == "gb10" && format.kind == Kind::fp8 && shape.m <= 32;
       EXPECT_STREQ(plans[0].chosen_by, is_ruled ? "published rule" : "cost model");
-      EXPECT_TRUE(std::ranges::is_sorted(plans.begin() + is_ruled, plans.end(), {}, &bitmill_plan::predicted_us));
+      EXPECT_TRUE(std::ranges::is_sorted(plans.begin() + 1, plans.end(), {}, &bitmill_plan::predicted_us));
+      // The first is a quick search's, which may pass over one that is a little better.
+      const double best_us = std::ranges::min(plans, {}, &bitmill_plan::predicted_us).predicted_us;
+      EXPECT_TRUE(is_ruled || plans[0].predicted_us <= 1.25 * best_us) << plans[0].predicted_us << ", " << best_us;
     }
   }
 }
@@ -143,7 +146,7 @@ TEST_F(Planner, SaysWhyAScheduleCannotRun) {
   EXPECT_TRUE(is_refused(forcing("k_blocks=2", "a100"), "workspace"));
 }
 
-TEST_F(Planner, OnlyHopperHasTileKernels) {
+TEST_F(Planner, OnlyHopperHasWgmmaKernels) {
   for (const Limits& limits : kDevices) {
     const bool is_hopper = std::string(limits.device).starts_with('h');
     for (const Format& format : common_formats()) {
@@ -157,7 +160,7 @@ TEST_F(Planner, OnlyHopperHasTileKernels) {
   }
 }
 
-TEST_F(Planner, ATilePlansScheduleForcesThatPlan) {
+TEST_F(Planner, AWgmmaPlansScheduleForcesThatPlan) {
   constexpr Shape kShape{100, 4096, 4096};
   for (const bitmill_plan& plan : plans_for({{"int4-g128"}, kShape, "h100", "tile=1"})) {
     const auto forced = plans_for({{"int4-g128"}, kShape, "h100", plan.schedule});
@@ -167,7 +170,7 @@ TEST_F(Planner, ATilePlansScheduleForcesThatPlan) {
   }
 }
 
-TEST_F(Planner, SaysWhyATileScheduleCannotRun) {
+TEST_F(Planner, SaysWhyAWgmmaScheduleCannotRun) {
   const auto forcing = [](const char* schedule, int64_t k = 4096, const char* device = "h100") {
     return Question{{"int4-g128"}, {64, 4096, k}, device, schedule};
   };

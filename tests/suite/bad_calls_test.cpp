@@ -52,6 +52,17 @@ TEST_P(BadCalls, WrongDtype) {
   EXPECT_TRUE(is_rejected([](Arguments& call) { call.x.dtype = BITMILL_F32; }, words));
 }
 
+TEST_P(BadCalls, OnlyTheCpuTakesADenseWeightOfAnotherType) {
+  Random random;
+  const Quantized values = random_weight({"bf16"}, 32, 256, random);
+  if (target().is_cpu()) {
+    EXPECT_TRUE(Trial(device(), values, trial_->inputs()).passes());
+    return;
+  }
+  const Weight dense(device(), values);
+  EXPECT_TRUE(is_rejected([&](Arguments& call) { call.weight = dense.get(); }, "x is float16 and the weight is bf16"));
+}
+
 TEST_P(BadCalls, WrongShape) {
   EXPECT_TRUE(is_rejected([](Arguments& call) { call.x.cols = 255; }, "255 columns"));
   EXPECT_TRUE(is_rejected([](Arguments& call) { call.x.rows = -1; }, "negative"));

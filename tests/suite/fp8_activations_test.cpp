@@ -5,6 +5,7 @@
 #include "support/activations.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
+#include "support/routes.hpp"
 #include "support/routing.hpp"
 #include "support/target.hpp"
 #include "support/trial.hpp"
@@ -59,15 +60,7 @@ class Fp8Activations : public OnTarget {
     return {""};
   }
 
-  // Small whole codes and powers of two, whose sums no tensor core rounds.
-  Quantized exact_weight(const Case& given) {
-    Quantized weight = uniform_weight(given.format, given.shape.n, given.shape.k, 0, 1);
-    for (uint8_t& code : weight.codes.cells) code = encode(BITMILL_E4M3, static_cast<double>(random_.integer(-2, 2)));
-    for (double& scale : weight.scales.cells) scale = random_.pick({0.5, 1.0, 2.0});
-    return weight;
-  }
-
-  // Such codes and scales, but a little off, which only quantizing mends.
+  // Small whole codes and powers of two, but a little off, which only quantizing mends.
   Inputs nearly_exact_inputs(const Case& given) {
     const auto [m, n, k] = given.shape;
     const int64_t width = given.rule.group == 0 ? k : given.rule.group;
@@ -83,7 +76,7 @@ class Fp8Activations : public OnTarget {
 
   // Runs the best plan that agrees with the schedule, with not a byte more workspace than it states.
   std::string expect_exact(const Case& given, const std::string& schedule, const Placement& x = {}) {
-    const Quantized values = exact_weight(given);
+    const Quantized values = exact_weight(given.format, given.shape.n, given.shape.k, random_);
     const Inputs inputs = nearly_exact_inputs(given);
     const bitmill_plan plan = plans(given, schedule).at(0);
     Call call = call_for(given.rule, given.fast);
@@ -106,16 +99,16 @@ class Fp8Activations : public OnTarget {
   Random random_;
 };
 
-class PackedTileKernels : public Fp8Activations {
+class PackedWgmmaKernels : public Fp8Activations {
  protected:
   void SetUp() override {
     Fp8Activations::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   }
 };
 
 // Ragged on all sides, in every width, with rings that wrap and a last stage of one tile.
-TEST_P(PackedTileKernels, EveryLineOfTheTable) {
+TEST_P(PackedWgmmaKernels, OneCaseEach) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
     const bool groups = tile.summing == kernels::Summing::groups;
@@ -135,11 +128,11 @@ TEST_P(PackedTileKernels, EveryLineOfTheTable) {
   }
 }
 
-TEST_P(PackedTileKernels, BlocksTakeSeveralParts) {
+TEST_P(PackedWgmmaKernels, BlocksTakeSeveralParts) {
   expect_exact({{"fp8-channel"}, {9, 64 * 133 + 8, 70}, kPerToken}, "fp8=1,rows=64,k_blocks=1,pair=0,prefetch=5");
 }
 
-TEST_P(PackedTileKernels, ThePlannerTakesThemForManyTokens) {
+TEST_P(PackedWgmmaKernels, ThePlannerTakesThemForManyTokens) {
   const RestoresRouting restores;
   check(bitmill_use_tables(0));
   for (const char* format : {"fp8-tensor", "fp8-channel", "fp8-block"}) {
@@ -215,7 +208,7 @@ TEST_P(Fp8Activations, TheLargestFp16StaysFiniteUnderAStaticScale) {
   }
 }
 
-TEST_P(PackedTileKernels, NoRemainderTakesThemOnceTheyAreRuledOut) {
+TEST_P(PackedWgmmaKernels, NoRemainderTakesThemOnceTheyAreRuledOut) {
   const Case given{{"fp8-channel"}, {1092, 4096, 4096}, kPerToken};
   const auto is_split = [](const bitmill_plan& plan) { return has_knob(plan, "body"); };
   EXPECT_TRUE(std::ranges::any_of(plans(given, ""), is_split));
@@ -270,7 +263,7 @@ TEST_P(Fp8Activations, BadCallsAreRejectedAndWriteNothing) {
   EXPECT_TRUE(std::ranges::all_of(product.result().cells, [](double value) { return std::isnan(value); }));
 }
 
-BITMILL_SUITE(PackedTileKernels, tile_targets());
+BITMILL_SUITE(PackedWgmmaKernels, wgmma_targets());
 BITMILL_SUITE(Fp8Activations, main_targets());
 
 }  // namespace

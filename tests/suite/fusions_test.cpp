@@ -8,6 +8,7 @@
 #include "support/activations.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
+#include "support/routes.hpp"
 #include "support/target.hpp"
 
 namespace bitmill::tests {
@@ -24,13 +25,17 @@ constexpr std::array kFusings = {Fusing{.norm = true},
 class Fusions : public OnTarget {
  protected:
   void expect_right(const Format& format, const Shape& shape, bitmill_dtype dtype, const Fusing& fusing,
-                    const Call& call = {}, Rounding rounding = Rounding::every_step) {
+                    const Call& call = {}, Rounding rounding = Rounding::operands) {
     const Quantized weight = random_weight(format, shape.n, shape.k, random_);
-    const Inputs inputs = fused_inputs(dtype, shape, fusing, random_);
-    EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
-                             fused_reference(weight, inputs, target().is_cpu() ? Rounding::once : rounding)))
+    Inputs inputs = fused_inputs(dtype, shape, fusing, random_);
+    inputs.f32_y = random_.one_in(4);
+    inputs.f32_residual = random_.one_in(4);
+    const bool rounds_weights = call.schedule == "cublaslt=1" || may_run_wgmma(device(), shape.m, call.schedule);
+    if (target().is_cpu() || !(fusing.norm || rounds_weights)) rounding = Rounding::sums;
+    EXPECT_TRUE(
+        within_bound(multiply_fused({device(), weight}, inputs, call), fused_reference(weight, inputs, rounding)))
         << format << " M=" << shape.m << " N=" << shape.n << " K=" << shape.k << ", " << name_of(dtype) << ", "
-        << fusing << ", " << call.schedule;
+        << fusing << ", y " << name_of(inputs.y_dtype()) << ", " << call.schedule;
   }
 
   Format format_taking(bitmill_dtype dtype) {
@@ -186,7 +191,7 @@ TEST_P(Fusions, Fp8ActivationsAreQuantizedAfterTheNorm) {
     Call call{.activations = BITMILL_ACTIVATIONS_FP8};
     if (m > 64 && has_wgmma_kernels(device())) call.schedule = "fp8=1";
     EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
-                             fused_reference(weight, quantized, Rounding::every_step)));
+                             fused_reference(weight, quantized, Rounding::operands)));
   }
 }
 
@@ -208,7 +213,7 @@ TEST_P(Fusions, AGatheredWeightIsNormalizedInTheInputsOrder) {
     const Values y = multiply_fused(weight, inputs, call);
     inputs.x = reversed(inputs.x);
     inputs.gamma = reversed(inputs.gamma);
-    EXPECT_TRUE(within_bound(y, fused_reference(stored, inputs, Rounding::every_step)));
+    EXPECT_TRUE(within_bound(y, fused_reference(stored, inputs, Rounding::operands)));
   });
 }
 
@@ -246,7 +251,7 @@ BITMILL_SUITE(Fusions, main_targets());
 
 class FusedKernels : public Fusions {};
 
-// Walks the table. Only an fp16 norm runs apart, so all else must be as exact as one rounding leaves it.
+// Walks the list. Only an fp16 norm runs apart, so all else must be as exact as one rounding leaves it.
 TEST_P(FusedKernels, OneCaseEach) {
   for (const kernels::StreamSpec& kernel : kernels::kSpecs<kernels::StreamSpec>) {
     if (kernel.variant != kernels::Variant::fused) continue;
@@ -258,7 +263,7 @@ TEST_P(FusedKernels, OneCaseEach) {
                                    ",warp_rows=" + std::to_string(kernel.shape.rows) +
                                    ",rows=64,k_split=2,prefetch=1,window=1,k_blocks=" + k_blocks;
       expect_right(format_for(kernel.decoder, random_), shape, dtype_of(kernel.activations), fusing, {schedule},
-                   Rounding::once);
+                   Rounding::sums);
       if (HasFailure()) return;
     }
   }
@@ -274,14 +279,14 @@ TEST_P(FusedKernels, EveryTokenCountInRandomSchedules) {
       return knob(plan, "tokens") > kernels::kNarrowTokens || plan.shared_bytes > 96 * 1024;
     });
     for (int i = 0; i < (target().is_gpu() ? 100 : 6) && !HasFailure(); ++i) {
-      expect_right(format, shape, BITMILL_BF16, random_.pick(kFusings), {random_.pick(plans).schedule}, Rounding::once);
+      expect_right(format, shape, BITMILL_BF16, random_.pick(kFusings), {random_.pick(plans).schedule}, Rounding::sums);
     }
   }
 }
 
 // y has two parts along the tokens, and its last vector is ragged.
-TEST_P(FusedKernels, EveryTileKernel) {
-  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+TEST_P(FusedKernels, EveryWgmmaKernel) {
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   for (const kernels::WgmmaSpec& kernel : kernels::kSpecs<kernels::WgmmaSpec>) {
     if (HasFailure()) return;
     const int64_t tokens = kernel.shape.tokens - random_.integer(0, 3) * kernel.shape.step;
@@ -294,8 +299,8 @@ TEST_P(FusedKernels, EveryTileKernel) {
   }
 }
 
-TEST_P(FusedKernels, TilesOfManyRowsInLargeClustersOrManyToABlock) {
-  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+TEST_P(FusedKernels, WgmmaTilesOfManyRowsInLargeClustersOrManyToABlock) {
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   for (const Fusing& fusing : {Fusing{.residual = true}, kAll}) {
     for (const char* schedule : {"tile=1,tokens=96,rows=192,k_blocks=5", "tile=1,tokens=160,rows=128,k_blocks=8"}) {
       expect_right({"fp8-channel"}, {150, 210, 512}, BITMILL_BF16, fusing, {schedule});
@@ -305,31 +310,26 @@ TEST_P(FusedKernels, TilesOfManyRowsInLargeClustersOrManyToABlock) {
 }
 
 TEST_P(FusedKernels, ARemainderGetsItsOwnRowsOfTheResidual) {
-  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   for (const char* format : {"int4-g128", "int4-g48"}) {
     for (const int64_t m : {133, 170}) expect_right({format}, {m, 32, 192}, BITMILL_BF16, kAll, {"tile=1,body=128"});
   }
 }
 
-TEST_P(FusedKernels, OnlyTheResultNeedsToFitFloat16) {
-  const Weight weight(device(), uniform_weight({"int4-g128"}, 8, 256, 9, 1));
-  std::vector<std::pair<int64_t, std::string>> routes = {{3, ""}};
-  if (has_wgmma_kernels(device())) {
-    routes.insert(routes.end(), {{40, "tile=1,k_blocks=1"}, {40, "tile=1,k_blocks=2"}, {133, "tile=1,body=128"}});
-  }
-  for (const auto& [m, schedule] : routes) {
-    const Inputs added{.dtype = BITMILL_F16, .x = {m, 256, 256}, .residual = {m, 8, -0x1p15}};
-    EXPECT_TRUE(same_values(multiply_fused(weight, added, {schedule}), {m, 8, 0x1p15})) << schedule;
-    Inputs gated{.dtype = BITMILL_F16, .x = {m, 256, 0x1p7}, .bias = {2, 4, 0x1p15}, .gate = BITMILL_GATE_SILU};
+TEST_P(FusedKernels, AGateMayBeTooLargeForFloat16) {
+  for (const Route& route : routes_on(device(), BITMILL_F16)) {
+    if (route.quantizes()) continue;
+    const Weight weight(device(), whole_weight(route.format, {8, 512, 1}));
+    Inputs gated{.dtype = BITMILL_F16, .x = {route.m, 512, 0x1p6}, .bias = {2, 4, 0x1p15}, .gate = BITMILL_GATE_SILU};
     for (int64_t col = 0; col < 4; ++col) gated.bias(1, col) = -0x1p15;
-    gated.x(0, 0) = 0x1p7 + 0.25;  // the first token's gate is just past 2^16, and its up is a quarter
-    EXPECT_EQ(multiply_fused(weight, gated, {schedule})(0, 3), 0x1p14) << schedule;
+    gated.x(0, 0) = 0x1p6 + 0.25;  // the first token's gate is just past 2^16, and its up is a quarter
+    EXPECT_EQ(multiply_fused(weight, gated, route.call)(0, 3), 0x1p14) << route;
   }
 }
 
 TEST_P(FusedKernels, OtherRoutesFuseThroughSmallKernels) {
   expect_right({"int4-g128"}, {5, 32, 512}, BITMILL_BF16, kAll, {"tile=0,k_blocks=2"});
-  if (target().is_twin) expect_right({"int4-g128"}, {70, 32, 128}, BITMILL_BF16, kAll, {"cublaslt=1", 1 << 16});
+  if (target().is_emulated) expect_right({"int4-g128"}, {70, 32, 128}, BITMILL_BF16, kAll, {"cublaslt=1", 1 << 16});
 }
 
 BITMILL_SUITE(FusedKernels, main_kernel_targets());

@@ -11,7 +11,7 @@ namespace {
 class HardCases : public OnTarget {
  protected:
   static std::vector<int64_t> token_counts() {
-    return target().is_twin ? std::vector<int64_t>{1, 17} : std::vector<int64_t>{1, 17, 300};
+    return target().is_emulated ? std::vector<int64_t>{1, 17} : std::vector<int64_t>{1, 17, 300};
   }
 
   static void for_each_format(const std::function<void(const Format&, bitmill_dtype)>& test) {
@@ -106,7 +106,7 @@ TEST_P(HardCases, LargeGroupsAreNotAnsweredWithZeros) {
   expect_uniform_product(weight, 1, -1024);
 }
 
-// Not for the tile kernels, which may round these weights.
+// Not for the wgmma kernels, which may round these weights.
 TEST_P(HardCases, FloatScalesKeepEveryBit) {
   for (const char* name : {"int8-g128", "int8-g16", "int4-g32"}) {
     const Format format(name, BITMILL_F32);
@@ -160,7 +160,7 @@ TEST_P(HardCases, SquareLayersAreNotTransposed) {
   }
 }
 
-// The tile kernels cannot read every x. So where the planner may choose them, its strides can change the bits.
+// The wgmma kernels cannot read every x. So where the planner may choose them, its strides can change the bits.
 TEST_P(HardCases, StridesAndOffsetsKeepTheBits) {
   const std::vector<Call> calls = {{.x = {.gap = 64}},
                                    {.x = {.transposed = true}, .y = {.transposed = true}},

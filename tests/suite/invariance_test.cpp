@@ -34,7 +34,7 @@ class Invariance : public OnTarget {
       const Values y = multiply_fused(weight, some, call);
       EXPECT_TRUE(same_bits(y, row_range(expected, ms.back() - m, m))) << "M=" << m;
       if (m > 2 || call.activations != 0) continue;
-      EXPECT_TRUE(within_bound(y, fused_reference(values, some, Rounding::every_step)));
+      EXPECT_TRUE(within_bound(y, fused_reference(values, some, Rounding::operands)));
     }
   }
 
@@ -159,14 +159,14 @@ TEST_P(InvariantPlans, NoAuthorityChangesTheOrder) {
   EXPECT_STREQ(routed.chosen_by, "user table") << routed.reason;
 }
 
-// Walks the table. The first 64 rows scale their weights, and the rest take the exact path where there is one.
-TEST_P(InvariantPlans, EveryStreamKernelHasTheTileKernelsBits) {
+// Walks the list. The first 64 rows scale their weights, and the rest take the exact path where there is one.
+TEST_P(InvariantPlans, EveryStreamKernelHasTheWgmmaKernelsBits) {
   if (!has_wgmma_kernels(device())) GTEST_SKIP() << "only Hopper has these kernels";
   constexpr int64_t kRows = 70;
   constexpr std::array<int64_t, 7> kLengths = {776, kLongK, 6920, 776, 776, 776, 37640};  // of 1, 2, 3 and 7 chunks
-  const auto test = [&](const kernels::StreamSpec& kernel, int64_t k, bool tile_scaled) {
+  const auto test = [&](const kernels::StreamSpec& kernel, int64_t k, bool wgmma_scaled) {
     const Shape shape{kernel.shape.tokens - random_.integer(0, 7), kRows, k};
-    Quantized values = random_weight(format_for(kernel.decoder, random_, tile_scaled), shape.n, shape.k, random_);
+    Quantized values = random_weight(format_for(kernel.decoder, random_, wgmma_scaled), shape.n, shape.k, random_);
     Inputs inputs = fused_inputs(dtype_of(kernel.activations), shape, {}, random_);
     spread_scales(values, kRows - 1);
     cancel_large_terms(values, inputs);

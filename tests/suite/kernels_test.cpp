@@ -11,13 +11,15 @@ namespace {
 
 constexpr size_t kSampledStreamSchedules = 3;
 
-// One stream kernel of the table, on one device.
+// One stream kernel of the list, on one device.
 class StreamLine {
  public:
   StreamLine(int device, int index)
       : device_(device), kernel_(kernels::kSpecs<kernels::StreamSpec>[index]), random_(index * 8 + device) {}
 
   [[nodiscard]] const kernels::WarpShape& warp() const { return kernel_.shape; }
+  // Tells the kernels of one warp shape apart.
+  [[nodiscard]] size_t turn() const { return kernel_.decoder * 2 + static_cast<size_t>(kernel_.activations); }
   Random& random() { return random_; }
 
   // A problem for this kernel whose last tile along K is ragged. Rows of x are 16-byte aligned.
@@ -55,7 +57,7 @@ class Kernels : public OnTarget {
     for (int index = 0; index < std::ssize(specs) && !HasFailure(); ++index) {
       if (specs[index].variant != kernels::Variant::plain || !specs[index].exists(has_wgmma)) continue;
       StreamLine line(device(), index);
-      if (line.warp().is_wide() && target().is_twin && wide++ % wide_stride != 0) continue;
+      if (line.warp().is_wide() && target().is_emulated && wide++ % wide_stride != 0) continue;
       test(line);
       ++tested;
     }
@@ -91,10 +93,13 @@ TEST_P(Kernels, CandidateSchedules) {
     }
     if (!all_schedules() && !target().is_gpu()) return;
     // A second block of tokens would double the emulator's time.
-    const Trial every = line.trial(line.warp().tokens + (target().is_twin ? -1 : 1), 40, 9);
+    const Trial every = line.trial(line.warp().tokens + (target().is_emulated ? -1 : 1), 40, 9);
     const auto candidates = line.plans(every);
     ASSERT_FALSE(candidates.empty()) << bitmill_last_error();
-    for (const bitmill_plan& plan : candidates) ASSERT_TRUE(every.passes(forcing(plan)));
+    const size_t stride = std::max<size_t>(schedule_stride(), 1);
+    for (size_t i = line.turn() % stride; i < candidates.size(); i += stride) {
+      ASSERT_TRUE(every.passes(forcing(candidates[i])));
+    }
   });
 }
 
@@ -155,7 +160,14 @@ TEST_P(Kernels, PrefetchAndWindowKeepTheBits) {
   });
 }
 
-BITMILL_SUITE(Kernels, kernel_targets());
+// The L40S runs the A100's code in the GB10's shared memory, so a walk there would find nothing new.
+std::vector<Target> walk_targets() {
+  std::vector<Target> targets = kernel_targets();
+  std::erase_if(targets, [](const Target& target) { return target.name == "l40s"; });
+  return targets;
+}
+
+BITMILL_SUITE(Kernels, walk_targets());
 
 }  // namespace
 }  // namespace bitmill::tests

@@ -30,7 +30,7 @@ class Properties : public OnTarget {
  protected:
   static bitmill_dtype draw_dtype() { return dtypes()[draw("dtype", 0, static_cast<int>(dtypes().size()) - 1)]; }
 
-  // The planner's choice, or a tile kernel.
+  // The planner's choice, or a wgmma kernel.
   static Call draw_call(int64_t k) {
     if (has_wgmma_kernels(device()) && draw("tile", 0, 1) == 1) return {.schedule = "tile=1", .x = aligned_rows(k)};
     return {};

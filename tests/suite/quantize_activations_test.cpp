@@ -134,9 +134,9 @@ TEST_P(QuantizeActivations, BadCallsAreRejected) {
   EXPECT_TRUE(
       rejects(with([](auto& it) { it.x.dtype = target().is_cpu() ? BITMILL_U8 : BITMILL_F32; }), "x has dtype"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.out.dtype = BITMILL_I8; }), "out has dtype int8"));
-  EXPECT_TRUE(rejects(with([](auto& it) { it.out.rows = 2; }), "which is [3, 256]"));
+  EXPECT_TRUE(rejects(with([](auto& it) { it.out.rows = 2; }), "it must be [3, 256]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.options.group = 64; }), "group is 64"));
-  EXPECT_TRUE(rejects(with([](auto& it) { it.options.group = 128; }), "which is [3, 2]"));
+  EXPECT_TRUE(rejects(with([](auto& it) { it.options.group = 128; }), "it must be [3, 2]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.scales.dtype = BITMILL_F16; }), "out_scales has dtype"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.out.data = it.x.data; }), "out overlaps x"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.scales.data = it.out.data; }), "out overlaps out_scales"));

@@ -33,8 +33,8 @@ bitmill_plan random_plan(const Trial& trial, Random& random) {
   return random.pick(plans.empty() ? trial.plans() : plans);
 }
 
-// The same among the tile kernels. The planner is asked about a longer K, whose rows it takes to be aligned.
-bitmill_plan random_tile_plan(Question question, Random& random) {
+// The same among the wgmma kernels. The planner is asked about a longer K, whose rows it takes to be aligned.
+bitmill_plan random_wgmma_plan(Question question, Random& random) {
   question.shape.k += aligned_rows(question.shape.k).gap;
   question.schedule = numbered("tile=1,tokens=", 16 * random.integer(1, 16)) +
                       numbered(",rows=", 64 * random.integer(1, 4)) + numbered(",prefetch=", random.integer(1, 5));
@@ -47,9 +47,9 @@ class RandomProblems : public OnTarget {
  protected:
   static testing::AssertionResult passes(uint64_t number) {
     Random random(number * 8 + device() + 1);
-    const bool tiles = has_wgmma_kernels(device()) && random.one_in(3);
-    const int64_t scale = target().is_twin ? 1 : 6;
-    const Shape shape = tiles ? Shape{random_size(random, 300), random_size(random, 300 + 50 * scale),
+    const bool wgmma = has_wgmma_kernels(device()) && random.one_in(3);
+    const int64_t scale = target().is_emulated ? 1 : 6;
+    const Shape shape = wgmma ? Shape{random_size(random, 300), random_size(random, 300 + 50 * scale),
                                       random_size(random, 1000 + 500 * scale)}
                               : Shape{random.integer(1, random.one_in(4) ? 70 : 17), random_size(random, 200 * scale),
                                       random_size(random, 2000 * scale)};
@@ -61,8 +61,8 @@ class RandomProblems : public OnTarget {
     const Trial trial(device(), weight, inputs);
 
     Call call = target().is_cpu() || random.one_in(4) ? Call{} : forcing(random_plan(trial, random));
-    if (tiles) {
-      call = forcing(random_tile_plan({format, shape, numbered("cuda:", device()), "", inputs.dtype}, random));
+    if (wgmma) {
+      call = forcing(random_wgmma_plan({format, shape, numbered("cuda:", device()), "", inputs.dtype}, random));
     }
     call.no_dependent_launch = random.one_in(4);
     call.x = call.schedule.starts_with("tile=1") ? aligned_rows(shape.k) : random_placement(random, shape.k);

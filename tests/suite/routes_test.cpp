@@ -29,8 +29,8 @@ TEST_P(Remainders, MatmulHasTheBitsOfTwoCalls) {
                         multiply(weight, inputs, {"tile=0,k_blocks=1"})));
 }
 
-TEST_P(Remainders, RunBesideATileKernel) {
-  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+TEST_P(Remainders, RunBesideAWgmmaKernel) {
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   const Trial trial(device(), {"int4-g128"}, {35, 72, 264}, BITMILL_F16);
   EXPECT_TRUE(trial.passes({"tile=1,body=32"}));
   const ScaledInputs given = exact_scaled_inputs({35, 72, 272}, ScaleKind::blocks, BITMILL_F16, random_);
@@ -68,7 +68,7 @@ class Cublaslt : public OnTarget {
 
 // The identity shows every weight as the copy has it. FP32 comes between, so one near a tie may round either way.
 TEST_P(Cublaslt, TheCopyRoundsEveryFormatOnce) {
-  if (finds_no_kernels()) GTEST_SKIP() << "this pose's cuBLASLt multiplies nothing";
+  if (finds_no_kernels()) GTEST_SKIP() << "this emulated device's cuBLASLt multiplies nothing";
   constexpr int64_t kN = 40, kK = 152;
   const Values identity = make_grid(kK, kK, [](int64_t row, int64_t col) { return row == col; });
   for (const Format& format : varied_formats()) {

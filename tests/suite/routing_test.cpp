@@ -88,7 +88,7 @@ TEST_P(RuledSchedules, SixteenRowsTakeSeveralBlocksOfTokens) {
 
 // Cublaslt.ScaledMmGoesThereWhereItApplies runs the other side of rule 1.
 TEST_P(RuledSchedules, ScaledMmFollowsTheFirstTwoRules) {
-  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   check(bitmill_set_policy("published"));
   for (const auto& [m, kind, words] : {std::tuple{20, ScaleKind::token_and_output, "rule 1"},
                                        {33, ScaleKind::blocks, "tokens=16,"},

@@ -57,7 +57,7 @@ class ScaledMm : public OnTarget {
 class ScaledKernels : public ScaledMm {};
 
 // Ragged on all sides, with several blocks each way, rings that wrap, and teams with unequal shares.
-TEST_P(ScaledKernels, EveryLineOfTheTable) {
+TEST_P(ScaledKernels, OneCaseEach) {
   for (const kernels::W8a8MmaSpec& shape : kernels::kSpecs<kernels::W8a8MmaSpec>) {
     const bool narrow = shape.team_warps() == 1;
     const ScaledCall call{.schedule = "tile=0,prefetch=1,rows=" + std::to_string(shape.rows) +
@@ -90,11 +90,11 @@ TEST_P(ScaledKernels, CandidateSchedules) {
   }
 }
 
-class ScaledTileKernels : public ScaledMm {
+class ScaledWgmmaKernels : public ScaledMm {
  protected:
   void SetUp() override {
     ScaledMm::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   }
 
   // With exact sums, so that the tensor cores' low precision cannot hide a misplaced term. Returns the kernel's name.
@@ -122,7 +122,7 @@ class ScaledTileKernels : public ScaledMm {
 };
 
 // Ragged on all sides, in every width, with rings that wrap. Some parts span two blocks of scales.
-TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
+TEST_P(ScaledWgmmaKernels, OneCaseEach) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
     for (int narrower = line % 2; narrower < 4 && !tile.packed; narrower += 2) {
@@ -137,7 +137,7 @@ TEST_P(ScaledTileKernels, EveryLineOfTheTable) {
   }
 }
 
-TEST_P(ScaledTileKernels, BlocksTakeSeveralParts) {
+TEST_P(ScaledWgmmaKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
     expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 133 + 1, 130, 144}, 16,
                  128, "k_blocks=1");
@@ -147,7 +147,7 @@ TEST_P(ScaledTileKernels, BlocksTakeSeveralParts) {
 }
 
 // An odd count of blocks along the rows leaves one block of a pair with none.
-TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
+TEST_P(ScaledWgmmaKernels, PairsShareTheirLoads) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); line += 2) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line + line / 2 % 2];
     const int width = tile.shape.tokens - tile.shape.step;
@@ -155,25 +155,25 @@ TEST_P(ScaledTileKernels, PairsShareTheirLoads) {
   }
 }
 
-// Blocks take three parts, so that an image is drawn twice. The first or second is ragged on one side or the other.
-TEST_P(ScaledTileKernels, PartsPassThroughAnImage) {
+// Blocks take three parts, so that the buffer is filled twice. The first or second is ragged on one side or the other.
+TEST_P(ScaledWgmmaKernels, TilesPassThroughTheEpilogueBuffer) {
   using kernels::Summing;
-  const auto with_image = [](int stages, int width) {
+  const auto with_buffer = [](int stages, int width) {
     constexpr int kPatches = 4 * kernels::kFragmentOutputBytes;
     return stages * ((width + 64) * 128 + 1024) + kPatches + width * 64 * 2;
   };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
     expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 139 + 8, 72, 16}, 16, 64,
-                 rest, with_image(12, 16));
+                 rest, with_buffer(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
     expect_exact({summing, false, kernels::kWgmmaShapes[2], kernels::Activations::f16}, {152, 64 * 132 + 8, 16}, 160,
-                 64, "k_blocks=1,prefetch=4,pair=0", with_image(5, 160));
+                 64, "k_blocks=1,prefetch=4,pair=0", with_buffer(5, 160));
   }
 }
 
-TEST_P(ScaledTileKernels, RandomValuesStayWithinTheBound) {
+TEST_P(ScaledWgmmaKernels, RandomValuesStayWithinTheBound) {
   for (const ScaleKind kind : kScaleKinds) {
     for (const bool fast : {false, true}) {
       EXPECT_TRUE(scaled_passes(device(), inputs({random_.integer(1, 200), 70, 400}, kind),
@@ -337,7 +337,7 @@ TEST_P(ScaledMm, BadCallsAreRejectedAndWriteNothing) {
   EXPECT_TRUE(rejects(with([](auto& it) { it.scale_a.cols = 1; }), "block scales of [3, 2] and [2, 2]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.scale_b.rows = it.scale_b.cols = 1; }), "scale_b has shape [1, 1]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.dtype = BITMILL_E4M3; }), "y has dtype"));
-  EXPECT_TRUE(rejects(with([](auto& it) { it.y.cols = 129; }), "which is [3, 130]"));
+  EXPECT_TRUE(rejects(with([](auto& it) { it.y.cols = 129; }), "it must be [3, 130]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.row_stride = 0; }), "elements overlap"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.y.data = it.b.data; }), "y overlaps"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.bias.dtype = BITMILL_BF16; }), "the same type"));
@@ -356,7 +356,7 @@ TEST_P(ScaledMm, BadCallsAreRejectedAndWriteNothing) {
 }
 
 BITMILL_SUITE(ScaledKernels, kernel_targets());
-BITMILL_SUITE(ScaledTileKernels, tile_targets());
+BITMILL_SUITE(ScaledWgmmaKernels, wgmma_targets());
 BITMILL_SUITE(ScaledMm, main_targets());
 
 }  // namespace

@@ -14,7 +14,7 @@ TEST_P(Threads, ShareOneWeightAndKeepTheirOwnErrors) {
   constexpr int kThreads = 8;
   Random random;
   // Large enough that the CPU's products want the thread pool at the same time.
-  const Quantized values = random_weight({"int4-g128"}, target().is_twin ? 48 : 1024, 1024, random);
+  const Quantized values = random_weight({"int4-g128"}, target().is_emulated ? 48 : 1024, 1024, random);
   const Weight weight(device(), values);
   std::latch all_failed(kThreads);
   on_threads(kThreads, [&](int thread) {

@@ -2,6 +2,7 @@
 // on which of our schedules wins. emulated/tuner_test.cpp tests the decisions.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "support/routing.hpp"
 #include "support/scaled.hpp"
@@ -70,9 +71,9 @@ class Tune : public OnTarget {
               .invariant = question.invariant};
     const Values y = trial.run(call);
     if (question.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
-      // Where there are tile kernels, every invariant plan has their sums.
-      const bool has_tile_sums = question.invariant && has_wgmma_kernels(device());
-      EXPECT_TRUE(trial.admits(y, has_tile_sums ? "tile=1" : plan.schedule));
+      // Where there are wgmma kernels, every invariant plan has their sums.
+      const bool has_wgmma_sums = question.invariant && has_wgmma_kernels(device());
+      EXPECT_TRUE(trial.admits(y, has_wgmma_sums ? "tile=1" : plan.schedule));
     } else {  // fp8_activations_test.cpp holds forced schedules to the reference
       call.schedule = plan.schedule;
       EXPECT_TRUE(same_bits(y, trial.run(call)));
@@ -169,6 +170,38 @@ TEST_P(Tune, ARangeOfSeveralProblemsIsReportedAndSaved) {
   EXPECT_EQ(folder.read("routes.json"), table_.json());
   EXPECT_EQ(Table::load(path).spans(), table_.spans());
   EXPECT_EQ(routing().table_routes, 0);
+}
+
+// The first and the last product have one subject, and so share their routes.
+TEST_P(Tune, ABlockHasOneStepForEachSubjectAndM) {
+  Question outer = question("matmul", "int4-g128", 2), inner = question("matmul", "nvfp4", 2);
+  outer.fusing = {.residual = true};
+  inner.fusing = {true, BITMILL_GATE_SILU, false};
+  inner.follows = true;
+  const CProblem first(outer), second(inner);
+  std::array problems = {first.problem(), second.problem(), first.problem()};
+  problems[2].follows = 1;
+  Watcher watcher;
+  const bitmill_tune_options options = watcher.options({});
+  ASSERT_EQ(bitmill_tune(problems.data(), 3, &options, table_.get()), BITMILL_OK) << bitmill_last_error();
+
+  check(bitmill_set_table(table_.get()));
+  std::set<std::pair<int64_t, int64_t>> steps;
+  for (const Report& report : watcher.reports) {
+    EXPECT_EQ(report.warning, "");
+    EXPECT_EQ(report.numbers.total, 4);
+    steps.emplace(report.numbers.problem, report.numbers.m);
+    Question asked = report.numbers.problem == 1 ? inner : outer;
+    asked.shape.m = report.numbers.m;
+    const std::vector<bitmill_step> launches = steps_for(asked);
+    EXPECT_EQ(launches.size(), 1);
+    EXPECT_EQ(launches.at(0).schedule, report.schedule);
+    EXPECT_STREQ(route_for(asked).chosen_by, "user table");
+  }
+  EXPECT_EQ(steps, (std::set<std::pair<int64_t, int64_t>>{{0, 1}, {0, 2}, {1, 1}, {1, 2}}));
+
+  problems[2].m = 3;
+  EXPECT_TRUE(rejects(bitmill_tune(problems.data(), 3, &options, table_.get()), "problems[2] follows one with"));
 }
 
 // The override is not the default that a challenger must beat, and so does not reach the table.
@@ -268,13 +301,7 @@ TEST_P(Tune, ABadRequestIsRejectedBeforeAnythingIsTimed) {
   EXPECT_EQ(table_.spans(), "");
 }
 
-std::vector<Target> tune_targets() {
-  std::vector<Target> targets = main_targets();
-  std::erase_if(targets, [](const Target& target) { return target.is_cpu(); });
-  return targets;
-}
-
-BITMILL_SUITE(Tune, tune_targets());
+BITMILL_SUITE(Tune, main_kernel_targets());
 
 }  // namespace
 }  // namespace bitmill::tests

@@ -29,7 +29,7 @@ Values columns(const Values& values, int64_t first, int64_t count) {
   return make_grid(values.rows, count, [&](int64_t row, int64_t col) { return values(row, first + col); });
 }
 
-// One tile kernel of the table, on one device.
+// One wgmma kernel of the list, on one device.
 class Line {
  public:
   Line(int device, int index)
@@ -41,10 +41,10 @@ class Line {
   [[nodiscard]] int most_rows() const { return shape_.warpgroups * kGroupRows; }
 
   // A weight for this kernel whose last tile along K is ragged.
-  Quantized weight(int64_t n, int64_t k_tiles, bool tile_scaled = false) {
+  Quantized weight(int64_t n, int64_t k_tiles, bool wgmma_scaled = false) {
     const int64_t cols = tile_cols_of(kernel_.decoder);
     const int64_t k = k_tiles * cols - 8 * random_.integer(1, cols / 8 - 1);
-    return random_weight(format_for(kernel_.decoder, random_, tile_scaled), n, k, random_);
+    return random_weight(format_for(kernel_.decoder, random_, wgmma_scaled), n, k, random_);
   }
 
   Trial trial(int64_t m, const Quantized& weight) {
@@ -62,12 +62,12 @@ class WgmmaKernels : public OnTarget {
  protected:
   void SetUp() override {
     OnTarget::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no tile kernels";
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   }
 
   // On a GPU, the reference takes most of the time.
   static int threads() {
-    return target().is_twin ? 1 : static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+    return target().is_emulated ? 1 : static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
   }
 
   // Stops at the first case that fails, since one bug tends to break them all.
@@ -311,7 +311,7 @@ TEST_P(WgmmaKernels, PrefetchRowsAndTokensKeepTheBits) {
   });
 }
 
-BITMILL_SUITE(WgmmaKernels, tile_targets());
+BITMILL_SUITE(WgmmaKernels, wgmma_targets());
 
 }  // namespace
 }  // namespace bitmill::tests

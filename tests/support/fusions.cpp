@@ -28,13 +28,10 @@ Rough gated(int gate, const Rough& first, const Rough& up) {
 }
 
 // Roundings of x and of the weights are independent, so they add up as squares do. This allows six deviations.
-double rounding_error(const Values& x, int64_t token, const std::vector<double>& w, double bias, double roundoff) {
-  double sum = bias, squares = 0;
-  for (int64_t k = 0; k < x.cols; ++k) {
-    sum += x(token, k) * w[k];
-    squares += std::pow(x(token, k) * w[k], 2);
-  }
-  return roundoff * (4 * std::sqrt(squares) + std::abs(sum));
+double rounding_error(const Values& x, int64_t token, const std::vector<double>& w, double roundoff) {
+  double squares = 0;
+  for (int64_t k = 0; k < x.cols; ++k) squares += std::pow(x(token, k) * w[k], 2);
+  return roundoff * 4 * std::sqrt(squares);
 }
 
 }  // namespace
@@ -76,12 +73,11 @@ Reference fused_reference(const Quantized& weight, const Inputs& inputs, Roundin
   const Reference bare = reference_product(weight, {BITMILL_F32, x});
   const auto sum = [&](int64_t token, int64_t output, int64_t side) {
     const int64_t row = output * sides + side;
-    const double error = (bare.most(token, row) - bare.least(token, row)) / 2;
     const double bias = inputs.bias.empty() ? 0 : inputs.bias(side, output);
-    const double rounded_bias = sides == 1 ? bias : 0;  // a gate's is added after the product is rounded
-    return Rough{
-        bare.exact(token, row) + bias,
-        error + (rounding == Rounding::once ? 0 : rounding_error(x, token, weight.row(row), rounded_bias, roundoff))};
+    Rough rough{bare.exact(token, row) + bias, 0};
+    if (rounding != Rounding::none) rough.error += (bare.most(token, row) - bare.least(token, row)) / 2;
+    if (rounding == Rounding::operands) rough.error += rounding_error(x, token, weight.row(row), roundoff);
+    return rough;
   };
   Reference result{{m, outputs}, {m, outputs}, {m, outputs}};
   for (int64_t token = 0; token < m; ++token) {
@@ -91,8 +87,8 @@ Reference fused_reference(const Quantized& weight, const Inputs& inputs, Roundin
       const double exact = y.value + (inputs.residual.empty() ? 0 : inputs.residual(token, output));
       const double error = y.error + 0x1p-22 * (std::abs(y.value) + std::abs(exact));
       result.exact(token, output) = exact;
-      result.least(token, output) = rounded(inputs.dtype, exact - error);
-      result.most(token, output) = rounded(inputs.dtype, exact + error);
+      result.least(token, output) = rounded(inputs.y_dtype(), exact - error);
+      result.most(token, output) = rounded(inputs.y_dtype(), exact + error);
     }
   }
   return result;

@@ -14,9 +14,11 @@ Inputs fused_inputs(bitmill_dtype dtype, const Shape& shape, const Fusing& fusin
 // x after any norm, not rounded.
 Values normalized(const Inputs& inputs);
 
+// What may be rounded before y is.
 enum class Rounding : uint8_t {
-  once,        // as the CPU and a fused kernel do
-  every_step,  // to x's type: the normalized x, the weights and the bare product too
+  none,      // the inputs are such that every sum is exact
+  sums,      // to FP32
+  operands,  // and to x's type, the normalized x and the scaled weights
 };
 
 Reference fused_reference(const Quantized& weight, const Inputs& inputs, Rounding rounding);

@@ -66,7 +66,7 @@ std::vector<std::string> families(int device) {
   return {""};
 }
 
-bool may_run_tiles(int device, int64_t m, const std::string& schedule) {
+bool may_run_wgmma(int device, int64_t m, const std::string& schedule) {
   constexpr int64_t kMostStreamOnlyTokens = 16;
   if (schedule.starts_with("tile=0") || (schedule.empty() && m <= kMostStreamOnlyTokens)) return false;
   return has_wgmma_kernels(device);

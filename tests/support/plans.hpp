@@ -67,7 +67,7 @@ bool has_wgmma_kernels(int device);
 std::vector<std::string> families(int device);
 
 // False if a call of `m` tokens with this schedule is sure to run on other kernels.
-bool may_run_tiles(int device, int64_t m, const std::string& schedule);
+bool may_run_wgmma(int device, int64_t m, const std::string& schedule);
 
 // Whether the plan takes a route such as "pair", which a schedule leaves out otherwise.
 bool has_knob(const bitmill_plan& plan, const std::string& name);

@@ -29,7 +29,7 @@ struct Format {
   // `wanted`, unless the weight is dense: on a GPU, x must then have its type.
   [[nodiscard]] bitmill_dtype x_dtype(bitmill_dtype wanted) const { return is_dense() ? scale_dtype : wanted; }
   [[nodiscard]] bool has_fractional_zeros() const { return zero_dtype != 0 && zero_dtype != BITMILL_U8; }
-  // Whether a tile kernel may round its scaled weights to the activations' precision.
+  // Whether a wgmma kernel may round its scaled weights to the activations' precision.
   [[nodiscard]] bool may_be_rounded() const;
   // Points into this object.
   [[nodiscard]] bitmill_weight_spec spec(int64_t n, int64_t k) const;

@@ -28,7 +28,7 @@ double with_bits(int significant, double value) {
                                                                                                           << dropped);
 }
 
-// A row's weights as a tile kernel multiplies them. Each is within its `doubt` of its `middle`, and the doubt is 0
+// A row's weights as a wgmma kernel multiplies them. Each is within its `doubt` of its `middle`, and the doubt is 0
 // unless the weight lies so near a tie that it may round either way.
 struct RoundedRow {
   std::vector<double> middle, doubt;
@@ -103,7 +103,7 @@ Reference reference_product(const Quantized& weight, const Inputs& inputs) {
 }
 
 // However K is split, an accumulator holds the difference of two running sums, and so at most their spread.
-Reference tile_reference_product(const Quantized& weight, const Inputs& inputs) {
+Reference wgmma_reference_product(const Quantized& weight, const Inputs& inputs) {
   const Values& x = inputs.x;
   const double chain = kInstructionRoundoffs * std::ceil(static_cast<double>(x.cols) / kInstructionCols);
   Reference result = blank_reference(x.rows, weight.n());

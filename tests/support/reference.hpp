@@ -11,7 +11,7 @@ namespace bitmill::tests {
 constexpr double kRoundoff = 0x1p-24;    // of one FP32 operation, relative
 constexpr double kUnderflow = 0x1p-149;  // the same, absolute
 
-// Every value is exact in `dtype`.
+// Every value is exact in its type.
 struct Inputs {
   bitmill_dtype dtype;
   Values x;
@@ -21,6 +21,9 @@ struct Inputs {
   double epsilon = 0;
   int gate = BITMILL_GATE_NONE;
   Values residual{};
+  bool f32_residual = false, f32_y = false;
+
+  [[nodiscard]] bitmill_dtype y_dtype() const { return f32_y ? BITMILL_F32 : dtype; }
 };
 
 Values random_values(bitmill_dtype dtype, int64_t rows, int64_t cols, Random& random);
@@ -33,8 +36,8 @@ struct Reference {
 // For exact weights, and FP32 sums over groups.
 Reference reference_product(const Quantized& weight, const Inputs& inputs);
 
-// For a tile kernel's fast path, which may round each weight once and keeps its sums in the tensor cores.
-Reference tile_reference_product(const Quantized& weight, const Inputs& inputs);
+// For a wgmma kernel's fast path, which may round each weight once and keeps its sums in the tensor cores.
+Reference wgmma_reference_product(const Quantized& weight, const Inputs& inputs);
 
 // For any way to the product that is off by at most this share of the sum of its terms' magnitudes.
 Reference coarse_reference_product(const Values& weight, const Inputs& inputs, double share);

@@ -126,7 +126,7 @@ ScaledProduct::ScaledProduct(int device, const ScaledInputs& inputs, const Scale
       b(device, BITMILL_E4M3, inputs.b, call.b),
       scale_a(device, BITMILL_F32, inputs.scale_a, call.scale_a),
       scale_b(device, BITMILL_F32, inputs.scale_b, call.scale_b),
-      bias(device, inputs.dtype, inputs.bias, call.bias),
+      bias(device, inputs.bias_dtype != 0 ? inputs.bias_dtype : inputs.dtype, inputs.bias, call.bias),
       y(device, inputs.dtype, inputs.a.rows, inputs.b.cols, call.y) {}
 
 bitmill_scaled_mm_options ScaledProduct::options(void* stream) const {

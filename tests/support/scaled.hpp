@@ -19,11 +19,12 @@ inline constexpr std::array kScaleKinds = {ScaleKind::tensor, ScaleKind::token, 
 
 // Every value is exact in its type.
 struct ScaledInputs {
-  bitmill_dtype dtype;  // of the bias and y
+  bitmill_dtype dtype;  // of y
   ScaleKind kind;
   Values a, b;  // [M, K] and [K, N]
   Values scale_a, scale_b;
-  Values bias{};  // empty, or [1, N]
+  Values bias{};                 // empty, or [1, N]
+  bitmill_dtype bias_dtype = 0;  // by default y's
 
   [[nodiscard]] Shape shape() const { return {a.rows, b.cols, a.cols}; }
 };

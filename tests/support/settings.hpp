@@ -17,9 +17,13 @@ inline uint64_t seed() { return number_setting("BITMILL_TEST_SEED", 1); }
 
 inline uint64_t problem_count(uint64_t fallback) { return number_setting("BITMILL_TEST_PROBLEMS", fallback); }
 
-inline bool all_schedules() {
+// In a walk, each stream kernel runs one in this many of its candidate schedules, and any other kernel all of its own.
+// 0 leaves a small sample.
+inline uint64_t schedule_stride() {
   const char* value = std::getenv("BITMILL_TEST_SCHEDULES");
-  return value != nullptr && std::string_view(value) == "all";
+  return value != nullptr && std::string_view(value) == "all" ? 1 : number_setting("BITMILL_TEST_SCHEDULES", 0);
 }
+
+inline bool all_schedules() { return schedule_stride() > 0; }
 
 }  // namespace bitmill::tests

@@ -16,24 +16,25 @@ namespace bitmill::tests {
 struct Target {
   std::string name;
   int device;
-  bool is_twin = false;
+  bool is_emulated = false;
 
   [[nodiscard]] bool is_cpu() const { return device == BITMILL_CPU; }
-  [[nodiscard]] bool is_gpu() const { return !is_cpu() && !is_twin; }
+  [[nodiscard]] bool is_gpu() const { return !is_cpu() && !is_emulated; }
 };
 
 inline std::ostream& operator<<(std::ostream& out, const Target& target) { return out << target.name; }
 
 std::vector<Target> all_targets();
 
-// Those that run the kernels: the emulator's poses, or the GPU.
+// Those that run the kernels: the emulated devices, or the GPU.
 inline std::vector<Target> kernel_targets() {
   std::vector<Target> targets = all_targets();
   std::erase_if(targets, [](const Target& target) { return target.is_cpu(); });
   return targets;
 }
 
-// For what is too slow to repeat in every pose: one with SM90's instructions and one without, or the real devices.
+// For what is too slow to repeat on every emulated device: one with SM90's instructions and one without, or the real
+// devices.
 inline std::vector<Target> main_targets() {
   std::vector<Target> targets = all_targets();
   std::erase_if(targets, [](const Target& target) { return target.name == "a100" || target.name == "gb10"; });
@@ -47,10 +48,10 @@ inline std::vector<Target> main_kernel_targets() {
   return targets;
 }
 
-// Those that may have the tile kernels.
-inline std::vector<Target> tile_targets() {
+// Those that may have the wgmma kernels.
+inline std::vector<Target> wgmma_targets() {
   std::vector<Target> targets = kernel_targets();
-  std::erase_if(targets, [](const Target& target) { return target.is_twin && target.name != "h100"; });
+  std::erase_if(targets, [](const Target& target) { return target.is_emulated && target.name != "h100"; });
   return targets;
 }
 

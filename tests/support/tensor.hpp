@@ -34,7 +34,7 @@ struct Placement {
   bool transposed = false;
 };
 
-// Rows of `cols` 16-bit values that start at multiples of 16 bytes, as the tile kernels need.
+// Rows of `cols` 16-bit values that start at multiples of 16 bytes, as the wgmma kernels need.
 inline Placement aligned_rows(int64_t cols) { return {.gap = (8 - cols % 8) % 8}; }
 
 // Every byte of the allocation that is no element holds 0xFF, which is NaN in each float type.

@@ -12,11 +12,12 @@ Product::Product(const Weight& weight, const Inputs& inputs, Call call)
       call_(std::move(call)),
       x_(weight.info().device, inputs.dtype, inputs.x, call_.x),
       bias_(weight.info().device, inputs.dtype, inputs.bias, call_.bias),
-      y_(weight.info().device, inputs.dtype, inputs.x.rows, weight.info().n / (inputs.gate != 0 ? 2 : 1), call_.y),
+      y_(weight.info().device, inputs.y_dtype(), inputs.x.rows, weight.info().n / (inputs.gate != 0 ? 2 : 1), call_.y),
       workspace_(weight.info().device, BITMILL_U8, 1, static_cast<int64_t>(call_.workspace_bytes)),
       activation_scale_(weight.info().device, BITMILL_F32, call_.activation_scale),
       gamma_(weight.info().device, inputs.dtype, inputs.gamma, call_.gamma),
-      residual_(weight.info().device, inputs.dtype, inputs.residual, call_.residual),
+      residual_(weight.info().device, inputs.f32_residual ? BITMILL_F32 : inputs.dtype, inputs.residual,
+                call_.residual),
       epsilon_(inputs.epsilon),
       gate_(inputs.gate) {}
 
@@ -58,8 +59,8 @@ testing::AssertionResult is_right(const Values& y, const Quantized& weight, cons
                                   const std::string& schedule) {
   const Reference reference = reference_product(weight, inputs);
   testing::AssertionResult verdict = within_bound(y, reference);
-  if (verdict || !may_run_tiles(device, inputs.x.rows, schedule)) return verdict;
-  return within_either(y, reference, tile_reference_product(weight, inputs));
+  if (verdict || !may_run_wgmma(device, inputs.x.rows, schedule)) return verdict;
+  return within_either(y, reference, wgmma_reference_product(weight, inputs));
 }
 
 Trial::Trial(int device, const Quantized& weight, Inputs inputs)
@@ -67,7 +68,7 @@ Trial::Trial(int device, const Quantized& weight, Inputs inputs)
       weight_(device, weight),
       inputs_(std::move(inputs)),
       reference_(reference_product(weight, inputs_)),
-      tile_reference_(std::async(std::launch::deferred, tile_reference_product, weight, inputs_)) {}
+      wgmma_reference_(std::async(std::launch::deferred, wgmma_reference_product, weight, inputs_)) {}
 
 Trial::Trial(int device, const Quantized& weight, int64_t m, bitmill_dtype dtype, Random& random)
     : Trial(device, weight,
@@ -85,8 +86,8 @@ std::vector<bitmill_plan> Trial::plans(const std::string& schedule) const {
 
 testing::AssertionResult Trial::admits(const Values& y, const std::string& schedule) const {
   testing::AssertionResult verdict = within_bound(y, reference_);
-  if (verdict || !may_run_tiles(weight_.info().device, inputs_.x.rows, schedule)) return verdict;
-  return within_either(y, reference_, tile_reference_.get());
+  if (verdict || !may_run_wgmma(weight_.info().device, inputs_.x.rows, schedule)) return verdict;
+  return within_either(y, reference_, wgmma_reference_.get());
 }
 
 testing::AssertionResult Trial::passes(const Call& call, int runs) const {

@@ -79,7 +79,7 @@ class Trial {
   Weight weight_;
   Inputs inputs_;
   Reference reference_;
-  std::shared_future<Reference> tile_reference_;  // worked out on first use
+  std::shared_future<Reference> wgmma_reference_;  // worked out on first use
 };
 
 }  // namespace bitmill::tests
