@@ -31,7 +31,7 @@ scripts/install-packages.sh clang-tidy-22
 # Configured for its compile commands alone. A file that it leaves out borrows the command of its nearest neighbour.
 scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
-  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DBITMILL_UNITY_BUILD=OFF -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
+  -DBITMILL_UNITY_BUILD=OFF -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
   -DPython_EXECUTABLE="$(command -v python)"
 tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics
   --extra-arg="-I$PWD/include")

@@ -40,10 +40,15 @@ get_target_property(emulator_sources bitmill_emulator SOURCES)
 set_property(SOURCE ${emulator_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 target_link_libraries(bitmill_emulator PUBLIC Boost::context)
 # Under TSan only the threads' few products run, and an unoptimized build takes half the time.
-bitmill_test_objects(bitmill_emulator_kernels $<IF:$<STREQUAL:${BITMILL_SANITIZE},thread>,-O0,-O1> ${instances})
+set(kernel_level -O1)
+if(BITMILL_SANITIZE STREQUAL thread)
+  set(kernel_level -O0)
+endif()
+bitmill_test_objects(bitmill_emulator_kernels ${kernel_level} ${instances})
 # The emulator checks every address itself, and UBSan's checks of them would double the kernels' build.
 if(BITMILL_SANITIZE)
-  set_property(SOURCE ${instances} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null,alignment,pointer-overflow,object-size)
+  set_property(SOURCE ${instances} APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=null,alignment,pointer-overflow,object-size)
 endif()
 
 bitmill_test_objects(bitmill_test_support -O2 support/*.cpp)

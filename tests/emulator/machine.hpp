@@ -194,7 +194,7 @@ template <class... Parts>
 // from Warp::operands. The others go on only after that.
 bool gather_warp(const char* instruction, void* operands);
 
-// Each faults unless the posed GPU runs such code.
+// Each faults unless the emulated device runs such code.
 void require_sm90(const char* instruction);
 void require_sm90a(const char* instruction);
 

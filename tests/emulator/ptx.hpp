@@ -46,7 +46,7 @@ auto entry_of() {
 }
 
 // threads.cuh
-constexpr int kCodeTarget = 0;  // one build serves every pose
+constexpr int kCodeTarget = 0;  // one build serves every emulated device
 constexpr bool kHasWgmma = true;
 bool has_sm90();
 Index thread_index();
@@ -139,7 +139,7 @@ inline uint32_t widen_signed_bytes(uint32_t word, int i) {
   return bytes | (bytes & 0x00800080) * 0x1fe;
 }
 float multiply_add(float a, float b, float c);
-inline bool has_e4m3_conversions() { return has_sm90(); }  // so the L40S pose tests the conversions by hand
+inline bool has_e4m3_conversions() { return has_sm90(); }  // so the emulated L40S tests the conversions by hand
 void widen_e4m3_pairs(Array<uint32_t, 2>& pairs, uint32_t codes);
 uint16_t narrow_e4m3_pair(float low, float high);
 

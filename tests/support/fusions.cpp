@@ -95,8 +95,13 @@ Reference fused_reference(const Quantized& weight, const Inputs& inputs, Roundin
 }
 
 Values multiply_fused(const Weight& weight, const Inputs& inputs, Call call) {
-  const Product sizing(weight, inputs, call);
-  const bitmill_matmul_options options = sizing.options();
+  const bitmill_matrix present{};  // sizing only asks which tensors there are
+  auto options = sized<bitmill_matmul_options>();
+  options.activations = call.activations;
+  options.norm_gamma = inputs.gamma.empty() ? nullptr : &present;
+  options.gate = inputs.gate;
+  options.residual = inputs.residual.empty() ? nullptr : &present;
+  options.invariant = call.invariant ? 1 : 0;
   size_t bytes = 0;
   check(bitmill_matmul_workspace_bytes(weight.get(), inputs.x.rows, &options, &bytes));
   call.workspace_bytes += bytes;

@@ -86,9 +86,9 @@ Question question_for(const std::string& operation, const std::string& format, c
 void set_table_for(const Target& target, const std::vector<Span>& spans, const Question& question,
                    const char* operation) {
   const bitmill_device_info info = device_info(target.device);
-  const std::map<std::string, std::string> posed = {
+  const std::map<std::string, std::string> products = {
       {"h100", kH100Name}, {"a100", "NVIDIA A100-SXM4-80GB"}, {"l40s", "NVIDIA L40S"}, {"gb10", "NVIDIA GB10"}};
-  const std::string gpu = target.is_emulated ? posed.at(target.name) : info.name;
+  const std::string gpu = target.is_emulated ? products.at(target.name) : info.name;
   const Entry entry{spans, question.format.name, question.shape.n, question.shape.k, operation, gpu, info.sm_count};
   check(bitmill_set_table(Table({entry}).get()));
 }
