@@ -19,7 +19,7 @@ namespace {
 
 using namespace bitmill;
 
-// Of one launch each.
+// Draws from the candidates that have no remainder.
 std::vector<plan::Candidate> some_candidates(const plan::Problem& problem, size_t best, size_t others) {
   std::vector<plan::Candidate> all = plan::candidates(problem);
   std::erase_if(all, [](const plan::Candidate& each) { return each.schedule.body > 0; });
@@ -45,7 +45,9 @@ void run_line(std::istringstream words, Timer& timer, bool both) {
   plan::Problem problem = select::problem_of(subject, 1, gpu::describe(0));
   ops::load_kernels(0, problem.operation, problem.layout());
   const Buffer factor = tune::random_factor(problem);
-  tune::Workload workload({byte_range(factor.data(), factor.size(), BITMILL_CPU), 0, timer.cold_bytes(), 0, timer.stream()}, 0, timer.stream());
+  tune::Workload workload(
+      {byte_range(factor.data(), factor.size(), BITMILL_CPU), 0, timer.cold_bytes(), 0, timer.stream()}, 0,
+      timer.stream());
   size_t best = 0, others = 0;
   for (char slash = 0; words >> problem.m >> slash >> best >> slash >> others; timer.drop_chains()) {
     std::vector<std::string> schedules;
@@ -57,9 +59,11 @@ void run_line(std::istringstream words, Timer& timer, bool both) {
       if (both) timer.add_chain(workload.call_of(forced, false), kChainUs);
     }
     const auto times = tune::run_rounds(timer, schedules.size(), kRounds, false);
-    const std::string name = text(subject.operation, ' ', subject.format, ' ', subject.n, ' ', subject.k, ' ', problem.m);
+    const std::string name =
+        text(subject.operation, ' ', subject.format, ' ', subject.n, ' ', subject.k, ' ', problem.m);
     for (size_t i = 0; i < times.size(); ++i) {
-      std::cout << std::quoted(name) << ' ' << schedules[i] << ' ' << std::setprecision(4) << tune::quantile(times[i], 0.5) << '\n';
+      std::cout << std::quoted(name) << ' ' << schedules[i] << ' ' << std::setprecision(4)
+                << tune::quantile(times[i], 0.5) << '\n';
     }
   }
   std::cout.flush();

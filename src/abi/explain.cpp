@@ -16,7 +16,7 @@ select::Decision decide(const plan::Problem& problem, const char* policy) {
   return select::decide(problem, settings);
 }
 
-// Of the body's product alone, with no fusions.
+// Names the kernel of the body's product alone, with no fusions.
 std::string kernel_name(plan::Problem problem, const plan::Candidate& candidate) {
   problem.m = plan::body_tokens(problem.m, candidate);
   problem.options = {.fp8 = problem.options.fp8, .invariant = problem.options.invariant};
@@ -38,7 +38,7 @@ bitmill_plan report(const plan::Problem& problem, const select::Decision& decisi
   result.threads = geometry.threads;
   result.shared_bytes = static_cast<int32_t>(geometry.shared_bytes);
   result.blocks_per_sm = geometry.blocks_per_sm;
-  // A block may take several.
+  // A persistent block takes several turns.
   const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(candidate.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = candidate.cost.us;

@@ -14,7 +14,7 @@ bitmill_matmul_options read_options(const bitmill_matmul_options* options) {
   return options != nullptr ? read_sized(options, "options") : bitmill_matmul_options{};
 }
 
-// All but the matrices.
+// Reads all of the call but its matrices.
 plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
   const double epsilon = options.norm_epsilon;
   if (!(epsilon >= 0 && epsilon <= std::numeric_limits<float>::max())) {
@@ -29,7 +29,7 @@ plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const
   return problem;
 }
 
-// The one scale, as if each token had it.
+// Returns the one scale as a column, as if each token had it.
 bitmill_matrix read_static_scale(plan::Problem& problem, const bitmill_matmul_options& options, int64_t m) {
   if (options.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
     reject("activation_scale is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
@@ -55,7 +55,7 @@ void check_x(const bitmill_matrix& x, const bitmill_weight& weight) {
   check_size(x, "x");
 }
 
-// Accepts null.
+// Checks an optional matrix that must have x's type.
 void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols,
                   const char* meaning) {
   if (given == nullptr) return;
@@ -65,7 +65,7 @@ void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_m
   require_shape(*given, name, rows, cols, meaning);
 }
 
-// Of two matrices of one shape.
+// The two matrices have one shape.
 bool are_the_same(const bitmill_matrix& a, const bitmill_matrix& b) {
   return a.data == b.data && a.dtype == b.dtype && a.device == b.device &&
          (a.rows == 1 || a.row_stride == b.row_stride) && (a.cols == 1 || a.col_stride == b.col_stride);

@@ -24,8 +24,8 @@ struct RouteFields {
   }
 };
 
-// With no tokens, device or fusions yet. For scaled_mm, only the weight's shape and its kind of scales count. A `dtype`
-// of 0 is the usual one.
+// The result has no tokens, device or fusions yet. For scaled_mm, only the weight's shape and its kind of scales count.
+// A `dtype` of 0 is the usual one.
 plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype,
                            const RouteFields& fields);
 
@@ -34,13 +34,13 @@ void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual
 // Rejects a type of x that no GPU kernel takes with the problem's weight.
 void check_gpu_dtype(const plan::Problem& problem, const char* name);
 
-// Of a result or a residual. Rejects all but FP32 and the problem's type.
+// Checks the type of a result or a residual, which must be FP32 or the problem's.
 bool is_f32(const plan::Problem& problem, bitmill_dtype dtype, const char* name);
 
 // Rejects a matrix with more rows or columns than the kernels can count.
 void check_size(const bitmill_matrix& matrix, const char* name);
 
-// As explaining and tuning take it. Its scratch is what the staged tensors leave of the workspace.
+// Reads the problem that explain and tune are given. Its scratch is what the staged tensors leave of the workspace.
 plan::Problem read_problem(const bitmill_problem& given);
 
 }  // namespace bitmill::abi

@@ -32,7 +32,7 @@ template <class... Parts>
   throw Failure(status, text(parts...));
 }
 
-// For bad input. The message names the argument, its value and the mend.
+// For bad input. The message names the argument, its value and the fix.
 template <class... Parts>
 [[noreturn]] void reject(const Parts&... parts) {
   fail(BITMILL_INVALID_ARGUMENT, parts...);

@@ -37,7 +37,7 @@ BITMILL_AVX2_INLINE __m128i load8(const void* from) { return _mm_loadl_epi64(sta
 
 // ---- Scales and zero points ----
 
-// Slots 8 * part and on, of an entry's scales or fractional zero points.
+// Loads eight of a scale block's scales or fractional zero points, from slot 8 * part on.
 BITMILL_AVX2_INLINE __m256 load_float_slots(Scales type, const std::byte* slots, size_t part) {
   if (type == Scales::f32) return _mm256_loadu_ps(reinterpret_cast<const float*>(slots) + 8 * part);
   if (type == Scales::f16) return _mm256_cvtph_ps(load16(slots + 16 * part));
@@ -71,19 +71,19 @@ BITMILL_AVX2_INLINE void slots_to_rows(Column& column) {
   }
 }
 
-BITMILL_AVX2_INLINE Column load_scales(const Format& format, const std::byte* entry) {
+BITMILL_AVX2_INLINE Column load_scales(const Format& format, const std::byte* scale_block) {
   Column scales;
   if (format.is_dense()) {
     for (__m256& part : scales.part) part = _mm256_set1_ps(1);
     return scales;
   }
-  if (format.sharing == Sharing::block) {  // the entry is too short for eight F32 slots
-    const __m256 slots = format.scales == Scales::f32 ? _mm256_castps128_ps256(_mm_castsi128_ps(load16(entry)))
-                                                      : load_float_slots(format.scales, entry, 0);
+  if (format.sharing == Sharing::block) {  // the scale block is too short for eight F32 slots
+    const __m256 slots = format.scales == Scales::f32 ? _mm256_castps128_ps256(_mm_castsi128_ps(load16(scale_block)))
+                                                      : load_float_slots(format.scales, scale_block, 0);
     for (__m256& part : scales.part) part = _mm256_broadcastss_ps(_mm256_castps256_ps128(slots));
     return scales;
   }
-  for (int part = 0; part < kParts; ++part) scales.part[part] = load_float_slots(format.scales, entry, part);
+  for (int part = 0; part < kParts; ++part) scales.part[part] = load_float_slots(format.scales, scale_block, part);
   slots_to_rows(scales);
   return scales;
 }
@@ -270,20 +270,20 @@ BITMILL_AVX2_INLINE void multiply_tokens(const Source& source, const Run& run, s
 }
 
 template <class Source>
-BITMILL_AVX2_INLINE void load_scale_block(const Layout& layout, const std::byte* entry, Run& run) {
-  const Column scales = load_scales(layout.format, entry);
+BITMILL_AVX2_INLINE void load_scale_block(const Layout& layout, const std::byte* scale_block, Run& run) {
+  const Column scales = load_scales(layout.format, scale_block);
   for (size_t part = 0; part < kParts; ++part) {
     run.scales[2 * part] = _mm256_cvtps_pd(_mm256_castps256_ps128(scales.part[part])) * Source::kUnit;
     run.scales[2 * part + 1] = _mm256_cvtps_pd(_mm256_extractf128_ps(scales.part[part], 1)) * Source::kUnit;
   }
-  if constexpr (Source::kHasZeros) run.zeros = load_zeros(layout.format, entry + layout.zeros_offset);
+  if constexpr (Source::kHasZeros) run.zeros = load_zeros(layout.format, scale_block + layout.zeros_offset);
 }
 
 template <class Source>
 BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
   const auto& [layout, packed, panel, x, totals] = product;
   const std::byte* tiles = packed + layout.tile_offset(panel * kPanelRows, 0);
-  const std::byte* entry = packed + layout.scale_block_offset(panel * kPanelRows, 0);
+  const std::byte* scale_block = packed + layout.scale_block_offset(panel * kPanelRows, 0);
   Source codes;
   FloatColumns floats;
   Run run{};
@@ -295,8 +295,8 @@ BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
     const int64_t cols = std::min<int64_t>(Source::kCols, layout.k - first);
     for (run.begin = 0; run.begin < cols; run.begin = run.end) {
       if (first + run.begin == group_end) {
-        load_scale_block<Source>(layout, entry, run);
-        entry += layout.scale_block_bytes;
+        load_scale_block<Source>(layout, scale_block, run);
+        scale_block += layout.scale_block_bytes;
         group_end += layout.group;
       }
       run.end = std::min(cols, group_end - first);

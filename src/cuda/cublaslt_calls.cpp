@@ -64,7 +64,7 @@ bool describe_product(cublasLtMatmulDesc_t operation, const CublasltProduct& pro
     return false;
   }
   if (product.fp8 == nullptr) return true;
-  // As numbers, because headers before CUDA 12.9 have no names for them.
+  // These are numbers, because headers before CUDA 12.9 have no names for them.
   constexpr int kWeightScaleMode = 31, kTokenScaleMode = 32;
   constexpr int32_t kVector = 3, kPer128 = 4, kPerBlock = 5;
   const bool blocks = product.fp8->block_scales;

@@ -58,10 +58,10 @@ void encode_tensor_map(ptx::TensorMap& map) {
   static_assert(sizeof(map) == sizeof(CUtensorMap) && alignof(ptx::TensorMap) >= alignof(CUtensorMap));
   const std::array<cuuint64_t, 2> sizes = {map.row_bytes, map.rows};
   const cuuint64_t pitch = map.pitch;
-  const std::array<cuuint32_t, 2> box = {ptx::kTmaRowBytes, map.tile_rows};
+  const std::array<cuuint32_t, 2> tile = {ptx::kTmaRowBytes, map.tile_rows};
   const std::array<cuuint32_t, 2> steps = {1, 1};
   const CUresult result = driver().encode_map(reinterpret_cast<CUtensorMap*>(&map), CU_TENSOR_MAP_DATA_TYPE_UINT8, 2,
-                                              const_cast<void*>(map.data), sizes.data(), &pitch, box.data(),
+                                              const_cast<void*>(map.data), sizes.data(), &pitch, tile.data(),
                                               steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
                                               CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   check(static_cast<cudaError_t>(result), "describing a tensor");

@@ -23,7 +23,7 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-// Of the code that the driver picks for the current GPU.
+// The attributes of the code that the driver picks for the current GPU.
 cudaFuncAttributes probe_attributes(int device, const plan::Device& facts) {
   cudaFuncAttributes attributes{};
   const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel());
@@ -37,7 +37,7 @@ cudaFuncAttributes probe_attributes(int device, const plan::Device& facts) {
   return attributes;
 }
 
-// Of blocks that each take a whole SM, since then any of our kernels fits too.
+// Asks about blocks that each take a whole SM, since then any of our kernels fits too.
 int largest_cluster(const plan::Device& facts) {
   check(cudaFuncSetAttribute(probe_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
         "loading the kernels");

@@ -15,15 +15,15 @@ using ptx::Shared;
 template <Activations Type>
 using NumberOf = std::conditional_t<Type == Activations::f16, ptx::F16, ptx::Bf16>;
 
-template <int Line, Activations Type, int Rows, int Tokens>
+template <int Index, Activations Type, int Rows, int Tokens>
 struct PackedConfig {
-  static constexpr Codes kCodes = kDecoders[Line].codes;
-  static constexpr Scaling kScaling = kDecoders[Line].scaling;
-  static constexpr Zeros kZeros = kDecoders[Line].zeros;
-  static constexpr bool kHeavy = kDecoders[Line].is_heavy();
+  static constexpr Codes kCodes = kDecoders[Index].codes;
+  static constexpr Scaling kScaling = kDecoders[Index].scaling;
+  static constexpr Zeros kZeros = kDecoders[Index].zeros;
+  static constexpr bool kHeavy = kDecoders[Index].is_heavy();
   static constexpr bool kHasScales = kScaling != Scaling::none;
-  static constexpr bool kFixedScales = kDecoders[Line].scales.has_value();
-  static constexpr bool kF16Scales = kDecoders[Line].scales == Scales::f16;
+  static constexpr bool kFixedScales = kDecoders[Index].scales.has_value();
+  static constexpr bool kF16Scales = kDecoders[Index].scales == Scales::f16;
   static constexpr int kRows = Rows, kTokens = Tokens;
   using Number = NumberOf<Type>;
 

@@ -27,7 +27,7 @@ struct Decoder {
   std::optional<Scales> scales = {};  // unless fixed here, the type of float scales is a run-time value
 
   [[nodiscard]] constexpr bool is_heavy() const { return zeros == Zeros::fractional || scaling == Scaling::any_group; }
-  // The compiler works on several such groups at once, and each has sums of its own.
+  // The compiler works on several such groups at once, and each has accumulators of its own.
   [[nodiscard]] constexpr bool is_heavy_when_wide() const {
     return is_heavy() || scaling == Scaling::per_32 || scaling == Scaling::mxfp4;
   }
@@ -44,8 +44,8 @@ struct Decoder {
   bool operator==(const Decoder&) const = default;
 };
 
-// A weight takes the first line that can decode it. 8-bit codes leave enough idle instruction slots that small
-// groups need no line of their own.
+// A weight takes the first decoder that can decode it. 8-bit codes leave enough idle instruction slots that small
+// groups need no decoder of their own.
 inline constexpr std::array kDecoders = {
     Decoder{Codes::int4, Scaling::per_tile, Zeros::none},
     Decoder{Codes::int4, Scaling::per_tile, Zeros::integer},
@@ -72,19 +72,19 @@ inline constexpr std::array kDecoders = {
     Decoder{Codes::f16, Scaling::none, Zeros::none},
 };
 
-// Its place in kDecoders. Every format has one.
+// The index in kDecoders of a weight's decoder. Every format has one.
 constexpr int decoder_of(const Layout& layout) {
-  int line = 0;
-  while (!kDecoders.at(line).decodes(layout)) ++line;
-  return line;
+  int index = 0;
+  while (!kDecoders.at(index).decodes(layout)) ++index;
+  return index;
 }
 
 // Calls add(decoder, activations) for each pair that has kernels.
 template <class Add>
 constexpr void for_each_decoder(const Add& add) {
-  for (size_t line = 0; line < kDecoders.size(); ++line) {
+  for (size_t index = 0; index < kDecoders.size(); ++index) {
     for (const Activations activations : kActivations) {
-      if (kDecoders[line].takes(activations)) add(static_cast<int>(line), activations);
+      if (kDecoders[index].takes(activations)) add(static_cast<int>(index), activations);
     }
   }
 }

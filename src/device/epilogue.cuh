@@ -14,7 +14,7 @@ namespace bitmill::kernels {
 
 // ---- Elements ----
 
-// Loading and widening are apart, so that a thread can work while the load is on its way.
+// Loading and widening are separate, so that a thread can work while the load is on its way.
 BITMILL_DEVICE uint32_t load_element(const Matrix& matrix, const std::byte* from) {
   return matrix.f32 ? ptx::load_global(reinterpret_cast<const uint32_t*>(from))
                     : ptx::load_global(reinterpret_cast<const uint16_t*>(from));
@@ -116,7 +116,7 @@ BITMILL_DEVICE void prefetch_columns(const Matrix& row, uint32_t first, uint32_t
 
 // ---- Arithmetic ----
 
-// Those of a lane's two rows, which are eight apart. Rows past `n` repeat the last.
+// Loads the biases of a lane's two rows, which are eight apart. Rows past `n` repeat the last.
 BITMILL_DEVICE void load_biases(ptx::Array<uint16_t, 2>& biases, const Bias& bias, uint32_t row, uint32_t n) {
   if (bias.data == nullptr) return;
   BITMILL_UNROLL

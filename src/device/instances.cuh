@@ -23,7 +23,7 @@ bool add_instances(std::integer_sequence<int, Indices...> /*all*/) {
   return true;
 }
 
-// Initialize a constant with this.
+// Initialize a constant with this, so that the kernels register as the library loads.
 template <class Spec, template <int> class Instance>
 bool add_instances() {
   return add_instances<Spec, Instance>(std::make_integer_sequence<int, count_specs<Spec>()>{});

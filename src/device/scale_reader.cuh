@@ -1,4 +1,4 @@
-// Reads a lane's scales and zero points from a group's entry in shared memory.
+// Reads a lane's scales and zero points from a group's scale block in shared memory.
 #pragma once
 
 #include <algorithm>
@@ -47,9 +47,9 @@ class ScaleReader {
   }
 
   // What the decoder applies to the codes of row tile r. `fractions` gets the part of each zero point that it cannot.
-  BITMILL_DEVICE void load_terms(RowPair<uint32_t>& terms, RowPair<float>& fractions, Shared entry, int r) const {
+  BITMILL_DEVICE void load_terms(RowPair<uint32_t>& terms, RowPair<float>& fractions, Shared scale_block, int r) const {
     if constexpr (C::kScaling == Scaling::nvfp4) {
-      const uint32_t scales = ptx::load_shared<uint16_t>(entry + 2 * pair(r));
+      const uint32_t scales = ptx::load_shared<uint16_t>(scale_block + 2 * pair(r));
       const uint32_t both = Decoder::scale_terms(ptx::pick_bytes(scales, 0, 0x4140));
       terms[0] = ptx::repeat_half<0>(both);
       terms[1] = ptx::repeat_half<1>(both);
@@ -57,14 +57,14 @@ class ScaleReader {
       terms[0] = Decoder::plain_term(0);
       terms[1] = Decoder::plain_term(1);
     } else {
-      const uint32_t zeros = load_zeros(fractions, entry + weight_.zeros_offset, r);
+      const uint32_t zeros = load_zeros(fractions, scale_block + weight_.zeros_offset, r);
       terms[0] = Decoder::zero_term(zeros, 0);
       terms[1] = Decoder::zero_term(zeros, 1);
     }
   }
 
-  // What multiplies row tile r's sums over the group. In FP32, so every stored scale counts exactly.
-  BITMILL_DEVICE void load_scales(RowPair<float>& scales, Shared entry, int r) const {
+  // What multiplies row tile r's accumulators over the group. In FP32, so every stored scale counts exactly.
+  BITMILL_DEVICE void load_scales(RowPair<float>& scales, Shared scale_block, int r) const {
     if constexpr (!C::kHasScales) {
       scales[0] = scales[1] = 1;
     } else if constexpr (C::kScaling == Scaling::nvfp4) {
@@ -73,31 +73,31 @@ class ScaleReader {
     } else if constexpr (C::kScaling == Scaling::mxfp4) {
       BITMILL_UNROLL
       for (int row = 0; row < 2; ++row) {
-        const uint32_t exponent = ptx::load_shared<uint8_t>(entry + 2 * pair(r) + row);
+        const uint32_t exponent = ptx::load_shared<uint8_t>(scale_block + 2 * pair(r) + row);
         scales[row] = ptx::float_from_bits(std::max(exponent << 23, 1U << 22));  // byte 0 is the subnormal 2^-127
       }
     } else if constexpr (C::kFixedScales) {
       using Scale = std::conditional_t<C::kF16Scales, ptx::F16, ptx::Bf16>;
-      const uint32_t both = load_scale_bits(entry, r);
+      const uint32_t both = load_scale_bits(scale_block, r);
       scales[0] = ptx::widen<Scale>(static_cast<uint16_t>(both));
       scales[1] = ptx::widen<Scale>(static_cast<uint16_t>(both >> 16));
     } else {
-      load_floats(scales, entry, r);
+      load_floats(scales, scale_block, r);
     }
   }
 
   // Both rows' 16-bit scales, as stored.
-  [[nodiscard]] BITMILL_DEVICE uint32_t load_scale_bits(Shared entry, int r) const {
-    return ptx::load_shared<uint32_t>(entry + pair(r) * sizeof(uint32_t));
+  [[nodiscard]] BITMILL_DEVICE uint32_t load_scale_bits(Shared scale_block, int r) const {
+    return ptx::load_shared<uint32_t>(scale_block + pair(r) * sizeof(uint32_t));
   }
 
-  // From a tile's first entry to that of a step in one of its halves. Not for groups that may end anywhere.
+  // From a tile's first scale block to that of a step in one of its halves. Not for groups that may end anywhere.
   [[nodiscard]] BITMILL_DEVICE uint32_t offset(int half, int step) const {
     if constexpr (C::kScaling == Scaling::per_tile || !C::kHasScales) {
       return 0;
     } else if constexpr (C::kScaling == Scaling::per_32) {
       return half * (weight_.tile_scale_bytes / 2) + step / 2 * weight_.quarter_bytes;
-    } else {  // FP4 entries are one byte a row
+    } else {  // FP4 scale blocks are one byte a row
       return (half * C::kSteps / 2 + step) / (C::kScaling == Scaling::nvfp4 ? 1 : 2) * kPanelRows;
     }
   }
@@ -139,7 +139,7 @@ class ScaleReader {
   }
 
   const WeightParams& weight_;
-  uint32_t pair_;  // the lane's first pair of slots in an entry
+  uint32_t pair_;  // the lane's first pair of slots in a scale block
   Array<RowPair<float>, C::kRowTiles> factors_{};
 };
 

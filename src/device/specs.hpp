@@ -57,7 +57,7 @@ struct Compiled {
   uint64_t loaded_on = 0;     // a bit for each GPU
 };
 
-// In the order of kSpecs. The files that compile the kernels fill them in as the library loads.
+// These are in the order of kSpecs. The files that compile the kernels fill them in as the library loads.
 template <class Spec>
 inline std::array<Compiled, count_specs<Spec>()> compiled{};
 inline int compiled_count = 0;

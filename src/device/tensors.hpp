@@ -10,7 +10,7 @@ namespace bitmill::kernels {
 
 constexpr int kWarpLanes = 32;
 constexpr int kTokenTile = 8;          // tokens of one mma instruction
-constexpr uint32_t kVectorBytes = 16;  // of one per-thread copy, and of a lane's share of a fragment of sums
+constexpr uint32_t kVectorBytes = 16;  // of one per-thread copy, and of a lane's share of a fragment of accumulators
 constexpr uint32_t kVectorCols = kVectorBytes / sizeof(uint16_t);
 constexpr uint32_t kSharedLine = 128;  // bytes across all banks
 constexpr uint32_t kBarrierBytes = 8;

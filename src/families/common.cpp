@@ -58,7 +58,7 @@ bool suits_tma(const bitmill_matrix& matrix) {
 kernels::WeightParams weight_params(const Layout& layout, const Operands& on) {
   kernels::WeightParams weight{};
   weight.codes = on.packed.data();
-  weight.entries = weight.codes + layout.scales_offset;
+  weight.scale_blocks = weight.codes + layout.scales_offset;
   weight.k = narrow(layout.k);
   weight.k_tiles = narrow(layout.k_tiles);
   weight.panel_scale_bytes = narrow(layout.groups * layout.scale_block_bytes);
@@ -73,7 +73,7 @@ kernels::WeightParams weight_params(const Layout& layout, const Operands& on) {
 }
 
 kernels::ScaleUse scale_use(const Problem& problem) {
-  if (!problem.layout().has_ranges()) return kernels::ScaleUse::on_sums;
+  if (!problem.layout().has_ranges()) return kernels::ScaleUse::on_accumulators;
   const Scales scales = problem.layout().format.scales;
   const bool too_long = scales == Scales::f32 || (scales == Scales::f16 && problem.dtype != BITMILL_F16);
   return too_long ? kernels::ScaleUse::two_terms : kernels::ScaleUse::one_term;

@@ -41,13 +41,13 @@ inline int blocks_in_shared_memory(const Device& device, uint32_t bytes) {
   return device.shared_per_sm / static_cast<int>(round_up(bytes, kernels::kSharedLine) + kReservedSharedPerBlock);
 }
 
-// A check. `keys` are those that would lower the need.
+// Fails a check if a block cannot have that much. `keys` are those that would lower the need.
 inline bool lacks_shared_memory(Checks& checks, const Device& device, uint32_t bytes, const char* keys) {
   return checks.fail(bytes > static_cast<uint32_t>(device.shared_per_block), "it needs ", bytes,
                      " bytes of shared memory, and a block can have ", device.shared_per_block, "; lower ", keys);
 }
 
-// A check.
+// Fails a check if the GPU has no cluster of that size.
 inline bool lacks_cluster(Checks& checks, const Device& device, int blocks) {
   return checks.fail(device.has_clusters() && blocks > device.max_cluster, "a cluster would have ", blocks,
                      " blocks, and this GPU allows ", device.max_cluster, "; lower k_blocks");
@@ -78,7 +78,7 @@ bool suits_tma(const bitmill_matrix& matrix);
 kernels::WeightParams weight_params(const Layout& layout, const Operands& on);
 kernels::ScaleUse scale_use(const Problem& problem);
 
-// These have only the fusions that the options name.
+// These two include only the fusions that the options name.
 kernels::Norm norm_of(const Options& options, const Operands& on);
 kernels::Epilogue epilogue_of(const Options& options, const Operands& on);
 

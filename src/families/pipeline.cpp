@@ -28,7 +28,7 @@ uint32_t stage_bytes(const Pipeline& pipeline, const Schedule& schedule) {
       ptx::kTmaAlignment);
 }
 
-uint32_t bytes_beside_ring(const Schedule& schedule) {
+uint32_t bytes_outside_ring(const Schedule& schedule) {
   return ptx::kTmaAlignment - kernels::kSharedLine + kernels::kPipelineBarrierBytes +
          schedule.rows / kTileRows * kernels::kFragmentOutputBytes;
 }
@@ -49,7 +49,7 @@ int blocks_in_registers(const WgmmaShape& shape, const Schedule& schedule) {
 // What split-K sends to one warp.
 uint32_t inbox_bytes(const Schedule& schedule) {
   const int fragments = schedule.tokens / static_cast<int>(kernels::kFragmentTokens);
-  return schedule.k_blocks > 1 ? round_up(fragments, schedule.k_blocks) * kernels::kFragmentSumBytes : 0;
+  return schedule.k_blocks > 1 ? round_up(fragments, schedule.k_blocks) * kernels::kFragmentPartialBytes : 0;
 }
 
 uint32_t ring_bytes(const Schedule& schedule, const Geometry& geometry) {
@@ -58,15 +58,15 @@ uint32_t ring_bytes(const Schedule& schedule, const Geometry& geometry) {
 
 int multicast_log2(const Schedule& schedule) { return schedule.pair == 1 ? 1 : 0; }
 
-// For each of this many blocks on an SM.
+// The shared memory that each block can have, with this many on an SM.
 int64_t shared_room(const Device& device, int blocks) {
   return device.shared_per_sm / blocks - (device.shared_per_sm - device.shared_per_block);
 }
 
 // The deepest ring that fits this room, and is of use.
 int deepest_prefetch(const Pipeline& pipeline, const Schedule& schedule, int64_t room) {
-  const int64_t stages = (room - bytes_beside_ring(schedule)) / stage_bytes(pipeline, schedule);
-  const int64_t useful = schedule.k_blocks > 1 ? cdiv(pipeline.k_tiles, schedule.k_blocks) : kernels::kMaxStages;
+  const int64_t stages = (room - bytes_outside_ring(schedule)) / stage_bytes(pipeline, schedule);
+  const int64_t useful = schedule.k_blocks > 1 ? cdiv(pipeline.k_steps, schedule.k_blocks) : kernels::kMaxStages;
   return static_cast<int>(std::clamp<int64_t>(std::min(stages, useful), kLeastStages, kernels::kMaxStages)) - 1;
 }
 
@@ -84,9 +84,9 @@ void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule s
   const int most_blocks = shape == nullptr ? 1 : std::clamp(blocks_in_registers(*shape, schedule), 1, 2);
   const int64_t output_tiles = cdiv(pipeline.n, schedule.rows) * cdiv(pipeline.m, schedule.tokens);
   const auto has_idle_sms = [&](int k_blocks) {
-    return k_blocks <= pipeline.k_tiles && output_tiles <= 3 * pipeline.device->sm_count / k_blocks;
+    return k_blocks <= pipeline.k_steps && output_tiles <= 3 * pipeline.device->sm_count / k_blocks;
   };
-  const auto has_mates = [&](int /*pair*/) {
+  const auto can_multicast = [&](int /*pair*/) {
     return pipeline.is_w8a8 && schedule.k_blocks == 1 && pipeline.n > schedule.rows;
   };
   for_each_value(forced.k_blocks, 1, kMaxKBlocks, 1, has_idle_sms, [&](int k_blocks) {
@@ -100,7 +100,7 @@ void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule s
         const int prefetch = forced.prefetch != kFree ? forced.prefetch : deepest_prefetch(pipeline, schedule, room);
         if (prefetch == schedule.prefetch) continue;
         schedule.prefetch = prefetch;
-        for_each_value(forced.pair, 0, 1, 1, has_mates, [&](int pair) {
+        for_each_value(forced.pair, 0, 1, 1, can_multicast, [&](int pair) {
           schedule.pair = pair;
           visit(schedule);
         });
@@ -113,7 +113,8 @@ void for_each_split(const Pipeline& pipeline, const Schedule& forced, Schedule s
 bool is_too_small(const Pipeline& pipeline, const Schedule& schedule) {
   constexpr int kLargeTile = 96 * 128, kLargeSide = 256, kManyWaves = 4;
   return schedule.tokens * schedule.rows < kLargeTile && std::min(pipeline.m, pipeline.n) >= kLargeSide &&
-         cdiv(pipeline.n, schedule.rows) * cdiv(pipeline.m, schedule.tokens) > int64_t{kManyWaves} * pipeline.device->sm_count;
+         cdiv(pipeline.n, schedule.rows) * cdiv(pipeline.m, schedule.tokens) >
+             int64_t{kManyWaves} * pipeline.device->sm_count;
 }
 
 std::string widths(const Pipeline& pipeline) {
@@ -150,7 +151,9 @@ void Pipeline::for_each_schedule(const Schedule& forced, Search search, const Vi
     const int most_rows = int{kWarpgroupRows} * (shape != nullptr ? shape->warpgroups : 1);
     for_each_value(forced.rows, kWarpgroupRows, most_rows, kWarpgroupRows, has_rows, [&](int rows) {
       schedule.rows = rows;
-      if (search == Search::quick && forced.tokens == kFree && forced.rows == kFree && forced.k_blocks <= 1 && is_too_small(*this, schedule)) return;
+      if (search == Search::quick && forced.tokens == kFree && forced.rows == kFree && forced.k_blocks <= 1 &&
+          is_too_small(*this, schedule))
+        return;
       for_each_split(*this, forced, schedule, visit);
     });
   });
@@ -179,9 +182,9 @@ bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& che
       checks.fail(schedule.rows % kWarpgroupRows != 0 || schedule.rows > most_rows, "with ", tokens, "=",
                   schedule.tokens, ", ", rows, " must be a multiple of ", kWarpgroupRows, " up to ", most_rows,
                   size_hint) ||
-      checks.fail(schedule.k_blocks > k_tiles, "K has only ", k_tiles, " tiles; lower k_blocks") ||
+      checks.fail(schedule.k_blocks > k_steps, "K has only ", k_steps, " k-steps; lower k_blocks") ||
       checks.fail(schedule.pair == 1 && schedule.k_blocks > 1,
-                  "a pair of blocks does not share K; use k_blocks=1 or pair=0") ||
+                  "2-CTA multicast does not go with split-K; use k_blocks=1 or pair=0") ||
       lacks_cluster(checks, *device, schedule.k_blocks << multicast_log2(schedule)) ||
       checks.fail(geometry.row_blocks * geometry.token_blocks > kMaxOutputTiles, "y would have over ", kMaxOutputTiles,
                   " output tiles; raise rows or tokens, or split x")) {
@@ -190,10 +193,10 @@ bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& che
 
   geometry.swap_ab = swap_ab;
   geometry.threads = (schedule.rows / kTileRows + int{kernels::kWarpgroupWarps}) * kernels::kWarpLanes;
-  geometry.steps = static_cast<int>(cdiv(k_tiles, schedule.k_blocks));
+  geometry.steps = static_cast<int>(cdiv(k_steps, schedule.k_blocks));
   geometry.stages = schedule.prefetch + 1;
   geometry.stage_bytes = stage_bytes(*this, schedule);
-  geometry.shared_bytes = ring_bytes(schedule, geometry) + bytes_beside_ring(schedule);
+  geometry.shared_bytes = ring_bytes(schedule, geometry) + bytes_outside_ring(schedule);
   if (lacks_shared_memory(checks, *device, geometry.shared_bytes, "prefetch, rows or tokens")) return false;
   geometry.blocks_per_sm =
       std::min(blocks_in_registers(*shape, schedule), blocks_in_shared_memory(*device, geometry.shared_bytes));
@@ -229,7 +232,7 @@ kernels::PipelineWork Pipeline::work(const Schedule& schedule, const Geometry& g
   work.tiles = work.row_tiles * work.token_tiles;
   work.raster_group = std::min<uint32_t>(kRasterGroupTokens / schedule.tokens, work.token_tiles);
   work.clusters = geometry.blocks / (schedule.k_blocks << work.multicast);
-  work.split = kernels::KSplit::of(k_tiles, schedule.k_blocks);
+  work.split = kernels::KSplit::of(k_steps, schedule.k_blocks);
   work.stages = geometry.stages;
   work.stage_bytes = geometry.stage_bytes;
   work.ring_bytes = ring_bytes(schedule, geometry);

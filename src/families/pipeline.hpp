@@ -13,7 +13,7 @@ namespace bitmill::families {
 // All that the output tiles, the ring and the cluster depend on. It holds nothing of a weight's format.
 struct Pipeline {
   const Device* device;
-  int64_t m, n, k_tiles;
+  int64_t m, n, k_steps;
   bool feeds_tma;
   std::span<const kernels::WgmmaShape> shapes;
   int token_bytes, panel_bytes;  // in a stage
@@ -22,15 +22,16 @@ struct Pipeline {
   bool is_w8a8 = false;        // only that kernel has multicast and an epilogue buffer
   const char* size_hint = "";  // ends a refusal of tokens or rows
 
-  // The schedules that agree with `forced`. There is at least one, but it may not run.
-  void for_each_schedule(const Schedule& forced, Search search, const std::function<void(const Schedule&)>& visit) const;
+  // Visits the schedules that agree with `forced`. There is at least one, but it may not run.
+  void for_each_schedule(const Schedule& forced, Search search,
+                         const std::function<void(const Schedule&)>& visit) const;
 
   bool lay_out(const Schedule& schedule, Geometry& geometry, Checks& checks) const;
 
-  // Of a schedule that runs.
+  // The schedule must be one that runs.
   [[nodiscard]] kernels::WgmmaShape shape(const Schedule& schedule) const;
 
-  // With no tensors yet.
+  // The result has no tensors yet.
   [[nodiscard]] kernels::PipelineWork work(const Schedule& schedule, const Geometry& geometry) const;
 };
 

@@ -15,7 +15,7 @@ Cost predict_pipeline(const Device& device, const Candidate& candidate, const St
   const double tiles = std::ceil(geometry.sm_share);  // on the busiest SM
   const double resident = std::min<double>(tiles, geometry.blocks_per_sm);
   const double warpgroups = rows / double{kernels::kWarpgroupRows};
-  const double one_warp = stage.instructions * cycles.delay + (stage.waits_for_sums ? stage.tensor : 0);
+  const double one_warp = stage.instructions * cycles.delay + (stage.waits_for_acc ? stage.tensor : 0);
   const double busy = soft_max(warpgroups * soft_max(stage.tensor, stage.instructions, cycles.step_overlap),
                                one_warp / resident, cycles.step_overlap);
   const double idle = 1 - std::min(static_cast<double>(geometry.blocks) / device.sm_count, 1.0);

@@ -7,7 +7,7 @@
 
 namespace bitmill::families {
 
-// Of a block's ring, its output tiles and its epilogue. One that starts as 0 is left out of a fit.
+// These price a block's ring, its output tiles and its epilogue. One that starts as 0 is left out of a fit.
 struct PipelineCoefficients {
   double delay;  // how much longer than its instructions a lone warp takes
   double stage_byte, stage_trip;
@@ -34,8 +34,8 @@ struct PipelineCoefficients {
 // What one stage costs one warpgroup.
 struct StageCycles {
   double tensor, instructions;
-  bool waits_for_sums = false;  // so that its own instructions cannot overlap its products
-  double missing_rows = 0;      // in the last TMA tile
+  bool waits_for_acc = false;  // so that its own instructions cannot overlap its products
+  double missing_rows = 0;     // in the last TMA tile
 };
 
 Cost predict_pipeline(const Device& device, const Candidate& candidate, const StageCycles& stage, double weight_bytes,

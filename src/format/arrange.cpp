@@ -17,7 +17,7 @@ int64_t stored_cols(const Runs& runs, int64_t group) {
   return cols;
 }
 
-// Of a panel.
+// The bytes that one panel would take.
 int64_t stored_bytes(Format format, const Runs& runs, int64_t group) {
   const int64_t cols = stored_cols(runs, group);
   return cols * kPanelRows * code_bits(format.codes) / 8 +

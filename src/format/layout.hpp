@@ -1,11 +1,11 @@
 // The packed layout: the same bytes serve every M, on the CPU and on every GPU.
 //
-//   codes    [panel][tile along K][upper or lower 16 rows]  weight tiles in tensor-core fragment order
-//   entries  [panel][group]                                 the panel's scales, then its zero points
-//   row data [row]                                          a RowFactor for NVFP4, a RowRange, or nothing
+//   codes         [panel][k-step][upper or lower 16 rows]  weight tiles in tensor-core fragment order
+//   scale blocks  [panel][group]                           the panel's scales, then its zero points
+//   row data      [row]                                    a RowFactor for NVFP4, a RowRange, or nothing
 //
-// A panel is 32 rows. A tile is 16 rows by 128 columns of 4-bit codes, or by 64 of wider ones. K keeps its natural
-// order, so the activations need no shuffle. Rows and columns past the weight's edge are all zero bytes.
+// A panel is 32 rows. A weight tile is 16 rows by 128 columns of 4-bit codes, or by 64 of wider ones. K keeps its
+// natural order, so the activations need no shuffle. Rows and columns past the weight's edge are all zero bytes.
 #pragma once
 
 #include <cstddef>
@@ -42,11 +42,11 @@ constexpr int code_position(int bits, int row, int col) {
   return (word / 4 * 128 + lane * 4 + word % 4) * 32 + col % 2 * 16 + pair % pairs_per_word * bits;
 }
 
-// Which of an entry's 32 scales, or zero points, belongs to a row of the panel. A lane's two rows are neighbours.
+// Which of a scale block's 32 scales, or zero points, belongs to a row of the panel. A lane's two rows are neighbours.
 // Integer zero points are unsigned and as wide as the codes, the even slot in the low nibble.
 constexpr int scale_slot(int row) { return row / kTileRows * kTileRows + row % 8 * 2 + row % kTileRows / 8; }
 
-// "fp8-block" has one scale per entry, in slot 0, padded to the size of one asynchronous copy.
+// "fp8-block" has one scale in each scale block, in slot 0, padded to the size of one asynchronous copy.
 constexpr int kBlockScaleBytes = 16;
 
 // NVFP4's E4M3 scales are stored as unsigned, always normal E5M3: byte 8e + m is (1 + m/8) * 2^(e - this bias).
@@ -79,10 +79,10 @@ struct Layout {
   int64_t n = 0, k = 0;
   int64_t panels = 0;
   int64_t k_tiles = 0;
-  int64_t group = 0;   // columns per entry; never more than the padded K
-  int64_t groups = 0;  // entries per panel, covering the padded K
+  int64_t group = 0;   // columns per scale block; never more than the padded K
+  int64_t groups = 0;  // scale blocks per panel, covering the padded K
   int scale_block_bytes = 0;
-  int zeros_offset = 0;  // within an entry
+  int zeros_offset = 0;  // within a scale block
   size_t scales_offset = 0, row_data_offset = 0, bytes = 0;
 
   // Other weights' scales can always be applied exactly: a row's only one to its sums, and NVFP4's by the decoder.
@@ -90,7 +90,7 @@ struct Layout {
     return !format.has_row_factors() && (groups > 1 || format.zeros == Zeros::fractional);
   }
 
-  // `row` and `col` are any element of the tile, or of the entry's panel and group.
+  // `row` and `col` are any element of the tile, or of the scale block's panel and group.
   [[nodiscard]] size_t tile_offset(int64_t row, int64_t col) const {
     const int64_t tile = row / kPanelRows * k_tiles + col / tile_cols(format.codes);
     return static_cast<size_t>(tile * 2 + row % kPanelRows / kTileRows) * tile_bytes(format.codes);

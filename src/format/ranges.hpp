@@ -1,4 +1,4 @@
-// Whether a weight's scales may be multiplied into its codes in a 16-bit type, as the tile kernels would like to.
+// Whether a weight's scales may be multiplied into its codes in a 16-bit type, as the wgmma kernels would like to.
 //
 // The answer depends on the values, and a refill must not change which kernel runs. So it is stored with the weight,
 // and the kernel reads it.

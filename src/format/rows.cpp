@@ -111,16 +111,17 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
   const Format& format = layout.format;
   const int slot = slot_of(layout, index);
   const int scale_bits = 8 * scale_bytes(format.scales);
-  std::byte* entry = packed + layout.scale_block_offset(index, 0);
-  for (int64_t group = 0; group < std::ssize(row.scales); ++group, entry += layout.scale_block_bytes) {
+  std::byte* scale_block = packed + layout.scale_block_offset(index, 0);
+  for (int64_t group = 0; group < std::ssize(row.scales); ++group, scale_block += layout.scale_block_bytes) {
     const float scale = row.scales[group];
-    write_slot(entry, slot, scale_bits,
+    write_slot(scale_block, slot, scale_bits,
                format.scales == Scales::e4m3 ? fold_into_e5m3(scale, group_of(layout, row.codes.data(), group))
                                              : encode_scale(format.scales, scale));
     if (format.zeros == Zeros::integer) {
-      write_slot(entry + layout.zeros_offset, slot, code_bits(format.codes), static_cast<uint32_t>(row.zeros[group]));
+      write_slot(scale_block + layout.zeros_offset, slot, code_bits(format.codes),
+                 static_cast<uint32_t>(row.zeros[group]));
     } else if (format.zeros == Zeros::fractional) {
-      write_slot(entry + layout.zeros_offset, slot, scale_bits, encode_scale(format.scales, row.zeros[group]));
+      write_slot(scale_block + layout.zeros_offset, slot, scale_bits, encode_scale(format.scales, row.zeros[group]));
     }
   }
   flip_int8_codes(layout, row);
@@ -173,14 +174,15 @@ void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row&
   const Format& format = layout.format;
   const int slot = slot_of(layout, index);
   const int scale_bits = 8 * scale_bytes(format.scales);
-  const std::byte* entry = packed + layout.scale_block_offset(index, 0);
-  for (size_t group = 0; group < row.scales.size(); ++group, entry += layout.scale_block_bytes) {
-    const uint32_t scale = read_slot(entry, slot, scale_bits);
+  const std::byte* scale_block = packed + layout.scale_block_offset(index, 0);
+  for (size_t group = 0; group < row.scales.size(); ++group, scale_block += layout.scale_block_bytes) {
+    const uint32_t scale = read_slot(scale_block, slot, scale_bits);
     row.scales[group] = format.scales == Scales::e4m3 ? from_e5m3(scale) : decode_scale(format.scales, scale);
     if (format.zeros == Zeros::integer) {
-      row.zeros[group] = static_cast<float>(read_slot(entry + layout.zeros_offset, slot, code_bits(format.codes)));
+      row.zeros[group] =
+          static_cast<float>(read_slot(scale_block + layout.zeros_offset, slot, code_bits(format.codes)));
     } else if (format.zeros == Zeros::fractional) {
-      row.zeros[group] = decode_scale(format.scales, read_slot(entry + layout.zeros_offset, slot, scale_bits));
+      row.zeros[group] = decode_scale(format.scales, read_slot(scale_block + layout.zeros_offset, slot, scale_bits));
     }
   }
   with_codes(format.codes, [&](auto codes) { read_codes<codes.value>(layout, packed, index, row); });

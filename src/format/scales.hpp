@@ -16,7 +16,7 @@ constexpr bitmill_dtype scale_dtype(Scales type) {
   return kDtypes[static_cast<int>(type)];
 }
 
-// As in bitmill_weight_info.
+// The type that bitmill_weight_info reports for the zero points.
 constexpr bitmill_dtype zero_dtype(const Format& format) {
   if (format.zeros == Zeros::none) return BITMILL_DEFAULT_DTYPE;
   return format.zeros == Zeros::integer ? BITMILL_U8 : scale_dtype(format.scales);

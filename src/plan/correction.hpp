@@ -11,7 +11,7 @@ namespace bitmill::plan {
 constexpr int kFeatures = 48;
 using Features = std::array<float, kFeatures>;
 
-// Of a candidate with no remainder, and with the formulas' cost.
+// The candidate must have no remainder, and the formulas' cost.
 Features features(const Problem& problem, const Candidate& candidate);
 
 double correction(const Features& features);

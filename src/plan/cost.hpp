@@ -21,7 +21,7 @@ inline double soft_max(double a, double b, double exponent) {
   return most > 0 ? most * std::pow(1 + std::pow(least / most, exponent), 1 / exponent) : 0;
 }
 
-// The share of a call's blocks that find no room beside those of a like call before it, and so start late.
+// The share of a call's blocks that cannot overlap those of a like call before it, and so start late.
 inline double late_share(const Device& device, int64_t blocks, int blocks_per_sm) {
   return std::clamp(2 - device.sm_count * blocks_per_sm / static_cast<double>(blocks), 0.0, 1.0);
 }

@@ -28,7 +28,8 @@ struct Device {
   [[nodiscard]] bool has_clusters() const { return code_target >= 90; }
   [[nodiscard]] bool has_dependent_launch() const { return code_target >= 90; }
 
-  // Of one SM's tensor cores on 16-bit operands, by the data sheets. FP8 doubles it, and GeForce cards have half.
+  // The rate of one SM's tensor cores on 16-bit operands, by the data sheets. FP8 doubles it, and GeForce cards have
+  // half.
   [[nodiscard]] double flops_per_cycle() const {
     if (capability == 80) return 2048;
     if (capability == 90) return 4096;

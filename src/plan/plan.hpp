@@ -40,7 +40,8 @@ class Workspace {
   // Each launch of the product quantizes its own tokens, into the same place.
   [[nodiscard]] Staged quantized(int64_t tokens, ActivationForm form) const;
   [[nodiscard]] Staged quantized_scales(int64_t tokens) const;
-  // In FP32, for the finish step. If it has fewer rows than the call, they serve one batch of tokens after another.
+  // The FP32 product that the finish step reads. If it has fewer rows than the call, they serve one batch of tokens
+  // after another.
   [[nodiscard]] Staged product() const;
   // The rest is the family's scratch.
   [[nodiscard]] size_t staged_bytes() const { return scratch_; }
@@ -58,7 +59,7 @@ struct Step {
   // A family leaves these as they are.
   int64_t first_token = 0, tokens = 0;         // its rows of the caller's tensors
   std::optional<Staged> x{}, x_scales{}, y{};  // in place of the caller's
-  bool overlaps = false;                       // as in Operands
+  bool overlaps = false;                       // see Operands::overlaps
   Schedule schedule{};                         // of a step that multiplies
 };
 

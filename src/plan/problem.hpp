@@ -83,7 +83,7 @@ constexpr bitmill_dtype usual_dtype(const Format& format) {
   return format.is_dense() ? code_type(format.codes).dtype : BITMILL_BF16;
 }
 
-// scaled_mm's second factor, which is not packed and may be empty. Its tiles are 128 columns.
+// scaled_mm's second factor, which is not packed and may be empty. Its k-steps are 128 columns.
 inline Storage unpacked_weight(Sharing sharing, int64_t n, int64_t k) {
   const Format format{Codes::e4m3, Scales::f32, Zeros::none, sharing, sharing == Sharing::block ? kBlockSide : 0};
   const auto bytes = static_cast<size_t>(n * k);

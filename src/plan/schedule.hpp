@@ -17,9 +17,9 @@ struct Schedule {
   int warp_rows = kFree;  // per warp
   int rows = kFree;       // per block
   int k_split = kFree;    // warps along K
-  int k_blocks = kFree;   // blocks along K
-  int prefetch = kFree;   // tiles of weights that a warp loads ahead of the one that it multiplies
-  int window = kFree;     // tiles that a warp multiplies between two block barriers
+  int k_blocks = kFree;   // blocks along K (split-K)
+  int prefetch = kFree;   // k-steps of weights that a warp loads ahead of the one that it multiplies
+  int window = kFree;     // k-steps that a warp multiplies in each stage of x
   int resident = kFree;   // the most blocks that share an SM; 0 is as many as fit
 
   // These choose a route. Text leaves them out where they are 0, so text with all the keys above means that.
@@ -39,10 +39,10 @@ inline Schedule parse_schedule(const char* text) {
   return text != nullptr ? parse_schedule(std::string_view(text)) : Schedule{};
 }
 
-// Of two candidates' schedules.
+// Counts the keys in which two candidates' schedules differ.
 int differing_keys(const Schedule& first, const Schedule& second);
 
-// The keys that are not free.
+// Spells the keys that are not free.
 std::string to_text(const Schedule& schedule);
 
 }  // namespace bitmill::plan

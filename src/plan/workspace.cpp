@@ -12,7 +12,7 @@ constexpr int kVectorBytes = 16;
 int64_t pitch(int64_t cols) { return round_up(cols, 16); }
 size_t bytes_of(int64_t rows, int64_t cols) { return rows * pitch(cols) * sizeof(uint16_t); }
 
-// In any form, with any kind of scales.
+// Enough for any form of quantized x, with any kind of scales.
 size_t quantized_bytes(int64_t m, int64_t k) {
   return bytes_of(m, k) + round_up(m * cdiv(k, kBlockSide) * sizeof(float), kVectorBytes);
 }

@@ -18,7 +18,7 @@ struct Override {
   [[nodiscard]] bool matches(const Subject& subject) const;
 };
 
-// As bitmill_set_overrides takes them. Rejects one whose schedule could run nowhere.
+// Parses the text of bitmill_set_overrides. Rejects one whose schedule could run nowhere.
 std::vector<Override> parse_overrides(std::string_view overrides);
 
 }  // namespace bitmill::select

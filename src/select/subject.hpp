@@ -24,7 +24,7 @@ struct Subject {
 
 Subject subject_of(const plan::Problem& problem);
 
-// With aligned tensors and any workspace. Rejects a subject that this build does not know.
+// The result has aligned tensors and unlimited workspace. Rejects a subject that this build does not know.
 plan::Problem problem_of(const Subject& subject, int64_t m, const plan::Device& device);
 
 // Such as "matmul nvfp4 N=4096 K=14336".

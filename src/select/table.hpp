@@ -16,7 +16,7 @@ struct Range {
   [[nodiscard]] bool meets(Range other) const { return least <= other.most && other.least <= most; }
 };
 
-// Medians of one contest between a route and what would have run without it.
+// The medians of one trial of a route against what would have run without it.
 struct Evidence {
   int64_t m;
   double us, default_us;

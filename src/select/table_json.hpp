@@ -19,7 +19,7 @@ void save_table(const Table& table, const std::string& path);
 // between. The file may be absent or empty.
 Table merge_into_file(const Table& older, const Table& newer, const std::string& path);
 
-// Those in the folder "tables", which are compiled in.
+// The routes in the folder "tables", which are compiled in.
 const Table& shipped_table();
 
 }  // namespace bitmill::select

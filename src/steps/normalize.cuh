@@ -12,7 +12,7 @@
 
 namespace bitmill::kernels {
 
-// Of all lanes, in all of them.
+// Gives every lane the sum over all lanes.
 BITMILL_DEVICE float sum_in_warp(float value) {
   BITMILL_UNROLL
   for (uint32_t mask = 1; mask < kWarpLanes; mask *= 2) value += ptx::exchange_floats(value, mask);

@@ -29,7 +29,7 @@ kernels::Kernel gatherer() {
   return kernel_of(kernels::Single<kernels::GatherParams>{}, "gather", kernels::kStepRegisters);
 }
 
-// Small blocks can wait beside the previous product.
+// Small blocks can overlap the previous product.
 int64_t gather_threads(int64_t tokens, int64_t cols) {
   constexpr int64_t kTinyBlock = 128, kSmallBlock = 256, kLargeBlock = 512;
   if (tokens == 1) return kTinyBlock;  // spreads the token over more SMs
@@ -75,9 +75,10 @@ Step gather(const Problem& problem, bool aligned) {
   const int64_t passes = cdiv(weight.map_cols(), threads * kMapUnit), sms_each = problem.device->sm_count / m;
   const int64_t most_staging = std::max(std::clamp<int64_t>(sms_each, 1, 2), sms_each / 2);
   const int64_t shares = staged ? std::min(most_staging, passes) : passes;
-  // A wgmma kernel that starts beside long or many tokens finds some SMs full, and crowds its clusters onto the others.
-  constexpr int64_t kMostBytesBeside = 20 << 10, kMostTokensBeside = 128;
-  const bool starts_next_early = m <= kFewTokens || (token_bytes <= kMostBytesBeside && m <= kMostTokensBeside);
+  // A wgmma kernel that overlaps the gathering of long or many tokens finds some SMs full, and crowds its clusters onto
+  // the others.
+  constexpr int64_t kMostOverlappedBytes = 20 << 10, kMostOverlappedTokens = 128;
+  const bool starts_next_early = m <= kFewTokens || (token_bytes <= kMostOverlappedBytes && m <= kMostOverlappedTokens);
   const kernels::Launch launch{.kernel = gatherer(),
                                .grid = {narrow(m), narrow(shares), 1},
                                .block = {narrow(threads), 1, 1},

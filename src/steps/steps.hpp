@@ -16,10 +16,10 @@ plan::Step gather(const plan::Problem& problem, bool aligned);
 // It also writes the operands' x_scales, unless they are given.
 plan::Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, ActivationForm form);
 
-// The gate and the residual, on a product that has its bias.
+// Applies the gate and the residual to a product that has its bias.
 plan::Step finish(const plan::Problem& problem);
 
-// This one reads y, which is FP32.
+// Adds the bias in place, to a y that is FP32.
 plan::Step add_bias(const plan::Problem& problem);
 
 std::vector<kernels::Kernel> all_kernels();

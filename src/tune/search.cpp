@@ -47,7 +47,7 @@ class Searcher {
   }
 
  private:
-  // Round by round, since the two times of a round share the state of the clocks.
+  // Compares round by round, since the two times of a round share the state of the clocks.
   [[nodiscard]] bool wins(const Times& challenger, const Times& holder) const {
     if (challenger.empty() || holder.empty()) return false;
     Times ratios(challenger.size());
@@ -127,7 +127,7 @@ class Searcher {
     return reached;
   }
 
-  // The second pass, at one M.
+  // Runs the second pass, at one M.
   std::optional<select::Evidence> rematch(int64_t m, const std::string& schedule) {
     const std::string holder = holder_at(m);
     std::vector<Trial> list = {{m, schedule}};

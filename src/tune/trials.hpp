@@ -36,7 +36,7 @@ class Trials {
   // is null.
   virtual void focus(size_t product, const select::Settings* others) = 0;
 
-  // On cold weights, in a new random order for each round.
+  // Times them on cold weights, in a new random order for each round.
   virtual std::vector<Times> time(const std::vector<Trial>& trials, const Effort& effort) = 0;
 
   // Whether every element of its result agrees with the reference.

@@ -13,7 +13,7 @@
 namespace bitmill::tune {
 namespace {
 
-// Those just past a power of two are where a remainder starts to pay.
+// The M that are timed. Those just past a power of two are where a remainder starts to pay.
 constexpr std::array<int64_t, 28> kUsualTops = {1,   2,    4,    8,    12,   16,   24,   32,   48,  64,
                                                 80,  96,   128,  144,  192,  256,  272,  384,  512, 528,
                                                 768, 1024, 1040, 1536, 2048, 4096, 8192, 16384};
@@ -21,7 +21,7 @@ constexpr std::array<int64_t, 28> kUsualTops = {1,   2,    4,    8,    12,   16,
 // Up to here, how one kernel hands over to the next counts, and a whole block is quick to time.
 constexpr double kShortCallUs = 300;
 
-// Of a product alone, and of a whole block, of which it is only a part.
+// What a challenger must gain on a product alone, and on a whole block, of which it is only a part.
 constexpr double kLeastGain = 0.01, kLeastGainOfBlock = 0.004;
 
 select::Key key_of(const plan::Problem& problem) {

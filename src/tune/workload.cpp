@@ -60,7 +60,7 @@ std::vector<T> normal_values(size_t count, T deviation) {
   return values;
 }
 
-// Column-major, as cuBLASLt needs them. They repeat after `period` rows.
+// The scales are column-major, as cuBLASLt needs them. They repeat after `period` rows.
 std::vector<float> scales_of(int64_t rows, int64_t cols, int64_t period) {
   std::vector<float> scales(rows * cols);
   for (int64_t i = 0; i < std::ssize(scales); ++i) {
@@ -69,7 +69,7 @@ std::vector<float> scales_of(int64_t rows, int64_t cols, int64_t period) {
   return scales;
 }
 
-// Of scaled_mm's b, whose scales follow its codes.
+// Where the scales of scaled_mm's b lie, which is after its codes.
 struct Scaling {
   explicit Scaling(const Layout& layout)
       : is_shared(layout.format.sharing == Sharing::tensor),

@@ -1,11 +1,11 @@
-// From a warp's finished sums to y, for an epilogue that is not plain.
+// From a warp's finished accumulators to y, for an epilogue that is not plain.
 //
-//   two patches --> gate --> one patch --.
-//        '------------- or ------------- + --> narrow --> staging --> y
-//   residual --> staging ----------------'
+//   two fragments --> gate --> one fragment --.
+//        '--------------- or ---------------- + --> narrow --> staging --> y
+//   residual --> staging ---------------------'
 //
-// The gate's code is long, so one loop takes the patches in twos. A gate leaves 8 columns of each, and the second's
-// then stand where a patch has its last 8 columns.
+// The gate's code is long, so one loop takes the fragments in twos. A gate leaves 8 columns of each, and the second's
+// then stand where a fragment has its last 8 columns.
 //
 // FP32 needs no staging, since the lanes that hold neighbouring columns fill a 32-byte sector between them.
 #pragma once
@@ -16,29 +16,29 @@
 
 namespace bitmill::kernels {
 
-// All the block's multiplying warps make one for each part. Unless it `Fuses`, there is no gate, and y and any residual
-// are FP32.
+// All the block's multiplying warps make one for each output tile. Unless it `Fuses`, there is no gate, and y and any
+// residual are FP32.
 template <class Number, bool Fuses, bool SwapAb>
 class FusedTileOutput {
  public:
-  BITMILL_DEVICE FusedTileOutput(const PipelineWork& work, const PipelinePlace& place, const OutputTile& part)
-      : work_(work), epilogue_(work.epilogue), place_(place), part_(part) {}
+  BITMILL_DEVICE FusedTileOutput(const PipelineWork& work, const PipelinePlace& place, const OutputTile& tile)
+      : work_(work), epilogue_(work.epilogue), place_(place), tile_(tile) {}
 
-  // With many tokens it has left the L2 cache, and at the end nothing would hide the time.
+  // With many tokens the residual has left the L2 cache, and at the end nothing would hide the time.
   BITMILL_DEVICE void prefetch_residual() const {
     if (!has_residual() || first_col() >= cols()) return;
     BITMILL_NO_UNROLL
-    for (uint32_t token = place_.lane; token < part_.tokens; token += kWarpLanes) {
-      ptx::prefetch_l2(epilogue_.residual.at(part_.token + token, first_col()));
+    for (uint32_t token = place_.lane; token < tile_.tokens; token += kWarpLanes) {
+      ptx::prefetch_l2(epilogue_.residual.at(tile_.token + token, first_col()));
     }
   }
 
-  // In place of output.finish.
+  // Call this in place of output.finish.
   template <int Tokens, class Value>
   BITMILL_DEVICE void finish(const TileOutput<Number, SwapAb>& output, const Value& value) const {
     const SplitKExchange exchange(work_, place_);
     const bool is_split = work_.split.blocks > 1;
-    const uint32_t owned = exchange.owned(part_), step = work_.split.blocks * kFragmentTokens;
+    const uint32_t owned = exchange.owned(tile_), step = work_.split.blocks * kFragmentTokens;
     uint32_t token = exchange.token_of(0) + place_.lane / 2 + (is_gated() && has_second_vector(place_.lane) ? step : 0);
     Array<Pairs, 2> residuals = {};
     if (stages_residual()) load_residual(residuals[0], token);
@@ -84,14 +84,14 @@ class FusedTileOutput {
   }
   [[nodiscard]] BITMILL_DEVICE uint32_t cols() const { return work_.n >> (is_gated() ? 1 : 0); }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_col() const {
-    return (part_.row + place_.warp * kTileRows) >> (is_gated() ? 1 : 0);
+    return (tile_.row + place_.warp * kTileRows) >> (is_gated() ? 1 : 0);
   }
-  // Of the lane's vector.
+  // The first column of the lane's vector.
   [[nodiscard]] BITMILL_DEVICE uint32_t col() const {
     return first_col() + (!is_gated() && has_second_vector(place_.lane) ? kVectorCols : 0);
   }
 
-  // Registers have no addresses, so branches halve the patches from First to End until two are left.
+  // Registers have no addresses, so branches halve the fragments from First to End until two are left.
   template <uint32_t First, uint32_t End, class Value>
   BITMILL_DEVICE static void pick(Array<Fragment, 2>& two, uint32_t slot, const TileOutput<Number, SwapAb>& output,
                                   const Value& value) {
@@ -106,7 +106,8 @@ class FusedTileOutput {
     }
   }
 
-  // Calls visit(i, address) for each of the lane's elements of the patch that starts at this token of the part.
+  // Calls visit(i, address) for each of the lane's elements of the fragment that starts at this token of the output
+  // tile.
   template <class Visit>
   BITMILL_DEVICE void for_each_element(const Matrix& matrix, uint32_t first, uint32_t step, const Visit& visit) const {
     const uint32_t g = place_.lane / 4;
@@ -116,32 +117,32 @@ class FusedTileOutput {
       const uint32_t its_token = token + (is_gated() ? second * step : 0),
                      its_col = col + (is_gated() ? 0 : second * 8);
       std::byte* start =
-          SwapAb ? matrix.at(its_col, part_.token + its_token) : matrix.at(part_.token + its_token, its_col);
+          SwapAb ? matrix.at(its_col, tile_.token + its_token) : matrix.at(tile_.token + its_token, its_col);
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 4; ++i) {
         const uint32_t ahead = i / 2 * 8 + i % 2;
-        if (its_col >= cols() || its_token + ahead >= part_.tokens) continue;
+        if (its_col >= cols() || its_token + ahead >= tile_.tokens) continue;
         visit(i / 2 * 4 + second * 2 + i % 2,
               reinterpret_cast<float*>(start + ahead * (SwapAb ? matrix.col_bytes : matrix.row_bytes)));
       }
     }
   }
 
-  BITMILL_DEVICE void add_f32_residual(Fragment& patch, uint32_t first, uint32_t step) const {
+  BITMILL_DEVICE void add_f32_residual(Fragment& fragment, uint32_t first, uint32_t step) const {
     Fragment terms = {};
     for_each_element(epilogue_.residual, first, step,
                      [&](uint32_t i, const float* from) { terms[i] = ptx::load_global(from); });
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 8; ++i) patch[i] = add_residual(patch[i], terms[i]);
+    for (uint32_t i = 0; i < 8; ++i) fragment[i] = add_residual(fragment[i], terms[i]);
   }
 
-  BITMILL_DEVICE void store_f32(const Fragment& patch, uint32_t first, uint32_t step) const {
-    for_each_element(epilogue_.y, first, step, [&](uint32_t i, float* to) { ptx::store_global(to, patch[i]); });
+  BITMILL_DEVICE void store_f32(const Fragment& fragment, uint32_t first, uint32_t step) const {
+    for_each_element(epilogue_.y, first, step, [&](uint32_t i, float* to) { ptx::store_global(to, fragment[i]); });
   }
 
-  // From here on, a token is the lane's, within the part.
+  // From here on, a token is the lane's, within the output tile.
   BITMILL_DEVICE void load_residual(Pairs& to, uint32_t token) const {
-    if (token < part_.tokens) load_pairs(to, epilogue_.residual, part_.token + token, col(), cols());
+    if (token < tile_.tokens) load_pairs(to, epilogue_.residual, tile_.token + token, col(), cols());
   }
 
   // The gate leaves a vector's columns in the order 0, 4, 1, 5, 2, 6, 3, 7.
@@ -158,8 +159,8 @@ class FusedTileOutput {
       bits[i] = ptx::pick_bytes(from[i % 2 * 2], from[i % 2 * 2 + 1], i < 2 ? kLowHalves : kHighHalves);
   }
 
-  // Starts to load the next in its place.
-  BITMILL_DEVICE void add_staged_residual(Fragment& patch, Pairs& residual, uint32_t next_token) const {
+  // Also starts to load the next residual into the same registers.
+  BITMILL_DEVICE void add_staged_residual(Fragment& fragment, Pairs& residual, uint32_t next_token) const {
     if (is_gated()) to_gated_order(residual);
     ptx::sync_warp();
     ptx::store_shared_x4(staged_vector(place_), residual);
@@ -168,23 +169,24 @@ class FusedTileOutput {
     Pairs terms;
     ptx::load_matrices_x4_transposed(terms, staged_matrix_row(place_));
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 8; ++i) patch[i] = add_residual(patch[i], ptx::widen<Number>(terms[i / 2] >> i % 2 * 16));
+    for (uint32_t i = 0; i < 8; ++i)
+      fragment[i] = add_residual(fragment[i], ptx::widen<Number>(terms[i / 2] >> i % 2 * 16));
   }
 
-  BITMILL_DEVICE void store_staged(const Fragment& patch, uint32_t token) const {
+  BITMILL_DEVICE void store_staged(const Fragment& fragment, uint32_t token) const {
     ptx::sync_warp();
-    stage_fragment<Number, false>(staged_matrix_row(place_), patch);
+    stage_fragment<Number, false>(staged_matrix_row(place_), fragment);
     ptx::sync_warp();
     Pairs bits;
     ptx::load_shared_x4(bits, staged_vector(place_));
     if (is_gated()) from_gated_order(bits);
-    if (token < part_.tokens) store_pairs(bits, epilogue_.y, part_.token + token, col(), cols());
+    if (token < tile_.tokens) store_pairs(bits, epilogue_.y, tile_.token + token, col(), cols());
   }
 
   const PipelineWork& work_;
   const Epilogue& epilogue_;
   const PipelinePlace& place_;
-  const OutputTile& part_;
+  const OutputTile& tile_;
 };
 
 }  // namespace bitmill::kernels

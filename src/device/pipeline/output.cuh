@@ -1,4 +1,4 @@
-// From a warp's finished sums to y, a patch at a time.
+// From a warp's finished accumulators to y, a fragment at a time.
 #pragma once
 
 #include <cstddef>
@@ -23,14 +23,14 @@ BITMILL_DEVICE void store_vector(const Matrix& y, std::byte* to, Shared staged, 
   }
 }
 
-// Narrows a warp's patch into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y
+// Narrows a warp's fragment into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y
 // goes.
 constexpr uint32_t fragment_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
 template <class Number, bool SwapAb>
-BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& patch) {
+BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& fragment) {
   Array<uint32_t, 4> bits;
   BITMILL_UNROLL
-  for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(patch[2 * i], patch[2 * i + 1]);
+  for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(fragment[2 * i], fragment[2 * i + 1]);
   if constexpr (SwapAb) {
     ptx::store_matrices_x4(to, {bits[0], bits[2], bits[1], bits[3]});
   } else {
@@ -38,9 +38,9 @@ BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& patch) {
   }
 }
 
-// A lane's sums are scattered over y, so a patch passes through the warp's staging area. The lane then has one of the
-// two vectors of row lane / 2 of y. Rows 4 to 7 of every eight have theirs swapped, so that a matrix falls in all
-// banks.
+// A lane's accumulators are scattered over y, so a fragment passes through the warp's staging area. The lane then has
+// one of the two vectors of row lane / 2 of y. Rows 4 to 7 of every eight have theirs swapped, so that a matrix falls
+// in all banks.
 constexpr bool has_second_vector(uint32_t lane) { return (lane ^ lane / 8) % 2 == 1; }
 BITMILL_DEVICE Shared staging(const PipelinePlace& place) {
   return place.barriers + kPipelineBarrierBytes + place.warp * kFragmentOutputBytes;
@@ -50,46 +50,47 @@ BITMILL_DEVICE Shared staged_matrix_row(const PipelinePlace& place) {
   return staging(place) + (fragment_row(place.lane) * 2 + (place.lane / 8 ^ place.lane / 4) % 2) * kVectorBytes;
 }
 
-// All the block's multiplying warps make one for each part, after the wait for the previous kernel.
+// All the block's multiplying warps make one for each output tile, after the wait for the previous kernel.
 // A `SwapAb` kernel computes the transpose of y, and adds the bias itself.
 template <class Number, bool SwapAb>
 class TileOutput {
  public:
-  BITMILL_DEVICE TileOutput(const PipelineWork& work, const PipelinePlace& place, const OutputTile& part)
-      : work_(work), place_(place), part_(part) {
-    // Early, because at the end nothing would hide the time.
+  BITMILL_DEVICE TileOutput(const PipelineWork& work, const PipelinePlace& place, const OutputTile& tile)
+      : work_(work), place_(place), tile_(tile) {
+    // The bias is loaded early, because at the end nothing would hide the time.
     if (!SwapAb && place.rank == 0) load_biases(biases_, work.epilogue.bias, first_row() + place.lane / 4, work.n);
   }
 
-  // The patch that starts at this token of the part. Its element for sum i is value(i, bias).
+  // The fragment that starts at this token of the output tile. Its element for accumulator i is value(i, bias).
   template <class Value>
-  BITMILL_DEVICE void read_fragment(Fragment& patch, uint32_t token, const Value& value) const {
+  BITMILL_DEVICE void read_fragment(Fragment& fragment, uint32_t token, const Value& value) const {
     BITMILL_UNROLL
-    for (int i = 0; i < 8; ++i) patch[i] = value(token / 2 + i, ptx::widen<Number>(biases_[i / 2 % 2]));
+    for (int i = 0; i < 8; ++i) fragment[i] = value(token / 2 + i, ptx::widen<Number>(biases_[i / 2 % 2]));
   }
 
-  // Calls visit(patch, token) for each patch that has tokens.
+  // Calls visit(fragment, token) for each fragment that has tokens.
   template <int Tokens, class Value, class Visit>
   BITMILL_DEVICE void for_each_fragment(const Value& value, const Visit& visit) const {
     BITMILL_UNROLL
     for (uint32_t token = 0; token < Tokens; token += kFragmentTokens) {
-      if (token >= part_.tokens) break;
-      Fragment patch;
-      read_fragment(patch, token, value);
-      visit(patch, token);
+      if (token >= tile_.tokens) break;
+      Fragment fragment;
+      read_fragment(fragment, token, value);
+      visit(fragment, token);
     }
   }
 
-  // Stores those, for an epilogue that is plain.
+  // Stores those fragments, for an epilogue that is plain.
   template <int Tokens, class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     const Target target = find_target();
     if (work_.split.blocks == 1) {
-      for_each_fragment<Tokens>(value, [&](const Fragment& patch, uint32_t token) { store(target, patch, token); });
+      for_each_fragment<Tokens>(value,
+                                [&](const Fragment& fragment, uint32_t token) { store(target, fragment, token); });
       return;
     }
     const SplitKExchange exchange(work_, place_);
-    const uint32_t owned = exchange.owned(part_);
+    const uint32_t owned = exchange.owned(tile_);
     exchange.send(owned, [&](const auto& visit) { for_each_fragment<Tokens>(value, visit); });
     if (owned == 0) return;
     exchange.wait();
@@ -102,24 +103,24 @@ class TileOutput {
   }
 
  private:
-  // A lane stores 8 of a patch's elements that are neighbours in y.
+  // A lane stores 8 of a fragment's elements that are neighbours in y.
   struct Target {
     Shared staged;
-    uint32_t y_row, y_col;  // in the first patch
-    std::byte* y;           // for the first patch
+    uint32_t y_row, y_col;  // in the first fragment
+    std::byte* y;           // for the first fragment
   };
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t first_row() const { return part_.row + place_.warp * kTileRows; }
+  [[nodiscard]] BITMILL_DEVICE uint32_t first_row() const { return tile_.row + place_.warp * kTileRows; }
 
   [[nodiscard]] BITMILL_DEVICE Target find_target() const {
-    const uint32_t y_row = (SwapAb ? first_row() : part_.token) + place_.lane / 2;
-    const uint32_t y_col = (SwapAb ? part_.token : first_row()) + (has_second_vector(place_.lane) ? kVectorCols : 0);
+    const uint32_t y_row = (SwapAb ? first_row() : tile_.token) + place_.lane / 2;
+    const uint32_t y_col = (SwapAb ? tile_.token : first_row()) + (has_second_vector(place_.lane) ? kVectorCols : 0);
     return {staged_vector(place_), y_row, y_col, work_.epilogue.y.at(y_row, y_col)};
   }
 
-  BITMILL_DEVICE void store(const Target& target, const Fragment& patch, uint32_t token) const {
+  BITMILL_DEVICE void store(const Target& target, const Fragment& fragment, uint32_t token) const {
     ptx::sync_warp();
-    stage_fragment<Number, SwapAb>(staged_matrix_row(place_), patch);
+    stage_fragment<Number, SwapAb>(staged_matrix_row(place_), fragment);
     ptx::sync_warp();
     if (target.y_row + (SwapAb ? 0 : token) >= (SwapAb ? work_.n : work_.m)) return;
     const Matrix& y = work_.epilogue.y;
@@ -129,7 +130,7 @@ class TileOutput {
 
   const PipelineWork& work_;
   const PipelinePlace& place_;
-  const OutputTile& part_;
+  const OutputTile& tile_;
   Array<uint16_t, 2> biases_ = {};
 };
 

@@ -1,4 +1,4 @@
-// Where a warp of a tile kernel stands in its block.
+// Where a warp of a wgmma kernel stands in its block.
 #pragma once
 
 #include "device/pipeline/params.hpp"
@@ -12,11 +12,11 @@ using ptx::Shared;
 struct PipelinePlace {
   Shared ring, barriers;
   uint32_t lane;
-  bool loads;                     // or else multiplies
-  uint32_t warp;                  // among those of its role
-  uint32_t rank;                  // of the block, among those that share K
-  uint32_t mate;                  // the other block of a pair
-  uint32_t first_tile, end_tile;  // the block's share of K, never empty
+  bool loads;                         // or else multiplies
+  uint32_t warp;                      // among those of its role
+  uint32_t rank;                      // of the block, among those that share K
+  uint32_t mate;                      // the other block of a 2-CTA multicast
+  uint32_t first_k_step, end_k_step;  // the block's share of K, never empty
 };
 
 BITMILL_DEVICE PipelinePlace find_pipeline_place(const PipelineWork& work) {
@@ -29,8 +29,8 @@ BITMILL_DEVICE PipelinePlace find_pipeline_place(const PipelineWork& work) {
   place.warp = place.loads ? warp : warp - kWarpgroupWarps;
   place.rank = ptx::block_index().y >> work.multicast;
   place.mate = ptx::warp_uniform(ptx::block_index().y ^ 1);
-  place.first_tile = work.split.first_tile(place.rank);
-  place.end_tile = place.first_tile + work.split.tiles(place.rank);
+  place.first_k_step = work.split.first_k_step(place.rank);
+  place.end_k_step = place.first_k_step + work.split.k_steps(place.rank);
   return place;
 }
 

@@ -1,4 +1,4 @@
-// The block's ring of stages. A stage holds one tile of K for a whole part, and has two mbarriers: the loaders tell
+// The block's ring of stages. A stage holds one k-step of a whole output tile, and has two mbarriers: the loaders tell
 // through one that it is full, and the warps that multiply through the other that it is empty again.
 #pragma once
 
@@ -23,7 +23,8 @@ class Ring {
         ptx::mbarrier_init(place.barriers + (stage * 2 + 1) * kBarrierBytes,
                            multipliers * (kWarpLanes + work.multicast));
       }
-      // Each warp tells what sums it expects, or with no split of K, each lane that it has drawn an image.
+      // Each warp tells what partials it expects. Without split-K, each lane tells that it has filled the epilogue
+      // buffer.
       const uint32_t reports = work.split.blocks > 1 ? multipliers : multipliers * kWarpLanes;
       if (place.warp == multipliers - 1) ptx::mbarrier_init(place.barriers + kInboxBarrier, reports);
       ptx::fence_mbarrier_init();
@@ -67,15 +68,15 @@ class Ring {
   uint32_t round_ = 0;
 };
 
-// A loader's whole life. One lane calls fetch(part, tile, stage, barrier), which must arrive once on that mbarrier.
+// A loader's whole life. One lane calls fetch(tile, k_step, stage, barrier), which must arrive once on that mbarrier.
 template <class Fetch>
 BITMILL_DEVICE Ring keep_ring_full(const PipelineWork& work, const PipelinePlace& place, const Fetch& fetch) {
   Ring ring(work, place);
-  for_each_output_tile(work, [&](const OutputTile& part) {
+  for_each_output_tile(work, [&](const OutputTile& tile) {
     BITMILL_NO_UNROLL
-    for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile) {
+    for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step) {
       ring.wait_until_empty();
-      if (ptx::elect_one()) fetch(part, tile, ring.stage(), ring.full());
+      if (ptx::elect_one()) fetch(tile, k_step, ring.stage(), ring.full());
       ring.advance();
     }
   });

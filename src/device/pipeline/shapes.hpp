@@ -1,12 +1,12 @@
-// The shapes in which every tile kernel is compiled.
+// The shapes in which every wgmma kernel is compiled.
 #pragma once
 
 #include <array>
 
 namespace bitmill::kernels {
 
-// A tile kernel takes up to `tokens` per block, in one of four widths `step` apart. It is launched with `registers` per
-// thread, and the warpgroup that loads hands most of its own to those that multiply.
+// A wgmma kernel takes up to `tokens` per block, in one of four widths `step` apart. It is launched with `registers`
+// per thread, and the warpgroup that loads hands most of its own to those that multiply.
 struct WgmmaShape {
   int tokens, step;
   int warpgroups;  // the most that multiply

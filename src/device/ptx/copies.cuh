@@ -92,7 +92,7 @@ BITMILL_DEVICE void tma_load(Shared to, const TensorMap& map, uint32_t byte, uin
       : "memory");
 }
 
-// The same for a box that is read once. SM90a.
+// The same for a TMA tile that is read once. SM90a.
 BITMILL_DEVICE void tma_load_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   BITMILL_SM90A_ASM(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
@@ -101,7 +101,7 @@ BITMILL_DEVICE void tma_load_once(Shared to, const TensorMap& map, uint32_t byte
       : "memory");
 }
 
-// One read of a box for both blocks of a cluster of two. In each it lands at `to` and counts on `barrier`. SM90a.
+// One read of a TMA tile for both blocks of a cluster of two. In each it lands at `to` and counts on `barrier`. SM90a.
 BITMILL_DEVICE void tma_load_multicast(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier) {
   BITMILL_SM90A_ASM(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
@@ -110,7 +110,7 @@ BITMILL_DEVICE void tma_load_multicast(Shared to, const TensorMap& map, uint32_t
       : "memory");
 }
 
-// A hint to bring a box into the L2 cache, with no effect on results. SM90a.
+// A hint to bring a TMA tile into the L2 cache, with no effect on results. SM90a.
 BITMILL_DEVICE void tma_prefetch(const TensorMap& map, uint32_t byte, uint32_t row) {
   BITMILL_SM90A_ASM("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map), "r"(byte), "r"(row));
 }

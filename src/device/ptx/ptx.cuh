@@ -1,5 +1,5 @@
 // The PTX layer. Kernels reach the hardware, and all memory, only through it. That lets the tests compile the same
-// kernels as host C++ against a emulator of this layer; this file holds the one switch between the two.
+// kernels as host C++ against an emulator of this layer; this file holds the one switch between the two.
 #pragma once
 
 #include "device/ptx/types.hpp"

@@ -12,7 +12,7 @@ constexpr int kCodeTarget = __CUDA_ARCH__ / 10;
 constexpr int kCodeTarget = 0;
 #endif
 
-// Whether the code may use bulk copies, clusters and dependent launch.
+// Whether the code may use bulk copies, clusters and PDL.
 BITMILL_DEVICE constexpr bool has_sm90() { return kCodeTarget >= 90; }
 
 BITMILL_DEVICE Index thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
@@ -75,7 +75,7 @@ constexpr bool kHasWgmma = false;
 BITMILL_DEVICE void cluster_arrive_relaxed() { BITMILL_SM90_ASM("barrier.cluster.arrive.relaxed;" ::: "memory"); }
 BITMILL_DEVICE void cluster_wait() { BITMILL_SM90_ASM("barrier.cluster.wait.acquire;" ::: "memory"); }
 
-// Returns once the stream's previous kernel has ended and its writes are visible.
+// PDL: returns once the stream's previous kernel has ended and its writes are visible.
 BITMILL_DEVICE void wait_for_previous_kernel() { BITMILL_SM90_ASM("griddepcontrol.wait;" ::: "memory"); }
 BITMILL_DEVICE void wait_for_previous_kernel_if(
     [[maybe_unused]] bool wanted) {  // with no branch, which costs registers

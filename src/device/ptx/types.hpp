@@ -16,8 +16,8 @@ struct Index {
 // An address in the block's shared memory.
 using Shared = uint32_t;
 
-// Of a box's rows in shared memory. The 16-byte vector v of row r lies at place v ^ r % 8, which spreads a column over
-// the banks. A box starts at a multiple of eight such rows.
+// A TMA tile's rows in shared memory have the 128-byte swizzle. The 16-byte vector v of row r lies at place v ^ r % 8,
+// which spreads a column over the banks. A TMA tile starts at a multiple of eight such rows.
 constexpr uint32_t kTmaRowBytes = 128;
 constexpr uint32_t kTmaAlignment = 8 * kTmaRowBytes;
 

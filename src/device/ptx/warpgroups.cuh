@@ -1,7 +1,8 @@
 // The instructions of a warpgroup: four warps in a row, the first a multiple of four, that call together. SM90a.
 //
 // A product runs in the background. It starts after warpgroup_fence, joins a batch at warpgroup_commit, and until
-// warpgroup_wait has seen that batch end, its operands must not change and only other products may touch its sums.
+// warpgroup_wait has seen that batch end, its operands must not change and only other products may touch its
+// accumulators.
 #pragma once
 
 #include <type_traits>
@@ -31,24 +32,25 @@ BITMILL_DEVICE void warpgroup_wait() {
   BITMILL_SM90A_ASM("wgmma.wait_group.sync.aligned %0;" ::"n"(Running) : "memory");
 }
 
-// How a product names rows of a box that tma_load has brought, from a row that is a multiple of 8. Adding 2 moves 32
-// bytes along the rows, and adding 64 moves down 8 rows.
-BITMILL_DEVICE uint32_t smem_operand(Shared box) { return box >> 4 & 0x3fff; }
+// How a product names rows of a TMA tile that tma_load has brought, from a row that is a multiple of 8. Adding 2 moves
+// 32 bytes along the rows, and adding 64 moves down 8 rows.
+BITMILL_DEVICE uint32_t smem_operand(Shared tma_tile) { return tma_tile >> 4 & 0x3fff; }
 
 // The upper half of a matrix descriptor: 128-byte swizzle, and 1024 bytes from one set of eight rows to the next.
 constexpr uint32_t kSmemDescriptor = 1U << 30 | kTmaAlignment >> 4;
 
-// Adds A (64x16) times B (16xTokens) to the first Tokens / 2 sums. Warp w has rows 16w to 16w + 15: `a` as mma takes
-// it, and sums 4t to 4t + 3 as mma leaves them for tokens 8t to 8t + 7. B's tokens are rows of a box.
+// Adds A (64x16) times B (16xTokens) to the first Tokens / 2 accumulators. Warp w has rows 16w to 16w + 15: `a` as mma
+// takes it, and accumulators 4t to 4t + 3 as mma leaves them for tokens 8t to 8t + 7. B's tokens are rows of a TMA
+// tile.
 template <class T, int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b) {
+BITMILL_DEVICE void wgmma(Array<float, Accumulators>& acc, const Array<uint32_t, 4>& a, uint32_t b) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   // Inputs pose as outputs, which come first, so that their numbers do not depend on the width.
   [[maybe_unused]] uint32_t a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3], layout = kSmemDescriptor;
 #define BITMILL_WGMMA(n, type)                                                                                 \
   BITMILL_SM90A_ASM("{ .reg .b64 b; mov.b64 b, {%4, %5}; wgmma.mma_async.sync.aligned.m64n" #n "k16.f32." type \
-                    "." type " {" BITMILL_SUMS_##n "}, {%0, %1, %2, %3}, b, 1, 1, 1, 0; }"                     \
-                    : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(layout), BITMILL_BIND_##n(sums, 0))
+                    "." type " {" BITMILL_ACC_##n "}, {%0, %1, %2, %3}, b, 1, 1, 1, 0; }"                      \
+                    : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(layout), BITMILL_BIND_##n(acc, 0))
 #define BITMILL_WIDTH(n)                                   \
   if constexpr (Tokens == (n) && std::is_same_v<T, F16>) { \
     BITMILL_WGMMA(n, "f16");                               \
@@ -60,18 +62,18 @@ BITMILL_DEVICE void wgmma(Array<float, Accumulators>& sums, const Array<uint32_t
 #undef BITMILL_WGMMA
 }
 
-// The same for E4M3, with 32 of K and with A's 64 rows in a box too. Unless `accumulate`, the old sums count as zero.
-// Products and sums are cut to about 13 bits below the largest of them.
+// The same for E4M3, with 32 of K and with A's 64 rows in a TMA tile too. Unless `accumulate`, the old accumulators
+// count as zero. Products and sums are cut to about 13 bits below the largest of them.
 template <int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, uint32_t a, uint32_t b, bool accumulate) {
+BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& acc, uint32_t a, uint32_t b, bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   [[maybe_unused]] uint32_t add = accumulate ? 1 : 0, layout = kSmemDescriptor, spare0 = 0, spare1 = 0;
-#define BITMILL_WIDTH(n)                                                                                        \
-  if constexpr (Tokens == (n)) {                                                                                \
-    BITMILL_SM90A_ASM(                                                                                          \
-        "{ .reg .b64 a, b; .reg .pred add; mov.b64 a, {%0, %2}; mov.b64 b, {%1, %2}; setp.ne.u32 add, %3, 0;"   \
-        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_SUMS_##n "}, a, b, add, 1, 1; }" \
-        : "+r"(a), "+r"(b), "+r"(layout), "+r"(add), "+r"(spare0), "+r"(spare1), BITMILL_BIND_##n(sums, 0));    \
+#define BITMILL_WIDTH(n)                                                                                       \
+  if constexpr (Tokens == (n)) {                                                                               \
+    BITMILL_SM90A_ASM(                                                                                         \
+        "{ .reg .b64 a, b; .reg .pred add; mov.b64 a, {%0, %2}; mov.b64 b, {%1, %2}; setp.ne.u32 add, %3, 0;"  \
+        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_ACC_##n "}, a, b, add, 1, 1; }" \
+        : "+r"(a), "+r"(b), "+r"(layout), "+r"(add), "+r"(spare0), "+r"(spare1), BITMILL_BIND_##n(acc, 0));    \
   }
   BITMILL_EVERY_WIDTH(BITMILL_WIDTH)
 #undef BITMILL_WIDTH
@@ -79,18 +81,18 @@ BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, uint32_t a, uin
 
 // The same with A in registers. Lane 4g + t has columns 4t to 4t + 3 of row g, then of row g + 8, then both 16 on.
 template <int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b,
+BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& acc, const Array<uint32_t, 4>& a, uint32_t b,
                                bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   [[maybe_unused]] uint32_t a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3], add = accumulate ? 1 : 0;
   static_assert(kSmemDescriptor == 0x40000040);
-#define BITMILL_WIDTH(n)                                                                          \
-  if constexpr (Tokens == (n)) {                                                                  \
-    BITMILL_SM90A_ASM(                                                                            \
-        "{ .reg .b64 b; .reg .pred add; mov.b64 b, {%4, 0x40000040}; setp.ne.u32 add, %5, 0;"     \
-        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_SUMS_##n           \
-        "}, {%0, %1, %2, %3}, b, add, 1, 1; }"                                                    \
-        : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(add), BITMILL_BIND_##n(sums, 0)); \
+#define BITMILL_WIDTH(n)                                                                         \
+  if constexpr (Tokens == (n)) {                                                                 \
+    BITMILL_SM90A_ASM(                                                                           \
+        "{ .reg .b64 b; .reg .pred add; mov.b64 b, {%4, 0x40000040}; setp.ne.u32 add, %5, 0;"    \
+        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_ACC_##n           \
+        "}, {%0, %1, %2, %3}, b, add, 1, 1; }"                                                   \
+        : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(add), BITMILL_BIND_##n(acc, 0)); \
   }
   BITMILL_EVERY_WIDTH(BITMILL_WIDTH)
 #undef BITMILL_WIDTH

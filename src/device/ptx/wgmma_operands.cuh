@@ -1,25 +1,25 @@
 // The operand lists of wgmma, which has one spelling for each width. Operands 0 to 5 are its inputs.
 #pragma once
 
-// BITMILL_SUMS_n names the sums of n tokens in the instruction's text.
-#define BITMILL_SUMS_16 "%6, %7, %8, %9, %10, %11, %12, %13"
-#define BITMILL_SUMS_32 BITMILL_SUMS_16 ", %14, %15, %16, %17, %18, %19, %20, %21"
-#define BITMILL_SUMS_48 BITMILL_SUMS_32 ", %22, %23, %24, %25, %26, %27, %28, %29"
-#define BITMILL_SUMS_64 BITMILL_SUMS_48 ", %30, %31, %32, %33, %34, %35, %36, %37"
-#define BITMILL_SUMS_80 BITMILL_SUMS_64 ", %38, %39, %40, %41, %42, %43, %44, %45"
-#define BITMILL_SUMS_96 BITMILL_SUMS_80 ", %46, %47, %48, %49, %50, %51, %52, %53"
-#define BITMILL_SUMS_112 BITMILL_SUMS_96 ", %54, %55, %56, %57, %58, %59, %60, %61"
-#define BITMILL_SUMS_128 BITMILL_SUMS_112 ", %62, %63, %64, %65, %66, %67, %68, %69"
-#define BITMILL_SUMS_144 BITMILL_SUMS_128 ", %70, %71, %72, %73, %74, %75, %76, %77"
-#define BITMILL_SUMS_160 BITMILL_SUMS_144 ", %78, %79, %80, %81, %82, %83, %84, %85"
-#define BITMILL_SUMS_176 BITMILL_SUMS_160 ", %86, %87, %88, %89, %90, %91, %92, %93"
-#define BITMILL_SUMS_192 BITMILL_SUMS_176 ", %94, %95, %96, %97, %98, %99, %100, %101"
-#define BITMILL_SUMS_208 BITMILL_SUMS_192 ", %102, %103, %104, %105, %106, %107, %108, %109"
-#define BITMILL_SUMS_224 BITMILL_SUMS_208 ", %110, %111, %112, %113, %114, %115, %116, %117"
-#define BITMILL_SUMS_240 BITMILL_SUMS_224 ", %118, %119, %120, %121, %122, %123, %124, %125"
-#define BITMILL_SUMS_256 BITMILL_SUMS_240 ", %126, %127, %128, %129, %130, %131, %132, %133"
+// BITMILL_ACC_n names the accumulators of n tokens in the instruction's text.
+#define BITMILL_ACC_16 "%6, %7, %8, %9, %10, %11, %12, %13"
+#define BITMILL_ACC_32 BITMILL_ACC_16 ", %14, %15, %16, %17, %18, %19, %20, %21"
+#define BITMILL_ACC_48 BITMILL_ACC_32 ", %22, %23, %24, %25, %26, %27, %28, %29"
+#define BITMILL_ACC_64 BITMILL_ACC_48 ", %30, %31, %32, %33, %34, %35, %36, %37"
+#define BITMILL_ACC_80 BITMILL_ACC_64 ", %38, %39, %40, %41, %42, %43, %44, %45"
+#define BITMILL_ACC_96 BITMILL_ACC_80 ", %46, %47, %48, %49, %50, %51, %52, %53"
+#define BITMILL_ACC_112 BITMILL_ACC_96 ", %54, %55, %56, %57, %58, %59, %60, %61"
+#define BITMILL_ACC_128 BITMILL_ACC_112 ", %62, %63, %64, %65, %66, %67, %68, %69"
+#define BITMILL_ACC_144 BITMILL_ACC_128 ", %70, %71, %72, %73, %74, %75, %76, %77"
+#define BITMILL_ACC_160 BITMILL_ACC_144 ", %78, %79, %80, %81, %82, %83, %84, %85"
+#define BITMILL_ACC_176 BITMILL_ACC_160 ", %86, %87, %88, %89, %90, %91, %92, %93"
+#define BITMILL_ACC_192 BITMILL_ACC_176 ", %94, %95, %96, %97, %98, %99, %100, %101"
+#define BITMILL_ACC_208 BITMILL_ACC_192 ", %102, %103, %104, %105, %106, %107, %108, %109"
+#define BITMILL_ACC_224 BITMILL_ACC_208 ", %110, %111, %112, %113, %114, %115, %116, %117"
+#define BITMILL_ACC_240 BITMILL_ACC_224 ", %118, %119, %120, %121, %122, %123, %124, %125"
+#define BITMILL_ACC_256 BITMILL_ACC_240 ", %126, %127, %128, %129, %130, %131, %132, %133"
 
-// BITMILL_BIND_n ties the sums of n tokens to d[i] and on.
+// BITMILL_BIND_n ties the accumulators of n tokens to d[i] and on.
 #define BITMILL_BIND_8(d, i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
 #define BITMILL_BIND_16(d, i) BITMILL_BIND_8(d, i), BITMILL_BIND_8(d, (i) + 4)
 #define BITMILL_BIND_32(d, i) BITMILL_BIND_16(d, i), BITMILL_BIND_16(d, (i) + 8)

@@ -1,5 +1,5 @@
 // The slow multiply, for rows whose scales cannot go into 16-bit weights and for groups that end within a step. Each
-// warp multiplies exact codes on its own, and scales every step's sums in FP32.
+// warp multiplies exact codes on its own, and scales every step's accumulators in FP32.
 #pragma once
 
 #include <algorithm>
@@ -13,23 +13,23 @@ class ExactMultiplier {
  public:
   using Accumulators = Array<float, C::kTokens / 2>;
 
-  BITMILL_DEVICE ExactMultiplier(const WeightParams& weight, uint32_t group, const ScaleReader<C>& entries,
+  BITMILL_DEVICE ExactMultiplier(const WeightParams& weight, uint32_t group, const ScaleReader<C>& reader,
                                  uint32_t lane)
-      : weight_(weight), group_(group), entries_(entries), lane_(lane) {}
+      : weight_(weight), group_(group), reader_(reader), lane_(lane) {}
 
   // `codes` is the lane's first vector, and `first_scales` the tile's. load_x(x, step, token) gives the operands of a
   // step for up to 16 tokens.
   template <class LoadX>
-  BITMILL_DEVICE void add_tile(Accumulators& sums, uint32_t tile, Shared codes, Shared first_scales, uint32_t tokens,
+  BITMILL_DEVICE void add_tile(Accumulators& acc, uint32_t tile, Shared codes, Shared first_scales, uint32_t tokens,
                                const LoadX& load_x) const {
     const uint32_t first_col = tile * C::kTileCols;
     BITMILL_NO_UNROLL
-    for (uint32_t col = 0; col < C::kTileCols;) {  // a run of columns lies within one step and one group
+    for (uint32_t col = 0; col < C::kTileCols;) {  // an interval lies within one step and one group
       const uint32_t group = weight_.group_of(first_col + col);
       const uint32_t end =
           std::min(col / kFragmentCols * kFragmentCols + kFragmentCols, (group + 1) * group_ - first_col);
-      const Shared entry = first_scales + (group - weight_.group_of(first_col)) * weight_.scale_block_bytes;
-      add_interval(sums, codes, entry, col, end, tokens, load_x);
+      const Shared scale_block = first_scales + (group - weight_.group_of(first_col)) * weight_.scale_block_bytes;
+      add_interval(acc, codes, scale_block, col, end, tokens, load_x);
       col = end;
     }
   }
@@ -53,13 +53,13 @@ class ExactMultiplier {
   }
 
   template <class LoadX>
-  BITMILL_DEVICE void add_interval(Accumulators& sums, Shared codes, Shared entry, uint32_t col, uint32_t end,
+  BITMILL_DEVICE void add_interval(Accumulators& acc, Shared codes, Shared scale_block, uint32_t col, uint32_t end,
                                    uint32_t tokens, const LoadX& load_x) const {
     const uint32_t step = col / kFragmentCols;
     RowPair<uint32_t> terms;
     RowPair<float> fractions, scales;
-    entries_.load_terms(terms, fractions, entry, 0);
-    entries_.load_scales(scales, entry, 0);
+    reader_.load_terms(terms, fractions, scale_block, 0);
+    reader_.load_scales(scales, scale_block, 0);
     Array<uint32_t, 4> weights;
     decode(weights, codes, step, terms);
 
@@ -88,7 +88,7 @@ class ExactMultiplier {
           if constexpr (C::kZeros == Zeros::fractional) {
             products[i] = ptx::multiply_add(-fractions[i / 2], x_sums[i], products[i]);
           }
-          float& sum = sums[token / 2 + half * 4 + i];
+          float& sum = acc[token / 2 + half * 4 + i];
           sum = ptx::multiply_add(products[i], scales[i / 2], sum);
         }
       }
@@ -97,7 +97,7 @@ class ExactMultiplier {
 
   const WeightParams& weight_;
   uint32_t group_;
-  const ScaleReader<C>& entries_;
+  const ScaleReader<C>& reader_;
   uint32_t lane_;
 };
 

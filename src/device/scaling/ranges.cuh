@@ -12,7 +12,7 @@ template <class C>
 class Ranges {
  public:
   BITMILL_DEVICE Ranges(ScaleUse use, const void* ranges, uint32_t n, uint32_t first_row, uint32_t lane) {
-    if (use == ScaleUse::on_sums) return;
+    if (use == ScaleUse::on_accumulators) return;
     // By bytes, since nvcc 13.0 sometimes aborts on a load_global of a struct's first member.
     const auto read = [&](uint32_t i, size_t member) -> uint32_t {
       const size_t row = std::min(first_row + lane / 4 + 8 * i, n - 1);
@@ -26,7 +26,7 @@ class Ranges {
   // Whether the warp may scale its weights. It calls together.
   [[nodiscard]] BITMILL_DEVICE bool fit() const { return (ptx::warp_uniform(fits_) & kFits) != 0; }
 
-  // The powers of two by which the lane must then first multiply a row's scales, and at the end its sums.
+  // The powers of two by which the lane must then first multiply a row's scales, and at the end its accumulators.
   [[nodiscard]] BITMILL_DEVICE float lift(int row) const { return power(lifts_[row]); }
   [[nodiscard]] BITMILL_DEVICE float drop(int row) const { return power(2 * kOne - lifts_[row]); }
 
@@ -41,7 +41,7 @@ class Ranges {
   uint32_t fits_ = kFits;
 };
 
-// What one block along K adds to an output. It is never -0, which only some ways of adding the parts would keep.
+// What one block along K adds to an output. It is never -0, which only some ways of adding the partials would keep.
 template <class C>
 BITMILL_DEVICE float partial_of_output(float sum, float factor, float bias) {
   return ptx::multiply_add(sum * factor, ScaleReader<C>::Decoder::kShortfall, bias + 0.0F);

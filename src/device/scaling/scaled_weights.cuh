@@ -1,4 +1,4 @@
-// From a tile's codes and entries in shared memory to the operands of a batch of steps, with their scales in them.
+// From a tile's codes and scale blocks in shared memory to the operands of a batch of steps, with their scales in them.
 #pragma once
 
 #include <algorithm>
@@ -22,15 +22,16 @@ class ScaledWeights {
   };
   using Operands = Array<Array<uint32_t, 4>, BatchSteps>;
 
-  BITMILL_DEVICE ScaledWeights(const WeightParams& weight, const ScaleReader<C>& entries, const RowPair<float>& lifts)
-      : weight_(weight), entries_(entries), scaler_(entries, lifts) {}
+  BITMILL_DEVICE ScaledWeights(const WeightParams& weight, const ScaleReader<C>& reader, const RowPair<float>& lifts)
+      : weight_(weight), reader_(reader), scaler_(reader, lifts) {}
 
-  // What the batch from this step on needs. `codes` is the lane's first vector, and `entry` the tile's first.
-  BITMILL_DEVICE void load(Registers& registers, Shared codes, Shared entry, uint32_t tile, int first_step) const {
+  // What the batch from this step on needs. `codes` is the lane's first vector, and `scale_block` the tile's first.
+  BITMILL_DEVICE void load(Registers& registers, Shared codes, Shared scale_block, uint32_t tile,
+                           int first_step) const {
     BITMILL_UNROLL
     for (int step = first_step; step < first_step + BatchSteps; ++step) {
       if (step % kGroupSteps == 0) {
-        scaler_.load(registers.groups[(step - first_step) / kGroupSteps], entry + scale_block_offset(tile, step));
+        scaler_.load(registers.groups[(step - first_step) / kGroupSteps], scale_block + scale_block_offset(tile, step));
       }
       if (step % kSlabSteps == 0)
         ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
@@ -55,12 +56,12 @@ class ScaledWeights {
       const uint32_t col = tile * C::kTileCols;
       return (weight_.group_of(col + step * kFragmentCols) - weight_.group_of(col)) * weight_.scale_block_bytes;
     } else {
-      return entries_.offset(step / kHalfSteps, step % kHalfSteps);
+      return reader_.offset(step / kHalfSteps, step % kHalfSteps);
     }
   }
 
   const WeightParams& weight_;
-  const ScaleReader<C>& entries_;
+  const ScaleReader<C>& reader_;
   Scaler<C> scaler_;
 };
 

@@ -16,12 +16,12 @@ class Scaler {
     RowPair<float> scales, offsets;  // with fractional zero points
   };
 
-  BITMILL_DEVICE Scaler(const ScaleReader<C>& entries, const RowPair<float>& lifts)
-      : entries_(entries), lifts_(lifts) {}
+  BITMILL_DEVICE Scaler(const ScaleReader<C>& reader, const RowPair<float>& lifts) : reader_(reader), lifts_(lifts) {}
 
   // The host's choice, as a constant where the decoder leaves none.
   [[nodiscard]] static BITMILL_DEVICE ScaleUse use(ScaleUse chosen) {
-    if constexpr (C::kScaling == Scaling::nvfp4 || !C::kHasScales) return ScaleUse::on_sums;  // the decoder does it all
+    if constexpr (C::kScaling == Scaling::nvfp4 || !C::kHasScales)
+      return ScaleUse::on_accumulators;  // the decoder does it all
     if constexpr (C::kScaling == Scaling::mxfp4 || C::kZeros == Zeros::fractional) return ScaleUse::one_term;
     if constexpr (C::kFixedScales) return C::kF16Scales && !kIsF16<Number> ? ScaleUse::two_terms : ScaleUse::one_term;
     if constexpr (C::kScaling == Scaling::per_tile) return chosen;
@@ -33,17 +33,17 @@ class Scaler {
   static BITMILL_DEVICE void with_use(ScaleUse chosen, const Visit& visit) {
     if (use(chosen) == ScaleUse::two_terms) return visit(ScaleUse::two_terms);
     if (use(chosen) == ScaleUse::one_term) return visit(ScaleUse::one_term);
-    visit(ScaleUse::on_sums);
+    visit(ScaleUse::on_accumulators);
   }
 
-  BITMILL_DEVICE void load(Group& group, Shared entry) const {
+  BITMILL_DEVICE void load(Group& group, Shared scale_block) const {
     RowPair<float> fractions;
-    entries_.load_terms(group.terms, fractions, entry, 0);
+    reader_.load_terms(group.terms, fractions, scale_block, 0);
     if constexpr (C::kScaling == Scaling::per_32 && C::kFixedScales && !C::kF16Scales && !kIsF16<Number>) {
-      group.high = entries_.load_scale_bits(entry, 0);
+      group.high = reader_.load_scale_bits(scale_block, 0);
     } else if constexpr (C::kScaling != Scaling::nvfp4 && C::kHasScales) {
       RowPair<float>& scales = group.scales;
-      entries_.load_scales(scales, entry, 0);
+      reader_.load_scales(scales, scale_block, 0);
       BITMILL_UNROLL
       for (int row = 0; row < 2; ++row) {
         if constexpr (kIsF16<Number>) scales[row] *= lifts_[row];
@@ -95,7 +95,7 @@ class Scaler {
     return row == 0 ? ptx::repeat_half<0>(both) : ptx::repeat_half<1>(both);
   }
 
-  const ScaleReader<C>& entries_;
+  const ScaleReader<C>& reader_;
   const RowPair<float>& lifts_;
 };
 

@@ -34,11 +34,11 @@ struct GroupTerms {
 };
 
 BITMILL_DEVICE GroupTerms load_group(const DequantizeParams& p, uint32_t row, uint32_t group, float plain_zero) {
-  const std::byte* entry =
-      p.weight.entries + size_t{row / kPanelRows} * p.weight.panel_scale_bytes + group * p.weight.scale_block_bytes;
-  const std::byte* zeros = entry + p.weight.zeros_offset;
+  const std::byte* scale_block = p.weight.scale_blocks + size_t{row / kPanelRows} * p.weight.panel_scale_bytes +
+                                 group * p.weight.scale_block_bytes;
+  const std::byte* zeros = scale_block + p.weight.zeros_offset;
   const uint32_t slot = p.format.sharing == Sharing::block ? 0 : scale_slot(static_cast<int>(row % kPanelRows));
-  GroupTerms terms{load_scale(p.format.scales, entry, slot), plain_zero};
+  GroupTerms terms{load_scale(p.format.scales, scale_block, slot), plain_zero};
   if (p.format.zeros == Zeros::fractional) {
     terms.zero = load_scale(p.format.scales, zeros, slot);
   } else if (p.format.zeros == Zeros::integer) {

@@ -6,7 +6,7 @@
 namespace bitmill::kernels {
 
 constexpr int kDequantizeRegisters = 48;
-constexpr uint32_t kDequantizeCols = 128;  // of a block, which has a tile's rows and a thread for each vector
+constexpr uint32_t kDequantizeCols = 128;  // of a block, which has a weight tile's rows and a thread for each vector
 
 struct DequantizeParams {
   WeightParams weight;

@@ -69,7 +69,7 @@ bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geo
 }
 
 Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
-  // Of the data sheet's rates, from timings on an H100, in the order of Fp8.
+  // The shares of the data sheet's rates that it reaches on an H100, in the order of Fp8.
   struct Shares {
     double tensor, memory;
   };

@@ -10,7 +10,7 @@ namespace bitmill::families::cublaslt {
 void use(int device, bool on);
 plan::Cublaslt state_on(int device);
 
-// Loads it, if it is installed.
+// Also loads the library, if it is.
 bool is_installed(int device);
 
 // Whether it can take these tensors. A problem's `aligned` says the same of the factors.

@@ -1,4 +1,4 @@
-// The blocks that share K and add up their sums through shared memory.
+// Split-K: the blocks of a cluster add up their partials through shared memory.
 #pragma once
 
 #include "families/stream/config.cuh"

@@ -37,7 +37,7 @@ struct Place {
   uint32_t block_row, row;                 // the block's first and the warp's first
   uint32_t token, tokens;                  // the block's first, and how many of them exist
   uint32_t k_block;
-  uint32_t first_tile, end_tile;  // the block's share of K, never empty
+  uint32_t first_k_step, end_k_step;  // the block's share of K, never empty
 };
 
 // The thread's index, in the form that lets the compiler keep what follows from it in the warp's uniform registers.
@@ -48,7 +48,7 @@ BITMILL_DEVICE ptx::Index uniform_thread_index() {
 
 template <class C>
 BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& thread, Shared shared) {
-  const OutputTile part =
+  const OutputTile tile =
       tile_of_block<C::kTokens>(p.m, p.row_warps * C::kRows, interleaves_tokens(C::kRows, C::kZeros, p.m));
   const ptx::Index block = ptx::block_index();
   Place place{};
@@ -58,17 +58,17 @@ BITMILL_DEVICE Place find_place(const typename C::Params& p, const ptx::Index& t
   place.row_warp = thread.z;
   place.warp = place.row_warp * p.k_warps + place.k_warp;
   place.warps = p.row_warps * p.k_warps;
-  place.block_row = part.row;
+  place.block_row = tile.row;
   place.row = place.block_row + place.row_warp * C::kRows;
-  place.token = part.token;
-  place.tokens = part.tokens;
+  place.token = tile.token;
+  place.tokens = tile.tokens;
   place.k_block = block.y;
   if constexpr (C::kInvariant) {
-    place.first_tile = p.split.first_tile(block.y);
-    place.end_tile = place.first_tile + p.split.tiles(block.y);
+    place.first_k_step = p.split.first_k_step(block.y);
+    place.end_k_step = place.first_k_step + p.split.k_steps(block.y);
   } else {
-    place.first_tile = p.weight.k_tiles * block.y >> p.k_blocks_log2;
-    place.end_tile = p.weight.k_tiles * (block.y + 1) >> p.k_blocks_log2;
+    place.first_k_step = p.weight.k_tiles * block.y >> p.k_blocks_log2;
+    place.end_k_step = p.weight.k_tiles * (block.y + 1) >> p.k_blocks_log2;
   }
   return place;
 }

@@ -10,7 +10,7 @@ namespace {
 
 int warps_of(const Schedule& schedule) { return schedule.rows / schedule.warp_rows * schedule.k_split; }
 
-// Between an average and its ceiling.
+// Interpolates between an average and its ceiling.
 double ragged(double average, double weight) { return average + weight * (std::ceil(average) - average); }
 
 // How a grid lands on the busiest SM.
@@ -18,7 +18,7 @@ struct Load {
   double blocks;    // over the whole call
   double resident;  // at a time
   double waves;
-  double room;        // share of the next call's blocks that can start beside this call's
+  double room;        // share of the next call's blocks that can overlap this call's
   double ring_bytes;  // of the resident blocks
 };
 

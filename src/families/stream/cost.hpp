@@ -8,7 +8,7 @@ namespace bitmill::families::stream {
 // What the model cannot read off the device, with times in SM cycles. They are fitted together to sweeps on an H100,
 // so each is only roughly what its name says. benchmarks/fit_cost.cpp fits them again.
 struct Coefficients {
-  // A step is one warp's rows by one tile. These keep a scheduler busy.
+  // A k-step is one warp's rows by one weight tile's columns. These keep a scheduler busy.
   double step = 32.3;
   double int4_word = 15.6;  // decoding one of a lane's words
   double fp4_word = 26.3;

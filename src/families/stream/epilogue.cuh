@@ -13,7 +13,8 @@ struct Spot {
   uint32_t token, row;
 };
 
-// Those of one fragment: two rows eight apart, for two tokens. With a gate, a lane has two outputs in place of four.
+// The outputs of one fragment: two rows eight apart, for two tokens. With a gate, a lane has two outputs in place of
+// four.
 //
 // Nothing hides this code's time, so it works out each address once, and leaves too little under a test for a branch.
 template <class C>
@@ -50,21 +51,21 @@ class Output {
   [[nodiscard]] BITMILL_DEVICE bool exists() const { return exists_ != 0; }
 
   // `factors` are the two tokens'. In a fused kernel, the whole warp calls together.
-  BITMILL_DEVICE void store(const Epilogue& epilogue, Array<float, 4>& sums, const Array<float, 2>& factors) const {
+  BITMILL_DEVICE void store(const Epilogue& epilogue, Array<float, 4>& acc, const Array<float, 2>& factors) const {
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 4; ++i) {
-      sums[i] = ptx::multiply_add(sums[i], factors[i % 2], ptx::widen<Number>(biases_[i / 2]));
+      acc[i] = ptx::multiply_add(acc[i], factors[i % 2], ptx::widen<Number>(biases_[i / 2]));
     }
     if (is_gated(epilogue)) {
       Array<float, 2> outputs;
       apply_gate<2>(
-          epilogue.gate, has_ups_, [&](size_t i) { return sums[i]; }, outputs);
-      sums[0] = outputs[0], sums[1] = outputs[1];
+          epilogue.gate, has_ups_, [&](size_t i) { return acc[i]; }, outputs);
+      acc[0] = outputs[0], acc[1] = outputs[1];
     }
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 4; ++i) {
-      if constexpr (C::kFused) sums[i] = add_residual(sums[i], widen_element<Number>(epilogue.residual, residuals_[i]));
-      store_element<Number>(epilogue.y, y_ + offset(epilogue.y, i), sums[i], has(i));
+      if constexpr (C::kFused) acc[i] = add_residual(acc[i], widen_element<Number>(epilogue.residual, residuals_[i]));
+      store_element<Number>(epilogue.y, y_ + offset(epilogue.y, i), acc[i], has(i));
     }
   }
 

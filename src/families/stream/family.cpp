@@ -150,7 +150,7 @@ Step add_partials(const Problem& problem, const Candidate& candidate) {
       .block = {kernels::kSumPartialsThreads, 1, 1}};
   return step_of(launch, [fixed = fixed_params(problem, candidate), options = problem.options](const Operands& on) {
     kernels::StreamParams params = fixed;
-    params.parts = static_cast<const float*>(on.workspace);
+    params.partials = static_cast<const float*>(on.workspace);
     params.epilogue = epilogue_of(options, on);
     return params;
   });

@@ -1,8 +1,9 @@
-// The stream kernel for batch-invariant calls on Hopper. It has the tile kernel's sums, and starts and ends far sooner.
+// The stream kernel for batch-invariant calls on Hopper. It gives the wgmma kernel's bits, and starts and ends far
+// sooner.
 //
 //   weights --> the warp's ring --> decode --> scale --> A --.
-//                                                           mma --> the block's part --> (cluster) --> y
-//   x --------> the block's two windows --------------> B --'
+//                                                           mma --> the block's partial --> (cluster) --> y
+//   x --------> the block's two x stages -------------> B --'
 //
 // Each warp has 16 rows, and all of its block's share of K.
 #pragma once
@@ -23,23 +24,23 @@ BITMILL_DEVICE void invariant_stream(const InvariantStreamParams& p) {
   ring.fill();
   InvariantMultiplier<C> multiplier(p, place);
   Reduction<C> reduction(p, place);
-  const XStages<C> windows(p, place);  // ends in a block barrier
+  const XStages<C> x_stages(p, place);  // ends in a block barrier
 
   ptx::wait_for_previous_kernel();
-  windows.fetch(0, place.first_tile);
+  x_stages.fetch(0, place.first_k_step);
   ptx::let_next_kernel_start();
   reduction.prepare(0);
   multiplier.start(ring);
 
-  uint32_t window = 0;
+  uint32_t x_stage = 0;
   BITMILL_NO_UNROLL
-  for (uint32_t first = place.first_tile; first < place.end_tile; first += p.x_stage_tiles) {
-    const Shared x_tile = windows.open(window++, first);
-    multiplier.add_tiles(ring, first, std::min(first + p.x_stage_tiles, ring.end_tile()), x_tile);
+  for (uint32_t first = place.first_k_step; first < place.end_k_step; first += p.x_stage_tiles) {
+    const Shared x_tile = x_stages.open(x_stage++, first);
+    multiplier.add_tiles(ring, first, std::min(first + p.x_stage_tiles, ring.end_k_step()), x_tile);
   }
-  typename C::Accumulators parts;
-  multiplier.finish(parts);
-  reduction.finish(parts, 1);
+  typename C::Accumulators partials;
+  multiplier.finish(partials);
+  reduction.finish(partials, 1);
 }
 
 template <class C>

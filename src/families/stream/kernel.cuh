@@ -1,18 +1,18 @@
-// The stream kernel: few tokens, and weights that are read once. Its wide shapes serve GPUs with no tile kernels.
+// The stream kernel: few tokens, and weights that are read once. Its wide shapes serve GPUs with no wgmma kernels.
 //
 //   weights --> the warp's ring --> decode --> A --.
-//                                                  mma --> scale --> FP32 sums --> reduction --> bias --> y
-//   x --------> the block's two windows -----> B --'
+//                                                  mma --> scale --> FP32 accumulators --> reduction --> bias --> y
+//   x --------> the block's two x stages ----> B --'
 //
-//            tiles along K -->
+//            k-steps -->
 //          +-------------------+-------------------+    A block is row_warps by k_warps warps. Those along K take
-//   rows   | 0 1 0 1 0 1 0 1 0 | 0 1 0 1 0 1 0 1 0 |    tiles in turn, and k_blocks blocks share K in contiguous
-//     |    | 2 3 2 3 2 3 2 3 2 | 2 3 2 3 2 3 2 3 2 |    ranges. Here: 2 by 2 warps, and 2 blocks.
+//   rows   | 0 1 0 1 0 1 0 1 0 | 0 1 0 1 0 1 0 1 0 |    k-steps in turn, and k_blocks blocks split K into
+//     |    | 2 3 2 3 2 3 2 3 2 | 2 3 2 3 2 3 2 3 2 |    contiguous ranges. Here: 2 by 2 warps, and 2 blocks.
 //     v    +-------------------+-------------------+
 //
-// The rings fill while the stream's previous kernel still runs, so that memory stays busy between two calls.
+// Under PDL, the rings fill while the stream's previous kernel still runs, so that memory stays busy between two calls.
 //
-// A fused kernel also normalizes the windows, and has an epilogue with a gate and a residual.
+// A fused kernel also normalizes the x stages, and has an epilogue with a gate and a residual.
 #pragma once
 
 #include <algorithm>
@@ -24,16 +24,16 @@
 
 namespace bitmill::kernels {
 
-// In place of Reduction::finish.
+// A fused kernel calls this in place of Reduction::finish.
 template <class C>
 BITMILL_DEVICE void finish_fused(const FusedStreamParams& p, const Place& place, const Reduction<C>& reduction,
-                                 const typename C::Accumulators& sums, float factor) {
+                                 const typename C::Accumulators& acc, float factor) {
   const XNorm<C> norm(p, place);
-  reduction.send(sums, [&](uint32_t rank, Shared barrier) { norm.send(rank, barrier); });
+  reduction.send(acc, [&](uint32_t rank, Shared barrier) { norm.send(rank, barrier); });
   BITMILL_NO_UNROLL
   for (uint32_t owned = place.warp;;) {
     const Spot spot = reduction.spot(owned);
-    const Output<C> output(p, 0, reduction.owns(owned) ? spot : Spot{p.m, 0});  // loads while the sums meet
+    const Output<C> output(p, 0, reduction.owns(owned) ? spot : Spot{p.m, 0});  // loads while the partials arrive
     if (owned == place.warp) reduction.wait();
     if (!reduction.owns(owned)) return;
     Array<float, 2> factors;
@@ -58,10 +58,10 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   ring.fill();
   if constexpr (C::kFused) XNorm<C>(p, place).prefetch();
   Reduction<C> reduction(p, place);
-  const XStages<C> windows(p, place);  // ends in a block barrier
+  const XStages<C> x_stages(p, place);  // ends in a block barrier
 
   ptx::wait_for_previous_kernel_if(!p.overlaps);
-  windows.fetch(0, place.first_tile);
+  x_stages.fetch(0, place.first_k_step);
   ptx::let_next_kernel_start();  // doing this before the wait measured slower
   const Multiplier<C> multiplier(p, place);
   if constexpr (C::kFused) {
@@ -71,31 +71,31 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   }
 
   constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
-  typename C::Accumulators sums = {};
-  uint32_t window = 0;
-  uint32_t first = place.first_tile;
+  typename C::Accumulators acc = {};
+  uint32_t x_stage = 0;
+  uint32_t first = place.first_k_step;
   BITMILL_NO_UNROLL
   do {
     Shared x_tile;
     if constexpr (C::kFused) {
-      x_tile = XNorm<C>(p, place).open(windows, window++, first) + place.k_warp * kTileRowBytes;
+      x_tile = XNorm<C>(p, place).open(x_stages, x_stage++, first) + place.k_warp * kTileRowBytes;
     } else {
-      x_tile = windows.open(window++, first) + place.k_warp * kTileRowBytes;
+      x_tile = x_stages.open(x_stage++, first) + place.k_warp * kTileRowBytes;
     }
-    const uint32_t end = std::min(first + p.x_stage_tiles, ring.end_tile());
+    const uint32_t end = std::min(first + p.x_stage_tiles, ring.end_k_step());
     BITMILL_NO_UNROLL
-    for (uint32_t tile = first + place.k_warp; tile < end; tile += p.k_warps) {
-      multiplier.add_tile(sums, tile, ring.wait(), x_tile);
+    for (uint32_t k_step = first + place.k_warp; k_step < end; k_step += p.k_warps) {
+      multiplier.add_tile(acc, k_step, ring.wait(), x_tile);
       ring.advance();
       x_tile += p.k_warps * kTileRowBytes;
     }
     first += p.x_stage_tiles;
-  } while (first < place.end_tile);
-  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
+  } while (first < place.end_k_step);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only in an overlapped launch
   if constexpr (C::kFused) {
-    finish_fused<C>(p, place, reduction, sums, Multiplier<C>::final_factor());
+    finish_fused<C>(p, place, reduction, acc, Multiplier<C>::final_factor());
   } else {
-    reduction.finish(sums, Multiplier<C>::final_factor());
+    reduction.finish(acc, Multiplier<C>::final_factor());
   }
 }
 

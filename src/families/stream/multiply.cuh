@@ -1,4 +1,4 @@
-// The multiply: one slot of weights by one tile of the window, added to the warp's FP32 sums.
+// The multiply: one slot of weights by one k-step of an x stage, added to the warp's FP32 accumulators.
 // Tensor cores sum exact codes times exact activations over one group, and never over more than one tile.
 #pragma once
 
@@ -16,25 +16,25 @@ class Multiplier {
       : p_(p),
         weight_(p.weight),
         lane_(place.lane),
-        entries_(p.weight, p.factors, p.n, place.row, place.lane),
-        window_(p, place) {}
+        reader_(p.weight, p.factors, p.n, place.row, place.lane),
+        x_reader_(p, place) {}
 
-  BITMILL_DEVICE void add_tile(Accumulators& sums, uint32_t tile, Shared slot, Shared x_tile) const {
+  BITMILL_DEVICE void add_tile(Accumulators& acc, uint32_t k_step, Shared slot, Shared x_tile) const {
     Group group;
     if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
       // These have the largest groups of instructions, and a loop keeps them within their registers.
       BITMILL_NO_UNROLL
-      for (int half = 0; half < 2; ++half) add_half(sums, group, tile, half, slot, x_tile);
+      for (int half = 0; half < 2; ++half) add_half(acc, group, k_step, half, slot, x_tile);
     } else {
-      add_half(sums, group, tile, 0, slot, x_tile);
+      add_half(acc, group, k_step, 0, slot, x_tile);
       // Skipping a half that is all padding saves little. But without a branch here, the compiler starts all four
       // groups at once and runs out of registers.
-      if (kStepsPerSum < kSteps && tile * C::kTileCols + C::kTileCols / 2 >= weight_.k) return;
-      add_half(sums, group, tile, 1, slot, x_tile);
+      if (kStepsPerSum < kSteps && k_step * C::kTileCols + C::kTileCols / 2 >= weight_.k) return;
+      add_half(acc, group, k_step, 1, slot, x_tile);
     }
   }
 
-  // What the finished sums are still to be multiplied by.
+  // What the finished accumulators are still to be multiplied by.
   static constexpr float final_factor() { return Decoder::kShortfall; }
 
  private:
@@ -51,13 +51,13 @@ class Multiplier {
   static constexpr int kStepsPerTerms = C::kScaling == Scaling::nvfp4 ? 1 : kStepsPerSum;
 
   struct Group {
-    Accumulators sums;
+    Accumulators acc;
     Array<RowPair<uint32_t>, C::kRowTiles> terms;
     Array<RowPair<float>, C::kRowTiles> fractions;
     Array<Array<float, 4>, C::kTokenTiles> x_sums;  // what the fractions multiply
   };
 
-  BITMILL_DEVICE void add_half(Accumulators& sums, Group& group, uint32_t tile, int half, Shared slot,
+  BITMILL_DEVICE void add_half(Accumulators& acc, Group& group, uint32_t k_step, int half, Shared slot,
                                Shared x_tile) const {
     Words words;
     BITMILL_UNROLL
@@ -70,22 +70,22 @@ class Multiplier {
     BITMILL_UNROLL
     for (int step = 0; step < kHalfSteps; ++step) {
       const int tile_step = half * kHalfSteps + step;
-      if (step % 2 == 0) window_.load(x, x_tile, tile_step * kFragmentCols);
+      if (step % 2 == 0) x_reader_.load(x, x_tile, tile_step * kFragmentCols);
       if constexpr (C::kScaling == Scaling::any_group) {
-        add_step_of_any_group(sums, tile * C::kTileCols, tile_step * kFragmentCols, slot, words, x, step);
+        add_step_of_any_group(acc, k_step * C::kTileCols, tile_step * kFragmentCols, slot, words, x, step);
       } else {
-        const Shared entry = slot + C::kCodeBytes + entries_.offset(half, step);
+        const Shared scale_block = slot + C::kCodeBytes + reader_.offset(half, step);
         if (tile_step % kStepsPerSum == 0) group = {};
-        if (tile_step % kStepsPerTerms == 0) load_terms(group, entry);
+        if (tile_step % kStepsPerTerms == 0) load_terms(group, scale_block);
         add_step(group, words, x, step, {~0U, ~0U});
-        if ((tile_step + 1) % kStepsPerSum == 0) add_group(sums, group, entry);
+        if ((tile_step + 1) % kStepsPerSum == 0) add_group(acc, group, scale_block);
       }
     }
   }
 
-  BITMILL_DEVICE void load_terms(Group& group, Shared entry) const {
+  BITMILL_DEVICE void load_terms(Group& group, Shared scale_block) const {
     BITMILL_UNROLL
-    for (int r = 0; r < C::kRowTiles; ++r) entries_.load_terms(group.terms[r], group.fractions[r], entry, r);
+    for (int r = 0; r < C::kRowTiles; ++r) reader_.load_terms(group.terms[r], group.fractions[r], scale_block, r);
   }
 
   // Sixteen columns, of which `keep` masks the activations.
@@ -106,7 +106,7 @@ class Multiplier {
         const int pair = step * 4 + i, word = pair / kPairsPerWord;
         a[i] = Decoder::pair(words[r][word / 4][word % 4], pair % kPairsPerWord, group.terms[r][i % 2]);
       }
-      multiply(group.sums[r], a);
+      multiply(group.acc[r], a);
     }
     if constexpr (C::kZeros == Zeros::fractional) {
       constexpr uint32_t kOnes = ScaleReader<C>::kOnes;
@@ -114,31 +114,31 @@ class Multiplier {
     }
   }
 
-  BITMILL_DEVICE void add_group(Accumulators& sums, const Group& group, Shared entry) const {
+  BITMILL_DEVICE void add_group(Accumulators& acc, const Group& group, Shared scale_block) const {
     BITMILL_UNROLL
     for (int r = 0; r < C::kRowTiles; ++r) {
       RowPair<float> scales;
-      entries_.load_scales(scales, entry, r);
+      reader_.load_scales(scales, scale_block, r);
       BITMILL_UNROLL
       for (int i = 0; i < 4 * C::kTokenTiles; ++i) {
         const int t = i / 4;
         const int row = i % 4 / 2;
-        float sum = group.sums[r][t][i % 4];
+        float sum = group.acc[r][t][i % 4];
         if constexpr (C::kZeros == Zeros::fractional) {
           sum = ptx::multiply_add(-group.fractions[r][row], group.x_sums[t][i % 4], sum);
         }
-        sums[r][t][i % 4] = ptx::multiply_add(sum, scales[row], sums[r][t][i % 4]);
+        acc[r][t][i % 4] = ptx::multiply_add(sum, scales[row], acc[r][t][i % 4]);
       }
     }
   }
 
   // A group has at least 16 columns, so a step meets one or two. Each gets a pass with the other's activations zeroed.
-  BITMILL_DEVICE void add_step_of_any_group(Accumulators& sums, uint32_t tile_col, uint32_t offset, Shared slot,
+  BITMILL_DEVICE void add_step_of_any_group(Accumulators& acc, uint32_t tile_col, uint32_t offset, Shared slot,
                                             const Words& words, const Fragments& x, int step) const {
     const uint32_t col = tile_col + offset;
     const uint32_t index = weight_.group_of(col);
     const uint32_t first_cols = (index + 1) * p_.group - col;
-    Shared entry = slot + C::kCodeBytes + (index - weight_.group_of(tile_col)) * weight_.scale_block_bytes;
+    Shared scale_block = slot + C::kCodeBytes + (index - weight_.group_of(tile_col)) * weight_.scale_block_bytes;
 
     Array<uint32_t, 2> keep = {~0U, ~0U};
     uint32_t passes = 1;
@@ -149,20 +149,20 @@ class Multiplier {
     BITMILL_NO_UNROLL
     for (; passes > 0; --passes) {
       Group group{};
-      load_terms(group, entry);
+      load_terms(group, scale_block);
       add_step(group, words, x, step, keep);
-      add_group(sums, group, entry);
+      add_group(acc, group, scale_block);
       keep[0] = ~keep[0];
       keep[1] = ~keep[1];
-      entry += weight_.scale_block_bytes;
+      scale_block += weight_.scale_block_bytes;
     }
   }
 
   const StreamParams& p_;
   const WeightParams& weight_;
   uint32_t lane_;
-  ScaleReader<C> entries_;
-  XReader<C> window_;
+  ScaleReader<C> reader_;
+  XReader<C> x_reader_;
 };
 
 }  // namespace bitmill::kernels

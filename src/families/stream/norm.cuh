@@ -1,5 +1,5 @@
-// RMSNorm on the way into a fused stream kernel. The block multiplies each window by gamma, in place, and sums the
-// squares of what it was. The token's factor comes last, on the finished sums, so nothing waits for all of K.
+// RMSNorm on the way into a fused stream kernel. The block multiplies each x stage by gamma, in place, and sums the
+// squares of what it was. The token's factor comes last, on the finished accumulators, so nothing waits for all of K.
 //
 //   a warp's shares --> the block's outbox --> the inbox of each block in the cluster --> factors
 //
@@ -32,29 +32,29 @@ class XNorm {
 
   BITMILL_DEVICE void prefetch() const {
     if (!is_on()) return;
-    prefetch_columns(p_.norm.gamma, place_.first_tile * C::kTileCols, place_.end_tile * C::kTileCols,
+    prefetch_columns(p_.norm.gamma, place_.first_k_step * C::kTileCols, place_.end_k_step * C::kTileCols,
                      place_.warp * kWarpLanes + lane_, place_.warps * kWarpLanes);
   }
 
-  // In place of XStages::open. It loads gamma first, so that gamma and x arrive side by side.
-  BITMILL_DEVICE Shared open(const XStages<C>& windows, uint32_t window, uint32_t first_tile) const {
-    if (!is_on()) return windows.open(window, first_tile);
-    const uint32_t first_col = first_tile * C::kTileCols;
+  // A fused kernel calls this in place of XStages::open. It loads gamma first, so that gamma and x arrive side by side.
+  BITMILL_DEVICE Shared open(const XStages<C>& x_stages, uint32_t x_stage, uint32_t first_k_step) const {
+    if (!is_on()) return x_stages.open(x_stage, first_k_step);
+    const uint32_t first_col = first_k_step * C::kTileCols;
     Gammas gammas = {};
-    load_gammas(gammas, first_col + warp_col() + lane_col(), windows.end_col(first_tile));
-    const Shared start = windows.open_changed(window, first_tile, [&](Shared arrived) {
+    load_gammas(gammas, first_col + warp_col() + lane_col(), x_stages.end_col(first_k_step));
+    const Shared start = x_stages.open_changed(x_stage, first_k_step, [&](Shared arrived) {
       Squares squares = {};
-      scale_stage(squares, gammas, arrived, first_col, windows.end_col(first_tile));
-      add_shares(squares, window == 0);
+      scale_stage(squares, gammas, arrived, first_col, x_stages.end_col(first_k_step));
+      add_shares(squares, x_stage == 0);
     });
-    if (first_tile + p_.x_stage_tiles >= place_.end_tile && is_sender()) fill_outbox();
+    if (first_k_step + p_.x_stage_tiles >= place_.end_k_step && is_sender()) fill_outbox();
     return start;
   }
 
-  // What the block's mbarrier for sums is to expect beside them.
+  // What the block's mbarrier for partials is to expect in addition to them.
   [[nodiscard]] BITMILL_DEVICE uint32_t inbox_bytes() const { return is_on() ? kListBytes << p_.cluster_log2 : 0; }
 
-  // In a cluster, once its blocks can receive.
+  // Sends the outbox to each block of the cluster. Call it once they can receive.
   BITMILL_DEVICE void send(uint32_t rank, Shared barrier) const {
     constexpr uint32_t kListVectors = kListBytes / kVectorBytes;
     const uint32_t to_rank = lane_ / kListVectors, offset = lane_ % kListVectors * kVectorBytes;
@@ -64,7 +64,7 @@ class XNorm {
     ptx::send_x4(to_rank, place_.shared + p_.squares.inbox + rank * kListBytes + offset, bits, barrier);
   }
 
-  // The warp calls together, once the sums have met. `token` is the first of the lane's two, within the block.
+  // The warp calls together, once the partials have arrived. `token` is the first of the lane's two, within the block.
   BITMILL_DEVICE void find_factors(Array<float, 2>& factors, uint32_t token) const {
     factors[0] = factors[1] = 1;
     if (!is_on()) return;
@@ -156,7 +156,7 @@ class XNorm {
     }
   }
 
-  // One warp. Its lanes read the lists of several warps at a time.
+  // One warp calls this. Its lanes read the lists of several warps at a time.
   BITMILL_DEVICE void fill_outbox() const {
     constexpr uint32_t kLoadBytes = kWarpLanes * sizeof(float);
     const uint32_t first = lane_ * sizeof(float);

@@ -16,8 +16,8 @@ namespace bitmill::kernels {
 constexpr uint32_t kSumPartialsThreads = 256;
 
 // Shared memory starts with a line of mbarriers. Each slot's own lies just before the slot.
-constexpr uint32_t kSumsBarrier = 0;
-constexpr uint32_t kXBarriers = kSumsBarrier + kBarrierBytes;
+constexpr uint32_t kPartialsBarrier = 0;
+constexpr uint32_t kXBarriers = kPartialsBarrier + kBarrierBytes;
 
 // A warp of 16 rows holds only 8 tokens. For a few times that many, the grid's x counts the blocks of tokens too, and
 // fastest, so that those with the same rows run together and DRAM sends them once. With fractional zero points, that
@@ -26,20 +26,20 @@ constexpr bool interleaves_tokens(int warp_rows, Zeros zeros, int64_t m) {
   return warp_rows == 16 && zeros != Zeros::fractional && m > 8 && m <= 32;
 }
 
-// Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, windows, partial sums.
+// Offsets and sizes in the block's shared memory, in bytes: barriers, a ring per warp, x stages, partials.
 struct SharedPlan {
   uint32_t ring_bytes, slot_bytes;
-  uint32_t windows, x_stage_bytes, x_pitch;
-  uint32_t sums, fragment_bytes;
+  uint32_t x_stages, x_stage_bytes, x_pitch;
+  uint32_t partials, fragment_bytes;
   uint16_t partial_bytes;
-  uint16_t sum_pairs;  // token pairs that a part keeps: 1 to 4
+  uint16_t token_pairs;  // how many of them a partial keeps: 1 to 4
 };
 
 struct StreamParams {
   uint32_t m, n;
   uint32_t k_warps;
   uint8_t row_warps, k_blocks_log2, cluster_log2;
-  bool overlaps;  // as Operands::overlaps
+  bool overlaps;  // see Operands::overlaps
   WeightParams weight;
   uint32_t x_stage_tiles;
   uint32_t aligned_cols;  // leading columns of x that 16-byte copies can read
@@ -51,7 +51,7 @@ struct StreamParams {
   int64_t x_col_stride;
   uint32_t group;
   uint32_t partial_rows;  // 0, unless y is the workspace: then each block along K has this many rows of it
-  const float* parts;     // what sum_partials_kernel adds: [k_blocks][m][n]
+  const float* partials;  // what sum_partials_kernel adds: [k_blocks][m][n]
 };
 
 // Where sums of squares lie in shared memory, in lists with a float for each of the kernel's tokens.

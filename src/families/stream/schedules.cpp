@@ -74,7 +74,7 @@ std::span<const int> prefetches(const Problem& problem) {
   return sums_as_wgmma(problem) ? std::span<const int>(kLoneWarpPrefetches) : kPrefetches;
 }
 
-int window_of(int bytes, const Problem& problem, const Schedule& schedule) {
+int x_steps_for(int bytes, const Problem& problem, const Schedule& schedule) {
   const int64_t tokens = std::min<int64_t>(problem.m, schedule.tokens);
   const int64_t step_bytes = tokens * schedule.k_split * tile_cols(problem.layout().format.codes) * 2;
   const int64_t steps = cdiv(problem.layout().k_tiles, schedule.k_blocks * schedule.k_split);
@@ -107,12 +107,12 @@ void weigh_residents(const Problem& problem, Schedule schedule, const Weigh& wei
   weigh(schedule);
 }
 
-void weigh_windows(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+void weigh_x_stages(const Problem& problem, Schedule schedule, const Weigh& weigh) {
   if (schedule.window != kFree) return weigh_residents(problem, schedule, weigh);
-  // Beside a caller's other choices, there may be no room for more than one step.
+  // With a caller's other choices, there may be no room for more than one step.
   const int least = problem.options.forced.is_open() ? kSmallStageBytes : 0;
   for (const int bytes : {least, kSmallStageBytes, kLargeStageBytes}) {
-    const int window = window_of(bytes, problem, schedule);
+    const int window = x_steps_for(bytes, problem, schedule);
     if (std::exchange(schedule.window, window) != window) weigh_residents(problem, schedule, weigh);
   }
 }
@@ -142,13 +142,13 @@ void for_each_split(const Problem& problem, const WarpShape& shape, const Visit&
 void weigh_depths(const Problem& problem, Schedule schedule, const Weigh& weigh) {
   for (const int prefetch : choices(problem.options.forced.prefetch, prefetches(problem))) {
     schedule.prefetch = prefetch;
-    if (!is_pointless(problem, schedule)) weigh_windows(problem, schedule, weigh);
+    if (!is_pointless(problem, schedule)) weigh_x_stages(problem, schedule, weigh);
   }
 }
 
-// The time of a split with two stages, or else with one.
+// The predicted time of a split with two stages, or else with one.
 std::optional<double> glance_at(const Problem& problem, Schedule schedule, const Weigh& weigh) {
-  schedule.window = window_of(kSmallStageBytes, problem, schedule);
+  schedule.window = x_steps_for(kSmallStageBytes, problem, schedule);
   for (schedule.prefetch = 1; schedule.prefetch >= 0; --schedule.prefetch) {
     if (is_pointless(problem, schedule)) continue;
     if (const Candidate* candidate = weigh(schedule)) return candidate->cost.us;
@@ -215,20 +215,20 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
   kernels::SharedPlan shared{};
   shared.slot_bytes = geometry.stage_bytes;
   shared.ring_bytes = geometry.stages * shared.slot_bytes;
-  shared.windows = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
+  shared.x_stages = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
 
   const int x_cols = geometry.x_steps * schedule.k_split * tile_cols(problem.layout().format.codes);
   shared.x_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
   shared.x_stage_bytes = tokens * shared.x_pitch;
-  const uint32_t x_end = shared.windows + shared.x_stage_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
-  shared.sums = schedule.tokens > kernels::kNarrowTokens ? shared.windows : x_end;
+  const uint32_t x_end = shared.x_stages + shared.x_stage_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
+  shared.partials = schedule.tokens > kernels::kNarrowTokens ? shared.x_stages : x_end;
 
   const int cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const int fragments = schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
-  shared.sum_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
-  shared.partial_bytes = shared.sum_pairs * 8 * kernels::kVectorBytes;
+  shared.token_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
+  shared.partial_bytes = shared.token_pairs * 8 * kernels::kVectorBytes;
   shared.fragment_bytes = cluster * schedule.k_split * shared.partial_bytes;
-  return {shared, std::max<uint32_t>(x_end, shared.sums + cdiv(fragments, cluster) * shared.fragment_bytes)};
+  return {shared, std::max<uint32_t>(x_end, shared.partials + cdiv(fragments, cluster) * shared.fragment_bytes)};
 }
 
 bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometry, Checks& checks) {
@@ -244,7 +244,7 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
       checks.fail(warps > most_warps, "a block would have ", warps, " warps, and this kernel allows ", most_warps,
                   "; lower rows or k_split") ||
       checks.fail(schedule.k_blocks > layout.k_tiles, "K = ", layout.k, " has only ", layout.k_tiles,
-                  " tiles; lower k_blocks") ||
+                  " k-steps; lower k_blocks") ||
       checks.fail(!can_split, "a stream kernel has k_blocks=1, 2, 4 or 8; use one") ||
       lacks_cluster(checks, device, schedule.k_blocks) ||
       checks.fail(geometry.scratch_bytes > kMaxPartialsBytes, "its partial sums would take over ", kMaxPartialsBytes,

@@ -7,7 +7,7 @@
 
 namespace bitmill::families::stream {
 
-// On Hopper, invariant calls have stream kernels of their own, whose sums are the wgmma kernel's.
+// On Hopper, invariant calls have stream kernels of their own, which sum in the wgmma kernel's order.
 inline bool sums_as_wgmma(const Problem& problem) { return problem.options.invariant && problem.device->has_wgmma; }
 
 // The kernel with no fusions for a schedule that was weighed.

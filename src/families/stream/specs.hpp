@@ -22,7 +22,7 @@ struct WarpShape {
 
 inline constexpr std::array kWarpShapes = {WarpShape{16, 8, 64}, WarpShape{32, 8, 72}, WarpShape{32, 16, 96},
                                            WarpShape{32, 32, 168}, WarpShape{32, 64, 255}};
-// For 16 tokens, an invariant kernel would be no faster than the wgmma kernel whose sums it has.
+// For 16 tokens, an invariant kernel would be no faster than the wgmma kernel whose bits it gives.
 inline constexpr std::array kInvariantShapes = {WarpShape{16, 8, 72}};
 
 enum class Variant : uint8_t {

@@ -1,4 +1,4 @@
-// Where there are no clusters, blocks that share K leave their sums in the workspace. This kernel adds them in a
+// Where there are no clusters, split-K leaves its partials in the workspace. This kernel adds them in a
 // fixed order, one thread per output.
 
 #include "device/epilogue.cuh"
@@ -17,7 +17,7 @@ void sum_partials_kernel(const StreamParams p) {
   if (token >= p.m) return;
   float total = 0.0F;
   for (uint32_t k_block = 0; k_block < 1U << p.k_blocks_log2; ++k_block) {
-    total += ptx::load_global(p.parts + k_block * p.m * p.n + output);
+    total += ptx::load_global(p.partials + k_block * p.m * p.n + output);
   }
   const Epilogue& epilogue = p.epilogue;
   if (epilogue.bias.data != nullptr) total += ptx::widen<Number>(ptx::load_global(epilogue.bias.at(row)));

@@ -1,5 +1,5 @@
 // The weight loader. Each warp has its own ring of slots in shared memory, so no warp waits for another's weights.
-// A slot holds one step: the codes of the warp's rows for one tile of K, then the entries of the groups in that tile.
+// A slot holds one k-step: the weight tiles of the warp's rows, then the scale blocks of the groups in them.
 #pragma once
 
 #include <algorithm>
@@ -15,18 +15,18 @@ class WeightRing {
   BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place)
       : p_(p),
         lane_(place.lane),
-        next_(place.first_tile + place.k_warp),
-        end_(place.row < p.n ? place.end_tile : 0),
+        next_(place.first_k_step + place.k_warp),
+        end_(place.row < p.n ? place.end_k_step : 0),
         first_slot_(place.shared + kSharedLine + place.warp * p.shared.ring_bytes) {
     const uint32_t panel = place.row / kPanelRows;
     codes_ = p.weight.codes + (size_t{panel} * p.weight.k_tiles + next_) * C::kPanelTileBytes;
     if constexpr (C::kRows < kPanelRows) codes_ += place.row % kPanelRows / kTileRows * C::kTileBytes;
-    entries_ = p.weight.entries + size_t{panel} * p.weight.panel_scale_bytes;
+    scales_ = p.weight.scale_blocks + size_t{panel} * p.weight.panel_scale_bytes;
   }
 
-  // Sets DRAM to work on the first step's codes, or on its entries, before any copy can be set up.
+  // Sets DRAM to work on the first step's codes, or on its scale blocks, before any copy can be set up.
   BITMILL_DEVICE void prefetch_codes() const { prefetch(codes_, C::kCodeBytes); }
-  BITMILL_DEVICE void prefetch_scales() const { prefetch(entries_ + scales_offset(), scales_bytes()); }
+  BITMILL_DEVICE void prefetch_scales() const { prefetch(scales_ + scales_offset(), scales_bytes()); }
 
   // Starts the first copies.
   BITMILL_DEVICE void fill() {
@@ -42,10 +42,10 @@ class WeightRing {
     slot_ = first_slot_;
   }
 
-  // The end of this warp's tiles: 0 if its rows are past the weight's edge.
-  [[nodiscard]] BITMILL_DEVICE uint32_t end_tile() const { return end_; }
+  // The end of this warp's k-steps: 0 if its rows are past the weight's edge.
+  [[nodiscard]] BITMILL_DEVICE uint32_t end_k_step() const { return end_; }
 
-  // The slot of the warp's next tile, once that has arrived.
+  // The slot of the warp's next k-step, once that has arrived.
   [[nodiscard]] BITMILL_DEVICE Shared wait() const {
     ptx::mbarrier_wait(barrier(), parity_);
     return slot_;
@@ -93,11 +93,11 @@ class WeightRing {
     const uint32_t offset = scales_offset();
     const uint32_t bytes = scales_bytes();
     if (!ptx::has_sm90()) {
-      copy_by_lanes(entries_ + offset, bytes);
+      copy_by_lanes(scales_ + offset, bytes);
     } else if (ptx::elect_one()) {
       ptx::mbarrier_arrive_expecting(barrier(), C::kCodeBytes + bytes);
       ptx::copy_bulk_once(slot_, codes_, C::kCodeBytes, barrier());
-      if constexpr (C::kHasScales) ptx::copy_bulk_once(slot_ + C::kCodeBytes, entries_ + offset, bytes, barrier());
+      if constexpr (C::kHasScales) ptx::copy_bulk_once(slot_ + C::kCodeBytes, scales_ + offset, bytes, barrier());
     }
     next_ += p_.k_warps;
     codes_ += p_.k_warps * C::kPanelTileBytes;
@@ -105,40 +105,40 @@ class WeightRing {
 
   // A wide shape leaves room for too few warps to hide these instructions, unless they can go between its products.
   BITMILL_DEVICE void fetch_with_no_branch() {
-    constexpr uint32_t kMostEntryBytes = 2 * kPanelRows * sizeof(float) * (C::kScaling == Scaling::per_32 ? 4 : 2);
+    constexpr uint32_t kMostScaleBytes = 2 * kPanelRows * sizeof(float) * (C::kScaling == Scaling::per_32 ? 4 : 2);
     const uint32_t mine = lane_ * kVectorBytes;
-    const std::byte* entries = entries_ + scales_offset() + mine;
+    const std::byte* scales = scales_ + scales_offset() + mine;
     const bool exists = next_ < end_;
     BITMILL_UNROLL
     for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) {
       ptx::copy_async_if(exists, slot_ + mine + at, codes_ + mine + at);
     }
     BITMILL_UNROLL
-    for (uint32_t at = 0; at < kMostEntryBytes; at += kWarpBytes) {
-      ptx::copy_async_if(exists && mine + at < scales_bytes(), slot_ + C::kCodeBytes + mine + at, entries + at);
+    for (uint32_t at = 0; at < kMostScaleBytes; at += kWarpBytes) {
+      ptx::copy_async_if(exists && mine + at < scales_bytes(), slot_ + C::kCodeBytes + mine + at, scales + at);
     }
     ptx::mbarrier_arrive_after_copies(barrier());
     next_ += p_.k_warps;
     codes_ += p_.k_warps * C::kPanelTileBytes;
   }
 
-  BITMILL_DEVICE void copy_by_lanes(const std::byte* entries, uint32_t scale_block_bytes) const {
+  BITMILL_DEVICE void copy_by_lanes(const std::byte* scales, uint32_t scale_block_bytes) const {
     const uint32_t mine = lane_ * kVectorBytes;
     BITMILL_UNROLL
     for (uint32_t at = 0; at < C::kCodeBytes; at += kWarpBytes) ptx::copy_async(slot_ + mine + at, codes_ + mine + at);
     BITMILL_NO_UNROLL
     for (uint32_t at = mine; at < scale_block_bytes; at += kWarpBytes)
-      ptx::copy_async(slot_ + C::kCodeBytes + at, entries + at);
+      ptx::copy_async(slot_ + C::kCodeBytes + at, scales + at);
     ptx::mbarrier_arrive_after_copies(barrier());
   }
 
   const StreamParams& p_;
   uint32_t lane_;
-  uint32_t next_, end_;  // tiles to fetch
+  uint32_t next_, end_;  // k-steps to fetch
   Shared first_slot_, slot_ = 0;
   uint32_t parity_ = 0;
-  const std::byte* codes_;  // of tile next_
-  const std::byte* entries_;
+  const std::byte* codes_;  // of k-step next_
+  const std::byte* scales_;
 };
 
 }  // namespace bitmill::kernels

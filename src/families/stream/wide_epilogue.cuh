@@ -17,14 +17,14 @@ class WideOutput {
 
   [[nodiscard]] BITMILL_DEVICE bool exists() const { return token_ < p_.m && row_ < p_.n; }
 
-  // Adds a part, from where the lane with these tokens and the first row left its sums.
+  // Adds a partial, from where the lane with these tokens and the first row left its accumulators.
   BITMILL_DEVICE void add(Shared from) {
     BITMILL_UNROLL
-    for (int row = 0; row < kTileRows / 2; ++row, from += p_.shared.sum_pairs * kVectorBytes) {
+    for (int row = 0; row < kTileRows / 2; ++row, from += p_.shared.token_pairs * kVectorBytes) {
       Array<uint32_t, 4> bits;
       ptx::load_shared_x4(bits, from);
       BITMILL_UNROLL
-      for (int i = 0; i < 4; ++i) sums_[i % 2][i / 2][row] += ptx::float_from_bits(bits[i]);
+      for (int i = 0; i < 4; ++i) acc_[i % 2][i / 2][row] += ptx::float_from_bits(bits[i]);
     }
   }
 
@@ -39,7 +39,7 @@ class WideOutput {
         Floats values;
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectorCols; ++i) {
-          values[i] = ptx::multiply_add(sums_[token][half][i], factor, biases[i]);
+          values[i] = ptx::multiply_add(acc_[token][half][i], factor, biases[i]);
         }
         if (token_ + token < p_.m) {
           store_floats<Number>(values, p_.epilogue.y, token_ + token + k_block_ * p_.partial_rows, row, p_.n);
@@ -60,7 +60,7 @@ class WideOutput {
 
   const StreamParams& p_;
   uint32_t k_block_, token_, row_;
-  Array<Array<Floats, 2>, 2> sums_ = {};  // by token, then by half of the rows
+  Array<Array<Floats, 2>, 2> acc_ = {};  // by token, then by half of the rows
 };
 
 }  // namespace bitmill::kernels

@@ -1,4 +1,4 @@
-// The activation loader. The whole block copies a window of x, its tokens by some tiles of K, into shared memory,
+// The activation loader. The whole block copies a stage of x, its tokens by some k-steps, into shared memory,
 // where every row of warps reads it. Columns past K read as zero.
 #pragma once
 
@@ -9,14 +9,14 @@
 
 namespace bitmill::kernels {
 
-// Where a token's vector lies in a window. The eight rows of a matrix load must fall in different banks. With bulk
+// Where a token's vector lies in an x stage. The eight rows of a matrix load must fall in different banks. With bulk
 // copies, a vector of padding in the pitch sees to that. Without, vectors trade places within their line instead,
 // because per-thread copies slow down when their lines straddle those of shared memory.
 BITMILL_DEVICE uint32_t x_offset(const StreamParams& p, uint32_t token, uint32_t vector) {
   return token * p.shared.x_pitch + (ptx::has_sm90() ? vector : vector ^ token % 8) * kVectorBytes;
 }
 
-// The whole block calls every function together. XStages are numbered from 0 and take turns in two buffers.
+// The whole block calls every function together. Stages are numbered from 0 and take turns in two buffers.
 template <class C>
 class XStages {
  public:
@@ -29,15 +29,15 @@ class XStages {
     ptx::sync_block();
   }
 
-  // Starts copying those columns of a window that asynchronous copies can read.
-  BITMILL_DEVICE void fetch(uint32_t window, uint32_t first_tile) const {
-    const uint32_t col = first_tile * C::kTileCols;
-    const uint32_t bytes = (std::max(std::min(end_col(first_tile), p_.aligned_cols), col) - col) * sizeof(uint16_t);
+  // Starts copying those columns of an x stage that asynchronous copies can read.
+  BITMILL_DEVICE void fetch(uint32_t x_stage, uint32_t first_k_step) const {
+    const uint32_t col = first_k_step * C::kTileCols;
+    const uint32_t bytes = (std::max(std::min(end_col(first_k_step), p_.aligned_cols), col) - col) * sizeof(uint16_t);
     if constexpr (C::kWide) {
-      if (!ptx::has_sm90()) return fetch_by_patches(window, col, bytes);
+      if (!ptx::has_sm90()) return fetch_by_fragments(x_stage, col, bytes);
     }
     if (ptx::has_sm90() && first_token() == 0 && ptx::elect_one()) {
-      ptx::mbarrier_arrive_expecting(barrier(window), place_.tokens * bytes);
+      ptx::mbarrier_arrive_expecting(barrier(x_stage), place_.tokens * bytes);
     }
     BITMILL_NO_UNROLL
     for (uint32_t token = first_token(); token < place_.tokens && bytes != 0; token += place_.warps) {
@@ -45,83 +45,86 @@ class XStages {
       if (!ptx::has_sm90()) {
         BITMILL_NO_UNROLL
         for (uint32_t vector = place_.lane; vector < bytes / kVectorBytes; vector += kWarpLanes) {
-          ptx::copy_async(start(window) + x_offset(p_, token, vector), from + vector * kVectorCols);
+          ptx::copy_async(start(x_stage) + x_offset(p_, token, vector), from + vector * kVectorCols);
         }
       } else if (ptx::elect_one()) {
-        ptx::copy_bulk(start(window) + x_offset(p_, token, 0), from, bytes, barrier(window));
+        ptx::copy_bulk(start(x_stage) + x_offset(p_, token, 0), from, bytes, barrier(x_stage));
       }
     }
-    if (!ptx::has_sm90()) ptx::mbarrier_arrive_after_copies(barrier(window));
+    if (!ptx::has_sm90()) ptx::mbarrier_arrive_after_copies(barrier(x_stage));
   }
 
-  // Makes a fetched window ready to read, and fetches the next one. Returns the window's address.
-  BITMILL_DEVICE Shared open(uint32_t window, uint32_t first_tile) const {
-    if (window != 0 || has_rest(first_tile)) {
-      if (has_rest(first_tile)) copy_rest(window, first_tile);
+  // Makes a fetched x stage ready to read, and fetches the next one. Returns the x stage's address.
+  BITMILL_DEVICE Shared open(uint32_t x_stage, uint32_t first_k_step) const {
+    if (x_stage != 0 || has_rest(first_k_step)) {
+      if (has_rest(first_k_step)) copy_rest(x_stage, first_k_step);
       ptx::sync_block();  // the rest is in place, and every warp is done with the other buffer
     }
-    fetch_next(window, first_tile);
-    return wait(window);
+    fetch_next(x_stage, first_k_step);
+    return wait(x_stage);
   }
 
-  // The same, where each warp first calls change(address) on its share of the window. A warp that is done with the
-  // window before does that while the others still multiply.
+  // The same, where each warp first calls change(address) on its share of the x stage. A warp that is done with the
+  // x stage before does that while the others still multiply.
   template <class Change>
-  BITMILL_DEVICE Shared open_changed(uint32_t window, uint32_t first_tile, const Change& change) const {
-    if (has_rest(first_tile)) {
-      copy_rest(window, first_tile);
+  BITMILL_DEVICE Shared open_changed(uint32_t x_stage, uint32_t first_k_step, const Change& change) const {
+    if (has_rest(first_k_step)) {
+      copy_rest(x_stage, first_k_step);
       ptx::sync_block();
     }
-    if (window == 0) fetch_next(window, first_tile);
-    change(wait(window));
-    if (first_tile + 2 * p_.x_stage_tiles < place_.end_tile) ptx::fence_bulk_copies();  // that window lands here
+    if (x_stage == 0) fetch_next(x_stage, first_k_step);
+    change(wait(x_stage));
+    if (first_k_step + 2 * p_.x_stage_tiles < place_.end_k_step) ptx::fence_bulk_copies();  // that x stage lands here
     ptx::sync_block();
-    if (window != 0) fetch_next(window, first_tile);
-    return start(window);
+    if (x_stage != 0) fetch_next(x_stage, first_k_step);
+    return start(x_stage);
   }
 
-  [[nodiscard]] BITMILL_DEVICE uint32_t end_col(uint32_t first_tile) const {
-    return std::min(first_tile + p_.x_stage_tiles, place_.end_tile) * C::kTileCols;
+  [[nodiscard]] BITMILL_DEVICE uint32_t end_col(uint32_t first_k_step) const {
+    return std::min(first_k_step + p_.x_stage_tiles, place_.end_k_step) * C::kTileCols;
   }
 
  private:
-  [[nodiscard]] BITMILL_DEVICE bool has_rest(uint32_t first_tile) const {
-    return end_col(first_tile) > p_.aligned_cols;
+  [[nodiscard]] BITMILL_DEVICE bool has_rest(uint32_t first_k_step) const {
+    return end_col(first_k_step) > p_.aligned_cols;
   }
 
-  BITMILL_DEVICE void fetch_next(uint32_t window, uint32_t first_tile) const {
-    if (first_tile + p_.x_stage_tiles < place_.end_tile) fetch(window + 1, first_tile + p_.x_stage_tiles);
+  BITMILL_DEVICE void fetch_next(uint32_t x_stage, uint32_t first_k_step) const {
+    if (first_k_step + p_.x_stage_tiles < place_.end_k_step) fetch(x_stage + 1, first_k_step + p_.x_stage_tiles);
   }
 
-  [[nodiscard]] BITMILL_DEVICE Shared wait(uint32_t window) const {
-    ptx::mbarrier_wait(barrier(window), window / 2 % 2);
-    return start(window);
+  [[nodiscard]] BITMILL_DEVICE Shared wait(uint32_t x_stage) const {
+    ptx::mbarrier_wait(barrier(x_stage), x_stage / 2 % 2);
+    return start(x_stage);
   }
 
   // Warps copy whole rows, counted from the block's last warp, because its first ones have the output to prepare.
   [[nodiscard]] BITMILL_DEVICE uint32_t first_token() const { return place_.warps - 1 - place_.warp; }
-  [[nodiscard]] BITMILL_DEVICE Shared barrier(uint32_t window) const {
-    return place_.shared + kXBarriers + window % 2 * kBarrierBytes;
+  [[nodiscard]] BITMILL_DEVICE Shared barrier(uint32_t x_stage) const {
+    return place_.shared + kXBarriers + x_stage % 2 * kBarrierBytes;
   }
-  [[nodiscard]] BITMILL_DEVICE Shared start(uint32_t window) const {
-    return place_.shared + p_.shared.windows + window % 2 * p_.shared.x_stage_bytes;
+  [[nodiscard]] BITMILL_DEVICE Shared start(uint32_t x_stage) const {
+    return place_.shared + p_.shared.x_stages + x_stage % 2 * p_.shared.x_stage_bytes;
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
     return p_.x + (place_.token + token) * p_.x_row_stride;
   }
 
-  // A wide window has many short rows. Warps take turns on patches of 16 tokens by a tile, four lines at a time.
-  BITMILL_DEVICE void fetch_by_patches(uint32_t window, uint32_t col, uint32_t bytes) const {
+  // A wide x stage has many short rows. Warps take turns on fragments of 16 tokens by a tile, four lines at a time.
+  BITMILL_DEVICE void fetch_by_fragments(uint32_t x_stage, uint32_t col, uint32_t bytes) const {
     constexpr uint32_t kFragmentTokens = 16;
     constexpr uint32_t kLineLanes = kSharedLine / kVectorBytes, kLines = kWarpLanes / kLineLanes;
-    constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t), kPatchesPerTile = C::kTokens / kFragmentTokens;
+    constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t),
+                       kFragmentsPerTile = C::kTokens / kFragmentTokens;
     const uint32_t vector = place_.lane % kLineLanes, line = place_.lane / kLineLanes;
     const auto* first = reinterpret_cast<const std::byte*>(row(line) + col + vector * kVectorCols);
     const int64_t row_bytes = p_.x_row_stride * int64_t{sizeof(uint16_t)};
     BITMILL_NO_UNROLL
-    for (uint32_t patch = place_.warp; patch / kPatchesPerTile * kTileRowBytes < bytes; patch += place_.warps) {
-      const uint32_t tile = patch / kPatchesPerTile * kTileRowBytes, token = patch % kPatchesPerTile * kFragmentTokens;
-      const Shared to = start(window) + token * p_.shared.x_pitch + tile;
+    for (uint32_t fragment = place_.warp; fragment / kFragmentsPerTile * kTileRowBytes < bytes;
+         fragment += place_.warps) {
+      const uint32_t tile = fragment / kFragmentsPerTile * kTileRowBytes,
+                     token = fragment % kFragmentsPerTile * kFragmentTokens;
+      const Shared to = start(x_stage) + token * p_.shared.x_pitch + tile;
       const std::byte* from = first + token * row_bytes + tile;
       BITMILL_UNROLL
       for (uint32_t i = 0; i < kFragmentTokens; i += kLines, from += kLines * row_bytes) {
@@ -132,25 +135,25 @@ class XStages {
         }
       }
     }
-    ptx::mbarrier_arrive_after_copies(barrier(window));
+    ptx::mbarrier_arrive_after_copies(barrier(x_stage));
   }
 
-  // Element by element: the zeros past K, and all of an x that is strided or misaligned.
-  BITMILL_DEVICE void copy_rest(uint32_t window, uint32_t first_tile) const {
-    const uint32_t first_col = first_tile * C::kTileCols;
+  // Copies element by element: the zeros past K, and all of an x that is strided or misaligned.
+  BITMILL_DEVICE void copy_rest(uint32_t x_stage, uint32_t first_k_step) const {
+    const uint32_t first_col = first_k_step * C::kTileCols;
     BITMILL_NO_UNROLL
     for (uint32_t token = first_token(); token < place_.tokens; token += place_.warps) {
       BITMILL_NO_UNROLL
-      for (uint32_t col = std::max(first_col, p_.aligned_cols) + place_.lane * kVectorCols; col < end_col(first_tile);
+      for (uint32_t col = std::max(first_col, p_.aligned_cols) + place_.lane * kVectorCols; col < end_col(first_k_step);
            col += kWarpLanes * kVectorCols) {
         const uint16_t* from = row(token) + int64_t{col} * p_.x_col_stride;
         Array<uint32_t, 4> pairs = {};
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectorCols; ++i, from += p_.x_col_stride) {
-          ptx::pin(from);  // or eight addresses would crowd the sums out of their registers
+          ptx::pin(from);  // or eight addresses would crowd the accumulators out of their registers
           if (col + i < p_.weight.k) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << (i % 2 * 16);
         }
-        ptx::store_shared_x4(start(window) + x_offset(p_, token, (col - first_col) / kVectorCols), pairs);
+        ptx::store_shared_x4(start(x_stage) + x_offset(p_, token, (col - first_col) / kVectorCols), pairs);
       }
     }
   }
@@ -159,7 +162,7 @@ class XStages {
   const Place& place_;
 };
 
-// One lane's view of a window.
+// One lane's view of an x stage.
 template <class C>
 class XReader {
  public:
@@ -169,14 +172,14 @@ class XReader {
   BITMILL_DEVICE XReader(const StreamParams& p, const Place& place) {
     BITMILL_UNROLL
     for (int t = 0; t < C::kTokenTiles; ++t) {
-      // Tokens past M repeat the last one. Their sums are never stored.
+      // Tokens past M repeat the last one. Their accumulators are never stored.
       const uint32_t token = std::min(t * kTokenTile + place.lane % 8, place.tokens - 1);
       offsets_[t] = x_offset(p, token, place.lane / 8);
       ptx::pin(offsets_[t]);
     }
   }
 
-  // `tile` is the address of the tile's first column in the window's first row.
+  // `tile` is the address of the tile's first column in the x stage's first row.
   BITMILL_DEVICE void load(Fragments& x, Shared tile, int col) const {
     const uint32_t byte = col * sizeof(uint16_t);
     const uint32_t traded = ptx::has_sm90() ? 0 : byte % kSharedLine;

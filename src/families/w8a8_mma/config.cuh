@@ -41,10 +41,10 @@ struct ScaledPlace {
 
 template <class C>
 BITMILL_DEVICE ScaledPlace find_scaled_place(const W8a8MmaParams& p) {
-  const OutputTile part = output_tile(p.grid, ptx::block_index().x);
+  const OutputTile tile = output_tile(p.grid, ptx::block_index().x);
   ScaledPlace place{};
-  place.row = part.row;
-  place.token = part.token;
+  place.row = tile.row;
+  place.token = tile.token;
   place.team = C::kNarrow ? ptx::warp_uniform(ptx::thread_index().y) : 0;
   place.thread = ptx::thread_index().x % C::kTeamThreads;  // tells the compiler the range
   const uint32_t warp = C::kNarrow ? 0 : ptx::warp_uniform(place.thread / kWarpLanes);

@@ -8,8 +8,8 @@
 
 namespace bitmill::families::w8a8_mma {
 
-// In SM cycles. The fit saw only the narrow shapes, so what sets the wide ones apart (mma, the pairs and stage_byte)
-// comes from instruction counts and data rates.
+// Times are in SM cycles. The fit saw only the narrow shapes, so what sets the wide ones apart (mma, the pairs and
+// stage_byte) comes from instruction counts and data rates.
 struct Coefficients {
   // These keep a scheduler busy, in each step of a warp.
   double mma = 8;
@@ -27,7 +27,7 @@ struct Coefficients {
 
   double short_run = 1.46;  // what DRAM loses where a block asks for just one step of each row at a time
 
-  // Named as in stream/cost.hpp.
+  // These mean what they do in stream/cost.hpp.
   double idle_sms = 0.664;
   double warp_overlap = 1.7, memory_overlap = 2.83;
 };
@@ -37,7 +37,7 @@ inline bool agrees(const kernels::W8a8MmaSpec& spec, const Schedule& schedule) {
   return allows(schedule.rows, spec.rows) && allows(schedule.tokens, spec.tokens);
 }
 
-// Of a schedule that has one.
+// The schedule must name a kernel that exists.
 inline const kernels::W8a8MmaSpec& spec_of(const Schedule& schedule) {
   return *std::ranges::find_if(kernels::kSpecs<kernels::W8a8MmaSpec>,
                                [&](const auto& spec) { return agrees(spec, schedule); });
@@ -56,7 +56,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
                        copies * cycles.copy + cycles.step;
   const double step = std::max(mmas * cycles.mma, issue);
 
-  // All for the busiest SM.
+  // What follows is for the busiest SM.
   const int64_t blocks = cdiv(geometry.blocks, device.sm_count);
   const auto waves = static_cast<double>(cdiv(blocks, geometry.blocks_per_sm));
   const auto stages = static_cast<double>(blocks * problem.layout().k_tiles);

@@ -1,4 +1,4 @@
-// The end of a block. Teams leave their sums in their rings, as vectors of two rows by two tokens. Each thread then
+// The end of a block. Teams leave their partials in their rings, as vectors of two rows by two tokens. Each thread then
 // takes one pair of rows, adds the teams' vectors in a fixed order, applies the scales and the bias, and narrows once.
 #pragma once
 
@@ -16,10 +16,10 @@ class ScaledEpilogue {
     if (kLoadsEarly) load_row_terms();
   }
 
-  BITMILL_DEVICE void finish(const typename C::Accumulators& sums) {
+  BITMILL_DEVICE void finish(const typename C::Accumulators& acc) {
     if (!kLoadsEarly) load_row_terms();
     C::sync_team();
-    leave(sums);
+    leave(acc);
     ptx::sync_block();
     const uint32_t tokens = std::min(p_.a.count - place_.token, uint32_t{C::kTokens});
     const uint32_t first_pair = (place_.team * C::kTeamThreads + place_.thread) / kRowPairs;
@@ -45,7 +45,7 @@ class ScaledEpilogue {
   static constexpr uint32_t kRowPairs = C::kRows / 2;
   static_assert(C::kTeamThreads % kRowPairs == 0 && C::kRows * C::kTokens * sizeof(float) <= 2 * C::kStageBytes);
 
-  // SwapAb, so that the four token pairs of a fragment fall on different banks.
+  // The vectors are swizzled, so that the four token pairs of a fragment fall on different banks.
   static constexpr uint32_t offset(uint32_t token_pair, uint32_t row_pair) {
     return (token_pair * kRowPairs + (row_pair ^ token_pair % 4 * 2)) * kVectorBytes;
   }
@@ -64,7 +64,7 @@ class ScaledEpilogue {
     }
   }
 
-  BITMILL_DEVICE void leave(const typename C::Accumulators& sums) const {
+  BITMILL_DEVICE void leave(const typename C::Accumulators& acc) const {
     BITMILL_UNROLL
     for (int i = 0; i < C::kRowTiles; ++i) {
       BITMILL_UNROLL
@@ -73,7 +73,7 @@ class ScaledEpilogue {
         const uint32_t row_pair = (place_.warp_row + i * kTileRows) / 2 + place_.g;
         Array<uint32_t, 4> words;
         BITMILL_UNROLL
-        for (int e = 0; e < 4; ++e) words[e] = ptx::bits_of_float(sums[i][j][e]);
+        for (int e = 0; e < 4; ++e) words[e] = ptx::bits_of_float(acc[i][j][e]);
         ptx::store_shared_x4(place_.ring + offset(token_pair, row_pair), words);
       }
     }

@@ -1,13 +1,13 @@
 // The portable scaled_mm kernel: mma.sync on F16, to which E4M3 converts exactly.
 //
 //   w --.                       .--> convert --> A --.
-//        a team's ring of stages                     mma --> block scales --> FP32 sums --> reduction --> epilogue
+//        a team's ring of stages                     mma --> block scales --> accumulators --> reduction --> epilogue
 //   a --'                       '--> convert --> B --'
 //
 //   narrow: a team is one warp,           wide: one team, whose warps
-//   and teams take steps in turn          share every stage
+//   and teams take k-steps in turn        share every stage
 //
-//          steps along K -->                     tokens -->
+//          k-steps -->                           tokens -->
 //          +-----------------+                   +---------+
 //   rows   | 0 1 2 3 0 1 2 3 |            rows   | 0 2 4 6 |
 //          +-----------------+                   | 1 3 5 7 |
@@ -33,14 +33,14 @@ void w8a8_mma_kernel(const W8a8MmaParams p) {
   ptx::let_next_kernel_start();
   ScaledEpilogue<C> epilogue(p, place);
 
-  typename C::Accumulators sums = {};
+  typename C::Accumulators acc = {};
   BITMILL_NO_UNROLL
   for (uint32_t step = place.team; step < p.steps; step += p.teams) {
     const StepScales<C> scales(p, place, step);
-    add_stage<C>(sums, ring.advance(), place, scales);
+    add_stage<C>(acc, ring.advance(), place, scales);
   }
-  epilogue.finish(sums);
-  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only beside it
+  epilogue.finish(acc);
+  ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only in an overlapped launch
 }
 
 }  // namespace bitmill::kernels

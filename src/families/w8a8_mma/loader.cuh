@@ -7,7 +7,7 @@
 
 namespace bitmill::kernels {
 
-// For `Count` rows, which start at row `StageRow` of a stage.
+// It loads `Count` rows, which start at row `StageRow` of a stage.
 template <class C, uint32_t StageRow, uint32_t Count>
 class RowLoader {
  public:

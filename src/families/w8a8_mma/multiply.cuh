@@ -46,7 +46,7 @@ struct RowShare {
 };
 
 template <class C>
-BITMILL_DEVICE void add_stage(typename C::Accumulators& sums, Shared stage, const ScaledPlace& place,
+BITMILL_DEVICE void add_stage(typename C::Accumulators& acc, Shared stage, const ScaledPlace& place,
                               const StepScales<C>& scales) {
   const Shared a_rows = stage + (C::kRows + place.warp_token) * kStageCols;
   const Shared w_rows = stage + place.warp_row * kStageCols;
@@ -59,21 +59,21 @@ BITMILL_DEVICE void add_stage(typename C::Accumulators& sums, Shared stage, cons
     RowShare even, odd;
     even.load(w_rows + i * kTileRows * kStageCols, 2 * place.g, place.t);
     odd.load(w_rows + i * kTileRows * kStageCols, 2 * place.g + 1, place.t);
-    // Tensor cores truncate, so their sums start afresh with every stage.
-    Array<Array<float, 4>, C::kTokenTiles> parts = {};
+    // Tensor cores truncate, so their accumulators start afresh with every stage.
+    Array<Array<float, 4>, C::kTokenTiles> interval = {};
     BITMILL_UNROLL
     for (int k = 0; k < RowShare::kInstructions; ++k) {
       const Array<uint32_t, 4> rows = {even.pairs[k][0], odd.pairs[k][0], even.pairs[k][1], odd.pairs[k][1]};
       BITMILL_UNROLL
       for (int j = 0; j < C::kTokenTiles; ++j) {
-        ptx::mma<ptx::F16>(parts[j], rows, tokens[j].pairs[k][0], tokens[j].pairs[k][1]);
+        ptx::mma<ptx::F16>(interval[j], rows, tokens[j].pairs[k][0], tokens[j].pairs[k][1]);
       }
     }
     BITMILL_UNROLL
     for (int j = 0; j < C::kTokenTiles; ++j) {
       BITMILL_UNROLL
       for (int e = 0; e < 4; ++e) {
-        sums[i][j][e] = ptx::multiply_add(parts[j][e], scales.a[j][e % 2] * scales.w, sums[i][j][e]);
+        acc[i][j][e] = ptx::multiply_add(interval[j][e], scales.a[j][e % 2] * scales.w, acc[i][j][e]);
       }
     }
   }

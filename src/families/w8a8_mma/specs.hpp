@@ -34,7 +34,7 @@ struct W8a8MmaParams {
   uint32_t teams, slots;
   uint32_t rings;  // where they start in shared memory, after the mbarriers
   bool block_scales, f16_output;
-  bool overlaps;  // as Operands::overlaps
+  bool overlaps;  // see Operands::overlaps
   Rows<const uint8_t> w, a;
   Strided<const float> w_scales, a_scales;
   Epilogue epilogue;  // it has no gate, and only an FP32 bias stands in for a residual

@@ -59,7 +59,7 @@ inline kernels::W8a8WgmmaSpec spec_of(const Problem& problem, bool swap_ab, cons
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
   using kernels::Summing;
   constexpr double kSteps = 4;
-  constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot part them from quantizing
+  constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot tell them from quantizing
   const Schedule& schedule = candidate.schedule;
   const int tokens = candidate.geometry.swap_ab ? schedule.rows : schedule.tokens;  // as the kernel sees them
   const int rows = candidate.geometry.swap_ab ? schedule.tokens : schedule.rows;
@@ -73,7 +73,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
                           .instructions = per_stage + tokens * promotion[static_cast<int>(kernel.summing)],
-                          .waits_for_sums = kernel.summing != Summing::fast || kernel.packed,
+                          .waits_for_acc = kernel.summing != Summing::fast || kernel.packed,
                           .missing_rows = static_cast<double>(missing_rows)};
   const double bytes = static_cast<double>(problem.layout().n * problem.layout().k) * cycles.tma_byte;
   Cost cost = predict_pipeline(*problem.device, candidate, stage, bytes, cycles.pipeline);

@@ -50,7 +50,7 @@ Claim claim(const Problem& problem) {
 // With block scales, the tokens become wgmma's A operand, so that a lane needs only two tokens' scales.
 bool may_swap(const Problem& problem) { return problem.options.fp8 == Fp8::grouped && !is_packed(problem); }
 
-// That kernel is the faster, and takes all the tokens per block that it can.
+// The kernel with swap_ab is the faster, and takes all the tokens per block that it can.
 bool swaps(const Problem& problem, const Schedule& schedule) {
   return may_swap(problem) && schedule.tokens % kernels::kWarpgroupRows == 0;
 }
@@ -68,7 +68,7 @@ Pipeline pipeline_of(const Problem& problem, bool swap_ab) {
   return {.device = problem.device,
           .m = swap_ab ? layout.n : problem.m,
           .n = swap_ab ? problem.m : layout.n,
-          .k_tiles = cdiv(layout.k, kernels::kStageCols),
+          .k_steps = cdiv(layout.k, kernels::kStageCols),
           .feeds_tma = problem.feeds_tma(),
           .shapes = shapes,
           .token_bytes = kernels::kStageCols,
@@ -98,11 +98,12 @@ void for_each_schedule(const Problem& problem, Search search, Checks& checks, co
   if (is_refused(problem, checks)) return;
   for (const bool swap_ab : {true, false}) {
     if (swap_ab && !may_swap(problem)) continue;
-    pipeline_of(problem, swap_ab).for_each_schedule(swapped(problem.options.forced, swap_ab), search, [&](const Schedule& own) {
-      Schedule schedule = swapped(own, swap_ab);
-      schedule.fp8 = is_packed(problem) ? 1 : 0;
-      if (swaps(problem, schedule) == swap_ab) weigh(schedule);
-    });
+    pipeline_of(problem, swap_ab)
+        .for_each_schedule(swapped(problem.options.forced, swap_ab), search, [&](const Schedule& own) {
+          Schedule schedule = swapped(own, swap_ab);
+          schedule.fp8 = is_packed(problem) ? 1 : 0;
+          if (swaps(problem, schedule) == swap_ab) weigh(schedule);
+        });
   }
 }
 

@@ -1,11 +1,11 @@
-// W8A8 on Hopper's FP8 tensor cores. Parts, ring and output are those of the weight-only tile kernel.
+// W8A8 on Hopper's FP8 tensor cores. It shares its pipeline with the weight-only wgmma kernel.
 //
 //   weight --> | stage | stage | --> A --.
-//   a -------> |       |       | --> B -- wgmma --> 128 of K --> scale --> FP32 sums --> (cluster or image) --> y
+//   a -------> |       |       | --> B -- wgmma --> 128 of K --> scale --> accumulators --> (split-K or buffer) --> y
 //   scales --> | stage | stage | --------------------------------'
 //
-// With block scales the kernel is faster turned: a is A and the weight is B. A lane otherwise reads a scale for every
-// second sum in every stage, and shared memory has little bandwidth left for that.
+// With block scales the kernel is faster with swap_ab: a is A and the weight is B. A lane otherwise reads a scale for
+// every second accumulator in every stage, and shared memory has little bandwidth left for that.
 #pragma once
 
 #include <algorithm>
@@ -28,56 +28,56 @@ struct W8a8WgmmaConfig : ShapeConfig<kSpecs<W8a8WgmmaSpec>[Index].shape> {
   static constexpr bool kSwapAb = kSumming == Summing::blocks, kFast = kSumming == Summing::fast;
   static constexpr bool kScalesEveryStage = kSwapAb || kSumming == Summing::groups;
   static constexpr bool kPacked = kSpecs<W8a8WgmmaSpec>[Index].packed;
-  using Packed = PackedConfig<find_fp8_decoder(), Activations::bf16, kTileRows, kTokens>;  // for its entries
+  using Packed = PackedConfig<find_fp8_decoder(), Activations::bf16, kTileRows, kTokens>;  // for its scale blocks
   using Number = NumberOf<kSpecs<W8a8WgmmaSpec>[Index].output>;
 };
 
-// A turned kernel's lane has many of y's columns, and no registers to spare for their bias.
+// With swap_ab, a lane has many of y's columns, and no registers to spare for their bias.
 template <class C>
-BITMILL_DEVICE void start_with_bias(typename C::Accumulators& sums, const PipelineWork& work,
-                                    const PipelinePlace& place, const OutputTile& part) {
+BITMILL_DEVICE void start_with_bias(typename C::Accumulators& acc, const PipelineWork& work, const PipelinePlace& place,
+                                    const OutputTile& tile) {
   const Bias& biases = work.epilogue.bias;
   if (biases.data == nullptr || place.rank != 0) return;
   BITMILL_UNROLL
   for (uint32_t i = 0; i < C::kTokens / 4; ++i) {
-    const uint32_t col = std::min(part.token + i / 2 * 8 + place.lane % 4 * 2 + i % 2, work.m - 1);
+    const uint32_t col = std::min(tile.token + i / 2 * 8 + place.lane % 4 * 2 + i % 2, work.m - 1);
     const float bias = ptx::widen<typename C::Number>(ptx::load_global(biases.data + col * biases.stride));
-    sums[i / 2 * 4 + i % 2] = sums[i / 2 * 4 + i % 2 + 2] = bias;
+    acc[i / 2 * 4 + i % 2] = acc[i / 2 * 4 + i % 2 + 2] = bias;
   }
 }
 
 template <class C>
-BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& part,
-                                         Ring& ring, EpilogueBuffer<C>& image) {
-  const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, part);
+BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile,
+                                         Ring& ring, EpilogueBuffer<C>& buffer) {
+  const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, tile);
   using Fused = FusedTileOutput<typename C::Number, C::kPacked, C::kSwapAb>;
-  if constexpr (C::kPacked) Fused(p.work, place, part).prefetch_residual();
-  typename C::Accumulators sums = {};
-  if constexpr (C::kSwapAb) start_with_bias<C>(sums, p.work, place, part);
+  if constexpr (C::kPacked) Fused(p.work, place, tile).prefetch_residual();
+  typename C::Accumulators acc = {};
+  if constexpr (C::kSwapAb) start_with_bias<C>(acc, p.work, place, tile);
   RowPair<float> factors = {};
   if constexpr (!C::kScalesEveryStage && !C::kPacked) {
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 2; ++i) {
-      const uint32_t row = std::min(part.row + place.warp * kTileRows + place.lane / 4 + 8 * i, p.work.n - 1);
+      const uint32_t row = std::min(tile.row + place.warp * kTileRows + place.lane / 4 + 8 * i, p.work.n - 1);
       factors[i] = ptx::load_global(p.w_scales.at(row, 0));
     }
   }
-  with_loop_width<C>(part.tokens, [&](auto width) {
-    const ScaledMultiplier<C, width.value> multiplier(p, place, part);
+  with_loop_width<C>(tile.tokens, [&](auto width) {
+    const ScaledMultiplier<C, width.value> multiplier(p, place, tile);
     if constexpr (C::kSwapAb) {
-      multiplier.add_with_block_scales(sums, ring);
+      multiplier.add_with_block_scales(acc, ring);
     } else if constexpr (C::kScalesEveryStage) {
-      multiplier.add_with_group_scales(sums, ring);
+      multiplier.add_with_group_scales(acc, ring);
     } else {
-      multiplier.add_with_row_scales(sums, ring, factors);
+      multiplier.add_with_row_scales(acc, ring, factors);
     }
   });
-  const auto value = [&](int i, float bias) { return C::kSwapAb ? sums[i] : sums[i] + bias; };
-  if (image.takes(part)) return image.draw(output, value);
-  // That kernel has no registers for a second way out.
+  const auto value = [&](int i, float bias) { return C::kSwapAb ? acc[i] : acc[i] + bias; };
+  if (buffer.takes(tile)) return buffer.fill(output, value);
+  // One packed kernel with group scales has no registers for a second epilogue.
   constexpr bool kHasPlainOutput = !C::kPacked || !C::kScalesEveryStage || C::kTokens > kIntervalTokens;
   if (kHasPlainOutput && p.work.epilogue.is_plain()) return output.template finish<C::kTokens>(value);
-  Fused(p.work, place, part).template finish<C::kTokens>(output, value);
+  Fused(p.work, place, tile).template finish<C::kTokens>(output, value);
 }
 
 template <class C>
@@ -91,19 +91,19 @@ void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
       ptx::cluster_arrive_relaxed();
       ptx::cluster_wait();
     }
-    EpilogueBuffer<C> image(p.work, place);
+    EpilogueBuffer<C> buffer(p.work, place);
     if (place.loads) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 0) load_scales<C>(p, place);
       if (place.warp == 1) load_tma_tiles<C>(p, place);
       if (place.warp == 2 && C::kPacked) load_packed_codes(p, place);
-      if (place.warp == 3) image.keep_storing();
+      if (place.warp == 3) buffer.keep_storing();
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();
       ptx::wait_for_previous_kernel();
       Ring ring(p.work, place);
       for_each_output_tile(p.work,
-                           [&](const OutputTile& part) { multiply_scaled_tile<C>(p, place, part, ring, image); });
+                           [&](const OutputTile& tile) { multiply_scaled_tile<C>(p, place, tile, ring, buffer); });
     }
   }
 }

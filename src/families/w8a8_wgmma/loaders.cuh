@@ -1,7 +1,7 @@
-// The loaders of the W8A8 tile kernel: a warp each for the boxes and for a packed weight's codes.
+// The loaders of the W8A8 wgmma kernel: a warp each for the TMA tiles and for a packed weight's codes.
 //
-// The two blocks of a pair have the same tokens. Each reads half of them for both, which spares the L2 cache, so a
-// stage is empty only once both blocks have released it.
+// With 2-CTA multicast, two blocks have the same tokens. Each reads half of them for both, which spares the L2 cache,
+// so a stage is empty only once both blocks have released it.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ BITMILL_DEVICE uint32_t scales_in_stage(const PipelineWork& work) {
   return (work.tokens + work.rows) * ptx::kTmaRowBytes;
 }
 
-// As Ring::release, for both blocks of a pair.
+// Releases a stage in this block and, with multicast, in the other one too.
 BITMILL_DEVICE void release_stage(const PipelineWork& work, const PipelinePlace& place, Shared ticket) {
   Ring::release(ticket);
   if (work.multicast != 0 && ticket != 0 && place.lane == 0) ptx::mbarrier_arrive_in_block(place.mate, ticket);
@@ -40,8 +40,9 @@ BITMILL_DEVICE void prefetch_tma_tiles(const W8a8WgmmaParams& p, const PipelineP
     const uint32_t row =
         C::kSwapAb ? first.token + (ptx::block_index().y & p.work.multicast) * p.work.tokens / 2 : first.row;
     BITMILL_NO_UNROLL
-    for (uint32_t tile = place.first_tile; tile < std::min(place.first_tile + p.work.stages, place.end_tile); ++tile) {
-      ptx::tma_prefetch(p.maps[C::kSwapAb ? 0 : 1], tile * ptx::kTmaRowBytes, row);
+    for (uint32_t k_step = place.first_k_step; k_step < std::min(place.first_k_step + p.work.stages, place.end_k_step);
+         ++k_step) {
+      ptx::tma_prefetch(p.maps[C::kSwapAb ? 0 : 1], k_step * ptx::kTmaRowBytes, row);
     }
   }
 }
@@ -53,10 +54,10 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
   ptx::wait_for_previous_kernel();
   ptx::let_next_kernel_start();
   const bool weight_once = (C::kSwapAb ? work.row_tiles : work.token_tiles) == 1;
-  Ring ring = keep_ring_full(work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
-    const uint32_t byte = tile * ptx::kTmaRowBytes;
+  Ring ring = keep_ring_full(work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+    const uint32_t byte = k_step * ptx::kTmaRowBytes;
     const bool is_short =
-        p.short_tile != 0 && (C::kSwapAb ? part.row + work.rows > work.n : part.token + work.tokens > work.m);
+        p.short_tile != 0 && (C::kSwapAb ? tile.row + work.rows > work.n : tile.token + work.tokens > work.m);
     const uint32_t unread = is_short ? ((C::kSwapAb ? work.rows : work.tokens) - p.short_tile) * ptx::kTmaRowBytes : 0;
     const auto copy = [&](Shared to, int map, uint32_t row) {
       const bool is_weight = map == (C::kSwapAb ? 0 : 1);
@@ -64,27 +65,27 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
       ptx::tma_load(to, p.maps[!is_weight && is_short ? 2 : map], byte, row, barrier);
     };
     ptx::mbarrier_arrive_expecting(barrier, (C::kPacked ? rows_in_stage(work) : scales_in_stage(work)) - unread);
-    if constexpr (!C::kPacked) copy(stage + rows_in_stage(work), 1, part.row);
-    if (work.multicast == 0) return copy(stage, 0, part.token);
+    if constexpr (!C::kPacked) copy(stage + rows_in_stage(work), 1, tile.row);
+    if (work.multicast == 0) return copy(stage, 0, tile.token);
     const uint32_t first = ptx::block_index().y * work.tokens / 2;
-    ptx::tma_load_multicast(stage + first * ptx::kTmaRowBytes, p.maps[0], byte, part.token + first, barrier);
+    ptx::tma_load_multicast(stage + first * ptx::kTmaRowBytes, p.maps[0], byte, tile.token + first, barrier);
   });
   // The other block's last releases must find this one still there.
   BITMILL_NO_UNROLL
   for (uint32_t left = work.stages * work.multicast; left != 0; --left, ring.advance()) ring.wait_until_empty();
 }
 
-// Where K ends after a stage's first tile, that tile comes twice. It then meets zeros.
+// Where K ends after a stage's first weight tile, that tile comes twice. It then meets zeros.
 BITMILL_DEVICE void load_packed_codes(const W8a8WgmmaParams& p, const PipelinePlace& place) {
   const WeightParams& weight = p.weight;
-  keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
+  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     const uint32_t panels = p.work.rows / kPanelRows;
-    const bool whole = 2 * tile + 1 < weight.k_tiles;
+    const bool whole = 2 * k_step + 1 < weight.k_tiles;
     ptx::mbarrier_arrive_expecting(barrier, panels * kPanelStageBytes);
     BITMILL_NO_UNROLL
     for (uint32_t i = 0; i < panels; ++i) {
-      const uint32_t panel = std::min(part.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
-      const std::byte* from = weight.codes + (size_t{panel} * weight.k_tiles + 2 * tile) * kPanelTileBytes;
+      const uint32_t panel = std::min(tile.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
+      const std::byte* from = weight.codes + (size_t{panel} * weight.k_tiles + 2 * k_step) * kPanelTileBytes;
       const Shared to = stage + rows_in_stage(p.work) + i * kPanelStageBytes;
       ptx::copy_bulk(to, from, whole ? kPanelStageBytes : kPanelTileBytes, barrier);
       if (!whole) ptx::copy_bulk(to + kPanelTileBytes, from, kPanelTileBytes, barrier);

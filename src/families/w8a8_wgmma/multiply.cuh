@@ -1,4 +1,4 @@
-// The multiply of the W8A8 tile kernel. Operands stay in shared memory, but a packed weight passes through registers.
+// The multiply of the W8A8 wgmma kernel. Operands stay in shared memory, but a packed weight passes through registers.
 #pragma once
 
 #include <algorithm>
@@ -10,11 +10,12 @@
 
 namespace bitmill::kernels {
 
-// A run is one stage's products over up to this width, which is what fits the registers beside the sums.
+// A promotion interval is one stage's products over up to this width, which is what fits the registers beside the
+// accumulators.
 constexpr int kIntervalTokens = 128;
 
-// Calls visit with the width for a ScaledMultiplier. One that has two runs branches on its width between them, which
-// also keeps the compiler from overlapping them and running out of registers.
+// Calls visit with the width for a ScaledMultiplier. One that has two intervals branches on its width between them,
+// which also keeps the compiler from overlapping them and running out of registers.
 template <class C, class Visit>
 BITMILL_DEVICE void with_loop_width(uint32_t tokens, const Visit& visit) {
   if constexpr (C::kFast || C::kTokens <= kIntervalTokens) {
@@ -30,19 +31,19 @@ class ScaledMultiplier {
  public:
   using Accumulators = typename C::Accumulators;
 
-  BITMILL_DEVICE ScaledMultiplier(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& part)
-      : p_(p), work_(p.work), place_(place), part_(part) {}
+  BITMILL_DEVICE ScaledMultiplier(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile)
+      : p_(p), work_(p.work), place_(place), tile_(tile) {}
 
-  // The sums must start as zero. `factors` are an unpacked weight's scales for the lane's two rows.
-  BITMILL_DEVICE void add_with_row_scales(Accumulators& sums, Ring& ring, RowPair<float>& factors) const {
-    pin_all(sums);
+  // The accumulators must start as zero. `factors` are an unpacked weight's scales for the lane's two rows.
+  BITMILL_DEVICE void add_with_row_scales(Accumulators& acc, Ring& ring, RowPair<float>& factors) const {
+    pin_all(acc);
     Stage stage = look_at(ring);
     if constexpr (C::kFast) {
-      add_fast(sums, ring, stage);
+      add_fast(acc, ring, stage);
     } else {
       const auto add = [&](int i, float sum) {
-        sums[i] += sum;
-        ptx::pin(sums[i]);  // or the widths would share these additions, and so the run's registers
+        acc[i] += sum;
+        ptx::pin(acc[i]);  // or the widths would share these additions, and so the interval's registers
       };
       add_stages<true>(
           ring, stage, [](Shared /*scales*/) {}, add);
@@ -50,17 +51,17 @@ class ScaledMultiplier {
     if constexpr (C::kPacked) read_row_scales(factors, stage.scales);
     BITMILL_UNROLL
     for (int token = 0; token < Width; token += kFragmentTokens) {
-      if (token >= static_cast<int>(part_.tokens)) break;
+      if (token >= static_cast<int>(tile_.tokens)) break;
       Array<uint32_t, 4> scales;
       ptx::load_shared_x4(scales, token_scales(stage.scales, token));
       BITMILL_UNROLL
-      for (int i = 0; i < 8; ++i) sums[token / 2 + i] *= factor(scales, factors, i);
+      for (int i = 0; i < 8; ++i) acc[token / 2 + i] *= factor(scales, factors, i);
     }
     release_stage(work_, place_, stage.ticket);
   }
 
-  // The kernel is turned, so a lane's sums belong to just two tokens.
-  BITMILL_DEVICE void add_with_block_scales(Accumulators& sums, Ring& ring) const {
+  // The kernel has swap_ab, so a lane's accumulators belong to just two tokens.
+  BITMILL_DEVICE void add_with_block_scales(Accumulators& acc, Ring& ring) const {
     Array<float, 2> tokens = {};
     Array<Array<uint32_t, 4>, (Width / C::kTokenStep + 3) / 4> steps = {};
     const auto read_scales = [&](Shared scales) {
@@ -74,17 +75,17 @@ class ScaledMultiplier {
         ptx::load_shared_x4(steps[i], scales + weight_scales_offset(false) + i * kVectorBytes);
       }
     };
-    pin_all(sums);
+    pin_all(acc);
     Stage stage = look_at(ring);
     add_stages<false>(ring, stage, read_scales, [&](int i, float sum) {
       const int step = 2 * i / C::kTokenStep;
-      sums[i] = ptx::multiply_add(sum, tokens[i / 2 % 2] * ptx::float_from_bits(steps[step / 4][step % 4]), sums[i]);
-      ptx::pin(sums[i]);
+      acc[i] = ptx::multiply_add(sum, tokens[i / 2 % 2] * ptx::float_from_bits(steps[step / 4][step % 4]), acc[i]);
+      ptx::pin(acc[i]);
     });
   }
 
-  // The tokens' scales do not all fit the registers, so each patch reads its own.
-  BITMILL_DEVICE void add_with_group_scales(Accumulators& sums, Ring& ring) const {
+  // The tokens' scales do not all fit the registers, so each fragment reads its own.
+  BITMILL_DEVICE void add_with_group_scales(Accumulators& acc, Ring& ring) const {
     RowPair<float> factors = {};
     Array<uint32_t, 4> tokens = {};
     Shared from = 0;
@@ -92,12 +93,12 @@ class ScaledMultiplier {
       read_row_scales(factors, from = scales);
       ptx::load_shared_x4(tokens, token_scales(from, 0));
     };
-    pin_all(sums);
+    pin_all(acc);
     Stage stage = look_at(ring);
     add_stages<false>(ring, stage, read_scales, [&](int i, float sum) {
       if (i % 8 == 0 && i > 0) ptx::load_shared_x4(tokens, token_scales(from, 2 * i));
-      sums[i] = ptx::multiply_add(sum, factor(tokens, factors, i % 8), sums[i]);
-      ptx::pin(sums[i]);
+      acc[i] = ptx::multiply_add(sum, factor(tokens, factors, i % 8), acc[i]);
+      ptx::pin(acc[i]);
     });
   }
 
@@ -130,15 +131,16 @@ class ScaledMultiplier {
   BITMILL_DEVICE void read_row_scales(RowPair<float>& factors, Shared scales) const {
     const Shared first = scales + weight_scales_offset(C::kPacked);
     if constexpr (C::kPacked) {
-      const ScaleReader<typename C::Packed> entries(p_.weight, nullptr, work_.n, place_.warp * kTileRows, place_.lane);
-      entries.load_scales(factors, first + place_.warp * kTileRows / kPanelRows * kSharedLine, 0);
+      const ScaleReader<typename C::Packed> reader(p_.weight, nullptr, work_.n, place_.warp * kTileRows, place_.lane);
+      reader.load_scales(factors, first + place_.warp * kTileRows / kPanelRows * kSharedLine, 0);
     } else {
       factors[0] = factors[1] =
           ptx::float_from_bits(ptx::load_shared<uint32_t>(first + place_.warp / kWarpgroupWarps * sizeof(float)));
     }
   }
 
-  // For sum i of a patch. The two scales meet first, since one alone might overflow a sum that the other brings back.
+  // The factor for accumulator i of a fragment. The two scales meet first, since one alone might overflow a sum that
+  // the other brings back.
   static BITMILL_DEVICE float factor(const Array<uint32_t, 4>& tokens, const RowPair<float>& rows, int i) {
     return ptx::float_from_bits(tokens[i / 4 * 2 + i % 2]) * rows[i / 2 % 2];
   }
@@ -178,14 +180,14 @@ class ScaledMultiplier {
   }
 
   // Leaves the last stage in `stage`, unreleased.
-  BITMILL_DEVICE void add_fast(Accumulators& sums, Ring& ring, Stage& stage) const {
+  BITMILL_DEVICE void add_fast(Accumulators& acc, Ring& ring, Stage& stage) const {
     Shared previous = 0;
     BITMILL_NO_UNROLL
-    for (uint32_t left = place_.end_tile - place_.first_tile;;) {
+    for (uint32_t left = place_.end_k_step - place_.first_k_step;;) {
       ring.wait_until_full();
       Codes codes;
       load_rows(codes, stage);
-      start<0, Width>(sums, stage, codes);
+      start<0, Width>(acc, stage, codes);
       ring.advance();
       if constexpr (!C::kPacked) ptx::warpgroup_wait<1>();
       release_stage(work_, place_, previous);
@@ -195,16 +197,16 @@ class ScaledMultiplier {
       stage = look_at(ring);
     }
     ptx::warpgroup_wait<0>();
-    pin_all(sums);
+    pin_all(acc);
   }
 
-  // For each stage, calls read(its scales) and then add(i, sum) for each of its sums. While this warpgroup adds,
-  // another has the tensor cores, but only for a run. So all that can be is done during the products.
+  // For each stage, calls read(its scales) and then add(i, sum) for each of its accumulators. While this warpgroup
+  // adds, another has the tensor cores, but only for one interval. So all that can be is done during the products.
   template <bool KeepsLast, class Read, class Add>
   BITMILL_DEVICE void add_stages(Ring& ring, Stage& stage, const Read& read, const Add& add) const {
     bool is_full = false;
     Stage next = stage;
-    uint32_t left = place_.end_tile - place_.first_tile;
+    uint32_t left = place_.end_k_step - place_.first_k_step;
     BITMILL_NO_UNROLL
     do {
       if (!is_full) ring.wait_until_full();
@@ -222,7 +224,7 @@ class ScaledMultiplier {
         if constexpr (Width == kFirstInterval) look_ahead();
       });
       if constexpr (Width > kFirstInterval) {
-        with_width<Width, C::kTokenStep>(part_.tokens, [&](auto width) {
+        with_width<Width, C::kTokenStep>(tile_.tokens, [&](auto width) {
           add_interval<kFirstInterval, width.value>(stage, codes, ticket, add, look_ahead);
         });
       }
@@ -233,21 +235,21 @@ class ScaledMultiplier {
   BITMILL_DEVICE void add_interval(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
                                    const Meanwhile& meanwhile) const {
     constexpr bool kEndsStage = First > 0 || End == Width;
-    Array<float, (End - First) / 2> run = {};
-    start<First, End>(run, stage, codes);
+    Array<float, (End - First) / 2> interval = {};
+    start<First, End>(interval, stage, codes);
     meanwhile();
     ptx::warpgroup_wait<0>();
-    pin_all(run);
+    pin_all(interval);
     if constexpr (kEndsStage && !kReadsWhileAdding) release_stage(work_, place_, ticket);
     BITMILL_UNROLL
-    for (int i = 0; i < (End - First) / 2; ++i) add(First / 2 + i, run[i]);
+    for (int i = 0; i < (End - First) / 2; ++i) add(First / 2 + i, interval[i]);
     if constexpr (kEndsStage && kReadsWhileAdding) release_stage(work_, place_, ticket);
   }
 
   const W8a8WgmmaParams& p_;
   const PipelineWork& work_;
   const PipelinePlace& place_;
-  const OutputTile& part_;
+  const OutputTile& tile_;
 };
 
 }  // namespace bitmill::kernels

@@ -1,4 +1,4 @@
-// The W8A8 tile kernel's loader of scales.
+// The W8A8 wgmma kernel's loader of scales.
 #pragma once
 
 #include <algorithm>
@@ -8,26 +8,26 @@
 
 namespace bitmill::kernels {
 
-// A lane's share of the scales for one part. Scales may have any strides, so each has a copy of its own. This warp
-// shares a scheduler with two that multiply, so it works out its addresses once and then only steps along K.
+// A lane's share of the scales for one output tile. Scales may have any strides, so each has a copy of its own. This
+// warp shares a scheduler with two that multiply, so it works out its addresses once and then only steps along K.
 template <class C>
 class ScaleCopies {
  public:
-  BITMILL_DEVICE ScaleCopies(const W8a8WgmmaParams& p, const OutputTile& part, uint32_t lane, uint32_t first_tile)
-      : p_(p), part_(part), lane_(lane) {
+  BITMILL_DEVICE ScaleCopies(const W8a8WgmmaParams& p, const OutputTile& tile, uint32_t lane, uint32_t first_k_step)
+      : p_(p), tile_(tile), lane_(lane) {
     const PipelineWork& work = p.work;
     const uint32_t last = (C::kSwapAb ? work.n : work.m) - 1;
-    const uint32_t token = std::min(C::kSwapAb ? part.row + lane : part.token + token_in(lane), last);
-    first_ = p.a_scales.at(token, first_tile);
+    const uint32_t token = std::min(C::kSwapAb ? tile.row + lane : tile.token + token_in(lane), last);
+    first_ = p.a_scales.at(token, first_k_step);
     later_ = (last - token) / kWarpLanes;
     if constexpr (kSlices > 0) {
-      const uint32_t row = C::kSwapAb ? std::min(part.token + lane * C::kTokenStep, work.m - 1)
-                                      : std::min(part.row + lane * kWarpgroupRows, work.n - 1);
-      block_ = p.w_scales.at(row / kBlockSide, first_tile);
+      const uint32_t row = C::kSwapAb ? std::min(tile.token + lane * C::kTokenStep, work.m - 1)
+                                      : std::min(tile.row + lane * kWarpgroupRows, work.n - 1);
+      block_ = p.w_scales.at(row / kBlockSide, first_k_step);
     }
   }
 
-  BITMILL_DEVICE void copy(uint32_t tile, Shared to) {
+  BITMILL_DEVICE void copy(uint32_t k_step, Shared to) {
     const Shared mine = to + lane_ * sizeof(float);
     const float* from = first_;
     BITMILL_UNROLL
@@ -37,7 +37,7 @@ class ScaleCopies {
       ptx::pin(from);  // or an address for each pass would spill
     }
     first_ += p_.a_scales.col_stride;
-    if constexpr (C::kPacked) copy_scale_blocks(tile, to + weight_scales_offset(true));
+    if constexpr (C::kPacked) copy_scale_blocks(k_step, to + weight_scales_offset(true));
     if constexpr (kSlices > 0) {
       if (lane_ < kSlices) ptx::copy_async_word(mine + weight_scales_offset(false), block_);
       block_ += p_.w_scales.col_stride;
@@ -46,51 +46,52 @@ class ScaleCopies {
 
  private:
   static constexpr uint32_t kPasses = (C::kSwapAb ? C::kWarpgroups * kWarpgroupRows : C::kTokens) / kWarpLanes;
-  // Of an unpacked weight with block scales. No slice crosses the edge of a block.
+  // An unpacked weight's block scales are copied once for each slice of its rows. No slice crosses the edge of a block.
   static constexpr uint32_t kSlices =
       C::kPacked || !C::kScalesEveryStage ? 0 : (C::kSwapAb ? C::kTokens / C::kTokenStep : C::kWarpgroups);
   static_assert(kPasses * kWarpLanes * sizeof(float) <=
                 (C::kPacked || kSlices > 0 ? weight_scales_offset(C::kPacked) : stage_scale_bytes(false)));
 
-  // A vector holds the scales of one lane of a quad for one patch: tokens 2t, 2t + 1, 2t + 8 and 2t + 9.
+  // A vector holds the scales of one lane of a quad for one fragment: tokens 2t, 2t + 1, 2t + 8 and 2t + 9.
   static constexpr uint32_t token_in(uint32_t slot) {
     return slot / kFragmentTokens * kFragmentTokens + slot / 4 % 4 * 2 + slot % 2 + slot / 2 % 2 * 8;
   }
 
-  // Each panel's entry, a line apart.
-  BITMILL_DEVICE void copy_scale_blocks(uint32_t tile, Shared to) const {
+  // Copies each panel's scale block to a line of its own.
+  BITMILL_DEVICE void copy_scale_blocks(uint32_t k_step, Shared to) const {
     constexpr uint32_t kLineVectors = kSharedLine / kVectorBytes;
     const WeightParams& weight = p_.weight;
     const uint32_t byte = lane_ % kLineVectors * kVectorBytes;
-    const std::byte* from = weight.entries + weight.group_of(tile * kStageCols) * weight.scale_block_bytes + byte;
+    const std::byte* from =
+        weight.scale_blocks + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes + byte;
     BITMILL_NO_UNROLL
     for (uint32_t i = lane_ / kLineVectors; i < p_.work.rows / kPanelRows; i += kWarpLanes / kLineVectors) {
-      const size_t panel = std::min(part_.row / kPanelRows + i, (p_.work.n - 1) / kPanelRows);
+      const size_t panel = std::min(tile_.row / kPanelRows + i, (p_.work.n - 1) / kPanelRows);
       ptx::copy_async_if(byte < weight.scale_block_bytes, to + i * kSharedLine + byte,
                          from + panel * weight.panel_scale_bytes);
     }
   }
 
   const W8a8WgmmaParams& p_;
-  const OutputTile& part_;
+  const OutputTile& tile_;
   uint32_t lane_;
   const float* first_;  // of the lane's tokens
   uint32_t later_;      // how many more exist. Those past M repeat the last
   const float* block_ = nullptr;
 };
 
-// Scales for all of K come with a part's last stage.
+// Scales for all of K come with an output tile's last stage.
 template <class C>
 BITMILL_DEVICE void load_scales(const W8a8WgmmaParams& p, const PipelinePlace& place) {
   ptx::wait_for_previous_kernel();
   Ring ring(p.work, place);
-  for_each_output_tile(p.work, [&](const OutputTile& part) {
-    const uint32_t first = C::kScalesEveryStage ? place.first_tile : place.end_tile - 1;
-    ScaleCopies<C> copies(p, part, place.lane, first);
+  for_each_output_tile(p.work, [&](const OutputTile& tile) {
+    const uint32_t first = C::kScalesEveryStage ? place.first_k_step : place.end_k_step - 1;
+    ScaleCopies<C> copies(p, tile, place.lane, first);
     BITMILL_NO_UNROLL
-    for (uint32_t tile = place.first_tile; tile < place.end_tile; ++tile, ring.advance()) {
+    for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step, ring.advance()) {
       ring.wait_until_empty();
-      if (tile >= first) copies.copy(tile, ring.stage() + scales_in_stage(p.work));
+      if (k_step >= first) copies.copy(k_step, ring.stage() + scales_in_stage(p.work));
       ptx::mbarrier_arrive_after_copies(ring.full());
     }
   });

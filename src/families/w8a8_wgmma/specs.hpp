@@ -41,15 +41,16 @@ struct W8a8WgmmaSpec {
   bool operator==(const W8a8WgmmaSpec&) const = default;
 };
 
-// A stage holds a box of PipelineWork's tokens, as many bytes for each of its rows, and scales: a's, then the weight's.
+// A stage holds a TMA tile of PipelineWork's tokens, as many bytes for each of its rows, and scales: a's, then the
+// weight's.
 constexpr uint32_t stage_scale_bytes(bool packed) { return packed ? 2048 : 1024; }
 constexpr uint32_t weight_scales_offset(bool packed) { return packed ? 1024 : 768; }
 
 struct W8a8WgmmaParams {
-  // For tokens, for rows, and for a's last box. A pair's boxes of tokens are half as tall.
+  // These describe the tokens, the rows, and a's last TMA tile. With multicast, a tile of tokens is half as tall.
   ptx::Array<ptx::TensorMap, 3> maps;
-  // Filling a box's missing rows with zeros takes longer than reading them would. So a's last box may be cut to this
-  // many, and the sums of the tokens past M then come from stale bytes.
+  // Filling a TMA tile's missing rows with zeros takes longer than reading them would. So a's last TMA tile may be cut
+  // to this many, and the accumulators of the tokens past M then come from stale bytes.
   uint32_t short_tile;
   PipelineWork work;
   Strided<const float> w_scales, a_scales;

@@ -44,7 +44,7 @@ Pipeline pipeline_of(const Problem& problem) {
       .device = problem.device,
       .m = problem.m,
       .n = layout.n,
-      .k_tiles = layout.k_tiles,
+      .k_steps = layout.k_tiles,
       .feeds_tma = problem.feeds_tma(),
       .shapes = kernels::kWgmmaShapes,
       .token_bytes = tile_cols(layout.format.codes) * int{sizeof(uint16_t)},

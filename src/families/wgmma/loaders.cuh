@@ -1,6 +1,6 @@
-// The loaders: a warp each for x, for the codes and for the entries. Only the first waits for the previous kernel.
+// The loaders: a warp each for x, for the codes and for the scale blocks. Only the first waits for the previous kernel.
 //
-//   a stage    x: a box for each 64 columns | codes: [panel][2 row tiles] | entries: [panel][those of the tile]
+//   a stage    x: a TMA tile for each 64 columns | codes: [panel][2 weight tiles] | scale blocks: [panel][group]
 #pragma once
 
 #include <algorithm>
@@ -21,13 +21,13 @@ BITMILL_DEVICE void load_x(const WgmmaParams& p, const PipelinePlace& place) {
   if (ptx::elect_one()) ptx::prefetch_map(p.maps[0]);
   ptx::wait_for_previous_kernel();
   ptx::let_next_kernel_start();
-  keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
+  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     constexpr uint32_t kTmaTiles = C::kTileCols / kTmaCols;
     ptx::mbarrier_arrive_expecting(barrier, p.codes_offset);
     BITMILL_UNROLL
-    for (uint32_t box = 0; box < kTmaTiles; ++box) {
-      ptx::tma_load(stage + box * p.work.tokens * ptx::kTmaRowBytes, p.maps[0],
-                    (tile * kTmaTiles + box) * ptx::kTmaRowBytes, part.token, barrier);
+    for (uint32_t tma_tile = 0; tma_tile < kTmaTiles; ++tma_tile) {
+      ptx::tma_load(stage + tma_tile * p.work.tokens * ptx::kTmaRowBytes, p.maps[0],
+                    (k_step * kTmaTiles + tma_tile) * ptx::kTmaRowBytes, tile.token, barrier);
     }
   });
 }
@@ -41,14 +41,14 @@ struct PanelCopies {
   uint32_t bytes;
 };
 
-// Panels past the weight's edge repeat the last one. Their sums are never stored.
-BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& part, const PanelCopies& copies,
+// Panels past the weight's edge repeat the last one. Their accumulators are never stored.
+BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& tile, const PanelCopies& copies,
                                 Shared barrier) {
   const uint32_t panels = work.rows / kPanelRows;
   ptx::mbarrier_arrive_expecting(barrier, panels * copies.bytes);
   BITMILL_NO_UNROLL
   for (uint32_t i = 0; i < panels; ++i) {
-    const uint32_t panel = std::min(part.row / kPanelRows + i, (work.n - 1) / kPanelRows);
+    const uint32_t panel = std::min(tile.row / kPanelRows + i, (work.n - 1) / kPanelRows);
     const std::byte* from = copies.from + size_t{panel} * copies.from_pitch;
     if (work.token_tiles == 1) {
       ptx::copy_bulk_once(copies.to + i * copies.to_pitch, from, copies.bytes, barrier);
@@ -61,15 +61,15 @@ BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& part
 template <class C>
 BITMILL_DEVICE void load_weights(const WgmmaParams& p, const PipelinePlace& place, bool codes) {
   const WeightParams& weight = p.weight;
-  keep_ring_full(p.work, place, [&](const OutputTile& part, uint32_t tile, Shared stage, Shared barrier) {
-    PanelCopies copies{weight.codes + tile * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes,
+  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+    PanelCopies copies{weight.codes + k_step * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes,
                        stage + p.codes_offset, C::kPanelTileBytes, C::kPanelTileBytes};
     if (C::kHasScales && !codes) {
-      const uint32_t offset = weight.group_of(tile * C::kTileCols) * weight.scale_block_bytes;
-      copies = {weight.entries + offset, weight.panel_scale_bytes, stage + p.scales_offset, weight.tile_scale_bytes,
-                std::min(weight.tile_scale_bytes, weight.panel_scale_bytes - offset)};
+      const uint32_t offset = weight.group_of(k_step * C::kTileCols) * weight.scale_block_bytes;
+      copies = {weight.scale_blocks + offset, weight.panel_scale_bytes, stage + p.scales_offset,
+                weight.tile_scale_bytes, std::min(weight.tile_scale_bytes, weight.panel_scale_bytes - offset)};
     }
-    copy_panels(p.work, part, copies, barrier);
+    copy_panels(p.work, tile, copies, barrier);
   });
 }
 

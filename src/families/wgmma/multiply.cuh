@@ -22,11 +22,11 @@ class WgmmaMultiplier {
  public:
   using Accumulators = typename C::Accumulators;
 
-  BITMILL_DEVICE WgmmaMultiplier(const WgmmaParams& p, const PipelinePlace& place, const ScaleReader<C>& entries,
+  BITMILL_DEVICE WgmmaMultiplier(const WgmmaParams& p, const PipelinePlace& place, const ScaleReader<C>& reader,
                                  const RowPair<float>& lifts, uint32_t tokens)
       : p_(p),
         place_(place),
-        weights_(p.weight, entries, lifts),
+        weights_(p.weight, reader, lifts),
         codes_(codes_in_stage<C>(p, place)),
         first_scales_(scale_blocks_in_stage(p, place)),
         tokens_(tokens) {
@@ -35,27 +35,27 @@ class WgmmaMultiplier {
   }
 
   // Adds the block's share of K. Batches take turns with two sets of registers, so the loop holds an even number.
-  BITMILL_DEVICE void add(Accumulators& sums, Ring& ring) const {
-    pin_all(sums);
+  BITMILL_DEVICE void add(Accumulators& acc, Ring& ring) const {
+    pin_all(acc);
     Shared previous = 0;
-    uint32_t left = place_.end_tile - place_.first_tile;
+    uint32_t left = place_.end_k_step - place_.first_k_step;
     ptx::pin(left);
     BITMILL_NO_UNROLL
     do {
-      add_stage(sums, ring, place_.end_tile - left, previous);
+      add_stage(acc, ring, place_.end_k_step - left, previous);
       if constexpr (kBatchSteps == C::kSteps) {
         if (--left == 0) break;
-        add_stage(sums, ring, place_.end_tile - left, previous);
+        add_stage(acc, ring, place_.end_k_step - left, previous);
       }
     } while (--left != 0);
     ptx::warpgroup_wait<0>();
     Ring::release(previous);
-    pin_all(sums);
+    pin_all(acc);
   }
 
  private:
   static constexpr int kTmaSteps = kTmaCols / kFragmentCols;
-  // Two batches of weights must fit beside the sums.
+  // Two batches of weights must fit beside the accumulators.
   static constexpr int kBatchSteps = C::kHeavy ? 2 : 4;
 
   using Weights = ScaledWeights<C, kBatchSteps>;
@@ -64,16 +64,16 @@ class WgmmaMultiplier {
 
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
 
-  BITMILL_DEVICE void add_stage(Accumulators& sums, Ring& ring, uint32_t tile, Shared& previous) const {
+  BITMILL_DEVICE void add_stage(Accumulators& acc, Ring& ring, uint32_t k_step, Shared& previous) const {
     ring.wait_until_full();
     Registers registers = {};
-    load(registers, ring.stage(), tile, 0);
+    load(registers, ring.stage(), k_step, 0);
     BITMILL_UNROLL
     for (int step = 0; step < C::kSteps; step += kBatchSteps) {
       Operands weights;
       weights_.decode(weights, registers, step, use());
-      multiply(sums, weights, ring.stage(), step);
-      if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), tile, step + kBatchSteps);
+      multiply(acc, weights, ring.stage(), step);
+      if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), k_step, step + kBatchSteps);
       ptx::warpgroup_wait<1>();  // frees the registers of the batch before
       if (step == 0) Ring::release(previous);
     }
@@ -81,11 +81,11 @@ class WgmmaMultiplier {
     ring.advance();
   }
 
-  BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t tile, int first_step) const {
-    weights_.load(registers, stage + codes_, stage + first_scales_, tile, first_step);
+  BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t k_step, int first_step) const {
+    weights_.load(registers, stage + codes_, stage + first_scales_, k_step, first_step);
   }
 
-  BITMILL_DEVICE void multiply(Accumulators& sums, Operands& weights, Shared stage, int first_step) const {
+  BITMILL_DEVICE void multiply(Accumulators& acc, Operands& weights, Shared stage, int first_step) const {
     BITMILL_UNROLL
     for (int i = 0; i < 4 * kBatchSteps; ++i) ptx::pin(weights[i / 4][i % 4]);
 
@@ -94,7 +94,7 @@ class WgmmaMultiplier {
       ptx::warpgroup_fence();
       BITMILL_UNROLL
       for (int i = 0; i < kBatchSteps; ++i) {
-        ptx::wgmma<typename C::Number, width.value>(sums, weights[i], x + (first_step + i) % kTmaSteps * 2);
+        ptx::wgmma<typename C::Number, width.value>(acc, weights[i], x + (first_step + i) % kTmaSteps * 2);
       }
       ptx::warpgroup_commit();
     });

@@ -22,7 +22,7 @@ enum class Lowered : uint8_t {
 // Sets of widths, in which bit b stands for b bits.
 constexpr unsigned kAllWidths = 0b1'1111'1100, kByteDivisors = 0b1'0001'0100, kAwqWidths = 0b1111'0000;
 
-// Packings are those of the tensors turned so that they have a row per output.
+// Packings are those of the tensors transposed so that they have a row per output.
 struct Scheme {
   std::string_view name;
   bool transposed = true;  // the tensors have a column per output
