@@ -45,6 +45,12 @@ T read_sized(const T* from, const char* name) {
   return value;
 }
 
+// NULL stands for all the defaults.
+template <class T>
+T read_options(const T* options) {
+  return options != nullptr ? read_sized(options, "options") : T{};
+}
+
 // Writes as much of `value` as the caller's struct of `size` bytes holds.
 template <class T>
 void write_sized(void* to, size_t size, T value) {

@@ -10,10 +10,6 @@
 namespace bitmill::abi {
 namespace {
 
-bitmill_matmul_options read_options(const bitmill_matmul_options* options) {
-  return options != nullptr ? read_sized(options, "options") : bitmill_matmul_options{};
-}
-
 // Reads all of the call but its matrices.
 plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
   const double epsilon = options.norm_epsilon;

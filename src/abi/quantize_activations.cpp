@@ -64,7 +64,6 @@ bitmill_status bitmill_quantize_activations(const bitmill_matrix* x, const bitmi
   return abi::guarded([&] {
     const bitmill_matrix& values = checked_matrix(x, "x");
     const bitmill_matrix& codes = checked_matrix(out, "out");
-    abi::quantize(values, codes, out_scales,
-                  options != nullptr ? abi::read_sized(options, "options") : bitmill_activation_options{});
+    abi::quantize(values, codes, out_scales, abi::read_options(options));
   });
 }

@@ -72,7 +72,7 @@ bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* 
                                  const bitmill_scaled_mm_options* options) {
   using namespace bitmill;
   return abi::guarded([&] {
-    const auto given = options != nullptr ? abi::read_sized(options, "options") : bitmill_scaled_mm_options{};
+    const auto given = abi::read_options(options);
     plan::Operands on{.bias = given.bias, .stream = given.stream, .pdl = given.no_dependent_launch == 0};
     on.x = abi::read_codes(a, "a");
     on.w = transposed(abi::read_codes(b, "b"));

@@ -139,8 +139,7 @@ bitmill_status bitmill_tune(const bitmill_problem* problems, size_t count, const
                             bitmill_table* table) {
   using namespace bitmill;
   return abi::guarded([&] {
-    abi::tune_problems(abi::read_sized_array(problems, count, "problems"),
-                       options != nullptr ? abi::read_sized(options, "options") : bitmill_tune_options{},
+    abi::tune_problems(abi::read_sized_array(problems, count, "problems"), abi::read_options(options),
                        abi::required(table, "table"));
   });
 }

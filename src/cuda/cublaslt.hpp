@@ -1,28 +1,15 @@
-// Dense 16-bit products through cuBLASLt. It is loaded on first use, so the library runs without it.
+// Dense 16-bit products through cuBLASLt, for the timer to compare with.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <memory>
+#include <cstddef>
 
 #include "base/timer.hpp"
 
 namespace bitmill::gpu {
 
-class CublasLt {
- public:
-  // For the current device. Fails with BITMILL_UNSUPPORTED where cuBLASLt is not installed.
-  CublasLt();
-  ~CublasLt();
-  CublasLt(const CublasLt&) = delete;
-  CublasLt& operator=(const CublasLt&) = delete;
+constexpr size_t kYardstickWorkspaceBytes = size_t{32} << 20;  // what NVIDIA recommends from Hopper on
 
-  // Runs the first choice of cuBLASLt's heuristic. All products share one workspace, so give them one stream.
-  DenseProduct product(const DenseProblem& problem, cudaStream_t stream) const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+// The device must be the current one. Fails with BITMILL_UNSUPPORTED where cuBLASLt is not installed.
+DenseProduct cublaslt_yardstick(int device, const DenseProblem& problem, void* workspace, void* stream);
 
 }  // namespace bitmill::gpu

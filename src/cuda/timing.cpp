@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -77,7 +76,11 @@ struct Chain {
 class GraphTimer final : public Timer {
  public:
   explicit GraphTimer(int device)
-      : facts_(describe(device)), guard_(device), stream_(make_stream()), flush_(allocate_owned(flush_bytes())) {
+      : device_(device),
+        facts_(describe(device)),
+        guard_(device),
+        stream_(make_stream()),
+        flush_(allocate_owned(flush_bytes())) {
     launch_us_ = measure_launch_us();
   }
 
@@ -97,8 +100,8 @@ class GraphTimer final : public Timer {
   }
 
   DenseProduct dense_product(const DenseProblem& problem) override {
-    if (!cublaslt_) cublaslt_.emplace();
-    return cublaslt_->product(problem, stream_.get());
+    if (!dense_workspace_) dense_workspace_ = allocate_owned(kYardstickWorkspaceBytes);
+    return cublaslt_yardstick(device_, problem, dense_workspace_.get(), stream_.get());
   }
 
   void add_chain(const Call& call, double chain_us) override {
@@ -178,11 +181,11 @@ class GraphTimer final : public Timer {
     return std::clamp(short_us - kShort * call_us, 0.0, 10.0);
   }
 
+  int device_;
   const plan::Device& facts_;
   DeviceGuard guard_;
   Stream stream_;
-  OwnedMemory flush_;
-  std::optional<CublasLt> cublaslt_;
+  OwnedMemory flush_, dense_workspace_;
   std::vector<Chain> chains_;
   double launch_us_ = 0;
 };

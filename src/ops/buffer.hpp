@@ -4,7 +4,7 @@
 #include <bitmill/bitmill.h>
 
 #include <cstddef>
-#include <utility>
+#include <memory>
 
 namespace bitmill {
 
@@ -21,28 +21,19 @@ void copy_bytes(int device, void* to, const void* from, size_t bytes, void* stre
 // The owner of one allocation.
 class Buffer {
  public:
-  Buffer() = default;
-  Buffer(int device, size_t bytes) : device_(device), data_(allocate(device, bytes)), size_(bytes) {}
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
-  Buffer(Buffer&& other) noexcept { *this = std::move(other); }
-  Buffer& operator=(Buffer&& other) noexcept {
-    if (this == &other) return *this;
-    release(device_, data_);
-    device_ = other.device_;
-    data_ = std::exchange(other.data_, nullptr);
-    size_ = std::exchange(other.size_, 0);
-    return *this;
-  }
-  ~Buffer() { release(device_, data_); }
+  Buffer() : Buffer(BITMILL_CPU, 0) {}
+  Buffer(int device, size_t bytes) : data_(allocate(device, bytes), Release{device, bytes}) {}
 
-  [[nodiscard]] std::byte* data() const { return data_; }
-  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] std::byte* data() const { return data_.get(); }
+  [[nodiscard]] size_t size() const { return data_ ? data_.get_deleter().bytes : 0; }
 
  private:
-  int device_ = BITMILL_CPU;
-  std::byte* data_ = nullptr;
-  size_t size_ = 0;
+  struct Release {
+    int device;
+    size_t bytes;
+    void operator()(std::byte* data) const { release(device, data); }
+  };
+  std::unique_ptr<std::byte, Release> data_;
 };
 
 }  // namespace bitmill
