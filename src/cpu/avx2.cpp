@@ -1,7 +1,7 @@
 // The CPU kernel for AVX2, FMA and F16C. A vector holds eight rows, so no sum crosses lanes and a group may end at
 // any column.
 //
-//   two tiles --transpose--> columns of 32 rows --widen--> floats --times x--> a run's sums --scale--> totals
+//   two tiles --transpose--> columns of 32 rows --widen--> floats --times x--> an interval's sums --scale--> totals
 //
 // Only functions of this file carry the target attribute, so no AVX code reaches a shared inline function.
 // Arrays of vectors are plain, because std::array drops the attributes of vector types.
@@ -204,13 +204,13 @@ struct FloatColumns {
   [[nodiscard]] BITMILL_AVX2_INLINE __m256 value(int64_t col, int part, const Column& /*zeros*/) const {
     return columns[col].part[part];
   }
-  alignas(64) Column columns[kRunCols];
+  alignas(64) Column columns[kIntervalCols];
 };
 
 // ---- Products ----
 
 // Some columns of one tile that share a group.
-struct Run {
+struct Interval {
   int64_t begin, end;
   const float* x;  // the first token's value for the tile's column 0
   int64_t x_stride;
@@ -219,34 +219,36 @@ struct Run {
 };
 
 template <int kTokens, class Source>
-BITMILL_AVX2_INLINE void add_column(const Source& source, const Run& run, const float* x, int64_t col,
+BITMILL_AVX2_INLINE void add_column(const Source& source, const Interval& interval, const float* x, int64_t col,
                                     __m256 (&sums)[kTokens][kParts]) {
 #pragma GCC unroll 4
   for (int part = 0; part < kParts; ++part) {
-    const __m256 weights = source.value(col, part, run.zeros);
+    const __m256 weights = source.value(col, part, interval.zeros);
 #pragma GCC unroll 4
     for (int token = 0; token < kTokens; ++token) {
-      sums[token][part] = _mm256_fmadd_ps(weights, _mm256_set1_ps(x[token * run.x_stride + col]), sums[token][part]);
+      sums[token][part] =
+          _mm256_fmadd_ps(weights, _mm256_set1_ps(x[token * interval.x_stride + col]), sums[token][part]);
     }
   }
 }
 
-// Adds the run's products with kTokens tokens to their totals. One token needs eight sums in flight to hide the
+// Adds the interval's products with kTokens tokens to their totals. One token needs eight sums in flight to hide the
 // latency of FMA, so even and odd columns are summed apart. More tokens do the same, to give each the same bits.
 template <int kTokens, class Source>
-BITMILL_AVX2_INLINE void multiply(const Source& source, const Run& run, int64_t first_token, PanelTotals* totals) {
-  const float* x = run.x + first_token * run.x_stride;
+BITMILL_AVX2_INLINE void multiply(const Source& source, const Interval& interval, int64_t first_token,
+                                  PanelTotals* totals) {
+  const float* x = interval.x + first_token * interval.x_stride;
   __m256 even[kTokens][kParts] = {};
   __m256 odd[kTokens][kParts] = {};
-  int64_t done = run.begin;
-  for (; kTokens == 1 && done + 2 <= run.end; done += 2) {
-    add_column(source, run, x, done, even);
-    add_column(source, run, x, done + 1, odd);
+  int64_t done = interval.begin;
+  for (; kTokens == 1 && done + 2 <= interval.end; done += 2) {
+    add_column(source, interval, x, done, even);
+    add_column(source, interval, x, done + 1, odd);
   }
 #pragma GCC unroll 2
-  for (int64_t col = done; col < run.end; col += 2) add_column(source, run, x, col, even);
+  for (int64_t col = done; col < interval.end; col += 2) add_column(source, interval, x, col, even);
 #pragma GCC unroll 2
-  for (int64_t col = done + 1; col < run.end; col += 2) add_column(source, run, x, col, odd);
+  for (int64_t col = done + 1; col < interval.end; col += 2) add_column(source, interval, x, col, odd);
 #pragma GCC unroll 4
   for (int token = 0; token < kTokens; ++token) {
     double* total = totals[first_token + token].data();
@@ -254,29 +256,31 @@ BITMILL_AVX2_INLINE void multiply(const Source& source, const Run& run, int64_t 
     for (size_t quad = 0; quad < 2 * kParts; ++quad) {
       const __m256 sum = even[token][quad / 2] + odd[token][quad / 2];
       const __m256d wide = _mm256_cvtps_pd(quad % 2 == 0 ? _mm256_castps256_ps128(sum) : _mm256_extractf128_ps(sum, 1));
-      _mm256_storeu_pd(total + 4 * quad, _mm256_fmadd_pd(wide, run.scales[quad], _mm256_loadu_pd(total + 4 * quad)));
+      _mm256_storeu_pd(total + 4 * quad,
+                       _mm256_fmadd_pd(wide, interval.scales[quad], _mm256_loadu_pd(total + 4 * quad)));
     }
   }
 }
 
 template <class Source>
-BITMILL_AVX2_INLINE void multiply_tokens(const Source& source, const Run& run, std::span<PanelTotals> totals) {
+BITMILL_AVX2_INLINE void multiply_tokens(const Source& source, const Interval& interval,
+                                         std::span<PanelTotals> totals) {
   int64_t token = 0;
   for (; token + kTokensAtOnce <= std::ssize(totals); token += kTokensAtOnce) {
-    multiply<kTokensAtOnce>(source, run, token, totals.data());
+    multiply<kTokensAtOnce>(source, interval, token, totals.data());
   }
-  if (std::ssize(totals) - token == 2) multiply<2>(source, run, token, totals.data());
-  if (std::ssize(totals) - token == 1) multiply<1>(source, run, token, totals.data());
+  if (std::ssize(totals) - token == 2) multiply<2>(source, interval, token, totals.data());
+  if (std::ssize(totals) - token == 1) multiply<1>(source, interval, token, totals.data());
 }
 
 template <class Source>
-BITMILL_AVX2_INLINE void load_scale_block(const Layout& layout, const std::byte* scale_block, Run& run) {
+BITMILL_AVX2_INLINE void load_scale_block(const Layout& layout, const std::byte* scale_block, Interval& interval) {
   const Column scales = load_scales(layout.format, scale_block);
   for (size_t part = 0; part < kParts; ++part) {
-    run.scales[2 * part] = _mm256_cvtps_pd(_mm256_castps256_ps128(scales.part[part])) * Source::kUnit;
-    run.scales[2 * part + 1] = _mm256_cvtps_pd(_mm256_extractf128_ps(scales.part[part], 1)) * Source::kUnit;
+    interval.scales[2 * part] = _mm256_cvtps_pd(_mm256_castps256_ps128(scales.part[part])) * Source::kUnit;
+    interval.scales[2 * part + 1] = _mm256_cvtps_pd(_mm256_extractf128_ps(scales.part[part], 1)) * Source::kUnit;
   }
-  if constexpr (Source::kHasZeros) run.zeros = load_zeros(layout.format, scale_block + layout.zeros_offset);
+  if constexpr (Source::kHasZeros) interval.zeros = load_zeros(layout.format, scale_block + layout.zeros_offset);
 }
 
 template <class Source>
@@ -286,28 +290,29 @@ BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
   const std::byte* scale_block = packed + layout.scale_block_offset(panel * kPanelRows, 0);
   Source codes;
   FloatColumns floats;
-  Run run{};
-  run.x_stride = layout.k;
+  Interval interval{};
+  interval.x_stride = layout.k;
   int64_t group_end = 0;
   for (int64_t first = 0; first < layout.k; first += Source::kCols, tiles += Source::kPanelTileBytes) {
     codes.load(tiles);
-    run.x = x + first;
+    interval.x = x + first;
     const int64_t cols = std::min<int64_t>(Source::kCols, layout.k - first);
-    for (run.begin = 0; run.begin < cols; run.begin = run.end) {
-      if (first + run.begin == group_end) {
-        load_scale_block<Source>(layout, scale_block, run);
+    for (interval.begin = 0; interval.begin < cols; interval.begin = interval.end) {
+      if (first + interval.begin == group_end) {
+        load_scale_block<Source>(layout, scale_block, interval);
         scale_block += layout.scale_block_bytes;
         group_end += layout.group;
       }
-      run.end = std::min(cols, group_end - first);
+      interval.end = std::min(cols, group_end - first);
       if (totals.size() <= kTokensAtOnce) {
-        multiply_tokens(codes, run, totals);
+        multiply_tokens(codes, interval, totals);
         continue;
       }
-      for (int64_t col = run.begin; col < run.end; ++col) {
-        for (int part = 0; part < kParts; ++part) floats.columns[col].part[part] = codes.value(col, part, run.zeros);
+      for (int64_t col = interval.begin; col < interval.end; ++col) {
+        for (int part = 0; part < kParts; ++part)
+          floats.columns[col].part[part] = codes.value(col, part, interval.zeros);
       }
-      multiply_tokens(floats, run, totals);
+      multiply_tokens(floats, interval, totals);
     }
   }
 }

@@ -16,8 +16,8 @@ void gather_token(const bitmill_matrix& x, std::span<const int32_t> map, const b
 }  // namespace
 
 void gather(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out) {
-  auto* const run = x.dtype == BITMILL_F32 ? gather_token<float> : gather_token<uint16_t>;
-  parallel_for(x.rows, [&](int64_t token) { run(x, map, out, token); });
+  auto* const interval = x.dtype == BITMILL_F32 ? gather_token<float> : gather_token<uint16_t>;
+  parallel_for(x.rows, [&](int64_t token) { interval(x, map, out, token); });
 }
 
 }  // namespace bitmill::cpu

@@ -49,9 +49,9 @@ const Kernel& kernel() {
   return chosen;
 }
 
-// Scales a token by a power of two, to as high as a run's sum can bear, and returns the inverse of that power.
+// Scales a token by a power of two, to as high as an interval's sum can bear, and returns the inverse of that power.
 double normalize(const Format& format, std::span<float> token) {
-  // A run adds 2^7 products. A fractional zero point may be any float.
+  // An interval adds 2^7 products. A fractional zero point may be any float.
   const int code_exponent = std::max(std::ilogb(largest_value(format.codes)) + 1, 9);
   const int ceiling = 127 - 7 - (format.zeros == Zeros::fractional ? 128 : code_exponent);
   int32_t largest = 0;  // the exponent field of the largest finite value

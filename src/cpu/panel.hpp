@@ -1,9 +1,10 @@
 // The unit of work of a CPU product: one panel of the weight times a block of tokens.
 //
-// A kernel multiplies x by (code - zero) and sums that in FP32 over a run: at most 128 columns of one group. It then
-// scales the run's sum and adds it to an FP64 total. With x brought to a fixed range beforehand, nothing on the way
-// overflows or underflows, however large or small the scales are. Only values far below their token's largest lose
-// bits: by 2^230 or more, or by 2^110 with fractional zero points or bf16 weights, which need room for any float.
+// A kernel multiplies x by (code - zero) and sums that in FP32 over a promotion interval: at most 128 columns of one
+// group. It then scales the interval's sum and adds it to an FP64 total. With x brought to a fixed range beforehand,
+// nothing on the way overflows or underflows, however large or small the scales are. Only values far below their
+// token's largest lose bits: by 2^230 or more, or by 2^110 with fractional zero points or bf16 weights, which need room
+// for any float.
 #pragma once
 
 #include <array>
@@ -15,7 +16,7 @@
 
 namespace bitmill::cpu {
 
-constexpr int kRunCols = 128;
+constexpr int kIntervalCols = 128;
 
 using PanelTotals = std::array<double, kPanelRows>;
 

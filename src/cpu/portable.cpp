@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cpu/panel.hpp"
-#include "cpu/scaled_run.hpp"
+#include "cpu/scaled_interval.hpp"
 #include "format/numbers.hpp"
 #include "format/rows.hpp"
 
@@ -38,8 +38,8 @@ void multiply_portable(const PanelProduct& product) {
       const float zero = row.zeros[group];
       const double scale = row.scales[group];
       for (float& weight : part) weight -= zero;
-      for (int64_t col = 0; col < std::ssize(part); col += kRunCols) {
-        const int64_t count = std::min<int64_t>(kRunCols, std::ssize(part) - col);
+      for (int64_t col = 0; col < std::ssize(part); col += kIntervalCols) {
+        const int64_t count = std::min<int64_t>(kIntervalCols, std::ssize(part) - col);
         for (int64_t token = 0; token < std::ssize(totals); ++token) {
           totals[token][offset] += scale * dot(&part[col], x + token * layout.k + group * layout.group + col, count);
         }
@@ -48,13 +48,14 @@ void multiply_portable(const PanelProduct& product) {
   }
 }
 
-void multiply_run_portable(const ScaledRun& run) {
-  std::array<float, kRunCols> weights;
+void multiply_interval_portable(const ScaledInterval& interval) {
+  std::array<float, kIntervalCols> weights;
   for (int row = 0; row < kPanelRows; ++row) {
-    const uint8_t* codes = run.codes + row * run.row_stride;
-    for (int col = 0; col < kRunCols; ++col) weights[col] = from_e4m3(codes[col]);
-    for (size_t token = 0; token < run.totals.size(); ++token) {
-      run.totals[token][row] += run.scales[token] * dot(weights.data(), run.x + token * kRunCols, kRunCols);
+    const uint8_t* codes = interval.codes + row * interval.row_stride;
+    for (int col = 0; col < kIntervalCols; ++col) weights[col] = from_e4m3(codes[col]);
+    for (size_t token = 0; token < interval.totals.size(); ++token) {
+      interval.totals[token][row] +=
+          interval.scales[token] * dot(weights.data(), interval.x + token * kIntervalCols, kIntervalCols);
     }
   }
 }

@@ -1,6 +1,6 @@
-// scaled_mm's CPU kernel for AVX2, FMA and F16C. Unpacked rows run along K, so a vector holds eight columns of one row,
-// and the sums of eight rows are folded into one vector at the end of a run.
-#include "cpu/scaled_run.hpp"
+// scaled_mm's CPU kernel for AVX2, FMA and F16C. Unpacked rows run along K, so a vector holds eight columns of one
+// row, and the sums of eight rows are folded into one vector at the end of an interval.
+#include "cpu/scaled_interval.hpp"
 
 #ifdef __x86_64__
 
@@ -13,16 +13,16 @@ namespace bitmill::cpu {
 namespace {
 
 constexpr int kLanes = 8;
-constexpr int kVectors = kRunCols / kLanes;
+constexpr int kVectors = kIntervalCols / kLanes;
 constexpr double kUnit = 256;  // E4M3's bias is 8 less than F16's
-constexpr int kRowPrefetchBytes = 2 * kRunCols;
+constexpr int kRowPrefetchBytes = 2 * kIntervalCols;
 
 using DecodedRow = __m256[kVectors];
 
 BITMILL_AVX2_INLINE void decode(const uint8_t* codes, DecodedRow& row) {
   const __m256i magnitude = _mm256_set1_epi16(0x3f80);
   // The processor's own prefetchers do not follow as many streams as a panel has rows.
-  for (int line = 0; line < kRunCols; line += 64) __builtin_prefetch(codes + kRowPrefetchBytes + line);
+  for (int line = 0; line < kIntervalCols; line += 64) __builtin_prefetch(codes + kRowPrefetchBytes + line);
   for (int i = 0; i < kVectors; i += 2) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes + i * kLanes));
     const __m256i fields = _mm256_slli_epi16(_mm256_cvtepi8_epi16(bytes), 7) & _mm256_set1_epi16(~0x4000);
@@ -50,13 +50,13 @@ BITMILL_AVX2_INLINE void add_scaled(double* totals, __m128 sums, __m256d scale) 
   _mm256_storeu_pd(totals, _mm256_fmadd_pd(_mm256_cvtps_pd(sums), scale, _mm256_loadu_pd(totals)));
 }
 
-BITMILL_AVX2 void multiply_rows(const ScaledRun& run, int first_row) {
+BITMILL_AVX2 void multiply_rows(const ScaledInterval& interval, int first_row) {
   DecodedRow rows[kLanes];
-  for (int row = 0; row < kLanes; ++row) decode(run.codes + (first_row + row) * run.row_stride, rows[row]);
-  for (size_t token = 0; token < run.totals.size(); ++token) {
-    const __m256 sums = multiply(rows, run.x + token * kRunCols);
-    const __m256d scale = _mm256_set1_pd(run.scales[token] * kUnit);
-    double* totals = &run.totals[token][first_row];
+  for (int row = 0; row < kLanes; ++row) decode(interval.codes + (first_row + row) * interval.row_stride, rows[row]);
+  for (size_t token = 0; token < interval.totals.size(); ++token) {
+    const __m256 sums = multiply(rows, interval.x + token * kIntervalCols);
+    const __m256d scale = _mm256_set1_pd(interval.scales[token] * kUnit);
+    double* totals = &interval.totals[token][first_row];
     add_scaled(totals, _mm256_castps256_ps128(sums), scale);
     add_scaled(totals + 4, _mm256_extractf128_ps(sums, 1), scale);
   }
@@ -64,8 +64,8 @@ BITMILL_AVX2 void multiply_rows(const ScaledRun& run, int first_row) {
 
 }  // namespace
 
-void multiply_run_avx2(const ScaledRun& run) {
-  for (int row = 0; row < kPanelRows; row += kLanes) multiply_rows(run, row);
+void multiply_interval_avx2(const ScaledInterval& interval) {
+  for (int row = 0; row < kPanelRows; row += kLanes) multiply_rows(interval, row);
 }
 
 }  // namespace bitmill::cpu

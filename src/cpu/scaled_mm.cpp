@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cpu/matmul.hpp"
-#include "cpu/scaled_run.hpp"
+#include "cpu/scaled_interval.hpp"
 #include "cpu/tasks.hpp"
 #include "cpu/w8a8.hpp"
 #include "format/elements.hpp"
@@ -12,15 +12,16 @@
 namespace bitmill::cpu {
 namespace {
 
-static_assert(kRunCols == kBlockSide && kBlockSide % kPanelRows == 0, "a run of a panel has one block scale");
+static_assert(kIntervalCols == kBlockSide && kBlockSide % kPanelRows == 0,
+              "an interval of a panel has one block scale");
 
-using RunCodes = std::array<uint8_t, size_t{kPanelRows} * kRunCols>;
+using IntervalCodes = std::array<uint8_t, size_t{kPanelRows} * kIntervalCols>;
 
 auto* choose_scaled_kernel() {
 #ifdef __x86_64__
-  if (std::string_view(instruction_set()) == "avx2") return multiply_run_avx2;
+  if (std::string_view(instruction_set()) == "avx2") return multiply_interval_avx2;
 #endif
-  return multiply_run_portable;
+  return multiply_interval_portable;
 }
 
 template <class T>
@@ -28,39 +29,42 @@ const T& at(const bitmill_matrix& matrix, int64_t row, int64_t col) {
   return static_cast<const T*>(matrix.data)[row * matrix.row_stride + col * matrix.col_stride];
 }
 
-// Points `run` at the codes from (row, col) on: in place, or at a copy padded with zeros if they are strided or few.
-void find_codes(const bitmill_matrix& w, int64_t row, int64_t col, RunCodes& copy, ScaledRun& run) {
+// Points `interval` at the codes from (row, col) on: in place, or at a copy padded with zeros if they are strided or
+// few.
+void find_codes(const bitmill_matrix& w, int64_t row, int64_t col, IntervalCodes& copy, ScaledInterval& interval) {
   const int64_t rows = std::min<int64_t>(kPanelRows, w.rows - row);
-  const int64_t cols = std::min<int64_t>(kRunCols, w.cols - col);
-  const bool in_place = rows == kPanelRows && cols == kRunCols && w.col_stride == 1;
-  run.codes = in_place ? &at<uint8_t>(w, row, col) : copy.data();
-  run.row_stride = in_place ? w.row_stride : kRunCols;
+  const int64_t cols = std::min<int64_t>(kIntervalCols, w.cols - col);
+  const bool in_place = rows == kPanelRows && cols == kIntervalCols && w.col_stride == 1;
+  interval.codes = in_place ? &at<uint8_t>(w, row, col) : copy.data();
+  interval.row_stride = in_place ? w.row_stride : kIntervalCols;
   if (in_place) return;
   copy.fill(0);
   for (int64_t i = 0; i < rows; ++i) {
-    for (int64_t j = 0; j < cols; ++j) copy[i * kRunCols + j] = at<uint8_t>(w, row + i, col + j);
+    for (int64_t j = 0; j < cols; ++j) copy[i * kIntervalCols + j] = at<uint8_t>(w, row + i, col + j);
   }
 }
 
-// Some consecutive tokens as floats: [run][token][kRunCols], with zeros past K.
+// Some consecutive tokens as floats: [interval][token][kIntervalCols], with zeros past K.
 struct ScaledSlab {
   int64_t first = 0, count = 0;
   std::unique_ptr<float[]> values;  // a vector would first clear it
 
-  [[nodiscard]] float* run_of(int64_t token, int64_t run) const { return &values[(run * count + token) * kRunCols]; }
+  [[nodiscard]] float* interval_of(int64_t token, int64_t interval) const {
+    return &values[(interval * count + token) * kIntervalCols];
+  }
 };
 
 struct ScaledProduct : ScaledOperands {
-  int64_t runs = cdiv(a.cols, kRunCols);
-  int64_t padded_k = std::max<int64_t>(runs, 1) * kRunCols;
-  void (*kernel)(const ScaledRun&) = choose_scaled_kernel();
+  int64_t intervals = cdiv(a.cols, kIntervalCols);
+  int64_t padded_k = std::max<int64_t>(intervals, 1) * kIntervalCols;
+  void (*kernel)(const ScaledInterval&) = choose_scaled_kernel();
 
   void load(const ScaledSlab& slab) const {
     for_each_index(slab.count, cdiv(kTaskValues, padded_k), [&](int64_t token) {
-      for (int64_t run = 0; run < runs; ++run) {
-        const std::span<float> values(slab.run_of(token, run), kRunCols);
-        const int64_t cols = std::min<int64_t>(kRunCols, a.cols - run * kRunCols);
-        load_elements(a, slab.first + token, run * kRunCols, values.first(cols));
+      for (int64_t interval = 0; interval < intervals; ++interval) {
+        const std::span<float> values(slab.interval_of(token, interval), kIntervalCols);
+        const int64_t cols = std::min<int64_t>(kIntervalCols, a.cols - interval * kIntervalCols);
+        load_elements(a, slab.first + token, interval * kIntervalCols, values.first(cols));
         std::ranges::fill(values.subspan(cols), 0.0F);
       }
     });
@@ -77,23 +81,23 @@ struct ScaledProduct : ScaledOperands {
       alignas(64) std::array<PanelTotals, kBlockTokens> storage;
       const auto totals = std::span(storage).first(std::min(block_tokens, slab.count - first));
       std::ranges::fill(totals, PanelTotals{});
-      add_runs(slab, first, row, totals);
+      add_intervals(slab, first, row, totals);
       store(slab.first + first, row, totals);
     });
   }
 
-  void add_runs(const ScaledSlab& slab, int64_t first, int64_t row, std::span<PanelTotals> totals) const {
-    RunCodes copy;
+  void add_intervals(const ScaledSlab& slab, int64_t first, int64_t row, std::span<PanelTotals> totals) const {
+    IntervalCodes copy;
     std::array<double, kBlockTokens> scales;
     scales.fill(1);
-    for (int64_t index = 0; index < runs; ++index) {
+    for (int64_t index = 0; index < intervals; ++index) {
       for (int64_t token = 0; block_scales && token < std::ssize(totals); ++token) {
         scales[token] = double{at<float>(a_scales, slab.first + first + token, index)} *
                         at<float>(w_scales, row / kBlockSide, index);
       }
-      ScaledRun run{nullptr, 0, slab.run_of(first, index), scales.data(), totals};
-      find_codes(w, row, index * kRunCols, copy, run);
-      kernel(run);
+      ScaledInterval interval{nullptr, 0, slab.interval_of(first, index), scales.data(), totals};
+      find_codes(w, row, index * kIntervalCols, copy, interval);
+      kernel(interval);
     }
   }
 
