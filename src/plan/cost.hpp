@@ -18,7 +18,8 @@ struct Cost {
 // An exponent of 1 adds two times, and infinity takes the larger.
 inline double soft_max(double a, double b, double exponent) {
   const auto [least, most] = std::minmax(a, b);
-  return most > 0 ? most * std::pow(1 + std::pow(least / most, exponent), 1 / exponent) : 0;
+  const auto power = static_cast<float>(exponent);  // floats are exact enough, and twice as fast
+  return most > 0 ? most * std::pow(1 + std::pow(static_cast<float>(least / most), power), 1 / power) : 0;
 }
 
 // The share of a call's blocks that cannot overlap those of a like call before it, and so start late.

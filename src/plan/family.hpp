@@ -83,6 +83,11 @@ using Weigh = std::function<const Candidate*(const Schedule&)>;
 // A call waits for a quick search, which may pass over schedules that look poor. `explain` and `tune` see them all.
 enum class Search : uint8_t { quick, whole };
 
+// A quick search spends the most on these, whose plans run the most often. A remainder has forced keys.
+inline bool is_decoding(const Problem& problem) {
+  return problem.m <= kFewTokens && problem.options.forced == Schedule{};
+}
+
 struct Fusable {
   bool norm = false;
   bool finish = false;  // the gate and the residual

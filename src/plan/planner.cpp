@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <string>
-#include <climits>
 #include <utility>
 
 #include "plan/cache.hpp"
@@ -45,7 +45,7 @@ class Cheapest {
 bool weigh_family(const Problem& problem, const Family& family, Search search, Checks& checks, Cheapest& cheapest) {
   // The network takes longer than the formulas, so a quick search shows it only their favourites.
   constexpr double kHopeless = 1.3;
-  const size_t favourites_seen = family.persistent ? 10 : 64;  // the others have far more schedules
+  const size_t favourites_seen = family.persistent ? 10 : (is_decoding(problem) ? 192 : 32);
   const bool is_corrected = family.learned && problem.device->has_wgmma && !problem.layout().format.is_dense();
   Cheapest shortlist(search == Search::whole ? kAll : favourites_seen);
   bool found = false;
@@ -142,7 +142,7 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
   if (forced != Schedule{} || !problem.device->has_wgmma || !problem.feeds_tma()) return cheapest.take();
   int64_t tried = 0;
-  int left = count == kAll ? INT_MAX : 3;  // the shortest remainders gain the most
+  int left = count == kAll ? INT_MAX : (problem.m > kLargestUnit / 2 ? 2 : 3);  // the shortest remainders gain the most
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
     const int64_t body = (problem.m - 1) / unit * unit;
     if (std::exchange(tried, body) != body && left-- > 0) offer_with_remainder(body, candidates_for_body);

@@ -25,7 +25,7 @@ BITMILL_DEVICE float find_norm_factor(const NormalizeParams& p, uint32_t token) 
   float squares = 0;
   for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {
     Floats x;
-    load_floats<Number>(x, p.x, token, col, p.k);
+    load_floats<Number>(x, of_16_bits(p.x), token, col, p.k);
     BITMILL_UNROLL
     for (const float value : x) squares = ptx::multiply_add(value, value, squares);
   }
@@ -47,14 +47,14 @@ void normalize_kernel(const NormalizeParams p) {
   const float factor = normalizes ? find_norm_factor<Number>(p, token) : 1;
   for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {
     Floats x;
-    load_floats<Number>(x, p.x, token, col, p.k);
+    load_floats<Number>(x, of_16_bits(p.x), token, col, p.k);
     if (normalizes) {
       Floats gamma;
-      load_floats<Number>(gamma, p.norm.gamma, 0, col, p.k);
+      load_floats<Number>(gamma, of_16_bits(p.norm.gamma), 0, col, p.k);
       BITMILL_UNROLL
       for (uint32_t i = 0; i < kVectorCols; ++i) x[i] = x[i] * factor * gamma[i];
     }
-    store_floats<Number>(x, p.out, token, col, p.k);
+    store_floats<Number>(x, of_16_bits(p.out), token, col, p.k);
   }
 }
 

@@ -196,7 +196,7 @@ def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
     seen, product = [], linear.product
 
     def checked(x, layer, bias, *options):
-        y, (*_, gamma, epsilon, gate, residual, _) = product(x, layer, bias, *options), options
+        y, (*_, gamma, epsilon, gate, residual, _, _) = product(x, layer, bias, *options), options
         weight = layer._held() if gate is None else bitmill.GatedWeight(layer._held(), gate)
         fusions = {"norm": None if gamma is None else (gamma, epsilon), "residual": residual}
         same = bitmill.matmul(x, weight, bias, activations=expected, activation_scale=scale, **fusions)

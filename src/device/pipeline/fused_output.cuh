@@ -41,8 +41,8 @@ class FusedTileOutput {
     const uint32_t owned = exchange.owned(tile_), step = work_.split.blocks * kFragmentTokens;
     uint32_t token = exchange.token_of(0) + place_.lane / 2 + (is_gated() && has_second_vector(place_.lane) ? step : 0);
     Array<Pairs, 2> residuals = {};
-    if (stages_residual()) load_residual(residuals[0], token);
-    if (stages_residual() && !is_gated()) load_residual(residuals[1], token + step);
+    if (has_residual() && !has_f32()) load_residual(residuals[0], token);
+    if (has_residual() && !has_f32() && !is_gated()) load_residual(residuals[1], token + step);
     if (is_split) {
       exchange.send(owned, [&](const auto& visit) { output.template for_each_fragment<Tokens>(value, visit); });
       if (owned > 0) exchange.wait();
@@ -60,16 +60,21 @@ class FusedTileOutput {
         const auto sum = [&](size_t i) { return two[i / 4 % 2][i / 8 * 4 + i % 4]; };
         apply_gate<8>(epilogue_.gate, place_.lane / 4 % 2 == 1, sum, two[0]);
       }
+      const uint32_t count = is_gated() || slot + 1 == owned ? 1 : 2;
+      if (__builtin_expect(has_f32(), 0)) {  // kept out of the way of the usual path, which would feel its length
+        BITMILL_NO_UNROLL
+        for (uint32_t i = 0; i < count; ++i) {
+          finish_with_f32(two[0], exchange.token_of(slot + i), token + i * step, step);
+          BITMILL_UNROLL
+          for (int j = 0; j < 8; ++j) two[0][j] = two[1][j];
+        }
+        continue;
+      }
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 2; ++i) {
-        if (i == 1 && (is_gated() || slot + 1 == owned)) break;
-        const uint32_t first = exchange.token_of(slot + i);
-        if (stages_residual()) {
-          add_staged_residual(two[i], residuals[i], token + (2 + i) * step);
-        } else if (has_residual()) {
-          add_f32_residual(two[i], first, step);
-        }
-        Fuses && !epilogue_.y.f32 ? store_staged(two[i], token + i * step) : store_f32(two[i], first, step);
+        if (i == count) break;
+        if (has_residual()) add_staged_residual(two[i], residuals[i], token + (2 + i) * step);
+        store_staged(two[i], token + i * step);
       }
     }
   }
@@ -79,9 +84,7 @@ class FusedTileOutput {
 
   [[nodiscard]] BITMILL_DEVICE bool is_gated() const { return Fuses && epilogue_.gate != Gate::none; }
   [[nodiscard]] BITMILL_DEVICE bool has_residual() const { return epilogue_.residual.data != nullptr; }
-  [[nodiscard]] BITMILL_DEVICE bool stages_residual() const {
-    return Fuses && has_residual() && !epilogue_.residual.f32;
-  }
+  [[nodiscard]] BITMILL_DEVICE bool has_f32() const { return !Fuses || epilogue_.y.f32 || epilogue_.residual.f32; }
   [[nodiscard]] BITMILL_DEVICE uint32_t cols() const { return work_.n >> (is_gated() ? 1 : 0); }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_col() const {
     return (tile_.row + place_.warp * kTileRows) >> (is_gated() ? 1 : 0);
@@ -128,15 +131,20 @@ class FusedTileOutput {
     }
   }
 
-  BITMILL_DEVICE void add_f32_residual(Fragment& fragment, uint32_t first, uint32_t step) const {
-    Fragment terms = {};
-    for_each_element(epilogue_.residual, first, step,
-                     [&](uint32_t i, const float* from) { terms[i] = ptx::load_global(from); });
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 8; ++i) fragment[i] = add_residual(fragment[i], terms[i]);
-  }
-
-  BITMILL_DEVICE void store_f32(const Fragment& fragment, uint32_t first, uint32_t step) const {
+  // `first` is the fragment's first token, and `token` that of the lane's vector.
+  BITMILL_DEVICE void finish_with_f32(Fragment& fragment, uint32_t first, uint32_t token, uint32_t step) const {
+    if (epilogue_.residual.f32) {
+      Fragment terms = {};
+      for_each_element(epilogue_.residual, first, step,
+                       [&](uint32_t i, const float* from) { terms[i] = ptx::load_global(from); });
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 8; ++i) fragment[i] = add_residual(fragment[i], terms[i]);
+    } else if (Fuses && has_residual()) {
+      Pairs residual = {};
+      load_residual(residual, token);
+      add_staged_residual(fragment, residual, tile_.tokens);
+    }
+    if (Fuses && !epilogue_.y.f32) return store_staged(fragment, token);
     for_each_element(epilogue_.y, first, step, [&](uint32_t i, float* to) { ptx::store_global(to, fragment[i]); });
   }
 

@@ -188,7 +188,7 @@ kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule) {
 
 // There are thousands. A quick search glances at each split, and tries every depth only for the best few.
 void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
-  constexpr size_t kSplitsInDepth = 20;
+  const size_t splits_in_depth = is_decoding(problem) ? 32 : 12;
   const Schedule& forced = problem.options.forced;
   const bool glances =
       search == Search::quick && forced.prefetch == kFree && forced.window == kFree && !problem.options.invariant;
@@ -205,7 +205,7 @@ void for_each_schedule(const Problem& problem, Search search, Checks& checks, co
     });
   }
   checks.fail(!has_shape, [&] { return describe_missing_kernel(problem); });
-  const auto best = splits.begin() + static_cast<ptrdiff_t>(std::min(kSplitsInDepth, splits.size()));
+  const auto best = splits.begin() + static_cast<ptrdiff_t>(std::min(splits_in_depth, splits.size()));
   std::ranges::partial_sort(splits, best, {}, &std::pair<double, Schedule>::first);
   std::for_each(splits.begin(), best, [&](const auto& split) { weigh_depths(problem, split.second, weigh); });
 }
