@@ -85,7 +85,8 @@ Score score(const std::vector<Sample>& samples, const Coefficients& cycles) {
     least_us = std::min(least_us, us);
   }
   const double regret = weighted_regret / weights;
-  return {regret + kBadChoiceWeight * regret * regret + kErrorWeight * error / static_cast<double>(samples.size()), chosen_us / best_us};
+  return {regret + kBadChoiceWeight * regret * regret + kErrorWeight * error / static_cast<double>(samples.size()),
+          chosen_us / best_us};
 }
 
 // Each coefficient in turn tries a step of its own size, which grows after a gain and turns round after a loss.
@@ -93,7 +94,9 @@ template <class Coefficients>
 void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& first, int passes) {
   constexpr double kReach = 3;  // keeps a coefficient from vanishing just because the sweep says little about it
   for (auto& [name, samples] : cases) {
-    std::erase_if(samples, [&](const Sample& each) { return each.problem.operation != operation || each.candidate.schedule.tile != tile; });
+    std::erase_if(samples, [&](const Sample& each) {
+      return each.problem.operation != operation || each.candidate.schedule.tile != tile;
+    });
   }
   std::erase_if(cases, [](const auto& each) { return each.second.empty(); });
   using Values = std::array<double, sizeof(Coefficients) / sizeof(double)>;
@@ -112,7 +115,8 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
     trial[i] = std::clamp(trial[i] * std::exp(steps[i]), start[i] / kReach, start[i] * kReach);
     const double trial_loss = loss(trial);
     const bool gained = trial_loss < best_loss;
-    steps[i] = std::copysign(std::clamp(std::abs(steps[i]) * (gained ? 1.6 : 0.6), 0.005, 0.7), gained ? steps[i] : -steps[i]);
+    steps[i] =
+        std::copysign(std::clamp(std::abs(steps[i]) * (gained ? 1.6 : 0.6), 0.005, 0.7), gained ? steps[i] : -steps[i]);
     if (gained) best = trial;
     best_loss = std::min(best_loss, trial_loss);
   }
@@ -122,8 +126,9 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
     log_sum += std::log(regret);
     worst = std::max(worst, regret);
   }
-  std::cout << std::setprecision(4) << "chosen over best: geometric mean " << std::exp(log_sum / static_cast<double>(cases.size()))
-            << ", worst " << worst << "\ncoefficients, in their order:" << std::setprecision(3);
+  std::cout << std::setprecision(4) << "chosen over best: geometric mean "
+            << std::exp(log_sum / static_cast<double>(cases.size())) << ", worst " << worst
+            << "\ncoefficients, in their order:" << std::setprecision(3);
   for (const double value : best) std::cout << ' ' << value;
   std::cout << '\n';
 }

@@ -21,7 +21,8 @@ void report(const char* device, const char* operation, const char* format) {
     for (const auto& [n, k] : kLayer) {
       double us = HUGE_VAL;
       for (int turn = 0; turn < 3; ++turn) {
-        const plan::Problem problem = select::problem_of({operation, format, n + ++extra_rows, k}, m, plan::named_device(device));
+        const plan::Problem problem =
+            select::problem_of({operation, format, n + ++extra_rows, k}, m, plan::named_device(device));
         const auto start = std::chrono::steady_clock::now();
         ops::make_plan(problem, select::route(problem));
         us = std::min(us, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
@@ -30,8 +31,8 @@ void report(const char* device, const char* operation, const char* format) {
       times.push_back(us);
     }
   }
-  std::cout << device << ' ' << operation << ' ' << format << ": median " << tune::quantile(times, 0.5) << " us, at most "
-            << std::ranges::max(times) << " us, at " << slowest << '\n';
+  std::cout << device << ' ' << operation << ' ' << format << ": median " << tune::quantile(times, 0.5)
+            << " us, at most " << std::ranges::max(times) << " us, at " << slowest << '\n';
 }
 
 }  // namespace

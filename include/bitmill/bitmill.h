@@ -231,7 +231,7 @@ typedef struct bitmill_matmul_options {
   /* Forces some or all of a GPU schedule, as in "rows=64,k_split=4". The planner chooses the rest. */
   const char* schedule;
   int64_t no_dependent_launch; /* nonzero: start only after the stream's previous kernel has ended */
-  /* On a GPU, FP8 activations need a workspace; see bitmill_fp8_workspace_bytes. Where FP8 tensor cores would gain
+  /* On a GPU, FP8 activations need a workspace, as the fusions below do. Where FP8 tensor cores would gain
    * nothing, each code times its scale is rounded once to x's type, and 16-bit ones multiply that. */
   int64_t activations;
   const bitmill_matrix* activation_scale; /* F32 [1, 1], with BITMILL_ACTIVATIONS_FP8: a static scale for all of x */
@@ -291,10 +291,10 @@ typedef struct bitmill_scaled_mm_options {
 
 /* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16, BF16 or F32 [M, N]; any
  * size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned
- * rows of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are: per
- * tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values; in blocks: [M, cdiv(K, 128)]
- * and [cdiv(K, 128), cdiv(N, 128)]. A pair of shapes that fits both kinds means the same in both. `options` may be
- * NULL. */
+ * rows of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are:
+ *   per tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values;
+ *   in blocks: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
+ * A pair of shapes that fits both kinds means the same in both. `options` may be NULL. */
 BITMILL_API bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* b,
                                              const bitmill_matrix* scale_a, const bitmill_matrix* scale_b,
                                              const bitmill_matrix* y, const bitmill_scaled_mm_options* options);
@@ -336,7 +336,7 @@ typedef struct bitmill_problem {
   int64_t activations;          /* as in bitmill_matmul_options; a static scale plans as one per token */
   const char* policy;           /* as in bitmill_set_policy, for this question only; NULL for the one in force */
   int64_t invariant;            /* as in bitmill_matmul_options */
-  int64_t norm, gate, residual; /* the call's fusions: a BITMILL_GATE constant, and nonzero for either of the others */
+  int64_t norm, gate, residual; /* the call's fusions: `gate` is a BITMILL_GATE constant, and the others are 0 or 1 */
   int64_t out_dtype;            /* BITMILL_F32, or by default the same as `dtype` */
   /* For bitmill_tune. Nonzero: a model runs this product right after the previous problem's, in the same block. */
   int64_t follows;

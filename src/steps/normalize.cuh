@@ -12,6 +12,12 @@
 
 namespace bitmill::kernels {
 
+// Spares the loads and stores their test for FP32.
+BITMILL_DEVICE Matrix of_16_bits(Matrix matrix) {
+  matrix.f32 = false;
+  return matrix;
+}
+
 // Gives every lane the sum over all lanes.
 BITMILL_DEVICE float sum_in_warp(float value) {
   BITMILL_UNROLL

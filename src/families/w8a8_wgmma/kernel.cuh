@@ -77,7 +77,9 @@ BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const Pipelin
   // One packed kernel with group scales has no registers for a second epilogue.
   constexpr bool kHasPlainOutput = !C::kPacked || !C::kScalesEveryStage || C::kTokens > kIntervalTokens;
   if (kHasPlainOutput && p.work.epilogue.is_plain()) return output.template finish<C::kTokens>(value);
-  Fused(p.work, place, tile).template finish<C::kTokens>(output, value);
+  PipelinePlace here = place;
+  ptx::pin(here.lane);  // or the compiler would work out addresses before the main loop, and spill them
+  Fused(p.work, here, tile).template finish<C::kTokens>(output, value);
 }
 
 template <class C>
