@@ -3,13 +3,14 @@
 import re
 from functools import partial
 
-from bitmill.checkpoints import compressed_weights, floats, gptq_keys, gptq_weights
+from bitmill.checkpoints import gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
-from bitmill.checkpoints.compressed import Activations, expected_of, read_inputs
+from bitmill.checkpoints.compressed_weights import Compressed
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.expected import Expected
-from bitmill.checkpoints.integers import code_bits, first_that_fits, group_size
-from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.floats import Block
+from bitmill.checkpoints.gptq_weights import Packed
+from bitmill.checkpoints.module import Module
+from bitmill.checkpoints.schemes import Method, Scheme, groups_of, integer_codes
 
 _KNOWN = gptq_keys.COMMON | {"static_groups", "fmt"}
 _KNOWN |= {"activation_scheme", "weight_block_size"}  # copies of act_dynamic and group_size, for engines
@@ -20,8 +21,6 @@ _KERNELS = {"exllamav2", "tritonv2", "triton", "cuda", "gemm"}
 _FLOATS = re.compile(r"(mx_|nv_)?(?:fp|float)(?:4|8|4e2m1|8e4m3|8_e4m3)?(?:_sym|_rceil|_with_static_gs)?")
 _FLOAT_KINDS = {("mx_", 4): "mxfp4", ("mx_", 8): "fp8", ("nv_", 4): "nvfp4", (None, 8): "fp8"}
 _PATTERN_SIGNS = set("*+?^$()[]{}|\\")
-
-_Scheme = gptq_weights.Scheme | compressed_weights.Scheme
 
 
 def _packing(settings: Settings) -> tuple[Setting, str]:
@@ -37,21 +36,27 @@ def _packing(settings: Settings) -> tuple[Setting, str]:
     return label, next(layout for part, layout in _LAYOUTS.items() if part in parts)
 
 
-def _integers(settings: Settings) -> gptq_weights.Scheme:
+def _integers(settings: Settings) -> Packed:
     label, layout = _packing(settings)
-    bits, size = code_bits(settings.get("bits")), settings.get("group_size")
+    codes, bits, size = integer_codes(settings.get("bits")), settings.get("bits").integer(), settings.get("group_size")
     if not layout or (layout == "awq" and bits not in (4, 5, 6, 7)):
         raise label.fault(f", which does not hold {bits}-bit integers; mend the setting that is wrong")
     if layout == "gptq":
         layout = gptq_keys.autoround_layout(settings, bits)
-    versions = "auto_round:auto_gptq", "auto_round"
-    symmetric, act_order = settings.get("sym").flag(False), gptq_keys.act_order(settings)
-    return gptq_weights.Scheme(
-        layout, bits, group_size(size), symmetric, size.file, act_order, "packing_format", versions
+    return Packed(
+        codes,
+        groups_of(size),
+        gptq_keys.activation_type(settings),
+        symmetric=settings.get("sym").flag(False),
+        act_order=gptq_keys.act_order(settings),
+        layout=layout,
+        file=size.file,
+        version_key="packing_format",
+        versions=("auto_round:auto_gptq", "auto_round"),
     )
 
 
-def _floats(settings: Settings) -> compressed_weights.Scheme:
+def _floats(settings: Settings) -> Compressed:
     name, bits, size = settings.get("data_type"), settings.get("bits").integer(), settings.get("group_size")
     match = _FLOATS.fullmatch(name.word())
     if not match or (kind := _FLOAT_KINDS.get((match[1], bits))) is None:
@@ -59,48 +64,32 @@ def _floats(settings: Settings) -> compressed_weights.Scheme:
     settings.get("fmt").choice(("e4m3",), "e4m3")
     if match[1] and size.integer() != (usual := 32 if match[1] == "mx_" else 16):
         raise size.unsupported(f"{name.word()} in groups of {usual}")
-    block: tuple[int, int] | str
-    if isinstance(size.value, list):
-        block = size.block()
-    else:
-        block = {0: "tensor", -1: "channel"}.get(size.integer()) or (1, group_size(size))
-    described = f"AutoRound's {name.word()} with {bits} bits and group_size {size.value} (from {size.file})"
-    version = settings.get("autoround_version")
-    return compressed_weights.Scheme("mixed-precision", kind, bits, True, block, False, described, version)
+    block: Block = size.block() if isinstance(size.value, list) else groups_of(size) if size.integer() else "tensor"
+    basis = f"AutoRound's {name.word()} with {bits} bits and group_size {size.value} (from {size.file})"
+    scales = "weight_scale", "weight_scale_inv"  # the second is DeepSeek's name for the multipliers of blocks
+    scheme = Compressed(kind, block, basis=basis, scales=scales, version=settings.get("autoround_version"))
+    if (asked := gptq_keys.activation_type(settings)) is None:
+        return scheme
+    group, static = settings.get("act_group_size").integer(0), not settings.get("act_dynamic").flag(True)
+    symmetric = settings.get("act_sym").flag(True)
+    return scheme.with_inputs(asked, max(group, 0), static=static, per_tensor=group == 0, symmetric=symmetric)
 
 
-def _scheme(settings: Settings) -> _Scheme | None:
+def _scheme(settings: Settings) -> Scheme | None:
     if settings.get("bits").integer() >= 16:
         return None
-    return (
-        _integers(settings) if settings.get("data_type").word("int") in gptq_keys.INTEGER_TYPES else _floats(settings)
-    )
-
-
-def _activations(settings: Settings) -> Activations | None:
-    if (name := gptq_keys.activation_type(settings)) is None:
-        return None
-    group, is_static = settings.get("act_group_size").integer(0), not settings.get("act_dynamic").flag(True)
-    return Activations(name, max(group, 0), is_static, group == 0, settings.get("act_sym").flag(True))
+    is_integer = settings.get("data_type").word("int") in gptq_keys.INTEGER_TYPES
+    return _integers(settings) if is_integer else _floats(settings)
 
 
 def _read(settings: Settings, module: Module) -> LayerReader:
     if (scheme := _scheme(settings)) is None:
         bits = settings.get("bits")
         raise module.fault(f"is quantized, but in {bits.file} {bits}; mend that")
-    if isinstance(scheme, gptq_weights.Scheme):
-        return module.finish(gptq_weights.weight_of(module, scheme), Inputs(None, gptq_keys.activation_type(settings)))
-    if scheme.kind == "fp8" and "weight_scale_inv" in module.tensors:  # DeepSeek's name for the multipliers of blocks
-        module.basis = scheme.described
-        packing = floats.fp8(module, "weight_scale_inv", scheme.block)
-    else:
-        packing = compressed_weights.weight_of(module, scheme)
-    return module.finish(packing, read_inputs(module, scheme, _activations(settings)))
+    return scheme.read(module)
 
 
-class AutoRound:
-    expects_layers = True
-
+class AutoRound(Method):
     def __init__(self, settings: Settings) -> None:
         _packing(settings)
         _scheme(settings)
@@ -113,20 +102,16 @@ class AutoRound:
     def __call__(self, module: Module) -> LayerReader:
         # Only a layer's own entry is certain: one that a pattern names may have been put back to the usual scheme.
         choices = self._choices(module.name) + ([] if module.name in self._overrides else [self._settings])
-        return first_that_fits(module, [partial(_read, settings) for settings in choices])
+        return module.first_that_fits(partial(_read, settings) for settings in choices)
 
-    def expected(self, name: str) -> Expected | None:
+    def expected(self, name: str) -> Scheme | None:
         choices = self._choices(name)
         blocks = self._settings.get("block_name_to_quantize", "to_quant_block_names").value
         starts = blocks.split(",") if isinstance(blocks, str) else blocks
         is_inside = not starts or any(not isinstance(each, str) or name.startswith(each.strip()) for each in starts)
         if not choices and (name.endswith("lm_head") or not is_inside):
             return None
-        settings = choices[0] if choices else self._settings
-        scheme = _scheme(settings)
-        if isinstance(scheme, gptq_weights.Scheme):
-            return Expected(scheme.format, None, "float16")
-        return None if scheme is None else expected_of(scheme, _activations(settings))
+        return _scheme(choices[0] if choices else self._settings)
 
     def _choices(self, name: str) -> list[Settings]:
         """With each entry of extra_config that names the module, or its end, from the strongest."""

@@ -1,14 +1,12 @@
 """compressed-tensors: which scheme a module has, and how it quantizes activations."""
 
 import re
-from dataclasses import dataclass, replace
 
 from bitmill.checkpoints.checkpoint import LayerReader
-from bitmill.checkpoints.compressed_weights import ARGUMENTS, Scheme, format_of, read_scheme, strategy_of, weight_of
+from bitmill.checkpoints.compressed_weights import ARGUMENTS, Compressed, read_scheme, strategy_of
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.expected import Expected
-from bitmill.checkpoints.integers import first_that_fits
-from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.module import Module
+from bitmill.checkpoints.schemes import Method, Scheme
 
 _APPLIED = {"config_groups", "format", "ignore", "version", "quantization_config"}
 _CHECKED = {"sparsity_config", "moe_sparsity_config", "transform_config"}
@@ -38,51 +36,9 @@ class _Targets:
         return _CLASS if ("Embedding" if _EMBEDDING.search(name) else "Linear") in self._names else None
 
 
-@dataclass(frozen=True)
-class Activations:
-    """How the producer quantizes a layer's inputs."""
-
-    type: str  # such as "int8", "fp8" or "nvfp4"
-    group: int  # 0 for none
-    is_static: bool
-    per_tensor: bool
-    symmetric: bool
-
-    def mode(self, scheme: Scheme) -> Inputs:
-        """Without the scale."""
-        if not (self.type == scheme.kind == "fp8" and self.symmetric):
-            return Inputs(None, self.type)
-        if self.is_static and self.per_tensor:
-            return Inputs("fp8")
-        if not self.is_static and self.group in (0, 128):
-            return Inputs("fp8-g128" if self.group else "fp8-token")
-        return Inputs(None, f"fp8-g{self.group}" if self.group else "fp8")
-
-
-def read_inputs(module: Module, scheme: Scheme, activations: Activations | None) -> Inputs:
-    # What bitmill does not take of these only rounds the inputs, and a layer that leaves them unrounded needs none.
-    module.drop("input_scale", "input_zero_point", "input_global_scale")
-    if activations is None:
-        return Inputs()
-    inputs = activations.mode(scheme)
-    if inputs.activations == "fp8":
-        return replace(inputs, scale=module.scalar("input_scale"))
-    if activations.type == "nvfp4":
-        return replace(inputs, scale=module.optional_scalar("input_global_scale"), divides=True)
-    if activations.is_static and activations.per_tensor:
-        return replace(inputs, scale=module.optional_scalar("input_scale"))
-    return inputs
-
-
-def expected_of(scheme: Scheme, activations: Activations | None) -> Expected:
-    mode = activations.mode(scheme).activations if activations else None
-    return Expected(format_of(scheme), mode, None, scheme.shuffled and scheme.group > 0)
-
-
-def _read_activations(arguments: Setting) -> Activations | None:
+def _with_inputs(scheme: Compressed, arguments: Setting) -> Compressed:
     if arguments.is_off:
-        return None
-    arguments.refuse_unknown(ARGUMENTS)
+        return scheme
     kind, bits = arguments["type"].choice(("int", "float"), "int"), arguments["num_bits"].integer(8)
     dynamic = arguments["dynamic"]
     is_local = isinstance(dynamic.value, str) and bool(dynamic.choice(("local",)))
@@ -91,8 +47,8 @@ def _read_activations(arguments: Setting) -> Activations | None:
     name = f"{'int' if kind == 'int' else 'fp'}{bits}"
     if name in ("fp4", "fp6") or (name, arguments["scale_dtype"].value) == ("fp8", "torch.uint8"):
         name = f"mx{name}" if group == 32 else f"nv{name}"
-    is_static = not is_local and not dynamic.flag(False)
-    return Activations(name, group, is_static, strategy == "tensor", arguments["symmetric"].flag(True))
+    static, symmetric = not is_local and not dynamic.flag(False), arguments["symmetric"].flag(True)
+    return scheme.with_inputs(name, group, static=static, per_tensor=strategy == "tensor", symmetric=symmetric)
 
 
 def _check_sparsity(settings: Settings) -> None:
@@ -121,17 +77,7 @@ def _check_transforms(config: Setting) -> None:
         transform.refuse_unknown(_TRANSFORM)
 
 
-@dataclass(frozen=True)
-class _Group:
-    targets: _Targets
-    scheme: Scheme
-    activations: Activations | None
-
-    def read(self, module: Module) -> LayerReader:
-        return module.finish(weight_of(module, self.scheme), read_inputs(module, self.scheme, self.activations))
-
-
-class CompressedTensors:
+class CompressedTensors(Method):
     def __init__(self, settings: Settings) -> None:
         # transformers 4.45 saved the settings one level down.
         settings = Settings(*settings.all("quantization_config"), *settings.sections)
@@ -145,30 +91,29 @@ class CompressedTensors:
         self._file = groups.file
         for group in groups.entries().values():
             group.refuse_unknown(("targets", "weights", "input_activations", "output_activations", "format"))
+            group["input_activations"].refuse_unknown(ARGUMENTS)
             group["output_activations"].refuse_unknown(ARGUMENTS)  # bitmill leaves outputs unrounded
-            activations = _read_activations(group["input_activations"])
             if group["weights"]:  # others quantize only the KV cache or attention
                 label = group["format"] or settings.get("format")
                 scheme = read_scheme(group["weights"], label, settings.get("version"))
-                self._groups.append(_Group(_Targets(group["targets"]), scheme, activations))
+                self._groups.append((_Targets(group["targets"]), _with_inputs(scheme, group["input_activations"])))
         self.expects_layers = bool(self._groups)
 
     def __call__(self, module: Module) -> LayerReader:
         stack = module.expert.stack if module.expert else None
         if self._ignore.names(module.name, stack) is not None:
             raise module.fault(f"is quantized, but ignore in {self._file} leaves it out; mend that")
-        groups = self._best_groups(module.name, stack)
         # With one group there is no doubt, even if modules were renamed on saving or have a class of their own.
-        if not groups and len(self._groups) != 1:
+        schemes = [self._groups[0][1]] if len(self._groups) == 1 else self._best_schemes(module.name, stack)
+        if not schemes:
             raise module.fault(f"is quantized, but no targets of config_groups in {self._file} name it; mend that")
         # Writers break ties in different ways, so among equal matches the tensors choose.
-        return first_that_fits(module, [group.read for group in groups or self._groups])
+        return module.first_that_fits(scheme.read for scheme in schemes)
 
-    def expected(self, name: str) -> Expected | None:
-        groups = self._best_groups(name, None) if self._ignore.names(name, None) is None else []
-        return expected_of(groups[0].scheme, groups[0].activations) if groups else None
+    def expected(self, name: str) -> Scheme | None:
+        return next(iter(self._best_schemes(name, None)), None) if self._ignore.names(name, None) is None else None
 
-    def _best_groups(self, name: str, stack: str | None) -> list[_Group]:
-        ranks = [(group.targets.names(name, stack), group) for group in self._groups]
+    def _best_schemes(self, name: str, stack: str | None) -> list[Compressed]:
+        ranks = [(targets.names(name, stack), scheme) for targets, scheme in self._groups]
         best = min((rank for rank, _ in ranks if rank is not None), default=None)
-        return [group for rank, group in ranks if rank is not None and rank == best]
+        return [scheme for rank, scheme in ranks if rank is not None and rank == best]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.checkpoints import floats, mxfp6
+from bitmill.checkpoints import floats
 from bitmill.checkpoints.config import Setting
-from bitmill.checkpoints.integers import code_bits, group_size, integer_format, release
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes
+from bitmill.checkpoints.floats import Block
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes, words
+from bitmill.checkpoints.schemes import Scheme, groups_of, integer_codes
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight
 
@@ -31,20 +32,43 @@ ARGUMENTS = {"num_bits", "type", "symmetric", "strategy", "group_size", "block_s
 ARGUMENTS |= {"observer", "observer_kwargs", "scale_dtype", "zp_dtype"}
 
 
-@dataclass(frozen=True)
-class Scheme:
-    format: str
-    kind: str
-    bits: int
-    symmetric: bool
-    block: tuple[int, int] | str  # the rows and columns that share a scale, or "tensor" or "channel"
-    shuffled: bool
-    described: str
+@dataclass(frozen=True, kw_only=True)
+class Compressed(Scheme):
     version: Setting  # of the package that wrote it
+    layout: str = "mixed-precision"  # a key of _KINDS
+    float_scales: str | None = None
+    static_inputs: bool = False  # with one scale for them all
+    usual_inputs: bool = True  # else bitmill lacks them, whatever their name
+
+    def with_inputs(self, kind: str, group: int, *, static: bool, per_tensor: bool, symmetric: bool) -> "Compressed":
+        """`kind` is such as "int8", "fp8" or "nvfp4", and `group` is 0 for none."""
+        usual = kind == self.codes == "fp8" and symmetric
+        if usual and not (static and per_tensor):
+            kind = f"fp8-g{group}" if group else "fp8" if static else "fp8-token"
+            usual = not static
+        return replace(self, asked=kind, static_inputs=static and per_tensor, usual_inputs=usual)
 
     @property
-    def group(self) -> int:
-        return -1 if isinstance(self.block, str) else self.block[1]
+    def activations(self) -> str | None:
+        return super().activations if self.usual_inputs else None
+
+    def _packing(self, module: Module) -> Packing:
+        if self.codes.startswith("int"):
+            return _integers(module, self)
+        if self.codes == "fp8":
+            packing = super()._packing(module)
+        elif self.codes == "mxfp6":
+            packing = floats.mxfp6(module)
+        elif self.codes == "nvfp4":
+            packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
+        else:
+            packing = floats.mxfp4(module, module.matrix("weight_packed", "uint8"), "weight_scale")
+        return _without_zeros(module, packing)
+
+    def _input_scale(self, module: Module) -> str | None:
+        # What bitmill does not take of these only rounds the inputs, and a layer that leaves them unrounded needs none.
+        module.drop("input_scale", "input_zero_point", "input_global_scale")
+        return "input_global_scale" if self.asked == "nvfp4" else "input_scale" if self.static_inputs else None
 
 
 def strategy_of(arguments: Setting) -> str:
@@ -52,17 +76,14 @@ def strategy_of(arguments: Setting) -> str:
     return arguments["strategy"].word("group" if size > 0 else "channel" if size < 0 else "tensor")
 
 
-def _block(weights: Setting) -> tuple[int, int] | str:
+def _block(weights: Setting) -> Block:
     strategy = weights["strategy"].choice(("tensor", "channel", "group", "tensor_group", "block"), strategy_of(weights))
     if strategy == "block":
         return weights["block_structure"].block()
-    if strategy.endswith("group"):
-        size = group_size(weights["group_size"])
-        return "channel" if size < 0 else (1, size)
-    return strategy
+    return groups_of(weights["group_size"]) if strategy.endswith("group") else strategy
 
 
-def _float_kind(weights: Setting, block: tuple[int, int] | str) -> str:
+def _float_kind(weights: Setting, block: Block) -> str:
     if (bits := weights["num_bits"].integer(8)) == 8:
         return "fp8"
     if bits not in (4, 6):
@@ -77,38 +98,36 @@ def _float_kind(weights: Setting, block: tuple[int, int] | str) -> str:
     return kind
 
 
-def read_scheme(weights: Setting, label: Setting, version: Setting) -> Scheme:
-    format = label.choice(_KINDS, "mixed-precision")
-    bits, block = weights["num_bits"].integer(8), _block(weights)
-    kind = weights["type"].choice(("int", "float"), "int")
+def read_scheme(weights: Setting, label: Setting, version: Setting) -> Compressed:
+    format, block = label.choice(_KINDS, "mixed-precision"), _block(weights)
+    is_integer = weights["type"].choice(("int", "float"), "int") == "int"
     weights.refuse_unknown(ARGUMENTS)
-    if kind == "float":
-        kind = _float_kind(weights, block)
-    else:
-        code_bits(weights["num_bits"], 8)
-    name = f"int{bits}" if kind == "int" else kind
-    if kind not in _KINDS[format]:
-        raise label.fault(f", but {weights.path} describes {name}; mend the one that is wrong")
+    codes = integer_codes(weights["num_bits"], 8) if is_integer else _float_kind(weights, block)
+    if ("int" if is_integer else codes) not in _KINDS[format]:
+        raise label.fault(f", but {weights.path} describes {codes}; mend the one that is wrong")
     symmetric = weights["symmetric"].flag(True)
-    if kind != "int" and not symmetric:
+    if not is_integer and not symmetric:
         raise weights["symmetric"].unsupported("symmetric floats")
     order = weights["actorder"]
     if isinstance(order.value, str):
         shuffled = order.choice(("weight", "static", "group", "dynamic")) in ("group", "dynamic")
     else:
         shuffled = order.flag(False)
-    if shuffled and kind != "int" and not isinstance(block, str):
+    if shuffled and not is_integer and not isinstance(block, str):
         raise order.unsupported("floats whose groups are neighbours")
     sharing = block if isinstance(block, str) else f"{block[0]} x {block[1]}"
-    described = f"{format} {'' if symmetric else 'a'}symmetric {name} with a scale per {sharing} (from {weights.file})"
-    return Scheme(format, kind, bits, symmetric, block, shuffled, described, version)
+    basis = f"{format} {'' if symmetric else 'a'}symmetric {codes} with a scale per {sharing} (from {weights.file})"
+    act_order = str(order) if shuffled else ""
+    return Compressed(
+        codes, block, basis=basis, symmetric=symmetric, act_order=act_order, layout=format, version=version
+    )
 
 
 def _words_for(count: int, bits: int, layout: str) -> int:
     return cdiv(count * bits, 32) if layout == _LAYOUT else cdiv(count, 32 // bits)
 
 
-def _packed_as(module: Module, scheme: Scheme, codes: Stored) -> tuple[int, int, str]:
+def _packed_as(module: Module, scheme: Compressed, codes: Stored) -> tuple[int, int, str]:
     """N, K and the layout. From 0.18 on, fields straddle words; before that, each word had only whole ones."""
     tensor = module.take("weight_shape", ("int64", "int32"), (2,))
     n, k = map(int, tensor.read(peek=True))
@@ -122,7 +141,7 @@ def _packed_as(module: Module, scheme: Scheme, codes: Stored) -> tuple[int, int,
         )
     if len(fitting) == 1:  # as for every K that is a multiple of 32
         return n, k, fitting[0]
-    written = release(scheme.version.value)
+    written = scheme.version.release()
     if written is None or written == (0, 17):  # builds between the releases call themselves 0.17 too
         raise scheme.version.fault(
             f", which does not tell how the {bits}-bit codes of {module.name} are packed, and nor does their shape; "
@@ -135,13 +154,12 @@ def _as_words(codes: NDArray[Any], bits: int) -> NDArray[Any]:
     """Signed codes of a byte each, packed as "pack-quantized" has them."""
     if not -(2 ** (bits - 1)) <= codes.min() <= codes.max() < 2 ** (bits - 1):
         raise ValueError(f"codes range from {codes.min()} to {codes.max()}, beyond {bits} bits")
-    fields = np.pad(codes.view(np.uint8) + np.uint8(2 ** (bits - 1)), ((0, 0), (0, -codes.shape[1] % (32 // bits))))
-    return np.ascontiguousarray(fields if bits == 8 else fields[:, ::2] | fields[:, 1::2] << 4).view(np.int32)
+    return words(codes.view(np.uint8) + np.uint8(2 ** (bits - 1)), bits)
 
 
-def _integers(module: Module, scheme: Scheme) -> Packing:
-    is_packed = scheme.format == "pack-quantized" or (
-        scheme.format == "mixed-precision" and "weight" not in module.tensors
+def _integers(module: Module, scheme: Compressed) -> Packing:
+    is_packed = scheme.layout == "pack-quantized" or (
+        scheme.layout == "mixed-precision" and "weight" not in module.tensors
     )
     bits = scheme.bits if is_packed else 4 if scheme.bits <= 4 else 8
     codes = module.matrix("weight_packed", "int32") if is_packed else module.matrix("weight", "int8")
@@ -155,9 +173,8 @@ def _integers(module: Module, scheme: Scheme) -> Packing:
         module.take("weight_zero_point", ("int32",), *table_shapes(_words_for(n, bits, layout), groups))
     elif zeros is not None or not scheme.symmetric:
         zeros = module.take("weight_zero_point", ("int8",), *table_shapes(rows, groups))
-    take_order = module.take if scheme.shuffled and groups > 1 else module.optional
+    take_order = module.take if scheme.act_order and groups > 1 else module.optional
     order = take_order("weight_g_idx", ("int32", "int64"), (k,))
-    format = integer_format(bits, scheme.group, scheme.symmetric)
 
     def by_row(table: NDArray[Any]) -> NDArray[Any]:
         return table.reshape(-1, groups) if block[0] == 1 else floats.spread(table, block, (1, block[1]), (n, k))
@@ -177,7 +194,7 @@ def _integers(module: Module, scheme: Scheme) -> Packing:
                 k=k,
             )
 
-    return Packing(format, (n, k), floats.scale_dtype_of(scales), read)
+    return Packing(scheme.format, (n, k), floats.scale_dtype_of(scales), read)
 
 
 def _without_zeros(module: Module, packing: Packing) -> Packing:
@@ -192,25 +209,3 @@ def _without_zeros(module: Module, packing: Packing) -> Packing:
         return packing.read()
 
     return replace(packing, read=read)
-
-
-def weight_of(module: Module, scheme: Scheme) -> Packing:
-    module.basis = scheme.described
-    if scheme.kind == "int":
-        return _integers(module, scheme)
-    if scheme.kind == "fp8":
-        packing = floats.fp8(module, "weight_scale", scheme.block)
-    elif scheme.kind == "mxfp6":
-        packing = mxfp6.weight_of(module)
-    elif scheme.kind == "nvfp4":
-        packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
-    else:
-        packing = floats.mxfp4(module, module.matrix("weight_packed", "uint8"), "weight_scale")
-    return _without_zeros(module, packing)
-
-
-def format_of(scheme: Scheme) -> str:
-    """What `weight_of` gives."""
-    if scheme.kind == "int":
-        return integer_format(scheme.bits, scheme.group, scheme.symmetric)
-    return scheme.kind if scheme.kind in ("nvfp4", "mxfp4") else floats.fp8_format(scheme.block)

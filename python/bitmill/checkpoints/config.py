@@ -88,6 +88,11 @@ class Setting:
             raise self.fault("; it must be two positive whole numbers")
         return sides[0], sides[1]
 
+    def release(self, prefix: str = "^") -> tuple[int, int] | None:
+        """The major and minor numbers of the version that follows `prefix`. Producers have changed how they pack."""
+        match = re.search(rf"{prefix}\s*v?(\d{{1,9}})\.(\d{{1,9}})", str(self.value), re.IGNORECASE)
+        return match and (int(match[1]), int(match[2]))
+
     def entries(self) -> dict[str, "Setting"]:
         """In the file's order."""
         if self and not isinstance(self.value, dict):

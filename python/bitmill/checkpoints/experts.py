@@ -8,8 +8,8 @@ from itertools import product
 from bitmill.checkpoints import floats
 from bitmill.checkpoints.checkpoint import Expert, LayerReader
 from bitmill.checkpoints.config import Settings
-from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.module import Module, unknown_tensor
+from bitmill.checkpoints.schemes import Method, Scheme
 from bitmill.checkpoints.tensor_file import Stored
 
 # gpt-oss as transformers names it, and as OpenAI does.
@@ -114,17 +114,15 @@ def read_mxfp4(module: Module) -> LayerReader:
     return module.finish(floats.mxfp4(module, codes, "scales"))
 
 
-class Mxfp4:
+class Mxfp4(Method):
     """transformers' label for gpt-oss, whose stacks `read_mxfp4` reads under any label."""
-
-    expects_layers = True
 
     def __init__(self, settings: Settings) -> None:
         settings.refuse_unknown(("is_checkpoint_mxfp4_serialized",))
         self._file = settings.sections[0].file
 
-    def expected(self, name: str) -> Expected | None:
-        return Expected("mxfp4", None, floats.E8M0) if ".experts." in f".{name}" else None
+    def expected(self, name: str) -> Scheme | None:
+        return Scheme("mxfp4") if ".experts." in f".{name}" else None
 
     def __call__(self, module: Module) -> LayerReader:
         first = next(iter(module.tensors.values()))

@@ -1,4 +1,4 @@
-"""Layers of FP8, NVFP4 or MXFP4 codes, which need no unpacking."""
+"""Layers of FP8, NVFP4, MXFP4 or MXFP6 codes."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from bitmill.weights import Weight
 E4M3, E8M0 = "float8_e4m3fn", "float8_e8m0fnu"
 Block = tuple[int, int] | str  # the rows and columns that share a scale, or "tensor" or "channel"
 _SIDE = 128  # of "fp8-block"
+_E2M3 = np.r_[np.arange(16) / 8, np.arange(8, 16) / 4, np.arange(8, 16) / 2]
 _OTHER_FP8 = {"float8_e5m2": "E5M2", "float8_e4m3fnuz": "E4M3 FNUZ", "float8_e5m2fnuz": "E5M2 FNUZ"}
 
 
@@ -106,45 +107,58 @@ def fp8(module: Module, suffix: str, block: Block, *, divides: bool = False) -> 
     return Packing(format, (n, k), "float32" if divides else scale_dtype_of(scales), read)
 
 
-def _global(argument: str, factor: Stored) -> tuple[str, Any]:
-    """NVFP4's scale for a whole tensor, with the argument of `from_codes` that takes it."""
-    if (argument, factor.dtype) == ("global_divisor", "float64"):
+def _global_scale(factor: Stored, divides: bool) -> dict[str, Any]:
+    """NVFP4's scale for a whole tensor, as an argument of `from_codes`."""
+    if divides and factor.dtype == "float64":
         # It can be the reciprocal of a float32 multiplier, which is how save_pretrained keeps one exact.
         divisor = factor.read().reshape(())
         with np.errstate(all="ignore"):
             multiplier = np.float32(1 / divisor)
             if np.isfinite(multiplier) and 1 / np.float64(multiplier) == divisor:
-                return "global_scale", np.array(multiplier)
-    return argument, read_scales(factor).reshape(())
-
-
-def _fp4(format: str, codes: Stored, scales: Stored, scale_dtype: str, repeats: int = 1, **factors: Stored) -> Packing:
-    """Each of the scales stands for `repeats` of the format's."""
-    n = codes.shape[0]
-
-    def read() -> Weight:
-        blamed = dict.fromkeys(("global_scale", "global_divisor"), next(iter(factors.values()), None))
-        with blaming(codes=codes, scales=scales, **blamed):
-            values = dict(_global(name, factor) for name, factor in factors.items())
-            pairs, table = codes.read().view(np.uint8).reshape(n, -1), scales.read().reshape(n, -1)
-            if repeats > 1:
-                table = table.repeat(repeats, 1)[:, : cdiv(pairs.shape[1], 8)]
-            return Weight.from_codes(format, pairs, table, packed=True, **values)
-
-    return Packing(format, (n, 2 * codes.size // n), scale_dtype, read)
+                return {"global_scale": multiplier}
+    return {"global_divisor" if divides else "global_scale": read_scales(factor).reshape(())}
 
 
 def nvfp4(module: Module, codes_suffix: str, global_suffix: str, *, divides: bool, group: int = 16) -> Packing:
     """`group` is a multiple of 16."""
     codes = module.matrix(codes_suffix, "uint8")
-    n, pairs = codes.shape
-    scales = module.take("weight_scale", (E4M3, "uint8", *FLOAT_TYPES), *table_shapes(n, cdiv(2 * pairs, group)))
-    factor = {"global_divisor" if divides else "global_scale": module.scalar(global_suffix)}
-    return _fp4("nvfp4", codes, scales, E4M3, group // 16, **factor)
+    n, k = codes.shape[0], 2 * codes.shape[1]
+    scales = module.take("weight_scale", (E4M3, "uint8", *FLOAT_TYPES), *table_shapes(n, cdiv(k, group)))
+    factor = module.scalar(global_suffix)
+
+    def read() -> Weight:
+        table = spread(scales.read(), (1, group), (1, 16), (n, k))
+        with blaming(codes=codes, scales=scales, global_scale=factor, global_divisor=factor):
+            return Weight.from_codes("nvfp4", codes.read(), table, packed=True, **_global_scale(factor, divides))
+
+    return Packing("nvfp4", (n, k), E4M3, read)
 
 
 def mxfp4(module: Module, codes: Stored, suffix: str) -> Packing:
     """`codes` has a row per output, which may be split into blocks."""
-    n = codes.shape[0]
-    scales = module.take(suffix, ("uint8", E8M0, *FLOAT_TYPES), *table_shapes(n, cdiv(codes.size // n, 16)))
-    return _fp4("mxfp4", codes, scales, E8M0)
+    n, k = codes.shape[0], 2 * codes.size // codes.shape[0]
+    scales = module.take(suffix, ("uint8", E8M0, *FLOAT_TYPES), *table_shapes(n, cdiv(k, 32)))
+
+    def read() -> Weight:
+        pairs = codes.read().view(np.uint8).reshape(n, -1)
+        with blaming(codes=codes, scales=scales):
+            return Weight.from_codes("mxfp4", pairs, scales.read().reshape(n, -1), packed=True)
+
+    return Packing("mxfp4", (n, k), E8M0, read)
+
+
+def mxfp6(module: Module) -> Packing:
+    """Each E2M3 value is an E4M3 value too, so it is held exactly as FP8."""
+    codes = module.matrix("weight_packed", "uint8")
+    n, k = codes.shape[0], codes.shape[1] // 3 * 4
+    module.take("weight_packed", ("uint8",), (n, k // 4 * 3))
+    scales = module.take("weight_scale", ("uint8", E8M0), (n, cdiv(k, 32)))
+
+    def read() -> Weight:
+        first, second, third = codes.read().reshape(-1, 3).T  # they hold four fields, the first in the lowest bits
+        fields = np.stack([first, first >> 6 | second << 2, second >> 4 | third << 4, third >> 2], -1) & 63
+        values = np.r_[_E2M3, -_E2M3].astype(E4M3)[fields.reshape(n, k)]
+        with blaming(codes=codes, scales=scales):
+            return Weight.from_codes("fp8-g32", values, read_scales(scales))
+
+    return Packing("fp8-g32", (n, k), "float32", read)

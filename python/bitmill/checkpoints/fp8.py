@@ -6,13 +6,11 @@ from dataclasses import replace
 from bitmill.checkpoints import floats, gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.dynamic import Dynamic
-from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.labels import model_types, parts_of
 from bitmill.checkpoints.modelopt import ModelOpt
-from bitmill.checkpoints.module import Inputs, Module, cdiv
+from bitmill.checkpoints.module import Module, cdiv
 from bitmill.checkpoints.quark import check_export
-from bitmill.checkpoints.schemes import Scheme, has_input_scale, multiplying
+from bitmill.checkpoints.schemes import Method, Scheme, has_input_scale, multiplying
 from bitmill.checkpoints.tensor_file import Stored
 
 _E4M3_NAMES = ("fp8", "e4m3fn", "float8_e4m3", "float8_e4m3fn", "e4m3", "float-quantized")
@@ -77,25 +75,23 @@ class _Experts:
             if (size := settings.get("mxfp4_block_size")).integer(32) != 32:
                 raise size.unsupported("MXFP4 in groups of 32")
             scales = ("weight_scale", "weight_scale_inv", "scale")
-            self._mxfp4 = Scheme("mxfp4", activations="mxfp8", basis=f"an MXFP4 expert (from {file})", scales=scales)
+            self._mxfp4 = Scheme("mxfp4", asked="mxfp8", basis=f"an MXFP4 expert (from {file})", scales=scales)
         if algorithm := settings.get("moe_quant_algo"):
             activations = "nvfp4" if algorithm.choice(("nvfp4", "w4a16_nvfp4")) == "nvfp4" else None
-            self._nvfp4 = Scheme("nvfp4", activations=activations, basis=f"an NVFP4 expert (from {file})")
+            self._nvfp4 = Scheme("nvfp4", asked=activations, basis=f"an NVFP4 expert (from {file})")
             if (size := settings.get("moe_group_size", "group_size")).integer(16) != 16:
                 raise size.unsupported("NVFP4 in groups of 16")
         layout = settings.get("moe_quant_format")
         self._is_compressed = bool(layout and layout.choice(("nvfp4-pack-quantized",)))
 
-    def expected(self, name: str) -> Expected | None:
-        scheme = self._nvfp4 or self._mxfp4
-        return scheme.expected() if scheme and _ROUTED_EXPERT.search(name) else None
+    def expected(self, name: str) -> Scheme | None:
+        return (self._nvfp4 or self._mxfp4) if _ROUTED_EXPERT.search(name) else None
 
     def read(self, module: Module) -> LayerReader | None:
         if self._nvfp4 and self._is_compressed and "weight_packed" in module.tensors:
             module.basis = self._nvfp4.basis
             packing = floats.nvfp4(module, "weight_packed", "weight_global_scale", divides=True)
-            scale = module.optional_scalar("input_global_scale")
-            return module.finish(packing, Inputs(None, self._nvfp4.activations, scale, divides=True))
+            return module.finish(packing, None, self._nvfp4.asked, "input_global_scale")
         if self._nvfp4 and "weight_scale_2" in module.tensors:
             return self._nvfp4.read(module)
         weight = module.tensors.get("weight")
@@ -104,9 +100,7 @@ class _Experts:
         return None
 
 
-class Fp8:
-    expects_layers = True
-
+class Fp8(Method):
     def __init__(self, settings: Settings, config: Setting, *, microscaled: bool = False) -> None:
         # ModelOpt adds its settings to those of an FP8 model when it quantizes some layers further.
         self._modelopt = ModelOpt(settings, _KEYS) if settings.get("quant_algo") else None
@@ -123,7 +117,7 @@ class Fp8:
         self._is_mx = microscaled or settings.get("use_mxfp8").flag(False)
         self._names_inputs = bool(settings.get("activation_scheme"))
         self._usual = self._scheme(settings)
-        self._dynamic = Dynamic(settings.get("dynamic"))
+        self._dynamic = gptq_keys.Dynamic(settings.get("dynamic"))
         # MiMo joins q, k and v for each KV head, and quantizes each such part alone.
         fused = [part for part in parts_of(config) if part["attention_projection_layout"].value == "fused_qkv"]
         self._qkv_ranks = max(fused[0]["num_key_value_heads"].integer(1), 1) if fused else 1
@@ -149,9 +143,8 @@ class Fp8:
         _check_codes(Settings(overrides))
         return self._scheme(Settings(overrides, *self._settings.sections))
 
-    def expected(self, name: str) -> Expected | None:
-        scheme = self._scheme_of(name)
-        return self._experts.expected(name) or (scheme.expected() if scheme else None)
+    def expected(self, name: str) -> Scheme | None:
+        return self._experts.expected(name) or self._scheme_of(name)
 
     def __call__(self, module: Module) -> LayerReader:
         if expert := self._experts.read(module):
@@ -161,7 +154,7 @@ class Fp8:
         if (scheme := self._scheme_of(module.name)) is None:
             raise self._dynamic.left_out(module)
         if not (self._names_inputs or scheme.divides) and has_input_scale(module):
-            scheme = replace(scheme, activations="fp8")
+            scheme = replace(scheme, asked="fp8")
         weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
         if weight and scales and len(weight.shape) == 2:
             rows = weight.shape[0]

@@ -1,14 +1,14 @@
 """GPTQ and AWQ: which scheme a module has."""
 
+from dataclasses import replace
+
 from bitmill.checkpoints import gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.dynamic import Dynamic
-from bitmill.checkpoints.expected import Expected
-from bitmill.checkpoints.gptq_weights import Scheme, weight_of
-from bitmill.checkpoints.integers import code_bits, group_size, release
-from bitmill.checkpoints.module import Inputs, Module
+from bitmill.checkpoints.gptq_weights import Packed
+from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.quark import check_export
+from bitmill.checkpoints.schemes import Method, Scheme, groups_of, integer_codes
 
 _SCHEME_KEYS = {"bits", "w_bit", "group_size", "q_group_size", "sym", "zero_point", "static_groups"}
 _SCHEME_KEYS |= {*gptq_keys.ACT_ORDER}
@@ -41,7 +41,7 @@ def _gptq_format(settings: Settings) -> str:
 def _gptq_layout(settings: Settings, bits: int) -> str:
     format = _gptq_format(settings)
     quantizers = [meta["quantizer"] for meta in gptq_keys.metas(settings)]
-    written = next((found for each in quantizers if (found := release(each.value, "gptqmodel:"))), (0, 0))
+    written = next((found for each in quantizers if (found := each.release("gptqmodel:"))), (0, 0))
     if format == "gptq_p":
         return "gptq-planar" if 32 % bits else "gptq-v2"
     if written >= (0, 9) and bits in (5, 6, 7):
@@ -59,15 +59,15 @@ def _gptq_layout(settings: Settings, bits: int) -> str:
     return "gptq-masked" if settings.get("compatible_with_autogptq").flag(False) else "gptq"
 
 
-def _gptq_scheme(settings: Settings, overrides: Setting) -> Scheme:
-    bits, size = code_bits(settings.get("bits", "w_bit")), settings.get("group_size", "q_group_size")
+def _gptq_scheme(settings: Settings, overrides: Setting) -> Packed:
+    bits, size = settings.get("bits", "w_bit"), settings.get("group_size", "q_group_size")
+    codes, layout = integer_codes(bits), _gptq_layout(settings, bits.integer())
     # Unless the config promises otherwise, the zero points are kept, which is right whatever they are.
-    symmetric = settings.get("sym").flag(False)
-    layout = _gptq_layout(settings, bits)
-    return Scheme(layout, bits, group_size(size), symmetric, size.file, gptq_keys.act_order(settings, overrides))
+    symmetric, act_order = settings.get("sym").flag(False), gptq_keys.act_order(settings, overrides)
+    return Packed(codes, groups_of(size), symmetric=symmetric, act_order=act_order, layout=layout, file=size.file)
 
 
-def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
+def _awq_scheme(settings: Settings, overrides: Setting) -> Packed:
     for label in settings.all("version", "format", "checkpoint_format"):
         label.choice(("gemm",))
     if (backend := settings.get("backend")).word("").replace("_", "-") == "llm-awq":
@@ -81,7 +81,9 @@ def _awq_scheme(settings: Settings, overrides: Setting) -> Scheme:
     orders = Settings(*settings.sections, export).all("pack_method")  # only Quark writes it
     for order in orders:
         order.choice(("reorder",))
-    return Scheme("awq", 4, group_size(size), symmetric, size.file, may_be_signed=bool(orders))
+    return Packed(
+        "int4", groups_of(size), symmetric=symmetric, layout="awq", file=size.file, may_be_signed=bool(orders)
+    )
 
 
 def _activations(settings: Settings) -> str | None:
@@ -94,8 +96,7 @@ def _activations(settings: Settings) -> str | None:
     return gptq_keys.activation_type(settings)
 
 
-class Gptq:
-    expects_layers = True
+class Gptq(Method):
     _read_scheme = staticmethod(_gptq_scheme)
     _defaults: tuple[str, ...] = ("gptq", "int32")  # of the storage keys
     _packings = ("auto_round:auto_gptq", "auto_gptq")  # AutoRound's files keep theirs when given this label
@@ -108,25 +109,22 @@ class Gptq:
             kind.choice(gptq_keys.INTEGER_TYPES)
         for packing in settings.all("packing_format"):
             packing.choice(self._packings)
-        self._settings, self._dynamic = settings, Dynamic(settings.get("dynamic"))
-        # By the entry of `dynamic`, read when a layer needs it, so that an unused one may be anything.
-        self._schemes = {self._dynamic.none.path: self._read_scheme(settings, self._dynamic.none)}
+        self._settings, self._dynamic = settings, gptq_keys.Dynamic(settings.get("dynamic"))
+        usual = self._read_scheme(settings, self._dynamic.none)
         settings.refuse_unknown(_KNOWN)
         gptq_keys.check_records(settings)
-        self._inputs = Inputs(None, _activations(settings))
+        self._asked = _activations(settings)
+        # By the entry of `dynamic`, read when a layer needs it, so that an unused one may be anything.
+        self._schemes = {self._dynamic.none.path: usual}
 
     def __call__(self, module: Module) -> LayerReader:
         if (scheme := self._scheme_of(module.name)) is None:
             raise self._dynamic.left_out(module)
-        if self._inputs.unsupported == "nvfp4":
-            module.drop("activation_global_scale_bits")
-        return module.finish(weight_of(module, scheme), self._inputs)
+        return replace(scheme, asked=self._asked).read(module)
 
-    def expected(self, name: str) -> Expected | None:
-        scheme = self._scheme_of(name)
-        if scheme is None or (name.endswith("lm_head") and not self._settings.get("lm_head").flag(False)):
-            return None
-        return Expected(scheme.format, None, "float16", bool(scheme.act_order) and scheme.group > 0)
+    def expected(self, name: str) -> Scheme | None:
+        is_dense_head = name.endswith("lm_head") and not self._settings.get("lm_head").flag(False)
+        return None if is_dense_head else self._scheme_of(name)
 
     def _scheme_of(self, name: str) -> Scheme | None:
         if (overrides := self._dynamic.overrides(name)) is None:

@@ -3,8 +3,11 @@
 The tensors say which modules are quantized and hold all that calibration found, so neither needs to be read.
 """
 
+import re
+
+from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.integers import release
+from bitmill.checkpoints.module import Module
 
 # fmt: off
 # How the weights were found. GPTQModel keeps most of its own under `meta`, which it does not read for inference.
@@ -59,7 +62,7 @@ def autoround_layout(settings: Settings, bits: int) -> str:
     if bits in (5, 6, 7):
         return "gptq-masked"
     # From 0.7 on it adds up the fields of a word, so that a zero point of 0 borrows from the next.
-    borrows = bits != 3 and (release(settings.get("autoround_version").value) or (0, 0)) >= (0, 7)
+    borrows = bits != 3 and (settings.get("autoround_version").release() or (0, 0)) >= (0, 7)
     return "gptqmodel" if borrows else "gptq"
 
 
@@ -93,3 +96,27 @@ def check_records(settings: Settings) -> None:
     for extra in settings.all("extra_config"):
         for overrides in extra.entries().values():
             overrides.refuse_unknown(AUTOROUND_SCHEME | CALIBRATION)
+
+
+class Dynamic:
+    """GPTQModel's `dynamic`, which gives some modules settings of their own.
+
+    Its keys are patterns for the start of a name. Those after "-:" leave modules out, and are tried first.
+    """
+
+    def __init__(self, setting: Setting) -> None:
+        self.none = Setting(setting.file, setting.path, None)
+        entries = sorted(setting.entries().items(), key=lambda entry: not entry[0].startswith("-:"))
+        self._entries = [(key, setting.pattern(re.sub(r"^[-+]:", "", key)), value) for key, value in entries]
+
+    def overrides(self, name: str) -> Setting | None:
+        """None for a module that is left out, and `none` for one that has the usual settings."""
+        key, overrides = self._entry(name)
+        return None if key.startswith("-:") or overrides.value is False else overrides
+
+    def left_out(self, module: Module) -> CheckpointError:
+        key, _ = self._entry(module.name)
+        return module.fault(f"is quantized, but dynamic in {self.none.file} leaves it out by {key!r}; mend that")
+
+    def _entry(self, name: str) -> tuple[str, Setting]:
+        return next(((key, value) for key, pattern, value in self._entries if pattern.match(name)), ("", self.none))

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill.checkpoints.floats import read_scales, scale_dtype_of
-from bitmill.checkpoints.integers import integer_format
 from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv
+from bitmill.checkpoints.schemes import Scheme
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight
 
@@ -16,29 +16,25 @@ from bitmill.weights import Weight
 _GPTQMODEL_OFFSETS = np.array([0x24924924, 0x92492492, 0x49249249], np.uint32)
 
 
-@dataclass(frozen=True)
-class Scheme:
+@dataclass(frozen=True, kw_only=True)
+class Packed(Scheme):
     layout: str  # of `Weight.from_tensors`; "gptqmodel" with 3 bits stands for the offsets above
-    bits: int
-    group: int
-    symmetric: bool
     file: str  # of the settings
-    act_order: str = ""  # the setting that says so, if the inputs of a group are not neighbours
+    float_scales: str | None = "float16"
     version_key: str = "checkpoint_format"
     versions: tuple[str, str] = ("gptq", "gptq_v2")  # that key's values for zero points stored less 1, and as they are
     may_be_signed: bool = False  # Quark labels two's complement codes as it does AWQ's unsigned ones
 
     @property
-    def format(self) -> str:
-        return integer_format(self.bits, self.group, self.symmetric)
-
-    @property
     def is_v1(self) -> bool:
         return self.layout in ("gptq", "gptqmodel", "gptq-masked")
 
-    @property
-    def middle(self) -> int:
-        return 1 << (self.bits - 1)
+    def _packing(self, module: Module) -> Packing:
+        return _weight(module, self)
+
+    def _input_scale(self, module: Module) -> None:
+        if self.asked == "nvfp4":
+            module.drop("activation_global_scale_bits")
 
 
 def _all_fields_are(value: int, words: NDArray[np.uint32], bits: int, n: int) -> bool:
@@ -48,34 +44,30 @@ def _all_fields_are(value: int, words: NDArray[np.uint32], bits: int, n: int) ->
     return bool(full.size and (full == np.resize(np.frombuffer(run, "<u4"), full.shape[1])).all())
 
 
-def _as_other_version(scheme: Scheme) -> tuple[int, str]:
-    """The zero point that a symmetric layer of the other version seems to have, and the mend."""
-    mend = f'set "{scheme.version_key}" to "{scheme.versions[scheme.is_v1]}" in {scheme.file}'
-    return scheme.middle + (1 if scheme.is_v1 else -1), mend
-
-
-def _read_zeros(zeros: Stored, scheme: Scheme, n: int) -> tuple[str, NDArray[Any]]:
+def _read_zeros(zeros: Stored, scheme: Packed, n: int) -> tuple[str, NDArray[Any]]:
     """With the layout to read them in."""
     if scheme.layout in ("awq", "gptq-planar"):
         return scheme.layout, zeros.read()
     words = zeros.read().view(np.uint32)
-    seeming, mend = _as_other_version(scheme)
+    middle = 1 << (scheme.bits - 1)
+    seeming = middle + (1 if scheme.is_v1 else -1)
     # No quantizer finds this one zero point for every group, whatever the settings say about symmetry.
     if _all_fields_are(seeming - scheme.is_v1, words, scheme.bits, n):
+        mend = f'set "{scheme.version_key}" to "{scheme.versions[scheme.is_v1]}" in {scheme.file}'
         raise zeros.fault(
             f"gives every group the zero point {seeming}, as a symmetric layer of the other GPTQ version does; {mend}"
         )
     if scheme.bits == 3 and scheme.is_v1:
         # A symmetric layer shows how it was written, even where the settings have lost the writer's name.
-        if _all_fields_are(scheme.middle - 1, words, 3, n):
+        if _all_fields_are(middle - 1, words, 3, n):
             return "gptq", words.view(np.int32)
         restored = words + np.resize(_GPTQMODEL_OFFSETS, words.shape[1])
-        if scheme.layout == "gptqmodel" or _all_fields_are(scheme.middle, restored, 3, n):
+        if scheme.layout == "gptqmodel" or _all_fields_are(middle, restored, 3, n):
             return "gptq-v2", restored.view(np.int32)
     return scheme.layout, words.view(np.int32)
 
 
-def _sign_bits(zeros: Stored, words: NDArray[Any], scheme: Scheme) -> int:
+def _sign_bits(zeros: Stored, words: NDArray[Any], scheme: Packed) -> int:
     """What makes Quark's words unsigned. Zero points lie near the middle code, which is 0 if they are signed."""
     if scheme.symmetric:
         return 0 if words.any() else -0x77777778  # the top bit of each field
@@ -86,7 +78,7 @@ def _sign_bits(zeros: Stored, words: NDArray[Any], scheme: Scheme) -> int:
     return 0
 
 
-def _mends(scheme: Scheme) -> dict[str, str]:
+def _mends(scheme: Packed) -> dict[str, str]:
     if scheme.symmetric:
         also = ' and "zero_point" to true' if scheme.layout == "awq" else ""
         zeros = f'check the format in {scheme.file}, and only if the layer is asymmetric set "sym" to false{also}'
@@ -106,7 +98,7 @@ def _read_order(order: Stored, groups: int) -> NDArray[Any]:
     return indices
 
 
-def weight_of(module: Module, scheme: Scheme) -> Packing:
+def _weight(module: Module, scheme: Packed) -> Packing:
     bits, method = scheme.bits, "AWQ" if scheme.layout == "awq" else "GPTQ"
     module.basis = f"{method} with {bits} bits and group_size {scheme.group} (from {scheme.file})"
     codes = module.matrix("qweight", "int32")

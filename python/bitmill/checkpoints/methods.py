@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Protocol
 
 from bitmill.checkpoints.autoround import AutoRound
-from bitmill.checkpoints.checkpoint import CheckpointError, LayerReader
+from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.compressed import CompressedTensors
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.experts import Mxfp4
@@ -16,8 +15,8 @@ from bitmill.checkpoints.fp8_variants import Fbgemm, Mistral, W4AFp8
 from bitmill.checkpoints.gptq import Awq, Gptq
 from bitmill.checkpoints.labels import find_quantization, method_name
 from bitmill.checkpoints.modelopt import ModelOpt
-from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.quark import Quark
+from bitmill.checkpoints.schemes import Method
 from bitmill.checkpoints.tensor_file import Stored
 
 _ADVICE = "use the model's dense weights, which bitmill can quantize, or a release in GPTQ, AWQ, FP8 or NVFP4"
@@ -36,14 +35,6 @@ _SIGNS = {
     "TensorRT-LLM": r"weights_scaling_factor",
 }
 _SIGN = re.compile(rf"\.({'|'.join(_SIGNS.values())}|scales|codebooks)$")
-
-
-class Method(Protocol):
-    @property
-    def expects_layers(self) -> bool:
-        """Whether its settings say that some weights are quantized."""
-
-    def __call__(self, module: Module) -> LayerReader: ...
 
 
 def _readers(config: Setting) -> dict[str, Callable[[Settings], Method]]:

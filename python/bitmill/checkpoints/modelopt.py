@@ -6,11 +6,9 @@ from dataclasses import replace
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.compressed_weights import ARGUMENTS
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.fp8_variants import W4AFp8
-from bitmill.checkpoints.integers import group_size
 from bitmill.checkpoints.module import Module, cdiv
-from bitmill.checkpoints.schemes import Scheme, has_input_scale
+from bitmill.checkpoints.schemes import Method, Scheme, groups_of, has_input_scale
 
 _BLOCK, _BLOCK_SCALES = (128, 128), ("weight_scale", "weight_scale_inv")
 _ALGORITHMS = {
@@ -31,7 +29,7 @@ _ALGORITHMS = {
     "w8a8_sq_per_channel": Scheme("int8", "channel", "int8"),
     "int8_pb_wo": Scheme("int8"),
     "w4a16_awq": Scheme("int4-along-n"),
-    "w4a8_awq": Scheme("int4-along-n", activations="fp8"),
+    "w4a8_awq": Scheme("int4-along-n", asked="fp8"),
 }
 _MIXED = "mixed_precision"
 _LAYER_KEYS = {"quant_algo", "group_size", "pre_quant_scale"}
@@ -57,8 +55,7 @@ def _scheme(settings: Settings) -> Scheme:
     if algorithm.endswith("_awq") and not settings.all("pre_quant_scale"):  # AWQ has them, unless it says otherwise
         raise label.unsupported("no scales before quantization (pre_quant_scale)")
     if algorithm.endswith("_awq") or algorithm == "int8_pb_wo":
-        columns = group_size(size)
-        return replace(scheme, block=(1, columns) if columns > 0 else "channel")
+        return replace(scheme, block=groups_of(size))
     if algorithm == "w4a8_nvfp4_fp8" and size.integer(16) == 32:  # its usual size
         return replace(scheme, block=(1, 32))
     if scheme.block == _BLOCK:
@@ -73,8 +70,8 @@ def _scheme(settings: Settings) -> Scheme:
 
 def _fitted(scheme: Scheme, module: Module) -> Scheme:
     """Settles by the tensors what ModelOpt's labels leave open."""
-    if scheme.codes == "fp8" and scheme.activations == "fp8" and not has_input_scale(module):
-        return replace(scheme, activations=None)  # a weight-only export has the same label
+    if scheme.activations == "fp8" and not has_input_scale(module):
+        return replace(scheme, asked=None)  # a weight-only export has the same label
     weight, scales = module.tensors.get("weight"), module.tensors.get(module.suffix(*scheme.scales))
     is_square = not isinstance(scheme.block, str) and scheme.block[0] > 1
     if is_square and weight and scales and len(weight.shape) == 2:
@@ -85,7 +82,7 @@ def _fitted(scheme: Scheme, module: Module) -> Scheme:
     return scheme
 
 
-class ModelOpt:
+class ModelOpt(Method):
     def __init__(self, settings: Settings, other_keys: Collection[str] = ()) -> None:
         """`other_keys` are those of a method that shares the settings."""
         inner = [section["quantization"] for section in settings.sections if section["quantization"]]
@@ -104,7 +101,8 @@ class ModelOpt:
             for name, entry in layers.entries().items():
                 self._layers.setdefault(name, []).append(entry)
         # TensorRT-LLM's script for w4afp8 writes this label and nothing else.
-        self._is_w4afp8 = bool(self._label) and is_mixed and not settings.all("quantized_layers", "config_groups")
+        is_w4afp8 = self._label and is_mixed and not settings.all("quantized_layers", "config_groups")
+        self._w4afp8 = W4AFp8(Settings(Setting(self._label.file, "", {}))) if is_w4afp8 else None
 
     def _scheme_of(self, name: str) -> Scheme | None:
         if self._usual is not None:
@@ -118,20 +116,14 @@ class ModelOpt:
             entry.refuse_unknown(_LAYER_KEYS)
         return scheme
 
-    def _w4afp8(self) -> W4AFp8:
-        return W4AFp8(Settings(Setting(self._label.file, "", {})))
-
-    def expected(self, name: str) -> Expected | None:
-        if self._is_w4afp8:
-            return self._w4afp8().expected(name)
-        scheme = self._scheme_of(name)
-        return scheme.expected() if scheme else None
+    def expected(self, name: str) -> Scheme | None:
+        return self._w4afp8.expected(name) if self._w4afp8 else self._scheme_of(name)
 
     def __call__(self, module: Module) -> LayerReader:
-        if self._is_w4afp8 and "weight_scale_inv" in module.tensors:
-            return self._w4afp8()(module)
+        if self._w4afp8 and "weight_scale_inv" in module.tensors:
+            return self._w4afp8(module)
         if (scheme := self._scheme_of(module.name)) is None:
             raise module.fault(f"is quantized, but {self._label.file} gives no quant_algo for it; mend that")
-        if scheme.codes == "int4-along-n" and scheme.activations:
+        if scheme.codes == "int4-along-n" and scheme.asked:
             module.drop("weight_scale_2")  # with it, W4A8 kernels round the finished weight to FP8
         return _fitted(scheme, module).read(module)

@@ -2,11 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bitmill._arguments import make_spec
 from bitmill.checkpoints.checkpoint import CheckpointError, Expert, LayerInfo, LayerReader
@@ -27,16 +30,6 @@ class Packing:
     shape: tuple[int, int]
     scale_dtype: str
     read: Callable[[], Weight]
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """How a layer's activations are to be quantized."""
-
-    activations: Literal["fp8", "fp8-token", "fp8-g128"] | None = None
-    unsupported: str | None = None
-    scale: Stored | None = None
-    divides: bool = False  # the scale is stored as a divisor
 
 
 class Module:
@@ -82,20 +75,31 @@ class Module:
     def scalar(self, suffix: str) -> Stored:
         return self.take(suffix, FLOAT_TYPES, *table_shapes(1, 1))
 
-    def optional_scalar(self, suffix: str) -> Stored | None:
-        return self.scalar(suffix) if suffix in self.tensors else None
-
     def drop(self, *suffixes: str) -> None:
         """For tensors that have no bearing on what bitmill computes."""
         self._taken.update(suffixes)
 
-    def finish(self, packing: Packing, inputs: Inputs | None = None) -> LayerReader:
-        """Takes the bias. Any other tensor that is left would change the layer in a way that is not known."""
-        inputs = inputs or Inputs()
+    def first_that_fits(self, readers: Iterable[Callable[["Module"], LayerReader]]) -> LayerReader:
+        """For settings that leave a choice of schemes, each of which checks the types and shapes of the tensors."""
+        errors = []
+        for read in readers:
+            try:
+                return read(Module(self.name, self.tensors, self.expert))
+            except CheckpointError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def finish(
+        self, packing: Packing, activations: Any = None, unsupported: str | None = None, input_scale: str | None = None
+    ) -> LayerReader:
+        """Takes the bias, and the scale of that suffix. Any other tensor would change the layer in an unknown way."""
+        scale = None
+        if input_scale and (activations or input_scale in self.tensors):  # a layer that runs weight-only needs none
+            scale = partial(_multiplier, self.scalar(input_scale), divides=input_scale == "input_global_scale")
         bias = self.optional("bias", FLOAT_TYPES, packing.shape[:1])
         for suffix, tensor in self.tensors.items():
             # A scale for each input is smoothing, and so part of the layer, unless it is for rounding them.
-            smooths = suffix == "input_scale" and tensor.size == packing.shape[1] > 1 and not inputs.unsupported
+            smooths = suffix == "input_scale" and tensor.size == packing.shape[1] > 1 and not unsupported
             if smooths or suffix not in self._taken:
                 raise unknown_tensor(tensor, self.basis)
         try:
@@ -104,9 +108,8 @@ class Module:
             raise self.fault(f"cannot be held as {packing.format}: {error}") from error
         zero_dtype = "uint8" if packing.format.endswith("-zeros") else None
         weight = packing.format, packing.shape, packing.scale_dtype, zero_dtype
-        info = LayerInfo(*weight, inputs.activations, inputs.unsupported, bias is not None, self.expert)
-        input_scale = partial(_multiplier, inputs.scale, inputs.divides) if inputs.scale else None
-        return LayerReader(info, packing.read, bias.read if bias else None, input_scale)
+        info = LayerInfo(*weight, activations, unsupported, bias is not None, self.expert)
+        return LayerReader(info, packing.read, bias.read if bias else None, scale)
 
 
 def unknown_tensor(tensor: Stored, basis: str) -> CheckpointError:
@@ -124,6 +127,12 @@ def table_shapes(rows: int, cols: int) -> list[Shape]:
     if (rows, cols) == (1, 1):
         return [(1,), (), (1, 1)]
     return [(rows, cols), (rows,)] if cols == 1 else [(rows, cols)]
+
+
+def words(fields: NDArray[np.uint8], bits: int) -> NDArray[np.int32]:
+    """Each row's fields of 4 or 8 bits in 32-bit words, from the lowest bits up."""
+    fields = np.pad(fields, ((0, 0), (0, -fields.shape[1] % (32 // bits))))
+    return np.ascontiguousarray(fields if bits == 8 else fields[:, ::2] | fields[:, 1::2] << 4).view(np.int32)
 
 
 def _multiplier(tensor: Stored, divides: bool) -> float:

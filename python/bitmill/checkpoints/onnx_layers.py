@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from bitmill._arguments import FLOATS, make_spec
 from bitmill.checkpoints.checkpoint import CheckpointError, LayerInfo, LayerReader
-from bitmill.checkpoints.integers import LEAST_GROUP, integer_format
 from bitmill.checkpoints.module import cdiv
 from bitmill.checkpoints.onnx_graph import Node
 from bitmill.checkpoints.onnx_tensors import Stored
+from bitmill.checkpoints.schemes import LEAST_GROUP, integer_format
 from bitmill.weights import Weight
 
 _NVFP4_GROUP = 16

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.floats import Block
 from bitmill.checkpoints.module import Module
-from bitmill.checkpoints.schemes import Scheme
+from bitmill.checkpoints.schemes import Method, Scheme
 
 _KEYS = (
     *("global_quant_config", "layer_type_quant_config", "layer_quant_config", "exclude", "algo_config", "export"),
@@ -107,7 +106,7 @@ def _scheme(layer: Setting) -> Scheme | None:
     form = weight["scale_format"].choice(("float32", "e4m3", "e8m0"), "e8m0" if block == (1, 32) else "float32")
     basis = f"Quark's {kind} {_sharing(weight)} (from {layer.path} in {layer.file})"
     if not later and kind == "fp8_e4m3":
-        return Scheme("fp8", block, activations, basis, _SCALES)
+        return Scheme("fp8", block, activations, basis, _SCALES, float_scales=None)
     if not later and (block, form) == ((1, 32), "e8m0"):
         return Scheme("mxfp4", block, activations, basis, _SCALES)
     scaling = [(each["dtype"].word(), _sharing(each), each["is_scale_quant"].flag(True)) for each in later]
@@ -121,7 +120,7 @@ def _matcher(setting: Setting, text: str) -> Callable[[str], object]:
     return setting.pattern(text[3:] if text.startswith("re:") else fnmatch.translate(text)).match
 
 
-class Quark:
+class Quark(Method):
     def __init__(self, settings: Settings) -> None:
         settings.refuse_unknown(_KEYS)
         for export in settings.all("export"):
@@ -147,17 +146,14 @@ class Quark:
                 self._plain.setdefault(text, (place, scheme))
         self.expects_layers = bool(self._usual or any(schemes.values()))
 
-    def _scheme_of(self, *names: str) -> Scheme | None:
+    def expected(self, name: str, *aliases: str) -> Scheme | None:
         """`exclude` wins, then the first entry of layer_quant_config that matches."""
-        hits = [self._plain[name] for name in names if name in self._plain]
+        names = name, *aliases
+        hits = [self._plain[each] for each in names if each in self._plain]
         hits += [(place, scheme) for place, match, scheme in self._patterns if any(map(match, names))]
         return min(hits, key=lambda hit: hit[0])[1] if hits else self._usual
 
-    def expected(self, name: str) -> Expected | None:
-        scheme = self._scheme_of(name)
-        return scheme.expected(None) if scheme else None
-
     def __call__(self, module: Module) -> LayerReader:
-        if (scheme := self._scheme_of(module.name, *([module.expert.stack] if module.expert else []))) is None:
+        if (scheme := self.expected(module.name, *([module.expert.stack] if module.expert else []))) is None:
             raise module.fault(f"is quantized, but {self._file} excludes it or gives its weight no dtype; mend that")
         return scheme.read(module)

@@ -9,9 +9,10 @@ from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
 from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards, named
 from bitmill.checkpoints.labels import config_of, is_language_models, model_types, read_config
-from bitmill.checkpoints.methods import Method, find_method, refuse_other_formats
+from bitmill.checkpoints.methods import find_method, refuse_other_formats
 from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.odd_parts import is_odd, sort_rest
+from bitmill.checkpoints.schemes import Method
 from bitmill.checkpoints.tensor_file import Stored
 
 _QUANTIZED_SUFFIX = re.compile(

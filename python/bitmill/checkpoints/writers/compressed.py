@@ -9,14 +9,8 @@ from numpy.typing import NDArray
 
 from bitmill._unpacked import Unpacked
 from bitmill.checkpoints.floats import E4M3, E8M0
-from bitmill.checkpoints.writers.layout import (
-    Arrays,
-    Layer,
-    UnfitError,
-    experts_as_patterns,
-    require_integer_zeros,
-    words,
-)
+from bitmill.checkpoints.module import words
+from bitmill.checkpoints.writers.layout import Arrays, Layer, UnfitError, experts_as_patterns, require_integer_zeros
 
 _FORMATS = {
     "int": "pack-quantized",

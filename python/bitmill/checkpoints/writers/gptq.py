@@ -9,15 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._unpacked import Unpacked
-from bitmill.checkpoints.module import cdiv
-from bitmill.checkpoints.writers.layout import (
-    Arrays,
-    Layer,
-    UnfitError,
-    experts_as_patterns,
-    require_integer_zeros,
-    words,
-)
+from bitmill.checkpoints.module import cdiv, words
+from bitmill.checkpoints.writers.layout import Arrays, Layer, UnfitError, experts_as_patterns, require_integer_zeros
 
 _HEAD = "lm_head"
 _AWQ_ORDER = [0, 2, 4, 6, 1, 3, 5, 7]  # the outputs in a word's fields

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._codes import group_shape
@@ -71,12 +70,6 @@ class Layout(Protocol):
 
     def settings(self, dense: Collection[str]) -> dict[str, Any]:
         """The quantization_config. `dense` names the modules that a reader might otherwise take for quantized."""
-
-
-def words(fields: NDArray[np.uint8], bits: int) -> NDArray[np.int32]:
-    """Each row's fields in 32-bit words, from the lowest bits up. Packed bytes count as fields of 8 bits."""
-    fields = np.pad(fields, ((0, 0), (0, -fields.shape[1] % (32 // bits))))
-    return np.ascontiguousarray(fields if bits == 8 else fields[:, ::2] | fields[:, 1::2] << 4).view(np.int32)
 
 
 def require_integer_zeros(layer: Layer) -> None:

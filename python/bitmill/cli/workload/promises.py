@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from bitmill._arguments import FLOATS, dtype_name, read_format
 from bitmill._codes import group_shape
 from bitmill.checkpoints.config import Setting, Settings
-from bitmill.checkpoints.expected import Expected
 from bitmill.checkpoints.folder import Folder
 from bitmill.checkpoints.labels import find_quantization, method_name
 from bitmill.checkpoints.methods import find_method
+from bitmill.checkpoints.schemes import Scheme
 from bitmill.cli.workload import facts
 from bitmill.cli.workload.model import HEAD, ROUTER, Matrix, Storage
 
@@ -52,7 +52,7 @@ def _some_order(format: str, k: int) -> NDArray[Any]:
     return np.random.default_rng(k).permutation(k).astype(np.int32) // group_shape(format, 1, k)[1]
 
 
-def _stored_as(matrix: Matrix, expected: Expected, own_dtype: str) -> Matrix:
+def _stored_as(matrix: Matrix, expected: Scheme, own_dtype: str) -> Matrix:
     format = expected.format
     scale_dtype = expected.scale_dtype or (None if read_format(format).is_fp4 else own_dtype)
     order = _some_order(format, matrix.k) if expected.shuffled else None
