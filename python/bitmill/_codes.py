@@ -1,6 +1,5 @@
 """Brings a caller's codes and scales into the shapes and types of the C ABI, changing no value."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,7 @@ _PADDING = -1  # in a gathered weight's columns
 _FP4_PAIRS = "float4_e2m1fn_x2"
 
 
-@dataclass(frozen=True)
-class Codes:
-    """The spec of the weight that these parts fill exactly, and the arguments of `_core.Weight.pack`."""
-
-    spec: Spec
-    arrays: dict[str, View]  # by their names in bitmill_codes
-    packed: bool
-
-
-def _ceil_div(a: int, b: int) -> int:
+def cdiv(a: int, b: int) -> int:
     return -(-a // b)
 
 
@@ -36,7 +26,7 @@ def group_shape(format: str, n: int, k: int) -> tuple[int, int]:
 def scale_shape(format: str, n: int, k: int) -> tuple[int, int]:
     """The shape of a weight's scales and zero points."""
     rows, cols = group_shape(format, max(n, 1), max(k, 1))
-    return _ceil_div(n, rows), _ceil_div(k, cols)
+    return cdiv(n, rows), cdiv(k, cols)
 
 
 def _shaped(values: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any] | None:
@@ -48,8 +38,8 @@ def _shaped(values: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any] | None
     return None
 
 
-def _numbers(values: Any, name: str) -> NDArray[Any]:
-    """Scales or zero points on the host. Python floats are read as float32; wider arrays must fit it exactly."""
+def _numbers(values: Any, name: str, integers: str = "float32") -> NDArray[Any]:
+    """Scales or zero points on the host, with wide integers as `integers`. Only a Python float is rounded."""
     if isinstance(values, np.generic):
         values = np.asarray(values)
     elif isinstance(values, float):
@@ -60,6 +50,8 @@ def _numbers(values: Any, name: str) -> NDArray[Any]:
     elif not hasattr(values, "__dlpack__"):
         raise TypeError(f"{name} is of type {type(values).__name__}; pass an array or a number")
     array = to_numpy(values)
+    if array.dtype.kind in "iu" and array.itemsize > 1:
+        return _exactly(array, integers, name)
     return _exactly(array, "float32", name) if array.dtype.name == "float64" else array
 
 
@@ -70,22 +62,6 @@ def _exactly(values: NDArray[Any], dtype: str, name: str) -> NDArray[Any]:
     if changed.any():
         raise ValueError(f"{name} holds {values[changed].flat[0]}, which {dtype} cannot hold; pass {dtype} values")
     return converted
-
-
-def _is_wide_integer(values: NDArray[Any]) -> bool:
-    return values.dtype.kind in "iu" and values.itemsize > 1
-
-
-def _scale_values(values: Any, name: str) -> NDArray[Any]:
-    array = _numbers(values, name)
-    return _exactly(array, "float32", name) if _is_wide_integer(array) else array
-
-
-def _zero_values(values: Any, codes: View) -> NDArray[Any]:
-    array = _numbers(values, "zeros")
-    if _is_wide_integer(array):
-        return _exactly(array, "int8" if codes.dtype == "int8" else "uint8", "zeros")
-    return array
 
 
 def index_view(values: Any, name: str) -> View:
@@ -130,7 +106,7 @@ def _readings(format: Format, codes: View, packed: bool | None, k: int | None) -
     cols = codes.shape[1]
     if k is None:
         return [(choice, 2 * cols if choice else cols) for choice in choices]
-    widths = {choice: _ceil_div(k, 2) if choice else k for choice in choices}
+    widths = {choice: cdiv(k, 2) if choice else k for choice in choices}
     if cols not in widths.values():
         raise ValueError(f"codes has {cols} columns and K is {k}; pass {' or '.join(map(str, widths.values()))}")
     return [next((choice, k) for choice, width in widths.items() if width == cols)]
@@ -168,8 +144,8 @@ def read_codes(
     zeros: Any,
     columns: Any,
     **factors: Any,
-) -> Codes:
-    """`factors` are the global scale and divisor."""
+) -> tuple[Spec, dict[str, View], bool]:
+    """The spec that these parts fill exactly, and the arguments of `pack`. `factors` are NVFP4's global ones."""
     known = read_format(format)
     k = None if k is None else integer(k, "k")
     arrays = {} if columns is None else {"columns": index_view(columns, "columns")}
@@ -180,16 +156,17 @@ def read_codes(
     readings = _readings(known, code_view, packed, k)
     if known.dense_dtype and scales is not None:
         raise ValueError(f"scales is given, and {known.name} has none; leave it out")
-    values = None if known.dense_dtype else _scale_values(scales, "scales")
+    values = None if known.dense_dtype else _numbers(scales, "scales")
     packed, k = readings[0] if values is None else _only_reading(known.name, n, readings, values)
     shape = scale_shape(format, n, k)
     if values is not None:
         arrays["scales"] = _table(values, "scales", shape)
     if zeros is not None:
-        arrays["zeros"] = _table(_zero_values(zeros, code_view), "zeros", shape)
+        points = _numbers(zeros, "zeros", "int8" if code_view.dtype == "int8" else "uint8")
+        arrays["zeros"] = _table(points, "zeros", shape)
     for name, factor in factors.items():
         if factor is not None:
-            arrays[name] = _table(_scale_values(factor, name), name, (1, 1), (n, 1))
+            arrays[name] = _table(_numbers(factor, name), name, (1, 1), (n, 1))
     spec = make_spec(format, n, k, *_stored_types(known, arrays.get("scales"), arrays.get("zeros")))
     if column_view := arrays.get("columns"):
         if not (inputs := int(np.count_nonzero(column_view.owner != _PADDING))) or column_view.shape != (k,):
@@ -198,4 +175,4 @@ def read_codes(
                 f"pass an input or {_PADDING} for each of the codes' {k} columns"
             )
         spec = Spec(spec.format, n, inputs, spec.scale_dtype, spec.zero_dtype, k)
-    return Codes(spec, arrays, packed)
+    return spec, arrays, packed

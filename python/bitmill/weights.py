@@ -93,9 +93,9 @@ class Weight:
             buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
         """
         factors = {"global_scale": global_scale, "global_divisor": global_divisor}
-        parts = read_codes(format, codes, scales, packed, k, zeros=zeros, columns=columns, **factors)
-        weight = cls._unfilled(parts.spec, kind_of(codes, "codes"), parts.arrays["codes"].device, device, buffer)
-        weight._handle.pack(parts.arrays, parts.packed, weight._stream(None))
+        spec, arrays, packed = read_codes(format, codes, scales, packed, k, zeros=zeros, columns=columns, **factors)
+        weight = cls._unfilled(spec, kind_of(codes, "codes"), arrays["codes"].device, device, buffer)
+        weight._handle.pack(arrays, packed, weight._stream(None))
         return weight
 
     @classmethod
@@ -258,8 +258,8 @@ class Weight:
         """As `refill`, from the arrays of `from_codes`. Scales and zero points must fit the weight's types exactly."""
         others = {"zeros": zeros, "columns": columns, "global_scale": global_scale, "global_divisor": global_divisor}
         self._wait_for(stream, codes=codes, scales=scales, **others)
-        parts = read_codes(self.format, codes, scales, None, self.gathered_k or self.shape[1], **others)
-        self._handle.pack(parts.arrays, parts.packed, self._stream(stream))
+        _, arrays, packed = read_codes(self.format, codes, scales, None, self.gathered_k or self.shape[1], **others)
+        self._handle.pack(arrays, packed, self._stream(stream))
 
     def _standalone(self) -> "Weight":
         """A weight with these values whose packed bytes are all its own. Only a view of another's is not that."""

@@ -26,7 +26,7 @@ def _dense_twin(source, path):
     """The source with the checkpoint's weights, which `assert_as_produced` holds against the producer's."""
     model, stored = load_source(source).float(), load_file(path / "model.safetensors")
     stored.setdefault("lm_head.weight", stored["model.embed_tokens.weight"])
-    for name, w in bitmill.checkpoints.open_base(path).items():
+    for name, w in bitmill.load(path / "model.safetensors").items():
         stored[f"{name}.weight"] = torch.from_numpy(bitmill.to_numpy(w.dequantize()))
     model.load_state_dict({name: stored[name].float() for name in model.state_dict()}, assign=True)
     return model

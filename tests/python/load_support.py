@@ -11,6 +11,7 @@ import pytest
 from safetensors.numpy import save_file
 
 import bitmill
+from bitmill.checkpoints.source import HubOptions, locate
 from hub_support import FakeHub as FakeHub
 
 E4M3, E8M0, BF16 = ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e8m0fnu, ml_dtypes.bfloat16
@@ -219,6 +220,11 @@ def write(folder, tensors, quantization=None, *, shards=1, config=None, **side_f
     for name, content in ({"config": config} | side_files).items():
         (folder / f"{name}.json").write_text(json.dumps(content))
     return folder
+
+
+def open_base(source):
+    """As bitmill.hf and the commands open a model, whatever adapter lies beside it."""
+    return locate(source, HubOptions()).read()
 
 
 def assert_layer(checkpoint, values, name=NAME, format=None):

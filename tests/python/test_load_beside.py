@@ -2,16 +2,15 @@
 
 import json
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
 import bitmill
-from bitmill.checkpoints import TensorInfo, open_base
-from bitmill.checkpoints.checkpoint import TensorReader
 from bitmill.checkpoints.folder import LocalFolder, find_tensors, in_other_shards
-from load_support import INDEX, assert_layer, assert_refused, gptq, gptq_config, write
+from load_support import INDEX, assert_layer, assert_refused, gptq, gptq_config, open_base, write
 
 pytestmark = pytest.mark.filterwarnings("error")
 LORA = {"base_model.model.lm_head.lora_A.weight": np.eye(2, dtype=np.float32)}
@@ -53,8 +52,8 @@ def test_files_beside_the_weights(tmp_path, monkeypatch):
 
 
 def test_an_unreadable_part_raises_its_own_error():
-    norm = TensorReader(TensorInfo((2,), "float64"), lambda: np.ones(2))
-    checkpoint = bitmill.Checkpoint("model", {}, {"embed.norm": norm}, unreadable={"embed.weight": "embed is odd"})
+    norm = SimpleNamespace(read=lambda: np.ones(2))
+    checkpoint = bitmill.Checkpoint("model", {}, {"embed.norm": norm}, {}, unreadable={"embed.weight": "embed is odd"})
     assert (dict(checkpoint.unreadable), "embed" in checkpoint) == ({"embed.weight": "embed is odd"}, False)
     assert checkpoint.tensors["embed.norm"].tolist() == [1, 1]
     for lookup in (checkpoint.__getitem__, checkpoint.get, checkpoint.bias, checkpoint.tensors.get):

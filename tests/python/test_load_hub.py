@@ -11,9 +11,8 @@ from huggingface_hub import constants
 
 import bitmill
 import load_support as writers
-from bitmill.checkpoints import open_base
 from hub_support import FakeHub
-from load_support import INDEX, NAME, assert_layer, assert_refused, gptq, gptq_config, write
+from load_support import INDEX, NAME, assert_layer, assert_refused, gptq, gptq_config, open_base, write
 
 pytestmark = pytest.mark.filterwarnings("error")
 FIRST, SECOND = "model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from bitmill.checkpoints import CheckpointError, load
+from bitmill.checkpoints.tensor_file import LocalFile
 from support import run_python
 from test_onnx import (
     assert_layer,
@@ -41,7 +42,7 @@ def test_external_data_is_read_only_on_lookup(external, monkeypatch):
     path, values = external
     monkeypatch.chdir(path.parent)
     with monkeypatch.context() as patch:
-        patch.delattr(np, "fromfile")
+        patch.delattr(LocalFile, "read")
         checkpoint = load(path.name)
         assert "layer" in checkpoint
         assert checkpoint.layers["layer"].shape == (5, 70)
@@ -49,10 +50,10 @@ def test_external_data_is_read_only_on_lookup(external, monkeypatch):
     assert_layer(checkpoint, values)
 
     path.with_name("model.data").write_bytes(b"short")
-    with pytest.raises(CheckpointError, match=r"'(B|zeros)'.*model\.data, which changed"):
+    with pytest.raises(CheckpointError, match=r"'(B|zeros)'.*model\.data has changed"):
         checkpoint["layer"]
     path.with_name("model.data").unlink()
-    with pytest.raises(CheckpointError, match=r"'(B|zeros)'.*model\.data, which cannot be read"):
+    with pytest.raises(CheckpointError, match=r"'(B|zeros)'.*model\.data cannot be read"):
         checkpoint["layer"]
 
 
@@ -108,7 +109,7 @@ def test_external_data_outside_the_folder_is_refused(external, tmp_path, locatio
 @pytest.mark.parametrize(
     ("entries", "words"),
     [
-        ({"location": "gone.data"}, "'gone.data', which is missing"),
+        ({"location": "gone.data"}, "gone.data is missing"),
         ({"location": None}, "location is None"),
         ({"location": "a\0b"}, "location is"),
         ({"location": "."}, "not a regular file"),

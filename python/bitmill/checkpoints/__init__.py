@@ -1,7 +1,5 @@
 """Reads other people's checkpoints as they are stored."""
 
-from typing import Any
-
 from bitmill._arguments import FilePath
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, Expert, LayerInfo, TensorInfo, Tensors
 from bitmill.checkpoints.source import HubOptions, locate
@@ -34,8 +32,3 @@ def load(
     found = locate(source, HubOptions(revision, token, cache_dir, local_files_only))
     found.refuse_adapter()
     return found.read()
-
-
-def open_base(source: FilePath, **options: Any) -> Checkpoint:
-    """`load` for callers that apply an adapter beside the model themselves, or that need only the shapes."""
-    return locate(source, HubOptions(**options)).read()

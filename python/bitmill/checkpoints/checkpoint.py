@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
@@ -59,17 +60,11 @@ class LayerReader:
     input_scale: Callable[[], float] | None = None
 
 
-@dataclass(frozen=True)
-class TensorReader:
-    info: TensorInfo
-    read: Callable[[], NDArray[Any]]
-
-
 class _Lazy(Mapping[str, T]):
     """A mapping that reads a value only when it is looked up; Mapping's own `in` and `==` would read them."""
 
-    _readers: Mapping[str, Any]
-    _unreadable: Mapping[str, str]
+    def __init__(self, readers: Mapping[str, Any], unreadable: Mapping[str, str]) -> None:
+        self._readers, self._unreadable = readers, unreadable
 
     def _refuse_unreadable(self, name: str) -> None:
         """A module's name stands for its weight too."""
@@ -90,24 +85,19 @@ class _Lazy(Mapping[str, T]):
 
 
 class Tensors(_Lazy[NDArray[Any]]):
-    """Tensors by name. Each lookup reads a new, writable NumPy array of the stored type.
+    """Tensors by name. Each lookup reads a new, writable NumPy array of the stored type."""
 
-    Attributes:
-        info: Each tensor's shape and type, with nothing read.
-    """
-
-    _readers: Mapping[str, TensorReader]
-
-    def __init__(self, readers: Mapping[str, TensorReader], unreadable: Mapping[str, str] | None = None) -> None:
-        self._readers = dict(readers)
-        self._unreadable = dict(unreadable or {})
-        self.info: Mapping[str, TensorInfo] = MappingProxyType({name: each.info for name, each in readers.items()})
+    @cached_property
+    def info(self) -> Mapping[str, TensorInfo]:
+        """Each tensor's shape and type, with nothing read."""
+        return MappingProxyType({name: TensorInfo(each.shape, each.dtype) for name, each in self._readers.items()})
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._readers:
             self._refuse_unreadable(name)
             raise KeyError(f"there is no tensor {name!r} outside the quantized layers; their biases come from .bias()")
-        return self._readers[name].read()
+        values: NDArray[Any] = self._readers[name].read()
+        return values
 
     def __repr__(self) -> str:
         return f"Tensors({len(self)} tensors)"
@@ -132,17 +122,14 @@ class Checkpoint(_Lazy[Weight]):
         self,
         source: str,
         layers: Mapping[str, LayerReader],
-        tensors: Mapping[str, TensorReader],
-        config: Mapping[str, Any] | None = None,
-        unreadable: Mapping[str, str] | None = None,
+        tensors: Mapping[str, Any],  # each with a shape, a dtype and read()
+        config: dict[str, Any],
+        unreadable: Mapping[str, str],
     ) -> None:
-        self._readers = dict(layers)
-        self.source = source
+        super().__init__(layers, unreadable)
+        self.source, self.config, self.tensors = source, config, Tensors(tensors, unreadable)
         self.layers: Mapping[str, LayerInfo] = MappingProxyType({name: each.info for name, each in layers.items()})
-        self._unreadable = dict(unreadable or {})
-        self.unreadable: Mapping[str, str] = MappingProxyType(self._unreadable)
-        self.tensors = Tensors(tensors, unreadable)
-        self.config: dict[str, Any] = dict(config or {})
+        self.unreadable: Mapping[str, str] = MappingProxyType(unreadable)
         self._fetch: Callable[[str], Path | None] = lambda _: None  # `load` sets it, as readers know only the weights
         self._stored: Mapping[str, Any] = {}  # every tensor of its safetensors, for reading a part of one
 

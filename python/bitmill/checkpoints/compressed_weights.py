@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints import floats
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.floats import Block
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes, words
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, table_shapes, words
 from bitmill.checkpoints.schemes import Scheme, groups_of, integer_codes
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
 
 from bitmill.checkpoints import floats
@@ -20,15 +19,12 @@ _INKLING_STACK = re.compile(r"experts\.\w*w(13|2)_weight$")
 _INTERLEAVED = re.compile(r"(gate_up_proj|mlp1_weight)$")
 _OWN_SUFFIXES = ("weight", "input", "activation", "bias")  # the others describe the weight, as "scale_inv" does
 
+# Each stack's tensors, by the suffixes that a single layer's would have, the codes first.
+Stacks = dict[str, dict[str, Stored]]
 
-@dataclass(frozen=True)
-class Stack:
-    name: str
-    tensors: dict[str, Stored]  # by the suffixes that a single layer's would have, the codes first
 
-    @property
-    def is_mxfp4(self) -> bool:
-        return bool(self.tensors.keys() & {"blocks", "scales"})
+def is_mxfp4(suffixes: Collection[str]) -> bool:
+    return "blocks" in suffixes or "scales" in suffixes
 
 
 def _stack_of(tensor: Stored, is_inkling: bool) -> str | None:
@@ -46,10 +42,10 @@ def _is_of(model_types: Collection[str], *families: str) -> bool:
     return any(kind.startswith(families) for kind in model_types)
 
 
-def find_stacks(tensors: Mapping[str, Stored], model_types: Collection[str]) -> list[Stack]:
+def find_stacks(tensors: Mapping[str, Stored], model_types: Collection[str]) -> Stacks:
     is_inkling = _is_of(model_types, "inkling")
     names = (_stack_of(tensor, is_inkling) for tensor in tensors.values())
-    stacks: dict[str, dict[str, Stored]] = {name: {} for name in names if name}
+    stacks: Stacks = {name: {} for name in names if name}
     for name, tensor in tensors.items() if stacks else ():
         if (stack := name.removesuffix("bias") + "weight") in stacks and name.endswith("_bias"):
             stacks[stack]["bias"] = tensor
@@ -61,48 +57,46 @@ def find_stacks(tensors: Mapping[str, Stored], model_types: Collection[str]) -> 
             suffix = suffix if is_own else f"weight_{suffix}"
             if (other := stacks[name[:end]].setdefault(suffix, tensor)) is not tensor:
                 raise tensor.fault(f"has the same role as {other.name}; remove one of them")
-    return [
-        Stack(name, dict(sorted(parts.items(), key=lambda part: part[0] not in ("weight", "blocks"))))
+    return {
+        name: dict(sorted(parts.items(), key=lambda part: part[0] not in ("weight", "blocks")))
         for name, parts in stacks.items()
-    ]
+    }
 
 
-def _is_transposed(stack: Stack, stacks: Mapping[str, Stack], model_types: Collection[str]) -> bool:
+def _is_transposed(stack: str, stacks: Stacks, model_types: Collection[str]) -> bool:
     """Whether an expert is [K, N].
 
     One shape never tells, but a pair does: gate_up_proj is [2I, H] and down_proj [H, I], and no sizes fit both that and
     its transpose. Otherwise the model's kind decides.
     """
-    pair = [stacks.get(f"{stack.name.rpartition('.')[0]}.{part}") for part in ("gate_up_proj", "down_proj")]
-    codes = [each.tensors["weight"] for each in pair if each and "weight" in each.tensors]
+    pair = [stacks.get(f"{stack.rpartition('.')[0]}.{part}") for part in ("gate_up_proj", "down_proj")]
+    codes = [each["weight"] for each in pair if each and "weight" in each]
     if [len(tensor.shape) for tensor in codes] == [3, 3]:
         packings = {"uint8": (2,), "int8": (1, 2)}.get(codes[0].dtype, (1,))  # DeepSeek stores pairs of FP4 as int8
         for per_byte, transposed in product(packings, (False, True)):
             (up_n, up_k), (down_n, down_k) = (each.shape[:0:-1] if transposed else each.shape[1:] for each in codes)
             if (up_n, up_k * per_byte) == (2 * down_k * per_byte, down_n):
                 return transposed
-    return _is_of(model_types, "llama4", "gpt_oss") or ".feed_forward.experts." in f".{stack.name}"
+    return _is_of(model_types, "llama4", "gpt_oss") or ".feed_forward.experts." in f".{stack}"
 
 
-def experts_of(stack: Stack, stacks: Mapping[str, Stack], model_types: Collection[str]) -> Iterator[Module]:
+def experts_of(stack: str, stacks: Stacks, model_types: Collection[str]) -> Iterator[Module]:
     """`model_types` has that of the model and those of its parts."""
-    codes = next(iter(stack.tensors.values()))
+    tensors = stacks[stack]
+    codes = next(iter(tensors.values()))
     if not codes.size:
         raise codes.fault(f"has shape {list(codes.shape)}, with no values; download it again")
     count = codes.shape[0]
-    shared = {suffix for suffix, tensor in stack.tensors.items() if tensor.size == 1 and tensor.shape[:1] != (count,)}
-    for suffix, tensor in stack.tensors.items():
+    shared = {suffix for suffix, tensor in tensors.items() if tensor.size == 1 and tensor.shape[:1] != (count,)}
+    for suffix, tensor in tensors.items():
         if suffix not in shared and tensor.shape[0] != count:
             raise tensor.fault(f"has shape {list(tensor.shape)}, but there are {count} experts; download it again")
-    transposed = not stack.is_mxfp4 and _is_transposed(stack, stacks, model_types)
-    is_gpt_oss = stack.is_mxfp4 or _is_of(model_types, "gpt_oss")
-    interleaved = (is_gpt_oss and bool(_INTERLEAVED.search(stack.name))) or stack.name.endswith("w13_weight")
+    transposed = not is_mxfp4(tensors) and _is_transposed(stack, stacks, model_types)
+    is_gpt_oss = is_mxfp4(tensors) or _is_of(model_types, "gpt_oss")
+    interleaved = (is_gpt_oss and bool(_INTERLEAVED.search(stack))) or stack.endswith("w13_weight")
     for index in range(count):
-        parts = {
-            suffix: tensor if suffix in shared else tensor.part(index, transposed)
-            for suffix, tensor in stack.tensors.items()
-        }
-        yield Module(f"{stack.name}.{index}", parts, Expert(stack.name, index, count, interleaved))
+        parts = {key: each if key in shared else each.part(index, transposed) for key, each in tensors.items()}
+        yield Module(f"{stack}.{index}", parts, Expert(stack, index, count, interleaved))
 
 
 def read_mxfp4(module: Module) -> LayerReader:

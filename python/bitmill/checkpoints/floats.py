@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints.checkpoint import CheckpointError
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, Shape, blaming, cdiv, table_shapes
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, Shape, blaming, table_shapes
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight
 

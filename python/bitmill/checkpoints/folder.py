@@ -5,12 +5,12 @@ import os
 import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
 
 from bitmill.checkpoints.checkpoint import CheckpointError
-from bitmill.checkpoints.links import real_path, stays_within
 from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
 
 ADAPTER_CONFIG = "adapter_config.json"
@@ -20,6 +20,7 @@ _INDEX_ENDING = ".safetensors.index.json"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SHARD = re.compile(r"(.*-)(\d{5,6})(-of-(\d{5,6})\.safetensors)", re.IGNORECASE)
 _RANK = re.compile(r"rank[-_]?\d|-tp-\d|-mp\d", re.IGNORECASE)  # vLLM's and TensorRT-LLM's, Grok's, DeepSeek's
+_THREADS = 8  # that wait for headers from the Hub
 _MOST_SETTINGS_BYTES = 64 << 20  # some list each expert of each layer
 _MOST_INDEX_BYTES = 128 << 20  # a million tensors take 100 MB
 _MOST_JSON_VALUES = 2_000_000  # each takes some 100 bytes once it is parsed, though its text may be only 2
@@ -39,8 +40,6 @@ class Folder(Protocol):
 
     def nested(self) -> Iterable[str]:
         """Paths within its subfolders, to at least one level."""
-
-    def headers(self, files: list[File]) -> list[dict[str, Stored]]: ...
 
 
 class LocalFolder:
@@ -69,8 +68,21 @@ class LocalFolder:
     def nested(self) -> Iterable[str]:
         return (str(path.relative_to(self.path)) for path in self.path.glob("*/*"))
 
-    def headers(self, files: list[File]) -> list[dict[str, Stored]]:
-        return list(map(read_header, files))
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike Path.resolve, it raises for no loop of links
+
+
+def stays_within(path: Path, referrer: Path) -> bool:
+    """Whether a file that `referrer` names really lies in its folder, by its own target, or in the Hub's cache."""
+    folder = real_path(referrer.parent)
+    roots = [folder, real_path(referrer).parent]
+    for snapshots in folder.parents:
+        repository = snapshots.parent
+        if snapshots.name == "snapshots" and repository.name.startswith("models--"):
+            # The cache keeps blobs for each repository, and some for all.
+            roots += [real_path(repository / "blobs"), real_path(repository.parent / "blobs")]
+    return any(map(real_path(path).is_relative_to, roots))
 
 
 def check_settings_size(file: File, most_bytes: int = _MOST_SETTINGS_BYTES) -> None:
@@ -260,8 +272,10 @@ def find_tensors(folder: Folder, entry: str | None) -> dict[str, Stored]:
     if not names:
         raise CheckpointError(f"{folder.label} {_what_it_holds(folder)}")
     files = [folder.open(name, index.name if index else None) for name in names]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        headers = list(pool.map(read_header, files))
     tensors: dict[str, Stored] = {}
-    for name, header in zip(names, folder.headers(files), strict=True):
+    for name, header in zip(names, headers, strict=True):
         for key in sorted(header, key=_natural):
             if index and index.homes.get(key, name) != name:
                 continue  # a stale copy

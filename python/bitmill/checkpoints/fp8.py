@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints import floats, gptq_keys
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.labels import model_types, parts_of
 from bitmill.checkpoints.modelopt import ModelOpt
-from bitmill.checkpoints.module import Module, cdiv
+from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.quark import check_export
 from bitmill.checkpoints.schemes import Method, Scheme, has_input_scale, multiplying
 from bitmill.checkpoints.tensor_file import Stored

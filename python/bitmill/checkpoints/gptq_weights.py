@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints.floats import read_scales, scale_dtype_of
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming
 from bitmill.checkpoints.schemes import Scheme
 from bitmill.checkpoints.tensor_file import Stored
 from bitmill.weights import Weight

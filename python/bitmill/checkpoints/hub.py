@@ -1,7 +1,6 @@
 """A checkpoint on the Hugging Face Hub. A shard is downloaded when one of its tensors is first read."""
 
 from collections.abc import Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -9,28 +8,27 @@ from numpy.typing import NDArray
 
 from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.folder import ADAPTER_CONFIG, Folder, LocalFolder, check_settings_size, is_whole, named
-from bitmill.checkpoints.hub_client import HubClient, HubError
+from bitmill.checkpoints.hub_client import HubClient
 from bitmill.checkpoints.source import HubOptions
-from bitmill.checkpoints.tensor_file import File, LocalFile, Stored, read_header
+from bitmill.checkpoints.tensor_file import File, LocalFile
 
 _PEEK_BYTES = 1 << 18  # most headers fit, with the small integer tensors that follow them
-_THREADS = 8
 
 
 class _HubFile:
-    def __init__(self, client: HubClient, commit: str, name: str) -> None:
+    def __init__(self, client: HubClient, name: str) -> None:
         self.label = f"{client.repository}/{name}"
-        self._client, self._commit, self._name = client, commit, name
+        self._client, self._name = client, name
         self._local: LocalFile | None = None
         self._size: int | None = None
         self._peeked = 0, b""  # where the last answer began, and its bytes
-        if client.has_cached(name, commit):
+        if client.has_cached(name):
             self._download()
 
     @property
     def size(self) -> int:
         if self._size is None and self._name.lower().endswith(".json"):
-            self._size = self._client.size(self._name, self._commit)
+            self._size = self._client.size(self._name)
         if self._size is None:
             self._peek(0, 0)
         return self._size or 0
@@ -45,7 +43,7 @@ class _HubFile:
 
     def _download(self) -> LocalFile:
         if self._local is None:
-            path = self._client.download(self._name, self._commit)
+            path = self._client.download(self._name)
             local = LocalFile(path)
             if self._size not in (None, local.size):
                 raise CheckpointError(f"{path} has {local.size} bytes, and not {self._size}; delete it and try again")
@@ -53,7 +51,7 @@ class _HubFile:
         return self._local
 
     def _peek(self, start: int, count: int) -> tuple[int, bytes]:
-        content, self._size = self._client.read(self._name, self._commit, start, count + _PEEK_BYTES)
+        content, self._size = self._client.read(self._name, start, count + _PEEK_BYTES)
         if len(content) < count:
             raise CheckpointError(f"{self.label} came cut short from Hugging Face; check the network and try again")
         self._peeked = start, content
@@ -61,41 +59,34 @@ class _HubFile:
 
 
 class _HubFolder:
-    """Stays with one commit, so that a later download cannot bring a shard of another."""
-
-    def __init__(self, client: HubClient, commit: str, paths: Collection[str]) -> None:
-        self.label = client.repository
-        self._client, self._commit, self._paths = client, commit, paths
-        self.names: Collection[str] = {path for path in paths if "/" not in path}
+    def __init__(self, client: HubClient) -> None:
+        self.label, self._client = client.repository, client
+        self.names: Collection[str] = {path for path in client.paths if "/" not in path}
 
     def open(self, name: str, index: str | None = None) -> File:
-        if name not in self._paths:
+        if name not in self._client.paths:
             raise CheckpointError(f"{self.label}/{name} is missing; pass another revision or model")
-        return _HubFile(self._client, self._commit, name)
+        return _HubFile(self._client, name)
 
     def fetch(self, name: str) -> Path:
-        return self._client.download(name, self._commit)
+        return self._client.download(name)
 
     def nested(self) -> Iterable[str]:
-        return (path for path in self._paths if "/" in path)
-
-    def headers(self, files: list[File]) -> list[dict[str, Stored]]:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            return list(pool.map(read_header, files))
+        return (path for path in self._client.paths if "/" in path)
 
 
-def _open_online(client: HubClient, commit: str, paths: Collection[str], revision: str | None) -> Folder:
+def _open_online(client: HubClient, revision: str | None) -> Folder:
     """Also leaves in the cache what a later load needs to know without the network."""
-    folder = _HubFolder(client, commit, paths)
+    folder = _HubFolder(client)
     # Otherwise a model that is cached without its adapter would pass for one that has none.
     if adapter := named(folder, ADAPTER_CONFIG):
         check_settings_size(folder.open(adapter))
         folder.fetch(adapter)
     # The cache learns which commit a branch is at only from a download by that branch.
     small = named(folder, "config.json") or named(folder, "params.json") or adapter or named(folder, ".gitattributes")
-    if small and revision != commit:
+    if small and revision != client.commit:
         check_settings_size(folder.open(small))
-        client.download(small, revision)
+        client.download(small, revision or "main")
     return folder
 
 
@@ -106,16 +97,16 @@ def open_repository(repository: str, options: HubOptions) -> tuple[Folder, str |
     """
     client = HubClient(repository, options)
     try:
-        listing = client.listing()
-    except HubError as failure:
+        client.list_files()
+    except CheckpointError as failure:
         snapshot = client.snapshot()
         cached = None if snapshot is None else LocalFolder(snapshot)
         if cached is not None and is_whole(cached):
             return cached, None
         try:
-            listing = client.listing_after(failure)
-        except HubError as last:
+            client.list_files_after(failure)
+        except CheckpointError as last:
             if cached is None:
                 raise
             return cached, str(last)
-    return _open_online(client, *listing, options.revision), None
+    return _open_online(client, options.revision), None

@@ -22,10 +22,6 @@ _PASSING = (408, 429, *range(500, 600))  # HTTP's statuses for "try again"
 _utils: Any = huggingface_hub.utils  # its documented helpers are not marked as exported
 
 
-class HubError(CheckpointError):
-    """The Hub gave no good answer."""
-
-
 def _status(error: BaseException | None) -> int:
     return error.response.status_code if isinstance(error, HfHubHTTPError) else 0
 
@@ -62,6 +58,8 @@ def _advice(error: Exception) -> str:
 
 
 class HubClient:
+    """Stays with the commit that it listed, so that a later download cannot bring a shard of another."""
+
     def __init__(self, repository: str, options: HubOptions) -> None:
         self.repository = repository
         self._revision, self._local_only = options.revision, options.local_files_only
@@ -69,8 +67,8 @@ class HubClient:
         # One that was read from a file ends in a newline, and an empty one comes from a variable that is not set.
         self._token = options.token.strip() or None if isinstance(options.token, str) else options.token
 
-    def listing(self) -> tuple[str, set[str]]:
-        """The revision's commit, and the paths of its files. It is asked for once."""
+    def list_files(self) -> None:
+        """Sets `commit` and `paths`, with one request."""
         with self._explained():
             if self._local_only or huggingface_hub.is_offline_mode():
                 setting = "local_files_only" if self._local_only else "HF_HUB_OFFLINE"
@@ -78,9 +76,9 @@ class HubClient:
             info = huggingface_hub.model_info(
                 self.repository, revision=self._revision, timeout=_TIMEOUT_SECONDS, token=self._token
             )
-            return self._listed(info)
+            self._listed(info)
 
-    def listing_after(self, failure: HubError) -> tuple[str, set[str]]:
+    def list_files_after(self, failure: CheckpointError) -> None:
         """`model_info` has no retries, so the request that failed goes to the library's function that has them."""
         cause: Any = failure.__cause__
         if _is_unanswered(cause):
@@ -91,7 +89,7 @@ class HubClient:
             raise failure
         with self._explained():
             response = _get(str(request.url), dict(request.headers), **limits)
-            return self._listed(huggingface_hub.ModelInfo(**response.json()))  # type: ignore[no-untyped-call]
+            self._listed(huggingface_hub.ModelInfo(**response.json()))  # type: ignore[no-untyped-call]
 
     def snapshot(self) -> Path | None:
         """The folder of what the cache holds of the revision, which may be only a part."""
@@ -108,29 +106,31 @@ class HubClient:
         except (ValueError, OSError):  # the Hub's failure says more
             return None
 
-    def has_cached(self, name: str, commit: str) -> bool:
+    def has_cached(self, name: str) -> bool:
         with self._explained(name):
-            return isinstance(huggingface_hub.try_to_load_from_cache(self.repository, name, self._cache, commit), str)
+            found = huggingface_hub.try_to_load_from_cache(self.repository, name, self._cache, self.commit)
+        return isinstance(found, str)
 
-    def size(self, name: str, commit: str) -> int | None:
-        size: int | None = self._download(name, commit, dry_run=True).file_size
+    def size(self, name: str) -> int | None:
+        size: int | None = self._download(name, self.commit, dry_run=True).file_size
         return size
 
-    def download(self, name: str, revision: str | None) -> Path:
-        return Path(self._download(name, revision, dry_run=False))
+    def download(self, name: str, revision: str | None = None) -> Path:
+        return Path(self._download(name, revision or self.commit, dry_run=False))
 
-    def read(self, name: str, commit: str, start: int, count: int) -> tuple[bytes, int]:
+    def read(self, name: str, start: int, count: int) -> tuple[bytes, int]:
         """Up to `count` bytes, and the file's size. The library's own readers of a part do not retry."""
         with self._explained(name):
-            url = huggingface_hub.hf_hub_url(self.repository, name, revision=commit)
+            url = huggingface_hub.hf_hub_url(self.repository, name, revision=self.commit)
             wanted = {"Range": f"bytes={start}-{start + count - 1}", "Accept-Encoding": "identity"}
             response = _get(url, _utils.build_hf_headers(token=self._token) | wanted)
             if span := response.headers.get("Content-Range"):
                 return response.content, int(span.rpartition("/")[2])
             return response.content[start : start + count], len(response.content)  # a mirror that knows no ranges
 
-    def _listed(self, info: huggingface_hub.ModelInfo) -> tuple[str, set[str]]:
-        return info.sha or self._revision or "main", {sibling.rfilename for sibling in info.siblings or ()}
+    def _listed(self, info: huggingface_hub.ModelInfo) -> None:
+        self.commit = info.sha or self._revision or "main"
+        self.paths = {sibling.rfilename for sibling in info.siblings or ()}
 
     def _download(self, name: str, revision: str | None, *, dry_run: bool) -> Any:
         """The library lets some failures through untried: a server's error on the content, and in 1.x a hang-up."""
@@ -163,4 +163,4 @@ class HubClient:
             if token := _quoted_token(error):
                 reason = reason.replace(token, "<token>")
             message = f"{what}{at} from Hugging Face failed ({reason}); {_advice(error)}"
-            raise HubError(message) from (None if token else error)
+            raise CheckpointError(message) from (None if token else error)

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.compressed_weights import ARGUMENTS
 from bitmill.checkpoints.config import Setting, Settings
 from bitmill.checkpoints.fp8_variants import W4AFp8
-from bitmill.checkpoints.module import Module, cdiv
+from bitmill.checkpoints.module import Module
 from bitmill.checkpoints.schemes import Method, Scheme, groups_of, has_input_scale
 
 _BLOCK, _BLOCK_SCALES = (128, 128), ("weight_scale", "weight_scale_inv")

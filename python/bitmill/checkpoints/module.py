@@ -118,10 +118,6 @@ def unknown_tensor(tensor: Stored, basis: str) -> CheckpointError:
     )
 
 
-def cdiv(a: int, b: int) -> int:
-    return -(-a // b)
-
-
 def table_shapes(rows: int, cols: int) -> list[Shape]:
     """The ways to store a table: a single column may be flat, and a single value a scalar."""
     if (rows, cols) == (1, 1):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Mapping
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints.checkpoint import CheckpointError, LayerReader
 from bitmill.checkpoints.floats import E8M0
-from bitmill.checkpoints.module import Module, cdiv, unknown_tensor
+from bitmill.checkpoints.module import Module, unknown_tensor
 from bitmill.checkpoints.tensor_file import Stored
 
 _PIECE = re.compile(r"\.(shard|part|chunk|split)s?[_.]?\d+$")

@@ -6,26 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, TensorReader
+from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError
 from bitmill.checkpoints.folder import LocalFolder
 from bitmill.checkpoints.labels import read_config
-
-try:
-    import onnx
-except ImportError as error:
-    raise ImportError("reading an .onnx file needs the onnx package; run: pip install 'bitmill[onnx]'") from error
-
 from bitmill.checkpoints.onnx_foreign import foreign_nodes
 from bitmill.checkpoints.onnx_graph import Node, read_graph
 from bitmill.checkpoints.onnx_layers import READERS
 
-_LEAST_ONNX = (1, 19)  # earlier ones give bfloat16 and FP8 tensors types of their own
-
 
 def open_onnx(path: Path) -> Checkpoint:
     """Parses the model and checks every layer's attributes, types and shapes. It reads no external data."""
-    if tuple(map(int, onnx.__version__.split(".")[:2])) < _LEAST_ONNX:
-        raise ImportError(f"onnx {onnx.__version__} is too old for bitmill; run: pip install 'bitmill[onnx]'")
     graph = read_graph(path, READERS)
 
     # The branches of an If often repeat a node, with its name and weights. That is one layer.
@@ -52,8 +42,7 @@ def open_onnx(path: Path) -> Checkpoint:
     parts = {given[1] for node in quantized for given in node.inputs[1:] if given}
     parts -= {given[1] for node in others if node.op != "Identity" for given in node.inputs if given}
     rest = [tensor for tensor in graph.constants if tensor not in parts]
-    names = _unique([tensor.name for tensor in rest])
-    tensors = {name: TensorReader(tensor.info, tensor.read) for name, tensor in zip(names, rest, strict=True)}
+    tensors = dict(zip(_unique([tensor.name for tensor in rest]), rest, strict=True))
     return Checkpoint(str(path), layers, tensors, _config(path.parent), unreadable)
 
 

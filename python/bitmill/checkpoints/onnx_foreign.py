@@ -51,5 +51,5 @@ def _takes_codes(node: Node) -> bool:
     """No list has every vendor's operators, but a quantized one takes a stored matrix of 8 bits or fewer."""
     if node.domain in ("", "ai.onnx") or node.op.startswith(_NO_MATMULS):
         return False
-    stored = [given[1].info for given in node.inputs if given and isinstance(given[1], Stored)]
-    return any(len(info.shape) > 1 and info.dtype.startswith(_CODES) for info in stored)
+    stored = [given[1] for given in node.inputs if given and isinstance(given[1], Stored)]
+    return any(len(each.shape) > 1 and each.dtype.startswith(_CODES) for each in stored)

@@ -13,6 +13,7 @@ import onnx.inliner
 
 from bitmill.checkpoints.checkpoint import CheckpointError
 from bitmill.checkpoints.onnx_tensors import Stored
+from bitmill.checkpoints.tensor_file import LocalFile
 
 _LARGEST_FILE = 2**31 - 1  # protobuf's limit
 _LFS_POINTER = b"version https://git-lfs"
@@ -49,14 +50,9 @@ def read_graph(path: Path, wanted: Collection[tuple[str, str]]) -> Graph:
 
 
 def _parse(path: Path) -> Any:
-    try:
-        if not path.is_file():
-            raise CheckpointError(f"{path} {'is not a regular file' if path.exists() else 'does not exist'}")
-        if (size := path.stat().st_size) > _LARGEST_FILE:
-            raise CheckpointError(f"{path} has {size} bytes, but an ONNX model is under 2 GiB; use external data")
-        data = path.read_bytes()
-    except OSError as error:
-        raise CheckpointError(f"{path} cannot be read: {error.strerror}") from None
+    if (size := LocalFile(path).size) > _LARGEST_FILE:
+        raise CheckpointError(f"{path} has {size} bytes, but an ONNX model is under 2 GiB; use external data")
+    data = path.read_bytes()
     if data.startswith(_LFS_POINTER):
         raise CheckpointError(f"{path} is a Git LFS pointer and not the model; run `git lfs pull`")
     damaged = f"{path} is truncated, damaged or not an ONNX model"

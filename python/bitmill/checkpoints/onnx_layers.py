@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._arguments import FLOATS, make_spec
+from bitmill._codes import cdiv
 from bitmill.checkpoints.checkpoint import CheckpointError, LayerInfo, LayerReader
-from bitmill.checkpoints.module import cdiv
 from bitmill.checkpoints.onnx_graph import Node
 from bitmill.checkpoints.onnx_tensors import Stored
 from bitmill.checkpoints.schemes import LEAST_GROUP, integer_format
@@ -65,9 +65,9 @@ class _Operator:
         name, tensor = self._inputs[role]
         if isinstance(tensor, str):
             raise self.error(f"its {role}, {name!r}, is {tensor}; it must be an initializer or a Constant")
-        if tensor.info.dtype not in dtypes:
-            raise self.error(f"its {role}, {name!r}, has type {tensor.info.dtype}; it must be {' or '.join(dtypes)}")
-        if shape is not None and not _fits(tensor.info.shape, shape):
+        if tensor.dtype not in dtypes:
+            raise self.error(f"its {role}, {name!r}, has type {tensor.dtype}; it must be {' or '.join(dtypes)}")
+        if shape is not None and not _fits(tensor.shape, shape):
             raise self.misshapen(role, tensor, f"the node's attributes and B call for {list(shape)}")
         return tensor
 
@@ -75,14 +75,14 @@ class _Operator:
         return self.required(role, dtypes, shape) if role in self._inputs else None
 
     def misshapen(self, role: str, tensor: Stored, reason: str) -> CheckpointError:
-        return self.error(f"its {role}, {tensor.name!r}, has shape {list(tensor.info.shape)}, but {reason}")
+        return self.error(f"its {role}, {tensor.name!r}, has shape {list(tensor.shape)}, but {reason}")
 
     def matrix(self, dtypes: Sequence[str], codes_per_element: int) -> tuple[Stored, int, int]:
         """B, N and K, for the operators that take their sizes from B."""
         codes = self.required("B", dtypes)
-        if len(codes.info.shape) != 2 or 0 in codes.info.shape:
+        if len(codes.shape) != 2 or 0 in codes.shape:
             raise self.misshapen("B", codes, "it must be a matrix that is not empty")
-        n, k = codes.info.shape[0], codes.info.shape[1] * codes_per_element
+        n, k = codes.shape[0], codes.shape[1] * codes_per_element
         for name, size in ("N", n), ("K", k):  # attributes in the operators' first versions
             if self.integer(name, size) != size:
                 raise self.misshapen("B", codes, f"the attribute {name} is {self.integer(name)}")
@@ -138,22 +138,22 @@ def _matmul_nbits(path: Path, node: Node) -> LayerReader | None:
     packed = (n, groups, group * bits // 8)
 
     codes = op.required("B", ["uint8"])
-    shape = codes.info.shape
+    shape = codes.shape
     if 0 in shape and len(shape) == 3 and all(size in (0, full) for size, full in zip(shape, packed, strict=True)):
         return None  # an omitted projection, such as the slot of an adapter
     if not _fits(shape, packed) and shape != (n, packed[1] * packed[2]):
         raise op.misshapen("B", codes, f"N={n}, K={k}, bits={bits} and block_size={group} call for {list(packed)}")
     scales = op.required("scales", FLOATS, (n, groups))
     zeros = op.optional("zero_points", ["uint8", *FLOATS])
-    scale_dtype, zero_dtype = scales.info.dtype, None
+    scale_dtype, zero_dtype = scales.dtype, None
     if zeros is not None:
-        zero_dtype = zeros.info.dtype
+        zero_dtype = zeros.dtype
         op.required("zero_points", [zero_dtype], (n, cdiv(groups * bits, 8) if zero_dtype == "uint8" else groups))
         if zero_dtype not in ("uint8", scale_dtype):
             scale_dtype = zero_dtype = "float32"
     g_idx = op.optional("g_idx", ["int32", "int64"])
-    if g_idx is not None and not _fits(g_idx.info.shape, [groups * group]):
-        op.required("g_idx", [g_idx.info.dtype], [k])
+    if g_idx is not None and not _fits(g_idx.shape, [groups * group]):
+        op.required("g_idx", [g_idx.dtype], [k])
 
     def pack() -> Weight:
         points = None if zeros is None else _rows(zeros, n)
@@ -173,7 +173,7 @@ def _block_fp8(path: Path, node: Node) -> LayerReader:
         raise op.error(f"block_size is {group}; use a model with blocks of {LEAST_GROUP} or more")
     scales = op.required("b_scale", FLOATS, (n, cdiv(k, group)))
     format = f"fp8-g{group}" if group < k else "fp8-channel"
-    info = LayerInfo(format, (n, k), scales.info.dtype, activations="fp8" if op.optional("a_scale", FLOATS) else None)
+    info = LayerInfo(format, (n, k), scales.dtype, activations="fp8" if op.optional("a_scale", FLOATS) else None)
     return op.layer(info, lambda: Weight.from_codes(format, codes.read(), _rows(scales, n)), "a_scale")
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +9,14 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from bitmill.checkpoints.checkpoint import CheckpointError, TensorInfo
-from bitmill.checkpoints.links import real_path, stays_within
+from bitmill.checkpoints.checkpoint import CheckpointError
+from bitmill.checkpoints.folder import real_path, stays_within
+from bitmill.checkpoints.tensor_file import LocalFile
 
 _MOST_AXES, _MOST_VALUES = 32, 2**56  # what every NumPy can describe
 _NARROW_TYPE = re.compile(r"(?:u?int|float)([246])(?:_\w+)?")  # NumPy gives these a byte each; ONNX packs them
 # onnxruntime's "prepacked" entries point to further copies of a tensor, laid out for one kernel.
 _EXTERNAL_KEY = re.compile(r"location|offset|length|checksum|basepath|prepacked\w*")
-
-
-@dataclass(frozen=True)
-class _Extent:
-    file: Path
-    offset: int
-    stamp: tuple[int, ...]
 
 
 class Stored:
@@ -37,13 +30,13 @@ class Stored:
             self._dtype = np.dtype(onnx.helper.tensor_dtype_to_np_dtype(proto.data_type))
         except KeyError:
             raise self.error(f"has the unknown element type {proto.data_type}; a newer onnx may know it") from None
-        self.info = TensorInfo(tuple(proto.dims), self._dtype.name)
-        shape = self.info.shape
+        self.dtype = self._dtype.name
+        self.shape = shape = tuple(proto.dims)
         if len(shape) > _MOST_AXES or any(size < 0 for size in shape) or math.prod(filter(None, shape)) > _MOST_VALUES:
             raise self.error(f"has the impossible shape {list(shape)}")
-        narrow = _NARROW_TYPE.fullmatch(self._dtype.name)
+        narrow = _NARROW_TYPE.fullmatch(self.dtype)
         self._bits = int(narrow[1]) if narrow else 8 * self._dtype.itemsize
-        self._nbytes = -(-math.prod(self.info.shape) * self._bits // 8)
+        self._nbytes = -(-math.prod(self.shape) * self._bits // 8)
         self._extent = self._locate() if proto.data_location == onnx.TensorProto.EXTERNAL else None
 
     def error(self, cause: str) -> CheckpointError:
@@ -56,11 +49,15 @@ class Stored:
         """A new, writable array."""
         if self._extent is None:
             return self._decode(self._proto)
-        data = self._read_extent(self._extent)
+        file, offset = self._extent
+        try:
+            data = file.read(offset, self._nbytes)
+        except CheckpointError as error:
+            raise self.error(f"is external, and {error}") from None
         if self._bits < 8:
-            fields = {"data_type": self._proto.data_type, "dims": self.info.shape, "raw_data": data.tobytes()}
+            fields = {"data_type": self._proto.data_type, "dims": self.shape, "raw_data": data.tobytes()}
             return self._decode(onnx.TensorProto(**fields))
-        return np.ndarray(self.info.shape, self._dtype, data)
+        return np.ndarray(self.shape, self._dtype, data)
 
     def _decode(self, proto: Any) -> NDArray[Any]:
         # Protobuf copies the bytes to tell their number, so they are counted here and not when the model is opened.
@@ -69,15 +66,13 @@ class Stored:
         try:
             return np.array(onnx.numpy_helper.to_array(proto))
         except (TypeError, ValueError) as error:
-            raise self.error(f"does not hold the values of {self._kind()}: {error}") from None
-
-    def _kind(self) -> str:
-        return f"{self.info.dtype} {list(self.info.shape)}"
+            raise self.error(f"does not hold the values of {self.dtype} {list(self.shape)}: {error}") from None
 
     def _needs(self) -> str:
-        return f"{self._kind()} takes {self._nbytes}"
+        return f"{self.dtype} {list(self.shape)} takes {self._nbytes}"
 
-    def _locate(self) -> _Extent:
+    def _locate(self) -> tuple[LocalFile, int]:
+        """Its file, and where it begins."""
         entries = {entry.key: entry.value for entry in self._proto.external_data}
         for key in entries:
             if not isinstance(key, str) or not _EXTERNAL_KEY.fullmatch(key):
@@ -90,17 +85,13 @@ class Stored:
         location = entries.get("location")
         if not isinstance(location, str) or not location or "\0" in location:
             raise self.error(f"is external, but its location is {location!r}; export the model again")
-        try:
-            file = self._file(location)
-            size, stamp = file.stat().st_size, _stamp(file)
-        except OSError as error:
-            raise self.error(f"is stored in {location!r}, which cannot be read: {error}") from None
-        if offset + length > size:
+        file = self._file(location)
+        if offset + length > file.size:
             raise self.error(
-                f"ends at byte {offset + length} of {location!r}, which has {size} bytes. "
+                f"ends at byte {offset + length} of {location!r}, which has {file.size} bytes. "
                 "That file is truncated or another model's; download it again"
             )
-        return _Extent(file, offset, stamp)
+        return file, offset
 
     def _count(self, entries: dict[Any, Any], key: str, default: int) -> int:
         text = entries.get(key, "")
@@ -108,29 +99,14 @@ class Stored:
             raise self.error(f"has the {key} {text!r} in its external data, which is no count of bytes")
         return int(text) if text else default
 
-    def _file(self, location: str) -> Path:
+    def _file(self, location: str) -> LocalFile:
         relative = Path(location)
         file = real_path(self._model.parent / relative)
         if relative.is_absolute() or ".." in relative.parts or not stays_within(file, self._model):
             raise self.error(
                 f"is stored in {location!r}, which leads outside the model's folder; put the data beside the model"
             )
-        if not file.is_file():
-            state = "is not a regular file" if file.exists() else "is missing"
-            raise self.error(f"is stored in {location!r}, which {state}; put that file beside the model")
-        return file
-
-    def _read_extent(self, extent: _Extent) -> NDArray[np.uint8]:
         try:
-            if _stamp(extent.file) == extent.stamp:
-                data = np.fromfile(extent.file, np.uint8, self._nbytes, offset=extent.offset)
-                if data.size == self._nbytes:
-                    return data
-        except OSError as error:
-            raise self.error(f"is stored in {extent.file}, which cannot be read: {error.strerror}") from None
-        raise self.error(f"is stored in {extent.file}, which changed after the model was opened; load it again")
-
-
-def _stamp(file: Path) -> tuple[int, ...]:
-    status = file.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns
+            return LocalFile(file)
+        except CheckpointError as error:
+            raise self.error(f"is stored in {location!r}, and {error}") from None

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerReader, TensorInfo, TensorReader
+from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError, LayerReader
 from bitmill.checkpoints.config import Setting
-from bitmill.checkpoints.experts import experts_of, find_stacks, read_mxfp4
+from bitmill.checkpoints.experts import experts_of, find_stacks, is_mxfp4, read_mxfp4
 from bitmill.checkpoints.folder import Folder, find_tensors, in_other_shards, named
 from bitmill.checkpoints.labels import config_of, is_language_models, model_types, read_config
 from bitmill.checkpoints.methods import find_method, refuse_other_formats
@@ -46,9 +46,9 @@ def _place(name: str, names: Collection[str]) -> tuple[str, str]:
 def _take_modules(rest: dict[str, Stored], config: Setting) -> Iterator[tuple[str, Module]]:
     """Each quantized layer, after the name of one of its tensors. Their tensors leave `rest`."""
     kinds = model_types(config)
-    stacks = {stack.name: stack for stack in find_stacks(rest, kinds)}
-    for stack in stacks.values():
-        names = [rest.pop(tensor.name).name for tensor in stack.tensors.values()]
+    stacks = find_stacks(rest, kinds)
+    for stack, tensors in stacks.items():
+        names = [rest.pop(tensor.name).name for tensor in tensors.values()]
         yield from ((names[0], module) for module in experts_of(stack, stacks, kinds))
     families: dict[str, dict[str, Stored]] = defaultdict(dict)
     for name, tensor in rest.items():
@@ -73,7 +73,7 @@ def _check_whole(source: str, layers: Mapping[str, LayerReader], elsewhere: Mapp
 
 
 def _read_layer(module: Module, method: Method | None, folder: Folder, config: Setting) -> LayerReader:
-    if module.expert and module.tensors.keys() & {"blocks", "scales"}:
+    if module.expert and is_mxfp4(module.tensors):
         return read_mxfp4(module)
     if method is not None:
         return method(module)
@@ -115,7 +115,6 @@ def read_checkpoint(source: str, folder: Folder, entry: str | None = None) -> Ch
     # A dense draft model keeps the settings of the model that it drafts for, as one of its parts.
     if label and method and method.expects_layers and is_language_models(label) and not (layers or unreadable):
         raise label.fault(f", but no tensor of {source} is quantized; if the model is dense, remove those settings")
-    tensors = {name: TensorReader(TensorInfo(each.shape, each.dtype), each.read) for name, each in rest.items()}
-    checkpoint = Checkpoint(source, layers, tensors, config.value, unreadable)
+    checkpoint = Checkpoint(source, layers, rest, config.value, unreadable)
     checkpoint._stored = stored
     return checkpoint

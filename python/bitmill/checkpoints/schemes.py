@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bitmill._codes import cdiv
 from bitmill.checkpoints import floats
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.floats import Block
-from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, cdiv, table_shapes
+from bitmill.checkpoints.module import FLOAT_TYPES, Module, Packing, blaming, table_shapes
 from bitmill.weights import Weight
 
 LEAST_GROUP = 16

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bitmill._arguments import FilePath
+from bitmill._extras import require
 from bitmill.checkpoints.checkpoint import Checkpoint, CheckpointError
 from bitmill.checkpoints.folder import (
     ADAPTER_CONFIG,
@@ -63,6 +64,7 @@ class Source:
             raise CheckpointError(self.gap)
         # The readers are imported on use, so that `import bitmill` does not load onnx.
         if isinstance(self.folder, LocalFolder) and (model := onnx_name(self.folder, self.entry)):
+            require("onnx", onnx=(1, 19))  # earlier ones give bfloat16 and FP8 tensors types of their own
             from bitmill.checkpoints.onnx import open_onnx
 
             checkpoint = open_onnx(self.folder.path / model)

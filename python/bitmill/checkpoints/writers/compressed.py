@@ -1,7 +1,6 @@
 """Writes compressed-tensors, as far as its own package reads it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,29 +25,27 @@ _INPUTS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class _Scheme:
-    kind: str  # a key of _FORMATS
-    bits: int
-    symmetric: bool
-    strategy: str
-    group: int | None
-    activations: str | None
+def _settings(layer: Layer, kind: str) -> dict[str, Any]:
+    """Those of the group that it is in."""
+    strategy = _sharing(layer) or ("tensor_group" if kind == "nvfp4" else "group")
+    weights = {
+        "type": "int" if kind == "int" else "float",
+        "num_bits": layer.bits,
+        "symmetric": layer.is_symmetric,
+        "strategy": strategy,
+        "group_size": None if _sharing(layer) else layer.group,
+        "block_structure": [128, 128] if strategy == "block" else None,
+        "dynamic": False,
+    }
+    if kind not in ("int", "fp8"):
+        weights["scale_dtype"] = f"torch.{E4M3 if kind == 'nvfp4' else 'uint8'}"
+    inputs = layer.activations and {"type": "float", "num_bits": 8, "symmetric": True, **_INPUTS[layer.activations]}
+    return {"format": _FORMATS[kind], "weights": weights, "input_activations": inputs}
 
-    def settings(self) -> dict[str, Any]:
-        weights = {
-            "type": "int" if self.kind == "int" else "float",
-            "num_bits": self.bits,
-            "symmetric": self.symmetric,
-            "strategy": self.strategy,
-            "group_size": self.group,
-            "block_structure": [128, 128] if self.strategy == "block" else None,
-            "dynamic": False,
-        }
-        if self.kind not in ("int", "fp8"):
-            weights["scale_dtype"] = f"torch.{E4M3 if self.kind == 'nvfp4' else 'uint8'}"
-        inputs = self.activations and {"type": "float", "num_bits": 8, "symmetric": True, **_INPUTS[self.activations]}
-        return {"format": _FORMATS[self.kind], "weights": weights, "input_activations": inputs}
+
+def _sharing(layer: Layer) -> str | None:
+    """What shares a scale, unless it is a group."""
+    return next((word for word in ("tensor", "channel", "block") if word in layer.format), None)
 
 
 def _exponents(scales: NDArray[Any]) -> NDArray[np.uint8] | None:
@@ -66,7 +63,8 @@ def _divisor(layer: Layer, parts: Unpacked) -> NDArray[Any]:
     return factor if parts.global_scale is None else np.reciprocal(factor, dtype=np.float64)
 
 
-def _scheme(layer: Layer) -> _Scheme:
+def _kind(layer: Layer) -> str:
+    """Its key of _FORMATS."""
     require_integer_zeros(layer)
     if layer.gathered:
         raise UnfitError(layer, "is in act-order, which only GPTQ holds; keep every quantized layer in integers")
@@ -74,11 +72,8 @@ def _scheme(layer: Layer) -> _Scheme:
         raise UnfitError(layer, "is a Conv1D, which only GPTQ holds; quantize to integers, such as int8-channel")
     if layer.adds_bias:
         raise UnfitError(layer, "has a bias that its config.json does not ask for; set the model's option for biases")
-    kind, _, sharing = layer.format.removesuffix("-zeros").partition("-")
-    kind = "int" if kind.startswith("int") else kind
-    if sharing in ("tensor", "channel", "block"):
-        return _Scheme(kind, layer.bits, layer.is_symmetric, sharing, None, layer.activations)
-    if layer.shape[1] % layer.group:  # the package can write such a layer's config, but cannot read its weight
+    kind = "int" if layer.format.startswith("int") else layer.format.partition("-")[0]
+    if not _sharing(layer) and layer.shape[1] % layer.group:  # the package writes such a config, but cannot read it
         raise UnfitError(
             layer,
             f"is {layer.format}, and its {layer.shape[1]} inputs leave a short last group; quantize it to a format "
@@ -87,29 +82,28 @@ def _scheme(layer: Layer) -> _Scheme:
     if kind == "nvfp4":
         _divisor(layer, layer.read().unpack())
     elif layer.format == "fp8-g32" and _exponents(layer.read().unpack().scales) is not None:
-        kind = "mxfp8"
-    strategy = "tensor_group" if kind == "nvfp4" else "group"
-    return _Scheme(kind, layer.bits, layer.is_symmetric, strategy, layer.group, layer.activations)
+        return "mxfp8"
+    return kind
 
 
-def _tensors(layer: Layer, scheme: _Scheme) -> Arrays:
+def _tensors(layer: Layer, kind: str) -> Arrays:
     parts = layer.read().unpack()
-    if scheme.kind == "int":
+    if kind == "int":
         return layer.named(
             weight_packed=words(parts.codes, 8),
             weight_scale=parts.scales,
             weight_zero_point=None if parts.zeros is None else words(parts.zeros.T, layer.bits).T,
             weight_shape=np.array(layer.shape, np.int64),
         )
-    if scheme.kind == "nvfp4":
+    if kind == "nvfp4":
         divisor = _divisor(layer, parts)
         return layer.named(weight_packed=parts.codes, weight_scale=parts.scales, weight_global_scale=divisor)
-    if scheme.kind == "mxfp4":
+    if kind == "mxfp4":
         return layer.named(weight_packed=parts.codes, weight_scale=parts.scales.view(np.uint8))
-    scales = parts.scales.reshape(1) if scheme.strategy == "tensor" else parts.scales
+    scales = parts.scales.reshape(1) if layer.format == "fp8-tensor" else parts.scales
     return layer.named(
         weight=parts.codes.view(E4M3),
-        weight_scale=_exponents(scales) if scheme.kind == "mxfp8" else scales,
+        weight_scale=_exponents(scales) if kind == "mxfp8" else scales,
         input_scale=None if layer.input_scale is None else np.array([layer.input_scale], np.float32),
     )
 
@@ -126,25 +120,25 @@ def _targets(names: Collection[str], others: Collection[str]) -> list[str]:
 
 class CompressedTensors:
     def __init__(self, layers: Sequence[Layer]) -> None:
-        self._schemes = {layer: _scheme(layer) for layer in layers}
+        self._kinds = {layer: _kind(layer) for layer in layers}
 
     def tensors(self) -> Iterator[Arrays]:
-        return (_tensors(layer, scheme) for layer, scheme in self._schemes.items())
+        return (_tensors(layer, kind) for layer, kind in self._kinds.items())
 
     def settings(self, dense: Collection[str]) -> dict[str, Any]:
-        members: dict[_Scheme, list[Layer]] = {}
-        for layer, scheme in self._schemes.items():
-            members.setdefault(scheme, []).append(layer)
-        quantized = set(_names(list(self._schemes)))
+        members: dict[object, list[Layer]] = {}
+        for layer, kind in self._kinds.items():
+            members.setdefault((kind, layer.format, layer.activations), []).append(layer)
+        quantized = set(_names(list(self._kinds)))
         groups: list[dict[str, Any]] = []
         # transformers takes the first group for that of the plain layers, and any other that names experts for theirs.
-        for scheme in sorted(members, key=lambda each: -sum(layer.expert is None for layer in members[each])):
-            names = _names(members[scheme])
+        for layers in sorted(members.values(), key=lambda each: -sum(layer.expert is None for layer in each)):
+            names = _names(layers)
             targets = _targets(names, {*quantized, *dense}.difference(names))
             if not groups:  # a reader that has only the files may take some linear layers for embeddings
                 targets = ["Linear", *(name for name in names if "embed" in name.rpartition(".")[2])]
-            groups.append({"targets": targets, **scheme.settings()})
-        formats = {_FORMATS[scheme.kind] for scheme in members}
+            groups.append({"targets": targets, **_settings(layers[0], self._kinds[layers[0]])})
+        formats = {group["format"] for group in groups}
         return {
             "quant_method": "compressed-tensors",
             "quantization_status": "compressed",

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._codes import cdiv
 from bitmill._unpacked import Unpacked
-from bitmill.checkpoints.module import cdiv, words
+from bitmill.checkpoints.module import words
 from bitmill.checkpoints.writers.layout import Arrays, Layer, UnfitError, experts_as_patterns, require_integer_zeros
 
 _HEAD = "lm_head"
