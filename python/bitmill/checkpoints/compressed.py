@@ -1,6 +1,7 @@
 """compressed-tensors: which scheme a module has, and how it quantizes activations."""
 
 import re
+from typing import Any
 
 from bitmill.checkpoints.checkpoint import LayerReader
 from bitmill.checkpoints.compressed_weights import ARGUMENTS, Compressed, read_scheme, strategy_of
@@ -36,9 +37,11 @@ class _Targets:
         return _CLASS if ("Embedding" if _EMBEDDING.search(name) else "Linear") in self._names else None
 
 
-def _with_inputs(scheme: Compressed, arguments: Setting) -> Compressed:
+def _read_inputs(arguments: Setting) -> dict[str, Any] | None:
+    """As `Compressed.with_inputs` takes them."""
     if arguments.is_off:
-        return scheme
+        return None
+    arguments.refuse_unknown(ARGUMENTS)
     kind, bits = arguments["type"].choice(("int", "float"), "int"), arguments["num_bits"].integer(8)
     dynamic = arguments["dynamic"]
     is_local = isinstance(dynamic.value, str) and bool(dynamic.choice(("local",)))
@@ -48,7 +51,7 @@ def _with_inputs(scheme: Compressed, arguments: Setting) -> Compressed:
     if name in ("fp4", "fp6") or (name, arguments["scale_dtype"].value) == ("fp8", "torch.uint8"):
         name = f"mx{name}" if group == 32 else f"nv{name}"
     static, symmetric = not is_local and not dynamic.flag(False), arguments["symmetric"].flag(True)
-    return scheme.with_inputs(name, group, static=static, per_tensor=strategy == "tensor", symmetric=symmetric)
+    return {"kind": name, "group": group, "static": static, "per_tensor": strategy == "tensor", "symmetric": symmetric}
 
 
 def _check_sparsity(settings: Settings) -> None:
@@ -91,12 +94,12 @@ class CompressedTensors(Method):
         self._file = groups.file
         for group in groups.entries().values():
             group.refuse_unknown(("targets", "weights", "input_activations", "output_activations", "format"))
-            group["input_activations"].refuse_unknown(ARGUMENTS)
+            inputs = _read_inputs(group["input_activations"])
             group["output_activations"].refuse_unknown(ARGUMENTS)  # bitmill leaves outputs unrounded
             if group["weights"]:  # others quantize only the KV cache or attention
                 label = group["format"] or settings.get("format")
                 scheme = read_scheme(group["weights"], label, settings.get("version"))
-                self._groups.append((_Targets(group["targets"]), _with_inputs(scheme, group["input_activations"])))
+                self._groups.append((_Targets(group["targets"]), scheme.with_inputs(**inputs) if inputs else scheme))
         self.expects_layers = bool(self._groups)
 
     def __call__(self, module: Module) -> LayerReader:
