@@ -16,7 +16,7 @@ Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128"] | None
 FilePath: TypeAlias = str | os.PathLike[str]
 
 FLOATS = ("float16", "bfloat16", "float32")
-_LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
+_LEAST_FLOAT32, _LARGEST_FLOAT32 = float(np.finfo(np.float32).smallest_normal), float(np.finfo(np.float32).max)
 _SHORT_DTYPES = {"bf16": "bfloat16", "f16": "float16", "fp16": "float16", "f32": "float32", "fp32": "float32"}
 
 
@@ -129,6 +129,13 @@ def activations_code(activations: object) -> int:
     raise error(f"activations is {activations!r}; pass {', '.join(map(repr, _core.ACTIVATIONS))} or None")
 
 
+def static_scale(number: Any, name: str) -> float:
+    value = number.item() if isinstance(number, np.generic) else number  # NumPy would narrow the limits to its type
+    if isinstance(value, bool) or not _LEAST_FLOAT32 <= value <= _LARGEST_FLOAT32:
+        raise ValueError(f"{name} is {number!r}; pass a positive number within float32's normal range")
+    return float(value)
+
+
 def read_norm(norm: Any) -> tuple[Any, float]:
     """Its gamma, which is None for no norm, and its epsilon."""
     if norm is None:
@@ -138,8 +145,6 @@ def read_norm(norm: Any) -> tuple[Any, float]:
     gamma, epsilon = norm
     if isinstance(epsilon, bool) or not isinstance(epsilon, (float, Real)):
         raise TypeError(f"norm's epsilon is {epsilon!r}; pass a number, such as 1e-6")
-    if not 0 <= float(epsilon) <= _LARGEST_FLOAT32:
-        raise ValueError(f"norm's epsilon is {epsilon}; pass 0 or a positive number, such as 1e-6")
     return gamma, float(epsilon)
 
 

@@ -36,7 +36,7 @@ class DeviceInfo:
 
 def build_info() -> BuildInfo:
     """What was compiled into this copy of the library."""
-    return BuildInfo(**_core.build_info())
+    return BuildInfo(_core.version(), **_core.build_info())
 
 
 def install_prefix() -> Path:

@@ -201,7 +201,7 @@ def explain(
         knobs = _parse_schedule(fields.pop("schedule"))
         route = _route(knobs, m, operation, activations)
         plans.append(Plan(problem, name, knobs, device_note=note, route=route, **fields))
-    return replace(plans[0], runners_up=tuple(plans[1:]), steps=tuple(Step(*step) for step in steps))
+    return replace(plans[0], runners_up=tuple(plans[1:]), steps=tuple(Step(**step) for step in steps))
 
 
 def plan_for(w: Weight, m: int, **options: Any) -> Plan:

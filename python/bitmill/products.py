@@ -4,19 +4,15 @@ import math
 from numbers import Real
 from typing import Any, TypedDict, TypeVar, Unpack
 
-import numpy as np
-
 from bitmill import _core
-from bitmill._arguments import Activations, integer, output_type
-from bitmill._kinds import Kind, find_stream, kind_of, operand
+from bitmill._arguments import Activations, integer, output_type, static_scale
+from bitmill._kinds import find_stream, kind_of, operand
 from bitmill._options import abi_fields, read_keywords
 from bitmill.gating import GatedWeight, split_gate
 from bitmill.plans import Schedule, plan_for
 from bitmill.weights import Weight, handle_of
 
 ArrayT = TypeVar("ArrayT")
-
-_LEAST_SCALE, _MOST_SCALE = float(np.finfo(np.float32).smallest_normal), float(np.finfo(np.float32).max)
 
 
 class Options(TypedDict, total=False):
@@ -30,9 +26,6 @@ class Options(TypedDict, total=False):
     fast_accumulation: bool
     schedule: Schedule
     dependent_launch: bool
-
-
-_NEED_WORKSPACE = ("norm_gamma", "gate", "residual", "invariant", "activations")
 
 
 def matmul(
@@ -84,7 +77,7 @@ def matmul(
     x_view = kind.matrix(x, "x", queue)
     if out is None:
         dtype = x_view.dtype if out_dtype is None else output_type(out_dtype, (x_view.dtype, "float32"))
-        y_view = kind.empty(weight.product_shape(x_view, gate), dtype, device)
+        y_view = kind.empty(weight.product_shape(x_view, gate), dtype, x_view.device)
     else:
         y_view = operand(out, "out", queue, written=True)
         if out_dtype is not None:
@@ -94,13 +87,14 @@ def matmul(
 
     allocated = out is None
     if options or gate or plain._spec.gathered_k:
-        tokens = math.prod(weight.product_shape(x_view, gate)[:-1])  # also refuses an x whose kind cannot allocate
         if isinstance(scale := options.get("activation_scale"), Real):
-            options["activation_scale"], allocated = _scale_from_number(scale, kind, device), True
+            options["activation_scale"] = kind.scalar(static_scale(scale, "activation_scale"), x_view.device)
+            allocated = True
         fields.update(read_keywords(options, Options, queue), gate=gate)
-        lacks_workspace = scratch is None and (plain._spec.gathered_k or any(map(fields.get, _NEED_WORKSPACE)))
-        if lacks_workspace and (size := _workspace_size(plain, tokens, fields, options.get("activations"))):
-            scratch, allocated = kind.empty((size,), "uint8", device), True
+        if scratch is None and (size := weight.needed_workspace(x_view, fields)) is not None:
+            size += _room_for_cublaslt(plain, math.prod(x_view.shape[:-1]), fields, options.get("activations"))
+            if size:
+                scratch, allocated = kind.empty((size,), "uint8", x_view.device), True
     weight.matmul(x_view, y_view, scratch, fields, queue)
 
     # Only a framework's allocator reuses memory in the stream's order. Other memory, whether x's or this call's own,
@@ -110,20 +104,13 @@ def matmul(
     return kind.finish(y_view) if out is None else out
 
 
-def _scale_from_number(number: Any, kind: Kind, device: int) -> _core.View:
-    value = number.item() if isinstance(number, np.generic) else number  # NumPy would narrow the limits to its type
-    if isinstance(value, bool) or not _LEAST_SCALE <= value <= _MOST_SCALE:
-        raise ValueError(f"activation_scale is {number!r}; pass a positive number within float32's normal range")
-    return kind.scalar(float(value), device)
-
-
-def _workspace_size(w: Weight, max_m: int, fields: dict[str, Any], activations: Activations) -> int:
-    size = w._handle.workspace_for(max_m, fields)
+def _room_for_cublaslt(w: Weight, max_m: int, fields: dict[str, Any], activations: Activations) -> int:
+    """What a schedule that forces cuBLASLt needs beyond the usual workspace."""
     schedule = fields.get("schedule", "")
-    if "cublaslt=1" in schedule.replace(" ", "") and w.device != "cpu" and max_m > 0:
-        bare = w._handle.workspace_for(max_m, {"activations": fields.get("activations")})
-        size += max(plan_for(w, max_m, activations=activations, schedule=schedule).workspace_bytes - bare, 0)
-    return size
+    if "cublaslt=1" not in schedule.replace(" ", "") or w.device == "cpu" or max_m <= 0:
+        return 0
+    usual = w._handle.workspace_for(max_m, {"activations": fields.get("activations")})
+    return max(plan_for(w, max_m, activations=activations, schedule=schedule).workspace_bytes - usual, 0)
 
 
 def workspace_bytes(
@@ -142,8 +129,8 @@ def workspace_bytes(
     more, and must be passed too.
     """
     plain, gate = split_gate(w)
-    handle_of(plain, "w")
+    weight, max_m = handle_of(plain, "w"), integer(max_m, "max_m")
     fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant}) | {"gate": gate}
     arrays = {"norm_gamma": norm, "residual": residual}
     fields |= {name: True for name, array in arrays.items() if array is not None and array is not False}
-    return _workspace_size(plain, integer(max_m, "max_m"), fields, activations)
+    return weight.workspace_for(max_m, fields) + _room_for_cublaslt(plain, max_m, fields, activations)

@@ -1,5 +1,5 @@
-// What all parts of the binding share. They reach the library through its C ABI, but to write a file and to read a
-// format's name.
+// What all parts of the binding share. They reach the library through its C ABI, but to write a file and for the
+// names of formats and devices.
 #pragma once
 
 #include <bitmill/bitmill.h>
@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "base/matrix.hpp"
 
 namespace bitmill::python {
 
@@ -39,16 +41,33 @@ Struct sized() {
 // Python holds addresses and streams as integers.
 inline void* pointer(uintptr_t address) { return reinterpret_cast<void*>(address); }
 
-inline std::string device_name(int32_t device) {
-  return device == BITMILL_CPU ? "cpu" : "cuda:" + std::to_string(device);
-}
-
 // The library's texts may quote a file name that is not UTF-8, or be cut within a character.
 inline nb::str decoded(std::string_view text) {
   PyObject* result = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace");
   if (result == nullptr) throw nb::python_error();
   return nb::steal<nb::str>(result);
 }
+
+// `spelling` is the values' source text, such as "plan.blocks, plan.waves".
+template <class... Values>
+nb::dict by_field_name(std::string_view spelling, const Values&... values) {
+  nb::dict fields;
+  const auto add = [&](const auto& value) {
+    spelling.remove_prefix(spelling.find('.') + 1);
+    const nb::str name = decoded(spelling.substr(0, spelling.find(',')));
+    if constexpr (std::is_convertible_v<decltype(value), const char*>) {
+      const char* text = value;
+      fields[name] = text == nullptr ? nb::none() : nb::object(decoded(text));
+    } else {
+      fields[name] = value;
+    }
+  };
+  (add(values), ...);
+  return fields;
+}
+
+// Some fields of one of the ABI's structs as a dict, from which Python makes a dataclass with the same names.
+#define BITMILL_DICT(...) by_field_name(#__VA_ARGS__, __VA_ARGS__)
 
 inline int64_t operation_code(const std::string& operation) {
   if (operation == "matmul") return BITMILL_OPERATION_MATMUL;

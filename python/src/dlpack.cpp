@@ -20,7 +20,7 @@ struct VersionedTensor {
 // With either flag, a write would not reach the producer's array.
 constexpr uint64_t kReadOnlyFlag = 1, kCopiedFlag = 2;
 
-std::string type_name(const nb::dlpack::dtype& dtype) {
+std::string dlpack_name(const nb::dlpack::dtype& dtype) {
   for (const ElementType& type : kElementTypes) {
     if (type.dlpack == dtype) return std::string(type.name);
   }
@@ -45,7 +45,7 @@ View read_capsule(const nb::capsule& capsule, int32_t device) {
   const Extents shape(tensor->shape, tensor->shape + tensor->ndim);
   return {.owner = capsule,
           .address = reinterpret_cast<uintptr_t>(tensor->data) + tensor->byte_offset,
-          .dtype = type_name(tensor->dtype),
+          .dtype = dlpack_name(tensor->dtype),
           .device = device,
           .shape = shape,
           .strides = tensor->strides != nullptr ? Extents(tensor->strides, tensor->strides + tensor->ndim)

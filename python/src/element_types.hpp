@@ -62,11 +62,6 @@ inline bitmill_dtype named_dtype(const std::string& name, const std::string& arg
   return type->dtype;
 }
 
-inline std::string dtype_name(bitmill_dtype dtype) {
-  for (const ElementType& type : kElementTypes) {
-    if (dtype != 0 && type.dtype == dtype) return std::string(type.name);
-  }
-  return "";
-}
+inline std::string type_name(bitmill_dtype dtype) { return dtype == BITMILL_DEFAULT_DTYPE ? "" : dtype_name(dtype); }
 
 }  // namespace bitmill::python

@@ -7,17 +7,17 @@
 #include <array>
 #include <string_view>
 
-#include "view.hpp"
+#include "torch_tensors.hpp"
 
 namespace bitmill::python {
 
-// The keys are the struct's fields, and None leaves one at its default. bitmill/_options.py has checked the values.
+// The keys are the struct's fields, and None leaves one at its default. Python has checked the values.
 // `abi` points into this object and into the dict, which must both outlive its use.
 template <class Abi>
 class Fields {
  public:
-  Fields() = default;
-  explicit Fields(const nb::dict& given) {
+  // The matrices are Views, or with `tensors` torch's.
+  explicit Fields(const nb::dict& given, TensorViews* tensors = nullptr) : tensors_(tensors) {
     for (const auto [key, value] : given) {
       if (!value.is_none()) set(nb::cast<std::string_view>(key), value);
     }
@@ -100,16 +100,18 @@ class Fields {
     if constexpr (std::is_same_v<Field, const bitmill_matrix*>) {
       // Sizing a workspace asks only whether there is a matrix.
       static constexpr bitmill_matrix kAny{};
-      return value.is(Py_True) ? &kAny : hold(&nb::cast<const View&>(value), name);
+      if (value.is(Py_True)) return &kAny;
+      return hold(tensors_ != nullptr ? &tensors_->view(value, name) : &nb::cast<const View&>(value), name);
     } else if constexpr (std::is_same_v<Field, const char*>) {
       const auto text = nb::cast<std::string_view>(value);
       return text.empty() ? nullptr : text.data();
     } else {
-      return nb::cast<Field>(value);
+      return value.is(Py_False) ? Field{} : nb::cast<Field>(value);  // the cast is slow for a bool
     }
   }
 
   static constexpr size_t kMostMatrices = 8;
+  TensorViews* tensors_;
   std::array<bitmill_matrix, kMostMatrices> matrices_;
   std::array<const View*, kMostMatrices> views_;
   size_t held_ = 0;

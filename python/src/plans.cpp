@@ -8,23 +8,6 @@
 namespace bitmill::python {
 namespace {
 
-nb::dict plan_fields(const bitmill_plan& plan) {
-  nb::dict fields;
-  fields["schedule"] = std::string(plan.schedule);
-  fields["kernel"] = std::string(plan.kernel);
-  fields["chosen_by"] = std::string(plan.chosen_by);
-  fields["reason"] = decoded(plan.reason);
-  fields["bound"] = std::string(plan.bound);
-  fields["blocks"] = plan.blocks;
-  fields["threads"] = plan.threads;
-  fields["shared_bytes"] = plan.shared_bytes;
-  fields["blocks_per_sm"] = plan.blocks_per_sm;
-  fields["waves"] = plan.waves;
-  fields["predicted_us"] = plan.predicted_us;
-  fields["workspace_bytes"] = plan.workspace_bytes;
-  return fields;
-}
-
 // Calls a function of the ABI that lists things about a problem.
 template <class Item>
 std::vector<Item> list_of(bitmill_status (*list)(const bitmill_problem*, Item*, size_t, size_t*),
@@ -42,10 +25,14 @@ nb::tuple explain(const Spec& spec, const nb::dict& given) {
   bitmill_problem problem = Fields<bitmill_problem>(given).abi;
   problem.weight = &abi_spec;
   nb::list plans, steps;
-  for (const bitmill_plan& plan : list_of(bitmill_explain, problem)) plans.append(plan_fields(plan));
+  for (const bitmill_plan& plan : list_of(bitmill_explain, problem)) {
+    plans.append(BITMILL_DICT(plan.schedule, plan.kernel, plan.chosen_by, plan.reason, plan.bound, plan.blocks,
+                              plan.threads, plan.shared_bytes, plan.blocks_per_sm, plan.waves, plan.predicted_us,
+                              plan.workspace_bytes));
+  }
   for (const bitmill_step& step : list_of(bitmill_explain_steps, problem)) {
-    steps.append(nb::make_tuple(std::string(step.kernel), std::string(step.schedule), step.first_token, step.tokens,
-                                step.blocks, step.threads, step.shared_bytes));
+    steps.append(BITMILL_DICT(step.kernel, step.schedule, step.first_token, step.tokens, step.blocks, step.threads,
+                              step.shared_bytes));
   }
   return nb::make_tuple(plans, steps);
 }

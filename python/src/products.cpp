@@ -1,8 +1,8 @@
 // Multiplying by a weight.
-#include <optional>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/tuple.h>
 
 #include "fields.hpp"
-#include "torch_tensors.hpp"
 #include "weight.hpp"
 
 namespace bitmill::python {
@@ -16,22 +16,18 @@ size_t workspace_for(const Weight& weight, int64_t max_m, const bitmill_matmul_o
   return bytes;
 }
 
-// The shape of the product. Rejects an x that does not suit the weight, before anything is allocated for it.
+// Nothing for a call that can run without one, or that the library will refuse for x's device.
+std::optional<size_t> needed_workspace(const Weight& weight, const View& x, const bitmill_matmul_options& options) {
+  const bool fused = options.norm_gamma != nullptr || options.gate != 0 || options.residual != nullptr;
+  const bool needs = fused || options.activations != 0 || options.invariant != 0 || weight.info().gathered_k != 0;
+  if (!needs || x.device == BITMILL_CPU || x.device != weight.info().device) return std::nullopt;
+  return workspace_for(weight, x.matrix("x").rows, options);
+}
+
+// Rejects an x of a type that no result can have.
 Extents product_shape(const Weight& weight, const View& x, int64_t gate) {
-  const bitmill_weight_info& info = weight.info();
-  const int64_t n = gate != BITMILL_GATE_NONE ? info.n / 2 : info.n;
-  if (x.device != info.device) {
-    bad_value("x is on " + device_name(x.device) + " and w is on " + device_name(info.device) +
-              "; move one of them, as with w.to(\"" + device_name(x.device) + "\")");
-  }
   require_activations(x);
-  if (x.shape.empty() || x.shape.back() != info.k) {
-    bad_value("x has shape " + to_text(x.shape) + " and w has shape " + to_text({n, info.k}) +
-              "; pass an x whose last dimension is " + std::to_string(info.k));
-  }
-  Extents shape = x.shape;
-  shape.back() = n;
-  return shape;
+  return x.with_columns("x", weight.info().n / (gate != BITMILL_GATE_NONE ? 2 : 1));
 }
 
 // The ABI takes a gated weight's bias as two rows.
@@ -45,19 +41,17 @@ bitmill_matrix gated_bias(const View& bias, int64_t n) {
   return {given.data, given.dtype, given.device, 2, n, n * given.col_stride, given.col_stride};
 }
 
+// `out` has the product's shape.
 void multiply(const Weight& weight, const View& x, const View& out, Options& options, uintptr_t stream) {
   bitmill_matmul_options& abi = options.abi;
-  const Extents shape = product_shape(weight, x, abi.gate);
   const View *bias = options.view(abi.bias), *residual = options.view(abi.residual);
-  require_type(&out, "out", {x.dtype, "float32"});
-  require_output(&out, "out", shape);
   require_type(bias, "bias", {x.dtype});
   require_type(options.view(abi.norm_gamma), "norm's gamma", {x.dtype});
   require_type(residual, "residual", {x.dtype, "float32"});
-  require_shape(residual, "residual", shape);
+  require_shape(residual, "residual", out.shape);
   require_type(options.view(abi.activation_scale), "activation_scale", {"float32"});
   bitmill_matrix two_rows{};
-  if (bias != nullptr && abi.gate != BITMILL_GATE_NONE) abi.bias = &(two_rows = gated_bias(*bias, shape.back()));
+  if (bias != nullptr && abi.gate != BITMILL_GATE_NONE) abi.bias = &(two_rows = gated_bias(*bias, out.shape.back()));
   abi.stream = pointer(stream);
   run_on(x.device, bitmill_matmul, options.hold(&x, "x"), weight.handle(), options.hold(&out, "out"), &abi);
 }
@@ -65,50 +59,34 @@ void multiply(const Weight& weight, const View& x, const View& out, Options& opt
 void matmul(const Weight& weight, const View& x, const View& out, const View* workspace, const nb::dict& given,
             uintptr_t stream) {
   Options options(given);
-  if (workspace != nullptr) options.abi.workspace_bytes = workspace->raw_bytes("workspace", x.device);
+  require_output(&out, "out", product_shape(weight, x, options.abi.gate));
+  require_type(&out, "out", {x.dtype, "float32"});
+  if (workspace != nullptr) options.abi.workspace_bytes = workspace->raw_bytes("workspace", weight.info().device);
   if (options.abi.workspace_bytes > 0) options.abi.workspace = pointer(workspace->address);
   multiply(weight, x, out, options, stream);
 }
 
-// This and matmul_tensors take their options as torch's operator has them, by position.
-size_t workspace_bytes(const Weight& weight, int64_t max_m, int64_t activations, int64_t gate, bool norm, bool residual,
-                       bool invariant) {
-  const bitmill_matrix any{};
-  auto options = sized<bitmill_matmul_options>();
-  options.activations = activations;
-  options.norm_gamma = norm ? &any : nullptr;
-  options.gate = gate;
-  options.residual = residual ? &any : nullptr;
-  options.invariant = invariant ? 1 : 0;
-  return workspace_for(weight, max_m, options);
-}
-
-const View* or_null(const std::optional<View>& view) { return view ? &*view : nullptr; }
-
-// The product of torch tensors as a new one, or None if one of them is unusual. The first two arguments are
-// TensorViews'. The last is torch.float32 for a result of that type, or else None.
-nb::object matmul_tensors(const Weight& weight, const nb::dict& dtype_names, nb::handle device, nb::handle x,
-                          nb::handle bias, uintptr_t workspace, int64_t workspace_bytes, uintptr_t stream,
-                          int64_t activations, nb::handle activation_scale, bool fast_accumulation, nb::handle gamma,
-                          double epsilon, int64_t gate, nb::handle residual, bool invariant, nb::handle float32) {
-  TensorViews views(dtype_names, device, weight.info().device);
-  const std::optional<View> x_view = views.view(x), bias_view = views.view(bias), scale = views.view(activation_scale);
-  const std::optional<View> gamma_view = views.view(gamma), residual_view = views.view(residual);
-  if (!x_view || views.saw_unusual()) return nb::none();
-  View y = new_tensor(*x_view, product_shape(weight, *x_view, gate), float32);
-  Options options;
-  options.abi.bias = options.hold(or_null(bias_view), "bias");
-  options.abi.workspace = pointer(workspace);
-  options.abi.workspace_bytes = workspace_bytes;
-  options.abi.activations = activations;
-  options.abi.activation_scale = options.hold(or_null(scale), "activation_scale");
-  options.abi.fast_accumulation = fast_accumulation ? 1 : 0;
-  options.abi.norm_gamma = options.hold(or_null(gamma_view), "norm's gamma");
-  options.abi.norm_epsilon = epsilon;
-  options.abi.gate = gate;
-  options.abi.residual = options.hold(or_null(residual_view), "residual");
-  options.abi.invariant = invariant ? 1 : 0;
-  multiply(weight, *x_view, y, options, stream);
+// The product of torch tensors as a new one. `float32` is torch.float32 for a result of that type, or else None.
+// bitmill/torch/direct.py has the helpers.
+nb::object matmul_tensors(const Weight& weight, nb::handle device, nb::handle tensor, const nb::dict& given,
+                          nb::handle float32, uintptr_t stream,
+                          const std::tuple<nb::handle, nb::handle, nb::handle, nb::handle>& helpers) {
+  const auto& [dtype_names, operand, allocate, release] = helpers;
+  TensorViews tensors(device, weight.info().device, dtype_names, operand);
+  const View& x = tensors.view(tensor, "x");
+  Options options(given, &tensors);
+  View y = new_tensor(x, product_shape(weight, x, options.abi.gate), float32);
+  const size_t bytes = needed_workspace(weight, x, options.abi).value_or(0);
+  const nb::object workspace = bytes > 0 ? allocate(bytes, weight.info().device, stream) : nb::object(nb::int_(0));
+  options.abi.workspace = pointer(nb::cast<uintptr_t>(workspace));
+  options.abi.workspace_bytes = bytes;
+  try {
+    multiply(weight, x, y, options, stream);
+  } catch (...) {
+    if (bytes > 0) release(workspace);
+    throw;
+  }
+  if (bytes > 0) release(workspace);  // torch hands it out again only to later work on this stream
   return std::move(y.owner);
 }
 
@@ -126,15 +104,16 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
   gates["gelu"] = int64_t{BITMILL_GATE_GELU};
   gates["gelu_tanh"] = int64_t{BITMILL_GATE_GELU_TANH};
   module.attr("GATES") = gates;
-  weight_class.def("workspace_bytes", workspace_bytes)
+  weight_class
+      .def("needed_workspace", [](const Weight& weight, const View& x,
+                                  const nb::dict& given) { return needed_workspace(weight, x, Options(given).abi); })
       .def("product_shape",
            [](const Weight& weight, const View& x, int64_t gate) { return to_tuple(product_shape(weight, x, gate)); })
       .def("workspace_for", [](const Weight& weight, int64_t max_m,
                                const nb::dict& given) { return workspace_for(weight, max_m, Options(given).abi); })
       .def("matmul", matmul, "x"_a, "out"_a, "workspace"_a.none(), "options"_a, "stream"_a)
-      .def("matmul_tensors", matmul_tensors, "dtype_names"_a, "device"_a, "x"_a, "bias"_a.none(), "workspace"_a,
-           "workspace_bytes"_a, "stream"_a, "activations"_a, "activation_scale"_a.none(), "fast_accumulation"_a,
-           "gamma"_a.none(), "epsilon"_a, "gate"_a, "residual"_a.none(), "invariant"_a, "float32"_a.none());
+      .def("matmul_tensors", matmul_tensors, "device"_a, "x"_a, "options"_a, "float32"_a.none(), "stream"_a,
+           "helpers"_a);
 }
 
 }  // namespace bitmill::python

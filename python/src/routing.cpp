@@ -26,42 +26,24 @@ size_t count_routes(const Table& table) {
   return count;
 }
 
-nb::dict route_fields(const bitmill_route& route) {
-  nb::dict fields;
-  fields["gpu"] = decoded(route.gpu);
-  fields["sm_count"] = route.sm_count;
-  fields["operation"] = decoded(route.operation);
-  fields["format"] = decoded(route.format);
-  fields["n"] = route.n;
-  fields["k"] = route.k;
-  fields["min_m"] = route.min_m;
-  fields["max_m"] = route.max_m;
-  fields["schedule"] = decoded(route.schedule);
-  fields["us"] = route.us;
-  fields["default_us"] = route.default_us;
-  fields["samples"] = route.samples;
-  fields["skipped"] = decoded(route.skipped);
-  return fields;
-}
-
 nb::list list_routes(const Table& table, const std::optional<std::string>& device) {
   size_t count = count_routes(table);
   std::vector routes(count, sized<bitmill_route>());
   check(bitmill_table_get_routes(table.handle(), device ? device->c_str() : nullptr, routes.data(), count, &count));
   nb::list result;
-  for (const bitmill_route& route : routes) result.append(route_fields(route));
+  for (const bitmill_route& route : routes) {
+    result.append(BITMILL_DICT(route.gpu, route.sm_count, route.operation, route.format, route.n, route.k, route.min_m,
+                               route.max_m, route.schedule, route.us, route.default_us, route.samples, route.skipped));
+  }
   return result;
 }
 
 nb::dict get_routing() {
   auto routing = sized<bitmill_routing>();
   check(bitmill_get_routing(&routing));
-  nb::dict fields;
-  fields["policy"] = routing.policy;
-  fields["overrides"] = decoded(routing.overrides);
+  nb::dict fields = BITMILL_DICT(routing.policy, routing.overrides, routing.table_routes);
   fields["use_tables"] = routing.use_tables != 0;
   fields["log_level"] = routing.log_level == BITMILL_LOG_ROUTES ? "routes" : "off";
-  fields["table_routes"] = routing.table_routes;
   return fields;
 }
 

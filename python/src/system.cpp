@@ -30,13 +30,7 @@ class Memory {
 nb::dict build_info() {
   auto info = sized<bitmill_build_info>();
   check(bitmill_get_build_info(&info));
-  nb::dict fields;
-  fields["version"] = bitmill_version();
-  fields["cuda_version"] = info.cuda_version;
-  fields["cuda_architectures"] = info.cuda_architectures;
-  fields["cpu_kernels"] = info.cpu_kernels;
-  fields["gpu_kernels"] = info.gpu_kernels;
-  return fields;
+  return BITMILL_DICT(info.cuda_version, info.cuda_architectures, info.cpu_kernels, info.gpu_kernels);
 }
 
 int32_t device_count() {
@@ -48,18 +42,11 @@ int32_t device_count() {
 nb::dict device_info(int32_t device) {
   auto info = sized<bitmill_device_info>();
   check(bitmill_get_device_info(device, &info));
-  nb::dict fields;
+  nb::dict fields = BITMILL_DICT(info.name, info.capability, info.code_target, info.sm_count,
+                                 info.shared_bytes_per_block, info.l2_bytes, info.memory_bytes, info.warning);
   fields["device"] = device_name(device);
-  fields["name"] = std::string(info.name);
-  fields["capability"] = info.capability;
-  fields["code_target"] = info.code_target;
-  fields["sm_count"] = info.sm_count;
   fields["has_clusters"] = info.has_clusters != 0;
   fields["has_dependent_launch"] = info.has_dependent_launch != 0;
-  fields["shared_bytes_per_block"] = info.shared_bytes_per_block;
-  fields["l2_bytes"] = info.l2_bytes;
-  fields["memory_bytes"] = info.memory_bytes;
-  fields["warning"] = decoded(info.warning);
   return fields;
 }
 

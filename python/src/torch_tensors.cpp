@@ -23,26 +23,25 @@ const Names& names() {
   return interned;
 }
 
-View contiguous_view(nb::object tensor, std::string dtype, int32_t device, Extents shape, bool writable) {
+View contiguous_view(nb::object tensor, std::string dtype, int32_t device, Extents shape) {
   const auto address = nb::cast<uintptr_t>(tensor.attr(names().data_ptr)());
   Extents strides = contiguous_strides(shape);
-  return {std::move(tensor), address, std::move(dtype), device, std::move(shape), std::move(strides), writable};
+  return {std::move(tensor), address, std::move(dtype), device, std::move(shape), std::move(strides), true};
 }
 
 }  // namespace
 
-std::optional<View> TensorViews::view(nb::handle tensor) {
-  if (tensor.is_none()) return std::nullopt;
+const View& TensorViews::view(nb::handle tensor, const char* name) {
+  std::optional<View>& view = views_.at(count_++);
   const nb::handle dtype = PyDict_GetItem(dtype_names_.ptr(), nb::getattr(tensor, names().dtype).ptr());
   if (!dtype.is_valid() || !nb::getattr(tensor, names().device).equal(device_) ||
       !nb::cast<bool>(tensor.attr(names().is_contiguous)()) || nb::cast<bool>(tensor.attr(names().is_neg)())) {
-    saw_unusual_ = true;
-    return std::nullopt;
+    return view.emplace(nb::cast<View>(operand_(tensor, name, 0)));  // torch copies on its current stream
   }
   const auto sizes = nb::cast<nb::tuple>(nb::getattr(tensor, names().shape));
   Extents shape(sizes.size());
   for (size_t dim = 0; dim < shape.size(); ++dim) shape[dim] = nb::cast<int64_t>(sizes[dim]);
-  return contiguous_view(nb::borrow(tensor), nb::cast<std::string>(dtype), index_, std::move(shape), false);
+  return view.emplace(contiguous_view(nb::borrow(tensor), nb::cast<std::string>(dtype), index_, std::move(shape)));
 }
 
 View new_tensor(const View& x, Extents shape, nb::handle float32) {
@@ -56,7 +55,7 @@ View new_tensor(const View& x, Extents shape, nb::handle float32) {
   if (keywords.is_valid()) keywords[names().dtype] = float32;
   nb::object tensor = nb::steal(PyObject_Call(x.owner.attr(names().new_empty).ptr(), sizes.ptr(), keywords.ptr()));
   if (!tensor.is_valid()) throw nb::python_error();
-  return contiguous_view(std::move(tensor), float32.is_none() ? x.dtype : "float32", x.device, std::move(shape), true);
+  return contiguous_view(std::move(tensor), float32.is_none() ? x.dtype : "float32", x.device, std::move(shape));
 }
 
 }  // namespace bitmill::python

@@ -1,7 +1,7 @@
 // Torch tensors, reached through their Python attributes, so that the binding links no torch.
 #pragma once
 
-#include <optional>
+#include <array>
 
 #include "view.hpp"
 
@@ -11,18 +11,19 @@ namespace bitmill::python {
 // this.
 class TensorViews {
  public:
-  // `dtype_names` maps torch's float types to their names. `device` is the torch.device that `index` stands for.
-  TensorViews(nb::handle dtype_names, nb::handle device, int32_t index)
-      : dtype_names_(dtype_names), device_(device), index_(index) {}
+  // `device` is the torch.device that `index` stands for, and `dtype_names` maps torch's float types to their names.
+  // `operand` is bitmill._kinds.operand, for any tensor that is not contiguous floats on that device.
+  TensorViews(nb::handle device, int32_t index, nb::handle dtype_names, nb::handle operand)
+      : device_(device), dtype_names_(dtype_names), operand_(operand), index_(index) {}
 
-  // Nothing for None, and for an unusual tensor: one that is not contiguous floats on the device.
-  std::optional<View> view(nb::handle tensor);
-  [[nodiscard]] bool saw_unusual() const { return saw_unusual_; }
+  // It lasts as long as this object.
+  const View& view(nb::handle tensor, const char* name);
 
  private:
-  nb::handle dtype_names_, device_;
+  nb::handle device_, dtype_names_, operand_;
   int32_t index_;
-  bool saw_unusual_ = false;
+  std::array<std::optional<View>, 8> views_;
+  size_t count_ = 0;
 };
 
 // A view of x.new_empty(*shape, dtype=float32), where that is torch.float32 or None.

@@ -14,34 +14,20 @@
 namespace bitmill::python {
 namespace {
 
-nb::dict progress_fields(const bitmill_tune_progress& progress) {
-  nb::dict fields;
-  fields["problem"] = progress.problem;
-  fields["m"] = progress.m;
-  fields["done"] = progress.done;
-  fields["total"] = progress.total;
-  fields["schedule"] = progress.schedule != nullptr ? nb::object(decoded(progress.schedule)) : nb::none();
-  fields["us"] = progress.us;
-  fields["default_us"] = progress.default_us;
-  fields["cublaslt_us"] = progress.cublaslt_us;
-  fields["timed"] = progress.timed;
-  fields["candidates"] = progress.candidates;
-  fields["warning"] = decoded(progress.warning);
-  return fields;
-}
-
 // No exception may cross the C ABI, so the first one ends the run and waits here.
 struct Listener {
   nb::handle function;
   std::exception_ptr thrown;
 
-  static int32_t hear(const bitmill_tune_progress* progress, void* context) {
+  static int32_t hear(const bitmill_tune_progress* step, void* context) {
     auto& listener = *static_cast<Listener*>(context);
     const nb::gil_scoped_acquire with_gil;
     // A pending Ctrl-C is taken first. It would otherwise strike inside the function, which would miss this step.
     if (PyErr_CheckSignals() != 0) listener.thrown = std::make_exception_ptr(nb::python_error());
     try {
-      listener.function(progress_fields(*progress));
+      const bitmill_tune_progress& at = *step;
+      listener.function(BITMILL_DICT(at.problem, at.m, at.done, at.total, at.schedule, at.us, at.default_us,
+                                     at.cublaslt_us, at.timed, at.candidates, at.warning));
     } catch (...) {
       if (!listener.thrown) listener.thrown = std::current_exception();
     }

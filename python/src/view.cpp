@@ -44,6 +44,13 @@ bitmill_matrix View::matrix(const std::string& name) const {
   return *result;
 }
 
+Extents View::with_columns(const std::string& name, int64_t columns) const {
+  if (shape.empty()) bad_value(name + " has shape (); pass " + name + " as [..., K]");
+  Extents result = shape;
+  result.back() = columns;
+  return result;
+}
+
 size_t View::raw_bytes(const std::string& name, int32_t wanted_device) const {
   if (device != wanted_device) {
     bad_value(name + " is on " + device_name(device) + "; pass an array on " + device_name(wanted_device));

@@ -30,6 +30,9 @@ struct View {
   [[nodiscard]] std::optional<bitmill_matrix> merged() const;
   [[nodiscard]] bitmill_matrix matrix(const std::string& name) const;
 
+  // The shape of a result with this array's leading dimensions.
+  [[nodiscard]] Extents with_columns(const std::string& name, int64_t columns) const;
+
   // The size of an array that is lent as raw memory on `wanted_device`.
   [[nodiscard]] size_t raw_bytes(const std::string& name, int32_t wanted_device) const;
 };

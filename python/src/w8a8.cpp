@@ -6,17 +6,11 @@ namespace {
 
 constexpr const char* kE4m3 = "float8_e4m3fn";
 
-// Rejects factors that do not suit each other, before anything is allocated for their product.
 Extents product_shape(const View& a, const View& b) {
   require_type(&a, "a", {kE4m3, "uint8"});
   require_type(&b, "b", {kE4m3, "uint8"});
-  if (a.shape.empty() || b.shape.size() != 2 || b.shape[0] != a.shape.back()) {
-    bad_value("a has shape " + to_text(a.shape) + " and b has shape " + to_text(b.shape) +
-              "; pass a as [..., K] and b as [K, N], the transpose of a weight");
-  }
-  Extents shape = a.shape;
-  shape.back() = b.shape[1];
-  return shape;
+  if (b.shape.size() != 2) bad_value("b has shape " + to_text(b.shape) + "; pass [K, N], the transpose of a weight");
+  return a.with_columns("a", b.shape[1]);
 }
 
 void scaled_mm(const View& a, const View& b, const View& scale_a, const View& scale_b, const View& out,
@@ -36,9 +30,8 @@ void scaled_mm(const View& a, const View& b, const View& scale_a, const View& sc
 // Rejects an x that cannot be quantized. The library judges the group.
 Extents scales_shape(const View& x, int64_t group) {
   require_activations(x);
-  if (x.shape.empty()) bad_value("x has shape (); pass x as [..., K]");
-  Extents shape = x.shape;
-  shape.back() = group > 0 ? shape.back() / group + (shape.back() % group != 0 ? 1 : 0) : 1;
+  Extents shape = x.with_columns("x", 1);
+  if (group > 0) shape.back() = x.shape.back() / group + (x.shape.back() % group != 0 ? 1 : 0);
   return shape;
 }
 

@@ -19,11 +19,6 @@ bitmill_weight_spec Spec::to_abi() const {
   return spec;
 }
 
-Spec spec_of(const bitmill_found_spec& found) {
-  return {found.format,    found.n, found.k, dtype_name(found.scale_dtype), dtype_name(found.zero_dtype),
-          found.gathered_k};
-}
-
 Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
   void* data = nullptr;
   size_t bytes = 0;
@@ -56,11 +51,6 @@ size_t weight_bytes(const Spec& spec) {
   size_t bytes = 0;
   check(bitmill_weight_bytes(&abi_spec, &bytes));
   return bytes;
-}
-
-Spec own_spec(const Weight& weight) {
-  const bitmill_weight_info& info = weight.info();
-  return {info.format, info.n, info.k, dtype_name(info.scale_dtype), dtype_name(info.zero_dtype), info.gathered_k};
 }
 
 Format read_format(const std::string& name) {
@@ -116,7 +106,7 @@ void bind_weights(nb::module_& module) {
       .def_prop_ro("is_integer",
                    [](const Format& format) { return format.codes == Codes::int4 || format.codes == Codes::int8; })
       .def_prop_ro("dense_dtype",
-                   [](const Format& it) { return it.is_dense() ? dtype_name(code_type(it.codes).dtype) : ""; })
+                   [](const Format& it) { return it.is_dense() ? type_name(code_type(it.codes).dtype) : ""; })
       .def_prop_ro("has_zeros", [](const Format& format) { return format.zeros != Zeros::none; })
       .def_prop_ro("has_global_scale", &Format::has_row_factors)
       .def("group_shape", [](const Format& format, int64_t n, int64_t k) {
@@ -136,7 +126,7 @@ void bind_weights(nb::module_& module) {
   nb::class_<Weight> weight_class(module, "Weight");
   weight_class.def(nb::init<const Spec&, int32_t, const View*>(), "spec"_a, "device"_a, "buffer"_a.none())
       .def(nb::init<const Spec&, int32_t, uintptr_t, size_t>(), "spec"_a, "device"_a, "address"_a, "nbytes"_a)
-      .def_prop_ro("spec", own_spec)
+      .def_prop_ro("spec", [](const Weight& weight) { return spec_of(weight.info()); })
       .def_prop_ro("device", [](const Weight& weight) { return weight.info().device; })
       .def_prop_ro("address", [](const Weight& weight) { return reinterpret_cast<uintptr_t>(weight.info().data); })
       .def_prop_ro("nbytes", [](const Weight& weight) { return weight.info().bytes; })

@@ -20,7 +20,10 @@ struct Spec {
   [[nodiscard]] bitmill_weight_spec to_abi() const;
 };
 
-Spec spec_of(const bitmill_found_spec& found);
+// From a bitmill_found_spec or a bitmill_weight_info.
+Spec spec_of(const auto& abi) {
+  return {abi.format, abi.n, abi.k, type_name(abi.scale_dtype), type_name(abi.zero_dtype), abi.gathered_k};
+}
 
 class Weight {
  public:

@@ -138,8 +138,8 @@ def half(*shape):
     [
         ({"norm": half(K)}, TypeError, "norm is of type ndarray, and no pair; pass (gamma, epsilon)"),
         ({"norm": (half(K), "1e-6")}, TypeError, "norm's epsilon is '1e-6'; pass a number"),
-        ({"norm": (half(K), -1)}, ValueError, "norm's epsilon is -1; pass 0 or a positive number"),
-        ({"norm": (half(K), float("nan"))}, ValueError, "norm's epsilon is nan"),
+        ({"norm": (half(K), -1)}, ValueError, "norm_epsilon is -1; pass 0 or a positive number"),
+        ({"norm": (half(K), float("nan"))}, ValueError, "norm_epsilon is nan"),
         ({"norm": (half(K + 1), 0)}, ValueError, f"norm_gamma has shape [1, {K + 1}]; it must be [1, {K}]"),
         ({"norm": (np.ones(K, np.float32), 0)}, TypeError, "norm's gamma has type float32; pass float16"),
         ({"residual": half(3, 2 * N)}, ValueError, f"residual has shape (3, {2 * N}); pass shape (3, {N})"),

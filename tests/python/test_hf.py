@@ -195,11 +195,14 @@ def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
     # A last bit can move x to another FP8 code, so each product is checked on the very x that the model gave it.
     seen, product = [], linear.product
 
-    def checked(x, layer, bias, *options):
-        y, (*_, gamma, epsilon, gate, residual, _, _) = product(x, layer, bias, *options), options
+    def checked(x, layer, options):
+        y, gate, gamma = product(x, layer, dict(options)), options.get("gate"), options.get("norm_gamma")
         weight = layer._held() if gate is None else bitmill.GatedWeight(layer._held(), gate)
-        fusions = {"norm": None if gamma is None else (gamma, epsilon), "residual": residual}
-        same = bitmill.matmul(x, weight, bias, activations=expected, activation_scale=scale, **fusions)
+        fusions = {
+            "norm": None if gamma is None else (gamma, options["norm_epsilon"]),
+            "residual": options.get("residual"),
+        }
+        same = bitmill.matmul(x, weight, options["bias"], activations=expected, activation_scale=scale, **fusions)
         seen.append(torch.equal(y, same))
         return y
 

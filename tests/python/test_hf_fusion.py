@@ -31,6 +31,7 @@ from torch_support import CountingBackend, assert_fused, compiled
 
 # isort: split
 from bitmill.torch import linear
+from bitmill.torch.operators import OPTIONS
 
 HALVES = [f"model.layers.{index}.{half}" for index in range(2) for half in ("self_attn", "mlp")]
 
@@ -94,9 +95,10 @@ def test_16_bits_differ_only_by_their_roundings(dtype, dense, device, monkeypatc
     exact, product, seen = load(dense, quantize="nvfp4", fuse=False), linear.product, []
     expected, bound = logits(exact), logits_bound(exact, getattr(torch, dtype))
 
-    def checked(x, layer, bias, *options):
-        y = product(x, layer, bias, *options)
-        assert_fused(y, x, layer._held().dequantize(), bias, *options[3:7])
+    def checked(x, layer, options):
+        y, given = product(x, layer, dict(options)), OPTIONS | options
+        fusions = map(given.get, ("norm_gamma", "norm_epsilon", "gate", "residual"))
+        assert_fused(y, x, layer._held().dequantize(), given["bias"], *fusions)
         seen.append(layer)
         return y
 
@@ -301,6 +303,6 @@ def test_casts_moves_and_autocast(pair, device):
 def test_invariant_reaches_every_product(dense, monkeypatch):
     seen = []
     original = linear.product
-    monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-2]) or original(*args))
+    monkeypatch.setattr(linear, "product", lambda *args: seen.append(args[-1]["invariant"]) or original(*args))
     logits(load(dense, quantize="nvfp4", invariant=True))
     assert seen == [True] * 8

@@ -148,7 +148,7 @@ def half(*shape):
         ({"x": np.zeros((1, K))}, TypeError, "x has type float64"),
         ({"x": np.zeros((1, K), object)}, TypeError, "x has type object"),
         ({"x": half()}, ValueError, r"x has shape \(\)"),
-        ({"x": half(2, K + 1)}, ValueError, f"last dimension is {K}"),
+        ({"x": half(2, K + 1)}, ValueError, f"x has {K + 1} columns and the weight has K = {K}"),
         ({"w": half(N, K)}, TypeError, "w is of type ndarray"),
         ({"bias": half(N + 1)}, ValueError, "bias has shape"),
         ({"bias": half(N, 1)}, ValueError, "bias has shape"),
@@ -184,7 +184,7 @@ def test_out_must_not_overlap_x(rng):
 def test_mixed_devices_are_refused(gpu, cpu_weight):
     w, _ = cpu_weight
     x = to_device(half(2, K), gpu)
-    with pytest.raises(ValueError, match="x is on cuda:0 and w is on cpu"):
+    with pytest.raises(ValueError, match="x is on cuda:0 and the weight is on cpu"):
         matmul(x, w)
     for name, array in (("bias", half(N)), ("out", half(2, N)), ("workspace", half(64))):
         with pytest.raises(ValueError, match="is on"):

@@ -174,7 +174,7 @@ def test_mistakes_are_explained(rng):
         matmul(x, w, activations="fp8", activation_scale=0.5)
     with pytest.raises(TypeError, match="out_dtype is 'int8'"):
         scaled_mm(x, x, x, x, "int8")
-    with pytest.raises(ValueError, match="whose last dimension is 160"):
+    with pytest.raises(ValueError, match="the weight has K = 160"):
         compiled(layer)(x[:, 1:])
 
 

@@ -253,8 +253,8 @@ def test_bad_inputs(rng):
     with pytest.raises(ValueError, match="int4-g32-zeros; it needs an FP8 weight"):
         Linear(layer.weight, activations="fp8")
     for x, error, message in (
-        (tensor(rng, (2, 128)), ValueError, "whose last dimension is 160"),
-        (tensor(rng, ()), ValueError, "whose last dimension is 160"),
+        (tensor(rng, (2, 128)), ValueError, "the weight has K = 160"),
+        (tensor(rng, ()), ValueError, r"x has shape \(\); pass x as"),
         (tensor(rng, (2, 160), dtype="float16"), TypeError, "bias has type bfloat16"),
         (torch.ones(2, 160, dtype=torch.int64), TypeError, "x has type int64"),
         (torch.ones(2, 160, device="meta"), ValueError, "x is on meta"),

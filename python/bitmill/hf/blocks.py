@@ -136,11 +136,12 @@ def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: An
 
 def _project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Tensor:
     """Multiplies by all the layers that `part` is joined with."""
-    return part._multiply(x, bias, norm.weight, norm.variance_epsilon, part.joined.gate)
+    options = {"bias": bias, "norm_gamma": norm.weight, "norm_epsilon": norm.variance_epsilon, "gate": part.joined.gate}
+    return part._multiply(x, options)
 
 
 def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
-    return layer._multiply(x, layer.bias, residual=residual)
+    return layer._multiply(x, {"bias": layer.bias, "residual": residual})
 
 
 class _Projected:

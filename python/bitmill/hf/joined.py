@@ -65,8 +65,8 @@ class Part(Linear):
         """The rows of all the joined layers."""
         return self._held()
 
-    def _outputs(self, x: Tensor, bias: Any) -> Tensor:
-        y = self._multiply(x, None)[..., self.joined.place_of(self.index)]
+    def _outputs(self, x: Tensor, _: object) -> Tensor:
+        y = self._multiply(x, {})[..., self.joined.place_of(self.index)]
         return self._add_bias(y).contiguous()
 
     def leave(self) -> None:

@@ -1,7 +1,6 @@
 """What a weight's packed bytes mean, as text that a traced graph can hold beside the tensor."""
 
 import re
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -40,27 +39,16 @@ def weight_on(memory: Tensor, layout: str) -> Weight:
     return Weight._over(spec_of(layout), memory.detach(), TORCH, TORCH)
 
 
-@dataclass(frozen=True, slots=True)
-class Attached:
-    """A handle on some packed bytes, with what a call asks of it at a price that the binding could not match."""
-
-    handle: _core.Weight
-    device: torch.device
-    index: int
-    k: int
-    gathers: bool
-
-
 # A handle owns nothing, so it is right for whatever tensor lies at its address.
-_handles: dict[tuple[str, int, int, int, bool], Attached] = {}
+_handles: dict[tuple[str, int, int, int, bool], tuple[_core.Weight, torch.device, int]] = {}
 
 
-def attached(memory: Tensor, layout: str) -> Attached:
+def attached(memory: Tensor, layout: str) -> tuple[_core.Weight, torch.device, int]:
+    """A handle on the bytes, and their device as torch and the library name it."""
     key = layout, memory.data_ptr(), memory.get_device(), memory.nbytes, memory.is_contiguous()
     found = _handles.get(key)
     if found is None:
-        spec = spec_of(layout)
-        handle = attach(spec, memory)
+        handle = attach(spec_of(layout), memory)
         if (own := getattr(memory, "bitmill_layout", layout)) != layout:
             raise ValueError(
                 f"packed_bytes are those of {own}, and the layer holds {layout}; to change a layer's format, call "
@@ -68,5 +56,5 @@ def attached(memory: Tensor, layout: str) -> Attached:
             )
         if len(_handles) >= _MOST_HANDLES:
             _handles.clear()
-        found = _handles[key] = Attached(handle, memory.device, handle.device, spec.k, spec.gathered_k != 0)
+        found = _handles[key] = handle, memory.device, handle.device
     return found

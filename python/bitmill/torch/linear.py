@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 from torch._C import _is_any_autocast_enabled
 
-from bitmill._arguments import Activations, activations_code, boolean, output_type
-from bitmill.gating import GateActivation
+from bitmill._arguments import Activations, activations_code, boolean, output_type, static_scale
 from bitmill.torch.layout import layout_of
 from bitmill.torch.packed import BUFFERS, PackedModule, standalone
 from bitmill.torch.products import product
@@ -17,8 +16,6 @@ from bitmill.torch.saved import HEADER, read_weight, tensor_at, write_weight
 from bitmill.torch.snapshot import snapshot
 from bitmill.torch.tensors import as_tensor
 from bitmill.weights import Weight, quantize
-
-_FLOAT32 = torch.finfo(torch.float32)
 
 
 def checked_bias(bias: Any, n: int, name: str = "bias") -> Tensor:
@@ -40,9 +37,7 @@ def _checked_scale(scale: Any, name: str = "activation_scale") -> Tensor:
         scale = scale.item()
     if isinstance(scale, bool) or not isinstance(scale, Real):
         raise TypeError(f"{name} is {scale!r}; pass a number, or an array of one value")
-    if not _FLOAT32.smallest_normal <= float(scale) <= _FLOAT32.max:
-        raise ValueError(f"{name} is {scale!r}; pass a positive number within float32's normal range")
-    return torch.tensor([float(scale)], dtype=torch.float32, device="cpu")
+    return torch.tensor([static_scale(scale, name)], dtype=torch.float32, device="cpu")
 
 
 def _check_activations(weight: Weight, activations: Activations, scaled: bool, fast_accumulation: bool) -> None:
@@ -123,27 +118,24 @@ class Linear(PackedModule):
 
     def forward(self, x: Tensor) -> Tensor:
         # Module's own lookup of parameters and buffers costs about a microsecond each.
-        return self._outputs(x, self._parameters["bias"])
+        return self._outputs(x, {"bias": self._parameters["bias"]})
 
     def _options(self) -> tuple[Any, ...]:
         return self.activations, self.fast_accumulation, self.invariant, self.out_dtype
 
-    def _multiply(
-        self,
-        x: Tensor,
-        bias: Any,
-        gamma: Any = None,
-        epsilon: float = 0.0,
-        gate: GateActivation | None = None,
-        residual: Any = None,
-    ) -> Tensor:
-        """By all of `packed_bytes`, with this layer's options. Autocast covers x and the bias, and not the fusions."""
+    def _multiply(self, x: Tensor, options: dict[str, Any]) -> Tensor:
+        """By all of `packed_bytes`, with the layer's options added to these. Autocast covers only x and the bias."""
         if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
-            dtype = torch.get_autocast_dtype(x.device.type)
-            x, bias = x.to(dtype), None if bias is None else bias.to(dtype)
-        scale, fast, invariant = self._buffers["activation_scale"], self.fast_accumulation, self.invariant
-        kind = self.activations
-        return product(x, self, bias, kind, scale, fast, gamma, epsilon, gate, residual, invariant, self.out_dtype)
+            dtype, bias = torch.get_autocast_dtype(x.device.type), options.get("bias")
+            x, options["bias"] = x.to(dtype), None if bias is None else bias.to(dtype)
+        scale = self._buffers["activation_scale"]
+        # Each option that is there costs an eager call some time.
+        if self.activations is not None or scale is not None or self.fast_accumulation:
+            options["activations"], options["activation_scale"] = self.activations, scale
+            options["fast_accumulation"] = self.fast_accumulation
+        if self.invariant or self.out_dtype is not None:
+            options["invariant"], options["out_dtype"] = self.invariant, self.out_dtype
+        return product(x, self, options)
 
     _outputs: Callable[..., Tensor] = _multiply  # a joined layer's are only some of those
 

@@ -20,6 +20,20 @@ NO_GRADIENT = (
     "or train only what comes after the quantized ones and detach its input"
 )
 
+# A product's options are one dict with some of these keys. They are the C ABI's names, in the operator's order.
+OPTIONS = {
+    "bias": None,
+    "activations": None,
+    "activation_scale": None,
+    "fast_accumulation": False,
+    "norm_gamma": None,
+    "norm_epsilon": 0.0,
+    "gate": None,
+    "residual": None,
+    "invariant": False,
+    "out_dtype": None,
+}
+
 _library = torch.library.Library("bitmill", "DEF")
 # The compiler must keep operands in their order in memory: a column-major b is many times faster than its copy.
 _TAGS = (torch.Tag.needs_fixed_stride_order, torch.Tag.pt2_compliant_tag)
@@ -60,28 +74,24 @@ def _define(name: str, schema: str, run: Callable[..., Any], fake: Callable[...,
     torch.library.register_autograd(f"bitmill::{name}.tracked", _backward, setup_context=_remember_inputs, lib=_library)
 
 
-def _matmul(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
-    if is_tracked(x, *options):  # the graph was traced on inputs that were not
+def _given(values: tuple[Any, ...]) -> dict[str, Any]:
+    """torch leaves out a last value that is at its default."""
+    return {key: value for key, value in zip(OPTIONS, values) if value is not None}  # noqa: B905  (it costs time)
+
+
+def _matmul(x: Tensor, memory: Tensor, layout: str, *values: Any) -> Tensor:
+    if torch.is_grad_enabled() and is_tracked(x, *values):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
-    return multiply(x, memory, layout, *options)
+    return multiply(x, memory, layout, _given(values))
 
 
-def _matmul_like(x: Tensor, memory: Tensor, layout: str, *options: Any) -> Tensor:
-    gate, _residual, _invariant, out_dtype, *_ = *options[6:], None  # torch leaves a default out
-    rows = spec_of(layout).n
-    return x.new_empty((*x.shape[:-1], rows if gate is None else rows // 2), dtype=out_dtype)
+def _matmul_like(x: Tensor, memory: Tensor, layout: str, *values: Any) -> Tensor:
+    options, rows = _given(values), spec_of(layout).n
+    return x.new_empty((*x.shape[:-1], rows // 2 if "gate" in options else rows), dtype=options.get("out_dtype"))
 
 
-def _scaled_mm(
-    a: Tensor,
-    b: Tensor,
-    scale_a: Tensor,
-    scale_b: Tensor,
-    dtype: torch.dtype,
-    bias: Tensor | None,
-    fast: bool,
-) -> Tensor:
-    return bitmill.scaled_mm(a, b, scale_a, scale_b, dtype, bias, fast_accumulation=fast)
+def _scaled_mm(*arguments: Any) -> Any:
+    return bitmill.scaled_mm(*arguments[:-1], fast_accumulation=arguments[-1])
 
 
 def _scaled_mm_like(a: Tensor, b: Tensor, _: Any, __: Any, dtype: torch.dtype, *___: Any) -> Tensor:

@@ -10,10 +10,16 @@ from torch.compiler import is_compiling
 
 import bitmill
 from bitmill._arguments import FLOATS, Activations, boolean, output_type, read_norm
-from bitmill.gating import GateActivation
 from bitmill.torch.direct import multiply
-from bitmill.torch.operators import NO_GRADIENT, is_tracked, ops
+from bitmill.torch.operators import NO_GRADIENT, OPTIONS, is_tracked, ops
 from bitmill.torch.packed import PackedModule, PackedWeight
+
+_TENSORS = {
+    "bias": "bias",
+    "activation_scale": "activation_scale",
+    "norm_gamma": "norm's gamma",
+    "residual": "residual",
+}
 
 
 def _is_watched(x: Any) -> bool:
@@ -65,10 +71,17 @@ def matmul(
         raise TypeError(
             f"w is of type {type(w).__name__}; pass bitmill.torch.PackedWeight(weight), made once outside compiled code"
         )
-    gamma, epsilon = (None, 0.0) if norm is None else read_norm(norm)
-    invariant = invariant is not False and boolean(invariant, "invariant")
-    scale, fast, dtype = activation_scale, fast_accumulation, None if out_dtype is None else torch_dtype(out_dtype)
-    return product(x, w, bias, activations, scale, fast, gamma, epsilon, w._gate, residual, invariant, dtype)
+    options: dict[str, Any] = {"bias": bias, "gate": w._gate, "residual": residual}
+    if norm is not None:
+        options["norm_gamma"], options["norm_epsilon"] = read_norm(norm)
+    if invariant is not False:
+        options["invariant"] = boolean(invariant, "invariant")
+    if out_dtype is not None:
+        options["out_dtype"] = torch_dtype(out_dtype)
+    if activations is not None or activation_scale is not None or fast_accumulation:
+        options["activations"], options["activation_scale"] = activations, activation_scale
+        options["fast_accumulation"] = bool(fast_accumulation)
+    return product(x, w, options)
 
 
 def torch_dtype(out_dtype: Any) -> Any:
@@ -76,31 +89,18 @@ def torch_dtype(out_dtype: Any) -> Any:
     return out_dtype if isinstance(out_dtype, torch.dtype) else getattr(torch, output_type(out_dtype, FLOATS))
 
 
-def product(
-    x: Tensor,
-    w: PackedModule,
-    bias: Any,
-    activations: Activations,
-    scale: Any,
-    fast: bool,
-    gamma: Any,
-    epsilon: float,
-    gate: GateActivation | None,
-    residual: Any,
-    invariant: bool,
-    dtype: torch.dtype | None,
-) -> Tensor:
-    """Takes its arguments by position and unpacks none, since either would cost an eager call measurably."""
-    run: Any = multiply
-    needs_operator = _is_watched(x) or (x.requires_grad and is_grad_enabled())
-    for each in (bias, scale, gamma, residual):
-        if each is not None and (not isinstance(each, Tensor) or (each.requires_grad and is_grad_enabled())):
-            needs_operator = True
-    if needs_operator:
-        named = {"bias": bias, "activation_scale": scale, "norm's gamma": gamma, "residual": residual}
-        run = _overload(ops.matmul, named, x=x)
+def product(x: Tensor, w: PackedModule, options: dict[str, Any]) -> Tensor:
+    """`options` holds some of `OPTIONS`."""
     memory = w._buffers["packed_bytes"]  # Module's own lookup costs about a microsecond
-    return run(x, memory, w._layout, bias, activations, scale, fast, gamma, epsilon, gate, residual, invariant, dtype)
+    needs_operator = _is_watched(x) or (is_grad_enabled() and x.requires_grad)
+    for key in options:
+        each = options[key] if key in _TENSORS else None
+        if each is not None and (not isinstance(each, Tensor) or (is_grad_enabled() and each.requires_grad)):
+            needs_operator = True
+    if not needs_operator:
+        return multiply(x, memory, w._layout, options)
+    operator = _overload(ops.matmul, {name: options.get(key) for key, name in _TENSORS.items()}, x=x)
+    return operator(x, memory, w._layout, *[options.get(key, default) for key, default in OPTIONS.items()])
 
 
 def scaled_mm(
