@@ -1,7 +1,7 @@
 """The C ABI. Devices are CPU or a CUDA ordinal; addresses and streams are integers; "" asks for a default."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, overload
+from typing import Any, Final, TypeAlias, overload
 
 Fields: TypeAlias = dict[str, Any]  # of one of the ABI's structs; see _options.py
 
@@ -25,26 +25,17 @@ class View:
         strides: Sequence[int] | None,
         writable: bool,
     ) -> None: ...
-    @property
-    def owner(self) -> Any: ...
-    @property
-    def address(self) -> int: ...
-    @property
-    def dtype(self) -> str: ...
-    @property
-    def device(self) -> int: ...
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-    @property
-    def strides(self) -> tuple[int, ...]: ...
-    @property
-    def is_matrix(self) -> bool:
-        """Whether the library can read the array with no copy, its leading dimensions merged into rows."""
+    owner: Final[Any]
+    address: Final[int]
+    dtype: Final[str]
+    device: Final[int]
+    shape: Final[tuple[int, ...]]
+    strides: Final[tuple[int, ...]]
+    is_matrix: Final[bool]  # whether the library can read it with no copy, its leading dimensions merged into rows
 
 class Memory:
     def __init__(self, device: int, nbytes: int, /) -> None: ...
-    @property
-    def address(self) -> int: ...
+    address: Final[int]
 
 class Format:
     name: str
@@ -61,18 +52,12 @@ def read_format(name: str, /) -> Format: ...
 
 class Spec:
     def __init__(self, format: str, n: int, k: int, scale_dtype: str, zero_dtype: str, gathered_k: int = 0) -> None: ...
-    @property
-    def format(self) -> str: ...
-    @property
-    def n(self) -> int: ...
-    @property
-    def k(self) -> int: ...
-    @property
-    def scale_dtype(self) -> str: ...
-    @property
-    def zero_dtype(self) -> str: ...
-    @property
-    def gathered_k(self) -> int: ...
+    format: Final[str]
+    n: Final[int]
+    k: Final[int]
+    scale_dtype: Final[str]
+    zero_dtype: Final[str]
+    gathered_k: Final[int]
     def weight_bytes(self) -> int: ...
 
 class Weight:
@@ -80,14 +65,10 @@ class Weight:
     def __init__(self, spec: Spec, device: int, buffer: View | None) -> None: ...
     @overload
     def __init__(self, spec: Spec, device: int, address: int, nbytes: int) -> None: ...
-    @property
-    def spec(self) -> Spec: ...
-    @property
-    def device(self) -> int: ...
-    @property
-    def address(self) -> int: ...
-    @property
-    def nbytes(self) -> int: ...
+    spec: Final[Spec]
+    device: Final[int]
+    address: Final[int]
+    nbytes: Final[int]
     def quantize(self, dense: View, stream: int, /) -> None: ...
     def pack(self, arrays: dict[str, View], packed: bool, stream: int, /) -> None: ...
     unpack = pack

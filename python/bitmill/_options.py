@@ -31,12 +31,15 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "dependent_launch": lambda value, _: bool(value),
     "dtype": lambda value, _: dtype_name(value),
     "fast_accumulation": lambda value, _: bool(value),
+    "gate": lambda value, name: 0 if value is None else gate_code(value, name),
     "invariant": boolean,
     "kind": text,
     "m": integer,
+    "norm": boolean,
     "operation": text,
     "out_dtype": lambda value, _: dtype_name(value),
     "policy": lambda value, name: None if value is None else text(value, name),
+    "residual": boolean,
     "schedule": lambda value, name: text(schedule_text(value), name),
     "workspace_bytes": integer,
 }
@@ -46,8 +49,20 @@ def _view(array: Any, name: str, stream: int) -> View | None:
     return array if array is None or type(array) is View else operand(array, name, stream)
 
 
-def abi_fields(options: Mapping[str, Any], stream: int = 0) -> dict[str, Any]:
-    """Checks each option, and looks into its arrays for work on `stream`."""
+def abi_fields(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Checks each option of a call that is only planned or timed, and so has no arrays."""
+    return {name: _READERS[name](value, name) for name, value in options.items()}
+
+
+def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
+    """`known` is the TypedDict that lists a function's `**options`."""
+    if not options.keys() <= (names := known.__optional_keys__):
+        raise TypeError(f"there is no option {min(options.keys() - names)!r}; pass some of {', '.join(sorted(names))}")
+
+
+def read_keywords(options: Mapping[str, Any], known: Any, stream: int) -> dict[str, Any]:
+    """Checks each option of a call that runs, and looks into its arrays for work on `stream`."""
+    refuse_unknown(options, known)
     fields: dict[str, Any] = {}
     for name, value in options.items():
         if name in _ARRAYS:
@@ -58,16 +73,3 @@ def abi_fields(options: Mapping[str, Any], stream: int = 0) -> dict[str, Any]:
         else:
             fields[name] = _READERS[name](value, name)
     return fields
-
-
-def fusion_fields(norm: bool, gate: object, residual: bool) -> dict[str, Any]:
-    """For a call that is only planned or timed, and so has no arrays."""
-    code = 0 if gate is None else gate_code(gate, "gate")
-    return {"norm": boolean(norm, "norm"), "gate": code, "residual": boolean(residual, "residual")}
-
-
-def read_keywords(options: Mapping[str, Any], known: Any, stream: int) -> dict[str, Any]:
-    """As `abi_fields`, for a function's `**options`. `known` is the TypedDict that lists them."""
-    if not options.keys() <= (names := known.__optional_keys__):
-        raise TypeError(f"there is no option {min(options.keys() - names)!r}; pass some of {', '.join(sorted(names))}")
-    return abi_fields(options, stream)

@@ -58,15 +58,10 @@ def survey() -> Iterator[DeviceInfo | str]:
             yield str(error)
 
 
-def first_gpu() -> DeviceInfo | None:
-    """Leaves the GPUs after it untouched."""
-    return next((gpu for gpu in survey() if isinstance(gpu, DeviceInfo)), None)
-
-
 def find_gpu(device: object) -> DeviceInfo | None:
     """The one that `device` names, or for None the first usable one. None stands for the CPU."""
     if device is None:
-        return first_gpu()
+        return next((gpu for gpu in survey() if isinstance(gpu, DeviceInfo)), None)
     index = device_index(device)
     return None if index == _core.CPU else DeviceInfo(**_core.device_info(index))
 
@@ -84,7 +79,7 @@ def devices() -> list[DeviceInfo]:
 
 def why_no_gpu() -> str | None:
     """Why `devices()` is empty and what would fix that, or None if there is a GPU."""
-    return None if first_gpu() else "; ".join(map(str, survey()))
+    return None if find_gpu(None) else "; ".join(map(str, survey()))
 
 
 def set_threads(threads: int) -> None:

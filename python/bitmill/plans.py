@@ -2,20 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from bitmill import _core
-from bitmill._arguments import (
-    Activations,
-    current_gpu,
-    device_index,
-    dtype_for,
-    dtype_name,
-    gpu_name,
-    integer,
-    make_spec,
-)
-from bitmill._options import abi_fields, fusion_fields
+from bitmill._arguments import Activations, current_gpu, device_index, dtype_for, gpu_name, integer, make_spec
+from bitmill._options import abi_fields, refuse_unknown
 from bitmill._options import schedule_text as schedule_text
 from bitmill.gating import GateActivation
 from bitmill.routing import Policy
@@ -119,6 +110,22 @@ def _choose_device(device: object) -> tuple[str, str]:
     return gpu["device"], f"the current GPU, {gpu['name']}"
 
 
+class Call(TypedDict, total=False):
+    """The keyword arguments of `explain` that go to the planner as they are."""
+
+    operation: Literal["matmul", "scaled_mm"]
+    out_dtype: Any
+    activations: Activations
+    fast_accumulation: bool
+    invariant: bool
+    norm: bool
+    gate: GateActivation | None
+    residual: bool
+    aligned: bool
+    schedule: Schedule
+    policy: Policy | None
+
+
 def explain(
     m: int,
     n: int,
@@ -127,46 +134,25 @@ def explain(
     device: object = None,
     *,
     dtype: Any = None,
-    schedule: Schedule = None,
     workspace_bytes: int = 0,
     scale_dtype: Any = None,
     zero_dtype: Any = None,
-    operation: Literal["matmul", "scaled_mm"] = "matmul",
-    fast_accumulation: bool = False,
-    aligned: bool = True,
-    activations: Activations = None,
-    policy: Policy | None = None,
     gathered_k: int | None = None,
-    invariant: bool = False,
-    norm: bool = False,
-    gate: GateActivation | None = None,
-    residual: bool = False,
-    out_dtype: Any = None,
+    **options: Unpack[Call],
 ) -> Plan:
-    """The plan that `matmul` runs for x [m, k] of type `dtype` and a weight [n, k].
+    """The plan that a product runs for x [m, k] and a weight [n, k]. docs/python.md has the arguments.
 
-    `dtype` is by default bfloat16, or a dense weight's own type.
-
-    `device` is "cuda:N", or a name that needs no GPU: "a100", "l40s", "rtx4090", "h100", "h200", "b200", "rtx5090"
-    or "gb10". The default is the current GPU, else "h100".
-
-    Where `matmul` makes a workspace of its own, workspace_bytes=0 stands for that one.
-
-    With operation="scaled_mm", `format` is "fp8-tensor", "fp8-channel" or "fp8-block" for the kind of scales, and
-    `dtype` is the output's. aligned=False is for operands that do not run along K in contiguous, 16-byte aligned rows.
-
-    `gathered_k` is a gathered weight's. The plan is then for that many columns.
-
-    `norm`, `gate` and `residual` say which fusions the call has. With a gate, n counts the gate's rows and up's.
-    `steps` lists all that the call launches; the other fields are those of its main product.
-
-    Overrides and tables apply as they do to the product. `policy` takes the place of `set_policy`'s for this answer.
+    `dtype` is x's, or for "scaled_mm" the output's, and by default bfloat16 or a dense weight's own type. Where
+    `matmul` makes a workspace of its own, workspace_bytes=0 stands for that one.
     """
+    refuse_unknown(options, Call)
+    operation, activations = options.get("operation", "matmul"), options.get("activations")
     if integer(workspace_bytes, "workspace_bytes") < 0:
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
     spec = make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k)
     name, note = _choose_device(device)
     dtype = dtype_for(format, dtype)
+    call = abi_fields({**options, "m": m, "dtype": dtype, "workspace_bytes": workspace_bytes})
     problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"
     if gathered_k:
         problem = problem.replace(f"K={k}", f"K={k} (gathered to {gathered_k})")
@@ -174,28 +160,16 @@ def explain(
         if operation != "matmul":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
-    fusions = fusion_fields(norm, gate, residual)
-    words = {"norm": norm, f"{gate} gate": gate, "residual": residual, "invariant": invariant}
-    problem += "".join(f", {word}" for word, applies in words.items() if applies)
+    named = {"norm": "norm", "gate": f"{options.get('gate')} gate", "residual": "residual", "invariant": "invariant"}
+    words = "".join(f", {word}" for option, word in named.items() if call.get(option))
+    problem += words
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
-    if dtype_name(out_dtype) not in ("", dtype):
-        problem = f"{problem.removesuffix(f' with {dtype} output')}, {dtype_name(out_dtype)} output"
-    options = {
-        "m": m,
-        "dtype": dtype,
-        "schedule": schedule,
-        "workspace_bytes": workspace_bytes
-        or (AMPLE_WORKSPACE if gathered_k or activations or any(words.values()) else 0),
-        "operation": operation,
-        "fast_accumulation": fast_accumulation,
-        "aligned": aligned,
-        "activations": activations,
-        "policy": policy,
-        "invariant": invariant,
-        "out_dtype": out_dtype,
-    }
-    candidates, steps = _core.explain(spec, abi_fields(options) | fusions | {"device": name})
+    if call.get("out_dtype", "") not in ("", dtype):
+        problem = f"{problem.removesuffix(f' with {dtype} output')}, {call['out_dtype']} output"
+    if not workspace_bytes and (gathered_k or activations or words):
+        call["workspace_bytes"] = AMPLE_WORKSPACE
+    candidates, steps = _core.explain(spec, call | {"device": name})
     plans = []
     for fields in candidates:
         knobs = _parse_schedule(fields.pop("schedule"))

@@ -41,28 +41,9 @@ def matmul(
 ) -> ArrayT:
     """Returns x @ W.T + bias, of x's kind and type: [..., N] for x [..., K].
 
-    Above 16 tokens on Hopper, each scaled weight may be rounded once to x's type. The schedule "tile=0" rounds none.
-
-    Args:
-        x: float16 or bfloat16, or on the CPU float32 too, on w's device, with any strides.
-        w: The weight, [N, K]. With one from `gated`, the result is activation(gate's product) * up's product.
-        bias: [N], of x's type. For a gated weight, the gate's and then up's: [2 * N] or [2, N].
-        out: Written and returned in place of a new array. It must not overlap x, and may be `residual`.
-        out_dtype: float32 returns the sums with no rounding to x's type. So does an `out` of that type.
-        norm: (gamma, epsilon), with gamma [K] of x's type. Each token first becomes
-            x * gamma / sqrt(mean(x * x) + epsilon).
-        residual: Of the result's shape, and of x's type or float32. It is added last.
-        invariant: Gives a token the same bits whatever else is in the batch, at some cost in speed on a GPU.
-        activations: For an FP8 weight, first quantizes x to FP8, with a scale per token ("fp8-token") or per 128
-            columns ("fp8-g128"). "fp8" takes the second if the weight has groups or blocks, and else the first.
-        activation_scale: With "fp8", one scale for all of x: a number, or a float32 array of one value on x's device.
-        fast_accumulation: With `activations`, lets FP8 tensor cores sum all of K at their own precision.
-        schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
-        workspace: A contiguous scratch array with any content; see `workspace_bytes`. On a GPU, fusions,
-            `invariant`, `activations` and gathered weights need one, which the call makes if there is none.
-        dependent_launch: False starts the kernel only after the stream's previous one has ended.
-        stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its result,
-            unless `stream` is given and it allocates nothing: no result, workspace or scale.
+    x is float16 or bfloat16, or on the CPU float32 too, and may have any strides. With a weight from `gated`, the
+    result is activation(gate's product) * up's product. With torch and CuPy arrays, a call on a GPU only launches.
+    docs/python.md has the other arguments.
     """
     plain, gate = (w, 0) if type(w) is Weight else split_gate(w)
     weight = handle_of(plain, "w")

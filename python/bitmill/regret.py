@@ -79,13 +79,8 @@ def measure_regret(
 
     The routing in force chooses, so `use_tables(False)` judges the cost model alone. Results are not checked.
 
-    Args:
-        weight: On a GPU, with the problem's shape and format; see `random_weight`.
-        problem: Says how the weight is multiplied.
-        m: The tokens.
-        limit: Times only this many candidates: the chosen one, and the others of least predicted time.
-        policy: Chooses in place of the policy in force.
-        dependent_launch: False times the calls as they run behind another library's kernel.
+    `limit` times only that many candidates: the chosen one, and the others of least predicted time. `policy` chooses in
+    place of the one in force. With dependent_launch=False, calls are timed as they run behind another library's kernel.
     """
     _check_match(weight, problem)
     if limit is not None and integer(limit, "limit") < 1:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bitmill import _core
 from bitmill._arguments import Activations, integer
-from bitmill._options import abi_fields, fusion_fields
+from bitmill._options import abi_fields
 from bitmill.gating import GateActivation
 from bitmill.plans import Schedule
 from bitmill.weights import Weight, handle_of
@@ -64,8 +64,7 @@ def measure_block(products: Iterable[Product], arms: Iterable[Arm], rounds: int 
     products = list(products)
     if not products or not all(isinstance(each, Product) for each in products):
         raise TypeError(f"products is {products!r}; pass a list of at least one bitmill.timing.Product(weight)")
-    block = [
-        (handle_of(each.weight, "weight"), fusion_fields(each.norm, each.gate, each.residual)) for each in products
-    ]
+    calls = [dict(vars(each)) for each in products]
+    block = [(handle_of(call.pop("weight"), "weight"), abi_fields(call)) for call in calls]
     timings = _core.measure(block, [abi_fields(vars(arm)) for arm in arms], integer(rounds, "rounds", bits=32))
     return [Timing(*timing) for timing in timings]

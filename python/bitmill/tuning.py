@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from bitmill import _core
 from bitmill._arguments import Activations, FilePath, boolean, dtype_for, gpu_name, integer, make_spec, path_bytes
-from bitmill._options import abi_fields, fusion_fields
+from bitmill._options import abi_fields
 from bitmill.gating import GateActivation
 from bitmill.routing import RoutingTable, table_handle
 
@@ -70,7 +70,7 @@ def _rows(problems: Iterable[Problem | list[Problem]]) -> list[tuple[int, Proble
                 raise TypeError(f"problems[{place}] is {entry!r}; pass a bitmill.Problem(n, k, format), or a list")
             options: dict[str, Any] = vars(problem) | {"dtype": dtype_for(problem.format, problem.dtype)}
             spec = make_spec(*map(options.pop, ("format", "n", "k", "scale_dtype", "zero_dtype")))
-            fusions = fusion_fields(*map(options.pop, ("norm", "gate", "residual")))
+            fusions = abi_fields({name: options.pop(name) for name in ("norm", "gate", "residual")})
             fields = abi_fields(options)
             key = spec.format, spec.n, spec.k, spec.scale_dtype, spec.zero_dtype, *fields.values()
             fields |= fusions | {"follows": bool(block)}
@@ -118,21 +118,11 @@ def tune(
 ) -> RoutingTable:
     """Times each problem's candidates on random values, and returns the routes. `set_table` puts them to use.
 
-    Ctrl-C or an exception in `progress` ends the run once the current M is done, and is then raised. `table` and the
-    file keep what was found. Running out of time is a RuntimeWarning, and so is a challenger with a wrong result.
+    A list among `problems` is a block, whose products a model runs in that order. A short block is timed whole, and its
+    routes have the block's times. Duplicates are tuned once, and a route serves all fusions and types.
 
-    Args:
-        problems: A list among them is a block, whose products a model runs in that order. Where it is short, a block
-            is timed whole, and the times of those routes are the block's. Duplicates are tuned once. A route serves all
-            fusions, and all types of x and of scales, which only say what to time.
-        m: (least, most) or a range for all M in between; an integer, a list or a range with a step for exactly those.
-        device: "cuda" or "cuda:N". The default is the current GPU.
-        seconds: For the whole run. The default is 10 for each problem.
-        table: Gets the routes when the run ends, however it ends, and is returned in place of a new table.
-        path: A file that is saved as the run goes. Its routes stay, unless this run measures them again.
-        dependent_launch: False times the calls as they run behind another library's kernel.
-        cublaslt: False leaves it out of the candidates. Its routes apply only under `use_cublaslt`.
-        progress: Is called after each M.
+    With dependent_launch=False, calls are timed as they run behind another library's kernel. cublaslt=False leaves it
+    out of the candidates. docs/python.md has the other arguments.
     """
     indices, given, rows = zip(*_rows(problems), strict=True)
     min_m, max_m, ms = _read_tokens(m)

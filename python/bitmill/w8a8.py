@@ -33,19 +33,8 @@ def scaled_mm(
 ) -> ArrayT:
     """Returns (scale_a * a) @ (scale_b * b) + bias, of a's kind: [..., N] for a [..., K], whose rows number M.
 
-    Args:
-        a: float8_e4m3fn, or its bits as uint8. Every array may have any strides.
-        b: The same, [K, N]. It is fastest column-major, as the transpose of a weight [N, K] is.
-        scale_a: float32: 1 or M values, or block scales [..., ceil(K / 128)].
-        scale_b: float32: 1 or N values, or with block scales [ceil(K / 128), ceil(N / 128)].
-        out_dtype: float16, bfloat16 or float32.
-        bias: [N], of that type. With float32, any of the three will do.
-        out: Written and returned in place of a new array. It must not overlap an input.
-        fast_accumulation: Lets tensor cores sum all of K at their own precision, and not only 128 of it.
-        schedule: Forces some or all of a GPU schedule. The planner chooses the rest.
-        dependent_launch: False starts the kernel only after the stream's previous one has ended.
-        stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its result,
-            unless both `stream` and `out` are given.
+    a and b [K, N] are float8_e4m3fn, and b is fastest as the transpose of a weight. The float32 scales are 1 or M and
+    1 or N values, or are per block of 128. docs/w8a8.md has the other arguments.
     """
     kind = kind_of(a, "a")
     device = kind.device(a, "a")
@@ -56,7 +45,7 @@ def scaled_mm(
 
     a_view, b_view = operand(a, "a", queue), operand(b, "b", queue)
     a_scales, b_scales = operand(scale_a, "scale_a", queue), operand(scale_b, "scale_b", queue)
-    fields = read_keywords(options, ScaledOptions, queue)
+    fields = read_keywords(options, ScaledOptions, queue) if options else {}
     fields["bias"] = None if bias is None else operand(bias, "bias", queue)
     if out is None:
         y = kind.empty(_core.scaled_mm_shape(a_view, b_view), output_type(out_dtype, FLOATS), device)
@@ -83,17 +72,8 @@ def quantize_activations(
 ) -> tuple[ArrayT, ArrayT]:
     """Returns x / scale as float8_e4m3fn, and the float32 scales: `scaled_mm`'s a and scale_a.
 
-    A computed scale is its values' largest magnitude over 448. Codes are rounded to nearest even, and saturate.
-
-    Args:
-        x: [..., K]: float16 or bfloat16, or on the CPU float32 too, with any strides.
-        group: None for scales [..., 1], one per token, or 128 for scales [..., ceil(K / 128)].
-        static_scale: A float32 array of one value, which serves all of x and is returned as the scales.
-        out: Written and returned in place of new codes: float8_e4m3fn or uint8, with any strides.
-        out_scales: The same for computed scales.
-        dependent_launch: False starts the kernel only after the stream's previous one has ended.
-        stream: By default, torch's or CuPy's current stream. For other GPU arrays the call waits for its results,
-            unless `stream` is given and it allocates nothing.
+    There is a scale per token, or with group=128 per 128 columns. A `static_scale` serves all of x, and is returned as
+    the scales. docs/w8a8.md has the rounding.
     """
     kind = kind_of(x, "x")
     device = kind.device(x, "x")

@@ -75,22 +75,8 @@ class Weight:
     ) -> "Weight":
         """Packs codes and scales that already exist, rounding nothing: W = (code - zero) * scale.
 
-        Args:
-            format: A name such as "int4-g128-zeros".
-            codes: [N, K]. Integer formats take uint8, or int8 holding code - 2**(bits - 1). FP8 takes float8_e4m3fn
-                or its bits, and FP4 takes E2M1 bits. 4-bit codes may come two a byte, the even k in the low nibble.
-                "bf16" and "fp16" take their values, and no scales.
-            scales: [N, groups], or one per 128 x 128 block for "fp8-block". The weight keeps their type.
-            zeros: For "-zeros" formats, shaped as the scales and signed if the codes are. Floats are fractional
-                zero points; if their type is not the scales', both are stored as float32.
-            global_scale: For NVFP4, one value or one per row, by which W is multiplied.
-            global_divisor: The same, by which W is divided.
-            packed: Whether a byte holds two codes. Needed only where the types and shapes leave it open.
-            k: The weight's columns. Needed only for an odd K with two codes a byte.
-            columns: Makes a gathered weight: for each column of the codes, its input, or -1 for padding. Each input
-                occurs once. `k` then counts the codes' columns.
-            device: Where the weight lives; by default with `buffer`, else with `codes`.
-            buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
+        docs/python.md has the shapes and types. Fractional zero points of another type than the scales' make both
+        float32. With `columns`, in which each input occurs once, `k` counts the codes' columns.
         """
         factors = {"global_scale": global_scale, "global_divisor": global_divisor}
         spec, arrays, packed = read_codes(format, codes, scales, packed, k, zeros=zeros, columns=columns, **factors)
@@ -117,21 +103,8 @@ class Weight:
     ) -> "Weight":
         """Imports a layer's integer tensors as its checkpoint stores them, rounding nothing.
 
-        Args:
-            layout: "gptq" (v1), "gptq-v2", "awq", "compressed-tensors" or "matmul-nbits", or a writer's variant:
-                "gptqmodel", "gptq-masked", "gptq-planar" or "compressed-tensors-padded".
-            codes: `qweight`, `weight_packed`, or MatMulNBits' B.
-            scales: float16, bfloat16 or float32. The weight keeps their type.
-            zeros: The zero points as stored. Without them the layer is symmetric, which GPTQ and AWQ must then say.
-            g_idx: Each input's group. Act-order makes the weight gathered.
-            bits: 2 to 8. Up to 4 are stored as int4, and more as int8.
-            group_size: 16 or more, or -1 for whole rows.
-            symmetric: Checks that every zero point is 2**(bits - 1), and stores none.
-            k: The layer's inputs, if `codes` has room for more.
-            whole_k: For a shard along K that comes with its part of `g_idx` and with all the layer's groups, as an
-                act-order one must: the whole layer's inputs.
-            device: Where the weight lives; by default with `buffer`, else with `codes`.
-            buffer: A contiguous array of enough bytes to pack into. The weight keeps it alive.
+        docs/shards.md has the layouts and the arguments. Up to 4 bits are stored as int4, and more as int8. Without
+        `zeros` the layer is symmetric, which the layouts of GPTQ and AWQ must then be told.
         """
         tensors = read_tensors(
             layout, codes, scales, zeros, g_idx, group_size, symmetric, bits=bits, k=k, whole_k=whole_k
@@ -343,15 +316,8 @@ def quantize(
 ) -> Weight:
     """Rounds a dense matrix to the nearest values of a format, and packs it.
 
-    Args:
-        dense: [N, K] of float16, bfloat16 or float32, as in a linear layer.
-        format: "int4-gG", "int4-channel", either with "-zeros", and the same for int8; "fp8-tensor", "fp8-channel",
-            "fp8-gG" or "fp8-block"; "nvfp4"; "mxfp4"; or "bf16" or "fp16", which on a GPU need an x of that type.
-        scale_dtype: float16, bfloat16 or float32. Integer formats default to float16 for float16 input and else to
-            bfloat16; FP8 defaults to float32.
-        zero_dtype: uint8 (the default) for integer zero points, or the scales' type for fractional ones.
-        device: Where the weight lives; by default with `buffer`, else with `dense`.
-        buffer: A contiguous array of at least `weight_bytes` bytes to pack into. The weight keeps it alive.
+    `dense` is [N, K], as in a linear layer. `format` is one of docs/formats.md, such as "int4-g128", "fp8-block" or
+    "nvfp4". The weight lives on `device`, else in `buffer`, else with `dense`. docs/python.md has the default types.
     """
     view = _dense_view(dense)
     n, k = view.shape

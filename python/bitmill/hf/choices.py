@@ -27,7 +27,7 @@ class Choice:
     reason: str = ""  # for having none
 
 
-def _matches(pattern: str, name: str) -> bool:
+def matches(pattern: str, name: str) -> bool:
     """A pattern matches any run of a name's parts, so that it also covers a module's children."""
     return fnmatchcase(f".{name}.", f"*.{pattern}.*")
 
@@ -82,13 +82,13 @@ class Choices:
 
     def choose(self, name: str, obstacle: str | None = None, guard: Guard | None = None) -> Choice:
         """`obstacle` is why the layer cannot be rounded."""
-        matching = [pattern for pattern in self._formats if _matches(pattern, name)]
+        matching = [pattern for pattern in self._formats if matches(pattern, name)]
         if guard is not None and self._rounds_guarded and not guard.tied:
             guard = None
         # A pattern that leaves layers dense needs no leave to cover a head or a router.
         allowed = [each for each in matching if not guard or not self._formats[each] or _names(each, name, guard)]
         winner = allowed[-1] if allowed else None
-        skips = {pattern for pattern in self._skip if _matches(pattern, name)}
+        skips = {pattern for pattern in self._skip if matches(pattern, name)}
         self._skipped |= skips
         if skips:
             choice = Choice(reason="named in skip")

@@ -1,6 +1,5 @@
 """Mixture-of-experts blocks with a layer for each expert's matrix, in place of transformers' stacked parameters."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
@@ -40,22 +39,6 @@ def is_routed_outside(module: Any) -> bool:
     return type(module).__name__ == "Llama4TextExperts"
 
 
-class _OwnChildren(Mapping[str, Any]):
-    """A view of a block's children without its experts."""
-
-    def __init__(self, children: dict[str, Any]) -> None:
-        self._children = children
-
-    def __getitem__(self, name: str) -> Any:
-        return self._children[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in self._children if not name.isdigit())
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-
 class Experts(torch.nn.Module):  # type: ignore[misc]
     """Runs one expert after another. Expert e's layers are its children "e.down_proj" and so on.
 
@@ -71,7 +54,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         # It is no child, and sees this module's children, so that its own keep their names and can be replaced.
         object.__setattr__(self, "gating", stacked)
         self._modules.update(stacked._modules)
-        stacked._modules = _OwnChildren(self._modules)
+        stacked._modules = self._modules
         for index in range(count):
             self.add_module(str(index), torch.nn.ModuleDict())
 

@@ -54,29 +54,9 @@ def from_pretrained(
 ) -> Any:
     """A transformers model whose linear layers run on bitmill. Its `bitmill_report` says which, and how.
 
-    No dense copy of those layers is ever whole: each is read and packed before the next.
-
-    Args:
-        path: A model's folder or Hugging Face id, with safetensors weights, or a PEFT adapter's.
-        quantize: The format to round dense linear layers to, such as "nvfp4", or a format for each pattern of names,
-            as in {"*": "nvfp4", "down_proj": "int8-g32", "layers.0.*": None}. Of the patterns that match a layer, the
-            last decides, and "*" only if no other does. The output layer and routers are rounded only if named.
-            "bf16" or "fp16" keeps a layer in 16 bits, and still runs and fuses it on bitmill.
-        skip: With `quantize`, more modules to leave dense, as names or patterns such as "down_proj" or "layers.0.*".
-        activations: None runs FP8 layers weight-only. "checkpoint" runs them as W8A8 where the checkpoint asks for
-            it, and "fp8" everywhere; both use its kind of scales. "fp8-token" and "fp8-g128" force a kind.
-        device: "cpu" (the default), "cuda", "cuda:N", or "auto" for a GPU if there is one.
-        dtype: Of the activations and the dense parameters. By default the checkpoint's, but on a GPU never float32.
-        model_class: Such as transformers.AutoModel. By default, the architecture that the checkpoint names.
-        revision: For an id, the branch, tag or commit.
-        token: For an id, the access token. By default the stored one is sent, and with False none.
-        cache_dir: For an id, the folder of the Hub's cache, in place of the usual one.
-        local_files_only: For an id, use only what that cache holds.
-        verbose: Whether to print the report's summary on stderr.
-        fuse: Whether Llama, Mistral and Qwen blocks join q, k and v, and gate and up, and fuse their norms, activation
-            and residuals into the products.
-        invariant: Makes bitmill's products batch-invariant. Attention and dense layers stay torch's.
-        options: transformers' `attn_implementation`, `device_map` with one device, and fields of the configuration.
+    `path` is a model's folder or Hugging Face id. `quantize` rounds its dense linear layers to a format, or to one for
+    each pattern of names, as in {"*": "nvfp4", "down_proj": "int8-g32"}. Each layer is read and packed before the next.
+    docs/transformers.md has the other arguments.
     """
     if options.pop("trust_remote_code", None):
         raise ValueError("trust_remote_code is set, and bitmill never runs a checkpoint's code; leave it out")

@@ -1,13 +1,12 @@
 """Decides, from names and shapes alone, which of a model's layers run on bitmill and why the others do not."""
 
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from typing import Any
 
 import torch
 from transformers.pytorch_utils import Conv1D
 
-from bitmill.hf.choices import NOT_QUANTIZED, Choice, Choices, Guard
+from bitmill.hf.choices import NOT_QUANTIZED, Choice, Choices, Guard, matches
 from bitmill.hf.expert_sources import Found, expert_layers, find_experts
 from bitmill.hf.experts import stack_names
 from bitmill.hf.extras import scaled_activations
@@ -111,7 +110,7 @@ class Planner:
         return _IN_FLOAT32 if self._needs_float32(f"{name}.weight") else None
 
     def _needs_float32(self, key: str) -> bool:
-        return any(fnmatchcase(f".{key}.", f"*.{pattern}.*") for pattern in self._in_float32)
+        return any(matches(pattern, key) for pattern in self._in_float32)
 
     def _guard(self, name: str) -> Guard | None:
         parts = name.split(".")

@@ -25,23 +25,14 @@ def _layers(count: int) -> str:
 
 @dataclass(frozen=True)
 class Report:
-    """The layers by their names in the model, as they were loaded. Printing it gives a summary.
+    """The layers by their names in the model, as they were loaded. Printing it gives a summary."""
 
-    Attributes:
-        formats: The format of each layer that runs on bitmill.
-        w8a8: Those of them that quantize x, and how: "fp8-token", "fp8-g128", or "fp8" for a static scale.
-        dense: Why each other linear layer is dense.
-        notes: Where the model differs from what the checkpoint asks for or holds.
-        fused: The attention and MLP modules that run as two fused products, with their norms and residuals.
-        unfused: Why each other half of a Llama, Mistral or Qwen block does not.
-    """
-
-    formats: dict[str, str] = field(default_factory=dict)
-    w8a8: dict[str, str] = field(default_factory=dict)
-    dense: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    fused: list[str] = field(default_factory=list)
-    unfused: dict[str, str] = field(default_factory=dict)
+    formats: dict[str, str] = field(default_factory=dict)  # of each layer that runs on bitmill
+    w8a8: dict[str, str] = field(default_factory=dict)  # how those that quantize x do so; "fp8" is a static scale
+    dense: dict[str, str] = field(default_factory=dict)  # why each other linear layer is dense
+    notes: list[str] = field(default_factory=list)  # where the model differs from its checkpoint
+    fused: list[str] = field(default_factory=list)  # the halves of blocks that run as two fused products
+    unfused: dict[str, str] = field(default_factory=dict)  # why each other half of such a block does not
 
     def __str__(self) -> str:
         formats = Counter(self.formats.values())

@@ -82,9 +82,7 @@ class Sources:
         self.checkpoint = checkpoint
         self.keys = skeleton.state_dict()
         self._prefix = skeleton.base_model_prefix
-        transforms = get_model_conversion_mapping(skeleton)
-        self._renamings = [each for each in transforms if isinstance(each, WeightRenaming)]
-        self._converters = [each for each in transforms if isinstance(each, WeightConverter)]
+        self._renamings, self._converters = by_kind(get_model_conversion_mapping(skeleton))
         self._by_pattern = {pattern: each for each in self._converters for pattern in each.source_patterns}
         self._routes: dict[str, Route] = {}
         # A stack is read once for all of its experts, and so is the bias or the second stack that goes with it.
@@ -181,6 +179,11 @@ class Sources:
             return self.dense(source)
         values = self.checkpoint.bias(source.name)
         return None if values is None else _in_order(as_tensor(values), source)
+
+
+def by_kind(transforms: list[Any]) -> tuple[list[Any], list[Any]]:
+    renamings = [each for each in transforms if isinstance(each, WeightRenaming)]
+    return renamings, [each for each in transforms if isinstance(each, WeightConverter)]
 
 
 def _in_order(values: torch.Tensor, source: Source) -> torch.Tensor:

@@ -52,14 +52,8 @@ def _check_activations(weight: Weight, activations: Activations, scaled: bool, f
 class Linear(PackedModule):
     """y = x @ W.T + bias for inference, in place of torch.nn.Linear. It lives on its weight's device.
 
-    Args:
-        weight: W [N, K]. The layer shares it, and so sees its refills.
-        bias: [N], of the activations' type, as any kind of array. It is copied.
-        activations: For an FP8 weight, how to quantize x, as in `bitmill.matmul`.
-        activation_scale: With "fp8", the static scale of x: a number, or an array of one value. It is copied.
-        fast_accumulation: As in `bitmill.matmul`.
-        invariant: The same.
-        out_dtype: float32 for a result of that type, as a head or a router may want.
+    It shares the weight, and so sees its refills. It copies the bias and the scale, which may be any kind of array.
+    The options are those of `bitmill.matmul`.
     """
 
     out_dtype: torch.dtype | None = None  # the first pickles have none

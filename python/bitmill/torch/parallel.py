@@ -74,15 +74,7 @@ class _ParallelLinear(Linear):
 class ColumnParallelLinear(_ParallelLinear):
     """Cuts W along N. Each rank takes all of x, and computes its own outputs.
 
-    Args:
-        weight: The whole weight [N, K].
-        bias: The whole bias [N].
-        sizes: Each rank's number of outputs; by default as even as can be. With `parts`, one such list for each part.
-        parts: The sizes of a fused layer's parts, such as q, k and v. Each is cut, and a rank joins its pieces.
-        gather_output: Returns all N outputs on every rank, in the whole weight's order.
-        group: The process group; by default the world.
-        device: Where the slice lives; by default with `weight`.
-        options: Those of `Linear`.
+    `gather_output` returns all N on every rank, in the whole weight's order. docs/torch.md has the other arguments.
     """
 
     def __init__(
@@ -128,14 +120,7 @@ class ColumnParallelLinear(_ParallelLinear):
 class RowParallelLinear(_ParallelLinear):
     """Cuts W along K. Each rank takes its own inputs, and every rank returns the sum.
 
-    Args:
-        weight: The whole weight [N, K].
-        bias: The whole bias [N]. Only the group's first rank keeps and adds it.
-        sizes: Each rank's number of inputs; by default as even as can be.
-        split_input: Takes all K inputs, and uses this rank's.
-        group: The process group; by default the world.
-        device: Where the slice lives; by default with `weight`.
-        options: Those of `Linear`.
+    Only the group's first rank keeps and adds the bias. docs/torch.md has the other arguments.
     """
 
     def __init__(

@@ -40,7 +40,9 @@ class _Parts:
             self.layers[name] = module
         elif isinstance(module, Experts):
             self.blocks[name] = module
-            self.add(name, module.gating)
+            for child, each in module.named_children():
+                if not child.isdigit():
+                    self.add(f"{name}.{child}", each)
         elif isinstance(module, ScaledActivation):
             self.activation_scales[f"{name}.scales"] = module.scales
             self.add(name, module.function)

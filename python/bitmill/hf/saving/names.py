@@ -10,12 +10,12 @@ from transformers.core_model_loading import (
     MergeModulelist,
     PrefixChange,
     WeightConverter,
-    WeightRenaming,
     rename_source_key,
     revert_weight_conversion,
 )
 
 from bitmill.hf.experts import ORIGINAL_ROLES
+from bitmill.hf.sources import by_kind
 
 _BLOCK = re.compile(r".*?\.\d+\.|")  # the start of a name, up to its first number
 
@@ -32,14 +32,14 @@ class Names:
 
     def __init__(self, skeleton: Any, quantized: Collection[str], original: bool, stacked: bool) -> None:
         self._skeleton = skeleton
-        self._forward = _by_kind(get_model_conversion_mapping(skeleton))
+        self._forward = by_kind(get_model_conversion_mapping(skeleton))
         transforms = get_model_conversion_mapping(skeleton, add_legacy=False)
         transforms = [each for each in transforms if not isinstance(each, PrefixChange)]
         if not original:
             # Loading applies a converter to any tensor of a matching name, even to one that it has already changed.
-            converters, keys = _by_kind(transforms)[1], skeleton.state_dict()
+            converters, keys = by_kind(transforms)[1], skeleton.state_dict()
             transforms = [each for each in converters if _matches_any(each, keys)]
-        self._renamings, self._converters = _by_kind([each.reverse_transform() for each in reversed(transforms)])
+        self._renamings, self._converters = by_kind([each.reverse_transform() for each in reversed(transforms)])
 
         def is_kept(transform: Any) -> bool:
             if not isinstance(transform, WeightConverter):
@@ -89,11 +89,6 @@ class Names:
             blocks.setdefault(_BLOCK.findall(key)[0], {})[key] = tensor
         for block in blocks.values():
             yield from revert_weight_conversion(self._skeleton, block).items()
-
-
-def _by_kind(transforms: list[Any]) -> tuple[list[Any], list[Any]]:
-    renamings = [each for each in transforms if isinstance(each, WeightRenaming)]
-    return renamings, [each for each in transforms if isinstance(each, WeightConverter)]
 
 
 def _matches_any(transform: Any, keys: Collection[str]) -> bool:
