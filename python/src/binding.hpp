@@ -99,13 +99,9 @@ void run_without_gil(Function function, Arguments... arguments) {
 }
 
 void bind_views(nb::module_& module);
-void bind_dlpack(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
-void bind_shards(nb::module_& module);
-void bind_w8a8(nb::module_& module);
 void bind_plans(nb::module_& module);
 void bind_routing(nb::module_& module);
-void bind_tuning(nb::module_& module);
 
 }  // namespace bitmill::python

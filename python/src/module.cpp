@@ -24,14 +24,10 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_failure);
   bind_views(module);
-  bind_dlpack(module);
   bind_system(module);
   bind_weights(module);
-  bind_shards(module);
-  bind_w8a8(module);
   bind_plans(module);
   bind_routing(module);
-  bind_tuning(module);
 }
 
 }  // namespace bitmill::python
