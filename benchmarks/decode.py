@@ -25,7 +25,7 @@ from subjects import read_speed
 
 SIZES = {  # a block, how many of them, and the vocabulary
     "8b": (PRESETS[DEFAULT_PRESET], 32, 128256),
-    "tiny": (Preset(hidden=256, intermediate=512, heads=4, kv_heads=2, head_size=64), 2, 512),
+    "tiny": (Preset("llama", 256, 512, 4, 2, head_dim=64), 2, 512),
 }
 ARMS = ("bf16", "torch", "unfused", "fused")
 CACHE_TOKENS = 1024
@@ -40,15 +40,7 @@ MOST_GRAPH_ERROR = 0.05
 
 
 def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -> Any:
-    config = transformers.LlamaConfig(
-        vocab_size=vocabulary,
-        hidden_size=preset.hidden,
-        intermediate_size=preset.intermediate,
-        num_hidden_layers=blocks,
-        num_attention_heads=preset.heads,
-        num_key_value_heads=preset.kv_heads,
-        head_dim=preset.head_size,
-    )
+    config = transformers.AutoConfig.for_model(**vars(preset), vocab_size=vocabulary, num_hidden_layers=blocks)
     with torch.device(device):
         return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).requires_grad_(False).eval()
 
@@ -153,9 +145,8 @@ def report(options: argparse.Namespace, folder: Path) -> list[str]:
     ends, one_block = generated_model(preset, 0, vocabulary, device), generated_model(preset, 1, 16, device)
     one_block.save_pretrained(folder)
     dense = one_block.model.layers[0]
-    speed = read_speed(
-        bitmill.quantize(torch.ones(preset.shapes()["gate_up"], device=device).bfloat16(), "int8-channel")
-    )
+    ones = torch.ones(preset.shapes()["gate_up"], device=device).bfloat16()
+    speed = read_speed(bitmill.quantize(ones, "int8-channel"))
     # A block is made once, by the first batch, where a failure can be noted.
     makers = [(format, arm, lru_cache(make)) for format, arm, make in block_makers(dense, folder, options)]
     prepare = (lambda function: function) if options.eager else partial(torch.compile, fullgraph=True, dynamic=False)

@@ -22,7 +22,7 @@ from replay import Replay, default_device, device_name, distance, interleaved_se
 
 CHAIN_BYTES = 2 << 30
 EPSILON = 1e-5
-MODELS = PRESETS | {"tiny": Preset(hidden=256, intermediate=512, heads=2, kv_heads=1)}
+MODELS = PRESETS | {"tiny": Preset("llama", 256, 512, 2, 1)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def random_block(preset: Preset, format: str, device: str) -> Block:
         bitmill.quantize(torch.randn(n, k, device=device).div_(math.sqrt(k)).bfloat16(), format)
         for n, k in preset.shapes().values()
     )
-    gated = bitmill.gated(gate_up[: preset.intermediate], gate_up[preset.intermediate :])
-    return Block(qkv, o, gate_up, gated, down, torch.rand(preset.hidden, device=device).bfloat16() + 0.5)
+    gated = bitmill.gated(gate_up[: preset.intermediate_size], gate_up[preset.intermediate_size :])
+    return Block(qkv, o, gate_up, gated, down, torch.rand(preset.hidden_size, device=device).bfloat16() + 0.5)
 
 
 def cold_blocks(preset: Preset, format: str, device: str) -> list[Block]:

@@ -1,8 +1,5 @@
 """What every library under comparison provides, and the arms of bitmill and of torch."""
 
-from __future__ import annotations
-
-import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +20,7 @@ SCALE_ALIGNMENT = 4  # tokens: the peers need each column of x's block scales to
 class Product:
     """An arm's product with one x."""
 
-    call: Callable[[Any], torch.Tensor]  # takes a copy of the packed weight; rows of y past M are padding
+    call: Callable[[Any], torch.Tensor]  # takes a copy of the weight's parts; rows of y past M are padding
     x: torch.Tensor  # the values that it really multiplies
     fast_accumulation: bool = False
 
@@ -33,9 +30,12 @@ class Packed:
     """One weight in a library's own layout."""
 
     values: torch.Tensor  # what it holds, as float32 [N, K]
-    nbytes: int
-    copy: Callable[[], Any]
+    parts: dict[str, Any]  # tensors, or bitmill's weight
     bind: Callable[[torch.Tensor, bool], Product]  # takes x and the arm's switch
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self.parts.values())
 
 
 @dataclass(frozen=True)
@@ -46,23 +46,11 @@ class Library:
     pack: Callable[[torch.Tensor], Packed]
     arms: dict[str, bool]  # each arm's name, and the setting of the library's one switch
 
-    @property
-    def name(self) -> str:
-        return next(iter(self.arms))
-
 
 def random_weight(shape: Shape) -> torch.Tensor:
     """The same for every format, and in every process."""
     torch.manual_seed(0)
     return (0.02 * torch.randn(shape, device="cuda")).bfloat16()
-
-
-def packed_tensors(
-    values: torch.Tensor, tensors: dict[str, torch.Tensor], bind: Callable[[torch.Tensor, bool], Product]
-) -> Packed:
-    """A weight whose copies are dictionaries of tensors."""
-    nbytes = sum(tensor.nbytes for tensor in tensors.values())
-    return Packed(values, nbytes, lambda: {name: tensor.clone() for name, tensor in tensors.items()}, bind)
 
 
 def pack_bitmill(weight_format: str, dense: torch.Tensor) -> Packed:
@@ -71,16 +59,16 @@ def pack_bitmill(weight_format: str, dense: torch.Tensor) -> Packed:
     def bind(x: torch.Tensor, dependent_launch: bool) -> Product:
         scratch = bitmill.workspace_bytes(weight, len(x))
         workspace = x.new_empty(scratch, dtype=torch.uint8) if scratch else None
-        return Product(partial(bitmill.matmul, x, workspace=workspace, dependent_launch=dependent_launch), x)
+        return Product(lambda w: bitmill.matmul(x, **w, workspace=workspace, dependent_launch=dependent_launch), x)
 
-    return Packed(weight.dequantize(), weight.nbytes, partial(copy.deepcopy, weight), bind)
+    return Packed(weight.dequantize(), {"w": weight}, bind)
 
 
 def pack_dense(dense: torch.Tensor) -> Packed:
     def bind(x: torch.Tensor, _switch: bool) -> Product:
         return Product(lambda w: torch.nn.functional.linear(x, w["weight"]), x)
 
-    return packed_tensors(dense.float(), {"weight": dense}, bind)
+    return Packed(dense.float(), {"weight": dense}, bind)
 
 
 def int4_weight(group: int, dense: torch.Tensor) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
@@ -105,7 +93,7 @@ def pack_torch_int4(group: int, dense: torch.Tensor) -> Packed:
     def bind(x: torch.Tensor, _switch: bool) -> Product:
         return Product(lambda w: torch._weight_int4pack_mm(x, w["codes"], group, w["scales_and_zeros"]), x)
 
-    return packed_tensors(values, tensors, bind)
+    return Packed(values, tensors, bind)
 
 
 def round_to_fp8(matrix: torch.Tensor, rows: int, cols: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
@@ -148,7 +136,7 @@ def pack_bitmill_fp8(name: str, dense: torch.Tensor) -> Packed:
         multiply = partial(bitmill.scaled_mm, fast_accumulation=fast, dependent_launch=dependent_launch)
         return Product(lambda w: multiply(codes, w["codes"], scales, w["scales"], torch.bfloat16), x_values, fast)
 
-    return packed_tensors(values, tensors, bind)
+    return Packed(values, tensors, bind)
 
 
 def pack_torch_fp8(weight_format: str, dense: torch.Tensor) -> Packed:
@@ -161,7 +149,7 @@ def pack_torch_fp8(weight_format: str, dense: torch.Tensor) -> Packed:
         multiply = partial(torch._scaled_mm, out_dtype=torch.bfloat16, use_fast_accum=fast)
         return Product(lambda w: multiply(codes, w["codes"], scales, w["scales"]), x_values[: len(x)], fast)
 
-    return packed_tensors(values, tensors, bind)
+    return Packed(values, tensors, bind)
 
 
 def bitmill_library(name: str) -> Library:

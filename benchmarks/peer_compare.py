@@ -1,11 +1,10 @@
 """Checks and times every library's arms on one weight, all with the same timer."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -55,7 +54,7 @@ def checker(product: Product, values: torch.Tensor) -> Callable[[torch.Tensor], 
 
 
 def cold_copies(packed: Packed) -> list[Any]:
-    return [packed.copy() for _ in range(min(MAX_CALLS, math.ceil(CHAIN_BYTES / packed.nbytes)))]
+    return [deepcopy(packed.parts) for _ in range(min(MAX_CALLS, math.ceil(CHAIN_BYTES / packed.nbytes)))]
 
 
 def chain_calls(m: int, n: int, k: int) -> int:

@@ -1,10 +1,8 @@
 """DeepGEMM's arms. It is imported only on use, so a missing or broken installation fails only these arms."""
 
-from __future__ import annotations
-
 import torch
 
-from peer_arms import FP8_BLOCK, Library, Packed, Product, packed_tensors, round_to_fp8, token_major
+from peer_arms import FP8_BLOCK, Library, Packed, Product, round_to_fp8, token_major
 from peer_results import W8A8_BLOCKS, Shape
 
 ARMS = {"DeepGEMM": False, "DeepGEMM, dep. launch": True}
@@ -32,7 +30,7 @@ def pack_deep_gemm(dense: torch.Tensor) -> Packed:
         operand = x_codes, token_major(x_scales).t()[: len(x)]
         return Product(lambda w: multiply(operand, (w["codes"], w["scales"]), dependent_launch), x_values)
 
-    return packed_tensors(values, {"codes": codes, "scales": scales}, bind)
+    return Packed(values, {"codes": codes, "scales": scales}, bind)
 
 
 def deep_gemm_libraries(name: str) -> list[Library]:

@@ -1,18 +1,17 @@
 """Humming's arms. It is imported only on use, so a missing or broken installation fails only these arms."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any
 
 import torch
 
-from peer_arms import FP8_BLOCK, Library, Packed, Product, packed_tensors, random_weight, round_to_fp8, token_major
+from peer_arms import FP8_BLOCK, Library, Packed, Product, random_weight, round_to_fp8, token_major
 from peer_results import W8A8_BLOCKS, W8A8_ROWS_FAST, Shape, is_w8a8, peer_kind
 
 # Humming's own loader turns a checkpoint's 128x128 scales into one per row and 128 of K, so those two formats are one.
@@ -113,7 +112,7 @@ def pack_humming(setup: Setup, dense: torch.Tensor) -> Packed:
         )
         return Product(lambda w: forward(**w), x_values, setup.format == W8A8_ROWS_FAST)
 
-    return packed_tensors(values, tensors, bind)
+    return Packed(values, tensors, bind)
 
 
 def humming_libraries(name: str) -> list[Library]:
@@ -125,26 +124,17 @@ def compile_kernels(formats: Sequence[str], shapes: Sequence[Shape], ms: Sequenc
     from humming.kernel.humming import HummingKernel
 
     weights = [random_weight(shape) for shape in shapes]
-    errors: list[BaseException] = []
 
     def kernels_of(name: str) -> set[tuple[str, str | None, str]]:
-        kernels: set[tuple[str, str | None, str]] = set()
-        for dense in weights:
-            try:
-                config = make_layer(name, dense)[0].humming_config
-                kernels |= {
-                    (config.to_str(), setup.compute_config, tuning_for(setup, config, m, switch))
-                    for setup in setups_of(name)
-                    for switch in setup.arms.values()
-                    for m in ms
-                }
-            except Exception as error:
-                errors.append(error)
-        return kernels
+        configs = [make_layer(name, dense)[0].humming_config for dense in weights]
+        return {
+            (config.to_str(), setup.compute_config, tuning_for(setup, config, m, switch))
+            for config, setup, m, switch in product(configs, setups_of(name), ms, (False, True))
+        }
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        kernels = [kernel for own in pool.map(kernels_of, formats) for kernel in own]
-        jobs = [pool.submit(HummingKernel.prepare_kernels, *kernel) for kernel in kernels]
-    errors += filter(None, (job.exception() for job in jobs))
-    if errors:
-        raise errors[0]
+        jobs = [pool.submit(kernels_of, name) for name in formats]
+        kernels = [kernel for job in jobs if not job.exception() for kernel in job.result()]
+        jobs += [pool.submit(HummingKernel.prepare_kernels, *kernel) for kernel in kernels]
+    for job in jobs:
+        job.result()

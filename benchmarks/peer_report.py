@@ -1,7 +1,5 @@
 """Reads the JSON of peers.py and makes its tables. Times are microseconds per call, and NaN where an arm failed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

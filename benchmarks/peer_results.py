@@ -1,7 +1,5 @@
 """What the benchmarks measure and how they keep it. Nothing here needs torch or a GPU."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import dataclass
 from pathlib import Path

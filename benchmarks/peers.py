@@ -1,7 +1,5 @@
 """Times bitmill, torch's own kernels, Humming and DeepGEMM in one run, with one timer. Needs torch and a GPU."""
 
-from __future__ import annotations
-
 import argparse
 import dataclasses
 import importlib.metadata
@@ -97,7 +95,7 @@ def compile_kernels(arguments: argparse.Namespace) -> None:
 
     def formats_with(peer: str) -> list[str]:
         in_use = {name: libraries_for(name, arguments.skip) for name in arguments.format}
-        return [name for name in in_use if any(library.name.startswith(peer) for library in in_use[name])]
+        return [name for name in in_use if any(arm.startswith(peer) for each in in_use[name] for arm in each.arms)]
 
     with ProcessPoolExecutor(min(len(os.sched_getaffinity(0)), 16), FORK) as pool:  # each takes a GPU context
         jobs = {}

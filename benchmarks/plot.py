@@ -1,7 +1,5 @@
 """Draws time against M from the JSON of peers.py: a panel per format, over a strip of the best peer's ratio."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import math

@@ -4,8 +4,6 @@ Each line has the two sides of a rule, the published choice and ours. Where ours
 tuned and timed again. Ends with status 1 if ours is then slower than the published choice beyond the noise.
 """
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator

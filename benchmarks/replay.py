@@ -37,9 +37,10 @@ class Replay:
 
 
 def _time_round(runs: Sequence[Callable[[], object]], device: str) -> list[float]:
-    """Queues every run before waiting, so that the GPU never waits for Python."""
+    """Queues every run before waiting, so that the GPU never waits for Python. "cpu" gives the host's time."""
     if device != "cuda":
-        return [timeit.timeit(run, number=1) for run in runs]
+        idle = torch.cuda.synchronize if torch.cuda.is_initialized() else "pass"
+        return [timeit.timeit(run, setup=idle, number=1) for run in runs]
     l2_bytes = torch.cuda.get_device_properties(torch.cuda.current_device()).L2_cache_size
     flush = torch.zeros(l2_bytes, dtype=torch.float32, device="cuda")  # four times the L2
     spans = [(torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)) for _ in runs]

@@ -1,7 +1,5 @@
 """From problems.py's names of formats to problems, plans and timings."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -10,7 +10,7 @@ import pytest
 import bitmill
 from bitmill.cli import main as cli
 from bitmill.cli.bench import run
-from bitmill.cli.bench.document import Record, make_document
+from bitmill.cli.bench.document import Record, Results, make_document
 from bitmill.cli.bench.settings import Device, Settings
 from bitmill.cli.workload.layers import Layer, Workload
 from bitmill.cli.workload.model import Storage
@@ -21,6 +21,10 @@ GPU = Device("cuda:0", "A GPU", "the first usable GPU", True)
 
 def timing(median: float, spread: float = 0.01) -> Timing:
     return Timing(median, median * (1 - spread), median * (1 + spread))
+
+
+def quartiles(time: Timing) -> Record:
+    return {"median": time.median_us, "low": time.low_us, "high": time.high_us}
 
 
 def gpu_document(
@@ -35,12 +39,10 @@ def gpu_document(
         for format in formats
         for index, name in enumerate(names)
     ]
-    dense = Timing(40, 40, 40, dense_error)
-    results = [
-        run.Result(layer, layer.storage, m, 10**6, schedule(m), time, time, timing(2), dense)
-        for layer in layers
-        for m, time in times.items()
-    ]
+    dense = {"dense_us": None if dense_error else quartiles(timing(40)), "dense_error": dense_error}
+    common = {"weight_bytes": 10**6, "stream_us": quartiles(timing(2)), **dense}
+    by_m = {m: {"schedule": schedule(m), "us": quartiles(t), "serial_us": quartiles(t)} for m, t in times.items()}
+    results = Results({layer: {m: common | vars(layer.storage) | by_m[m] for m in times} for layer in layers})
     settings = Settings(GPU, 2, list(times), "bfloat16", None, 11)
     return make_document(Workload(layers[0].name, "random", layers), settings, results)
 
@@ -62,7 +64,7 @@ class Bench:
         self.blocks: list[list[tuple[Any, ...]]] = []
         self._monkeypatch, self._capsys = monkeypatch, capsys
         monkeypatch.setattr(run, "measure_block", self._measure)
-        monkeypatch.setattr(run, "time_numpy", lambda _dense, ms, *_: dict.fromkeys(ms, timing(300)))
+        monkeypatch.setattr(run, "time_numpy", lambda _dense, ms, *_: dict.fromkeys(ms, quartiles(timing(300))))
 
     def _measure(self, products: list[Product], arms: Iterable[Arm], _rounds: int) -> list[Timing]:
         arms = list(arms)

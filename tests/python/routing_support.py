@@ -93,6 +93,7 @@ class Command:
 
     def __init__(self, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
         self._monkeypatch, self._capsys = monkeypatch, capsys
+        monkeypatch.setattr("bitmill.cli.bench.numpy_dense._COLD_BYTES", 1 << 20)
 
     def __call__(self, *arguments: object, status: int = 0) -> Outcome:
         self._monkeypatch.setattr(sys, "argv", ["bitmill", *map(str, arguments)])

@@ -11,18 +11,14 @@ from safetensors.numpy import save_file
 from typer.testing import CliRunner
 
 import bitmill
+from bench_support import gpu_document, timing
 from bitmill.cli.bench import numpy_dense
-from bitmill.cli.bench.document import make_document
 from bitmill.cli.bench.report import render
-from bitmill.cli.bench.run import Result
-from bitmill.cli.bench.settings import Device, Settings
-from bitmill.cli.errors import CommandError
 from bitmill.cli.main import app
 from bitmill.cli.workload import sources
-from bitmill.cli.workload.layers import Layer, Workload
-from bitmill.cli.workload.model import Storage
+from bitmill.cli.workload.layers import Workload
 from bitmill.cli.workload.selection import Selection, select
-from bitmill.timing import Arm, Timing, measure
+from bitmill.timing import Arm, measure
 from hub_support import FakeHub
 
 INDEX = "model.safetensors.index.json"
@@ -110,7 +106,7 @@ def test_conv1d_weights_are_transposed(tmp_path: Path, config: dict[str, Any] | 
     ],
 )
 def test_unusable_checkpoints(tmp_path: Path, tensors: dict[str, Any], config: Any, message: str) -> None:
-    with pytest.raises(CommandError, match=message):
+    with pytest.raises(ValueError, match=message):
         open_model(write_model(tmp_path, [tensors], config), []).layers[0].values()
 
 
@@ -131,15 +127,15 @@ def test_damaged_checkpoints(tmp_path: Path, file: str, content: bytes | None, m
     (tmp_path / file).unlink(missing_ok=True)
     if content is not None:
         (tmp_path / file).write_bytes(content)
-    with pytest.raises(CommandError, match=message):
+    with pytest.raises(ValueError, match=message):
         open_model(folder, [])
 
 
 def test_pickles_are_not_read(tmp_path: Path) -> None:
     (tmp_path / "pytorch_model.bin").write_bytes(b"\x80\x02}q\x00.")
-    with pytest.raises(CommandError, match="never read"):
+    with pytest.raises(ValueError, match="never read"):
         open_model(str(tmp_path), [])
-    with pytest.raises(CommandError, match="not a safetensors file"):
+    with pytest.raises(ValueError, match="not a safetensors file"):
         open_model(str(tmp_path / "pytorch_model.bin"), [])
 
 
@@ -158,7 +154,7 @@ def test_only_the_needed_shards_are_downloaded(hub_downloads: list[str]) -> None
 
 @pytest.mark.usefixtures("hub_downloads")
 def test_an_unknown_id_names_both_readings() -> None:
-    with pytest.raises(CommandError, match=r"owner/typo is not a local path.*Hugging Face failed \(404 Client Error\)"):
+    with pytest.raises(ValueError, match=r"owner/typo is not a local path.*Hugging Face failed \(404 Client Error\)"):
         open_model("owner/typo", [])
 
 
@@ -176,7 +172,7 @@ def test_an_unknown_id_names_both_readings() -> None:
     ],
 )
 def test_bad_options(arguments: list[str], message: str) -> None:
-    with pytest.raises(CommandError, match=message):
+    with pytest.raises(ValueError, match=message):
         bench(*arguments)
 
 
@@ -204,32 +200,25 @@ def test_json_covers_every_format_and_m(tmp_path: Path) -> None:
 @pytest.mark.usefixtures("_small_numpy_rotation")
 @pytest.mark.parametrize("error", [0.05, np.nan])
 def test_one_wrong_element_stops_the_run(monkeypatch: pytest.MonkeyPatch, error: float) -> None:
-    right = bitmill.matmul
+    def wrong(*arguments: Any, **options: Any) -> Any:
+        np.from_dlpack(y := bitmill.matmul(*arguments, **options))[-1, -1] += error
+        return y
 
-    def wrong(x: Any, weight: bitmill.Weight, **options: Any) -> None:
-        right(x, weight, **options)
-        np.from_dlpack(options["out"])[-1, -1] += error
-
-    monkeypatch.setattr(bitmill, "matmul", wrong)
-    with pytest.raises(CommandError, match=r"wrong result for int4-g128, M=5, N=70, K=200 on cpu: y\[4, 69\]"):
+    monkeypatch.setattr("bitmill.cli.guarded.matmul", wrong)
+    with pytest.raises(RuntimeError, match=r"wrong result for int4-g128, M=5, N=70, K=200 on cpu: y\[4, 69\]"):
         bench("--shape", "70,200", "-m", "5", "--device", "cpu", "--dtype", "float32")
 
 
 def test_a_gpu_table_fits_80_columns_and_shows_names_as_they_are() -> None:
-    layer = Layer("[red]\x1b" + "long_name," * 9, 128256, 14336, 2, "nvfp4", Storage("nvfp4"))
-    schedule = "rows=64,k_split=4"
-    time, absent = Timing(400.0, 396.0, 404.0), Timing(0, 0, 0, "libcublasLt.so.13 was not found")
-    result = Result(
-        layer, layer.storage, 1, 10**9, schedule, time, Timing(410.0, 409.0, 411.0), Timing(320, 320, 320), absent
-    )
-    settings = Settings(Device("cuda:0", "A GPU", "the first usable GPU", True), 2, [1], "bfloat16", None, 3)
-    lines = render(make_document(Workload("[b]model", "checkpoint", [layer]), settings, [result])).splitlines()
+    schedule, name = "rows=64,k_split=4", "[red]\x1b" + "long_name," * 9
+    document = gpu_document({1: timing(400)}, lambda _: schedule, [name], dense_error="libcublasLt.so.13 was not found")
+    lines = render(document | {"model": "[b]model"}).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line.isprintable() for line in lines)
     assert lines[0].startswith("model    [b]model")
     assert lines[5].startswith("[red]\\x1b")
     assert lines[6] == f"  {schedule}"
-    assert lines[7].split() == ["total", "800.0", "1.0%", "820.0", "2500", "80%", "-"]
+    assert lines[7].split() == ["total", "400.0", "1.0%", "400.0", "2.5", "0%", "-"]
     assert "libcublasLt.so.13" in "".join(lines)
 
 
@@ -237,12 +226,12 @@ def test_an_arm_fails_alone() -> None:
     weight = bitmill.quantize(values(64, 256), "int4-g128")
     arms = [Arm(m=0), Arm(m=2), Arm("dense"), Arm("read"), Arm(schedule="rows=64"), Arm(dtype="uint8"), Arm(m=5)]
     timings = measure(weight, arms, rounds=3)
-    for timing, error in zip(timings, ["m is 0", None, "only on a GPU", None, "CPU", "uint8", None], strict=True):
+    for each, error in zip(timings, ["m is 0", None, "only on a GPU", None, "CPU", "uint8", None], strict=True):
         if error is None:
-            assert timing.error is None
-            assert 0 < timing.low_us <= timing.median_us <= timing.high_us
+            assert each.error is None
+            assert 0 < each.low_us <= each.median_us <= each.high_us
         else:
-            assert error in (timing.error or "")
+            assert error in (each.error or "")
 
 
 def test_the_timer_rejects_negative_rounds() -> None:

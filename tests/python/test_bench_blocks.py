@@ -44,9 +44,8 @@ def test_an_expert_is_a_block_that_counts_as_often_as_it_runs(bench):
 
 def test_shapes_are_a_block_on_request(monkeypatch, capsys, device):
     arguments = "bench", "--shape", "64,128", "--shape", "128,64", "--rounds", 1, "-m", 1, "--device", device
-    command = Command(monkeypatch, capsys)
-    assert "of whole blocks" not in command(*arguments).out
-    assert "of whole blocks" in command(*arguments, "--block").out
+    assert "of whole blocks" in Command(monkeypatch, capsys)(*arguments, "--block").out
+    assert "of whole blocks" not in Bench(monkeypatch, capsys)(*arguments[1:]).out
 
 
 def test_each_arm_runs_a_fused_block_or_fails_alone(rng, device):

@@ -8,10 +8,9 @@ from typing import Any
 
 import pytest
 
-from bench_support import Bench, gpu_document, timing
+from bench_support import Bench, gpu_document, quartiles, timing
 from bitmill.cli.bench import baseline
-from bitmill.cli.bench.compare import compare, verdict
-from bitmill.cli.bench.compare_report import render_comparison
+from bitmill.cli.bench.compare import compare, render_comparison, verdict
 from bitmill.timing import Timing
 
 OLD = Path("old.json")
@@ -47,7 +46,7 @@ def edit(place: tuple[str | int, ...], value: Any) -> None:
     ],
 )
 def test_only_a_gap_beyond_the_noise_counts(old: Timing, new: Timing, expected: str) -> None:
-    assert verdict(old, new) == expected
+    assert verdict(quartiles(old), quartiles(new)) == expected
 
 
 def test_the_baseline_supplies_the_options(bench: Bench) -> None:
@@ -172,29 +171,29 @@ def test_foreign_files(bench: Bench, content: bytes, message: str) -> None:
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (("runs",), [], "runs is empty"),
-        (("runs", 1), 7, "runs[1].layers is missing"),
-        (("runs", 0, "m"), True, "runs[0].m is not a whole number"),
-        (("runs", 0, "m"), 1 << 40, "runs[0].m is not from 1 to"),
-        (("device",), "cpu", "device is not an object"),
-        (("operation",), "add", "operation is not"),
-        (("fast_accumulation",), True, "operation does not go with"),
-        (("fuse",), "yes", "fuse is not true or false"),
-        (("left_out_layers",), [{"names": [], "reason": "", "share": 2}], "left_out_layers[0].share is not"),
-        ((*LAYER, "gathered_k"), 32, "runs[0].layers[0].gathered_k is less than k"),
-        ((*LAYER, "experts"), {"count": 0}, "runs[0].layers[0].experts.count is not from 1"),
-        (("dtype",), "int8", "dtype is not"),
-        ((*LAYER, "n"), 0, "runs[0].layers[0].n is not from 1 to"),
+        (("runs",), [], "runs is []; it must have entries"),
+        (("runs", 1), 7, "runs[1] is 7; it must be an object"),
+        (("runs", 0, "m"), True, "runs[0].m is true; it must be a whole number"),
+        (("runs", 0, "m"), 1 << 40, "runs[0].m is 1099511627776; it must be from 1 to"),
+        (("device",), "cpu", 'device is "cpu"; it must be an object'),
+        (("operation",), "add", 'operation is "add"'),
+        (("fast_accumulation",), True, 'operation is "matmul", and the call cannot run'),
+        (("fuse",), "yes", 'fuse is "yes"; it must be true or false'),
+        (("left_out_layers",), [{"names": [], "reason": "", "share": 2}], "left_out_layers[0].share is 2"),
+        ((*LAYER, "gathered_k"), 32, "runs[0].layers[0].gathered_k is 32; it must be at least k"),
+        ((*LAYER, "experts"), {"count": 0}, "runs[0].layers[0].experts.count is 0"),
+        (("dtype",), "int8", 'dtype is "int8"'),
+        ((*LAYER, "n"), 0, "runs[0].layers[0].n is 0; it must be from 1 to"),
         ((*LAYER, "us"), None, "runs[0].layers[0].us is missing"),
-        ((*LAYER, "us", "low"), "1", "runs[0].layers[0].us lacks a number"),
-        ((*LAYER, "us", "median"), float("nan"), "runs[0].layers[0].us is not a positive time"),
-        ((*LAYER, "us", "high"), float("inf"), "runs[0].layers[0].us is not a positive time"),
-        ((*LAYER, "us"), {"median": 0, "low": 0, "high": 0}, "runs[0].layers[0].us is not a positive time"),
+        ((*LAYER, "us", "low"), "1", "runs[0].layers[0].us is {"),
+        ((*LAYER, "us", "median"), float("nan"), "runs[0].layers[0].us is {"),
+        ((*LAYER, "us", "high"), float("inf"), "runs[0].layers[0].us is {"),
+        ((*LAYER, "us"), {"median": 0, "low": 0, "high": 0}, "runs[0].layers[0].us is {"),
     ],
 )
 def test_damaged_fields(bench: Bench, place: tuple[str | int, ...], value: Any, message: str) -> None:
     edit(place, value)
-    assert f"old.json is damaged ({message}" in bench.refusal("--compare", OLD)
+    assert f"old.json: {message}" in bench.refusal("--compare", OLD)
 
 
 def test_files_that_cannot_be_read(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -11,10 +11,10 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 
+import bitmill
 from bench_support import GPU, Bench, gpu_document, timing
-from bitmill.cli.bench import options, run
-from bitmill.cli.bench.cliffs import find_cliffs
-from bitmill.cli.bench.curves import curves_by_format, route_of
+from bitmill.cli.bench import command, run
+from bitmill.cli.bench.curves import curves_by_format, find_cliffs, route_of
 from bitmill.cli.bench.document import Record
 from bitmill.cli.bench.plot import draw, picture
 
@@ -44,7 +44,7 @@ def texts(document: Record) -> list[str]:
     ],
 )
 def test_what_counts_as_a_cliff(times: dict[int, float], expected: list[tuple[int, int]]) -> None:
-    assert [(pair.slow, pair.fast) for pair in find_cliffs(times)] == expected
+    assert find_cliffs(times) == expected
 
 
 @pytest.mark.parametrize(("spread", "count"), [(0.01, 1), (0.2, 0)])
@@ -118,11 +118,11 @@ def test_a_plot_has_a_range_of_m_by_default(bench: Bench) -> None:
 
 
 def test_a_gpu_times_large_m_apart(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
-    pack, plan = run.packed_as, run.bitmill.explain(1, 48, 160, "nvfp4", "h100")
-    monkeypatch.setattr(options, "choose_device", lambda _: GPU)
+    pack, plan = run.packed_as, bitmill.explain(1, 48, 160, "nvfp4", "h100")
+    monkeypatch.setattr(command, "choose_device", lambda _: GPU)
     monkeypatch.setattr(run, "packed_as", lambda storage, values, _: pack(storage, values, "cpu"))
     monkeypatch.setattr(run, "verify", lambda *_: None)
-    monkeypatch.setattr(run, "_plan_of", lambda *_: plan)
+    monkeypatch.setattr(run, "plan_for", lambda *_, **__: plan)
     assert bench("--shape", "48,160", "--plot", "a.svg").status == 0
     assert [(ms[0], ms[-1]) for ms in bench.timed] == [(1, 257), (384, 1024)]
 

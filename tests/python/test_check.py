@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import bitmill
 from bitmill.accuracy import Reference, error_bound
-from bitmill.cli import self_test
+from bitmill.cli import guarded, self_test
 from bitmill.cli.check import check
 from bitmill.cli.samples import VARIANTS
 from support import normal
@@ -65,12 +65,13 @@ def test_forced_schedules_reach_every_kernel(name, monkeypatch):
 
     # The planner poses as the GPU, and the CPU does the products.
     monkeypatch.setattr(self_test, "explain", lambda *problem, **more: bitmill.explain(*problem[:4], name, **more))
-    monkeypatch.setattr(self_test, "matmul", functools.partial(on_the_cpu, bitmill.matmul))
-    monkeypatch.setattr(self_test, "scaled_mm", functools.partial(on_the_cpu, bitmill.scaled_mm))
+    monkeypatch.setattr(guarded, "matmul", functools.partial(on_the_cpu, bitmill.matmul))
+    monkeypatch.setattr(guarded, "scaled_mm", functools.partial(on_the_cpu, bitmill.scaled_mm))
     checker = self_test.Checker("cpu", seed=0)
     checker.has_schedules = True
-    for _, case in checker.cases():
-        case()
+    for title, case in checker.cases():
+        if not title.startswith("batch invariance"):  # those force no schedule
+            case()
     assert checker.kernels == kernels_on(name)
     assert keys & {"pair", "fp8", "body"} == ({"pair", "fp8", "body"} if name == "h100" else set())
     assert any(kernel.startswith("stream/") and kernel.endswith("x64") for kernel in checker.kernels) == (
@@ -101,7 +102,7 @@ def test_one_wrong_element_fails_the_check(spoil, monkeypatch):
         spoil(np.asarray(y), calls)
         return y
 
-    monkeypatch.setattr(self_test, "matmul", faulty_matmul)
+    monkeypatch.setattr(guarded, "matmul", faulty_matmul)
     monkeypatch.setattr(self_test, "VARIANTS", VARIANTS[:1])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
@@ -115,7 +116,7 @@ def test_a_wrong_element_of_scaled_mm_fails_the_check(monkeypatch):
         np.asarray(y).view(np.uint16)[-1, -1] ^= 1
         return y
 
-    monkeypatch.setattr(self_test, "scaled_mm", faulty_scaled_mm)
+    monkeypatch.setattr(guarded, "scaled_mm", faulty_scaled_mm)
     monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
@@ -126,7 +127,7 @@ def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.Mo
     def weight_only(*arguments: Any, activations: Any = None, fast_accumulation: bool = False, **options: Any) -> Any:
         return bitmill.matmul(*arguments, **options)
 
-    monkeypatch.setattr(self_test, "matmul", weight_only)
+    monkeypatch.setattr(guarded, "matmul", weight_only)
     monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
@@ -143,7 +144,7 @@ def test_an_option_that_does_not_work_fails_the_check(option, case, monkeypatch)
         np.asarray(y).view(np.uint16)[-1, -1] ^= was_given and x.shape[0] == 17
         return y
 
-    monkeypatch.setattr(self_test, "matmul", faulty_matmul)
+    monkeypatch.setattr(guarded, "matmul", faulty_matmul)
     monkeypatch.setattr(self_test, "VARIANTS", VARIANTS[:1])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1

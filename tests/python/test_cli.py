@@ -1,4 +1,4 @@
-"""The `bitmill` command as a user runs it, in a process of its own."""
+"""The `bitmill` command as a user runs it."""
 
 import json
 import os
@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 import bitmill
 from bitmill import _core
-from bitmill.cli import check
 from bitmill.cli.bench import settings
 from bitmill.cli.main import app
 from bitmill.info import DeviceInfo
+from routing_support import Command
 
 TINY_BENCH = ("bench", "--shape", "48,160", "-m", "1", "--rounds", "1")
 
@@ -25,10 +25,14 @@ def run(*arguments: str, **environment: str) -> subprocess.CompletedProcess[str]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, check=False)
 
 
-def test_help_lists_the_commands() -> None:
-    done = run("--help")
-    assert done.returncode == 0
-    assert all(f"\n  {command} " in done.stdout for command in ("info", "bench", "check", "explain", "tune", "routes"))
+@pytest.fixture
+def command(monkeypatch, capsys):
+    return Command(monkeypatch, capsys)
+
+
+def test_help_lists_the_commands(command) -> None:
+    out = command("--help").out
+    assert all(f"\n  {name} " in out for name in ("info", "bench", "check", "explain", "tune", "routes"))
 
 
 def test_version() -> None:
@@ -52,7 +56,7 @@ def touched_gpus(monkeypatch: pytest.MonkeyPatch) -> list[int]:
 
 
 def test_choosing_a_gpu_leaves_the_later_ones_alone(touched_gpus: list[int]) -> None:
-    assert settings.choose_device(None).id == check._choose_device(None)[0] == "cuda:1"
+    assert settings.choose_device(None).id == "cuda:1"
     assert bitmill.why_no_gpu() is None
     assert 2 not in touched_gpus
 
@@ -63,13 +67,12 @@ def test_info_shows_an_unusable_gpu_beside_the_others() -> None:
     assert all(text in output for text in ("unusable cuda:0 is too old", "cuda:1   A GPU", "cuda:2   A GPU"))
 
 
-def test_info_names_the_build_and_every_device() -> None:
-    done = run("info")
-    assert done.returncode == 0
-    assert bitmill.__version__ in done.stdout
-    assert bitmill.build_info().cpu_kernels in done.stdout
-    assert all(gpu.name in done.stdout for gpu in bitmill.devices())
-    assert max(map(len, done.stdout.splitlines())) <= 80
+def test_info_names_the_build_and_every_device(command) -> None:
+    out = command("info").out
+    assert bitmill.__version__ in out
+    assert bitmill.build_info().cpu_kernels in out
+    assert all(gpu.name in out for gpu in bitmill.devices())
+    assert max(map(len, out.splitlines())) <= 80
 
 
 def test_info_says_why_there_is_no_gpu() -> None:
@@ -78,13 +81,13 @@ def test_info_says_why_there_is_no_gpu() -> None:
     assert "CPU" in facts["why_no_gpu"]
 
 
-def test_bench_keeps_progress_out_of_its_json_and_says_why_it_used_the_cpu() -> None:
-    done = run(*TINY_BENCH, "--json", CUDA_VISIBLE_DEVICES="")
-    assert done.returncode == 0
-    device = json.loads(done.stdout)["device"]
+def test_bench_keeps_progress_out_of_its_json_and_says_why_it_used_the_cpu(command, monkeypatch) -> None:
+    monkeypatch.setattr(_core, "device_count", lambda: 0)
+    done = command(*TINY_BENCH, "--json")
+    device = json.loads(done.out)["device"]
     assert device["id"] == "cpu"
     assert device["reason"].startswith("no GPU: ")
-    assert "checking linear [48, 160]" in done.stderr
+    assert "checking linear [48, 160]" in done.err
 
 
 def test_bench_prints_its_table_on_an_ascii_terminal_without_torch(tmp_path: Path) -> None:
@@ -104,10 +107,5 @@ def test_bench_prints_its_table_on_an_ascii_terminal_without_torch(tmp_path: Pat
         (["--shape", "1000000000,16000000"], "1000000000"),
     ],
 )
-def test_an_error_is_one_line_on_stderr(arguments: list[str], named: str) -> None:
-    done = run("bench", "--json", *arguments)
-    assert (done.returncode, done.stdout) == (1, "")
-    message = done.stderr.splitlines()[-1]
-    assert message.startswith("error: ")
-    assert named in message
-    assert "Traceback" not in done.stderr
+def test_an_error_is_one_line_on_stderr(command, arguments: list[str], named: str) -> None:
+    assert named in command.refusal("bench", "--json", *arguments)

@@ -33,7 +33,7 @@ def command(monkeypatch, capsys, tmp_path):
 def timed(monkeypatch):
     """The weights that bench checks, and then times."""
     weights, verify = [], run.verify
-    monkeypatch.setattr(run, "verify", lambda w, settings: (weights.append(w), verify(w, settings)))
+    monkeypatch.setattr(run, "verify", lambda w, *rest: (weights.append(w), verify(w, *rest)))
     return weights
 
 
@@ -77,12 +77,11 @@ def test_bench_times_the_stored_weights(bench, mixed, timed):
     assert {w.gathered_k for w in timed} == {None, 128}
     done = bench(mixed, *QUICK[:-1], "--plot", "mixed.svg")
     assert "left out lm_head (the output layer, 3.0% of the weights)" in done.out
-    assert "[11/11] timing" in done.err
+    assert "[3/3] timing" in done.err
     assert all(format in Path("mixed.svg").read_text() for format, *_ in OWN)
 
 
 def test_bench_checks_and_times_on_each_device(command, mixed, device, monkeypatch):
-    monkeypatch.setattr("bitmill.cli.bench.numpy_dense._COLD_BYTES", 1 << 20)
     assert rows(command("bench", mixed, "--device", device, "-m", 17, "--rounds", 1, "--json").out) == OWN
 
 

@@ -68,7 +68,7 @@ def test_the_check_passes_bitmill_and_fails_a_lost_group(load, name):
     packed = load("peer_arms").bitmill_library(name).pack(torch.randn(256, 512).bfloat16())
     product = packed.bind(torch.randn(3, 512).bfloat16(), True)
     check = load("peer_compare").checker(product, packed.values)
-    check(product.call(packed.copy()))
+    check(product.call(packed.parts))
     with pytest.raises(ArithmeticError):
         check(product.x[:, 128:].float() @ packed.values[:, 128:].t())
 
@@ -116,7 +116,7 @@ def test_compiling_goes_on_after_a_failure_and_reports_it(peers, monkeypatch, fa
 
 def test_a_crash_costs_only_its_format(peers, parse, monkeypatch, tmp_path, capsys):
     def compare(libraries, _dense, ms, _rounds):
-        if any(library.name == "torch int4pack" for library in libraries):
+        if any("torch int4pack" in library.arms for library in libraries):
             os._exit(9)
         return [peers.Result("bitmill", "bitmill", 8, 128, m, 3000, 2.0, 2.0, 2.0) for m in ms]
 

@@ -193,9 +193,10 @@ def test_bench_shows_the_routes_in_force(file: Path, monkeypatch: pytest.MonkeyP
     settings = Settings(GPU, 1, [1, 9], "bfloat16", None, 1)
     bitmill.set_table(file)
     bitmill.set_overrides("m=1:k_split=1")
-    shown = [run._plan_of(w, m, settings) for m in settings.ms]
-    assert [(each.chosen_by, each.schedule["k_split"]) for each in shown] == [("override", 1), ("user table", 4)]
-    assert run._plan_of(w, 1, replace(settings, schedule="cublaslt=1")).schedule == {"cublaslt": 1}
+    shown = [run._route(w, m, settings) for m in settings.ms]
+    assert [each["chosen_by"] for each in shown] == ["override", "user table"]
+    assert all(f"k_split={split}," in each["schedule"] for each, split in zip(shown, (1, 4), strict=True))
+    assert run._route(w, 1, replace(settings, schedule="cublaslt=1"))["schedule"] == "cublaslt=1"
 
     document = gpu_document({1: timing(5)})
     document["runs"][0]["layers"][0]["chosen_by"] = "override"

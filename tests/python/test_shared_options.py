@@ -11,9 +11,10 @@ from bench_support import GPU, Bench
 from bitmill.cli import main as cli
 from bitmill.cli.bench import run
 from bitmill.cli.bench.settings import Settings
-from bitmill.cli.tokens import parse_tokens
+from bitmill.cli.tokens import sample_tokens
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.selection import Selection
+from bitmill.plans import schedule_text
 from load_support import gptq_config
 from model_support import MIXTRAL, MIXTRAL_LAYERS, act_order, dense_model, quantized_model
 from routing_support import Command, FakeTuner, pose_gpu
@@ -29,7 +30,6 @@ CALLS = [
 @pytest.fixture
 def command(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bitmill.cli.bench.numpy_dense._COLD_BYTES", 1 << 20)
     return Command(monkeypatch, capsys)
 
 
@@ -62,7 +62,7 @@ def test_each_command_has_every_spelling(name):
     ],
 )
 def test_ranges_of_m(text, expected):
-    assert parse_tokens([text]).samples() == expected
+    assert sample_tokens([text]) == expected
 
 
 @pytest.mark.parametrize("options", ["", "--tp 2", "--no-fuse --all-layers", "-f fp8-block --activations fp8"])
@@ -99,8 +99,7 @@ def test_bench_checks_and_times_each_call(command, device, options):
 
 
 def test_the_check_sees_activations_that_were_not_quantized(bench, monkeypatch):
-    right = bitmill.matmul
-    monkeypatch.setattr(bitmill, "matmul", lambda x, w, out, **_: right(x, w, out=out))
+    monkeypatch.setattr("bitmill.cli.guarded.matmul", lambda *operands, **_: bitmill.matmul(*operands))
     assert "wrong result" in bench("--shape", "40,300", "--activations", "fp8", "--device", "cpu").err
 
 
@@ -108,9 +107,9 @@ def test_the_check_sees_activations_that_were_not_quantized(bench, monkeypatch):
 def test_bench_shows_the_calls_own_schedule(monkeypatch, call):
     weight = bitmill.quantize(np.ones((4096, 1024), np.float32), "fp8-channel")
     monkeypatch.setattr(bitmill.Weight, "device", "h100")  # the planner needs only a GPU's name
-    monkeypatch.setattr(bitmill, "workspace_bytes", lambda *_, **__: 1 << 40)
-    shown = run._plan_of(weight, 512, Settings(GPU, 1, [512], "bfloat16", None, 1, Selection(call=call)))
-    assert shown == bitmill.explain(512, 4096, 1024, "fp8-channel", "h100", workspace_bytes=1 << 40, **vars(call))
+    shown = run._route(weight, 512, Settings(GPU, 1, [512], "bfloat16", None, 1, Selection(call=call)))
+    plan = bitmill.explain(512, 4096, 1024, "fp8-channel", "h100", workspace_bytes=1 << 40, **vars(call))
+    assert shown == {"schedule": schedule_text(plan), "chosen_by": plan.chosen_by}
 
 
 def test_tune_takes_ranges_beside_values_and_experts_from_one_token(command, tuner, tmp_path, monkeypatch):

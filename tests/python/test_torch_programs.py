@@ -25,20 +25,13 @@ def test_the_benchmark_of_fusion(tmp_path):
     assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
 
 
-def test_the_benchmark_of_decoding(tmp_path):
+def test_the_benchmark_of_decoding_times_every_arm_that_does_not_fail(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
     has_fp8 = torch.cuda.is_available() or torch.__version__ >= "2.13"  # on a CPU, older ones may lack row scales
     formats = ("int4-g128", "fp8-channel") if has_fp8 else ("int4-g128",)
-    options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager", "--formats", *formats
-    output = run_program("benchmarks/decode.py", *options, folder=tmp_path).stdout
-    arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", output, re.MULTILINE))
+    options = "--size", "tiny", "--batch", "2", "--rounds", "1", "--eager", "--formats", "int3", *formats
+    done = run_program("benchmarks/decode.py", *options, folder=tmp_path, status=1)
+    assert "These failed: int3 on bitmill, unfused; int3 on bitmill, fused\n" in done.stderr
+    arms = set(re.findall(r"^(\S+) +(torch|bitmill, \w+)(?: +[\d.]+){3}%", done.stdout, re.MULTILINE))
     names = "torch", "bitmill, unfused", "bitmill, fused"
     assert arms >= {("bf16", "torch"), *((format, name) for format in formats for name in names)}
-
-
-def test_the_benchmark_of_decoding_goes_on_after_a_failure(tmp_path):
-    pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
-    options = "--size", "tiny", "--batch", "1", "--rounds", "1", "--eager", "--arms", "fused"
-    done = run_program("benchmarks/decode.py", *options, "--formats", "int3", "nvfp4", folder=tmp_path, status=1)
-    assert "These failed: int3 on bitmill, fused\n" in done.stderr
-    assert re.search(r"^nvfp4 +bitmill, fused(?: +[\d.]+){3}%", done.stdout, re.MULTILINE)

@@ -11,9 +11,8 @@ import bitmill
 import load_support as writers
 from bench_support import Bench, timing
 from bitmill.checkpoints.tensor_file import LocalFile
-from bitmill.cli.errors import CommandError
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.experts import Experts
+from bitmill.cli.workload.layers import Experts
 from bitmill.cli.workload.model import Storage
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.cli.workload.sources import open_model
@@ -116,7 +115,7 @@ def test_a_configuration_under_the_name_that_a_download_gave_it(tmp_path, name):
 @pytest.mark.parametrize("sizes", [{"hidden_size": 1 << 24}, {"head_dim": 1 << 24}, {"hidden_size": 2}])
 def test_sizes_that_no_model_has_are_refused(tmp_path, sizes):
     (tmp_path / "config.json").write_text(json.dumps(LLAMA | {"head_dim": None} | sizes))
-    with pytest.raises(CommandError, match=r"config\.json gives ._proj N=.* K from 1 to 262144"):
+    with pytest.raises(ValueError, match=r"config\.json gives ._proj N=.* K from 1 to 262144"):
         take(tmp_path)
 
 
@@ -332,7 +331,7 @@ def test_experts_of_a_token_that_are_listed_for_each_block(tmp_path):
 
 def test_a_pipe_is_not_called_missing(tmp_path):
     os.mkfifo(tmp_path / "config.json")
-    with pytest.raises(CommandError, match=r"config\.json is not a regular file"):
+    with pytest.raises(ValueError, match=r"config\.json is not a regular file"):
         take(tmp_path)
 
 

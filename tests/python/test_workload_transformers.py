@@ -8,7 +8,6 @@ import pytest
 
 import bitmill
 import hf_support
-from bitmill.cli.errors import CommandError
 from bitmill.cli.workload.families import FAMILIES
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.cli.workload.sources import open_model
@@ -104,7 +103,7 @@ def test_an_absent_key_takes_transformers_default_or_is_refused(tmp_path, kind):
             fewer["num_attention_heads"] = 8  # which divides the default
         try:
             derived = derived_weights(tmp_path / "config.json", fewer)
-        except CommandError as error:
+        except ValueError as error:
             assert "is missing" in str(error)  # noqa: PT017
         else:
             assert derived == built_weights(type(config)(**fewer)), key

@@ -10,40 +10,15 @@ from rich.console import Console
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-from bitmill.cli.self_test import Checker, WrongResultError
-from bitmill.info import build_info, find_gpu, get_threads, why_no_gpu
+from bitmill.cli.self_test import Checker
+from bitmill.info import DeviceInfo, build_info, find_gpu, get_threads, why_no_gpu
 
 _SHOWN_FAILURES = 10
 
 
-def _choose_device(wanted: str | None) -> tuple[str, str]:
-    """The device, and words for it."""
-    if (gpu := find_gpu(wanted or None)) is None:
-        reason = "" if wanted else f"; no GPU was checked: {why_no_gpu()}"
-        return "cpu", f"CPU ({build_info().cpu_kernels}, {get_threads()} threads){reason}"
+def _describe(gpu: DeviceInfo) -> str:
     facts = f"SM{gpu.capability}, {gpu.sm_count} SMs, running code for SM{gpu.code_target}"
-    return gpu.device, f"{gpu.device}, {gpu.name} ({facts})" + (f"\nwarning  {gpu.warning}" if gpu.warning else "")
-
-
-def _print_setting(device_words: str) -> None:
-    build = build_info()
-    cuda = f"CUDA {build.cuda_version} for {build.cuda_architectures}" if build.cuda_version else "without CUDA"
-    typer.echo(f"bitmill  {build.version}, {cuda}")
-    typer.echo(f"system   {platform.platform()}, Python {platform.python_version()}, NumPy {np.__version__}")
-    typer.echo(f"device   {device_words}")
-
-
-def _failures(checker: Checker) -> tuple[list[str], int]:
-    """Runs every case. Returns the failures, and the number of cases."""
-    cases = list(checker.cases())
-    console = Console(stderr=True)
-    failures = []
-    for name, case in track(cases, "Checking", console=console, transient=True, disable=not console.is_terminal):
-        try:
-            case()
-        except (WrongResultError, ValueError, RuntimeError, MemoryError) as error:
-            failures.append(f"{name}: {error}")
-    return failures, len(cases)
+    return f"{gpu.device}, {gpu.name} ({facts})" + (f"\nwarning  {gpu.warning}" if gpu.warning else "")
 
 
 def check(
@@ -54,20 +29,29 @@ def check(
 ) -> None:
     """Check every format and kernel against a float64 reference."""
     try:
-        place, device_words = _choose_device(device)
+        gpu = find_gpu(device or None)
     except (ValueError, RuntimeError) as error:
         raise typer.BadParameter(str(error), param_hint="--device") from error
-    _print_setting(device_words)
+    build = build_info()
+    cuda = f"CUDA {build.cuda_version} for {build.cuda_architectures}" if build.cuda_version else "without CUDA"
+    why = "" if gpu or device else f"; no GPU was checked: {why_no_gpu()}"
+    typer.echo(f"bitmill  {build.version}, {cuda}")
+    typer.echo(f"system   {platform.platform()}, Python {platform.python_version()}, NumPy {np.__version__}")
+    typer.echo(f"device   {_describe(gpu) if gpu else f'CPU ({build.cpu_kernels}, {get_threads()} threads){why}'}")
 
-    checker = Checker(place, seed)
-    start = time.perf_counter()
+    checker, console = Checker(gpu.device if gpu else "cpu", seed), Console(stderr=True)
+    cases, failures, start = list(checker.cases()), [], time.perf_counter()
     with threadpool_limits(1):  # NumPy's threads would spin between small products, and starve ours
-        failures, cases = _failures(checker)
+        for name, case in track(cases, "Checking", console=console, transient=True, disable=not console.is_terminal):
+            try:
+                case()
+            except (ValueError, RuntimeError, MemoryError) as error:
+                failures.append(f"{name}: {error}")
     kernels = f" on {len(checker.kernels)} kernels" if checker.kernels else ""
     typer.echo(f"ran      {checker.products} products{kernels} in {time.perf_counter() - start:.1f} s, seed {seed}")
     for failure in failures[:_SHOWN_FAILURES]:
         typer.echo(f"failed   {failure}")
     if failures:
-        typer.echo(f"verdict  FAIL: {len(failures)} of {cases} cases failed. Please paste this into a bug report.")
+        typer.echo(f"verdict  FAIL: {len(failures)} of {len(cases)} cases failed. Please paste this into a bug report.")
         raise typer.Exit(1)
-    typer.echo(f"verdict  PASS: all {cases} cases are right, element by element")
+    typer.echo(f"verdict  PASS: all {len(cases)} cases are right, element by element")

@@ -13,12 +13,11 @@ import typer
 
 from bitmill import plans, routing
 from bitmill.cli import options
-from bitmill.cli.errors import CommandError
-from bitmill.cli.problems import name_of, problem_of, select_and_warn
+from bitmill.cli.problems import problem_of, select_and_warn
 from bitmill.cli.terminal import labelled, printable, warn
-from bitmill.cli.tokens import parse_tokens
+from bitmill.cli.tokens import sample_tokens
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.layers import Layer
+from bitmill.cli.workload.layers import Layer, name_of
 from bitmill.plans import AMPLE_WORKSPACE, PRINTED_RUNNERS_UP, Plan, schedule_text
 from bitmill.regret import Regret, measure_regret, random_weight
 from bitmill.tuning import Problem
@@ -120,13 +119,13 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
 ) -> None:
     """Show which schedule a product runs, and why. Needs no GPU."""
-    tokens = parse_tokens(ms or ["1"]).samples()
+    tokens = sample_tokens(ms or ["1"])
     if not measure and (limit is not None or no_dependent_launch):
-        raise CommandError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
+        raise ValueError(f"{'--limit' if limit else '--no-dependent-launch'} is for --measure; add that too")
     if table is not None and no_tables:
-        raise CommandError("both --table and --no-tables were given; pass one of them")
+        raise ValueError("both --table and --no-tables were given; pass one of them")
     if measure and schedule:
-        raise CommandError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
+        raise ValueError("--measure times every schedule; leave --schedule out, or time one with `bitmill bench`")
     if table is not None and (policy or routing.get_routing().policy) == "published":
         warn("--table has no effect under the published policy")
     if measure or cublaslt:
@@ -145,10 +144,10 @@ def explain(
         _describe_experts(layers, tokens)
 
     choices: dict[str, Any] = {"policy": policy}
+    where: dict[str, Any] = {"device": device, "workspace_bytes": AMPLE_WORKSPACE}
     weight_for = lru_cache(maxsize=1)(random_weight)
     records = []
     for index, (case, name) in enumerate(cases.items()):
-        where: dict[str, Any] = {"device": device, "workspace_bytes": AMPLE_WORKSPACE}
         plan, regret = plans.explain(**case.call(), **where, schedule=schedule, **choices), None
         if measure:
             typer.echo(f"timing the candidates for {printable(name)}: {plan.problem}", err=True)

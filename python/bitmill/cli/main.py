@@ -12,7 +12,6 @@ import typer
 
 from bitmill.cli.bench.command import bench
 from bitmill.cli.check import check
-from bitmill.cli.errors import CommandError
 from bitmill.cli.explain import explain
 from bitmill.cli.routes import routes
 from bitmill.cli.terminal import counted, labelled, printable, warn
@@ -30,19 +29,11 @@ app = typer.Typer(
 )
 
 
-def _print_version(wanted: bool) -> None:
+@app.callback(invoke_without_command=True)
+def _version(wanted: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False) -> None:
     if wanted:
         typer.echo(f"bitmill {build_info().version}")
         raise typer.Exit
-
-
-@app.callback()
-def _common_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
 
 
 def _describe(gpu: DeviceInfo) -> str:
@@ -51,14 +42,6 @@ def _describe(gpu: DeviceInfo) -> str:
         f"{gpu.name}, SM{gpu.capability}, {gpu.sm_count} SMs, {gpu.memory_bytes / 2**30:.0f} GiB, "
         f"{gpu.l2_bytes / 2**20:.0f} MiB of L2; runs code for SM{gpu.code_target}"
     ) + "".join(f", {feature}" for feature, present in features.items() if present)
-
-
-def _routing() -> tuple[Routing | None, str | None]:
-    """The settings, or what is wrong with the environment."""
-    try:
-        return get_routing(), None
-    except ValueError as error:
-        return None, str(error)
 
 
 def _describe_routing(routing: Routing) -> list[str]:
@@ -73,7 +56,10 @@ def _describe_routing(routing: Routing) -> list[str]:
 def info(as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False) -> None:
     """Show this build, its usable devices and the routing in force."""
     build, gpus, reason = build_info(), devices(), why_no_gpu()
-    routing, routing_error = _routing()
+    try:
+        routing, routing_error = get_routing(), None
+    except ValueError as error:  # from an environment variable
+        routing, routing_error = None, str(error)
     shipped = Counter(route.gpu for route in RoutingTable.shipped().routes())
     if as_json:
         facts = {
@@ -117,6 +103,6 @@ def main() -> None:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(str(message))  # they may quote a checkpoint's names
             app(prog_name="bitmill")
-    except (CommandError, ValueError, RuntimeError, MemoryError, OSError) as error:
+    except (ValueError, RuntimeError, MemoryError, OSError, ImportError) as error:  # the last names an extra
         typer.echo(f"error: {printable(str(error) or type(error).__name__)}", err=True)
         sys.exit(1)

@@ -5,13 +5,11 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from bitmill._arguments import FLOATS, dtype_name, format_name, read_format
-from bitmill.cli.errors import CommandError
 from bitmill.cli.tokens import list_items
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.model import Model
@@ -19,12 +17,6 @@ from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.cli.workload.selection import Selection
 from bitmill.cli.workload.sources import open_model
 from bitmill.info import find_gpu, why_no_gpu
-
-
-class Operation(StrEnum):
-    MATMUL = "matmul"
-    SCALED_MM = "scaled_mm"
-
 
 _MODEL_HELP = (
     "A dense or quantized model: a safetensors folder or file, an .onnx file, a config.json or a Hugging Face id. Or a "
@@ -70,7 +62,8 @@ class Shared:
     ] = None
     all_layers: Annotated[bool, typer.Option("--all-layers", help=_ALL_LAYERS_HELP)] = False
     operation: Annotated[
-        Operation | None, typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block.")
+        str | None,
+        typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block."),
     ] = None
     activations: Annotated[
         str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token or fp8-g128.")
@@ -86,21 +79,20 @@ class Shared:
         ),
     ] = None
 
-    def call(self) -> Call:
-        operation: Any = (self.operation or Operation.MATMUL).value
-        return Call(operation, self.activations, self.fast_accumulation, self.invariant)
-
     def selection(self) -> Selection:
         if self.shapes and (self.ranks or 1) > 1:
-            raise CommandError("--tp cannot tell whether to split N or K of a --shape; pass each rank's shape instead")
+            raise ValueError("--tp cannot tell whether to split N or K of a --shape; pass each rank's shape instead")
         formats = tuple(dict.fromkeys(map(format_name, list_items(self.formats or []))))
-        return Selection(formats, self.call(), self.ranks or 1, self.fuse is not False, self.all_layers)
+        operation: Any = self.operation or "matmul"
+        call = Call(operation, self.activations, self.fast_accumulation, self.invariant)
+        return Selection(formats, call, self.ranks or 1, self.fuse is not False, self.all_layers)
 
     def dtype_on(self, *, cpu: bool) -> str:
-        dense = (read_format(format).dense_dtype for format in self.selection().formats)
+        selection = self.selection()
+        dense = (read_format(format).dense_dtype for format in selection.formats)
         dtype = next(filter(None, dense), "bfloat16") if self.dtype is None else dtype_name(self.dtype)
-        if dtype not in FLOATS or (dtype == "float32" and (not cpu or self.call().is_scaled)):
-            raise CommandError(f"--dtype is {self.dtype!r}; pass bfloat16 or float16, or for matmul on the CPU float32")
+        if dtype not in FLOATS or (dtype == "float32" and (not cpu or selection.call.is_scaled)):
+            raise ValueError(f"--dtype is {self.dtype!r}; pass bfloat16 or float16, or for matmul on the CPU float32")
         return dtype
 
     def open(self) -> Model:
@@ -126,5 +118,5 @@ def require_gpu(wanted: str | None, purpose: str) -> tuple[str, str]:
         if gpu := find_gpu(wanted):
             return gpu.device, gpu.name
     if wanted is None:
-        raise CommandError(f"{purpose} needs a GPU, and there is none: {why_no_gpu()}")
-    raise CommandError(f"--device is {wanted!r}, and {purpose} needs a GPU of this machine; pass cuda or cuda:N")
+        raise ValueError(f"{purpose} needs a GPU, and there is none: {why_no_gpu()}")
+    raise ValueError(f"--device is {wanted!r}, and {purpose} needs a GPU of this machine; pass cuda or cuda:N")

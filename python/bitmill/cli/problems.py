@@ -1,6 +1,6 @@
 """A model's products as the planner and the tuner take them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,8 @@ from bitmill.cli.workload.layers import Layer, Place, Workload, describe_left_ou
 from bitmill.cli.workload.model import Model
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.tuning import Problem
+
+Block = Sequence[tuple[Layer, Place | None]]  # or one layer that is in none
 
 
 def select_and_warn(model: Model, selection: Selection) -> Workload:
@@ -31,7 +33,7 @@ def problem_of(layer: Layer, call: Call, dtype: str | None, place: Place | None 
     )
 
 
-def blocks_to_tune(model: Model, selection: Selection) -> list[Sequence[tuple[Layer, Place | None]]]:
+def blocks_to_tune(model: Model, selection: Selection) -> list[Block]:
     """One table serves engines and `bitmill.hf`, which runs apart some layers that they join."""
     workloads = [select_and_warn(model, selection)]
     if model.keeps_formats:  # the real model is joined from its layers, and may so run another format
@@ -42,7 +44,3 @@ def blocks_to_tune(model: Model, selection: Selection) -> list[Sequence[tuple[La
     # A problem is tuned where it first comes, so the most common kind of block goes first.
     blocks = [block for each in workloads for block in sorted(each.blocks(), key=lambda block: -block[0][1].count)]
     return [*blocks, *([(layer, None)] for each in workloads for layer in each.layers if not layer.places)]
-
-
-def name_of(layers: Iterable[Layer]) -> str:
-    return ",".join(dict.fromkeys(name for layer in layers for name in layer.name.split(",")))

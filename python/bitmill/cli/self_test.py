@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitmill._arguments import read_format
-from bitmill._memory import transposed
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
+from bitmill.cli import guarded
 from bitmill.cli.fused_sample import draw_fused
 from bitmill.cli.samples import DENSE_VARIANTS, VARIANTS, Variant, draw, draw_exact, spread
 from bitmill.gating import GatedWeight
 from bitmill.plans import Plan, explain, schedule_text
 from bitmill.products import matmul, workspace_bytes
-from bitmill.w8a8 import quantize_activations, scaled_mm
+from bitmill.w8a8 import quantize_activations
 from bitmill.weights import Weight, quantize
 
 _ACTIVATIONS = ("float16", "bfloat16")
@@ -37,10 +37,6 @@ _BLOCK = 128
 _E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
 _FLOAT32_ROUNDING = 2.0**-24
-
-
-class WrongResultError(Exception):
-    """The library gave a wrong number with no error."""
 
 
 class Checker:
@@ -72,14 +68,9 @@ class Checker:
                 yield f"FP8 activations, {name}, {dtype}", partial(self._fp8, "matmul", format, fast, dtype)
             yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
-    def _product(
-        self, x: NDArray[Any], w: Weight | GatedWeight, bias: NDArray[Any] | None = None, **options: Any
-    ) -> NDArray[Any]:
+    def _product(self, *operands: Any, **options: Any) -> NDArray[Any]:
         self.products += 1
-        # An element that is never written stays NaN.
-        out = to_device(np.full((len(x), w.shape[0]), np.nan, x.dtype), self.device)
-        device_bias = None if bias is None else to_device(bias, self.device)
-        return to_numpy(matmul(to_device(x, self.device), w, device_bias, out, **options))
+        return guarded.product(*operands, **options)
 
     def _normal(self, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
         return self._rng.standard_normal(shape).astype(dtype)
@@ -100,17 +91,14 @@ class Checker:
         x = self._normal((m, k), dtype)
         bias = self._normal((n,), dtype) if m > 1 else None
         reference = Reference(x.astype(np.float64), values, dtype, 0.0 if bias is None else bias.astype(np.float64))
-        scratch_bytes = workspace_bytes(w, m)
-        workspace = to_device(np.full(scratch_bytes, 0xFF, np.uint8), self.device) if scratch_bytes else None
-        for plan in (None, *self._forced_plans(w, m, dtype, scratch_bytes)):
+        workspace = guarded.workspace(w, m)
+        for plan in (None, *self._forced_plans(w, m, dtype, workspace_bytes=workspace_bytes(w, m))):
             where = f"M={m} N={n} K={k} {dtype}" + (f" {plan.kernel} {schedule_text(plan)}" if plan else "")
             y = self._product(x, w, bias, schedule=plan, workspace=workspace)
             tile = runs_tile_kernel(w, m, dtype, plan)
             _report(~reference.admits(y, tile), y, reference.expected, where)
             again = self._product(x, w, bias, schedule=plan, workspace=workspace, dependent_launch=False)
             _same_bits(again, y, f"{where}, second run")
-            if plan is not None:
-                self.kernels.add(plan.kernel)
 
     def _fusions(self, variant: Variant) -> None:
         """A norm, a gate and a residual at once: inside each stream kernel that can take them, or else around it."""
@@ -120,8 +108,7 @@ class Checker:
         for dtype, m in product(_types_for(w), _FUSED_TOKENS):
             fused = draw_fused(sample.values, m, dtype, self._rng)
             gamma, residual = (to_device(each, self.device) for each in (fused.gamma, fused.residual))
-            types: dict[str, Any] = {"dtype": dtype, "scale_dtype": w.scale_dtype, "zero_dtype": w.zero_dtype}
-            for plan in (None, *self._one_per_kernel(m, *w.shape, w.format, schedule=knobs, **types)):
+            for plan in (None, *self._one_per_kernel(w, m, dtype, schedule=knobs)):
                 y = self._product(fused.x, GatedWeight(w), norm=(gamma, 0.0), residual=residual, schedule=plan)
                 _compare(y, fused.expected, fused.bound, f"M={m} {dtype} {schedule_text(plan)}")
 
@@ -134,18 +121,19 @@ class Checker:
                 part = self._product(x[-m:], w, invariant=True)
                 _same_bits(part, whole[-m:], f"the last {m} of {len(x)} tokens, {dtype}")
 
-    def _forced_plans(self, w: Weight, m: int, dtype: str, scratch_bytes: int, **options: Any) -> list[Plan]:
-        options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)
+    def _forced_plans(self, w: Weight, m: int, dtype: str, **options: Any) -> list[Plan]:
         # Fixing one knob keeps the list of candidates short. Tile kernels always prefetch.
         knob = {"prefetch": int(self._rng.integers(0 if m < _MANY_TOKENS else 1, 4))}
-        return self._one_per_kernel(m, *w.shape, w.format, schedule=knob, workspace_bytes=scratch_bytes, **options)
+        return self._one_per_kernel(w, m, dtype, schedule=knob, **options)
 
-    def _one_per_kernel(self, m: int, n: int, k: int, format: str, **options: Any) -> list[Plan]:
+    def _one_per_kernel(self, w: Weight, m: int, dtype: str, **options: Any) -> list[Plan]:
         """One random schedule for each kernel that can serve the problem: alone, in pairs, and with a remainder."""
         if not self.has_schedules:
             return []
-        best = explain(m, n, k, format, self.device, **options)
+        options.update(dtype=dtype, scale_dtype=w.scale_dtype, zero_dtype=w.zero_dtype)
+        best = explain(m, *w.shape, w.format, self.device, **options)
         plans = [best, *best.runners_up]
+        self.kernels.update(plan.kernel for plan in plans)
         shuffled = (plans[i] for i in self._rng.permutation(len(plans)))
         return list({(one.kernel, "pair" in one.schedule, "body" in one.schedule): one for one in shuffled}.values())
 
@@ -218,7 +206,6 @@ class Checker:
 
     def _fp8(self, operation: str, format: str, fast: bool, dtype: str) -> None:
         """`scaled_mm`, or `matmul` with FP8 activations, on operands whose sums are exact."""
-        put = partial(to_device, device=self.device)
         for m, n, k in _SCALED_SHAPES:
             sample = draw_exact(format, m, n, k, _BLOCK if format == "fp8-block" else k, self._rng)
             w = Weight.from_codes(format, sample.codes, sample.scales, device=self.device)
@@ -226,24 +213,15 @@ class Checker:
             bias = (self._whole_codes(n) / 256).astype(dtype)  # as large as a term
             expected = (sample.quantized @ values.T + bias.astype(np.float64)).astype(dtype).astype(np.float64)
             if operation == "scaled_mm":
-                plans = self._one_per_kernel(m, n, k, format, operation=operation, dtype=dtype, fast_accumulation=fast)
+                plans = self._one_per_kernel(w, m, dtype, operation=operation, fast_accumulation=fast)
+                multiply = partial(guarded.scaled_product, sample, m, dtype, self.device)
             else:
-                plans = self._forced_plans(w, m, dtype, 0, activations="fp8", fast_accumulation=fast)
-            self.kernels.update(plan.kernel for plan in plans)
+                plans = self._forced_plans(w, m, dtype, activations="fp8", fast_accumulation=fast)
+                multiply = partial(guarded.product, sample.x.astype(dtype), w, activations="fp8")
             for plan in (None, *plans):
-                options: dict[str, Any] = {"fast_accumulation": fast, "schedule": plan}
-                if operation == "scaled_mm":
-                    self.products += 1
-                    factors, out = (
-                        (put(sample.x_codes), transposed(put(sample.codes))),
-                        put(np.full((m, n), np.nan, dtype)),
-                    )
-                    y = scaled_mm(
-                        *factors, put(sample.x_scales), put(sample.scales.T), dtype, put(bias), out=out, **options
-                    )
-                else:
-                    y = self._product(sample.x.astype(dtype), w, bias, activations="fp8", **options)
-                _compare(to_numpy(y), expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan)}")
+                self.products += 1
+                y = multiply(bias, fast_accumulation=fast, schedule=plan)
+                _compare(y, expected, 0.0, f"M={m} N={n} K={k} {schedule_text(plan)}")
 
     def _quantizer(self, dtype: str) -> None:
         """Every group holds 448 and other E4M3 values, times a power of two, so its codes and scale are exact."""
@@ -263,7 +241,7 @@ def _types_for(w: Weight) -> list[str]:
 def _report(wrong: NDArray[np.bool_], got: NDArray[Any], expected: NDArray[Any], where: str) -> None:
     if wrong.any():
         first = tuple(int(index) for index in np.argwhere(wrong)[0])
-        raise WrongResultError(
+        raise RuntimeError(
             f"{where}: {wrong.sum()} of {wrong.size} elements are wrong; "
             f"{list(first)} is {float(got[first]):.9g}, not {float(expected[first]):.9g}"
         )

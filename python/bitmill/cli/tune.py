@@ -3,8 +3,8 @@
 import shlex
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -15,30 +15,42 @@ import typer
 
 from bitmill import tuning
 from bitmill.cli import options
-from bitmill.cli.problems import blocks_to_tune, name_of, problem_of
+from bitmill.cli.problems import Block, blocks_to_tune, problem_of
 from bitmill.cli.terminal import aligned, counted, labelled, printable, progress, warn
-from bitmill.cli.tokens import Tokens, parse_tokens
+from bitmill.cli.tokens import parse_tokens
+from bitmill.cli.workload.layers import name_of
 from bitmill.routing import RoutingTable
 from bitmill.tuning import Problem, TuneProgress
 
 INTERRUPTED_STATUS = 130  # as a shell reports Ctrl-C
+_HEADINGS = "layer", "format", "N", "K", "changed", "mean gain", "most", "at M"
 
 
-def _passes(experts: Sequence[bool], tokens: Tokens) -> list[tuple[tuning.Tokens, list[int]]]:
-    """The tuner takes one range or one list of M at a time. Each comes with the indices of its blocks.
+@dataclass
+class _Row:
+    """A problem without its fusions, and what the tuner has found for it."""
 
-    An expert may get any number of the tokens, so it is tuned from 1 up.
-    """
-    if tokens.ranges == ((1, tokens.most),):
-        return [(tokens.ranges[0], list(range(len(experts))))]
-    others, routed = ([index for index, is_expert in enumerate(experts) if is_expert == kind] for kind in (False, True))
-    spans: list[tuning.Tokens] = [list(tokens.values), *tokens.ranges]
-    passes = [*((span, others) for span in spans), ((1, tokens.most), routed)]
-    return [(span, indices) for span, indices in passes if span and indices]
+    problem: Problem
+    name: str
+    steps: list[TuneProgress] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.name} [{self.problem.n}, {self.problem.k}] {self.problem.format}"
+
+    def gains(self) -> dict[int, float]:
+        """The default's time over the route's, by M."""
+        return {step.m: step.default_us / step.us for step in self.steps if step.schedule is not None}
 
 
-def _label(problem: Problem, name: str) -> str:
-    return f"{name} [{problem.n}, {problem.k}] {problem.format}"
+def _passes(blocks: list[Block], ranges: list[tuple[int, int]]) -> list[tuple[tuning.Tokens, list[Block]]]:
+    """The tuner takes one range or one list of M at a time. An expert may get any number of tokens from 1 up."""
+    everything = 1, ranges[-1][1]
+    if ranges == [everything]:
+        return [(everything, blocks)]
+    others, routed = ([block for block in blocks if bool(block[0][0].experts) == kind] for kind in (False, True))
+    spans: list[tuning.Tokens] = [[a for a, b in ranges if a == b], *((a, b) for a, b in ranges if a < b)]
+    passes = [*((span, others) for span in spans), (everything, routed)]
+    return [(span, own) for span, own in passes if span and own]
 
 
 def _outcome(step: TuneProgress) -> str:
@@ -46,42 +58,29 @@ def _outcome(step: TuneProgress) -> str:
     return f"{step.us:.1f} µs, {gain}" + (f"; cuBLASLt {step.cublaslt_us:.1f} µs" if step.cublaslt_us else "")
 
 
-def _gains(problems: Mapping[Problem, str], tuned: Sequence[TuneProgress]) -> list[str]:
-    rows = [["layer", "format", "N", "K", "changed", "mean gain", "most", "at M"]]
-    for index, (problem, name) in enumerate(problems.items()):
-        if ratios := {step.m: step.default_us / step.us for step in tuned if step.problem == index}:
-            top = max(ratios, key=ratios.__getitem__)
-            changed = sum(ratio > 1 for ratio in ratios.values())
-            mean = f"{geometric_mean(ratios.values()) - 1:.1%}"
-            gains = [mean, f"{ratios[top] - 1:.1%}", str(top)] if changed else ["-"] * 3
-            shape = problem.format, str(problem.n), str(problem.k)
-            rows.append([printable(name), *shape, f"{changed} of {len(ratios)}", *gains])
-    return aligned(rows)
+def _cells(row: _Row) -> list[str]:
+    gains = row.gains()
+    top, changed = max(gains, key=gains.__getitem__), sum(gain > 1 for gain in gains.values())
+    figures = [f"{geometric_mean(gains.values()) - 1:.1%}", f"{gains[top] - 1:.1%}", str(top)] if changed else ["-"] * 3
+    shape = row.problem.format, str(row.problem.n), str(row.problem.k)
+    return [printable(row.name), *shape, f"{changed} of {len(gains)}", *figures]
 
 
-def _summary(problems: Mapping[Problem, str], steps: Sequence[TuneProgress]) -> list[str]:
-    tuned = [step for step in steps if step.schedule is not None]
-    changed = sum(step.us < step.default_us for step in tuned)
-    gain = geometric_mean(step.default_us / step.us for step in tuned) - 1
-    lines = [*_gains(problems, tuned), ""]
-    verdict = f"{changed} of {len(tuned)} timed values of M leave the default; mean gain {gain:.1%}"
-    lines += labelled("changed", verdict)
-    if wins := sum(step.cublaslt_us > 0 for step in tuned):
+def _report(rows: Collection[_Row], last: TuneProgress, path: Path, has_blocks: bool) -> None:
+    steps, gains = [step for row in rows for step in row.steps], [gain for row in rows for gain in row.gains().values()]
+    lines = [*aligned([_HEADINGS, *(_cells(row) for row in rows if row.gains())]), ""]
+    verdict = f"{sum(gain > 1 for gain in gains)} of {len(gains)} timed values of M leave the default"
+    lines += labelled("changed", f"{verdict}; mean gain {geometric_mean(gains or [1]) - 1:.1%}")
+    if wins := sum(step.cublaslt_us > 0 for step in steps):
         lines += labelled("cuBLASLt", f"is faster still at {wins} of them; those routes apply under use_cublaslt()")
-    for index, (problem, name) in enumerate(problems.items()):
-        if missed := [step.m for step in steps if step.problem == index and step.schedule is None]:
-            ms = f"M={missed[0]}" + (f" to {missed[-1]}" if len(missed) > 1 else "")
-            lines += labelled("no time", f"for {_label(problem, name)} at {ms}")
-    if len(tuned) < len(steps):
+    for row in rows:
+        if missed := [step.m for step in row.steps if step.schedule is None]:
+            lines += labelled("no time", f"for {row} at M={missed[0]}" + (f" to {missed[-1]}" if missed[1:] else ""))
+    if len(gains) < len(steps):
         lines += labelled("", "pass more --seconds, or tune the rest into the same file")
-    return lines
-
-
-def _report(problems: Mapping[Problem, str], steps: Sequence[TuneProgress], path: Path, has_blocks: bool) -> None:
-    lines = _summary(problems, steps)
     if has_blocks:
         lines += labelled("blocks", "short calls ran in their block's order; those times and gains are the block's")
-    if (last := steps[-1]).done < last.total:
+    if last.done < last.total:
         lines += labelled("stopped", f"after {last.done} of {last.total} values of M, whose routes are kept")
     # These are never wrapped, so that they can be pasted.
     lines.append(f"wrote    {printable(str(path))}, which has {counted(len(RoutingTable.load(path)), 'route')}")
@@ -111,48 +110,47 @@ def tune(
     gpu, gpu_name = options.require_gpu(device, "tuning")
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
     blocks, layers = blocks_to_tune(shared.open(), selection), defaultdict(list)
-    bare = [[problem_of(layer, selection.call, dtype) for layer, _ in block] for block in blocks]
-    for problem, (layer, _) in zip(chain(*bare), chain(*blocks), strict=True):
-        layers[problem].append(layer)
-    problems = {problem: name_of(same) for problem, same in layers.items()}
-    passes = _passes([block[0][0].experts is not None for block in blocks], tokens)
-    # For each pass, where in `problems` the products of its blocks are.
-    rows = [[list(problems).index(each) for index in indices for each in bare[index]] for _, indices in passes]
-    shares, has_blocks = sum(len(set(each)) for each in rows), max(map(len, blocks)) > 1
-    typer.echo(f"tuning {counted(len(problems), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
+    as_problem = partial(problem_of, call=selection.call, dtype=dtype)
+    for layer, _ in chain(*blocks):
+        layers[as_problem(layer)].append(layer)
+    rows = {problem: _Row(problem, name_of(same)) for problem, same in layers.items()}
+    passes = [(span, own, [as_problem(layer) for layer, _ in chain(*own)]) for span, own in _passes(blocks, tokens)]
+    shares, has_blocks = sum(len(set(problems)) for *_, problems in passes), max(map(len, blocks)) > 1
+    typer.echo(f"tuning {counted(len(rows), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
 
-    steps: list[TuneProgress] = []
-    labels = [_label(problem, name) for problem, name in problems.items()]
+    last: TuneProgress | None = None
     try:
         # The display and the summary say all that the warnings would.
         with progress() as show, warnings.catch_warnings(action="ignore", category=RuntimeWarning):
 
-            def note(indices: Sequence[int], step: TuneProgress) -> None:
-                steps.append(replace(step, problem=indices[step.problem]))
-                label = labels[steps[-1].problem]
+            def note(problems: Sequence[Problem], step: TuneProgress) -> None:
+                nonlocal last
+                row, last = rows[problems[step.problem]], step
+                row.steps.append(step)
                 if step.warning:
-                    warn(f"{label}: {step.warning}")
+                    warn(f"{row}: {step.warning}")
                 if step.schedule is not None:
-                    show(step.done, step.total, f"{label} M={step.m}: {_outcome(step)}")
+                    show(step.done, step.total, f"{row} M={step.m}: {_outcome(step)}")
 
-            for (span, indices), own in zip(passes, rows, strict=True):
+            for span, own, problems in passes:
                 tuning.tune(
-                    [[problem_of(layer, selection.call, dtype, place) for layer, place in blocks[i]] for i in indices],
+                    [[as_problem(layer, place=place) for layer, place in block] for block in own],
                     span,
                     device=gpu,
-                    seconds=seconds and seconds * len(set(own)) / shares,
+                    seconds=seconds and seconds * len(set(problems)) / shares,
                     path=output,
                     dependent_launch=not no_dependent_launch,
                     cublaslt=not no_cublaslt,
-                    progress=partial(note, own),
+                    progress=partial(note, problems),
                 )
     except KeyboardInterrupt:
-        typer.echo("interrupted" + ("" if steps else " before any route was found"), err=True)
-        if steps:
-            _report(problems, steps, output, has_blocks)
+        typer.echo("interrupted" + ("" if last else " before any route was found"), err=True)
+        if last:
+            _report(rows.values(), last, output, has_blocks)
         raise typer.Exit(INTERRUPTED_STATUS) from None
     except (ValueError, RuntimeError, MemoryError):
-        if steps:
+        if last:
             typer.echo(f"{printable(str(output))} keeps the routes that were saved before this error", err=True)
         raise
-    _report(problems, steps, output, has_blocks)
+    assert last is not None
+    _report(rows.values(), last, output, has_blocks)

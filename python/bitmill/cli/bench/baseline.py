@@ -1,28 +1,25 @@
-"""Reads an earlier `bitmill bench --json` document, for `--compare`."""
+"""An earlier `bitmill bench --json` document, for `--compare`: its times, and the options that it supplies."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from bitmill._arguments import FLOATS
+from bitmill.checkpoints.config import Setting
 from bitmill.cli.bench.document import VERSION, Record
 from bitmill.cli.bench.settings import Device, Settings
-from bitmill.cli.errors import CommandError
+from bitmill.cli.options import Shared
 from bitmill.cli.tokens import MAX_M
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.experts import Experts
-from bitmill.cli.workload.layers import Layer, LeftOut, Place, Workload
+from bitmill.cli.workload.layers import Experts, Layer, LeftOut, Place, Workload
 from bitmill.cli.workload.model import Storage
-from bitmill.cli.workload.selection import Selection
-from bitmill.timing import Timing
+from bitmill.cli.workload.selection import Selection, merged
+from bitmill.weights import weight_bytes
 
 _MOST_BYTES = 64 << 20  # some 80,000 timings
 _MOST_COUNT = (1 << 31) - 1
-_TIME_RANGE_US = 1e-6, 1e12
-_FIX = "pass what `bitmill bench --json` printed"
-
-_T = TypeVar("_T")
+_LEAST_US, _MOST_US = 1e-6, 1e12
 
 
 class Cell(NamedTuple):
@@ -46,181 +43,177 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Baseline:
     path: Path
-    model: Workload
+    model: Workload  # without the layers in formats of another release, whose times are reported as unmatched
     settings: Settings
-    times: dict[Cell, Timing]
-    schedules: dict[Cell, str | None]
+    records: dict[Cell, Record]  # with "us" and "schedule"
+
+    @property
+    def formats(self) -> list[str]:
+        return list(dict.fromkeys(layer.format for layer in self.model.layers))
+
+    def fill(self, shared: Shared) -> Shared:
+        """The options that were left out. The call applies as a whole, so that it does not clash with the user's."""
+        old = self.settings.selection
+        if not any(getattr(shared, option) for option in vars(old.call)):
+            shared = replace(shared, **vars(old.call))
+        return replace(
+            shared,
+            formats=shared.formats or ([] if self.model.own_formats else self.formats),
+            ranks=shared.ranks or (None if shared.shapes else old.ranks),
+            fuse=old.fuse if shared.fuse is None else shared.fuse,
+            all_layers=shared.all_layers or old.all_layers,
+            dtype=self.settings.dtype if shared.dtype is None else shared.dtype,
+        )
+
+    def _in_format(self, format: str) -> list[Layer]:
+        """Layers that were timed in this format keep their types."""
+        source = format if format in self.formats else self.formats[0]
+        return [
+            layer if layer.format == format else replace(layer, format=format, storage=Storage(format))
+            for layer in self.model.layers
+            if self.model.own_formats or layer.format == source
+        ]
+
+    def workload(self, selection: Selection) -> Workload:
+        """Its products, with random weights."""
+        old = self.settings.selection
+        if (selection.ranks, selection.fuse, selection.all_layers) != (old.ranks, old.fuse, old.all_layers):
+            raise ValueError(
+                f"{self.path} holds its products already cut and joined; name the model again to change --tp, --fuse "
+                "or --all-layers"
+            )
+        layers = merged(layer for format in selection.formats for layer in self._in_format(format)) or self.model.layers
+        selection.call.check_formats(layer.storage.format for layer in layers)
+        return replace(self.model, weights="random", layers=layers, own_formats=not selection.formats)
 
 
-@dataclass(frozen=True)
-class _Object:
-    """A JSON object whose fields are checked as they are read. A ValueError names the one at fault."""
-
-    fields: Any
-    place: str = ""
-
-    def fault(self, key: str, problem: str) -> ValueError:
-        return ValueError(f"{self.place}{key} {problem}")
-
-    def _typed(self, key: str, kind: type[_T], described: str) -> _T:
-        value = self.fields.get(key) if isinstance(self.fields, dict) else None
-        if not isinstance(value, kind) or isinstance(value, bool):
-            raise self.fault(key, "is missing" if value is None else f"is not {described}")
-        return value
-
-    def text(self, key: str) -> str:
-        return self._typed(key, str, "text")
-
-    def optional_text(self, key: str) -> str | None:
-        return None if self.fields.get(key) is None else self.text(key)
-
-    def texts(self, key: str) -> list[str]:
-        values = self.fields.get(key, []) if isinstance(self.fields, dict) else None
-        if not (isinstance(values, list) and all(isinstance(value, str) for value in values)):
-            raise self.fault(key, "is not a list of texts")
-        return values
-
-    def count(self, key: str, most: int = _MOST_COUNT) -> int:
-        if not 1 <= (value := self._typed(key, int, "a whole number")) <= most:
-            raise self.fault(key, f"is not from 1 to {most}")
-        return value
-
-    def optional_count(self, key: str) -> int | None:
-        return None if self.fields.get(key) is None else self.count(key)
-
-    def flag(self, key: str, default: bool = False) -> bool:
-        if not isinstance(value := self.fields.get(key, default), bool):
-            raise self.fault(key, "is not true or false")
-        return value
-
-    def share(self, key: str) -> float | None:
-        if (value := self.fields.get(key)) is not None and not (type(value) in (int, float) and 0 <= value <= 1):
-            raise self.fault(key, "is not from 0 to 1")
-        return None if value is None else float(value)
-
-    def child(self, key: str) -> "_Object":
-        return _Object(self._typed(key, dict, "an object"), f"{self.place}{key}.")
-
-    def children(self, key: str) -> list["_Object"]:
-        if not (items := self._typed(key, list, "a list")):
-            raise self.fault(key, "is empty")
-        return [_Object(item, f"{self.place}{key}[{index}].") for index, item in enumerate(items)]
-
-    def timing(self, key: str) -> Timing:
-        median, low, high = map(self.child(key).fields.get, ("median", "low", "high"))
-        least, most = _TIME_RANGE_US
-        if not all(type(value) in (int, float) for value in (median, low, high)):
-            raise self.fault(key, "lacks a number for median, low or high")
-        if not (0 <= low <= median <= high <= most and median >= least):  # NaN fails too
-            raise self.fault(key, "is not a positive time with low <= median <= high")
-        return Timing(median, low, high)
+def _text(field: Setting, *, optional: bool = False) -> Any:
+    field.word("" if optional else None)  # which would also change its case
+    return field.value
 
 
-def _load(path: Path) -> Any:
+def _count(field: Setting, most: int = _MOST_COUNT) -> int:
+    if not 1 <= field.integer() <= most:
+        raise field.fault(f"; it must be from 1 to {most}")
+    return field.integer()
+
+
+def _share(field: Setting) -> Any:
+    if field and not (type(field.value) in (int, float) and 0 <= field.value <= 1):
+        raise field.fault("; it must be from 0 to 1")
+    return field.value
+
+
+def _time(field: Setting) -> Record:
+    time = {key: field[key].value for key in ("median", "low", "high")}
+    median, low, high = time.values()
+    are_numbers = all(type(value) in (int, float) for value in time.values())
+    if not (are_numbers and 0 <= low <= median <= high <= _MOST_US and median >= _LEAST_US):  # NaN fails too
+        raise field.fault("; it must be a positive time with low <= median <= high")
+    return time
+
+
+def _some(field: Setting) -> list[Setting]:
+    if not (items := field.items()):
+        raise field.fault("; it must have entries")
+    return items
+
+
+def _place(record: Setting) -> Place:
+    if not {*(fusions := record["fusions"].texts())} <= {"norm", "gate", "residual"}:
+        raise record["fusions"].fault("; it must have only norm, gate and residual")
+    return Place(_count(record["block"]), _count(record["turn"]), _count(record["count"]), tuple(fusions))
+
+
+def _layer(record: Setting, format: str) -> Layer:
+    n, k, count = (_count(record[key]) for key in ("n", "k", "count"))
+    own_format, *types = (_text(record[key], optional=True) for key in ("format", "scale_dtype", "zero_dtype"))
+    if (gathered := record["gathered_k"]) and _count(gathered) < k:
+        raise gathered.fault("; it must be at least k")
+    storage = Storage(own_format or format, types[0], types[1], _count(gathered) if gathered else None)
+    experts = None
+    if routed := record["experts"]:
+        experts = Experts(_count(routed["count"]), _count(routed["top_k"]) if routed["top_k"] else None)
+    places = tuple(map(_place, record["places"].items()))
+    return Layer(_text(record["name"]), n, k, count, format, storage, experts, places=places)
+
+
+def _is_known(format: str) -> bool:
+    try:
+        return weight_bytes(128, 128, format) > 0
+    except ValueError:
+        return False
+
+
+def _parse(path: Path, document: Setting) -> Baseline:
+    """A field that bitmill 0.1 did not write takes the value that says what it timed."""
+    layers: dict[Layer, None] = {}
+    records = {}
+    for run in _some(document["runs"]):
+        for record in _some(run["layers"]):
+            layers[layer := _layer(record, _text(run["format"]))] = None
+            cell = Cell.of(layer, _count(run["m"], MAX_M))
+            records[cell] = {"us": _time(record["us"]), "schedule": _text(record["schedule"], optional=True)}
+    if not (known := [layer for layer in layers if _is_known(layer.format)]):
+        raise ValueError(f"{path} has no format that this bitmill knows, and may need an upgrade")
+
+    names = document["left_out"].texts()  # all that bitmill 0.1 tells
+    left_out = [
+        LeftOut(each["names"].texts(), _text(each["reason"]), _share(each["share"]), _share(each["share_of_a_token"]))
+        for each in document["left_out_layers"].items()
+    ] or [LeftOut(names, "not quantized")] * bool(names)
+    own_formats = document["own_formats"].flag(False)
+    model = Workload(_text(document["model"]), _text(document["weights"]), known, own_formats, left_out)
+
+    flags = document["fast_accumulation"].flag(False), document["invariant"].flag(False)
+    operation, activations = (_text(document[key], optional=True) for key in ("operation", "activations"))
+    try:
+        call = Call(operation or "matmul", activations, *flags)
+    except ValueError as error:
+        raise document["operation"].fault(f", and the call cannot run ({error})") from error
+    is_checkpoint = model.weights == "checkpoint"
+    selection = Selection(
+        call=call,
+        ranks=document["tp"].positive(1),
+        fuse=document["fuse"].flag(not is_checkpoint),
+        all_layers=document["all_layers"].flag(is_checkpoint and not (own_formats or names)),
+    )
+    settings = Settings(
+        device=Device(_text(document["device"]["id"]), _text(document["device"]["name"]), "", False),
+        threads=_count(document["threads"]),
+        ms=sorted({cell.m for cell in records}),
+        dtype=document["dtype"].choice(FLOATS),
+        schedule=_text(document["forced_schedule"], optional=True),
+        rounds=_count(document["rounds"]),
+        selection=selection,
+    )
+    return Baseline(path, model, settings, records)
+
+
+def _load(path: Path) -> Setting:
     try:
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES + 1)
     except OSError as error:
-        raise CommandError(f"{path} cannot be read ({error.strerror}); {_FIX}") from error
+        raise ValueError(f"{path} cannot be read ({error.strerror})") from error
     if len(content) > _MOST_BYTES:
-        raise CommandError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline; {_FIX}")
+        raise ValueError(f"{path} is over {_MOST_BYTES >> 20} MiB, too large for a baseline")
     if not content.strip():
-        raise CommandError(f"{path} is empty; {_FIX}, and send new output to another file, as `>` empties it first")
+        raise ValueError(f"{path} is empty; send new output to another file, as `>` empties it first")
     try:
-        return json.loads(content)  # from bytes it takes a BOM, and the UTF-16 that PowerShell's `>` writes
+        fields = json.loads(content)  # from bytes it takes a BOM, and the UTF-16 that PowerShell's `>` writes
     except (ValueError, RecursionError) as error:
-        raise CommandError(f"{path} is damaged or not JSON ({error}); {_FIX}") from error
-
-
-def _place(record: _Object) -> Place:
-    if not {*(fusions := record.texts("fusions"))} <= {"norm", "gate", "residual"}:
-        raise record.fault("fusions", "has others than norm, gate and residual")
-    return Place(record.count("block"), record.count("turn"), record.count("count"), tuple(fusions))
-
-
-def _layer(record: _Object, format: str) -> Layer:
-    sizes = record.count("n"), record.count("k"), record.count("count")
-    types = record.optional_text("scale_dtype"), record.optional_text("zero_dtype")
-    storage = Storage(record.optional_text("format") or format, *types, record.optional_count("gathered_k"))
-    if storage.gathered_k and storage.gathered_k < sizes[1]:
-        raise record.fault("gathered_k", "is less than k")
-    experts = None
-    if record.fields.get("experts") is not None:
-        experts = Experts(record.child("experts").count("count"), record.child("experts").optional_count("top_k"))
-    places = tuple(map(_place, record.children("places"))) if record.fields.get("places") else ()
-    return Layer(record.text("name"), *sizes, format, storage, experts, places=places)
-
-
-def _call(document: _Object) -> Call:
-    operation: Any = document.optional_text("operation") or "matmul"
-    if operation not in ("matmul", "scaled_mm"):
-        raise document.fault("operation", "is not matmul or scaled_mm")
-    try:
-        flags = document.flag("fast_accumulation"), document.flag("invariant")
-        return Call(operation, document.optional_text("activations"), *flags)
-    except CommandError as error:
-        raise document.fault("operation", "does not go with the call's other options") from error
-
-
-def _left_out(document: _Object) -> list[LeftOut]:
-    if document.fields.get("left_out_layers"):
-        return [
-            LeftOut(each.texts("names"), each.text("reason"), each.share("share"), each.share("share_of_a_token"))
-            for each in document.children("left_out_layers")
-        ]
-    names = document.texts("left_out")  # all that bitmill 0.1 tells
-    return [LeftOut(names, "not quantized")] if names else []
-
-
-def _parse(path: Path, document: _Object) -> Baseline:
-    """A field that bitmill 0.1 did not write takes the value that says what it timed."""
-    layers: dict[Layer, None] = {}
-    times, schedules = {}, {}
-    for run in document.children("runs"):
-        for record in run.children("layers"):
-            layers[layer := _layer(record, run.text("format"))] = None
-            cell = Cell.of(layer, run.count("m", MAX_M))
-            times[cell] = record.timing("us")
-            schedules[cell] = record.optional_text("schedule")
-    if document.text("dtype") not in FLOATS:
-        raise document.fault("dtype", "is not a type of x")
-    is_checkpoint = document.text("weights") == "checkpoint"
-    was_dense = is_checkpoint and not (document.flag("own_formats") or document.texts("left_out"))
-    model = Workload(
-        document.text("model"),
-        document.text("weights"),
-        list(layers),
-        document.flag("own_formats"),
-        _left_out(document),
-    )
-    settings = Settings(
-        device=Device(document.child("device").text("id"), document.child("device").text("name"), "", False),
-        threads=document.count("threads"),
-        ms=sorted({cell.m for cell in times}),
-        dtype=document.text("dtype"),
-        schedule=document.optional_text("forced_schedule"),
-        rounds=document.count("rounds"),
-        selection=Selection(
-            call=_call(document),
-            ranks=document.optional_count("tp") or 1,
-            fuse=document.flag("fuse", not is_checkpoint),
-            all_layers=document.flag("all_layers", was_dense),
-        ),
-    )
-    return Baseline(path, model, settings, times, schedules)
+        raise ValueError(f"{path} is damaged or not JSON ({error})") from error
+    if not (isinstance(fields, dict) and {"version", "bitmill"} <= fields.keys()):
+        raise ValueError(f"{path} does not hold results of `bitmill bench`")
+    document = Setting(str(path), "", fields)
+    if (version := document["version"].integer()) != VERSION:
+        raise ValueError(f"{path} has version {version}; upgrade bitmill, which reads version {VERSION}")
+    return document
 
 
 def read_baseline(path: Path) -> Baseline:
-    fields = _load(path)
-    if not (isinstance(fields, dict) and {"version", "bitmill"} <= fields.keys()):
-        raise CommandError(f"{path} does not hold results of `bitmill bench`; {_FIX}")
-    document = _Object(fields)
     try:
-        if (version := document.count("version")) != VERSION:
-            raise CommandError(
-                f"{path} has version {version}, and this bitmill reads version {VERSION}; upgrade bitmill, or time "
-                "the baseline again"
-            )
-        return _parse(path, document)
+        return _parse(path, _load(path))
     except ValueError as error:
-        raise CommandError(f"{path} is damaged ({error}); {_FIX}") from error
+        raise ValueError(f"{error}; --compare takes what `bitmill bench --json` printed") from error

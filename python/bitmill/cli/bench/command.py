@@ -1,24 +1,27 @@
-"""The options of `bitmill bench`, and its progress display."""
+"""`bitmill bench`. An option that was left out comes from the baseline, if there is one."""
 
 import json
+from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import bitmill
 from bitmill.cli import options
-from bitmill.cli.bench.baseline import read_baseline
-from bitmill.cli.bench.compare import caveats, compare, looks_slower, require_a_match, why_unmatched
-from bitmill.cli.bench.compare_report import render_comparison
+from bitmill.cli.bench.baseline import Baseline, read_baseline
+from bitmill.cli.bench.compare import caveats, compare, looks_slower, render_comparison, require_a_match, why_unmatched
 from bitmill.cli.bench.document import make_document
-from bitmill.cli.bench.options import choose_settings, choose_workload, with_plot_tokens
 from bitmill.cli.bench.plot_file import check_plot_file, write_plot
 from bitmill.cli.bench.report import render
-from bitmill.cli.bench.run import count_steps, run
-from bitmill.cli.errors import CommandError, NotAModelError
+from bitmill.cli.bench.run import run
+from bitmill.cli.bench.settings import Settings, choose_device
 from bitmill.cli.terminal import printable, progress, warn
+from bitmill.cli.tokens import sample_tokens
+from bitmill.cli.workload.layers import Workload
+from bitmill.cli.workload.model import NotAModelError
+from bitmill.cli.workload.selection import Selection, select
 
 SLOWDOWN_STATUS = 3  # 1 is an error, and 2 bad usage
 
@@ -26,6 +29,24 @@ _COMPARE_HELP = (
     f"Compare with earlier --json output, and end with status {SLOWDOWN_STATUS} on a slowdown. It also supplies the "
     "shapes and the options that are not given."
 )
+# For a plot. On a GPU, steps lie just past the powers of two. The CPU's time soon grows in proportion to M.
+_GPU_MS = (1, 2, 4, 8, 9, 12, 16, 17, 24, 32, 33, 48, 64, 65, 96, 128, 129, 192, 256, 257, 384, 512, 513, 768, 1024)
+_CPU_MS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+
+
+def _workload(shared: options.Shared, baseline: Baseline | None, selection: Selection, as_json: bool) -> Workload:
+    if baseline and shared.model is None and not shared.shapes:
+        return baseline.workload(selection)
+    try:
+        model = shared.open()
+    except NotAModelError:
+        if as_json and shared.model and shared.model.lower().endswith(".json"):
+            advice = "and --json takes no file; send its output to one with `>`"
+            raise ValueError(f"{shared.model} is not a model, {advice}") from None
+        raise
+    if baseline and not selection.formats and not model.is_quantized:
+        selection = replace(selection, formats=tuple(baseline.formats))
+    return select(model, selection)
 
 
 @options.takes_shared
@@ -53,17 +74,25 @@ def bench(
     if plot:
         check_plot_file(plot)
     baseline = read_baseline(old) if old else None
-    settings = choose_settings(shared, baseline, ms, device, threads, schedule, rounds)
+    if baseline:
+        shared = baseline.fill(shared)
+    selection, was_on_cpu = shared.selection(), baseline and not baseline.settings.device.is_gpu
+    if device is None and was_on_cpu:
+        chosen = replace(choose_device("cpu"), reason="as in the baseline")
+    else:
+        chosen = choose_device(device)
+    if schedule and not chosen.is_gpu:
+        raise ValueError(f"--schedule is {schedule!r}, and the CPU has no schedules; leave it out, or use a GPU")
+    bitmill.set_threads(threads or 0)
+    if threads is None and baseline and was_on_cpu:  # no more than this machine has
+        bitmill.set_threads(min(baseline.settings.threads, bitmill.get_threads()))
+    tokens = baseline.settings.ms if baseline and not ms else sample_tokens(ms or ["1,16"])
     if plot and not ms:
-        settings = with_plot_tokens(settings)
-    try:
-        source = choose_workload(shared, baseline, settings.selection)
-    except NotAModelError:
-        if as_json and shared.model and shared.model.lower().endswith(".json"):
-            raise CommandError(
-                f"{shared.model} is not a model, and --json takes no file; send its output to one with `>`"
-            ) from None
-        raise
+        tokens = sorted({*tokens, *(_GPU_MS if chosen.is_gpu else _CPU_MS)})
+    dtype = shared.dtype_on(cpu=not chosen.is_gpu)
+    settings = Settings(chosen, bitmill.get_threads(), tokens, dtype, schedule or None, rounds, selection)
+
+    source = _workload(shared, baseline, selection, as_json)
     warnings = []
     if baseline:
         require_a_match(baseline, source, settings)
@@ -71,9 +100,8 @@ def bench(
     for warning in (*source.warnings, *warnings):
         warn(warning)
 
-    doubt, step, steps = partial(looks_slower, baseline) if baseline else None, count(1), count_steps(source, settings)
     with progress() as show:
-        results = run(source, settings, lambda text: show(next(step), steps, text), doubt)
+        results = run(source, settings, show, partial(looks_slower, baseline) if baseline else None)
     document = make_document(source, settings, results)
     if baseline:
         document["comparison"] = compare(baseline, document, warnings, why_unmatched(baseline, source, settings))

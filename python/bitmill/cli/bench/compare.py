@@ -1,31 +1,32 @@
-"""Judges a run against a baseline."""
+"""Judges a run against a baseline, and shows the verdicts in 80 columns."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
 from bitmill.cli.bench.baseline import Baseline, Cell
 from bitmill.cli.bench.document import Record
-from bitmill.cli.bench.run import Result
+from bitmill.cli.bench.report import microseconds
 from bitmill.cli.bench.settings import Settings
-from bitmill.cli.errors import CommandError
-from bitmill.cli.workload.layers import Workload
-from bitmill.timing import Timing
+from bitmill.cli.terminal import aligned, labelled, printable
+from bitmill.cli.workload.layers import Layer, Workload
 
 # The quartiles show only the noise within a run. From one run to the next, times also drift by about 3%.
 DRIFT = 0.05
 _FEW_ROUNDS = 5
+_HEADINGS = ("layer", "N", "K", "M", "old µs", "new µs", "change", "verdict")
+_MOST_UNMATCHED_GROUPS = 6
 
 
-def _is_slower(time: Timing, other: Timing) -> bool:
-    return time.low_us > other.high_us * (1 + DRIFT)
+def verdict(old: Record, new: Record) -> str:
+    if new["low"] > old["high"] * (1 + DRIFT):
+        return "slower"
+    return "faster" if old["low"] > new["high"] * (1 + DRIFT) else "same"
 
 
-def verdict(old: Timing, new: Timing) -> str:
-    return "slower" if _is_slower(new, old) else "faster" if _is_slower(old, new) else "same"
-
-
-def looks_slower(baseline: Baseline, result: Result) -> bool:
-    old = baseline.times.get(Cell.of(result.layer, result.m))
-    return old is not None and _is_slower(result.time, old)
+def looks_slower(baseline: Baseline, layer: Layer, m: int, record: Record) -> bool:
+    old = baseline.records.get(Cell.of(layer, m))
+    return old is not None and verdict(old["us"], record["us"]) == "slower"
 
 
 def _why_nothing_matches(baseline: Baseline, model: Workload, settings: Settings) -> str | None:
@@ -34,17 +35,16 @@ def _why_nothing_matches(baseline: Baseline, model: Workload, settings: Settings
         return f"it was timed on {'a GPU' if old.device.is_gpu else 'the CPU'}, and this run is on {settings.device.id}"
     if old.dtype != settings.dtype:
         return f"it has {old.dtype} activations, and this run {settings.dtype}"
-    shapes = {(layer.n, layer.k) for layer in model.layers}
-    cells = list(baseline.times)
-    if not (cells := [cell for cell in cells if (cell.n, cell.k) in shapes]):
-        return f"it has none of these shapes, being of {baseline.model.name}"
-    timed = [(layer.storage.format, layer.n, layer.k) for layer in model.layers]
-    if not (cells := [cell for cell in cells if (cell.format, cell.n, cell.k) in timed]):
-        return f"it lacks {', '.join(dict.fromkeys(name for name, _, _ in timed))}"
-    if not any(cell.m in settings.ms for cell in cells):
-        return f"it lacks M={','.join(map(str, settings.ms))}"
-    if not any(Cell.of(layer, m) in baseline.times for layer in model.layers for m in settings.ms):
-        return "its layers got other numbers of tokens"
+    cells = [Cell.of(layer, m) for layer in model.layers for m in settings.ms]
+    reasons = {
+        ("n", "k"): f"it has none of these shapes, being of {baseline.model.name}",
+        ("n", "k", "format"): f"it lacks {', '.join(dict.fromkeys(cell.format for cell in cells))}",
+        ("n", "k", "format", "m"): f"it lacks M={','.join(map(str, settings.ms))}",
+        Cell._fields: "its layers got other numbers of tokens",
+    }
+    for fields, reason in reasons.items():
+        if set(map(key := attrgetter(*fields), cells)).isdisjoint(map(key, baseline.records)):
+            return reason
     return None
 
 
@@ -52,7 +52,7 @@ def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> li
     """What in the way that the model was taken leaves times without a partner."""
     old, new = baseline.settings.selection, settings.selection
     timed = {Cell.of(layer, m) for layer in model.layers for m in settings.ms}
-    unmatched = {cell for cell in baseline.times if cell not in timed and cell.m in settings.ms}
+    unmatched = {cell for cell in baseline.records if cell not in timed and cell.m in settings.ms}
     notes = []
     if old.ranks != new.ranks:
         notes.append(f"the baseline has --tp {old.ranks}, and this run --tp {new.ranks}")
@@ -60,9 +60,8 @@ def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> li
         notes.append("the baseline joined the layers that --no-fuse times apart")
     if unmatched and new.fuse and not old.fuse:
         notes.append("the baseline timed apart the layers that this run joins; --no-fuse times them apart")
-    if {cell._replace(tokens=0) for cell in unmatched} & {
-        cell._replace(tokens=0) for cell in timed - baseline.times.keys()
-    }:
+    untimed = {cell._replace(tokens=0) for cell in unmatched}
+    if any(cell._replace(tokens=0) in untimed for cell in timed - baseline.records.keys()):
         notes.append("the baseline gave its experts other numbers of tokens; this run gives each its share of M")
     return notes
 
@@ -70,7 +69,7 @@ def why_unmatched(baseline: Baseline, model: Workload, settings: Settings) -> li
 def require_a_match(baseline: Baseline, model: Workload, settings: Settings) -> None:
     if reason := _why_nothing_matches(baseline, model, settings):
         reason = "; ".join([reason, *why_unmatched(baseline, model, settings)])
-        raise CommandError(
+        raise ValueError(
             f"nothing in {baseline.path} matches this run: {reason}; leave out the options that differ, or pass "
             "another baseline"
         )
@@ -99,26 +98,72 @@ def compare(baseline: Baseline, document: Record, warnings: list[str], notes: Se
     """The document's "comparison"."""
     layers = [(Cell.of_record(x, r["m"]), x) for r in document["runs"] for x in r["layers"]]
     timed = dict(layers)
-    cells = []
-    for cell, layer in layers:
-        if old := baseline.times.get(cell):
-            new = Timing(layer["us"]["median"], layer["us"]["low"], layer["us"]["high"])
-            figures = {
-                "name": layer["name"],
-                "old_us": {"median": old.median_us, "low": old.low_us, "high": old.high_us},
-                "us": layer["us"],
-                "change": new.median_us / old.median_us - 1,
-                "verdict": verdict(old, new),
-                "old_schedule": baseline.schedules[cell],
-                "schedule": layer["schedule"],
-            }
-            cells.append(cell._asdict() | figures)
+    cells = [
+        {
+            **cell._asdict(),
+            **{key: layer[key] for key in ("name", "us", "schedule")},
+            **{f"old_{key}": value for key, value in old.items()},
+            "change": layer["us"]["median"] / old["us"]["median"] - 1,
+            "verdict": verdict(old["us"], layer["us"]),
+        }
+        for cell, layer in layers
+        if (old := baseline.records.get(cell))
+    ]
     return {
         "baseline": str(baseline.path),
         "slower": sum(cell["verdict"] == "slower" for cell in cells),
         "cells": cells,
-        "only_in_baseline": [cell._asdict() for cell in baseline.times if cell not in timed],
-        "only_in_this_run": [cell._asdict() for cell in timed if cell not in baseline.times],
+        "only_in_baseline": [cell._asdict() for cell in baseline.records if cell not in timed],
+        "only_in_this_run": [cell._asdict() for cell in timed if cell not in baseline.records],
         "why_unmatched": list(notes),
         "warnings": warnings,
     }
+
+
+def _row(cell: Record) -> list[str]:
+    sizes = (str(cell[key]) for key in ("n", "k", "m"))
+    times = (microseconds(cell[key]) for key in ("old_us", "us"))
+    verdict = "SLOWER" if cell["verdict"] == "slower" else cell["verdict"]
+    return [printable(cell["name"]), *sizes, *times, f"{cell['change']:+.1%}", verdict]
+
+
+def _table(format: str, cells: Sequence[Record]) -> list[str]:
+    headings, *rows = aligned([_HEADINGS, *map(_row, cells)])
+    lines = ["", format, headings]
+    for cell, row in zip(cells, rows, strict=True):
+        lines.append(row)
+        if cell["verdict"] == "slower" and cell["old_schedule"] != cell["schedule"]:
+            lines += [f"  was {printable(str(cell['old_schedule']))}", f"  now {cell['schedule']}"]  # to be pasted
+    return lines
+
+
+def _unmatched(cells: Sequence[Record], why: str) -> list[str]:
+    """Shapes of a format that lack the same M are named together."""
+    if not cells:
+        return []
+    ms, shapes = defaultdict(list), defaultdict(list)
+    for cell in cells:
+        ms[cell["format"], f"{cell['n']}x{cell['k']}"].append(str(cell["m"]))
+    for (format, shape), values in ms.items():
+        shapes[format, ", ".join(values)].append(shape)
+    groups = [f"{format} {', '.join(sizes)} at M={values}" for (format, values), sizes in shapes.items()]
+    if len(groups) > _MOST_UNMATCHED_GROUPS:
+        groups[_MOST_UNMATCHED_GROUPS:] = ["and more, which --json lists"]
+    return labelled("skipped", f"{len(cells)} {why}: {'; '.join(groups)}")
+
+
+def render_comparison(comparison: Record) -> str:
+    cells = comparison["cells"]
+    lines = labelled("baseline", comparison["baseline"])
+    for format in dict.fromkeys(cell["format"] for cell in cells):
+        lines += _table(format, [cell for cell in cells if cell["format"] == format])
+    lines += ["", *labelled("same", f"within the noise: the two runs' quartiles come within {DRIFT:.0%} of each other")]
+    lines += _unmatched(comparison["only_in_baseline"], "only in the baseline")
+    lines += _unmatched(comparison["only_in_this_run"], "only in this run")
+    for note in comparison["why_unmatched"]:
+        lines += labelled("why", note)
+    for warning in comparison["warnings"]:
+        lines += labelled("warning", warning)
+    counts = Counter(cell["verdict"] for cell in cells)
+    lines += labelled("result", ", ".join(f"{counts[key]} {key}" for key in ("slower", "faster", "same")))
+    return "\n".join(lines)

@@ -1,11 +1,20 @@
 """A document's times as curves over M, with their routes and cliffs. Nothing here draws."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from bitmill.cli.bench.cliffs import Pair, find_cliffs
 from bitmill.cli.bench.document import Record
+
+_MOST_STEP, _MOST_EXCESS = 1.3, 1.1
+
+
+def find_cliffs(times: dict[int, float]) -> list[tuple[int, int]]:
+    """Each is a slow M and a fast one, the worst first. More tokens may cost more in proportion, and fewer no more."""
+    ms = sorted(times)
+    cliffs = [(more, m) for m, more in pairwise(ms) if times[more] / times[m] > _MOST_STEP * more / m]
+    fastest_larger = {m: min(ms[index + 1 :], key=times.__getitem__) for index, m in enumerate(ms[:-1])}
+    cliffs += [(m, more) for m, more in fastest_larger.items() if times[m] / times[more] > _MOST_EXCESS]
+    return sorted(cliffs, key=lambda cliff: times[cliff[1]] / times[cliff[0]])
 
 
 def route_of(schedule: str) -> str:
@@ -33,23 +42,17 @@ class Curve:
         names = {m: route_of(record["schedule"]) for m, record in self.records.items() if record.get("schedule")}
         return {next(ms): name for name, ms in groupby(names, names.__getitem__)}
 
-    def cliffs(self) -> list[Pair]:
+    def cliffs(self) -> list[tuple[int, int]]:
         """Where the quartiles of the two sides overlap, the gap may be noise."""
-        return [
-            pair
-            for pair in find_cliffs(self.medians("us"))
-            if self.records[pair.slow]["us"]["low"] > self.records[pair.fast]["us"]["high"]
-        ]
+        cliffs, records = find_cliffs(self.medians("us")), self.records
+        return [(slow, fast) for slow, fast in cliffs if records[slow]["us"]["low"] > records[fast]["us"]["high"]]
 
 
 def curves_by_format(document: Record) -> dict[str, list[Curve]]:
     """A curve for each layer, and one for their total if there are several."""
-    runs_by_format = defaultdict(list)
-    for run in document["runs"]:
-        runs_by_format[run["format"]].append(run)
     curves = {}
-    for format, runs in runs_by_format.items():
-        runs.sort(key=lambda run: run["m"])
+    for format, group in groupby(document["runs"], lambda run: run["format"]):
+        runs = list(group)
         curves[format] = [
             Curve(format, layer["name"], (layer["n"], layer["k"]), {run["m"]: run["layers"][index] for run in runs})
             for index, layer in enumerate(runs[0]["layers"])

@@ -1,78 +1,69 @@
 """The results as the versioned JSON document, from which the tables are drawn too."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import bitmill
-from bitmill.cli.bench.run import Result
 from bitmill.cli.bench.settings import Settings
-from bitmill.cli.workload.layers import Workload
-from bitmill.timing import Timing
+from bitmill.cli.workload.layers import Block, Layer, Workload
 
 VERSION = 1  # changes when a field goes or changes its meaning
 
 Record = dict[str, Any]
+Parts = Sequence[tuple[float, Record]]  # how often each runs
 
 
-def _summed(parts: Iterable[tuple[float, Timing | None]]) -> dict[str, float] | None:
-    total = {"median": 0.0, "low": 0.0, "high": 0.0}
-    for count, timing in parts:
-        if timing is None or timing.error:
-            return None
-        for name, value in zip(total, (timing.median_us, timing.low_us, timing.high_us), strict=True):
-            total[name] += count * value
-    return total
+@dataclass(frozen=True)
+class Results:
+    """What was measured, by M. Times are per call."""
+
+    layers: dict[Layer, dict[int, Record]] = field(default_factory=dict)
+    blocks: dict[Block, dict[int, Record]] = field(default_factory=dict)
 
 
-def _figures(parts: Sequence[tuple[float, Result]]) -> Record:
-    """Of running each result's layer that many times."""
-    time = _summed((count, result.time) for count, result in parts)
-    stream = _summed((count, result.stream) for count, result in parts)
-    dense = _summed((count, result.dense) for count, result in parts)
-    assert time is not None
-    assert stream is not None
-    weight_bytes = round(sum(count * result.weight_bytes for count, result in parts))
-    return {
+def summed(parts: Parts, name: str) -> Any:
+    """None if a part lacks this time."""
+    if not all(record[name] for _, record in parts):
+        return None
+    return {key: sum(count * record[name][key] for count, record in parts) for key in ("median", "low", "high")}
+
+
+def _figures(parts: Parts) -> Record:
+    times = {name: summed(parts, name) for name in ("us", "serial_us", "stream_us", "dense_us")}
+    median, weight_bytes = times["us"]["median"], round(sum(count * record["weight_bytes"] for count, record in parts))
+    return times | {
         "weight_bytes": weight_bytes,
-        "us": time,
-        "serial_us": _summed((count, result.serial) for count, result in parts),
-        "stream_us": stream,
-        "dense_us": dense,
-        "gb_per_s": weight_bytes / time["median"] / 1e3,
-        "share_of_stream": stream["median"] / time["median"],
-        "speedup_over_dense": dense and dense["median"] / time["median"],
+        "gb_per_s": weight_bytes / median / 1e3,
+        "share_of_stream": times["stream_us"]["median"] / median,
+        "speedup_over_dense": times["dense_us"] and times["dense_us"]["median"] / median,
     }
 
 
-def _layer_record(result: Result) -> Record:
-    layer = result.layer
-    identity: Record = {"name": layer.name, "n": layer.n, "k": layer.k, "count": layer.count}
-    identity |= asdict(result.storage) | {"experts": layer.experts and asdict(layer.experts)}
-    identity |= {"calls": layer.calls(result.m), "tokens": layer.tokens(result.m)}
-    identity["places"] = [asdict(place) for place in layer.places]
-    route = {"schedule": result.schedule, "chosen_by": result.chosen_by}
-    return identity | _figures([(1, result)]) | route | {"dense_error": result.dense.error}
+def _layer_record(layer: Layer, m: int, measured: Record) -> Record:
+    record: Record = {"name": layer.name, "n": layer.n, "k": layer.k, "count": layer.count}
+    record |= {"experts": layer.experts and asdict(layer.experts), "calls": layer.calls(m), "tokens": layer.tokens(m)}
+    return record | {"places": list(map(asdict, layer.places))} | measured | _figures([(1, measured)])
 
 
-def _total(rows: Sequence[Result], blocks: Iterable[Result]) -> Record:
-    """A block that has only these rows' layers counts as it was timed whole. What is left of them counts row by row."""
-    left, m = {row.layer: row.layer.count for row in rows}, rows[0].m
-    whole = [each for each in blocks if each.m == m and all(layer in left for layer, _ in each.block)]
-    for layer, place in (pair for each in whole for pair in each.block):
+def _total(layers: Sequence[Layer], m: int, results: Results) -> Record:
+    """A block that has only these layers counts as it was timed whole. What is left of them counts one by one."""
+    left = {layer: layer.count for layer in layers}
+    whole = [block for block in results.blocks if all(layer in left for layer, _ in block)]
+    for layer, place in (pair for block in whole for pair in block):
         left[layer] -= place.count
-    counts = [*((each.block[0][1].count, each) for each in whole), *((left[row.layer], row) for row in rows)]
-    parts = [(replace(each.layer, count=count).calls(m), each) for count, each in counts if count > 0]
+    counts = [(block[0][0], block[0][1].count, results.blocks[block]) for block in whole]
+    counts += [(layer, count, results.layers[layer]) for layer, count in left.items() if count > 0]
+    parts = [(replace(layer, count=count).calls(m), records[m]) for layer, count, records in counts]
     return _figures(parts) | {"in_order": bool(whole)}
 
 
-def make_document(model: Workload, settings: Settings, results: Sequence[Result]) -> Record:
-    runs, by_m, blocks = defaultdict(list), defaultdict(list), [result for result in results if result.block]
-    for result in (result for result in results if not result.block):
-        runs[result.layer.format, result.m].append(result)
-        by_m[result.m].append(result)
-    is_mixed = model.own_formats and len(runs) > len(by_m)
+def make_document(model: Workload, settings: Settings, results: Results) -> Record:
+    by_format = defaultdict(list)
+    for layer in results.layers:
+        by_format[layer.format].append(layer)
+    is_mixed = model.own_formats and len(by_format) > 1
     return {
         "version": VERSION,
         "bitmill": bitmill.__version__,
@@ -95,10 +86,11 @@ def make_document(model: Workload, settings: Settings, results: Sequence[Result]
             {
                 "format": format,
                 "m": m,
-                "layers": [_layer_record(result) for result in run],
-                "total": _total(run, blocks),
+                "layers": [_layer_record(layer, m, results.layers[layer][m]) for layer in layers],
+                "total": _total(layers, m, results),
             }
-            for (format, m), run in runs.items()
+            for format, layers in by_format.items()
+            for m in settings.ms
         ],
-        "totals": [{"m": m, **_total(same, blocks)} for m, same in by_m.items() if is_mixed],
+        "totals": [{"m": m, **_total(list(results.layers), m, results)} for m in settings.ms if is_mixed],
     }

@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from bitmill.timing import Timing
-
 _COLD_BYTES = 1 << 30  # the most that the library's timer rotates over, whatever the cache
 _CHAIN_SECONDS = 0.01
 _SMALL_PRODUCT = 1 << 30  # multiplications
 
 
-def time_numpy(dense: NDArray[Any], ms: Sequence[int], threads: int, rounds: int) -> dict[int, Timing]:
+def time_numpy(dense: NDArray[Any], ms: Sequence[int], threads: int, rounds: int) -> dict[int, Any]:
     """By M. NumPy gets `threads` threads, or one where that is faster."""
     n, k = dense.shape
     copies = np.empty((math.ceil(_COLD_BYTES / (4 * n * k)), n, k), np.float32)
@@ -33,18 +31,18 @@ def time_numpy(dense: NDArray[Any], ms: Sequence[int], threads: int, rounds: int
             calls += 1
         return 1e6 * (time.perf_counter() - start) / calls
 
-    def timings(thread_count: int, cases: Sequence[int]) -> dict[int, Timing]:
+    def timings(thread_count: int, cases: Sequence[int]) -> dict[int, Any]:
         times: dict[int, list[float]] = {m: [] for m in cases}
         with threadpool_limits(thread_count):
             for _ in range(1 + rounds):
                 for m in random.permutation(cases).tolist():
                     times[m].append(chain_us(*operands[m]))
         quartiles = {m: np.quantile(samples, [0.25, 0.5, 0.75]).tolist() for m, (_warm_up, *samples) in times.items()}
-        return {m: Timing(median, low, high) for m, (low, median, high) in quartiles.items()}
+        return {m: {"median": median, "low": low, "high": high} for m, (low, median, high) in quartiles.items()}
 
     best = timings(threads, ms)
     # BLAS threads spin on each other. Where two share a core, a small product waits out whole time slices, and a
     # speed-up over that would mean nothing.
     for m, alone in timings(1, [m for m in ms if threads > 1 and m * n * k <= _SMALL_PRODUCT]).items():
-        best[m] = min(best[m], alone, key=lambda timing: timing.median_us)
+        best[m] = min(best[m], alone, key=lambda time: time["median"])
     return best

@@ -48,10 +48,6 @@ def _share(axes: Any, m: float) -> float:
     return math.log(m / left) / math.log(right / left)
 
 
-def _number(value: float, _position: object = None) -> str:
-    return f"{value:,.0f}" if value >= 1000 else f"{value:g}"
-
-
 def _draw_times(axes: Any, curve: Curve, dense_name: str, baseline: Baseline | None) -> None:
     def line(times: dict[int, float], label: str, **style: Any) -> None:
         if times:
@@ -64,9 +60,9 @@ def _draw_times(axes: Any, curve: Curve, dense_name: str, baseline: Baseline | N
     line(curve.medians("dense_us"), f"dense: {dense_name}", color=_DENSE, linestyle="--", marker="_")
     line(curve.medians("stream_us"), "floor: reading the weights", color=_FLOOR, marker="_", markersize=6)
     if baseline and curve.shape:
-        before = {m: baseline.times.get(Cell.of_record(record, m)) for m, record in curve.records.items()}
+        before = {m: baseline.records.get(Cell.of_record(record, m)) for m, record in curve.records.items()}
         crosses = {"marker": "x", "markersize": 6, "linestyle": "none", "zorder": 4}  # it may have far fewer M
-        line({m: time.median_us for m, time in before.items() if time}, "baseline", color=_BASELINE, **crosses)
+        line({m: old["us"]["median"] for m, old in before.items() if old}, "baseline", color=_BASELINE, **crosses)
 
 
 def _scale_axes(axes: Any, ms: Sequence[int]) -> None:
@@ -81,7 +77,7 @@ def _scale_axes(axes: Any, ms: Sequence[int]) -> None:
     axes.set_xticks([], minor=True)
     bottom, top = axes.get_ylim()
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if top / bottom < 3000 else (1,)))
-    axes.yaxis.set_major_formatter(_number)
+    axes.yaxis.set_major_formatter("{x:,.10g}")
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.grid(axis="y", alpha=0.25)
 
@@ -113,10 +109,10 @@ def _draw_cliffs(axes: Any, curve: Curve) -> None:
     times, cliffs = curve.medians("us"), curve.cliffs()
     if not cliffs:
         return
-    slow = sorted({pair.slow for pair in cliffs})
+    slow = sorted({m for m, _ in cliffs})
     ring = {"marker": "o", "markersize": 10, "markerfacecolor": "none", "markeredgewidth": 1.6, "linestyle": "none"}
     axes.plot(slow, [times[m] for m in slow], color=_CLIFF, zorder=4, label="cliff", **ring)
-    lines = [f"M={pair.slow} costs {pair.extra:.0%} more than M={pair.fast}" for pair in cliffs[:_CLIFF_LABELS]]
+    lines = [f"M={m} costs {times[m] / times[fast] - 1:.0%} more than M={fast}" for m, fast in cliffs[:_CLIFF_LABELS]]
     if len(cliffs) > len(lines):
         lines.append(f"and {len(cliffs) - len(lines)} more")
     # Times rise with M, so this corner is the emptiest.
@@ -131,14 +127,6 @@ def _title(curve: Curve) -> str:
     shown = name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
     format = next(iter(curve.records.values()))["format"]  # a join may have changed it
     return f"{format}: {shown} [{curve.shape[0]}, {curve.shape[1]}]"
-
-
-def _draw_panel(axes: Any, curve: Curve, dense_name: str, baseline: Baseline | None) -> None:
-    axes.set(xscale="log", yscale="log")
-    _draw_times(axes, curve, dense_name, baseline)
-    _scale_axes(axes, list(curve.records))
-    _draw_routes(axes, curve.routes())
-    _draw_cliffs(axes, curve)
 
 
 def _route_inches(curves: Sequence[Curve]) -> float:
@@ -161,8 +149,11 @@ def draw(document: Record, baseline: Baseline | None = None) -> Any:
     grid = figure.add_gridspec(len(rows), columns, hspace=0.06)
     for row, curves in enumerate(rows):
         for column, curve in enumerate(curves):
-            axes = figure.add_subplot(grid[row, column])
-            _draw_panel(axes, curve, document["dense"], baseline)
+            axes = figure.add_subplot(grid[row, column], xscale="log", yscale="log")
+            _draw_times(axes, curve, document["dense"], baseline)
+            _scale_axes(axes, list(curve.records))
+            _draw_routes(axes, curve.routes())
+            _draw_cliffs(axes, curve)
             axes.set_title(_title(curve), size=10, pad=6 + 72 * _route_inches(curves))
 
     letters = int(width * _TITLE_LETTERS_PER_INCH)

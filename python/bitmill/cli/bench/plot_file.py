@@ -10,7 +10,6 @@ from pathlib import Path
 from bitmill._files import write_file
 from bitmill.cli.bench.baseline import Baseline
 from bitmill.cli.bench.document import Record
-from bitmill.cli.errors import CommandError
 
 _SUFFIXES = (".svg", ".png", ".pdf")
 
@@ -20,7 +19,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise CommandError(
+        raise ValueError(
             f"{path} cannot be written ({error.strerror or error}); give --plot a file in a folder that exists and "
             "is writable"
         ) from error
@@ -28,16 +27,16 @@ def _explained(path: Path) -> Iterator[None]:
 
 def check_plot_file(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
-        raise CommandError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
+        raise ValueError(f"--plot is {str(path)!r}; pass a name that ends in .svg, .png or .pdf")
     target = Path(os.path.realpath(path))
     with _explained(path):
         if target.exists() and not target.is_file():
-            raise CommandError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
+            raise ValueError(f"--plot is {str(path)!r}, which exists and is not a file; pass another name")
         tempfile.TemporaryFile(dir=target.parent).close()
     try:
         importlib.import_module("matplotlib.figure")
     except ImportError as error:
-        raise CommandError(
+        raise ValueError(
             f"--plot needs matplotlib, which cannot be imported ({error}); run `pip install matplotlib`, or install "
             "bitmill with its `plot` extra"
         ) from error

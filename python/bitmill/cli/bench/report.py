@@ -106,7 +106,7 @@ def render(document: Record) -> str:
     device = document["device"]
     lines = labelled("model", describe_model(document))
     if left_out := document["left_out_layers"]:
-        lines += labelled("left out", describe_left_out(LeftOut(**each) for each in left_out))
+        lines += labelled("left out", describe_left_out([LeftOut(**each) for each in left_out]))
     lines += labelled("device", f"{describe_device(document)} ({device['reason']})")
     for run in document["runs"]:
         lines += _table(run, device["has_dependent_launch"])

@@ -1,136 +1,76 @@
-"""Packs, checks and times each layer."""
+"""Packs, checks and times each layer, and then each block."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
 from numpy.typing import NDArray
 
-import bitmill
+from bitmill.cli.bench.document import Record, Results, summed
 from bitmill.cli.bench.numpy_dense import time_numpy
 from bitmill.cli.bench.settings import Settings
 from bitmill.cli.bench.verify import verify
-from bitmill.cli.errors import CommandError
-from bitmill.cli.workload.layers import Layer, Place, Workload, packed_as
+from bitmill.cli.workload.layers import Layer, Workload, packed_as
 from bitmill.cli.workload.model import Storage
-from bitmill.plans import Plan, schedule_text
-from bitmill.timing import Arm, Product, Timing, measure_block
+from bitmill.plans import plan_for, schedule_text
+from bitmill.timing import Arm, Product, measure_block
+from bitmill.weights import Weight
 
-Announce = Callable[[str], None]  # is told of each step as it begins
+Doubt = Callable[[Layer, int, Record], bool]  # says whether a layer should be timed again at this M
 
 _RETRIES = 2
 _MOST_LIGHT_TOKENS = 300  # on a GPU, the power that more tokens draw slows whatever runs next
 
 
-@dataclass(frozen=True)
-class Result:
-    """One layer in one format at one M, or a whole block that starts with it. Times are per call."""
-
-    layer: Layer
-    storage: Storage  # of the weight that was timed, with its types spelled out
-    m: int  # the model's tokens, of which an expert gets some
-    weight_bytes: int
-    schedule: str | None  # None on the CPU
-    time: Timing
-    serial: Timing | None  # with dependent launch off; None where the device has none
-    stream: Timing
-    dense: Timing  # the only one that may hold an error
-    chosen_by: str | None = None  # who chose the schedule
-    block: Sequence[tuple[Layer, Place]] = ()
-
-
-Doubt = Callable[[Result], bool]  # says whether a result should be timed again
-
-
-def _by_shape(model: Workload) -> list[list[Layer]]:
-    """Layers that differ only in their formats share their dense values, and NumPy's times."""
-    alike = defaultdict(list)
-    for layer in model.layers:
-        alike[layer.name, layer.n, layer.k, layer.experts].append(layer)
-    return list(alike.values())
-
-
-def count_steps(model: Workload, settings: Settings) -> int:
-    return len(model.blocks()) + sum(1 + 3 * len(layers) + (not settings.device.is_gpu) for layers in _by_shape(model))
-
-
-def _plan_of(weight: bitmill.Weight, m: int, settings: Settings) -> Plan | None:
-    """With the workspace that the timer gives, on which a table's or an override's route may depend."""
-    if not settings.device.is_gpu:
-        return None
-    call = settings.call
-    needs = {"activations": call.activations, "invariant": call.invariant, "schedule": settings.schedule}
-    return bitmill.explain(
-        m,
-        *weight.shape,
-        weight.format,
-        weight.device,
-        dtype=settings.dtype,
-        schedule=settings.schedule,
-        workspace_bytes=0 if call.is_scaled else bitmill.workspace_bytes(weight, m, **needs),
-        scale_dtype=weight.scale_dtype,
-        zero_dtype=weight.zero_dtype,
-        gathered_k=weight.gathered_k,
-        **vars(call),
-    )
-
-
-def _time(layer: Layer, products: list[Product], settings: Settings, numpy: dict[int, Timing]) -> Iterator[Result]:
-    arms, weight = {("stream", 0): Arm("read")}, products[0].weight
-    call = settings.call
-    for tokens in map(layer.tokens, settings.ms):
-        product = Arm(
-            call.operation,
-            tokens,
-            settings.dtype,
-            settings.schedule,
-            fast_accumulation=call.fast_accumulation,
-            activations=call.activations,
-            invariant=call.invariant,
-        )
-        arms["time", tokens] = product
+def _time_together(layer: Layer, products: list[Product], ms: Sequence[int], settings: Settings) -> dict[int, Record]:
+    """In the same rounds, and by M. `layer` is the first product's."""
+    call, dtype, arms = settings.call, settings.dtype, {("stream_us", 0): Arm("read")}
+    options = {name: value for name, value in vars(call).items() if name != "operation"}
+    for tokens in map(layer.tokens, ms):
+        arm = partial(Arm, call.operation, tokens, dtype, settings.schedule, **options)
+        arms["us", tokens] = arm()
         if settings.device.has_dependent_launch:
-            arms["serial", tokens] = replace(product, dependent_launch=False)
+            arms["serial_us", tokens] = arm(dependent_launch=False)
         if settings.device.is_gpu:
-            arms["dense", tokens] = Arm("dense", tokens, settings.dtype)
-    timings = dict(zip(arms, measure_block(products, arms.values(), settings.rounds), strict=True))
-    for (role, _), timing in timings.items():
-        if timing.error and role != "dense":
-            raise CommandError(f"timing {layer.name} in {weight.format} failed: {timing.error}")
-    for m in settings.ms:
-        tokens = layer.tokens(m)
-        plan = _plan_of(weight, tokens, settings)
-        yield Result(
-            layer=layer,
-            storage=Storage.of(weight),
-            m=m,
-            weight_bytes=sum(each.weight.nbytes for each in products),
-            schedule=schedule_text(plan) if plan else None,
-            time=timings["time", tokens],
-            serial=timings.get(("serial", tokens)),
-            stream=timings["stream", 0],
-            dense=timings.get(("dense", tokens)) or numpy[tokens],
-            chosen_by=plan.chosen_by if plan else None,
-        )
+            arms["dense_us", tokens] = Arm("dense", tokens, dtype)
+    times, errors = {}, {}
+    for (field, tokens), timing in zip(arms, measure_block(products, arms.values(), settings.rounds), strict=True):
+        if not timing.error:
+            times[field, tokens] = {"median": timing.median_us, "low": timing.low_us, "high": timing.high_us}
+        elif field == "dense_us":
+            errors[tokens] = timing.error
+        else:
+            raise RuntimeError(f"timing {layer.name} in {products[0].weight.format} failed: {timing.error}")
+    common = {"weight_bytes": sum(each.weight.nbytes for each in products), "stream_us": times["stream_us", 0]}
+    return {
+        m: {field: times.get((field, layer.tokens(m))) for field in ("us", "serial_us", "dense_us")}
+        | {**common, "dense_error": errors.get(layer.tokens(m))}
+        for m in ms
+    }
 
 
-def _time_until_sure(
-    layer: Layer, products: list[Product], settings: Settings, numpy: dict[int, Timing], doubt: Doubt | None
-) -> list[Result]:
+def _time(layer: Layer, products: list[Product], settings: Settings, doubt: Doubt | None = None) -> dict[int, Record]:
     """The last timing of each M counts. Keeping the fastest would flatter a document that becomes the next baseline."""
-    results: dict[int, Result] = {}
+    records: dict[int, Record] = {}
     ms = settings.ms
     for _ in range(1 + _RETRIES):
         for _heavy, group in groupby(ms, lambda m: settings.device.is_gpu and layer.tokens(m) > _MOST_LIGHT_TOKENS):
-            results |= {result.m: result for result in _time(layer, products, replace(settings, ms=[*group]), numpy)}
-        ms = [m for m in ms if doubt and doubt(results[m])]
-    return list(results.values())
+            records |= _time_together(layer, products, list(group), settings)
+        ms = [m for m in ms if doubt and doubt(layer, m, records[m])]
+    return records
 
 
-def _packed(layer: Layer, dense: Callable[[], NDArray[Any]], device: str) -> bitmill.Weight:
+def _route(weight: Weight, m: int, settings: Settings) -> Record:
+    if not settings.device.is_gpu:
+        return {"schedule": None, "chosen_by": None}
+    plan = plan_for(weight, m, dtype=settings.dtype, schedule=settings.schedule, **vars(settings.call))
+    return {"schedule": schedule_text(plan), "chosen_by": plan.chosen_by}
+
+
+def _packed(layer: Layer, dense: Callable[[], NDArray[Any]], device: str) -> Weight:
     """A quantized layer is timed as it is stored, unless another format is asked for."""
     if layer.read_weight:
         return layer.read_weight().to(device)
@@ -139,46 +79,40 @@ def _packed(layer: Layer, dense: Callable[[], NDArray[Any]], device: str) -> bit
         return packed_as(layer.storage, values, device)
     except ValueError as error:
         where = f"{layer.name} [{layer.n}, {layer.k}]"
-        raise CommandError(f"{where} cannot be packed as {layer.storage.format}: {error}") from error
+        raise ValueError(f"{where} cannot be packed as {layer.storage.format}: {error}") from error
 
 
-def _run_layers(
-    layers: Sequence[Layer], settings: Settings, announce: Announce, doubt: Doubt | None
-) -> Iterator[tuple[bitmill.Weight, list[Result]]]:
-    first = layers[0]
-    label, tokens = f"{first.name} [{first.n}, {first.k}]", sorted(set(map(first.tokens, settings.ms)))
-    announce(f"loading {label}")
-    dense = cache(first.values)  # on a GPU, a stored weight needs none
-    if first.read_weight is None:
-        dense()
-    numpy = {}
-    if not settings.device.is_gpu:
-        announce(f"timing NumPy on {label}")
-        numpy = time_numpy(dense(), tokens, settings.threads, settings.rounds)
-    for layer in layers:
-        name = layer.storage.format
-        announce(f"packing {label} as {name}")
-        weight = _packed(layer, dense, settings.device.id)
-        announce(f"checking {label} as {name}")
-        verify(weight, replace(settings, ms=tokens))
-        announce(f"timing {label} as {name}")
-        yield weight, _time_until_sure(layer, [Product(weight)], settings, numpy, doubt)
-
-
-def run(model: Workload, settings: Settings, announce: Announce, doubt: Doubt | None = None) -> list[Result]:
-    weights, results = {}, []
-    for layers in _by_shape(model):
-        for weight, rows in _run_layers(layers, settings, announce, doubt):
-            results += rows
-            if rows[0].layer.places:
-                weights[rows[0].layer] = weight
-    dense = {(result.layer, result.m): astuple(result.dense)[:3] for result in results}
-    for block in model.blocks():
-        first = block[0][0]
-        announce(f"timing a block in {first.format}")
-        # NumPy's calls do not overlap, so their times add up.
-        sums = {m: map(sum, zip(*(dense[layer, m] for layer, _ in block), strict=True)) for m in settings.ms}
-        numpy = {first.tokens(m): Timing(*times) for m, times in sums.items()}  # type: ignore[arg-type]
+def run(model: Workload, settings: Settings, show: Callable[[int, int, str], None], doubt: Doubt | None) -> Results:
+    """`show` gets the number of a step, the number of steps, and what begins."""
+    alike = defaultdict(list)  # layers that differ only in their formats share their dense values, and NumPy's times
+    for layer in model.layers:
+        alike[layer.name, layer.n, layer.k, layer.experts].append(layer)
+    results, weights, blocks = Results(), {}, model.blocks()
+    steps = len(alike) + len(blocks)
+    for step, layers in enumerate(alike.values(), 1):
+        first, say = layers[0], partial(show, step, steps)
+        label, tokens = f"{first.name} [{first.n}, {first.k}]", sorted(set(map(first.tokens, settings.ms)))
+        dense, numpy = cache(first.values), {}  # on a GPU, a stored weight needs no values
+        if not settings.device.is_gpu:
+            say(f"timing NumPy on {label}")
+            numpy = time_numpy(dense(), tokens, settings.threads, settings.rounds)
+        for layer in layers:
+            say(f"packing {label} as {layer.storage.format}")
+            weight = _packed(layer, dense, settings.device.id)
+            say(f"checking {label} as {weight.format}")
+            verify(weight, tokens, settings)
+            say(f"timing {label} as {weight.format}")
+            results.layers[layer] = _time(layer, [Product(weight)], settings, doubt)
+            for m, record in results.layers[layer].items():
+                record |= asdict(Storage.of(weight)) | _route(weight, layer.tokens(m), settings)
+                record["dense_us"] = numpy.get(layer.tokens(m), record["dense_us"])
+            if layer.places:
+                weights[layer] = weight
+    for step, block in enumerate(blocks, len(alike) + 1):
+        show(step, steps, f"timing a block in {block[0][0].format}")
         products = [Product(weights[layer], **place.options()) for layer, place in block]
-        results += [replace(each, block=block) for each in _time_until_sure(first, products, settings, numpy, None)]
+        results.blocks[block] = _time(block[0][0], products, settings)
+        if not settings.device.is_gpu:  # NumPy's calls do not overlap, so their times add up
+            for m, record in results.blocks[block].items():
+                record["dense_us"] = summed([(1, results.layers[layer][m]) for layer, _ in block], "dense_us")
     return results

@@ -1,10 +1,10 @@
 """How the weights are multiplied."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from bitmill._arguments import activations_code, read_format
-from bitmill.cli.errors import CommandError
 
 _SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block")
 
@@ -19,13 +19,15 @@ class Call:
     invariant: bool = False
 
     def __post_init__(self) -> None:
+        if self.operation not in ("matmul", "scaled_mm"):
+            raise ValueError(f"--operation is {self.operation!r}; pass matmul or scaled_mm")
         activations_code(self.activations)
         if self.activations is not None and self.is_scaled:
-            raise CommandError("--activations is for matmul, and scaled_mm takes x as FP8 already; leave one out")
+            raise ValueError("--activations is for matmul, and scaled_mm takes x as FP8 already; leave one out")
         if self.invariant and self.is_scaled:
-            raise CommandError("--invariant is for matmul; leave it out, or --operation scaled_mm")
+            raise ValueError("--invariant is for matmul; leave it out, or --operation scaled_mm")
         if self.fast_accumulation and not self.has_fp8:
-            raise CommandError(
+            raise ValueError(
                 "--fast-accumulation needs FP8 activations; add --activations fp8 or --operation scaled_mm"
             )
 
@@ -38,15 +40,15 @@ class Call:
         return self.activations is not None or self.is_scaled
 
     @property
-    def default_format(self) -> str:
-        return "fp8-channel" if self.has_fp8 else "int4-g128"
-
-    @property
     def fp8_option(self) -> str:
         return "--operation scaled_mm" if self.is_scaled else "--activations"
 
     def takes(self, format: str) -> bool:
         return format in _SCALED_FORMATS if self.is_scaled else not self.has_fp8 or read_format(format).is_fp8
+
+    def check_formats(self, formats: Iterable[str]) -> None:
+        if refused := [format for format in formats if not self.takes(format)]:
+            raise ValueError(f"{self.fp8_option} cannot take {refused[0]}; pass one such as fp8-channel or fp8-block")
 
     def __str__(self) -> str:
         words = [self.operation, *([f"{self.activations} activations"] if self.activations else [])]

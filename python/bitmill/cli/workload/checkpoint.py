@@ -17,9 +17,8 @@ from bitmill.arrays import to_numpy
 from bitmill.checkpoints import Checkpoint, TensorInfo
 from bitmill.checkpoints.folder import LocalFolder
 from bitmill.checkpoints.source import Source
-from bitmill.cli.errors import CommandError
 from bitmill.cli.workload import facts
-from bitmill.cli.workload.model import HEAD, Matrix, Model, Storage, Unusable, by_module
+from bitmill.cli.workload.model import HEAD, Matrix, Model, Storage, by_module
 from bitmill.cli.workload.names import module_of, parent_of, without_indices
 from bitmill.cli.workload.roles import with_roles
 from bitmill.cli.workload.stacks import dense_stacks
@@ -56,7 +55,7 @@ def _uses_conv1d(config: Mapping[str, Any], tensors: Mapping[str, TensorInfo]) -
 def _read_dense(checkpoint: Checkpoint, name: str, transposed: bool) -> NDArray[Any]:
     values = checkpoint.tensors[name]
     if values.dtype.name not in FLOATS:
-        raise CommandError(f"{name} in {checkpoint.source} is {values.dtype}; pass a bf16, f16, f32 or quantized model")
+        raise ValueError(f"{name} in {checkpoint.source} is {values.dtype}; pass a bf16, f16, f32 or quantized model")
     return values.T if transposed else values
 
 
@@ -132,14 +131,14 @@ def checkpoint_model(source: Source) -> Model:
     linear = (name for name in checkpoint if not _NOT_LINEAR.search(module_of(name)))
     matrices = [_quantized(checkpoint, name, orders.get(name)) for name in linear]
     if is_graph and not matrices:  # its dense matrices are [K, N] or [N, K], as their nodes decide
-        raise CommandError(f"{source.name} has no quantized MatMul nodes; quantize it, or pass its shapes with --shape")
+        raise ValueError(f"{source.name} has no quantized MatMul nodes; quantize it, or pass its shapes with --shape")
 
     tensors = checkpoint.tensors.info
     others = {name: tensor for name, tensor in tensors.items() if _holds_weights(name, tensors)}
     stacks = {} if is_graph else dense_stacks({name: checkpoint._stored[name] for name in others}, config)
     conv1d = _uses_conv1d(checkpoint.config, tensors)
     unusable = [
-        Unusable(name, "cannot be read", None)
+        Matrix(name, 0, 0, role="cannot be read")
         for name in checkpoint.unreadable
         if not _NOT_LINEAR.search(name.removesuffix(".weight"))
     ]
@@ -150,9 +149,9 @@ def checkpoint_model(source: Source) -> Model:
             matrices.append(_dense(checkpoint, name, conv1d and module_of(name) in _CONV1D_MODULES))
         else:
             reason = "not quantized" if is_graph else "not known as linear layers"
-            unusable.append(Unusable(name, reason, math.prod(tensor.shape)))
+            unusable.append(Matrix(name, tensor.shape[0], math.prod(tensor.shape[1:]), role=reason))
     if not matrices:
-        raise CommandError(f'{source.name} has no linear layers (2-D tensors named "...weight"); use --shape instead')
+        raise ValueError(f'{source.name} has no linear layers (2-D tensors named "...weight"); use --shape instead')
 
     matrices = with_roles(list(_with_expert_counts(matrices)), config)
     if not is_graph and all(matrix.role != HEAD for matrix in matrices):

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.folder import Folder
-from bitmill.cli.errors import CommandError, NotAModelError
 from bitmill.cli.workload import facts
 from bitmill.cli.workload.families import FAMILIES, Family, Sizes
-from bitmill.cli.workload.model import HEAD, TOWER, Matrix, Model, Unusable, by_module
+from bitmill.cli.workload.model import HEAD, TOWER, Matrix, Model, NotAModelError, by_module
 from bitmill.cli.workload.promises import quantized_as_promised
 
 _MOST_BLOCKS = 1000
@@ -23,7 +22,7 @@ def _family_of(config: Setting, language: Setting) -> tuple[str, Family]:
         raise NotAModelError(f"{config.file} has no model_type; pass a model's config.json, as transformers writes it")
     kind = language["model_type"].word(f"{config['model_type'].word()}_text")
     if kind not in FAMILIES:
-        raise CommandError(f"{config.file}: bitmill cannot derive the layers of a {kind!r} model; {_INSTEAD}")
+        raise ValueError(f"{config.file}: bitmill cannot derive the layers of a {kind!r} model; {_INSTEAD}")
     odd = [language[key] for key in _RESHAPING if not language[key].is_off]
     odd += [each for each in [language["moe_layer_freq"]] if each and each.value != 1]
     odd += [each for each in [config["architectures"]] if "eagle" in str(each.value).lower()]
@@ -50,13 +49,13 @@ def configured_model(name: str, config: Setting, folder: Folder) -> Model:
     if facts.generates(config.value):
         matrices.append(Matrix(family.head, sizes("vocab_size"), sizes.hidden, role=HEAD))
     if odd := next((each for each in matrices if not (each.n and 0 < each.k <= _MOST_INPUTS)), None):
-        raise CommandError(
+        raise ValueError(
             f"{config.file} gives {odd.module} N={odd.n} and K={odd.k}, where N must be positive and K from 1 to "
             f"{_MOST_INPUTS}; check its sizes, or pass the shapes with --shape"
         )
     merged = facts.language_model(config.value)
     if any(matrix.experts for matrix in matrices) and facts.top_k(merged) is None:
         raise sizes.missing("num_experts_per_tok")
-    towers = [Unusable(key, TOWER, None) for key in facts.towers(merged)]
+    towers = [Matrix(key, 0, 0, role=TOWER) for key in facts.towers(merged)]
     modules = by_module(quantized_as_promised(matrices, config, folder))
     return Model(name, "random", modules, sizes.heads, facts.top_k(merged), kind, towers)

@@ -44,10 +44,7 @@ class Sizes:
         return self.config[key].fault(", and the shapes depend on it; add it, or pass the model with its weights")
 
     def listed(self, key: str) -> list[Any] | None:
-        if (setting := self.config[key]) and not isinstance(setting.value, list):
-            raise setting.fault("; it must be a list")
-        values: list[Any] | None = setting.value
-        return values
+        return [each.value for each in self.config[key].items()] if self.config[key] else None
 
     def kind_of_block(self, key: str, index: int) -> Any:
         """From a list with an entry for each block, or None if there is no list."""

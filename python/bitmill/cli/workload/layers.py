@@ -8,12 +8,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill.cli.workload.experts import Experts
 from bitmill.cli.workload.model import Storage
 from bitmill.cli.workload.names import listed
 from bitmill.weights import Weight, quantize
 
 _TRAINED_SPREAD = 0.02
+
+
+@dataclass(frozen=True)
+class Experts:
+    """Each token goes to `top_k` of `count` experts, chosen evenly. If `top_k` is not known, it goes to all."""
+
+    count: int
+    top_k: int | None
+
+    @property
+    def share(self) -> float:
+        """Of the experts, that one token goes to."""
+        return min((self.top_k or self.count) / self.count, 1)
+
+    def active(self, m: int) -> int:
+        """The expected number that at least one of `m` tokens goes to."""
+        return round(self.count * (1 - (1 - self.share) ** m))
+
+    def tokens(self, m: int) -> int:
+        """The mean number that each of those gets."""
+        return round(m * self.share * self.count / self.active(m))
 
 
 @dataclass(frozen=True)
@@ -61,6 +81,13 @@ class Layer:
         return values
 
 
+Block = tuple[tuple[Layer, Place], ...]
+
+
+def name_of(layers: Iterable[Layer]) -> str:
+    return ",".join(dict.fromkeys(name for layer in layers for name in layer.name.split(",")))
+
+
 def packed_as(storage: Storage, values: NDArray[Any], device: object) -> Weight:
     """A weight to time. If it is gathered, its inputs come in a random order, which changes what it computes."""
     types = {"scale_dtype": storage.scale_dtype, "zero_dtype": storage.zero_dtype}
@@ -93,8 +120,7 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
 
 
-def describe_left_out(left_out: Iterable[LeftOut]) -> str:
-    left_out = list(left_out)
+def describe_left_out(left_out: Sequence[LeftOut]) -> str:
     takers = [name for each in left_out if each.can_be_taken for name in each.names]
     which = "these" if all(each.can_be_taken for each in left_out) else listed(takers)
     advice = f"; --all-layers takes {which}" if takers else ""
@@ -110,10 +136,10 @@ class Workload:
     left_out: list[LeftOut] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def blocks(self) -> list[list[tuple[Layer, Place]]]:
+    def blocks(self) -> list[Block]:
         """Each kind of block in each format, with its products in their order."""
         found = defaultdict(list)
         for layer in self.layers:
             for place in layer.places:
                 found[place.block, self.own_formats or layer.format].append((layer, place))
-        return [sorted(block, key=lambda pair: pair[1].turn) for block in found.values()]
+        return [tuple(sorted(block, key=lambda pair: pair[1].turn)) for block in found.values()]

@@ -12,6 +12,10 @@ from bitmill.cli.workload.names import block_of, module_of, parent_of, without_i
 from bitmill.weights import Weight
 
 
+class NotAModelError(ValueError):
+    """What was passed as a model is none."""
+
+
 @dataclass(frozen=True)
 class Storage:
     """How a quantized weight is held. A type of None is the format's default."""
@@ -31,7 +35,7 @@ class Matrix:
     """Stands for `count` linear layers that are alike. Without readers, its values are random."""
 
     name: str  # the first one's whole path
-    n: int
+    n: int  # 0 if it is not known
     k: int
     count: int = 1
     experts: int = 0  # for an expert's matrix, how many experts its block has
@@ -47,6 +51,10 @@ class Matrix:
     def module(self) -> str:
         return module_of(self.name)
 
+    @property
+    def weights(self) -> int:
+        return self.n * self.k * self.count
+
 
 HEAD, ROUTER = "the output layer", "routers"
 TOWER, DRAFT = "for images or sound", "draft layers"
@@ -61,15 +69,6 @@ class Heads:
 
 
 @dataclass(frozen=True)
-class Unusable:
-    """A part of the model that no product can be made of."""
-
-    name: str
-    reason: str
-    weights: int | None  # how many, if that is known
-
-
-@dataclass(frozen=True)
 class Model:
     name: str
     weights: str  # "random" or "checkpoint"
@@ -77,7 +76,7 @@ class Model:
     heads: Heads | None = None
     top_k: int | None = None  # how many experts a token goes to
     family: str | None = None  # the language model's model_type
-    unusable: list[Unusable] = field(default_factory=list)
+    unusable: list[Matrix] = field(default_factory=list)  # no product is made of these; the role says why
     is_graph: bool = False  # an ONNX graph, whose products run as they are stored
     short_names: bool = False  # a preset's, such as "qkv"
     keeps_formats: bool = False  # a preset's products are quantized whole, so no join changes their format

@@ -1,6 +1,5 @@
 """The shapes that one rank of a tensor-parallel model multiplies by, as vLLM and SGLang cut them."""
 
-from bitmill.cli.errors import CommandError
 from bitmill.cli.workload.model import HEAD, ROUTER, TOWER, Heads, Matrix
 
 # By module name. Column-parallel layers split N, and row-parallel ones K.
@@ -19,7 +18,7 @@ _VOCABULARY_STEP = 64  # the engines pad the output layer to a multiple of it
 
 def _share(size: int, ranks: int, what: str) -> int:
     if size % ranks:
-        raise CommandError(f"--tp {ranks} does not divide {what}; pass another, or each rank's shapes with --shape")
+        raise ValueError(f"--tp {ranks} does not divide {what}; pass another, or each rank's shapes with --shape")
     return size // ranks
 
 
@@ -38,7 +37,7 @@ def _split_n(matrix: Matrix, heads: Heads | None, ranks: int) -> int:
     if name not in _QUERY | _KEY_OR_VALUE | _JOINED_QKV or matrix.role == TOWER:
         return _share(n, ranks, f"N={n} of {name}")
     if heads is None:
-        raise CommandError(
+        raise ValueError(
             f"--tp needs the number of heads to split {name}; put the model's config.json beside its weights, or pass "
             "each rank's shapes with --shape"
         )

@@ -11,26 +11,19 @@ from bitmill.cli.workload.selection import Selection, select
 
 @dataclass(frozen=True)
 class Preset:
-    """A decoder block with grouped-query attention and a gated MLP."""
+    """The config.json of a decoder block with grouped-query attention and a gated MLP."""
 
-    hidden: int
-    intermediate: int
-    heads: int
-    kv_heads: int
-    head_size: int = 128
-    family: str = "llama"
+    model_type: str
+    hidden_size: int
+    intermediate_size: int
+    num_attention_heads: int
+    num_key_value_heads: int
+    head_dim: int = 128
 
     def model(self, name: str) -> Model:
-        config = {
-            "hidden_size": self.hidden,
-            "intermediate_size": self.intermediate,
-            "num_attention_heads": self.heads,
-            "num_key_value_heads": self.kv_heads,
-            "head_dim": self.head_size,
-        }
-        sizes = Sizes(Setting(name, "", config), {})
-        modules = by_module(block_of(FAMILIES[self.family], sizes, 0))
-        return Model(name, "random", modules, sizes.heads, family=self.family, short_names=True, keeps_formats=True)
+        sizes, family = Sizes(Setting(name, "", vars(self)), {}), self.model_type
+        modules = by_module(block_of(FAMILIES[family], sizes, 0))
+        return Model(name, "random", modules, sizes.heads, family=family, short_names=True, keeps_formats=True)
 
     def shapes(self) -> dict[str, tuple[int, int]]:
         """(N, K) of the block's four products, with layers that share an input joined, as serving engines run them."""
@@ -40,13 +33,13 @@ class Preset:
 DEFAULT_PRESET = "llama-3.1-8b"
 
 PRESETS = {
-    "llama-3.1-8b": Preset(hidden=4096, intermediate=14336, heads=32, kv_heads=8),
-    "llama-3.1-70b": Preset(hidden=8192, intermediate=28672, heads=64, kv_heads=8),
-    "llama-3.2-1b": Preset(hidden=2048, intermediate=8192, heads=32, kv_heads=8, head_size=64),
-    "llama-3.2-3b": Preset(hidden=3072, intermediate=8192, heads=24, kv_heads=8),
-    "qwen2.5-7b": Preset(hidden=3584, intermediate=18944, heads=28, kv_heads=4, family="qwen2"),
-    "qwen3-8b": Preset(hidden=4096, intermediate=12288, heads=32, kv_heads=8, family="qwen3"),
-    "qwen3-14b": Preset(hidden=5120, intermediate=17408, heads=40, kv_heads=8, family="qwen3"),
-    "qwen3-32b": Preset(hidden=5120, intermediate=25600, heads=64, kv_heads=8, family="qwen3"),
-    "gemma-3-27b": Preset(hidden=5376, intermediate=21504, heads=32, kv_heads=16, family="gemma3_text"),
+    "llama-3.1-8b": Preset("llama", 4096, 14336, 32, 8),
+    "llama-3.1-70b": Preset("llama", 8192, 28672, 64, 8),
+    "llama-3.2-1b": Preset("llama", 2048, 8192, 32, 8, head_dim=64),
+    "llama-3.2-3b": Preset("llama", 3072, 8192, 24, 8),
+    "qwen2.5-7b": Preset("qwen2", 3584, 18944, 28, 4),
+    "qwen3-8b": Preset("qwen3", 4096, 12288, 32, 8),
+    "qwen3-14b": Preset("qwen3", 5120, 17408, 40, 8),
+    "qwen3-32b": Preset("qwen3", 5120, 25600, 64, 8),
+    "gemma-3-27b": Preset("gemma3_text", 5376, 21504, 32, 16),
 }

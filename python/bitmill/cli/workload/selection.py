@@ -4,12 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bitmill.cli.errors import CommandError
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.experts import Experts
-from bitmill.cli.workload.layers import Layer, LeftOut, Place, Workload
+from bitmill.cli.workload.layers import Experts, Layer, LeftOut, Place, Workload, name_of
 from bitmill.cli.workload.model import DRAFT, TOWER, Matrix, Model, Storage
-from bitmill.cli.workload.names import label_of, listed, module_of, turn_of
+from bitmill.cli.workload.names import label_of, listed, turn_of
 from bitmill.cli.workload.parallel import shape_on_a_rank
 from bitmill.cli.workload.products import Part, Product, alone, joinable, joined
 
@@ -81,10 +79,6 @@ def _places(products: Sequence[Product]) -> dict[Product, list[Place]]:
     return places
 
 
-def _experts_of(model: Model, matrix: Matrix) -> Experts | None:
-    return Experts(matrix.experts, model.top_k) if matrix.experts else None
-
-
 def _layer(model: Model, product: Product, call: Call, places: Iterable[Place]) -> Layer:
     first = product.parts[0]
     module = product.module.removesuffix("_proj") if model.short_names else product.module
@@ -94,21 +88,22 @@ def _layer(model: Model, product: Product, call: Call, places: Iterable[Place]) 
         first.matrix.count,
         first.storage.format,
         Storage(product.storage.format) if call.is_scaled else product.storage,  # scaled_mm takes float32 scales
-        _experts_of(model, first.matrix),
+        Experts(first.matrix.experts, model.top_k) if first.matrix.experts else None,
         product.read_values if product.has_values else None,
         product.read_weight if product.has_weight and not call.is_scaled else None,
         tuple(places),
     )
 
 
-def _merged(layers: Iterable[Layer]) -> list[Layer]:
+def merged(layers: Iterable[Layer]) -> list[Layer]:
+    """One for each distinct product."""
     alike = defaultdict(list)
     for layer in layers:
         alike[layer.n, layer.k, layer.format, layer.storage, layer.experts].append(layer)
     return [
         replace(
             same[0],
-            name=",".join(dict.fromkeys(layer.name for layer in same)),
+            name=name_of(same),
             count=sum(layer.count for layer in same),
             places=tuple(place for layer in same for place in layer.places),
         )
@@ -118,31 +113,23 @@ def _merged(layers: Iterable[Layer]) -> list[Layer]:
 
 def _account(model: Model, reasons: Mapping[Matrix, tuple[str, bool]]) -> list[LeftOut]:
     """One entry for each reason."""
-
-    def weights(matrices: Iterable[Matrix]) -> int:
-        return sum(matrix.n * matrix.k * matrix.count for matrix in matrices)
-
-    def of_a_token(matrices: Iterable[Matrix]) -> float:
-        running = ((matrix, _experts_of(model, matrix)) for matrix in matrices if matrix.role not in (TOWER, DRAFT))
-        return sum(weights([matrix]) * (experts.share if experts else 1) for matrix, experts in running)
-
-    total = weights(model.matrices) + sum(part.weights or 0 for part in model.unusable)
+    total = sum(matrix.weights for matrix in (*model.matrices, *model.unusable))
+    of_a_token = {
+        matrix: matrix.weights * (Experts(matrix.experts, model.top_k).share if matrix.experts else 1)
+        for matrix in model.matrices
+        if matrix.role not in (TOWER, DRAFT)
+    }
     is_routed = model.top_k is not None and any(matrix.experts for matrix in model.matrices)
-    groups, others = defaultdict(list), defaultdict(list)
-    for matrix, reason in reasons.items():
-        groups[reason].append(matrix)
-    for part in model.unusable:
-        others[part.reason].append(part)
+    groups = defaultdict(list)
+    for matrix in (*reasons, *model.unusable):
+        groups[reasons.get(matrix, (str(matrix.role), False))].append(matrix)
     left_out = []
     for (why, can_be_taken), matrices in groups.items():
         names = list(dict.fromkeys(label_of(each.name, each.module, bool(each.experts)) for each in matrices))
-        active = of_a_token(matrices) / of_a_token(model.matrices) if is_routed and of_a_token(matrices) else None
-        left_out.append(LeftOut(names, why, weights(matrices) / total, active, can_be_taken))
-    for why, parts in others.items():
-        known = sum(part.weights or 0 for part in parts)
-        left_out.append(
-            LeftOut(list(dict.fromkeys(module_of(part.name) for part in parts)), why, known / total or None)
-        )
+        used = sum(of_a_token.get(each, 0) for each in matrices)
+        active = used / sum(of_a_token.values()) if is_routed and used else None
+        share = sum(each.weights for each in matrices) / total
+        left_out.append(LeftOut(names, why, share or None, active, can_be_taken))
     return left_out
 
 
@@ -157,36 +144,29 @@ def _warnings(model: Model, taken: Sequence[Matrix], whole: Sequence[Matrix], se
         yield "no config.json says how many experts a token goes to, so every expert counts with every token"
 
 
-def _refuse_empty(model: Model, left_out: Sequence[LeftOut], call: Call) -> CommandError:
+def _refuse_empty(model: Model, left_out: Sequence[LeftOut], call: Call) -> ValueError:
     if any(not call.takes(matrix.storage.format) for matrix in model.matrices if matrix.storage):
         formats = listed(matrix.storage.format for matrix in model.matrices if matrix.storage)
-        return CommandError(
+        return ValueError(
             f"{call.fp8_option} cannot take {model.name}'s {formats}; leave it out, or pass --format fp8-channel"
         )
-    return CommandError(f"{model.name} has only {'; '.join(map(str, left_out))}; pass --all-layers")
-
-
-def check_formats(formats: Iterable[str], call: Call) -> None:
-    for format in formats:
-        if not call.takes(format):
-            raise CommandError(
-                f"{call.fp8_option} cannot take {format}; pass a format such as fp8-channel or fp8-block"
-            )
+    return ValueError(f"{model.name} has only {'; '.join(map(str, left_out))}; pass --all-layers")
 
 
 def select(model: Model, selection: Selection) -> Workload:
     """No weight is read."""
     call, is_quantized = selection.call, model.is_quantized
-    check_formats(selection.formats, call)
+    call.check_formats(selection.formats)
     reasons = {each: why for each in model.matrices if (why := _why_left_out(each, is_quantized, selection))}
     left_out = _account(model, reasons)
     if not (taken := [matrix for matrix in model.matrices if matrix not in reasons]):
         raise _refuse_empty(model, left_out, call)
     shapes = {matrix: shape_on_a_rank(matrix, model.heads, selection.ranks) for matrix in taken}
+    default_format = "fp8-channel" if call.has_fp8 else "int4-g128"
 
     def part_of(matrix: Matrix, format: str | None) -> Part:
         own = matrix.storage
-        storage = own if own and format in (None, own.format) else Storage(format or call.default_format)
+        storage = own if own and format in (None, own.format) else Storage(format or default_format)
         return Part(matrix, *(shapes[matrix] or (matrix.n, matrix.k)), storage)
 
     layers = []
@@ -197,4 +177,4 @@ def select(model: Model, selection: Selection) -> Workload:
         layers += [_layer(model, product, call, places[product]) for product in products]
     warnings = list(_warnings(model, taken, [matrix for matrix in taken if shapes[matrix] is None], selection))
     own_formats = is_quantized and not selection.formats
-    return Workload(model.name, model.weights, _merged(layers), own_formats, left_out, warnings)
+    return Workload(model.name, model.weights, merged(layers), own_formats, left_out, warnings)

@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 
-from bitmill.checkpoints import CheckpointError
 from bitmill.checkpoints.config import Setting
 from bitmill.checkpoints.folder import ending_in, is_hub_id, named, read_json
 from bitmill.checkpoints.labels import read_config
 from bitmill.checkpoints.source import HubOptions, Source, locate
-from bitmill.cli.errors import CommandError, NotAModelError
 from bitmill.cli.workload.checkpoint import checkpoint_model
 from bitmill.cli.workload.configuration import configured_model
-from bitmill.cli.workload.model import Matrix, Model
+from bitmill.cli.workload.model import Matrix, Model, NotAModelError
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 
 _SHAPE = re.compile(r"\s*(\d{1,10})\s*[,x]\s*(\d{1,10})\s*")
@@ -26,7 +24,7 @@ def _parse_shape(text: str) -> tuple[int, int]:
     match = _SHAPE.fullmatch(text)
     n, k = map(int, match.groups()) if match else (0, 0)
     if n == 0 or k == 0:
-        raise CommandError(f"--shape is {text!r}; pass two positive numbers as N,K, such as 4096,14336")
+        raise ValueError(f"--shape is {text!r}; pass two positive numbers as N,K, such as 4096,14336")
     return n, k
 
 
@@ -42,7 +40,7 @@ def _open_source(source: Source, config_only: bool) -> Model:
             return configured_model(source.name, config, folder)
     has_config = named(folder, "config.json") is not None
     if config_only and not has_config:
-        raise CommandError(f"{folder.label} has no config.json; leave --config-only out")
+        raise ValueError(f"{folder.label} has no config.json; leave --config-only out")
     # An index without its shards is what a download of the small files leaves.
     has_weights = entry or ending_in(folder, ".safetensors") or ending_in(folder, ".onnx")
     if not config_only and (has_weights or not has_config):
@@ -56,7 +54,7 @@ def open_model(model: str | None, shapes: Sequence[str], *, config_only: bool = 
     """A path that exists wins over a preset or an id of the same name. No weight is read or downloaded."""
     if shapes:
         if model is not None:
-            raise CommandError(f"both a model ({model}) and --shape were given; pass one of them")
+            raise ValueError(f"both a model ({model}) and --shape were given; pass one of them")
         matrices = [Matrix("linear", *_parse_shape(shape), blocks=("the one",) * block) for shape in shapes]
         return Model("the given shapes", "random", [[matrix] for matrix in matrices])
 
@@ -69,7 +67,4 @@ def open_model(model: str | None, shapes: Sequence[str], *, config_only: bool = 
             f"there is no file, folder or preset {name!r}; pass a model's folder, its config.json, a .safetensors or "
             f".onnx file, a Hugging Face id as owner/name, or one of {', '.join(PRESETS)}"
         )
-    try:
-        return _open_source(locate(name, HubOptions()), config_only)
-    except (CheckpointError, ImportError) as error:  # the second says how to install onnx
-        raise CommandError(str(error)) from error
+    return _open_source(locate(name, HubOptions()), config_only)
