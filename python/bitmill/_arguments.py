@@ -140,7 +140,7 @@ def read_norm(norm: Any) -> tuple[Any, float]:
     """Its gamma, which is None for no norm, and its epsilon."""
     if norm is None:
         return None, 0.0
-    if not isinstance(norm, tuple | list) or len(norm) != 2 or norm[0] is None:
+    if not isinstance(norm, (tuple, list)) or len(norm) != 2 or norm[0] is None:  # torch 2.4 traces no union
         raise TypeError(f"norm is of type {type(norm).__name__}, and no pair; pass (gamma, epsilon)")
     gamma, epsilon = norm
     if isinstance(epsilon, bool) or not isinstance(epsilon, (float, Real)):
