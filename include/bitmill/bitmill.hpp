@@ -37,10 +37,27 @@ Struct sized() {
   return value;
 }
 
+namespace detail {
+
+// Calls a C function that writes its result through its last argument.
+template <class Result, class Function, class... Arguments>
+Result result_of(Result result, Function function, Arguments... arguments) {
+  check(function(arguments..., &result));
+  return result;
+}
+
+// The same for one whose last arguments are an array, its capacity and the count of all items.
+template <class Item, class Function, class... Arguments>
+std::vector<Item> list_of(Function function, Arguments... arguments) {
+  std::vector<Item> items(result_of(size_t{}, function, arguments..., nullptr, size_t{0}), sized<Item>());
+  result_of(size_t{}, function, arguments..., items.data(), items.size());
+  return items;
+}
+
+}  // namespace detail
+
 inline bitmill_build_info build_info() {
-  auto info = sized<bitmill_build_info>();
-  check(bitmill_get_build_info(&info));
-  return info;
+  return detail::result_of(sized<bitmill_build_info>(), bitmill_get_build_info);
 }
 
 // 0 where there is no usable GPU. bitmill_last_error() then says why.
@@ -51,9 +68,7 @@ inline int32_t device_count() {
 }
 
 inline bitmill_device_info device_info(int32_t device) {
-  auto info = sized<bitmill_device_info>();
-  check(bitmill_get_device_info(device, &info));
-  return info;
+  return detail::result_of(sized<bitmill_device_info>(), bitmill_get_device_info, device);
 }
 
 inline void set_threads(int32_t threads) { check(bitmill_set_threads(threads)); }
@@ -99,20 +114,15 @@ inline bitmill_found_spec find_spec(const std::vector<bitmill_piece>& pieces, in
 }
 
 inline size_t weight_bytes(const bitmill_weight_spec& spec) {
-  size_t bytes = 0;
-  check(bitmill_weight_bytes(&spec, &bytes));
-  return bytes;
+  return detail::result_of(size_t{}, bitmill_weight_bytes, &spec);
 }
 
 // Memory on the CPU or a GPU. Move-only.
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(int32_t device, size_t bytes) : data_(nullptr, Free{device}), size_(bytes) {
-    void* data = nullptr;
-    check(bitmill_allocate(device, bytes, &data));
-    data_.reset(data);
-  }
+  Buffer(int32_t device, size_t bytes)
+      : data_(detail::result_of<void*>(nullptr, bitmill_allocate, device, bytes), Free{device}), size_(bytes) {}
 
   [[nodiscard]] void* data() const noexcept { return data_.get(); }
   [[nodiscard]] size_t size() const noexcept { return data_ ? size_ : 0; }
@@ -140,18 +150,15 @@ class Weight {
  public:
   Weight() = default;
   // Has no values until it is filled. With a null `buffer` the library allocates.
-  Weight(const bitmill_weight_spec& spec, int32_t device, void* buffer = nullptr, size_t buffer_bytes = 0) {
-    bitmill_weight* handle = nullptr;
-    check(bitmill_weight_create(&spec, device, buffer, buffer_bytes, &handle));
-    handle_.reset(handle);
-  }
+  Weight(const bitmill_weight_spec& spec, int32_t device, void* buffer = nullptr, size_t buffer_bytes = 0)
+      : handle_(
+            detail::result_of<bitmill_weight*>(nullptr, bitmill_weight_create, &spec, device, buffer, buffer_bytes)) {}
 
   // Over packed bytes that `buffer` holds already.
   static Weight attach(const bitmill_weight_spec& spec, int32_t device, void* buffer, size_t buffer_bytes) {
-    bitmill_weight* handle = nullptr;
-    check(bitmill_weight_attach(&spec, device, buffer, buffer_bytes, &handle));
     Weight weight;
-    weight.handle_.reset(handle);
+    weight.handle_.reset(
+        detail::result_of<bitmill_weight*>(nullptr, bitmill_weight_attach, &spec, device, buffer, buffer_bytes));
     return weight;
   }
 
@@ -178,24 +185,16 @@ class Weight {
   }
 
   [[nodiscard]] bitmill_weight_info info() const {
-    auto facts = sized<bitmill_weight_info>();
-    check(bitmill_weight_get_info(get(), &facts));
-    return facts;
+    return detail::result_of(sized<bitmill_weight_info>(), bitmill_weight_get_info, get());
   }
   [[nodiscard]] size_t workspace_bytes(int64_t max_m) const {
-    size_t bytes = 0;
-    check(bitmill_workspace_bytes(get(), max_m, &bytes));
-    return bytes;
+    return detail::result_of(size_t{}, bitmill_workspace_bytes, get(), max_m);
   }
   [[nodiscard]] size_t workspace_bytes(int64_t max_m, const bitmill_matmul_options& options) const {
-    size_t bytes = 0;
-    check(bitmill_matmul_workspace_bytes(get(), max_m, &options, &bytes));
-    return bytes;
+    return detail::result_of(size_t{}, bitmill_matmul_workspace_bytes, get(), max_m, &options);
   }
   [[nodiscard]] size_t fp8_workspace_bytes(int64_t max_m) const {
-    size_t bytes = 0;
-    check(bitmill_fp8_workspace_bytes(get(), max_m, &bytes));
-    return bytes;
+    return detail::result_of(size_t{}, bitmill_fp8_workspace_bytes, get(), max_m);
   }
 
   [[nodiscard]] bitmill_weight* get() const noexcept { return handle_.get(); }
@@ -249,11 +248,7 @@ inline void use_cublaslt(int32_t device, bool use = true) { check(bitmill_use_cu
 
 // Every candidate plan, best first.
 inline std::vector<bitmill_plan> explain(const bitmill_problem& problem) {
-  size_t count = 0;
-  check(bitmill_explain(&problem, nullptr, 0, &count));
-  std::vector<bitmill_plan> plans(count, sized<bitmill_plan>());
-  check(bitmill_explain(&problem, plans.data(), plans.size(), &count));
-  return plans;
+  return detail::list_of<bitmill_plan>(bitmill_explain, &problem);
 }
 
 // The same for activations of the default type, no workspace, and a device such as "h100" or "cuda:0".
@@ -267,11 +262,7 @@ inline std::vector<bitmill_plan> explain(const bitmill_weight_spec& weight, int6
 
 // The launches of the plan that the product runs, in order.
 inline std::vector<bitmill_step> explain_steps(const bitmill_problem& problem) {
-  size_t count = 0;
-  check(bitmill_explain_steps(&problem, nullptr, 0, &count));
-  std::vector<bitmill_step> steps(count, sized<bitmill_step>());
-  check(bitmill_explain_steps(&problem, steps.data(), steps.size(), &count));
-  return steps;
+  return detail::list_of<bitmill_step>(bitmill_explain_steps, &problem);
 }
 
 // A timing for each arm. One that fails has its own status, and does not throw.

@@ -17,9 +17,7 @@ class Table {
  public:
   // With no routes.
   Table() : Table(bitmill_table_create) {}
-  static Table load(const char* path) {
-    return Table([path](bitmill_table** table) { return bitmill_table_load(path, table); });
-  }
+  static Table load(const char* path) { return Table(bitmill_table_load, path); }
   static Table shipped() { return Table(bitmill_table_get_shipped); }
 
   void merge(const Table& newer) { check(bitmill_table_merge(handle_.get(), newer.get())); }
@@ -30,22 +28,15 @@ class Table {
 
   // Their texts live until the table is changed or destroyed.
   [[nodiscard]] std::vector<bitmill_route> routes(const char* device = nullptr) const {
-    size_t count = 0;
-    check(bitmill_table_get_routes(get(), device, nullptr, 0, &count));
-    std::vector<bitmill_route> all(count, sized<bitmill_route>());
-    check(bitmill_table_get_routes(get(), device, all.data(), all.size(), &count));
-    return all;
+    return detail::list_of<bitmill_route>(bitmill_table_get_routes, get(), device);
   }
 
   [[nodiscard]] bitmill_table* get() const noexcept { return handle_.get(); }
 
  private:
-  template <class Make>
-  explicit Table(const Make& make) {
-    bitmill_table* handle = nullptr;
-    check(make(&handle));
-    handle_.reset(handle);
-  }
+  template <class Make, class... Arguments>
+  explicit Table(Make* make, Arguments... arguments)
+      : handle_(detail::result_of<bitmill_table*>(nullptr, make, arguments...)) {}
 
   struct Destroy {
     void operator()(bitmill_table* handle) const noexcept { bitmill_table_destroy(handle); }
@@ -63,11 +54,7 @@ inline void set_log(int32_t level, bitmill_log_function function = nullptr, void
   check(bitmill_set_log(level, function, context));
 }
 
-inline bitmill_routing get_routing() {
-  auto routing = sized<bitmill_routing>();
-  check(bitmill_get_routing(&routing));
-  return routing;
-}
+inline bitmill_routing get_routing() { return detail::result_of(sized<bitmill_routing>(), bitmill_get_routing); }
 
 // `progress` takes the place of the options' function, and returns whether to go on. If it throws, the run ends, the
 // table keeps what was found, and the exception comes out of this call.
