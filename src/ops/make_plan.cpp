@@ -30,12 +30,14 @@ class PlanMaker {
     rest.options.norm = fuses_norm;
     const int64_t body = plan::body_tokens(problem_.m, chosen);
     multiply(rest, chosen, 0, body, false);
+    size_t scratch_bytes = chosen.geometry.scratch_bytes;
     if (body < problem_.m) {
       rest = plan::remainder_of(rest, body);
       const Candidate remainder = plan::choose(rest);
       multiply(rest, remainder, body, problem_.m, chosen.family->persistent && remainder.family->can_overlap);
+      scratch_bytes = std::max(scratch_bytes, remainder.geometry.scratch_bytes);  // the choice priced a nearby M's
     }
-    return {std::move(steps_), workspace_.staged_bytes(), chosen.geometry.scratch_bytes};
+    return {std::move(steps_), workspace_.staged_bytes(), scratch_bytes};
   }
 
  private:
