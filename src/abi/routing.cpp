@@ -4,7 +4,7 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
-#include "select/log.hpp"
+#include "select/settings.hpp"
 
 using namespace bitmill;
 using select::Settings;
@@ -41,7 +41,6 @@ bitmill_status bitmill_set_log(int32_t level, bitmill_log_function function, voi
     if (level != BITMILL_LOG_OFF && level != BITMILL_LOG_ROUTES) {
       bitmill::reject("level is ", level, "; pass BITMILL_LOG_OFF or BITMILL_LOG_ROUTES");
     }
-    select::forget_logged_routes();
     select::change_settings(select::kLogVariable, [&](Settings& settings) {
       settings.log = {level, function, context};
     });

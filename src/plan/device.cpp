@@ -19,7 +19,8 @@ constexpr int64_t kGiB = 1 << 30;
 
 const std::vector<Device>& named_devices() {
   // From the data sheets. Columns as in Device; a block gets 1 KB less shared memory than its SM has.
-  static const std::vector<Device> devices = {
+  // Never destroyed: calls may come from exit handlers.
+  static const auto& devices = *new std::vector<Device>{
       {"a100", 80, 80, 108, 163 * 1024, 164 * 1024, 2048, 32, 1.41, 2039, 40 * kMiB, 80 * kGiB, false,
        "NVIDIA A100-SXM4-80GB"},
       {"l40s", 89, 89, 142, 99 * 1024, 100 * 1024, 1536, 24, 2.52, 864, 96 * kMiB, 48 * kGiB, false, "NVIDIA L40S"},

@@ -1,13 +1,13 @@
 #include "select/selector.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
-#include "select/log.hpp"
 #include "select/published.hpp"
 #include "select/table_json.hpp"
 
@@ -23,11 +23,21 @@ std::string describe(const Route& route) {
   return text(range, " took ", last.us, " us at M = ", last.m, ", and the default ", last.default_us);
 }
 
+// Reports a subject's route unless it has been reported, at any M.
+void log_once(const Log& log, const plan::Problem& problem, const Decision& decision) {
+  const Key key = key_of(problem);
+  const std::string route = text(plan::to_text(decision.candidate.schedule), ", chosen by the ", decision.chosen_by);
+  if (const std::lock_guard lock(log.reported->mutex); !log.reported->routes.emplace(key, route).second) return;
+  const std::string line = text("bitmill: ", to_text(key.subject), " M=", problem.m, " on ", key.gpu, " runs ", route,
+                                ": ", decision.reason);
+  if (log.function != nullptr) return log.function(line.c_str(), log.context);
+  static_cast<void>(std::fputs((line + '\n').c_str(), stderr));
+}
+
 // Asks one authority after another, and keeps the reasons of those that pass.
 class Selector {
  public:
-  explicit Selector(const plan::Problem& problem)
-      : problem_(problem), key_(key_of(*problem.device, subject_of(problem))) {}
+  explicit Selector(const plan::Problem& problem) : problem_(problem), key_(key_of(problem)) {}
 
   std::optional<Decision> ask(const std::vector<Override>& overrides) {
     for (const Override& override : overrides) {
@@ -131,9 +141,7 @@ Candidate route(const plan::Problem& problem) {
   if (problem.options.forced != plan::Schedule{}) return plan::choose(problem);
   const std::shared_ptr<const Settings> known = settings();
   const Decision decision = decide(problem, *known);
-  if (known->log.level >= BITMILL_LOG_ROUTES) {
-    log_once(known->log, key_of(*problem.device, subject_of(problem)), problem.m, decision);
-  }
+  if (known->log.level >= BITMILL_LOG_ROUTES) log_once(known->log, problem, decision);
   return decision.candidate;
 }
 
@@ -148,7 +156,7 @@ bool may_take_cublaslt(const plan::Problem& problem) {
   for (const plan::Fp8 fp8 : {plan::Fp8::promoted, plan::Fp8::fast, plan::Fp8::grouped}) {
     plan::Problem variant = problem;
     if (problem.quantizes()) variant.options.fp8 = fp8;
-    const Key key = key_of(*problem.device, subject_of(variant));
+    const Key key = key_of(variant);
     for (const Override& override : known->overrides) {
       if (names_it(override) && override.matches(key.subject)) return true;
     }

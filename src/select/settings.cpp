@@ -56,7 +56,7 @@ std::mutex state_mutex;
 std::atomic<uint64_t> version = 1;
 
 State& state() {
-  static State known = read_environment();
+  static State& known = *new State(read_environment());  // never destroyed: calls may come from exit handlers
   return known;
 }
 

@@ -5,6 +5,8 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -18,9 +20,15 @@ Policy parse_policy(std::string_view name);
 const char* policy_name(Policy policy);
 
 struct Log {
+  struct Reported {
+    std::mutex mutex;
+    std::set<std::pair<Key, std::string>> routes;
+  };
+
   int32_t level = BITMILL_LOG_OFF;
   bitmill_log_function function = nullptr;
   void* context = nullptr;
+  std::shared_ptr<Reported> reported = std::make_shared<Reported>();  // so a new log sees every route again
 };
 
 struct Settings {

@@ -41,6 +41,7 @@ struct Key {
 };
 
 Key key_of(const plan::Device& device, Subject subject);
+inline Key key_of(const plan::Problem& problem) { return key_of(*problem.device, subject_of(problem)); }
 
 // Why a route would never be used on `device`, or "". With no device, only why this build could not use it anywhere.
 std::string why_skipped(const Key& key, const Route& route, const plan::Device* device);

@@ -240,16 +240,16 @@ Table merge_into_file(const Table& older, const Table& newer, const std::string&
 }
 
 const Table& shipped_table() {
-  static const Table table = [] {
-    Table all;
+  static const Table* const table = [] {
+    auto* all = new Table;  // never destroyed: calls may come from exit handlers
     for (const std::string_view json : std::initializer_list<std::string_view>{
 #include "shipped_tables.inc"
          }) {
-      all.merge(parse_table(json, "that is compiled in"));
+      all->merge(parse_table(json, "that is compiled in"));
     }
     return all;
   }();
-  return table;
+  return *table;
 }
 
 }  // namespace bitmill::select

@@ -24,9 +24,7 @@ constexpr double kShortCallUs = 300;
 // What a challenger must gain on a product alone, and on a whole block, of which it is only a part.
 constexpr double kLeastGain = 0.01, kLeastGainOfBlock = 0.004;
 
-select::Key key_of(const plan::Problem& problem) {
-  return select::key_of(*problem.device, select::subject_of(problem));
-}
+using select::key_of;
 
 // One search.
 struct Task {

@@ -313,6 +313,19 @@ TEST_F(Environment, EachVariableStartsItsSettingAndIsReadOnce) {
   expect_child(body, "^user table 3, user table 5, override 7, 1$");
 }
 
+// A handler that was registered before the library's first use runs after the destructors of its statics.
+TEST_F(Environment, AnExitHandlerStillFindsTheSettingsAndTheShippedTable) {
+  const auto body = [] {
+    static constexpr auto kChoosers = [] {
+      return chooser(usual(3)) + ", " + chooser({{"nvfp4"}, {1, 4096, 4096}, "h100"}) + ". ";
+    };
+    setenv("BITMILL_OVERRIDES", "m=3:k_split=7", 1);
+    static_cast<void>(std::atexit([] { std::cerr << kChoosers(); }));
+    return kChoosers();
+  };
+  expect_child(body, "^(override, shipped table. ){2}$");
+}
+
 TEST_F(Environment, ThePolicyAndTheSwitchForTables) {
   const auto body = [] {
     setenv("BITMILL_POLICY", "published", 1);
