@@ -9,7 +9,6 @@
 #include <sstream>
 
 #include "cuda/gpu.hpp"
-#include "cuda/timing.hpp"
 #include "ops/product.hpp"
 #include "select/subject.hpp"
 #include "tune/rounds.hpp"
@@ -45,9 +44,7 @@ void run_line(std::istringstream words, Timer& timer, bool both) {
   plan::Problem problem = select::problem_of(subject, 1, gpu::describe(0));
   ops::load_kernels(0, problem.operation, problem.layout());
   const Buffer factor = tune::random_factor(problem);
-  tune::Workload workload(
-      {byte_range(factor.data(), factor.size(), BITMILL_CPU), 0, timer.cold_bytes(), 0, timer.stream()}, 0,
-      timer.stream());
+  tune::Workload workload({factor.bytes(), 0, timer.cold_bytes(), 0, timer.stream()}, 0, timer.stream());
   size_t best = 0, others = 0;
   for (char slash = 0; words >> problem.m >> slash >> best >> slash >> others; timer.drop_chains()) {
     std::vector<std::string> schedules;

@@ -58,22 +58,19 @@ void write_sized(void* to, size_t size, T value) {
   std::memcpy(to, &value, std::min(size, sizeof(T)));
 }
 
-// A caller's array for results. Its first element's size is the stride.
+// Into a caller's array, whose first element's size is the stride.
 template <class T>
-class SizedArray {
- public:
-  SizedArray(T* first, size_t capacity, const char* name)
-      : first_(first), capacity_(capacity), stride_(capacity > 0 ? checked_size(first, name) : 0) {}
+void write_item(T* first, size_t index, const char* name, const T& value) {
+  const size_t stride = checked_size(first, name);
+  write_sized(reinterpret_cast<std::byte*>(first) + index * stride, stride, value);
+}
 
-  [[nodiscard]] bool has(size_t index) const { return index < capacity_; }
-  void write(size_t index, const T& value) const {
-    write_sized(reinterpret_cast<std::byte*>(first_) + index * stride_, stride_, value);
-  }
-
- private:
-  T* first_;
-  size_t capacity_, stride_;
-};
+// Sets the count to `total`, and writes make(index) for as many as the caller's array holds.
+template <class T, class Make>
+void write_list(T* first, size_t capacity, const char* name, size_t* count, size_t total, const Make& make) {
+  required(count, "count") = total;
+  for (size_t i = 0; i < std::min(total, capacity); ++i) write_item(first, i, name, make(i));
+}
 
 // Only the first element need state its size, so each is read through a copy that does.
 template <class T>

@@ -1,6 +1,7 @@
 // bitmill_explain: a problem's route, its launches and the other candidates, with no weight and no GPU needed.
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "abi/problem.hpp"
@@ -10,10 +11,12 @@
 namespace bitmill::abi {
 namespace {
 
-select::Decision decide(const plan::Problem& problem, const char* policy) {
+std::pair<plan::Problem, select::Decision> decide(const bitmill_problem* asked) {
+  const bitmill_problem given = read_sized(asked, "problem");
+  const plan::Problem problem = read_problem(given);
   select::Settings settings = problem.options.forced != plan::Schedule{} ? select::Settings{} : *select::settings();
-  if (policy != nullptr) settings.policy = select::parse_policy(policy);
-  return select::decide(problem, settings);
+  if (given.policy != nullptr) settings.policy = select::parse_policy(given.policy);
+  return {problem, select::decide(problem, settings)};
 }
 
 // Names the kernel of the body's product alone, with no fusions.
@@ -67,31 +70,22 @@ using namespace bitmill;
 
 bitmill_status bitmill_explain(const bitmill_problem* problem, bitmill_plan* plans, size_t capacity, size_t* count) {
   return abi::guarded([&] {
-    size_t& total = abi::required(count, "count");
-    const abi::SizedArray results(plans, capacity, "plans");
-    const bitmill_problem given = abi::read_sized(problem, "problem");
-    const plan::Problem known = abi::read_problem(given);
-    const select::Decision decision = abi::decide(known, given.policy);
-    std::vector<plan::Candidate> others = plan::candidates(known);
-    std::erase_if(others,
-                  [&](const auto& other) { return differing_keys(other.schedule, decision.candidate.schedule) == 0; });
-    total = others.size() + 1;
+    const auto [known, chosen] = abi::decide(problem);
     const char* chosen_by = known.options.forced != plan::Schedule{} ? "caller" : "cost model";
-    for (size_t i = 0; i < total && results.has(i); ++i) {
-      results.write(i, abi::report(known, i == 0 ? decision : select::Decision{others[i - 1], chosen_by, ""}));
+    std::vector all = {chosen};
+    for (const plan::Candidate& other : plan::candidates(known)) {
+      if (differing_keys(other.schedule, chosen.candidate.schedule) > 0) all.push_back({other, chosen_by, ""});
     }
+    abi::write_list(plans, capacity, "plans", count, all.size(),
+                    [&, &of = known](size_t i) { return abi::report(of, all[i]); });
   });
 }
 
 bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_step* steps, size_t capacity,
                                      size_t* count) {
   return abi::guarded([&] {
-    size_t& total = abi::required(count, "count");
-    const abi::SizedArray results(steps, capacity, "steps");
-    const bitmill_problem given = abi::read_sized(problem, "problem");
-    const plan::Problem known = abi::read_problem(given);
-    const plan::Plan plan = ops::make_plan(known, abi::decide(known, given.policy).candidate);
-    total = plan.steps.size();
-    for (size_t i = 0; i < total && results.has(i); ++i) results.write(i, abi::report(plan.steps[i]));
+    const auto [known, chosen] = abi::decide(problem);
+    const std::vector<plan::Step> all = ops::make_plan(known, chosen.candidate).steps;
+    abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report(all[i]); });
   });
 }

@@ -4,7 +4,6 @@
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
 #include "families/cublaslt/family.hpp"
-#include "format/elements.hpp"
 #include "ops/product.hpp"
 
 namespace bitmill::abi {
@@ -33,9 +32,7 @@ bitmill_matrix read_static_scale(plan::Problem& problem, const bitmill_matmul_op
   if (options.activations != BITMILL_ACTIVATIONS_FP8) {
     reject("activation_scale serves all of x, and activations asks for computed scales; leave one out");
   }
-  const bitmill_matrix& scale = checked_matrix(options.activation_scale, "activation_scale");
-  check_dtype(scale, "activation_scale", {BITMILL_F32});
-  require_shape(scale, "activation_scale", 1, 1, "one value");
+  const bitmill_matrix& scale = checked_scale(options.activation_scale, "activation_scale");
   problem.options.x_scales = ActivationScales::given;
   problem.options.fp8 = plan::fp8_of(problem.layout().groups > 1, options.fast_accumulation != 0);
   return {scale.data, BITMILL_F32, scale.device, m, 1, 0, 0};

@@ -1,14 +1,12 @@
 // The entry points of timing.
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <numeric>
 #include <vector>
 
-#include "tune/measure.hpp"
-
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
+#include "tune/measure.hpp"
 #include "tune/rounds.hpp"
 
 namespace bitmill::abi {
@@ -41,14 +39,12 @@ plan::Problem product_of(const bitmill_arm& arm, const bitmill_block_product& pr
 }
 
 tune::Arm read_arm(const bitmill_arm& arm, const std::vector<bitmill_block_product>& products) {
-  using tune::ArmKind;
-  constexpr std::array kKinds = {ArmKind::ours, ArmKind::read, ArmKind::dense, ArmKind::ours};
   if (!(arm.chain_us >= 0)) reject("the arm's chain_us is ", arm.chain_us, "; pass a time, or 0 for the default");
-  if (arm.kind < 0 || arm.kind >= std::ssize(kKinds)) {
+  if (arm.kind < BITMILL_ARM_MATMUL || arm.kind > BITMILL_ARM_SCALED_MM) {
     reject("the arm's kind is ", arm.kind,
            "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
   }
-  tune::Arm result{kKinds.at(arm.kind), {}, arm.no_dependent_launch == 0, arm.chain_us};
+  tune::Arm result{arm.kind, {}, arm.no_dependent_launch == 0, arm.chain_us};
   for (const bitmill_block_product& product : products) result.products.push_back(product_of(arm, product));
   return result;
 }
@@ -70,7 +66,7 @@ void measure(const std::vector<bitmill_block_product>& products, const std::vect
   const std::vector<const ops::Weight*> weights = weights_of(products);
   if (rounds < 0) reject("rounds is ", rounds, "; pass a positive number, or 0 for the default");
   if (arms.empty()) return;
-  const SizedArray results(out, arms.size(), "timings");
+  checked_size(out, "timings");  // before any time is spent
   tune::Measurement measurement(weights, std::ranges::count(arms, int32_t{BITMILL_ARM_READ}, &bitmill_arm::kind) > 0);
   std::vector<size_t> order(arms.size()), added;
   std::iota(order.begin(), order.end(), 0);
@@ -84,7 +80,7 @@ void measure(const std::vector<bitmill_block_product>& products, const std::vect
       continue;
     }
     write_text(failure.message, bitmill_last_error());
-    results.write(index, failure);
+    write_item(out, index, "timings", failure);
     // After a kernel's fault nothing runs on that GPU any more, so the culprit is all there is to report.
     if (failure.status == BITMILL_CUDA_ERROR &&
         bitmill_synchronize(weights.front()->device, measurement.stream()) != BITMILL_OK) {
@@ -98,7 +94,7 @@ void measure(const std::vector<bitmill_block_product>& products, const std::vect
     timing.low_us = tune::quantile(times[i], 0.25);
     timing.median_us = tune::quantile(times[i], 0.5);
     timing.high_us = tune::quantile(times[i], 0.75);
-    results.write(added[i], timing);
+    write_item(out, added[i], "timings", timing);
   }
 }
 

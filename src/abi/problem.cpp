@@ -1,13 +1,14 @@
 #include "abi/problem.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <string_view>
 
 #include "abi/handles.hpp"
+#include "base/words.hpp"
 #include "cuda/gpu.hpp"
 #include "device/tensors.hpp"
 #include "families/cublaslt/family.hpp"
+#include "format/elements.hpp"
 #include "plan/plan.hpp"
 
 namespace bitmill::abi {
@@ -49,10 +50,7 @@ bool suits_cublaslt(const plan::Problem& problem) {
 
 int ordinal_in(std::string_view name) {
   constexpr std::string_view kPrefix = "cuda:";
-  int ordinal = -1;
-  const char* end = name.data() + name.size();
-  return name.starts_with(kPrefix) && std::from_chars(name.data() + kPrefix.size(), end, ordinal).ptr == end ? ordinal
-                                                                                                             : -1;
+  return name.starts_with(kPrefix) ? parse_int(name.substr(kPrefix.size())).value_or(-1) : -1;
 }
 
 const plan::Device& read_device(std::string_view name) {
@@ -113,6 +111,12 @@ void check_size(const bitmill_matrix& matrix, const char* name) {
   if (std::max(matrix.rows, matrix.cols) <= plan::kMaxTokens) return;
   reject(name, " has shape [", matrix.rows, ", ", matrix.cols, "]; split it into parts with sides of at most ",
          plan::kMaxTokens);
+}
+
+const bitmill_matrix& checked_scale(const bitmill_matrix* scale, const char* name) {
+  check_dtype(checked_matrix(scale, name), name, {BITMILL_F32});
+  require_shape(*scale, name, 1, 1, "one value");
+  return *scale;
 }
 
 plan::Problem read_problem(const bitmill_problem& given) {

@@ -40,6 +40,9 @@ bool is_f32(const plan::Problem& problem, bitmill_dtype dtype, const char* name)
 // Rejects a matrix with more rows or columns than the kernels can count.
 void check_size(const bitmill_matrix& matrix, const char* name);
 
+// A static scale of x: one F32 value.
+const bitmill_matrix& checked_scale(const bitmill_matrix* scale, const char* name);
+
 // Reads the problem that explain and tune are given. Its scratch is what the staged tensors leave of the workspace.
 plan::Problem read_problem(const bitmill_problem& given);
 

@@ -58,19 +58,6 @@ struct Join {
   Arrangement arrangement;
 };
 
-void assemble_into(bitmill_weight& weight, const Join& join, Transfers& transfers) {
-  check_found(weight, join.arrangement.storage, "pieces");
-  std::map<const bitmill_weight*, const std::byte*> fetched;
-  std::vector<const std::byte*> sources;
-  for (const bitmill_piece& piece : join.given) {
-    const std::byte*& packed = fetched[piece.weight];
-    if (packed == nullptr) packed = transfers.on_host(*piece.weight);
-    sources.push_back(packed);
-  }
-  fill(weight, transfers,
-       [&](std::byte* packed) { assemble(join.pieces, sources, join.axis, join.arrangement, packed); });
-}
-
 }  // namespace
 }  // namespace bitmill::abi
 
@@ -90,6 +77,14 @@ bitmill_status bitmill_weight_assemble(bitmill_weight* weight, const bitmill_pie
   return abi::guarded([&] {
     bitmill_weight& target = abi::required(weight, "weight");
     ops::Transfers transfers(target.device, stream);
-    abi::assemble_into(target, abi::Join(pieces, count, axis, transfers), transfers);
+    abi::Join join(pieces, count, axis, transfers);
+    abi::check_found(target, join.arrangement.storage, "pieces");
+    std::map<const bitmill_weight*, const std::byte*> fetched;
+    for (size_t i = 0; i < count; ++i) {
+      const bitmill_weight* source = join.given[i].weight;
+      if (!fetched.contains(source)) fetched[source] = transfers.on_host(*source);
+      join.pieces[i].packed = fetched[source];
+    }
+    fill(target, transfers, [&](std::byte* packed) { assemble(join.pieces, join.axis, join.arrangement, packed); });
   });
 }

@@ -1,9 +1,5 @@
 // The entry points of routing tables.
 #include "abi/handles.hpp"
-
-#include <memory>
-
-#include "abi/boundary.hpp"
 #include "abi/problem.hpp"
 #include "select/table_json.hpp"
 
@@ -15,7 +11,7 @@ bitmill_status make_table(bitmill_table** table, const Make& make) {
   return guarded([&] {
     bitmill_table*& result = required(table, "table");
     result = nullptr;
-    result = std::make_unique<bitmill_table>(bitmill_table{make()}).release();
+    result = new bitmill_table{make()};
   });
 }
 
@@ -56,7 +52,7 @@ bitmill_status bitmill_table_get_shipped(bitmill_table** table) {
   return abi::make_table(table, select::shipped_table);
 }
 
-void bitmill_table_destroy(bitmill_table* table) { const std::unique_ptr<bitmill_table> owned(table); }
+void bitmill_table_destroy(bitmill_table* table) { delete table; }
 
 bitmill_status bitmill_table_merge(bitmill_table* table, const bitmill_table* newer) {
   return abi::guarded([&] { abi::required(table, "table").merge(abi::required(newer, "newer")); });
@@ -77,15 +73,12 @@ bitmill_status bitmill_table_merge_into_file(const bitmill_table* table, const c
 bitmill_status bitmill_table_get_routes(const bitmill_table* table, const char* device, bitmill_route* routes,
                                         size_t capacity, size_t* count) {
   return abi::guarded([&] {
-    size_t& total = abi::required(count, "count");
-    const abi::SizedArray results(routes, capacity, "routes");
-    const bitmill::plan::Device* known = device != nullptr ? &abi::read_device(device) : nullptr;
-    total = 0;
+    const plan::Device* known = device != nullptr ? &abi::read_device(device) : nullptr;
+    std::vector<std::pair<const select::Key*, const select::Route*>> all;
     for (const auto& [key, its_routes] : abi::required(table, "table").routes()) {
-      for (const select::Route& each : its_routes) {
-        if (results.has(total)) results.write(total, abi::report(key, each, known));
-        ++total;
-      }
+      for (const select::Route& each : its_routes) all.emplace_back(&key, &each);
     }
+    abi::write_list(routes, capacity, "routes", count, all.size(),
+                    [&](size_t i) { return abi::report(*all[i].first, *all[i].second, known); });
   });
 }

@@ -1,5 +1,6 @@
 // bitmill_tune: check the request, turn it into the tuner's jobs, and pass on what it finds.
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <optional>
 #include <set>
@@ -8,7 +9,6 @@
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
 #include "families/cublaslt/family.hpp"
-#include "tune/gpu_trials.hpp"
 #include "tune/table_file.hpp"
 #include "tune/tuner.hpp"
 
@@ -128,7 +128,10 @@ void tune_problems(const std::vector<bitmill_problem>& problems, const bitmill_t
   };
   const double seconds =
       options.seconds > 0 ? options.seconds : kSecondsPerProblem * static_cast<double>(problems.size());
-  tune::tune(jobs, {defaults, seconds, tune::steady_seconds, keep_and_report}, table);
+  const auto clock = [] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  };
+  tune::tune(jobs, {defaults, seconds, clock, keep_and_report}, table);
   if (file) file->save();
 }
 

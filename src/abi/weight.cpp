@@ -7,23 +7,6 @@
 #include "format/scales.hpp"
 
 namespace bitmill::abi {
-namespace {
-
-bitmill_weight_info info_of(const bitmill_weight& weight) {
-  const Layout& layout = weight.layout;
-  return {.size = sizeof(bitmill_weight_info),
-          .format = weight.format_name.c_str(),
-          .n = layout.n,
-          .k = weight.k(),
-          .scale_dtype = scale_dtype(layout.format.scales),
-          .zero_dtype = zero_dtype(layout.format),
-          .device = weight.device,
-          .data = weight.data,
-          .bytes = weight.size(),
-          .gathered_k = weight.gathered_k()};
-}
-
-}  // namespace
 
 Storage read_spec(const bitmill_weight_spec* spec, const char* name) {
   const auto fields = read_sized(spec, name);
@@ -90,7 +73,17 @@ void bitmill_weight_destroy(bitmill_weight* weight) { delete weight; }
 
 bitmill_status bitmill_weight_get_info(const bitmill_weight* weight, bitmill_weight_info* info) {
   return abi::guarded([&] {
-    const bitmill_weight_info facts = abi::info_of(abi::required(weight, "weight"));
+    const bitmill_weight& known = abi::required(weight, "weight");
+    const bitmill_weight_info facts{.size = sizeof(bitmill_weight_info),
+                                    .format = known.format_name.c_str(),
+                                    .n = known.layout.n,
+                                    .k = known.k(),
+                                    .scale_dtype = scale_dtype(known.layout.format.scales),
+                                    .zero_dtype = zero_dtype(known.layout.format),
+                                    .device = known.device,
+                                    .data = known.data,
+                                    .bytes = known.size(),
+                                    .gathered_k = known.gathered_k()};
     abi::write_sized(info, abi::checked_size(info, "info"), facts);
   });
 }

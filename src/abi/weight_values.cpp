@@ -9,47 +9,10 @@
 #include "format/elements.hpp"
 #include "ops/transfers.hpp"
 
-namespace bitmill::abi {
-namespace {
-
+using namespace bitmill;
 using ops::Transfers;
 
-void quantize_into(bitmill_weight& weight, const bitmill_matrix& dense, void* stream) {
-  if (weight.gathers()) {
-    reject("the weight is gathered, and dense values have no order of columns for it; quantize into a new weight");
-  }
-  check_dense(weight.layout, dense);
-  Transfers transfers(weight.device, stream);
-  const bitmill_matrix& values = *transfers.on_host(&dense, "dense");
-  fill(weight, transfers, [&](std::byte* packed) { quantize(weight.layout, values, packed); });
-}
-
-void pack_into(bitmill_weight& weight, bitmill_codes parts, void* stream) {
-  check_codes(weight, parts);
-  Transfers transfers(weight.device, stream);
-  parts.codes = transfers.on_host(parts.codes, "codes");
-  parts.scales = transfers.on_host(parts.scales, "scales");
-  parts.zeros = transfers.on_host(parts.zeros, "zeros");
-  parts.global_scale = transfers.on_host(parts.global_scale, "global_scale");
-  parts.global_divisor = transfers.on_host(parts.global_divisor, "global_divisor");
-  parts.columns = transfers.on_host(parts.columns, "columns");
-  fill(weight, transfers, [&](std::byte* packed) { pack(weight, parts, packed); });
-}
-
-void copy_into(bitmill_weight& weight, const bitmill_weight& source, void* stream) {
-  if (source != weight) {
-    reject("source is ", ops::describe(source), " but weight is ", ops::describe(weight),
-           "; create both from the same spec");
-  }
-  Transfers transfers(weight.device, stream);
-  const bitmill_matrix from = source.bytes();
-  if (source.device == BITMILL_CPU || weight.device == BITMILL_CPU || !overlap(from, weight.bytes())) {
-    transfers.copy(weight.device == BITMILL_CPU ? source.device : weight.device, weight.data, from.data, from.cols);
-  } else {  // a GPU's copies must not overlap
-    transfers.copy(weight.device, weight.data, transfers.on_host(&from, "source")->data, from.cols);
-  }
-  weight.filled = true;
-}
+namespace {
 
 // Leaves the memory between the elements of `out` as it was.
 void dequantize_to_gpu(const Storage& storage, const std::byte* packed, const bitmill_matrix& out,
@@ -69,72 +32,83 @@ void dequantize_to_gpu(const Storage& storage, const std::byte* packed, const bi
               out.col_stride});
   const size_t run_bytes = has_gaps ? row_bytes : values.size();
   for (size_t run = 0; run * run_bytes < values.size(); ++run) {
-    float* to = static_cast<float*>(out.data) + run * out.row_stride;
+    float* to = element<float>(out, static_cast<int64_t>(run), 0);
     transfers.copy(out.device, to, values.data() + run * run_bytes, run_bytes);
   }
 }
 
-void dequantize_from(const bitmill_weight& weight, const bitmill_matrix& out, void* stream) {
-  check_dtype(out, "out", {BITMILL_F32});
-  check_shape(out, "out", weight.layout.n, weight.k(), "which is [N, K]");
-  check_writable(out, "out");
-  if (overlap(out, weight.bytes())) reject("out overlaps the weight's own memory; pass a separate matrix");
-  Transfers transfers(weight.device, stream);
-  const std::byte* packed = transfers.on_host(weight);
-  if (out.device == BITMILL_CPU) {
-    dequantize(weight, packed, out);
-  } else {
-    dequantize_to_gpu(weight, packed, out, transfers);
-  }
-}
-
-void unpack_from(const bitmill_weight& weight, const bitmill_codes& out, void* stream) {
-  check_unpacked(weight, out);
-  for (const bitmill_matrix* part :
-       {out.codes, out.scales, out.zeros, out.global_scale, out.global_divisor, out.columns}) {
-    if (part == nullptr || !overlap(*part, weight.bytes())) continue;
-    reject("a matrix of out overlaps the weight's own memory; pass separate ones");
-  }
-  Transfers transfers(weight.device, stream);
-  unpack(weight, transfers.on_host(weight), out);
-}
-
 }  // namespace
-}  // namespace bitmill::abi
-
-using namespace bitmill;
 
 bitmill_status bitmill_weight_quantize(bitmill_weight* weight, const bitmill_matrix* dense, void* stream) {
   return abi::guarded([&] {
-    bitmill_weight& target = abi::required(weight, "weight");
-    abi::quantize_into(target, checked_matrix(dense, "dense"), stream);
+    if (abi::required(weight, "weight").gathers()) {
+      reject("the weight is gathered, and dense values have no order of columns for it; quantize into a new weight");
+    }
+    check_dtype(checked_matrix(dense, "dense"), "dense", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
+    check_shape(*dense, "dense", weight->layout.n, weight->k(), "which is [N, K]");
+    Transfers transfers(weight->device, stream);
+    const bitmill_matrix& values = *transfers.on_host(dense, "dense");
+    fill(*weight, transfers, [&](std::byte* packed) { quantize(weight->layout, values, packed); });
   });
 }
 
 bitmill_status bitmill_weight_pack(bitmill_weight* weight, const bitmill_codes* codes, void* stream) {
   return abi::guarded([&] {
     bitmill_weight& target = abi::required(weight, "weight");
-    abi::pack_into(target, abi::read_sized(codes, "codes"), stream);
+    bitmill_codes parts = abi::read_sized(codes, "codes");
+    check_codes(target, parts);
+    Transfers transfers(target.device, stream);
+    parts.codes = transfers.on_host(parts.codes, "codes");
+    parts.scales = transfers.on_host(parts.scales, "scales");
+    parts.zeros = transfers.on_host(parts.zeros, "zeros");
+    parts.global_scale = transfers.on_host(parts.global_scale, "global_scale");
+    parts.global_divisor = transfers.on_host(parts.global_divisor, "global_divisor");
+    parts.columns = transfers.on_host(parts.columns, "columns");
+    fill(target, transfers, [&](std::byte* packed) { pack(target, parts, packed); });
   });
 }
 
 bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bitmill_weight* source, void* stream) {
   return abi::guarded([&] {
-    bitmill_weight& target = abi::required(weight, "weight");
-    abi::copy_into(target, abi::filled_weight(source, "source"), stream);
+    const bitmill_matrix to = abi::required(weight, "weight").bytes(),
+                         from = abi::filled_weight(source, "source").bytes();
+    if (*source != *weight) {
+      reject("source is ", ops::describe(*source), " but weight is ", ops::describe(*weight),
+             "; create both from the same spec");
+    }
+    Transfers transfers(to.device, stream);
+    // A GPU's copies must not overlap.
+    const void* bytes = overlap(from, to) ? transfers.on_host(&from, "source")->data : from.data;
+    transfers.copy(to.device == BITMILL_CPU ? from.device : to.device, to.data, bytes, from.cols);
+    weight->filled = true;
   });
 }
 
 bitmill_status bitmill_weight_dequantize(const bitmill_weight* weight, const bitmill_matrix* out, void* stream) {
   return abi::guarded([&] {
     const bitmill_weight& source = abi::filled_weight(weight, "weight");
-    abi::dequantize_from(source, checked_matrix(out, "out"), stream);
+    check_dtype(checked_matrix(out, "out"), "out", {BITMILL_F32});
+    check_shape(*out, "out", source.layout.n, source.k(), "which is [N, K]");
+    check_writable(*out, "out");
+    if (overlap(*out, source.bytes())) reject("out overlaps the weight's own memory; pass a separate matrix");
+    Transfers transfers(source.device, stream);
+    const std::byte* packed = transfers.on_host(source);
+    if (out->device == BITMILL_CPU) return dequantize(source, packed, *out);
+    dequantize_to_gpu(source, packed, *out, transfers);
   });
 }
 
 bitmill_status bitmill_weight_unpack(const bitmill_weight* weight, const bitmill_codes* out, void* stream) {
   return abi::guarded([&] {
     const bitmill_weight& source = abi::filled_weight(weight, "weight");
-    abi::unpack_from(source, abi::read_sized(out, "out"), stream);
+    const bitmill_codes parts = abi::read_sized(out, "out");
+    check_unpacked(source, parts);
+    for (const auto* part :
+         {parts.codes, parts.scales, parts.zeros, parts.global_scale, parts.global_divisor, parts.columns}) {
+      if (part == nullptr || !overlap(*part, source.bytes())) continue;
+      reject("a matrix of out overlaps the weight's own memory; pass separate ones");
+    }
+    Transfers transfers(source.device, stream);
+    unpack(source, transfers.on_host(source), parts);
   });
 }

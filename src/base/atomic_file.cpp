@@ -5,17 +5,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
 #include <random>
 #include <system_error>
 #include <thread>
 #include <tuple>
-
-#include "deferred_signals.hpp"
-#include "descriptor.hpp"
 
 namespace bitmill {
 namespace {
@@ -89,6 +90,52 @@ class Turn {
   Descriptor file_;
   Status status_{};
   bool is_locked_ = false;
+};
+
+// What terminals, job schedulers and resource limits end a process with.
+constexpr std::array kSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGXFSZ};
+
+std::mutex holders_mutex;
+int holders = 0;
+std::atomic<pid_t> deferring{0};  // the process, so that a child which is forked meanwhile defers nothing
+std::atomic<int> noted{0};
+
+void change_handler(int signal, void (*from)(int), void (*to)(int)) {
+  struct sigaction action {};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != from) return;
+  action.sa_handler = to;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+// The signal is noted before the check, so that either this or the last holder sees it.
+void note(int signal) {
+  noted = signal;
+  if (deferring == getpid()) return;
+  change_handler(signal, note, SIG_DFL);
+  kill(getpid(), signal);
+}
+
+// While any of these lives, a signal that would end the process is only noted, and the last one to go raises it again.
+// Signals that the program handles or ignores are left alone. A signal mask would not do, since any other thread may
+// take the signal.
+class DeferredSignals {
+ public:
+  DeferredSignals() {
+    const std::lock_guard lock(holders_mutex);
+    if (deferring.exchange(getpid()) != getpid()) holders = 0;
+    if (holders++ > 0) return;
+    for (const int signal : kSignals) change_handler(signal, SIG_DFL, note);
+  }
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals() {
+    const std::lock_guard lock(holders_mutex);
+    if (--holders > 0) return;
+    deferring = 0;
+    for (const int signal : kSignals) change_handler(signal, note, SIG_DFL);
+    if (const int signal = noted.exchange(0)) kill(getpid(), signal);
+  }
 };
 
 // The name of a draft, for as long as it needs one.

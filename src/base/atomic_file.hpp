@@ -7,6 +7,8 @@
 // between two system calls, or during the write on a file system without O_TMPFILE. The next write removes that draft.
 #pragma once
 
+#include <unistd.h>
+
 #include <functional>
 #include <span>
 #include <stdexcept>
@@ -14,6 +16,23 @@
 #include <string_view>
 
 namespace bitmill {
+
+// Closes the file at the end of its scope.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}  // negative if opening it failed
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (is_open()) close(number_);
+  }
+
+  [[nodiscard]] bool is_open() const { return number_ >= 0; }
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_;
+};
 
 struct WriteFailure : std::runtime_error {
   WriteFailure(int number, const std::string& cause) : std::runtime_error(cause), code(number) {}

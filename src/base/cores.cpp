@@ -1,5 +1,4 @@
-#include "base/cores.hpp"
-
+// How many cores the process may use.
 #include <sched.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <thread>
 
 #include "base/integers.hpp"
+#include "base/threads.hpp"
 
 namespace bitmill {
 namespace {
@@ -17,11 +17,9 @@ namespace {
 constexpr int64_t kNoLimit = std::numeric_limits<int>::max();
 
 int64_t affinity_cores() {
-#ifdef __linux__
   cpu_set_t mask;
   if (sched_getaffinity(0, sizeof(mask), &mask) == 0) return CPU_COUNT(&mask);
-#endif
-  return std::thread::hardware_concurrency();
+  return std::thread::hardware_concurrency();  // too many for a cpu_set_t
 }
 
 // A missing file, and the words for "no limit" ("max" and -1), leave the quota at 0 or less.

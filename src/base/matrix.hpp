@@ -20,8 +20,17 @@ const bitmill_matrix& checked_matrix(const bitmill_matrix* matrix, const char* n
 // For an output: rejects strides under which two elements are the same memory.
 void check_writable(const bitmill_matrix& matrix, const char* name);
 
-inline bitmill_matrix byte_range(void* data, size_t bytes, int device) {
-  return {data, BITMILL_U8, device, 1, static_cast<int64_t>(bytes), 0, 1};
+inline bitmill_matrix row_major(const void* data, bitmill_dtype dtype, int device, int64_t rows, int64_t cols) {
+  return {const_cast<void*>(data), dtype, device, rows, cols, cols, 1};
+}
+
+inline bitmill_matrix byte_range(const void* data, size_t bytes, int device) {
+  return row_major(data, BITMILL_U8, device, 1, static_cast<int64_t>(bytes));
+}
+
+template <class T>
+T* element(const bitmill_matrix& matrix, int64_t row, int64_t col) {
+  return static_cast<T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride;
 }
 
 inline bitmill_matrix transposed(const bitmill_matrix& matrix) {

@@ -12,7 +12,6 @@
 #include <mutex>
 #include <new>
 
-#include "base/cores.hpp"
 #include "base/error.hpp"
 
 namespace bitmill {

@@ -8,7 +8,10 @@ namespace bitmill {
 
 constexpr int kMaxThreads = 1024;
 
-// 0 restores the default: the cores that the affinity mask and the cgroup's quota allow.
+// How many cores the process may keep busy, by its affinity mask and its cgroup's quota. At least 1.
+int usable_cores() noexcept;
+
+// 0 restores the default, which is those.
 void set_threads(int threads);
 int thread_count() noexcept;
 

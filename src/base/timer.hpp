@@ -6,20 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace bitmill {
 
 // Does, or on a GPU launches, one call on the given copy of its weights. The index wraps around: -1 is the last copy.
 using Call = std::function<void(int64_t copy)>;
-
-// y [m, n] = x [m, k] * transpose(w [n, k]), all row-major, of one 16-bit type and 256-byte aligned.
-struct DenseProblem {
-  int64_t m, n, k;
-  bitmill_dtype dtype;
-  const void* x;
-  void* y;
-};
 using DenseProduct = std::function<void(const void* w)>;
 
 class Timer {
@@ -38,8 +31,8 @@ class Timer {
 
   // Both arguments are multiples of 256.
   virtual void read(const void* data, size_t bytes) = 0;
-  // The result is valid while the timer lives.
-  virtual DenseProduct dense_product(const DenseProblem& problem) = 0;
+  // y = x * transpose(w), all row-major, of one 16-bit type and 256-byte aligned. It is valid while the timer lives.
+  virtual DenseProduct dense_product(const bitmill_matrix& x, const bitmill_matrix& y) = 0;
 
   // Tries the call, and builds a chain of them that takes about `chain_us`. With 0, it is as long as a figure to 1%
   // needs. Chains are numbered from 0.
@@ -48,5 +41,7 @@ class Timer {
   // Runs the given chains in that order, each from cold caches, and returns their microseconds per call.
   virtual std::vector<double> run_chains(const std::vector<size_t>& order) = 0;
 };
+
+std::unique_ptr<Timer> make_cpu_timer();
 
 }  // namespace bitmill

@@ -1,5 +1,5 @@
-// The CPU kernel for AVX2, FMA and F16C. A vector holds eight rows, so no sum crosses lanes and a group may end at
-// any column.
+// The CPU kernels for AVX2, FMA and F16C. In matmul's, a vector holds eight rows, so no sum crosses lanes and a group
+// may end at any column.
 //
 //   two tiles --transpose--> columns of 32 rows --widen--> floats --times x--> an interval's sums --scale--> totals
 //
@@ -12,9 +12,12 @@
 #include <immintrin.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <span>
 
+#include "format/numbers.hpp"
 #include "format/rows.hpp"
 
 #define BITMILL_AVX2 [[gnu::target("avx2,fma,f16c")]]
@@ -54,7 +57,7 @@ BITMILL_AVX2_INLINE __m256 load_float_slots(Scales type, const std::byte* slots,
 
 BITMILL_AVX2_INLINE __m256 load_zero_slots(const Format& format, const std::byte* slots, size_t part) {
   if (format.zeros == Zeros::fractional) return load_float_slots(format.scales, slots, part);
-  if (format.codes == Codes::int8) return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(load8(slots + 8 * part)));
+  if (code_bits(format.codes) == 8) return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(load8(slots + 8 * part)));
   const __m256i word = _mm256_broadcastd_epi32(_mm_loadu_si32(slots + 4 * part));
   const __m256i shifted = _mm256_srlv_epi32(word, _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
   return _mm256_cvtepi32_ps(_mm256_and_si256(shifted, _mm256_set1_epi32(15)));
@@ -116,6 +119,22 @@ BITMILL_AVX2_INLINE void transpose(const std::byte* lane, __m256i (&out)[8]) {
   }
 }
 
+// An 8-bit float's fields, moved into those of an F16, give its value over this, since the two biases differ.
+template <Codes kCodes>
+constexpr double kF16Unit = power_of_two(16 - (1 << code_type(kCodes).exponent_bits) / 2);
+
+// No 4-bit code's value has more than three significant bits, so the low byte of its F16 is zero. These are the high
+// ones.
+template <Codes kCodes>
+constexpr auto kHighBytes = [] {
+  std::array<uint8_t, 16> table{};
+  for (uint32_t code = 0; code < table.size(); ++code) {
+    const auto value = std::bit_cast<uint32_t>(code_value<kCodes>(code) - middle_code(kCodes));
+    while (std::bit_cast<uint32_t>(from_f16(table[code] << 8)) != value) ++table[code];
+  }
+  return table;
+}();
+
 // The codes of a panel's two tiles, by column. They are kept as F16 where that is cheap to make, since one instruction
 // widens it, and else as bytes.
 template <Codes kCodes, bool kZeros>
@@ -123,7 +142,10 @@ class Columns {
  public:
   static constexpr int kCols = tile_cols(kCodes), kPanelTileBytes = panel_tile_bytes(kCodes);
   static constexpr bool kHasZeros = kZeros;
-  static constexpr double kUnit = kCodes == Codes::e4m3 ? 256 : 1;  // E4M3's bias is 8 less than F16's
+  static constexpr CodeType kType = code_type(kCodes);
+  static constexpr double kUnit = kType.bits == 8 && !is_integer(kCodes) ? kF16Unit<kCodes> : 1;
+  static_assert(kType.bits == 16 ? kType.exponent_bits == 5 || kType.exponent_bits == 8 : kType.exponent_bits <= 5,
+                "a float code must be BF16, or fit the fields of an F16");
 
   BITMILL_AVX2_INLINE void load(const std::byte* tiles) {
     constexpr size_t kSlabs = kPanelTileBytes / 2 / kSlabBytes;
@@ -148,7 +170,7 @@ class Columns {
   // code - zero, for eight rows.
   [[nodiscard]] BITMILL_AVX2_INLINE __m256 value(int64_t col, int part, const Column& zeros) const {
     const auto* bytes = reinterpret_cast<const std::byte*>(columns_[col]);
-    if constexpr (code_type(kCodes).exponent_bits == 8) {
+    if constexpr (kType.exponent_bits == 8) {
       return load_float_slots(Scales::bf16, bytes, part % 2 * 2 + part / 2);
     } else if constexpr (kHalves) {
       return _mm256_cvtph_ps(load16(bytes + part % 2 * 32 + part / 2 * 16));
@@ -160,19 +182,22 @@ class Columns {
   }
 
  private:
-  static constexpr bool kHalves = kCodes != Codes::int8 && !kZeros;
+  static constexpr bool kHalves = !(kType.bits == 8 && is_integer(kCodes)) && !kZeros;
   using Stored = __m256i[kHalves ? 2 : 1];  // F16s come as the upper rows of both tiles, then the lower rows
 
   // 8-bit codes: `bytes` is one column. 4-bit codes: it is this column and the eighth after it, with the tiles' upper
   // rows in the low nibbles.
   BITMILL_AVX2_INLINE static void place(__m256i bytes, Stored* column) {
     const __m256i none = _mm256_setzero_si256();
-    if constexpr (kCodes == Codes::int8) {
+    if constexpr (kType.bits == 8 && is_integer(kCodes)) {
       column[0][0] = kZeros ? _mm256_xor_si256(bytes, _mm256_set1_epi8(-128)) : bytes;
-    } else if constexpr (kCodes == Codes::e4m3) {
-      const __m256i without_copied_sign = _mm256_set1_epi16(~0x4000);
-      column[0][0] = _mm256_and_si256(_mm256_srai_epi16(_mm256_unpacklo_epi8(none, bytes), 1), without_copied_sign);
-      column[0][1] = _mm256_and_si256(_mm256_srai_epi16(_mm256_unpackhi_epi8(none, bytes), 1), without_copied_sign);
+    } else if constexpr (kType.bits == 8) {
+      constexpr int kShift = 5 - kType.exponent_bits;
+      const __m256i without_copied_sign = _mm256_set1_epi16(INT16_MIN | INT16_MAX >> kShift);
+      column[0][0] =
+          _mm256_and_si256(_mm256_srai_epi16(_mm256_unpacklo_epi8(none, bytes), kShift), without_copied_sign);
+      column[0][1] =
+          _mm256_and_si256(_mm256_srai_epi16(_mm256_unpackhi_epi8(none, bytes), kShift), without_copied_sign);
     } else {
       const __m256i upper = _mm256_and_si256(bytes, _mm256_set1_epi8(15));
       const __m256i lower = _mm256_and_si256(_mm256_srli_epi16(bytes, 4), _mm256_set1_epi8(15));
@@ -180,9 +205,7 @@ class Columns {
         column[0][0] = _mm256_unpacklo_epi64(upper, lower);
         column[8][0] = _mm256_unpackhi_epi64(upper, lower);
       } else {
-        // No value has more than three significant bits, so the low byte of its F16 is zero.
-        const __m256i table =
-            _mm256_broadcastsi128_si256(load16(kCodes == Codes::int4 ? kInt4HighBytes : kE2m1HighBytes));
+        const __m256i table = _mm256_broadcastsi128_si256(load16(kHighBytes<kCodes>.data()));
         for (int rows = 0; rows < 2; ++rows) {
           const __m256i high = _mm256_shuffle_epi8(table, rows == 0 ? upper : lower);
           column[0][rows] = _mm256_unpacklo_epi8(none, high);
@@ -192,10 +215,6 @@ class Columns {
     }
   }
 
-  static constexpr uint8_t kInt4HighBytes[16] = {0xC8, 0xC7, 0xC6, 0xC5, 0xC4, 0xC2, 0xC0, 0xBC,
-                                                 0x00, 0x3C, 0x40, 0x42, 0x44, 0x45, 0x46, 0x47};
-  static constexpr uint8_t kE2m1HighBytes[16] = {0x00, 0x38, 0x3C, 0x3E, 0x40, 0x42, 0x44, 0x46,
-                                                 0x80, 0xB8, 0xBC, 0xBE, 0xC0, 0xC2, 0xC4, 0xC6};
   alignas(64) Stored columns_[kCols];
 };
 
@@ -317,6 +336,59 @@ BITMILL_AVX2 void multiply_panel(const PanelProduct& product) {
   }
 }
 
+// ---- scaled_mm ----
+// Unpacked rows run along K, so a vector holds eight columns of one row, and the sums of eight rows are folded into one
+// vector at the end of an interval.
+
+constexpr int kLanes = 8;
+constexpr int kVectors = kIntervalCols / kLanes;
+constexpr int kRowPrefetchBytes = 2 * kIntervalCols;
+
+using DecodedRow = __m256[kVectors];
+
+BITMILL_AVX2_INLINE void decode(const uint8_t* codes, DecodedRow& row) {
+  const __m256i magnitude = _mm256_set1_epi16(0x3f80);
+  // The processor's own prefetchers do not follow as many streams as a panel has rows.
+  for (int line = 0; line < kIntervalCols; line += 64) __builtin_prefetch(codes + kRowPrefetchBytes + line);
+  for (int i = 0; i < kVectors; i += 2) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes + i * kLanes));
+    const __m256i fields = _mm256_slli_epi16(_mm256_cvtepi8_epi16(bytes), 7) & _mm256_set1_epi16(~0x4000);
+    const __m256i halves = fields | _mm256_cmpeq_epi16(fields & magnitude, magnitude);  // NaN stays NaN
+    row[i] = _mm256_cvtph_ps(_mm256_castsi256_si128(halves));
+    row[i + 1] = _mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1));
+  }
+}
+
+// Lane r of the result is the product of row r and x.
+BITMILL_AVX2_INLINE __m256 multiply(const DecodedRow (&rows)[kLanes], const float* x) {
+  __m256 sums[kLanes] = {};
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    const __m256 values = _mm256_loadu_ps(x + i * kLanes);
+#pragma GCC unroll 8
+    for (int row = 0; row < kLanes; ++row) sums[row] = _mm256_fmadd_ps(rows[row][i], values, sums[row]);
+  }
+  const __m256 low = _mm256_hadd_ps(_mm256_hadd_ps(sums[0], sums[1]), _mm256_hadd_ps(sums[2], sums[3]));
+  const __m256 high = _mm256_hadd_ps(_mm256_hadd_ps(sums[4], sums[5]), _mm256_hadd_ps(sums[6], sums[7]));
+  return _mm256_permute2f128_ps(low, high, 0x20) + _mm256_permute2f128_ps(low, high, 0x31);
+}
+
+BITMILL_AVX2_INLINE void add_scaled(double* totals, __m128 sums, __m256d scale) {
+  _mm256_storeu_pd(totals, _mm256_fmadd_pd(_mm256_cvtps_pd(sums), scale, _mm256_loadu_pd(totals)));
+}
+
+BITMILL_AVX2 void multiply_rows(const ScaledInterval& interval, int first_row) {
+  DecodedRow rows[kLanes];
+  for (int row = 0; row < kLanes; ++row) decode(interval.codes + (first_row + row) * interval.row_stride, rows[row]);
+  for (size_t token = 0; token < interval.totals.size(); ++token) {
+    const __m256 sums = multiply(rows, interval.x + token * kIntervalCols);
+    const __m256d scale = _mm256_set1_pd(interval.scales[token] * kF16Unit<Codes::e4m3>);
+    double* totals = &interval.totals[token][first_row];
+    add_scaled(totals, _mm256_castps256_ps128(sums), scale);
+    add_scaled(totals + 4, _mm256_extractf128_ps(sums, 1), scale);
+  }
+}
+
 }  // namespace
 
 void multiply_avx2(const PanelProduct& product) {
@@ -324,6 +396,10 @@ void multiply_avx2(const PanelProduct& product) {
     if (product.layout.format.zeros == Zeros::none) return multiply_panel<Columns<codes.value, false>>(product);
     multiply_panel<Columns<codes.value, is_integer(codes.value)>>(product);
   });
+}
+
+void multiply_interval_avx2(const ScaledInterval& interval) {
+  for (int row = 0; row < kPanelRows; row += kLanes) multiply_rows(interval, row);
 }
 
 }  // namespace bitmill::cpu

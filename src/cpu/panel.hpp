@@ -28,10 +28,20 @@ struct PanelProduct {
   std::span<PanelTotals> totals;  // one per token; the kernel adds to them
 };
 
-void multiply_portable(const PanelProduct& product);
+// scaled_mm's unit is one interval of a panel of unpacked E4M3 rows, whose products are exact in FP32.
+struct ScaledInterval {
+  const uint8_t* codes;  // kPanelRows rows of kIntervalCols
+  int64_t row_stride;
+  const float* x;  // [token][kIntervalCols]
+  const double* scales;
+  std::span<PanelTotals> totals;  // like the scales, one per token
+};
 
-#ifdef __x86_64__
-void multiply_avx2(const PanelProduct& product);  // needs FMA and F16C too
-#endif
+void multiply_portable(const PanelProduct& product);
+void multiply_interval_portable(const ScaledInterval& interval);
+
+// These are only on x86-64, and need FMA and F16C too.
+void multiply_avx2(const PanelProduct& product);
+void multiply_interval_avx2(const ScaledInterval& interval);
 
 }  // namespace bitmill::cpu

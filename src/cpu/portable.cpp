@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "cpu/panel.hpp"
-#include "cpu/scaled_interval.hpp"
 #include "format/numbers.hpp"
 #include "format/rows.hpp"
 

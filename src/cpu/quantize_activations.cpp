@@ -4,8 +4,9 @@
 #include <bit>
 #include <span>
 
+#include "base/matrix.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
-#include "cpu/w8a8.hpp"
 #include "format/elements.hpp"
 
 namespace bitmill::cpu {
@@ -37,8 +38,7 @@ void store_codes(std::span<const float> values, float scale, uint8_t* to, int64_
 
 void quantize_token(const QuantizeOperands& operands, int64_t token) {
   const bitmill_matrix& codes = operands.codes;
-  auto* scale = static_cast<float*>(operands.scales.data);
-  if (operands.kind != ActivationScales::given) scale += token * operands.scales.row_stride;
+  auto* scale = element<float>(operands.scales, operands.kind == ActivationScales::given ? 0 : token, 0);
   if (operands.kind == ActivationScales::per_token) {
     int32_t largest = 0;
     for_each_group(operands.x, token, [&](int64_t, auto values) { largest = std::max(largest, largest_bits(values)); });
@@ -49,8 +49,7 @@ void quantize_token(const QuantizeOperands& operands, int64_t token) {
       if (col > 0) scale += operands.scales.col_stride;
       *scale = activation_scale(largest_bits(values));
     }
-    uint8_t* to = static_cast<uint8_t*>(codes.data) + token * codes.row_stride + col * codes.col_stride;
-    store_codes(values, *scale, to, codes.col_stride);
+    store_codes(values, *scale, element<uint8_t>(codes, token, col), codes.col_stride);
   });
 }
 
@@ -65,9 +64,9 @@ void dequantize_activations(const QuantizeOperands& operands, const bitmill_matr
   const bitmill_matrix& scales = operands.scales;
   const int64_t step = operands.kind == ActivationScales::per_group ? scales.col_stride : 0;
   for_each_index(values.rows, cdiv(kTaskValues, values.cols), [&](int64_t token) {
-    const std::span row(static_cast<float*>(values.data) + token * values.row_stride, values.cols);
+    const std::span row(element<float>(values, token, 0), values.cols);
     load_elements(operands.codes, token, 0, row);
-    const float* first = static_cast<const float*>(scales.data) + token * scales.row_stride;
+    const float* first = element<float>(scales, token, 0);
     for (int64_t col = 0; col < values.cols; ++col) row[col] *= first[col / kBlockSide * step];
   });
 }

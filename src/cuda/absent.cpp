@@ -23,6 +23,7 @@ void launch(int /*device*/, const kernels::Launch& /*launch*/, const kernels::Ar
             void* /*stream*/) {
   no_cuda();
 }
+std::unique_ptr<Timer> make_timer(int /*device*/) { no_cuda(); }
 void load_cublaslt(int /*device*/) { no_cuda(); }
 bool launch_cublaslt(int /*device*/, const CublasltProduct& /*product*/, void* /*stream*/) { no_cuda(); }
 

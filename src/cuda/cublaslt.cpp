@@ -1,6 +1,4 @@
 // cuBLASLt as gpu.hpp's route, and as the timer's yardstick. It is loaded on first use, so the library runs without it.
-#include "cuda/cublaslt.hpp"
-
 #include <cublasLt.h>
 #include <dlfcn.h>
 
@@ -13,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
+#include "base/matrix.hpp"
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"
 #include "device/tensors.hpp"
@@ -156,14 +155,10 @@ DenseProduct find_kernel(int device, const CublasltProduct& product, void* works
 
 }  // namespace
 
-DenseProduct cublaslt_yardstick(int device, const DenseProblem& problem, void* workspace, void* stream) {
-  const auto matrix = [&](const void* data, int64_t rows, int64_t cols) {
-    return bitmill_matrix{const_cast<void*>(data), problem.dtype, device, rows, cols, cols, 1};
-  };
-  const CublasltProduct product{matrix(problem.x, problem.m, problem.k), matrix(nullptr, problem.n, problem.k),
-                                matrix(problem.y, problem.m, problem.n), nullptr};
-  if (DenseProduct kernel = find_kernel(device, product, workspace, kYardstickWorkspaceBytes, stream)) return kernel;
-  fail(BITMILL_UNSUPPORTED, "cuBLASLt has no kernel for M=", problem.m, ", N=", problem.n, ", K=", problem.k);
+DenseProduct cublaslt_yardstick(const bitmill_matrix& x, const bitmill_matrix& y, void* workspace, void* stream) {
+  const CublasltProduct product{x, row_major(nullptr, x.dtype, x.device, y.cols, x.cols), y, nullptr};
+  if (DenseProduct kernel = find_kernel(x.device, product, workspace, kYardstickWorkspaceBytes, stream)) return kernel;
+  fail(BITMILL_UNSUPPORTED, "cuBLASLt has no kernel for M=", x.rows, ", N=", y.cols, ", K=", x.cols);
 }
 
 void load_cublaslt(int device) {

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "base/timer.hpp"
 #include "device/ptx/types.hpp"
 
 namespace bitmill::gpu {
@@ -31,5 +32,10 @@ class DeviceGuard {
  private:
   bool pushed_ = false;
 };
+
+constexpr size_t kYardstickWorkspaceBytes = size_t{32} << 20;  // what NVIDIA recommends from Hopper on
+
+// Timer::dense_product, through cuBLASLt on the current device.
+DenseProduct cublaslt_yardstick(const bitmill_matrix& x, const bitmill_matrix& y, void* workspace, void* stream);
 
 }  // namespace bitmill::gpu

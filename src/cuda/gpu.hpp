@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "base/timer.hpp"
 #include "cuda/launch.hpp"
 #include "format/w8a8.hpp"
 #include "plan/device.hpp"
@@ -29,6 +30,9 @@ void synchronize(int device, void* stream);
 // Does all that must not happen inside a call.
 void prepare(int device, const kernels::Kernel& kernel);
 void launch(int device, const kernels::Launch& launch, const kernels::Arguments& arguments, void* stream);
+
+// `device` is the calling thread's current device for as long as the timer lives.
+std::unique_ptr<Timer> make_timer(int device);
 
 // The routes through cuBLASLt. Loading it fails with BITMILL_UNSUPPORTED where it is not installed.
 void load_cublaslt(int device);

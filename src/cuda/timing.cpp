@@ -1,12 +1,11 @@
-// timing.hpp on CUDA graphs. One timed chain is
+// The timer on CUDA graphs. One timed chain is
 //
 //   flush the L2 | one call | event | graph: calls on copies 0, 1, 2, ... | event
 //
 // The lone call warms the instruction cache and brings x back into the L2, as a model's previous layer would. A whole
 // round is queued before the host waits, so the GPU never idles between chains.
-#include "cuda/timing.hpp"
-
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -14,10 +13,8 @@
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
-#include "cuda/cublaslt.hpp"
 #include "cuda/cuda_calls.hpp"
 #include "cuda/gpu.hpp"
-#include "cuda/owned.hpp"
 #include "cuda/probe_kernels.hpp"
 
 namespace bitmill::gpu {
@@ -28,21 +25,19 @@ constexpr int64_t kMaxCalls = 128;  // a graph costs the host several microsecon
 constexpr int64_t kTrialCalls = 3;
 constexpr size_t kMegabyte = size_t{1} << 20;
 
-using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
-using Event = Owned<cudaEvent_t, cudaEventDestroy>;
-using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
-using ReadyGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+template <class Object>
+using Owned = std::unique_ptr<Object, cudaError_t (*)(Object*)>;
 
-Stream make_stream() {
+Owned<CUstream_st> make_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  return Stream(stream);
+  return {stream, cudaStreamDestroy};
 }
 
-Event make_event() {
+Owned<CUevent_st> make_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event), "creating an event");
-  return Event(event);
+  return {event, cudaEventDestroy};
 }
 
 // The time that a stream takes over some work.
@@ -63,13 +58,13 @@ class Interval {
   }
 
  private:
-  Event start_ = make_event(), end_ = make_event();
+  Owned<CUevent_st> start_ = make_event(), end_ = make_event();
 };
 
 struct Chain {
   Call call;
   int64_t calls;
-  ReadyGraph graph;
+  Owned<CUgraphExec_st> graph;
   Interval interval{};
 };
 
@@ -80,7 +75,7 @@ class GraphTimer final : public Timer {
         facts_(describe(device)),
         guard_(device),
         stream_(make_stream()),
-        flush_(allocate_owned(flush_bytes())) {
+        flush_(allocate(device, flush_bytes()), cudaFree) {
     launch_us_ = measure_launch_us();
   }
 
@@ -99,9 +94,9 @@ class GraphTimer final : public Timer {
     check(launch_read(data, bytes, stream_.get()), "launching the read kernel");
   }
 
-  DenseProduct dense_product(const DenseProblem& problem) override {
-    if (!dense_workspace_) dense_workspace_ = allocate_owned(kYardstickWorkspaceBytes);
-    return cublaslt_yardstick(device_, problem, dense_workspace_.get(), stream_.get());
+  DenseProduct dense_product(const bitmill_matrix& x, const bitmill_matrix& y) override {
+    if (!dense_workspace_) dense_workspace_.reset(allocate(device_, kYardstickWorkspaceBytes));
+    return cublaslt_yardstick(x, y, dense_workspace_.get(), stream_.get());
   }
 
   void add_chain(const Call& call, double chain_us) override {
@@ -145,10 +140,10 @@ class GraphTimer final : public Timer {
       throw;
     }
     check(cudaStreamEndCapture(stream_.get(), &captured), "capturing a graph");
-    const Graph graph(captured);
+    const Owned<CUgraph_st> graph(captured, cudaGraphDestroy);
     cudaGraphExec_t ready = nullptr;
     check(cudaGraphInstantiate(&ready, graph.get(), 0), "instantiating a graph");
-    Chain chain{call, calls, ReadyGraph(ready)};
+    Chain chain{call, calls, {ready, cudaGraphExecDestroy}};
     check(cudaGraphUpload(ready, stream_.get()), "uploading a graph");
     return chain;
   }
@@ -184,8 +179,8 @@ class GraphTimer final : public Timer {
   int device_;
   const plan::Device& facts_;
   DeviceGuard guard_;
-  Stream stream_;
-  OwnedMemory flush_, dense_workspace_;
+  Owned<CUstream_st> stream_;
+  Owned<void> flush_, dense_workspace_{nullptr, cudaFree};
   std::vector<Chain> chains_;
   double launch_us_ = 0;
 };

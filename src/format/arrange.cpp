@@ -25,7 +25,7 @@ int64_t stored_bytes(Format format, const Runs& runs, int64_t group) {
 }
 
 int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
-  if (format.codes == Codes::e2m1) return format.group;
+  if (scale_bytes(format.scales) == 1) return format.group;  // such formats fix it
   int64_t common = format.group;
   for (const int64_t run : std::span(runs).first(runs.size() - 1)) common = std::gcd(common, run);
   // Some more scales cost less than gathering x.

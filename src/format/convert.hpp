@@ -12,7 +12,7 @@
 
 namespace bitmill {
 
-void check_dense(const Layout& layout, const bitmill_matrix& dense);
+// `dense` is F16, BF16 or F32 [N, K].
 void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* packed);
 
 // Also runs checked_matrix on each part.

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"
+#include "base/words.hpp"
 #include "format/numbers.hpp"
 
 namespace bitmill {
 namespace {
-
-template <class T>
-T* element(const bitmill_matrix& matrix, int64_t row, int64_t col) {
-  return static_cast<T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride;
-}
 
 template <class T, auto kDecode>
 void load(const bitmill_matrix& matrix, int64_t row, int64_t col, std::span<float> values) {
@@ -43,12 +38,7 @@ float to_float(T value) {
 
 void check_dtype(const bitmill_matrix& matrix, const char* name, std::span<const bitmill_dtype> allowed) {
   if (std::ranges::find(allowed, matrix.dtype) != allowed.end()) return;
-  std::string choices;
-  for (const bitmill_dtype& dtype : allowed) {
-    if (!choices.empty()) choices += &dtype == &allowed.back() ? " or " : ", ";
-    choices += dtype_name(dtype);
-  }
-  reject(name, " has dtype ", dtype_name(matrix.dtype), "; pass ", choices);
+  reject(name, " has dtype ", dtype_name(matrix.dtype), "; pass ", one_of(allowed, dtype_name));
 }
 
 void check_shape(const bitmill_matrix& matrix, const char* name, int64_t rows, int64_t cols, const char* meaning) {

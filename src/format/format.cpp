@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"
+#include "base/words.hpp"
 #include "format/scales.hpp"
 
 namespace bitmill {
@@ -42,20 +42,17 @@ constexpr bool has_any_group(const CodeType& type) { return scale_bytes(type.sca
 
 int32_t parse_group(std::string_view word, std::string_view name) {
   if (word == "channel") return 0;
-  if (!word.starts_with('g')) reject_name(name);
-  int32_t group = 0;
-  const char* last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data() + 1, last, group);
-  if (error != std::errc{} || end != last) reject_name(name);
-  if (group < kMinGroup) {
-    reject("format \"", name, "\" has a group of ", group, "; use ", kMinGroup, " or more, or -channel for whole rows");
+  const std::optional<int> group = word.starts_with('g') ? parse_int(word.substr(1)) : std::nullopt;
+  if (!group) reject_name(name);
+  if (*group < kMinGroup) {
+    reject("format \"", name, "\" has a group of ", *group, "; use ", kMinGroup,
+           " or more, or -channel for whole rows");
   }
-  return group;
+  return *group;
 }
 
 Format parse_name(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  const std::string lower = lower_case(name);
   for (const FixedFormat& fixed : kFixedFormats) {
     if (lower == fixed.name) return fixed.format;
   }

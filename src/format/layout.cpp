@@ -1,17 +1,9 @@
 #include "format/layout.hpp"
 
 #include "base/error.hpp"
-#include "base/integers.hpp"
+#include "format/rows.hpp"
 
 namespace bitmill {
-namespace {
-
-int zero_bytes_per_block(const Format& format) {
-  if (format.zeros == Zeros::integer) return kPanelRows * code_bits(format.codes) / 8;
-  return format.zeros == Zeros::fractional ? kPanelRows * scale_bytes(format.scales) : 0;
-}
-
-}  // namespace
 
 Layout make_layout(const Format& format, int64_t n, int64_t k) {
   if (n < 1 || n > kMaxRows) reject("the weight has N = ", n, " rows; N must be from 1 to ", kMaxRows);
@@ -24,7 +16,7 @@ Layout make_layout(const Format& format, int64_t n, int64_t k) {
   layout.group = format.group == 0 || format.group > padded_k ? padded_k : format.group;
   layout.groups = cdiv(padded_k, layout.group);
   layout.zeros_offset = format.sharing == Sharing::block ? kBlockScaleBytes : kPanelRows * scale_bytes(format.scales);
-  layout.scale_block_bytes = layout.zeros_offset + zero_bytes_per_block(format);
+  layout.scale_block_bytes = layout.zeros_offset + kPanelRows * zero_bits(format) / 8;
 
   const auto panels = static_cast<size_t>(layout.panels);
   layout.scales_offset = panels * layout.k_tiles * panel_tile_bytes(format.codes);

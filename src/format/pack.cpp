@@ -1,5 +1,6 @@
 // The caller's own codes and scales into the packed layout, with no value changed.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <iomanip>
@@ -38,20 +39,14 @@ void check_code_matrix(const Layout& layout, const bitmill_matrix& codes) {
 }
 
 void check_scale_shape(const Layout& layout, const bitmill_matrix& matrix, const char* name) {
-  const int64_t groups = cdiv(layout.k, layout.group);
-  switch (layout.format.sharing) {
-    case Sharing::row:
-      return check_shape(matrix, name, layout.n, groups, "one per row and group");
-    case Sharing::block:
-      return check_shape(matrix, name, cdiv(layout.n, kBlockSide), groups, "one per block of 128 by 128");
-    case Sharing::tensor:
-      return check_shape(matrix, name, 1, 1, "one for the whole tensor");
-  }
+  constexpr std::array kMeanings = {"one per row and group", "one per block of 128 by 128", "one for the whole tensor"};
+  check_shape(matrix, name, cdiv(layout.n, rows_per_scale(layout)), cdiv(layout.k, layout.group),
+              kMeanings.at(static_cast<int>(layout.format.sharing)));
 }
 
 // The scales with their true type, where they came as bits.
 bitmill_matrix typed_scales(const Format& format, bitmill_matrix scales) {
-  if (scales.dtype == BITMILL_U8 && format.codes == Codes::e2m1) scales.dtype = scale_dtype(format.scales);
+  if (scales.dtype == BITMILL_U8 && scale_bytes(format.scales) == 1) scales.dtype = scale_dtype(format.scales);
   return scales;
 }
 
@@ -160,15 +155,15 @@ void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index,
 }
 
 void load_scales(const Format& format, const bitmill_codes& parts, int64_t index, std::span<float> scales) {
-  if (format.sharing != Sharing::row) index = format.sharing == Sharing::block ? index / kBlockSide : 0;
   const bitmill_matrix matrix = typed_scales(format, *parts.scales);
   load_finite_row(matrix, "scales", index, scales);
   const bitmill_dtype stored = scale_dtype(format.scales);
   if (matrix.dtype == stored) return;
   for (int64_t group = 0; group < std::ssize(scales); ++group) {
     if (nearest_scale(format.scales, scales[group]) == scales[group]) continue;
-    reject_value("scales", index, group, scales[group], ", which ", dtype_name(stored), " cannot hold exactly; ",
-                 format.codes == Codes::e2m1 ? "pass scales of that type" : "set scale_dtype to the scales' own type");
+    reject_value(
+        "scales", index, group, scales[group], ", which ", dtype_name(stored), " cannot hold exactly; ",
+        scale_bytes(format.scales) == 1 ? "pass scales of that type" : "set scale_dtype to the scales' own type");
   }
 }
 
@@ -224,7 +219,7 @@ std::vector<int32_t> load_map(const Storage& storage, const bitmill_matrix* colu
   std::vector<int32_t> map(storage.gathered_k());
   std::vector<bool> seen(storage.inputs);
   for (int64_t col = 0; col < std::ssize(map); ++col) {
-    const int32_t input = map[col] = static_cast<const int32_t*>(columns->data)[col * columns->col_stride];
+    const int32_t input = map[col] = *element<int32_t>(*columns, 0, col);
     if (input == kPadding) continue;
     if (input < 0 || input >= storage.inputs || seen[input]) {
       reject("columns[", col, "] is ", input, "; list each input from 0 to ", storage.inputs - 1,
@@ -259,7 +254,7 @@ void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed)
   storage.write_map(load_map(storage, parts.columns), packed);
   write_rows(layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
     with_codes(layout.format.codes, [&](auto codes) { load_codes<codes.value>(layout, parts, index, row); });
-    if (parts.scales != nullptr) load_scales(layout.format, parts, index, row.scales);
+    if (parts.scales != nullptr) load_scales(layout.format, parts, index / rows_per_scale(layout), row.scales);
     if (parts.zeros != nullptr) load_zeros(layout.format, parts, index, row.zeros);
     row.factor = load_factor(parts, index);
   });

@@ -100,7 +100,6 @@ std::vector<int32_t> labels_along_k(std::span<const Piece> pieces) {
 // Which columns of the result come from one piece, and from where.
 struct Source {
   const Piece* piece;
-  const std::byte* packed;
   int64_t first_row;                              // of the result
   std::vector<std::pair<int32_t, int32_t>> cols;  // to, from
   std::vector<std::pair<int32_t, int32_t>> groups;
@@ -108,7 +107,7 @@ struct Source {
   // Returns the row's factor.
   RowFactor copy(int64_t index, Row& to) const {
     Row row(piece->storage.layout);
-    read_row(piece->storage.layout, packed, piece->first_row + (index - first_row) * piece->row_step, row);
+    read_row(piece->storage.layout, piece->packed, piece->first_row + (index - first_row) * piece->row_step, row);
     with_codes(piece->storage.layout.format.codes, [&](auto codes) {
       for (const auto& [col, from] : cols) to.codes_of<codes.value>()[col] = row.codes_of<codes.value>()[from];
     });
@@ -120,13 +119,12 @@ struct Source {
   }
 };
 
-std::vector<Source> sources_of(std::span<const Piece> pieces, std::span<const std::byte* const> packed, Axis axis,
-                               const Arrangement& arrangement) {
+std::vector<Source> sources_of(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement) {
   const int64_t group = arrangement.storage.layout.group;
   std::vector<Source> sources;
   int64_t first_row = 0, first_input = 0;
   for (const Piece& piece : pieces) {
-    Source& source = sources.emplace_back(Source{&piece, packed[sources.size()], first_row, {}, {}});
+    Source& source = sources.emplace_back(Source{&piece, first_row, {}, {}});
     for (int32_t col = 0; col < std::ssize(arrangement.map); ++col) {
       const int64_t input = arrangement.map[col] - first_input;
       if (input < 0 || input >= std::ssize(piece.places)) continue;
@@ -167,9 +165,8 @@ Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis) {
   return result;
 }
 
-void assemble(std::span<const Piece> pieces, std::span<const std::byte* const> sources, Axis axis,
-              const Arrangement& arrangement, std::byte* packed) {
-  const std::vector<Source> all = sources_of(pieces, sources, axis, arrangement);
+void assemble(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement, std::byte* packed) {
+  const std::vector<Source> all = sources_of(pieces, axis, arrangement);
   write_rows(arrangement.storage.layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
     std::ranges::fill(row.codes, 0);
     if (axis == Axis::n) {

@@ -15,7 +15,8 @@ namespace bitmill {
 struct Piece {
   Storage storage;  // of its weight
   int64_t first_row, rows, row_step;
-  std::vector<int32_t> places;  // the stored column of each of its inputs
+  std::vector<int32_t> places;        // the stored column of each of its inputs
+  const std::byte* packed = nullptr;  // its whole weight, in host memory, which only `assemble` reads
 };
 
 // `map` is the weight's.
@@ -26,8 +27,6 @@ enum class Axis : uint8_t { n = BITMILL_ALONG_N, k = BITMILL_ALONG_K, alternatin
 // Rejects pieces that no one weight can hold.
 Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis);
 
-// `sources` has each piece's whole weight, in host memory.
-void assemble(std::span<const Piece> pieces, std::span<const std::byte* const> sources, Axis axis,
-              const Arrangement& arrangement, std::byte* packed);
+void assemble(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement, std::byte* packed);
 
 }  // namespace bitmill

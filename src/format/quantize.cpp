@@ -144,54 +144,28 @@ std::vector<double> block_magnitudes(const bitmill_matrix& dense, int64_t cols) 
   return magnitudes;
 }
 
-// What the first pass over the values found, for the formats that need one.
-class SharedScales {
- public:
-  SharedScales(const Layout& layout, const bitmill_matrix& dense)
-      : sharing_(layout.format.sharing), groups_(cdiv(layout.k, layout.group)) {
-    if (sharing_ == Sharing::block) {
-      blocks_ = block_magnitudes(dense, layout.group);
-    } else if (sharing_ == Sharing::tensor || layout.format.has_row_factors()) {
-      largest_ = std::ranges::max(block_magnitudes(dense, layout.k));
-    }
-  }
-
-  // The range that a group's scale must cover.
-  [[nodiscard]] Range range(int64_t row, int64_t group, std::span<const float> values) const {
-    if (sharing_ == Sharing::row) return range_of(values);
-    return {0, sharing_ == Sharing::block ? blocks_[row / kBlockSide * groups_ + group] : largest_};
-  }
-
-  // NVFP4's global scale gives the largest value the largest code and the largest block scale.
-  [[nodiscard]] float nvfp4_multiplier() const {
-    if (largest_ == 0) return 1;
-    constexpr double kLargestCode = largest_value(Codes::e2m1);
-    return float_code_scale(Scales::f32, largest_, kLargestCode * kMaxE4m3, kLargestCode * reach_of(Codes::e4m3));
-  }
-
- private:
-  Sharing sharing_;
-  int64_t groups_;
-  std::vector<double> blocks_;
-  double largest_ = 0;
-};
+// NVFP4's global scale gives the largest value the largest code and the largest block scale.
+float nvfp4_multiplier(double largest) {
+  constexpr double kLargestCode = largest_value(Codes::e2m1);
+  if (largest == 0) return 1;
+  return float_code_scale(Scales::f32, largest, kLargestCode * kMaxE4m3, kLargestCode * reach_of(Codes::e4m3));
+}
 
 }  // namespace
 
-void check_dense(const Layout& layout, const bitmill_matrix& dense) {
-  check_dtype(dense, "dense", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
-  check_shape(dense, "dense", layout.n, layout.k, "which is [N, K]");
-}
-
 void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* packed) {
   const Format& format = layout.format;
-  const SharedScales shared(layout, dense);
+  std::vector<double> shared;  // the largest magnitude under each scale that spans rows
+  if (format.sharing == Sharing::block) shared = block_magnitudes(dense, layout.group);
+  if (format.sharing == Sharing::tensor || format.has_row_factors())
+    shared = {std::ranges::max(block_magnitudes(dense, layout.k))};
   write_rows(layout, packed, [&](int64_t index, std::span<float> values, Row& row) {
     load_finite_row(dense, "dense", index, values);
-    if (format.has_row_factors()) row.factor.multiplier = shared.nvfp4_multiplier();
+    if (format.has_row_factors()) row.factor.multiplier = nvfp4_multiplier(shared[0]);
+    const int64_t first_scale = index / rows_per_scale(layout) * std::ssize(row.scales);
     for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
       const auto part = group_of(layout, values.data(), group);
-      const Range range = shared.range(index, group, part);
+      const Range range = format.sharing == Sharing::row ? range_of(part) : Range{0, shared[first_scale + group]};
       const Grid grid = choose_grid(format, range, row.factor.multiplier);
       if (!std::isfinite(grid.scale) && format.is_dense()) {
         reject("dense has a magnitude of ", range.magnitude(), " in row ", index, ", which overflows ",

@@ -8,7 +8,6 @@
 #include "base/integers.hpp"
 #include "base/threads.hpp"
 #include "format/ranges.hpp"
-#include "format/scales.hpp"
 
 namespace bitmill {
 namespace {
@@ -69,7 +68,7 @@ void read_codes(const Layout& layout, const std::byte* packed, int64_t index, Ro
 
 // INT8 codes are stored less 128. The same flip leads there and back.
 void flip_int8_codes(const Layout& layout, Row& row) {
-  if (layout.format.codes != Codes::int8) return;
+  if (middle_code(layout.format.codes) != kInt8Offset) return;
   for (uint8_t& code : std::span(row.codes).first(layout.k)) code ^= kInt8Offset;
 }
 
@@ -117,12 +116,8 @@ void write_row(const Layout& layout, std::byte* packed, int64_t index, Row& row)
     write_slot(scale_block, slot, scale_bits,
                format.scales == Scales::e4m3 ? fold_into_e5m3(scale, group_of(layout, row.codes.data(), group))
                                              : encode_scale(format.scales, scale));
-    if (format.zeros == Zeros::integer) {
-      write_slot(scale_block + layout.zeros_offset, slot, code_bits(format.codes),
-                 static_cast<uint32_t>(row.zeros[group]));
-    } else if (format.zeros == Zeros::fractional) {
-      write_slot(scale_block + layout.zeros_offset, slot, scale_bits, encode_scale(format.scales, row.zeros[group]));
-    }
+    if (format.zeros == Zeros::none) continue;
+    write_slot(scale_block + layout.zeros_offset, slot, zero_bits(format), encode_zero(format, row.zeros[group]));
   }
   flip_int8_codes(layout, row);
   with_codes(format.codes, [&](auto codes) { write_codes<codes.value>(layout, packed, index, row); });
@@ -178,12 +173,9 @@ void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row&
   for (size_t group = 0; group < row.scales.size(); ++group, scale_block += layout.scale_block_bytes) {
     const uint32_t scale = read_slot(scale_block, slot, scale_bits);
     row.scales[group] = format.scales == Scales::e4m3 ? from_e5m3(scale) : decode_scale(format.scales, scale);
-    if (format.zeros == Zeros::integer) {
-      row.zeros[group] =
-          static_cast<float>(read_slot(scale_block + layout.zeros_offset, slot, code_bits(format.codes)));
-    } else if (format.zeros == Zeros::fractional) {
-      row.zeros[group] = decode_scale(format.scales, read_slot(scale_block + layout.zeros_offset, slot, scale_bits));
-    }
+    if (format.zeros == Zeros::none) continue;
+    const uint32_t zero = read_slot(scale_block + layout.zeros_offset, slot, zero_bits(format));
+    row.zeros[group] = format.zeros == Zeros::integer ? static_cast<float>(zero) : decode_scale(format.scales, zero);
   }
   with_codes(format.codes, [&](auto codes) { read_codes<codes.value>(layout, packed, index, row); });
   flip_int8_codes(layout, row);

@@ -11,6 +11,7 @@
 
 #include "base/integers.hpp"
 #include "format/layout.hpp"
+#include "format/scales.hpp"
 
 namespace bitmill {
 
@@ -35,11 +36,24 @@ struct Row {
   }
 };
 
+constexpr int zero_bits(const Format& format) {
+  if (format.zeros == Zeros::none) return 0;
+  return format.zeros == Zeros::integer ? code_bits(format.codes) : 8 * scale_bytes(format.scales);
+}
+
+inline uint32_t encode_zero(const Format& format, float zero) {
+  return format.zeros == Zeros::integer ? static_cast<uint32_t>(zero) : encode_scale(format.scales, zero);
+}
+
 // One group's part of a row of K values.
 template <class T>
 std::span<T> group_of(const Layout& layout, T* row, int64_t group) {
   const int64_t first = group * layout.group;
   return {row + first, static_cast<size_t>(std::min(layout.group, layout.k - first))};
+}
+
+inline int64_t rows_per_scale(const Layout& layout) {
+  return layout.format.sharing == Sharing::row ? 1 : (layout.format.sharing == Sharing::block ? kBlockSide : layout.n);
 }
 
 // The rows of a panel that the weight has.

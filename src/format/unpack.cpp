@@ -38,14 +38,11 @@ void store_codes(const bitmill_matrix& matrix, int64_t index, Row& row) {
 void store_row(const Layout& layout, int64_t index, Row& row, const bitmill_codes& out) {
   const Format& format = layout.format;
   with_codes(format.codes, [&](auto codes) { store_codes<codes.value>(*out.codes, index, row); });
-  const int64_t rows_per_scale = format.sharing == Sharing::row ? 1 : (format.group == 0 ? layout.n : kBlockSide);
-  if (format.is_dense() || index % rows_per_scale != 0) return;
+  const int64_t sharers = rows_per_scale(layout);
+  if (format.is_dense() || index % sharers != 0) return;
   for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
-    store_bits(*out.scales, index / rows_per_scale, group, encode_scale(format.scales, row.scales[group]));
-    if (format.zeros == Zeros::integer) store_bits(*out.zeros, index, group, static_cast<uint32_t>(row.zeros[group]));
-    if (format.zeros == Zeros::fractional) {
-      store_bits(*out.zeros, index, group, encode_scale(format.scales, row.zeros[group]));
-    }
+    store_bits(*out.scales, index / sharers, group, encode_scale(format.scales, row.scales[group]));
+    if (format.zeros != Zeros::none) store_bits(*out.zeros, index, group, encode_zero(format, row.zeros[group]));
   }
   if (!format.has_row_factors()) return;
   const bool divides = row.factor.divisor != 0;

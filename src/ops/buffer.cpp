@@ -22,10 +22,8 @@ void* allocate_on_host(size_t bytes) {
   if (bytes > kAddressSpaceBytes || posix_memalign(&data, large ? kHugePageBytes : kAlignment, bytes) != 0) {
     fail(BITMILL_OUT_OF_MEMORY, "out of host memory when allocating ", bytes, " bytes; free some, or ask for less");
   }
-#ifdef MADV_HUGEPAGE
   // Only a hint. It saves most of the page faults of packing and the TLB misses of a product.
   if (large) madvise(data, bytes, MADV_HUGEPAGE);
-#endif
   return data;
 }
 

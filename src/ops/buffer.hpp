@@ -1,10 +1,10 @@
 // Memory on the CPU or a GPU.
 #pragma once
 
-#include <bitmill/bitmill.h>
-
 #include <cstddef>
 #include <memory>
+
+#include "base/matrix.hpp"
 
 namespace bitmill {
 
@@ -26,6 +26,7 @@ class Buffer {
 
   [[nodiscard]] std::byte* data() const { return data_.get(); }
   [[nodiscard]] size_t size() const { return data_ ? data_.get_deleter().bytes : 0; }
+  [[nodiscard]] bitmill_matrix bytes() const { return byte_range(data(), size(), data_.get_deleter().device); }
 
  private:
   struct Release {

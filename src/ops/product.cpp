@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "cpu/w8a8.hpp"
+#include "cpu/cpu.hpp"
 #include "families/common.hpp"
 #include "families/cublaslt/family.hpp"
 #include "plan/cache.hpp"
@@ -44,7 +44,7 @@ void check_workspace(const Operands& on, size_t used) {
   if (used > 0) gpu::check_pointer(on.device(), on.workspace, "workspace");
   const bitmill_matrix workspace =
       byte_range(on.workspace, std::min(on.workspace_bytes, std::max(used, kLeastChecked)), on.device());
-  const bitmill_matrix weight = byte_range(const_cast<std::byte*>(on.packed.data()), on.packed.size(), on.device());
+  const bitmill_matrix weight = byte_range(on.packed.data(), on.packed.size(), on.device());
   check_apart({&workspace, "workspace"}, {{&on.x, "x"},
                                           {&weight, "the weight"},
                                           {on.bias, "bias"},

@@ -1,43 +1,28 @@
 // A product on the CPU: normalize, gather, quantize, multiply and finish, a slab of tokens at a time.
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
-#include "cpu/fusions.hpp"
-#include "cpu/gather.hpp"
-#include "cpu/matmul.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
-#include "cpu/w8a8.hpp"
 #include "ops/buffer.hpp"
 #include "ops/product.hpp"
 
 namespace bitmill::ops {
 namespace {
 
-// What one step hands to the next.
-class Slab {
+// What one step hands to the next. Its memory serves every slab.
+class Stage {
  public:
-  Slab(bitmill_dtype dtype, int64_t tokens, int64_t cols)
-      : memory_(BITMILL_CPU, tokens * cols * dtype_bytes(dtype)),
-        matrix_{memory_.data(), dtype, BITMILL_CPU, tokens, cols, cols, 1} {}
-
-  [[nodiscard]] bitmill_matrix first(int64_t tokens) const { return some_rows(matrix_, 0, tokens); }
+  bitmill_matrix operator()(bitmill_dtype dtype, int64_t tokens, int64_t cols) {
+    const size_t bytes = tokens * cols * dtype_bytes(dtype);
+    if (bytes > memory_.size()) memory_ = Buffer(BITMILL_CPU, bytes);
+    return row_major(memory_.data(), dtype, BITMILL_CPU, tokens, cols);
+  }
 
  private:
   Buffer memory_;
-  bitmill_matrix matrix_;
 };
-
-// Each code times its scale, in FP32.
-bitmill_matrix rounded_to_fp8(const bitmill_matrix& x, ActivationScales kind, const bitmill_matrix& given_scales,
-                              const bitmill_matrix& values) {
-  const Slab codes(BITMILL_E4M3, x.rows, x.cols);
-  const Slab scales(BITMILL_F32, x.rows, kind == ActivationScales::per_group ? cdiv(x.cols, kBlockSide) : 1);
-  const QuantizeOperands operands{x, codes.first(x.rows), kind,
-                                  kind == ActivationScales::given ? given_scales : scales.first(x.rows)};
-  cpu::quantize_activations(operands);
-  cpu::dequantize_activations(operands, values);
-  return values;
-}
 
 }  // namespace
 
@@ -48,27 +33,34 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
   const Storage& weight = problem.weight;
   const Layout& layout = weight.layout;
   const std::byte* packed = operands.packed.data();
-  const int64_t product_cols = options.finishes() ? layout.n : 0;
-  const int64_t slab = std::min(problem.m, cdiv(cpu::kSlabValues, std::max(layout.k, product_cols)));
-  // The quantizer sees what it would on a GPU, since another rounding before it could pick other codes.
-  const bitmill_dtype x_dtype = options.norm && !problem.quantizes() ? bitmill_dtype{BITMILL_F32} : operands.x.dtype;
-  const Slab normalized(x_dtype, slab, options.norm ? weight.k() : 0), gathered(x_dtype, slab, weight.gathered_k());
-  const Slab rounded(BITMILL_F32, slab, problem.quantizes() ? layout.k : 0), product(BITMILL_F32, slab, product_cols);
+  const int64_t slab = cdiv(cpu::kSlabValues, std::max(layout.k, options.finishes() ? layout.n : 0));
+  Stage normalized, gathered, codes, scales, rounded, product;
   for (int64_t first = 0; first < problem.m; first += slab) {
-    const int64_t tokens = std::min(slab, problem.m - first);
-    plan::Operands on = operands.some_tokens(first, tokens);
+    const int64_t m = std::min(slab, problem.m - first);
+    plan::Operands on = operands.some_tokens(first, m);
     if (options.norm) {
-      cpu::normalize(on.x, *on.gamma, on.epsilon, normalized.first(tokens));
-      on.x = normalized.first(tokens);
+      // The quantizer sees what it would on a GPU, since another rounding before it could pick other codes.
+      const bitmill_matrix out =
+          normalized(problem.quantizes() ? on.x.dtype : bitmill_dtype{BITMILL_F32}, m, weight.k());
+      cpu::normalize(std::exchange(on.x, out), *on.gamma, on.epsilon, out);
     }
     if (weight.gathers()) {
-      cpu::gather(on.x, weight.map(packed), gathered.first(tokens));
-      on.x = gathered.first(tokens);
+      const bitmill_matrix out = gathered(on.x.dtype, m, layout.k);
+      cpu::gather(std::exchange(on.x, out), weight.map(packed), out);
     }
-    if (problem.quantizes()) on.x = rounded_to_fp8(on.x, options.x_scales, on.x_scales, rounded.first(tokens));
+    if (problem.quantizes()) {
+      const ActivationScales kind = options.x_scales;
+      if (kind != ActivationScales::given)
+        on.x_scales = scales(BITMILL_F32, m, kind == ActivationScales::per_group ? cdiv(layout.k, kBlockSide) : 1);
+      const QuantizeOperands quantized{on.x, codes(BITMILL_E4M3, m, layout.k), kind, on.x_scales};
+      cpu::quantize_activations(quantized);
+      on.x = rounded(BITMILL_F32, m, layout.k);
+      cpu::dequantize_activations(quantized, on.x);
+    }
     if (options.finishes()) {
-      cpu::matmul(layout, packed, on.x, nullptr, product.first(tokens));
-      cpu::finish(product.first(tokens), on.bias, options.gate, options.residual ? &on.residual : nullptr, on.y);
+      const bitmill_matrix sums = product(BITMILL_F32, m, layout.n);
+      cpu::matmul(layout, packed, on.x, nullptr, sums);
+      cpu::finish(sums, on.bias, options.gate, options.residual ? &on.residual : nullptr, on.y);
     } else {
       cpu::matmul(layout, packed, on.x, on.bias, on.y);
     }

@@ -1,6 +1,5 @@
 #include "select/overrides.hpp"
 
-#include <charconv>
 #include <set>
 
 #include "base/error.hpp"
@@ -10,11 +9,9 @@ namespace bitmill::select {
 namespace {
 
 int64_t parse_count(std::string_view key, std::string_view digits) {
-  int64_t value = 0;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, value).ptr != end || value < 1 || value > plan::kMaxTokens) {
+  const int value = parse_int(digits).value_or(0);
+  if (value < 1)
     reject("its filter has \"", digits, "\" for ", key, "; use a whole number from 1 to ", plan::kMaxTokens);
-  }
   return value;
 }
 

@@ -1,14 +1,20 @@
 #include "select/table_json.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <cmath>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
+#include <system_error>
 #include <utility>
 #include <vector>
 
+#include "base/atomic_file.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
 
 namespace bitmill::select {
 namespace {
@@ -16,7 +22,6 @@ namespace {
 using Json = nlohmann::json;  // ordered_json would take quadratic time over a large object
 
 constexpr const char* kMarker = "bitmill_routes";  // its value is the version
-constexpr const char* kKind = "routing table";
 constexpr int64_t kVersion = 1;
 constexpr size_t kMostBytes = size_t{32} << 20;
 constexpr int kMostDepth = 16;
@@ -186,13 +191,36 @@ std::string write_route(const Route& route) {
               list.empty() ? "" : text(",\"evidence\":[", list, ']'), '}');
 }
 
-std::string loadable_json(const Table& table, const std::string& path) {
-  std::string json = to_json(table);
-  if (json.size() > kMostBytes) {
-    reject("the routing table for ", path, " has ", json.size(), " bytes, and only ", kMostBytes,
-           " can be loaded; keep it as several files");
+// `file` is negative if opening it has just failed.
+std::string read_to_end(int file, const std::string& path) {
+  std::string content;
+  std::array<char, 16384> piece{};
+  while (const ssize_t count = file < 0 ? -1 : read(file, piece.data(), piece.size())) {
+    if (count < 0) {
+      reject("cannot read the routing table ", path, ": ", std::generic_category().message(errno), "; check the path");
+    }
+    content.append(piece.data(), count);
+    if (content.size() > kMostBytes) {
+      reject("the routing table ", path, " is over ", kMostBytes >> 20, " MiB; check the path, or split the file");
+    }
   }
-  return json;
+  return content;
+}
+
+// Replaces the file by the table that `make` gives for its descriptor, as revise_atomically passes that.
+void write_table(const std::string& path, const std::function<const Table&(int)>& make) {
+  try {
+    revise_atomically(path, [&](int file) {
+      std::string json = to_json(make(file));
+      if (json.size() <= kMostBytes) return json;
+      reject("the routing table for ", path, " has ", json.size(), " bytes, and only ", kMostBytes,
+             " can be loaded; keep it as several files");
+    });
+  } catch (const WriteFailure& failure) {
+    reject("cannot write the routing table ", path, ": ", failure.what(), "; ",
+           failure.code == EBUSY ? "end what uses it, or name another file"
+                                 : "name a file in a folder that can be written to");
+  }
 }
 
 }  // namespace
@@ -224,17 +252,22 @@ std::string to_json(const Table& table) {
   return json + "\n]}\n";
 }
 
-Table load_table(const std::string& path) { return parse_table(read_file(path, kMostBytes, kKind), path); }
+Table load_table(const std::string& path) {
+  return parse_table(read_to_end(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get(), path), path);
+}
 
-void save_table(const Table& table, const std::string& path) { replace_file(path, loadable_json(table, path), kKind); }
+void save_table(const Table& table, const std::string& path) {
+  write_table(path, [&](int /*file*/) { return std::cref(table); });
+}
 
 Table merge_into_file(const Table& older, const Table& newer, const std::string& path) {
   Table all;
-  revise_file(path, kMostBytes, kKind, [&](std::string_view json) {
+  write_table(path, [&](int file) {
     all = older;
-    if (!json.empty()) all.merge(parse_table(json, path));
+    if (const std::string json = file < 0 ? "" : read_to_end(file, path); !json.empty())
+      all.merge(parse_table(json, path));
     all.merge(newer);
-    return loadable_json(all, path);
+    return std::cref(all);
   });
   return all;
 }

@@ -1,19 +1,18 @@
-#include "tune/cpu_timer.hpp"
-
+// Timing on the CPU, by a steady clock.
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/integers.hpp"
 #include "base/threads.hpp"
+#include "base/timer.hpp"
 
-namespace bitmill::tune {
+namespace bitmill {
 namespace {
 
 constexpr double kChainUs = 10'000;  // spans several of the scheduler's interruptions
@@ -57,7 +56,7 @@ class CpuTimer final : public Timer {
     next_copy_ = 0;  // the copy that was read longest ago
   }
 
-  DenseProduct dense_product(const DenseProblem& /*problem*/) override {
+  DenseProduct dense_product(const bitmill_matrix& /*x*/, const bitmill_matrix& /*y*/) override {
     fail(BITMILL_UNSUPPORTED, "the dense arm runs only on a GPU, and the weight is on the CPU; leave that arm out");
   }
 
@@ -100,4 +99,4 @@ class CpuTimer final : public Timer {
 
 std::unique_ptr<Timer> make_cpu_timer() { return std::make_unique<CpuTimer>(); }
 
-}  // namespace bitmill::tune
+}  // namespace bitmill

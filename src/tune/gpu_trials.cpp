@@ -1,8 +1,6 @@
-#include "tune/gpu_trials.hpp"
-
+// The tuner's trials on a GPU.
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cmath>
 #include <deque>
 #include <memory>
@@ -12,11 +10,12 @@
 #include <vector>
 
 #include "base/threads.hpp"
-#include "cuda/timing.hpp"
+#include "cuda/gpu.hpp"
 #include "format/elements.hpp"
 #include "ops/product.hpp"
 #include "select/selector.hpp"
 #include "tune/rounds.hpp"
+#include "tune/trials.hpp"
 #include "tune/workload.hpp"
 
 namespace bitmill::tune {
@@ -81,8 +80,7 @@ class GpuTrials final : public Trials {
       ops::load_kernels(device, problem.operation, problem.layout());
       Buffer factor = random_factor(problem);
       // Each has the whole of the cold bytes, since a long call is timed alone.
-      Copies copies(byte_range(factor.data(), factor.size(), BITMILL_CPU), device, timer_->cold_bytes(), 0,
-                    timer_->stream());
+      Copies copies(factor.bytes(), device, timer_->cold_bytes(), 0, timer_->stream());
       products_.push_back(
           {problem, std::move(factor), Workload(std::move(copies), device, timer_->stream()), std::nullopt});
       products_.back().workload.tensors_for(problem);  // they then serve every M
@@ -122,8 +120,6 @@ class GpuTrials final : public Trials {
     ops::multiply(problem, on);
     return product.expected->matches(on.y, timer_->stream());
   }
-
-  [[nodiscard]] double seconds() const override { return steady_seconds(); }
 
  private:
   struct Product {
@@ -168,10 +164,6 @@ class GpuTrials final : public Trials {
 
 std::unique_ptr<Trials> make_gpu_trials(int device, const std::vector<Problem>& largest, bool pdl) {
   return std::make_unique<GpuTrials>(device, largest, pdl);
-}
-
-double steady_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace bitmill::tune

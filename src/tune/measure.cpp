@@ -3,8 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/timing.hpp"
-#include "tune/cpu_timer.hpp"
+#include "cuda/gpu.hpp"
 #include "tune/rounds.hpp"
 
 namespace bitmill::tune {
@@ -29,26 +28,24 @@ Workload& Measurement::workload_of(size_t product, const plan::Problem& problem)
   if (const auto known = workloads_.find(key); known != workloads_.end()) return known->second;
   const bool is_packed = problem.operation == plan::Operation::matmul;
   const Buffer random = is_packed ? Buffer() : random_factor(problem);
-  const bitmill_matrix bytes =
-      is_packed ? weights_[product]->bytes() : byte_range(random.data(), random.size(), BITMILL_CPU);
+  const bitmill_matrix bytes = is_packed ? weights_[product]->bytes() : random.bytes();
   const size_t least_bytes = is_packed && reads_ && product == 0 ? timer_->long_stream_bytes() : 0;
   return workloads_.try_emplace(key, copies_of(bytes, product, least_bytes), device_, stream()).first->second;
 }
 
 Call Measurement::dense_call(size_t product, const plan::Problem& problem) {
-  const int64_t n = problem.layout().n, k = problem.weight.k();
   const plan::Operands on = workload_of(product, problem).tensors_for(problem).operands(problem, nullptr);
-  const DenseProduct multiply = timer_->dense_product({problem.m, n, k, problem.dtype, on.x.data, on.y.data});
+  const DenseProduct multiply = timer_->dense_product(on.x, on.y);
   const std::pair key(product, problem.dtype);
   if (!dense_.contains(key)) {
-    const Buffer values = random_values(device_, problem.dtype, n * k, 0, stream());
-    dense_.emplace(key, copies_of(byte_range(values.data(), values.size(), device_), product));
+    const Buffer values = random_values(device_, problem.dtype, on.y.cols * on.x.cols, 0, stream());
+    dense_.emplace(key, copies_of(values.bytes(), product));
   }
   return [multiply, &copies = dense_.at(key)](int64_t copy) { multiply(copies.at(copy)); };
 }
 
 void Measurement::add(const Arm& arm) {
-  if (arm.kind == ArmKind::read) {
+  if (arm.kind == BITMILL_ARM_READ) {
     const Copies& copies = workload_of(0, arm.products.front()).factor();
     timer_->add_chain([this, &copies](int64_t /*copy*/) { timer_->read(copies.at(0), copies.size()); }, arm.chain_us);
     shares_.push_back(static_cast<double>(bytes_) / static_cast<double>(copies.size()));
@@ -57,8 +54,8 @@ void Measurement::add(const Arm& arm) {
   std::vector<Call> calls;
   for (const plan::Problem& problem : arm.products) {
     const size_t product = calls.size();
-    calls.push_back(arm.kind == ArmKind::dense ? dense_call(product, problem)
-                                               : workload_of(product, problem).call_of(problem, arm.pdl));
+    calls.push_back(arm.kind == BITMILL_ARM_DENSE ? dense_call(product, problem)
+                                                  : workload_of(product, problem).call_of(problem, arm.pdl));
   }
   timer_->add_chain(in_order(std::move(calls)), arm.chain_us);
   shares_.push_back(1);

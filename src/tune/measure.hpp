@@ -11,17 +11,12 @@
 
 namespace bitmill::tune {
 
-enum class ArmKind : uint8_t {
-  ours,
-  read,   // as many bytes as the weights have
-  dense,  // cuBLASLt on 16-bit weights of their shapes
-};
-
+// A bitmill_arm, checked.
 struct Arm {
-  ArmKind kind;
+  int32_t kind;
   std::vector<plan::Problem> products;  // one for each weight
   bool pdl;
-  double chain_us;  // as in bitmill_arm
+  double chain_us;
 };
 
 class Measurement {

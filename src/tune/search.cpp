@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,80 @@
 #include "base/integers.hpp"
 #include "select/selector.hpp"
 #include "tune/rounds.hpp"
-#include "tune/screen.hpp"
 
 namespace bitmill::tune {
 namespace {
+
+// ---- The first cut: brief timings, of as many candidates as there is time for ----
+
+constexpr Effort kGlance{.rounds = 2, .chain_us = 150, .conditions = false};
+constexpr size_t kFirstBatch = 10, kLargestBatch = 24, kFinalists = 5;
+constexpr double kHopeless = 1.7;  // times the least predicted time: beyond any error seen in the model
+constexpr double kPerDifferingKey = 0.03;
+
+struct Score {
+  double ratio;  // to the default in the same batch, which takes out what the clocks do between batches
+  plan::Schedule schedule;
+  bool won_its_batch = false;
+};
+
+void time_batch(Trials& trials, int64_t m, std::span<const plan::Candidate> batch, const std::string& default_schedule,
+                std::vector<Score>& scores) {
+  std::vector<Trial> list;
+  for (const plan::Candidate& each : batch) list.push_back({m, to_text(each.schedule)});
+  list.push_back({m, default_schedule});
+  const std::vector<Times> times = trials.time(list, kGlance);
+  const auto earlier = std::ssize(scores);
+  for (size_t i = 0; i < batch.size() && !times.back().empty(); ++i) {
+    if (times[i].empty()) continue;
+    scores.push_back({std::ranges::min(times[i]) / std::ranges::min(times.back()), batch[i].schedule});
+  }
+  const auto best = std::ranges::min_element(scores.begin() + earlier, scores.end(), {}, &Score::ratio);
+  if (best != scores.end()) best->won_its_batch = best->ratio < 1;
+  std::ranges::stable_sort(scores, {}, &Score::ratio);
+}
+
+struct Screening {
+  std::vector<std::string> finalists;  // the fastest few other than the default
+  int64_t timed = 0;
+};
+
+// Starts with the cost model's favourites, and always times some, even past the deadline.
+Screening screen(const Search& search, std::vector<plan::Candidate> candidates, const std::string& default_schedule,
+                 double deadline) {
+  const double hopeless_us = kHopeless * candidates.front().cost.us;
+  std::erase_if(candidates, [&](const plan::Candidate& each) {
+    return each.cost.us > hopeless_us || to_text(each.schedule) == default_schedule;
+  });
+
+  std::vector<Score> scores;
+  std::span<plan::Candidate> left = candidates;
+  for (size_t size = kFirstBatch; size > 0 && !left.empty();) {
+    size = std::min(size, left.size());
+    const double start = search.clock();
+    time_batch(search.trials, search.m.most, left.first(size), default_schedule, scores);
+    left = left.subspan(size);
+    const double now = search.clock(), each = (now - start) / static_cast<double>(size);
+    size = static_cast<size_t>(std::clamp((deadline - now) / (each + 1e-9), 0.0, double{kLargestBatch}));
+    if (scores.empty()) continue;
+
+    // Where the model is wrong, the leader's neighbours are the likeliest to be better still.
+    const auto promise = [&](const plan::Candidate& each) {
+      return each.cost.us * (1 + kPerDifferingKey * differing_keys(each.schedule, scores.front().schedule));
+    };
+    std::ranges::partial_sort(left, left.begin() + std::min(static_cast<ptrdiff_t>(size), std::ssize(left)), {},
+                              promise);
+  }
+
+  Screening result{.finalists = {}, .timed = std::ssize(scores) + 1};
+  // One slow reading of the default flatters a whole batch, which must not push out the winners of the others.
+  for (size_t i = 0; i < scores.size(); ++i) {
+    if (i < kFinalists || scores[i].won_its_batch) result.finalists.push_back(to_text(scores[i].schedule));
+  }
+  return result;
+}
+
+// ---- The finals ----
 
 constexpr Effort kFirstPass{.rounds = 7, .chain_us = 350, .conditions = true};
 constexpr Effort kSecondPass{.rounds = 11, .chain_us = 0, .conditions = true};
@@ -33,10 +104,10 @@ class Searcher {
   explicit Searcher(const Search& search) : search_(search), top_(search.m.most) {}
 
   Outcome run() {
-    const double deadline = search_.trials.seconds() + kScreeningShare * search_.seconds;
+    const double deadline = search_.clock() + kScreeningShare * search_.seconds;
     const std::string usual = holder_at(top_);
     const auto candidates = plan::candidates(search_.problem_at(top_));
-    const Screening screening = screen(search_.trials, top_, candidates, usual, deadline);
+    const Screening screening = screen(search_, candidates, usual, deadline);
     time_finalists(usual, screening.finalists);
 
     own_ = challenge_with_finalists(usual);

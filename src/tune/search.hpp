@@ -21,6 +21,7 @@ struct Search {
   std::string earlier;  // the route from an earlier run, which wins a tie among challengers; may be empty
   std::string nearby;   // that of the next smaller M; may be empty
   bool tries_cublaslt;
+  std::function<double()> clock;
   double seconds;
   double least_gain;  // of the time that a trial takes, for a challenger to win
 };

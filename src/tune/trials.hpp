@@ -1,7 +1,8 @@
-// All that the tuner asks of a device, for one block of products. A GPU's is in gpu_trials.cpp.
+// All that the tuner asks of a device, for one block of products.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -41,9 +42,9 @@ class Trials {
 
   // Whether every element of its result agrees with the reference.
   virtual bool is_right(const Trial& trial) = 0;
-
-  // A steady clock.
-  [[nodiscard]] virtual double seconds() const = 0;
 };
+
+// For the products of a block, at the largest M. Their weights are made here, of random values.
+std::unique_ptr<Trials> make_gpu_trials(int device, const std::vector<plan::Problem>& largest, bool pdl);
 
 }  // namespace bitmill::tune

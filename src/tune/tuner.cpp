@@ -74,7 +74,7 @@ select::Table routes_of(const select::Key& key, const Outcome& outcome, bool tri
 }
 
 // Gives the step its outcome and its routes.
-void search(const Product& product, const Task& task, Trials& trials, const select::Settings& defaults, double seconds,
+void search(const Product& product, const Task& task, Trials& trials, const Run& run, double seconds,
             const select::Table& table, Step& step) {
   const select::Key key = key_of(product.problem_at(task.m.most));
   const bool tries_cublaslt = task.m.most >= product.least_cublaslt_m;
@@ -83,11 +83,12 @@ void search(const Product& product, const Task& task, Trials& trials, const sele
   trials.focus(task.product, task.in_block ? &so_far : nullptr);
   step.outcome = find_route({.trials = trials,
                              .problem_at = product.problem_at,
-                             .defaults = defaults,
+                             .defaults = run.defaults,
                              .m = task.m,
                              .earlier = own_schedule(table, key, task.m.most),
                              .nearby = own_schedule(table, key, task.m.least - 1),
                              .tries_cublaslt = tries_cublaslt,
+                             .clock = run.clock,
                              .seconds = seconds,
                              .least_gain = task.in_block ? kLeastGainOfBlock : kLeastGain});
   step.routes = routes_of(key, *step.outcome, tries_cublaslt, table);
@@ -124,7 +125,7 @@ void tune(const std::vector<Job>& jobs, const Run& run, select::Table& table) {
       if (done == 1 || run.clock() < deadline) {
         if (!trials) trials = jobs[index].make_trials();
         const double seconds = (deadline - run.clock()) * task.weight / weight_left;
-        search(product, task, *trials, run.defaults, seconds, table, step);
+        search(product, task, *trials, run, seconds, table, step);
         table.merge(step.routes);
       }
       weight_left -= task.weight;

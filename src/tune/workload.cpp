@@ -29,10 +29,6 @@ bitmill_dtype y_dtype(const Problem& problem) {
 }
 int64_t outputs(const Problem& problem) { return problem.layout().n / rows_per_output(problem.options.gate); }
 
-bitmill_matrix row_major(const std::byte* data, bitmill_dtype dtype, int device, int64_t rows, int64_t cols) {
-  return {const_cast<std::byte*>(data), dtype, device, rows, cols, cols, 1};
-}
-
 // Fills memory with copies of some bytes. It doubles the filled part each time, so that thousands take few transfers.
 void repeat(const bitmill_matrix& bytes, size_t period, const Buffer& memory, int device, void* stream) {
   if (memory.size() == 0) return;

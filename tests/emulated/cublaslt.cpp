@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "cpu/w8a8.hpp"
+#include "cpu/cpu.hpp"
 #include "cuda/gpu.hpp"
 #include "emulated/devices.hpp"
 #include "families/common.hpp"

@@ -1,8 +1,7 @@
-// cuda/timing.hpp on the emulator. A call's time is made up from its launches, so it is the same in every round and
+// The timer on the emulator. A call's time is made up from its launches, so it is the same in every round and
 // run.
-#include "cuda/timing.hpp"
-
 #include "base/error.hpp"
+#include "cuda/gpu.hpp"
 #include "emulated/devices.hpp"
 
 namespace bitmill::gpu {
@@ -28,7 +27,7 @@ class EmulatedTimer final : public Timer {
   size_t long_stream_bytes() const override { return cold_bytes(); }
 
   void read(const void* /*data*/, size_t /*bytes*/) override { fail(BITMILL_UNSUPPORTED, "emulator: no read arm"); }
-  DenseProduct dense_product(const DenseProblem& /*problem*/) override {
+  DenseProduct dense_product(const bitmill_matrix& /*x*/, const bitmill_matrix& /*y*/) override {
     fail(BITMILL_UNSUPPORTED, "emulator: no dense arm");
   }
 

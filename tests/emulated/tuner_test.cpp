@@ -9,7 +9,6 @@
 #include "select/selector.hpp"
 #include "support/routing.hpp"
 #include "support/status.hpp"
-#include "tune/gpu_trials.hpp"
 
 namespace bitmill::tests {
 namespace {
@@ -62,7 +61,6 @@ class ScriptedTrials final : public tune::Trials {
   }
 
   bool is_right(const tune::Trial& trial) override { return trial.schedule != world_.wrong; }
-  [[nodiscard]] double seconds() const override { return world_.seconds; }
 
  private:
   World& world_;

@@ -18,7 +18,7 @@ constexpr int64_t kTileWords = 64;
 template <class Word>
 void gather(const Fields& fields, int64_t first_row, int64_t rows, int64_t first_col, int64_t cols, Word* tile) {
   const bitmill_matrix& words = fields.words;
-  const Word* from = static_cast<const Word*>(words.data) + first_row * words.row_stride + first_col * words.col_stride;
+  const Word* from = element<Word>(words, first_row, first_col);
   const auto move = [=, down = words.row_stride, across = words.col_stride, addend = fields.word_addend](int64_t row,
                                                                                                          int64_t col) {
     tile[row * kTileWords + col] = static_cast<Word>(from[row * down + col * across] + addend);
@@ -116,37 +116,18 @@ class Unpacker {
   }
 };
 
-// For a width that divides a byte.
-template <int kBits>
-auto* even_unpacker(bitmill_dtype word) {
-  if (word == BITMILL_I32) return Unpacker<uint32_t, kBits, Filling::stream>::run;
-  return Unpacker<uint8_t, kBits, Filling::stream>::run;
-}
-
-template <int kBits>
-auto* odd_unpacker(Filling filling) {
-  if (filling == Filling::stream) return Unpacker<uint32_t, kBits, Filling::stream>::run;
-  if (filling == Filling::padded) return Unpacker<uint32_t, kBits, Filling::padded>::run;
-  return Unpacker<uint32_t, kBits, Filling::planes>::run;
-}
-
+template <int kBits = 2>
 auto* unpacker(const Fields& fields) {
-  switch (fields.bits) {
-    case 2:
-      return even_unpacker<2>(fields.words.dtype);
-    case 3:
-      return odd_unpacker<3>(fields.filling);
-    case 4:
-      return even_unpacker<4>(fields.words.dtype);
-    case 5:
-      return odd_unpacker<5>(fields.filling);
-    case 6:
-      return odd_unpacker<6>(fields.filling);
-    case 7:
-      return odd_unpacker<7>(fields.filling);
-    default:
-      return even_unpacker<8>(fields.words.dtype);
+  if constexpr (kBits < 8) {
+    if (fields.bits != kBits) return unpacker<kBits + 1>(fields);
   }
+  if constexpr (8 % kBits == 0) {
+    if (fields.words.dtype != BITMILL_I32) return Unpacker<uint8_t, kBits, Filling::stream>::run;
+  } else {
+    if (fields.filling == Filling::padded) return Unpacker<uint32_t, kBits, Filling::padded>::run;
+    if (fields.filling == Filling::planes) return Unpacker<uint32_t, kBits, Filling::planes>::run;
+  }
+  return Unpacker<uint32_t, kBits, Filling::stream>::run;
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
-#include "format/import/layer.hpp"
-
+// The checks of a layer's types and shapes.
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -7,34 +6,29 @@
 #include "base/error.hpp"
 #include "base/integers.hpp"
 #include "base/matrix.hpp"
+#include "base/words.hpp"
 #include "format/elements.hpp"
+#include "format/import/import.hpp"
 
 namespace bitmill::layouts {
 namespace {
 
 const Scheme& find_scheme(const char* layout) {
   const std::string_view name = layout == nullptr ? "" : layout;
-  const auto same_letter = [](char given, char lower) {
-    return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == lower;
-  };
-  std::string choices;
-  for (const Scheme& scheme : kSchemes) {
-    if (std::ranges::equal(name, scheme.name, same_letter)) return scheme;
-    if (!choices.empty()) choices += &scheme == &kSchemes.back() ? " or " : ", ";
-    choices += scheme.name;
-  }
-  reject("layout \"", name.substr(0, 100), "\" is unknown; use ", choices);
+  const auto* scheme = std::ranges::find(kSchemes, lower_case(name), &Scheme::name);
+  if (scheme != kSchemes.end()) return *scheme;
+  reject("layout \"", name.substr(0, 100), "\" is unknown; use ", one_of(kSchemes, &Scheme::name));
 }
 
 int checked_bits(const Scheme& scheme, int64_t bits) {
   if (bits == 0) return 4;
-  std::string choices;
+  std::vector<std::string> widths;
   for (int width = 2; width <= 8; ++width) {
     if ((scheme.widths >> width & 1) == 0) continue;
     if (width == bits) return width;
-    choices += text(choices.empty() ? "" : scheme.widths >> width == 1 ? " or " : ", ", width);
+    widths.push_back(text(width));
   }
-  reject("bits is ", bits, ", but ", scheme.name, " has codes of ", choices, " bits; check both");
+  reject("bits is ", bits, ", but ", scheme.name, " has codes of ", one_of(widths), " bits; check both");
 }
 
 // 0 for whole rows.
@@ -70,9 +64,9 @@ bool is_float(bitmill_dtype dtype) { return dtype == BITMILL_F16 || dtype == BIT
 // As check_shape, for a tensor that has this shape when it has a row per output.
 void check_stored_shape(const Layer& layer, const bitmill_matrix& matrix, const char* name, int64_t rows,
                         int64_t cols) {
-  const bool turned = layer.scheme.transposed;
-  const int64_t stored_rows = turned ? cols : rows;
-  const int64_t stored_cols = turned ? rows : cols;
+  const bool is_transposed = layer.scheme.transposed;
+  const int64_t stored_rows = is_transposed ? cols : rows;
+  const int64_t stored_cols = is_transposed ? rows : cols;
   if (matrix.rows == stored_rows && matrix.cols == stored_cols) return;
   const std::string meaning =
       text("as ", layer.scheme.name, " stores N = ", layer.n, " and K = ", layer.k, " in ", layer.groups,

@@ -1,11 +1,12 @@
-#include "format/import/values.hpp"
-
+// The checks of a layer's scales, zero points and group indices.
 #include <algorithm>
 #include <span>
 #include <string>
 
 #include "base/error.hpp"
+#include "base/matrix.hpp"
 #include "format/elements.hpp"
+#include "format/import/import.hpp"
 
 namespace bitmill::layouts {
 namespace {
@@ -91,8 +92,7 @@ void check_finite(const bitmill_matrix& matrix, const char* name) {
 std::vector<int32_t> groups_of_inputs(const Layer& layer, const bitmill_tensors& tensors) {
   std::vector<int32_t> groups(layer.k);
   if (const bitmill_matrix* g_idx = tensors.g_idx) {
-    for (int64_t col = 0; col < layer.k; ++col)
-      groups[col] = static_cast<int32_t*>(g_idx->data)[col * g_idx->col_stride];
+    for (int64_t col = 0; col < layer.k; ++col) groups[col] = *element<int32_t>(*g_idx, 0, col);
     // compressed-tensors starts the tensor at -1, and leaves it so unless it reorders.
     const bool may_be_unset = layer.scheme.name.starts_with("compressed-tensors") && tensors.whole_k == 0;
     if (!may_be_unset || std::ranges::count(groups, -1) == 0) {

@@ -1,8 +1,11 @@
-// What this build is, and which GPUs it sees.
+// The build, its devices, their memory and the threads.
+#include <cstddef>
 
 #include "abi/boundary.hpp"
-#include "cpu/matmul.hpp"
+#include "base/threads.hpp"
+#include "cpu/cpu.hpp"
 #include "cuda/gpu.hpp"
+#include "ops/buffer.hpp"
 
 using namespace bitmill;
 
@@ -46,3 +49,46 @@ bitmill_status bitmill_get_device_info(int32_t device, bitmill_device_info* info
     abi::write_sized(info, size, result);
   });
 }
+
+namespace {
+
+void check_memory(const void* data, int device, const char* name) {
+  abi::required(static_cast<const std::byte*>(data), name);
+  if (device != BITMILL_CPU) gpu::check_pointer(device, data, name);
+}
+
+}  // namespace
+
+bitmill_status bitmill_allocate(int32_t device, size_t bytes, void** data) {
+  return abi::guarded([&] {
+    abi::required(data, "data") = nullptr;
+    *data = allocate(device, bytes);
+  });
+}
+
+void bitmill_free(int32_t device, void* data) { release(device, data); }
+
+bitmill_status bitmill_copy(void* to, int32_t to_device, const void* from, int32_t from_device, size_t bytes,
+                            void* stream) {
+  return abi::guarded([&] {
+    check_device(to_device, "to_device");
+    check_device(from_device, "from_device");
+    if (bytes == 0) return;
+    check_memory(to, to_device, "to");
+    check_memory(from, from_device, "from");
+    copy_bytes(to_device == BITMILL_CPU ? from_device : to_device, to, from, bytes, stream);
+  });
+}
+
+bitmill_status bitmill_synchronize(int32_t device, void* stream) {
+  return abi::guarded([&] {
+    check_device(device, "device");
+    if (device != BITMILL_CPU) gpu::synchronize(device, stream);
+  });
+}
+
+bitmill_status bitmill_set_threads(int32_t threads) {
+  return abi::guarded([&] { set_threads(threads); });
+}
+
+int32_t bitmill_get_threads() { return thread_count(); }

@@ -1,9 +1,11 @@
-#include "cpu/fusions.hpp"
-
+// The steps before and after a bare product, a token at a time.
 #include <vector>
 
+#include "base/matrix.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
 #include "format/elements.hpp"
+#include "format/storage.hpp"
 
 namespace bitmill::cpu {
 namespace {
@@ -15,19 +17,31 @@ std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t col
   return values;
 }
 
+template <class T>
+void gather_as(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out) {
+  parallel_for(x.rows, [&](int64_t token) {
+    T* to = element<T>(out, token, 0);
+    for (const int32_t input : map) *to++ = is_input(input, x.cols) ? *element<T>(x, token, input) : T{0};
+  });
+}
+
 }  // namespace
 
-void normalize(const bitmill_matrix& x, const bitmill_matrix& weights, float epsilon, const bitmill_matrix& out) {
-  const std::vector<float> gamma = row_of(&weights, 0, x.cols);
+void normalize(const bitmill_matrix& x, const bitmill_matrix& gamma, float epsilon, const bitmill_matrix& out) {
+  const std::vector<float> weights = row_of(&gamma, 0, x.cols);
   for_each_index(x.rows, cdiv(kTaskValues, x.cols), [&](int64_t token) {
     const std::vector<float> given = row_of(&x, token, x.cols);
     std::vector<double> values(given.begin(), given.end());
     double squares = 0;
     for (const double value : values) squares += value * value;
     const auto factor = norm_factor<double>(squares, 1 / static_cast<double>(x.cols), epsilon);
-    for (int64_t col = 0; col < x.cols; ++col) values[col] *= factor * gamma[col];
+    for (int64_t col = 0; col < x.cols; ++col) values[col] *= factor * weights[col];
     store_elements(out, token, 0, values);
   });
+}
+
+void gather(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out) {
+  (x.dtype == BITMILL_F32 ? gather_as<float> : gather_as<uint16_t>)(x, map, out);
 }
 
 void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,
