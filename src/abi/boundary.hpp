@@ -68,6 +68,7 @@ void write_item(T* first, size_t index, const char* name, const T& value) {
 // Sets the count to `total`, and writes make(index) for as many as the caller's array holds.
 template <class T, class Make>
 void write_list(T* first, size_t capacity, const char* name, size_t* count, size_t total, const Make& make) {
+  if (capacity > 0) checked_size(first, name);
   required(count, "count") = total;
   for (size_t i = 0; i < std::min(total, capacity); ++i) write_item(first, i, name, make(i));
 }

@@ -1,4 +1,7 @@
 // The steps before and after a bare product, a token at a time.
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <vector>
 
 #include "base/matrix.hpp"
@@ -10,10 +13,10 @@
 namespace bitmill::cpu {
 namespace {
 
-// Zeros for a matrix that is null.
+// Zeros for a matrix that is null. An empty one may have no data to point into.
 std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t cols) {
   std::vector<float> values(cols);
-  if (matrix != nullptr) load_elements(*matrix, row, 0, values);
+  if (matrix != nullptr && cols > 0) load_elements(*matrix, row, 0, values);
   return values;
 }
 
@@ -23,6 +26,19 @@ void gather_as(const bitmill_matrix& x, std::span<const int32_t> map, const bitm
     T* to = element<T>(out, token, 0);
     for (const int32_t input : map) *to++ = is_input(input, x.cols) ? *element<T>(x, token, input) : T{0};
   });
+}
+
+float scale_for(std::span<const float> values) {
+  int32_t largest = 0;
+  for (const float& value : values) largest = std::max(largest, std::bit_cast<int32_t>(value) & 0x7fffffff);
+  return activation_scale(largest);
+}
+
+void store_codes(std::span<const float> values, float scale, uint8_t* to, int64_t stride) {
+  const float inverse = 1 / scale;
+  std::array<uint8_t, kBlockSide> codes;  // a loop that writes to a known place vectorises
+  for (size_t i = 0; i < values.size(); ++i) codes[i] = to_e4m3(values[i] * inverse);
+  for (size_t i = 0; i < values.size(); ++i) to[i * stride] = codes[i];
 }
 
 }  // namespace
@@ -42,6 +58,34 @@ void normalize(const bitmill_matrix& x, const bitmill_matrix& gamma, float epsil
 
 void gather(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill_matrix& out) {
   (x.dtype == BITMILL_F32 ? gather_as<float> : gather_as<uint16_t>)(x, map, out);
+}
+
+void quantize_activations(const QuantizeOperands& operands) {
+  const int64_t k = operands.x.cols;
+  for_each_index(operands.x.rows, cdiv(kTaskValues, k + 1), [&](int64_t token) {
+    const std::vector<float> row = row_of(&operands.x, token, k);
+    auto* scale = element<float>(operands.scales, operands.kind == ActivationScales::given ? 0 : token, 0);
+    if (operands.kind == ActivationScales::per_token) *scale = scale_for(row);
+    for (int64_t col = 0; col < k; col += kBlockSide) {
+      const auto values = std::span(row).subspan(col, std::min<int64_t>(kBlockSide, k - col));
+      if (operands.kind == ActivationScales::per_group) {
+        scale = element<float>(operands.scales, token, col / kBlockSide);
+        *scale = scale_for(values);
+      }
+      store_codes(values, *scale, element<uint8_t>(operands.codes, token, col), operands.codes.col_stride);
+    }
+  });
+}
+
+void dequantize_activations(const QuantizeOperands& operands, const bitmill_matrix& values) {
+  const bitmill_matrix& scales = operands.scales;
+  const int64_t step = operands.kind == ActivationScales::per_group ? scales.col_stride : 0;
+  for_each_index(values.rows, cdiv(kTaskValues, values.cols), [&](int64_t token) {
+    const std::span row(element<float>(values, token, 0), values.cols);
+    load_elements(operands.codes, token, 0, row);
+    const float* first = element<float>(scales, token, 0);
+    for (int64_t col = 0; col < values.cols; ++col) row[col] *= first[col / kBlockSide * step];
+  });
 }
 
 void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,
