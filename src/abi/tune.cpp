@@ -74,7 +74,8 @@ tune::Job read_job(const std::vector<bitmill_problem>& problems, size_t& next, c
     if (ordinal_in(problems[next].device) != ordinal_in(first.device) || problems[next].m != first.m) {
       reject("problems[", next, "] follows one with another device or m; give a block's problems the same");
     }
-  } while (++next < problems.size() && problems[next].follows != 0);
+    ++next;
+  } while (next < problems.size() && problems[next].follows != 0);
   job.ranges = read_ranges(options, first.m);
   const int device = ordinal_in(first.device);
   const int64_t most_m = job.ranges.back().most;

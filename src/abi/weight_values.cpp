@@ -32,7 +32,7 @@ void dequantize_to_gpu(const Storage& storage, const std::byte* packed, const bi
               out.col_stride});
   const size_t run_bytes = has_gaps ? row_bytes : values.size();
   for (size_t run = 0; run * run_bytes < values.size(); ++run) {
-    float* to = element<float>(out, static_cast<int64_t>(run), 0);
+    auto* to = element<float>(out, static_cast<int64_t>(run), 0);
     transfers.copy(out.device, to, values.data() + run * run_bytes, run_bytes);
   }
 }

@@ -120,20 +120,18 @@ BITMILL_AVX2_INLINE void transpose(const std::byte* lane, __m256i (&out)[8]) {
 }
 
 // An 8-bit float's fields, moved into those of an F16, give its value over this, since the two biases differ.
-template <Codes kCodes>
-constexpr double kF16Unit = power_of_two(16 - (1 << code_type(kCodes).exponent_bits) / 2);
+constexpr double f16_unit(Codes codes) { return power_of_two(16 - (1 << code_type(codes).exponent_bits) / 2); }
 
 // No 4-bit code's value has more than three significant bits, so the low byte of its F16 is zero. These are the high
 // ones.
-template <Codes kCodes>
-constexpr auto kHighBytes = [] {
+constexpr std::array<uint8_t, 16> high_bytes(Codes codes) {
   std::array<uint8_t, 16> table{};
   for (uint32_t code = 0; code < table.size(); ++code) {
-    const auto value = std::bit_cast<uint32_t>(code_value<kCodes>(code) - middle_code(kCodes));
+    const auto value = std::bit_cast<uint32_t>(static_cast<float>(code_value(codes, code) - middle_code(codes)));
     while (std::bit_cast<uint32_t>(from_f16(table[code] << 8)) != value) ++table[code];
   }
   return table;
-}();
+}
 
 // The codes of a panel's two tiles, by column. They are kept as F16 where that is cheap to make, since one instruction
 // widens it, and else as bytes.
@@ -143,7 +141,7 @@ class Columns {
   static constexpr int kCols = tile_cols(kCodes), kPanelTileBytes = panel_tile_bytes(kCodes);
   static constexpr bool kHasZeros = kZeros;
   static constexpr CodeType kType = code_type(kCodes);
-  static constexpr double kUnit = kType.bits == 8 && !is_integer(kCodes) ? kF16Unit<kCodes> : 1;
+  static constexpr double kUnit = kType.bits == 8 && !is_integer(kCodes) ? f16_unit(kCodes) : 1;
   static_assert(kType.bits == 16 ? kType.exponent_bits == 5 || kType.exponent_bits == 8 : kType.exponent_bits <= 5,
                 "a float code must be BF16, or fit the fields of an F16");
 
@@ -205,7 +203,7 @@ class Columns {
         column[0][0] = _mm256_unpacklo_epi64(upper, lower);
         column[8][0] = _mm256_unpackhi_epi64(upper, lower);
       } else {
-        const __m256i table = _mm256_broadcastsi128_si256(load16(kHighBytes<kCodes>.data()));
+        const __m256i table = _mm256_broadcastsi128_si256(load16(kHighBytes.data()));
         for (int rows = 0; rows < 2; ++rows) {
           const __m256i high = _mm256_shuffle_epi8(table, rows == 0 ? upper : lower);
           column[0][rows] = _mm256_unpacklo_epi8(none, high);
@@ -215,6 +213,7 @@ class Columns {
     }
   }
 
+  static constexpr auto kHighBytes = kType.bits == 4 ? high_bytes(kCodes) : std::array<uint8_t, 16>{};
   alignas(64) Stored columns_[kCols];
 };
 
@@ -382,7 +381,7 @@ BITMILL_AVX2 void multiply_rows(const ScaledInterval& interval, int first_row) {
   for (int row = 0; row < kLanes; ++row) decode(interval.codes + (first_row + row) * interval.row_stride, rows[row]);
   for (size_t token = 0; token < interval.totals.size(); ++token) {
     const __m256 sums = multiply(rows, interval.x + token * kIntervalCols);
-    const __m256d scale = _mm256_set1_pd(interval.scales[token] * kF16Unit<Codes::e4m3>);
+    const __m256d scale = _mm256_set1_pd(interval.scales[token] * f16_unit(Codes::e4m3));
     double* totals = &interval.totals[token][first_row];
     add_scaled(totals, _mm256_castps256_ps128(sums), scale);
     add_scaled(totals + 4, _mm256_extractf128_ps(sums, 1), scale);

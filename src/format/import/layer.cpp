@@ -44,7 +44,7 @@ int64_t checked_group(const Scheme& scheme, int64_t group) {
 }
 
 Unit unit_in(const Layer& layer) {
-  return unit_of(static_cast<int>(8 * dtype_bytes(layer.scheme.word)), layer.bits, layer.scheme.filling);
+  return unit_of(8 * dtype_bytes(layer.scheme.word), layer.bits, layer.scheme.filling);
 }
 
 // A stream may end within a unit, but planes come whole.
