@@ -3,7 +3,7 @@
 // A decoder's `pair(word, i, term)` gives pair i of a packed word. Even pairs belong to a lane's upper row and odd
 // pairs to its lower row. `term` is that row's zero point or factor, in the form that the same decoder prepares.
 // The results are `kShortfall` times too small, a power of two that the epilogue makes up. In BF16 that keeps them
-// near 1/8 at most, so that a sum which its scale has yet to bring down does not overflow, however large x is.
+// near 1/32 at most. So a sum that its scale has yet to bring down is finite while a token's |x| add up to under 8e39.
 #pragma once
 
 #include <type_traits>
@@ -44,20 +44,20 @@ struct Decode<Codes::int4, ptx::F16, HasZeros> {
 };
 
 // BF16's mantissa has no room for a byte's upper nibble. But the low eight bits of a BF16 number count in equal
-// steps of 2^-133, so either nibble can stay where it is. A power of two then makes it code / 64, still exactly.
+// steps of 2^-133, so either nibble can stay where it is. A power of two then makes it code / 256, still exactly.
 template <bool HasZeros>
 struct Decode<Codes::int4, ptx::Bf16, HasZeros> {
-  static constexpr float kShortfall = 64.0F;
+  static constexpr float kShortfall = 256.0F;
 
   static BITMILL_DEVICE uint32_t nibbles(uint32_t word, int i) {
     return word >> (i / 2 * 8) & both_halves(i % 2 == 0 ? 0x000f : 0x00f0);
   }
-  static constexpr uint32_t power(int i) { return both_halves(i % 2 == 0 ? 0x7f00 : 0x7d00); }  // 2^127, 2^123
+  static constexpr uint32_t power(int i) { return both_halves(i % 2 == 0 ? 0x7e00 : 0x7c00); }  // 2^125, 2^121
 
   static BITMILL_DEVICE uint32_t zero_term(uint32_t zeros, int row) {
     return ptx::multiply_pairs<ptx::Bf16>(nibbles(both_halves(zeros), row), power(row) | both_halves(0x8000));
   }
-  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(0xbe00); }  // -8 / 64
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(0xbd00); }  // -8 / 256
 
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
     return ptx::multiply_add_pairs<ptx::Bf16>(nibbles(word, i), power(i), term);
@@ -66,16 +66,16 @@ struct Decode<Codes::int4, ptx::Bf16, HasZeros> {
 
 template <class T, bool HasZeros>
 struct Decode<Codes::int8, T, HasZeros> {
-  static constexpr float kShortfall = kIsF16<T> ? 1 : 1024;
+  static constexpr float kShortfall = kIsF16<T> ? 1 : 4096;
 
   static BITMILL_DEVICE uint32_t biased(uint32_t word, int i) {
     const uint32_t bytes = word >> (8 * i);
     if constexpr (kIsF16<T>) {
       return ptx::mask_and_flip(bytes, both_halves(0x00ff), both_halves(0x6480));  // 1024 + unsigned code
     } else {
-      // Seven mantissa bits cannot hold the byte. Its sign bit lands in the exponent and doubles the 1/8.
-      return ptx::subtract_pairs<T>(ptx::mask_and_flip(bytes, both_halves(0x007f), both_halves(0x3e00)),
-                                    ptx::mask_and_flip(bytes, both_halves(0x0080), both_halves(0x3e00)));
+      // Seven mantissa bits cannot hold the byte. Its sign bit lands in the exponent and doubles the 1/32.
+      return ptx::subtract_pairs<T>(ptx::mask_and_flip(bytes, both_halves(0x007f), both_halves(0x3d00)),
+                                    ptx::mask_and_flip(bytes, both_halves(0x0080), both_halves(0x3d00)));
     }
   }
 
@@ -92,10 +92,10 @@ struct Decode<Codes::int8, T, HasZeros> {
 // The multiplication takes that power back out.
 template <class T>
 struct Decode<Codes::e4m3, T, false> {
-  static constexpr float kShortfall = kIsF16<T> ? 1 : 4096;
+  static constexpr float kShortfall = kIsF16<T> ? 1 : 16384;
 
-  // 2^8 or 2^108
-  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5c00 : 0x7580); }
+  // 2^8 or 2^106
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5c00 : 0x7480); }
   static BITMILL_DEVICE uint32_t pair(uint32_t word, int i, uint32_t term) {
     constexpr int kShift = kIsF16<T> ? 1 : 4;
     constexpr uint32_t kFields = both_halves(0x8000 | 0x7f00 >> kShift);
@@ -106,15 +106,15 @@ struct Decode<Codes::e4m3, T, false> {
 template <class T, bool HasScales>
 struct Decode<Codes::e2m1, T, HasScales> {
   // An NVFP4 scale of 448 leaves no room in an F16 term for all of that power, 2^14.
-  static constexpr float kShortfall = kIsF16<T> ? 128 : (HasScales ? 16384 : 256);
+  static constexpr float kShortfall = kIsF16<T> ? 128 : (HasScales ? 65536 : 1024);
 
-  // 2^7 or 2^118
-  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5800 : 0x7a80); }
+  // 2^7 or 2^116
+  static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5800 : 0x7980); }
 
   // Terms for two E5M3 scales, one in the low byte of each half. Code times scale has at most six significant bits.
   static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) {
     static_assert(kE5m3Bias == 15 + 7, "the F16 term is the byte itself, read as the scale times 2^7");
-    return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 112 - kE5m3Bias) << 7);
+    return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 110 - kE5m3Bias) << 7);
   }
 
   static BITMILL_DEVICE uint32_t placed(uint32_t word, int i) {

@@ -142,6 +142,12 @@ TEST_P(OneRounding, XOf1e35OnWeightsOf1eMinus6IsFinite) {
                              "fp8-g48", "nvfp4", "mxfp4"}) {
     for (const std::string& family : families(device())) expect_finite({"", {format}, 2, {family}}, 4096);
   }
+  // With one scale for a row, a wgmma kernel adds all of K before it scales. No model's K is longer than this.
+  for (const char* format : {"int4-channel", "int8-channel", "fp8-channel", "nvfp4"}) {
+    for (const std::string& family : families(device())) {
+      expect_finite({"", {format}, 2, {family.empty() ? family : family + ",k_blocks=1"}}, 65536);
+    }
+  }
 }
 
 // No sum is rounded, and most are too long for 16 bits.
