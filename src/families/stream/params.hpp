@@ -20,8 +20,8 @@ constexpr uint32_t kPartialsBarrier = 0;
 constexpr uint32_t kXBarriers = kPartialsBarrier + kBarrierBytes;
 
 // A warp of 16 rows holds only 8 tokens. For a few times that many, the grid's x counts the blocks of tokens too, and
-// fastest, so that those with the same rows run together and DRAM sends them once. With fractional zero points, that
-// would take one register more than SM80 and SM89 have to spare.
+// fastest, so that those with the same rows run together and DRAM sends them once. Kernels with fractional zero points
+// have no register to spare for that.
 constexpr bool interleaves_tokens(int warp_rows, Zeros zeros, int64_t m) {
   return warp_rows == 16 && zeros != Zeros::fractional && m > 8 && m <= 32;
 }

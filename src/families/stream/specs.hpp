@@ -47,16 +47,17 @@ struct StreamSpec {
   }
 
   // The compiler's cap per thread, which bounds the block size and the occupancy. The narrow shapes' figures are tuned
-  // for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs, to allow 32 warps.
+  // for SM90, and other targets or heavy decoders would spill under them. 16 rows keep theirs where they can, to allow
+  // 32 warps.
   [[nodiscard]] constexpr int registers(int code_target) const {
     constexpr int kHeavyInvariant = 128;  // an SM has few of their warps anyway
     const Decoder& its = kDecoders[decoder];
     if (variant == Variant::invariant) {
       return its.is_heavy() ? kHeavyInvariant : shape.registers + (its.scaling == Scaling::per_32 ? 8 : 0);
     }
+    if (shape.rows < kPanelRows) return shape.registers + (code_target != 90 && its.zeros == Zeros::fractional ? 8 : 0);
     const bool needs_more = shape.is_wide() ? its.is_heavy_when_wide() : code_target != 90 || its.is_heavy();
-    return needs_more && shape.rows == kPanelRows ? std::min(shape.registers * 4 / 3, kWarpShapes.back().registers)
-                                                  : shape.registers;
+    return needs_more ? std::min(shape.registers * 4 / 3, kWarpShapes.back().registers) : shape.registers;
   }
 
   template <class Add>
