@@ -6,7 +6,7 @@
 // The input is bitmill_sweep's output from an H100: for "wide", the stream kernels above 16 tokens, that of a build for
 // compute_80. A schedule's time is the mean of its rows. With 0 passes it only reports on the current coefficients.
 //
-// "features" prints what fit_correction.py learns from: a problem's number, the measured time, the formulas' time and
+// "features" prints what fit_correction.py learns from: a problem's number, the time with PDL, the formulas' time and
 // the candidate's features.
 #include <iomanip>
 #include <iostream>
@@ -28,7 +28,7 @@ using namespace bitmill;
 struct Sample {
   plan::Problem problem;
   plan::Candidate candidate;
-  double us;
+  double us, us_with_pdl;
 };
 
 // The samples of one problem, by "OPERATION FORMAT N K M".
@@ -46,7 +46,7 @@ Cases read_cases(const plan::Device& device) {
     std::istringstream(key.first) >> subject.operation >> subject.format >> subject.n >> subject.k >> m;
     const plan::Problem known = select::problem_of(subject, m, device);
     const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
-    cases[key.first].push_back({known, plan::choose(known, plan::parse_schedule(key.second)), us});
+    cases[key.first].push_back({known, plan::choose(known, plan::parse_schedule(key.second)), us, rows.front()});
   }
   return cases;
 }
@@ -54,9 +54,9 @@ Cases read_cases(const plan::Device& device) {
 void print_features(const Cases& cases) {
   int number = 0;
   for (const auto& [name, samples] : cases) {
-    for (auto [problem, candidate, us] : samples) {
+    for (auto [problem, candidate, us, us_with_pdl] : samples) {
       candidate.cost = candidate.family->cost(problem, candidate);
-      std::cout << number << ' ' << us << ' ' << candidate.cost.us;
+      std::cout << number << ' ' << us_with_pdl << ' ' << candidate.cost.us;
       for (const float feature : plan::features(problem, candidate)) std::cout << ' ' << feature;
       std::cout << '\n';
     }

@@ -2,7 +2,7 @@
 //
 // Each line of input is one weight and what to time on it: OPERATION FORMAT N K, then any number of M/BEST/OTHERS. BEST
 // counts the formulas' favourites, and OTHERS more candidates that are drawn with a bias towards the better ones.
-// OPERATION is as in a routing table. With the argument "both", each is also timed with PDL off.
+// OPERATION is as in a routing table.
 #include <iomanip>
 #include <iostream>
 #include <random>
@@ -18,10 +18,11 @@ namespace {
 
 using namespace bitmill;
 
-// Draws from the candidates that have no remainder.
+// Draws from the candidates that have no remainder. The planner's choice is always among them.
 std::vector<plan::Candidate> some_candidates(const plan::Problem& problem, size_t best, size_t others) {
   std::vector<plan::Candidate> all = plan::candidates(problem);
   std::erase_if(all, [](const plan::Candidate& each) { return each.schedule.body > 0; });
+  const plan::Candidate chosen = all.front();
   for (plan::Candidate& each : all) each.cost = each.family->cost(problem, each);
   std::ranges::stable_sort(all, {}, [](const plan::Candidate& each) { return each.cost.us; });
   std::mt19937 random(all.size());
@@ -31,10 +32,11 @@ std::vector<plan::Candidate> some_candidates(const plan::Problem& problem, size_
     std::swap(all[at], all[at + static_cast<size_t>(place * static_cast<double>(all.size() - at))]);
   }
   all.resize(count);
+  if (std::ranges::find(all, chosen.schedule, &plan::Candidate::schedule) == all.end()) all.push_back(chosen);
   return all;
 }
 
-void run_line(std::istringstream words, Timer& timer, bool both) {
+void run_line(std::istringstream words, Timer& timer) {
   constexpr double kChainUs = 200;
   constexpr int kRounds = 3;
   select::Subject subject;
@@ -50,6 +52,8 @@ void run_line(std::istringstream words, Timer& timer, bool both) {
     std::vector<std::string> schedules;
     for (const plan::Candidate& candidate : some_candidates(problem, best, others)) {
       plan::Problem forced = problem;
+      // In a model, a stream kernel overlaps the kernel before it only in part, so it is also timed with PDL off.
+      const bool both = problem.operation == plan::Operation::matmul && candidate.schedule.tile == 0;
       schedules.insert(schedules.end(), both ? 2 : 1, to_text(candidate.schedule));
       forced.options.forced = plan::parse_schedule(schedules.back());
       timer.add_chain(workload.call_of(forced, true), kChainUs);
@@ -68,11 +72,10 @@ void run_line(std::istringstream words, Timer& timer, bool both) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main() {
   try {
     const auto timer = gpu::make_timer(0);
-    const bool both = argc > 1 && std::string(argv[1]) == "both";
-    for (std::string line; std::getline(std::cin, line);) run_line(std::istringstream(line), *timer, both);
+    for (std::string line; std::getline(std::cin, line);) run_line(std::istringstream(line), *timer);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "bitmill_sweep: " << error.what() << '\n';
