@@ -41,7 +41,8 @@ void only_for_matmul(bool is_set, const char* name) {
 // Whether cuBLASLt could take contiguous tensors.
 bool suits_cublaslt(const plan::Problem& problem) {
   const Layout& layout = problem.layout();
-  if (!problem.options.finishes() && problem.m > 1 && layout.n % kernels::kVectorCols != 0) return false;
+  const int64_t row_bytes = layout.n * dtype_bytes(problem.options.f32_output ? BITMILL_F32 : problem.dtype);
+  if (!problem.options.finishes() && problem.m > 1 && row_bytes % kernels::kVectorBytes != 0) return false;
   if (problem.operation == plan::Operation::matmul || layout.format.sharing == Sharing::tensor) return true;
   return problem.device->capability == 90 && (problem.options.fp8 != plan::Fp8::grouped || problem.m % 4 == 0);
 }

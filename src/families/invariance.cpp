@@ -32,7 +32,7 @@ int chunks_of(const Layout& layout) {
 // On Hopper the order is the wgmma kernel's, which few tokens can also have from a stream kernel. Elsewhere, blocks
 // along K may need a workspace that grows with M.
 Schedule fixed_order(const Problem& problem) {
-  constexpr int kMostWideSplit = 4;
+  constexpr int kMostSplit = 4;  // which every shape of stream kernel has room for
   const int chunks = chunks_of(problem.layout());
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
   if (problem.device->has_wgmma) {
@@ -41,7 +41,7 @@ Schedule fixed_order(const Problem& problem) {
     return order;
   }
   order.tile = 0;
-  order.k_split = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(chunks))), kMostWideSplit);
+  order.k_split = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(chunks))), kMostSplit);
   order.k_blocks = 1;
   return order;
 }

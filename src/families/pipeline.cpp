@@ -144,6 +144,8 @@ void Pipeline::for_each_schedule(const Schedule& forced, Search search, const Vi
   const auto saves_tiles = [&](int tokens) {
     return has_kernel(tokens) && (!has_kernel(narrower) || cdiv(m, tokens) < cdiv(m, narrower));
   };
+  const bool prunes = search == Search::quick && forced.tokens == kFree && forced.rows == kFree &&
+                      forced.prefetch == kFree && forced.k_blocks <= 1;
   const auto has_rows = [&](int rows) { return rows - int{kWarpgroupRows} < n; };
   for_each_value(forced.tokens, narrowest, shapes.back().tokens, kStep, saves_tiles, [&](int tokens) {
     schedule.tokens = narrower = tokens;
@@ -151,10 +153,7 @@ void Pipeline::for_each_schedule(const Schedule& forced, Search search, const Vi
     const int most_rows = int{kWarpgroupRows} * (shape != nullptr ? shape->warpgroups : 1);
     for_each_value(forced.rows, kWarpgroupRows, most_rows, kWarpgroupRows, has_rows, [&](int rows) {
       schedule.rows = rows;
-      if (search == Search::quick && forced.tokens == kFree && forced.rows == kFree && forced.k_blocks <= 1 &&
-          is_too_small(*this, schedule))
-        return;
-      for_each_split(*this, forced, schedule, visit);
+      if (!prunes || !is_too_small(*this, schedule)) for_each_split(*this, forced, schedule, visit);
     });
   });
 }

@@ -63,6 +63,7 @@ class PlanMaker {
   // The tokens from `first` to `end`, in as few batches as the kernel and the workspace allow.
   void multiply(Problem problem, const Candidate& candidate, int64_t first, int64_t end, bool overlaps) {
     problem.m = end - first;
+    is_weight_prepared_ = false;
     const bool is_staged = problem.options.finishes() && !candidate.family->fusable(problem, candidate).finish;
     const int64_t batch = std::min(candidate.family->most_tokens, is_staged ? workspace_.product().rows : problem.m);
     for (; first < end; first += batch, overlaps = false) {
@@ -91,6 +92,7 @@ class PlanMaker {
       y = workspace_.product().some_rows(0, m);
     }
     for (Step& step : candidate.family->steps(product, candidate)) {
+      if (step.prepares_weight && std::exchange(is_weight_prepared_, true)) continue;
       step.x_scales = x_scales;
       step.overlaps = std::exchange(overlaps, false);
       step.schedule = candidate.schedule;
@@ -103,6 +105,7 @@ class PlanMaker {
   plan::Workspace workspace_;
   std::optional<Staged> x_;  // what the product reads in place of the caller's x
   std::vector<Step> steps_;
+  bool is_weight_prepared_ = false;
 };
 
 }  // namespace

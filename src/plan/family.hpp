@@ -95,11 +95,10 @@ struct Fusable {
 
 struct Family {
   Operation operation;
-  bool persistent = false;   // a block takes one output tile after another, and TMA feeds it
+  bool persistent = false;   // a block takes one output tile after another, TMA feeds it, and it fuses the finish
   bool can_overlap = false;  // as a remainder, it runs on the SMs that a persistent body leaves idle
-  bool takes_codes =
-      false;             // where matmul quantizes x, it multiplies the codes, and not the values that they stand for
-  bool learned = false;  // the network in correction.hpp was trained on it
+  bool takes_codes = false;  // where matmul quantizes x, it multiplies the codes, and not their values
+  bool learned = false;      // the network in correction.hpp was trained on it
   int64_t most_tokens = kMaxTokens;  // of one launch
 
   // Every kernel that calls on this weight may launch, so that no call has to load one.

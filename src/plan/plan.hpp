@@ -55,6 +55,7 @@ struct Step {
   kernels::Launch launch;
   // False, with nothing launched, if a library turns out to have no kernel for it.
   std::function<bool(const kernels::Launch&, const Operands&)> start;
+  bool prepares_weight = false;  // so that one launch serves every batch of tokens
 
   // A family leaves these as they are.
   int64_t first_token = 0, tokens = 0;         // its rows of the caller's tensors

@@ -85,8 +85,8 @@ std::vector<Candidate> weigh_families(const Problem& problem, size_t count) {
   }
   if (found) return cheapest.take();
   Checks explaining(true);
-  weigh_family(problem, *meant, Search::whole, explaining, cheapest);
-  refuse(problem, explaining.reason());
+  if (!weigh_family(problem, *meant, Search::whole, explaining, cheapest)) refuse(problem, explaining.reason());
+  return cheapest.take();
 }
 
 Problem body_of(Problem problem, int64_t body) {

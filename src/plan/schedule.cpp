@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <climits>
 
 #include "base/error.hpp"
@@ -43,9 +42,7 @@ bool is_given(const Schedule& schedule, const Field& field) {
 const Field& find_field(std::string_view name) {
   const auto* field = std::ranges::find(kFields, name, &Field::name);
   if (field != kFields.end()) return *field;
-  std::string names;
-  for (const Field& known : kFields) names += text(names.empty() ? "" : ", ", known.name);
-  reject("schedule has the unknown key \"", name, "\"; the keys are ", names);
+  reject("schedule has the unknown key \"", name, "\"; the keys are ", one_of(kFields, &Field::name));
 }
 
 void parse_item(Schedule& schedule, std::string_view item) {
@@ -55,9 +52,8 @@ void parse_item(Schedule& schedule, std::string_view item) {
   }
   const Field& field = find_field(trimmed(item.substr(0, equals)));
   const std::string_view digits = trimmed(item.substr(equals + 1));
-  int value = kFree;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, value).ptr != end || value < field.least || value > field.most ||
+  const int value = parse_int(digits).value_or(kFree);
+  if (value < field.least || value > field.most ||
       (field.power_of_two && !std::has_single_bit(static_cast<unsigned>(value)))) {
     reject("schedule has ", field.name, "=", digits, "; use a ", field.power_of_two ? "power of two" : "whole number",
            " from ", field.least, " to ", field.most);

@@ -181,6 +181,18 @@ TEST_F(Launches, AStagedProductTakesItsTokensInBatches) {
             "quantize 512+88; stream 512+88; finish 512+88; ");
 }
 
+TEST_F(Launches, CublasLtsCopyOfTheWeightServesEveryBatch) {
+  const Question question{.format = {"int4-g128"},
+                          .shape = {600, 32768, 256},
+                          .device = "h100",
+                          .schedule = "cublaslt=1",
+                          .fusing = kAllFusions};
+  std::map<std::string, int> counts;
+  for (const bitmill_step& step : steps_for(question)) ++counts[step.kernel];
+  EXPECT_EQ(counts["cublaslt"], 3);
+  EXPECT_EQ(counts["dequantize"], 1);
+}
+
 // The emulator's times are the same in any company, so a block's is the sum of its products'.
 TEST_F(Launches, AMeasuredBlockRunsItsProductsFusedAndInOrder) {
   Random random;

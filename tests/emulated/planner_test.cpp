@@ -55,6 +55,12 @@ TEST(SmallClusters, AForcedScheduleSaysHowLargeTheyMayBe) {
   }
 }
 
+// Only small output tiles leave room for so deep a ring.
+TEST(QuickSearch, PassesOverNothingThatForcedKeysNeed) {
+  const plan::Problem problem = select::problem_of({"matmul", "int4-g128", 4096, 4096}, 4096, h100_with_clusters_of(8));
+  EXPECT_EQ(plan::choose(problem, {.prefetch = 7}).schedule.tile, 1);
+}
+
 TEST(UsualClocks, StandInOnlyForThoseThatAreMissing) {
   const plan::Device& gb10 = plan::named_device("gb10");
   plan::Device reported = gb10;

@@ -132,7 +132,7 @@ bool multiply(const Problem& problem, const kernels::Launch& /*launch*/, Operand
 
 std::vector<Step> list_steps(const Problem& problem, const Candidate& /*candidate*/) {
   std::vector<Step> list;
-  if (copies(problem)) list.push_back(dequantize(problem));
+  if (copies(problem)) list.emplace_back(dequantize(problem)).prepares_weight = true;
   Step& call = list.emplace_back();
   call.launch.kernel.name = "cublaslt";
   call.start = std::bind_front(multiply, problem);
