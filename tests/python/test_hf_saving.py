@@ -7,7 +7,6 @@ import re
 import weakref
 
 import pytest
-from safetensors.torch import load_file
 
 import bitmill
 from hf_support import (
@@ -27,6 +26,8 @@ from hf_support import (
 )
 from saving_support import WHOLE, config_of, layers_of, mxfp8, put, round_trip
 from tiny_models import inputs, tiny_model
+
+load_file = pytest.importorskip("safetensors.torch").load_file
 
 DOWN = "model.layers.0.mlp.down_proj"
 

@@ -10,12 +10,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from safetensors.torch import load_file
 
 from bitmill.checkpoints.writers.draft import replacing
 from bitmill.hf.saving import shards
 from hf_support import dense_checkpoint, gptq_act_order, load, logits, torch, transformers
 from saving_support import round_trip
+
+load_file = pytest.importorskip("safetensors.torch").load_file
 
 FILES = {"config.json", "generation_config.json", "model.safetensors"}
 
