@@ -19,14 +19,13 @@ constexpr uint8_t kInt8Offset = 0x80;
 
 // The columns that one 32-bit word holds of a row, from its first. With wider codes it holds only the first two.
 constexpr std::array kWordCols = {0, 1, 8, 9};
-template <Codes kCodes>
-constexpr int kCodesPerWord = code_bits(kCodes) == 4 ? 4 : 2;
+constexpr int codes_per_word(Codes codes) { return code_bits(codes) == 4 ? 4 : 2; }
 
 // Calls visit(word, its first column, where the row's codes start in it) for each word that holds part of a row.
 template <Codes kCodes, class Byte, class Visit>
 void visit_words(const Layout& layout, Byte* packed, int64_t index, Visit visit) {
   constexpr int kBits = code_bits(kCodes), kCols = tile_cols(kCodes), kStep = panel_tile_bytes(kCodes);
-  constexpr int kSharedCols = 4 * kCodesPerWord<kCodes>;  // by one word of each of the row's four lanes
+  constexpr int kSharedCols = 4 * codes_per_word(kCodes);  // by one word of each of the row's four lanes
   const int start = code_position(kBits, static_cast<int>(index % kTileRows), 0);
   Byte* row = packed + layout.tile_offset(index, 0) + start / 32 * 4;
   for (int64_t tile = 0, tiles = layout.k_tiles; tile < tiles; ++tile) {
@@ -43,7 +42,7 @@ void write_codes(const Layout& layout, std::byte* packed, int64_t index, Row& ro
   visit_words<kCodes>(layout, packed, index, [codes = row.codes_of<kCodes>()](std::byte* at, int64_t col, int shift) {
     constexpr int kBits = code_bits(kCodes);
     uint32_t spread = 0;
-    for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
+    for (int i = 0; i < codes_per_word(kCodes); ++i) {
       spread |= uint32_t{codes[col + kWordCols[i]]} << code_position(kBits, 0, kWordCols[i]);
     }
     uint32_t word = 0;
@@ -60,7 +59,7 @@ void read_codes(const Layout& layout, const std::byte* packed, int64_t index, Ro
         constexpr int kBits = code_bits(kCodes);
         uint32_t word = 0;
         std::memcpy(&word, at, sizeof(word));
-        for (int i = 0; i < kCodesPerWord<kCodes>; ++i) {
+        for (int i = 0; i < codes_per_word(kCodes); ++i) {
           codes[col + kWordCols[i]] = word >> shift >> code_position(kBits, 0, kWordCols[i]) & ((1 << kBits) - 1);
         }
       });

@@ -7,9 +7,10 @@
 
 namespace bitmill::tests {
 
-// A format that takes this decoder. The type of its scales, and its group where there is a choice, are random. With
-// `wgmma_scaled`, the groups are such that a wgmma kernel scales the weights, unless their values forbid it.
-Format format_for(int decoder, Random& random, bool wgmma_scaled = false);
+// A format that takes this line of kDecoders. The type of its scales, and its group where there is a choice, are
+// random. With `wgmma_scaled`, the groups are such that a wgmma kernel scales the weights, unless their values forbid
+// it.
+Format format_for(int line, Random& random, bool wgmma_scaled = false);
 
 // The columns of one tile of its weights.
 inline int64_t tile_cols_of(int decoder) { return tile_cols(kernels::kDecoders.at(decoder).codes); }
