@@ -31,9 +31,14 @@ scripts/install-packages.sh clang-tidy-22
 # Configured for its compile commands alone. A file that it leaves out borrows the command of its nearest neighbour.
 scripts/install-packages.sh libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBITMILL_CUDA=ON \
-  -DBITMILL_UNITY_BUILD=OFF -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
+  -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
   -DPython_EXECUTABLE="$(command -v python)"
 tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics
   --extra-arg="-I$PWD/include")
 sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
-sources '*.cpp' | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" -p "$build"
+# Reading headers is most of the time, so files are checked in the groups in which they are built.
+mapfile -t groups < <(find "$build" -name 'unity_*.cxx')
+{
+  printf '%s\0' "${groups[@]}"
+  sources '*.cpp' | grep -zvxFf <(sed -n "s|^#include \"$PWD/\(.*\)\"|\1|p" "${groups[@]}")
+} | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${tidy[@]}" --config-file=.clang-tidy -p "$build"
