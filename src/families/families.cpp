@@ -7,11 +7,13 @@
 // clang-format off
 namespace bitmill::families {
 
+// NOLINTBEGIN(readability-redundant-declaration): only a unity build has seen a family's definition before.
 namespace stream { extern const plan::Family kFamily; }
 namespace wgmma { extern const plan::Family kFamily; }
 namespace w8a8_mma { extern const plan::Family kFamily; }
 namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily; }
 namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
+// NOLINTEND(readability-redundant-declaration)
 
 constexpr std::array kAll = {
     &stream::kFamily, &wgmma::kFamily, &w8a8_wgmma::kPackedFamily, &cublaslt::kPackedFamily,  // matmul
