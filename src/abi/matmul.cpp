@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "abi/handles.hpp"
+#include "abi/operands.hpp"
 #include "abi/problem.hpp"
 #include "families/cublaslt/family.hpp"
 #include "ops/product.hpp"
@@ -38,37 +39,11 @@ bitmill_matrix read_static_scale(plan::Problem& problem, const bitmill_matmul_op
   return {scale.data, BITMILL_F32, scale.device, m, 1, 0, 0};
 }
 
-void check_x(const bitmill_matrix& x, const bitmill_weight& weight) {
-  const bool on_cpu = weight.device == BITMILL_CPU;
-  if (x.dtype != BITMILL_F16 && x.dtype != BITMILL_BF16 && (x.dtype != BITMILL_F32 || !on_cpu)) {
-    reject("x is ", dtype_name(x.dtype), "; convert it to float16", on_cpu ? ", bfloat16 or float32" : " or bfloat16");
-  }
-  if (x.cols != weight.k())
-    reject("x has ", x.cols, " columns and the weight has K = ", weight.k(), "; x must be [M, K]");
-  check_size(x, "x");
-}
-
-// Checks an optional matrix that must have x's type.
-void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols,
-                  const char* meaning) {
-  if (given == nullptr) return;
-  if (checked_matrix(given, name).dtype != x.dtype) {
-    reject(name, " is ", dtype_name(given->dtype), " and x is ", dtype_name(x.dtype), "; give both the same type");
-  }
-  require_shape(*given, name, rows, cols, meaning);
-}
-
-// The two matrices have one shape.
-bool are_the_same(const bitmill_matrix& a, const bitmill_matrix& b) {
-  return a.data == b.data && a.dtype == b.dtype && a.device == b.device &&
-         (a.rows == 1 || a.row_stride == b.row_stride) && (a.cols == 1 || a.col_stride == b.col_stride);
-}
-
 void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill_matrix& y,
             const bitmill_matmul_options& options) {
   const bitmill_matrix packed = weight.bytes();
   check_places({{&packed, "the weight"}, {&x, "x"}}, {});
-  check_x(x, weight);
+  check_x(x, weight.k(), weight.device);
   plan::Problem problem = read_call(weight, x.dtype, options);
   if (weight.device != BITMILL_CPU) check_gpu_dtype(problem, "x");
   plan::Operands on{.x = x,
@@ -87,18 +62,14 @@ void matmul(const bitmill_matrix& x, const bitmill_weight& weight, const bitmill
   require_shape(y, "y", x.rows, outputs, sides == 1 ? "[M, N]" : "[M, N / 2]");
   check_like_x(options.bias, "bias", x, sides, outputs, sides == 1 ? "[1, N]" : "[2, N / 2]");
   check_like_x(options.norm_gamma, "norm_gamma", x, 1, x.cols, "[1, K]");
-  if (options.residual != nullptr) {
-    on.residual = checked_matrix(options.residual, "residual");
-    is_f32(problem, on.residual.dtype, "residual");
-    require_shape(on.residual, "residual", y.rows, y.cols, "y's");
-  }
+  on.residual = read_residual(problem, options.residual, y);
   if (options.activation_scale != nullptr) on.x_scales = read_static_scale(problem, options, x.rows);
   check_places({{&packed, "the weight"},
                 {&x, "x"},
                 {options.bias, "bias"},
                 {options.activation_scale, "activation_scale"},
                 {options.norm_gamma, "norm_gamma"},
-                {are_the_same(on.residual, y) ? nullptr : options.residual, "residual"}},
+                {unless_it_is(options.residual, y), "residual"}},
                {{&y, "y"}});
   ops::multiply(problem, on);
 }

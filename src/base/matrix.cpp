@@ -17,7 +17,7 @@ struct DtypeFacts {
 };
 
 // Indexed by bitmill_dtype.
-constexpr std::array<DtypeFacts, 10> kDtypes = {{{"unknown", 0},
+constexpr std::array<DtypeFacts, 11> kDtypes = {{{"unknown", 0},
                                                  {"float16", 2},
                                                  {"bfloat16", 2},
                                                  {"float32", 4},
@@ -26,7 +26,8 @@ constexpr std::array<DtypeFacts, 10> kDtypes = {{{"unknown", 0},
                                                  {"uint4x2", 1},
                                                  {"float8_e4m3fn", 1},
                                                  {"float8_e8m0fnu", 1},
-                                                 {"int32", 4}}};
+                                                 {"int32", 4},
+                                                 {"int64", 8}}};
 
 const DtypeFacts& facts(bitmill_dtype dtype) {
   return kDtypes[static_cast<size_t>(dtype) < kDtypes.size() ? dtype : 0];

@@ -1,6 +1,8 @@
 // A kernel launch as plain data.
 #pragma once
 
+#include <bitmill/bitmill.h>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -40,9 +42,10 @@ struct Arguments {
   void* params = nullptr;            // the kernel's one argument
   std::span<ptx::TensorMap> maps{};  // those within it, which the launch encodes in place
   bool pdl = false;                  // it may start before the stream's previous kernel has ended
-  // What the kernel promises, for the emulator to check: it reads only this until it has waited for that kernel, unless
-  // it overlaps it.
+  // What the kernel promises, for the emulator to check: it reads only these until it has waited for that kernel,
+  // unless it overlaps it.
   std::span<const std::byte> weight{};
+  std::span<const bitmill_matrix> settled{};
   bool overlaps = false;
 };
 

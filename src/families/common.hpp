@@ -88,7 +88,7 @@ Step step_of(kernels::Launch launch, const Make& make) {
   return {std::move(launch), [make](const kernels::Launch& its_launch, const Operands& on) {
             auto params = make(on);
             kernels::Arguments arguments{
-                .params = &params, .pdl = on.pdl, .weight = on.packed, .overlaps = on.overlaps};
+                .params = &params, .pdl = on.pdl, .weight = on.packed, .settled = on.settled, .overlaps = on.overlaps};
             if constexpr (requires { params.maps; }) arguments.maps = params.maps;
             gpu::launch(on.device(), its_launch, arguments, on.stream);
             return true;

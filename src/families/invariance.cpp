@@ -35,7 +35,7 @@ Schedule fixed_order(const Problem& problem) {
   constexpr int kMostSplit = 4;  // which every shape of stream kernel has room for
   const int chunks = chunks_of(problem.layout());
   Schedule order{.tile = 1, .k_split = 1, .k_blocks = chunks, .pair = 0, .fp8 = 0, .cublaslt = 0, .body = 0};
-  if (problem.device->has_wgmma) {
+  if (problem.device->has_wgmma && !problem.has_experts()) {
     order.k_blocks = std::min(chunks, problem.device->max_cluster);
     if (problem.m <= kernels::kInvariantShapes.back().tokens) order.tile = kFree;
     return order;

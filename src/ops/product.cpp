@@ -31,19 +31,9 @@ void load_unpacked_kernels(int device) {
   loaded_on |= uint64_t{1} << device;
 }
 
-// A caller may pass a whole pool, with the operands in it. So only the part that is used need be apart from them.
 void check_workspace(const Operands& on, size_t used) {
-  constexpr size_t kLeastChecked = size_t{8} << 20;  // so that a mistake shows on every route
   if (on.workspace_bytes == 0) return;
-  if (on.workspace == nullptr) {
-    reject("workspace is NULL and workspace_bytes is ", on.workspace_bytes, "; pass the memory, or 0 bytes");
-  }
-  if (reinterpret_cast<uintptr_t>(on.workspace) % kernels::kVectorBytes != 0) {
-    reject("workspace is at ", on.workspace, "; it must be 16-byte aligned");
-  }
-  if (used > 0) gpu::check_pointer(on.device(), on.workspace, "workspace");
-  const bitmill_matrix workspace =
-      byte_range(on.workspace, std::min(on.workspace_bytes, std::max(used, kLeastChecked)), on.device());
+  const bitmill_matrix workspace = checked_workspace(on, used);
   const bitmill_matrix weight = byte_range(on.packed.data(), on.packed.size(), on.device());
   check_apart({&workspace, "workspace"}, {{&on.x, "x"},
                                           {&weight, "the weight"},
@@ -110,6 +100,19 @@ void run_plan(Problem& problem, const Operands& on) {
 }
 
 }  // namespace
+
+// A caller may pass a whole pool, with the operands in it. So only the part that is used need be apart from them.
+bitmill_matrix checked_workspace(const Operands& on, size_t used) {
+  constexpr size_t kLeastChecked = size_t{8} << 20;  // so that a mistake shows on every route
+  if (on.workspace == nullptr) {
+    reject("workspace is NULL and workspace_bytes is ", on.workspace_bytes, "; pass the memory, or 0 bytes");
+  }
+  if (reinterpret_cast<uintptr_t>(on.workspace) % kernels::kVectorBytes != 0) {
+    reject("workspace is at ", on.workspace, "; it must be 16-byte aligned");
+  }
+  if (used > 0) gpu::check_pointer(on.device(), on.workspace, "workspace");
+  return byte_range(on.workspace, std::min(on.workspace_bytes, std::max(used, kLeastChecked)), on.device());
+}
 
 void multiply(Problem problem, const Operands& operands) {
   problem.m = operands.y.rows;

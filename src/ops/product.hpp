@@ -13,6 +13,9 @@ void quantize_activations(const QuantizeOperands& operands, bool pdl, void* stre
 // The most that calls with up to the problem's M use on this device, under the routing in force.
 size_t workspace_bytes(plan::Problem problem, int device);
 
+// Rejects a workspace that a kernel could not use. Returns the part that must lie apart from the operands.
+bitmill_matrix checked_workspace(const plan::Operands& on, size_t used);
+
 // Does all that must not happen inside a call.
 void load_kernels(int device, plan::Operation operation, const Layout& layout);
 

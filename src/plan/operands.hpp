@@ -7,9 +7,18 @@
 #include <span>
 
 #include "base/matrix.hpp"
+#include "format/activation.hpp"
 #include "format/w8a8.hpp"
 
 namespace bitmill::plan {
+
+// What a mixture of experts has beside a product's operands.
+struct ExpertOperands {
+  bitmill_matrix ids{}, weights{}, map{};
+  bool weights_on_input = false;
+  Activation activation{};
+  uint32_t *tiles = nullptr, *sorted_pairs = nullptr;  // in the workspace
+};
 
 // They have been checked against the problem. An absent matrix is null, or has null data.
 struct Operands {
@@ -29,6 +38,8 @@ struct Operands {
   // before has ended. It works on whichever SMs that one leaves idle. Just its first blocks wait, at their end, so that
   // whatever comes next still follows both.
   bool overlaps = false;
+  const ExpertOperands* experts = nullptr;
+  std::span<const bitmill_matrix> settled{};  // complete before the previous kernel let this one start
 
   [[nodiscard]] int device() const { return y.device; }
   // The same for `count` tokens from `first` on.

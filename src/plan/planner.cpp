@@ -140,7 +140,9 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
   }
   for (const Candidate& whole : weigh_families(problem, count)) cheapest.offer(whole);
   // A remainder may take any route, so none is offered to a caller who has ruled one out.
-  if (forced != Schedule{} || !problem.device->has_wgmma || !problem.feeds_tma()) return cheapest.take();
+  if (forced != Schedule{} || !problem.device->has_wgmma || !problem.feeds_tma() || problem.has_experts()) {
+    return cheapest.take();
+  }
   int64_t tried = 0;
   int left = count == kAll ? INT_MAX : (problem.m > kLargestUnit / 2 ? 2 : 3);  // the shortest remainders gain the most
   for (int64_t unit = kLeastBody; unit <= kLargestUnit && unit < problem.m; unit *= 2) {
@@ -171,7 +173,8 @@ Problem representative(const Problem& problem) {
                .device = problem.device,
                .options = {.forced = options.forced, .fp8 = options.fp8, .invariant = options.invariant},
                .aligned = problem.feeds_tma(),
-               .cublaslt = problem.cublaslt};
+               .cublaslt = problem.cublaslt,
+               .experts = problem.experts};
   size_t most = 0;
   for (const Family* family : all_families()) {
     if (family->operation == bare.operation) most = std::max(most, family->most_scratch(bare));

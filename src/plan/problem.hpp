@@ -15,7 +15,17 @@ namespace bitmill::plan {
 constexpr int64_t kMaxTokens = (int64_t{1} << 31) - 1;
 constexpr int kFewTokens = 16;  // up to here, reading the weight takes longer than multiplying it
 
-enum class Operation : uint8_t { matmul, scaled_mm };
+enum class Operation : uint8_t { matmul, scaled_mm, experts };
+
+// For one of the two products of a mixture of experts. The problem's weight is then one expert's.
+struct Experts {
+  int count = 0;
+  int known = 0;  // with those of other ranks
+  int top_k = 0;
+  bool is_up = false;
+
+  bool operator==(const Experts&) const = default;
+};
 
 // Whether x is FP8, and if so when FP8 tensor cores would promote their accumulators to FP32.
 enum class Fp8 : uint8_t {
@@ -61,8 +71,11 @@ struct Problem {
   bool aligned = true;         // TMA can read the caller's x, and scaled_mm's weight
   bool gamma_aligned = false;  // the norm's weights are whole, aligned vectors
   Cublaslt cublaslt = Cublaslt::if_forced;
+  Experts experts{};
 
   [[nodiscard]] const Layout& layout() const { return weight.layout; }
+  [[nodiscard]] bool has_experts() const { return operation == Operation::experts; }
+  [[nodiscard]] int64_t pairs() const { return m * experts.top_k; }
   [[nodiscard]] bool quantizes() const { return operation == Operation::matmul && options.fp8 != Fp8::none; }
 
   // Whether TMA can read what the product gets, since a copy of x in the workspace is always aligned.

@@ -183,9 +183,12 @@ void launch(int device, const kernels::Launch& launch, const kernels::Arguments&
                     .registers = thread_registers(launch),
                     .has_sm90 = model.has_clusters(),
                     .has_wgmma = model.has_wgmma,
-                    .weight = {arguments.weight.data(), arguments.weight.size()},
+                    .early = {{arguments.weight.data(), arguments.weight.size()}},
                     .waited = arguments.overlaps ? &waited : nullptr,
                     .has_short_tiles = has_short_tile(arguments.maps)};
+  for (const bitmill_matrix& settled : arguments.settled) {
+    job.early.push_back({static_cast<const std::byte*>(settled.data), span_bytes(settled)});
+  }
   with_state(device, [&](DeviceState& state) {
     if (!state.prepared.contains(launch.kernel.code))
       fail(BITMILL_CUDA_ERROR, "emulator: ", job.name, " was not prepared");

@@ -70,7 +70,7 @@ class Strictness : public testing::Test {
                      .block = {64, 1, 1},
                      .shared_bytes = 2048,
                      .memory = {{memory_.data(), 32}},
-                     .weight = {memory_.data(), 16}};
+                     .early = {{memory_.data(), 16}}};
 };
 
 }  // namespace bitmill::ptx

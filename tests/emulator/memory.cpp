@@ -30,7 +30,8 @@ bool previous_kernel_may_run() {
 void check_global_source(const void* from, size_t bytes, size_t alignment) {
   check_aligned("read", from, alignment);
   check_global("read", from, bytes);
-  if (previous_kernel_may_run() && !cluster->job->weight.holds(from, bytes)) {
+  const auto holds = [&](const Range& range) { return range.holds(from, bytes); };
+  if (previous_kernel_may_run() && std::ranges::none_of(cluster->job->early, holds)) {
     fault("a global read outside the weight before wait_for_previous_kernel");
   }
 }

@@ -30,7 +30,7 @@ struct Job {
   uint32_t registers = 64;  // of each thread, at its start
   bool has_sm90 = true, has_wgmma = true;
   std::vector<Range> memory{};   // all global memory
-  Range weight{};                // the part that may be read before the dependency wait
+  std::vector<Range> early{};    // what may be read before the dependency wait
   bool* waited = nullptr;        // if given, the kernel need not wait first, and this records that a thread did
   bool has_short_tiles = false;  // so a wgmma may read rows that were never written, which count as NaN
   uint64_t seed = 0;             // of the order in which blocks, warps and lanes run

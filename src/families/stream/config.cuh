@@ -14,7 +14,7 @@ template <StreamSpec Spec>
 struct SpecConfig : PackedConfig<Spec.decoder, Spec.activations, Spec.shape.rows, Spec.shape.tokens> {
   static constexpr int kRegisters = Spec.registers(ptx::kCodeTarget);
   static constexpr bool kFused = Spec.variant == Variant::fused, kInvariant = Spec.variant == Variant::invariant;
-  static constexpr bool kWide = Spec.shape.is_wide();
+  static constexpr bool kWide = Spec.shape.is_wide(), kGrouped = false;
   // The host's pass over the source, and the emulator, have no target.
   static constexpr bool kExists = Spec.exists(ptx::kCodeTarget != 0 && ptx::kHasWgmma);
   static constexpr int kTokenTiles = Spec.shape.tokens / kTokenTile;

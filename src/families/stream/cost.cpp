@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "families/stream/params.hpp"
+#include "plan/pairs.hpp"
 
 namespace bitmill::families::stream {
 namespace {
@@ -95,7 +96,8 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
   const auto bytes = static_cast<int64_t>(problem.layout().bytes);
   const bool interleaves = kernels::interleaves_tokens(schedule.warp_rows, problem.layout().format.zeros, problem.m);
   const bool reads_again = 2 * bytes > device.l2_bytes && !interleaves;
-  const auto passes = static_cast<double>(reads_again ? geometry.token_blocks : 1);
+  const double passes =
+      problem.has_experts() ? expected_experts(problem) : static_cast<double>(reads_again ? geometry.token_blocks : 1);
   const double bytes_per_cycle = memory_bytes_per_cycle(device);
   const double full_waves = geometry.sm_share / load.resident;
   const double busy_share = static_cast<double>(geometry.blocks) / device.sm_count / load.blocks;

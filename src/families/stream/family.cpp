@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "families/stream/cost.hpp"
+#include "families/stream/launch.hpp"
 #include "families/stream/schedules.hpp"
 
 namespace bitmill::families::stream {
@@ -61,11 +62,6 @@ uint32_t lay_out_squares(const Problem& problem, const Candidate& candidate, ker
   return squares.shares + candidate.geometry.threads / kernels::kWarpLanes * list_bytes;
 }
 
-// Split-K without clusters leaves partials in the scratch.
-bool leaves_partials(const Problem& problem, const Schedule& schedule) {
-  return schedule.k_blocks > 1 && !problem.device->has_clusters();
-}
-
 // A fused kernel rounds differently from a plain one, and wide shapes have none, so invariant calls fuse nothing.
 Fusable fusable(const Problem& problem, const Candidate& candidate) {
   const bool has_kernel = fused(spec_of(problem, candidate.schedule)).exists(problem.device->has_wgmma);
@@ -80,52 +76,13 @@ bool fuses_without_scratch(const Problem& problem) {
          !kernels::kDecoders[kernels::decoder_of(problem.layout())].is_heavy();
 }
 
-// All of the argument that no tensor bears on.
-kernels::StreamParams fixed_params(const Problem& problem, const Candidate& candidate) {
-  const Schedule& schedule = candidate.schedule;
-  kernels::StreamParams params{};
-  params.m = narrow(problem.m);
-  params.n = narrow(problem.layout().n);
-  params.group = narrow(problem.layout().group);
-  params.k_warps = schedule.k_split;
-  params.row_warps = schedule.rows / schedule.warp_rows;
-  params.k_blocks_log2 = std::countr_zero(narrow(schedule.k_blocks));
-  params.cluster_log2 = problem.device->has_clusters() ? params.k_blocks_log2 : 0;
-  params.x_stage_tiles = candidate.geometry.x_steps * schedule.k_split;
-  params.shared = lay_out_shared(problem, schedule, candidate.geometry).plan;
-  params.partial_rows = leaves_partials(problem, schedule) ? params.m : 0;
-  return params;
-}
-
-kernels::StreamParams with_tensors(kernels::StreamParams params, const Problem& problem, const Operands& on) {
-  const kernels::Rows<const uint16_t> x = rows_along_k<const uint16_t>(on.x);
-  params.overlaps = on.overlaps;
-  params.weight = weight_params(problem.layout(), on);
-  params.factors = reinterpret_cast<const RowFactor*>(on.packed.data() + problem.layout().row_data_offset);
-  params.x = x.data;
-  params.x_row_stride = x.row_stride;
-  params.x_col_stride = x.col_stride;
-  params.aligned_cols = x.aligned_cols;
-  params.epilogue = epilogue_of(problem.options, on);
-  if (params.partial_rows != 0) {
-    params.epilogue = {};
-    params.epilogue.y =
-        matrix_of({on.workspace, BITMILL_F32, on.device(), on.y.rows << params.k_blocks_log2, on.y.cols, on.y.cols, 1});
-  }
-  return params;
-}
-
 Step multiply(const Problem& problem, const Candidate& candidate) {
   const Layout& layout = problem.layout();
   const Schedule& schedule = candidate.schedule;
   const StreamSpec spec = spec_of(problem, schedule);
   const kernels::StreamParams fixed = fixed_params(problem, candidate);
-  kernels::Launch launch{.kernel = kernel_for(problem.options.has_fusions() ? fused(spec) : spec, *problem.device),
-                         .grid = {narrow(candidate.geometry.row_blocks), narrow(schedule.k_blocks),
-                                  narrow(cdiv(problem.m, schedule.tokens))},
-                         .block = {kernels::kWarpLanes, fixed.k_warps, fixed.row_warps},
-                         .cluster_y = narrow(problem.device->has_clusters() ? schedule.k_blocks : 1),
-                         .shared_bytes = candidate.geometry.shared_bytes};
+  const kernels::Kernel kernel = kernel_for(problem.options.has_fusions() ? fused(spec) : spec, *problem.device);
+  kernels::Launch launch = launch_of(kernel, problem, candidate);
   if (kernels::interleaves_tokens(schedule.warp_rows, layout.format.zeros, problem.m)) {
     launch.grid[0] *= std::exchange(launch.grid[2], 1);
   }

@@ -24,6 +24,27 @@
 
 namespace bitmill::kernels {
 
+// The main loop. open(x_stage, first_k_step) makes an x stage ready, and gives its address.
+template <class C, class Open>
+BITMILL_DEVICE void add_k_steps(typename C::Accumulators& acc, const StreamParams& p, const Place& place,
+                                WeightRing<C>& ring, const Multiplier<C>& multiplier, const Open& open) {
+  constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
+  uint32_t x_stage = 0;
+  uint32_t first = place.first_k_step;
+  BITMILL_NO_UNROLL
+  do {
+    Shared x_tile = open(x_stage++, first) + place.k_warp * kTileRowBytes;
+    const uint32_t end = std::min(first + p.x_stage_tiles, ring.end_k_step());
+    BITMILL_NO_UNROLL
+    for (uint32_t k_step = first + place.k_warp; k_step < end; k_step += p.k_warps) {
+      multiplier.add_tile(acc, k_step, ring.wait(), x_tile);
+      ring.advance();
+      x_tile += p.k_warps * kTileRowBytes;
+    }
+    first += p.x_stage_tiles;
+  } while (first < place.end_k_step);
+}
+
 // A fused kernel calls this in place of Reduction::finish.
 template <class C>
 BITMILL_DEVICE void finish_fused(const FusedStreamParams& p, const Place& place, const Reduction<C>& reduction,
@@ -70,27 +91,14 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
     reduction.prepare(0);
   }
 
-  constexpr uint32_t kTileRowBytes = C::kTileCols * sizeof(uint16_t);
   typename C::Accumulators acc = {};
-  uint32_t x_stage = 0;
-  uint32_t first = place.first_k_step;
-  BITMILL_NO_UNROLL
-  do {
-    Shared x_tile;
+  add_k_steps<C>(acc, p, place, ring, multiplier, [&](uint32_t x_stage, uint32_t first) {
     if constexpr (C::kFused) {
-      x_tile = XNorm<C>(p, place).open(x_stages, x_stage++, first) + place.k_warp * kTileRowBytes;
+      return XNorm<C>(p, place).open(x_stages, x_stage, first);
     } else {
-      x_tile = x_stages.open(x_stage++, first) + place.k_warp * kTileRowBytes;
+      return x_stages.open(x_stage, first);
     }
-    const uint32_t end = std::min(first + p.x_stage_tiles, ring.end_k_step());
-    BITMILL_NO_UNROLL
-    for (uint32_t k_step = first + place.k_warp; k_step < end; k_step += p.k_warps) {
-      multiplier.add_tile(acc, k_step, ring.wait(), x_tile);
-      ring.advance();
-      x_tile += p.k_warps * kTileRowBytes;
-    }
-    first += p.x_stage_tiles;
-  } while (first < place.end_k_step);
+  });
   ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only in an overlapped launch
   if constexpr (C::kFused) {
     finish_fused<C>(p, place, reduction, acc, Multiplier<C>::final_factor());

@@ -10,6 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "families/stream/grouped_specs.hpp"
+#include "plan/pairs.hpp"
+
 namespace bitmill::families::stream {
 namespace {
 
@@ -31,6 +34,7 @@ constexpr int kMaxThreads = 1024;
 constexpr size_t kMaxPartialsBytes = size_t{8} << 20;
 
 std::span<const WarpShape> warp_shapes(const Problem& problem) {
+  if (problem.has_experts()) return kernels::kGroupedShapes;
   return sums_as_wgmma(problem) ? std::span<const WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
 }
 
@@ -40,7 +44,7 @@ kernels::StreamSpec spec_in_shape(const Problem& problem, const WarpShape& shape
 }
 
 bool has_kernel(const Problem& problem, const WarpShape& shape) {
-  return spec_in_shape(problem, shape).exists(problem.device->has_wgmma);
+  return problem.has_experts() || spec_in_shape(problem, shape).exists(problem.device->has_wgmma);
 }
 
 int sm_warps(const kernels::StreamSpec& spec, const Device& device) {
@@ -57,6 +61,7 @@ std::string describe_missing_kernel(const Problem& problem) {
     return text("with invariant set, a stream kernel has warp_rows=", shape.rows, " and tokens=", shape.tokens,
                 "; use those");
   }
+  if (problem.has_experts()) return "experts have warp_rows=32, and tokens=8, 16 or 32; use those";
   const Schedule& forced = problem.options.forced;
   std::string widths;
   for (const WarpShape& shape : kernels::kWarpShapes) {
@@ -157,6 +162,7 @@ std::optional<double> glance_at(const Problem& problem, Schedule schedule, const
 }
 
 bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
+  if (problem.has_experts()) return shape.tokens == tile_width(problem);
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
   const bool has_wider = !problem.device->has_wgmma || problem.feeds_tma();
   if (has_wider && problem.m > kMostForNarrowShapes && problem.options.forced.is_open()) return false;
@@ -216,6 +222,7 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
   shared.slot_bytes = geometry.stage_bytes;
   shared.ring_bytes = geometry.stages * shared.slot_bytes;
   shared.x_stages = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
+  if (problem.has_experts()) shared.x_stages += kSharedLine;  // for the list of pairs
 
   const int x_cols = geometry.x_steps * schedule.k_split * tile_cols(problem.layout().format.codes);
   shared.x_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
@@ -246,6 +253,8 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
       checks.fail(schedule.k_blocks > layout.k_tiles, "K = ", layout.k, " has only ", layout.k_tiles,
                   " k-steps; lower k_blocks") ||
       checks.fail(!can_split, "a stream kernel has k_blocks=1, 2, 4 or 8; use one") ||
+      checks.fail(problem.has_experts() && geometry.scratch_bytes > 0,
+                  "experts split K only over a cluster, and this GPU has none; use k_blocks=1") ||
       lacks_cluster(checks, device, schedule.k_blocks) ||
       checks.fail(geometry.scratch_bytes > kMaxPartialsBytes, "its partial sums would take over ", kMaxPartialsBytes,
                   " bytes of workspace; lower k_blocks") ||
@@ -256,7 +265,8 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
 
   geometry.threads = warps * kWarpLanes;
   geometry.row_blocks = cdiv(layout.n, schedule.rows);
-  geometry.token_blocks = cdiv(problem.m, schedule.tokens);
+  geometry.token_blocks =
+      problem.has_experts() ? expected_tiles(problem, schedule.tokens) : cdiv(problem.m, schedule.tokens);
   geometry.blocks = geometry.row_blocks * geometry.token_blocks * schedule.k_blocks;
   geometry.steps = static_cast<int>(cdiv(layout.k_tiles, schedule.k_blocks * schedule.k_split));
   geometry.stages = std::min(schedule.prefetch + 1, geometry.steps);

@@ -8,7 +8,9 @@
 namespace bitmill::families::stream {
 
 // On Hopper, invariant calls have stream kernels of their own, which sum in the wgmma kernel's order.
-inline bool sums_as_wgmma(const Problem& problem) { return problem.options.invariant && problem.device->has_wgmma; }
+inline bool sums_as_wgmma(const Problem& problem) {
+  return problem.options.invariant && problem.device->has_wgmma && !problem.has_experts();
+}
 
 // The kernel with no fusions for a schedule that was weighed.
 kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule);

@@ -20,7 +20,7 @@ BITMILL_DEVICE uint32_t x_offset(const StreamParams& p, uint32_t token, uint32_t
 template <class C>
 class XStages {
  public:
-  BITMILL_DEVICE XStages(const StreamParams& p, const Place& place) : p_(p), place_(place) {
+  BITMILL_DEVICE XStages(const typename C::Params& p, const Place& place) : p_(p), place_(place) {
     if (first_token() == 0 && ptx::elect_one()) {
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 2; ++i) ptx::mbarrier_init(barrier(i), ptx::has_sm90() ? 1 : place.warps * kWarpLanes);
@@ -33,7 +33,7 @@ class XStages {
   BITMILL_DEVICE void fetch(uint32_t x_stage, uint32_t first_k_step) const {
     const uint32_t col = first_k_step * C::kTileCols;
     const uint32_t bytes = (std::max(std::min(end_col(first_k_step), p_.aligned_cols), col) - col) * sizeof(uint16_t);
-    if constexpr (C::kWide) {
+    if constexpr (C::kWide && !C::kGrouped) {
       if (!ptx::has_sm90()) return fetch_by_fragments(x_stage, col, bytes);
     }
     if (ptx::has_sm90() && first_token() == 0 && ptx::elect_one()) {
@@ -84,6 +84,14 @@ class XStages {
     return std::min(first_k_step + p_.x_stage_tiles, place_.end_k_step) * C::kTileCols;
   }
 
+  // A grouped kernel's tokens are the pairs of its tile, which it lists before it makes the stages.
+  static BITMILL_DEVICE Shared listed_pair(const StreamParams& p, const Place& place, uint32_t token) {
+    return place.shared + p.shared.x_stages - kSharedLine + token * uint32_t{sizeof(uint32_t)};
+  }
+  static BITMILL_DEVICE uint32_t pair(const StreamParams& p, const Place& place, uint32_t token) {
+    return ptx::load_shared<uint32_t>(listed_pair(p, place, token));
+  }
+
  private:
   [[nodiscard]] BITMILL_DEVICE bool has_rest(uint32_t first_k_step) const {
     return end_col(first_k_step) > p_.aligned_cols;
@@ -107,7 +115,11 @@ class XStages {
     return place_.shared + p_.shared.x_stages + x_stage % 2 * p_.shared.x_stage_bytes;
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
-    return p_.x + (place_.token + token) * p_.x_row_stride;
+    if constexpr (C::kGrouped) {
+      return p_.x + pair(p_, place_, token) / (p_.is_up ? p_.ids.top_k : 1) * p_.x_row_stride;
+    } else {
+      return p_.x + (place_.token + token) * p_.x_row_stride;
+    }
   }
 
   // A wide x stage has many short rows. Warps take turns on fragments of 16 tokens by a tile, four lines at a time.
@@ -138,6 +150,17 @@ class XStages {
     ptx::mbarrier_arrive_after_copies(barrier(x_stage));
   }
 
+  // Each expert may store its columns in an order of its own, so no earlier step can gather x. False for padding.
+  BITMILL_DEVICE bool follow_map(const uint16_t*& from, uint32_t token, uint32_t col) const {
+    if constexpr (C::kGrouped) {
+      if (p_.map == nullptr) return true;
+      const uint32_t input = ptx::load_global(reinterpret_cast<const uint32_t*>(p_.map) + col);
+      if (input >= p_.inputs) return false;
+      from = row(token) + input * p_.x_col_stride;
+    }
+    return true;
+  }
+
   // Copies element by element: the zeros past K, and all of an x that is strided or misaligned.
   BITMILL_DEVICE void copy_rest(uint32_t x_stage, uint32_t first_k_step) const {
     const uint32_t first_col = first_k_step * C::kTileCols;
@@ -150,15 +173,16 @@ class XStages {
         Array<uint32_t, 4> pairs = {};
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectorCols; ++i, from += p_.x_col_stride) {
+          const bool exists = col + i < p_.weight.k && follow_map(from, token, col + i);
           ptx::pin(from);  // or eight addresses would crowd the accumulators out of their registers
-          if (col + i < p_.weight.k) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << (i % 2 * 16);
+          if (exists) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << (i % 2 * 16);
         }
         ptx::store_shared_x4(start(x_stage) + x_offset(p_, token, (col - first_col) / kVectorCols), pairs);
       }
     }
   }
 
-  const StreamParams& p_;
+  const typename C::Params& p_;
   const Place& place_;
 };
 

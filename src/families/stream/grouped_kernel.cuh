@@ -1,0 +1,149 @@
+// The grouped stream kernel: one of an expert's two products, for one tile of its pairs.
+//
+//   ids --> the slot's expert --> its weights --> the stream kernel's --> bias --> activation, for up --> a row of y
+//                 '--> its pairs --> their rows of x --> main loop                                       for each pair
+//
+// The up product must wait for the ids. It lets the down product start only then, so that one may read them, and fill
+// its rings, while the up product still runs.
+#pragma once
+
+#include <algorithm>
+
+#include "device/instances.cuh"
+#include "device/pairs.cuh"
+#include "families/stream/grouped_specs.hpp"
+#include "families/stream/kernel.cuh"
+
+namespace bitmill::kernels {
+
+template <int Index>
+struct GroupedConfig : SpecConfig<kSpecs<GroupedSpec>[Index].stream> {
+  static constexpr bool kGrouped = true, kFused = true;  // as a fused kernel does, it has an epilogue of its own
+  using Params = GroupedParams;
+};
+
+// A lane's share of a fragment: two rows eight apart, for two pairs.
+template <class C>
+class GroupedOutput {
+ public:
+  // Starts the loads. A lane with no pair or no row still takes part in the gate's exchange.
+  BITMILL_DEVICE GroupedOutput(const GroupedParams& p, const Place& place, const Spot& spot) : p_(p), row_(spot.row) {
+    load_biases(biases_, p.epilogue.bias, spot.row, p.n);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 2; ++i) {
+      pairs_[i] = spot.token + i < place.tokens ? XStages<C>::pair(p, place, spot.token + i) : kNoPair;
+      if (p.x_weights.data == nullptr || pairs_[i] == kNoPair) continue;
+      const std::byte* from = p.x_weights.at(pairs_[i] / p.ids.top_k, pairs_[i] % p.ids.top_k);
+      weights_[i] = widen_element<Number>(p.x_weights, load_element(p.x_weights, from));
+    }
+  }
+
+  [[nodiscard]] BITMILL_DEVICE bool has_pair() const { return pairs_[0] != kNoPair; }
+
+  // The whole warp calls together.
+  BITMILL_DEVICE void store(Array<float, 4>& sums) const {
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 4; ++i) {
+      sums[i] = ptx::multiply_add(sums[i], weights_[i % 2], ptx::widen<Number>(biases_[i / 2]));
+    }
+    // With a gate, the lane with the even rows makes the output of the first two, and its neighbour that eight rows on.
+    const bool is_gated = p_.is_up && p_.activation.has_gate, has_ups = row_ % 2 == 1;
+    BITMILL_NO_UNROLL
+    for (uint32_t half = 0; half < (is_gated ? 1U : 2U); ++half) {
+      const uint32_t row = row_ + ((is_gated ? has_ups : half == 1) ? 8 : 0);
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 2; ++i) {
+        float value = half == 0 ? sums[i] : sums[2 + i], up = 1;
+        if (is_gated) {
+          const float other = ptx::exchange_floats(has_ups ? sums[i] : sums[2 + i], 4);
+          value = has_ups ? other : sums[i];
+          up = has_ups ? sums[2 + i] : other;
+        }
+        if (p_.is_up) value = p_.activation(value, up);
+        if (pairs_[i] == kNoPair || row >= p_.n) continue;
+        store_element<Number>(p_.epilogue.y, p_.epilogue.y.at(pairs_[i], row >> (is_gated ? 1 : 0)), value);
+      }
+    }
+  }
+
+ private:
+  using Number = typename C::Number;
+  static constexpr uint32_t kNoPair = ~0U;
+
+  const GroupedParams& p_;
+  uint32_t row_;
+  Array<uint32_t, 2> pairs_;
+  Array<float, 2> weights_ = {1, 1};
+  Array<uint16_t, 2> biases_ = {};
+};
+
+template <class C>
+BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, const Reduction<C>& reduction,
+                                   const typename C::Accumulators& acc) {
+  reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
+  reduction.wait();
+  BITMILL_NO_UNROLL
+  for (uint32_t owned = place.warp; reduction.owns(owned); owned += place.warps) {
+    const Spot spot = reduction.spot(owned);
+    if (spot.token / kTokenTile * kTokenTile >= place.tokens) continue;
+    const GroupedOutput<C> output(p, place, spot);
+    Array<float, 4> sums = {};
+    if (output.has_pair()) reduction.add_partials(sums, owned);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 4; ++i) sums[i] *= Multiplier<C>::final_factor();
+    output.store(sums);
+  }
+}
+
+BITMILL_DEVICE GroupedParams of_expert(GroupedParams p, uint32_t expert) {
+  const int64_t bytes = expert * p.expert_bytes;
+  p.weight.codes += bytes;
+  p.weight.scale_blocks += bytes;
+  p.factors = reinterpret_cast<const RowFactor*>(reinterpret_cast<const std::byte*>(p.factors) + bytes);
+  if (p.map != nullptr) p.map += bytes / int64_t{sizeof(int32_t)};
+  p.epilogue.bias.data += expert * p.bias_stride;
+  return p;
+}
+
+template <class C>
+BITMILL_KERNEL(C::kRegisters)
+void grouped_kernel(const GroupedParams all) {
+  Place place = find_place<C>(all, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
+  ptx::wait_for_previous_kernel_if(all.is_up);
+  if (all.is_up) ptx::let_next_kernel_start();
+  const ptx::Index block = ptx::block_index();
+  const PairTile tile = find_tile(all.ids, all.sorted, block.z, place.lane, [&](uint32_t index, uint32_t pair) {
+    if (place.warp == 0) store_shared_count(XStages<C>::listed_pair(all, place, index), pair);
+  });
+  // One block must wait even if no slot has a tile, or what follows would not follow the up product.
+  if (tile.pairs == 0) return ptx::wait_for_previous_kernel_if(block.x == 0 && block.z == 0);
+  place.token = 0;
+  place.tokens = tile.pairs;
+
+  const GroupedParams p = of_expert(all, tile.expert);
+  WeightRing<C> ring(p, place);
+  ring.fill();
+  Reduction<C> reduction(p, place);
+  const XStages<C> x_stages(p, place);  // ends in a block barrier
+  ptx::wait_for_previous_kernel_if(!p.is_up);
+  x_stages.fetch(0, place.first_k_step);
+  if (!p.is_up) ptx::let_next_kernel_start();
+  const Multiplier<C> multiplier(p, place);
+  reduction.prepare(0);
+  typename C::Accumulators acc = {};
+  add_k_steps<C>(acc, p, place, ring, multiplier,
+                 [&](uint32_t x_stage, uint32_t first) { return x_stages.open(x_stage, first); });
+  finish_grouped<C>(p, place, reduction, acc);
+}
+
+// Each of `Files` source files compiles a share of the list, so that they build in parallel.
+template <int File, int Files>
+struct GroupedShare {
+  template <int Index>
+  struct Instance {
+    static constexpr bool kWanted = Index % Files == File;
+    static auto entry() { return ptx::entry_of<grouped_kernel<GroupedConfig<Index>>>(); }
+  };
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,40 @@
+// The grouped stream kernels, which multiply by experts, and their one argument.
+#pragma once
+
+#include <array>
+
+#include "device/pairs.hpp"
+#include "families/stream/params.hpp"
+#include "families/stream/specs.hpp"
+#include "format/activation.hpp"
+
+namespace bitmill::kernels {
+
+inline constexpr std::array kGroupedShapes = {WarpShape{32, 8, 80}, WarpShape{32, 16, 112}, WarpShape{32, 32, 192}};
+
+struct GroupedSpec {
+  StreamSpec stream;  // whose parts it is made of
+
+  template <class Add>
+  static constexpr void for_each(const Add& add) {
+    for_each_decoder([&](int decoder, Activations activations) {
+      for (const WarpShape& shape : kGroupedShapes) add({{decoder, activations, shape, Variant::plain}});
+    });
+  }
+  bool operator==(const GroupedSpec&) const = default;
+};
+
+// The weight and the bias are the first expert's. y has a row for each pair. The tile's pairs are listed in the line of
+// shared memory before the x stages.
+struct GroupedParams : StreamParams {
+  ExpertIds ids;
+  PairTiles sorted;
+  int64_t expert_bytes, bias_stride;  // from one expert to the next
+  bool is_up;                         // x then has a row for each token, and else one for each pair
+  Activation activation;              // of the up product
+  Matrix x_weights;                   // of the same, where the router's weights apply to x; else null
+  const int32_t* map;                 // of a gathered weight, or null
+  uint32_t inputs;                    // x's columns
+};
+
+}  // namespace bitmill::kernels

@@ -1,0 +1,31 @@
+// What lies between an expert's two products. The arithmetic is here once, for the CPU and the kernels.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "format/fusions.hpp"
+
+namespace bitmill {
+
+struct Activation {
+  enum class Kind : uint8_t { silu = 1, gelu, gelu_tanh, relu2, gpt_oss };  // the first three are Gate's
+
+  Kind kind = Kind::silu;
+  bool has_gate = true;
+  float limit = HUGE_VALF;
+
+  // Without a gate, `up` is 1. Comparisons keep a NaN, which min and max would drop.
+  template <class T>
+  [[nodiscard]] constexpr T operator()(T gate, T up) const {
+    constexpr T kSharpness = 1.702;
+    gate = gate > limit ? limit : gate;
+    up = up > limit ? limit : (up < -limit ? -limit : up);
+    if (kind == Kind::relu2) return (gate < 0 ? 0 : gate * gate) * up;
+    const bool is_sharp = kind == Kind::gpt_oss;
+    return gated(is_sharp ? Gate::silu : static_cast<Gate>(kind), is_sharp ? gate * kSharpness : gate,
+                 is_sharp ? (up + 1) * (1 / kSharpness) : up);
+  }
+};
+
+}  // namespace bitmill

@@ -1,0 +1,112 @@
+// A mixture of experts on the CPU: each expert's two products on its own tokens, a slab of tokens at a time.
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "cpu/tasks.hpp"
+#include "format/elements.hpp"
+#include "ops/moe.hpp"
+#include "ops/product.hpp"
+
+namespace bitmill::ops {
+namespace {
+
+// A contiguous FP32 matrix.
+class Floats {
+ public:
+  Floats(int64_t rows, int64_t cols) : rows_(rows), cols_(cols), values_(rows * cols) {}
+
+  std::span<float> operator[](int64_t row) { return std::span(values_).subspan(row * cols_, cols_); }
+  [[nodiscard]] bitmill_matrix view() const {
+    return row_major(values_.data(), BITMILL_F32, BITMILL_CPU, rows_, cols_);
+  }
+
+  template <class Body>
+  void for_each_row(const Body& body) {
+    cpu::for_each_index(rows_, cdiv(cpu::kTaskValues, cols_), [&](int64_t row) { body(row, (*this)[row]); });
+  }
+
+ private:
+  int64_t rows_, cols_;
+  std::vector<float> values_;
+};
+
+// -1 for an id that names none.
+int64_t expert_at(const Experts& experts, const plan::ExpertOperands& chosen, int64_t token, int64_t j) {
+  const bitmill_matrix &ids = chosen.ids, &map = chosen.map;
+  int64_t id = ids.dtype == BITMILL_I32 ? *element<int32_t>(ids, token, j) : *element<int64_t>(ids, token, j);
+  if (map.data != nullptr) id = id >= 0 && id < map.cols ? *element<int32_t>(map, 0, id) : -1;
+  return id >= 0 && id < experts.count ? id : -1;
+}
+
+// Zeros for a matrix that is absent.
+std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t cols) {
+  std::vector<float> values(cols);
+  if (matrix != nullptr && matrix->data != nullptr) load_elements(*matrix, row, 0, values);
+  return values;
+}
+
+Floats product_of(const Floats& x, const Stack& stack, int64_t expert) {
+  const int64_t m = x.view().rows;
+  Floats y(m, stack.weight.layout.n);
+  multiply_on_cpu({.weight = stack.weight, .m = m, .dtype = BITMILL_F32},
+                  {.x = x.view(), .y = y.view(), .packed = stack.of(expert)});
+  return y;
+}
+
+// Writes the rows of `results` for one expert's pairs.
+void run_expert(const Experts& experts, const MoeCall& call, int64_t expert, const std::vector<int64_t>& pairs,
+                Floats& weights, Floats& results) {
+  const int64_t top_k = call.chosen.ids.cols, sides = experts.activation.has_gate ? 2 : 1;
+  Floats x(std::ssize(pairs), call.on.x.cols), inner(std::ssize(pairs), experts.down.weight.k());
+  x.for_each_row([&](int64_t i, std::span<float> row) { load_elements(call.on.x, pairs[i] / top_k, 0, row); });
+  Floats ups = product_of(x, experts.up, expert);
+  const std::vector<float> up_bias = row_of(call.up_bias, expert, ups.view().cols);
+  inner.for_each_row([&](int64_t i, std::span<float> row) {
+    const float weight = call.chosen.weights_on_input ? weights[pairs[i] / top_k][pairs[i] % top_k] : 1;
+    const auto side = [&, sums = ups[i]](size_t col) { return sums[col] * weight + up_bias[col]; };
+    for (size_t col = 0; col < row.size(); ++col) {
+      row[col] = experts.activation(side(col * sides), sides == 2 ? side(col * 2 + 1) : 1);
+    }
+  });
+  const std::vector<float> down_bias = row_of(call.down_bias, expert, call.on.y.cols);
+  product_of(inner, experts.down, expert).for_each_row([&](int64_t i, std::span<float> row) {
+    std::ranges::transform(row, down_bias, results[pairs[i]].begin(), std::plus{});
+  });
+}
+
+void run_slab(const Experts& experts, const MoeCall& call) {
+  const int64_t m = call.on.x.rows, top_k = call.chosen.ids.cols, n = call.on.y.cols;
+  Floats weights(m, top_k), results(m * top_k, n);
+  weights.for_each_row([&](int64_t token, std::span<float> row) { load_elements(call.chosen.weights, token, 0, row); });
+  std::map<int64_t, std::vector<int64_t>> pairs_of;
+  for (int64_t pair = 0; pair < m * top_k; ++pair) {
+    const int64_t expert = expert_at(experts, call.chosen, pair / top_k, pair % top_k);
+    if (expert >= 0) pairs_of[expert].push_back(pair);
+    if (expert < 0) weights[pair / top_k][pair % top_k] = 0;  // it may be NaN
+  }
+  for (const auto& [expert, pairs] : pairs_of) run_expert(experts, call, expert, pairs, weights, results);
+  cpu::for_each_index(m, cdiv(cpu::kTaskValues, top_k * n), [&](int64_t token) {
+    const std::vector<float> residual = row_of(&call.on.residual, token, n);
+    std::vector<double> sums(residual.begin(), residual.end());
+    for (int64_t j = 0; j < top_k; ++j) {
+      const double weight = call.chosen.weights_on_input ? 1 : weights[token][j];
+      const std::span<const float> result = results[token * top_k + j];
+      for (int64_t col = 0; col < n; ++col) sums[col] += weight * result[col];
+    }
+    store_elements(call.on.y, token, 0, sums);
+  });
+}
+
+}  // namespace
+
+void moe_on_cpu(const Experts& experts, const MoeCall& call) {
+  constexpr int64_t kSlabResults = int64_t{1} << 25;  // each slab decodes all its experts again
+  const int64_t m = call.on.x.rows;
+  const int64_t widest = std::max({call.on.x.cols, experts.up.weight.layout.n, call.on.y.cols});
+  const int64_t slab = cdiv(kSlabResults, call.chosen.ids.cols * widest);
+  for (int64_t first = 0; first < m; first += slab)
+    run_slab(experts, call.some_tokens(first, std::min(slab, m - first)));
+}
+
+}  // namespace bitmill::ops
