@@ -4,8 +4,10 @@ from bitmill import _core, regret, timing
 from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
+from bitmill.experts import Experts
 from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
+from bitmill.mixtures import moe, moe_workspace_bytes
 from bitmill.plans import Plan, Step, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
 from bitmill.routing import (
@@ -29,6 +31,7 @@ __all__ = [
     "Array",
     "Checkpoint",
     "CheckpointError",
+    "Experts",
     "GatedWeight",
     "Plan",
     "Problem",
@@ -50,6 +53,8 @@ __all__ = [
     "install_prefix",
     "load",
     "matmul",
+    "moe",
+    "moe_workspace_bytes",
     "quantize",
     "quantize_activations",
     "regret",

@@ -62,6 +62,12 @@ class Fields {
     BITMILL_FIELD(group);
     BITMILL_FIELD(static_scale);
     BITMILL_FIELD_AS("dependent_launch", no_dependent_launch, !nb::cast<bool>(value));
+    BITMILL_FIELD(up_bias);
+    BITMILL_FIELD(down_bias);
+    BITMILL_FIELD(expert_map);
+    BITMILL_FIELD(weights_on_input);
+    BITMILL_FIELD(up_schedule);
+    BITMILL_FIELD(down_schedule);
     // What to plan or to time.
     BITMILL_FIELD(m);
     BITMILL_FIELD(device);

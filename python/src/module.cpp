@@ -26,6 +26,7 @@ NB_MODULE(_core, module) {
   bind_views(module);
   bind_system(module);
   bind_weights(module);
+  bind_experts(module);
   bind_plans(module);
   bind_routing(module);
 }

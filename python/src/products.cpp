@@ -1,6 +1,5 @@
 // Products by a weight and on unpacked FP8 tensors, and the quantizer of activations.
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/tuple.h>
 
 #include "fields.hpp"
 #include "weight.hpp"
@@ -67,26 +66,16 @@ void matmul(const Weight& weight, const View& x, const View& out, const View* wo
 }
 
 // The product of torch tensors as a new one. `float32` is torch.float32 for a result of that type, or else None.
-// bitmill/torch/direct.py has the helpers.
 nb::object matmul_tensors(const Weight& weight, nb::handle device, nb::handle tensor, const nb::dict& given,
-                          nb::handle float32, uintptr_t stream,
-                          const std::tuple<nb::handle, nb::handle, nb::handle, nb::handle>& helpers) {
+                          nb::handle float32, uintptr_t stream, const TorchHelpers& helpers) {
   const auto& [dtype_names, operand, allocate, release] = helpers;
   TensorViews tensors(device, weight.info().device, dtype_names, operand);
   const View& x = tensors.view(tensor, "x");
   Options options(given, &tensors);
   View y = new_tensor(x, product_shape(weight, x, options.abi.gate), float32);
   const size_t bytes = needed_workspace(weight, x, options.abi).value_or(0);
-  const nb::object workspace = bytes > 0 ? allocate(bytes, weight.info().device, stream) : nb::object(nb::int_(0));
-  options.abi.workspace = pointer(nb::cast<uintptr_t>(workspace));
-  options.abi.workspace_bytes = bytes;
-  try {
-    multiply(weight, x, y, options, stream);
-  } catch (...) {
-    if (bytes > 0) release(workspace);
-    throw;
-  }
-  if (bytes > 0) release(workspace);  // torch hands it out again only to later work on this stream
+  with_torch_workspace(options.abi, bytes, weight.info().device, stream, helpers,
+                       [&] { multiply(weight, x, y, options, stream); });
   return std::move(y.owner);
 }
 

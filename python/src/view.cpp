@@ -34,15 +34,20 @@ std::optional<bitmill_matrix> View::merged() const {
   return matrix;
 }
 
-bitmill_matrix View::matrix(const std::string& name) const {
-  std::optional<bitmill_matrix> result = merged();
+bitmill_matrix View::untyped_matrix(const std::string& name) const {
+  const std::optional<bitmill_matrix> result = merged();
   if (!result) {
     bad_value(name + " has shape " + to_text(shape) + " and strides " + to_text(strides) +
               ", so its rows are not evenly spaced in rising order; pass a contiguous array");
   }
-  result->dtype = type(name).dtype;
-  if (result->dtype == 0) bad_type(name + " has type " + dtype + ", which is too wide; convert it");
   return *result;
+}
+
+bitmill_matrix View::matrix(const std::string& name) const {
+  bitmill_matrix result = untyped_matrix(name);
+  result.dtype = type(name).dtype;
+  if (result.dtype == 0) bad_type(name + " has type " + dtype + ", which is too wide; convert it");
+  return result;
 }
 
 Extents View::with_columns(const std::string& name, int64_t columns) const {

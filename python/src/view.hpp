@@ -28,6 +28,7 @@ struct View {
   // The array with all dimensions but the last merged, if two strides that are not negative can describe that.
   // Leaves the type unset.
   [[nodiscard]] std::optional<bitmill_matrix> merged() const;
+  [[nodiscard]] bitmill_matrix untyped_matrix(const std::string& name) const;
   [[nodiscard]] bitmill_matrix matrix(const std::string& name) const;
 
   // The shape of a result with this array's leading dimensions.

@@ -34,7 +34,8 @@ Weight::Weight(const Spec& spec, int32_t device, const View* buffer) {
   make(bitmill_weight_create, spec, device, data, bytes);
 }
 
-Weight::Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes) {
+Weight::Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes, nb::object owner)
+    : buffer_owner_(std::move(owner)) {
   make(bitmill_weight_attach, spec, device, pointer(address), bytes);
 }
 
@@ -148,7 +149,8 @@ void bind_weights(nb::module_& module) {
       .def("weight_bytes", weight_bytes);
   nb::class_<Weight> weight_class(module, "Weight");
   weight_class.def(nb::init<const Spec&, int32_t, const View*>(), "spec"_a, "device"_a, "buffer"_a.none())
-      .def(nb::init<const Spec&, int32_t, uintptr_t, size_t>(), "spec"_a, "device"_a, "address"_a, "nbytes"_a)
+      .def(nb::init<const Spec&, int32_t, uintptr_t, size_t, nb::object>(), "spec"_a, "device"_a, "address"_a,
+           "nbytes"_a, "owner"_a = nb::none())
       .def_prop_ro("spec", [](const Weight& weight) { return spec_of(weight.info()); })
       .def_prop_ro("device", [](const Weight& weight) { return weight.info().device; })
       .def_prop_ro("address", [](const Weight& weight) { return reinterpret_cast<uintptr_t>(weight.info().data); })

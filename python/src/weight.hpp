@@ -29,8 +29,8 @@ class Weight {
  public:
   // With no buffer the library allocates.
   Weight(const Spec& spec, int32_t device, const View* buffer);
-  // Over packed bytes that the caller keeps alive during each use.
-  Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes);
+  // Over packed bytes that `owner` keeps alive, or else the caller during each use.
+  Weight(const Spec& spec, int32_t device, uintptr_t address, size_t bytes, nb::object owner);
 
   [[nodiscard]] bitmill_weight* handle() const { return handle_.get(); }
   [[nodiscard]] const bitmill_weight_info& info() const { return info_; }

@@ -17,6 +17,16 @@ from bitmill.torch import Linear
 from bitmill.weights import Weight, join
 
 
+def in_format(part: Weight, format: str) -> Weight:
+    """Rows of a joined weight in the format that they had, which may share the scales that the join repeats."""
+    if part.format == format:
+        return part
+    unpacked = part.unpack()
+    rows_per_scale, _ = group_shape(format, *part.shape)
+    unpacked = replace(unpacked, format=format, scales=unpacked.scales[::rows_per_scale])
+    return Weight.from_codes(**vars(unpacked), device=part.device)
+
+
 @dataclass(frozen=True)
 class Joined:
     """How several weights of one format lie in one: one after another, or with a gate in turns."""
@@ -35,13 +45,7 @@ class Joined:
 
     def copy_of(self, whole: Weight, index: int) -> Weight:
         """As it was before the join."""
-        part = whole[self.place_of(index)]
-        if part.format == self.format:
-            return part
-        unpacked = part.unpack()
-        rows_per_scale, _ = group_shape(self.format, *part.shape)
-        unpacked = replace(unpacked, format=self.format, scales=unpacked.scales[::rows_per_scale])
-        return Weight.from_codes(**vars(unpacked), device=part.device)
+        return in_format(whole[self.place_of(index)], self.format)
 
     def refill(self, whole: Weight, index: int, weight: Weight) -> None:
         whole.refill(self.join([weight if i == index else whole[self.place_of(i)] for i in range(len(self.sizes))]))

@@ -58,11 +58,13 @@ class Builder:
         partners = self._partners(plan)
         for owner, layers in groupby(plan.layers, lambda layer: layer.name.rsplit(".", 2)[0]):
             built = [self._add(model, layer, partners.get(layer, [layer]), report) for layer in layers]
-            for half, reason in blocks.fuse(model.get_submodule(owner)).items() if owner in fusable else ():
-                if reason is None:
-                    report.fused.append(f"{owner}.{half}")
-                else:
-                    report.unfused[f"{owner}.{half}"] = reason
+            halves = blocks.fuse(model.get_submodule(owner)) if owner in fusable else {}
+            outcomes = {f"{owner}.{half}": reason for half, reason in halves.items()}
+            if self.fuse and owner in plan.blocks:
+                built = [block := model.get_submodule(owner)]  # each layer's memory goes once it has been copied
+                outcomes[owner] = block.stack()
+            report.fused.extend(name for name, reason in outcomes.items() if reason is None)
+            report.unfused.update({name: reason for name, reason in outcomes.items() if reason is not None})
             for each in built:  # only now, since joining works on the host
                 each.to(self.device)
         return report

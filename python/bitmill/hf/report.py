@@ -31,8 +31,8 @@ class Report:
     w8a8: dict[str, str] = field(default_factory=dict)  # how those that quantize x do so; "fp8" is a static scale
     dense: dict[str, str] = field(default_factory=dict)  # why each other linear layer is dense
     notes: list[str] = field(default_factory=list)  # where the model differs from its checkpoint
-    fused: list[str] = field(default_factory=list)  # the halves of blocks that run as two fused products
-    unfused: dict[str, str] = field(default_factory=dict)  # why each other half of such a block does not
+    fused: list[str] = field(default_factory=list)  # halves of blocks that run as two products, and stacked experts
+    unfused: dict[str, str] = field(default_factory=dict)  # why each other such half or block of experts is not
 
     def __str__(self) -> str:
         formats = Counter(self.formats.values())

@@ -5,6 +5,7 @@ from bitmill._extras import require
 
 require("torch", torch=(2, 4))
 
+from bitmill.torch.experts import Experts
 from bitmill.torch.linear import Linear
 from bitmill.torch.packed import PackedWeight
 from bitmill.torch.parallel import ColumnParallelLinear, RowParallelLinear
@@ -12,6 +13,7 @@ from bitmill.torch.products import matmul, quantize_activations, scaled_mm
 
 __all__ = [
     "ColumnParallelLinear",
+    "Experts",
     "Linear",
     "PackedWeight",
     "RowParallelLinear",

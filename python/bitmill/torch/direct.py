@@ -21,7 +21,7 @@ def _allocate(size: int, device: int, stream: int) -> Any:
 
 _release = getattr(_C, "_cuda_cudaCachingAllocator_raw_delete", None)  # a build for the CPU has none
 # What the binding needs of torch, which it does not link.
-_HELPERS = {getattr(torch, name): name for name in FLOATS}, operand, _allocate, _release
+HELPERS = {getattr(torch, name): name for name in (*FLOATS, "int32", "int64")}, operand, _allocate, _release
 
 
 def multiply(x: Tensor, memory: Tensor, layout: str, options: dict[str, Any]) -> Any:
@@ -35,4 +35,4 @@ def multiply(x: Tensor, memory: Tensor, layout: str, options: dict[str, Any]) ->
         options["gate"] = gate_code(gate)
     handle, device, index = attached(memory, layout)
     stream = 0 if index == CPU else _C._cuda_getCurrentRawStream(index)
-    return handle.matmul_tensors(device, x, options, dtype, stream, _HELPERS)
+    return handle.matmul_tensors(device, x, options, dtype, stream, HELPERS)

@@ -13,7 +13,7 @@ _LAYOUT = re.compile(
     r"(\S+) \[(\d+), (\d+)\] with (?:no|(\w+)) scales(?:, (\w+) zero points)?(?:, (\d+) gathered columns)?"
     r" \(packing (\d+)\)"
 )
-_MOST_HANDLES = 1 << 17  # more than any model has weights
+MOST_HANDLES = 1 << 17  # more than any model has weights
 
 
 def layout_of(weight: Weight) -> str:
@@ -54,7 +54,7 @@ def attached(memory: Tensor, layout: str) -> tuple[_core.Weight, torch.device, i
                 f"packed_bytes are those of {own}, and the layer holds {layout}; to change a layer's format, call "
                 "load_state_dict() with assign=True"
             )
-        if len(_handles) >= _MOST_HANDLES:
+        if len(_handles) >= MOST_HANDLES:
             _handles.clear()
         found = _handles[key] = handle, memory.device, handle.device
     return found

@@ -64,7 +64,7 @@ def _backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
     return tuple(torch.ops.bitmill.no_gradient(gradients[-1], *like) if needed else None for like, needed in wanted)
 
 
-def _define(name: str, schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> None:
+def define(name: str, schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> None:
     def run_untracked(*arguments: Any) -> Any:
         with torch.no_grad():
             return run(*arguments)
@@ -116,7 +116,7 @@ _register(
     _refuse,
     lambda gradient, size, dtype: gradient.new_empty(size, dtype=dtype),
 )
-_define(
+define(
     "matmul",
     "(Tensor x, Tensor packed_bytes, str layout, Tensor? bias, str? activations, Tensor? activation_scale, "
     "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant, "
@@ -124,13 +124,13 @@ _define(
     _matmul,
     _matmul_like,
 )
-_define(
+define(
     "scaled_mm",
     "(Tensor a, Tensor b, Tensor scale_a, Tensor scale_b, ScalarType out_dtype, Tensor? bias, bool fast_accumulation)"
     " -> Tensor",
     _scaled_mm,
     _scaled_mm_like,
 )
-_define("quantize", "(Tensor x, int? group, Tensor? static_scale) -> (Tensor, Tensor)", _quantize, _quantize_like)
+define("quantize", "(Tensor x, int? group, Tensor? static_scale) -> (Tensor, Tensor)", _quantize, _quantize_like)
 
 ops = torch.ops.bitmill

@@ -33,6 +33,19 @@ def _bytes_of(weight: Weight) -> Tensor:
     return memory
 
 
+def without_casts(fn: Callable[[Tensor], Tensor], kept: list[Any]) -> Callable[[Tensor], Tensor]:
+    """`fn`, but that the tensors in `kept` only move, and keep their types."""
+
+    def uncast(tensor: Tensor) -> Tensor:
+        if not any(tensor is each for each in kept):
+            return fn(tensor)
+        with torch.inference_mode(False):
+            result = fn(tensor)
+            return result if result.dtype == tensor.dtype else tensor.to(result.device)
+
+    return uncast
+
+
 class PackedModule(torch.nn.Module):  # type: ignore[misc]
     """The buffer is the only thing that holds the weight's memory."""
 
@@ -85,16 +98,8 @@ class PackedModule(torch.nn.Module):  # type: ignore[misc]
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
         """Behind to(), half(), share_memory() and the like. A cast leaves this module's buffers as they are."""
-        own, memory = list(self._buffers.values()), self._buffers["packed_bytes"]
-
-        def uncast(tensor: Tensor) -> Tensor:
-            if not any(tensor is each for each in own):
-                return fn(tensor)
-            with torch.inference_mode(False):
-                result = fn(tensor)
-                return result if result.dtype == tensor.dtype else tensor.to(result.device)
-
-        super()._apply(uncast, recurse)
+        memory = self._buffers["packed_bytes"]
+        super()._apply(without_casts(fn, list(self._buffers.values())), recurse)
         moved = self._buffers["packed_bytes"]
         if moved is not memory and moved.is_meta == memory.is_meta:
             # It stays the same object, as a Parameter does, so that layers which share it still do.

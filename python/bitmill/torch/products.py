@@ -22,7 +22,7 @@ _TENSORS = {
 }
 
 
-def _is_watched(x: Any) -> bool:
+def is_watched(x: Any) -> bool:
     """Whether a tracer, a dispatch mode or a tensor subclass must see the call. A direct one would pass them by."""
     return (
         is_compiling()
@@ -34,7 +34,7 @@ def _is_watched(x: Any) -> bool:
     )
 
 
-def _overload(operator: Any, optional: dict[str, Any], **required: Any) -> Any:
+def overload(operator: Any, optional: dict[str, Any], **required: Any) -> Any:
     """The overload for these tensors, which are checked here since the dispatcher's messages name no fix."""
     # Older compilers cannot trace `|` on dictionaries.
     tensors = {**required, **{name: each for name, each in optional.items() if each is not None}}
@@ -92,14 +92,14 @@ def torch_dtype(out_dtype: Any) -> Any:
 def product(x: Tensor, w: PackedModule, options: dict[str, Any]) -> Tensor:
     """`options` holds some of `OPTIONS`."""
     memory = w._buffers["packed_bytes"]  # Module's own lookup costs about a microsecond
-    needs_operator = _is_watched(x) or (is_grad_enabled() and x.requires_grad)
+    needs_operator = is_watched(x) or (is_grad_enabled() and x.requires_grad)
     for key in options:
         each = options[key] if key in _TENSORS else None
         if each is not None and (not isinstance(each, Tensor) or (is_grad_enabled() and each.requires_grad)):
             needs_operator = True
     if not needs_operator:
         return multiply(x, memory, w._layout, options)
-    operator = _overload(ops.matmul, {name: options.get(key) for key, name in _TENSORS.items()}, x=x)
+    operator = overload(ops.matmul, {name: options.get(key) for key, name in _TENSORS.items()}, x=x)
     return operator(x, memory, w._layout, *[options.get(key, default) for key, default in OPTIONS.items()])
 
 
@@ -115,8 +115,8 @@ def scaled_mm(
 ) -> Tensor:
     """`bitmill.scaled_mm` on torch tensors."""
     out_dtype = torch_dtype(out_dtype)
-    if _is_watched(a) or is_tracked(a, b, scale_a, scale_b, bias):
-        operator = _overload(ops.scaled_mm, {"bias": bias}, a=a, b=b, scale_a=scale_a, scale_b=scale_b)
+    if is_watched(a) or is_tracked(a, b, scale_a, scale_b, bias):
+        operator = overload(ops.scaled_mm, {"bias": bias}, a=a, b=b, scale_a=scale_a, scale_b=scale_b)
         return operator(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation)
     return bitmill.scaled_mm(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation=fast_accumulation)
 
@@ -125,7 +125,7 @@ def quantize_activations(
     x: Tensor, *, group: int | None = None, static_scale: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
     """`bitmill.quantize_activations` on torch tensors."""
-    if not (_is_watched(x) or is_tracked(x, static_scale)):
+    if not (is_watched(x) or is_tracked(x, static_scale)):
         return bitmill.quantize_activations(x, group=group, static_scale=static_scale)
-    codes, scales = _overload(ops.quantize, {"static_scale": static_scale}, x=x)(x, group, static_scale)
+    codes, scales = overload(ops.quantize, {"static_scale": static_scale}, x=x)(x, group, static_scale)
     return codes, scales if static_scale is None else static_scale

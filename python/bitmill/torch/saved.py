@@ -61,7 +61,8 @@ def tensor_at(state: Mapping[str, Any], key: str) -> torch.Tensor:
     return state[key]
 
 
-def _read_header(state: Mapping[str, Any], key: str) -> dict[str, Any]:
+def read_json(state: Mapping[str, Any], key: str, fields: Mapping[str, type]) -> dict[str, Any]:
+    """A header that has these fields. A switch that it lacks is off."""
     tensor = tensor_at(state, key)
     damaged = f"{key} is not a bitmill layer's header"
     if tensor.dtype != torch.uint8 or tensor.ndim != 1 or len(tensor) > _LONGEST_HEADER:
@@ -74,11 +75,17 @@ def _read_header(state: Mapping[str, Any], key: str) -> dict[str, Any]:
         raise ValueError(f"{damaged}: it states no version; save the layer again")
     if header["version"] != VERSION:
         raise ValueError(f"{key} has version {header['version']}, and this bitmill reads {VERSION}; upgrade bitmill")
-    for name in _SWITCHES:
-        header.setdefault(name, False)
-    for field, kind in (_FIELDS | dict.fromkeys(_SWITCHES, bool)).items():
+    for field, kind in fields.items():
+        if field in _SWITCHES:
+            header.setdefault(field, False)
         if type(header.get(field)) is not kind:
             raise ValueError(f"{damaged}: its {field} is {header.get(field)!r}; save the layer again")
+    return header
+
+
+def _read_header(state: Mapping[str, Any], key: str) -> dict[str, Any]:
+    header = read_json(state, key, _FIELDS | dict.fromkeys(_SWITCHES, bool))
+    damaged = f"{key} is not a bitmill layer's header"
     if not {"codes"} <= header["dtypes"].keys() <= set(_PARTS):
         raise ValueError(f"{damaged}: it lists the tensors {list(header['dtypes'])}; save the layer again")
     return header
