@@ -32,6 +32,7 @@ typedef struct bitmill_experts_spec {
   const bitmill_weight_spec* down;
   int64_t activation; /* SILU is the default */
   double limit;       /* with a gate, unless it is 0: g is first cut to at most this, and u to within this of 0 */
+  int64_t shared;     /* how many of the E, the last ones, every token gets with a weight of 1. No id names them */
 } bitmill_experts_spec;
 
 /* Makes experts over the caller's memory, and loads their kernels. Each buffer holds E packed weights back to back, of
@@ -41,6 +42,23 @@ BITMILL_API bitmill_status bitmill_experts_create(const bitmill_experts_spec* sp
                                                   size_t up_bytes, const void* down, size_t down_bytes,
                                                   bitmill_experts** experts);
 BITMILL_API void bitmill_experts_destroy(bitmill_experts* experts); /* accepts NULL */
+
+enum { BITMILL_SCORING_SOFTMAX = 0, BITMILL_SCORING_SIGMOID = 1 };
+
+/* Chooses each token's ids, best first, from the scores of its logits, which are x times the weight in FP32. Of equals
+ * it takes the lower id. The scores of the chosen ids are their weights. */
+typedef struct bitmill_router {
+  size_t size;
+  const bitmill_weight* weight; /* [R, K], in any format: a row for each id, and at most 4,096 */
+  const bitmill_matrix* bias;   /* [1, R], of x's type; added to the logits */
+  int64_t top_k;
+  int64_t scoring;                   /* SOFTMAX is the default */
+  int64_t renormalize;               /* nonzero: a token's weights are divided by their sum */
+  const bitmill_matrix* choice_bias; /* F32 [1, R]; added to the scores for choosing, and not to the weights */
+  /* With `groups`, from 1 to 32, the ids fall into that many equal runs, and only the best `top_groups` of those count.
+   * A group is as good as its best id or, with a choice_bias, as the sum of its best two. */
+  int64_t groups, top_groups;
+} bitmill_router;
 
 typedef struct bitmill_moe_options {
   size_t size;
@@ -55,21 +73,44 @@ typedef struct bitmill_moe_options {
   const bitmill_matrix* residual; /* of y's shape, and of x's type or F32. It is added last, and may be y itself */
   int64_t invariant;              /* these two as in bitmill_matmul_options */
   int64_t no_dependent_launch;
-  const char *up_schedule, *down_schedule; /* keys of the stream kernels; `tokens` in one holds for both */
+  const char *up_schedule, *down_schedule; /* each product's, without the keys pair, fp8, cublaslt and body */
+  double routed_scale;                     /* multiplies the result of each expert that an id names; 0 stands for 1 */
+  const bitmill_router* router;
+  const bitmill_matrix* norm_gamma; /* these two as in bitmill_matmul_options, for the router and the experts alike */
+  double norm_epsilon;
 } bitmill_moe_options;
 
-/* x is [M, K] and y is [M, N], with types as in bitmill_matmul. ids is [M, top_k], I32 or I64, with top_k from 1 to
- * 128. An id that names no expert here, such as -1, adds nothing, whatever its weight. weights has ids' shape, and is
- * F32 or of x's type. All are on the experts' device. On a GPU the call only launches, and the host never reads the
- * ids, so a captured graph follows new ones. The activation's result is rounded to x's type there. A token's sum is in
- * FP32, in the order of its ids. `options` may be NULL on the CPU. */
+/* x is [M, K] and y is [M, N], with types as in bitmill_matmul. ids is [M, top_k], I32 or I64, with top_k from 1 to 128
+ * less the shared experts. An id that names no expert here, such as -1, adds nothing, whatever its weight. weights has
+ * ids' shape, and is F32 or of x's type. All are on the experts' device. On a GPU the call only launches, and the host
+ * never reads the ids, so a captured graph follows new ones. The activation's result is rounded to x's type there. A
+ * token's sum is in FP32, in the order of its ids. `options` may be NULL on the CPU.
+ *
+ * With a router, the call writes ids, as I32, and weights, as F32. Either may then be NULL. */
 BITMILL_API bitmill_status bitmill_moe(const bitmill_matrix* x, const bitmill_experts* experts,
                                        const bitmill_matrix* ids, const bitmill_matrix* weights,
                                        const bitmill_matrix* y, const bitmill_moe_options* options);
 
-/* What serves every call with up to max_m tokens and this top_k. It is 0 on the CPU. */
+/* What serves every call with up to max_m tokens, this top_k, and the router and the norm of `options`, which may be
+ * NULL. A router's top_k takes the place of this one. It is 0 on the CPU. */
 BITMILL_API bitmill_status bitmill_moe_workspace_bytes(const bitmill_experts* experts, int64_t max_m, int64_t top_k,
-                                                       size_t* bytes);
+                                                       const bitmill_moe_options* options, size_t* bytes);
+
+/* A call from ids to y. The fields after `top_k` are as in bitmill_problem and bitmill_moe_options. */
+typedef struct bitmill_moe_problem {
+  size_t size;
+  const bitmill_experts_spec* experts;
+  int64_t m, top_k;
+  bitmill_dtype dtype;
+  const char* device;
+  int64_t mapped_ids; /* the length of the expert_map, or 0 for none */
+  int64_t invariant;
+  const char *up_schedule, *down_schedule;
+} bitmill_moe_problem;
+
+/* The launches of such a call, as bitmill_explain_steps gives a product's. It needs no experts and no GPU. */
+BITMILL_API bitmill_status bitmill_moe_explain(const bitmill_moe_problem* problem, bitmill_step* steps, size_t capacity,
+                                               size_t* count);
 
 #ifdef __cplusplus
 }

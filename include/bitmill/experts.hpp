@@ -19,8 +19,9 @@ class Experts {
       : Experts(spec, up.device(), up.data(), up.size(), down.data(), down.size()) {}
 
   [[nodiscard]] const bitmill_experts* get() const noexcept { return handle_.get(); }
-  [[nodiscard]] size_t workspace_bytes(int64_t max_m, int64_t top_k) const {
-    return detail::result_of(size_t{}, bitmill_moe_workspace_bytes, get(), max_m, top_k);
+  [[nodiscard]] size_t workspace_bytes(int64_t max_m, int64_t top_k,
+                                       const bitmill_moe_options& options = sized<bitmill_moe_options>()) const {
+    return detail::result_of(size_t{}, bitmill_moe_workspace_bytes, get(), max_m, top_k, &options);
   }
 
  private:
@@ -34,6 +35,12 @@ inline void moe(const bitmill_matrix& x, const Experts& experts, const bitmill_m
                 const bitmill_matrix& weights, const bitmill_matrix& y,
                 const bitmill_moe_options& options = sized<bitmill_moe_options>()) {
   check(bitmill_moe(&x, experts.get(), &ids, &weights, &y, &options));
+}
+
+// For options with a router.
+inline void moe(const bitmill_matrix& x, const Experts& experts, const bitmill_matrix& y,
+                const bitmill_moe_options& options) {
+  check(bitmill_moe(&x, experts.get(), nullptr, nullptr, &y, &options));
 }
 
 }  // namespace v1
