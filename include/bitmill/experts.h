@@ -25,7 +25,7 @@ typedef struct bitmill_experts bitmill_experts;
 
 typedef struct bitmill_experts_spec {
   size_t size;
-  int64_t count; /* E: from 1 to 16,384 */
+  int64_t count; /* E: from 1 to 4,096 */
   /* One expert's two weights. `down` is [N, I]. `up` is [2 * I, K], with gate and up in alternating rows as a join
    * along BITMILL_ALTERNATING leaves them, or [I, K] for experts with no gate. */
   const bitmill_weight_spec* up;

@@ -43,5 +43,9 @@ inline void moe(const bitmill_matrix& x, const Experts& experts, const bitmill_m
   check(bitmill_moe(&x, experts.get(), nullptr, nullptr, &y, &options));
 }
 
+inline std::vector<bitmill_step> explain_steps(const bitmill_moe_problem& problem) {
+  return detail::list_of<bitmill_step>(bitmill_moe_explain, &problem);
+}
+
 }  // namespace v1
 }  // namespace bitmill

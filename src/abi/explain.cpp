@@ -49,7 +49,9 @@ bitmill_plan report(const plan::Problem& problem, const select::Decision& decisi
   return result;
 }
 
-bitmill_step report(const plan::Step& step) {
+}  // namespace
+
+bitmill_step report_step(const plan::Step& step) {
   const kernels::Launch& launch = step.launch;
   const bool is_ours = launch.kernel.code != nullptr;
   bitmill_step result{};
@@ -63,7 +65,6 @@ bitmill_step report(const plan::Step& step) {
   return result;
 }
 
-}  // namespace
 }  // namespace bitmill::abi
 
 using namespace bitmill;
@@ -86,6 +87,6 @@ bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_ste
   return abi::guarded([&] {
     const auto [known, chosen] = abi::decide(problem);
     const std::vector<plan::Step> all = ops::make_plan(known, chosen.candidate).steps;
-    abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report(all[i]); });
+    abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report_step(all[i]); });
   });
 }

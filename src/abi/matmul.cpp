@@ -1,6 +1,4 @@
 // The entry points of bitmill_matmul and of its workspace's size.
-#include <limits>
-
 #include "abi/handles.hpp"
 #include "abi/operands.hpp"
 #include "abi/problem.hpp"
@@ -12,13 +10,7 @@ namespace {
 
 // Reads all of the call but its matrices.
 plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
-  const double epsilon = options.norm_epsilon;
-  if (!(epsilon >= 0 && epsilon <= std::numeric_limits<float>::max())) {
-    reject("norm_epsilon is ", epsilon, "; pass 0 or a positive number, such as 1e-6");
-  }
-  if (epsilon != 0 && options.norm_gamma == nullptr) {
-    reject("norm_epsilon is ", epsilon, " and norm_gamma is NULL; pass the norm's weights, or leave both out");
-  }
+  check_epsilon(options.norm_epsilon, options.norm_gamma);
   plan::Problem problem = read_product(plan::Operation::matmul, weight, dtype, RouteFields::of(options));
   read_fusions(problem, options.norm_gamma != nullptr, options.gate, options.residual != nullptr);
   problem.options.bias = options.bias != nullptr;

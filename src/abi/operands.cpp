@@ -1,5 +1,7 @@
 #include "abi/operands.hpp"
 
+#include <limits>
+
 #include "abi/problem.hpp"
 #include "base/matrix.hpp"
 
@@ -21,6 +23,15 @@ void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_m
     reject(name, " is ", dtype_name(given->dtype), " and x is ", dtype_name(x.dtype), "; give both the same type");
   }
   require_shape(*given, name, rows, cols, meaning);
+}
+
+void check_epsilon(double epsilon, const bitmill_matrix* gamma) {
+  if (!(epsilon >= 0 && epsilon <= std::numeric_limits<float>::max())) {
+    reject("norm_epsilon is ", epsilon, "; pass 0 or a positive number, such as 1e-6");
+  }
+  if (epsilon != 0 && gamma == nullptr) {
+    reject("norm_epsilon is ", epsilon, " and norm_gamma is NULL; pass the norm's weights, or leave both out");
+  }
 }
 
 bitmill_matrix read_residual(const plan::Problem& problem, const bitmill_matrix* given, const bitmill_matrix& y) {

@@ -12,6 +12,8 @@ void check_x(const bitmill_matrix& x, int64_t k, int device);
 void check_like_x(const bitmill_matrix* given, const char* name, const bitmill_matrix& x, int64_t rows, int64_t cols,
                   const char* meaning);
 
+void check_epsilon(double epsilon, const bitmill_matrix* gamma);
+
 // Its data is null if there is none.
 bitmill_matrix read_residual(const plan::Problem& problem, const bitmill_matrix* given, const bitmill_matrix& y);
 

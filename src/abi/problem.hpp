@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "abi/boundary.hpp"
-#include "plan/problem.hpp"
+#include "plan/plan.hpp"
 
 namespace bitmill::abi {
 
@@ -45,5 +45,7 @@ const bitmill_matrix& checked_scale(const bitmill_matrix* scale, const char* nam
 
 // Reads the problem that explain and tune are given. Its scratch is what the staged tensors leave of the workspace.
 plan::Problem read_problem(const bitmill_problem& given);
+
+bitmill_step report_step(const plan::Step& step);
 
 }  // namespace bitmill::abi

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "format/fusions.hpp"
+#include "format/router.hpp"
 #include "format/w8a8.hpp"
 
 namespace bitmill::cpu {
@@ -31,5 +32,9 @@ void dequantize_activations(const QuantizeOperands& operands, const bitmill_matr
 // `product` has no bias yet. The bias and the residual may be null, and the residual may be y.
 void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,
             const bitmill_matrix& y);
+
+// Writes the ids, as I32, and the weights, as F32. The logits are contiguous F32, and the bias may have no data.
+void route(const RouterRule& rule, const bitmill_matrix& logits, const bitmill_matrix& choice_bias,
+           const bitmill_matrix& ids, const bitmill_matrix& weights);
 
 }  // namespace bitmill::cpu

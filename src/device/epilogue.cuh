@@ -9,6 +9,7 @@
 
 #include "device/ptx/ptx.cuh"
 #include "device/tensors.hpp"
+#include "format/activation.hpp"
 
 namespace bitmill::kernels {
 
@@ -134,8 +135,8 @@ BITMILL_DEVICE float add_residual(float value, float residual) { return ptx::mul
 //
 // sum(i) gives the accumulators. The whole warp calls together.
 template <size_t Outputs, class Sum>
-BITMILL_DEVICE void apply_gate(Gate gate, bool has_ups, const Sum& sum, ptx::Array<float, Outputs>& outputs) {
-  ptx::Array<float, Outputs> gates, ups;
+BITMILL_DEVICE void trade_sides(bool has_ups, const Sum& sum, ptx::Array<float, Outputs>& gates,
+                                ptx::Array<float, Outputs>& ups) {
   BITMILL_UNROLL
   for (size_t i = 0; i < Outputs; ++i) {
     const float first = sum(i / 2 * 4 + i % 2), later = sum(i / 2 * 4 + i % 2 + 2);
@@ -143,11 +144,32 @@ BITMILL_DEVICE void apply_gate(Gate gate, bool has_ups, const Sum& sum, ptx::Arr
     gates[i] = has_ups ? other : first;
     ups[i] = has_ups ? later : other;
   }
+}
+
+template <size_t Outputs, class Sum>
+BITMILL_DEVICE void apply_gate(Gate gate, bool has_ups, const Sum& sum, ptx::Array<float, Outputs>& outputs) {
+  ptx::Array<float, Outputs> gates, ups;
+  trade_sides<Outputs>(has_ups, sum, gates, ups);
   const auto all = [&](Gate kind) {
     BITMILL_UNROLL
     for (size_t i = 0; i < Outputs; ++i) outputs[i] = gated(kind, gates[i], ups[i]);
   };
   gate == Gate::gelu ? all(Gate::gelu) : all(gate == Gate::silu ? Gate::silu : Gate::gelu_tanh);
+}
+
+// An expert's activation, whose results take the gates' place. One branch serves them all.
+template <size_t Outputs>
+BITMILL_DEVICE void activate(Activation activation, ptx::Array<float, Outputs>& gates,
+                             const ptx::Array<float, Outputs>& ups) {
+  using Kind = Activation::Kind;
+  const auto all = [&](Kind kind) {
+    BITMILL_UNROLL
+    for (size_t i = 0; i < Outputs; ++i) gates[i] = Activation{kind, true, activation.limit}(gates[i], ups[i]);
+  };
+  if (activation.kind == Kind::silu) return all(Kind::silu);
+  if (activation.kind == Kind::gpt_oss) return all(Kind::gpt_oss);
+  if (activation.kind == Kind::relu2) return all(Kind::relu2);
+  activation.kind == Kind::gelu ? all(Kind::gelu) : all(Kind::gelu_tanh);
 }
 
 }  // namespace bitmill::kernels

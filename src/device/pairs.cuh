@@ -3,20 +3,49 @@
 
 #include <algorithm>
 
+#include "device/epilogue.cuh"
 #include "device/pairs.hpp"
-#include "device/ptx/ptx.cuh"
 
 namespace bitmill::kernels {
 
-// kNoExpert for a pair past the last, and for an id that names none.
+// The experts of pair(0) to pair(Count - 1): kNoExpert for a pair from `end` on, and for an id that names none. No load
+// waits for another pair's.
+template <uint32_t Count, class Pair>
+BITMILL_DEVICE void find_experts(ptx::Array<uint32_t, Count>& experts, const ExpertIds& ids, uint32_t end,
+                                 const Pair& pair) {
+  ptx::Array<uint32_t, Count> columns, highs = {};
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < Count; ++i) {
+    columns[i] = ids.column_of(pair(i));
+    const std::byte* from = ids.ids + ids.token_of(pair(i)) * ids.row_bytes + columns[i] * ids.col_bytes;
+    const bool has_id = pair(i) < end && columns[i] < ids.top_k;
+    experts[i] = has_id ? ptx::load_global(reinterpret_cast<const uint32_t*>(from)) : kNoExpert;
+    if (has_id && ids.wide) highs[i] = ptx::load_global(reinterpret_cast<const uint32_t*>(from) + 1);
+  }
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < Count; ++i) {
+    if (highs[i] != 0 || experts[i] >= ids.known) experts[i] = kNoExpert;
+    if (experts[i] == kNoExpert || ids.map.data == nullptr) continue;
+    experts[i] = ptx::load_global(reinterpret_cast<const uint32_t*>(ids.map.at(0, experts[i])));
+  }
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < Count; ++i) {
+    if (experts[i] >= ids.routed) experts[i] = kNoExpert;
+    if (pair(i) < end && columns[i] >= ids.top_k) experts[i] = ids.routed + columns[i] - ids.top_k;
+  }
+}
+
 BITMILL_DEVICE uint32_t expert_of(const ExpertIds& ids, uint32_t pair) {
-  uint32_t id = kNoExpert, high = 0;
-  const std::byte* from = ids.ids + pair / ids.top_k * ids.row_bytes + pair % ids.top_k * ids.col_bytes;
-  if (pair < ids.pairs) id = ptx::load_global(reinterpret_cast<const uint32_t*>(from));
-  if (pair < ids.pairs && ids.wide) high = ptx::load_global(reinterpret_cast<const uint32_t*>(from) + 1);
-  if (high != 0 || id >= ids.known) return kNoExpert;
-  if (ids.map.data != nullptr) id = ptx::load_global(reinterpret_cast<const uint32_t*>(ids.map.at(0, id)));
-  return id < ids.experts ? id : kNoExpert;
+  ptx::Array<uint32_t, 1> expert;
+  find_experts<1>(expert, ids, ids.pairs, [&](uint32_t /*i*/) { return pair; });
+  return expert[0];
+}
+
+// A pair's entry in the router's weights. A shared expert has none.
+template <class Number>
+BITMILL_DEVICE float weight_of(const ExpertIds& ids, const Matrix& weights, uint32_t pair) {
+  if (ids.column_of(pair) >= ids.top_k) return 1;
+  return widen_element<Number>(weights, load_element(weights, weights.at(ids.token_of(pair), ids.column_of(pair))));
 }
 
 struct LaneSums {
@@ -44,40 +73,44 @@ template <class Keep>
 BITMILL_DEVICE PairTile scan_for_tile(const ExpertIds& ids, uint32_t capacity, uint32_t slot, uint32_t lane,
                                       const Keep& keep) {
   constexpr uint32_t kEarlier = 1 << 16;  // lets one sum count the pairs before the slot too
-  const uint32_t expert = expert_of(ids, slot), first = lane * kScannedPerLane;
   if (capacity == 1) {
+    const uint32_t expert = ptx::warp_uniform(expert_of(ids, slot));
     if (lane == 0) keep(0, slot);
-    return {expert, expert != kNoExpert ? 1U : 0U};
+    return {expert, expert != kNoExpert ? 1U : 0U, 0};
   }
-  uint32_t hits = 0, count = 0;
+  const uint32_t first = lane * kScannedPerLane;
+  ptx::Array<uint32_t, kScannedPerLane + 1> experts;
+  find_experts<kScannedPerLane + 1>(experts, ids, ids.pairs,
+                                    [&](uint32_t i) { return i < kScannedPerLane ? first + i : slot; });
+  const uint32_t expert = experts[kScannedPerLane];
+  uint32_t count = 0;
   BITMILL_UNROLL
-  for (uint32_t i = 0; i < kScannedPerLane; ++i) {
-    const bool hit = expert_of(ids, first + i) == expert;
-    hits |= (hit && first + i >= slot ? 1U : 0U) << i;
-    count += hit ? (first + i < slot ? kEarlier : 1) : 0;
-  }
+  for (uint32_t i = 0; i < kScannedPerLane; ++i) count += experts[i] == expert ? (first + i < slot ? kEarlier : 1) : 0;
   const LaneSums sums = sum_over_lanes(count, lane);
-  if (expert == kNoExpert || sums.total / kEarlier % capacity != 0) return {expert, 0};
-  uint32_t index = sums.before % kEarlier;
+  const bool is_first = expert != kNoExpert && sums.total / kEarlier % capacity == 0;
+  uint32_t index = is_first ? sums.before % kEarlier : capacity;
   BITMILL_UNROLL
   for (uint32_t i = 0; i < kScannedPerLane; ++i) {
-    if ((hits >> i & 1) != 0 && index < capacity) keep(index++, first + i);
+    if (experts[i] == expert && first + i >= slot && index < capacity) keep(index++, first + i);
   }
-  return {expert, std::min(sums.total % kEarlier, capacity)};
+  return {ptx::warp_uniform(expert), ptx::warp_uniform(is_first ? std::min(sums.total % kEarlier, capacity) : 0), 0};
 }
 
-// The whole warp calls together, and for each of the tile's pairs one lane calls keep(index, pair).
+// The whole warp calls together.
+BITMILL_DEVICE PairTile listed_tile(const PairTiles& tiles, uint32_t slot) {
+  ptx::Array<uint32_t, 4> words;
+  ptx::load_global_x4(words, tiles.at(slot));
+  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), ptx::warp_uniform(words[2])};
+}
+
+// For tiles of up to 32 pairs. The whole warp calls together, and for each pair one lane calls keep(index, pair). The
+// down product needs only a pair's row, and gets that.
 template <class Keep>
-BITMILL_DEVICE PairTile find_tile(const ExpertIds& ids, const PairTiles& sorted, uint32_t slot, uint32_t lane,
-                                  const Keep& keep) {
-  PairTile tile{};
-  if (sorted.tiles == nullptr) {
-    tile = scan_for_tile(ids, sorted.capacity, slot, lane, keep);
-  } else {
-    tile = {ptx::load_global(sorted.tiles + 2 * slot), ptx::load_global(sorted.tiles + 2 * slot + 1)};
-    if (lane < tile.pairs) keep(lane, ptx::load_global(sorted.pairs + slot * sorted.capacity + lane));
-  }
-  return {ptx::warp_uniform(tile.expert), ptx::warp_uniform(tile.pairs)};
+BITMILL_DEVICE PairTile find_tile(const ExpertProduct& p, uint32_t slot, uint32_t lane, const Keep& keep) {
+  if (p.tiles.table == nullptr) return scan_for_tile(p.ids, p.tiles.capacity, slot, lane, keep);
+  const PairTile tile = listed_tile(p.tiles, slot);
+  if (lane < tile.pairs) keep(lane, p.is_up ? ptx::load_global(p.sorted_pairs + tile.first + lane) : tile.first + lane);
+  return tile;
 }
 
 }  // namespace bitmill::kernels

@@ -9,7 +9,7 @@ namespace bitmill::families {
 
 // NOLINTBEGIN(readability-redundant-declaration): only a unity build has seen a family's definition before.
 namespace stream { extern const plan::Family kFamily, kGroupedFamily; }
-namespace wgmma { extern const plan::Family kFamily; }
+namespace wgmma { extern const plan::Family kFamily, kGroupedFamily; }
 namespace w8a8_mma { extern const plan::Family kFamily; }
 namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily; }
 namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
@@ -18,7 +18,7 @@ namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
 constexpr std::array kAll = {
     &stream::kFamily, &wgmma::kFamily, &w8a8_wgmma::kPackedFamily, &cublaslt::kPackedFamily,  // matmul
     &w8a8_mma::kFamily, &w8a8_wgmma::kFamily, &cublaslt::kFamily,                             // scaled_mm
-    &stream::kGroupedFamily,                                                                  // experts
+    &stream::kGroupedFamily, &wgmma::kGroupedFamily,                                          // experts
 };
 
 }  // namespace bitmill::families

@@ -1,118 +1,171 @@
 // A mixture of experts on a GPU: two products, each with a plan of its own.
 //
-//   ids --> (sort) --> up --> inner, in x's type --> down --> a row in FP32 for each pair --> combine --> y
+//   x --> (router --> logits --> route) --> ids --> (sort) --> up --> inner, in x's type --> down
+//                                                                y <-- combine <-- a row in FP32 for each pair <--'
 #include "ops/moe.hpp"
 
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cuda/gpu.hpp"
+#include "ops/moe_workspace.hpp"
 #include "ops/product.hpp"
 #include "plan/cache.hpp"
-#include "plan/pairs.hpp"
 #include "plan/planner.hpp"
+#include "steps/experts.hpp"
+#include "steps/steps.hpp"
 
 namespace bitmill::ops {
 namespace {
 
-// A long call takes its tokens in batches, which bound the workspace and the grids.
-class MoeWorkspace {
- public:
-  MoeWorkspace(const Experts& experts, int64_t m, int64_t top_k)
-      : inner_pitch_(round_up(experts.down.weight.k(), kUnit)),
-        partial_pitch_(round_up(experts.down.weight.layout.n, kUnit)),
-        batch_(std::min(m, longest_batch(top_k))),
-        pairs_(round_up(batch_ * top_k, kUnit)),
-        sorted_(2 * (pairs_ + round_up(int64_t{experts.count}, kUnit)) * kWord),
-        inner_(sorted_ + (pairs_ + int64_t{plan::kWidestTile} * experts.count) * kWord),
-        partials_(inner_ + pairs_ * inner_pitch_ * kHalfWord) {}
-
-  [[nodiscard]] int64_t batch() const { return batch_; }
-  [[nodiscard]] size_t bytes() const { return partials_ + pairs_ * partial_pitch_ * kWord; }
-  [[nodiscard]] plan::Staged lists() const { return {0, BITMILL_U8, 1, inner_, inner_}; }
-  [[nodiscard]] int64_t sorted_offset() const { return sorted_; }
-  [[nodiscard]] plan::Staged inner(bitmill_dtype dtype, int64_t pairs, int64_t cols) const {
-    return {static_cast<size_t>(inner_), dtype, pairs, cols, inner_pitch_};
-  }
-  [[nodiscard]] plan::Staged partials(int64_t pairs, int64_t cols) const {
-    return {static_cast<size_t>(partials_), BITMILL_F32, pairs, cols, partial_pitch_};
-  }
-
- private:
-  static constexpr int64_t kUnit = 8, kWord = 4, kHalfWord = 2;
-
-  // Each batch reads all the experts again, so it must be long enough for the arithmetic to outlast that.
-  [[nodiscard]] int64_t longest_batch(int64_t top_k) const {
-    constexpr int64_t kMostBytes = int64_t{1} << 29, kMostPairs = 1 << 18, kMostTokens = 1 << 15;
-    const int64_t pairs = std::min(kMostBytes / (inner_pitch_ * kHalfWord + partial_pitch_ * kWord), kMostPairs);
-    return std::clamp<int64_t>(pairs / top_k, 1, kMostTokens);
-  }
-
-  int64_t inner_pitch_, partial_pitch_, batch_, pairs_;
-  int64_t sorted_, inner_, partials_;  // offsets. The tiles come first
-};
-
-using Steps = std::shared_ptr<const std::vector<plan::Step>>;
-
-Steps steps_for(const plan::Problem& problem) {
-  static auto& cache = *new plan::Cache<Steps>;  // never destroyed: calls may come from exit handlers
+std::shared_ptr<const plan::Step> expert_step(const plan::Problem& problem) {
+  // Never destroyed: calls may come from exit handlers.
+  static auto& cache = *new plan::Cache<std::shared_ptr<const plan::Step>>;
   return cache.find_or_make(problem, [](const plan::Problem& unknown) {
     const plan::Candidate chosen = plan::choose(unknown);
-    return std::make_shared<const std::vector<plan::Step>>(chosen.family->steps(unknown, chosen));
+    plan::Step step = chosen.family->steps(unknown, chosen).front();
+    step.schedule = chosen.schedule;
+    return std::make_shared<const plan::Step>(std::move(step));
   });
 }
 
-// The plans of the up product and of the down one.
-std::array<Steps, 2> plan_batch(const Experts& experts, const MoeCall& call, int64_t m) {
-  const bitmill_matrix& map = call.chosen.map;
-  plan::Problem problem{.operation = plan::Operation::experts,
-                        .weight = experts.up.weight,
-                        .m = m,
-                        .dtype = call.on.x.dtype,
-                        .device = &gpu::describe(experts.device),
-                        .options = call.up,
-                        .experts = {.count = experts.count,
-                                    .known = map.data != nullptr ? static_cast<int>(map.cols) : experts.count,
-                                    .top_k = static_cast<int>(call.chosen.ids.cols),
-                                    .is_up = true}};
-  const Steps up = steps_for(problem);
-  problem.weight = experts.down.weight;
-  problem.options = call.down;
-  problem.experts.is_up = false;
-  return {up, steps_for(problem)};
+struct BatchPlan {
+  BatchPlan(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m)
+      : up(expert_step(expert_problem(experts, options, device, m, true))) {
+    const plan::Problem problem = expert_problem(experts, options, device, m, false);
+    down = expert_step(problem);
+    combine = steps::combine(problem);
+    if (problem.pairs() > kernels::kMostScannedPairs || up->schedule.tile == 1 || down->schedule.tile == 1) {
+      sort = steps::sort_pairs(problem, up->schedule.tokens, down->schedule.tokens);
+    }
+  }
+
+  std::optional<plan::Step> sort;
+  std::shared_ptr<const plan::Step> up, down;
+  plan::Step combine;
+};
+
+plan::Problem router_problem(const MoeOptions& options, const plan::Device& device, int64_t m) {
+  return {.weight = options.router->weight.weight,
+          .m = m,
+          .dtype = options.dtype,
+          .device = &device,
+          .options = {.invariant = options.up.invariant,
+                      // Few tokens cannot spare a launch, so their product normalizes x for itself.
+                      .norm = options.norm && m <= plan::kFewTokens && !options.up.invariant,
+                      .bias = options.router->bias != nullptr,
+                      .f32_output = true}};
 }
 
-void run_batch(const Experts& experts, MoeCall call, const MoeWorkspace& workspace) {
-  const int device = experts.device;
-  const auto [up, down] = plan_batch(experts, call, call.on.x.rows);
-  const int64_t pairs = call.chosen.ids.rows * call.chosen.ids.cols;
-  const bitmill_matrix lists = workspace.lists().in(call.on.workspace, device);
-  call.chosen.tiles = static_cast<uint32_t*>(lists.data);
-  call.chosen.sorted_pairs = call.chosen.tiles + workspace.sorted_offset() / sizeof(uint32_t);
-  plan::Operands on = call.on;
-  on.experts = &call.chosen;
-  on.pdl = on.pdl && gpu::describe(device).has_dependent_launch();
-
-  on.y = workspace.inner(on.x.dtype, pairs, experts.down.weight.k()).in(on.workspace, device);
-  on.packed = experts.up.packed;
-  on.bias = call.up_bias;
-  for (const plan::Step& step : *up) step.start(step.launch, on);
-
-  const std::array settled = {call.chosen.ids, call.chosen.weights, call.chosen.map, lists};
-  on.settled = settled;
-  on.x = std::exchange(on.y, workspace.partials(pairs, call.on.y.cols).in(on.workspace, device));
-  on.packed = experts.down.packed;
-  on.bias = call.down_bias;
-  down->front().start(down->front().launch, on);
-
-  on.x = std::exchange(on.y, call.on.y);
-  down->back().start(down->back().launch, on);
+// The room for an invariant product's copy of x also serves a norm.
+plan::Problem largest_router_problem(const MoeOptions& options, int device, int64_t m) {
+  plan::Problem problem = router_problem(options, gpu::describe(device), m);
+  problem.options.invariant = false;
+  problem.options.norm = true;
+  return problem;
 }
 
-void check_moe_workspace(const Experts& experts, const MoeCall& call, size_t needed) {
+class Batch {
+ public:
+  Batch(const Experts& experts, const MoeCall& call, const MoeWorkspace& workspace)
+      : experts_(experts),
+        call_(call),
+        workspace_(workspace),
+        device_(gpu::describe(experts.device)),
+        m_(call.on.x.rows),
+        chosen_(call.chosen),
+        on_(call.on) {
+    on_.experts = &chosen_;
+    on_.pdl = on_.pdl && device_.has_dependent_launch();
+  }
+
+  void run() {
+    const BatchPlan plan(experts_, call_.options, device_, m_);
+    const std::optional<Router>& router = call_.options.router;
+    if (call_.options.norm && !(router && router_problem(call_.options, device_, m_).options.norm)) {
+      const plan::Problem problem{
+          .weight = experts_.up.weight, .m = m_, .dtype = on_.x.dtype, .options = {.norm = true}};
+      start(steps::normalize(problem), staged(workspace_.normalized, m_));
+    }
+    if (router) route(*router);
+    if (plan.sort) sort(*plan.sort);
+    const int64_t pairs = m_ * (call_.options.top_k + experts_.shared);
+    on_.residual = {};
+    on_.packed = experts_.up.packed;
+    on_.bias = call_.up_bias;
+    start(*plan.up, staged(workspace_.inners, pairs));
+
+    const std::array settled = {chosen_.ids, chosen_.weights, chosen_.map,
+                                byte_range(on_.workspace, workspace_.choice_bytes, experts_.device)};
+    on_.settled = settled;
+    on_.packed = experts_.down.packed;
+    on_.bias = call_.down_bias;
+    start(*plan.down, staged(workspace_.partials, pairs));
+    on_.residual = call_.on.residual;
+    start(plan.combine, call_.on.y);
+  }
+
+ private:
+  [[nodiscard]] bitmill_matrix staged(const plan::Staged& place, int64_t rows) const {
+    return some_rows(place.in(on_.workspace, experts_.device), 0, rows);
+  }
+
+  // The step's y is the next one's x.
+  void start(const plan::Step& step, const bitmill_matrix& y) {
+    on_.y = y;
+    step.start(step.launch, on_);
+    on_.x = y;
+  }
+
+  void route(const Router& router) {
+    const plan::Problem problem = router_problem(call_.options, device_, m_);
+    const bitmill_matrix logits = staged(workspace_.logits, m_);
+    multiply(problem, {.x = on_.x,
+                       .y = logits,
+                       .packed = router.weight.packed,
+                       .bias = router.bias,
+                       .gamma = problem.options.norm ? on_.gamma : nullptr,
+                       .epsilon = on_.epsilon,
+                       .workspace = static_cast<std::byte*>(on_.workspace) + workspace_.bytes,
+                       .workspace_bytes = on_.workspace_bytes - workspace_.bytes,
+                       .stream = on_.stream,
+                       .pdl = on_.pdl});
+    if (chosen_.ids.data == nullptr) chosen_.ids = staged(workspace_.ids, m_);
+    if (chosen_.weights.data == nullptr) chosen_.weights = staged(workspace_.weights, m_);
+    start(steps::route(problem, router.rule, logits, router.choice_bias),
+          problem.options.norm ? staged(workspace_.normalized, m_) : on_.x);
+  }
+
+  void sort(const plan::Step& step) {
+    const auto words = [&](const plan::Staged& place) { return static_cast<uint32_t*>(staged(place, 1).data); };
+    chosen_.sorted_pairs = words(workspace_.sorted_pairs);
+    chosen_.rows = words(workspace_.rows);
+    chosen_.up_tiles = words(workspace_.up_tiles);
+    chosen_.down_tiles = words(workspace_.down_tiles);
+    start(step, on_.x);
+  }
+
+  const Experts& experts_;
+  const MoeCall& call_;
+  const MoeWorkspace& workspace_;
+  const plan::Device& device_;
+  int64_t m_;
+  plan::ExpertOperands chosen_;
+  plan::Operands on_;
+};
+
+void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeWorkspace& workspace) {
   const plan::Operands& on = call.on;
+  const std::optional<Router>& router = call.options.router;
+  size_t needed = workspace.bytes;
+  if (router) {
+    const plan::Problem largest = largest_router_problem(call.options, experts.device, workspace.batch);
+    needed += plan::Workspace(largest).staged_bytes();
+  }
   if (on.workspace_bytes < needed) {
     reject("the workspace's size is ", on.workspace_bytes, ", and these experts need ", needed,
            " bytes for this x; size the workspace with bitmill_moe_workspace_bytes");
@@ -122,6 +175,7 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, size_t nee
     return byte_range(stack.packed.data(), stack.packed.size(), experts.device);
   };
   const bitmill_matrix up = bytes(experts.up), down = bytes(experts.down);
+  const bitmill_matrix router_weight = router ? bytes(router->weight) : bitmill_matrix{};
   check_apart({&used, "workspace"}, {{&on.x, "x"},
                                      {&up, "the experts"},
                                      {&down, "the experts"},
@@ -130,27 +184,72 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, size_t nee
                                      {&call.chosen.map, "expert_map"},
                                      {call.up_bias, "up_bias"},
                                      {call.down_bias, "down_bias"},
+                                     {&router_weight, "the router's weight"},
+                                     {router ? router->bias : nullptr, "the router's bias"},
+                                     {router ? &router->choice_bias : nullptr, "choice_bias"},
+                                     {on.gamma, "norm_gamma"},
                                      {&on.y, "y"},
                                      {&on.residual, "residual"}});
 }
 
 }  // namespace
 
+plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m,
+                             bool is_up) {
+  const Storage& weight = (is_up ? experts.up : experts.down).weight;
+  const bool has_vectors = weight.k() % kernels::kVectorCols == 0 && (options.aligned || options.norm);
+  return {.operation = plan::Operation::experts,
+          .weight = weight,
+          .m = m,
+          .dtype = options.dtype,
+          .device = &device,
+          .options = is_up ? options.up : options.down,
+          .aligned = !weight.gathers() && (has_vectors || !is_up),
+          .experts = {.routed = experts.routed,
+                      .shared = experts.shared,
+                      .known = options.mapped_ids > 0 ? options.mapped_ids : experts.routed,
+                      .top_k = options.top_k,
+                      .is_up = is_up}};
+}
+
 void moe(const Experts& experts, const MoeCall& call) {
   const int64_t m = call.on.x.rows;
   if (m == 0) return;
   if (experts.device == BITMILL_CPU) return moe_on_cpu(experts, call);
-  const MoeWorkspace workspace(experts, m, call.chosen.ids.cols);
-  check_moe_workspace(experts, call, workspace.bytes());
-  const int64_t batch = workspace.batch();
-  if (m % batch != 0) plan_batch(experts, call, m % batch);  // so that a refusal comes before y has changed
+  const MoeWorkspace workspace(experts, call.options, m);
+  check_moe_workspace(experts, call, workspace);
+  const int64_t batch = workspace.batch;
+  // A refusal must come before y has changed.
+  if (m % batch != 0) static_cast<void>(BatchPlan(experts, call.options, gpu::describe(experts.device), m % batch));
   for (int64_t first = 0; first < m; first += batch) {
-    run_batch(experts, call.some_tokens(first, std::min(batch, m - first)), workspace);
+    const MoeCall some = call.some_tokens(first, std::min(batch, m - first));
+    Batch(experts, some, workspace).run();
   }
 }
 
-size_t moe_workspace_bytes(const Experts& experts, int64_t max_m, int64_t top_k) {
-  return experts.device == BITMILL_CPU || max_m == 0 ? 0 : MoeWorkspace(experts, max_m, top_k).bytes();
+size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, int64_t max_m) {
+  if (experts.device == BITMILL_CPU || max_m == 0) return 0;
+  const MoeWorkspace workspace(experts, options, max_m);
+  if (!options.router) return workspace.bytes;
+  return workspace.bytes +
+         workspace_bytes(largest_router_problem(options, experts.device, workspace.batch), experts.device);
+}
+
+std::vector<plan::Step> moe_steps(const Experts& experts, const MoeOptions& options, const plan::Device& device,
+                                  int64_t m) {
+  const int64_t batch = MoeWorkspace(experts, options, m).batch;
+  std::vector<plan::Step> all;
+  for (int64_t first = 0; first < m; first += batch) {
+    const int64_t tokens = std::min(batch, m - first);
+    const BatchPlan plan(experts, options, device, tokens);
+    for (const plan::Step* step : {plan.sort ? &*plan.sort : nullptr, plan.up.get(), plan.down.get(), &plan.combine}) {
+      if (step == nullptr) continue;
+      all.push_back(*step);
+      all.back().first_token = first;
+      all.back().tokens = tokens;
+    }
+  }
+  return all;
 }
 
 }  // namespace bitmill::ops

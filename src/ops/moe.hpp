@@ -1,17 +1,19 @@
 // A mixture of experts on checked tensors.
 #pragma once
 
+#include <optional>
 #include <span>
+#include <vector>
 
-#include "plan/operands.hpp"
-#include "plan/problem.hpp"
+#include "format/router.hpp"
+#include "plan/plan.hpp"
 
 namespace bitmill::ops {
 
 // One of the experts' two weights, for all of them.
 struct Stack {
   Storage weight;
-  std::span<const std::byte> packed;
+  std::span<const std::byte> packed{};
 
   [[nodiscard]] std::span<const std::byte> of(int64_t expert) const {
     return packed.subspan(expert * weight.size(), weight.size());
@@ -19,29 +21,59 @@ struct Stack {
 };
 
 struct Experts {
-  int count, device;
+  int routed, shared;
   Stack up, down;
-  Activation activation;
+  Activation activation{};
+  int device = BITMILL_CPU;
+
+  [[nodiscard]] int count() const { return routed + shared; }
+};
+
+struct Router {
+  Stack weight;
+  const bitmill_matrix* bias;
+  bitmill_matrix choice_bias;
+  RouterRule rule;
+};
+
+// All that a call's workspace and plans depend on, beside its experts and its tokens.
+struct MoeOptions {
+  bitmill_dtype dtype = BITMILL_BF16;
+  int top_k = 0;
+  int mapped_ids = 0;
+  bool aligned = true;  // x's rows are whole, aligned vectors
+  bool norm = false;
+  std::optional<Router> router{};
+  plan::Options up{}, down{};
 };
 
 struct MoeCall {
-  plan::Operands on;  // x, y, the residual, the workspace and the stream
-  plan::ExpertOperands chosen;
-  const bitmill_matrix *up_bias, *down_bias;
-  plan::Options up, down;
+  MoeOptions options;
+  plan::Operands on;            // x, y, the norm, the residual, the workspace and the stream
+  plan::ExpertOperands chosen;  // with a router, the ids and the weights are written, and may be absent
+  const bitmill_matrix *up_bias = nullptr, *down_bias = nullptr;
 
   [[nodiscard]] MoeCall some_tokens(int64_t first, int64_t count) const {
     MoeCall some = *this;
     some.on = on.some_tokens(first, count);
-    some.chosen.ids = some_rows(chosen.ids, first, count);
-    some.chosen.weights = some_rows(chosen.weights, first, count);
+    for (bitmill_matrix* matrix : {&some.chosen.ids, &some.chosen.weights}) {
+      if (matrix->data != nullptr) *matrix = some_rows(*matrix, first, count);
+    }
     return some;
   }
 };
 
 void moe(const Experts& experts, const MoeCall& call);
 
-size_t moe_workspace_bytes(const Experts& experts, int64_t max_m, int64_t top_k);
+size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, int64_t max_m);
+
+// The problem of the up product, or of the down one.
+plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m,
+                             bool is_up);
+
+// The launches from ids to y.
+std::vector<plan::Step> moe_steps(const Experts& experts, const MoeOptions& options, const plan::Device& device,
+                                  int64_t m);
 
 // M is at least 1.
 void moe_on_cpu(const Experts& experts, const MoeCall& call);

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
 #include "format/elements.hpp"
 #include "ops/moe.hpp"
@@ -34,9 +35,10 @@ class Floats {
 // -1 for an id that names none.
 int64_t expert_at(const Experts& experts, const plan::ExpertOperands& chosen, int64_t token, int64_t j) {
   const bitmill_matrix &ids = chosen.ids, &map = chosen.map;
+  if (j >= ids.cols) return experts.routed + j - ids.cols;
   int64_t id = ids.dtype == BITMILL_I32 ? *element<int32_t>(ids, token, j) : *element<int64_t>(ids, token, j);
   if (map.data != nullptr) id = id >= 0 && id < map.cols ? *element<int32_t>(map, 0, id) : -1;
-  return id >= 0 && id < experts.count ? id : -1;
+  return id >= 0 && id < experts.routed ? id : -1;
 }
 
 // Zeros for a matrix that is absent.
@@ -57,13 +59,13 @@ Floats product_of(const Floats& x, const Stack& stack, int64_t expert) {
 // Writes the rows of `results` for one expert's pairs.
 void run_expert(const Experts& experts, const MoeCall& call, int64_t expert, const std::vector<int64_t>& pairs,
                 Floats& weights, Floats& results) {
-  const int64_t top_k = call.chosen.ids.cols, sides = experts.activation.has_gate ? 2 : 1;
+  const int64_t per_token = weights.view().cols, sides = experts.activation.has_gate ? 2 : 1;
   Floats x(std::ssize(pairs), call.on.x.cols), inner(std::ssize(pairs), experts.down.weight.k());
-  x.for_each_row([&](int64_t i, std::span<float> row) { load_elements(call.on.x, pairs[i] / top_k, 0, row); });
+  x.for_each_row([&](int64_t i, std::span<float> row) { load_elements(call.on.x, pairs[i] / per_token, 0, row); });
   Floats ups = product_of(x, experts.up, expert);
   const std::vector<float> up_bias = row_of(call.up_bias, expert, ups.view().cols);
   inner.for_each_row([&](int64_t i, std::span<float> row) {
-    const float weight = call.chosen.weights_on_input ? weights[pairs[i] / top_k][pairs[i] % top_k] : 1;
+    const float weight = call.chosen.weights_on_input ? weights[pairs[i] / per_token][pairs[i] % per_token] : 1;
     const auto side = [&, sums = ups[i]](size_t col) { return sums[col] * weight + up_bias[col]; };
     for (size_t col = 0; col < row.size(); ++col) {
       row[col] = experts.activation(side(col * sides), sides == 2 ? side(col * 2 + 1) : 1);
@@ -75,27 +77,50 @@ void run_expert(const Experts& experts, const MoeCall& call, int64_t expert, con
   });
 }
 
-void run_slab(const Experts& experts, const MoeCall& call) {
-  const int64_t m = call.on.x.rows, top_k = call.chosen.ids.cols, n = call.on.y.cols;
-  Floats weights(m, top_k), results(m * top_k, n);
-  weights.for_each_row([&](int64_t token, std::span<float> row) { load_elements(call.chosen.weights, token, 0, row); });
+void mix(const Experts& experts, const MoeCall& call) {
+  const int64_t m = call.on.x.rows, top_k = call.options.top_k, per_token = top_k + experts.shared, n = call.on.y.cols;
+  Floats weights(m, per_token), results(m * per_token, n);
+  weights.for_each_row([&](int64_t token, std::span<float> row) {
+    load_elements(call.chosen.weights, token, 0, row.first(top_k));
+    std::ranges::fill(row.subspan(top_k), 1);
+  });
   std::map<int64_t, std::vector<int64_t>> pairs_of;
-  for (int64_t pair = 0; pair < m * top_k; ++pair) {
-    const int64_t expert = expert_at(experts, call.chosen, pair / top_k, pair % top_k);
+  for (int64_t pair = 0; pair < m * per_token; ++pair) {
+    const int64_t expert = expert_at(experts, call.chosen, pair / per_token, pair % per_token);
     if (expert >= 0) pairs_of[expert].push_back(pair);
-    if (expert < 0) weights[pair / top_k][pair % top_k] = 0;  // it may be NaN
+    if (expert < 0) weights[pair / per_token][pair % per_token] = 0;  // it may be NaN
   }
   for (const auto& [expert, pairs] : pairs_of) run_expert(experts, call, expert, pairs, weights, results);
-  cpu::for_each_index(m, cdiv(cpu::kTaskValues, top_k * n), [&](int64_t token) {
+  cpu::for_each_index(m, cdiv(cpu::kTaskValues, per_token * n), [&](int64_t token) {
     const std::vector<float> residual = row_of(&call.on.residual, token, n);
     std::vector<double> sums(residual.begin(), residual.end());
-    for (int64_t j = 0; j < top_k; ++j) {
-      const double weight = call.chosen.weights_on_input ? 1 : weights[token][j];
-      const std::span<const float> result = results[token * top_k + j];
+    for (int64_t j = 0; j < per_token; ++j) {
+      const double scale = j < top_k ? call.chosen.routed_scale : 1;
+      const double weight = scale * (call.chosen.weights_on_input ? 1 : weights[token][j]);
+      const std::span<const float> result = results[token * per_token + j];
       for (int64_t col = 0; col < n; ++col) sums[col] += weight * result[col];
     }
     store_elements(call.on.y, token, 0, sums);
   });
+}
+
+void run_slab(const Experts& experts, MoeCall call) {
+  const MoeOptions& options = call.options;
+  const int64_t m = call.on.x.rows;
+  const Floats normalized(options.norm ? m : 0, call.on.x.cols);
+  if (options.norm)
+    cpu::normalize(std::exchange(call.on.x, normalized.view()), *call.on.gamma, call.on.epsilon, normalized.view());
+  if (!options.router) return mix(experts, call);
+  const Router& router = *options.router;
+  const Floats logits(m, router.weight.weight.layout.n), weights(m, options.top_k);
+  const std::vector<int32_t> ids(m * options.top_k);
+  multiply_on_cpu({.weight = router.weight.weight, .m = m, .dtype = call.on.x.dtype},
+                  {.x = call.on.x, .y = logits.view(), .packed = router.weight.packed, .bias = router.bias});
+  if (call.chosen.ids.data == nullptr)
+    call.chosen.ids = row_major(ids.data(), BITMILL_I32, BITMILL_CPU, m, options.top_k);
+  if (call.chosen.weights.data == nullptr) call.chosen.weights = weights.view();
+  cpu::route(router.rule, logits.view(), router.choice_bias, call.chosen.ids, call.chosen.weights);
+  mix(experts, call);
 }
 
 }  // namespace
@@ -104,7 +129,7 @@ void moe_on_cpu(const Experts& experts, const MoeCall& call) {
   constexpr int64_t kSlabResults = int64_t{1} << 25;  // each slab decodes all its experts again
   const int64_t m = call.on.x.rows;
   const int64_t widest = std::max({call.on.x.cols, experts.up.weight.layout.n, call.on.y.cols});
-  const int64_t slab = cdiv(kSlabResults, call.chosen.ids.cols * widest);
+  const int64_t slab = cdiv(kSlabResults, (call.options.top_k + experts.shared) * widest);
   for (int64_t first = 0; first < m; first += slab)
     run_slab(experts, call.some_tokens(first, std::min(slab, m - first)));
 }

@@ -16,8 +16,11 @@ namespace bitmill::plan {
 struct ExpertOperands {
   bitmill_matrix ids{}, weights{}, map{};
   bool weights_on_input = false;
+  float routed_scale = 1;
   Activation activation{};
-  uint32_t *tiles = nullptr, *sorted_pairs = nullptr;  // in the workspace
+  // These lie in the workspace, and are null unless the pairs are sorted.
+  uint32_t *sorted_pairs = nullptr, *rows = nullptr;
+  uint32_t *up_tiles = nullptr, *down_tiles = nullptr;
 };
 
 // They have been checked against the problem. An absent matrix is null, or has null data.

@@ -19,8 +19,8 @@ enum class Operation : uint8_t { matmul, scaled_mm, experts };
 
 // For one of the two products of a mixture of experts. The problem's weight is then one expert's.
 struct Experts {
-  int count = 0;
-  int known = 0;  // with those of other ranks
+  int routed = 0, shared = 0;
+  int known = 0;  // the ids, with those of other ranks
   int top_k = 0;
   bool is_up = false;
 
@@ -75,11 +75,12 @@ struct Problem {
 
   [[nodiscard]] const Layout& layout() const { return weight.layout; }
   [[nodiscard]] bool has_experts() const { return operation == Operation::experts; }
-  [[nodiscard]] int64_t pairs() const { return m * experts.top_k; }
+  [[nodiscard]] int64_t pairs() const { return m * (experts.top_k + experts.shared); }
   [[nodiscard]] bool quantizes() const { return operation == Operation::matmul && options.fp8 != Fp8::none; }
 
   // Whether TMA can read what the product gets, since a copy of x in the workspace is always aligned.
   [[nodiscard]] bool feeds_tma() const {
+    if (has_experts()) return aligned;
     return aligned || options.norm || options.invariant || weight.gathers() || quantizes();
   }
 

@@ -15,16 +15,16 @@
 namespace bitmill::kernels {
 
 // Nothing has written the row of a pair with no expert, and its weight may be NaN.
-BITMILL_DEVICE void add_pairs(ptx::Array<float, kCombineCols>& sums, const CombineParams& p, uint32_t token,
-                              uint32_t col, ptx::Shared experts, ptx::Shared weights) {
+BITMILL_DEVICE void add_pairs(ptx::Array<float, kCombineCols>& sums, const CombineParams& p, uint32_t col,
+                              ptx::Shared rows, ptx::Shared weights) {
   constexpr uint32_t kInFlight = 8;
   BITMILL_NO_UNROLL
-  for (uint32_t first = 0; first < p.ids.top_k; first += kInFlight) {
+  for (uint32_t first = 0; first < p.ids.per_token; first += kInFlight) {
     ptx::Array<ptx::Array<uint32_t, kCombineCols>, kInFlight> bits = {};
     BITMILL_UNROLL
     for (uint32_t j = 0; j < kInFlight; ++j) {
-      if (ptx::load_shared<uint32_t>(experts + (first + j) * sizeof(uint32_t)) == kNoExpert) continue;
-      ptx::load_global_x4(bits[j], p.partials.at(token * p.ids.top_k + first + j, col));
+      const uint32_t row = ptx::load_shared<uint32_t>(rows + (first + j) * sizeof(uint32_t));
+      if (row != kNoExpert) ptx::load_global_x4(bits[j], p.partials.at(row, col));
     }
     BITMILL_UNROLL
     for (uint32_t j = 0; j < kInFlight; ++j) {
@@ -41,16 +41,23 @@ template <class Number>
 BITMILL_KERNEL(kStepRegisters)
 void combine_kernel(const CombineParams p) {
   const uint32_t thread = ptx::thread_index().x, token = ptx::block_index().y;
-  const ptx::Shared experts = ptx::shared_start(), weights = experts + kMostTopK * sizeof(uint32_t);
-  const uint32_t expert = thread < p.ids.top_k ? expert_of(p.ids, token * p.ids.top_k + thread) : kNoExpert;
-  float weight = expert == kNoExpert ? 0 : 1;
-  if (expert != kNoExpert && p.weights.data != nullptr) {
-    weight = widen_element<Number>(p.weights, load_element(p.weights, p.weights.at(token, thread)));
+  const ptx::Shared rows = ptx::shared_start(), weights = rows + kMostTopK * sizeof(uint32_t);
+  const uint32_t pair = token * p.ids.per_token + thread;
+  uint32_t row = kNoExpert;
+  float weight = 0;
+  if (thread < p.ids.per_token) {
+    // These loads do not wait for the id, so they may read what means nothing.
+    const uint32_t its_row = p.rows != nullptr ? ptx::load_global(p.rows + pair) : pair;
+    const float its_weight = p.weights.data != nullptr ? weight_of<Number>(p.ids, p.weights, pair) : 1;
+    if (expert_of(p.ids, pair) != kNoExpert) {
+      row = its_row;
+      weight = thread < p.ids.top_k ? its_weight * p.routed_scale : 1;
+    }
   }
-  store_shared_count(experts + thread * sizeof(uint32_t), expert);
+  store_shared_count(rows + thread * sizeof(uint32_t), row);
   ptx::store_shared_float(weights + thread * sizeof(float), weight);
   ptx::sync_block();
-  wait_between_products(p.ids.pairs / p.ids.top_k);
+  wait_between_products(p.m);
 
   const uint32_t col = (ptx::block_index().x * kCombineThreads + thread) * kCombineCols;
   if (col >= p.n) return;
@@ -61,7 +68,7 @@ void combine_kernel(const CombineParams p) {
       residuals[i] = load_element(p.residual, p.residual.at(token, col + i));
   }
   ptx::Array<float, kCombineCols> sums = {};
-  add_pairs(sums, p, token, col, experts, weights);
+  add_pairs(sums, p, col, rows, weights);
   BITMILL_UNROLL
   for (uint32_t i = 0; i < kCombineCols; ++i) {
     const float value = add_residual(sums[i], widen_element<Number>(p.residual, residuals[i]));

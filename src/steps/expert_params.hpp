@@ -2,23 +2,43 @@
 #pragma once
 
 #include "device/pairs.hpp"
+#include "device/ptx/types.hpp"
+#include "format/router.hpp"
+#include "steps/params.hpp"
 
 namespace bitmill::kernels {
 
+struct RouteParams {
+  Strided<const float> logits, choice_bias;  // the second may be null
+  Strided<uint32_t> ids;
+  Strided<float> weights;
+  RouterRule rule;
+  uint32_t known;             // the logits of a token
+  NormalizeParams normalize;  // for the grid's second row, if it has one
+};
+
+constexpr uint32_t kSortThreads = 512;
+constexpr uint32_t kSortListBytes =
+    3 * kSharedLine;  // for three sums over the block. Two counts for each expert follow
+
 struct SortParams {
   ExpertIds ids;
-  PairTiles sorted;
-  uint32_t threads;
+  ptx::Array<PairTiles, 2> tiles;  // of the two products
+  uint32_t *sorted_pairs, *rows;   // the pair in each row, and the row of each pair
+  uint32_t experts;
+  uint32_t blocks, block_pairs;
 };
 
 constexpr uint32_t kCombineThreads = kMostTopK, kCombineCols = 4;  // of a thread
 
 struct CombineParams {
   ExpertIds ids;
-  Matrix weights;   // null if they were applied to x
-  Matrix partials;  // FP32, a row for each pair, padded to whole vectors
+  const uint32_t* rows;  // of each pair; null if nothing is sorted
+  Matrix weights;        // null if they were applied to x
+  Matrix partials;       // FP32, a row for each pair, padded to whole vectors
   Matrix y, residual;
-  uint32_t n;
+  float routed_scale;
+  uint32_t m, n;
 };
 
 }  // namespace bitmill::kernels

@@ -6,83 +6,134 @@
 #include "families/common.hpp"
 #include "plan/pairs.hpp"
 #include "steps/expert_params.hpp"
-#include "steps/params.hpp"
+#include "steps/steps.hpp"
 
 namespace bitmill::steps {
 namespace {
 
+using families::matrix_of;
 using families::narrow;
+using families::strided;
 using plan::Operands;
 using plan::Problem;
 
+kernels::Kernel router(bitmill_dtype dtype) { return typed_kernel<kernels::RouteParams>("route", dtype); }
+kernels::Kernel combiner(bitmill_dtype dtype) { return typed_kernel<kernels::CombineParams>("combine", dtype); }
 kernels::Kernel sorter() {
   return kernel_of(kernels::Single<kernels::SortParams>{}, "sort-pairs", kernels::kStepRegisters);
 }
 
-kernels::Kernel combiner(kernels::Activations type) {
-  return kernel_of(kernels::PerType<kernels::CombineParams>{type}, std::string("combine/") + families::name_of(type),
-                   kernels::kStepRegisters);
+kernels::PairTiles pair_tiles(const Problem& problem, int width, uint32_t* table) {
+  return {table, narrow(tile_capacity(problem, width)), narrow(slots_of(problem, width))};
+}
+
+kernels::ExpertIds expert_ids(const Problem& problem, const Operands& on) {
+  const auto [data, row_stride, col_stride] = strided<const std::byte>(on.experts->ids);
+  const int64_t bytes = dtype_bytes(on.experts->ids.dtype), per_token = problem.experts.top_k + problem.experts.shared;
+  return {.ids = data,
+          .row_bytes = row_stride * bytes,
+          .col_bytes = col_stride * bytes,
+          .map = strided<const int32_t>(on.experts->map),
+          .top_k = narrow(problem.experts.top_k),
+          .per_token = narrow(per_token),
+          .reciprocal = narrow(cdiv(int64_t{1} << 31, per_token)),
+          .pairs = narrow(problem.pairs()),
+          .known = narrow(problem.experts.known),
+          .routed = narrow(problem.experts.routed),
+          .wide = bytes == sizeof(int64_t)};
 }
 
 }  // namespace
 
+// Few pairs have a slot each, so that one launch serves them sorted or not.
 int64_t slots_of(const Problem& problem, int width) {
-  return sorts_pairs(problem) ? problem.pairs() / tile_capacity(problem, width) + problem.experts.count
-                              : problem.pairs();
+  const int64_t pairs = problem.pairs(), experts = problem.experts.routed + problem.experts.shared;
+  return pairs <= kernels::kMostScannedPairs ? pairs : std::min(pairs, pairs / tile_capacity(problem, width) + experts);
 }
 
-kernels::PairTiles pair_tiles(const Problem& problem, int width, const Operands& on) {
-  return {sorts_pairs(problem) ? on.experts->tiles : nullptr, on.experts->sorted_pairs,
-          narrow(tile_capacity(problem, width)), narrow(slots_of(problem, width))};
+kernels::ExpertProduct expert_product(const Problem& problem, int width, const Operands& on) {
+  const plan::ExpertOperands& experts = *on.experts;
+  const bool is_up = problem.experts.is_up;
+  return {.ids = expert_ids(problem, on),
+          .tiles = pair_tiles(problem, width, is_up ? experts.up_tiles : experts.down_tiles),
+          .sorted_pairs = experts.sorted_pairs,
+          .expert_bytes = static_cast<int64_t>(problem.weight.size()),
+          .bias_stride = on.bias != nullptr ? strided<const uint16_t>(*on.bias).row_stride : 0,
+          .is_up = is_up,
+          .activation = experts.activation,
+          .x_weights = is_up && experts.weights_on_input ? matrix_of(experts.weights) : kernels::Matrix{}};
 }
 
-kernels::ExpertIds expert_ids(const Problem& problem, const Operands& on) {
-  const auto [data, row_stride, col_stride] = families::strided<const std::byte>(on.experts->ids);
-  const int64_t bytes = dtype_bytes(on.experts->ids.dtype);
-  return {.ids = data,
-          .row_bytes = row_stride * bytes,
-          .col_bytes = col_stride * bytes,
-          .map = families::strided<const int32_t>(on.experts->map),
-          .top_k = narrow(problem.experts.top_k),
-          .pairs = narrow(problem.pairs()),
-          .known = narrow(problem.experts.known),
-          .experts = narrow(problem.experts.count),
-          .wide = bytes == sizeof(int64_t)};
+kernels::Bias first_bias(const Operands& on) {
+  if (on.bias == nullptr) return {};
+  const kernels::Strided<const uint16_t> bias = strided<const uint16_t>(*on.bias);
+  return {bias.data, bias.col_stride, 2 * bias.col_stride};
 }
 
-plan::Step sort_pairs(const Problem& problem, int width) {
-  constexpr int64_t kWarpPairs = int64_t{4} * kernels::kWarpLanes, kMostWarps = 32;
-  const uint32_t threads = narrow(std::min(cdiv(problem.pairs(), kWarpPairs), kMostWarps)) * kernels::kWarpLanes;
-  const kernels::Launch launch{.kernel = sorter(),
-                               .grid = {narrow(problem.experts.count), 1, 1},
+plan::Step route(const Problem& problem, const RouterRule& rule, const bitmill_matrix& logits,
+                 const bitmill_matrix& choice_bias) {
+  const bool normalizes = problem.options.norm;
+  const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k()), known = narrow(logits.cols);
+  const uint32_t threads = normalizes ? normalizing_threads(k) : kernels::kWarpLanes;
+  const kernels::Launch launch{.kernel = router(problem.dtype),
+                               .grid = {m, normalizes ? 2U : 1U, 1},
                                .block = {threads, 1, 1},
-                               .shared_bytes = 2 * kernels::kSharedLine};
+                               .shared_bytes = (kernels::kMostTopK + 2 * known) * uint32_t{sizeof(float)}};
+  return families::step_of(launch, [=, options = problem.options](const Operands& on) {
+    return kernels::RouteParams{
+        .logits = strided<const float>(logits),
+        .choice_bias = strided<const float>(choice_bias),
+        .ids = strided<uint32_t>(on.experts->ids),
+        .weights = strided<float>(on.experts->weights),
+        .rule = rule,
+        .known = known,
+        .normalize = {matrix_of(on.x), families::norm_of(options, on), matrix_of(on.y), m, k, threads}};
+  });
+}
+
+// Each block counts all the pairs, so more blocks only share out the stores.
+plan::Step sort_pairs(const Problem& problem, int up_width, int down_width) {
+  constexpr int64_t kMostBlocks = 32;
+  const uint32_t blocks = narrow(std::min(cdiv(problem.pairs(), kernels::kSortThreads), kMostBlocks));
+  const uint32_t experts = narrow(problem.experts.routed + problem.experts.shared);
+  const kernels::Launch launch{.kernel = sorter(),
+                               .grid = {blocks, 1, 1},
+                               .block = {kernels::kSortThreads, 1, 1},
+                               .shared_bytes = kernels::kSortListBytes + 2 * experts * uint32_t{sizeof(uint32_t)}};
   return families::step_of(launch, [=](const Operands& on) {
-    return kernels::SortParams{expert_ids(problem, on), pair_tiles(problem, width, on), threads};
+    return kernels::SortParams{.ids = expert_ids(problem, on),
+                               .tiles = {pair_tiles(problem, up_width, on.experts->up_tiles),
+                                         pair_tiles(problem, down_width, on.experts->down_tiles)},
+                               .sorted_pairs = on.experts->sorted_pairs,
+                               .rows = on.experts->rows,
+                               .experts = experts,
+                               .blocks = blocks,
+                               .block_pairs = cdiv(narrow(problem.pairs()), blocks)};
   });
 }
 
 plan::Step combine(const Problem& problem) {
-  const uint32_t n = narrow(problem.layout().n);
-  const kernels::Launch launch{
-      .kernel = combiner(families::activations_of(problem.dtype)),
-      .grid = {cdiv(n, kernels::kCombineThreads * kernels::kCombineCols), narrow(problem.m), 1},
-      .block = {kernels::kCombineThreads, 1, 1},
-      .shared_bytes = 2 * kernels::kMostTopK * sizeof(float)};
+  const uint32_t m = narrow(problem.m), n = narrow(problem.layout().n);
+  const kernels::Launch launch{.kernel = combiner(problem.dtype),
+                               .grid = {cdiv(n, kernels::kCombineThreads * kernels::kCombineCols), m, 1},
+                               .block = {kernels::kCombineThreads, 1, 1},
+                               .shared_bytes = 2 * kernels::kMostTopK * sizeof(float)};
   return families::step_of(launch, [=](const Operands& on) {
-    using families::matrix_of;
     return kernels::CombineParams{
         .ids = expert_ids(problem, on),
+        .rows = on.experts->rows,
         .weights = on.experts->weights_on_input ? kernels::Matrix{} : matrix_of(on.experts->weights),
         .partials = matrix_of(on.x),
         .y = matrix_of(on.y),
         .residual = matrix_of(on.residual),
+        .routed_scale = on.experts->routed_scale,
+        .m = m,
         .n = n};
   });
 }
 
 std::vector<kernels::Kernel> expert_kernels() {
-  return {sorter(), combiner(kernels::Activations::f16), combiner(kernels::Activations::bf16)};
+  return {router(BITMILL_F16), router(BITMILL_BF16), sorter(), combiner(BITMILL_F16), combiner(BITMILL_BF16)};
 }
 
 }  // namespace bitmill::steps

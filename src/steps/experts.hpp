@@ -1,21 +1,25 @@
-// The small kernels before and after the experts' products, as steps of a plan.
+// The small kernels before and after the experts' products, as steps of a plan, and what both products are told.
 #pragma once
 
 #include <vector>
 
 #include "device/pairs.hpp"
+#include "format/router.hpp"
 #include "plan/plan.hpp"
 
 namespace bitmill::steps {
 
-inline bool sorts_pairs(const plan::Problem& problem) { return problem.pairs() > kernels::kMostScannedPairs; }
-
 // For tiles that are `width` pairs wide.
 int64_t slots_of(const plan::Problem& problem, int width);
-kernels::PairTiles pair_tiles(const plan::Problem& problem, int width, const plan::Operands& on);
-kernels::ExpertIds expert_ids(const plan::Problem& problem, const plan::Operands& on);
+kernels::ExpertProduct expert_product(const plan::Problem& problem, int width, const plan::Operands& on);
+kernels::Bias first_bias(const plan::Operands& on);
 
-plan::Step sort_pairs(const plan::Problem& problem, int width);
+// Writes the experts' ids and weights. If the problem has a norm, it also normalizes x into y. The problem is the
+// router's product.
+plan::Step route(const plan::Problem& problem, const RouterRule& rule, const bitmill_matrix& logits,
+                 const bitmill_matrix& choice_bias);
+
+plan::Step sort_pairs(const plan::Problem& problem, int up_width, int down_width);
 
 // Its operands' x has the down product's row for each pair.
 plan::Step combine(const plan::Problem& problem);

@@ -43,8 +43,7 @@ BITMILL_DEVICE float find_norm_factor(const NormalizeParams& p, uint32_t token) 
 }
 
 template <class Number>
-BITMILL_KERNEL(kStepRegisters)
-void normalize_kernel(const NormalizeParams p) {
+BITMILL_DEVICE void normalize_token(const NormalizeParams& p) {
   const uint32_t token = ptx::block_index().x, thread = ptx::thread_index().x;
   const bool normalizes = p.norm.gamma.data != nullptr;
   if (token == 0) prefetch_columns(p.norm.gamma, 0, p.k, thread, p.threads);
@@ -62,6 +61,12 @@ void normalize_kernel(const NormalizeParams p) {
     }
     store_floats<Number>(x, of_16_bits(p.out), token, col, p.k);
   }
+}
+
+template <class Number>
+BITMILL_KERNEL(kStepRegisters)
+void normalize_kernel(const NormalizeParams p) {
+  normalize_token<Number>(p);
 }
 
 }  // namespace bitmill::kernels

@@ -1,69 +1,148 @@
-// Sorts many pairs into tiles. Each block takes one expert, and reads all the ids twice.
+// Sorts many pairs by expert, and lists both products' tiles.
 //
-//   count its pairs, and those of the experts before it --> its slots --> write its pairs there
+//   all ids --> a count for each expert --> its first row --> the rows of the block's own share of the pairs
+//                                      '--> its first slot --> the block's share of its tiles
 //
-// An expert with `earlier` pairs before it starts at slot earlier / capacity + expert. That leaves each enough slots,
-// so no block needs another's count, and nothing is atomic.
+// Every block counts all the pairs, so none needs another's result. An expert's pairs may come in any order, which
+// changes no result.
 #pragma once
 
 #include <algorithm>
 
 #include "device/pairs.cuh"
 #include "steps/expert_params.hpp"
-#include "steps/params.hpp"
 
 namespace bitmill::kernels {
 
-// The same as sum_over_lanes, over the block's threads. `list` has room for a number from each warp.
-BITMILL_DEVICE LaneSums sum_over_threads(uint32_t value, uint32_t threads, ptx::Shared list) {
+// The same as sum_over_lanes, over the block's threads. `list` is a line of shared memory.
+BITMILL_DEVICE LaneSums sum_over_threads(uint32_t value, ptx::Shared list) {
   const uint32_t lane = ptx::thread_index().x % kWarpLanes, warp = ptx::thread_index().x / kWarpLanes;
   const LaneSums in_warp = sum_over_lanes(value, lane);
   if (lane == 0) store_shared_count(list + warp * sizeof(uint32_t), in_warp.total);
   ptx::sync_block();
-  const uint32_t of_warp = lane * kWarpLanes < threads ? ptx::load_shared<uint32_t>(list + lane * sizeof(uint32_t)) : 0;
+  const uint32_t of_warp =
+      lane < kSortThreads / kWarpLanes ? ptx::load_shared<uint32_t>(list + lane * sizeof(uint32_t)) : 0;
   return {in_warp.before + sum_over_lanes(lane < warp ? of_warp : 0, lane).total, sum_over_lanes(of_warp, lane).total};
 }
 
-// Calls visit(pair, expert) for each of the thread's pairs, with several loads in flight.
-template <class Visit>
-BITMILL_DEVICE void for_each_pair(const SortParams& p, const Visit& visit) {
-  constexpr uint32_t kInFlight = 4;
-  BITMILL_NO_UNROLL
-  for (uint32_t first = ptx::thread_index().x; first < p.ids.pairs; first += kInFlight * p.threads) {
-    ptx::Array<uint32_t, kInFlight> experts;
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < kInFlight; ++i) experts[i] = expert_of(p.ids, first + i * p.threads);
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < kInFlight; ++i) visit(first + i * p.threads, experts[i]);
+// The whole block calls every function together. A thread owns a run of experts.
+class PairSorter {
+ public:
+  BITMILL_DEVICE explicit PairSorter(const SortParams& p)
+      : p_(p),
+        thread_(ptx::thread_index().x),
+        block_(ptx::block_index().x),
+        first_expert_(thread_ * ((p.experts + kSortThreads - 1) / kSortThreads)),
+        end_expert_(std::min(first_expert_ + (p.experts + kSortThreads - 1) / kSortThreads, p.experts)) {
+    BITMILL_NO_UNROLL
+    for (uint32_t i = thread_; i < 2 * p.experts; i += kSortThreads) store_shared_count(earlier_at(i), 0);
+    ptx::sync_block();
   }
-}
+
+  // Counts the pairs before the block's share apart from the others.
+  BITMILL_DEVICE void count() const {
+    for_each_pair(0, p_.ids.pairs, [&](uint32_t pair, uint32_t expert) {
+      ptx::add_shared(pair < block_ * p_.block_pairs ? earlier_at(expert) : later_at(expert), 1);
+    });
+    ptx::sync_block();
+  }
+
+  // Leaves each expert's count of earlier pairs as the row of the block's first.
+  BITMILL_DEVICE void lay_out() const {
+    uint32_t pairs = 0;
+    ptx::Array<uint32_t, 2> tiles = {};
+    BITMILL_NO_UNROLL
+    for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
+      pairs += pairs_of(expert);
+      BITMILL_UNROLL
+      for (int i = 0; i < 2; ++i) tiles[i] += tiles_of(expert, p_.tiles[i]);
+    }
+    uint32_t row = sum_over_threads(pairs, ptx::shared_start()).before;
+    BITMILL_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      list_tiles(p_.tiles[i], sum_over_threads(tiles[i], ptx::shared_start() + (1 + i) * kSharedLine), row);
+    }
+    BITMILL_NO_UNROLL
+    for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
+      const uint32_t count = pairs_of(expert);
+      store_shared_count(earlier_at(expert), row + ptx::load_shared<uint32_t>(earlier_at(expert)));
+      row += count;
+    }
+    ptx::sync_block();
+  }
+
+  BITMILL_DEVICE void place() const {
+    const uint32_t first = block_ * p_.block_pairs;
+    for_each_pair(first, std::min(first + p_.block_pairs, p_.ids.pairs), [&](uint32_t pair, uint32_t expert) {
+      const uint32_t row = ptx::add_shared(earlier_at(expert), 1);
+      ptx::store_global(p_.sorted_pairs + row, pair);
+      ptx::store_global(p_.rows + pair, row);
+    });
+  }
+
+ private:
+  static BITMILL_DEVICE ptx::Shared earlier_at(uint32_t expert) {
+    return ptx::shared_start() + kSortListBytes + expert * sizeof(uint32_t);
+  }
+  [[nodiscard]] BITMILL_DEVICE ptx::Shared later_at(uint32_t expert) const { return earlier_at(p_.experts + expert); }
+
+  [[nodiscard]] BITMILL_DEVICE uint32_t pairs_of(uint32_t expert) const {
+    return ptx::load_shared<uint32_t>(earlier_at(expert)) + ptx::load_shared<uint32_t>(later_at(expert));
+  }
+  [[nodiscard]] BITMILL_DEVICE uint32_t tiles_of(uint32_t expert, const PairTiles& tiles) const {
+    return (pairs_of(expert) + tiles.capacity - 1) / tiles.capacity;
+  }
+
+  // Calls visit(pair, expert) for the thread's share of those pairs that have one, with several loads in flight.
+  template <class Visit>
+  BITMILL_DEVICE void for_each_pair(uint32_t first, uint32_t end, const Visit& visit) const {
+    constexpr uint32_t kInFlight = 8;
+    BITMILL_NO_UNROLL
+    for (first += thread_; first < end; first += kInFlight * kSortThreads) {
+      ptx::Array<uint32_t, kInFlight> experts;
+      find_experts<kInFlight>(experts, p_.ids, end, [&](uint32_t i) { return first + i * kSortThreads; });
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < kInFlight; ++i) {
+        if (experts[i] != kNoExpert) visit(first + i * kSortThreads, experts[i]);
+      }
+    }
+  }
+
+  // An expert's tiles are equally full, so that none pays for decoding its weights with only a few pairs.
+  BITMILL_DEVICE void list_tiles(const PairTiles& tiles, const LaneSums& slots, uint32_t row) const {
+    uint32_t slot = slots.before;
+    BITMILL_NO_UNROLL
+    for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
+      const uint32_t pairs = pairs_of(expert), count = tiles_of(expert, tiles);
+      BITMILL_NO_UNROLL
+      for (uint32_t i = block_; i < count; i += p_.blocks) {
+        const uint32_t share = pairs / count, rest = pairs % count;
+        ptx::store_global_x4(tiles.at(slot + i),
+                             {expert, share + (i < rest ? 1 : 0), row + i * share + std::min(i, rest), 0});
+      }
+      slot += count;
+      row += pairs;
+    }
+    BITMILL_NO_UNROLL
+    for (slot = slots.total + block_ * kSortThreads + thread_; slot < tiles.slots; slot += p_.blocks * kSortThreads) {
+      ptx::store_global_x4(tiles.at(slot), {0, 0, 0, 0});
+    }
+  }
+
+  const SortParams& p_;
+  uint32_t thread_, block_;
+  uint32_t first_expert_, end_expert_;
+};
 
 template <class Params>
 BITMILL_KERNEL(kStepRegisters)
 void sort_kernel(const Params p) {
-  const uint32_t expert = ptx::block_index().x, capacity = p.sorted.capacity;
-  ptx::wait_for_previous_kernel();
+  const PairSorter sorter(p);
   ptx::let_next_kernel_start();
-  uint32_t own = 0, lower = 0;
-  for_each_pair(p, [&](uint32_t /*pair*/, uint32_t its) {
-    own += its == expert ? 1 : 0;
-    lower += its < expert ? 1 : 0;
-  });
-  const LaneSums pairs = sum_over_threads(own, p.threads, ptx::shared_start());
-  const uint32_t earlier = sum_over_threads(lower, p.threads, ptx::shared_start() + kSharedLine).total;
-  const uint32_t first = earlier / capacity + expert;
-  const uint32_t end = expert + 1 == p.ids.experts ? p.sorted.slots : (earlier + pairs.total) / capacity + expert + 1;
-  BITMILL_NO_UNROLL
-  for (uint32_t slot = first + ptx::thread_index().x; slot < end; slot += p.threads) {
-    const uint32_t taken = std::min((slot - first) * capacity, pairs.total);
-    ptx::store_global(p.sorted.tiles + 2 * slot, expert);
-    ptx::store_global(p.sorted.tiles + 2 * slot + 1, std::min(pairs.total - taken, capacity));
-  }
-  if (own == 0) return;
-  uint32_t* to = p.sorted.pairs + first * capacity + pairs.before;
-  for_each_pair(p, [&](uint32_t pair, uint32_t its) {
-    if (its == expert) ptx::store_global(to++, pair);
-  });
+  ptx::wait_for_previous_kernel();
+  sorter.count();
+  sorter.lay_out();
+  sorter.place();
 }
 
 }  // namespace bitmill::kernels

@@ -16,12 +16,6 @@ using kernels::kWarpLanes;
 
 constexpr int64_t kMaxWarps = 32, kMaxGridY = 65535;
 
-template <class Params>
-kernels::Kernel typed_kernel(const char* name, bitmill_dtype dtype) {
-  const kernels::Activations type = activations_of(dtype);
-  return kernel_of(kernels::PerType<Params>{type}, std::string(name) + '/' + name_of(type), kernels::kStepRegisters);
-}
-
 kernels::Kernel normalizer(bitmill_dtype dtype) { return typed_kernel<kernels::NormalizeParams>("normalize", dtype); }
 kernels::Kernel quantizer(bitmill_dtype dtype) { return typed_kernel<kernels::QuantizeParams>("quantize", dtype); }
 kernels::Kernel finisher(bitmill_dtype dtype) { return typed_kernel<kernels::FinishParams>("finish", dtype); }
@@ -52,10 +46,13 @@ Step apply_epilogue(const Problem& problem, bitmill_matrix Operands::*product) {
 
 }  // namespace
 
+uint32_t normalizing_threads(int64_t k) {
+  return narrow(std::min(cdiv(k, kWarpLanes * kVectorCols), kMaxWarps)) * kWarpLanes;
+}
+
 Step normalize(const Problem& problem) {
   const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k());
-  const uint32_t warps = narrow(std::min<int64_t>(cdiv(k, kWarpLanes * kVectorCols), kMaxWarps)),
-                 threads = warps * kWarpLanes;
+  const uint32_t threads = normalizing_threads(k), warps = threads / kWarpLanes;
   const kernels::Launch launch{.kernel = normalizer(problem.dtype),
                                .grid = {m, 1, 1},
                                .block = {threads, 1, 1},

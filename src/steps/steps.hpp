@@ -1,11 +1,22 @@
 // The small kernels before and after a product, as steps of a plan. Each reads its operands' x and writes their y.
 #pragma once
 
+#include <string>
 #include <vector>
 
-#include "plan/plan.hpp"
+#include "families/common.hpp"
+#include "steps/params.hpp"
 
 namespace bitmill::steps {
+
+template <class Params>
+kernels::Kernel typed_kernel(const char* name, bitmill_dtype dtype) {
+  const kernels::Activations type = families::activations_of(dtype);
+  return kernel_of(kernels::PerType<Params>{type}, std::string(name) + '/' + families::name_of(type),
+                   kernels::kStepRegisters);
+}
+
+uint32_t normalizing_threads(int64_t k);
 
 // With no norm among the options, it only copies.
 plan::Step normalize(const plan::Problem& problem);

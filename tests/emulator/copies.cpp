@@ -118,6 +118,12 @@ void copy_async(Shared to, const void* from) {
   emulator::begin_copy(*self->block, self->copies.emplace_back(emulator::Copy{to, kCopyBytes}), from);
 }
 
+void copy_async_or_zeros(bool exists, Shared to, const void* from) {
+  if (exists) return copy_async(to, from);
+  const Array<uint32_t, 4> zeros = {};
+  emulator::begin_copy(*self->block, self->copies.emplace_back(emulator::Copy{to, kCopyBytes}), zeros);
+}
+
 void copy_async_word(Shared to, const void* from) {
   emulator::check_global_read(from, sizeof(uint32_t));
   emulator::begin_copy(*self->block, self->copies.emplace_back(emulator::Copy{to, sizeof(uint32_t)}), from);

@@ -68,6 +68,13 @@ float load_shared_float(Shared from) { return float_from_bits(load_shared<uint32
 
 void store_shared_float(Shared to, float value) { emulator::write_shared(to, &value, sizeof(value)); }
 
+// It counts as a read, so that it races with plain writes and not with other additions.
+uint32_t add_shared(Shared to, uint32_t value) {
+  const uint32_t before = load_shared<uint32_t>(to), after = before + value;
+  std::memcpy(self->block->shared.data() + emulator::offset_of(to), &after, sizeof(after));
+  return before;
+}
+
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from) { emulator::read_shared(to, from, sizeof(to)); }
 
 void store_shared_x4(Shared to, const Array<uint32_t, 4>& from) { emulator::write_shared(to, from, sizeof(from)); }

@@ -2,6 +2,7 @@
 // keeps the kernels quick to compile.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -56,6 +57,10 @@ uint32_t exchange_lanes(uint32_t value, uint32_t mask);
 inline float exchange_floats(float value, uint32_t mask) {
   return std::bit_cast<float>(exchange_lanes(std::bit_cast<uint32_t>(value), mask));
 }
+inline uint32_t max_over_lanes(uint32_t value) {
+  for (uint32_t mask = 1; mask < 32; mask *= 2) value = std::max(value, exchange_lanes(value, mask));
+  return value;
+}
 template <class T>
 void pin(T& /*value*/) {}
 uint32_t lane_index();
@@ -77,6 +82,7 @@ void store_global_x4(void* to, const Array<uint32_t, 4>& from);
 void prefetch_l2(const void* address);
 float load_shared_float(Shared from);
 void store_shared_float(Shared to, float value);
+uint32_t add_shared(Shared to, uint32_t value);
 void load_shared_x4(Array<uint32_t, 4>& to, Shared from);
 void store_shared_x4(Shared to, const Array<uint32_t, 4>& from);
 void load_matrices_x4(Array<uint32_t, 4>& to, Shared row);
@@ -108,6 +114,7 @@ void copy_async(Shared to, const void* from);
 inline void copy_async_if(bool wanted, Shared to, const void* from) {
   if (wanted) copy_async(to, from);
 }
+void copy_async_or_zeros(bool exists, Shared to, const void* from);
 void copy_async_word(Shared to, const void* from);
 void mbarrier_init(Shared barrier, uint32_t arrivals);
 void fence_mbarrier_init();

@@ -40,7 +40,7 @@ BITMILL_DEVICE void probe_bits(const Io& io) {
   io.put(4, repeat_half<1>(io.word(0)));
   io.put_number(5, multiply_add(io.number(0), io.number(1), io.number(2)));
   io.put(6, widen_signed_bytes(io.word(0), 0) ^ widen_signed_bytes(io.word(1), 1));
-  io.put(7, exchange_lanes(io.word(0), 1) ^ exchange_lanes(io.word(1), 16));
+  io.put(7, exchange_lanes(io.word(0), 1) ^ exchange_lanes(io.word(1), io.word(2) % 32) ^ max_over_lanes(io.word(2)));
   store_global_x4(io.out + 8, {io.word(3), io.word(2), io.word(1), io.word(0)});
 }
 
@@ -91,7 +91,8 @@ BITMILL_DEVICE void probe_threads(const Io& io) {
   io.put(9, load_shared<uint32_t>(other + 12));
   uint32_t uniform = warp_uniform(io.word(4));
   pin(uniform);
-  io.put(10, uniform + lane_index());
+  sync_block();
+  io.put(10, uniform + lane_index() + add_shared(slot(io.thread), io.word(5)) + load_shared<uint32_t>(slot(io.thread)));
   io.put(11, elected | shared_start() % 128 << 8 | (has_sm90() ? 1 << 16 : 0));
 }
 
@@ -105,7 +106,8 @@ BITMILL_DEVICE void probe_copies(const Io& io) {
     const uint32_t* from = io.in + 4 * phase;
     sync_block();
     if (phase == 0 || !has_sm90()) {
-      if (io.thread % 2 == 0) copy_async(to, from);
+      if (io.thread % 4 == 0) copy_async(to, from);
+      if (io.thread % 4 == 2) copy_async_or_zeros(io.thread % 8 == 2, to, from);
       for (uint32_t i = 0; i < 4 && io.thread % 2 == 1; ++i) copy_async_word(to + 4 * i, from + i);
       mbarrier_arrive_after_copies(barrier());
     } else {

@@ -16,6 +16,48 @@
 
 namespace bitmill::kernels {
 
+// Fragments `slot` and the next, which read(fragment, first_token) gives. Registers have no addresses, so branches
+// halve the fragments from First to End until two are left.
+template <uint32_t First, uint32_t End, class Read>
+BITMILL_DEVICE void pick_fragments(Array<Fragment, 2>& two, uint32_t slot, const Read& read) {
+  constexpr uint32_t kMiddle = (First + End) / 2;
+  if constexpr (End - First == 2) {
+    read(two[0], First * kFragmentTokens);
+    read(two[1], kMiddle * kFragmentTokens);
+  } else if (slot < kMiddle) {
+    pick_fragments<First, kMiddle>(two, slot, read);
+  } else {
+    pick_fragments<kMiddle, End>(two, slot, read);
+  }
+}
+
+constexpr uint32_t kLowHalves = 0x5410, kHighHalves = 0x7632;  // for pick_bytes
+
+// The gate leaves a vector's columns in the order 0, 4, 1, 5, 2, 6, 3, 7.
+BITMILL_DEVICE void to_gated_order(Pairs& bits) {
+  const Pairs from = {bits[0], bits[1], bits[2], bits[3]};
+  BITMILL_UNROLL
+  for (int i = 0; i < 4; ++i)
+    bits[i] = ptx::pick_bytes(from[i / 2], from[2 + i / 2], i % 2 == 0 ? kLowHalves : kHighHalves);
+}
+BITMILL_DEVICE void from_gated_order(Pairs& bits) {
+  const Pairs from = {bits[0], bits[1], bits[2], bits[3]};
+  BITMILL_UNROLL
+  for (int i = 0; i < 4; ++i)
+    bits[i] = ptx::pick_bytes(from[i % 2 * 2], from[i % 2 * 2 + 1], i < 2 ? kLowHalves : kHighHalves);
+}
+
+// Narrows a fragment, and gives the lane its vector of y. The whole warp calls together.
+template <class Number>
+BITMILL_DEVICE void pass_through_staging(Pairs& bits, const PipelinePlace& place, const Fragment& fragment,
+                                         bool is_gated) {
+  ptx::sync_warp();
+  stage_fragment<Number, false>(staged_matrix_row(place), fragment);
+  ptx::sync_warp();
+  ptx::load_shared_x4(bits, staged_vector(place));
+  if (is_gated) from_gated_order(bits);
+}
+
 // All the block's multiplying warps make one for each output tile. Unless it `Fuses`, there is no gate, and y and any
 // residual are FP32.
 template <class Number, bool Fuses, bool SwapAb>
@@ -54,7 +96,8 @@ class FusedTileOutput {
         exchange.add(two[0], slot);
         if (slot + 1 < owned) exchange.add(two[1], slot + 1);
       } else {
-        pick<0, Tokens / kFragmentTokens>(two, slot, output, value);
+        pick_fragments<0, Tokens / kFragmentTokens>(
+            two, slot, [&](Fragment& to, uint32_t first) { output.read_fragment(to, first, value); });
       }
       if (is_gated()) {
         const auto sum = [&](size_t i) { return two[i / 4 % 2][i / 8 * 4 + i % 4]; };
@@ -80,8 +123,6 @@ class FusedTileOutput {
   }
 
  private:
-  static constexpr uint32_t kLowHalves = 0x5410, kHighHalves = 0x7632;  // for pick_bytes
-
   [[nodiscard]] BITMILL_DEVICE bool is_gated() const { return Fuses && epilogue_.gate != Gate::none; }
   [[nodiscard]] BITMILL_DEVICE bool has_residual() const { return epilogue_.residual.data != nullptr; }
   [[nodiscard]] BITMILL_DEVICE bool has_f32() const { return !Fuses || epilogue_.y.f32 || epilogue_.residual.f32; }
@@ -92,21 +133,6 @@ class FusedTileOutput {
   // The first column of the lane's vector.
   [[nodiscard]] BITMILL_DEVICE uint32_t col() const {
     return first_col() + (!is_gated() && has_second_vector(place_.lane) ? kVectorCols : 0);
-  }
-
-  // Registers have no addresses, so branches halve the fragments from First to End until two are left.
-  template <uint32_t First, uint32_t End, class Value>
-  BITMILL_DEVICE static void pick(Array<Fragment, 2>& two, uint32_t slot, const TileOutput<Number, SwapAb>& output,
-                                  const Value& value) {
-    constexpr uint32_t kMiddle = (First + End) / 2;
-    if constexpr (End - First == 2) {
-      output.read_fragment(two[0], First * kFragmentTokens, value);
-      output.read_fragment(two[1], kMiddle * kFragmentTokens, value);
-    } else if (slot < kMiddle) {
-      pick<First, kMiddle>(two, slot, output, value);
-    } else {
-      pick<kMiddle, End>(two, slot, output, value);
-    }
   }
 
   // Calls visit(i, address) for each of the lane's elements of the fragment that starts at this token of the output
@@ -153,20 +179,6 @@ class FusedTileOutput {
     if (token < tile_.tokens) load_pairs(to, epilogue_.residual, tile_.token + token, col(), cols());
   }
 
-  // The gate leaves a vector's columns in the order 0, 4, 1, 5, 2, 6, 3, 7.
-  BITMILL_DEVICE static void to_gated_order(Pairs& bits) {
-    const Pairs from = {bits[0], bits[1], bits[2], bits[3]};
-    BITMILL_UNROLL
-    for (int i = 0; i < 4; ++i)
-      bits[i] = ptx::pick_bytes(from[i / 2], from[2 + i / 2], i % 2 == 0 ? kLowHalves : kHighHalves);
-  }
-  BITMILL_DEVICE static void from_gated_order(Pairs& bits) {
-    const Pairs from = {bits[0], bits[1], bits[2], bits[3]};
-    BITMILL_UNROLL
-    for (int i = 0; i < 4; ++i)
-      bits[i] = ptx::pick_bytes(from[i % 2 * 2], from[i % 2 * 2 + 1], i < 2 ? kLowHalves : kHighHalves);
-  }
-
   // Also starts to load the next residual into the same registers.
   BITMILL_DEVICE void add_staged_residual(Fragment& fragment, Pairs& residual, uint32_t next_token) const {
     if (is_gated()) to_gated_order(residual);
@@ -182,12 +194,8 @@ class FusedTileOutput {
   }
 
   BITMILL_DEVICE void store_staged(const Fragment& fragment, uint32_t token) const {
-    ptx::sync_warp();
-    stage_fragment<Number, false>(staged_matrix_row(place_), fragment);
-    ptx::sync_warp();
     Pairs bits;
-    ptx::load_shared_x4(bits, staged_vector(place_));
-    if (is_gated()) from_gated_order(bits);
+    pass_through_staging<Number>(bits, place_, fragment, is_gated());
     if (token < tile_.tokens) store_pairs(bits, epilogue_.y, tile_.token + token, col(), cols());
   }
 

@@ -68,11 +68,17 @@ class Ring {
   uint32_t round_ = 0;
 };
 
+// A kernel whose tiles come from elsewhere overloads this for its own argument.
+template <class Params>
+BITMILL_DEVICE const TileGrid& tiles_of(const Params& p) {
+  return p.work;
+}
+
 // A loader's whole life. One lane calls fetch(tile, k_step, stage, barrier), which must arrive once on that mbarrier.
-template <class Fetch>
-BITMILL_DEVICE Ring keep_ring_full(const PipelineWork& work, const PipelinePlace& place, const Fetch& fetch) {
-  Ring ring(work, place);
-  for_each_output_tile(work, [&](const OutputTile& tile) {
+template <class Params, class Fetch>
+BITMILL_DEVICE Ring keep_ring_full(const Params& p, const PipelinePlace& place, const Fetch& fetch) {
+  Ring ring(p.work, place);
+  for_each_output_tile(tiles_of(p), [&](const auto& tile) {
     BITMILL_NO_UNROLL
     for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step) {
       ring.wait_until_empty();

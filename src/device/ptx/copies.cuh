@@ -18,6 +18,11 @@ BITMILL_DEVICE void copy_async_if(bool wanted, Shared to, const void* from) {
                : "memory");
 }
 
+// The same, or else it reads nothing and writes zeros.
+BITMILL_DEVICE void copy_async_or_zeros(bool exists, Shared to, const void* from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(exists ? 16 : 0) : "memory");
+}
+
 // Copies 4 bytes, which need only be aligned to that.
 BITMILL_DEVICE void copy_async_word(Shared to, const void* from) {
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from) : "memory");
@@ -30,8 +35,8 @@ BITMILL_DEVICE void mbarrier_init(Shared barrier, uint32_t arrivals) {
 // Makes this thread's mbarrier_init calls visible to bulk copies and, after a cluster barrier, to other blocks. SM90.
 BITMILL_DEVICE void fence_mbarrier_init() { BITMILL_SM90_ASM("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
-// Puts this thread's stores to shared memory before any bulk copy that starts after the next barrier. Nothing before
-// SM90.
+// Puts the stores to shared memory that this thread has made or waited for before its later wgmma, and before any bulk
+// copy that starts after the next barrier. Nothing before SM90.
 BITMILL_DEVICE void fence_bulk_copies() { BITMILL_SM90_ASM("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 // One arrival. A thread that has waited for the phase comes after all that this one did before.

@@ -29,6 +29,9 @@ BITMILL_DEVICE float exchange_floats(float value, uint32_t mask) {
   return __uint_as_float(exchange_lanes(__float_as_uint(value), mask));
 }
 
+// The largest of the lanes' values. The warp calls together.
+BITMILL_DEVICE uint32_t max_over_lanes(uint32_t value) { return __reduce_max_sync(0xffffffff, value); }
+
 // The compiler must work `value` out here and keep it, instead of putting that off until its use.
 BITMILL_DEVICE void pin(uint32_t& value) { asm volatile("" : "+r"(value)); }
 BITMILL_DEVICE void pin(float& value) { asm volatile("" : "+f"(value)); }

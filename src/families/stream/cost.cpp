@@ -48,11 +48,12 @@ double step_cycles(const Problem& problem, const Schedule& schedule, const Coeff
 }
 
 // What the busiest SM reads of x.
-double x_bytes(const Problem& problem, const Schedule& schedule, const Load& load) {
+double x_bytes(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load) {
   const int64_t row_bytes =
       problem.layout().k_tiles * tile_cols(problem.layout().format.codes) * int64_t{sizeof(uint16_t)};
-  return load.blocks * static_cast<double>(std::min<int64_t>(problem.m, schedule.tokens) * row_bytes) /
-         schedule.k_blocks;
+  const double tokens = problem.has_experts() ? expected_pairs(problem) / static_cast<double>(geometry.token_blocks)
+                                              : static_cast<double>(std::min<int64_t>(problem.m, schedule.tokens));
+  return load.blocks * tokens * static_cast<double>(row_bytes) / schedule.k_blocks;
 }
 
 // The main loop on the busiest SM: its instructions, and what its warps wait for.
@@ -72,7 +73,7 @@ Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometr
   const double trips = load.waves * steps / geometry.stages - load.room;
   const double x_stages = load.waves * (std::ceil(steps / geometry.x_steps) - 1);
   return {soft_max(busy * (1 + cycles.lockstep / load.resident), one_warp, cycles.warp_overlap) +
-              x_bytes(problem, schedule, load) * cycles.x_byte,
+              x_bytes(problem, schedule, geometry, load) * cycles.x_byte,
           trips * cycles.weight_trip + x_stages * cycles.x_stage};
 }
 
@@ -105,7 +106,7 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
                                      : cycles.idle_sms * (1 - busy_share);
   return passes * static_cast<double>(bytes) / bytes_per_cycle * (1 + idle) +
          full_waves * geometry.steps / geometry.stages * cycles.memory_trip + cycles.memory_gap / load.resident +
-         x_bytes(problem, schedule, load) * cycles.memory_x_byte;
+         x_bytes(problem, schedule, geometry, load) * cycles.memory_x_byte;
 }
 
 }  // namespace

@@ -80,6 +80,9 @@ constexpr Coefficients kBatchCoefficients = {.step = 3.6,
                                              .warp_overlap = 15.1,
                                              .memory_overlap = 10.5};
 
+// For the grouped kernels.
+constexpr Coefficients kGroupedCoefficients = {};
+
 Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles);
 
 }  // namespace bitmill::families::stream

@@ -26,19 +26,22 @@ struct GroupedConfig : SpecConfig<kSpecs<GroupedSpec>[Index].stream> {
 template <class C>
 class GroupedOutput {
  public:
-  // Starts the loads. A lane with no pair or no row still takes part in the gate's exchange.
-  BITMILL_DEVICE GroupedOutput(const GroupedParams& p, const Place& place, const Spot& spot) : p_(p), row_(spot.row) {
+  // `first` is the tile's. A lane with no pair or no row still takes part in the gate's exchange.
+  BITMILL_DEVICE GroupedOutput(const GroupedParams& p, const Place& place, const Spot& spot, uint32_t first)
+      : p_(p), row_(spot.row) {
     load_biases(biases_, p.epilogue.bias, spot.row, p.n);
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 2; ++i) {
-      pairs_[i] = spot.token + i < place.tokens ? XStages<C>::pair(p, place, spot.token + i) : kNoPair;
-      if (p.x_weights.data == nullptr || pairs_[i] == kNoPair) continue;
-      const std::byte* from = p.x_weights.at(pairs_[i] / p.ids.top_k, pairs_[i] % p.ids.top_k);
-      weights_[i] = widen_element<Number>(p.x_weights, load_element(p.x_weights, from));
+      y_rows_[i] = kNoPair;
+      if (spot.token + i >= place.tokens) continue;
+      const uint32_t pair = XStages<C>::pair(p, place, spot.token + i);
+      y_rows_[i] = p.experts.tiles.table != nullptr ? first + spot.token + i : pair;
+      if (p.experts.x_weights.data != nullptr)
+        weights_[i] = weight_of<Number>(p.experts.ids, p.experts.x_weights, pair);
     }
   }
 
-  [[nodiscard]] BITMILL_DEVICE bool has_pair() const { return pairs_[0] != kNoPair; }
+  [[nodiscard]] BITMILL_DEVICE bool has_pair() const { return y_rows_[0] != kNoPair; }
 
   // The whole warp calls together.
   BITMILL_DEVICE void store(Array<float, 4>& sums) const {
@@ -47,7 +50,7 @@ class GroupedOutput {
       sums[i] = ptx::multiply_add(sums[i], weights_[i % 2], ptx::widen<Number>(biases_[i / 2]));
     }
     // With a gate, the lane with the even rows makes the output of the first two, and its neighbour that eight rows on.
-    const bool is_gated = p_.is_up && p_.activation.has_gate, has_ups = row_ % 2 == 1;
+    const bool is_gated = p_.experts.is_up && p_.experts.activation.has_gate, has_ups = row_ % 2 == 1;
     BITMILL_NO_UNROLL
     for (uint32_t half = 0; half < (is_gated ? 1U : 2U); ++half) {
       const uint32_t row = row_ + ((is_gated ? has_ups : half == 1) ? 8 : 0);
@@ -59,9 +62,9 @@ class GroupedOutput {
           value = has_ups ? other : sums[i];
           up = has_ups ? sums[2 + i] : other;
         }
-        if (p_.is_up) value = p_.activation(value, up);
-        if (pairs_[i] == kNoPair || row >= p_.n) continue;
-        store_element<Number>(p_.epilogue.y, p_.epilogue.y.at(pairs_[i], row >> (is_gated ? 1 : 0)), value);
+        if (p_.experts.is_up) value = p_.experts.activation(value, up);
+        if (y_rows_[i] == kNoPair || row >= p_.n) continue;
+        store_element<Number>(p_.epilogue.y, p_.epilogue.y.at(y_rows_[i], row >> (is_gated ? 1 : 0)), value);
       }
     }
   }
@@ -72,21 +75,21 @@ class GroupedOutput {
 
   const GroupedParams& p_;
   uint32_t row_;
-  Array<uint32_t, 2> pairs_;
+  Array<uint32_t, 2> y_rows_;
   Array<float, 2> weights_ = {1, 1};
   Array<uint16_t, 2> biases_ = {};
 };
 
 template <class C>
 BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, const Reduction<C>& reduction,
-                                   const typename C::Accumulators& acc) {
+                                   const typename C::Accumulators& acc, uint32_t first) {
   reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
   reduction.wait();
   BITMILL_NO_UNROLL
   for (uint32_t owned = place.warp; reduction.owns(owned); owned += place.warps) {
     const Spot spot = reduction.spot(owned);
     if (spot.token / kTokenTile * kTokenTile >= place.tokens) continue;
-    const GroupedOutput<C> output(p, place, spot);
+    const GroupedOutput<C> output(p, place, spot, first);
     Array<float, 4> sums = {};
     if (output.has_pair()) reduction.add_partials(sums, owned);
     BITMILL_UNROLL
@@ -96,12 +99,12 @@ BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, c
 }
 
 BITMILL_DEVICE GroupedParams of_expert(GroupedParams p, uint32_t expert) {
-  const int64_t bytes = expert * p.expert_bytes;
+  const int64_t bytes = expert * p.experts.expert_bytes;
   p.weight.codes += bytes;
   p.weight.scale_blocks += bytes;
   p.factors = reinterpret_cast<const RowFactor*>(reinterpret_cast<const std::byte*>(p.factors) + bytes);
   if (p.map != nullptr) p.map += bytes / int64_t{sizeof(int32_t)};
-  p.epilogue.bias.data += expert * p.bias_stride;
+  p.epilogue.bias.data += expert * p.experts.bias_stride;
   return p;
 }
 
@@ -109,10 +112,10 @@ template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void grouped_kernel(const GroupedParams all) {
   Place place = find_place<C>(all, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
-  ptx::wait_for_previous_kernel_if(all.is_up);
-  if (all.is_up) ptx::let_next_kernel_start();
+  ptx::wait_for_previous_kernel_if(all.experts.is_up);
+  if (all.experts.is_up) ptx::let_next_kernel_start();
   const ptx::Index block = ptx::block_index();
-  const PairTile tile = find_tile(all.ids, all.sorted, block.z, place.lane, [&](uint32_t index, uint32_t pair) {
+  const PairTile tile = find_tile(all.experts, block.z, place.lane, [&](uint32_t index, uint32_t pair) {
     if (place.warp == 0) store_shared_count(XStages<C>::listed_pair(all, place, index), pair);
   });
   // One block must wait even if no slot has a tile, or what follows would not follow the up product.
@@ -125,15 +128,15 @@ void grouped_kernel(const GroupedParams all) {
   ring.fill();
   Reduction<C> reduction(p, place);
   const XStages<C> x_stages(p, place);  // ends in a block barrier
-  ptx::wait_for_previous_kernel_if(!p.is_up);
+  ptx::wait_for_previous_kernel_if(!p.experts.is_up);
   x_stages.fetch(0, place.first_k_step);
-  if (!p.is_up) ptx::let_next_kernel_start();
+  if (!p.experts.is_up) ptx::let_next_kernel_start();
   const Multiplier<C> multiplier(p, place);
   reduction.prepare(0);
   typename C::Accumulators acc = {};
   add_k_steps<C>(acc, p, place, ring, multiplier,
                  [&](uint32_t x_stage, uint32_t first) { return x_stages.open(x_stage, first); });
-  finish_grouped<C>(p, place, reduction, acc);
+  finish_grouped<C>(p, place, reduction, acc, tile.first);
 }
 
 // Each of `Files` source files compiles a share of the list, so that they build in parallel.

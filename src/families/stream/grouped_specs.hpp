@@ -6,7 +6,6 @@
 #include "device/pairs.hpp"
 #include "families/stream/params.hpp"
 #include "families/stream/specs.hpp"
-#include "format/activation.hpp"
 
 namespace bitmill::kernels {
 
@@ -24,17 +23,11 @@ struct GroupedSpec {
   bool operator==(const GroupedSpec&) const = default;
 };
 
-// The weight and the bias are the first expert's. y has a row for each pair. The tile's pairs are listed in the line of
-// shared memory before the x stages.
+// The tile's pairs are listed in the line of shared memory before the x stages.
 struct GroupedParams : StreamParams {
-  ExpertIds ids;
-  PairTiles sorted;
-  int64_t expert_bytes, bias_stride;  // from one expert to the next
-  bool is_up;                         // x then has a row for each token, and else one for each pair
-  Activation activation;              // of the up product
-  Matrix x_weights;                   // of the same, where the router's weights apply to x; else null
-  const int32_t* map;                 // of a gathered weight, or null
-  uint32_t inputs;                    // x's columns
+  ExpertProduct experts;
+  const int32_t* map;  // of a gathered weight, or null
+  uint32_t inputs;     // x's columns
 };
 
 }  // namespace bitmill::kernels

@@ -162,7 +162,12 @@ std::optional<double> glance_at(const Problem& problem, Schedule schedule, const
 }
 
 bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
-  if (problem.has_experts()) return shape.tokens == tile_width(problem);
+  if (problem.has_experts()) {
+    const bool is_widest = shape.tokens == kernels::kGroupedShapes.back().tokens;
+    const bool is_narrowest = shape.tokens == kernels::kGroupedShapes.front().tokens;
+    return (is_narrowest || shape.tokens < 2 * ample_width(problem)) &&
+           (is_widest || shape.tokens > pairs_per_expert(problem));
+  }
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
   const bool has_wider = !problem.device->has_wgmma || problem.feeds_tma();
   if (has_wider && problem.m > kMostForNarrowShapes && problem.options.forced.is_open()) return false;

@@ -116,7 +116,8 @@ class XStages {
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
     if constexpr (C::kGrouped) {
-      return p_.x + pair(p_, place_, token) / (p_.is_up ? p_.ids.top_k : 1) * p_.x_row_stride;
+      const uint32_t its = pair(p_, place_, token);
+      return p_.x + (p_.experts.is_up ? p_.experts.ids.token_of(its) : its) * p_.x_row_stride;
     } else {
       return p_.x + (place_.token + token) * p_.x_row_stride;
     }

@@ -54,7 +54,7 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
   ptx::wait_for_previous_kernel();
   ptx::let_next_kernel_start();
   const bool weight_once = (C::kSwapAb ? work.row_tiles : work.token_tiles) == 1;
-  Ring ring = keep_ring_full(work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  Ring ring = keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     const uint32_t byte = k_step * ptx::kTmaRowBytes;
     const bool is_short =
         p.short_tile != 0 && (C::kSwapAb ? tile.row + work.rows > work.n : tile.token + work.tokens > work.m);
@@ -78,7 +78,7 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
 // Where K ends after a stage's first weight tile, that tile comes twice. It then meets zeros.
 BITMILL_DEVICE void load_packed_codes(const W8a8WgmmaParams& p, const PipelinePlace& place) {
   const WeightParams& weight = p.weight;
-  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     const uint32_t panels = p.work.rows / kPanelRows;
     const bool whole = 2 * k_step + 1 < weight.k_tiles;
     ptx::mbarrier_arrive_expecting(barrier, panels * kPanelStageBytes);

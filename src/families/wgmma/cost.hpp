@@ -1,7 +1,10 @@
 // The cost model of the wgmma kernels on a packed weight.
 #pragma once
 
+#include <algorithm>
+
 #include "families/pipeline_cost.hpp"
+#include "plan/pairs.hpp"
 
 namespace bitmill::families::wgmma {
 
@@ -11,6 +14,8 @@ struct Coefficients {
   double int4 = 33.5, fp4 = 30.9, byte = 41.8, dense = 20;
   double scale_block = 2;  // reading a group's scales
   double stage = 58.7;
+  double gathered_token = 0;  // in the experts' up product
+  double partial = 0;         // storing an element of their down product
   PipelineCoefficients pipeline = {.delay = 1.64,
                                    .stage_byte = 0.004,
                                    .stage_trip = 1050,
@@ -26,6 +31,18 @@ struct Coefficients {
                                    .memory_overlap = 3.11};
 };
 
+// For the grouped kernels.
+constexpr Coefficients kGroupedCoefficients = {.gathered_token = 0.1, .partial = 0.1};
+
+// The instructions of a grouped kernel are as wide as its tile's pairs need, in steps, and down to a shape's narrowest.
+inline double multiplied_tokens(const Problem& problem, const Candidate& candidate) {
+  constexpr double kStep = kernels::kFragmentTokens;
+  const double width = candidate.schedule.tokens, narrow_shape = kernels::kWgmmaShapes.front().tokens;
+  if (!problem.has_experts()) return width;
+  const double pairs = expected_pairs(problem) / static_cast<double>(candidate.geometry.token_blocks);
+  return std::clamp(pairs + kStep / 2, width > narrow_shape ? narrow_shape + kStep : kStep, width);
+}
+
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
   constexpr double kExactSlowdown = 4;  // an estimate, for groups that end within an instruction
   const Layout& layout = problem.layout();
@@ -33,10 +50,20 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const double steps = tile_cols(codes) / double{kFragmentCols};
   const double decode = by_width(codes, cycles.int4, cycles.fp4, cycles.byte, cycles.dense);
   const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kExactSlowdown;
+  const double tokens = multiplied_tokens(problem, candidate);
+  const double gathering =
+      problem.experts.is_up ? tokens * cycles.gathered_token * kernels::kWarpgroupRows / candidate.schedule.rows : 0;
   const StageCycles stage{
-      .tensor = steps * candidate.schedule.tokens * cycles.token * slowdown,
-      .instructions = steps * decode + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
-  return predict_pipeline(*problem.device, candidate, stage, static_cast<double>(layout.bytes), cycles.pipeline);
+      .tensor = steps * tokens * cycles.token * slowdown,
+      .instructions = steps * (decode + gathering) + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
+  PipelineCoefficients pipeline = cycles.pipeline;
+  auto bytes = static_cast<double>(layout.bytes);
+  if (problem.has_experts()) {
+    const double row_bytes = static_cast<double>(problem.experts.is_up ? layout.n : layout.n * 4 + layout.k * 2);
+    bytes = bytes * expected_experts(problem) + row_bytes * expected_pairs(problem);
+    pipeline.output = (problem.experts.is_up ? pipeline.output : cycles.partial) * tokens / candidate.schedule.tokens;
+  }
+  return predict_pipeline(*problem.device, candidate, stage, bytes, pipeline);
 }
 
 }  // namespace bitmill::families::wgmma

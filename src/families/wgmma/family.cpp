@@ -3,10 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "families/pipeline.hpp"
 #include "families/stream/specs.hpp"
 #include "families/wgmma/cost.hpp"
-#include "families/wgmma/specs.hpp"
+#include "families/wgmma/launch.hpp"
 
 namespace bitmill::families::wgmma {
 namespace {
@@ -38,19 +37,6 @@ Claim claim(const Problem& problem) {
   return problem.m > kernels::kNarrowTokens || invariant ? Claim::weighed : Claim::none;
 }
 
-Pipeline pipeline_of(const Problem& problem) {
-  const Layout& layout = problem.layout();
-  return {
-      .device = problem.device,
-      .m = problem.m,
-      .n = layout.n,
-      .k_steps = layout.k_tiles,
-      .feeds_tma = problem.feeds_tma(),
-      .shapes = kernels::kWgmmaShapes,
-      .token_bytes = tile_cols(layout.format.codes) * int{sizeof(uint16_t)},
-      .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
-}
-
 void for_each_schedule(const Problem& problem, Search search, Checks& /*checks*/, const Weigh& weigh) {
   pipeline_of(problem).for_each_schedule(problem.options.forced, search, weigh);
 }
@@ -60,22 +46,11 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
 }
 
 std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
-  const Layout& layout = problem.layout();
   const Pipeline pipeline = pipeline_of(problem);
   const kernels::PipelineWork work = pipeline.work(candidate.schedule, candidate.geometry);
-  const WgmmaSpec spec{kernels::decoder_of(layout), activations_of(problem.dtype), pipeline.shape(candidate.schedule)};
-  return {step_of(launch_of(kernel_for(spec), candidate.geometry, work), [=](const Operands& on) {
-    const uint32_t codes_offset = work.tokens * pipeline.token_bytes;
-    return kernels::WgmmaParams{
-        .maps = {tensor_map(on.x, work.tokens)},
-        .weight = weight_params(layout, on),
-        .codes_offset = codes_offset,
-        .scales_offset = codes_offset + work.rows / kPanelRows * panel_tile_bytes(layout.format.codes),
-        .scale_use = scale_use(problem),
-        .group = narrow(layout.group),
-        .row_data = on.packed.data() + layout.row_data_offset,
-        .work = with_epilogue(work, problem.options, on)};
-  })};
+  const WgmmaSpec spec = spec_of(problem, pipeline.shape(candidate.schedule));
+  return {step_of(launch_of(kernel_for(spec), candidate.geometry, work),
+                  [=](const Operands& on) { return params_of(problem, work, on); })};
 }
 
 }  // namespace

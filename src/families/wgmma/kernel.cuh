@@ -18,10 +18,14 @@
 
 namespace bitmill::kernels {
 
+template <WgmmaSpec Spec>
+struct WgmmaSpecConfig : PackedConfig<Spec.decoder, Spec.activations, kTileRows, Spec.shape.tokens>,
+                         ShapeConfig<Spec.shape> {
+  static constexpr bool kGathers = false;  // threads may copy x, in place of TMA
+};
+
 template <int Index>
-struct WgmmaConfig : PackedConfig<kSpecs<WgmmaSpec>[Index].decoder, kSpecs<WgmmaSpec>[Index].activations, kTileRows,
-                                  kSpecs<WgmmaSpec>[Index].shape.tokens>,
-                     ShapeConfig<kSpecs<WgmmaSpec>[Index].shape> {};
+struct WgmmaConfig : WgmmaSpecConfig<kSpecs<WgmmaSpec>[Index]> {};
 
 // Adds the block's share of K, where the scales cannot go into the weights.
 template <class C>
@@ -44,38 +48,66 @@ BITMILL_DEVICE void add_exactly(typename C::Accumulators& acc, const WgmmaParams
   }
 }
 
+// A warp's share of one output tile. Making it reads only the weight.
+template <class C>
+class TileMultiplier {
+ public:
+  BITMILL_DEVICE TileMultiplier(const WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile,
+                                const std::byte* row_data)
+      : p_(p),
+        place_(place),
+        tokens_(tile.tokens),
+        reader_(p.weight, reinterpret_cast<const RowFactor*>(row_data), p.work.n, tile.row + place.warp * kTileRows,
+                place.lane),
+        ranges_(use(), row_data, p.work.n, tile.row + place.warp * kTileRows, place.lane),
+        lifts_{ranges_.lift(0), ranges_.lift(1)},
+        fits_(use() == ScaleUse::on_accumulators || ranges_.fit()) {}
+
+  // Ends with finish(value), where value(i, bias) is what accumulator i adds to its output.
+  template <class Finish>
+  BITMILL_DEVICE void multiply(Ring& ring, const Finish& finish) const {
+    RowPair<float> factors = {1, 1};
+    if (use() == ScaleUse::on_accumulators) {
+      ring.wait_until_full();
+      reader_.load_scales(factors, ring.stage() + scale_blocks_in_stage(p_, place_), 0);
+    }
+    typename C::Accumulators acc = {};
+    if (fits_) {
+      WgmmaMultiplier<C>(p_, place_, reader_, lifts_, tokens_).add(acc, ring);
+      if (use() != ScaleUse::on_accumulators) factors[0] = ranges_.drop(0), factors[1] = ranges_.drop(1);
+    } else {
+      add_exactly<C>(acc, p_, place_, reader_, ring, tokens_);
+    }
+    finish([&](int i, float bias) { return partial_of_output<C>(acc[i], factors[i / 2 % 2], bias); });
+  }
+
+ private:
+  [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
+
+  const WgmmaParams& p_;
+  const PipelinePlace& place_;
+  uint32_t tokens_;
+  ScaleReader<C> reader_;
+  Ranges<C> ranges_;
+  RowPair<float> lifts_;
+  bool fits_;
+};
+
 template <class C>
 BITMILL_DEVICE void multiply_tile(const WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile,
                                   Ring& ring) {
-  const uint32_t row = tile.row + place.warp * kTileRows;
-  const ScaleReader<C> reader(p.weight, reinterpret_cast<const RowFactor*>(p.row_data), p.work.n, row, place.lane);
-  const ScaleUse use = Scaler<C>::use(p.scale_use);
-  const Ranges<C> ranges(use, p.row_data, p.work.n, row, place.lane);
-  const RowPair<float> lifts = {ranges.lift(0), ranges.lift(1)};
-  const bool fits = use == ScaleUse::on_accumulators || ranges.fit();
+  const TileMultiplier<C> multiplier(p, place, tile, p.row_data);
   ptx::wait_for_previous_kernel();
   const TileOutput<typename C::Number, false> output(p.work, place, tile);
   const FusedTileOutput<typename C::Number, true, false> fused(p.work, place, tile);
   fused.prefetch_residual();
-
-  RowPair<float> factors = {1, 1};
-  if (use == ScaleUse::on_accumulators) {
-    ring.wait_until_full();
-    reader.load_scales(factors, ring.stage() + scale_blocks_in_stage(p, place), 0);
-  }
-  typename C::Accumulators acc = {};
-  if (fits) {
-    WgmmaMultiplier<C>(p, place, reader, lifts, tile.tokens).add(acc, ring);
-    if (use != ScaleUse::on_accumulators) factors[0] = ranges.drop(0), factors[1] = ranges.drop(1);
-  } else {
-    add_exactly<C>(acc, p, place, reader, ring, tile.tokens);
-  }
-  const auto value = [&](int i, float bias) { return partial_of_output<C>(acc[i], factors[i / 2 % 2], bias); };
-  if (p.work.epilogue.is_plain()) {
-    output.template finish<C::kTokens>(value);
-  } else {
-    fused.template finish<C::kTokens>(output, value);
-  }
+  multiplier.multiply(ring, [&](const auto& value) {
+    if (p.work.epilogue.is_plain()) {
+      output.template finish<C::kTokens>(value);
+    } else {
+      fused.template finish<C::kTokens>(output, value);
+    }
+  });
 }
 
 template <class C>

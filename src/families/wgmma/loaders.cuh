@@ -16,12 +16,12 @@ template <class C>
 constexpr uint32_t kLoaders = C::kHasScales ? 3 : 2;
 constexpr uint32_t kTmaCols = ptx::kTmaRowBytes / sizeof(uint16_t);
 
-template <class C>
-BITMILL_DEVICE void load_x(const WgmmaParams& p, const PipelinePlace& place) {
+template <class C, class Params>
+BITMILL_DEVICE void load_x(const Params& p, const PipelinePlace& place) {
   if (ptx::elect_one()) ptx::prefetch_map(p.maps[0]);
   ptx::wait_for_previous_kernel();
   ptx::let_next_kernel_start();
-  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     constexpr uint32_t kTmaTiles = C::kTileCols / kTmaCols;
     ptx::mbarrier_arrive_expecting(barrier, p.codes_offset);
     BITMILL_UNROLL
@@ -58,10 +58,13 @@ BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& tile
   }
 }
 
-template <class C>
-BITMILL_DEVICE void load_weights(const WgmmaParams& p, const PipelinePlace& place, bool codes) {
+// Only experts have more than one weight.
+BITMILL_DEVICE int64_t weight_offset(const WgmmaParams& /*p*/, const OutputTile& /*tile*/) { return 0; }
+
+template <class C, class Params>
+BITMILL_DEVICE void load_weights(const Params& p, const PipelinePlace& place, bool codes) {
   const WeightParams& weight = p.weight;
-  keep_ring_full(p.work, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  keep_ring_full(p, place, [&](const auto& tile, uint32_t k_step, Shared stage, Shared barrier) {
     PanelCopies copies{weight.codes + k_step * C::kPanelTileBytes, weight.k_tiles * C::kPanelTileBytes,
                        stage + p.codes_offset, C::kPanelTileBytes, C::kPanelTileBytes};
     if (C::kHasScales && !codes) {
@@ -69,7 +72,11 @@ BITMILL_DEVICE void load_weights(const WgmmaParams& p, const PipelinePlace& plac
       copies = {weight.scale_blocks + offset, weight.panel_scale_bytes, stage + p.scales_offset,
                 weight.tile_scale_bytes, std::min(weight.tile_scale_bytes, weight.panel_scale_bytes - offset)};
     }
+    copies.from += weight_offset(p, tile);
     copy_panels(p.work, tile, copies, barrier);
+    if constexpr (C::kGathers) {
+      if (codes && k_step == 0) prefetch_row_data<C>(p, tile);
+    }
   });
 }
 
