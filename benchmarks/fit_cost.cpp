@@ -1,10 +1,12 @@
 // Fits the coefficients of one family's cost formulas to a sweep, and reports their regret. It needs no GPU.
 //
-//   bitmill_fit_cost stream|wide|wgmma|w8a8_wgmma|w8a8_mma PASSES < sweep.txt
+//   bitmill_fit_cost stream|wide|wgmma|w8a8_wgmma|w8a8_mma|experts PASSES < sweep.txt
 //   bitmill_fit_cost features < sweep.txt
 //
 // The input is bitmill_sweep's output from an H100: for "wide", the stream kernels above 16 tokens, that of a build for
 // compute_80. A schedule's time is the mean of its rows. With 0 passes it only reports on the current coefficients.
+//
+// "experts" takes bitmill_experts' output, and fits both grouped families to the times of whole calls.
 //
 // "features" prints what fit_correction.py learns from: a problem's number, the time with PDL, the formulas' time and
 // the candidate's features.
@@ -14,6 +16,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "device/pairs.hpp"
+#include "expert_problems.hpp"
 #include "families/stream/cost.hpp"
 #include "families/w8a8_mma/cost.hpp"
 #include "families/w8a8_wgmma/cost.hpp"
@@ -29,10 +33,24 @@ struct Sample {
   plan::Problem problem;
   plan::Candidate candidate;
   double us, us_with_pdl;
+  plan::Problem down_problem{};  // of experts, whose up product is the one above
+  plan::Candidate down{};
 };
 
 // The samples of one problem, by "OPERATION FORMAT N K M".
 using Cases = std::map<std::string, std::vector<Sample>>;
+
+Sample read_experts(std::istringstream words, const std::string& schedules, double us, const plan::Device& device) {
+  std::string operation;
+  benchmarks::Mixture mixture;
+  int64_t m = 0;
+  words >> operation >> mixture >> m;
+  const plan::Problem up = ops::expert_problem(mixture.experts(), {.top_k = mixture.top_k}, device, m, true);
+  const plan::Problem down = ops::expert_problem(mixture.experts(), {.top_k = mixture.top_k}, device, m, false);
+  const size_t slash = schedules.find('/');
+  return {up,   plan::choose(up, plan::parse_schedule(schedules.substr(0, slash))),   us, us,
+          down, plan::choose(down, plan::parse_schedule(schedules.substr(slash + 1)))};
+}
 
 Cases read_cases(const plan::Device& device) {
   std::map<std::pair<std::string, std::string>, std::vector<double>> times;
@@ -41,11 +59,15 @@ Cases read_cases(const plan::Device& device) {
   if (times.empty()) throw std::runtime_error("the input has no timings; pass the output of bitmill_sweep");
   Cases cases;
   for (const auto& [key, rows] : times) {
+    const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
+    if (key.first.starts_with("experts ")) {
+      cases[key.first].push_back(read_experts(std::istringstream(key.first), key.second, us, device));
+      continue;
+    }
     select::Subject subject;
     int64_t m = 0;
     std::istringstream(key.first) >> subject.operation >> subject.format >> subject.n >> subject.k >> m;
     const plan::Problem known = select::problem_of(subject, m, device);
-    const double us = std::reduce(rows.begin(), rows.end()) / static_cast<double>(rows.size());
     cases[key.first].push_back({known, plan::choose(known, plan::parse_schedule(key.second)), us, rows.front()});
   }
   return cases;
@@ -64,6 +86,29 @@ void print_features(const Cases& cases) {
   }
 }
 
+template <class Coefficients>
+double predicted_us(const Sample& sample, const Coefficients& cycles) {
+  return predict(sample.problem, sample.candidate, cycles).us;
+}
+
+struct ExpertCoefficients {
+  families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
+  families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
+  double sort_us = 3, combine_us = 2, partial_us = 1.4e-6;  // no choice depends on these
+};
+
+double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
+  const auto product = [&](const plan::Problem& problem, const plan::Candidate& candidate) {
+    return (candidate.schedule.tile == 1 ? predict(problem, candidate, cycles.wgmma)
+                                         : predict(problem, candidate, cycles.stream))
+        .us;
+  };
+  const int64_t pairs = sample.problem.pairs();
+  return product(sample.problem, sample.candidate) + product(sample.down_problem, sample.down) +
+         (pairs > kernels::kMostScannedPairs ? cycles.sort_us : 0) + cycles.combine_us +
+         static_cast<double>(pairs * sample.down_problem.layout().n) * cycles.partial_us;
+}
+
 struct Score {
   double loss = 0;
   double regret = 0;  // the chosen schedule's time over the best one's
@@ -76,7 +121,7 @@ Score score(const std::vector<Sample>& samples, const Coefficients& cycles) {
   const double best_us = std::ranges::min(samples, {}, &Sample::us).us;
   double weights = 0, weighted_regret = 0, error = 0, least_us = HUGE_VAL, chosen_us = 0;
   for (const Sample& sample : samples) {
-    const double us = predict(sample.problem, sample.candidate, cycles).us;
+    const double us = predicted_us(sample, cycles);
     const double weight = std::pow(best_us / us, kSharpness);
     weights += weight;
     weighted_regret += weight * std::log(sample.us / best_us);
@@ -95,7 +140,7 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
   constexpr double kReach = 3;  // keeps a coefficient from vanishing just because the sweep says little about it
   for (auto& [name, samples] : cases) {
     std::erase_if(samples, [&](const Sample& each) {
-      return each.problem.operation != operation || each.candidate.schedule.tile != tile;
+      return each.problem.operation != operation || (tile != plan::kFree && each.candidate.schedule.tile != tile);
     });
   }
   std::erase_if(cases, [](const auto& each) { return each.second.empty(); });
@@ -146,7 +191,9 @@ void run(const std::string& what, int passes) {
   if (what == "wgmma") return fit(read_cases(device), Operation::matmul, 1, wgmma::Coefficients{}, passes);
   if (what == "w8a8_mma") return fit(read_cases(device), Operation::scaled_mm, 0, w8a8_mma::Coefficients{}, passes);
   if (what == "w8a8_wgmma") return fit(read_cases(device), Operation::scaled_mm, 1, w8a8_wgmma::Coefficients{}, passes);
-  throw std::runtime_error("pass stream, wide, wgmma, w8a8_wgmma or w8a8_mma and a number of passes, or features");
+  if (what == "experts") return fit(read_cases(device), Operation::experts, plan::kFree, ExpertCoefficients{}, passes);
+  throw std::runtime_error(
+      "pass stream, wide, wgmma, w8a8_wgmma, w8a8_mma or experts and a number of passes, or features");
 }
 
 }  // namespace

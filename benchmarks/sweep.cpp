@@ -5,36 +5,18 @@
 // OPERATION is as in a routing table.
 #include <iomanip>
 #include <iostream>
-#include <random>
 #include <sstream>
 
 #include "cuda/gpu.hpp"
 #include "ops/product.hpp"
 #include "select/subject.hpp"
+#include "some_candidates.hpp"
 #include "tune/rounds.hpp"
 #include "tune/workload.hpp"
 
 namespace {
 
 using namespace bitmill;
-
-// Draws from the candidates that have no remainder. The planner's choice is always among them.
-std::vector<plan::Candidate> some_candidates(const plan::Problem& problem, size_t best, size_t others) {
-  std::vector<plan::Candidate> all = plan::candidates(problem);
-  std::erase_if(all, [](const plan::Candidate& each) { return each.schedule.body > 0; });
-  const plan::Candidate chosen = all.front();
-  for (plan::Candidate& each : all) each.cost = each.family->cost(problem, each);
-  std::ranges::stable_sort(all, {}, [](const plan::Candidate& each) { return each.cost.us; });
-  std::mt19937 random(all.size());
-  const size_t count = std::min(best + others, all.size());
-  for (size_t at = best; at < count; ++at) {
-    const double place = std::pow(std::uniform_real_distribution<double>()(random), 3);
-    std::swap(all[at], all[at + static_cast<size_t>(place * static_cast<double>(all.size() - at))]);
-  }
-  all.resize(count);
-  if (std::ranges::find(all, chosen.schedule, &plan::Candidate::schedule) == all.end()) all.push_back(chosen);
-  return all;
-}
 
 void run_line(std::istringstream words, Timer& timer) {
   constexpr double kChainUs = 200;
@@ -50,7 +32,7 @@ void run_line(std::istringstream words, Timer& timer) {
   size_t best = 0, others = 0;
   for (char slash = 0; words >> problem.m >> slash >> best >> slash >> others; timer.drop_chains()) {
     std::vector<std::string> schedules;
-    for (const plan::Candidate& candidate : some_candidates(problem, best, others)) {
+    for (const plan::Candidate& candidate : benchmarks::some_candidates(problem, best, others)) {
       plan::Problem forced = problem;
       // In a model, a stream kernel overlaps the kernel before it only in part, so it is also timed with PDL off.
       const bool both = problem.operation == plan::Operation::matmul && candidate.schedule.tile == 0;

@@ -20,7 +20,7 @@ struct Activation {
   [[nodiscard]] constexpr T operator()(T gate, T up) const {
     constexpr T kSharpness = 1.702;
     gate = gate > limit ? limit : gate;
-    up = up > limit ? limit : (up < -limit ? -limit : up);
+    up = std::abs(up) > limit ? std::copysign(T{limit}, up) : up;
     if (kind == Kind::relu2) return (gate < 0 ? 0 : gate * gate) * up;
     const bool is_sharp = kind == Kind::gpt_oss;
     return gated(is_sharp ? Gate::silu : static_cast<Gate>(kind), is_sharp ? gate * kSharpness : gate,

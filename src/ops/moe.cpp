@@ -80,7 +80,7 @@ class Batch {
         chosen_(call.chosen),
         on_(call.on) {
     on_.experts = &chosen_;
-    on_.pdl = on_.pdl && device_.has_dependent_launch();
+    on_.pdl = pdl() && !call.first_launch_waits;
   }
 
   void run() {
@@ -110,6 +110,7 @@ class Batch {
   }
 
  private:
+  [[nodiscard]] bool pdl() const { return call_.on.pdl && device_.has_dependent_launch(); }
   [[nodiscard]] bitmill_matrix staged(const plan::Staged& place, int64_t rows) const {
     return some_rows(place.in(on_.workspace, experts_.device), 0, rows);
   }
@@ -119,6 +120,7 @@ class Batch {
     on_.y = y;
     step.start(step.launch, on_);
     on_.x = y;
+    on_.pdl = pdl();
   }
 
   void route(const Router& router) {
@@ -134,6 +136,7 @@ class Batch {
                        .workspace_bytes = on_.workspace_bytes - workspace_.bytes,
                        .stream = on_.stream,
                        .pdl = on_.pdl});
+    on_.pdl = pdl();
     if (chosen_.ids.data == nullptr) chosen_.ids = staged(workspace_.ids, m_);
     if (chosen_.weights.data == nullptr) chosen_.weights = staged(workspace_.weights, m_);
     start(steps::route(problem, router.rule, logits, router.choice_bias),

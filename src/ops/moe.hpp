@@ -52,6 +52,7 @@ struct MoeCall {
   plan::Operands on;            // x, y, the norm, the residual, the workspace and the stream
   plan::ExpertOperands chosen;  // with a router, the ids and the weights are written, and may be absent
   const bitmill_matrix *up_bias = nullptr, *down_bias = nullptr;
+  bool first_launch_waits = false;  // for timing a call as it runs behind another library's kernel
 
   [[nodiscard]] MoeCall some_tokens(int64_t first, int64_t count) const {
     MoeCall some = *this;

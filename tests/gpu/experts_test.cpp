@@ -49,7 +49,7 @@ TEST_F(GpuMoe, TheLastOfManyTokensIsRight) {
 }
 
 TEST_F(GpuMoe, TheLastExpertOfAStackOfOver4GibIsRight) {
-  constexpr int64_t kCount = 16384, kRows = 2048;
+  constexpr int64_t kCount = 4096, kRows = 4608;
   const Toy one(kGpu, 1, 0, kRows);
   const Memory ups(kGpu, kCount * one.up.bytes()), downs(kGpu, kCount * one.down.bytes());
   check(bitmill_copy(ups.data() + (kCount - 1) * one.up.bytes(), kGpu, one.up.data(), kGpu, one.up.bytes(), nullptr));
@@ -57,7 +57,7 @@ TEST_F(GpuMoe, TheLastExpertOfAStackOfOver4GibIsRight) {
                      nullptr));
   const bitmill_weight_spec up = one.up.spec(), down = one.down.spec();
   MoeCall call(one.mixture, Toy::inputs({{kCount - 1}}, 1));
-  call.experts = Experts({sizeof(bitmill_experts_spec), kCount, &up, &down, 0, 0}, kGpu, ups.data(),
+  call.experts = Experts({sizeof(bitmill_experts_spec), kCount, &up, &down, 0, 0, 0}, kGpu, ups.data(),
                          kCount * one.up.bytes(), downs.data(), kCount * one.down.bytes());
   const Buffer workspace(kGpu, call.experts.workspace_bytes(1, 1));
   call.options.workspace = workspace.data();

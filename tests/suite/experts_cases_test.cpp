@@ -96,6 +96,20 @@ TEST_P(MoeCases, ADownBiasCountsByItsWeight) {
   });
 }
 
+TEST_P(MoeCases, ASharedExpertHasNoIdAndNoScale) {
+  Toy toy(device());
+  toy.mixture.shared = 1;
+  expect_rows(toy.mixture, {{0, 1}, {3, -1}}, 0.5, {6.25, 4}, [](MoeInputs& in) { in.routed_scale = 1.5; });
+}
+
+TEST_P(MoeCases, ANormComesBeforeTheExperts) {
+  const Toy toy(device());
+  expect_rows(toy.mixture, {{1}}, 1, {2}, [](MoeInputs& in) {
+    in.x = {in.x.rows, kToySize, 4};
+    in.gamma = {1, kToySize, 1};
+  });
+}
+
 TEST_P(MoeCases, ClampedGates) {
   Toy toy(device());
   toy.mixture.limit = 10;
@@ -125,6 +139,7 @@ TEST_P(MoeCases, BadExpertsAreRefused) {
   EXPECT_TRUE(rejects(create([](auto& spec, auto&) { spec.down = nullptr; }), "down is NULL"));
   EXPECT_TRUE(rejects(create([](auto&, auto& up) { up.n = 100; }), "up has 100 rows and down has K = 128"));
   EXPECT_TRUE(rejects(create([](auto& spec, auto&) { spec.activation = 6; }), "activation is 6"));
+  EXPECT_TRUE(rejects(create([](auto& spec, auto&) { spec.shared = 4; }), "shared is 4"));
   EXPECT_TRUE(rejects(create([](auto& spec, auto&) { spec.limit = -1; }), "limit is -1"));
   EXPECT_TRUE(rejects(create([](auto& spec, auto& up) { spec.limit = 7, up.n = 128; }), "a limit needs a gate"));
 }
@@ -148,16 +163,15 @@ TEST_P(MoeCases, BadCallsAreRefusedAndLeaveY) {
   expect_refused([](MoeInputs& in) { in.down_bias = {1, 128}; }, "down_bias");
   expect_refused([](MoeInputs& in) { in.map = {2, 2}; }, "expert_map is [2, 2]");
   expect_refused([](MoeInputs& in) { in.residual = {3, 1}; }, "residual");
-  expect_refused([](MoeInputs& in) { in.down_schedule = "tile=1"; }, "tile=1");
+  expect_refused([](MoeInputs& in) { in.down_schedule = "pair=1"; }, "pair=1");
   expect_refused(as_it_is, "ids", [](MoeCall& call) { call.ids_view.dtype = BITMILL_F32; });
   expect_refused(as_it_is, "from 1 to 128", [](MoeCall& call) { call.ids_view.cols = 0; });
   expect_refused(as_it_is, "ids", [](MoeCall& call) { call.ids_view.device = 5; });
   if (target().is_cpu()) return;
   expect_refused([](MoeInputs& in) { in.dtype = BITMILL_F16; }, "x is float16");
-  expect_refused([](MoeInputs& in) { in.down_schedule = "tokens=64"; }, "tokens=8, 16 or 32");
+  expect_refused([](MoeInputs& in) { in.down_schedule = "tile=0,tokens=64"; }, "tokens=8, 16 or 32");
+  expect_refused([](MoeInputs& in) { in.down_schedule = "tile=1,k_blocks=2"; }, "k_blocks=1");
   expect_refused([](MoeInputs& in) { in.down_schedule = "k_split=32"; }, "warps");
-  expect_refused([](MoeInputs& in) { in.up_schedule = "tokens=8", in.down_schedule = "tokens=16"; },
-                 "give both the same");
   expect_refused(as_it_is, "bitmill_moe_workspace_bytes", [](MoeCall& call) { --call.options.workspace_bytes; });
   expect_refused(as_it_is, "workspace", [](MoeCall& call) { call.ids_view.data = call.options.workspace; });
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "families/stream/grouped_specs.hpp"
+#include "families/wgmma/grouped_specs.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
 #include "support/target.hpp"
@@ -75,7 +76,9 @@ TEST_P(Moe, RandomOptionsAndPlacements) {
     const Format format = random_format(random_);
     const bitmill_dtype dtype = random_.pick(dtypes(format));
     const int64_t m = random_.one_in(6) ? 45 : random_.integer(1, 12);
-    expect_right(format, sizes, dtype, m, random_.integer(1, 4), [&](Mixture& /*mixture*/, MoeInputs& in) {
+    expect_right(format, sizes, dtype, m, random_.integer(1, 4), [&](Mixture& mixture, MoeInputs& in) {
+      mixture.shared = random_.integer(0, std::min<int64_t>(sizes.experts - 1, 2));
+      if (random_.one_in(2)) in.routed_scale = 2.5;
       if (random_.one_in(2)) in.up_bias = random_values(dtype, sizes.experts, 2 * sizes.inner, random_);
       if (random_.one_in(2)) in.down_bias = random_values(dtype, sizes.experts, sizes.n, random_);
       if (random_.one_in(2)) in.residual = random_values(dtype, m, sizes.n, random_);
@@ -152,6 +155,89 @@ TEST_P(MoeKernels, Schedules) {
 }
 
 BITMILL_SUITE(MoeKernels, kernel_targets());
+
+class MoeOnWgmma : public Moe {
+ protected:
+  void SetUp() override {
+    Moe::SetUp();
+    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
+  }
+
+  static void force(MoeInputs& inputs, const std::string& keys) {
+    inputs.up_schedule = inputs.down_schedule = "tile=1," + keys;
+  }
+};
+
+TEST_P(MoeOnWgmma, OneCaseEach) {
+  for (const auto& [spec] : kernels::kSpecs<kernels::GroupedWgmmaSpec>) {
+    const int64_t tile = tile_cols_of(spec.decoder), width = spec.shape.tokens;
+    expect_right(format_for(spec.decoder, random_), {2, tile + 8, 9, 5}, dtype_of(spec.activations), width - 3, 1,
+                 [&](Mixture& /*mixture*/, MoeInputs& inputs) {
+                   inputs.ids = Values(width - 3, 1, 1);
+                   force(inputs, "rows=64,tokens=" + std::to_string(width));
+                 });
+  }
+}
+
+// One expert has a count of pairs that ends at every place of a fragment, and another has one pair.
+TEST_P(MoeOnWgmma, EveryWidthWithAndWithoutAGate) {
+  for (int64_t width = 16; width <= 128; width += 16) {
+    for (const int64_t sides : {1, 2}) {
+      const int64_t m = (sides == 1 ? 1 : 2) * width - random_.integer(0, 15) + 1;
+      expect_right(
+          {"int8-channel"}, {3, 72, 43, 21}, BITMILL_F16, m, 1,
+          [&](Mixture& /*mixture*/, MoeInputs& inputs) {
+            inputs.ids = make_grid(m, 1, [&](int64_t token, int64_t) { return token == m / 2 ? 0 : 2; });
+            inputs.weights_on_input = width % 32 == 0;
+            force(inputs, "tokens=" + std::to_string(width));
+          },
+          sides);
+    }
+  }
+}
+
+TEST_P(MoeOnWgmma, EveryActivation) {
+  for (int64_t activation = BITMILL_ACTIVATION_SILU; activation <= BITMILL_ACTIVATION_GPT_OSS; ++activation) {
+    expect_right({"mxfp4"}, {2, 200, 21, 9}, BITMILL_F16, 3, 2, [&](Mixture& mixture, MoeInputs& inputs) {
+      mixture.activation = activation;
+      mixture.limit = 0.5;
+      force(inputs, "tokens=16");
+    });
+  }
+}
+
+// Blocks take several tiles each, whose k-steps go round the ring. Either product may be the other family's.
+TEST_P(MoeOnWgmma, SchedulesAndOptions) {
+  const Sizes sizes{5, 392, 200, 210};
+  for (const auto& [up, down] : {std::pair("tokens=16,rows=64,prefetch=1", "tokens=32,rows=128,prefetch=2"),
+                                 {"tokens=80,rows=192", "tile=0,tokens=8"},
+                                 {"tile=0,tokens=32", "tokens=96,rows=192,prefetch=1"}}) {
+    expect_right({"int4-g32-zeros"}, sizes, BITMILL_F16, 24, 3,
+                 [&, up = up, down = down](Mixture& mixture, MoeInputs& in) {
+                   const auto complete = [](const std::string& keys) {
+                     return keys.starts_with("tile") ? keys : "tile=1," + keys;
+                   };
+                   in.up_schedule = complete(up);
+                   in.down_schedule = complete(down);
+                   in.up_bias = random_values(in.dtype, sizes.experts, 2 * sizes.inner, random_);
+                   in.down_bias = random_values(in.dtype, sizes.experts, sizes.n, random_);
+                   in.weights_on_input = random_.one_in(2);
+                   in.placement = aligned_rows(sizes.k);
+                   mixture.shared = 1;
+                 });
+  }
+}
+
+TEST_P(MoeOnWgmma, ManyExpertsAndNoneAtAll) {
+  for (const int64_t id : {-1, 0}) {
+    expect_right({"fp8-channel"}, {600, 8, 1, 1}, BITMILL_BF16, 70, 8, [&](Mixture& /*mixture*/, MoeInputs& inputs) {
+      if (id < 0) inputs.ids = Values(70, 8, -1);
+      force(inputs, "tokens=16");
+    });
+  }
+}
+
+BITMILL_SUITE(MoeOnWgmma, wgmma_targets());
 
 }  // namespace
 }  // namespace bitmill::tests

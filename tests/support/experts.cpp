@@ -1,6 +1,7 @@
 #include "support/experts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -20,13 +21,17 @@ double last_place(bitmill_dtype dtype, double magnitude) {
   return magnitude * (dtype == BITMILL_BF16 ? 0x1p-8 : kRoundoff);
 }
 
-// A tensor core cuts each addend to 24 bits, and a fractional zero point makes a term two larger ones.
-Bounded dot(const Values& weight, int64_t row, const std::vector<Bounded>& x, double factor, double bias) {
+// A tensor core cuts each addend to 24 bits, and a fractional zero point makes a term two larger ones. A weight may be
+// rounded to the type `rounding`, from a value that is itself slightly off.
+Bounded dot(const Values& weight, int64_t row, const std::vector<Bounded>& x, double factor, double bias,
+            bitmill_dtype rounding) {
   Bounded sum;
   double magnitude = 0;
   for (int64_t col = 0; col < weight.cols; ++col) {
     const double w = weight(row, col) * factor;
     sum = {sum.value + w * x[col].value, sum.error + std::abs(w) * x[col].error};
+    if (rounding != BITMILL_F32)
+      sum.error += 1.25 * last_place(rounding, 1) * std::abs(w) * (std::abs(x[col].value) + x[col].error);
     magnitude += std::abs(w * x[col].value);
   }
   return {sum.value + bias,
@@ -67,22 +72,51 @@ Bounded activate(const Mixture& mixture, const Bounded& gate, const Bounded& up,
 double bias_at(const Values& bias, int64_t expert, int64_t row) { return bias.empty() ? 0 : bias(expert, row); }
 
 void add_expert(std::vector<Bounded>& sums, const Mixture& mixture, const MoeInputs& inputs, int64_t token,
-                int64_t expert, double weight) {
+                int64_t expert, double weight, double scale, const std::array<bitmill_dtype, 2>& roundings) {
   const Values &up = mixture.up.values[expert], &down = mixture.down.values[expert];
   std::vector<Bounded> x(up.cols), inner(down.cols);
   for (int64_t col = 0; col < up.cols; ++col) x[col].value = inputs.x(token, col);
   const auto side = [&](int64_t row) {
-    return dot(up, row, x, inputs.weights_on_input ? weight : 1, bias_at(inputs.up_bias, expert, row));
+    return dot(up, row, x, inputs.weights_on_input ? weight : 1, bias_at(inputs.up_bias, expert, row), roundings[0]);
   };
   for (int64_t i = 0; i < down.cols; ++i) {
     inner[i] = up.rows == down.cols ? activate(mixture, side(i), {1}, inputs.dtype)
                                     : activate(mixture, side(2 * i), side(2 * i + 1), inputs.dtype);
   }
-  const double factor = inputs.weights_on_input ? 1 : weight;
+  const double factor = scale * (inputs.weights_on_input ? 1 : weight);
   for (int64_t row = 0; row < down.rows; ++row) {
-    const Bounded term = dot(down, row, inner, factor, factor * bias_at(inputs.down_bias, expert, row));
+    const Bounded term = dot(down, row, inner, factor, factor * bias_at(inputs.down_bias, expert, row), roundings[1]);
     sums[row] = {sums[row].value + term.value, sums[row].error + term.error};
   }
+}
+
+// The types to which the two products may round their weights.
+std::array<bitmill_dtype, 2> roundings_of(const Mixture& mixture, const MoeInputs& inputs) {
+  std::vector<bitmill_dtype> types;
+  if (mixture.device == BITMILL_CPU) return {BITMILL_F32, BITMILL_F32};
+  for (const bitmill_step& step : moe_launches(mixture, inputs)) {
+    const std::string_view kernel = step.kernel;
+    if (kernel.starts_with("grouped"))
+      types.push_back(kernel.starts_with("grouped-wgmma") ? inputs.dtype : bitmill_dtype{BITMILL_F32});
+  }
+  return {types.at(0), types.at(1)};
+}
+
+// Its workspace is not set yet.
+bitmill_moe_options options_of(const MoeCall& call, const MoeInputs& in) {
+  auto options = sized<bitmill_moe_options>();
+  options.up_bias = call.up_bias.optional();
+  options.down_bias = call.down_bias.optional();
+  options.expert_map = call.map.optional();
+  options.weights_on_input = in.weights_on_input ? 1 : 0;
+  options.residual = in.residual_is_y ? call.y.matrix() : call.residual.optional();
+  options.invariant = in.invariant ? 1 : 0;
+  options.up_schedule = call.up_schedule.c_str();
+  options.down_schedule = call.down_schedule.c_str();
+  options.routed_scale = in.routed_scale;
+  options.router = in.router;
+  options.norm_gamma = call.gamma.optional();
+  return options;
 }
 
 // Each id as its two words, the low one first.
@@ -123,7 +157,7 @@ Stack random_stack(int device, const Format& format, int64_t count, int64_t n, i
 }
 
 bitmill_experts_spec Mixture::spec() const {
-  return {sizeof(bitmill_experts_spec), std::ssize(up.values), nullptr, nullptr, activation, limit};
+  return {sizeof(bitmill_experts_spec), std::ssize(up.values), nullptr, nullptr, activation, limit, shared};
 }
 
 Experts Mixture::create() const {
@@ -144,26 +178,29 @@ MoeCall::MoeCall(const Mixture& mixture, const MoeInputs& in)
       down_bias(mixture.device, in.dtype, in.down_bias, in.placement),
       map(mixture.device, BITMILL_I32, in.map, in.placement),
       residual(mixture.device, in.dtype, in.residual, in.placement),
+      gamma(mixture.device, in.dtype, in.gamma, in.placement),
       y(mixture.device, in.y_dtype(), in.x.rows, mixture.down.spec().n, in.placement),
-      workspace(mixture.device, BITMILL_U8, 1, static_cast<int64_t>(experts.workspace_bytes(in.x.rows, in.ids.cols))),
       ids_view(in.wide_ids ? matrix(ids.matrix()->data, BITMILL_I64, in.ids.rows, in.ids.cols, mixture.device)
                            : *ids.matrix()),
       up_schedule(in.up_schedule),
       down_schedule(in.down_schedule),
-      options{.size = sizeof(options),
-              .stream = nullptr,
-              .workspace = workspace.matrix()->data,
-              .workspace_bytes = static_cast<size_t>(workspace.matrix()->cols),
-              .up_bias = up_bias.optional(),
-              .down_bias = down_bias.optional(),
-              .expert_map = map.optional(),
-              .weights_on_input = in.weights_on_input ? 1 : 0,
-              .residual = in.residual_is_y ? y.matrix() : residual.optional(),
-              .invariant = in.invariant ? 1 : 0,
-              .no_dependent_launch = 0,
-              .up_schedule = up_schedule.c_str(),
-              .down_schedule = down_schedule.c_str()} {
+      options(options_of(*this, in)),
+      workspace(mixture.device, BITMILL_U8, 1,
+                static_cast<int64_t>(experts.workspace_bytes(in.x.rows, in.ids.cols, options))) {
+  options.workspace = workspace.matrix()->data;
+  options.workspace_bytes = workspace.matrix()->cols;
   if (in.residual_is_y) y.write(in.residual);
+}
+
+std::vector<bitmill_step> moe_launches(const Mixture& mixture, const MoeInputs& inputs) {
+  const bitmill_weight_spec up = mixture.up.spec(), down = mixture.down.spec();
+  bitmill_experts_spec spec = mixture.spec();
+  spec.up = &up;
+  spec.down = &down;
+  const std::string device = "cuda:" + std::to_string(mixture.device);
+  return explain_steps(bitmill_moe_problem{sizeof(bitmill_moe_problem), &spec, inputs.x.rows, inputs.ids.cols,
+                                           inputs.dtype, device.c_str(), inputs.map.cols, inputs.invariant ? 1 : 0,
+                                           inputs.up_schedule.c_str(), inputs.down_schedule.c_str()});
 }
 
 Values run_moe(const Mixture& mixture, const MoeInputs& inputs) {
@@ -176,14 +213,18 @@ Values run_moe(const Mixture& mixture, const MoeInputs& inputs) {
 Reference moe_reference(const Mixture& mixture, const MoeInputs& inputs) {
   const Values zeros(inputs.x.rows, mixture.down.spec().n);
   Reference reference{zeros, zeros, zeros};
+  const std::array<bitmill_dtype, 2> roundings = roundings_of(mixture, inputs);
+  const int64_t routed = std::ssize(mixture.up.values) - mixture.shared;
+  const double scale = inputs.routed_scale != 0 ? inputs.routed_scale : 1;
   for (int64_t token = 0; token < zeros.rows; ++token) {
     std::vector<Bounded> sums(zeros.cols);
     for (int64_t j = 0; j < inputs.ids.cols; ++j) {
       auto id = static_cast<int64_t>(inputs.ids(token, j));
       if (!inputs.map.empty()) id = id >= 0 && id < inputs.map.cols ? static_cast<int64_t>(inputs.map(0, id)) : -1;
-      if (id >= 0 && id < std::ssize(mixture.up.values))
-        add_expert(sums, mixture, inputs, token, id, inputs.weights(token, j));
+      if (id >= 0 && id < routed)
+        add_expert(sums, mixture, inputs, token, id, inputs.weights(token, j), scale, roundings);
     }
+    for (int64_t i = 0; i < mixture.shared; ++i) add_expert(sums, mixture, inputs, token, routed + i, 1, 1, roundings);
     for (int64_t col = 0; col < zeros.cols; ++col) {
       const double exact = sums[col].value + bias_at(inputs.residual, token, col);
       const double error = sums[col].error + 2 * kRoundoff * std::abs(exact);

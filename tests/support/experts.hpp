@@ -40,6 +40,7 @@ struct Mixture {
   const Stack &up, &down;
   int64_t activation = BITMILL_ACTIVATION_SILU;
   double limit = 0;
+  int64_t shared = 0;
 
   [[nodiscard]] bitmill_experts_spec spec() const;
   [[nodiscard]] Experts create() const;
@@ -52,7 +53,10 @@ struct MoeInputs {
   bool wide_ids = false, f32_weights = true, f32_y = false, weights_on_input = false, invariant = false;
   bool residual_is_y = false;
   std::string up_schedule{}, down_schedule{};
-  Placement placement{};  // of every tensor but wide ids
+  double routed_scale = 0;
+  Values gamma{};                          // the reference knows neither this
+  const bitmill_router* router = nullptr;  // nor this, which overwrites the ids and the weights
+  Placement placement{};                   // of every tensor but wide ids
 
   [[nodiscard]] bitmill_dtype y_dtype() const { return f32_y ? BITMILL_F32 : dtype; }
 };
@@ -69,15 +73,20 @@ struct MoeCall {
   }
 
   Experts experts;
-  Tensor x, ids, weights, up_bias, down_bias, map, residual, y, workspace;
+  Tensor x, ids, weights, up_bias, down_bias, map, residual, gamma, y;
   bitmill_matrix ids_view;
   std::string up_schedule, down_schedule;
   bitmill_moe_options options;
+  Tensor workspace;
 };
+
+// On a GPU, from ids to y, for an x that is aligned.
+std::vector<bitmill_step> moe_launches(const Mixture& mixture, const MoeInputs& inputs);
 
 Values run_moe(const Mixture& mixture, const MoeInputs& inputs);
 
-// The bound allows for FP32 sums, for one rounding of the activation's result to x's type, and for y's own.
+// The bound allows for FP32 sums, for one rounding of the activation's result to x's type, and for y's own. A product
+// on wgmma may also round each weight.
 Reference moe_reference(const Mixture& mixture, const MoeInputs& inputs);
 
 }  // namespace bitmill::tests

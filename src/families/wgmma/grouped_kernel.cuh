@@ -14,7 +14,10 @@ namespace bitmill::kernels {
 
 template <int Index>
 struct GroupedWgmmaConfig : WgmmaSpecConfig<kSpecs<GroupedWgmmaSpec>[Index].wgmma> {
-  static constexpr bool kGathers = true;
+  static constexpr bool kGrouped = true;
+  static constexpr bool gathers(const WgmmaParams& p) {
+    return static_cast<const GroupedWgmmaParams&>(p).experts.is_up;
+  }
 };
 
 template <class C>
@@ -49,7 +52,7 @@ template <int File, int Files>
 struct GroupedWgmmaShare {
   template <int Index>
   struct Instance {
-    static constexpr bool kWanted = Index % Files == File;
+    static constexpr bool kWanted = Index / 2 % Files == File;
     static auto entry() { return ptx::entry_of<grouped_wgmma_kernel<GroupedWgmmaConfig<Index>>>(); }
   };
 };

@@ -64,7 +64,8 @@ BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& p
     }
     const uint32_t width = std::max<uint32_t>(tile.tokens, C::kTokens - 3 * C::kTokenStep);
     BITMILL_NO_UNROLL
-    for (uint32_t col = vector * kVectorCols; col < place.end_k_step * C::kTileCols; col += C::kTileCols) {
+    for (uint32_t k_step = 0; k_step < p.weight.k_tiles; ++k_step) {
+      const uint32_t col = k_step * C::kTileCols + vector * kVectorCols;
       ring.wait_until_empty();
       const Shared to = ring.stage() + row * ptx::kTmaRowBytes + (vector ^ row) * kVectorBytes;
       BITMILL_NO_UNROLL

@@ -24,14 +24,17 @@ class GroupedTileOutput {
   template <class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     if (!p_.experts.is_up) return store_down(value);
+    // A gate makes one fragment of two, as in FusedTileOutput. Without one, each of the two has a turn.
+    const uint32_t step = (p_.experts.activation.has_gate ? 2 : 1) * kFragmentTokens;
     BITMILL_NO_UNROLL
-    for (uint32_t token = 0; token < tile_.tokens; token += 2 * kFragmentTokens) {
+    for (uint32_t token = 0; token < tile_.tokens; token += step) {
+      const uint32_t slot = token / (2 * kFragmentTokens) * 2;
       Array<Fragment, 2> two;
-      pick_fragments<0, C::kTokens / kFragmentTokens>(two, token / kFragmentTokens, [&](Fragment& to, uint32_t first) {
+      pick_fragments<0, C::kTokens / kFragmentTokens>(two, slot, [&](Fragment& to, uint32_t first) {
         BITMILL_UNROLL
         for (int i = 0; i < 8; ++i) to[i] = value(first / 2 + i, 0);
       });
-      weigh_and_add_bias(two, token);
+      weigh_and_add_bias(two, slot * kFragmentTokens);
       store_up(two, token);
     }
   }
@@ -66,37 +69,39 @@ class GroupedTileOutput {
       const uint32_t row = tile_.token + std::min(first + place_.lane, tile_.tokens - 1);
       const float own =
           weight_of<Number>(p_.experts.ids, p_.experts.x_weights, ptx::load_global(p_.experts.sorted_pairs + row));
+      ptx::sync_warp();
+      ptx::store_shared_float(staging(place_) + place_.lane * sizeof(float), own);
+      ptx::sync_warp();
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 16; ++i) {
-        two[i / 8][i % 8] *=
-            ptx::exchange_floats(own, place_.lane ^ (i / 4 * kTokenTile + place_.lane % 4 * 2 + i % 2));
+        const uint32_t token = i / 4 * kTokenTile + place_.lane % 4 * 2 + i % 2;
+        two[i / 8][i % 8] *= ptx::load_shared_float(staging(place_) + token * sizeof(float));
       }
     }
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 16; ++i) two[i / 8][i % 8] += bias(i);
   }
 
-  // A gate makes one fragment of the two, as in FusedTileOutput.
-  BITMILL_DEVICE void store_up(Array<Fragment, 2>& two, uint32_t first) const {
+  BITMILL_DEVICE void store_up(const Array<Fragment, 2>& two, uint32_t first) const {
     const bool has_gate = p_.experts.activation.has_gate, is_second = has_second_vector(place_.lane);
+    Fragment gates, ups;
+    if (has_gate) {
+      const auto sum = [&](size_t i) { return two[i / 4 % 2][i / 8 * 4 + i % 4]; };
+      trade_sides<8>(place_.lane / 4 % 2 == 1, sum, gates, ups);
+    } else {
+      BITMILL_UNROLL
+      for (int i = 0; i < 8; ++i) {
+        gates[i] = first / kFragmentTokens % 2 == 0 ? two[0][i] : two[1][i];
+        ups[i] = 1;
+      }
+    }
+    activate<8>(p_.experts.activation, gates, ups);
+    Pairs bits;
+    pass_through_staging<Number>(bits, place_, gates, has_gate);
+    const uint32_t token = first + (has_gate && is_second ? kFragmentTokens : 0) + place_.lane / 2;
     const uint32_t col = has_gate ? first_row() / 2 : first_row() + (is_second ? kVectorCols : 0);
-    BITMILL_NO_UNROLL
-    for (uint32_t half = 0; half < (has_gate ? 1U : 2U); ++half) {
-      Fragment gates, ups;
-      if (has_gate) {
-        const auto sum = [&](size_t i) { return two[i / 4 % 2][i / 8 * 4 + i % 4]; };
-        trade_sides<8>(place_.lane / 4 % 2 == 1, sum, gates, ups);
-      } else {
-        BITMILL_UNROLL
-        for (int i = 0; i < 8; ++i) gates[i] = half == 0 ? two[0][i] : two[1][i], ups[i] = 1;
-      }
-      activate<8>(p_.experts.activation, gates, ups);
-      Pairs bits;
-      pass_through_staging<Number>(bits, place_, gates, has_gate);
-      const uint32_t token = first + (has_gate ? uint32_t{is_second} : half) * kFragmentTokens + place_.lane / 2;
-      if (token < tile_.tokens && col < p_.work.n >> (has_gate ? 1 : 0)) {
-        ptx::store_global_x4(p_.work.epilogue.y.at(tile_.token + token, col), bits);
-      }
+    if (token < tile_.tokens && col < p_.work.n >> (has_gate ? 1 : 0)) {
+      ptx::store_global_x4(p_.work.epilogue.y.at(tile_.token + token, col), bits);
     }
   }
 

@@ -21,7 +21,9 @@ namespace bitmill::kernels {
 template <WgmmaSpec Spec>
 struct WgmmaSpecConfig : PackedConfig<Spec.decoder, Spec.activations, kTileRows, Spec.shape.tokens>,
                          ShapeConfig<Spec.shape> {
-  static constexpr bool kGathers = false;  // threads may copy x, in place of TMA
+  static constexpr bool kGrouped = false;
+  // Whether threads copy x, in place of TMA.
+  static constexpr bool gathers(const WgmmaParams& /*p*/) { return false; }
 };
 
 template <int Index>

@@ -74,7 +74,7 @@ BITMILL_DEVICE void load_weights(const Params& p, const PipelinePlace& place, bo
     }
     copies.from += weight_offset(p, tile);
     copy_panels(p.work, tile, copies, barrier);
-    if constexpr (C::kGathers) {
+    if constexpr (C::kGrouped) {
       if (codes && k_step == 0) prefetch_row_data<C>(p, tile);
     }
   });

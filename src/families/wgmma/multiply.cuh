@@ -66,7 +66,7 @@ class WgmmaMultiplier {
 
   BITMILL_DEVICE void add_stage(Accumulators& acc, Ring& ring, uint32_t k_step, Shared& previous) const {
     ring.wait_until_full();
-    if constexpr (C::kGathers) ptx::fence_bulk_copies();
+    if (C::gathers(p_)) ptx::fence_bulk_copies();
     Registers registers = {};
     load(registers, ring.stage(), k_step, 0);
     BITMILL_UNROLL
