@@ -76,9 +76,11 @@ Cases read_cases(const plan::Device& device) {
 void print_features(const Cases& cases) {
   int number = 0;
   for (const auto& [name, samples] : cases) {
-    for (auto [problem, candidate, us, us_with_pdl] : samples) {
+    for (const Sample& sample : samples) {
+      const plan::Problem& problem = sample.problem;
+      plan::Candidate candidate = sample.candidate;
       candidate.cost = candidate.family->cost(problem, candidate);
-      std::cout << number << ' ' << us_with_pdl << ' ' << candidate.cost.us;
+      std::cout << number << ' ' << sample.us_with_pdl << ' ' << candidate.cost.us;
       for (const float feature : plan::features(problem, candidate)) std::cout << ' ' << feature;
       std::cout << '\n';
     }

@@ -8,30 +8,34 @@
 
 namespace bitmill::kernels {
 
-// The experts of pair(0) to pair(Count - 1): kNoExpert for a pair from `end` on, and for an id that names none. No load
-// waits for another pair's.
+// The experts of pair(0) to pair(Count - 1): kNoExpert for a pair from `end` on, and for an id that names none. Every
+// pair loads some id, since loads with conditions would wait for each other.
 template <uint32_t Count, class Pair>
 BITMILL_DEVICE void find_experts(ptx::Array<uint32_t, Count>& experts, const ExpertIds& ids, uint32_t end,
                                  const Pair& pair) {
-  ptx::Array<uint32_t, Count> columns, highs = {};
+  ptx::Array<uint32_t, Count> columns, highs;
   BITMILL_UNROLL
   for (uint32_t i = 0; i < Count; ++i) {
-    columns[i] = ids.column_of(pair(i));
-    const std::byte* from = ids.ids + ids.token_of(pair(i)) * ids.row_bytes + columns[i] * ids.col_bytes;
-    const bool has_id = pair(i) < end && columns[i] < ids.top_k;
-    experts[i] = has_id ? ptx::load_global(reinterpret_cast<const uint32_t*>(from)) : kNoExpert;
-    if (has_id && ids.wide) highs[i] = ptx::load_global(reinterpret_cast<const uint32_t*>(from) + 1);
+    const uint32_t its = std::min(pair(i), end - 1);
+    columns[i] = ids.column_of(its);
+    const uint32_t* from = ids.words.at(ids.token_of(its), std::min(columns[i], ids.top_k - 1));
+    experts[i] = ptx::load_global(from);
+    highs[i] = ptx::load_global(from + ids.wide);
+  }
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < Count; ++i) experts[i] = highs[i] * ids.wide == 0 ? experts[i] : kNoExpert;
+  if (ids.map.data != nullptr) {
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < Count; ++i) {
+      const uint32_t mapped = ptx::load_global(ids.map.at(0, std::min(experts[i], ids.known - 1)));
+      experts[i] = experts[i] < ids.known ? mapped : kNoExpert;
+    }
   }
   BITMILL_UNROLL
   for (uint32_t i = 0; i < Count; ++i) {
-    if (highs[i] != 0 || experts[i] >= ids.known) experts[i] = kNoExpert;
-    if (experts[i] == kNoExpert || ids.map.data == nullptr) continue;
-    experts[i] = ptx::load_global(reinterpret_cast<const uint32_t*>(ids.map.at(0, experts[i])));
-  }
-  BITMILL_UNROLL
-  for (uint32_t i = 0; i < Count; ++i) {
-    if (experts[i] >= ids.routed) experts[i] = kNoExpert;
-    if (pair(i) < end && columns[i] >= ids.top_k) experts[i] = ids.routed + columns[i] - ids.top_k;
+    const uint32_t named = experts[i] < ids.routed ? experts[i] : kNoExpert;
+    const uint32_t its = columns[i] < ids.top_k ? named : ids.routed + columns[i] - ids.top_k;
+    experts[i] = pair(i) < end ? its : kNoExpert;
   }
 }
 

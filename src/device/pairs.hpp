@@ -7,7 +7,6 @@
 // Each pair has a row in the tensors between the steps. Few pairs keep their order. Many are sorted by expert first.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "device/tensors.hpp"
@@ -20,14 +19,13 @@ constexpr uint32_t kMostTopK = 128;      // with the shared experts
 constexpr uint32_t kMostExperts = 4096;  // so that shared memory holds a few words for each
 
 struct ExpertIds {
-  const std::byte* ids;
-  int64_t row_bytes, col_bytes;
-  Strided<const int32_t> map;  // may be null
-  uint32_t top_k, per_token;   // the ids of a token, and its pairs
-  uint32_t reciprocal;         // of per_token, times 2^31
+  Strided<const uint32_t> words;  // the low word of each id
+  Strided<const uint32_t> map;    // may be null
+  uint32_t top_k, per_token;      // the ids of a token, and its pairs
+  uint32_t reciprocal;            // of per_token, times 2^31
   uint32_t pairs;
   uint32_t known, routed;  // how many ids the map has, or else the experts that ids can name; and those experts
-  bool wide;               // the ids have 64 bits
+  uint32_t wide;           // 1 if the ids have 64 bits
 
   [[nodiscard]] constexpr uint32_t token_of(uint32_t pair) const { return uint64_t{pair} * reciprocal >> 31; }
   [[nodiscard]] constexpr uint32_t column_of(uint32_t pair) const { return pair - token_of(pair) * per_token; }

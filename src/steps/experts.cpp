@@ -28,19 +28,18 @@ kernels::PairTiles pair_tiles(const Problem& problem, int width, uint32_t* table
 }
 
 kernels::ExpertIds expert_ids(const Problem& problem, const Operands& on) {
-  const auto [data, row_stride, col_stride] = strided<const std::byte>(on.experts->ids);
-  const int64_t bytes = dtype_bytes(on.experts->ids.dtype), per_token = problem.experts.top_k + problem.experts.shared;
-  return {.ids = data,
-          .row_bytes = row_stride * bytes,
-          .col_bytes = col_stride * bytes,
-          .map = strided<const int32_t>(on.experts->map),
+  const auto [data, row_stride, col_stride] = strided<const uint32_t>(on.experts->ids);
+  const uint32_t wide = on.experts->ids.dtype == BITMILL_I32 ? 0 : 1;
+  const int64_t per_token = problem.experts.top_k + problem.experts.shared;
+  return {.words = {data, row_stride << wide, col_stride << wide},
+          .map = strided<const uint32_t>(on.experts->map),
           .top_k = narrow(problem.experts.top_k),
           .per_token = narrow(per_token),
           .reciprocal = narrow(cdiv(int64_t{1} << 31, per_token)),
           .pairs = narrow(problem.pairs()),
           .known = narrow(problem.experts.known),
           .routed = narrow(problem.experts.routed),
-          .wide = bytes == sizeof(int64_t)};
+          .wide = wide};
 }
 
 }  // namespace

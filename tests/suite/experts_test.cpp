@@ -7,6 +7,7 @@
 #include "families/wgmma/grouped_specs.hpp"
 #include "support/decoders.hpp"
 #include "support/numbers.hpp"
+#include "support/plans.hpp"
 #include "support/target.hpp"
 
 namespace bitmill::tests {

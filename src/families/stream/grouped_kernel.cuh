@@ -82,8 +82,11 @@ class GroupedOutput {
 
 template <class C>
 BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, const Reduction<C>& reduction,
-                                   const typename C::Accumulators& acc, uint32_t first) {
+                                   const typename C::Accumulators& acc) {
   reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
+  // Reading this again spares the main loop a register.
+  const PairTiles& tiles = p.experts.tiles;
+  const uint32_t first = tiles.table != nullptr ? listed_tile(tiles, ptx::block_index().z).first : 0;
   reduction.wait();
   BITMILL_NO_UNROLL
   for (uint32_t owned = place.warp; reduction.owns(owned); owned += place.warps) {
@@ -136,7 +139,7 @@ void grouped_kernel(const GroupedParams all) {
   typename C::Accumulators acc = {};
   add_k_steps<C>(acc, p, place, ring, multiplier,
                  [&](uint32_t x_stage, uint32_t first) { return x_stages.open(x_stage, first); });
-  finish_grouped<C>(p, place, reduction, acc, tile.first);
+  finish_grouped<C>(p, place, reduction, acc);
 }
 
 // Each of `Files` source files compiles a share of the list, so that they build in parallel.

@@ -166,7 +166,7 @@ bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
     const bool is_widest = shape.tokens == kernels::kGroupedShapes.back().tokens;
     const bool is_narrowest = shape.tokens == kernels::kGroupedShapes.front().tokens;
     return (is_narrowest || shape.tokens < 2 * ample_width(problem)) &&
-           (is_widest || shape.tokens > pairs_per_expert(problem));
+           (is_widest || shape.tokens >= std::min(pairs_per_expert(problem), ample_width(problem)));
   }
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
   const bool has_wider = !problem.device->has_wgmma || problem.feeds_tma();
