@@ -9,7 +9,7 @@
 
 namespace bitmill::kernels {
 
-inline constexpr std::array kGroupedShapes = {WarpShape{32, 8, 80}, WarpShape{32, 16, 112}, WarpShape{32, 32, 192}};
+inline constexpr std::array kGroupedShapes = {WarpShape{32, 8, 80}, WarpShape{32, 16, 120}, WarpShape{32, 32, 192}};
 
 struct GroupedSpec {
   StreamSpec stream;  // whose parts it is made of
