@@ -7,9 +7,10 @@ from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.experts import Experts
 from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
-from bitmill.mixtures import moe, moe_workspace_bytes
+from bitmill.mixtures import explain_moe, moe, moe_workspace_bytes
 from bitmill.plans import Plan, Step, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
+from bitmill.routers import Router
 from bitmill.routing import (
     Route,
     Routing,
@@ -36,6 +37,7 @@ __all__ = [
     "Plan",
     "Problem",
     "Route",
+    "Router",
     "Routing",
     "RoutingTable",
     "Step",
@@ -47,6 +49,7 @@ __all__ = [
     "concat",
     "devices",
     "explain",
+    "explain_moe",
     "gated",
     "get_routing",
     "get_threads",

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
@@ -100,6 +100,23 @@ def boolean(value: object, name: str) -> bool:
     if not isinstance(value, (bool, np.bool_)):
         raise TypeError(f"{name} is {value!r}; pass True or False")
     return bool(value)
+
+
+def one_of(value: object, name: str, codes: Mapping[str, int]) -> int:
+    """The library's code for a name."""
+    if isinstance(value, str) and value in codes:
+        return codes[value]
+    error = ValueError if isinstance(value, str) else TypeError
+    raise error(f"{name} is {value!r}; pass one of {', '.join(map(repr, codes))}")
+
+
+def nonzero(value: object, name: str) -> float:
+    """For a number whose field takes 0 for its default."""
+    if isinstance(value, bool) or not isinstance(value, (float, Real)):  # torch 2.4 traces no union
+        raise TypeError(f"{name} is {value!r}; pass a number")
+    if value == 0:
+        raise ValueError(f"{name} is 0; pass a positive number, or leave it out")
+    return float(value)
 
 
 def text(value: object, name: str) -> str:

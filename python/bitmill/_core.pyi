@@ -9,6 +9,7 @@ CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
 GATES: dict[str, int]  # 0 is none
 EXPERT_ACTIVATIONS: dict[str, int]
+SCORINGS: dict[str, int]
 ALTERNATING: int  # an axis for pieces
 PACKING_VERSION: int
 
@@ -82,23 +83,40 @@ class Weight:
     def matmul(self, x: View, out: View, workspace: View | None, options: Fields, stream: int) -> None: ...
     def matmul_tensors(self, device: Any, x: Any, options: Fields, float32: Any, stream: int, helpers: Any) -> Any: ...
 
-class Experts:
-    """Over packed bytes that the caller keeps alive during each use. A limit of 0 is none."""
+Router: TypeAlias = tuple[Weight, Fields]
 
-    def __init__(
-        self, up: Spec, down: Spec, up_bytes: View, down_bytes: View, activation: int, limit: float, /
-    ) -> None: ...
+class Experts:
+    """Over packed bytes that the caller keeps alive during each use."""
+
+    def __init__(self, up: Spec, down: Spec, up_bytes: View, down_bytes: View, fields: Fields, /) -> None: ...
     device: Final[int]
-    def workspace_for(self, max_m: int, top_k: int, /) -> int: ...
-    def needed_workspace(self, x: View, ids: View, /) -> int: ...
+    def workspace_for(self, max_m: int, top_k: int, options: Fields, router: Router | None) -> int: ...
     def result_shape(self, x: View, /) -> tuple[int, ...]: ...
     def moe(
-        self, x: View, ids: View, weights: View, out: View, workspace: View | None, options: Fields, stream: int
+        self,
+        x: View,
+        ids: View | None,
+        weights: View | None,
+        out: View,
+        workspace: View | Callable[[int], View],
+        options: Fields,
+        router: Router | None,
+        stream: int,
     ) -> None: ...
     def moe_tensors(
-        self, device: Any, x: Any, ids: Any, weights: Any, options: Fields, float32: Any, stream: int, helpers: Any
+        self,
+        device: Any,
+        x: Any,
+        ids: Any,
+        weights: Any,
+        options: Fields,
+        router: Router | None,
+        float32: Any,
+        stream: int,
+        helpers: Any,
     ) -> Any: ...
 
+def explain_moe(up: Spec, down: Spec, experts: Fields, call: Fields, /) -> list[dict[str, Any]]: ...
 def spec_of_tensors(tensors: Fields, /) -> Spec: ...
 
 Piece: TypeAlias = tuple[Weight, int, int, int, int, int]  # first row, rows, row step, first column, columns

@@ -6,7 +6,7 @@ A new option takes a line here if it needs a check, and a line in python/src/fie
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bitmill._arguments import activations_code, boolean, dtype_name, integer, read_norm, text
+from bitmill._arguments import activations_code, boolean, dtype_name, integer, nonzero, read_norm, text
 from bitmill._core import View
 from bitmill._kinds import operand
 from bitmill.gating import gate_code
@@ -22,25 +22,35 @@ def schedule_text(schedule: Any) -> str:
     return ",".join(f"{knob}={value}" for knob, value in knobs.items())
 
 
-_ARRAYS = frozenset(("residual", "activation_scale"))
+def _schedule(value: Any, name: str) -> str:
+    return text(schedule_text(value), name)
+
+
+_ARRAYS = frozenset(("residual", "activation_scale", "expert_map"))
 # Each takes the value and the option's name.
 _READERS: dict[str, Callable[[Any, str], Any]] = {
     "activations": lambda value, _: activations_code(value),
     "aligned": lambda value, _: bool(value),
     "chain_us": lambda value, _: float(value),
     "dependent_launch": lambda value, _: bool(value),
+    "down_schedule": _schedule,
     "dtype": lambda value, _: dtype_name(value),
     "fast_accumulation": lambda value, _: bool(value),
     "gate": lambda value, name: 0 if value is None else gate_code(value, name),
     "invariant": boolean,
     "kind": text,
     "m": integer,
+    "mapped_ids": integer,
     "norm": boolean,
     "operation": text,
     "out_dtype": lambda value, _: dtype_name(value),
     "policy": lambda value, name: None if value is None else text(value, name),
     "residual": boolean,
-    "schedule": lambda value, name: text(schedule_text(value), name),
+    "routed_scale": nonzero,
+    "schedule": _schedule,
+    "top_k": integer,
+    "up_schedule": _schedule,
+    "weights_on_input": boolean,
     "workspace_bytes": integer,
 }
 

@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from bitmill import _core
+from bitmill._arguments import one_of
 from bitmill.weights import Weight, handle_of, join
 
 GateActivation: TypeAlias = Literal["silu", "gelu", "gelu_tanh"]
 
 
 def gate_code(activation: object, name: str = "activation") -> int:
-    if isinstance(activation, str) and activation in _core.GATES:
-        return _core.GATES[activation]
-    error = ValueError if isinstance(activation, str) else TypeError
-    raise error(f"{name} is {activation!r}; pass one of {', '.join(map(repr, _core.GATES))}")
+    return one_of(activation, name, _core.GATES)
 
 
 @dataclass(frozen=True)

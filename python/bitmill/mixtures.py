@@ -1,80 +1,172 @@
-"""A mixture of experts, from the ids and weights that a router chose to the summed result."""
+"""A mixture of experts, from x to the summed result."""
 
-from contextlib import nullcontext
-from typing import Any
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
 
 from bitmill import _core
-from bitmill._arguments import boolean, integer, output_type, text
+from bitmill._arguments import boolean, dtype_for, integer, make_spec, output_type
 from bitmill._kinds import find_stream, kind_of, operand
-from bitmill._options import schedule_text
-from bitmill.experts import Experts
-from bitmill.plans import Schedule
+from bitmill._options import abi_fields, read_keywords, refuse_unknown
+from bitmill.experts import Experts, Settings, experts_handle
+from bitmill.gating import gated
+from bitmill.plans import Schedule, Step, choose_device
 from bitmill.products import ArrayT
+from bitmill.routers import Router, router_arguments
+from bitmill.weights import quantize
+
+_SAMPLE_ROWS = 256  # two blocks of scales
 
 
-def experts_handle(experts: Experts) -> _core.Experts:
-    if not isinstance(experts, Experts):
-        raise TypeError(f"experts is of type {type(experts).__name__}; pass a bitmill.Experts")
-    return experts._handle
+class Options(TypedDict, total=False):
+    """The keyword arguments of `moe`. A call pays only for those that it is given."""
+
+    norm: tuple[Any, float] | None
+    residual: Any
+    expert_map: Any
+    routed_scale: float
+    weights_on_input: bool
+    invariant: bool
+    up_schedule: Schedule
+    down_schedule: Schedule
+    dependent_launch: bool
+
+
+def check_routing(ids: Any, weights: Any, router: Any, is_scaled: bool) -> None:
+    """A call has either ids and weights, or a router. `is_scaled` says that it has a routed scale of its own."""
+    if router is None:
+        if ids is None or weights is None:
+            raise TypeError(f"{'ids' if ids is None else 'weights'} is None; pass ids and weights, or a router")
+    elif ids is not None or weights is not None:
+        raise TypeError(f"router and {'weights' if ids is None else 'ids'} are both given; pass only one of them")
+    elif is_scaled:
+        raise TypeError("router and routed_scale are both given; pass the scale to Router()")
 
 
 def moe(
     x: ArrayT,
     experts: Experts,
-    ids: Any,
-    weights: Any,
+    ids: Any = None,
+    weights: Any = None,
     *,
-    expert_map: Any = None,
-    weights_on_input: bool = False,
-    residual: Any = None,
+    router: Router | None = None,
     out: ArrayT | None = None,
     out_dtype: Any = None,
-    invariant: bool = False,
+    out_ids: Any = None,
+    out_weights: Any = None,
     workspace: Any = None,
     stream: Any = None,
-    up_schedule: Schedule = None,
-    down_schedule: Schedule = None,
-    dependent_launch: bool = True,
+    **options: Unpack[Options],
 ) -> ArrayT:
     """Returns the sum over j of weights[..., j] * expert ids[..., j] of x, of x's kind and type: [..., N].
 
     x is [..., K], as for `matmul`. `ids` is int32 or int64 [..., top_k], and an id that names no expert adds nothing.
-    `weights` has its shape, and is float32 or of x's type. docs/experts.md has the other arguments.
+    `weights` has its shape, and is float32 or of x's type. A `router` takes the place of both. docs/experts.md has the
+    other arguments.
     """
     handle = experts_handle(experts)
-    device, kind = handle.device, kind_of(x, "x")
-    fields: dict[str, Any] = {
-        "weights_on_input": boolean(weights_on_input, "weights_on_input"),
-        "invariant": boolean(invariant, "invariant"),
-        "up_schedule": text(schedule_text(up_schedule), "up_schedule"),
-        "down_schedule": text(schedule_text(down_schedule), "down_schedule"),
-        "dependent_launch": bool(dependent_launch),
-    }
-    arrays = {"up_bias": experts.up_bias, "down_bias": experts.down_bias}
-    arrays |= {"expert_map": expert_map, "residual": residual}
+    device = handle.device
+    kind = kind_of(x, "x")
     queue, switch = find_stream(kind, device, stream)
-    with kind.on_stream(stream, device) if switch else nullcontext():
-        inputs = operand(x, "x", queue), operand(ids, "ids", queue), operand(weights, "weights", queue)
-        x_view = inputs[0]
-        fields |= {name: operand(array, name, queue) for name, array in arrays.items() if array is not None}
-        if out is None:
-            dtype = x_view.dtype if out_dtype is None else output_type(out_dtype, (x_view.dtype, "float32"))
-            y_view = kind.empty(handle.result_shape(x_view), dtype, x_view.device)
-        else:
-            y_view = operand(out, "out", queue, written=True)
-            if out_dtype is not None:
-                output_type(out_dtype, (x_view.dtype, "float32"), y_view)
-        scratch = None if workspace is None else operand(workspace, "workspace", queue, written=True)
-        if scratch is None and x_view.device == device and (size := handle.needed_workspace(x_view, inputs[1])):
-            scratch = kind.empty((size,), "uint8", device)
-        handle.moe(*inputs, y_view, scratch, fields, queue)
+    if switch:
+        outputs = {"out": out, "out_dtype": out_dtype, "out_ids": out_ids, "out_weights": out_weights}
+        with kind.on_stream(stream, device):
+            return moe(x, experts, ids, weights, router=router, workspace=workspace, **outputs, **options)
+
+    check_routing(ids, weights, router, "routed_scale" in options)
+    kind.refuse_gradients(x, "x")
+    x_view = kind.matrix(x, "x", queue)
+    fields = read_keywords(options, Options, queue) if options else {}
+    if experts.up_bias is not None:
+        fields["up_bias"] = operand(experts.up_bias, "the experts' up_bias", queue)
+    if experts.down_bias is not None:
+        fields["down_bias"] = operand(experts.down_bias, "the experts' down_bias", queue)
+    if router is not None:
+        chooser, fields["routed_scale"] = router_arguments(router, queue), router._rule.routed_scale
+        ids_view = None if out_ids is None else operand(out_ids, "out_ids", queue, written=True)
+        weights_view = None if out_weights is None else operand(out_weights, "out_weights", queue, written=True)
+    elif out_ids is None and out_weights is None:
+        chooser, ids_view, weights_view = None, operand(ids, "ids", queue), operand(weights, "weights", queue)
+    else:
+        raise TypeError("out_ids and out_weights take a router's choices, and router is None; leave them out")
+    if out is None:
+        dtype = x_view.dtype if out_dtype is None else output_type(out_dtype, (x_view.dtype, "float32"))
+        y_view = kind.empty(handle.result_shape(x_view), dtype, x_view.device)
+    else:
+        y_view = operand(out, "out", queue, written=True)
+        if out_dtype is not None:
+            output_type(out_dtype, (x_view.dtype, "float32"), y_view)
+
+    held: list[_core.View] = []  # a workspace of this call's own, which must outlast the wait below
+
+    def allocate(size: int) -> _core.View:
+        held.append(kind.empty((size,), "uint8", device))
+        return held[0]
+
+    scratch = allocate if workspace is None else operand(workspace, "workspace", queue, written=True)
+    handle.moe(x_view, ids_view, weights_view, y_view, scratch, fields, chooser, queue)
 
     # As in `matmul`, memory that no framework's allocator orders is kept from being reused by waiting.
-    if not kind.has_streams and (stream is None or out is None or workspace is None):
+    if not kind.has_streams and (stream is None or out is None or held):
         _core.synchronize(device, queue)
     return kind.finish(y_view) if out is None else out
 
 
-def moe_workspace_bytes(experts: Experts, max_m: int, top_k: int) -> int:
-    """The workspace that serves every call of `moe` with up to `max_m` tokens of `top_k` ids. It is 0 on the CPU."""
-    return experts_handle(experts).workspace_for(integer(max_m, "max_m"), integer(top_k, "top_k"))
+def moe_workspace_bytes(
+    experts: Experts, max_m: int, top_k: int | None = None, *, router: Router | None = None, norm: Any = None
+) -> int:
+    """The workspace that serves every call of `moe` with up to `max_m` tokens. It is 0 on the CPU.
+
+    Pass the `top_k` of the ids, or the `router`. Pass `norm` as to `moe`; True will do.
+    """
+    handle = experts_handle(experts)
+    if (top_k is None) == (router is None):
+        raise TypeError(f"top_k is {top_k!r} and router is {router!r}; pass one of them")
+    chooser = None if router is None else router_arguments(router, 0)
+    fields = {} if norm is None or norm is False else {"norm_gamma": True}
+    count = integer(top_k, "top_k") if router is None else router.top_k
+    return handle.workspace_for(integer(max_m, "max_m"), count, fields, chooser)
+
+
+class Call(TypedDict, total=False):
+    """The keyword arguments of `explain_moe` that go to the planner as they are."""
+
+    mapped_ids: int
+    invariant: bool
+    up_schedule: Schedule
+    down_schedule: Schedule
+
+
+def explain_moe(
+    m: int,
+    inner_size: int,
+    k: int,
+    format: str,
+    device: object = None,
+    *,
+    count: int,
+    top_k: int,
+    shared: int = 0,
+    has_gate: bool = True,
+    dtype: Any = None,
+    scale_dtype: Any = None,
+    zero_dtype: Any = None,
+    **options: Unpack[Call],
+) -> tuple[Step, ...]:
+    """The launches of `moe` from ids to y, for x [m, k] and `count` experts whose up is [inner_size, k].
+
+    It needs no experts and no GPU. `device` and the types are as in `explain`.
+    """
+    refuse_unknown(options, Call)
+    types = {"scale_dtype": scale_dtype, "zero_dtype": zero_dtype}
+    inner_size, k = integer(inner_size, "inner_size"), integer(k, "k")
+    up, down = make_spec(format, inner_size, k, **types), make_spec(format, k, inner_size, **types)
+    if boolean(has_gate, "has_gate"):
+        up.weight_bytes()  # refuses a bad size by its name
+        # A join may change the format, and only real weights can be asked how.
+        sample = quantize(np.zeros((min(inner_size, _SAMPLE_ROWS), k), np.float32), format, **types)
+        both = gated(sample, sample).weight
+        up = make_spec(both.format, 2 * inner_size, k, both.scale_dtype, both.zero_dtype)
+    call = abi_fields({**options, "m": m, "top_k": top_k, "dtype": dtype_for(format, dtype)})
+    call["device"], _ = choose_device(device)
+    return tuple(Step(**step) for step in _core.explain_moe(up, down, Settings(count, shared=shared).fields(), call))

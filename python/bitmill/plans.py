@@ -99,7 +99,7 @@ def _route(schedule: dict[str, int], m: int, operation: str, activations: Activa
     return tuple(steps)
 
 
-def _choose_device(device: object) -> tuple[str, str]:
+def choose_device(device: object) -> tuple[str, str]:
     """The device's name for the library, and a note if the choice was ours."""
     if device is not None:
         return gpu_name(device), ""
@@ -150,7 +150,7 @@ def explain(
     if integer(workspace_bytes, "workspace_bytes") < 0:
         raise ValueError(f"workspace_bytes is {workspace_bytes}; pass 0 or more")
     spec = make_spec(format, n, k, scale_dtype, zero_dtype, gathered_k)
-    name, note = _choose_device(device)
+    name, note = choose_device(device)
     dtype = dtype_for(format, dtype)
     call = abi_fields({**options, "m": m, "dtype": dtype, "workspace_bytes": workspace_bytes})
     problem = f"M={m} N={n} K={k} {spec.format} with {dtype} activations"

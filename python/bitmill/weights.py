@@ -269,6 +269,13 @@ def attach(spec: _core.Spec, tensor: Any) -> _core.Weight:
     return _core.Weight(spec, view.device, view.address, nbytes)
 
 
+def described(spec: _core.Spec) -> str:
+    """All that the packed bytes' meaning depends on. Exported programs hold this text, so it must not change."""
+    zeros = f", {spec.zero_dtype} zero points" if spec.zero_dtype else ""
+    gathered = f", {spec.gathered_k} gathered columns" if spec.gathered_k else ""
+    return f"{spec.format} [{spec.n}, {spec.k}] with {spec.scale_dtype or 'no'} scales{zeros}{gathered}"
+
+
 def handle_of(weight: Weight, name: str) -> _core.Weight:
     if not isinstance(weight, Weight):
         raise TypeError(f"{name} is of type {type(weight).__name__}; pass a Weight, as bitmill.quantize() makes")

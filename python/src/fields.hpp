@@ -62,12 +62,25 @@ class Fields {
     BITMILL_FIELD(group);
     BITMILL_FIELD(static_scale);
     BITMILL_FIELD_AS("dependent_launch", no_dependent_launch, !nb::cast<bool>(value));
+    // Experts, their router, and how to mix them.
     BITMILL_FIELD(up_bias);
     BITMILL_FIELD(down_bias);
     BITMILL_FIELD(expert_map);
     BITMILL_FIELD(weights_on_input);
     BITMILL_FIELD(up_schedule);
     BITMILL_FIELD(down_schedule);
+    BITMILL_FIELD(routed_scale);
+    BITMILL_FIELD(top_k);
+    BITMILL_FIELD(scoring);
+    BITMILL_FIELD(renormalize);
+    BITMILL_FIELD(choice_bias);
+    BITMILL_FIELD(groups);
+    BITMILL_FIELD(top_groups);
+    BITMILL_FIELD(count);
+    BITMILL_FIELD(activation);
+    BITMILL_FIELD(limit);
+    BITMILL_FIELD(shared);
+    BITMILL_FIELD(mapped_ids);
     // What to plan or to time.
     BITMILL_FIELD(m);
     BITMILL_FIELD(device);

@@ -1,4 +1,6 @@
 // Plans, and their predicted and measured times.
+#include "plans.hpp"
+
 #include <string>
 #include <vector>
 
@@ -8,33 +10,17 @@
 namespace bitmill::python {
 namespace {
 
-// Calls a function of the ABI that lists things about a problem.
-template <class Item>
-std::vector<Item> list_of(bitmill_status (*list)(const bitmill_problem*, Item*, size_t, size_t*),
-                          const bitmill_problem& problem) {
-  std::vector items(1, sized<Item>());
-  size_t count = 0;
-  check(list(&problem, items.data(), items.size(), &count));
-  items.resize(count, sized<Item>());
-  if (count > 1) check(list(&problem, items.data(), items.size(), &count));
-  return items;
-}
-
 nb::tuple explain(const Spec& spec, const nb::dict& given) {
   const bitmill_weight_spec abi_spec = spec.to_abi();
   bitmill_problem problem = Fields<bitmill_problem>(given).abi;
   problem.weight = &abi_spec;
-  nb::list plans, steps;
+  nb::list plans;
   for (const bitmill_plan& plan : list_of(bitmill_explain, problem)) {
     plans.append(BITMILL_DICT(plan.schedule, plan.kernel, plan.chosen_by, plan.reason, plan.bound, plan.blocks,
                               plan.threads, plan.shared_bytes, plan.blocks_per_sm, plan.waves, plan.predicted_us,
                               plan.workspace_bytes));
   }
-  for (const bitmill_step& step : list_of(bitmill_explain_steps, problem)) {
-    steps.append(BITMILL_DICT(step.kernel, step.schedule, step.first_token, step.tokens, step.blocks, step.threads,
-                              step.shared_bytes));
-  }
-  return nb::make_tuple(plans, steps);
+  return nb::make_tuple(plans, step_dicts(list_of(bitmill_explain_steps, problem)));
 }
 
 nb::list measure(const nb::list& block, const nb::list& given, int32_t rounds) {
@@ -58,6 +44,15 @@ nb::list measure(const nb::list& block, const nb::list& given, int32_t rounds) {
 }
 
 }  // namespace
+
+nb::list step_dicts(const std::vector<bitmill_step>& steps) {
+  nb::list dicts;
+  for (const bitmill_step& step : steps) {
+    dicts.append(BITMILL_DICT(step.kernel, step.schedule, step.first_token, step.tokens, step.blocks, step.threads,
+                              step.shared_bytes));
+  }
+  return dicts;
+}
 
 void bind_plans(nb::module_& module) {
   module.def("explain", explain);

@@ -17,6 +17,7 @@ from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.hf.experts import Experts
 from bitmill.hf.joined import Part
 from bitmill.hf.layers import dense_linear
+from bitmill.hf.members import Member
 from bitmill.hf.report import listed
 from bitmill.torch import Linear
 from bitmill.torch.tensors import as_tensor
@@ -60,7 +61,8 @@ def _standing_in(model: Any) -> Iterator[None]:
     floats = (each.dtype for each in model.parameters() if each.is_floating_point())
     dtype = next(floats, torch.float32)
     for parent, name, layer in _children(model, Linear):
-        parent.register_module(name, _StandIn(layer, dtype))
+        if not isinstance(layer, Member):  # experts take no adapters, and would leave their stacks
+            parent.register_module(name, _StandIn(layer, dtype))
     try:
         yield
     finally:

@@ -2,25 +2,49 @@
 
     x --> norm, q, k, v --> attention --> o, residual --> norm, gate, up, activation --> down, residual
 
+A block with experts has only its first half fused here.
+
 A fused half skips modules and changes what others see. So each call first checks that nobody has hooked, wrapped,
 patched or replaced one of them, and otherwise runs that half as transformers would.
 """
 
 import functools
 import inspect
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch._C import _is_any_autocast_enabled
-from torch.nn.modules import module as torch_module
 
 from bitmill.gating import GateActivation
 from bitmill.hf.joined import Part, join_layers
-from bitmill.hf.stock import is_intercepted, is_stock, is_untouched, learn
+from bitmill.hf.stock import has_global_hooks, is_intercepted, is_stock, is_untouched, learn
 from bitmill.torch import Linear
 
-_FAMILIES = ("Llama", "Mistral", "Qwen2", "Qwen3")
+
+@dataclass(frozen=True)
+class _Family:
+    """How a family's block differs from Llama's."""
+
+    package: str
+    mlp: str = "mlp"  # the name of its second half
+    has_plain_mlp: bool = True  # whether its class "MLP" is Llama's, and not a block of experts
+    multiplier: str | None = None  # a field that scales each half's result before the residual is added
+
+
+_FAMILIES = {
+    "Llama": _Family("llama"),
+    "Mistral": _Family("mistral"),
+    "Qwen2": _Family("qwen2"),
+    "Qwen3": _Family("qwen3"),
+    "Mixtral": _Family("mixtral"),
+    "Qwen2Moe": _Family("qwen2_moe"),
+    "Qwen3Moe": _Family("qwen3_moe"),
+    "Glm4Moe": _Family("glm4_moe"),
+    "GptOss": _Family("gpt_oss", has_plain_mlp=False),
+    "GraniteMoe": _Family("granitemoe", "block_sparse_moe", multiplier="residual_multiplier"),
+}
 _GATES: dict[str, GateActivation] = {
     "SiLU": "silu",
     "SiLUActivation": "silu",
@@ -30,14 +54,10 @@ _GATES: dict[str, GateActivation] = {
 }
 # All that a fused block accounts for. A later transformers that adds to one of these may compute something else.
 _NORM = {"weight", "variance_epsilon"}
-_MEMBERS = {
-    "": {"hidden_size", "self_attn", "mlp", "input_layernorm", "post_attention_layernorm"},
-    "input_layernorm": _NORM,
-    "post_attention_layernorm": _NORM,
-    "mlp": {"config", "hidden_size", "intermediate_size", "gate_proj", "up_proj", "down_proj", "act_fn"},
-}
+_BLOCK = {"hidden_size", "self_attn", "input_layernorm", "post_attention_layernorm"}
+_MLP = {"config", "hidden_size", "intermediate_size", "gate_proj", "up_proj", "down_proj", "act_fn"}
 # Attention runs its own code, so its flags count. Another layer, though, might read x before its norm.
-_ATTENTION_PARTS = {"q_proj", "k_proj", "v_proj", "o_proj", "q_norm", "k_norm"}
+_ATTENTION_PARTS = {"q_proj", "k_proj", "v_proj", "o_proj", "q_norm", "k_norm", "sinks"}
 _RECORDER = "transformers.utils.output_capturing"  # its hooks on attention take only the attention weights
 
 learn(Linear, Part)
@@ -45,29 +65,34 @@ learn(Linear, Part)
 
 def _family(module: Any, role: str) -> str | None:
     """Only transformers' own classes are known to compute what a fused block does."""
-    names = ((name, f"transformers.models.{name.lower()}.modeling_{name.lower()}") for name in _FAMILIES)
     kind = type(module)
-    return next((name for name, home in names if (kind.__module__, kind.__name__) == (home, name + role)), None)
+    name = kind.__name__.removesuffix(role)
+    if name not in _FAMILIES or kind.__name__ != name + role:
+        return None
+    package = _FAMILIES[name].package
+    return name if kind.__module__ == f"transformers.models.{package}.modeling_{package}" else None
 
 
 def is_fusable(module: Any) -> bool:
-    parts = {
-        "self_attn": "Attention",
-        "mlp": "MLP",
-        "input_layernorm": "RMSNorm",
-        "post_attention_layernorm": "RMSNorm",
-    }
-    family = _family(module, "DecoderLayer")
-    return family is not None and all(_family(getattr(module, name), role) == family for name, role in parts.items())
+    parts = {"self_attn": "Attention", "input_layernorm": "RMSNorm", "post_attention_layernorm": "RMSNorm"}
+    name = _family(module, "DecoderLayer")
+    if name is None or not hasattr(module, _FAMILIES[name].mlp):
+        return False
+    return all(_family(getattr(module, part), role) == name for part, role in parts.items())
 
 
 def _parts_of(module: Any) -> set[str]:
     return {*module._modules, *module._parameters, *module._buffers}
 
 
-def _unknown_members(block: Any) -> list[str]:
+def _unknown_members(block: Any, family: _Family, has_mlp: bool) -> list[str]:
     unknown = [f"self_attn.{name}" for name in _parts_of(block.self_attn) - _ATTENTION_PARTS]
-    for path, known in _MEMBERS.items():
+    members = {
+        "": {*_BLOCK, family.mlp, family.multiplier},
+        "input_layernorm": _NORM,
+        "post_attention_layernorm": _NORM,
+    }
+    for path, known in [*members.items(), *[("mlp", _MLP)] * has_mlp]:
         module = block.get_submodule(path)
         fields = {name for name in vars(module) if not name.startswith("_")} - {"training"}
         unknown += [f"{path}.{name}".lstrip(".") for name in (fields | _parts_of(module)) - known]
@@ -76,23 +101,31 @@ def _unknown_members(block: Any) -> list[str]:
 
 def fuse(block: Any) -> dict[str, str | None]:
     """For each half by its name, why it stays unfused, or None."""
-    if unknown := _unknown_members(block):
-        return dict.fromkeys(("self_attn", "mlp"), f"bitmill does not know what a block's {unknown[0]} does")
-    attention, mlp = block.self_attn, block.mlp
-    gate = _GATES.get(type(mlp.act_fn).__name__)
-    reasons: dict[str, str | None] = dict.fromkeys(("self_attn", "mlp"), "a layer is dense")
+    name = type(block).__name__.removesuffix("DecoderLayer")
+    family, attention = _FAMILIES[name], block.self_attn
+    mlp = getattr(block, family.mlp)
+    has_mlp = family.has_plain_mlp and _family(mlp, "MLP") == name
+    halves = ("self_attn", "mlp")[: 1 + has_mlp]
+    if unknown := _unknown_members(block, family, has_mlp):
+        return dict.fromkeys(halves, f"bitmill does not know what a block's {unknown[0]} does")
+    reasons: dict[str, str | None] = dict.fromkeys(halves, "a layer is dense")
     if type(attention.o_proj) is Linear:
         reasons["self_attn"] = join_layers([attention.q_proj, attention.k_proj, attention.v_proj], None)
-    if gate is None:
-        reasons["mlp"] = f"bitmill has no gate for {type(mlp.act_fn).__name__}"
-    elif type(mlp.down_proj) is Linear:
-        reasons["mlp"] = join_layers([mlp.gate_proj, mlp.up_proj], gate)
+    if has_mlp:
+        reasons["mlp"] = _join_mlp(mlp)
     if None in reasons.values():
-        block.bitmill_classes = type(block.input_layernorm), type(mlp), type(mlp.act_fn)
+        block.bitmill_classes = type(block.input_layernorm), *((type(mlp), type(mlp.act_fn)) if has_mlp else ())
         block.__class__ = _extended(block.__class__, _FusedBlock)
         attention.__class__ = _extended(attention.__class__, _FusedAttention)
         learn(*block.bitmill_classes)
     return reasons
+
+
+def _join_mlp(mlp: Any) -> str | None:
+    gate = _GATES.get(type(mlp.act_fn).__name__)
+    if gate is None:
+        return f"bitmill has no gate for {type(mlp.act_fn).__name__}"
+    return join_layers([mlp.gate_proj, mlp.up_proj], gate) if type(mlp.down_proj) is Linear else "a layer is dense"
 
 
 @functools.cache
@@ -101,6 +134,7 @@ def _extended(original: Any, extension: type) -> type:
     learn(original)
     _self, _hidden_states, *names = inspect.signature(original.forward).parameters
     members = {"original": original, "extension": extension, "argument_names": tuple(names)}
+    members["family"] = _FAMILIES.get(original.__name__.removesuffix("DecoderLayer"))
     return type(original.__name__, (extension, original), members)
 
 
@@ -118,7 +152,7 @@ class _Extension:
 
 
 def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: Any) -> bool:
-    if _is_any_autocast_enabled() or torch_module._global_forward_hooks or torch_module._global_forward_pre_hooks:
+    if _is_any_autocast_enabled() or has_global_hooks():
         return False
     if not (is_untouched(norm, norm_class) and norm.weight.dtype == x.dtype and is_untouched(last, Linear)):
         return False
@@ -140,7 +174,7 @@ def _project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Ten
     return part._multiply(x, options)
 
 
-def _add_product(residual: Tensor, layer: Linear, x: Tensor) -> Tensor:
+def _add_product(residual: Tensor | None, layer: Linear, x: Tensor) -> Tensor:
     return layer._multiply(x, {"bias": layer.bias, "residual": residual})
 
 
@@ -150,7 +184,7 @@ class _Projected:
     Their biases come last, where a compiler folds them into its next kernel. Joining them would take a launch.
     """
 
-    def __init__(self, attention: Any, qkv: Tensor, residual: Tensor) -> None:
+    def __init__(self, attention: Any, qkv: Tensor, residual: Tensor | None) -> None:
         self._attention, self._residual = attention, residual
         self._q, self._k, self._v = qkv.split(attention.q_proj.joined.sizes, -1)
 
@@ -171,16 +205,23 @@ class _Projected:
 
 
 class _FusedAttention(_Extension):
-    def forward(self, hidden_states: Tensor, *arguments: Any, bitmill_qkv: Tensor | None = None, **options: Any) -> Any:
-        """With `bitmill_qkv`, the result includes `hidden_states` as the residual."""
-        module = self if bitmill_qkv is None else _Projected(self, bitmill_qkv, hidden_states)
+    def forward(
+        self,
+        hidden_states: Tensor,
+        *arguments: Any,
+        bitmill_qkv: Tensor | None = None,
+        bitmill_residual: Tensor | None = None,
+        **options: Any,
+    ) -> Any:
+        """With `bitmill_qkv`, the result includes any `bitmill_residual`."""
+        module = self if bitmill_qkv is None else _Projected(self, bitmill_qkv, bitmill_residual)
         return self.original.forward(module, hidden_states, *arguments, **options)
 
 
 class _FusedBlock(_Extension):
-    bitmill_classes: tuple[type, type, type]  # that the norms, the MLP and its activation had
+    bitmill_classes: tuple[type, ...]  # that the norms had, and a plain MLP and its activation
+    family: _Family
     self_attn: Any
-    mlp: Any
     input_layernorm: Any
     post_attention_layernorm: Any
 
@@ -207,15 +248,23 @@ class _FusedBlock(_Extension):
         ):
             parts = [attention.q_proj, attention.k_proj, attention.v_proj]
             if _can_fuse(x, norm, self.bitmill_classes[0], parts, attention.o_proj):
-                return attention(hidden_states=x, bitmill_qkv=_project(x, norm, parts[0]), **options)[0]
-        return x + attention(hidden_states=norm(x), **options)[0]
+                qkv = _project(x, norm, parts[0])
+                if self.family.multiplier is None:
+                    return attention(hidden_states=x, bitmill_qkv=qkv, bitmill_residual=x, **options)[0]
+                return self._add(x, attention(hidden_states=x, bitmill_qkv=qkv, **options)[0])
+        return self._add(x, attention(hidden_states=norm(x), **options)[0])
 
     def _feed_forward(self, x: Tensor) -> Tensor:
-        mlp, norm = self.mlp, self.post_attention_layernorm
-        norm_class, mlp_class, activation_class = self.bitmill_classes
-        if is_untouched(mlp, mlp_class) and is_untouched(mlp.act_fn, activation_class):
+        mlp, norm = getattr(self, self.family.mlp), self.post_attention_layernorm
+        norm_class, *classes = self.bitmill_classes
+        if classes and is_untouched(mlp, classes[0]) and is_untouched(mlp.act_fn, classes[1]):
             parts = [mlp.gate_proj, mlp.up_proj]
             if _can_fuse(x, norm, norm_class, parts, mlp.down_proj):
                 bias = None if parts[0].bias is None else torch.cat([part.bias for part in parts])
                 return _add_product(x, mlp.down_proj, _project(x, norm, parts[0], bias))
-        return x + mlp(norm(x))
+        y = mlp(norm(x))
+        return self._add(x, y[0] if isinstance(y, tuple) else y)
+
+    def _add(self, residual: Tensor, y: Tensor) -> Tensor:
+        name = self.family.multiplier
+        return residual + (y if name is None else y * getattr(self, name))

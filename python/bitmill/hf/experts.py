@@ -6,12 +6,8 @@ import torch
 from torch import Tensor
 
 from bitmill.hf.gates import find_gate
-from bitmill.hf.joined import Part
 from bitmill.hf.stacks import Stacked, why_apart
-from bitmill.hf.stock import definition
-from bitmill.torch.layout import spec_of
-from bitmill.torch.products import is_watched
-from bitmill.torch.snapshot import snapshot
+from bitmill.hf.stock import definition, has_global_hooks
 
 HALVES = ("gate_proj", "up_proj")
 ORIGINAL_ROLES = {"gate_proj": "w1", "up_proj": "w3", "down_proj": "w2"}  # Mixtral's
@@ -22,10 +18,6 @@ _KNOWN_FORWARDS = (
     ("transformers.models.step3p7.modeling_step3p7", "Step3p7Experts"),  # the usual one, written out in 5.17
 )
 _MOST_IDS = 128  # of a token, in `bitmill.moe`
-# The experts' kernels take 32 tokens at a time, so the dense ones are faster for many. But then the host makes several
-# calls for each expert, and its products must outlast those.
-_MOST_STACKED_TOKENS = 256
-_LEAST_LOOPED_PRODUCTS = 1 << 34
 
 
 def has_known_forward(module: Any) -> bool:
@@ -50,11 +42,17 @@ def is_routed_outside(module: Any) -> bool:
     return type(module).__name__ == "Llama4TextExperts"
 
 
-class Experts(torch.nn.Module):  # type: ignore[misc]
-    """Runs one expert after another. Expert e's layers are its children "e.down_proj" and so on.
+def _check_shapes(x: Tensor, ids: Any, weights: Any) -> None:
+    shapes = [tuple(getattr(each, "shape", ())) for each in (x, ids, weights)]
+    if len(shapes[0]) != 2 or len(shapes[1]) != 2 or shapes[1] != shapes[2] or shapes[0][0] != shapes[1][0]:
+        raise ValueError(f"x, top_k_index and top_k_weights have the shapes {shapes}; pass [M, K] and twice [M, k]")
 
-    After `stack` it has the one child "stacked" in their place, which runs all experts at once. It goes back to the
-    layers when one of them is asked for, or when its activation is changed.
+
+class Experts(torch.nn.Module):  # type: ignore[misc]
+    """Expert e's layers are its children "e.down_proj" and so on.
+
+    After `stack`, its child "stacked" holds their weights and runs them all in one call. Without that, or while anyone
+    has hooked or changed a layer or the activation, it runs one expert after another.
 
     Args:
         stacked: The block that this replaces, less its stacks. It still applies the model's activation function, and
@@ -73,102 +71,63 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
             self.add_module(str(index), torch.nn.ModuleDict())
 
     def stack(self) -> str | None:
-        """Replaces the experts' layers with one for all. Returns the reason if they must stay as they are."""
-        experts, in_halves = self.layers(), getattr(self.gating, "is_concatenated", True)
+        """Moves the experts' layers into stacks. Returns the reason if they must stay as they are."""
+        experts = [self[index] for index in range(self.num_experts)]
         if getattr(self.gating, "has_post_expert_norm", False):
             return "it has a norm after each expert"
-        if reason := why_apart(experts, in_halves):
+        if reason := why_apart(experts, self._in_halves):
             return reason
-        gate = find_gate(self.gating, self._activate, experts[0]["down_proj"].in_features, self._has_gate)
+        has_gate = getattr(self.gating, "has_gate", True)
+        gate = find_gate(self.gating, self._activate, experts[0]["down_proj"].in_features, has_gate)
         if gate is None:
             return "bitmill lacks its activation"
-        for index in range(self.num_experts):
-            del self._modules[str(index)]
-        self.stacked = Stacked(experts, in_halves, gate)
+        self.stacked = Stacked(experts, self._in_halves, gate)
+        # A move or a cast takes the children in order, and the layers must find the stacks done.
+        self._modules.update({str(index): self._modules.pop(str(index)) for index in range(self.num_experts)})
         return None
 
-    def _unstack(self, experts: list[Any] | None = None) -> None:
-        """The layers lie on the stacks' memory, so a graph that was captured before still finds its weights."""
-        if (stacked := self._modules.get("stacked")) is not None:
-            self._modules.update({str(index): each for index, each in enumerate(experts or self.layers())})
-            self._captured_biases = stacked.up_bias, stacked.down_bias  # the layers have copies
-            del self._modules["stacked"]
-
-    def layers(self) -> list[Any]:
-        """Each expert's layers, to be read. A stacked block stays so."""
-        stacked = self._modules.get("stacked")
-        return [self[index] if stacked is None else stacked.layers(index) for index in range(self.num_experts)]
-
-    def __getitem__(self, index: int) -> torch.nn.ModuleDict:
-        return getattr(self, str(range(self.num_experts)[index]))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.isdigit():  # whoever takes a layer may hook, change or replace it
-            self._unstack()
-        return super().__getattr__(name)
+    def _note_change(self, name: str) -> None:
+        if name.isdigit() and "stacked" in self._modules:
+            self.stacked.touched[int(name)] = None
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name.isdigit():
-            self._unstack()
+        self._note_change(name)
         super().__setattr__(name, value)
+
+    def add_module(self, name: str, module: torch.nn.Module | None) -> None:
+        self._note_change(name)
+        super().add_module(name, module)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if "stacked" in self._modules:
             self.stacked.gate.learn(self.gating)
 
+    def _load_from_state_dict(self, state: Any, prefix: str, metadata: Any, strict: bool, *lists: list[str]) -> None:
+        if metadata.get("assign_to_params_buffers", False) and any(key.startswith(prefix) for key in state):
+            self._modules.pop("stacked", None)  # the layers get tensors of their own, and the last one frees it
+        super()._load_from_state_dict(state, prefix, metadata, strict, *lists)
+
+    def __getitem__(self, index: int) -> torch.nn.ModuleDict:
+        return self._modules[str(range(self.num_experts)[index])]
+
     def __len__(self) -> int:
         return self.num_experts
 
-    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        super()._save_to_state_dict(destination, prefix, keep_vars)
-        for index, layers in enumerate(self.layers()) if "stacked" in self._modules else ():
-            for key, each in layers.state_dict(prefix=f"{prefix}{index}.").items():
-                destination[key] = snapshot(each) if key.endswith(".bias") else each
-
-    def _load_from_state_dict(self, state: Any, prefix: str, metadata: Any, strict: bool, *lists: list[str]) -> None:
-        if metadata.get("assign_to_params_buffers", False):
-            self._unstack()
-        if "stacked" in self._modules:
-            experts, state = self.layers(), dict(state)
-            by_layer: dict[str, dict[str, Any]] = {}
-            for key in state:
-                by_layer.setdefault(key.rpartition(".")[0], {})[key] = state[key]
-            for index, layers in enumerate(experts):
-                for role, layer in layers.items():
-                    own = by_layer.get(name := f"{prefix}{index}.{role}", {})
-                    layer._load_from_state_dict(own, f"{name}.", {}, strict, *lists)
-                    for key in own:
-                        del state[key]
-            if self.stacked.joined and not all(isinstance(each[self.stacked.roles[0]], Part) for each in experts):
-                self._unstack(experts)  # new values that cannot be joined have left the stacks
-            else:
-                self.stacked.take_biases(experts)
-        super()._load_from_state_dict(state, prefix, metadata, strict, *lists)
-
     @property
-    def _has_gate(self) -> bool:
-        return bool(getattr(self.gating, "has_gate", True))
+    def _in_halves(self) -> bool:
+        return bool(getattr(self.gating, "is_concatenated", True))
 
     def _activate(self, gate: Tensor, up: Tensor | None) -> Tensor:
+        """By the model's own code. `up` is None for experts with no gate."""
         if up is None:
             return self.gating.act_fn(gate)
-        if "stacked" in self._modules and not (
-            self.stacked.gate.holds(self.gating) and self._is_long(x, top_k_index.numel())
-        ):
-            self._unstack()
         if is_routed_outside(self.gating):
             return self.gating.act_fn(gate) * up
-        in_halves = getattr(self.gating, "is_concatenated", True)
-        return self.gating._apply_gate(
-            torch.cat((gate, up), -1) if in_halves else torch.stack((gate, up), -1).flatten(-2)
-        )
+        both = torch.cat((gate, up), -1) if self._in_halves else torch.stack((gate, up), -1).flatten(-2)
+        return self.gating._apply_gate(both)
 
     def _run(self, index: int, x: Tensor) -> Tensor:
-        if (stacked := self._modules.get("stacked")) is not None:
-            both = stacked.product(0, index, x)
-            inner = self._activate(both[:, ::2], both[:, 1::2]) if self._has_gate else self._activate(both, None)
-            return stacked.product(1, index, inner)
         layers = self[index]
         if "gate_proj" in layers:
             inner = self._activate(layers["gate_proj"](x), layers["up_proj"](x))
@@ -180,38 +139,21 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
             inner = self.gating._apply_gate(layers["gate_up_proj"](x))
         return layers["down_proj"](inner)
 
-    def _is_long(self, x: Tensor, pairs: int) -> bool:
-        """Whether dense kernels, one expert after another, are the faster way for an eager call."""
-        if is_watched(x) or (each := pairs // self.num_experts) <= _MOST_STACKED_TOKENS or not x.is_cuda:
-            return False
-        stacked, down = self.stacked, spec_of(self.stacked._layouts[1])
-        if stacked.invariant or torch.is_grad_enabled() or torch.is_autocast_enabled("cuda"):
-            return False
-        products = each * down.n * down.k * (2 + self._has_gate)
-        return products >= _LEAST_LOOPED_PRODUCTS and not torch.cuda.is_current_stream_capturing()
-
     def forward(self, x: Tensor, top_k_index: Any = None, top_k_weights: Any = None) -> Tensor:
         """An index that is no expert's, such as -1 or the number of experts, adds nothing, whatever its weight."""
-        ids, weights = top_k_index, top_k_weights
-        if not is_routed_outside(self.gating):
-            shapes = [tuple(getattr(each, "shape", ())) for each in (x, ids, weights)]
-            if len(shapes[0]) != 2 or len(shapes[1]) != 2 or shapes[1] != shapes[2] or shapes[0][0] != shapes[1][0]:
-                raise ValueError(
-                    f"x, top_k_index and top_k_weights have the shapes {shapes}; pass [M, K] and twice [M, k]"
-                )
-            if shapes[1][1] == 0:
-                return torch.zeros_like(x)
+        ids, weights, is_routed = top_k_index, top_k_weights, is_routed_outside(self.gating)
+        if not is_routed:
+            _check_shapes(x, ids, weights)
         stacked = self._modules.get("stacked")
-        if stacked is None or not stacked.gate.holds(self.gating):
+        is_whole = stacked is not None and stacked.gate.holds(self.gating) and stacked.stands_for(self)
+        if not is_whole or has_global_hooks() or not (is_routed or 0 < ids.shape[1] <= _MOST_IDS):
             return self._loop(x, ids, weights)
-        if is_routed_outside(self.gating):
+        if is_routed:
             x = x.reshape(-1, x.shape[-1])
             ids = torch.arange(x.shape[0], device=x.device).unsqueeze(1) // (x.shape[0] // self.num_experts)
             weights = x.new_ones(ids.shape)
-        if ids.shape[1] > _MOST_IDS or self._is_long(x, ids.numel()):
-            return self._loop(x, ids, weights)
         y = stacked(x, ids, weights if weights.dtype == x.dtype else weights.float())
-        return y if y.dtype == x.dtype else y.to(x.dtype)
+        return y if y.dtype == x.dtype else y.to(x.dtype)  # as under autocast
 
     # Which products run depends on the data, so a compiled model breaks its graph here.
     @torch.compiler.disable  # type: ignore[untyped-decorator]

@@ -59,9 +59,10 @@ class Builder:
         for owner, layers in groupby(plan.layers, lambda layer: layer.name.rsplit(".", 2)[0]):
             built = [self._add(model, layer, partners.get(layer, [layer]), report) for layer in layers]
             halves = blocks.fuse(model.get_submodule(owner)) if owner in fusable else {}
+            fusable.discard(owner)  # a block with experts may have more layers after those
             outcomes = {f"{owner}.{half}": reason for half, reason in halves.items()}
             if self.fuse and owner in plan.blocks:
-                built = [block := model.get_submodule(owner)]  # each layer's memory goes once it has been copied
+                built = [block := model.get_submodule(owner)]
                 outcomes[owner] = block.stack()
             report.fused.extend(name for name, reason in outcomes.items() if reason is None)
             report.unfused.update({name: reason for name, reason in outcomes.items() if reason is not None})

@@ -1,4 +1,4 @@
-"""A block's experts as one layer, which can still show each expert's matrices as the `Linear` layers they were."""
+"""Turns the layers of a block's experts into one layer that runs them all."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,15 +10,13 @@ from torch import Tensor
 import bitmill
 from bitmill import _core
 from bitmill._codes import scale_shape
-from bitmill.experts import interleave
+from bitmill.experts import Pair, Settings, interleave
 from bitmill.hf.gates import Gate
-from bitmill.hf.joined import Joined, Part, in_format
+from bitmill.hf.joined import Joined, in_format
+from bitmill.hf.members import JoinedMember, Member, Watched
+from bitmill.hf.stock import is_stock, is_untouched
 from bitmill.torch import Experts, Linear
-from bitmill.torch.direct import multiply
-from bitmill.torch.layout import layout_of
 from bitmill.weights import Weight, concat
-
-_MOST_EXPERTS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -45,18 +43,19 @@ def _joined(layers: Any, in_halves: bool) -> Joined | None:
 
 
 def why_apart(experts: Sequence[Any], in_halves: bool) -> str | None:
-    """Why these experts' layers cannot become a `Stacked` from which they could be had again."""
+    """Why these experts' layers cannot lie in stacks and still give their own weights and biases."""
     layers = [each for expert in experts for each in expert.values()]
     if any(type(each) is not Linear for each in layers):
         return "a layer is dense"
     if any(each.activations is not None for each in layers):
         return "its layers quantize x"
-    kinds = {tuple((role, layout_of(each.weight), each.bias is None) for role, each in one.items()) for one in experts}
+    kinds = {tuple((role, each._layout, each.bias is None) for role, each in one.items()) for one in experts}
     if len(kinds) > 1 or len({kind[1:] for kind in min(kinds)[:-1]}) > 1:
         return "the layers have different formats"
-    if len(experts) > _MOST_EXPERTS:
-        return f"it has over {_MOST_EXPERTS} experts"
-    for expert in experts if _joined(experts[0], in_halves) else ():
+    joined = _joined(experts[0], in_halves)
+    if isinstance(joined, _Halves) and experts[0]["gate_up_proj"].bias is not None:
+        return "its gate and up are halves of one layer with a bias"
+    for expert in experts if joined else ():
         *ups, _ = (each.weight for each in expert.values())
         own, rows = ups[0]._spec, ups[0].shape[0] * len(ups) // 2
         pieces = [(ups[0]._handle, 0, rows, 1, 0, 0), (ups[-1]._handle, rows * (len(ups) == 1), rows, 1, 0, 0)]
@@ -64,61 +63,63 @@ def why_apart(experts: Sequence[Any], in_halves: bool) -> str | None:
             whole = _core.spec_of_pieces(pieces, _core.ALTERNATING)
         except ValueError:
             return "the layers have different act-orders"
-        facts = {
-            (scale_shape(each.format, 1, each.gathered_k or each.k), each.gathered_k, each.scale_dtype, each.zero_dtype)
-            for each in (own, whole)
-        }
-        if len(facts) > 1:
+        if _groups(whole) != _groups(own):
             return "a join would change the layers' groups"
     return None
 
 
+def _groups(spec: _core.Spec) -> tuple[Any, ...]:
+    """All about a weight's scales that taking a join apart does not restore."""
+    return scale_shape(spec.format, 1, spec.gathered_k or spec.k), spec.gathered_k, spec.scale_dtype, spec.zero_dtype
+
+
 class Stacked(Experts):
-    """The block saves and loads its state, under the names of each expert's layers."""
+    """The experts' layers become its members, and save and load its state under their own names.
 
-    def __init__(self, experts: list[Any], in_halves: bool, gate: Gate) -> None:
-        """It empties `experts` as it copies them, so that the weights are never there twice."""
-        first, count = experts[0], len(experts)
-        roles, joined, invariant = list(first), _joined(first, in_halves), first["down_proj"].invariant
-        biases = _stacked_biases(experts, joined)
+    Attributes:
+        gate: The activation that the block was found to have.
+        touched: As its keys, the experts that were ever hooked or changed. A compiler traces a dict, and not a set.
+    """
 
-        def pairs() -> Iterator[tuple[Weight, Weight]]:
-            while experts:
-                *ups, down = (each.weight for each in experts.pop(0).values())
+    def __init__(self, experts: Sequence[Any], in_halves: bool, gate: Gate) -> None:
+        first = experts[0]
+        joined = _joined(first, in_halves)
+
+        def pairs() -> Iterator[Pair]:
+            for expert in experts:
+                *ups, down = (each.weight for each in expert.values())
                 yield ups[0] if joined is None else joined.join(ups), down
 
-        whole = bitmill.Experts.__new__(bitmill.Experts)
-        whole._fill(pairs(), count, gate.activation, gate.limit)
-        whole._set_biases(*biases)
-        super().__init__(whole, invariant=invariant)
-        self.roles, self.joined, self.gate = roles, joined, gate
+        settings = Settings(len(experts), gate.activation, gate.limit)
+        whole = bitmill.Experts._of_pairs(pairs(), settings, _biases(experts), None)
+        super().__init__(whole, invariant=first["down_proj"].invariant)
+        self.gate, self._roles = gate, tuple(first)
+        self.touched: dict[int, None] = {}
+        for number, expert in enumerate(experts):
+            *ups, down = expert.values()
+            for index, layer in enumerate(ups):
+                Member.enter(layer, self, "up", number, joined, index)
+            Member.enter(down, self, "down", number, None, 0)
+            expert._modules = Watched(self.touched, number, expert._modules)
 
-    def layers(self, index: int) -> torch.nn.ModuleDict:
-        """New layers on one expert's packed bytes, with copies of its biases."""
-        up, down = self.experts.weights(index)
-        up_bias, down_bias = (None if each is None else each[index] for each in (self.up_bias, self.down_bias))
-        layers = [Linear(up, up_bias, invariant=self.invariant) for _ in self.roles[:-1]]
-        for place, layer in enumerate(layers) if self.joined else ():
-            assert self.joined is not None
-            layer._hold(up, layers[0].packed_bytes)
-            layer.__class__, layer.joined, layer.index = Part, self.joined, place
-            layer.out_features = self.joined.sizes[place]
-            if up_bias is not None:
-                with torch.inference_mode(False):
-                    layer.bias = torch.nn.Parameter(layer.bias[self.joined.place_of(place)].clone(), False)
-        layers.append(Linear(down, down_bias, invariant=self.invariant))
-        return torch.nn.ModuleDict(zip(self.roles, layers, strict=True)).train(self.training)
+    def stands_for(self, block: Any) -> bool:
+        """Whether a call of this layer gives what calls of the block's own layers would."""
+        if not (is_stock(Member) and is_stock(JoinedMember)):
+            return False
+        return all(self._has(block._modules.get(str(number)), number) for number in self.touched)
 
-    def take_biases(self, experts: Sequence[Any]) -> None:
-        """In place, from what `layers` gave."""
-        for own, values in zip((self.up_bias, self.down_bias), _stacked_biases(experts, self.joined), strict=True):
-            if own is not None:
-                own.detach().copy_(values)
-
-    def product(self, side: int, index: int, x: Tensor) -> Tensor:
-        """By one expert's up for a `side` of 0, or its down for 1. It is for eager calls with no gradient."""
-        stack, bias = ((self.up_bytes, self.up_bias), (self.down_bytes, self.down_bias))[side]
-        return multiply(x, stack[index], self._layouts[side], {"bias": None if bias is None else bias[index]})
+    def _has(self, expert: Any, number: int) -> bool:
+        if type(expert) is not torch.nn.ModuleDict or tuple(expert) != self._roles:
+            return False
+        for index, (role, layer) in enumerate(expert.items()):
+            if not (is_untouched(layer, Member) or is_untouched(layer, JoinedMember)):
+                return False
+            place = layer._buffers
+            if place.stacked is not self or (place.expert, place.side == "down") != (number, role == "down_proj"):
+                return False
+            if isinstance(layer, JoinedMember) and layer.index != index:
+                return False
+        return True
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         if keep_vars:  # torch.export looks for its tensors there
@@ -128,12 +129,10 @@ class Stacked(Experts):
         pass
 
 
-def _stacked_biases(experts: Sequence[Any], joined: Joined | None) -> list[Tensor | None]:
+def _biases(experts: Sequence[Any]) -> list[Tensor | None]:
     """For up, in the order of its rows, and for down."""
     *ups, down = (
         None if layer.bias is None else torch.stack([each[role].bias.detach() for each in experts])
         for role, layer in experts[0].items()
     )
-    if joined is None or ups[0] is None:
-        return [ups[0], down]
-    return [torch.stack(ups if len(ups) == 2 else ups[0].chunk(2, 1), 2).flatten(1), down]
+    return [None if ups[0] is None else torch.stack(ups, 2).flatten(1), down]

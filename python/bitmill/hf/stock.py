@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 import torch
+from torch.nn.modules import module as torch_module
 
 _LIBRARIES = ("bitmill", "torch", "transformers", "kernels")  # the last wraps some of transformers' methods
 _stock_forwards: dict[type, Any] = {}
@@ -41,6 +42,11 @@ def is_intercepted(module: Any) -> bool:
     """Whether a call of the module runs other code before its class's `forward`, or in its place."""
     has_own_call = type(module).__call__ is not torch.nn.Module.__call__
     return has_own_call or bool(module._forward_pre_hooks) or "forward" in vars(module)
+
+
+def has_global_hooks() -> bool:
+    """Those must see every module's call."""
+    return bool(torch_module._global_forward_hooks) or bool(torch_module._global_forward_pre_hooks)
 
 
 def is_untouched(module: Any, kind: Any) -> bool:

@@ -10,12 +10,14 @@ from bitmill.torch.linear import Linear
 from bitmill.torch.packed import PackedWeight
 from bitmill.torch.parallel import ColumnParallelLinear, RowParallelLinear
 from bitmill.torch.products import matmul, quantize_activations, scaled_mm
+from bitmill.torch.routers import Router
 
 __all__ = [
     "ColumnParallelLinear",
     "Experts",
     "Linear",
     "PackedWeight",
+    "Router",
     "RowParallelLinear",
     "matmul",
     "quantize_activations",

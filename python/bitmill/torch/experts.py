@@ -1,9 +1,8 @@
 """A layer of experts, whose packed weights are two ordinary buffers."""
 
 import copy
-import json
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from multiprocessing.reduction import ForkingPickler
 from typing import Any, Self
@@ -14,17 +13,18 @@ from torch._C import _is_any_autocast_enabled
 
 import bitmill
 from bitmill import _core
-from bitmill._arguments import boolean, output_type
+from bitmill._arguments import boolean, nonzero, output_type, read_norm
 from bitmill._kinds import kind_of
-from bitmill.mixtures import experts_handle
+from bitmill._stacks import Stack
+from bitmill.experts import Settings, experts_handle
+from bitmill.mixtures import check_routing
 from bitmill.torch.layout import layout_of, spec_of, weight_on
-from bitmill.torch.mixtures import attached, mix
-from bitmill.torch.operators import is_tracked, ops
+from bitmill.torch.mixtures import Stacks, attached, mixture
 from bitmill.torch.packed import without_casts
-from bitmill.torch.products import is_watched, overload
-from bitmill.torch.saved import read_json, read_weight, tensor_at, write_weight
+from bitmill.torch.routers import Router
+from bitmill.torch.saved import read_json, read_weight, tensor_at, write_json, write_weight
 from bitmill.torch.snapshot import snapshot
-from bitmill.torch.tensors import TORCH, new_alias
+from bitmill.torch.tensors import new_alias
 from bitmill.weights import Weight
 
 _HEADER = "experts_header"
@@ -32,8 +32,8 @@ _SIDES = ("up", "down")
 _STACKS = ("up_bytes", "down_bytes")
 _BIASES = ("up_bias", "down_bias")
 _BUFFERS = (*_STACKS, "packed_layout")
-_SWITCHES = ("weights_on_input", "invariant", "float32_output")
-_FIELDS = {"count": int, "activation": str} | dict.fromkeys(_SWITCHES, bool)
+_OPTIONS = {"routed_scale": float, "weights_on_input": bool, "invariant": bool}
+_FIELDS = {"count": int, "activation": str, "shared": int, "float32_output": bool} | _OPTIONS
 
 
 def _shared(array: Any) -> Tensor:
@@ -56,11 +56,13 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         self,
         experts: bitmill.Experts,
         *,
+        routed_scale: float = 1.0,
         weights_on_input: bool = False,
         invariant: bool = False,
         out_dtype: Any = None,
     ) -> None:
         super().__init__()
+        self.routed_scale = nonzero(routed_scale, "routed_scale")
         self.weights_on_input = boolean(weights_on_input, "weights_on_input")
         self.invariant = boolean(invariant, "invariant")
         self.out_dtype = None if out_dtype is None else getattr(torch, output_type(out_dtype, ["float32"]))
@@ -68,7 +70,8 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
 
     def _take(self, experts: bitmill.Experts) -> None:
         experts_handle(experts)
-        self.activation, self.limit = experts.activation, experts.limit
+        self.activation, self.shared = experts.activation, int(experts.shared)
+        self.limit = None if experts.limit is None else float(experts.limit)
         self._layouts = tuple(map(layout_of, experts.weights(0)))
         for name in _STACKS:
             self.register_buffer(name, _shared(getattr(experts, name)))
@@ -81,7 +84,6 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         self._label_stacks()
 
     def _label_stacks(self) -> None:
-        """A size alone does not tell float16 scales from bfloat16 ones."""
         self.up_bytes.bitmill_layout, self.down_bytes.bitmill_layout = self._layouts
 
     @classmethod
@@ -89,47 +91,63 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         """The layer that was saved under `prefix`, such as "mlp.experts."."""
         experts, header, _ = _read(state_dict, prefix, device)
         dtype = "float32" if header["float32_output"] else None
-        return cls(experts, weights_on_input=header["weights_on_input"], invariant=header["invariant"], out_dtype=dtype)
+        return cls(experts, **{name: header[name] for name in _OPTIONS}, out_dtype=dtype)
 
     @property
     def experts(self) -> bitmill.Experts:
         """It shares the layer's tensors as they are now."""
-        experts = bitmill.Experts.__new__(bitmill.Experts)
-        experts.activation, experts.limit = self.activation, self.limit
-        experts._specs, experts._kind = tuple(map(spec_of, self._layouts)), TORCH
-        for name in (*_STACKS, *_BIASES):
-            setattr(experts, name, None if (tensor := getattr(self, name)) is None else tensor.detach())
-        return experts
+        sides = zip(_SIDES, self._layouts, (self.up_bytes, self.down_bytes), strict=True)
+        up, down = (Stack(name, spec_of(layout), memory.detach()) for name, layout, memory in sides)
+        biases = (None if each is None else each.detach() for each in (self.up_bias, self.down_bias))
+        settings = Settings(len(self.up_bytes), self.activation, self.limit, self.shared)
+        return bitmill.Experts._over(up, down, settings, *biases)
 
-    def _described(self) -> tuple[Any, ...]:
+    def _stacks(self) -> Stacks:
         # Module's own lookup of parameters and buffers costs about a microsecond each.
-        return self._buffers["up_bytes"], self._buffers["down_bytes"], *self._layouts, self.activation, self.limit
+        buffers, (up, down) = self._buffers, self._layouts
+        return buffers["up_bytes"], buffers["down_bytes"], up, down, self.activation, self.limit, self.shared
 
     def forward(
         self,
         x: Tensor,
-        ids: Tensor,
-        weights: Tensor,
+        ids: Tensor | None = None,
+        weights: Tensor | None = None,
         *,
-        expert_map: Tensor | None = None,
+        router: Router | None = None,
+        norm: tuple[Tensor, float] | None = None,
         residual: Tensor | None = None,
+        expert_map: Tensor | None = None,
     ) -> Tensor:
         """Inputs may require a gradient; the error then comes from the backward pass."""
-        up_bias, down_bias = self._parameters["up_bias"], self._parameters["down_bias"]
+        check_routing(ids, weights, router, self.routed_scale != 1)
+        options: dict[str, Any] = {"up_bias": self._parameters["up_bias"], "down_bias": self._parameters["down_bias"]}
+        # Each option that is there costs an eager call some time.
+        if norm is not None:
+            options["norm_gamma"], options["norm_epsilon"] = read_norm(norm)
+        dtype = None
         if _is_any_autocast_enabled() and torch.is_autocast_enabled(x.device.type):
             dtype = torch.get_autocast_dtype(x.device.type)
-            x, up_bias, down_bias = (None if each is None else each.to(dtype) for each in (x, up_bias, down_bias))
-            weights = weights if weights.dtype == dtype else weights.float()
-        tensors = x, ids, weights, up_bias, down_bias, expert_map, residual
-        call = mix
-        if is_watched(x) or _needs_operator(tensors):
-            optional = {"up_bias": up_bias, "down_bias": down_bias, "expert_map": expert_map, "residual": residual}
-            call = overload(ops.moe, optional, x=x, ids=ids, weights=weights)
-        return call(*tensors, self.weights_on_input, self.invariant, self.out_dtype, *self._described())
+            options = {key: each.to(dtype) if isinstance(each, Tensor) else each for key, each in options.items()}
+            x, weights, residual = x.to(dtype), _beside(weights, dtype), _beside(residual, dtype)
+        if residual is not None or expert_map is not None:
+            options["residual"], options["expert_map"] = residual, expert_map
+        if self.weights_on_input or self.invariant or self.out_dtype is not None or self.routed_scale != 1:
+            options["weights_on_input"], options["invariant"] = self.weights_on_input, self.invariant
+            options["out_dtype"], options["routed_scale"] = self.out_dtype, self.routed_scale
+        if router is None:
+            return mixture(x, ids, weights, self._stacks(), options, None)
+        if not isinstance(router, Router):
+            raise TypeError(
+                f"router is of type {type(router).__name__}; pass bitmill.torch.Router(router), made once outside "
+                "compiled code"
+            )
+        options["routed_scale"] = router._rule["routed_scale"]
+        return mixture(x, None, None, self._stacks(), options, router._chooser(dtype))
 
     def extra_repr(self) -> str:
         text = f"count={len(self.up_bytes)}, up={self._layouts[0]!r}, down={self._layouts[1]!r}"
-        return f"{text}, activation={self.activation!r}" + ("" if self.limit is None else f", limit={self.limit}")
+        text += f", activation={self.activation!r}" + ("" if self.limit is None else f", limit={self.limit}")
+        return f"{text}, shared={self.shared}" if self.shared else text
 
     def __setattr__(self, name: str, value: Any) -> None:
         # A Parameter would leave the buffers.
@@ -145,10 +163,10 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     def _settle(self) -> None:
         self._label_stacks()
         if self.up_bytes.is_cuda:
-            attached(*self._described())  # loads the kernels, which must not wait for a first call
+            attached(self._stacks())  # loads the kernels, which must not wait for a first call
 
     def __getstate__(self) -> dict[str, Any]:
-        stacks = {name: _Stack(self._buffers[name], each) for name, each in zip(_STACKS, self._layouts, strict=True)}
+        stacks = {name: _Carried(self._buffers[name], each) for name, each in zip(_STACKS, self._layouts, strict=True)}
         state = {key: value for key, value in super().__getstate__().items() if key != "_layouts"}
         return state | {"_buffers": self._buffers | stacks}
 
@@ -161,9 +179,8 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         """The buffers are persistent only for torch.export, whose older releases look for them with `keep_vars`."""
         experts = self.experts
-        header = {"version": 1, "count": len(experts), "activation": self.activation, "limit": self.limit}
-        header |= zip(_SWITCHES, (self.weights_on_input, self.invariant, self.out_dtype is not None), strict=True)
-        stored = {_HEADER: torch.tensor(list(json.dumps(header).encode()), dtype=torch.uint8, device="cpu")}
+        header = {name: getattr(self, name) for name in ("activation", "limit", "shared", *_OPTIONS)}
+        stored = {_HEADER: write_json(header | {"count": len(experts), "float32_output": self.out_dtype is not None})}
         for index in range(len(experts)):
             for side, weight in zip(_SIDES, experts.weights(index), strict=True):
                 stored |= {f"{index}.{side}.{key}": each for key, each in write_weight(weight).items()}
@@ -206,43 +223,37 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
                 getattr(self, name).copy_(getattr(other, name))
 
 
-def _needs_operator(tensors: tuple[Any, ...]) -> bool:
-    """For a gradient, or to refuse what is no tensor."""
-    for each in tensors:
-        if each is not None and not isinstance(each, Tensor):
-            return True
-    return tensors[1] is None or tensors[2] is None or is_tracked(*tensors)
+def _beside(operand: Any, dtype: torch.dtype) -> Any:
+    """An operand that may have x's type or float32, in one of those."""
+    return operand.float() if isinstance(operand, Tensor) and operand.dtype != dtype else operand
 
 
 def _read(state: Mapping[str, Any], prefix: str, device: object) -> tuple[bitmill.Experts, dict[str, Any], set[str]]:
     """The experts, their header, and the keys that they were read from, less the prefix."""
     header, keys = read_json(state, prefix + _HEADER, _FIELDS), {_HEADER, *_BIASES}
-    if header["count"] < 1:
-        raise ValueError(f"{prefix}{_HEADER} counts {header['count']} experts; save the layer again")
 
     def read(name: str) -> Weight:
         saved = read_weight(state, prefix + name)
         keys.update(name + key for key in saved.keys)
         return saved.weight
 
-    pairs: Iterator[tuple[Weight, Weight]] = ((read(f"{e}.up."), read(f"{e}.down.")) for e in range(header["count"]))
-    experts = bitmill.Experts.__new__(bitmill.Experts)
+    pairs = ((read(f"{index}.up."), read(f"{index}.down.")) for index in range(header["count"]))
+    settings = Settings(header["count"], header["activation"], header.get("limit"), header["shared"])
+    biases = [tensor_at(state, prefix + name) if prefix + name in state else None for name in _BIASES]
     with torch.inference_mode(False):
-        experts._fill(pairs, header["count"], header["activation"], header.get("limit"), device)
-        experts._set_biases(*(tensor_at(state, prefix + name) if prefix + name in state else None for name in _BIASES))
-    return experts, header, keys
+        return bitmill.Experts._of_pairs(pairs, settings, biases, device), header, keys
 
 
 @dataclass(eq=False)
-class _Stack:
+class _Carried:
     """Stands for a buffer in a layer's state. A file gets the weights' stored form, which later releases can open."""
 
     memory: Tensor
     layout: str
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "_Stack":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Carried":
         with torch.inference_mode(False):
-            return _Stack(copy.deepcopy(self.memory, memo), self.layout)
+            return _Carried(copy.deepcopy(self.memory, memo), self.layout)
 
     def __getstate__(self) -> dict[str, Any]:
         # The device goes as a tensor, so that torch.load's map_location moves the weights too.
@@ -259,4 +270,4 @@ class _Stack:
 
 
 # Between processes the bytes go as any tensor does, in shared memory.
-ForkingPickler.register(_Stack, lambda sent: (_Stack, (sent.memory, sent.layout)))
+ForkingPickler.register(_Carried, lambda sent: (_Carried, (sent.memory, sent.layout)))

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from bitmill import _core
 from bitmill.torch.tensors import TORCH
-from bitmill.weights import Weight, attach
+from bitmill.weights import Weight, attach, described
 
 _LAYOUT = re.compile(
     r"(\S+) \[(\d+), (\d+)\] with (?:no|(\w+)) scales(?:, (\w+) zero points)?(?:, (\d+) gathered columns)?"
@@ -18,11 +18,7 @@ MOST_HANDLES = 1 << 17  # more than any model has weights
 
 def layout_of(weight: Weight) -> str:
     """All that a recorded launch assumes of a weight, but for its address."""
-    n, k = weight.shape
-    zeros = "" if weight.zero_dtype is None else f", {weight.zero_dtype} zero points"
-    gathered = "" if weight.gathered_k is None else f", {weight.gathered_k} gathered columns"
-    packing = _core.PACKING_VERSION
-    return f"{weight.format} [{n}, {k}] with {weight.scale_dtype or 'no'} scales{zeros}{gathered} (packing {packing})"
+    return f"{described(weight._spec)} (packing {_core.PACKING_VERSION})"
 
 
 def spec_of(layout: str) -> _core.Spec:
@@ -39,6 +35,15 @@ def weight_on(memory: Tensor, layout: str) -> Weight:
     return Weight._over(spec_of(layout), memory.detach(), TORCH, TORCH)
 
 
+def check_label(memory: Tensor, name: str, layout: str) -> None:
+    """A layer labels its bytes, since a size alone does not tell float16 scales from bfloat16 ones."""
+    if (own := getattr(memory, "bitmill_layout", layout)) != layout:
+        raise ValueError(
+            f"{name} are those of {own}, and the layer holds {layout}; to change a layer's format, call "
+            "load_state_dict() with assign=True"
+        )
+
+
 # A handle owns nothing, so it is right for whatever tensor lies at its address.
 _handles: dict[tuple[str, int, int, int, bool], tuple[_core.Weight, torch.device, int]] = {}
 
@@ -49,11 +54,7 @@ def attached(memory: Tensor, layout: str) -> tuple[_core.Weight, torch.device, i
     found = _handles.get(key)
     if found is None:
         handle = attach(spec_of(layout), memory)
-        if (own := getattr(memory, "bitmill_layout", layout)) != layout:
-            raise ValueError(
-                f"packed_bytes are those of {own}, and the layer holds {layout}; to change a layer's format, call "
-                "load_state_dict() with assign=True"
-            )
+        check_label(memory, "packed_bytes", layout)
         if len(_handles) >= MOST_HANDLES:
             _handles.clear()
         found = _handles[key] = handle, memory.device, handle.device

@@ -1,81 +1,117 @@
 """A mixture of experts on torch tensors: the direct call, and the operator that stands for it in a traced graph."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
-from torch import _C, Tensor
+from torch import _C, Tensor, is_grad_enabled
 
 from bitmill import _core
-from bitmill.experts import attach
+from bitmill._stacks import Stack
+from bitmill.experts import ExpertActivation, Settings, attach
+from bitmill.torch import layout
 from bitmill.torch.direct import HELPERS
-from bitmill.torch.layout import MOST_HANDLES, spec_of
-from bitmill.torch.operators import NO_GRADIENT, define, is_tracked
+from bitmill.torch.operators import NO_GRADIENT, define, is_tracked, ops
+from bitmill.torch.products import is_watched, overload
+
+# The up and the down stack, their layouts, the activation, its limit, and how many experts are shared.
+Stacks: TypeAlias = tuple[Tensor, Tensor, str, str, ExpertActivation, float | None, int]
+# A router's packed bytes, their layout, and all of `_ROUTER`.
+Chooser: TypeAlias = tuple[Tensor, str, dict[str, Any]]
+
+# The keys are the C ABI's names, in the operator's order.
+_OPTIONS = {
+    "up_bias": None,
+    "down_bias": None,
+    "expert_map": None,
+    "residual": None,
+    "norm_gamma": None,
+    "norm_epsilon": 0.0,
+    "routed_scale": 1.0,
+    "weights_on_input": False,
+    "invariant": False,
+    "out_dtype": None,
+}
+_ROUTER = ("bias", "choice_bias", "top_k", "scoring", "renormalize", "groups", "top_groups")
+_TENSORS = ("up_bias", "down_bias", "expert_map", "residual", "norm_gamma")
 
 # A handle owns nothing, so it is right for whatever tensors lie at its addresses.
 _handles: dict[tuple[Any, ...], tuple[_core.Experts, torch.device, int]] = {}
 
 
-def attached(
-    up: Tensor, down: Tensor, up_layout: str, down_layout: str, activation: str, limit: float | None
-) -> tuple[_core.Experts, torch.device, int]:
+def attached(stacks: Stacks) -> tuple[_core.Experts, torch.device, int]:
     """A handle on the stacks, and their device as torch and the library name it."""
-    places = up.data_ptr(), down.data_ptr(), up.get_device(), up.shape, down.shape
-    key = *places, up.is_contiguous(), down.is_contiguous(), up_layout, down_layout, activation, limit
+    up, down = stacks[:2]
+    places = up.data_ptr(), down.data_ptr(), up.get_device(), up.nbytes, down.nbytes
+    key = places, up.is_contiguous(), down.is_contiguous(), stacks[2:]
     found = _handles.get(key)
     if found is None:
-        handle = attach((spec_of(up_layout), spec_of(down_layout)), (up, down), activation, limit)
-        for name, stack, layout in (("up_bytes", up, up_layout), ("down_bytes", down, down_layout)):
-            if (own := getattr(stack, "bitmill_layout", layout)) != layout:
-                raise ValueError(f"{name} are those of {own}, and the experts hold {layout}; pass those of their like")
-        if len(_handles) >= MOST_HANDLES:
+        sides = list(zip(("up", "down"), stacks[:2], stacks[2:4], strict=True))
+        ups, downs = (Stack(name, layout.spec_of(text), memory) for name, memory, text in sides)
+        handle = attach(ups, downs, Settings(len(up), *stacks[4:]))
+        for name, memory, text in sides:
+            layout.check_label(memory, f"{name}_bytes", text)
+        if len(_handles) >= layout.MOST_HANDLES:
             _handles.clear()
         found = _handles[key] = handle, up.device, handle.device
     return found
 
 
-def mix(
-    x: Tensor,
-    ids: Tensor,
-    weights: Tensor,
-    up_bias: Tensor | None,
-    down_bias: Tensor | None,
-    expert_map: Tensor | None,
-    residual: Tensor | None,
-    weights_on_input: bool,
-    invariant: bool,
-    out_dtype: torch.dtype | None,
-    *experts: Any,
-) -> Any:
-    """As `bitmill.moe`. `experts` are the arguments of `attached`, and `out_dtype` is torch.float32 or None."""
-    handle, device, index = attached(*experts)
-    options = {
-        "up_bias": up_bias,
-        "down_bias": down_bias,
-        "expert_map": expert_map,
-        "residual": residual,
-        "weights_on_input": weights_on_input,
-        "invariant": invariant,
-    }
+def _mix(x: Tensor, ids: Any, weights: Any, stacks: Stacks, options: dict[str, Any], router: Chooser | None) -> Any:
+    """As `bitmill.moe`. It uses up `options`, whose `out_dtype` is torch.float32 or None."""
+    handle, device, index = attached(stacks)
+    chooser = None if router is None else (layout.attached(router[0], router[1])[0], router[2])
+    dtype = options.pop("out_dtype", None)
     stream = 0 if index == _core.CPU else _C._cuda_getCurrentRawStream(index)
-    return handle.moe_tensors(device, x, ids, weights, options, out_dtype, stream, HELPERS)
+    return handle.moe_tensors(device, x, ids, weights, options, chooser, dtype, stream, HELPERS)
 
 
-def _moe(*arguments: Any) -> Any:
-    if is_tracked(*arguments):  # the graph was traced on inputs that were not
+def mixture(x: Tensor, ids: Any, weights: Any, stacks: Stacks, options: dict[str, Any], router: Chooser | None) -> Any:
+    """`options` holds some of `_OPTIONS`. A direct call cannot be traced, differentiated or given a non-tensor."""
+    tensors = {key: options[key] for key in options if key in _TENSORS}
+    if router is None:
+        tensors["ids"], tensors["weights"] = ids, weights
+    else:
+        tensors["the router's bias"] = router[2]["bias"]
+    needs_operator = is_watched(x) or (is_grad_enabled() and x.requires_grad)
+    for each in tensors.values():
+        if each is not None and (not isinstance(each, Tensor) or (is_grad_enabled() and each.requires_grad)):
+            needs_operator = True
+    if not needs_operator:
+        return _mix(x, ids, weights, stacks, options, router)
+    values = [options.get(key, default) for key, default in _OPTIONS.items()]
+    if router is not None:
+        values += [router[0], router[1], *[router[2][key] for key in _ROUTER]]
+    else:
+        values += [None] * (2 + len(_ROUTER))
+    return overload(ops.moe, tensors, x=x)(x, ids, weights, *stacks, *values)
+
+
+def _read(values: tuple[Any, ...]) -> tuple[Any, dict[str, Any], Chooser | None]:
+    """The operator's arguments after the weights, as `_mix` takes them."""
+    stacks, options, (memory, text, *router) = values[:7], values[7 : 7 + len(_OPTIONS)], values[7 + len(_OPTIONS) :]
+    chooser = None if memory is None else (memory, text, dict(zip(_ROUTER, router, strict=True)))
+    return stacks, dict(zip(_OPTIONS, options, strict=True)), chooser
+
+
+def _moe(x: Tensor, ids: Tensor | None, weights: Tensor | None, *values: Any) -> Any:
+    if is_grad_enabled() and is_tracked(x, weights, *values):  # the graph was traced on inputs that were not
         raise RuntimeError(NO_GRADIENT)
-    return mix(*arguments)
+    return _mix(x, ids, weights, *_read(values))
 
 
-def _moe_like(x: Tensor, *arguments: Any) -> Tensor:
-    *_, out_dtype, _up, _down, _up_layout, down_layout, _activation, _limit = arguments
-    return x.new_empty((*x.shape[:-1], spec_of(down_layout).n), dtype=out_dtype)
+def _moe_like(x: Tensor, ids: Tensor | None, weights: Tensor | None, *values: Any) -> Tensor:
+    stacks, options, _ = _read(values)
+    return x.new_empty((*x.shape[:-1], layout.spec_of(stacks[3]).n), dtype=options["out_dtype"])
 
 
 define(
     "moe",
-    "(Tensor x, Tensor ids, Tensor weights, Tensor? up_bias, Tensor? down_bias, Tensor? expert_map, Tensor? residual, "
-    "bool weights_on_input, bool invariant, ScalarType? out_dtype, Tensor up_bytes, Tensor down_bytes, str up_layout, "
-    "str down_layout, str activation, float? limit) -> Tensor",
+    "(Tensor x, Tensor? ids, Tensor? weights, "
+    "Tensor up_bytes, Tensor down_bytes, str up_layout, str down_layout, str activation, float? limit, int shared, "
+    "Tensor? up_bias, Tensor? down_bias, Tensor? expert_map, Tensor? residual, Tensor? gamma, float epsilon, "
+    "float routed_scale, bool weights_on_input, bool invariant, ScalarType? out_dtype, "
+    "Tensor? router_bytes, str? router_layout, Tensor? router_bias, Tensor? choice_bias, int? top_k, int? scoring, "
+    "bool? renormalize, int? groups, int? top_groups) -> Tensor",
     _moe,
     _moe_like,
 )

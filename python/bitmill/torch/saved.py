@@ -31,13 +31,16 @@ class Saved:
     keys: frozenset[str]  # that it was read from, less the prefix
 
 
+def write_json(header: Mapping[str, Any]) -> torch.Tensor:
+    return as_tensor(np.frombuffer(json.dumps({"version": VERSION, **header}).encode(), np.uint8))
+
+
 def write_weight(weight: Weight, activations: Activations = None, **switches: bool) -> dict[str, torch.Tensor]:
     unpacked = weight.unpack()
     arrays = {part: array for part in _PARTS if (array := getattr(unpacked, part)) is not None}
     # Older releases of torch and safetensors lack the 8-bit floats.
     arrays = {part: array.view(np.uint8) if array.itemsize == 1 else array for part, array in arrays.items()}
     header = {
-        "version": VERSION,
         "format": unpacked.format,
         "n": weight.shape[0],
         "k": weight.shape[1],
@@ -47,8 +50,7 @@ def write_weight(weight: Weight, activations: Activations = None, **switches: bo
         "activations": activations,
         **{name: True for name in _SWITCHES if switches.get(name)},
     }
-    text = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    return {HEADER: as_tensor(text)} | {f"weight_{part}": as_tensor(array) for part, array in arrays.items()}
+    return {HEADER: write_json(header)} | {f"weight_{part}": as_tensor(array) for part, array in arrays.items()}
 
 
 def tensor_at(state: Mapping[str, Any], key: str) -> torch.Tensor:

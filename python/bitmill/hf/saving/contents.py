@@ -204,7 +204,7 @@ class Contents:
             turned = isinstance(self._skeleton.get_submodule(name), Conv1D)
             parts.tensors |= _dense_state(parts.layers.pop(name), f"{name}.", turned)
         for name, block in list(parts.blocks.items()):
-            experts, dense = block.layers(), self._skeleton.get_submodule(name)
+            experts, dense = [block[index] for index in range(len(block))], self._skeleton.get_submodule(name)
             if not all(_is_dense(each) or type(each) is torch.nn.Linear for one in experts for each in one.values()):
                 continue
             del parts.blocks[name]
@@ -226,17 +226,15 @@ class Contents:
 
     def _add_experts(self, name: str, block: Experts) -> None:
         stored, roles = self._names.block(name), self._names.expert_roles(name)
-        experts, in_turns = block.layers(), not getattr(block.gating, "is_concatenated", True)
+        in_turns = not getattr(block.gating, "is_concatenated", True)
         example = f"{stored}.0.{roles.get('down_proj', 'down_proj')}"
         # Llama 4's blocks are replaced with lists of experts instead.
         if not (self._names.is_stacked_on_loading(example) or is_routed_outside(block.gating)):
             self.misreading = f"it cannot load {name} from quantized experts. Load it with bitmill.hf, or skip them"
-        elif any(
-            each.weight.format == "nvfp4" for one in experts for each in one.modules() if isinstance(each, Linear)
-        ):
+        elif any(each.weight.format == "nvfp4" for each in block.modules() if isinstance(each, Linear)):
             self.misreading = "it drops NVFP4 experts' global scales. Load it with bitmill.hf, or use another format"
-        for index, layers in enumerate(experts):
-            for role, linear in layers.items():
+        for index in range(len(block)):
+            for role, linear in block[index].items():
                 module, saved = f"{name}.{index}.{role}", f"{stored}.{index}.{roles.get(role, role)}"
                 if not isinstance(linear, Linear) or _is_dense(linear):
                     self._add_dense_expert(module, saved, linear)
