@@ -1,12 +1,15 @@
 """Weights of one format and shape, as an array with a row of packed bytes for each."""
 
+import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from bitmill import _core
-from bitmill._codes import scale_shape
+from bitmill._codes import group_shape, scale_shape
 from bitmill._kinds import Torch, kind_of
 from bitmill.weights import Weight, described
 
@@ -46,7 +49,8 @@ class Stack:
 
     def fitted(self, index: int, weight: Weight) -> Weight:
         """The weight as a row holds it. Refuses one of another kind."""
-        weight = padded(weight, self.spec.gathered_k)
+        if self.spec.gathered_k and described(common_spec([self.spec, weight._spec])) == described(self.spec):
+            weight = _widened(weight, self.spec)
         if (found := described(weight._spec)) != (wanted := described(self.spec)):
             raise ValueError(
                 f"expert {index}'s {self.name} is {found}, and the experts hold {wanted}; all must be alike, so make "
@@ -55,19 +59,38 @@ class Stack:
         return weight
 
 
-def padded(weight: Weight, gathered_k: int) -> Weight:
-    """With at least that many stored columns. A cut under act-order leaves each expert another number of them."""
-    if gathered_k <= (weight.gathered_k or 0) or gathered_k < weight.shape[1]:
+def _group(spec: _core.Spec) -> int:
+    return group_shape(spec.format, spec.n, spec.gathered_k or spec.k)[1]
+
+
+def common_spec(specs: Sequence[_core.Spec]) -> _core.Spec:
+    """The first, with columns and groups that suit the others too. A cut under act-order leaves each its own."""
+    first, gathered_k = specs[0], max(each.gathered_k for each in specs)
+    if gathered_k < first.k:
+        return first
+    format = re.sub(r"-g\d+", f"-g{math.gcd(*map(_group, specs))}", first.format)
+    return _core.Spec(format, first.n, first.k, first.scale_dtype, first.zero_dtype, gathered_k)
+
+
+def _widened(weight: Weight, spec: _core.Spec) -> Weight:
+    """The same values in the columns and groups of a `common_spec`. Any other difference stays."""
+    own, gathered_k = weight._spec, spec.gathered_k
+    format = re.sub(r"-g\d+", f"-g{_group(spec)}", own.format)
+    if (own.format, own.gathered_k) == (format, gathered_k) or own.k > gathered_k:
         return weight
     old = weight.unpack()
     columns = np.full(gathered_k, -1, np.int32)
     columns[: old.k] = np.arange(old.k) if old.columns is None else old.columns
-    groups = scale_shape(old.format, 1, gathered_k)[1]
-    widths = {"codes": (gathered_k + 1) // 2 if old.packed else gathered_k, "scales": groups, "zeros": groups}
+    groups = np.arange(scale_shape(format, 1, gathered_k)[1]) * _group(spec) // _group(own)
+    sources = {
+        "codes": np.arange((gathered_k + 1) // 2 if old.packed else gathered_k),
+        "scales": groups,
+        "zeros": groups,
+    }
     # A new column reads no input, so it may repeat the last one's codes and scales.
     arrays: dict[str, Any] = {
-        name: array[:, np.arange(width).clip(max=array.shape[1] - 1)]
-        for name, width in widths.items()
+        name: array[:, indices.clip(max=array.shape[1] - 1)]
+        for name, indices in sources.items()
         if (array := getattr(old, name)) is not None
     }
-    return Weight.from_codes(**vars(replace(old, **arrays, columns=columns, k=gathered_k)))
+    return Weight.from_codes(**vars(replace(old, **arrays, format=format, columns=columns, k=gathered_k)))

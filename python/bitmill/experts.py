@@ -12,7 +12,7 @@ from bitmill._arguments import boolean, device_index, integer, nonzero, one_of
 from bitmill._biases import placed, read_bias
 from bitmill._kinds import kind_for, kind_of
 from bitmill._slices import read_index
-from bitmill._stacks import Stack, padded
+from bitmill._stacks import Stack, common_spec
 from bitmill.arrays import to_numpy
 from bitmill.gating import gated
 from bitmill.info import warn_once_about
@@ -87,7 +87,7 @@ class Experts:
             raise ValueError("gate_bias is given and gate is None; pass the gates, or leave it out")
         given = {"up": up, "down": down} if gate is None else {"gate": gate, "up": up, "down": down}
         pairs = (_pair(None if gate is None else each[0], *each[-2:]) for each in _in_step(given))
-        self._fill(pairs, Settings(_count(count, down), activation, limit, shared), device, _widest(down))
+        self._fill(pairs, Settings(_count(count, down), activation, limit, shared), device, _listed_specs(down))
         shape = len(self), self.inner_size
         gates, ups = read_bias(gate_bias, "gate_bias", shape), read_bias(up_bias, "up_bias", shape)
         self._set_biases(ups if gate is None else _in_turns(gates, ups), down_bias)
@@ -116,17 +116,22 @@ class Experts:
                 yield both if interleaved else interleave(both), last
 
         self = cls.__new__(cls)
-        self._fill(pairs(), Settings(_count(count, down), activation, limit, shared), device, _widest(down))
+        self._fill(pairs(), Settings(_count(count, down), activation, limit, shared), device, _listed_specs(down))
         bias = read_bias(gate_up_bias, "gate_up_bias", (len(self), 2 * self.inner_size))
         self._set_biases(bias if bias is None or interleaved else _in_turns(*np.split(bias, 2, 1)), down_bias)
         return self
 
     @classmethod
     def _of_pairs(
-        cls, pairs: Iterable[Pair], settings: Settings, biases: Iterable[Any], device: object, gathered_k: int = 0
+        cls,
+        pairs: Iterable[Pair],
+        settings: Settings,
+        biases: Iterable[Any],
+        device: object,
+        downs: Sequence[_core.Spec] = (),
     ) -> Self:
         self = cls.__new__(cls)
-        self._fill(pairs, settings, device, gathered_k)
+        self._fill(pairs, settings, device, downs)
         self._set_biases(*biases)
         return self
 
@@ -138,8 +143,8 @@ class Experts:
         self._attached = self._addresses = None
         return self
 
-    def _fill(self, pairs: Iterable[Pair], settings: Settings, device: object, gathered_k: int) -> None:
-        """`gathered_k` is the most stored columns that any down has, where that is known."""
+    def _fill(self, pairs: Iterable[Pair], settings: Settings, device: object, downs: Sequence[_core.Spec]) -> None:
+        """`downs` describes every down, where those are known beforehand."""
         self._settings, count, filled = settings, settings.fields()["count"], 0
         if count < 1:
             raise ValueError(f"there are {count} experts; pass at least one")
@@ -147,7 +152,7 @@ class Experts:
             if filled == count:
                 raise ValueError(f"count is {count}, and there are more experts; pass their number")
             if filled == 0:
-                self._allocate(up, padded(down, gathered_k)._spec, device)
+                self._allocate(up, common_spec([down._spec, *downs]), device)
             self._write(filled, up, down)
             filled += 1
         if filled != count:
@@ -267,10 +272,10 @@ class Experts:
         sides, whole = 1 + self.has_gate, [self.weights(index) for index in range(len(self))]
         rows, columns = slice(start * sides, stop * sides), (slice(None), slice(start, stop))
         pieces = ((down._handle, *read_index(columns, down.shape)) for _, down in whole)
-        gathered_k = max(_core.spec_of_pieces([piece], 0).gathered_k for piece in pieces)
+        downs = [_core.spec_of_pieces([piece], 0) for piece in pieces]
         biases = None if self.up_bias is None else to_numpy(self.up_bias)[:, rows], None if start else self.down_bias
         pairs = ((up[rows], down[columns]) for up, down in whole)
-        return self._of_pairs(pairs, self._settings, biases, device, gathered_k)
+        return self._of_pairs(pairs, self._settings, biases, device, downs)
 
 
 def experts_handle(experts: Experts) -> _core.Experts:
@@ -328,7 +333,6 @@ def _count(count: int | None, down: object) -> int:
     return len(down)
 
 
-def _widest(down: object) -> int:
-    """The most gathered columns in a list of weights. A generator cannot be asked."""
-    weights = down if isinstance(down, Sequence) else ()
-    return max((each.gathered_k or 0 for each in weights if isinstance(each, Weight)), default=0)
+def _listed_specs(weights: object) -> list[_core.Spec]:
+    """A generator cannot be asked."""
+    return [each._spec for each in weights if isinstance(each, Weight)] if isinstance(weights, Sequence) else []

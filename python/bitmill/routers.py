@@ -21,21 +21,16 @@ class Rule:
     """How a router chooses from its logits, and what it makes of their scores."""
 
     top_k: int
-    scoring: Scoring = "softmax"
-    renormalize: bool = False
-    groups: int = 0
-    top_groups: int = 0
-    routed_scale: float = 1.0
+    scoring: Scoring
+    renormalize: bool
+    groups: int
+    top_groups: int
+    routed_scale: float
 
     def fields(self) -> dict[str, Any]:
         """For the C ABI's struct. The routed scale is among a call's options there."""
-        return {
-            "top_k": integer(self.top_k, "top_k"),
-            "scoring": one_of(self.scoring, "scoring", _core.SCORINGS),
-            "renormalize": boolean(self.renormalize, "renormalize"),
-            "groups": integer(self.groups, "groups"),
-            "top_groups": integer(self.top_groups, "top_groups"),
-        }
+        fields = {name: each for name, each in vars(self).items() if name != "routed_scale"}
+        return fields | {"scoring": one_of(self.scoring, "scoring", _core.SCORINGS)}
 
 
 class Router:
@@ -66,8 +61,10 @@ class Router:
         routed_scale: float = 1.0,
         device: object = None,
     ) -> None:
-        self._fields = fields = Rule(top_k, scoring, renormalize, groups, top_groups).fields()
-        self._rule = Rule(**fields | {"scoring": scoring}, routed_scale=nonzero(routed_scale, "routed_scale"))
+        sizes = integer(groups, "groups"), integer(top_groups, "top_groups")
+        scale = nonzero(routed_scale, "routed_scale")
+        self._rule = Rule(integer(top_k, "top_k"), scoring, boolean(renormalize, "renormalize"), *sizes, scale)
+        self._fields = self._rule.fields()
         self._take(_packed(weight, device), bias, choice_bias)
 
     def _take(self, weight: Weight, bias: Any, choice_bias: Any) -> None:

@@ -46,7 +46,9 @@ bitmill_matrix View::untyped_matrix(const std::string& name) const {
 bitmill_matrix View::matrix(const std::string& name) const {
   bitmill_matrix result = untyped_matrix(name);
   result.dtype = type(name).dtype;
-  if (result.dtype == 0) bad_type(name + " has type " + dtype + ", which is too wide; convert it");
+  if (result.dtype == 0) {
+    bad_type(name + " has type " + dtype + ", which is too wide; convert it" + (dtype == "int64" ? " to int32" : ""));
+  }
   return result;
 }
 

@@ -130,12 +130,12 @@ def test_halves_that_cannot_fuse_say_why(tmp_path):
 
 
 def test_other_models_and_fuse_false_stay_unfused(pair, tmp_path):
-    other = load(dense_checkpoint(tmp_path / "mixtral", "mixtral"), quantize="nvfp4")
+    other = load(dense_checkpoint(tmp_path / "gpt2", "gpt2"), quantize="nvfp4")
     for model in (pair[1], other):
         assert (model.bitmill_report.fused, model.bitmill_report.unfused) == ([], {})
     assert products_of(pair[1]) == (0, 14)
     with pytest.raises(TypeError, match="fuse is 'no'"):
-        load(tmp_path / "mixtral", quantize="nvfp4", fuse="no")
+        load(tmp_path / "gpt2", quantize="nvfp4", fuse="no")
 
 
 @pytest.mark.parametrize(

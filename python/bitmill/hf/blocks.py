@@ -87,12 +87,9 @@ def _parts_of(module: Any) -> set[str]:
 
 def _unknown_members(block: Any, family: _Family, has_mlp: bool) -> list[str]:
     unknown = [f"self_attn.{name}" for name in _parts_of(block.self_attn) - _ATTENTION_PARTS]
-    members = {
-        "": {*_BLOCK, family.mlp, family.multiplier},
-        "input_layernorm": _NORM,
-        "post_attention_layernorm": _NORM,
-    }
-    for path, known in [*members.items(), *[("mlp", _MLP)] * has_mlp]:
+    members: dict[str, set[Any]] = {"": {*_BLOCK, family.mlp, family.multiplier}}
+    members |= {"input_layernorm": _NORM, "post_attention_layernorm": _NORM} | ({"mlp": _MLP} if has_mlp else {})
+    for path, known in members.items():
         module = block.get_submodule(path)
         fields = {name for name in vars(module) if not name.startswith("_")} - {"training"}
         unknown += [f"{path}.{name}".lstrip(".") for name in (fields | _parts_of(module)) - known]

@@ -1,10 +1,9 @@
 """Finds which of bitmill's activations a block of experts computes, and notices when the block changes."""
 
 import inspect
-import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
-from types import BuiltinFunctionType, FunctionType, NoneType
+from dataclasses import dataclass, replace
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import torch
@@ -59,43 +58,47 @@ class Gate:
         return all(getattr(block, name, None) == value for name, value in self.settings.items())
 
 
+def _is_stateless(function: Any) -> bool:
+    """Whether an `act_fn`, if there is one, will always give what it gives now."""
+    if isinstance(function, torch.nn.Module):
+        return not (function.state_dict() or function._modules)
+    return function is None or _is_library_code(function)
+
+
+def _settings(block: Any) -> dict[str, Any]:
+    plain = int, float, type(None), FunctionType, BuiltinFunctionType
+    names = (name for name in vars(block) if not name.startswith("_") and name != "training")
+    return {name: value for name in names if isinstance(value := getattr(block, name), plain)}
+
+
+def _probes(inner: int) -> tuple[Tensor, Tensor]:
+    """A gate's and an up's products, of either sign and every size from 2^-8 to 2^20, to meet any clamp."""
+    shape, generator = (2, 2, -(-_PROBED_VALUES // inner), inner), torch.Generator("cpu").manual_seed(0)
+    sizes, signs = torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu")
+    gate, up = torch.exp2(28 * sizes - 8) * (signs - 0.5).sign()
+    return gate, up
+
+
 def find_gate(block: Any, apply: Callable[[Tensor, Tensor | None], Tensor], inner: int, has_gate: bool) -> Gate | None:
     """Tries the block's own code, so that a release of transformers which changes a formula is noticed.
 
     `apply` takes the gate's and up's products, or the one product and None.
     """
-    function = getattr(block, "act_fn", None)
-    is_module = isinstance(function, torch.nn.Module)
-    if (
-        function.state_dict() or function._modules
-        if is_module
-        else not (function is None or _is_library_code(function))
-    ):
+    function, settings = getattr(block, "act_fn", None), _settings(block)
+    plain = Gate("silu", None, settings, type(function) if isinstance(function, torch.nn.Module) else None)
+    plain.learn(block)
+    if not (_is_stateless(function) and plain.holds(block)):
         return None
-    plain = int | float | NoneType | FunctionType | BuiltinFunctionType
-    settings = {name: value for name, value in vars(block).items() if isinstance(value, plain) and name[0] != "_"}
-    settings.pop("training")
-    limits = [value for name, value in settings.items() if "limit" in name and type(value) in (int, float)]
-    candidates = [
-        Gate(activation, limit, settings, type(function) if is_module else None)
-        for limit, activation in itertools.product(
-            [None, *(each for each in limits if has_gate and each > 0)], _FORMULAS
-        )
-        if has_gate or activation != "gpt_oss"
-    ]
-    candidates[0].learn(block)
-    if not candidates[0].holds(block):
-        return None
-    # Of either sign and every size from 2^-8 to 2^20, to meet any clamp that real values could.
-    shape, generator = (2, 2, -(-_PROBED_VALUES // inner), inner), torch.Generator("cpu").manual_seed(0)
-    sizes, signs = torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu")
-    gate, up = torch.exp2(28 * sizes - 8) * (signs - 0.5).sign()
+    gate, up = _probes(inner)
     found = apply(gate.clone(), up.clone() if has_gate else None)
-    for each in candidates:
-        limit = each.limit or torch.inf
-        factor = up.clamp(-limit, limit) if has_gate else torch.ones_like(up)
-        expected = _FORMULAS[each.activation](gate.clamp(max=limit), factor)
-        bound = 2.0**-21 * expected.abs() + 2.0**-30 * factor.abs()  # a few of float32's roundings, and an underflow
-        if found.shape == expected.shape and ((found - expected).abs() <= bound).all():
-            return each
+    limits = [each for name, each in settings.items() if "limit" in name and type(each) in (int, float) and each > 0]
+    for limit in [None, *limits] if has_gate else [None]:
+        most = limit or torch.inf
+        factor = up.clamp(-most, most) if has_gate else torch.ones_like(up)
+        for activation, formula in _FORMULAS.items():
+            expected = formula(gate.clamp(max=most), factor)
+            bound = 2.0**-21 * expected.abs() + 2.0**-30 * factor.abs()  # eight of float32's roundings, or an underflow
+            is_legal = has_gate or activation != "gpt_oss"
+            if is_legal and found.shape == expected.shape and ((found - expected).abs() <= bound).all():
+                return replace(plain, activation=activation, limit=limit)
     return None

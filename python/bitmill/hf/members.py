@@ -72,7 +72,7 @@ class Member(Linear):
     @staticmethod
     def enter(layer: Linear, stacked: Any, side: str, expert: int, joined: Joined | None, index: int) -> None:
         """Turns a layer, whose values `stacked` has copied, into a member. Its own memory goes."""
-        fields = vars(layer)
+        fields = layer.__dict__
         fields["_is_from_torch"] = fields.pop("_blank")._kind is TORCH
         del fields["_latest"]
         fields.update({name: Watched(stacked.touched, expert) for name in _HOOKS})
@@ -102,7 +102,7 @@ class Member(Linear):
 
     def _release(self) -> None:
         """Becomes a plain layer, which has no tensors yet."""
-        fields = vars(self)
+        fields = self.__dict__
         self._buffers.stacked.touched[self._buffers.expert] = None
         for name in ("joined", "index", "_is_from_torch"):
             fields.pop(name, None)

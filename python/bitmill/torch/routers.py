@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 import bitmill
-from bitmill.routers import Rule, checked_router
+from bitmill.routers import checked_router
 from bitmill.torch.linear import Linear
 from bitmill.torch.mixtures import Chooser
 from bitmill.torch.packed import without_casts
@@ -38,9 +38,13 @@ class Router(torch.nn.Module):  # type: ignore[misc]
     @classmethod
     def from_state_dict(cls, state_dict: Mapping[str, Tensor], prefix: str = "", *, device: object = "cpu") -> Self:
         """The router that was saved under `prefix`, such as "mlp.router."."""
-        biases = {"bias": state_dict.get(f"{prefix}logits.bias"), "choice_bias": state_dict.get(f"{prefix}choice_bias")}
-        weight = read_weight(state_dict, f"{prefix}logits.").weight
-        return cls(bitmill.Router(weight, **vars(_read_rule(state_dict, prefix)), **biases, device=device))
+        header = read_json(state_dict, prefix + _HEADER, _FIELDS)
+        options = {name: header[name] for name in _FIELDS}
+        options |= {
+            "bias": state_dict.get(f"{prefix}logits.bias"),
+            "choice_bias": state_dict.get(f"{prefix}choice_bias"),
+        }
+        return cls(bitmill.Router(read_weight(state_dict, f"{prefix}logits.").weight, **options, device=device))
 
     def _chooser(self, autocast: torch.dtype | None) -> Chooser:
         # Module's own lookup of children, parameters and buffers costs about a microsecond each.
@@ -66,8 +70,3 @@ class Router(torch.nn.Module):  # type: ignore[misc]
         """A router keeps its own rule, as a `Linear` keeps its options."""
         rest = {key: each for key, each in state.items() if key != prefix + _HEADER}
         super()._load_from_state_dict(rest, prefix, metadata, strict, *lists)
-
-
-def _read_rule(state: Mapping[str, Any], prefix: str) -> Rule:
-    header = read_json(state, prefix + _HEADER, _FIELDS)
-    return Rule(**{name: header[name] for name in _FIELDS})
