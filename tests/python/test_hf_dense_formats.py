@@ -33,7 +33,7 @@ def test_they_mix_with_quantized_layers(kind, kept, device, tmp_path):
     need_torch(device)
     formats, options = {kept: "bf16", "lm_head": "bf16"}, {"dtype": "bfloat16", "device": device}
     model = load(in_bfloat16(tmp_path / "dense", kind, **WHOLE), quantize={"*": "int4-g32", **formats}, **options)
-    assert len(model.bitmill_report.fused) == (2 if kind == "llama" else 0)
+    assert len(model.bitmill_report.fused) == (2 if kind == "llama" else 1)  # experts of two formats stay apart
     model.save_pretrained(tmp_path / "saved")
     assert "lm_head" in config_of(tmp_path / "saved")["quantization_config"]["ignore"]
     assert torch.equal(logits(load(tmp_path / "saved", quantize=formats, **options)), logits(model))

@@ -5,6 +5,7 @@ import gc
 import pickle
 import weakref
 
+import numpy as np
 import pytest
 
 import bitmill
@@ -13,12 +14,16 @@ from hf_support import (
     assert_differ,
     assert_same_model,
     dense_checkpoint,
+    distance,
     fp8_blocks,
+    gpt_oss_mxfp4,
     gptq_act_order,
     load,
     logits,
+    rounding_bound,
     tokens,
     torch,
+    transformers,
 )
 from support import assert_same_bits, need_torch
 from tiny_models import tiny_model
@@ -88,7 +93,9 @@ def test_other_families_fuse_their_attention_too(kind, tmp_path):
 @torch.no_grad()
 def test_a_compiled_model_has_no_graph_break(kind, device, tmp_path):
     need_torch(device)
-    model, backend = load(dense_checkpoint(tmp_path, kind), quantize="int4-g32", device=device), CountingBackend()
+    # While it is traced, transformers gives SDPA a mask, for which a GPU has another kernel.
+    model = load(dense_checkpoint(tmp_path, kind), quantize="int4-g32", device=device, attn_implementation="eager")
+    backend = CountingBackend()
     y = compiled(model, backend)(tokens(device), use_cache=False).logits
     (graph,) = backend.graphs
     assert sum("bitmill.moe" in str(node.target) for node in graph.graph.nodes) == 2
@@ -108,7 +115,7 @@ def test_a_captured_block_follows_its_router(folders, gpu):
     assert torch.equal(y, block(x))
 
 
-def test_blocks_that_stay_apart_say_why(folders, tmp_path):
+def test_blocks_that_stay_apart_say_why(tmp_path):
     def reason(folder, **options):
         model = load(folder, **options)
         assert stacked_calls(model) == 0
@@ -234,3 +241,20 @@ def test_an_adapter_leaves_the_experts_stacked(folders):
     peft = pytest.importorskip("peft", reason="no peft")
     model = load(folders["gpt_oss"], quantize="int4-g32")
     assert stacked_calls(peft.get_peft_model(model, peft.LoraConfig(target_modules=["q_proj"]))) == 2
+
+
+def test_a_checkpoints_stacks_and_router_give_the_models_block(tmp_path):
+    quantized, twin = gpt_oss_mxfp4(dense_checkpoint(tmp_path / "dense", "gpt_oss"))
+    checkpoint = bitmill.load(quantized)
+    names = [[f"{BLOCK}.{role}.{index}" for index in range(4)] for role in ("gate_up_proj", "down_proj")]
+    gate_up, down = ((checkpoint[each] for each in side) for side in names)
+    gate_up_bias, down_bias = (np.stack([checkpoint.bias(each) for each in side]) for side in names)
+    experts = bitmill.Experts.from_joined(
+        gate_up, down, "gpt_oss", interleaved=True, limit=7, count=4, gate_up_bias=gate_up_bias, down_bias=down_bias
+    )
+    reference = transformers.AutoModelForCausalLM.from_pretrained(twin).model.layers[0].mlp
+    reference.router.weight.data = reference.router.weight.data.bfloat16().float()
+    router = bitmill.Router(reference.router.weight.bfloat16(), 2, renormalize=True, bias=reference.router.bias)
+    x = torch.randn(2, 9, 64)
+    bound = rounding_bound(lambda: reference(x)[0], torch.float32, torch.float32)
+    assert distance(bitmill.moe(x, experts, router=router), reference(x)[0]) <= bound

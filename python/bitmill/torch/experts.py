@@ -81,10 +81,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
                 self.register_parameter(name, None if bias is None else torch.nn.Parameter(_shared(bias), False))
             # An exported module loads a state by comparing shapes alone, so this empty tensor's stands for the layouts.
             self.register_buffer("packed_layout", self.up_bytes.new_empty((0, zlib.crc32(str(self._layouts).encode()))))
-        self._label_stacks()
-
-    def _label_stacks(self) -> None:
-        self.up_bytes.bitmill_layout, self.down_bytes.bitmill_layout = self._layouts
+        self._settle()
 
     @classmethod
     def from_state_dict(cls, state_dict: Mapping[str, Tensor], prefix: str = "", *, device: object = "cpu") -> Self:
@@ -161,7 +158,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         return self
 
     def _settle(self) -> None:
-        self._label_stacks()
+        self.up_bytes.bitmill_layout, self.down_bytes.bitmill_layout = self._layouts
         if self.up_bytes.is_cuda:
             attached(self._stacks())  # loads the kernels, which must not wait for a first call
 
