@@ -51,7 +51,7 @@ class Gate:
     def holds(self, block: Any) -> bool:
         forward, apply_gate = _stock_methods.get(type(block), (None, None))
         now = _methods(block)
-        if now[0] is not forward or now[1] is not apply_gate or "_apply_gate" in vars(block):
+        if now[0] is not forward or now[1] is not apply_gate or "_apply_gate" in block.__dict__:
             return False
         if self.module_class is not None and not is_untouched(block.act_fn, self.module_class):
             return False

@@ -41,7 +41,7 @@ def is_stock(kind: Any) -> bool:
 def is_intercepted(module: Any) -> bool:
     """Whether a call of the module runs other code before its class's `forward`, or in its place."""
     has_own_call = type(module).__call__ is not torch.nn.Module.__call__
-    return has_own_call or bool(module._forward_pre_hooks) or "forward" in vars(module)
+    return has_own_call or bool(module._forward_pre_hooks) or "forward" in module.__dict__
 
 
 def has_global_hooks() -> bool:
