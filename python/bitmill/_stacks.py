@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bitmill import _core
+from bitmill._arguments import read_format
 from bitmill._codes import group_shape, scale_shape
 from bitmill._kinds import Torch, kind_of
 from bitmill.weights import Weight, described
@@ -69,6 +70,10 @@ def common_spec(specs: Sequence[_core.Spec]) -> _core.Spec:
     if gathered_k < first.k:
         return first
     format = re.sub(r"-g\d+", f"-g{math.gcd(*map(_group, specs))}", first.format)
+    try:
+        read_format(format)
+    except ValueError:  # no group is that small, so an expert with another one will be refused by name
+        format = first.format
     return _core.Spec(format, first.n, first.k, first.scale_dtype, first.zero_dtype, gathered_k)
 
 
@@ -76,12 +81,13 @@ def _widened(weight: Weight, spec: _core.Spec) -> Weight:
     """The same values in the columns and groups of a `common_spec`. Any other difference stays."""
     own, gathered_k = weight._spec, spec.gathered_k
     format = re.sub(r"-g\d+", f"-g{_group(spec)}", own.format)
-    if (own.format, own.gathered_k) == (format, gathered_k) or own.k > gathered_k:
+    step = _group(spec) if format != own.format else _group(own)
+    if (own.format, own.gathered_k) == (format, gathered_k) or own.k > gathered_k or _group(own) % step:
         return weight
     old = weight.unpack()
     columns = np.full(gathered_k, -1, np.int32)
     columns[: old.k] = np.arange(old.k) if old.columns is None else old.columns
-    groups = np.arange(scale_shape(format, 1, gathered_k)[1]) * _group(spec) // _group(own)
+    groups = np.arange(scale_shape(format, 1, gathered_k)[1]) * step // _group(own)
     sources = {
         "codes": np.arange((gathered_k + 1) // 2 if old.packed else gathered_k),
         "scales": groups,
