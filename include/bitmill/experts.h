@@ -83,8 +83,9 @@ typedef struct bitmill_moe_options {
 /* x is [M, K] and y is [M, N], with types as in bitmill_matmul. ids is [M, top_k], I32 or I64, with top_k from 1 to 128
  * less the shared experts. An id that names no expert here, such as -1, adds nothing, whatever its weight. weights has
  * ids' shape, and is F32 or of x's type. All are on the experts' device. On a GPU the call only launches, and the host
- * never reads the ids, so a captured graph follows new ones. The activation's result is rounded to x's type there. A
- * token's sum is in FP32, in the order of its ids. `options` may be NULL on the CPU.
+ * never reads the ids, so a captured graph follows new ones. The activation's result is rounded to x's type there. With
+ * over 16 tokens and a BF16 y, so may each expert's be, unless `invariant` is set. A token's sum is in FP32, in the
+ * order of its ids. `options` may be NULL on the CPU.
  *
  * With a router, the call writes ids, as I32, and weights, as F32. Either may then be NULL. */
 BITMILL_API bitmill_status bitmill_moe(const bitmill_matrix* x, const bitmill_experts* experts,

@@ -1,7 +1,7 @@
 // A mixture of experts on a GPU: two products, each with a plan of its own.
 //
 //   x --> (router --> logits --> route) --> ids --> (sort) --> up --> inner, in x's type --> down
-//                                                                y <-- combine <-- a row in FP32 for each pair <--'
+//                                                                y <-- combine <-- ---- a row for each pair <-----'
 #include "ops/moe.hpp"
 
 #include <algorithm>
@@ -104,7 +104,10 @@ class Batch {
     on_.settled = settled;
     on_.packed = experts_.down.packed;
     on_.bias = call_.down_bias;
-    start(*plan.down, staged(workspace_.partials, pairs));
+    bitmill_matrix partials = staged(workspace_.partials, pairs);
+    // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
+    if (plan.down->schedule.tile == 1 && call_.on.y.dtype == BITMILL_BF16) partials.dtype = BITMILL_BF16;
+    start(*plan.down, partials);
     on_.residual = call_.on.residual;
     start(plan.combine, call_.on.y);
   }
