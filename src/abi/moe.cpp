@@ -132,24 +132,25 @@ void moe(const bitmill_matrix& x, const ops::Experts& experts, const bitmill_mat
   check_x(x, experts.up.weight.k(), experts.device);
   check_epsilon(options.norm_epsilon, options.norm_gamma);
   const bitmill_matrix map = read_map(options.expert_map);
-  ops::MoeCall call{.options = {.dtype = x.dtype,
-                                .mapped_ids = static_cast<int>(map.cols),
-                                .aligned = families::suits_tma(x),
-                                .norm = options.norm_gamma != nullptr},
-                    .on = {.x = x,
-                           .y = y,
-                           .gamma = options.norm_gamma,
-                           .epsilon = static_cast<float>(options.norm_epsilon),
-                           .workspace = options.workspace,
-                           .workspace_bytes = options.workspace_bytes,
-                           .stream = options.stream,
-                           .pdl = options.no_dependent_launch == 0},
-                    .chosen = {.map = map,
-                               .weights_on_input = options.weights_on_input != 0,
-                               .routed_scale = read_routed_scale(options.routed_scale),
-                               .activation = experts.activation},
-                    .up_bias = options.up_bias,
-                    .down_bias = options.down_bias};
+  ops::MoeCall call{
+      .options = {.dtype = x.dtype,
+                  .mapped_ids = static_cast<int>(map.cols),
+                  .aligned = families::suits_tma(x) && span_bytes(x) / kernels::kVectorBytes <= UINT32_MAX,
+                  .norm = options.norm_gamma != nullptr},
+      .on = {.x = x,
+             .y = y,
+             .gamma = options.norm_gamma,
+             .epsilon = static_cast<float>(options.norm_epsilon),
+             .workspace = options.workspace,
+             .workspace_bytes = options.workspace_bytes,
+             .stream = options.stream,
+             .pdl = options.no_dependent_launch == 0},
+      .chosen = {.map = map,
+                 .weights_on_input = options.weights_on_input != 0,
+                 .routed_scale = read_routed_scale(options.routed_scale),
+                 .activation = experts.activation},
+      .up_bias = options.up_bias,
+      .down_bias = options.down_bias};
   const bool routes = options.router != nullptr;
   const bitmill_router router = routes ? read_sized(options.router, "router") : bitmill_router{};
   routes ? read_choices(call, experts, ids, weights, router) : read_choices(call, experts, ids, weights);
@@ -158,7 +159,7 @@ void moe(const bitmill_matrix& x, const ops::Experts& experts, const bitmill_mat
   if (experts.device != BITMILL_CPU) check_gpu_dtypes(experts, call.options, "x");
   read_schedules(call.options, options, experts.device == BITMILL_CPU);
   const plan::Problem typed{.dtype = x.dtype};
-  is_f32(typed, y.dtype, "y");
+  call.options.f32_output = is_f32(typed, y.dtype, "y");
   require_shape(y, "y", x.rows, experts.down.weight.layout.n, "[M, N]");
   check_like_x(options.up_bias, "up_bias", x, experts.count(), experts.up.weight.layout.n, "[E, rows of up]");
   check_like_x(options.down_bias, "down_bias", x, experts.count(), y.cols, "[E, N]");

@@ -77,11 +77,6 @@ template <class Keep>
 BITMILL_DEVICE PairTile scan_for_tile(const ExpertIds& ids, uint32_t capacity, uint32_t slot, uint32_t lane,
                                       const Keep& keep) {
   constexpr uint32_t kEarlier = 1 << 16;  // lets one sum count the pairs before the slot too
-  if (capacity == 1) {
-    const uint32_t expert = ptx::warp_uniform(expert_of(ids, slot));
-    if (lane == 0) keep(0, slot);
-    return {expert, expert != kNoExpert ? 1U : 0U, 0};
-  }
   const uint32_t first = lane * kScannedPerLane;
   ptx::Array<uint32_t, kScannedPerLane + 1> experts;
   find_experts<kScannedPerLane + 1>(experts, ids, ids.pairs,
@@ -105,16 +100,6 @@ BITMILL_DEVICE PairTile listed_tile(const PairTiles& tiles, uint32_t slot) {
   ptx::Array<uint32_t, 4> words;
   ptx::load_global_x4(words, tiles.at(slot));
   return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), ptx::warp_uniform(words[2])};
-}
-
-// For tiles of up to 32 pairs. The whole warp calls together, and for each pair one lane calls keep(index, pair). The
-// down product needs only a pair's row, and gets that.
-template <class Keep>
-BITMILL_DEVICE PairTile find_tile(const ExpertProduct& p, uint32_t slot, uint32_t lane, const Keep& keep) {
-  if (p.tiles.table == nullptr) return scan_for_tile(p.ids, p.tiles.capacity, slot, lane, keep);
-  const PairTile tile = listed_tile(p.tiles, slot);
-  if (lane < tile.pairs) keep(lane, p.is_up ? ptx::load_global(p.sorted_pairs + tile.first + lane) : tile.first + lane);
-  return tile;
 }
 
 }  // namespace bitmill::kernels

@@ -38,7 +38,9 @@ struct BatchPlan {
       : up(expert_step(expert_problem(experts, options, device, m, true))) {
     const plan::Problem problem = expert_problem(experts, options, device, m, false);
     down = expert_step(problem);
-    combine = steps::combine(problem);
+    // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
+    if (down->schedule.tile == 1 && options.dtype == BITMILL_BF16 && !options.f32_output) partials = BITMILL_BF16;
+    combine = steps::combine(problem, partials);
     if (problem.pairs() > kernels::kMostScannedPairs || up->schedule.tile == 1 || down->schedule.tile == 1) {
       sort = steps::sort_pairs(problem, up->schedule.tokens, down->schedule.tokens);
     }
@@ -46,6 +48,7 @@ struct BatchPlan {
 
   std::optional<plan::Step> sort;
   std::shared_ptr<const plan::Step> up, down;
+  bitmill_dtype partials = BITMILL_F32;
   plan::Step combine;
 };
 
@@ -105,8 +108,7 @@ class Batch {
     on_.packed = experts_.down.packed;
     on_.bias = call_.down_bias;
     bitmill_matrix partials = staged(workspace_.partials, pairs);
-    // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
-    if (plan.down->schedule.tile == 1 && call_.on.y.dtype == BITMILL_BF16) partials.dtype = BITMILL_BF16;
+    partials.dtype = plan.partials;
     start(*plan.down, partials);
     on_.residual = call_.on.residual;
     start(plan.combine, call_.on.y);

@@ -43,6 +43,7 @@ struct MoeOptions {
   int mapped_ids = 0;
   bool aligned = true;  // x's rows are whole, aligned vectors
   bool norm = false;
+  bool f32_output = false;
   std::optional<Router> router{};
   plan::Options up{}, down{};
 };

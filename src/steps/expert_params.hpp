@@ -29,13 +29,13 @@ struct SortParams {
   uint32_t blocks, block_pairs;
 };
 
-constexpr uint32_t kCombineThreads = kMostTopK, kCombineCols = 4;  // of a thread
+constexpr uint32_t kCombineThreads = kMostTopK;
 
 struct CombineParams {
   ExpertIds ids;
   const uint32_t* rows;  // of each pair; null if nothing is sorted
   Matrix weights;        // null if they were applied to x
-  Matrix partials;       // FP32, a row for each pair, padded to whole vectors
+  Matrix partials;       // a row for each pair, padded to whole vectors
   Matrix y, residual;
   float routed_scale;
   uint32_t m, n;

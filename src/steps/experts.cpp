@@ -111,10 +111,11 @@ plan::Step sort_pairs(const Problem& problem, int up_width, int down_width) {
   });
 }
 
-plan::Step combine(const Problem& problem) {
+plan::Step combine(const Problem& problem, bitmill_dtype partials) {
+  const uint32_t block_cols = kernels::kCombineThreads * kernels::kVectorBytes / dtype_bytes(partials);
   const uint32_t m = narrow(problem.m), n = narrow(problem.layout().n);
   const kernels::Launch launch{.kernel = combiner(problem.dtype),
-                               .grid = {cdiv(n, kernels::kCombineThreads * kernels::kCombineCols), m, 1},
+                               .grid = {cdiv(n, block_cols), m, 1},
                                .block = {kernels::kCombineThreads, 1, 1},
                                .shared_bytes = 2 * kernels::kMostTopK * sizeof(float)};
   return families::step_of(launch, [=](const Operands& on) {

@@ -21,8 +21,8 @@ plan::Step route(const plan::Problem& problem, const RouterRule& rule, const bit
 
 plan::Step sort_pairs(const plan::Problem& problem, int up_width, int down_width);
 
-// Its operands' x has the down product's row for each pair.
-plan::Step combine(const plan::Problem& problem);
+// Its operands' x has the down product's row for each pair, of the type `partials`.
+plan::Step combine(const plan::Problem& problem, bitmill_dtype partials);
 
 std::vector<kernels::Kernel> expert_kernels();
 

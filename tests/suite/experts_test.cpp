@@ -182,11 +182,11 @@ TEST_P(MoeOnWgmma, OneCaseEach) {
 
 // One expert has a count of pairs that ends at every place of a fragment, and another has one pair.
 TEST_P(MoeOnWgmma, EveryWidthWithAndWithoutAGate) {
-  for (int64_t width = 16; width <= 128; width += 16) {
+  for (int64_t width = 16; width <= 256; width += width < 128 ? 16 : 32) {
     for (const int64_t sides : {1, 2}) {
       const int64_t m = (sides == 1 ? 1 : 2) * width - random_.integer(0, 15) + 1;
       expect_right(
-          {"int8-channel"}, {3, 72, 43, 21}, BITMILL_F16, m, 1,
+          {"int8-channel"}, {3, 72, 43, 21}, width % 48 == 16 ? BITMILL_F16 : BITMILL_BF16, m, 1,
           [&](Mixture& /*mixture*/, MoeInputs& inputs) {
             inputs.ids = make_grid(m, 1, [&](int64_t token, int64_t) { return token == m / 2 ? 0 : 2; });
             inputs.weights_on_input = width % 32 == 0;
@@ -213,7 +213,7 @@ TEST_P(MoeOnWgmma, SchedulesAndOptions) {
   for (const auto& [up, down] : {std::pair("tokens=16,rows=64,prefetch=1", "tokens=32,rows=128,prefetch=2"),
                                  {"tokens=80,rows=192", "tile=0,tokens=8"},
                                  {"tile=0,tokens=32", "tokens=96,rows=192,prefetch=1"}}) {
-    expect_right({"int4-g32-zeros"}, sizes, BITMILL_F16, 24, 3,
+    expect_right({"int4-g32-zeros"}, sizes, random_.pick(dtypes()), 24, 3,
                  [&, up = up, down = down](Mixture& mixture, MoeInputs& in) {
                    const auto complete = [](const std::string& keys) {
                      return keys.starts_with("tile") ? keys : "tile=1," + keys;
@@ -223,6 +223,7 @@ TEST_P(MoeOnWgmma, SchedulesAndOptions) {
                    in.up_bias = random_values(in.dtype, sizes.experts, 2 * sizes.inner, random_);
                    in.down_bias = random_values(in.dtype, sizes.experts, sizes.n, random_);
                    in.weights_on_input = random_.one_in(2);
+                   in.residual = random_values(in.dtype, 24, sizes.n, random_);
                    in.placement = aligned_rows(sizes.k);
                    mixture.shared = 1;
                  });

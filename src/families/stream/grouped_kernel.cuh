@@ -80,13 +80,37 @@ class GroupedOutput {
   Array<uint16_t, 2> biases_ = {};
 };
 
+// For a down product whose warps each have all of K. That K is often so short that a reduction would take as long.
+template <class C>
+BITMILL_DEVICE void store_directly(const GroupedParams& p, const Place& place, const typename C::Accumulators& acc,
+                                   uint32_t first) {
+  const uint32_t row = place.block_row + place.row_warp * C::kRows + place.lane / 4;
+  Array<Array<uint16_t, 2>, C::kRowTiles> biases = {};
+  BITMILL_UNROLL
+  for (int r = 0; r < C::kRowTiles; ++r) load_biases(biases[r], p.epilogue.bias, row + r * kTileRows, p.n);
+  BITMILL_UNROLL
+  for (int i = 0; i < 2 * C::kTokenTiles; ++i) {
+    const uint32_t token = i / 2 * kTokenTile + place.lane % 4 * 2 + i % 2;
+    if (token >= place.tokens) continue;
+    const uint32_t y_row = p.experts.tiles.table != nullptr ? first + token : XStages<C>::pair(p, place, token);
+    float* to = reinterpret_cast<float*>(p.epilogue.y.at(y_row, 0)) + row;
+    BITMILL_UNROLL
+    for (int j = 0; j < 2 * C::kRowTiles; ++j) {
+      const float sum = acc[j / 2][i / 2][j % 2 * 2 + i % 2] * Multiplier<C>::final_factor();
+      const float value = ptx::multiply_add(sum, 1, ptx::widen<typename C::Number>(biases[j / 2][j % 2]));
+      if (row + 8 * j < p.n) ptx::store_global(to + 8 * j, value);
+    }
+  }
+}
+
 template <class C>
 BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, const Reduction<C>& reduction,
                                    const typename C::Accumulators& acc) {
-  reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
   // Reading this again spares the main loop a register.
   const PairTiles& tiles = p.experts.tiles;
   const uint32_t first = tiles.table != nullptr ? listed_tile(tiles, ptx::block_index().z).first : 0;
+  if (!p.experts.is_up && p.k_warps == 1 && p.cluster_log2 == 0) return store_directly<C>(p, place, acc, first);
+  reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
   reduction.wait();
   BITMILL_NO_UNROLL
   for (uint32_t owned = place.warp; reduction.owns(owned); owned += place.warps) {
@@ -111,6 +135,39 @@ BITMILL_DEVICE GroupedParams of_expert(GroupedParams p, uint32_t expert) {
   return p;
 }
 
+// Finds the block's tile, and lists its pairs for the x stages. Of sorted pairs, the down product lists the rows, since
+// it needs no more. The whole block calls together.
+template <class C>
+BITMILL_DEVICE PairTile find_tile(const GroupedParams& all, const Place& place) {
+  const ExpertProduct& p = all.experts;
+  const uint32_t slot = ptx::block_index().z;
+  const auto keep = [&](uint32_t index, uint32_t pair) {
+    store_shared_count(XStages<C>::listed_pair(all, place, index), pair);
+  };
+  if (p.tiles.table != nullptr) {
+    const PairTile tile = listed_tile(p.tiles, slot);
+    const uint32_t row = tile.first + place.lane;
+    if (place.warp == 0 && place.lane < tile.pairs)
+      keep(place.lane, p.is_up ? ptx::load_global(p.sorted_pairs + row) : row);
+    return tile;
+  }
+  if (p.tiles.capacity == 1) {
+    const uint32_t expert = ptx::warp_uniform(expert_of(p.ids, slot));
+    if (place.warp == 0 && place.lane == 0) keep(0, slot);
+    return {expert, expert != kNoExpert ? 1U : 0U, 0};
+  }
+  // A scan takes as many instructions as a k-step or two, which may be all that a warp has. So one does it for all.
+  const Shared found = place.shared + kFoundTile;
+  if (place.warp == 0) {
+    const PairTile tile = scan_for_tile(p.ids, p.tiles.capacity, slot, place.lane, keep);
+    if (place.lane == 0) ptx::store_shared_x4(found, {tile.expert, tile.pairs, 0, 0});
+  }
+  ptx::sync_block();
+  Array<uint32_t, 4> words;
+  ptx::load_shared_x4(words, found);
+  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), 0};
+}
+
 template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void grouped_kernel(const GroupedParams all) {
@@ -118,9 +175,7 @@ void grouped_kernel(const GroupedParams all) {
   ptx::wait_for_previous_kernel_if(all.experts.is_up);
   if (all.experts.is_up) ptx::let_next_kernel_start();
   const ptx::Index block = ptx::block_index();
-  const PairTile tile = find_tile(all.experts, block.z, place.lane, [&](uint32_t index, uint32_t pair) {
-    if (place.warp == 0) store_shared_count(XStages<C>::listed_pair(all, place, index), pair);
-  });
+  const PairTile tile = find_tile<C>(all, place);
   // One block must wait even if no slot has a tile, or what follows would not follow the up product.
   if (tile.pairs == 0) return ptx::wait_for_previous_kernel_if(block.x == 0 && block.z == 0);
   place.token = 0;

@@ -23,6 +23,8 @@ struct GroupedSpec {
   bool operator==(const GroupedSpec&) const = default;
 };
 
+constexpr uint32_t kFoundTile = 32;  // in the first line of shared memory, between its barriers
+
 // The tile's pairs are listed in the line of shared memory before the x stages.
 struct GroupedParams : StreamParams {
   ExpertProduct experts;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "device/pipeline/shapes.hpp"
 #include "families/pipeline_cost.hpp"
 #include "plan/pairs.hpp"
 
@@ -36,11 +37,12 @@ constexpr Coefficients kGroupedCoefficients = {.gathered_token = 0.1, .partial =
 
 // The instructions of a grouped kernel are as wide as its tile's pairs need, in steps, and down to a shape's narrowest.
 inline double multiplied_tokens(const Problem& problem, const Candidate& candidate) {
-  constexpr double kStep = kernels::kFragmentTokens;
-  const double width = candidate.schedule.tokens, narrow_shape = kernels::kWgmmaShapes.front().tokens;
+  const int width = candidate.schedule.tokens;
   if (!problem.has_experts()) return width;
+  const auto& shape =
+      *std::ranges::find_if(kernels::kWgmmaShapes, [&](const auto& each) { return each.has_width(width); });
   const double pairs = expected_pairs(problem) / static_cast<double>(candidate.geometry.token_blocks);
-  return std::clamp(pairs + kStep / 2, width > narrow_shape ? narrow_shape + kStep : kStep, width);
+  return std::clamp<double>(pairs + shape.step / 2.0, shape.tokens - 3 * shape.step, width);
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
@@ -59,7 +61,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   PipelineCoefficients pipeline = cycles.pipeline;
   auto bytes = static_cast<double>(layout.bytes);
   if (problem.has_experts()) {
-    const double row_bytes = static_cast<double>(problem.experts.is_up ? layout.n : layout.n * 4 + layout.k * 2);
+    const double row_bytes = static_cast<double>(problem.experts.is_up ? layout.n : (layout.n + layout.k) * 2);
     bytes = bytes * expected_experts(problem) + row_bytes * expected_pairs(problem);
     pipeline.output = (problem.experts.is_up ? pipeline.output : cycles.partial) * tokens / candidate.schedule.tokens;
   }

@@ -40,7 +40,6 @@ Claim claim_grouped(const Problem& problem) {
 Pipeline grouped_pipeline(const Problem& problem, int width) {
   Pipeline pipeline = pipeline_of(problem);
   pipeline.m = expected_tiles(problem, width) * width;
-  pipeline.shapes = kernels::kGroupedWgmmaShapes;
   pipeline.feeds_tma = true;
   return pipeline;
 }
@@ -54,8 +53,10 @@ void for_each_grouped_schedule(const Problem& problem, Search /*search*/, Checks
     grouped_pipeline(problem, width).for_each_schedule(forced, Search::whole, weigh);
   };
   if (forced.tokens != kFree) return weigh_width(forced.tokens);
-  for (int width = kStep; width <= kernels::kGroupedWgmmaShapes.back().tokens; width += kStep) {
-    if (width - 2 * kStep < ample_width(problem) || forced.rows != kFree) weigh_width(width);
+  for (int width = kStep; width <= kernels::kWgmmaShapes.back().tokens; width += kStep) {
+    const bool has_kernel =
+        std::ranges::any_of(kernels::kWgmmaShapes, [&](const auto& shape) { return shape.has_width(width); });
+    if (has_kernel && (width - 2 * kStep < ample_width(problem) || forced.rows != kFree)) weigh_width(width);
   }
 }
 
@@ -78,8 +79,9 @@ std::vector<Step> grouped_steps(const Problem& problem, const Candidate& candida
   work.token_tiles = pairs_per_expert(problem) < width ? 1 : 2;  // says whether a weight is read again
   const kernels::Kernel kernel = grouped_kernel_for(spec_of(problem, pipeline.shape(candidate.schedule)));
   return {step_of(launch_of(kernel, candidate.geometry, work), [=](const Operands& on) {
-    kernels::GroupedWgmmaParams params{params_of(problem, work, on), steps::expert_product(problem, width, on),
-                                       strided<const uint16_t>(on.x)};
+    const kernels::Matrix x = matrix_of(on.x);
+    kernels::GroupedWgmmaParams params{params_of(problem, work, on), steps::expert_product(problem, width, on), x.data,
+                                       narrow(x.row_bytes / kernels::kVectorBytes)};
     params.work.epilogue.bias = steps::first_bias(on);
     return params;
   })};

@@ -52,7 +52,7 @@ template <int File, int Files>
 struct GroupedWgmmaShare {
   template <int Index>
   struct Instance {
-    static constexpr bool kWanted = Index / 2 % Files == File;
+    static constexpr bool kWanted = Index % Files == File;
     static auto entry() { return ptx::entry_of<grouped_wgmma_kernel<GroupedWgmmaConfig<Index>>>(); }
   };
 };

@@ -48,43 +48,65 @@ BITMILL_DEVICE void prefetch_row_data(const GroupedWgmmaParams& p, const ExpertT
 
 constexpr uint32_t kGatherWarps = 2;
 
-// One copy of a warp brings 128 bytes of four rows, and those of the two warps eight rows. `half` says which four.
+// One copy of a warp brings 128 bytes of four rows, so the two warps take eight rows in a turn. `half` says which four.
+// A row's eight lanes each hold where x's row lies for another turn.
+constexpr uint32_t kRowLanes = ptx::kTmaRowBytes / kVectorBytes, kTurnRows = 8, kHeldRows = kRowLanes * kTurnRows;
+
+// Eight turns, or those of them that the first `rows` need.
+template <class C>
+BITMILL_DEVICE void gather_turns(const GroupedWgmmaParams& p, uint32_t held, uint32_t vector, uint32_t col, Shared to,
+                                 uint32_t rows) {
+  constexpr uint32_t kAhead = 4;  // turns whose rows are asked for at once
+  const std::byte* first = p.x + col * sizeof(uint16_t);
+  ptx::pin(first);
+  BITMILL_UNROLL
+  for (uint32_t turn = 0; turn < kRowLanes; turn += kAhead) {
+    // A copy keeps its address's registers busy, so each has its own.
+    Array<const std::byte*, kAhead> from;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kAhead; ++i) {
+      from[i] = first + size_t{ptx::exchange_lanes(held, vector ^ (turn + i))} * kVectorBytes;
+      ptx::pin(from[i]);
+    }
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kAhead; ++i) {
+      if (turn + i >= 2 && (turn + i) / 2 * 2 * kTurnRows >= rows) continue;
+      BITMILL_UNROLL
+      for (uint32_t part = 0; part < C::kTileCols / kTmaCols; ++part) {
+        ptx::copy_async_or_zeros(col + part * kTmaCols < p.weight.k,
+                                 to + (part * p.work.tokens + (turn + i) * kTurnRows) * ptx::kTmaRowBytes,
+                                 from[i] + part * ptx::kTmaRowBytes);
+      }
+    }
+  }
+}
+
 template <class C>
 BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& place, uint32_t half) {
-  constexpr uint32_t kRowLanes = ptx::kTmaRowBytes / kVectorBytes, kTurnRows = 8, kHeldRows = kRowLanes * kTurnRows;
   const uint32_t vector = place.lane % kRowLanes, row = half * 4 + place.lane / kRowLanes;
   Ring ring(p.work, place);
   for_each_output_tile(p, [&](const ExpertTile& tile) {
-    // A row's eight lanes each hold the token of another turn. Rows past the tile's last repeat it.
-    Array<uint32_t, C::kTokens / kHeldRows> tokens;
+    // The instructions read a width's rows, and those past the tile's last repeat it.
+    const uint32_t steps = (tile.tokens + C::kTokenStep - 1) / C::kTokenStep;
+    const uint32_t width = std::max<uint32_t>(steps * C::kTokenStep, C::kTokens - 3 * C::kTokenStep);
+    Array<uint32_t, C::kTokens / kHeldRows> starts;
     BITMILL_UNROLL
     for (uint32_t i = 0; i < C::kTokens / kHeldRows; ++i) {
       const uint32_t its = std::min(i * kHeldRows + vector * kTurnRows + row, tile.tokens - 1);
-      tokens[i] = p.experts.ids.token_of(ptx::load_global(p.experts.sorted_pairs + tile.token + its));
+      starts[i] = p.experts.ids.token_of(ptx::load_global(p.experts.sorted_pairs + tile.token + its)) * p.x_row_vectors;
+      ptx::pin(starts[i]);
     }
-    const uint32_t width = std::max<uint32_t>(tile.tokens, C::kTokens - 3 * C::kTokenStep);
     BITMILL_NO_UNROLL
     for (uint32_t k_step = 0; k_step < p.weight.k_tiles; ++k_step) {
-      const uint32_t col = k_step * C::kTileCols + vector * kVectorCols;
       ring.wait_until_empty();
       const Shared to = ring.stage() + row * ptx::kTmaRowBytes + (vector ^ row) * kVectorBytes;
       BITMILL_NO_UNROLL
-      for (uint32_t first = 0; first < width; first += 2 * kTurnRows) {
-        const uint32_t held = first < kHeldRows ? tokens[0] : tokens[C::kTokens / kHeldRows - 1];
-        Array<uint32_t, 2> its;
+      for (uint32_t first = 0; first < width; first += kHeldRows) {
+        uint32_t held = starts[0];
         BITMILL_UNROLL
-        for (uint32_t i = 0; i < 2; ++i)
-          its[i] = ptx::exchange_lanes(held, vector ^ (first / kTurnRows + i) % kRowLanes);
-        BITMILL_UNROLL
-        for (uint32_t i = 0; i < 2; ++i) {
-          const uint16_t* from = p.x.data + its[i] * p.x.row_stride + col;
-          BITMILL_UNROLL
-          for (uint32_t part = 0; part < C::kTileCols / kTmaCols; ++part) {
-            ptx::copy_async_or_zeros(col + part * kTmaCols < p.weight.k,
-                                     to + (part * p.work.tokens + first + i * kTurnRows) * ptx::kTmaRowBytes,
-                                     from + part * kTmaCols);
-          }
-        }
+        for (uint32_t i = 1; i < C::kTokens / kHeldRows; ++i) held = first == i * kHeldRows ? starts[i] : held;
+        gather_turns<C>(p, held, vector, k_step * C::kTileCols + vector * kVectorCols, to + first * ptx::kTmaRowBytes,
+                        width - first);
       }
       ptx::mbarrier_arrive_after_copies(ring.full());
       ring.advance();

@@ -1,7 +1,7 @@
 // From a warp's finished accumulators to the rows of its tile's pairs.
 //
 //   up     two fragments --> the router's weight --> bias --> activation --> narrow --> staging --> y
-//   down   a fragment -----> bias --> y, in FP32
+//   down   a fragment -----> bias --> the same last steps for bf16, or straight to y in FP32
 #pragma once
 
 #include "device/pipeline/fused_output.cuh"
@@ -23,7 +23,10 @@ class GroupedTileOutput {
   // value(i, bias) gives accumulator i's element.
   template <class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
-    if (!p_.experts.is_up) return store_down(value);
+    if (p_.work.epilogue.y.f32) return store_floats_down(value);
+    if constexpr (!kIsF16<Number>) {
+      if (!p_.experts.is_up) return store_narrowed_down(value);
+    }
     // A gate makes one fragment of two, as in FusedTileOutput. Without one, each of the two has a turn.
     const uint32_t step = (p_.experts.activation.has_gate ? 2 : 1) * kFragmentTokens;
     BITMILL_NO_UNROLL
@@ -46,7 +49,25 @@ class GroupedTileOutput {
   [[nodiscard]] BITMILL_DEVICE float bias(uint32_t i) const { return ptx::widen<Number>(biases_[i / 2 % 2]); }
 
   template <class Value>
-  BITMILL_DEVICE void store_down(const Value& value) const {
+  BITMILL_DEVICE void store_narrowed_down(const Value& value) const {
+    const Matrix& y = p_.work.epilogue.y;
+    const uint32_t col = first_row() + (has_second_vector(place_.lane) ? kVectorCols : 0);
+    const uint32_t tokens = col < p_.work.n ? tile_.tokens : 0;
+    std::byte* to = y.at(tile_.token + place_.lane / 2, col);
+    BITMILL_UNROLL
+    for (uint32_t token = 0; token < C::kTokens; token += kFragmentTokens, to += kFragmentTokens * y.row_bytes) {
+      if (token >= tile_.tokens) break;
+      Fragment fragment;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 8; ++i) fragment[i] = value(token / 2 + i, bias(i));
+      Pairs bits;
+      pass_through_staging<Number>(bits, place_, fragment, false);
+      if (token + place_.lane / 2 < tokens) ptx::store_global_x4(to, bits);
+    }
+  }
+
+  template <class Value>
+  BITMILL_DEVICE void store_floats_down(const Value& value) const {
     const Matrix& y = p_.work.epilogue.y;
     const uint32_t row = first_row() + place_.lane / 4, first = place_.lane % 4 * 2;
     const Array<uint32_t, 2> tokens = {row < p_.work.n ? tile_.tokens : 0, row + 8 < p_.work.n ? tile_.tokens : 0};
