@@ -40,7 +40,8 @@ MOST_GRAPH_ERROR = 0.05
 
 
 def generated_model(preset: Preset, blocks: int, vocabulary: int, device: str) -> Any:
-    config = transformers.AutoConfig.for_model(**vars(preset), vocab_size=vocabulary, num_hidden_layers=blocks)
+    fields = {name: value for name, value in vars(preset).items() if name != "others"}
+    config = transformers.AutoConfig.for_model(**fields, vocab_size=vocabulary, num_hidden_layers=blocks)
     with torch.device(device):
         return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).requires_grad_(False).eval()
 

@@ -1,29 +1,34 @@
-// A mixture of experts as bitmill_experts reads it, and as bitmill_fit_cost finds it in that one's output.
+// A mixture of experts as bitmill_expert_sweep reads it, and as bitmill_fit_cost finds it in that one's output.
 #pragma once
 
+#include <array>
 #include <istream>
 #include <string>
 
-#include "ops/moe.hpp"
+#include "base/error.hpp"
 #include "select/subject.hpp"
 
 namespace bitmill::benchmarks {
 
-struct Mixture {
-  std::string format;
+struct ExpertShape {
+  std::string format, activations;  // "16", or "fp8" for one scale per 128 columns
   int count = 0, top_k = 0;
   int64_t hidden = 0, inner = 0;
 
-  [[nodiscard]] Storage weight(int64_t n, int64_t k) const {
-    return select::problem_of({"matmul", format, n, k}, 1, plan::named_device("h100")).weight;
+  // The up product's and the down product's.
+  [[nodiscard]] std::array<plan::Problem, 2> problems(int64_t m, const plan::Device& device) const {
+    const std::string rest = text(activations == "fp8" ? "-fp8-groups/" : "/", top_k, "-of-", count);
+    std::array both = {select::problem_of({"experts-up" + rest, format, 2 * inner, hidden}, m, device),
+                       select::problem_of({"experts-down" + rest, format, hidden, inner}, m, device)};
+    for (plan::Problem& each : both) each.options.x_scales = ActivationScales::per_group;
+    return both;
   }
-  [[nodiscard]] ops::Experts experts() const {
-    return {count, 0, {weight(2 * inner, hidden)}, {weight(hidden, inner)}};
+  [[nodiscard]] std::string name() const {
+    return text(format, ' ', activations, ' ', count, ' ', top_k, ' ', hidden, ' ', inner);
   }
-  [[nodiscard]] std::string name() const { return text(format, ' ', count, ' ', top_k, ' ', hidden, ' ', inner); }
 
-  friend std::istream& operator>>(std::istream& words, Mixture& to) {
-    return words >> to.format >> to.count >> to.top_k >> to.hidden >> to.inner;
+  friend std::istream& operator>>(std::istream& words, ExpertShape& to) {
+    return words >> to.format >> to.activations >> to.count >> to.top_k >> to.hidden >> to.inner;
   }
 };
 

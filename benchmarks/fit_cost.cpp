@@ -6,7 +6,7 @@
 // The input is bitmill_sweep's output from an H100: for "wide", the stream kernels above 16 tokens, that of a build for
 // compute_80. A schedule's time is the mean of its rows. With 0 passes it only reports on the current coefficients.
 //
-// "experts" takes bitmill_experts' output, and fits both grouped families to the times of whole calls.
+// "experts" takes bitmill_expert_sweep's output, and fits the grouped families to the times of whole calls.
 //
 // "features" prints what fit_correction.py learns from: a problem's number, the time with PDL, the formulas' time and
 // the candidate's features.
@@ -42,11 +42,10 @@ using Cases = std::map<std::string, std::vector<Sample>>;
 
 Sample read_experts(std::istringstream words, const std::string& schedules, double us, const plan::Device& device) {
   std::string operation;
-  benchmarks::Mixture mixture;
+  benchmarks::ExpertShape shape;
   int64_t m = 0;
-  words >> operation >> mixture >> m;
-  const plan::Problem up = ops::expert_problem(mixture.experts(), {.top_k = mixture.top_k}, device, m, true);
-  const plan::Problem down = ops::expert_problem(mixture.experts(), {.top_k = mixture.top_k}, device, m, false);
+  words >> operation >> shape >> m;
+  const auto [up, down] = shape.problems(m, device);
   const size_t slash = schedules.find('/');
   return {up,   plan::choose(up, plan::parse_schedule(schedules.substr(0, slash))),   us, us,
           down, plan::choose(down, plan::parse_schedule(schedules.substr(slash + 1)))};
@@ -96,18 +95,19 @@ double predicted_us(const Sample& sample, const Coefficients& cycles) {
 struct ExpertCoefficients {
   families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
   families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
-  double sort_us = 3, combine_us = 2, partial_us = 1.4e-6;  // no choice depends on these
+  families::wgmma::Coefficients w8a8 = families::wgmma::kGroupedW8a8Coefficients;
+  double sort_us = 1, combine_us = 0.667, partial_us = 8.07e-07, quantize_us = 1.54;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
   const auto product = [&](const plan::Problem& problem, const plan::Candidate& candidate) {
-    return (candidate.schedule.tile == 1 ? predict(problem, candidate, cycles.wgmma)
-                                         : predict(problem, candidate, cycles.stream))
-        .us;
+    if (candidate.schedule.tile == 0) return predict(problem, candidate, cycles.stream).us;
+    return predict(problem, candidate, candidate.schedule.fp8 == 1 ? cycles.w8a8 : cycles.wgmma).us;
   };
   const int64_t pairs = sample.problem.pairs();
   return product(sample.problem, sample.candidate) + product(sample.down_problem, sample.down) +
          (pairs > kernels::kMostScannedPairs ? cycles.sort_us : 0) + cycles.combine_us +
+         (sample.problem.quantizes() ? cycles.quantize_us : 0) +
          static_cast<double>(pairs * sample.down_problem.layout().n) * cycles.partial_us;
 }
 

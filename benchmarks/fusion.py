@@ -22,7 +22,7 @@ from replay import Replay, default_device, device_name, distance, interleaved_se
 
 CHAIN_BYTES = 2 << 30
 EPSILON = 1e-5
-MODELS = PRESETS | {"tiny": Preset("llama", 256, 512, 2, 1)}
+MODELS = {name: each for name, each in PRESETS.items() if not each.others} | {"tiny": Preset("llama", 256, 512, 2, 1)}
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,8 @@ def race(
 ) -> dict[str, Timing]:
     """Times the plans in the same rounds. Those with one schedule get one timing."""
     schedules = list(dict.fromkeys(map(schedule_text, plans.values())))
-    arms = [Arm(problem.operation, m, schedule=text, fast_accumulation=problem.fast_accumulation) for text in schedules]
+    kind: Any = problem.operation
+    arms = [Arm(kind, m, schedule=text, fast_accumulation=problem.fast_accumulation) for text in schedules]
     timings = dict(zip(schedules, measure(weight, arms, rounds), strict=True))
     for schedule, timing in timings.items():
         if timing.error:

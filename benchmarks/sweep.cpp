@@ -11,6 +11,7 @@
 #include "ops/product.hpp"
 #include "select/subject.hpp"
 #include "some_candidates.hpp"
+#include "sweep_main.hpp"
 #include "tune/rounds.hpp"
 #include "tune/workload.hpp"
 
@@ -54,13 +55,4 @@ void run_line(std::istringstream words, Timer& timer) {
 
 }  // namespace
 
-int main() {
-  try {
-    const auto timer = gpu::make_timer(0);
-    for (std::string line; std::getline(std::cin, line);) run_line(std::istringstream(line), *timer);
-    return 0;
-  } catch (const std::exception& error) {
-    std::cerr << "bitmill_sweep: " << error.what() << '\n';
-    return 1;
-  }
-}
+int main() { return benchmarks::sweep_lines("bitmill_sweep", run_line); }

@@ -211,13 +211,15 @@ enum {
   BITMILL_ACTIVATIONS_FP8_PER_128 = 3
 };
 
-/* With a gate, the weight's rows alternate between gate and up, as a join along BITMILL_ALTERNATING leaves them. The
- * result is activation(gate) * up, and has N / 2 columns. */
+/* With a gate, the weight's rows alternate between gate and up, as a join along BITMILL_ALTERNATING leaves them. Their
+ * products g and u make one output, so the result has N / 2 columns. */
 enum {
   BITMILL_GATE_NONE = 0,
-  BITMILL_GATE_SILU = 1,     /* SwiGLU */
-  BITMILL_GATE_GELU = 2,     /* GeGLU */
-  BITMILL_GATE_GELU_TANH = 3 /* the same, with GELU's approximation by tanh */
+  BITMILL_GATE_SILU = 1,      /* silu(g) * u, or SwiGLU */
+  BITMILL_GATE_GELU = 2,      /* gelu(g) * u, or GeGLU */
+  BITMILL_GATE_GELU_TANH = 3, /* the same, with GELU's approximation by tanh */
+  BITMILL_GATE_RELU2 = 4,     /* max(g, 0)^2 * u */
+  BITMILL_GATE_GPT_OSS = 5    /* g * sigmoid(1.702 * g) * (u + 1) */
 };
 
 typedef struct bitmill_matmul_options {
@@ -244,6 +246,9 @@ typedef struct bitmill_matmul_options {
   const bitmill_matrix* residual; /* of y's shape, and added last. It may be y itself */
   /* Nonzero: a token's result has the same bits whatever M is, whatever the other tokens are, and wherever x lies. */
   int64_t invariant;
+  /* With a gate, unless it is 0: g is first cut to at most this, and u to within this of 0. On a GPU a limit takes a
+   * launch after the product's, as BITMILL_GATE_RELU2 and BITMILL_GATE_GPT_OSS do. */
+  double gate_limit;
 } bitmill_matmul_options;
 
 /* x is [M, K] and y is [M, N], both on the weight's device. x is F16 or BF16, or on the CPU F32 too; on a GPU, a dense
@@ -317,7 +322,12 @@ BITMILL_API bitmill_status bitmill_quantize_activations(const bitmill_matrix* x,
 
 /* ---- Plans ---- */
 
-enum { BITMILL_OPERATION_MATMUL = 0, BITMILL_OPERATION_SCALED_MM = 1 };
+enum {
+  BITMILL_OPERATION_MATMUL = 0,
+  BITMILL_OPERATION_SCALED_MM = 1,
+  BITMILL_OPERATION_EXPERTS_UP = 2, /* these two are the products of bitmill_moe */
+  BITMILL_OPERATION_EXPERTS_DOWN = 3
+};
 
 typedef struct bitmill_problem {
   size_t size;
@@ -340,6 +350,10 @@ typedef struct bitmill_problem {
   int64_t out_dtype;            /* BITMILL_F32, or by default the same as `dtype` */
   /* For bitmill_tune. Nonzero: a model runs this product right after the previous problem's, in the same block. */
   int64_t follows;
+  double gate_limit; /* as in bitmill_matmul_options */
+  /* For a product of experts, `weight` is one expert's, m counts the call's tokens, and there are no fusions. The first
+   * two are `count` and `shared` of bitmill_experts_spec. `mapped_ids` is the length of the expert_map, or 0. */
+  int64_t experts, shared, top_k, mapped_ids;
 } bitmill_problem;
 
 typedef struct bitmill_plan {
@@ -384,7 +398,10 @@ enum {
   BITMILL_ARM_DENSE = 2, /* cuBLASLt on a 16-bit weight of the same shape; GPU only */
   /* bitmill_scaled_mm on random tensors with the shape and the kind of scales of an "fp8-tensor", "fp8-channel" or
    * "fp8-block" weight */
-  BITMILL_ARM_SCALED_MM = 3
+  BITMILL_ARM_SCALED_MM = 3,
+  /* bitmill_moe from ids to y, with evenly drawn ids, on copies of a block's two products: one expert's up and down.
+   * Its result is first compared with the CPU's. With no_dependent_launch, just its first launch waits. */
+  BITMILL_ARM_MOE = 4
 };
 
 /* One thing to time. */
@@ -396,11 +413,12 @@ typedef struct bitmill_arm {
   const char* schedule;
   int64_t no_dependent_launch;
   int64_t fast_accumulation; /* with FP8 activations only */
-  int64_t activations;       /* BITMILL_ARM_MATMUL only, as in bitmill_matmul_options */
+  int64_t activations;       /* as in bitmill_matmul_options, for BITMILL_ARM_MATMUL and BITMILL_ARM_MOE */
   /* Calls are timed in chains of 700 microseconds on a GPU, and 10,000 on the CPU. A smaller value here shortens them,
    * to screen many schedules quickly and less exactly. */
   double chain_us;
-  int64_t invariant; /* BITMILL_ARM_MATMUL only, as in bitmill_matmul_options */
+  int64_t invariant;                          /* as `activations` */
+  int64_t experts, shared, top_k, mapped_ids; /* BITMILL_ARM_MOE only, as in bitmill_problem */
 } bitmill_arm;
 
 typedef struct bitmill_timing {
@@ -421,6 +439,7 @@ typedef struct bitmill_block_product {
   const bitmill_weight* weight;
   const char* schedule;         /* in place of the arm's, unless it is NULL */
   int64_t norm, gate, residual; /* as in bitmill_problem; only BITMILL_ARM_MATMUL applies them */
+  double gate_limit;            /* likewise */
 } bitmill_block_product;
 
 /* The same, where one call of an arm runs all the products in order. A product takes longer behind one of another

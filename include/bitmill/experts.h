@@ -12,15 +12,6 @@ extern "C" {
 
 enum { BITMILL_I64 = 10 }; /* a bitmill_dtype, for ids alone */
 
-/* With a gate g and an up u. Without a gate, g is the one product and u is 1. */
-enum {
-  BITMILL_ACTIVATION_SILU = BITMILL_GATE_SILU,           /* silu(g) * u */
-  BITMILL_ACTIVATION_GELU = BITMILL_GATE_GELU,           /* gelu(g) * u */
-  BITMILL_ACTIVATION_GELU_TANH = BITMILL_GATE_GELU_TANH, /* the same, with GELU's approximation by tanh */
-  BITMILL_ACTIVATION_RELU2 = 4,                          /* max(g, 0)^2 * u */
-  BITMILL_ACTIVATION_GPT_OSS = 5                         /* g * sigmoid(1.702 * g) * (u + 1); needs a gate */
-};
-
 typedef struct bitmill_experts bitmill_experts;
 
 typedef struct bitmill_experts_spec {
@@ -30,9 +21,11 @@ typedef struct bitmill_experts_spec {
    * along BITMILL_ALTERNATING leaves them, or [I, K] for experts with no gate. */
   const bitmill_weight_spec* up;
   const bitmill_weight_spec* down;
-  int64_t activation; /* SILU is the default */
-  double limit;       /* with a gate, unless it is 0: g is first cut to at most this, and u to within this of 0 */
-  int64_t shared;     /* how many of the E, the last ones, every token gets with a weight of 1. No id names them */
+  /* A BITMILL_GATE constant, where 0 stands for SILU. Without a gate, g is the one product and u is 1, and there is
+   * neither GPT_OSS nor a limit. */
+  int64_t activation;
+  double limit;   /* as gate_limit in bitmill_matmul_options */
+  int64_t shared; /* how many of the E, the last ones, every token gets with a weight of 1. No id names them */
 } bitmill_experts_spec;
 
 /* Makes experts over the caller's memory, and loads their kernels. Each buffer holds E packed weights back to back, of
@@ -73,11 +66,14 @@ typedef struct bitmill_moe_options {
   const bitmill_matrix* residual; /* of y's shape, and of x's type or F32. It is added last, and may be y itself */
   int64_t invariant;              /* these two as in bitmill_matmul_options */
   int64_t no_dependent_launch;
-  const char *up_schedule, *down_schedule; /* each product's, without the keys pair, fp8, cublaslt and body */
+  const char *up_schedule, *down_schedule; /* each product's, without the keys pair, cublaslt and body */
   double routed_scale;                     /* multiplies the result of each expert that an id names; 0 stands for 1 */
   const bitmill_router* router;
   const bitmill_matrix* norm_gamma; /* these two as in bitmill_matmul_options, for the router and the experts alike */
   double norm_epsilon;
+  /* As in bitmill_matmul_options, for FP8 experts. It quantizes x, after the norm, and the activation's result. The
+   * router gets x as it is. */
+  int64_t activations;
 } bitmill_moe_options;
 
 /* x is [M, K] and y is [M, N], with types as in bitmill_matmul. ids is [M, top_k], I32 or I64, with top_k from 1 to 128
@@ -92,26 +88,15 @@ BITMILL_API bitmill_status bitmill_moe(const bitmill_matrix* x, const bitmill_ex
                                        const bitmill_matrix* ids, const bitmill_matrix* weights,
                                        const bitmill_matrix* y, const bitmill_moe_options* options);
 
-/* What serves every call with up to max_m tokens, this top_k, and the router and the norm of `options`, which may be
- * NULL. A router's top_k takes the place of this one. It is 0 on the CPU. */
+/* What serves every call with up to max_m tokens, this top_k, and the router, the norm and the activations of
+ * `options`, which may be NULL. A router's top_k takes the place of this one. It is 0 on the CPU. */
 BITMILL_API bitmill_status bitmill_moe_workspace_bytes(const bitmill_experts* experts, int64_t max_m, int64_t top_k,
                                                        const bitmill_moe_options* options, size_t* bytes);
 
-/* A call from ids to y. The fields after `top_k` are as in bitmill_problem and bitmill_moe_options. */
-typedef struct bitmill_moe_problem {
-  size_t size;
-  const bitmill_experts_spec* experts;
-  int64_t m, top_k;
-  bitmill_dtype dtype;
-  const char* device;
-  int64_t mapped_ids; /* the length of the expert_map, or 0 for none */
-  int64_t invariant;
-  const char *up_schedule, *down_schedule;
-} bitmill_moe_problem;
-
-/* The launches of such a call, as bitmill_explain_steps gives a product's. It needs no experts and no GPU. */
-BITMILL_API bitmill_status bitmill_moe_explain(const bitmill_moe_problem* problem, bitmill_step* steps, size_t capacity,
-                                               size_t* count);
+/* The launches of a call from ids to y, as bitmill_explain_steps gives a product's. The two problems differ only in
+ * their operations, weights and schedules. It needs no experts and no GPU. */
+BITMILL_API bitmill_status bitmill_moe_explain(const bitmill_problem* up, const bitmill_problem* down,
+                                               bitmill_step* steps, size_t capacity, size_t* count);
 
 #ifdef __cplusplus
 }

@@ -43,8 +43,8 @@ inline void moe(const bitmill_matrix& x, const Experts& experts, const bitmill_m
   check(bitmill_moe(&x, experts.get(), nullptr, nullptr, &y, &options));
 }
 
-inline std::vector<bitmill_step> explain_steps(const bitmill_moe_problem& problem) {
-  return detail::list_of<bitmill_step>(bitmill_moe_explain, &problem);
+inline std::vector<bitmill_step> explain_steps(const bitmill_problem& up, const bitmill_problem& down) {
+  return detail::list_of<bitmill_step>(bitmill_moe_explain, &up, &down);
 }
 
 }  // namespace v1

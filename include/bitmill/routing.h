@@ -46,7 +46,8 @@ typedef struct bitmill_route {
   const char* gpu;
   int64_t sm_count;
   /* "matmul" or "matmul-invariant"; with FP8 activations "matmul-fp8", "matmul-fp8-fast" or "matmul-fp8-groups";
-   * "scaled_mm" or "scaled_mm-fast" */
+   * "scaled_mm" or "scaled_mm-fast". For experts, "experts-up" or "experts-down" stands for "matmul", and their
+   * numbers follow, as in "experts-up-fp8/8-of-256/32-here/1-shared" */
   const char* operation;
   const char* format;
   int64_t n, k, min_m, max_m;
@@ -73,6 +74,7 @@ BITMILL_API bitmill_status bitmill_use_tables(int32_t use);
 /* Replaces all overrides, as BITMILL_OVERRIDES gives them; NULL or "" for none. Each is a schedule, after an optional
  * filter and a colon. Semicolons part them, and the first that matches applies:
  *   "format=nvfp4,n=4096,k=14336,m=1-16:k_split=4; operation=scaled_mm,m=8192-:cublaslt=1; tile=0"
+ * Experts match only a filter with operation=experts, experts-up or experts-down.
  * Rejects a schedule that no kernel has. A product that its override cannot run fails. */
 BITMILL_API bitmill_status bitmill_set_overrides(const char* overrides);
 
@@ -130,7 +132,8 @@ typedef struct bitmill_tune_options {
 /* Times each problem's candidates on random values, and merges the routes into `table` one M at a time, so that a run
  * which fails or is ended keeps what it found. It does not make that the user's table. Each problem names a device as
  * "cuda:N", and has no schedule or policy. Problems that `follows` joins are one block: they have the first one's
- * device and m, short calls are timed in their order, and the times of those routes are the whole block's. Set
+ * device and m, short calls are timed in their order, and the times of those routes are the whole block's. The up
+ * and the down product of experts must be a block of just those two, which is timed as one call of bitmill_moe. Set
  * problems[0].size; it is the array's stride. `options` may be NULL. */
 BITMILL_API bitmill_status bitmill_tune(const bitmill_problem* problems, size_t count,
                                         const bitmill_tune_options* options, bitmill_table* table);

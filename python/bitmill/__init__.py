@@ -1,13 +1,15 @@
 """Low-bit matmuls for LLM inference: y = x @ W.T, at the speed of memory."""
 
 from bitmill import _core, regret, timing
+from bitmill._options import Mixture
 from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
 from bitmill.experts import Experts
 from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
-from bitmill.mixtures import explain_moe, moe, moe_workspace_bytes
+from bitmill.mixture_plans import explain_moe, moe_problems
+from bitmill.mixtures import moe, moe_workspace_bytes
 from bitmill.plans import Plan, Step, explain, use_cublaslt
 from bitmill.products import matmul, workspace_bytes
 from bitmill.routers import Router
@@ -34,6 +36,7 @@ __all__ = [
     "CheckpointError",
     "Experts",
     "GatedWeight",
+    "Mixture",
     "Plan",
     "Problem",
     "Route",
@@ -57,6 +60,7 @@ __all__ = [
     "load",
     "matmul",
     "moe",
+    "moe_problems",
     "moe_workspace_bytes",
     "quantize",
     "quantize_activations",

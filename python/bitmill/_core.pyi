@@ -8,7 +8,6 @@ Fields: TypeAlias = dict[str, Any]  # of one of the ABI's structs; see _options.
 CPU: int
 ACTIVATIONS: dict[str, int]  # the ways to quantize x; 0 leaves it as given
 GATES: dict[str, int]  # 0 is none
-EXPERT_ACTIVATIONS: dict[str, int]
 SCORINGS: dict[str, int]
 ALTERNATING: int  # an axis for pieces
 PACKING_VERSION: int
@@ -116,7 +115,7 @@ class Experts:
         helpers: Any,
     ) -> Any: ...
 
-def explain_moe(up: Spec, down: Spec, experts: Fields, call: Fields, /) -> list[dict[str, Any]]: ...
+def explain_moe(up: Spec, up_problem: Fields, down: Spec, down_problem: Fields, /) -> list[dict[str, Any]]: ...
 def spec_of_tensors(tensors: Fields, /) -> Spec: ...
 
 Piece: TypeAlias = tuple[Weight, int, int, int, int, int]  # first row, rows, row step, first column, columns

@@ -4,12 +4,23 @@ A new option takes a line here if it needs a check, and a line in python/src/fie
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from bitmill._arguments import activations_code, boolean, dtype_name, integer, nonzero, read_norm, text
 from bitmill._core import View
 from bitmill._kinds import operand
-from bitmill.gating import gate_code
+from bitmill.gating import gate_code, gate_limit
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The numbers of a call of `moe`, for planning and timing it without any experts."""
+
+    count: int  # with the shared ones
+    top_k: int
+    shared: int = 0
+    mapped_ids: int = 0  # the length of the expert_map, if there is one
 
 
 def schedule_text(schedule: Any) -> str:
@@ -37,10 +48,10 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "dtype": lambda value, _: dtype_name(value),
     "fast_accumulation": lambda value, _: bool(value),
     "gate": lambda value, name: 0 if value is None else gate_code(value, name),
+    "gate_limit": gate_limit,
     "invariant": boolean,
     "kind": text,
     "m": integer,
-    "mapped_ids": integer,
     "norm": boolean,
     "operation": text,
     "out_dtype": lambda value, _: dtype_name(value),
@@ -48,7 +59,6 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "residual": boolean,
     "routed_scale": nonzero,
     "schedule": _schedule,
-    "top_k": integer,
     "up_schedule": _schedule,
     "weights_on_input": boolean,
     "workspace_bytes": integer,
@@ -61,7 +71,13 @@ def _view(array: Any, name: str, stream: int) -> View | None:
 
 def abi_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     """Checks each option of a call that is only planned or timed, and so has no arrays."""
-    return {name: _READERS[name](value, name) for name, value in options.items()}
+    fields = {name: _READERS[name](value, name) for name, value in options.items() if name != "experts"}
+    if (experts := options.get("experts")) is None:
+        return fields
+    if not isinstance(experts, Mixture):
+        raise TypeError(f"experts is {experts!r}; pass a bitmill.Mixture(count, top_k)")
+    numbers = {name: integer(value, name) for name, value in vars(experts).items()}
+    return fields | {"experts": numbers.pop("count")} | numbers
 
 
 def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:

@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from bitmill import _core
-from bitmill._arguments import boolean, device_index, integer, nonzero, one_of
+from bitmill._arguments import boolean, device_index, integer
 from bitmill._biases import placed, read_bias
 from bitmill._kinds import kind_for, kind_of
 from bitmill._slices import read_index
 from bitmill._stacks import Stack, common_spec
 from bitmill.arrays import to_numpy
-from bitmill.gating import gated
+from bitmill.gating import GateActivation, gate_code, gate_limit, gated
 from bitmill.info import warn_once_about
 from bitmill.weights import Weight, described, handle_of
 
-ExpertActivation: TypeAlias = Literal["silu", "gelu", "gelu_tanh", "relu2", "gpt_oss"]
 Pair: TypeAlias = tuple[Weight, Weight]  # one expert's up, with its gate's rows in turn, and its down
 
 
@@ -27,7 +26,7 @@ class Settings:
     """What experts are, beside their weights."""
 
     count: int
-    activation: ExpertActivation = "silu"
+    activation: GateActivation = "silu"
     limit: float | None = None
     shared: int = 0
 
@@ -35,8 +34,8 @@ class Settings:
         """For the C ABI's struct."""
         return {
             "count": integer(self.count, "count"),
-            "activation": one_of(self.activation, "activation", _core.EXPERT_ACTIVATIONS),
-            "limit": None if self.limit is None else nonzero(self.limit, "limit"),
+            "activation": gate_code(self.activation),
+            "limit": gate_limit(self.limit),
             "shared": integer(self.shared, "shared"),
         }
 
@@ -73,7 +72,7 @@ class Experts:
         gate: Iterable[Weight] | None,
         up: Iterable[Weight],
         down: Iterable[Weight],
-        activation: ExpertActivation = "silu",
+        activation: GateActivation = "silu",
         *,
         limit: float | None = None,
         shared: int = 0,
@@ -97,7 +96,7 @@ class Experts:
         cls,
         gate_up: Iterable[Weight],
         down: Iterable[Weight],
-        activation: ExpertActivation = "silu",
+        activation: GateActivation = "silu",
         *,
         interleaved: bool,
         limit: float | None = None,
@@ -205,7 +204,7 @@ class Experts:
         return self._down.array
 
     @property
-    def activation(self) -> ExpertActivation:
+    def activation(self) -> GateActivation:
         return self._settings.activation
 
     @property
@@ -248,6 +247,9 @@ class Experts:
         """Replaces one expert in place, from weights like those that it was made of. As `Weight.refill` otherwise."""
         handle_of(up, "up")
         handle_of(down, "down")
+        if (gate is not None) != self.has_gate:
+            have, fix = ("gates", "the expert's gate") if self.has_gate else ("no gates", "None")
+            raise ValueError(f"gate is {gate!r}, and these experts have {have}; pass {fix}")
         self._write(index, *_pair(gate, up, down))
 
     def _copy(self, device: object) -> Self:
@@ -298,7 +300,10 @@ def _check_rows(up: Weight, name: str, down: Weight, sides: int) -> None:
 
 def _pair(gate: Weight | None, up: Weight, down: Weight) -> Pair:
     _check_rows(up, "up", down, 1)
-    return up if gate is None else gated(gate, up).weight, down
+    try:
+        return up if gate is None else gated(gate, up).weight, down
+    except ValueError as error:
+        raise ValueError(f"an expert's gate and up cannot be joined: {error}") from None
 
 
 def _in_turns(gate: Any, up: Any) -> Any:

@@ -2,20 +2,14 @@
 
 from typing import Any, TypedDict, Unpack
 
-import numpy as np
-
 from bitmill import _core
-from bitmill._arguments import boolean, dtype_for, integer, make_spec, output_type
+from bitmill._arguments import Activations, integer, output_type
 from bitmill._kinds import find_stream, kind_of, operand
-from bitmill._options import abi_fields, read_keywords, refuse_unknown
-from bitmill.experts import Experts, Settings, experts_handle
-from bitmill.gating import gated
-from bitmill.plans import Schedule, Step, choose_device
+from bitmill._options import abi_fields, read_keywords
+from bitmill.experts import Experts, experts_handle
+from bitmill.plans import Schedule
 from bitmill.products import ArrayT
 from bitmill.routers import Router, router_arguments
-from bitmill.weights import quantize
-
-_SAMPLE_ROWS = 256  # two blocks of scales
 
 
 class Options(TypedDict, total=False):
@@ -27,6 +21,7 @@ class Options(TypedDict, total=False):
     routed_scale: float
     weights_on_input: bool
     invariant: bool
+    activations: Activations
     up_schedule: Schedule
     down_schedule: Schedule
     dependent_launch: bool
@@ -113,60 +108,22 @@ def moe(
 
 
 def moe_workspace_bytes(
-    experts: Experts, max_m: int, top_k: int | None = None, *, router: Router | None = None, norm: Any = None
+    experts: Experts,
+    max_m: int,
+    top_k: int | None = None,
+    *,
+    router: Router | None = None,
+    norm: Any = None,
+    activations: Activations = None,
 ) -> int:
     """The workspace that serves every call of `moe` with up to `max_m` tokens. It is 0 on the CPU.
 
-    Pass the `top_k` of the ids, or the `router`. Pass `norm` as to `moe`; True will do.
+    Pass the `top_k` of the ids, or the `router`. Pass the other two as to `moe`; for `norm`, True will do.
     """
     handle = experts_handle(experts)
     if (top_k is None) == (router is None):
         raise TypeError(f"top_k is {top_k!r} and router is {router!r}; pass one of them")
     chooser = None if router is None else router_arguments(router, 0)
-    fields = {} if norm is None or norm is False else {"norm_gamma": True}
+    fields = abi_fields({"activations": activations}) | ({} if norm is None or norm is False else {"norm_gamma": True})
     count = integer(top_k, "top_k") if router is None else router.top_k
     return handle.workspace_for(integer(max_m, "max_m"), count, fields, chooser)
-
-
-class Call(TypedDict, total=False):
-    """The keyword arguments of `explain_moe` that go to the planner as they are."""
-
-    mapped_ids: int
-    invariant: bool
-    up_schedule: Schedule
-    down_schedule: Schedule
-
-
-def explain_moe(
-    m: int,
-    inner_size: int,
-    k: int,
-    format: str,
-    device: object = None,
-    *,
-    count: int,
-    top_k: int,
-    shared: int = 0,
-    has_gate: bool = True,
-    dtype: Any = None,
-    scale_dtype: Any = None,
-    zero_dtype: Any = None,
-    **options: Unpack[Call],
-) -> tuple[Step, ...]:
-    """The launches of `moe` from ids to y, for x [m, k] and `count` experts whose up is [inner_size, k].
-
-    It needs no experts and no GPU. `device` and the types are as in `explain`.
-    """
-    refuse_unknown(options, Call)
-    types = {"scale_dtype": scale_dtype, "zero_dtype": zero_dtype}
-    inner_size, k = integer(inner_size, "inner_size"), integer(k, "k")
-    up, down = make_spec(format, inner_size, k, **types), make_spec(format, k, inner_size, **types)
-    if boolean(has_gate, "has_gate"):
-        up.weight_bytes()  # refuses a bad size by its name
-        # A join may change the format, and only real weights can be asked how.
-        sample = quantize(np.zeros((min(inner_size, _SAMPLE_ROWS), k), np.float32), format, **types)
-        both = gated(sample, sample).weight
-        up = make_spec(both.format, 2 * inner_size, k, both.scale_dtype, both.zero_dtype)
-    call = abi_fields({**options, "m": m, "top_k": top_k, "dtype": dtype_for(format, dtype)})
-    call["device"], _ = choose_device(device)
-    return tuple(Step(**step) for step in _core.explain_moe(up, down, Settings(count, shared=shared).fields(), call))

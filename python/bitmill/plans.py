@@ -6,11 +6,13 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from bitmill import _core
 from bitmill._arguments import Activations, current_gpu, device_index, dtype_for, gpu_name, integer, make_spec
-from bitmill._options import abi_fields, refuse_unknown
+from bitmill._options import Mixture, abi_fields, refuse_unknown
 from bitmill._options import schedule_text as schedule_text
 from bitmill.gating import GateActivation
 from bitmill.routing import Policy
 from bitmill.weights import Weight
+
+Operation: TypeAlias = Literal["matmul", "scaled_mm", "experts-up", "experts-down"]
 
 _FALLBACK_DEVICE = "h100"
 PRINTED_RUNNERS_UP = 4
@@ -56,7 +58,7 @@ class Plan:
     runners_up: tuple["Plan", ...] = field(default=(), repr=False, compare=False)  # every other candidate, best first
     route: tuple[str, ...] = field(default=(), repr=False)  # in words, what happens beside the kernel's one launch
     reason: str = field(default="", repr=False)  # why it was chosen, and which routes were passed over
-    steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)  # every launch; a runner-up lists none
+    steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)  # none for a runner-up, or for experts
 
     def __str__(self) -> str:
         note = f" ({self.device_note})" if self.device_note else ""
@@ -70,7 +72,7 @@ class Plan:
             *([f"  reason     {self.reason}"] if self.reason else []),
             *(f"  launch     {step}" for step in self.steps),
             *([] if "cublaslt" in self.schedule else [occupancy]),
-            f"  workspace  {self.workspace_bytes} bytes",
+            *([f"  workspace  {self.workspace_bytes} bytes"] if not self.problem.startswith("experts") else []),
             f"  predicted  {self.predicted_us:.1f} us, bound by {self.bound}",
         ]
         if shown := self.runners_up[:PRINTED_RUNNERS_UP]:
@@ -113,13 +115,15 @@ def choose_device(device: object) -> tuple[str, str]:
 class Call(TypedDict, total=False):
     """The keyword arguments of `explain` that go to the planner as they are."""
 
-    operation: Literal["matmul", "scaled_mm"]
+    operation: Operation
+    experts: Mixture | None
     out_dtype: Any
     activations: Activations
     fast_accumulation: bool
     invariant: bool
     norm: bool
     gate: GateActivation | None
+    gate_limit: float | None
     residual: bool
     aligned: bool
     schedule: Schedule
@@ -157,7 +161,7 @@ def explain(
     if gathered_k:
         problem = problem.replace(f"K={k}", f"K={k} (gathered to {gathered_k})")
     if activations is not None:
-        if operation != "matmul":
+        if operation == "scaled_mm":
             raise ValueError(f"activations is {activations!r}, and only operation='matmul' has it; leave it out")
         problem += f" as {activations}"
     named = {"norm": "norm", "gate": f"{options.get('gate')} gate", "residual": "residual", "invariant": "invariant"}
@@ -165,6 +169,8 @@ def explain(
     problem += words
     if operation == "scaled_mm":
         problem = f"scaled_mm M={m} N={n} K={k} {spec.format} with {dtype} output"
+    if experts := options.get("experts"):
+        problem = f"{operation}, {experts.top_k} of {experts.mapped_ids or experts.count - experts.shared}, {problem}"
     if call.get("out_dtype", "") not in ("", dtype):
         problem = f"{problem.removesuffix(f' with {dtype} output')}, {call['out_dtype']} output"
     if not workspace_bytes and (gathered_k or activations or words):

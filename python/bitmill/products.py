@@ -45,7 +45,7 @@ def matmul(
     result is activation(gate's product) * up's product. With torch and CuPy arrays, a call on a GPU only launches.
     docs/python.md has the other arguments.
     """
-    plain, gate = (w, 0) if type(w) is Weight else split_gate(w)
+    plain, gate, limit = (w, 0, None) if type(w) is Weight else split_gate(w)
     weight = handle_of(plain, "w")
     device = weight.device
     kind = kind_of(x, "x")
@@ -71,7 +71,7 @@ def matmul(
         if isinstance(scale := options.get("activation_scale"), Real):
             options["activation_scale"] = kind.scalar(static_scale(scale, "activation_scale"), x_view.device)
             allocated = True
-        fields.update(read_keywords(options, Options, queue), gate=gate)
+        fields.update(read_keywords(options, Options, queue), gate=gate, gate_limit=limit)
         if scratch is None and (size := weight.needed_workspace(x_view, fields)) is not None:
             size += _room_for_cublaslt(plain, math.prod(x_view.shape[:-1]), fields, options.get("activations"))
             if size:
@@ -109,9 +109,10 @@ def workspace_bytes(
     Pass the options as to `matmul`; for `norm` and `residual`, True will do. Of all schedules only "cublaslt=1" needs
     more, and must be passed too.
     """
-    plain, gate = split_gate(w)
+    plain, gate, limit = split_gate(w)
     weight, max_m = handle_of(plain, "w"), integer(max_m, "max_m")
-    fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant}) | {"gate": gate}
+    fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant})
+    fields |= {"gate": gate, "gate_limit": limit}
     arrays = {"norm_gamma": norm, "residual": residual}
     fields |= {name: True for name, array in arrays.items() if array is not None and array is not False}
     return weight.workspace_for(max_m, fields) + _room_for_cublaslt(plain, max_m, fields, activations)

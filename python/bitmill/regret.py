@@ -60,6 +60,8 @@ def _check_match(weight: Weight, problem: Problem) -> None:
     handle_of(weight, "weight")
     if not isinstance(problem, Problem):
         raise TypeError(f"problem is {problem!r}; pass a bitmill.Problem(n, k, format)")
+    if problem.experts is not None:
+        raise ValueError(f"problem is {problem!r}, a product of experts; `tune` compares the candidates of those")
     if (weight.shape, weight.format) != ((problem.n, problem.k), format_name(problem.format)):
         raise ValueError(f"weight is {weight!r}, and problem is {problem!r}; give both one shape and format")
     if weight.device == "cpu":
@@ -89,12 +91,13 @@ def measure_regret(
     call: dict[str, Any] = {name: getattr(problem, name) for name in options}
     fusions = {name: getattr(problem, name) for name in ("norm", "gate", "residual")}
     chosen = plan_for(weight, m, operation=problem.operation, policy=policy, **call, **fusions)
+    kind: Any = problem.operation
     failed: list[tuple[Plan, str]] = []
 
     def race(plans: Sequence[Plan], chain_us: float, rounds: int) -> tuple[Timing, list[tuple[Plan, Timing]]]:
         """The chosen plan's time, and those of the plans that ran beside it."""
         arms = [
-            Arm(problem.operation, m, schedule=plan, dependent_launch=dependent_launch, chain_us=chain_us, **call)
+            Arm(kind, m, schedule=plan, dependent_launch=dependent_launch, chain_us=chain_us, **call)
             for plan in (chosen, *plans)
         ]
         own, *others = measure_block([Product(weight, **fusions)], arms, rounds)

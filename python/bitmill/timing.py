@@ -6,7 +6,7 @@ from typing import Literal
 
 from bitmill import _core
 from bitmill._arguments import Activations, integer
-from bitmill._options import abi_fields
+from bitmill._options import Mixture, abi_fields
 from bitmill.gating import GateActivation
 from bitmill.plans import Schedule
 from bitmill.weights import Weight, handle_of
@@ -17,10 +17,11 @@ class Arm:
     """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight.
 
     "scaled_mm" runs on random tensors with the shape and the kind of scales of an FP8 weight. A "matmul" with
-    `activations` includes the time to quantize x.
+    `activations` includes the time to quantize x. "moe" runs from ids to y on `experts` copies of a block's two
+    products, which are one expert's up and down.
     """
 
-    kind: Literal["matmul", "read", "dense", "scaled_mm"] = "matmul"
+    kind: Literal["matmul", "read", "dense", "scaled_mm", "moe"] = "matmul"
     m: int = 1
     dtype: str | None = None  # bfloat16, or a dense weight's own type
     schedule: Schedule = None
@@ -29,6 +30,7 @@ class Arm:
     activations: Activations = None
     chain_us: float = 0  # shortens the chains of calls, to screen many schedules quickly; 0 keeps the full length
     invariant: bool = False
+    experts: Mixture | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Product:
     norm: bool = False
     gate: GateActivation | None = None
     residual: bool = False
+    gate_limit: float | None = None
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from numbers import Integral, Real
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from bitmill import _core
 from bitmill._arguments import Activations, FilePath, boolean, dtype_for, gpu_name, integer, make_spec, path_bytes
-from bitmill._options import abi_fields
+from bitmill._options import Mixture, abi_fields
 from bitmill.gating import GateActivation
+from bitmill.plans import Operation
 from bitmill.routing import RoutingTable, table_handle
 
 Tokens: TypeAlias = int | tuple[int, int] | range | list[int]
@@ -26,7 +27,7 @@ class Problem:
     n: int
     k: int
     format: str
-    operation: Literal["matmul", "scaled_mm"] = "matmul"
+    operation: Operation = "matmul"
     activations: Activations = None
     fast_accumulation: bool = False
     dtype: Any = None
@@ -37,6 +38,7 @@ class Problem:
     gate: GateActivation | None = field(default=None, kw_only=True)
     residual: bool = field(default=False, kw_only=True)
     out_dtype: Any = field(default=None, kw_only=True)
+    experts: Mixture | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

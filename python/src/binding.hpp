@@ -72,7 +72,9 @@ nb::dict by_field_name(std::string_view spelling, const Values&... values) {
 inline int64_t operation_code(const std::string& operation) {
   if (operation == "matmul") return BITMILL_OPERATION_MATMUL;
   if (operation == "scaled_mm") return BITMILL_OPERATION_SCALED_MM;
-  bad_value("operation is '" + operation + "'; pass 'matmul' or 'scaled_mm'");
+  if (operation == "experts-up") return BITMILL_OPERATION_EXPERTS_UP;
+  if (operation == "experts-down") return BITMILL_OPERATION_EXPERTS_DOWN;
+  bad_value("operation is '" + operation + "'; pass 'matmul', 'scaled_mm', 'experts-up' or 'experts-down'");
 }
 
 inline int32_t arm_kind(const std::string& kind) {
@@ -80,7 +82,8 @@ inline int32_t arm_kind(const std::string& kind) {
   if (kind == "read") return BITMILL_ARM_READ;
   if (kind == "dense") return BITMILL_ARM_DENSE;
   if (kind == "scaled_mm") return BITMILL_ARM_SCALED_MM;
-  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense' or 'scaled_mm'");
+  if (kind == "moe") return BITMILL_ARM_MOE;
+  bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense', 'scaled_mm' or 'moe'");
 }
 
 // Calls a function of the ABI. It keeps the GIL on a GPU, as a launch is over sooner than another thread would give

@@ -3,7 +3,6 @@
 #include <nanobind/stl/optional.h>
 
 #include "fields.hpp"
-#include "plans.hpp"
 #include "weight.hpp"
 
 namespace bitmill::python {
@@ -25,17 +24,6 @@ struct Options : Fields<bitmill_moe_options> {
   std::optional<Fields<bitmill_router>> router;
 };
 
-// A bitmill_experts_spec, with the specs of the weights that it points to.
-struct ExpertsSpec : Fields<bitmill_experts_spec> {
-  ExpertsSpec(const Spec& up_spec, const Spec& down_spec, const nb::dict& given)
-      : Fields(given), up(up_spec.to_abi()), down(down_spec.to_abi()) {
-    abi.up = &up;
-    abi.down = &down;
-  }
-
-  bitmill_weight_spec up, down;
-};
-
 int64_t top_k_of(const View* ids) { return ids == nullptr || ids->shape.empty() ? 1 : ids->shape.back(); }
 
 // What the ABI cannot check of the ids and weights. A router writes them, and either may then be null.
@@ -48,6 +36,10 @@ void check_choices(const View& x, const View* ids, const View* weights, const bi
     require_type(weights, "out_weights", {"float32"});
     require_output(weights, "out_weights", shape);
     return;
+  }
+  if (ids != nullptr && ids->shape.size() != x.shape.size()) {
+    bad_value("ids has shape " + to_text(ids->shape) + " and x has shape " + to_text(x.shape) +
+              "; give ids x's leading dimensions, and then top_k");
   }
   const Extents shape = x.with_columns("x", top_k_of(ids));
   require_type(ids, "ids", {"int32", "int64"});
@@ -74,9 +66,12 @@ class Experts {
  public:
   Experts(const Spec& up, const Spec& down, const View& up_bytes, const View& down_bytes, const nb::dict& given)
       : device_(up_bytes.device), n_(down.n) {
-    const ExpertsSpec spec(up, down, given);
+    const bitmill_weight_spec up_spec = up.to_abi(), down_spec = down.to_abi();
+    bitmill_experts_spec spec = Fields<bitmill_experts_spec>(given).abi;
+    spec.up = &up_spec;
+    spec.down = &down_spec;
     bitmill_experts* made = nullptr;
-    run_without_gil(bitmill_experts_create, &spec.abi, device_, pointer(up_bytes.address),
+    run_without_gil(bitmill_experts_create, &spec, device_, pointer(up_bytes.address),
                     up_bytes.raw_bytes("up_bytes", device_), pointer(down_bytes.address),
                     down_bytes.raw_bytes("down_bytes", device_), &made);
     handle_.reset(made);
@@ -158,24 +153,10 @@ nb::object moe_tensors(const Experts& experts, nb::handle device, nb::handle x_t
   return std::move(y.owner);
 }
 
-nb::list explain_moe(const Spec& up, const Spec& down, const nb::dict& experts, const nb::dict& call) {
-  const ExpertsSpec spec(up, down, experts);
-  bitmill_moe_problem problem = Fields<bitmill_moe_problem>(call).abi;
-  problem.experts = &spec.abi;
-  return step_dicts(list_of(bitmill_moe_explain, problem));
-}
-
 }  // namespace
 
 void bind_experts(nb::module_& module) {
   using namespace nb::literals;
-  nb::dict activations;
-  activations["silu"] = int64_t{BITMILL_ACTIVATION_SILU};
-  activations["gelu"] = int64_t{BITMILL_ACTIVATION_GELU};
-  activations["gelu_tanh"] = int64_t{BITMILL_ACTIVATION_GELU_TANH};
-  activations["relu2"] = int64_t{BITMILL_ACTIVATION_RELU2};
-  activations["gpt_oss"] = int64_t{BITMILL_ACTIVATION_GPT_OSS};
-  module.attr("EXPERT_ACTIVATIONS") = activations;
   nb::dict scorings;
   scorings["softmax"] = int64_t{BITMILL_SCORING_SOFTMAX};
   scorings["sigmoid"] = int64_t{BITMILL_SCORING_SIGMOID};
@@ -194,7 +175,6 @@ void bind_experts(nb::module_& module) {
            "router"_a.none(), "stream"_a)
       .def("moe_tensors", moe_tensors, "device"_a, "x"_a, "ids"_a.none(), "weights"_a.none(), "options"_a,
            "router"_a.none(), "float32"_a.none(), "stream"_a, "helpers"_a);
-  module.def("explain_moe", explain_moe);
 }
 
 }  // namespace bitmill::python

@@ -57,6 +57,7 @@ class Fields {
     BITMILL_FIELD_AS("norm_gamma", norm_gamma, read<const bitmill_matrix*>(value, "norm's gamma"));
     BITMILL_FIELD(norm_epsilon);
     BITMILL_FIELD(gate);
+    BITMILL_FIELD(gate_limit);
     BITMILL_FIELD(residual);
     BITMILL_FIELD(invariant);
     BITMILL_FIELD(group);
@@ -80,6 +81,7 @@ class Fields {
     BITMILL_FIELD(activation);
     BITMILL_FIELD(limit);
     BITMILL_FIELD(shared);
+    BITMILL_FIELD(experts);
     BITMILL_FIELD(mapped_ids);
     // What to plan or to time.
     BITMILL_FIELD(m);

@@ -136,6 +136,8 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
   gates["silu"] = int64_t{BITMILL_GATE_SILU};
   gates["gelu"] = int64_t{BITMILL_GATE_GELU};
   gates["gelu_tanh"] = int64_t{BITMILL_GATE_GELU_TANH};
+  gates["relu2"] = int64_t{BITMILL_GATE_RELU2};
+  gates["gpt_oss"] = int64_t{BITMILL_GATE_GPT_OSS};
   module.attr("GATES") = gates;
   weight_class
       .def("needed_workspace", [](const Weight& weight, const View& x,

@@ -1,9 +1,8 @@
 // Making experts.
-#include <algorithm>
-#include <limits>
-
 #include "abi/boundary.hpp"
+#include "abi/expert_fields.hpp"
 #include "abi/handles.hpp"
+#include "abi/problem.hpp"
 #include "cuda/gpu.hpp"
 #include "device/pairs.hpp"
 #include "ops/product.hpp"
@@ -28,37 +27,18 @@ void attach(ops::Stack& stack, const char* name, int64_t count, int device, cons
 }
 
 Activation read_activation(const bitmill_experts_spec& spec, const Storage& up, const Storage& down) {
-  static_assert(static_cast<int>(Activation::Kind::gpt_oss) == BITMILL_ACTIVATION_GPT_OSS);
-  const bool has_gate = up.layout.n == 2 * down.k();
-  if (!has_gate && up.layout.n != down.k()) {
-    reject("up has ", up.layout.n, " rows and down has K = ", down.k(),
-           "; up must have as many rows, or twice as many with a gate");
-  }
-  if (spec.activation < 0 || spec.activation > BITMILL_ACTIVATION_GPT_OSS) {
-    reject("activation is ", spec.activation, "; pass a BITMILL_ACTIVATION constant");
-  }
-  if (!(spec.limit == 0 || spec.limit >= std::numeric_limits<float>::min())) {
-    reject("limit is ", spec.limit, "; pass a positive number, such as 7, or 0 for none");
-  }
-  if (!has_gate && (spec.limit != 0 || spec.activation == BITMILL_ACTIVATION_GPT_OSS)) {
+  const bool is_gated = has_gate(up, down);
+  const Gate kind = read_gate(spec.activation, "activation");
+  const float limit = read_limit(spec.limit, "limit");
+  if (!is_gated && (spec.limit != 0 || kind == Gate::gpt_oss)) {
     reject(spec.limit != 0 ? "a limit" : "gpt-oss's activation", " needs a gate, and these experts have none; ",
            "pass their gates, or leave it out");
   }
-  const bool is_limited = spec.limit != 0 && spec.limit < std::numeric_limits<float>::max();
-  return {static_cast<Activation::Kind>(std::max<int64_t>(spec.activation, BITMILL_ACTIVATION_SILU)), has_gate,
-          is_limited ? static_cast<float>(spec.limit) : HUGE_VALF};
+  return {kind == Gate::none ? Gate::silu : kind, is_gated, limit};
 }
 
-}  // namespace
-
 ops::Experts read_experts(const bitmill_experts_spec& spec) {
-  if (spec.count < 1 || spec.count > kernels::kMostExperts) {
-    reject("count is ", spec.count, "; there must be from 1 to ", kernels::kMostExperts, " experts");
-  }
-  const int64_t most_shared = std::min<int64_t>(spec.count, kernels::kMostTopK) - 1;
-  if (spec.shared < 0 || spec.shared > most_shared) {
-    reject("shared is ", spec.shared, "; of ", spec.count, " experts, from 0 to ", most_shared, " can be shared");
-  }
+  check_expert_counts(spec.count, "count", spec.shared);
   const Storage up = read_spec(spec.up, "up"), down = read_spec(spec.down, "down");
   return {static_cast<int>(spec.count - spec.shared),
           static_cast<int>(spec.shared),
@@ -67,6 +47,7 @@ ops::Experts read_experts(const bitmill_experts_spec& spec) {
           read_activation(spec, up, down)};
 }
 
+}  // namespace
 }  // namespace bitmill::abi
 
 using namespace bitmill;

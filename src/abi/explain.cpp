@@ -45,7 +45,7 @@ bitmill_plan report(const plan::Problem& problem, const select::Decision& decisi
   const int64_t turns = geometry.row_blocks * geometry.token_blocks * std::max(candidate.schedule.k_blocks, 1);
   result.waves = static_cast<double>(turns) / (geometry.blocks_per_sm * problem.device->sm_count);
   result.predicted_us = candidate.cost.us;
-  result.workspace_bytes = plan::Workspace(problem).staged_bytes() + geometry.scratch_bytes;
+  if (!problem.has_experts()) result.workspace_bytes = plan::Workspace(problem).staged_bytes() + geometry.scratch_bytes;
   return result;
 }
 
@@ -86,6 +86,7 @@ bitmill_status bitmill_explain_steps(const bitmill_problem* problem, bitmill_ste
                                      size_t* count) {
   return abi::guarded([&] {
     const auto [known, chosen] = abi::decide(problem);
+    if (known.has_experts()) reject("the problem is a product of experts; pass both of them to bitmill_moe_explain");
     const std::vector<plan::Step> all = ops::make_plan(known, chosen.candidate).steps;
     abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report_step(all[i]); });
   });

@@ -25,9 +25,6 @@ bitmill_found_spec found_spec(const Storage& storage);
 // Rejects a weight that was not created from that. `source` is "tensors" or "pieces".
 void check_found(const bitmill_weight& weight, const Storage& found, const char* source);
 
-// They have no memory yet.
-ops::Experts read_experts(const bitmill_experts_spec& spec);
-
 // Rejects NULL, and a weight that has no values yet.
 const bitmill_weight& filled_weight(const bitmill_weight* weight, const char* name);
 

@@ -12,7 +12,7 @@ namespace {
 plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
   check_epsilon(options.norm_epsilon, options.norm_gamma);
   plan::Problem problem = read_product(plan::Operation::matmul, weight, dtype, RouteFields::of(options));
-  read_fusions(problem, options.norm_gamma != nullptr, options.gate, options.residual != nullptr);
+  read_fusions(problem, options.norm_gamma != nullptr, options.gate, options.gate_limit, options.residual != nullptr);
   problem.options.bias = options.bias != nullptr;
   return problem;
 }

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "abi/expert_fields.hpp"
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
 #include "tune/measure.hpp"
@@ -32,20 +33,33 @@ plan::Problem product_of(const bitmill_arm& arm, const bitmill_block_product& pr
            "; pass float16 or bfloat16, or for matmul on the CPU float32");
   }
   problem.m = arm.m;
-  if (arm.kind != BITMILL_ARM_MATMUL) return problem;
+  if (arm.kind != BITMILL_ARM_MATMUL && arm.kind != BITMILL_ARM_MOE) return problem;
   if (product.weight->device != BITMILL_CPU) check_gpu_dtype(problem, "the arm's dtype");
-  read_fusions(problem, product.norm != 0, product.gate, product.residual != 0);
+  read_fusions(problem, product.norm != 0, product.gate, product.gate_limit, product.residual != 0);
   return problem;
+}
+
+void read_mixture(const bitmill_arm& arm, std::vector<plan::Problem>& products) {
+  if (products.size() != 2) {
+    reject("the arm is a mixture of experts, and product_count is ", products.size(),
+           "; pass one expert's up and down");
+  }
+  for (plan::Problem& each : products) each = ExpertFields::of(arm).product(each, &each == products.data());
+  check_mixture(products[0], products[1]);
 }
 
 tune::Arm read_arm(const bitmill_arm& arm, const std::vector<bitmill_block_product>& products) {
   if (!(arm.chain_us >= 0)) reject("the arm's chain_us is ", arm.chain_us, "; pass a time, or 0 for the default");
-  if (arm.kind < BITMILL_ARM_MATMUL || arm.kind > BITMILL_ARM_SCALED_MM) {
-    reject("the arm's kind is ", arm.kind,
-           "; pass BITMILL_ARM_MATMUL, BITMILL_ARM_READ, BITMILL_ARM_DENSE or BITMILL_ARM_SCALED_MM");
+  if (arm.kind < BITMILL_ARM_MATMUL || arm.kind > BITMILL_ARM_MOE) {
+    reject("the arm's kind is ", arm.kind, "; pass one of the BITMILL_ARM constants");
   }
   tune::Arm result{arm.kind, {}, arm.no_dependent_launch == 0, arm.chain_us};
   for (const bitmill_block_product& product : products) result.products.push_back(product_of(arm, product));
+  if (arm.kind == BITMILL_ARM_MOE) {
+    read_mixture(arm, result.products);
+  } else {
+    ExpertFields::of(arm).check_unset();
+  }
   return result;
 }
 
@@ -113,6 +127,6 @@ bitmill_status bitmill_measure_block(const bitmill_block_product* products, size
 
 bitmill_status bitmill_measure(const bitmill_weight* weight, const bitmill_arm* arms, size_t count, int32_t rounds,
                                bitmill_timing* timings) {
-  const bitmill_block_product alone{sizeof(alone), weight, nullptr, 0, 0, 0};
+  const bitmill_block_product alone{sizeof(alone), weight, nullptr, 0, 0, 0, 0};
   return bitmill_measure_block(&alone, 1, arms, count, rounds, timings);
 }

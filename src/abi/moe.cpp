@@ -1,9 +1,9 @@
 // The entry points of bitmill_moe, of its workspace's size and of its launches.
-#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <limits>
 
+#include "abi/expert_fields.hpp"
 #include "abi/handles.hpp"
 #include "abi/operands.hpp"
 #include "abi/problem.hpp"
@@ -13,12 +13,6 @@
 
 namespace bitmill::abi {
 namespace {
-
-int read_top_k(int64_t top_k, const char* name, const ops::Experts& experts) {
-  const int64_t most = kernels::kMostTopK - experts.shared;
-  if (top_k < 1 || top_k > most) reject(name, " is ", top_k, "; a token must have from 1 to ", most, " ids");
-  return static_cast<int>(top_k);
-}
 
 RouterRule read_rule(const bitmill_router& router, int64_t known, const ops::Experts& experts) {
   if (router.scoring != BITMILL_SCORING_SOFTMAX && router.scoring != BITMILL_SCORING_SIGMOID) {
@@ -35,7 +29,7 @@ RouterRule read_rule(const bitmill_router& router, int64_t known, const ops::Exp
   const int64_t choices = known / groups * top_groups;
   if (router.top_k > choices)
     reject("top_k is ", router.top_k, ", and the router has only ", choices, " ids to choose from; lower it");
-  return {families::narrow(read_top_k(router.top_k, "top_k", experts)), families::narrow(groups),
+  return {families::narrow(read_top_k(router.top_k, "top_k", experts.shared)), families::narrow(groups),
           families::narrow(top_groups), router.scoring == BITMILL_SCORING_SIGMOID, router.renormalize != 0};
 }
 
@@ -57,18 +51,17 @@ void check_gpu_dtypes(const ops::Experts& experts, const ops::MoeOptions& option
   }
 }
 
-template <class Given>
-void read_schedules(ops::MoeOptions& options, const Given& given, bool on_cpu) {
-  for (const auto& [words, its] : {std::pair(given.up_schedule, &options.up), {given.down_schedule, &options.down}}) {
-    *its = {.forced = plan::parse_schedule(words), .invariant = given.invariant != 0};
-    const plan::Schedule& forced = its->forced;
-    if (on_cpu && forced != plan::Schedule{}) {
-      reject("a schedule is \"", words, "\" and the call is on the CPU, which has none; leave it out");
+void read_routes(ops::MoeOptions& options, const ops::Experts& experts, const bitmill_moe_options& given) {
+  const auto read = [&](const ops::Stack& stack, const char* schedule) {
+    const RouteFields fields{schedule, given.activations, 0, given.invariant};
+    const plan::Options its = read_product(plan::Operation::matmul, stack.weight, options.dtype, fields).options;
+    if (experts.device == BITMILL_CPU && its.forced != plan::Schedule{}) {
+      reject("a schedule is \"", schedule, "\" and the call is on the CPU, which has none; leave it out");
     }
-    if (std::max({forced.pair, forced.fp8, forced.cublaslt, forced.body}) > 0) {
-      reject("a schedule is \"", words, "\", and experts have no such route; leave out pair, fp8, cublaslt and body");
-    }
-  }
+    return its;
+  };
+  options.up = read(experts.up, given.up_schedule);
+  options.down = read(experts.down, given.down_schedule);
 }
 
 bitmill_matrix read_map(const bitmill_matrix* given) {
@@ -97,7 +90,7 @@ void read_choices(ops::MoeCall& call, const ops::Experts& experts, const bitmill
   call.chosen.weights = checked_matrix(weights, "weights");
   check_dtype(*ids, "ids", {BITMILL_I32, BITMILL_I64});
   is_f32({.dtype = call.options.dtype}, weights->dtype, "weights");
-  call.options.top_k = read_top_k(ids->cols, "the number of ids' columns", experts);
+  call.options.top_k = read_top_k(ids->cols, "the number of ids' columns", experts.shared);
 }
 
 // A router does, and the caller may ask for its choice.
@@ -157,7 +150,7 @@ void moe(const bitmill_matrix& x, const ops::Experts& experts, const bitmill_mat
   if (ids != nullptr) require_shape(*ids, "ids", x.rows, call.options.top_k, "[M, top_k]");
   if (weights != nullptr) require_shape(*weights, "weights", x.rows, call.options.top_k, "[M, top_k]");
   if (experts.device != BITMILL_CPU) check_gpu_dtypes(experts, call.options, "x");
-  read_schedules(call.options, options, experts.device == BITMILL_CPU);
+  read_routes(call.options, experts, options);
   const plan::Problem typed{.dtype = x.dtype};
   call.options.f32_output = is_f32(typed, y.dtype, "y");
   require_shape(y, "y", x.rows, experts.down.weight.layout.n, "[M, N]");
@@ -201,32 +194,29 @@ bitmill_status bitmill_moe_workspace_bytes(const bitmill_experts* experts, int64
   return abi::guarded([&] {
     const ops::Experts& known = abi::required(experts, "experts");
     if (max_m < 0 || max_m > plan::kMaxTokens) reject("max_m is ", max_m, "; it must be from 0 to ", plan::kMaxTokens);
-    const bitmill_moe_options given = abi::read_options(options);
+    bitmill_moe_options given = abi::read_options(options);
+    given.up_schedule = given.down_schedule = nullptr;  // no schedule needs more room
     ops::MoeOptions sizes{.norm = given.norm_gamma != nullptr};
     if (given.router != nullptr) sizes.router = abi::read_router(abi::read_sized(given.router, "router"), known);
-    sizes.top_k = abi::read_top_k(sizes.router ? sizes.router->rule.top_k : top_k, "top_k", known);
+    sizes.top_k = abi::read_top_k(sizes.router ? sizes.router->rule.top_k : top_k, "top_k", known.shared);
+    abi::read_routes(sizes, known, given);
     abi::required(bytes, "bytes") = ops::moe_workspace_bytes(known, sizes, max_m);
   });
 }
 
-bitmill_status bitmill_moe_explain(const bitmill_moe_problem* problem, bitmill_step* steps, size_t capacity,
-                                   size_t* count) {
+bitmill_status bitmill_moe_explain(const bitmill_problem* up, const bitmill_problem* down, bitmill_step* steps,
+                                   size_t capacity, size_t* count) {
   return abi::guarded([&] {
-    const bitmill_moe_problem given = abi::read_sized(problem, "problem");
-    const ops::Experts experts = abi::read_experts(abi::read_sized(given.experts, "problem->experts"));
-    if (given.m < 1 || given.m > plan::kMaxTokens)
-      reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
-    if (given.mapped_ids < 0 || given.mapped_ids > INT_MAX)
-      reject("mapped_ids is ", given.mapped_ids, "; pass the length of the expert_map, or 0");
-    const Format& up = experts.up.weight.layout.format;
-    const bitmill_dtype usual = plan::usual_dtype(up.is_dense() ? up : experts.down.weight.layout.format);
-    ops::MoeOptions options{.dtype = given.dtype != BITMILL_DEFAULT_DTYPE ? given.dtype : usual,
-                            .top_k = abi::read_top_k(given.top_k, "top_k", experts),
-                            .mapped_ids = static_cast<int>(given.mapped_ids)};
-    abi::check_gpu_dtypes(experts, options, "dtype");
-    abi::read_schedules(options, given, false);
-    const plan::Device& device = abi::read_device(&abi::required(given.device, "problem->device"));
-    const std::vector<plan::Step> all = ops::moe_steps(experts, options, device, given.m);
+    const auto read = [](const bitmill_problem& given) {
+      if (given.policy != nullptr) {
+        reject("policy is \"", given.policy,
+               "\"; leave it out, and pass the schedules that it gives in bitmill_explain");
+      }
+      return abi::read_problem(given);
+    };
+    const plan::Problem first = read(abi::read_sized(up, "up")), second = read(abi::read_sized(down, "down"));
+    abi::check_mixture(first, second);
+    const std::vector<plan::Step> all = ops::moe_steps(first, second);
     abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report_step(all[i]); });
   });
 }

@@ -1,8 +1,11 @@
 #include "abi/problem.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <string_view>
 
+#include "abi/expert_fields.hpp"
 #include "abi/handles.hpp"
 #include "base/words.hpp"
 #include "cuda/gpu.hpp"
@@ -75,15 +78,30 @@ plan::Problem read_product(plan::Operation operation, const Storage& weight, bit
   return plan::as_scaled_mm(problem, fields.fast_accumulation != 0);
 }
 
-void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual) {
-  if (gate < BITMILL_GATE_NONE || gate > BITMILL_GATE_GELU_TANH)
-    reject("gate is ", gate, "; pass one of the BITMILL_GATE constants");
+Gate read_gate(int64_t gate, const char* name) {
+  if (gate < BITMILL_GATE_NONE || gate > BITMILL_GATE_GPT_OSS)
+    reject(name, " is ", gate, "; pass one of the BITMILL_GATE constants");
+  return static_cast<Gate>(gate);
+}
+
+float read_limit(double limit, const char* name) {
+  if (!(limit == 0 || limit >= std::numeric_limits<float>::min())) {
+    reject(name, " is ", limit, "; pass a positive number, such as 7, or 0 for none");
+  }
+  return limit != 0 && limit < std::numeric_limits<float>::max() ? static_cast<float>(limit) : HUGE_VALF;
+}
+
+void read_fusions(plan::Problem& problem, bool norm, int64_t gate, double gate_limit, bool residual) {
+  problem.options.gate = read_gate(gate, "gate");
+  problem.options.gate_limit = read_limit(gate_limit, "gate_limit");
+  if (gate == BITMILL_GATE_NONE && gate_limit != 0) {
+    reject("gate_limit is ", gate_limit, ", and there is no gate; set gate, or leave the limit out");
+  }
   if (gate != BITMILL_GATE_NONE && problem.layout().n % 2 != 0) {
     reject("gate is set, and the weight has an odd N = ", problem.layout().n,
            "; join gate and up along BITMILL_ALTERNATING");
   }
   problem.options.norm = norm;
-  problem.options.gate = static_cast<Gate>(gate);
   problem.options.residual = residual;
   only_for_matmul(problem.operation != plan::Operation::matmul && problem.options.has_fusions(),
                   "a norm, a gate or a residual");
@@ -123,18 +141,24 @@ const bitmill_matrix& checked_scale(const bitmill_matrix* scale, const char* nam
 plan::Problem read_problem(const bitmill_problem& given) {
   if (given.m < 1 || given.m > plan::kMaxTokens)
     reject("m is ", given.m, "; a plan needs from 1 to ", plan::kMaxTokens, " tokens");
-  if (given.operation != BITMILL_OPERATION_MATMUL && given.operation != BITMILL_OPERATION_SCALED_MM) {
-    reject("operation is ", given.operation, "; pass BITMILL_OPERATION_MATMUL or BITMILL_OPERATION_SCALED_MM");
+  if (given.operation < BITMILL_OPERATION_MATMUL || given.operation > BITMILL_OPERATION_EXPERTS_DOWN) {
+    reject("operation is ", given.operation, "; pass one of the BITMILL_OPERATION constants");
   }
-  plan::Problem problem = read_product(static_cast<plan::Operation>(given.operation),
+  const bool is_scaled = given.operation == BITMILL_OPERATION_SCALED_MM;
+  plan::Problem problem = read_product(is_scaled ? plan::Operation::scaled_mm : plan::Operation::matmul,
                                        read_spec(given.weight, "problem->weight"), given.dtype, RouteFields::of(given));
   check_gpu_dtype(problem, "dtype");
-  read_fusions(problem, given.norm != 0, given.gate, given.residual != 0);
+  read_fusions(problem, given.norm != 0, given.gate, given.gate_limit, given.residual != 0);
   problem.options.f32_output = given.out_dtype != BITMILL_DEFAULT_DTYPE &&
                                is_f32(problem, static_cast<bitmill_dtype>(given.out_dtype), "out_dtype");
   const std::string_view device = &required(given.device, "problem->device");
   problem.m = given.m;
   problem.device = &read_device(device);
+  if (given.operation >= BITMILL_OPERATION_EXPERTS_UP) {
+    problem.aligned = given.unaligned == 0;
+    return ExpertFields::of(given).product(problem, given.operation == BITMILL_OPERATION_EXPERTS_UP);
+  }
+  ExpertFields::of(given).check_unset();
   problem.scratch_bytes =
       given.workspace_bytes - std::min(given.workspace_bytes, plan::Workspace(problem).staged_bytes());
   problem.gamma_aligned = problem.options.norm && problem.weight.k() % kernels::kVectorCols == 0;

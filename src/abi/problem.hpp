@@ -29,7 +29,12 @@ struct RouteFields {
 plan::Problem read_product(plan::Operation operation, const Storage& weight, bitmill_dtype dtype,
                            const RouteFields& fields);
 
-void read_fusions(plan::Problem& problem, bool norm, int64_t gate, bool residual);
+Gate read_gate(int64_t gate, const char* name);
+
+// Returns infinity for no limit.
+float read_limit(double limit, const char* name);
+
+void read_fusions(plan::Problem& problem, bool norm, int64_t gate, double gate_limit, bool residual);
 
 // Rejects a type of x that no GPU kernel takes with the problem's weight.
 void check_gpu_dtype(const plan::Problem& problem, const char* name);

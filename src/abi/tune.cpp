@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "abi/expert_fields.hpp"
 #include "abi/handles.hpp"
 #include "abi/problem.hpp"
 #include "families/cublaslt/family.hpp"
@@ -60,8 +61,8 @@ tune::Product read_tunable(const bitmill_problem& given, size_t index, const bit
            "; tune a plain weight with that K, whose routes a gathered one shares");
   }
   const bool is_scaled = problem.operation == plan::Operation::scaled_mm;
-  const bool tries_cublaslt =
-      options.no_cublaslt == 0 && given.invariant == 0 && (is_scaled || problem.dtype != BITMILL_F16);
+  const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 && !problem.has_experts() &&
+                              (is_scaled || problem.dtype != BITMILL_F16);
   return {index, problem_at, tries_cublaslt ? (is_scaled ? 1 : kLeastMToCopy) : INT64_MAX};
 }
 
@@ -86,6 +87,9 @@ tune::Job read_job(const std::vector<bitmill_problem>& problems, size_t& next, c
       product.least_cublaslt_m = INT64_MAX;
     if (product.least_cublaslt_m != INT64_MAX) largest.back().options.forced.cublaslt = 1;  // for the workspace
   }
+  job.is_one_call = std::ranges::any_of(largest, &plan::Problem::has_experts);
+  // With one problem or three, the same one stands for both, and is refused.
+  if (job.is_one_call) check_mixture(largest[0], largest[largest.size() == 2 ? 1 : 0]);
   job.make_trials = [=] { return tune::make_gpu_trials(device, largest, options.no_dependent_launch == 0); };
   return job;
 }

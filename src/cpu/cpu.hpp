@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "format/fusions.hpp"
+#include "format/activation.hpp"
 #include "format/router.hpp"
 #include "format/w8a8.hpp"
 
@@ -30,8 +30,8 @@ void quantize_activations(const QuantizeOperands& operands);
 void dequantize_activations(const QuantizeOperands& operands, const bitmill_matrix& values);
 
 // `product` has no bias yet. The bias and the residual may be null, and the residual may be y.
-void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,
-            const bitmill_matrix& y);
+void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Activation activation,
+            const bitmill_matrix* residual, const bitmill_matrix& y);
 
 // Writes the ids, as I32, and the weights, as F32. The logits are contiguous F32, and the bias may have no data.
 void route(const RouterRule& rule, const bitmill_matrix& logits, const bitmill_matrix& choice_bias,

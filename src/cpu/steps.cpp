@@ -88,9 +88,9 @@ void dequantize_activations(const QuantizeOperands& operands, const bitmill_matr
   });
 }
 
-void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate, const bitmill_matrix* residual,
-            const bitmill_matrix& y) {
-  const int sides = rows_per_output(gate);
+void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Activation activation,
+            const bitmill_matrix* residual, const bitmill_matrix& y) {
+  const int sides = rows_per_output(activation.kind);
   const std::vector<float> first_bias = row_of(bias, 0, y.cols), last_bias = row_of(bias, sides - 1, y.cols);
   for_each_index(y.rows, cdiv(kTaskValues, product.cols), [&](int64_t token) {
     const std::vector<float> sums = row_of(&product, token, product.cols);
@@ -98,7 +98,7 @@ void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Gate gate
     std::vector<double> values(y.cols);
     for (int64_t col = 0; col < y.cols; ++col) {
       double value = double{sums[sides * col]} + first_bias[col];
-      if (gate != Gate::none) value = gated(gate, value, double{sums[2 * col + 1]} + last_bias[col]);
+      if (activation.has_gate) value = activation(value, double{sums[2 * col + 1]} + last_bias[col]);
       values[col] = value + added[col];
     }
     store_elements(y, token, 0, values);

@@ -161,15 +161,14 @@ BITMILL_DEVICE void apply_gate(Gate gate, bool has_ups, const Sum& sum, ptx::Arr
 template <size_t Outputs>
 BITMILL_DEVICE void activate(Activation activation, ptx::Array<float, Outputs>& gates,
                              const ptx::Array<float, Outputs>& ups) {
-  using Kind = Activation::Kind;
-  const auto all = [&](Kind kind) {
+  const auto all = [&](Gate kind) {
     BITMILL_UNROLL
     for (size_t i = 0; i < Outputs; ++i) gates[i] = Activation{kind, true, activation.limit}(gates[i], ups[i]);
   };
-  if (activation.kind == Kind::silu) return all(Kind::silu);
-  if (activation.kind == Kind::gpt_oss) return all(Kind::gpt_oss);
-  if (activation.kind == Kind::relu2) return all(Kind::relu2);
-  activation.kind == Kind::gelu ? all(Kind::gelu) : all(Kind::gelu_tanh);
+  if (activation.kind == Gate::silu) return all(Gate::silu);
+  if (activation.kind == Gate::gpt_oss) return all(Gate::gpt_oss);
+  if (activation.kind == Gate::relu2) return all(Gate::relu2);
+  activation.kind == Gate::gelu ? all(Gate::gelu) : all(Gate::gelu_tanh);
 }
 
 }  // namespace bitmill::kernels

@@ -11,14 +11,14 @@ namespace bitmill::families {
 namespace stream { extern const plan::Family kFamily, kGroupedFamily; }
 namespace wgmma { extern const plan::Family kFamily, kGroupedFamily; }
 namespace w8a8_mma { extern const plan::Family kFamily; }
-namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily; }
+namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily, kGroupedFamily; }
 namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
 // NOLINTEND(readability-redundant-declaration)
 
 constexpr std::array kAll = {
     &stream::kFamily, &wgmma::kFamily, &w8a8_wgmma::kPackedFamily, &cublaslt::kPackedFamily,  // matmul
     &w8a8_mma::kFamily, &w8a8_wgmma::kFamily, &cublaslt::kFamily,                             // scaled_mm
-    &stream::kGroupedFamily, &wgmma::kGroupedFamily,                                          // experts
+    &stream::kGroupedFamily, &wgmma::kGroupedFamily, &w8a8_wgmma::kGroupedFamily,             // experts
 };
 
 }  // namespace bitmill::families

@@ -240,6 +240,15 @@ kernels::PipelineWork Pipeline::work(const Schedule& schedule, const Geometry& g
   return work;
 }
 
+bool lacks_fp8_route(Checks& checks, const Problem& problem) {
+  const Schedule& forced = problem.options.forced;
+  const Layout& layout = problem.layout();
+  return checks.fail(!problem.quantizes() || forced.tile == 0 || forced.fp8 == 0,
+                     "fp8=1 and pair=1 are for FP8 activations, with tile=1 and fp8=1; leave them out") ||
+         checks.fail(layout.groups > 1 && layout.group % kBlockSide != 0,
+                     "FP8 tensor cores need a weight whose groups are multiples of 128; use fp8=0");
+}
+
 kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work) {
   const uint32_t cluster = work.split.blocks << work.multicast;
   return {.kernel = std::move(kernel),

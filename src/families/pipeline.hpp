@@ -1,4 +1,4 @@
-// The host's side of the persistent wgmma pipeline in device/pipeline/, which two families share.
+// The host's side of the persistent wgmma pipeline in device/pipeline/, which several families share.
 #pragma once
 
 #include <functional>
@@ -34,6 +34,9 @@ struct Pipeline {
   // The result has no tensors yet.
   [[nodiscard]] kernels::PipelineWork work(const Schedule& schedule, const Geometry& geometry) const;
 };
+
+// Fails a check if a packed weight cannot meet the problem's x on FP8 tensor cores.
+bool lacks_fp8_route(Checks& checks, const Problem& problem);
 
 kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work);
 

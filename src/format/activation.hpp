@@ -1,17 +1,14 @@
-// What lies between an expert's two products. The arithmetic is here once, for the CPU and the kernels.
+// Any gate with its limit, or an expert's activation. The arithmetic is here once, for the CPU and the kernels.
 #pragma once
 
 #include <cmath>
-#include <cstdint>
 
 #include "format/fusions.hpp"
 
 namespace bitmill {
 
 struct Activation {
-  enum class Kind : uint8_t { silu = 1, gelu, gelu_tanh, relu2, gpt_oss };  // the first three are Gate's
-
-  Kind kind = Kind::silu;
+  Gate kind = Gate::silu;
   bool has_gate = true;
   float limit = HUGE_VALF;
 
@@ -21,9 +18,9 @@ struct Activation {
     constexpr T kSharpness = 1.702;
     gate = gate > limit ? limit : gate;
     up = std::abs(up) > limit ? std::copysign(T{limit}, up) : up;
-    if (kind == Kind::relu2) return (gate < 0 ? 0 : gate * gate) * up;
-    const bool is_sharp = kind == Kind::gpt_oss;
-    return gated(is_sharp ? Gate::silu : static_cast<Gate>(kind), is_sharp ? gate * kSharpness : gate,
+    if (kind == Gate::relu2) return (gate < 0 ? 0 : gate * gate) * up;
+    const bool is_sharp = kind == Gate::gpt_oss;
+    return gated(is_sharp ? Gate::silu : kind, is_sharp ? gate * kSharpness : gate,
                  is_sharp ? (up + 1) * (1 / kSharpness) : up);
   }
 };

@@ -12,7 +12,10 @@ enum class Gate : uint8_t {
   none = BITMILL_GATE_NONE,
   silu = BITMILL_GATE_SILU,
   gelu = BITMILL_GATE_GELU,
-  gelu_tanh = BITMILL_GATE_GELU_TANH
+  gelu_tanh = BITMILL_GATE_GELU_TANH,
+  // Only an Activation computes these two.
+  relu2 = BITMILL_GATE_RELU2,
+  gpt_oss = BITMILL_GATE_GPT_OSS
 };
 
 // How many of the weight's rows make one output.

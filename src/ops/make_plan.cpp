@@ -34,7 +34,9 @@ class PlanMaker {
     if (body < problem_.m) {
       rest = plan::remainder_of(rest, body);
       const Candidate remainder = plan::choose(rest);
-      multiply(rest, remainder, body, problem_.m, chosen.family->persistent && remainder.family->can_overlap);
+      // Behind a finish step, the remainder would overwrite the sums that it is still reading.
+      const bool follows_persistent = chosen.family->persistent && !problem_.options.finishes_apart();
+      multiply(rest, remainder, body, problem_.m, follows_persistent && remainder.family->can_overlap);
       scratch_bytes = std::max(scratch_bytes, remainder.geometry.scratch_bytes);  // the choice priced a nearby M's
     }
     return {std::move(steps_), workspace_.staged_bytes(), scratch_bytes};
@@ -64,7 +66,8 @@ class PlanMaker {
   void multiply(Problem problem, const Candidate& candidate, int64_t first, int64_t end, bool overlaps) {
     problem.m = end - first;
     is_weight_prepared_ = false;
-    const bool is_staged = problem.options.finishes() && !candidate.family->fusable(problem, candidate).finish;
+    const bool is_staged = problem.options.finishes_apart() ||
+                           (problem.options.finishes() && !candidate.family->fusable(problem, candidate).finish);
     const int64_t batch = std::min(candidate.family->most_tokens, is_staged ? workspace_.product().rows : problem.m);
     for (; first < end; first += batch, overlaps = false) {
       problem.m = std::min(batch, end - first);

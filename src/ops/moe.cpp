@@ -2,6 +2,8 @@
 //
 //   x --> (router --> logits --> route) --> ids --> (sort) --> up --> inner, in x's type --> down
 //                                                                y <-- combine <-- ---- a row for each pair <-----'
+//
+// With FP8 activations, a step before each product quantizes what it reads.
 #include "ops/moe.hpp"
 
 #include <algorithm>
@@ -15,39 +17,70 @@
 #include "ops/moe_workspace.hpp"
 #include "ops/product.hpp"
 #include "plan/cache.hpp"
-#include "plan/planner.hpp"
+#include "select/selector.hpp"
 #include "steps/experts.hpp"
 #include "steps/steps.hpp"
 
 namespace bitmill::ops {
 namespace {
 
-std::shared_ptr<const plan::Step> expert_step(const plan::Problem& problem) {
+// One of the two products.
+struct ProductPlan {
+  explicit ProductPlan(const plan::Problem& problem) : scales(problem.options.x_scales) {
+    const plan::Candidate chosen = select::route(problem);
+    multiply = chosen.family->steps(problem, chosen).front();
+    multiply.schedule = chosen.schedule;
+    if (!problem.quantizes()) return;
+    if (chosen.family->takes_codes) form = ActivationForm::codes_for_packed;
+    const int64_t rows = problem.experts.is_up ? problem.m : problem.pairs();
+    quantize = steps::quantize(rows, problem.weight.k(), problem.dtype, scales, form);
+  }
+
+  [[nodiscard]] bool is_on_wgmma() const { return multiply.schedule.tile == 1; }
+
+  std::optional<plan::Step> quantize;
+  ActivationScales scales;
+  ActivationForm form = ActivationForm::values;
+  plan::Step multiply;
+};
+
+std::shared_ptr<const ProductPlan> product_plan(const plan::Problem& problem) {
   // Never destroyed: calls may come from exit handlers.
-  static auto& cache = *new plan::Cache<std::shared_ptr<const plan::Step>>;
-  return cache.find_or_make(problem, [](const plan::Problem& unknown) {
-    const plan::Candidate chosen = plan::choose(unknown);
-    plan::Step step = chosen.family->steps(unknown, chosen).front();
-    step.schedule = chosen.schedule;
-    return std::make_shared<const plan::Step>(std::move(step));
-  });
+  static auto& cache = *new plan::Cache<std::shared_ptr<const ProductPlan>>;
+  const auto make = [](const plan::Problem& unknown) { return std::make_shared<const ProductPlan>(unknown); };
+  return cache.find_or_make(problem, make, select::settings_version());
+}
+
+plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m,
+                             bool is_up) {
+  return plan::as_expert_product({.weight = (is_up ? experts.up : experts.down).weight,
+                                  .m = m,
+                                  .dtype = options.dtype,
+                                  .device = &device,
+                                  .options = is_up ? options.up : options.down,
+                                  .aligned = options.aligned || options.norm},
+                                 {.routed = experts.routed,
+                                  .shared = experts.shared,
+                                  .known = options.mapped_ids > 0 ? options.mapped_ids : experts.routed,
+                                  .top_k = options.top_k,
+                                  .is_up = is_up});
 }
 
 struct BatchPlan {
   BatchPlan(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m)
-      : up(expert_step(expert_problem(experts, options, device, m, true))) {
+      : up(product_plan(expert_problem(experts, options, device, m, true))) {
     const plan::Problem problem = expert_problem(experts, options, device, m, false);
-    down = expert_step(problem);
+    down = product_plan(problem);
     // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
-    if (down->schedule.tile == 1 && options.dtype == BITMILL_BF16 && !options.f32_output) partials = BITMILL_BF16;
+    if (down->is_on_wgmma() && options.dtype == BITMILL_BF16 && !options.f32_output) partials = BITMILL_BF16;
     combine = steps::combine(problem, partials);
-    if (problem.pairs() > kernels::kMostScannedPairs || up->schedule.tile == 1 || down->schedule.tile == 1) {
-      sort = steps::sort_pairs(problem, up->schedule.tokens, down->schedule.tokens);
+    if (problem.pairs() > kernels::kMostScannedPairs || up->is_on_wgmma() || down->is_on_wgmma()) {
+      sort = steps::sort_pairs(problem, up->multiply.schedule.tokens, down->multiply.schedule.tokens);
     }
   }
 
   std::optional<plan::Step> sort;
-  std::shared_ptr<const plan::Step> up, down;
+  std::shared_ptr<const ProductPlan> up, down;
   bitmill_dtype partials = BITMILL_F32;
   plan::Step combine;
 };
@@ -100,7 +133,7 @@ class Batch {
     on_.residual = {};
     on_.packed = experts_.up.packed;
     on_.bias = call_.up_bias;
-    start(*plan.up, staged(workspace_.inners, pairs));
+    run_product(*plan.up, workspace_.quantized_x, staged(workspace_.inners, pairs));
 
     const std::array settled = {chosen_.ids, chosen_.weights, chosen_.map,
                                 byte_range(on_.workspace, workspace_.choice_bytes, experts_.device)};
@@ -109,7 +142,7 @@ class Batch {
     on_.bias = call_.down_bias;
     bitmill_matrix partials = staged(workspace_.partials, pairs);
     partials.dtype = plan.partials;
-    start(*plan.down, partials);
+    run_product(*plan.down, workspace_.quantized_inners, partials);
     on_.residual = call_.on.residual;
     start(plan.combine, call_.on.y);
   }
@@ -126,6 +159,19 @@ class Batch {
     step.start(step.launch, on_);
     on_.x = y;
     on_.pdl = pdl();
+  }
+
+  void run_product(const ProductPlan& plan, MoeWorkspace::Quantized room, const bitmill_matrix& y) {
+    if (plan.quantize) {
+      if (plan.form != ActivationForm::values) {
+        room.values.dtype = BITMILL_E4M3;
+        room.values.cols = room.values.row_stride;
+      }
+      if (plan.scales == ActivationScales::per_token) room.scales.cols = 1;
+      on_.x_scales = staged(room.scales, on_.x.rows);
+      start(*plan.quantize, staged(room.values, on_.x.rows));
+    }
+    start(plan.multiply, y);
   }
 
   void route(const Router& router) {
@@ -202,23 +248,19 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
 
 }  // namespace
 
-plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m,
-                             bool is_up) {
-  const Storage& weight = (is_up ? experts.up : experts.down).weight;
-  const bool has_vectors = weight.k() % kernels::kVectorCols == 0 && (options.aligned || options.norm);
-  return {.operation = plan::Operation::experts,
-          .weight = weight,
-          .m = m,
-          .dtype = options.dtype,
-          .device = &device,
-          .options = is_up ? options.up : options.down,
-          .aligned = !weight.gathers() && (has_vectors || !is_up),
-          .experts = {.routed = experts.routed,
-                      .shared = experts.shared,
-                      .known = options.mapped_ids > 0 ? options.mapped_ids : experts.routed,
-                      .top_k = options.top_k,
-                      .is_up = is_up}};
-}
+Mixture::Mixture(const plan::Problem& up, const plan::Problem& down)
+    : experts{up.experts.routed,
+              up.experts.shared,
+              {up.weight},
+              {down.weight},
+              {.has_gate = up.layout().n != down.weight.k()}},
+      options{.dtype = up.dtype,
+              .top_k = up.experts.top_k,
+              .mapped_ids = up.experts.known != up.experts.routed ? up.experts.known : 0,
+              .aligned = up.aligned,
+              .f32_output = up.options.f32_output,
+              .up = up.options,
+              .down = down.options} {}
 
 void moe(const Experts& experts, const MoeCall& call) {
   const int64_t m = call.on.x.rows;
@@ -243,15 +285,20 @@ size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, in
          workspace_bytes(largest_router_problem(options, experts.device, workspace.batch), experts.device);
 }
 
-std::vector<plan::Step> moe_steps(const Experts& experts, const MoeOptions& options, const plan::Device& device,
-                                  int64_t m) {
-  const int64_t batch = MoeWorkspace(experts, options, m).batch;
+std::vector<plan::Step> moe_steps(const plan::Problem& up, const plan::Problem& down) {
+  const auto [experts, options] = Mixture(up, down);
+  const int64_t batch = MoeWorkspace(experts, options, up.m).batch;
   std::vector<plan::Step> all;
-  for (int64_t first = 0; first < m; first += batch) {
-    const int64_t tokens = std::min(batch, m - first);
-    const BatchPlan plan(experts, options, device, tokens);
-    for (const plan::Step* step : {plan.sort ? &*plan.sort : nullptr, plan.up.get(), plan.down.get(), &plan.combine}) {
-      if (step == nullptr) continue;
+  for (int64_t first = 0; first < up.m; first += batch) {
+    const int64_t tokens = std::min(batch, up.m - first);
+    const BatchPlan plan(experts, options, *up.device, tokens);
+    for (const std::optional<plan::Step>& step : {plan.sort,
+                                                  plan.up->quantize,
+                                                  {plan.up->multiply},
+                                                  plan.down->quantize,
+                                                  {plan.down->multiply},
+                                                  {plan.combine}}) {
+      if (!step) continue;
       all.push_back(*step);
       all.back().first_token = first;
       all.back().tokens = tokens;

@@ -69,13 +69,16 @@ void moe(const Experts& experts, const MoeCall& call);
 
 size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, int64_t max_m);
 
-// The problem of the up product, or of the down one.
-plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m,
-                             bool is_up);
+// What a call with these two products has. Its experts have no bytes yet.
+struct Mixture {
+  Mixture(const plan::Problem& up, const plan::Problem& down);
+
+  Experts experts;
+  MoeOptions options;
+};
 
 // The launches from ids to y.
-std::vector<plan::Step> moe_steps(const Experts& experts, const MoeOptions& options, const plan::Device& device,
-                                  int64_t m);
+std::vector<plan::Step> moe_steps(const plan::Problem& up, const plan::Problem& down);
 
 // M is at least 1.
 void moe_on_cpu(const Experts& experts, const MoeCall& call);

@@ -6,6 +6,7 @@
 #include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
 #include "format/elements.hpp"
+#include "ops/buffer.hpp"
 #include "ops/moe.hpp"
 #include "ops/product.hpp"
 
@@ -48,8 +49,25 @@ std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t col
   return values;
 }
 
-Floats product_of(const Floats& x, const Stack& stack, int64_t expert) {
+// The quantizer sees values of the call's type, as on a GPU, since another rounding before it could pick other codes.
+void round_to_fp8(const bitmill_matrix& x, bitmill_dtype dtype, ActivationScales kind) {
+  const Buffer narrowed(BITMILL_CPU, x.rows * x.cols * dtype_bytes(dtype)), codes(BITMILL_CPU, x.rows * x.cols);
+  const Floats scales(x.rows, kind == ActivationScales::per_group ? cdiv(x.cols, kBlockSide) : 1);
+  const QuantizeOperands operands{row_major(narrowed.data(), dtype, BITMILL_CPU, x.rows, x.cols),
+                                  row_major(codes.data(), BITMILL_E4M3, BITMILL_CPU, x.rows, x.cols), kind,
+                                  scales.view()};
+  cpu::for_each_index(x.rows, cdiv(cpu::kTaskValues, x.cols), [&](int64_t row) {
+    const std::vector<float> values = row_of(&x, row, x.cols);
+    store_elements(operands.x, row, 0, std::vector<double>(values.begin(), values.end()));
+  });
+  cpu::quantize_activations(operands);
+  cpu::dequantize_activations(operands, x);
+}
+
+// It may change x.
+Floats product_of(Floats& x, const Stack& stack, int64_t expert, bitmill_dtype dtype, const plan::Options& options) {
   const int64_t m = x.view().rows;
+  if (options.fp8 != plan::Fp8::none) round_to_fp8(x.view(), dtype, options.x_scales);
   Floats y(m, stack.weight.layout.n);
   multiply_on_cpu({.weight = stack.weight, .m = m, .dtype = BITMILL_F32},
                   {.x = x.view(), .y = y.view(), .packed = stack.of(expert)});
@@ -62,7 +80,7 @@ void run_expert(const Experts& experts, const MoeCall& call, int64_t expert, con
   const int64_t per_token = weights.view().cols, sides = experts.activation.has_gate ? 2 : 1;
   Floats x(std::ssize(pairs), call.on.x.cols), inner(std::ssize(pairs), experts.down.weight.k());
   x.for_each_row([&](int64_t i, std::span<float> row) { load_elements(call.on.x, pairs[i] / per_token, 0, row); });
-  Floats ups = product_of(x, experts.up, expert);
+  Floats ups = product_of(x, experts.up, expert, call.options.dtype, call.options.up);
   const std::vector<float> up_bias = row_of(call.up_bias, expert, ups.view().cols);
   inner.for_each_row([&](int64_t i, std::span<float> row) {
     const float weight = call.chosen.weights_on_input ? weights[pairs[i] / per_token][pairs[i] % per_token] : 1;
@@ -72,7 +90,8 @@ void run_expert(const Experts& experts, const MoeCall& call, int64_t expert, con
     }
   });
   const std::vector<float> down_bias = row_of(call.down_bias, expert, call.on.y.cols);
-  product_of(inner, experts.down, expert).for_each_row([&](int64_t i, std::span<float> row) {
+  Floats downs = product_of(inner, experts.down, expert, call.options.dtype, call.options.down);
+  downs.for_each_row([&](int64_t i, std::span<float> row) {
     std::ranges::transform(row, down_bias, results[pairs[i]].begin(), std::plus{});
   });
 }
@@ -90,7 +109,10 @@ void mix(const Experts& experts, const MoeCall& call) {
     if (expert >= 0) pairs_of[expert].push_back(pair);
     if (expert < 0) weights[pair / per_token][pair % per_token] = 0;  // it may be NaN
   }
-  for (const auto& [expert, pairs] : pairs_of) run_expert(experts, call, expert, pairs, weights, results);
+  // One expert's products are too short to keep all the threads busy. Those that run out of experts help the others.
+  const std::vector<std::pair<int64_t, std::vector<int64_t>>> chosen(pairs_of.begin(), pairs_of.end());
+  parallel_for(std::ssize(chosen),
+               [&](int64_t i) { run_expert(experts, call, chosen[i].first, chosen[i].second, weights, results); });
   cpu::for_each_index(m, cdiv(cpu::kTaskValues, per_token * n), [&](int64_t token) {
     const std::vector<float> residual = row_of(&call.on.residual, token, n);
     std::vector<double> sums(residual.begin(), residual.end());

@@ -11,6 +11,11 @@ namespace bitmill::ops {
 // A long call takes its tokens in batches, which bound the workspace and the grids.
 class MoeWorkspace {
  public:
+  // Room for any form, with any kind of scales.
+  struct Quantized {
+    plan::Staged values, scales;
+  };
+
   MoeWorkspace(const Experts& experts, const MoeOptions& options, int64_t m) {
     const int64_t per_token = options.top_k + experts.shared, inner = experts.down.weight.k();
     const int64_t n = experts.down.weight.layout.n;
@@ -27,12 +32,16 @@ class MoeWorkspace {
     normalized = take(options.dtype, options.norm ? batch : 0, experts.up.weight.k());
     inners = take(options.dtype, pairs, inner);
     partials = take(BITMILL_F32, pairs, n);
+    if (options.up.fp8 == plan::Fp8::none) return;
+    quantized_x = take_quantized(options.dtype, batch, experts.up.weight.k());
+    quantized_inners = take_quantized(options.dtype, pairs, inner);
   }
 
   int64_t batch;
   plan::Staged ids, weights, sorted_pairs, rows, up_tiles, down_tiles;
   size_t choice_bytes;  // of those, which are complete before the up product starts
   plan::Staged logits, normalized, inners, partials;
+  Quantized quantized_x{}, quantized_inners{};
   size_t bytes = 0;  // the rest is for the router's product
 
  private:
@@ -48,6 +57,10 @@ class MoeWorkspace {
     const size_t offset = bytes;
     bytes += round_up(count * pitch(cols) * dtype_bytes(dtype), kernels::kSharedLine);
     return {offset, dtype, count, cols, pitch(cols)};
+  }
+
+  Quantized take_quantized(bitmill_dtype dtype, int64_t count, int64_t cols) {
+    return {take(dtype, count, cols), take(BITMILL_F32, count, cdiv(cols, kBlockSide))};
   }
 };
 

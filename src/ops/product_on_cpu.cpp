@@ -60,7 +60,7 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
     if (options.finishes()) {
       const bitmill_matrix sums = product(BITMILL_F32, m, layout.n);
       cpu::matmul(layout, packed, on.x, nullptr, sums);
-      cpu::finish(sums, on.bias, options.gate, options.residual ? &on.residual : nullptr, on.y);
+      cpu::finish(sums, on.bias, options.activation(), options.residual ? &on.residual : nullptr, on.y);
     } else {
       cpu::matmul(layout, packed, on.x, on.bias, on.y);
     }

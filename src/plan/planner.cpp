@@ -133,6 +133,9 @@ std::vector<Candidate> search(const Problem& problem, size_t count) {
     for (const Candidate& each : weigh(body_of(problem, body))) cheapest.offer(with_remainder(each, body, remainder));
   };
   const Schedule& forced = problem.options.forced;
+  if (problem.has_experts() && std::max({forced.pair, forced.cublaslt, forced.body}) > 0) {
+    refuse(problem, "experts have no such route; leave out pair, cublaslt and body");
+  }
   if (forced.body > 0 && forced.body < problem.m) {
     offer_with_remainder(forced.body,
                          [&](const Problem& body) { return weigh_families(body, count == kAll ? kAll : kBodies); });

@@ -1,10 +1,11 @@
 // All that a plan depends on, for every product. It holds no tensor.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
-#include "format/fusions.hpp"
+#include "format/activation.hpp"
 #include "format/storage.hpp"
 #include "format/w8a8.hpp"
 #include "plan/device.hpp"
@@ -45,11 +46,17 @@ struct Options {
   bool invariant = false;                                   // a token's bits are the same for every M
   bool norm = false;
   Gate gate = Gate::none;
+  float gate_limit = HUGE_VALF;
   bool residual = false;
   bool bias = false;
   bool f32_output = false;
 
+  [[nodiscard]] Activation activation() const { return {gate, gate != Gate::none, gate_limit}; }
   [[nodiscard]] bool finishes() const { return gate != Gate::none || residual; }
+  // The products' kernels have no registers to spare for these gates, so they take a finish step on every route.
+  [[nodiscard]] bool finishes_apart() const {
+    return gate == Gate::relu2 || gate == Gate::gpt_oss || (gate != Gate::none && gate_limit != HUGE_VALF);
+  }
   [[nodiscard]] bool has_fusions() const { return norm || finishes(); }
   bool operator==(const Options&) const = default;
 };
@@ -76,7 +83,7 @@ struct Problem {
   [[nodiscard]] const Layout& layout() const { return weight.layout; }
   [[nodiscard]] bool has_experts() const { return operation == Operation::experts; }
   [[nodiscard]] int64_t pairs() const { return m * (experts.top_k + experts.shared); }
-  [[nodiscard]] bool quantizes() const { return operation == Operation::matmul && options.fp8 != Fp8::none; }
+  [[nodiscard]] bool quantizes() const { return operation != Operation::scaled_mm && options.fp8 != Fp8::none; }
 
   // Whether TMA can read what the product gets, since a copy of x in the workspace is always aligned.
   [[nodiscard]] bool feeds_tma() const {
@@ -95,6 +102,17 @@ struct Problem {
 // x's type, unless a caller names one.
 constexpr bitmill_dtype usual_dtype(const Format& format) {
   return format.is_dense() ? code_type(format.codes).dtype : BITMILL_BF16;
+}
+
+// Grouped kernels read whole vectors of x. What the down product reads is in the workspace, with padded rows.
+inline Problem as_expert_product(Problem problem, const Experts& experts) {
+  constexpr int kVectorCols = 8;
+  problem.operation = Operation::experts;
+  problem.experts = experts;
+  const bool has_vectors = problem.weight.k() % kVectorCols == 0 && (problem.aligned || problem.quantizes());
+  problem.aligned = !problem.weight.gathers() && (has_vectors || !experts.is_up);
+  problem.scratch_bytes = 0;
+  return problem;
 }
 
 // scaled_mm's second factor, which is not packed and may be empty. Its k-steps are 128 columns.

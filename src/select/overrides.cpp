@@ -1,5 +1,7 @@
 #include "select/overrides.hpp"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/error.hpp"
@@ -39,7 +41,8 @@ void parse_filter(std::string_view filter, Override& result) {
     if (key == "format") {
       result.filter.format = format_name(parse_format(value, BITMILL_DEFAULT_DTYPE, BITMILL_DEFAULT_DTYPE));
     } else if (key == "operation") {
-      if (value != "matmul" && value != "scaled_mm") reject("its filter has ", item, "; use matmul or scaled_mm");
+      constexpr std::array kKinds = {"matmul", "scaled_mm", "experts", "experts-up", "experts-down"};
+      if (std::ranges::count(kKinds, value) == 0) reject("its filter has ", item, "; use ", one_of(kKinds));
       result.filter.operation = value;
     } else if (key == "n" || key == "k") {
       (key == "n" ? result.filter.n : result.filter.k) = parse_count(key, value);
@@ -56,7 +59,10 @@ std::vector<Subject> examples_for(const Override& override) {
   constexpr int64_t kRoomySize = 8192;
   const Subject& filter = override.filter;
   std::vector<Subject> examples;
-  for (const char* operation : kOperations) {
+  std::vector operations(kOperations.begin(), kOperations.end());
+  operations.insert(operations.end(),
+                    {"experts-up-fp8/2-of-8", "experts-down-fp8/2-of-8", "experts-up/2-of-8", "experts-down/2-of-8"});
+  for (const char* operation : operations) {
     for (const char* format : {"fp8-channel", "fp8-block", "int4-g128"}) {
       const Subject subject{operation, filter.format.empty() ? format : filter.format,
                             filter.n > 0 ? filter.n : kRoomySize, filter.k > 0 ? filter.k : kRoomySize};
@@ -99,8 +105,9 @@ Override parse_override(std::string_view written) {
 
 }  // namespace
 
+// Most schedules of a dense product cannot run on experts, so those match only a filter that names them.
 bool Override::matches(const Subject& subject) const {
-  return subject.operation.starts_with(filter.operation) &&
+  return subject.operation.starts_with(filter.operation) && !(subject.has_experts() && filter.operation.empty()) &&
          (filter.format.empty() || filter.format == subject.format) && (filter.n == 0 || filter.n == subject.n) &&
          (filter.k == 0 || filter.k == subject.k);
 }

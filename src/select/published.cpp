@@ -66,6 +66,7 @@ std::optional<Rule> scaled_mm_rule(const plan::Problem& problem) {
 }  // namespace
 
 std::optional<Rule> published_rule(const plan::Problem& problem) {
+  if (problem.has_experts()) return std::nullopt;
   if (problem.operation == plan::Operation::scaled_mm) return scaled_mm_rule(problem);
   const Format& format = problem.layout().format;
   if (format.codes == Codes::e4m3 && problem.m <= 32) return Rule{kFp8Rule, fp8_schedule(problem)};

@@ -14,11 +14,13 @@ namespace bitmill::select {
 inline constexpr std::array kOperations = {"matmul",    "matmul-fp8",     "matmul-fp8-fast", "matmul-fp8-groups",
                                            "scaled_mm", "scaled_mm-fast", "matmul-invariant"};
 
-// The texts are a file's, and may name what only another release has.
+// The texts are a file's, and may name what only another release has. The operation of a product of experts holds their
+// numbers, as in "experts-up-fp8/8-of-256/32-here/1-shared".
 struct Subject {
   std::string operation, format;
   int64_t n = 0, k = 0;
 
+  [[nodiscard]] bool has_experts() const;
   auto operator<=>(const Subject&) const = default;
 };
 

@@ -39,7 +39,7 @@ void finish_kernel(const FinishParams p) {
       BITMILL_UNROLL
       for (uint32_t i = 0; i < kVectorCols; ++i) {
         const Floats& sides = i < kVectorCols / 2 ? values : terms;
-        values[i] = gated(epilogue.gate, sides[2 * i % kVectorCols], sides[2 * i % kVectorCols + 1]);
+        values[i] = p.activation(sides[2 * i % kVectorCols], sides[2 * i % kVectorCols + 1]);
       }
     }
     if (epilogue.residual.data != nullptr) {

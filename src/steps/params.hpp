@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/tensors.hpp"
+#include "format/activation.hpp"
 #include "format/w8a8.hpp"
 
 namespace bitmill::kernels {
@@ -53,6 +54,7 @@ constexpr uint32_t kFinishThreads = 128;
 struct FinishParams {
   Matrix product;  // FP32. Without a gate, it may be y
   Epilogue epilogue;
+  Activation activation;  // the epilogue's gate, with its limit
   uint32_t m, n, outputs;
   uint32_t pass_cols;  // what a token's blocks write in one pass
 };

@@ -40,7 +40,8 @@ Step apply_epilogue(const Problem& problem, bitmill_matrix Operands::*product) {
   const kernels::Launch launch{
       .kernel = finisher(problem.dtype), .grid = {m, blocks, 1}, .block = {kernels::kFinishThreads, 1, 1}};
   return step_of(launch, [=, options = problem.options](const Operands& on) {
-    return kernels::FinishParams{matrix_of(on.*product), epilogue_of(options, on), m, n, outputs, blocks * kBlockCols};
+    return kernels::FinishParams{matrix_of(on.*product), epilogue_of(options, on), options.activation(), m, n, outputs,
+                                 blocks * kBlockCols};
   });
 }
 

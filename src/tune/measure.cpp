@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cuda/gpu.hpp"
+#include "ops/product.hpp"
 #include "tune/rounds.hpp"
 
 namespace bitmill::tune {
@@ -44,7 +45,26 @@ Call Measurement::dense_call(size_t product, const plan::Problem& problem) {
   return [multiply, &copies = dense_.at(key)](int64_t copy) { multiply(copies.at(copy)); };
 }
 
+Call Measurement::mixture_call(const Arm& arm) {
+  const plan::Problem &up = arm.products[0], &down = arm.products[1];
+  const std::array key = {up.experts.routed, up.experts.shared, up.experts.known, up.experts.top_k};
+  MixtureWorkload& workload =
+      mixtures_.try_emplace(key, up, weights_[0]->bytes(), weights_[1]->bytes(), device_, *timer_).first->second;
+  if (device_ != BITMILL_CPU) {
+    for (const plan::Problem& problem : arm.products) ops::load_kernels(device_, problem.operation, problem.layout());
+    if (!workload.is_right(up, down)) {
+      fail(BITMILL_INTERNAL_ERROR, "the experts' result at M = ", up.m, " differs from the CPU's; please report this");
+    }
+  }
+  return workload.call_of(up, down, arm.pdl);
+}
+
 void Measurement::add(const Arm& arm) {
+  if (arm.kind == BITMILL_ARM_MOE) {
+    timer_->add_chain(mixture_call(arm), arm.chain_us);
+    shares_.push_back(1);
+    return;
+  }
   if (arm.kind == BITMILL_ARM_READ) {
     const Copies& copies = workload_of(0, arm.products.front()).factor();
     timer_->add_chain([this, &copies](int64_t /*copy*/) { timer_->read(copies.at(0), copies.size()); }, arm.chain_us);

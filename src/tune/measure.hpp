@@ -1,12 +1,14 @@
 // Times several ways of doing some weights' work against each other.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "ops/weight.hpp"
+#include "tune/mixture_workload.hpp"
 #include "tune/workload.hpp"
 
 namespace bitmill::tune {
@@ -37,6 +39,7 @@ class Measurement {
   Copies copies_of(const bitmill_matrix& bytes, size_t product, size_t least_bytes = 0);
   Workload& workload_of(size_t product, const plan::Problem& problem);
   Call dense_call(size_t product, const plan::Problem& problem);
+  Call mixture_call(const Arm& arm);
 
   std::vector<const ops::Weight*> weights_;
   int device_;
@@ -45,7 +48,8 @@ class Measurement {
   std::unique_ptr<Timer> timer_;
   std::map<std::pair<size_t, plan::Operation>, Workload> workloads_;
   std::map<std::pair<size_t, bitmill_dtype>, Copies> dense_;
-  std::vector<double> shares_;  // of each chain's time that counts as its arm's
+  std::map<std::array<int, 4>, MixtureWorkload> mixtures_;  // by the numbers of experts
+  std::vector<double> shares_;                              // of each chain's time that counts as its arm's
 };
 
 }  // namespace bitmill::tune

@@ -48,7 +48,7 @@ std::vector<Task> tasks_of(const Job& job, std::set<std::pair<select::Key, int64
       if (is_new || job.products.size() == 1) tasks.push_back({i, range, false, 1 + us / kShortCallUs});
     }
     const std::span added(tasks.begin() + first, tasks.end());
-    for (Task& task : added) task.in_block = job.products.size() > 1 && block_us <= kShortCallUs;
+    for (Task& task : added) task.in_block = job.is_one_call || (job.products.size() > 1 && block_us <= kShortCallUs);
     std::ranges::stable_sort(added, std::greater{}, &Task::weight);
   }
   return tasks;

@@ -21,6 +21,7 @@ struct Job {
   std::vector<Product> products;
   std::function<std::unique_ptr<Trials>()> make_trials;  // only one job's live at a time, since they take gigabytes
   std::vector<select::Range> ranges;                     // by rising M
+  bool is_one_call = false;                              // a mixture of experts, whose products cannot run alone
 };
 
 // Cuts a range where kernels change their shape, and where time most often steps up.

@@ -39,14 +39,6 @@ void repeat(const bitmill_matrix& bytes, size_t period, const Buffer& memory, in
 }
 
 template <class T>
-Buffer repeated(std::vector<T> values, size_t count, int device, void* stream) {
-  Buffer memory(device, count * sizeof(T));
-  repeat(byte_range(values.data(), values.size() * sizeof(T), BITMILL_CPU), values.size() * sizeof(T), memory, device,
-         stream);
-  return memory;
-}
-
-template <class T>
 std::vector<T> normal_values(size_t count, T deviation) {
   std::mt19937 random(count);
   std::normal_distribution<T> normal(0, deviation);
@@ -96,6 +88,12 @@ Buffer random_factor(const Problem& problem) {
   return packed;
 }
 
+Buffer repeated_bytes(const bitmill_matrix& bytes, size_t size, int device, void* stream) {
+  Buffer memory(device, size);
+  repeat(bytes, bytes.cols, memory, device, stream);
+  return memory;
+}
+
 Copies::Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_t least_bytes, void* stream)
     : stride_(round_up(bytes.cols, kAlignment)),
       count_(static_cast<int64_t>(cdiv(std::max<size_t>(cold_bytes, 1), stride_))),
@@ -114,7 +112,7 @@ Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t perio
   } else {
     store_elements(row_major(bytes.data(), dtype, BITMILL_CPU, 1, std::ssize(values)), 0, 0, values);
   }
-  return repeated(std::move(bytes), count * dtype_bytes(dtype), device, stream);
+  return repeated(bytes, count * dtype_bytes(dtype), device, stream);
 }
 
 Tensors::Tensors(const Problem& largest, int device, void* stream, int64_t period)

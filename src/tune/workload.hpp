@@ -16,6 +16,15 @@ namespace bitmill::tune {
 // A product's second factor as bytes on the host, with random values: a packed weight, or scaled_mm's b and its scales.
 Buffer random_factor(const plan::Problem& problem);
 
+// `size` bytes that repeat the given ones, which are on the host or on that device.
+Buffer repeated_bytes(const bitmill_matrix& bytes, size_t size, int device, void* stream);
+
+template <class T>
+Buffer repeated(const std::vector<T>& values, size_t count, int device, void* stream) {
+  return repeated_bytes(byte_range(values.data(), values.size() * sizeof(T), BITMILL_CPU), count * sizeof(T), device,
+                        stream);
+}
+
 // Copies of some bytes side by side, so many that each has left the caches when its turn comes again.
 class Copies {
  public:

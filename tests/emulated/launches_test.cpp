@@ -199,8 +199,8 @@ TEST_F(Launches, AMeasuredBlockRunsItsProductsFusedAndInOrder) {
   const Weight up(kH100, random_weight({"nvfp4"}, 128, 64, random)),
       down(kH100, random_weight({"bf16"}, 64, 64, random));
   const std::array<bitmill_block_product, 2> products = {
-      {{sizeof(bitmill_block_product), up.get(), nullptr, 1, BITMILL_GATE_SILU, 0},
-       {sizeof(bitmill_block_product), down.get(), "tile=1", 0, 0, 1}}};
+      {{sizeof(bitmill_block_product), up.get(), nullptr, 1, BITMILL_GATE_SILU, 0, 0},
+       {sizeof(bitmill_block_product), down.get(), "tile=1", 0, 0, 1, 0}}};
   auto arm = sized<bitmill_arm>();
   arm.m = 2;
   auto timing = sized<bitmill_timing>();

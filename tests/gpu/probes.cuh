@@ -107,7 +107,7 @@ BITMILL_DEVICE void probe_copies(const Io& io) {
     sync_block();
     if (phase == 0 || !has_sm90()) {
       if (io.thread % 4 == 0) copy_async(to, from);
-      if (io.thread % 4 == 2) copy_async_or_zeros(io.thread % 8 == 2, to, from);
+      if (io.thread % 4 == 2) copy_async_or_zeros(phase > 0 || io.thread % 8 == 2, to, from);
       for (uint32_t i = 0; i < 4 && io.thread % 2 == 1; ++i) copy_async_word(to + 4 * i, from + i);
       mbarrier_arrive_after_copies(barrier());
     } else {

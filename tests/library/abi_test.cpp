@@ -1,4 +1,6 @@
 // The rules of the C ABI that hold across its functions.
+#include <bitmill/experts.h>
+
 #include <bitmill/layouts.h>
 #include <bitmill/routing.h>
 #include <bitmill/shards.h>
@@ -29,14 +31,17 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_tensors, whole_k);
   EXPECT_ENDS_WITH(bitmill_piece, cols);
   EXPECT_ENDS_WITH(bitmill_weight_info, gathered_k);
-  EXPECT_ENDS_WITH(bitmill_matmul_options, invariant);
+  EXPECT_ENDS_WITH(bitmill_matmul_options, gate_limit);
   EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
-  EXPECT_ENDS_WITH(bitmill_problem, follows);
+  EXPECT_ENDS_WITH(bitmill_problem, mapped_ids);
   EXPECT_ENDS_WITH(bitmill_step, shared_bytes);
-  EXPECT_ENDS_WITH(bitmill_block_product, residual);
+  EXPECT_ENDS_WITH(bitmill_block_product, gate_limit);
   EXPECT_ENDS_WITH(bitmill_plan, reason);
-  EXPECT_ENDS_WITH(bitmill_arm, invariant);
+  EXPECT_ENDS_WITH(bitmill_arm, mapped_ids);
+  EXPECT_ENDS_WITH(bitmill_experts_spec, shared);
+  EXPECT_ENDS_WITH(bitmill_moe_options, activations);
+  EXPECT_ENDS_WITH(bitmill_router, top_groups);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
   EXPECT_ENDS_WITH(bitmill_route, skipped);
   EXPECT_ENDS_WITH(bitmill_routing, table_routes);
@@ -54,8 +59,29 @@ TEST(SizedStructs, AnOlderCallersMissingFieldsAreDefaults) {
 
 TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
-  const bitmill_problem problem{
-      offsetof(bitmill_problem, activations), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 99, "?", 1, 1, 99, 1, 99, 1};
+  const bitmill_problem problem{offsetof(bitmill_problem, activations),
+                                &spec,
+                                1,
+                                0,
+                                "h100",
+                                nullptr,
+                                0,
+                                0,
+                                0,
+                                0,
+                                99,
+                                "?",
+                                1,
+                                1,
+                                99,
+                                1,
+                                99,
+                                1,
+                                -1,
+                                9,
+                                9,
+                                9,
+                                9};
   size_t count = 0;
   EXPECT_EQ(bitmill_explain(&problem, nullptr, 0, &count), BITMILL_OK);
 
@@ -73,8 +99,29 @@ TEST(SizedStructs, ACallerFromBeforeFp8ActivationsGetsNone) {
 
 TEST(SizedStructs, ACallerFromBeforeRoutingGetsNoPolicyAndNoReason) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 64, 64, 0, 0, 0};
-  const bitmill_problem problem{
-      offsetof(bitmill_problem, policy), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, "?", 1, 1, 99, 1, 99, 1};
+  const bitmill_problem problem{offsetof(bitmill_problem, policy),
+                                &spec,
+                                1,
+                                0,
+                                "h100",
+                                nullptr,
+                                0,
+                                0,
+                                0,
+                                0,
+                                0,
+                                "?",
+                                1,
+                                1,
+                                99,
+                                1,
+                                99,
+                                1,
+                                -1,
+                                9,
+                                9,
+                                9,
+                                9};
   bitmill_plan plan{};
   plan.size = offsetof(bitmill_plan, reason);
   size_t count = 0;
@@ -104,8 +151,8 @@ TEST(SizedStructs, NothingIsWrittenPastTheSize) {
 
 TEST(SizedStructs, TheFirstSizeIsAnArraysStride) {
   const bitmill_weight_spec spec{sizeof(spec), "nvfp4", 4096, 4096, 0, 0, 0};
-  const bitmill_problem problem{sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0,
-                                nullptr,         0,     0, 0, 0,      0,       0};
+  const bitmill_problem problem{
+      sizeof(problem), &spec, 1, 0, "h100", nullptr, 0, 0, 0, 0, 0, nullptr, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
   std::array<Grown<bitmill_plan>, 3> plans{};
   plans[0].known.size = sizeof(plans[0]);
   size_t count = 0;

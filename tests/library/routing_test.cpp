@@ -259,7 +259,7 @@ TEST_F(Overrides, ABadOneIsNamedAndTheOldOnesStay) {
                                        {"n=4096:", "no schedule"},
                                        {"rows=64:tile=0", "format, operation, n, k and m"},
                                        {"format=int3:tile=0", "int3"},
-                                       {"operation=gemm:tile=0", "matmul or scaled_mm"},
+                                       {"operation=gemm:tile=0", "use matmul, scaled_mm, experts"},
                                        {"n=1,n=2:tile=0", "twice"},
                                        {"n:tile=0", "whole number"},
                                        {"n=0:tile=0", "whole number"},

@@ -1,6 +1,7 @@
 """Blocks, timed whole."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -36,10 +37,45 @@ def test_the_total_is_of_fused_blocks_in_their_order_and_a_baseline_keeps_them(b
     assert bench.blocks == blocks
 
 
-def test_an_expert_is_a_block_that_counts_as_often_as_it_runs(bench):
+def test_experts_count_as_one_call_of_moe(bench):
     run = run_of(bench, dense_model("mixtral", MIXTRAL_LAYERS, MIXTRAL))
     assert [len(block) for block in bench.blocks] == [2, 2]
-    assert run["total"]["us"]["median"] == pytest.approx(102 * sum(layer["calls"] for layer in run["layers"]))
+    (moe,) = run["mixtures"]
+    assert (moe["layers"], moe["count"], moe["us"]["median"]) == (["experts.w13", "experts.w2"], 2, 204)
+    assert run["total"]["us"]["median"] == pytest.approx(2 * (204 + 204))  # two blocks, with attention
+    assert run["total"]["dense_us"]["median"] == pytest.approx(300 * sum(layer["calls"] for layer in run["layers"]))
+    assert run["total"]["weight_bytes"] == sum(layer["calls"] * layer["weight_bytes"] for layer in run["layers"])
+    assert run_of(bench, "--compare", Path("new.json").rename("old.json"))["mixtures"] == [moe]
+
+
+def test_a_slower_moe_is_a_slowdown(bench):
+    run_of(bench, dense_model("mixtral", MIXTRAL_LAYERS, MIXTRAL))
+    document = json.loads(Path("new.json").read_text())
+    document["runs"][0]["mixtures"][0]["us"] = {"median": 2, "low": 1, "high": 3}
+    Path("old.json").write_text(json.dumps(document))
+    done = bench("--compare", "old.json")
+    assert (done.status, len(bench.blocks)) == (3, 1 + 3)  # attention, and moe three times
+    assert re.findall(r"^(\w+) .*SLOWER", done.out, re.MULTILINE) == ["moe"]
+
+
+def test_experts_that_differ_within_a_block_run_alone(bench):
+    odd = {
+        name: (n + 8, k) if ".experts.1.w" in name and "w2" not in name else (n, k)
+        for name, (n, k) in MIXTRAL_LAYERS.items()
+    }
+    run = run_of(bench, dense_model("mixtral", odd, MIXTRAL))
+    assert run["mixtures"] == []
+    assert run["total"]["weight_bytes"] == round(sum(layer["calls"] * layer["weight_bytes"] for layer in run["layers"]))
+
+
+def test_experts_are_really_timed(monkeypatch, capsys, tmp_path, device):
+    pytest.importorskip("matplotlib", reason="no matplotlib")
+    folder = dense_model(tmp_path, MIXTRAL_LAYERS, MIXTRAL)
+    out = Command(monkeypatch, capsys)(
+        "bench", folder, "--rounds", 1, "-m", "1,20", "--device", device, "--plot", tmp_path / "a.svg"
+    ).out
+    assert len(re.findall(r"^moe +128 +128 +2 +[\d.]+ ", out, re.MULTILINE)) == 2
+    assert "moe" in (tmp_path / "a.svg").read_text()
 
 
 def test_shapes_are_a_block_on_request(monkeypatch, capsys, device):

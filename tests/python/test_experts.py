@@ -2,6 +2,7 @@
 
 import copy
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -190,6 +191,8 @@ def test_bad_experts(rng):
             Experts(**{"gate": gate, "up": up, "down": down} | changes)
     with pytest.raises(ValueError, match="give gate_up 192 rows"):
         Experts.from_joined(up, down, interleaved=True)
+    with pytest.raises(ValueError, match="gate is None, and these experts have gates"):
+        mixture.experts().refill(0, None, up[0], down[0])
     with pytest.raises(ValueError, match="start is 8 and stop is 97"):
         mixture.experts().cut(8, 97)
 
@@ -206,6 +209,7 @@ def test_bad_calls(rng):
         (TypeError, "ids is of type list", {"ids": [[0, 1]]}),
         (TypeError, "ids has type int16; pass int32 or int64", {"ids": ids.astype(np.int16)}),
         (ValueError, r"ids has shape \(2, 2\); pass shape \(3, 2\)", {"ids": ids[1:]}),
+        (ValueError, "give ids x's leading dimensions, and then top_k", {"ids": ids[:, 0], "weights": weights[:, 0]}),
         (ValueError, "from 1 to 128", {"ids": ids[:, :0], "weights": weights[:, :0]}),
         (TypeError, "weights has type float64; pass float16 or float32", {"weights": weights.astype(float)}),
         (ValueError, r"weights has shape \(3, 1\); pass shape \(3, 2\)", {"weights": weights[:, 1:]}),
@@ -215,7 +219,8 @@ def test_bad_calls(rng):
         (ValueError, r"out has shape \(2, 64\); pass shape \(3, 64\)", {"out": x[1:].copy()}),
         (ValueError, "routed_scale is 0", {"routed_scale": 0}),
         (TypeError, "router is None; leave them out", {"out_ids": ids}),
-        (TypeError, "there is no option 'activations'", {"activations": "fp8"}),
+        (ValueError, "the weight is int4-g32-zeros; use an FP8 weight", {"activations": "fp8"}),
+        (TypeError, "there is no option 'fast_accumulation'", {"fast_accumulation": True}),
     ]:
         with pytest.raises(error, match=message):
             moe(**{"x": x, "experts": experts, "ids": ids, "weights": weights} | changes)
@@ -231,11 +236,48 @@ def test_an_operand_on_another_device(gpu, rng):
 
 @pytest.mark.parametrize("format", ["int4-g128", "fp8-block", "mxfp4"])
 def test_explain_lists_the_launches(format):
-    few, many = (bitmill.explain_moe(m, 768, 2048, format, "h100", count=128, top_k=8) for m in (1, 1024))
+    few, many = (bitmill.explain_moe(m, 768, 2048, format, bitmill.Mixture(128, 8), "h100") for m in (1, 1024))
     for steps in (few, many):
         assert sum(bool(step.schedule) for step in steps) == 2  # up and down
         assert all(step.blocks > 0 for step in steps)
     assert not any("sort" in step.kernel for step in few)
     assert any("sort" in step.kernel for step in many)
     with pytest.raises(ValueError, match="top_k is 0"):
-        bitmill.explain_moe(1, 768, 2048, format, "h100", count=128, top_k=0)
+        bitmill.explain_moe(1, 768, 2048, format, bitmill.Mixture(128, 0), "h100")
+    with pytest.raises(TypeError, match="experts is 128; pass a bitmill"):
+        bitmill.explain_moe(1, 768, 2048, format, 128)
+
+
+def test_the_problems_of_experts_have_the_formats_that_run():
+    up, down = bitmill.moe_problems(768, 2048, "fp8-block", bitmill.Mixture(128, 8), activations="fp8")
+    assert [(each.n, each.k, each.format) for each in (up, down)] == [
+        (1536, 2048, "fp8-g128"),
+        (2048, 768, "fp8-block"),
+    ]
+    plan = bitmill.explain(4096, device="h100", schedule="fp8=1", **vars(up))
+    assert plan.kernel.startswith("grouped-w8a8")
+    assert str(plan).startswith("experts-up, 8 of 128, M=4096 N=1536")
+
+
+def test_experts_are_tuned(gpu):
+    block = bitmill.moe_problems(128, 256, "nvfp4", bitmill.Mixture(9, 2, shared=1))
+    routes = bitmill.tune([block], [1], device=gpu).routes()
+    assert [route.operation for route in routes] == [f"experts-{side}/2-of-8/1-shared" for side in ("down", "up")]
+
+
+@pytest.mark.parametrize("tokens", [1, 200])
+def test_fp8_activations_round_x_and_the_inner_values(tokens, device):
+    def weight(values):
+        codes = np.asarray(values, ml_dtypes.float8_e4m3fn)
+        return bitmill.Weight.from_codes("fp8-channel", codes, np.ones((len(codes), 1), "f"))
+
+    # Beside a 448, the scale is 1. Then x's 17.5 becomes 18, and ReLU squared makes that 324, which becomes 320.
+    ups = np.zeros((16, 16))
+    ups[0, 1] = ups[1, 2] = 1
+    x = np.tile(np.array([448, 17.5, 1] + [0] * 13, "float16"), (tokens, 1))
+    up_bias = np.array([[0, 448**0.5 - 1] + [0] * 14], "float16")
+    experts = Experts(None, [weight(ups)], [weight(np.eye(16))], "relu2", up_bias=up_bias, device=device)
+    call = on(device, x, np.zeros((tokens, 1), np.int32), np.ones((tokens, 1), "f"))
+    rounded, plain = (float64(moe(call[0], experts, *call[1:], activations=kind)) for kind in ("fp8", None))
+    np.testing.assert_allclose(rounded[:, 0], 320, rtol=2**-9)
+    np.testing.assert_allclose(plain[:, 0], 17.5**2, rtol=2**-9)

@@ -54,7 +54,7 @@ def products_of(model):
         compiled(model, backend)(tokens(), use_cache=False)
     (graph,) = backend.graphs
     products = [node.args for node in graph.graph.nodes if "bitmill.matmul" in str(node.target)]
-    fused = sum(gamma is not None or residual is not None for *_, gamma, _, _, residual, _, _ in products)
+    fused = sum(each[7] is not None or each[10] is not None for each in products)  # gamma and the residual
     return fused, len(products) - fused
 
 

@@ -124,9 +124,40 @@ def test_blocks_that_stay_apart_say_why(tmp_path):
     dense = dense_checkpoint(tmp_path / "dense", "mixtral")
     assert reason(dense, quantize="nvfp4", skip=["experts.1"]) == "a layer is dense"
     assert reason(dense, quantize={"*": "nvfp4", "experts.1": "int8-g32"}) == "the layers have different formats"
-    assert reason(dense, quantize="fp8-channel", activations="fp8") == "its layers quantize x"
+    mixed = {"*": "fp8-channel", "down_proj": "fp8-block"}
+    assert reason(dense, quantize=mixed, activations="fp8") == "its layers quantize x in different ways"
     assert reason(dense, quantize="nvfp4", hidden_act="mish") == "bitmill lacks its activation"
     assert reason(gptq_act_order(dense)[0]) == "the layers have different act-orders"
+
+
+def test_stacked_experts_quantize_x_as_their_layers_do(folders):
+    stacked, apart = (
+        load(folders["mixtral"], quantize="fp8-block", activations="fp8", fuse=fuse) for fuse in (True, False)
+    )
+    assert stacked_calls(stacked) == 2
+    ours, theirs = (model.get_submodule(BLOCK) for model in (stacked, apart))
+    x = torch.randn(64, 64, generator=torch.Generator().manual_seed(0)).to(stacked.device, stacked.dtype)
+    call = x, torch.arange(64, device=x.device).unsqueeze(1) % len(ours), x.new_ones(64, 1)
+    quantized, expected = ours(*call), theirs(*call)
+    ours.stacked.activations = None
+    # Only a few values lie so near a midpoint that another rounding before the quantizer changes their codes.
+    assert distance(quantized, expected) < distance(ours(*call), expected) / 2
+    assert Linear.from_state_dict(stacked.state_dict(), f"{BLOCK}.0.up_proj.").activations == "fp8-g128"
+
+
+@pytest.mark.parametrize("role", ["gate_up_proj", "down_proj"])
+def test_new_data_reaches_the_stacks(role, folders):
+    pair = both(folders["gpt_oss"])
+    before = logits(pair[0])
+    for model in pair:
+        first, second = (model.get_submodule(f"{BLOCK}.{index}.{role}") for index in range(2))
+        second.bias.data = torch.ones_like(second.bias)
+        second.packed_bytes.data = first.packed_bytes.clone()
+    assert_agree(*pair)
+    assert_differ(before, pair[0])
+    assert stacked_calls(pair[0]) == 2
+    with pytest.raises(ValueError, match="replace the layer's attribute"):
+        pair[0].get_submodule(f"{BLOCK}.0.{role}").bias.data = torch.ones(3)
 
 
 def test_a_layer_keeps_a_format_that_the_stack_changes(tmp_path):

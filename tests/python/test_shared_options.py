@@ -112,27 +112,45 @@ def test_bench_shows_the_calls_own_schedule(monkeypatch, call):
     assert shown == {"schedule": schedule_text(plan), "chosen_by": plan.chosen_by}
 
 
-def test_tune_takes_ranges_beside_values_and_experts_from_one_token(command, tuner, tmp_path, monkeypatch):
+def test_tune_takes_ranges_beside_values_and_experts_as_a_mixture(command, tuner, tmp_path, monkeypatch):
     requests = []
     monkeypatch.setattr("bitmill._core.tune", lambda **request: (requests.append(request), tuner._tune(**request)))
     folder = dense_model(tmp_path / "model", MIXTRAL_LAYERS, MIXTRAL)
     done = command("tune", folder, "--tp", 2, "-m", "4-8,32,64", "--seconds", 12)
     seen = [(each["min_m"], each["max_m"], each["ms"], len(each["problems"]), each["seconds"]) for each in requests]
-    assert seen == [(0, 0, [32, 64], 2, 4), (4, 8, [], 2, 4), (1, 64, [], 2, 4)]
+    assert seen == [(0, 0, [32, 64], 4, 6), (4, 8, [], 4, 6)]
+    calls = [call for _, call in requests[0]["problems"] if "experts" in call]
+    assert [(call["operation"], call["experts"], call["top_k"], call["follows"]) for call in calls] == [
+        ("experts-up", 4, 2, False),
+        ("experts-down", 4, 2, True),
+    ]
     assert "experts.w13 [384, 128] int4-g128 M=64" in done.err
-    assert "which has 12 routes" in done.out
+    command("tune", folder, "--no-fuse", "-m", "32,64")  # an expert that runs alone may get any number of tokens
+    assert [(each["min_m"], each["max_m"], each["ms"]) for each in requests[2:]] == [(0, 0, [32, 64]), (1, 64, [])]
 
 
-def test_explain_gives_an_expert_its_share_of_the_tokens(command, tmp_path):
+def test_explain_gives_a_mixture_its_launches_and_a_lone_expert_its_share_of_the_tokens(command, tmp_path):
     folder = dense_model(tmp_path / "model", MIXTRAL_LAYERS, MIXTRAL)
-    plans = json.loads(command("explain", folder, "-m", 64, "--json").out)["plans"]
-    assert {plan["name"]: plan["m"] for plan in plans} == {
-        "experts.w13": 32,
-        "experts.w2": 32,
-        "qkv_proj": 64,
-        "o_proj": 64,
-    }
-    assert "a token goes to 2 of 4, so each that runs has M=32 at -m 64" in command("explain", folder, "-m", "1,64").out
+    *attention, up, down = json.loads(command("explain", folder, "-m", 64, "--json").out)["plans"]
+    assert [(plan["name"], plan["m"], plan["experts"]) for plan in attention] == [
+        ("qkv_proj", 64, None),
+        ("o_proj", 64, None),
+    ]
+    assert (up["operation"], up["m"], up["experts"]["top_k"], up["steps"]) == ("experts-up", 64, 2, [])
+    assert [step["schedule"] for step in down["steps"] if step["schedule"]] == [up["schedule"], down["schedule"]]
+    alone = command("explain", folder, "--no-fuse", "-m", "1,64").out
+    assert "a token goes to 2 of 4, so each that runs has M=32 at -m 64" in alone
+
+
+@pytest.mark.parametrize(
+    ("preset", "count", "up"),
+    [("qwen3-30b-a3b", 128, (1536, 2048)), ("gpt-oss-20b", 32, (5760, 2880)), ("deepseek-v3", 256, (4096, 7168))],
+)
+def test_presets_with_experts(command, preset, count, up):
+    plans = json.loads(command("explain", preset, "--json").out)["plans"]
+    (found,) = (plan for plan in plans if plan["operation"] == "experts-up")
+    assert (found["experts"]["count"], (found["n"], found["k"])) == (count, up)
+    assert "experts-up" not in command("explain", preset, "--no-fuse").out
 
 
 @pytest.mark.parametrize("ranks", [1, 8])

@@ -74,6 +74,16 @@ def test_the_compiler_makes_one_graph_for_any_tokens(block, x, device, rng):
     assert torch.equal(compiled(block.experts)(*call), block.experts(*call))
 
 
+def test_fp8_activations_are_compiled_and_saved(device, rng):
+    experts, call = random_mixture(rng, Variant("fp8-block", "float32")).experts(device), torch_call(rng, device)
+    layer, y = Experts(experts, activations="fp8"), bitmill.moe(call[0], experts, *call[1:], activations="fp8")
+    assert not torch.equal(y, Experts(experts)(*call))
+    for run in (layer, compiled(layer), reloaded(layer), Experts.from_state_dict(layer.state_dict(), device=device)):
+        assert torch.equal(run(*call), y)
+    with pytest.raises(ValueError, match="use an FP8 weight"):
+        Experts(random_mixture(rng).experts(device), activations="fp8")
+
+
 def test_export(block, x):
     file = io.BytesIO()
     torch.export.save(torch.export.export(block, (x,)), file)

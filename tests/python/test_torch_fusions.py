@@ -44,6 +44,23 @@ def test_a_fused_block_is_within_its_bounds(shape, device, rng):
     mlp.check(x.mT.contiguous().mT)
 
 
+@pytest.mark.parametrize("m", [1, 40])
+def test_a_gate_keeps_its_limit_however_it_is_called(m, device, rng):
+    need_torch(device)
+    sides = [bitmill.quantize(tensor(rng, (INNER, HIDDEN), device), "int4-g32") for _ in range(2)]
+    w, x = bitmill.gated(*sides, "gpt_oss", limit=7), tensor(rng, (m, HIDDEN), device)
+    gate, up = bitmill.matmul(x, w.weight, out_dtype="float32").view(m, -1, 2).unbind(2)
+    gate, y = gate.clamp(max=7), bitmill.matmul(x, w)
+    torch.testing.assert_close(y, (gate * torch.sigmoid(1.702 * gate) * (up.clamp(-7, 7) + 1)).to(y.dtype))
+    packed = PackedWeight(w)
+    for each in (packed, copy.deepcopy(packed), pickle.loads(pickle.dumps(packed))):
+        assert_same_bits(matmul(x, each), y)
+    assert_same_bits(compiled(lambda x: matmul(x, packed))(x), y)
+    assert w.to("cpu").limit == 7
+    with pytest.raises(ValueError, match="limit is -7"):
+        bitmill.gated(*sides, limit=-7)
+
+
 @pytest.mark.parametrize("is_current", [True, False])
 def test_a_call_gives_its_workspace_back_even_if_it_fails(is_current, gpu, rng, monkeypatch):
     mlp, x = Mlp(rng, gpu), tensor(rng, (40, HIDDEN), gpu)

@@ -25,6 +25,12 @@ def test_the_benchmark_of_fusion(tmp_path):
     assert re.search(r"^fp8-block +2( +[\d.]+){2} +-?[\d.]+% +[4-] +[\d.]+$", output, re.MULTILINE)
 
 
+def test_the_benchmark_of_experts(tmp_path):
+    options = "tiny:nvfp4", "tiny:fp8-block:fp8", "-m", "1", "20", "--rounds", "1", "--routings", "skewed", "router"
+    output = run_program("benchmarks/experts.py", *options, folder=tmp_path).stdout
+    assert len(re.findall(r"^tiny [\w -]+ (skewed|router)( +-?[\d.]+){2}$", output, re.MULTILINE)) == 4
+
+
 def test_the_benchmark_of_decoding_times_every_arm_that_does_not_fail(tmp_path):
     pytest.importorskip("transformers", minversion="5.17", reason="no transformers")
     has_fp8 = torch.cuda.is_available() or torch.__version__ >= "2.13"  # on a CPU, older ones may lack row scales

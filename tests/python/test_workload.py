@@ -222,7 +222,7 @@ def test_experts_stored_one_by_one(tmp_path, rng):
     for folder in (plain, quantized):
         assert [products(folder)[f"experts.{name}"] for name in ("w13", "w2")] == EXPERTS
         assert left_out(folder)["routers"][0] == ["gate"]
-    assert formats(quantized)["experts.w13"] == "fp8-block"
+    assert formats(quantized)["experts.w13"] == "fp8-g128"  # its rows alternate
     assert products(plain, ranks=2)["experts.w13"] == (384, 128, 8)
 
 
@@ -238,13 +238,13 @@ def test_the_experts_that_run_are_those_of_even_routing(count, top_k, m):
     assert (experts.active(1), experts.tokens(1)) == (top_k, 1)
 
 
-def test_the_total_counts_the_experts_that_run(tmp_path, bench):
+def test_the_total_counts_the_experts_that_run_alone(tmp_path, bench):
     folder = dense_model(tmp_path, MIXTRAL_LAYERS, MIXTRAL)
     bench.time = lambda m: timing(100 + m)
-    one, many = json.loads(bench(folder, "-m", "1,16", *QUICK).out)["runs"]
-    # Each of two blocks has two products of attention, and two for each expert that runs.
-    assert one["total"]["us"]["median"] == 2 * (2 * 102 + 2 * 2 * 102)
-    assert many["total"]["us"]["median"] == 2 * (2 * 117 + 4 * 2 * 109)
+    one, many = json.loads(bench(folder, "-m", "1,16", "--no-fuse", *QUICK).out)["runs"]
+    # Each of two blocks has four products of attention, and three for each expert that runs.
+    assert one["total"]["us"]["median"] == 2 * (4 * 102 + 2 * 3 * 102)
+    assert many["total"]["us"]["median"] == 2 * (4 * 117 + 4 * 3 * 109)
     out = bench(folder, "-m", 16, "--device", "cpu").out
     assert "8 of them run, on 8 tokens each" in out
     assert max(map(len, out.splitlines()[1:])) <= 80

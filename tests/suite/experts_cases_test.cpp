@@ -66,7 +66,7 @@ TEST_P(MoeCases, EachOf512ExpertsIsReached) {
   inputs.f32_y = true;
   const Values expected =
       make_grid(52, 1, [](int64_t token, int64_t) { return token < 51 ? 100 * token + 45 : 510 + 511; });
-  EXPECT_TRUE(same_values(run_moe({device(), up, down, BITMILL_ACTIVATION_RELU2}, inputs), expected));
+  EXPECT_TRUE(same_values(run_moe({device(), up, down, BITMILL_GATE_RELU2}, inputs), expected));
 }
 
 TEST_P(MoeCases, TheWeightMayApplyToX) {
@@ -115,7 +115,7 @@ TEST_P(MoeCases, ClampedGates) {
   toy.mixture.limit = 10;
   expect_rows(toy.mixture, {{0}}, 1, {rounded(BITMILL_BF16, 0.312486)});
   toy.mixture.limit = 7;
-  toy.mixture.activation = BITMILL_ACTIVATION_GPT_OSS;
+  toy.mixture.activation = BITMILL_GATE_GPT_OSS;
   expect_rows(toy.mixture, {{0}}, 1, {rounded(BITMILL_BF16, 0.437497)});
 }
 
@@ -164,6 +164,8 @@ TEST_P(MoeCases, BadCallsAreRefusedAndLeaveY) {
   expect_refused([](MoeInputs& in) { in.map = {2, 2}; }, "expert_map is [2, 2]");
   expect_refused([](MoeInputs& in) { in.residual = {3, 1}; }, "residual");
   expect_refused([](MoeInputs& in) { in.down_schedule = "pair=1"; }, "pair=1");
+  expect_refused(as_it_is, "use an FP8 weight",
+                 [](MoeCall& call) { call.options.activations = BITMILL_ACTIVATIONS_FP8; });
   expect_refused(as_it_is, "ids", [](MoeCall& call) { call.ids_view.dtype = BITMILL_F32; });
   expect_refused(as_it_is, "from 1 to 128", [](MoeCall& call) { call.ids_view.cols = 0; });
   expect_refused(as_it_is, "ids", [](MoeCall& call) { call.ids_view.device = 5; });

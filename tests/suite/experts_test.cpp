@@ -57,14 +57,14 @@ TEST_P(Moe, FewAndManyTokens) {
 }
 
 TEST_P(Moe, EveryActivationWithAndWithoutAGate) {
-  for (int64_t activation = BITMILL_ACTIVATION_SILU; activation <= BITMILL_ACTIVATION_GPT_OSS; ++activation) {
+  for (int64_t activation = BITMILL_GATE_SILU; activation <= BITMILL_GATE_GPT_OSS; ++activation) {
     for (const double limit : {0.0, 0.5}) {
       const auto change = [&](Mixture& mixture, MoeInputs& /*inputs*/) {
         mixture.activation = activation;
         mixture.limit = limit;
       };
       expect_right({"mxfp4"}, {2, 200, 21, 9}, BITMILL_F16, 3, 2, change);
-      if (limit == 0 && activation != BITMILL_ACTIVATION_GPT_OSS) {
+      if (limit == 0 && activation != BITMILL_GATE_GPT_OSS) {
         expect_right({"mxfp4"}, {2, 200, 21, 9}, BITMILL_F16, 3, 2, change, 1);
       }
     }
@@ -198,7 +198,7 @@ TEST_P(MoeOnWgmma, EveryWidthWithAndWithoutAGate) {
 }
 
 TEST_P(MoeOnWgmma, EveryActivation) {
-  for (int64_t activation = BITMILL_ACTIVATION_SILU; activation <= BITMILL_ACTIVATION_GPT_OSS; ++activation) {
+  for (int64_t activation = BITMILL_GATE_SILU; activation <= BITMILL_GATE_GPT_OSS; ++activation) {
     expect_right({"mxfp4"}, {2, 200, 21, 9}, BITMILL_F16, 3, 2, [&](Mixture& mixture, MoeInputs& inputs) {
       mixture.activation = activation;
       mixture.limit = 0.5;

@@ -2,6 +2,7 @@
 #include "support/fusions.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "families/stream/specs.hpp"
 #include "families/wgmma/specs.hpp"
@@ -167,6 +168,28 @@ TEST_P(Fusions, AGateFarFromZeroIsOpenOrShut) {
   }
 }
 
+// The weight is zero, so the biases are the gates and the ups.
+TEST_P(Fusions, GatesWithALimitAndThoseOfExperts) {
+  const Weight weight(device(), uniform_weight({"int4-g128"}, 6, 128, 8, 1));
+  const std::array gates = {3.0, 64.0, -128.0}, ups = {-40.0, 0.5, 2.0};
+  const double opened = 3 / (1 + std::exp(-1.702 * 3));
+  for (const auto& [gate, limit, wanted] :
+       {std::tuple(BITMILL_GATE_RELU2, 0.0, std::array{-360.0, 2048.0, 0.0}),
+        {BITMILL_GATE_RELU2, 32, {-288, 512, 0}},
+        {BITMILL_GATE_GELU, 2, {-2 * (1 + std::erf(std::numbers::sqrt2)), 0.97725, 0}},
+        {BITMILL_GATE_GPT_OSS, 0, {-39 * opened, 96, 0}},
+        {BITMILL_GATE_GPT_OSS, 32, {-31 * opened, 48, 0}}}) {
+    for_each_route([&, gate = gate, limit = limit, wanted = wanted](int64_t m, const Call& call) {
+      Inputs inputs{.dtype = BITMILL_F16, .x = {m, 128, 1}, .gate = gate, .residual = {m, 3, 1}, .gate_limit = limit};
+      inputs.bias = make_grid(2, 3, [&](int64_t side, int64_t col) { return (side == 0 ? gates : ups).at(col); });
+      const Values expected =
+          make_grid(m, 3, [&](int64_t, int64_t col) { return rounded(BITMILL_F16, wanted.at(col) + 1); });
+      EXPECT_TRUE(same_values(multiply_fused(weight, inputs, call), expected))
+          << gate << ' ' << limit << ' ' << call.schedule;
+    });
+  }
+}
+
 TEST_P(Fusions, NaNInPaddingRowsStaysThere) {
   const Weight weight(device(), random_weight({"int4-g128"}, 32, 264, random_));
   for (const int64_t m : {2, 7, 16, 64}) {
@@ -227,7 +250,8 @@ TEST_P(Fusions, BadOptionsAreNamed) {
     return bitmill_matmul(x, weight.get(), y, &options);
   };
   EXPECT_EQ(call_with([](auto&) {}), BITMILL_OK) << bitmill_last_error();
-  EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate = 4; }), "gate is 4"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate = 6; }), "gate is 6"));
+  EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate_limit = -1; }), "gate_limit is -1"));
   EXPECT_TRUE(rejects(call_with([](auto& options) { options.gate = 0; }), "y has shape [2, 4]; it must be [2, 8]"));
   EXPECT_TRUE(rejects(call_with([](auto& options) { options.norm_epsilon = -1; }), "norm_epsilon is -1"));
   EXPECT_TRUE(rejects(call_with([](auto& options) { options.norm_epsilon = NAN; }), "norm_epsilon is nan"));

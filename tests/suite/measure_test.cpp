@@ -15,7 +15,7 @@ class MeasureBlock : public OnTarget {
   }
 
   static bitmill_block_product product_of(const Weight& weight, bool norm, int gate, bool residual) {
-    return {sizeof(bitmill_block_product), weight.get(), nullptr, norm ? 1 : 0, gate, residual ? 1 : 0};
+    return {sizeof(bitmill_block_product), weight.get(), nullptr, norm ? 1 : 0, gate, residual ? 1 : 0, 0};
   }
 
   Random random_;
@@ -53,6 +53,31 @@ TEST_P(MeasureBlock, BadProductsAreNamed) {
   }
   check(measure({good, product_of(odd, false, BITMILL_GATE_SILU, false)}));
   EXPECT_TRUE(says(timing.message, "an odd N = 9"));
+}
+
+TEST_P(MeasureBlock, AMixtureIsOneExpertsUpAndDown) {
+  const Weight up(device(), random_weight({"fp8-channel"}, 64, 64, random_));
+  const Weight down(device(), random_weight({"fp8-channel"}, 64, 32, random_));
+  const auto measure = [&](const std::vector<const Weight*>& weights, const std::function<void(bitmill_arm&)>& change) {
+    std::vector<bitmill_block_product> products;
+    products.reserve(weights.size());
+    for (const Weight* weight : weights) products.push_back(product_of(*weight, false, 0, false));
+    bitmill_arm arm = arm_of(3);
+    arm.kind = BITMILL_ARM_MOE;
+    arm.experts = 5;
+    arm.top_k = 2;
+    change(arm);
+    auto timing = sized<bitmill_timing>();
+    check(bitmill_measure_block(products.data(), products.size(), &arm, 1, 1, &timing));
+    EXPECT_EQ(timing.median_us > 0, timing.status == BITMILL_OK);
+    return std::string(timing.message);
+  };
+  EXPECT_EQ(measure({&up, &down}, [](bitmill_arm&) {}), "");
+  EXPECT_EQ(measure({&up, &down}, [](bitmill_arm& arm) { arm.shared = 1, arm.mapped_ids = 16; }), "");
+  EXPECT_EQ(measure({&up, &up}, [](bitmill_arm& arm) { arm.activations = BITMILL_ACTIVATIONS_FP8; }), "");
+  EXPECT_TRUE(says(measure({&up}, [](bitmill_arm&) {}), "product_count is 1"));
+  EXPECT_TRUE(says(measure({&up, &down}, [](bitmill_arm& arm) { arm.top_k = 0; }), "top_k is 0"));
+  EXPECT_TRUE(says(measure({&up, &down}, [](bitmill_arm& arm) { arm.kind = BITMILL_ARM_MATMUL; }), "experts, shared"));
 }
 
 BITMILL_SUITE(MeasureBlock, main_targets());

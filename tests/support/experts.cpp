@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <tuple>
+#include <utility>
 
 #include "support/numbers.hpp"
 #include "support/status.hpp"
@@ -44,13 +46,13 @@ double activated(const Mixture& mixture, double gate, double up) {
     up = std::clamp(up, -mixture.limit, mixture.limit);
   }
   switch (mixture.activation) {
-    case BITMILL_ACTIVATION_GELU:
+    case BITMILL_GATE_GELU:
       return gate / 2 * std::erfc(-gate / std::numbers::sqrt2) * up;
-    case BITMILL_ACTIVATION_GELU_TANH:
+    case BITMILL_GATE_GELU_TANH:
       return gate / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (gate + 0.044715 * gate * gate * gate))) * up;
-    case BITMILL_ACTIVATION_RELU2:
+    case BITMILL_GATE_RELU2:
       return std::pow(std::max(gate, 0.0), 2) * up;
-    case BITMILL_ACTIVATION_GPT_OSS:
+    case BITMILL_GATE_GPT_OSS:
       return gate / (1 + std::exp(-1.702 * gate)) * (up + 1);
     default:
       return gate / (1 + std::exp(-gate)) * up;
@@ -116,6 +118,7 @@ bitmill_moe_options options_of(const MoeCall& call, const MoeInputs& in) {
   options.up_schedule = call.up_schedule.c_str();
   options.down_schedule = call.down_schedule.c_str();
   options.routed_scale = in.routed_scale;
+  options.activations = in.activations;
   options.router = in.router;
   options.norm_gamma = call.gamma.optional();
   return options;
@@ -130,9 +133,9 @@ Values as_words(const Values& ids) {
 
 }  // namespace
 
-Stack::Stack(int device, const Format& format, bitmill_weight_spec spec, int64_t count,
+Stack::Stack(int device, Format format, bitmill_weight_spec spec, int64_t count,
              const std::function<void(int64_t, const Weight&)>& fill)
-    : format_(format), spec_(spec), each_(weight_bytes(spec)), memory_(device, count * each_) {
+    : format_(std::move(format)), spec_(spec), each_(weight_bytes(spec)), memory_(device, count * each_) {
   for (int64_t expert = 0; expert < count; ++expert) {
     const Weight weight(device, spec, data() + expert * each_, each_);
     fill(expert, weight);
@@ -195,14 +198,24 @@ MoeCall::MoeCall(const Mixture& mixture, const MoeInputs& in)
 }
 
 std::vector<bitmill_step> moe_launches(const Mixture& mixture, const MoeInputs& inputs) {
-  const bitmill_weight_spec up = mixture.up.spec(), down = mixture.down.spec();
-  bitmill_experts_spec spec = mixture.spec();
-  spec.up = &up;
-  spec.down = &down;
+  const bitmill_weight_spec up_spec = mixture.up.spec(), down_spec = mixture.down.spec();
   const std::string device = "cuda:" + std::to_string(mixture.device);
-  return explain_steps(bitmill_moe_problem{sizeof(bitmill_moe_problem), &spec, inputs.x.rows, inputs.ids.cols,
-                                           inputs.dtype, device.c_str(), inputs.map.cols, inputs.invariant ? 1 : 0,
-                                           inputs.up_schedule.c_str(), inputs.down_schedule.c_str()});
+  auto up = sized<bitmill_problem>();
+  up.m = inputs.x.rows;
+  up.dtype = inputs.dtype;
+  up.device = device.c_str();
+  up.activations = inputs.activations;
+  up.invariant = inputs.invariant ? 1 : 0;
+  up.experts = mixture.spec().count;
+  up.shared = mixture.shared;
+  up.top_k = inputs.ids.cols;
+  up.mapped_ids = inputs.map.cols;
+  bitmill_problem down = up;
+  std::tie(up.operation, up.weight, up.schedule) =
+      std::tuple(BITMILL_OPERATION_EXPERTS_UP, &up_spec, inputs.up_schedule.c_str());
+  std::tie(down.operation, down.weight, down.schedule) =
+      std::tuple(BITMILL_OPERATION_EXPERTS_DOWN, &down_spec, inputs.down_schedule.c_str());
+  return explain_steps(up, down);
 }
 
 Values run_moe(const Mixture& mixture, const MoeInputs& inputs) {

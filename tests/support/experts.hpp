@@ -15,7 +15,7 @@ namespace bitmill::tests {
 class Stack {
  public:
   // fill(expert, weight) gives each its values.
-  Stack(int device, const Format& format, bitmill_weight_spec spec, int64_t count,
+  Stack(int device, Format format, bitmill_weight_spec spec, int64_t count,
         const std::function<void(int64_t, const Weight&)>& fill);
 
   [[nodiscard]] bitmill_weight_spec spec() const;
@@ -38,7 +38,7 @@ Stack random_stack(int device, const Format& format, int64_t count, int64_t n, i
 struct Mixture {
   int device;
   const Stack &up, &down;
-  int64_t activation = BITMILL_ACTIVATION_SILU;
+  int64_t activation = BITMILL_GATE_SILU;
   double limit = 0;
   int64_t shared = 0;
 
@@ -54,7 +54,8 @@ struct MoeInputs {
   bool residual_is_y = false;
   std::string up_schedule{}, down_schedule{};
   double routed_scale = 0;
-  Values gamma{};                          // the reference knows neither this
+  int activations = BITMILL_ACTIVATIONS_AS_GIVEN;
+  Values gamma{};                          // the reference knows neither these two
   const bitmill_router* router = nullptr;  // nor this, which overwrites the ids and the weights
   Placement placement{};                   // of every tensor but wide ids
 

@@ -100,6 +100,7 @@ Values multiply_fused(const Weight& weight, const Inputs& inputs, Call call) {
   options.activations = call.activations;
   options.norm_gamma = inputs.gamma.empty() ? nullptr : &present;
   options.gate = inputs.gate;
+  options.gate_limit = inputs.gate_limit;
   options.residual = inputs.residual.empty() ? nullptr : &present;
   options.invariant = call.invariant ? 1 : 0;
   size_t bytes = 0;

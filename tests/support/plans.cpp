@@ -26,7 +26,12 @@ CProblem::CProblem(Question question)
                .gate = question_.fusing.gate,
                .residual = question_.fusing.residual ? 1 : 0,
                .out_dtype = question_.out_dtype,
-               .follows = question_.follows ? 1 : 0} {}
+               .follows = question_.follows ? 1 : 0,
+               .gate_limit = 0,
+               .experts = question_.experts.count,
+               .shared = question_.experts.shared,
+               .top_k = question_.experts.top_k,
+               .mapped_ids = question_.experts.mapped_ids} {}
 
 bitmill_plan route_for(const Question& question) {
   auto plan = sized<bitmill_plan>();

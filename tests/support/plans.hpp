@@ -18,6 +18,10 @@ struct Fusing {
   bool residual = false;
 };
 
+struct ExpertNumbers {
+  int64_t count = 0, top_k = 0, shared = 0, mapped_ids = 0;
+};
+
 constexpr size_t kAmpleWorkspace = size_t{1} << 32;
 
 struct Question {
@@ -35,6 +39,7 @@ struct Question {
   Fusing fusing{};
   bitmill_dtype out_dtype = BITMILL_DEFAULT_DTYPE;
   bool follows = false;
+  ExpertNumbers experts{};
 };
 
 // A question in the C ABI's terms. It points into itself, and so stays where it is.

@@ -22,6 +22,7 @@ struct Inputs {
   int gate = BITMILL_GATE_NONE;
   Values residual{};
   bool f32_residual = false, f32_y = false;
+  double gate_limit = 0;  // not even that has one for this
 
   [[nodiscard]] bitmill_dtype y_dtype() const { return f32_y ? BITMILL_F32 : dtype; }
 };

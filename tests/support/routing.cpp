@@ -80,6 +80,12 @@ Question question_for(const std::string& operation, const std::string& format, c
   if (operation.starts_with("scaled_mm")) question.operation = BITMILL_OPERATION_SCALED_MM;
   if (operation.starts_with("matmul-fp8")) question.activations = BITMILL_ACTIVATIONS_FP8_PER_TOKEN;
   if (operation == "matmul-fp8-groups") question.activations = BITMILL_ACTIVATIONS_FP8_PER_128;
+  if (operation.starts_with("experts-")) {  // weight-only, and all on one rank
+    question.operation =
+        operation.starts_with("experts-up") ? BITMILL_OPERATION_EXPERTS_UP : BITMILL_OPERATION_EXPERTS_DOWN;
+    question.experts = {.count = std::stoi(operation.substr(operation.rfind('-') + 1)),
+                        .top_k = std::stoi(operation.substr(operation.find('/') + 1))};
+  }
   return question;
 }
 

@@ -19,6 +19,7 @@ Product::Product(const Weight& weight, const Inputs& inputs, Call call)
       residual_(weight.info().device, inputs.f32_residual ? BITMILL_F32 : inputs.dtype, inputs.residual,
                 call_.residual),
       epsilon_(inputs.epsilon),
+      gate_limit_(inputs.gate_limit),
       gate_(inputs.gate) {}
 
 bitmill_matmul_options Product::options(void* stream) const {
@@ -36,7 +37,8 @@ bitmill_matmul_options Product::options(void* stream) const {
           .norm_epsilon = epsilon_,
           .gate = gate_,
           .residual = residual_.optional(),
-          .invariant = call_.invariant ? 1 : 0};
+          .invariant = call_.invariant ? 1 : 0,
+          .gate_limit = gate_limit_};
 }
 
 void Product::launch(void* stream) const {

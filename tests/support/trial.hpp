@@ -43,7 +43,7 @@ class Product {
   const Weight& weight_;
   Call call_;
   Tensor x_, bias_, y_, workspace_, activation_scale_, gamma_, residual_;
-  double epsilon_;
+  double epsilon_, gate_limit_;
   int gate_;
 };
 

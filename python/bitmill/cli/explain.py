@@ -1,8 +1,8 @@
 """`bitmill explain`."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import lru_cache
 from itertools import product
@@ -13,11 +13,12 @@ import typer
 
 from bitmill import plans, routing
 from bitmill.cli import options
-from bitmill.cli.problems import problem_of, select_and_warn
+from bitmill.cli.problems import problem_of, problems_of, select_and_warn
 from bitmill.cli.terminal import labelled, printable, warn
 from bitmill.cli.tokens import sample_tokens
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.layers import Layer, name_of
+from bitmill.cli.workload.layers import Block, Layer, mixture_of, name_of
+from bitmill.mixture_plans import launches
 from bitmill.plans import AMPLE_WORKSPACE, PRINTED_RUNNERS_UP, Plan, schedule_text
 from bitmill.regret import Regret, measure_regret, random_weight
 from bitmill.tuning import Problem
@@ -39,6 +40,10 @@ class _Case:
         return vars(self.problem) | {"k": self.inputs, "gathered_k": self.gathered_k, "m": self.m}
 
 
+def _case(problem: Problem, layer: Layer, m: int) -> _Case:
+    return _Case(problem, layer.k, layer.storage.gathered_k, m)
+
+
 def _cases(
     layers: Sequence[Layer], ms: Sequence[int], call: Call, dtype: str, more: dict[str, Any]
 ) -> dict[_Case, str]:
@@ -47,8 +52,15 @@ def _cases(
     for layer in layers:
         for place, m in product(layer.places or [None], ms):
             problem = replace(problem_of(layer, call, dtype, place), **more)
-            cases[_Case(problem, layer.k, layer.storage.gathered_k, layer.tokens(m))].append(layer)
+            cases[_case(problem, layer, layer.tokens(m))].append(layer)
     return {case: name_of(same) for case, same in cases.items()}
+
+
+def _mixtures(blocks: Sequence[Block], ms: Sequence[int], call: Call, dtype: str) -> Iterator[dict[_Case, str]]:
+    """The two products of each call of `moe`."""
+    for block, m in product(blocks, ms):
+        pairs = zip(problems_of(block, call, dtype), block, strict=True)
+        yield {_case(problem, layer, m): layer.name for problem, (layer, _) in pairs}
 
 
 def _describe_experts(layers: Sequence[Layer], ms: Sequence[int]) -> None:
@@ -81,6 +93,7 @@ def _plan_record(plan: Plan) -> dict[str, Any]:
 
 def _record(name: str, case: _Case, plan: Plan, regret: Regret | None) -> dict[str, Any]:
     record = {"name": name, **case.call(), "device": plan.device, **_plan_record(plan)}
+    record["experts"] = case.problem.experts and asdict(case.problem.experts)
     record["candidates"] = 1 + len(plan.runners_up)
     record["runners_up"] = list(map(_plan_record, plan.runners_up[:PRINTED_RUNNERS_UP]))
     record["measured"] = regret and {
@@ -100,7 +113,7 @@ def explain(
     device: Annotated[str | None, typer.Option(help=_DEVICE_HELP)] = None,
     schedule: Annotated[str | None, typer.Option(help="Force some or all keys, such as rows=64,k_split=4.")] = None,
     norm: Annotated[bool, typer.Option("--norm", help="Fuse an RMS norm. A model has bitmill.hf's fusions.")] = False,
-    gate: Annotated[str | None, typer.Option(help="Fuse silu, gelu or gelu_tanh. N counts the gate and up.")] = None,
+    gate: Annotated[str | None, typer.Option(help="Fuse a gate, such as silu. N counts it and up.")] = None,
     residual: Annotated[bool, typer.Option("--residual", help="Fuse a residual.")] = False,
     out_dtype: Annotated[str | None, typer.Option(help="float32 for a result of that type.")] = None,
     policy: Annotated[str | None, typer.Option(help="measured or published. Default: the one in force.")] = None,
@@ -137,9 +150,15 @@ def explain(
     if table is not None or no_tables:
         routing.use_tables(not no_tables)
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
-    layers = select_and_warn(shared.open(), selection).layers
+    workload = select_and_warn(shared.open(), selection)
     given = {"norm": norm, "gate": gate, "residual": residual, "out_dtype": out_dtype}
-    cases = _cases(layers, tokens, selection.call, dtype, {name: value for name, value in given.items() if value})
+    more = {name: value for name, value in given.items() if value}
+    mixed = [
+        each for each in workload.blocks() if mixture_of(each, selection.call) and not (more or schedule or measure)
+    ]
+    layers = [layer for layer in workload.layers if not any(layer in dict(block) for block in mixed)]
+    mixtures = list(_mixtures(mixed, tokens, selection.call, dtype))
+    cases = ChainMap(*reversed(mixtures), _cases(layers, tokens, selection.call, dtype, more))
     if not as_json:
         _describe_experts(layers, tokens)
 
@@ -149,6 +168,9 @@ def explain(
     records = []
     for index, (case, name) in enumerate(cases.items()):
         plan, regret = plans.explain(**case.call(), **where, schedule=schedule, **choices), None
+        if both := next((each for each in mixtures if case == list(each)[1]), None):
+            chosen = [each.call() | {"schedule": plans.explain(**each.call(), **where, **choices)} for each in both]
+            plan = replace(plan, steps=launches(chosen, device))
         if measure:
             typer.echo(f"timing the candidates for {printable(name)}: {plan.problem}", err=True)
             weight, dependent = weight_for(case.problem, device), not no_dependent_launch

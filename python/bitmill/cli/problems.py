@@ -6,12 +6,16 @@ from typing import Any
 
 from bitmill.cli.terminal import warn
 from bitmill.cli.workload.call import Call
-from bitmill.cli.workload.layers import Layer, Place, Workload, describe_left_out
+from bitmill.cli.workload.layers import Layer, Place, Workload, describe_left_out, mixture_of, name_of
 from bitmill.cli.workload.model import Model
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.tuning import Problem
 
 Block = Sequence[tuple[Layer, Place | None]]  # or one layer that is in none
+
+
+def _gathers(block: Block) -> bool:
+    return any(layer.storage.gathered_k for layer, _ in block)
 
 
 def select_and_warn(model: Model, selection: Selection) -> Workload:
@@ -33,6 +37,17 @@ def problem_of(layer: Layer, call: Call, dtype: str | None, place: Place | None 
     )
 
 
+def problems_of(block: Block, call: Call, dtype: str | None) -> list[Problem]:
+    problems = [problem_of(layer, call, dtype, place) for layer, place in block]
+    if not (experts := mixture_of(block, call)):
+        return problems
+    up, down = problems
+    return [
+        replace(up, operation="experts-up", experts=experts),
+        replace(down, operation="experts-down", experts=experts),
+    ]
+
+
 def blocks_to_tune(model: Model, selection: Selection) -> list[Block]:
     """One table serves engines and `bitmill.hf`, which runs apart some layers that they join."""
     workloads = [select_and_warn(model, selection)]
@@ -43,4 +58,7 @@ def blocks_to_tune(model: Model, selection: Selection) -> list[Block]:
         workloads.append(select(model, replace(selection, as_hf=True)))
     # A problem is tuned where it first comes, so the most common kind of block goes first.
     blocks = [block for each in workloads for block in sorted(each.blocks(), key=lambda block: -block[0][1].count)]
+    if gathered := [block for block in blocks if mixture_of(block, selection.call) and _gathers(block)]:
+        warn(f"left out: {name_of(layer for layer, _ in gathered[0])} (experts under act-order are not tuned)")
+    blocks = [block for block in blocks if block not in gathered]
     return [*blocks, *([(layer, None)] for each in workloads for layer in each.layers if not layer.places)]

@@ -4,9 +4,8 @@ import shlex
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Annotated
@@ -15,10 +14,11 @@ import typer
 
 from bitmill import tuning
 from bitmill.cli import options
-from bitmill.cli.problems import Block, blocks_to_tune, problem_of
+from bitmill.cli.problems import Block, blocks_to_tune, problems_of
 from bitmill.cli.terminal import aligned, counted, labelled, printable, progress, warn
 from bitmill.cli.tokens import parse_tokens
-from bitmill.cli.workload.layers import name_of
+from bitmill.cli.workload.call import Call
+from bitmill.cli.workload.layers import mixture_of, name_of
 from bitmill.routing import RoutingTable
 from bitmill.tuning import Problem, TuneProgress
 
@@ -42,12 +42,13 @@ class _Row:
         return {step.m: step.default_us / step.us for step in self.steps if step.schedule is not None}
 
 
-def _passes(blocks: list[Block], ranges: list[tuple[int, int]]) -> list[tuple[tuning.Tokens, list[Block]]]:
-    """The tuner takes one range or one list of M at a time. An expert may get any number of tokens from 1 up."""
+def _passes(blocks: list[Block], ranges: list[tuple[int, int]], call: Call) -> list[tuple[tuning.Tokens, list[Block]]]:
+    """The tuner takes one range or one list of M at a time. An expert that runs alone may get any number from 1 up."""
     everything = 1, ranges[-1][1]
     if ranges == [everything]:
         return [(everything, blocks)]
-    others, routed = ([block for block in blocks if bool(block[0][0].experts) == kind] for kind in (False, True))
+    routed = [block for block in blocks if block[0][0].experts and not mixture_of(block, call)]
+    others = [block for block in blocks if block not in routed]
     spans: list[tuning.Tokens] = [[a for a, b in ranges if a == b], *((a, b) for a, b in ranges if a < b)]
     passes = [*((span, others) for span in spans), (everything, routed)]
     return [(span, own) for span, own in passes if span and own]
@@ -110,11 +111,21 @@ def tune(
     gpu, gpu_name = options.require_gpu(device, "tuning")
     selection, dtype = shared.selection(), shared.dtype_on(cpu=False)
     blocks, layers = blocks_to_tune(shared.open(), selection), defaultdict(list)
-    as_problem = partial(problem_of, call=selection.call, dtype=dtype)
-    for layer, _ in chain(*blocks):
-        layers[as_problem(layer)].append(layer)
+    if not blocks:
+        raise ValueError("nothing is left to tune; pass --all-layers, or --no-fuse for each expert's products alone")
+    as_problems = partial(problems_of, call=selection.call, dtype=dtype)
+
+    def bare(block: Block) -> list[Problem]:
+        return [replace(each, norm=False, gate=None, residual=False) for each in as_problems(block)]
+
+    for block in blocks:
+        for problem, (layer, _) in zip(bare(block), block, strict=True):
+            layers[problem].append(layer)
     rows = {problem: _Row(problem, name_of(same)) for problem, same in layers.items()}
-    passes = [(span, own, [as_problem(layer) for layer, _ in chain(*own)]) for span, own in _passes(blocks, tokens)]
+    passes = [
+        (span, own, [problem for block in own for problem in bare(block)])
+        for span, own in _passes(blocks, tokens, selection.call)
+    ]
     shares, has_blocks = sum(len(set(problems)) for *_, problems in passes), max(map(len, blocks)) > 1
     typer.echo(f"tuning {counted(len(rows), 'problem')} on {gpu}, {printable(gpu_name)}", err=True)
 
@@ -134,7 +145,7 @@ def tune(
 
             for span, own, problems in passes:
                 tuning.tune(
-                    [[as_problem(layer, place=place) for layer, place in block] for block in own],
+                    list(map(as_problems, own)),
                     span,
                     device=gpu,
                     seconds=seconds and seconds * len(set(problems)) / shares,

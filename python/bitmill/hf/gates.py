@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from bitmill.experts import ExpertActivation
+from bitmill.gating import GateActivation
 from bitmill.hf.stock import is_untouched, learn
 
-_FORMULAS: dict[ExpertActivation, Callable[[Tensor, Any], Tensor]] = {
+_FORMULAS: dict[GateActivation, Callable[[Tensor, Any], Tensor]] = {
     "silu": lambda gate, up: functional.silu(gate) * up,
     "gelu": lambda gate, up: functional.gelu(gate) * up,
     "gelu_tanh": lambda gate, up: functional.gelu(gate, approximate="tanh") * up,
@@ -37,7 +37,7 @@ def _is_library_code(function: Any) -> bool:
 class Gate:
     """What a block's activation is, for as long as the block is as it was."""
 
-    activation: ExpertActivation
+    activation: GateActivation
     limit: float | None
     settings: dict[str, Any]  # the block's numbers and plain functions
     module_class: type | None  # of its `act_fn`

@@ -63,6 +63,24 @@ class _Buffers(dict[str, Any]):
         return self.stacked._buffers[f"{self.side}_bytes"][self.expert]
 
 
+class _InStack(Tensor):  # type: ignore[misc]
+    """A layer's part of a stack. It is made anew for each look, so new `data` must go into the stack or be lost."""
+
+    __torch_function__ = torch._C._disabled_torch_function_impl
+
+    @property
+    def data(self) -> Tensor:
+        return self.detach()
+
+    @data.setter
+    def data(self, values: Tensor) -> None:
+        if (given := (values.shape, values.dtype, values.device)) != (own := (self.shape, self.dtype, self.device)):
+            raise ValueError(
+                f"data is {given}, and this stacked expert holds {own}; replace the layer's attribute instead"
+            )
+        self.detach().copy_(values.detach())
+
+
 class Member(Linear):
     """An expert's whole up or down."""
 
@@ -84,16 +102,16 @@ class Member(Linear):
 
     @property
     def packed_bytes(self) -> Tensor:
-        return self._buffers["packed_bytes"]
+        return self._buffers["packed_bytes"].as_subclass(_InStack)
 
     @property
     def bias(self) -> Tensor | None:
         """A view of the stacked biases."""
         biases = self._buffers.stacked._parameters[f"{self._buffers.side}_bias"]
-        return None if biases is None else biases[self._buffers.expert]
+        return None if biases is None else biases[self._buffers.expert].as_subclass(_InStack)
 
     def _held(self) -> Weight:
-        memory = self.packed_bytes
+        memory = self._buffers["packed_bytes"]
         origin = TORCH if self._is_from_torch else NUMPY
         return Weight._over(spec_of(self._layout), memory, origin, TORCH if memory.is_cuda else origin)
 
@@ -146,7 +164,8 @@ class Member(Linear):
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         """The bias is a copy too, since safetensors refuses views of one tensor."""
-        state = Linear(self.weight, self.bias, invariant=self.invariant).state_dict(prefix=prefix)
+        alone = Linear(self.weight, self.bias, activations=self.activations, invariant=self.invariant)
+        state = alone.state_dict(prefix=prefix)
         destination.update({key: snapshot(each) for key, each in state.items()})
 
     def _load_from_state_dict(self, state: Any, prefix: str, metadata: Any, strict: bool, *lists: list[str]) -> None:
@@ -163,7 +182,7 @@ class JoinedMember(Member, Part):
     @property
     def bias(self) -> Tensor | None:
         both = super().bias
-        return None if both is None else both[self.joined.place_of(self.index)]
+        return None if both is None else both[self.joined.place_of(self.index)].as_subclass(_InStack)
 
 
 learn(Member, JoinedMember)

@@ -47,8 +47,10 @@ def why_apart(experts: Sequence[Any], in_halves: bool) -> str | None:
     layers = [each for expert in experts for each in expert.values()]
     if any(type(each) is not Linear for each in layers):
         return "a layer is dense"
-    if any(each.activations is not None for each in layers):
-        return "its layers quantize x"
+    if any(each.activation_scale is not None for each in layers):
+        return "its layers quantize x with static scales"
+    if len({each.activations for each in layers}) > 1:
+        return "its layers quantize x in different ways"
     kinds = {tuple((role, each._layout, each.bias is None) for role, each in one.items()) for one in experts}
     if len(kinds) > 1 or len({kind[1:] for kind in min(kinds)[:-1]}) > 1:
         return "the layers have different formats"
@@ -92,7 +94,7 @@ class Stacked(Experts):
 
         settings = Settings(len(experts), gate.activation, gate.limit)
         whole = bitmill.Experts._of_pairs(pairs(), settings, _biases(experts), None)
-        super().__init__(whole, invariant=first["down_proj"].invariant)
+        super().__init__(whole, invariant=first["down_proj"].invariant, activations=first["down_proj"].activations)
         self.gate, self._roles = gate, tuple(first)
         self.touched: dict[int, None] = {}
         for number, expert in enumerate(experts):

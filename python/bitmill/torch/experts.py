@@ -13,7 +13,7 @@ from torch._C import _is_any_autocast_enabled
 
 import bitmill
 from bitmill import _core
-from bitmill._arguments import boolean, nonzero, output_type, read_norm
+from bitmill._arguments import Activations, activations_code, boolean, nonzero, output_type, read_norm
 from bitmill._kinds import kind_of
 from bitmill._stacks import Stack
 from bitmill.experts import Settings, experts_handle
@@ -59,6 +59,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         routed_scale: float = 1.0,
         weights_on_input: bool = False,
         invariant: bool = False,
+        activations: Activations = None,
         out_dtype: Any = None,
     ) -> None:
         super().__init__()
@@ -66,10 +67,13 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         self.weights_on_input = boolean(weights_on_input, "weights_on_input")
         self.invariant = boolean(invariant, "invariant")
         self.out_dtype = None if out_dtype is None else getattr(torch, output_type(out_dtype, ["float32"]))
+        self.activations = activations
         self._take(experts)
 
     def _take(self, experts: bitmill.Experts) -> None:
         experts_handle(experts)
+        if activations_code(self.activations):
+            bitmill.moe_workspace_bytes(experts, 0, 1, activations=self.activations)  # refuses other weights than FP8
         self.activation, self.shared = experts.activation, int(experts.shared)
         self.limit = None if experts.limit is None else float(experts.limit)
         self._layouts = tuple(map(layout_of, experts.weights(0)))
@@ -88,7 +92,9 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         """The layer that was saved under `prefix`, such as "mlp.experts."."""
         experts, header, _ = _read(state_dict, prefix, device)
         dtype = "float32" if header["float32_output"] else None
-        return cls(experts, **{name: header[name] for name in _OPTIONS}, out_dtype=dtype)
+        return cls(
+            experts, **{name: header[name] for name in _OPTIONS}, activations=header.get("activations"), out_dtype=dtype
+        )
 
     @property
     def experts(self) -> bitmill.Experts:
@@ -131,6 +137,8 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
         if self.weights_on_input or self.invariant or self.out_dtype is not None or self.routed_scale != 1:
             options["weights_on_input"], options["invariant"] = self.weights_on_input, self.invariant
             options["out_dtype"], options["routed_scale"] = self.out_dtype, self.routed_scale
+        if self.activations is not None:
+            options["activations"] = self.activations
         if router is None:
             return mixture(x, ids, weights, self._stacks(), options, None)
         if not isinstance(router, Router):
@@ -176,7 +184,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         """The buffers are persistent only for torch.export, whose older releases look for them with `keep_vars`."""
         experts = self.experts
-        header = {name: getattr(self, name) for name in ("activation", "limit", "shared", *_OPTIONS)}
+        header = {name: getattr(self, name) for name in ("activation", "limit", "shared", "activations", *_OPTIONS)}
         stored = {_HEADER: write_json(header | {"count": len(experts), "float32_output": self.out_dtype is not None})}
         for index in range(len(experts)):
             for side, weight in zip(_SIDES, experts.weights(index), strict=True):

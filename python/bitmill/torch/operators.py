@@ -32,6 +32,7 @@ OPTIONS = {
     "residual": None,
     "invariant": False,
     "out_dtype": None,
+    "gate_limit": None,
 }
 
 _library = torch.library.Library("bitmill", "DEF")
@@ -120,7 +121,7 @@ define(
     "matmul",
     "(Tensor x, Tensor packed_bytes, str layout, Tensor? bias, str? activations, Tensor? activation_scale, "
     "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant, "
-    "ScalarType? out_dtype=None) -> Tensor",
+    "ScalarType? out_dtype=None, float? gate_limit=None) -> Tensor",
     _matmul,
     _matmul_like,
 )

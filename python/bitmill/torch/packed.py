@@ -12,7 +12,7 @@ from torch import Tensor
 
 from bitmill import _core
 from bitmill._kinds import kind_for
-from bitmill.gating import GateActivation, GatedWeight
+from bitmill.gating import GateActivation, GatedWeight, gate_limit
 from bitmill.torch.layout import layout_of, weight_on
 from bitmill.torch.saved import STORED_KEYS, read_weight, write_weight
 from bitmill.torch.tensors import TORCH, new_alias
@@ -133,6 +133,7 @@ class PackedWeight(PackedModule):
     def __init__(self, weight: Weight | GatedWeight) -> None:
         super().__init__()
         self._gate = weight.activation if isinstance(weight, GatedWeight) else None
+        self._limit = gate_limit(weight.limit) if isinstance(weight, GatedWeight) else None
         self._hold(standalone(weight.weight if isinstance(weight, GatedWeight) else weight))
 
     @property
@@ -141,23 +142,24 @@ class PackedWeight(PackedModule):
         return self._held()
 
     def extra_repr(self) -> str:
-        return self._layout if self._gate is None else f"{self._layout}, gate={self._gate!r}"
+        text = self._layout if self._gate is None else f"{self._layout}, gate={self._gate!r}"
+        return text if self._limit is None else f"{text}, limit={self._limit}"
 
     def __copy__(self) -> Self:
         return self
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "PackedWeight":
         with torch.inference_mode(False):
-            return _carrier(self._blank, copy.deepcopy(self.packed_bytes, memo), self._gate)
+            return _carrier(self._blank, copy.deepcopy(self.packed_bytes, memo), self._gate, self._limit)
 
     def __getstate__(self) -> dict[str, Any]:
         # The device goes as a tensor, so that torch.load's map_location moves the weight too.
         place = torch.zeros(1, device=self.packed_bytes.device)
-        return {"saved": write_weight(self.weight), "place": place, "gate": self._gate}
+        return {"saved": write_weight(self.weight), "place": place, "gate": self._gate, "limit": self._limit}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         PackedWeight.__init__(self, read_weight(state["saved"], "").weight.to(state["place"].device))
-        self._gate = state["gate"]
+        self._gate, self._limit = state["gate"], state.get("limit")
 
 
 def standalone(weight: Weight) -> Weight:
@@ -167,10 +169,12 @@ def standalone(weight: Weight) -> Weight:
     return weight
 
 
-def _carrier(like: Weight, memory: Tensor, gate: GateActivation | None) -> PackedWeight:
+def _carrier(
+    like: Weight, memory: Tensor, gate: GateActivation | None = None, limit: float | None = None
+) -> PackedWeight:
     carrier = PackedWeight.__new__(PackedWeight)
     torch.nn.Module.__init__(carrier)
-    carrier._gate = gate
+    carrier._gate, carrier._limit = gate, limit
     carrier._hold(like, memory)
     return carrier
 
@@ -180,12 +184,14 @@ _carriers: weakref.WeakValueDictionary[int, PackedWeight] = weakref.WeakValueDic
 
 
 def _carrier_of(module: PackedModule) -> PackedWeight:
-    return _carriers.setdefault(id(module.packed_bytes), _carrier(module._blank, module.packed_bytes, None))
+    return _carriers.setdefault(id(module.packed_bytes), _carrier(module._blank, module.packed_bytes))
 
 
-def _received(layout: str, memory: Tensor, gate: GateActivation | None) -> PackedWeight:
-    return _carrier(weight_on(memory, layout), memory, gate)
+def _received(layout: str, memory: Tensor, gate: GateActivation | None, limit: float | None) -> PackedWeight:
+    return _carrier(weight_on(memory, layout), memory, gate, limit)
 
 
 # Between processes the bytes go as any tensor does, in shared memory.
-ForkingPickler.register(PackedWeight, lambda sent: (_received, (sent._layout, sent.packed_bytes, sent._gate)))
+ForkingPickler.register(
+    PackedWeight, lambda sent: (_received, (sent._layout, sent.packed_bytes, sent._gate, sent._limit))
+)

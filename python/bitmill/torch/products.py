@@ -72,6 +72,8 @@ def matmul(
             f"w is of type {type(w).__name__}; pass bitmill.torch.PackedWeight(weight), made once outside compiled code"
         )
     options: dict[str, Any] = {"bias": bias, "gate": w._gate, "residual": residual}
+    if w._limit is not None:
+        options["gate_limit"] = w._limit
     if norm is not None:
         options["norm_gamma"], options["norm_epsilon"] = read_norm(norm)
     if invariant is not False:

@@ -89,4 +89,26 @@ BITMILL_DEVICE Ring keep_ring_full(const Params& p, const PipelinePlace& place, 
   return ring;
 }
 
+// Only experts have more than one weight.
+template <class Params>
+BITMILL_DEVICE int64_t weight_offset(const Params& /*p*/, const OutputTile& /*tile*/) {
+  return 0;
+}
+
+// The life of a warp that loads x by TMA. A stage starts with `TmaTiles` of it, which take `bytes`.
+template <uint32_t TmaTiles, class Params>
+BITMILL_DEVICE void load_x(const Params& p, const PipelinePlace& place, const uint32_t& bytes) {
+  if (ptx::elect_one()) ptx::prefetch_map(p.maps[0]);
+  ptx::wait_for_previous_kernel();
+  ptx::let_next_kernel_start();
+  keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+    ptx::mbarrier_arrive_expecting(barrier, bytes);
+    BITMILL_UNROLL
+    for (uint32_t tma_tile = 0; tma_tile < TmaTiles; ++tma_tile) {
+      ptx::tma_load(stage + tma_tile * p.work.tokens * ptx::kTmaRowBytes, p.maps[0],
+                    (k_step * TmaTiles + tma_tile) * ptx::kTmaRowBytes, tile.token, barrier);
+    }
+  });
+}
+
 }  // namespace bitmill::kernels

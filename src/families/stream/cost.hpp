@@ -81,7 +81,38 @@ constexpr Coefficients kBatchCoefficients = {.step = 3.6,
                                              .memory_overlap = 10.5};
 
 // For the grouped kernels.
-constexpr Coefficients kGroupedCoefficients = {};
+constexpr Coefficients kGroupedCoefficients = {.step = 69.6,
+                                               .int4_word = 6.68,
+                                               .fp4_word = 15,
+                                               .byte_word = 5.17,
+                                               .dense_word = 6,
+                                               .mma = 1.28,
+                                               .group = 17.6,
+                                               .warp = 671,
+                                               .x_byte = 0.0197,
+                                               .step_delay = 801,
+                                               .x_stage = 148,
+                                               .weight_trip = 557,
+                                               .call = 4090,
+                                               .setup = 1050,
+                                               .ring_byte = 0.00887,
+                                               .wave = 4480,
+                                               .output = 360,
+                                               .partial = 2.9,
+                                               .cluster = 609,
+                                               .memory_gap = 759,
+                                               .memory_trip = 258,
+                                               .memory_x_byte = 0.00437,
+                                               .idle_sms = 0.678,
+                                               .last_wave = 0.41,
+                                               .deep_ring_byte = 0.132,
+                                               .shallow_ring_bytes = 136000,
+                                               .crowding = 0.918,
+                                               .ragged_sms = 0.282,
+                                               .ragged_warps = 1.55,
+                                               .lockstep = 0.06,
+                                               .warp_overlap = 2.13,
+                                               .memory_overlap = 3};
 
 Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles);
 

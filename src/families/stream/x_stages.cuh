@@ -174,9 +174,9 @@ class XStages {
         Array<uint32_t, 4> pairs = {};
         BITMILL_UNROLL
         for (uint32_t i = 0; i < kVectorCols; ++i, from += p_.x_col_stride) {
-          const bool exists = col + i < p_.weight.k && follow_map(from, token, col + i);
+          const bool is_padding = C::kGrouped && col + i < p_.weight.k && !follow_map(from, token, col + i);
           ptx::pin(from);  // or eight addresses would crowd the accumulators out of their registers
-          if (exists) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << (i % 2 * 16);
+          if (col + i < p_.weight.k && !is_padding) pairs[i / 2] |= uint32_t{ptx::load_global(from)} << (i % 2 * 16);
         }
         ptx::store_shared_x4(start(x_stage) + x_offset(p_, token, (col - first_col) / kVectorCols), pairs);
       }

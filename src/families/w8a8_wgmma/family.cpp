@@ -81,15 +81,11 @@ Pipeline pipeline_of(const Problem& problem, bool swap_ab) {
 
 bool is_refused(const Problem& problem, Checks& checks) {
   const Schedule& forced = problem.options.forced;
-  const Layout& layout = problem.layout();
   if (!is_packed(problem)) {
     return checks.fail(forced.fp8 == 1, "fp8=1 is for matmul with FP8 activations; leave it out") ||
            checks.fail(forced.tile == 0, "only wgmma kernels have pair=1; leave one out");
   }
-  return checks.fail(!problem.quantizes() || forced.tile == 0 || forced.fp8 == 0,
-                     "fp8=1 and pair=1 are for FP8 activations, with tile=1 and fp8=1; leave them out") ||
-         checks.fail(layout.groups > 1 && layout.group % kBlockSide != 0,
-                     "FP8 tensor cores need a weight whose groups are multiples of 128; use fp8=0") ||
+  return lacks_fp8_route(checks, problem) ||
          checks.fail(forced.is_open() && problem.m <= kernels::kWgmmaShapes.front().tokens,
                      "there are few tokens; use fp8=0");
 }

@@ -21,16 +21,20 @@ constexpr int find_fp8_decoder() {
   return decoder_of({.format = {.codes = Codes::e4m3, .scales = Scales::f32}, .group = kStageCols});
 }
 
-template <int Index>
-struct W8a8WgmmaConfig : ShapeConfig<kSpecs<W8a8WgmmaSpec>[Index].shape> {
-  static constexpr int kTokens = kSpecs<W8a8WgmmaSpec>[Index].shape.tokens;
-  static constexpr Summing kSumming = kSpecs<W8a8WgmmaSpec>[Index].summing;
-  static constexpr bool kSwapAb = kSumming == Summing::blocks, kFast = kSumming == Summing::fast;
-  static constexpr bool kScalesEveryStage = kSwapAb || kSumming == Summing::groups;
-  static constexpr bool kPacked = kSpecs<W8a8WgmmaSpec>[Index].packed;
+template <W8a8WgmmaSpec Spec>
+struct W8a8SpecConfig : ShapeConfig<Spec.shape> {
+  static constexpr int kTokens = Spec.shape.tokens;
+  static constexpr bool kSwapAb = Spec.summing == Summing::blocks, kFast = Spec.summing == Summing::fast;
+  static constexpr bool kScalesEveryStage = kSwapAb || Spec.summing == Summing::groups;
+  static constexpr bool kPacked = Spec.packed;
   using Packed = PackedConfig<find_fp8_decoder(), Activations::bf16, kTileRows, kTokens>;  // for its scale blocks
-  using Number = NumberOf<kSpecs<W8a8WgmmaSpec>[Index].output>;
+  using Number = NumberOf<Spec.output>;
+  // Whether threads copy a, in place of TMA.
+  static constexpr bool gathers(const W8a8WgmmaParams& /*p*/) { return false; }
 };
+
+template <int Index>
+struct W8a8WgmmaConfig : W8a8SpecConfig<kSpecs<W8a8WgmmaSpec>[Index]> {};
 
 // With swap_ab, a lane has many of y's columns, and no registers to spare for their bias.
 template <class C>

@@ -76,16 +76,18 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
 }
 
 // Where K ends after a stage's first weight tile, that tile comes twice. It then meets zeros.
-BITMILL_DEVICE void load_packed_codes(const W8a8WgmmaParams& p, const PipelinePlace& place) {
+template <class Params>
+BITMILL_DEVICE void load_packed_codes(const Params& p, const PipelinePlace& place) {
   const WeightParams& weight = p.weight;
-  keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  keep_ring_full(p, place, [&](const auto& tile, uint32_t k_step, Shared stage, Shared barrier) {
+    const std::byte* codes = weight.codes + weight_offset(p, tile);
     const uint32_t panels = p.work.rows / kPanelRows;
     const bool whole = 2 * k_step + 1 < weight.k_tiles;
     ptx::mbarrier_arrive_expecting(barrier, panels * kPanelStageBytes);
     BITMILL_NO_UNROLL
     for (uint32_t i = 0; i < panels; ++i) {
       const uint32_t panel = std::min(tile.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
-      const std::byte* from = weight.codes + (size_t{panel} * weight.k_tiles + 2 * k_step) * kPanelTileBytes;
+      const std::byte* from = codes + (size_t{panel} * weight.k_tiles + 2 * k_step) * kPanelTileBytes;
       const Shared to = stage + rows_in_stage(p.work) + i * kPanelStageBytes;
       ptx::copy_bulk(to, from, whole ? kPanelStageBytes : kPanelTileBytes, barrier);
       if (!whole) ptx::copy_bulk(to + kPanelTileBytes, from, kPanelTileBytes, barrier);

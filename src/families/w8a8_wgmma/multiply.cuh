@@ -210,6 +210,7 @@ class ScaledMultiplier {
     BITMILL_NO_UNROLL
     do {
       if (!is_full) ring.wait_until_full();
+      if (C::gathers(p_)) ptx::fence_bulk_copies();
       stage = next;
       const Shared ticket = KeepsLast && left == 1 ? 0 : stage.ticket;
       const auto look_ahead = [&] { is_full = ring.is_full(); };

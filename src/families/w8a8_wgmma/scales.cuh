@@ -8,6 +8,29 @@
 
 namespace bitmill::kernels {
 
+// A vector holds the scales of one lane of a quad for one fragment: tokens 2t, 2t + 1, 2t + 8 and 2t + 9.
+constexpr uint32_t token_of_scale(uint32_t slot) {
+  return slot / kFragmentTokens * kFragmentTokens + slot / 4 % 4 * 2 + slot % 2 + slot / 2 % 2 * 8;
+}
+
+// Copies each panel's scale block to a line of its own, among a stage's `scales`.
+template <class Params, class Tile>
+BITMILL_DEVICE void copy_scale_blocks(const Params& p, const Tile& tile, uint32_t lane, uint32_t k_step,
+                                      Shared scales) {
+  constexpr uint32_t kLineVectors = kSharedLine / kVectorBytes;
+  const WeightParams& weight = p.weight;
+  const Shared to = scales + weight_scales_offset(true);
+  const uint32_t byte = lane % kLineVectors * kVectorBytes;
+  const std::byte* from = weight.scale_blocks + weight_offset(p, tile) +
+                          weight.group_of(k_step * kStageCols) * weight.scale_block_bytes + byte;
+  BITMILL_NO_UNROLL
+  for (uint32_t i = lane / kLineVectors; i < p.work.rows / kPanelRows; i += kWarpLanes / kLineVectors) {
+    const size_t panel = std::min(tile.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
+    ptx::copy_async_if(byte < weight.scale_block_bytes, to + i * kSharedLine + byte,
+                       from + panel * weight.panel_scale_bytes);
+  }
+}
+
 // A lane's share of the scales for one output tile. Scales may have any strides, so each has a copy of its own. This
 // warp shares a scheduler with two that multiply, so it works out its addresses once and then only steps along K.
 template <class C>
@@ -17,7 +40,7 @@ class ScaleCopies {
       : p_(p), tile_(tile), lane_(lane) {
     const PipelineWork& work = p.work;
     const uint32_t last = (C::kSwapAb ? work.n : work.m) - 1;
-    const uint32_t token = std::min(C::kSwapAb ? tile.row + lane : tile.token + token_in(lane), last);
+    const uint32_t token = std::min(C::kSwapAb ? tile.row + lane : tile.token + token_of_scale(lane), last);
     first_ = p.a_scales.at(token, first_k_step);
     later_ = (last - token) / kWarpLanes;
     if constexpr (kSlices > 0) {
@@ -37,7 +60,7 @@ class ScaleCopies {
       ptx::pin(from);  // or an address for each pass would spill
     }
     first_ += p_.a_scales.col_stride;
-    if constexpr (C::kPacked) copy_scale_blocks(k_step, to + weight_scales_offset(true));
+    if constexpr (C::kPacked) copy_scale_blocks(p_, tile_, lane_, k_step, to);
     if constexpr (kSlices > 0) {
       if (lane_ < kSlices) ptx::copy_async_word(mine + weight_scales_offset(false), block_);
       block_ += p_.w_scales.col_stride;
@@ -51,26 +74,6 @@ class ScaleCopies {
       C::kPacked || !C::kScalesEveryStage ? 0 : (C::kSwapAb ? C::kTokens / C::kTokenStep : C::kWarpgroups);
   static_assert(kPasses * kWarpLanes * sizeof(float) <=
                 (C::kPacked || kSlices > 0 ? weight_scales_offset(C::kPacked) : stage_scale_bytes(false)));
-
-  // A vector holds the scales of one lane of a quad for one fragment: tokens 2t, 2t + 1, 2t + 8 and 2t + 9.
-  static constexpr uint32_t token_in(uint32_t slot) {
-    return slot / kFragmentTokens * kFragmentTokens + slot / 4 % 4 * 2 + slot % 2 + slot / 2 % 2 * 8;
-  }
-
-  // Copies each panel's scale block to a line of its own.
-  BITMILL_DEVICE void copy_scale_blocks(uint32_t k_step, Shared to) const {
-    constexpr uint32_t kLineVectors = kSharedLine / kVectorBytes;
-    const WeightParams& weight = p_.weight;
-    const uint32_t byte = lane_ % kLineVectors * kVectorBytes;
-    const std::byte* from =
-        weight.scale_blocks + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes + byte;
-    BITMILL_NO_UNROLL
-    for (uint32_t i = lane_ / kLineVectors; i < p_.work.rows / kPanelRows; i += kWarpLanes / kLineVectors) {
-      const size_t panel = std::min(tile_.row / kPanelRows + i, (p_.work.n - 1) / kPanelRows);
-      ptx::copy_async_if(byte < weight.scale_block_bytes, to + i * kSharedLine + byte,
-                         from + panel * weight.panel_scale_bytes);
-    }
-  }
 
   const W8a8WgmmaParams& p_;
   const OutputTile& tile_;

@@ -32,8 +32,48 @@ struct Coefficients {
                                    .memory_overlap = 3.11};
 };
 
-// For the grouped kernels.
-constexpr Coefficients kGroupedCoefficients = {.gathered_token = 0.1, .partial = 0.1};
+// For the grouped kernels, weight-only and W8A8.
+constexpr Coefficients kGroupedCoefficients = {.token = 0.495,
+                                               .int4 = 29,
+                                               .fp4 = 40.5,
+                                               .byte = 44.1,
+                                               .dense = 38.1,
+                                               .scale_block = 0.667,
+                                               .stage = 75.4,
+                                               .gathered_token = 0.0396,
+                                               .partial = 0.149,
+                                               .pipeline = {.delay = 2.34,
+                                                            .stage_byte = 0.00835,
+                                                            .stage_trip = 1320,
+                                                            .call = 709,
+                                                            .setup = 727,
+                                                            .raster = 237,
+                                                            .tile = 129,
+                                                            .output = 0.216,
+                                                            .cluster = 1050,
+                                                            .sent = 0.34,
+                                                            .idle_sms = 0.171,
+                                                            .step_overlap = 1.68,
+                                                            .memory_overlap = 9.33}};
+constexpr Coefficients kGroupedW8a8Coefficients = {.token = 0.671,
+                                                   .byte = 13.9,
+                                                   .scale_block = 0.667,
+                                                   .stage = 19.6,
+                                                   .gathered_token = 0.3,
+                                                   .partial = 0.0333,
+                                                   .pipeline = {.delay = 4.92,
+                                                                .stage_byte = 0.00784,
+                                                                .stage_trip = 3150,
+                                                                .call = 563,
+                                                                .setup = 617,
+                                                                .raster = 176,
+                                                                .tile = 22.2,
+                                                                .output = 0.216,
+                                                                .cluster = 1050,
+                                                                .sent = 0.34,
+                                                                .idle_sms = 0.171,
+                                                                .step_overlap = 1.38,
+                                                                .memory_overlap = 3.38}};
 
 // The instructions of a grouped kernel are as wide as its tile's pairs need, in steps, and down to a shape's narrowest.
 inline double multiplied_tokens(const Problem& problem, const Candidate& candidate) {
@@ -61,7 +101,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   PipelineCoefficients pipeline = cycles.pipeline;
   auto bytes = static_cast<double>(layout.bytes);
   if (problem.has_experts()) {
-    const double row_bytes = static_cast<double>(problem.experts.is_up ? layout.n : (layout.n + layout.k) * 2);
+    const auto row_bytes = static_cast<double>(problem.experts.is_up ? layout.n : (layout.n + layout.k) * 2);
     bytes = bytes * expected_experts(problem) + row_bytes * expected_pairs(problem);
     pipeline.output = (problem.experts.is_up ? pipeline.output : cycles.partial) * tokens / candidate.schedule.tokens;
   }

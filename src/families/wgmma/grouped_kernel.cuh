@@ -7,7 +7,8 @@
 // and fill its ring with weights, while the up product still runs.
 #pragma once
 
-#include "families/wgmma/grouped_output.cuh"
+#include "device/pipeline/grouped_output.cuh"
+#include "families/wgmma/grouped_specs.hpp"
 #include "families/wgmma/kernel.cuh"
 
 namespace bitmill::kernels {
@@ -20,12 +21,24 @@ struct GroupedWgmmaConfig : WgmmaSpecConfig<kSpecs<GroupedWgmmaSpec>[Index].wgmm
   }
 };
 
+// The multiplying warps read their rows' factors or ranges before a tile's first product, and an expert's are cold.
+template <class C>
+BITMILL_DEVICE void prefetch_row_data(const GroupedWgmmaParams& p, const ExpertTile& tile) {
+  constexpr bool kHasFactors = C::kScaling == Scaling::nvfp4;
+  constexpr uint32_t kRowBytes = kHasFactors ? sizeof(RowFactor) : sizeof(RowRange);
+  if (!kHasFactors && Scaler<C>::use(p.scale_use) == ScaleUse::on_accumulators) return;
+  BITMILL_NO_UNROLL
+  for (uint32_t row = tile.row; row < std::min(tile.row + p.work.rows, p.work.n); row += kPanelRows) {
+    ptx::prefetch_l2(p.row_data + weight_offset(p, tile) + size_t{row} * kRowBytes);
+  }
+}
+
 template <class C>
 BITMILL_DEVICE void multiply_by_expert(const GroupedWgmmaParams& p, const PipelinePlace& place, const ExpertTile& tile,
                                        Ring& ring) {
   const TileMultiplier<C> multiplier(p, place, tile, p.row_data + weight_offset(p, tile));
   ptx::wait_for_previous_kernel();
-  const GroupedTileOutput<C> output(p, place, tile);
+  const GroupedTileOutput<C, GroupedWgmmaParams> output(p, place, tile);
   multiplier.multiply(ring, [&](const auto& value) { output.finish(value); });
 }
 
@@ -34,11 +47,15 @@ BITMILL_WARPGROUP_KERNEL(C::kBoundThreads)
 void grouped_wgmma_kernel(const BITMILL_GRID_CONSTANT GroupedWgmmaParams p) {
   if constexpr (ptx::kHasWgmma) {
     const PipelinePlace place = find_pipeline_place(p.work);
-    Ring::set_up(p.work, place, p.experts.is_up ? kLoaders<C> - 1 + kGatherWarps * kWarpLanes : kLoaders<C>);
+    Ring::set_up(p.work, place, kLoaders<C> - 1 + x_arrivals(p));
     ptx::wait_for_previous_kernel_if(p.experts.is_up);
     if (place.loads) {
       ptx::release_registers<C::kLoaderRegisters>();
-      load_grouped<C>(p, place);
+      if (place.warp == 0 || place.warp == kWarpgroupWarps - 1) {
+        load_grouped_x<C, C::kTileCols / kTmaCols>(p, place);
+      } else if (place.warp < kLoaders<C>) {
+        load_weights<C>(p, place, place.warp == 1);
+      }
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();
       Ring ring(p.work, place);

@@ -1,7 +1,7 @@
 // The grouped wgmma kernels, which multiply by experts, and their one argument.
 #pragma once
 
-#include "device/pairs.hpp"
+#include "device/pipeline/grouped_params.hpp"
 #include "families/wgmma/specs.hpp"
 
 namespace bitmill::kernels {
@@ -18,12 +18,6 @@ struct GroupedWgmmaSpec {
   bool operator==(const GroupedWgmmaSpec&) const = default;
 };
 
-// The work's tiles count every slot, with its rows fastest.
-struct GroupedWgmmaParams : WgmmaParams {
-  ExpertProduct experts;
-  // Of the up product. Its rows are whole, aligned vectors, and it spans fewer than 2^32 of those.
-  const std::byte* x;
-  uint32_t x_row_vectors;
-};
+struct GroupedWgmmaParams : WgmmaParams, GroupedWork {};
 
 }  // namespace bitmill::kernels

@@ -16,22 +16,6 @@ template <class C>
 constexpr uint32_t kLoaders = C::kHasScales ? 3 : 2;
 constexpr uint32_t kTmaCols = ptx::kTmaRowBytes / sizeof(uint16_t);
 
-template <class C, class Params>
-BITMILL_DEVICE void load_x(const Params& p, const PipelinePlace& place) {
-  if (ptx::elect_one()) ptx::prefetch_map(p.maps[0]);
-  ptx::wait_for_previous_kernel();
-  ptx::let_next_kernel_start();
-  keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
-    constexpr uint32_t kTmaTiles = C::kTileCols / kTmaCols;
-    ptx::mbarrier_arrive_expecting(barrier, p.codes_offset);
-    BITMILL_UNROLL
-    for (uint32_t tma_tile = 0; tma_tile < kTmaTiles; ++tma_tile) {
-      ptx::tma_load(stage + tma_tile * p.work.tokens * ptx::kTmaRowBytes, p.maps[0],
-                    (k_step * kTmaTiles + tma_tile) * ptx::kTmaRowBytes, tile.token, barrier);
-    }
-  });
-}
-
 // Where the same bytes of every panel lie in the weight, and where they go.
 struct PanelCopies {
   const std::byte* from;  // in panel 0
@@ -58,9 +42,6 @@ BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& tile
   }
 }
 
-// Only experts have more than one weight.
-BITMILL_DEVICE int64_t weight_offset(const WgmmaParams& /*p*/, const OutputTile& /*tile*/) { return 0; }
-
 template <class C, class Params>
 BITMILL_DEVICE void load_weights(const Params& p, const PipelinePlace& place, bool codes) {
   const WeightParams& weight = p.weight;
@@ -83,7 +64,7 @@ BITMILL_DEVICE void load_weights(const Params& p, const PipelinePlace& place, bo
 template <class C>
 BITMILL_DEVICE void load(const WgmmaParams& p, const PipelinePlace& place) {
   if (place.warp == 0) {
-    load_x<C>(p, place);
+    load_x<C::kTileCols / kTmaCols>(p, place, p.codes_offset);
   } else if (place.warp < kLoaders<C>) {
     load_weights<C>(p, place, place.warp == 1);
   }

@@ -30,6 +30,7 @@ class Cell(NamedTuple):
     n: int
     k: int
     tokens: int  # the rows of x, which for an expert are fewer than M
+    inner_size: int = 0  # of a call of `moe`, whose format is that of its up
 
     @classmethod
     def of(cls, layer: Layer, m: int) -> "Cell":
@@ -37,7 +38,7 @@ class Cell(NamedTuple):
 
     @classmethod
     def of_record(cls, layer: Record, m: int) -> "Cell":
-        return cls(layer["format"], m, layer["n"], layer["k"], layer["tokens"])
+        return cls(layer["format"], m, layer["n"], layer["k"], layer.get("tokens", m), layer.get("inner_size", 0))
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ def _some(field: Setting) -> list[Setting]:
 def _place(record: Setting) -> Place:
     if not {*(fusions := record["fusions"].texts())} <= {"norm", "gate", "residual"}:
         raise record["fusions"].fault("; it must have only norm, gate and residual")
-    return Place(_count(record["block"]), _count(record["turn"]), _count(record["count"]), tuple(fusions))
+    block, turn, count = (_count(record[key]) for key in ("block", "turn", "count"))
+    return Place(block, turn, count, tuple(fusions), record["is_stacked"].flag(False))
 
 
 def _layer(record: Setting, format: str) -> Layer:
@@ -154,6 +156,10 @@ def _parse(path: Path, document: Setting) -> Baseline:
             layers[layer := _layer(record, _text(run["format"]))] = None
             cell = Cell.of(layer, _count(run["m"], MAX_M))
             records[cell] = {"us": _time(record["us"]), "schedule": _text(record["schedule"], optional=True)}
+        for record in run["mixtures"].items():
+            sizes = {key: _count(record[key]) for key in ("n", "k", "inner_size")}
+            cell = Cell.of_record(sizes | {"format": _text(record["format"])}, _count(run["m"], MAX_M))
+            records[cell] = {"us": _time(record["us"]), "schedule": None}
     if not (known := [layer for layer in layers if _is_known(layer.format)]):
         raise ValueError(f"{path} has no format that this bitmill knows, and may need an upgrade")
 

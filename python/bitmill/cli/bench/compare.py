@@ -25,7 +25,7 @@ def verdict(old: Record, new: Record) -> str:
 
 
 def looks_slower(baseline: Baseline, layer: Layer, m: int, record: Record) -> bool:
-    old = baseline.records.get(Cell.of(layer, m))
+    old = baseline.records.get(Cell.of_record(record, m) if "inner_size" in record else Cell.of(layer, m))
     return old is not None and verdict(old["us"], record["us"]) == "slower"
 
 
@@ -96,12 +96,12 @@ def caveats(baseline: Baseline, model: Workload, settings: Settings) -> list[str
 
 def compare(baseline: Baseline, document: Record, warnings: list[str], notes: Sequence[str] = ()) -> Record:
     """The document's "comparison"."""
-    layers = [(Cell.of_record(x, r["m"]), x) for r in document["runs"] for x in r["layers"]]
+    layers = [(Cell.of_record(x, r["m"]), x) for r in document["runs"] for x in (*r["layers"], *r["mixtures"])]
     timed = dict(layers)
     cells = [
         {
             **cell._asdict(),
-            **{key: layer[key] for key in ("name", "us", "schedule")},
+            **{key: layer.get(key) for key in ("name", "us", "schedule")},
             **{f"old_{key}": value for key, value in old.items()},
             "change": layer["us"]["median"] / old["us"]["median"] - 1,
             "verdict": verdict(old["us"], layer["us"]),

@@ -54,8 +54,9 @@ def curves_by_format(document: Record) -> dict[str, list[Curve]]:
     for format, group in groupby(document["runs"], lambda run: run["format"]):
         runs = list(group)
         curves[format] = [
-            Curve(format, layer["name"], (layer["n"], layer["k"]), {run["m"]: run["layers"][index] for run in runs})
-            for index, layer in enumerate(runs[0]["layers"])
+            Curve(format, layer["name"], (layer["n"], layer["k"]), {run["m"]: run[kind][index] for run in runs})
+            for kind in ("layers", "mixtures")
+            for index, layer in enumerate(runs[0][kind])
         ]
         if len(curves[format]) > 1:
             curves[format].append(Curve(format, "total", None, {run["m"]: run["total"] for run in runs}))

@@ -21,6 +21,7 @@ class Results:
 
     layers: dict[Layer, dict[int, Record]] = field(default_factory=dict)
     blocks: dict[Block, dict[int, Record]] = field(default_factory=dict)
+    mixtures: dict[Block, dict[int, Record]] = field(default_factory=dict)  # for calls of `moe`
 
 
 def summed(parts: Parts, name: str) -> Any:
@@ -47,16 +48,33 @@ def _layer_record(layer: Layer, m: int, measured: Record) -> Record:
     return record | {"places": list(map(asdict, layer.places))} | measured | _figures([(1, measured)])
 
 
+def _mixtures(layers: Sequence[Layer], m: int, results: Results) -> dict[Block, tuple[int, Record]]:
+    """Those that have only these layers, and how many calls of `moe` the model has of each."""
+    return {
+        block: (block[0][1].count // experts.count, records[m])
+        for block, records in results.mixtures.items()
+        if (experts := block[0][0].experts) and all(layer in layers for layer, _ in block)
+    }
+
+
+def _mixture_records(layers: Sequence[Layer], m: int, results: Results) -> list[Record]:
+    return [
+        {"name": "moe", "layers": [layer.name for layer, _ in block], "count": count} | record | _figures([(1, record)])
+        for block, (count, record) in _mixtures(layers, m, results).items()
+    ]
+
+
 def _total(layers: Sequence[Layer], m: int, results: Results) -> Record:
     """A block that has only these layers counts as it was timed whole. What is left of them counts one by one."""
     left = {layer: layer.count for layer in layers}
     whole = [block for block in results.blocks if all(layer in left for layer, _ in block)]
-    for layer, place in (pair for block in whole for pair in block):
+    mixtures = _mixtures(layers, m, results)
+    for layer, place in (pair for block in (*whole, *mixtures) for pair in block):
         left[layer] -= place.count
     counts = [(block[0][0], block[0][1].count, results.blocks[block]) for block in whole]
     counts += [(layer, count, results.layers[layer]) for layer, count in left.items() if count > 0]
     parts = [(replace(layer, count=count).calls(m), records[m]) for layer, count, records in counts]
-    return _figures(parts) | {"in_order": bool(whole)}
+    return _figures([*parts, *mixtures.values()]) | {"in_order": bool(whole or mixtures)}
 
 
 def make_document(model: Workload, settings: Settings, results: Results) -> Record:
@@ -87,6 +105,7 @@ def make_document(model: Workload, settings: Settings, results: Results) -> Reco
                 "format": format,
                 "m": m,
                 "layers": [_layer_record(layer, m, results.layers[layer][m]) for layer in layers],
+                "mixtures": _mixture_records(layers, m, results),
                 "total": _total(layers, m, results),
             }
             for format, layers in by_format.items()

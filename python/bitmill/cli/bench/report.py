@@ -50,12 +50,12 @@ def _whole_model(totals: Sequence[Record], has_serial: bool) -> list[str]:
 
 
 def _table(run: Record, has_serial: bool) -> list[str]:
-    records = [*run["layers"], run["total"]]
+    records = [*run["layers"], *run["mixtures"], run["total"]]
     cells = [_cells(record, has_serial) for record in records]
     headings, *rows = aligned([list(cells[0]), *(list(row.values()) for row in cells)])
     lines = ["", f"{run['format']}, M={run['m']}", headings]
     for record, row in zip(records, rows, strict=True):
-        lines += [row, *(_remarks(record, run["format"]) if "name" in record else [])]
+        lines += [row, *(_remarks(record, run["format"]) if "experts" in record else [])]
         if record.get("schedule"):
             lines.append(f"  {record['schedule']}")  # never wrapped, so that it can be pasted
     return lines
@@ -73,13 +73,20 @@ def _legend(document: Record) -> list[str]:
     routed = (layer["experts"] for run in document["runs"] for layer in run["layers"] if layer["experts"])
     if experts := next(routed, None):
         choice = f"{experts['top_k']} of {experts['count']}, chosen evenly" if experts["top_k"] else "all of them"
-        lines += labelled("experts", f"a token goes to {choice}. The total counts those that run, one after another")
+        if any(run["mixtures"] for run in document["runs"]):
+            how = "Their rows are one expert's products; the total counts moe, which runs all of them from ids to y"
+        else:
+            how = "The total counts those that run, one after another"
+        lines += labelled("experts", f"a token goes to {choice}. {how}")
     choosers = Counter(layer.get("chosen_by") for run in document["runs"] for layer in run["layers"])
     if shares := [f"{count} by the {chooser}" for chooser, count in choosers.most_common() if chooser]:
         lines += labelled("chosen", ", ".join(shares))
     has_fp8 = document["activations"] or document["operation"] == "scaled_mm"
     values = ", on values whose sums FP8 tensor cores keep exact" if has_fp8 else ""
-    return lines + labelled("checked", f"every element of each row's product, against float64{values}")
+    checked = f"every element of each row's product, against float64{values}"
+    if any(run["mixtures"] for run in document["runs"]):
+        checked += "; not moe" if document["device"]["id"] == "cpu" else "; moe only loosely, against the CPU"
+    return lines + labelled("checked", checked)
 
 
 def describe_model(document: Record) -> str:

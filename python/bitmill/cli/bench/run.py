@@ -2,27 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 from numpy.typing import NDArray
 
+from bitmill._options import Mixture
 from bitmill.cli.bench.document import Record, Results, summed
 from bitmill.cli.bench.numpy_dense import time_numpy
 from bitmill.cli.bench.settings import Settings
 from bitmill.cli.bench.verify import verify
-from bitmill.cli.workload.layers import Layer, Workload, packed_as
+from bitmill.cli.workload.layers import Block, Layer, Workload, mixture_of, packed_as
 from bitmill.cli.workload.model import Storage
 from bitmill.plans import plan_for, schedule_text
-from bitmill.timing import Arm, Product, measure_block
+from bitmill.timing import Arm, Product, Timing, measure_block
 from bitmill.weights import Weight
 
 Doubt = Callable[[Layer, int, Record], bool]  # says whether a layer should be timed again at this M
 
 _RETRIES = 2
 _MOST_LIGHT_TOKENS = 300  # on a GPU, the power that more tokens draw slows whatever runs next
+
+
+def _quartiles(timing: Timing) -> Record:
+    return {"median": timing.median_us, "low": timing.low_us, "high": timing.high_us}
 
 
 def _time_together(layer: Layer, products: list[Product], ms: Sequence[int], settings: Settings) -> dict[int, Record]:
@@ -39,7 +44,7 @@ def _time_together(layer: Layer, products: list[Product], ms: Sequence[int], set
     times, errors = {}, {}
     for (field, tokens), timing in zip(arms, measure_block(products, arms.values(), settings.rounds), strict=True):
         if not timing.error:
-            times[field, tokens] = {"median": timing.median_us, "low": timing.low_us, "high": timing.high_us}
+            times[field, tokens] = _quartiles(timing)
         elif field == "dense_us":
             errors[tokens] = timing.error
         else:
@@ -61,6 +66,26 @@ def _time(layer: Layer, products: list[Product], settings: Settings, doubt: Doub
             records |= _time_together(layer, products, list(group), settings)
         ms = [m for m in ms if doubt and doubt(layer, m, records[m])]
     return records
+
+
+def _time_mixture(
+    block: Block, experts: Mixture, products: list[Product], m: int, settings: Settings, results: Results
+) -> Record:
+    """One call of `moe`. Its yardsticks are those of the experts that run, one after another."""
+    (up, _), (down, _) = block
+    call = settings.call
+    arm = partial(
+        Arm, "moe", m, settings.dtype, activations=call.activations, invariant=call.invariant, experts=experts
+    )
+    arms = {"us": arm(), **({"serial_us": arm(dependent_launch=False)} if settings.device.has_dependent_launch else {})}
+    record: Record = {"format": up.storage.format, "n": down.n, "k": up.k, "inner_size": down.k, "serial_us": None}
+    for field, timing in zip(arms, measure_block(products, arms.values(), settings.rounds), strict=True):
+        if timing.error:
+            raise RuntimeError(f"timing the experts in {up.format} failed: {timing.error}")
+        record[field] = _quartiles(timing)
+    parts = [(replace(layer, count=experts.count).calls(m), results.layers[layer][m]) for layer, _ in block]
+    record["weight_bytes"] = sum(count * each["weight_bytes"] for count, each in parts)
+    return record | {field: summed(parts, field) for field in ("stream_us", "dense_us")}
 
 
 def _route(weight: Weight, m: int, settings: Settings) -> Record:
@@ -111,6 +136,13 @@ def run(model: Workload, settings: Settings, show: Callable[[int, int, str], Non
     for step, block in enumerate(blocks, len(alike) + 1):
         show(step, steps, f"timing a block in {block[0][0].format}")
         products = [Product(weights[layer], **place.options()) for layer, place in block]
+        if not settings.schedule and (experts := mixture_of(block, settings.call)):
+            time = partial(_time_mixture, block, experts, products, settings=settings, results=results)
+            results.mixtures[block] = {m: time(m) for m in settings.ms}
+            for m, _ in product(settings.ms, range(_RETRIES)):
+                if doubt and doubt(block[0][0], m, results.mixtures[block][m]):
+                    results.mixtures[block][m] = time(m)
+            continue
         results.blocks[block] = _time(block[0][0], products, settings)
         if not settings.device.is_gpu:  # NumPy's calls do not overlap, so their times add up
             for m, record in results.blocks[block].items():

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._options import Mixture
+from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.model import Storage
 from bitmill.cli.workload.names import listed
 from bitmill.weights import Weight, quantize
@@ -44,6 +46,7 @@ class Place:
     turn: int
     count: int
     fusions: tuple[str, ...] = ()  # some of "norm", "gate" and "residual"
+    is_stacked: bool = False  # all the experts of its block are alike, so one call can run them
 
     def options(self) -> dict[str, Any]:
         """As `Problem` takes them. One gate takes as long as another."""
@@ -82,6 +85,16 @@ class Layer:
 
 
 Block = tuple[tuple[Layer, Place], ...]
+
+
+def mixture_of(block: Sequence[tuple[Layer, Place | None]], call: Call) -> Mixture | None:
+    """Its numbers, if the block is an expert's up and down, and `moe` can run it."""
+    (up, place), (down, _) = block[0], block[-1]
+    if len(block) != 2 or not (place and place.is_stacked):
+        return None
+    if not (up.experts and up.experts.top_k) or call.is_scaled or call.fast_accumulation:
+        return None
+    return Mixture(up.experts.count, up.experts.top_k) if up.n in (down.k, 2 * down.k) else None
 
 
 def name_of(layers: Iterable[Layer]) -> str:

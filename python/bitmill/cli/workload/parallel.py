@@ -6,10 +6,10 @@ from bitmill.cli.workload.model import HEAD, ROUTER, TOWER, Heads, Matrix
 _QUERY = {"q_proj", "wq", "query", "q"}
 _KEY_OR_VALUE = {"k_proj", "v_proj", "wk", "wv", "key", "value", "k", "v"}
 _JOINED_QKV = {"qkv", "qkv_proj", "c_attn", "query_key_value", "wqkv", "Wqkv", "W_pack"}
-_JOINED_HALVES = {"gate_up", "gate_up_proj", "mlp1", "input_linear", "w13", "in_proj_ba"}
+JOINED_HALVES = {"gate_up", "gate_up_proj", "mlp1", "input_linear", "w13", "in_proj_ba"}
 _UP = {"gate_proj", "up_proj", "w1", "w3", "v1", "fc1", "fc_in", "c_fc", "dense_h_to_4h", "wi", "wi_0", "wi_1"}
 _BY_HEADS = {"q_b_proj", "kv_b_proj", "wq_b", "wkv_b", *(f"in_proj_{part}" for part in ("qkvz", "qkv", "z", "b", "a"))}
-_COLUMNS = _QUERY | _KEY_OR_VALUE | _JOINED_QKV | _JOINED_HALVES | _UP | _BY_HEADS
+_COLUMNS = _QUERY | _KEY_OR_VALUE | _JOINED_QKV | JOINED_HALVES | _UP | _BY_HEADS
 _OUTPUT = {"o", "o_proj", "out_proj", "wo", "dense"}
 _ROWS = _OUTPUT | {"down", "down_proj", "w2", "fc2", "fc_out", "c_proj", "dense_4h_to_h", "mlp2", "output_linear"}
 _REPLICATED = {"q_a_proj", "kv_a_proj_with_mqa", "wq_a", "wkv_a", "wkv_a_with_mqa"}
@@ -32,7 +32,7 @@ def _heads_of_a_rank(heads: Heads, ranks: int) -> Heads:
 
 def _split_n(matrix: Matrix, heads: Heads | None, ranks: int) -> int:
     name, n = matrix.module, matrix.n
-    if name in _JOINED_HALVES and n % 2 == 0:
+    if name in JOINED_HALVES and n % 2 == 0:
         return 2 * _share(n // 2, ranks, f"the {n // 2} rows of each half of {name}")
     if name not in _QUERY | _KEY_OR_VALUE | _JOINED_QKV or matrix.role == TOWER:
         return _share(n, ranks, f"N={n} of {name}")

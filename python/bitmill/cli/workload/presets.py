@@ -1,6 +1,7 @@
 """The shapes of common models, for timing with no download."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bitmill.checkpoints.config import Setting
 from bitmill.cli.workload.configuration import block_of
@@ -11,7 +12,7 @@ from bitmill.cli.workload.selection import Selection, select
 
 @dataclass(frozen=True)
 class Preset:
-    """The config.json of a decoder block with grouped-query attention and a gated MLP."""
+    """The config.json of a decoder block."""
 
     model_type: str
     hidden_size: int
@@ -19,16 +20,25 @@ class Preset:
     num_attention_heads: int
     num_key_value_heads: int
     head_dim: int = 128
+    others: Mapping[str, int] = field(default_factory=dict)  # the keys of experts and of latent attention
 
     def model(self, name: str) -> Model:
-        sizes, family = Sizes(Setting(name, "", vars(self)), {}), self.model_type
+        family, top_k = self.model_type, self.others.get("num_experts_per_tok")
+        sizes = Sizes(Setting(name, "", {**vars(self), **self.others}), FAMILIES[family].defaults)
         modules = by_module(block_of(FAMILIES[family], sizes, 0))
-        return Model(name, "random", modules, sizes.heads, family=family, short_names=True, keeps_formats=True)
+        return Model(name, "random", modules, sizes.heads, top_k, family, short_names=True, keeps_formats=True)
 
     def shapes(self) -> dict[str, tuple[int, int]]:
-        """(N, K) of the block's four products, with layers that share an input joined, as serving engines run them."""
+        """(N, K) of the block's products, with layers that share an input joined, as serving engines run them."""
         return {layer.name: (layer.n, layer.k) for layer in select(self.model("a block"), Selection()).layers}
 
+
+def _experts(count: int, top_k: int, inner: int) -> dict[str, int]:
+    return {"num_experts": count, "num_experts_per_tok": top_k, "moe_intermediate_size": inner}
+
+
+_LATENT = {"q_lora_rank": 1536, "kv_lora_rank": 512, "qk_nope_head_dim": 128, "qk_rope_head_dim": 64, "v_head_dim": 128}
+_DEEPSEEK_V3 = _experts(256, 8, 2048) | _LATENT | {"n_shared_experts": 1, "first_k_dense_replace": 0}
 
 DEFAULT_PRESET = "llama-3.1-8b"
 
@@ -42,4 +52,7 @@ PRESETS = {
     "qwen3-14b": Preset("qwen3", 5120, 17408, 40, 8),
     "qwen3-32b": Preset("qwen3", 5120, 25600, 64, 8),
     "gemma-3-27b": Preset("gemma3_text", 5376, 21504, 32, 16),
+    "qwen3-30b-a3b": Preset("qwen3_moe", 2048, 6144, 32, 4, others=_experts(128, 8, 768)),
+    "gpt-oss-20b": Preset("gpt_oss", 2880, 2880, 64, 8, head_dim=64, others=_experts(32, 4, 2880)),
+    "deepseek-v3": Preset("deepseek_v3", 7168, 18432, 128, 128, others=_DEEPSEEK_V3),
 }

@@ -17,6 +17,7 @@ from bitmill._codes import group_shape, scale_shape
 from bitmill._joins import GATE_AND_UP, JOINS
 from bitmill.cli.workload.model import Matrix, Storage
 from bitmill.cli.workload.names import CROSS_ATTENTION
+from bitmill.experts import interleave
 from bitmill.weights import Weight, join, quantize
 
 
@@ -72,7 +73,9 @@ class Product:
         return sum(part.n for part in self.parts), self.parts[0].k
 
     def _joined(self, weights: Sequence[Weight]) -> Weight:
-        return weights[0] if len(weights) == 1 else join(weights, _core.ALTERNATING if self.alternates else 0)
+        if len(weights) == 1:
+            return interleave(weights[0]) if self.alternates else weights[0]
+        return join(weights, _core.ALTERNATING if self.alternates else 0)
 
     @property
     def has_values(self) -> bool:
@@ -101,6 +104,13 @@ def alone(part: Part) -> Product:
     return Product(part.matrix.module, (part,), storage)
 
 
+def in_turns(part: Part) -> Product:
+    """A layer that has the gate's rows and then up's, as `Experts` holds it."""
+    product = alone(part)
+    whole = join([part.stand_in] * 2, _core.ALTERNATING)
+    return replace(product, storage=_like(product.storage, whole), alternates=True)
+
+
 def joinable(parts: Sequence[Part]) -> Iterator[tuple[str, tuple[Part, ...]]]:
     """The sets among the layers of one module that share their input, and the name of each."""
     by_module = {part.matrix.module: part for part in parts}
@@ -119,7 +129,7 @@ def joined(name: str, parts: tuple[Part, ...], *, keeps_format: bool) -> Product
         return None
     if keeps_format:
         return Product(name, parts, first)
-    is_gated = tuple(part.matrix.module for part in parts) in GATE_AND_UP and not parts[0].matrix.experts
+    is_gated = tuple(part.matrix.module for part in parts) in GATE_AND_UP
     product = Product(name, parts, first, is_gated)
     try:
         whole = product._joined([part.stand_in for part in parts])

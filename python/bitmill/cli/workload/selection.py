@@ -7,11 +7,22 @@ from dataclasses import dataclass, field, replace
 from bitmill.cli.workload.call import Call
 from bitmill.cli.workload.layers import Experts, Layer, LeftOut, Place, Workload, name_of
 from bitmill.cli.workload.model import DRAFT, TOWER, Matrix, Model, Storage
-from bitmill.cli.workload.names import label_of, listed, turn_of
-from bitmill.cli.workload.parallel import shape_on_a_rank
-from bitmill.cli.workload.products import Part, Product, alone, joinable, joined
+from bitmill.cli.workload.names import label_of, listed, parent_of, turn_of
+from bitmill.cli.workload.parallel import JOINED_HALVES, shape_on_a_rank
+from bitmill.cli.workload.products import Part, Product, alone, in_turns, joinable, joined
 
-_FUSED_BY_HF = ("llama", "mistral", "qwen2", "qwen3")
+_FUSED_BY_HF = (
+    "llama",
+    "mistral",
+    "qwen2",
+    "qwen3",
+    "mixtral",
+    "qwen2_moe",
+    "qwen3_moe",
+    "glm4_moe",
+    "gpt_oss",
+    "granitemoe",
+)
 _CLOSING = {"qkv_proj": "o_proj", "gate_up_proj": "down_proj"}  # a fused half of a block ends in these
 _FUSIONS = {"qkv_proj": ("norm",), "gate_up_proj": ("norm", "gate")}
 
@@ -43,18 +54,27 @@ def _hf_joins(model: Model, name: str, group: Sequence[Part], siblings: Sequence
     first = group[0].matrix
     has_static_scales = call.activations == "fp8" and group[0].is_stored and first.activations == "fp8"
     is_closed = any(part.matrix.module == _CLOSING.get(name) for part in siblings)
-    return model.family in _FUSED_BY_HF and first.role is None and is_closed and not has_static_scales
+    is_half = parent_of(first.name).endswith(("self_attn", ".mlp"))  # and not a shared expert
+    is_known = bool(first.experts) or (model.family in _FUSED_BY_HF and is_closed and is_half)
+    return is_known and first.role is None and not has_static_scales
 
 
 def _products(model: Model, parts: Sequence[Part], selection: Selection) -> Iterator[Product]:
     """Of the layers of one module, in their order, and with the fusions that `bitmill.hf` gives them."""
     products = {part.matrix: alone(part) for part in parts}
-    for name, group in joinable(parts) if selection.fuse and not model.is_graph else ():
+    if not selection.fuse or model.is_graph:
+        yield from products.values()
+        return
+    keeps_format = model.keeps_formats or selection.call.is_scaled
+    for part in parts:
+        if part.matrix.experts and part.matrix.module in JOINED_HALVES and part.n % 2 == 0 and not keeps_format:
+            products[part.matrix] = in_turns(part)
+    for name, group in joinable(parts):
         hf_joins = _hf_joins(model, name, group, parts, selection.call)
         if selection.as_hf and not hf_joins:
             continue
-        if product := joined(name, group, keeps_format=model.keeps_formats or selection.call.is_scaled):
-            if hf_joins and selection.ranks == 1 and not selection.call.is_scaled:
+        if product := joined(name, group, keeps_format=keeps_format):
+            if hf_joins and not group[0].matrix.experts and selection.ranks == 1 and not selection.call.is_scaled:
                 product = replace(product, fusions=_FUSIONS[name])
                 last = next(matrix for matrix in products if matrix.module == _CLOSING[name])
                 products[last] = replace(products[last], fusions=("residual",))
@@ -62,20 +82,20 @@ def _products(model: Model, parts: Sequence[Part], selection: Selection) -> Iter
     yield from dict.fromkeys(products.values())
 
 
-def _places(products: Sequence[Product]) -> dict[Product, list[Place]]:
+def _places(products: Sequence[Product], fuse: bool) -> dict[Product, list[Place]]:
     """Experts get other tokens than the layers around them, so each is a block of its own."""
     blocks = defaultdict(list)
     for product in sorted(products, key=lambda product: turn_of(product.parts[0].matrix.name)):
         matrix = product.parts[0].matrix
         for path, shares in Counter(matrix.blocks).items():
             blocks[path, matrix.experts, matrix.count * shares // len(matrix.blocks)].append(product)
-    kinds: Counter[tuple[Product, ...]] = Counter()
-    for (*_, count), block in blocks.items():
-        kinds[tuple(block)] += count
+    kinds: Counter[tuple[tuple[Product, ...], bool]] = Counter()
+    for (_, experts, count), block in blocks.items():
+        kinds[tuple(block), fuse and count == experts] += count
     places = defaultdict(list)
-    for index, (kind, count) in enumerate(kinds.items(), 1):
+    for index, ((kind, is_stacked), count) in enumerate(kinds.items(), 1):
         for turn, product in enumerate(kind if len(kind) > 1 else (), 1):
-            places[product].append(Place(index, turn, count, product.fusions))
+            places[product].append(Place(index, turn, count, product.fusions, is_stacked))
     return places
 
 
@@ -173,7 +193,7 @@ def select(model: Model, selection: Selection) -> Workload:
     for format in selection.formats or (None,):
         modules = ([part_of(matrix, format) for matrix in module if matrix not in reasons] for module in model.modules)
         products = [product for parts in modules for product in _products(model, parts, selection)]
-        places = _places(products)
+        places = _places(products, selection.fuse)
         layers += [_layer(model, product, call, places[product]) for product in products]
     warnings = list(_warnings(model, taken, [matrix for matrix in taken if shapes[matrix] is None], selection))
     own_formats = is_quantized and not selection.formats

@@ -4,16 +4,18 @@
 //   down   a fragment -----> bias --> the same last steps for bf16, or straight to y in FP32
 #pragma once
 
+#include <type_traits>
+
 #include "device/pipeline/fused_output.cuh"
-#include "families/wgmma/grouped_loaders.cuh"
+#include "device/pipeline/grouped_loaders.cuh"
 
 namespace bitmill::kernels {
 
 // Each multiplying warp makes one for each output tile. y's rows are padded to whole vectors, which may be written.
-template <class C>
+template <class C, Grouped Params>
 class GroupedTileOutput {
  public:
-  BITMILL_DEVICE GroupedTileOutput(const GroupedWgmmaParams& p, const PipelinePlace& place, const ExpertTile& tile)
+  BITMILL_DEVICE GroupedTileOutput(const Params& p, const PipelinePlace& place, const ExpertTile& tile)
       : p_(p), place_(place), tile_(tile) {
     Bias bias = p.work.epilogue.bias;
     bias.data += tile.expert * p.experts.bias_stride;
@@ -24,7 +26,7 @@ class GroupedTileOutput {
   template <class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     if (p_.work.epilogue.y.f32) return store_floats_down(value);
-    if constexpr (!kIsF16<Number>) {
+    if constexpr (std::is_same_v<Number, ptx::Bf16>) {
       if (!p_.experts.is_up) return store_narrowed_down(value);
     }
     // A gate makes one fragment of two, as in FusedTileOutput. Without one, each of the two has a turn.
@@ -126,7 +128,7 @@ class GroupedTileOutput {
     }
   }
 
-  const GroupedWgmmaParams& p_;
+  const Params& p_;
   const PipelinePlace& place_;
   const ExpertTile& tile_;
   Array<uint16_t, 2> biases_ = {};

@@ -1,13 +1,12 @@
-// The grouped kernel's output tiles, and its loader of x for the up product. TMA cannot gather rows, so two warps copy
-// them into the same swizzled tiles, 16 bytes a lane.
+// The grouped kernels' output tiles, and their loaders of x. TMA cannot gather rows, so for the up product two warps
+// copy them into the same swizzled tiles, 16 bytes a lane.
 #pragma once
 
 #include <algorithm>
 
 #include "device/pairs.cuh"
-#include "device/scaling/scaler.cuh"
-#include "families/wgmma/grouped_specs.hpp"
-#include "families/wgmma/loaders.cuh"
+#include "device/pipeline/grouped_params.hpp"
+#include "device/pipeline/ring.cuh"
 
 namespace bitmill::kernels {
 
@@ -16,11 +15,14 @@ struct ExpertTile : OutputTile {
   uint32_t expert;
 };
 
-BITMILL_DEVICE const GroupedWgmmaParams& tiles_of(const GroupedWgmmaParams& p) { return p; }
+template <Grouped Params>
+BITMILL_DEVICE const Params& tiles_of(const Params& p) {
+  return p;
+}
 
 // The full slots come first, so the first empty one ends the block's work. The whole warp calls together.
-template <class Visit>
-BITMILL_DEVICE void for_each_output_tile(const GroupedWgmmaParams& p, const Visit& visit) {
+template <Grouped Params, class Visit>
+BITMILL_DEVICE void for_each_output_tile(const Params& p, const Visit& visit) {
   BITMILL_NO_UNROLL
   for (uint32_t index = ptx::block_index().x; index < p.work.tiles; index += p.work.clusters) {
     const uint32_t slot = ptx::warp_uniform(index / p.work.row_tiles);
@@ -30,20 +32,9 @@ BITMILL_DEVICE void for_each_output_tile(const GroupedWgmmaParams& p, const Visi
   }
 }
 
-BITMILL_DEVICE int64_t weight_offset(const GroupedWgmmaParams& p, const ExpertTile& tile) {
+template <Grouped Params>
+BITMILL_DEVICE int64_t weight_offset(const Params& p, const ExpertTile& tile) {
   return tile.expert * p.experts.expert_bytes;
-}
-
-// The multiplying warps read their rows' factors or ranges before a tile's first product, and an expert's are cold.
-template <class C>
-BITMILL_DEVICE void prefetch_row_data(const GroupedWgmmaParams& p, const ExpertTile& tile) {
-  constexpr bool kHasFactors = C::kScaling == Scaling::nvfp4;
-  constexpr uint32_t kRowBytes = kHasFactors ? sizeof(RowFactor) : sizeof(RowRange);
-  if (!kHasFactors && Scaler<C>::use(p.scale_use) == ScaleUse::on_accumulators) return;
-  BITMILL_NO_UNROLL
-  for (uint32_t row = tile.row; row < std::min(tile.row + p.work.rows, p.work.n); row += kPanelRows) {
-    ptx::prefetch_l2(p.row_data + weight_offset(p, tile) + size_t{row} * kRowBytes);
-  }
 }
 
 constexpr uint32_t kGatherWarps = 2;
@@ -53,11 +44,11 @@ constexpr uint32_t kGatherWarps = 2;
 constexpr uint32_t kRowLanes = ptx::kTmaRowBytes / kVectorBytes, kTurnRows = 8, kHeldRows = kRowLanes * kTurnRows;
 
 // Eight turns, or those of them that the first `rows` need.
-template <class C>
-BITMILL_DEVICE void gather_turns(const GroupedWgmmaParams& p, uint32_t held, uint32_t vector, uint32_t col, Shared to,
+template <uint32_t TmaTiles, Grouped Params>
+BITMILL_DEVICE void gather_turns(const Params& p, uint32_t held, uint32_t vector, uint32_t byte, Shared to,
                                  uint32_t rows) {
   constexpr uint32_t kAhead = 4;  // turns whose rows are asked for at once
-  const std::byte* first = p.x + col * sizeof(uint16_t);
+  const std::byte* first = p.x + byte;
   ptx::pin(first);
   BITMILL_UNROLL
   for (uint32_t turn = 0; turn < kRowLanes; turn += kAhead) {
@@ -72,8 +63,8 @@ BITMILL_DEVICE void gather_turns(const GroupedWgmmaParams& p, uint32_t held, uin
     for (uint32_t i = 0; i < kAhead; ++i) {
       if (turn + i >= 2 && (turn + i) / 2 * 2 * kTurnRows >= rows) continue;
       BITMILL_UNROLL
-      for (uint32_t part = 0; part < C::kTileCols / kTmaCols; ++part) {
-        ptx::copy_async_or_zeros(col + part * kTmaCols < p.weight.k,
+      for (uint32_t part = 0; part < TmaTiles; ++part) {
+        ptx::copy_async_or_zeros(byte + part * ptx::kTmaRowBytes < p.x_row_bytes,
                                  to + (part * p.work.tokens + (turn + i) * kTurnRows) * ptx::kTmaRowBytes,
                                  from[i] + part * ptx::kTmaRowBytes);
       }
@@ -81,8 +72,8 @@ BITMILL_DEVICE void gather_turns(const GroupedWgmmaParams& p, uint32_t held, uin
   }
 }
 
-template <class C>
-BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& place, uint32_t half) {
+template <class C, uint32_t TmaTiles, Grouped Params>
+BITMILL_DEVICE void gather_x(const Params& p, const PipelinePlace& place, uint32_t half) {
   const uint32_t vector = place.lane % kRowLanes, row = half * 4 + place.lane / kRowLanes;
   Ring ring(p.work, place);
   for_each_output_tile(p, [&](const ExpertTile& tile) {
@@ -97,7 +88,7 @@ BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& p
       ptx::pin(starts[i]);
     }
     BITMILL_NO_UNROLL
-    for (uint32_t k_step = 0; k_step < p.weight.k_tiles; ++k_step) {
+    for (uint32_t k_step = 0; k_step < place.end_k_step; ++k_step) {
       ring.wait_until_empty();
       const Shared to = ring.stage() + row * ptx::kTmaRowBytes + (vector ^ row) * kVectorBytes;
       BITMILL_NO_UNROLL
@@ -105,8 +96,8 @@ BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& p
         uint32_t held = starts[0];
         BITMILL_UNROLL
         for (uint32_t i = 1; i < C::kTokens / kHeldRows; ++i) held = first == i * kHeldRows ? starts[i] : held;
-        gather_turns<C>(p, held, vector, k_step * C::kTileCols + vector * kVectorCols, to + first * ptx::kTmaRowBytes,
-                        width - first);
+        gather_turns<TmaTiles>(p, held, vector, (k_step * TmaTiles * kRowLanes + vector) * kVectorBytes,
+                               to + first * ptx::kTmaRowBytes, width - first);
       }
       ptx::mbarrier_arrive_after_copies(ring.full());
       ring.advance();
@@ -117,15 +108,17 @@ BITMILL_DEVICE void gather_x(const GroupedWgmmaParams& p, const PipelinePlace& p
   for (uint32_t stage = 0; stage < p.work.stages; ++stage, ring.advance()) ring.wait_until_empty();
 }
 
-template <class C>
-BITMILL_DEVICE void load_grouped(const GroupedWgmmaParams& p, const PipelinePlace& place) {
-  if (place.warp != 0 && place.warp < kLoaders<C>) {
-    load_weights<C>(p, place, place.warp == 1);
-  } else if (p.experts.is_up && (place.warp == 0 || place.warp == kWarpgroupWarps - 1)) {
+// What x's loaders add to the arrivals that fill a stage.
+BITMILL_DEVICE uint32_t x_arrivals(const GroupedWork& p) { return p.experts.is_up ? kGatherWarps * kWarpLanes : 1; }
+
+// The life of the first and of the last warp that loads. A stage has `TmaTiles` of x.
+template <class C, uint32_t TmaTiles, Grouped Params>
+BITMILL_DEVICE void load_grouped_x(const Params& p, const PipelinePlace& place) {
+  if (p.experts.is_up) {
     ptx::let_next_kernel_start();
-    gather_x<C>(p, place, place.warp % kGatherWarps);
+    gather_x<C, TmaTiles>(p, place, place.warp % kGatherWarps);
   } else if (place.warp == 0) {
-    load_x<C>(p, place);
+    load_x<TmaTiles>(p, place, TmaTiles * p.work.tokens * ptx::kTmaRowBytes);
   }
 }
 
