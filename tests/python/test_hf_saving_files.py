@@ -12,9 +12,11 @@ from pathlib import Path
 import pytest
 
 from bitmill.checkpoints.writers.draft import replacing
-from bitmill.hf.saving import shards
 from hf_support import dense_checkpoint, gptq_act_order, load, logits, torch, transformers
 from saving_support import round_trip
+
+# isort: split
+from bitmill.hf.saving import shards
 
 load_file = pytest.importorskip("safetensors.torch").load_file
 
