@@ -52,8 +52,9 @@ void ExpertFields::check_unset() const {
   reject("experts, shared, top_k or mapped_ids is set, and only a mixture of experts has them; leave them out");
 }
 
-void check_mixture(const plan::Problem& up, const plan::Problem& down) {
-  if (!up.has_experts() || !down.has_experts() || !up.experts.is_up || down.experts.is_up) {
+void check_mixture(std::span<const plan::Problem> products) {
+  const plan::Problem &up = products.front(), &down = products.back();
+  if (products.size() != 2 || !up.has_experts() || !down.has_experts() || !up.experts.is_up || down.experts.is_up) {
     reject("the problems are not the up and the down product of experts; pass just those two, in that order");
   }
   has_gate(up.weight, down.weight);

@@ -1,6 +1,8 @@
 // The numbers that describe a mixture of experts, which several structs have.
 #pragma once
 
+#include <span>
+
 #include "plan/problem.hpp"
 
 namespace bitmill::abi {
@@ -27,7 +29,7 @@ struct ExpertFields {
   void check_unset() const;
 };
 
-// Rejects two problems that are not the products of one call.
-void check_mixture(const plan::Problem& up, const plan::Problem& down);
+// Rejects problems that are not the up and the down product of one call.
+void check_mixture(std::span<const plan::Problem> products);
 
 }  // namespace bitmill::abi

@@ -45,7 +45,7 @@ void read_mixture(const bitmill_arm& arm, std::vector<plan::Problem>& products) 
            "; pass one expert's up and down");
   }
   for (plan::Problem& each : products) each = ExpertFields::of(arm).product(each, &each == products.data());
-  check_mixture(products[0], products[1]);
+  check_mixture(products);
 }
 
 tune::Arm read_arm(const bitmill_arm& arm, const std::vector<bitmill_block_product>& products) {

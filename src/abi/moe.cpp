@@ -1,4 +1,5 @@
 // The entry points of bitmill_moe, of its workspace's size and of its launches.
+#include <array>
 #include <climits>
 #include <cmath>
 #include <limits>
@@ -214,9 +215,9 @@ bitmill_status bitmill_moe_explain(const bitmill_problem* up, const bitmill_prob
       }
       return abi::read_problem(given);
     };
-    const plan::Problem first = read(abi::read_sized(up, "up")), second = read(abi::read_sized(down, "down"));
-    abi::check_mixture(first, second);
-    const std::vector<plan::Step> all = ops::moe_steps(first, second);
+    const std::array products = {read(abi::read_sized(up, "up")), read(abi::read_sized(down, "down"))};
+    abi::check_mixture(products);
+    const std::vector<plan::Step> all = ops::moe_steps(products[0], products[1]);
     abi::write_list(steps, capacity, "steps", count, all.size(), [&](size_t i) { return abi::report_step(all[i]); });
   });
 }

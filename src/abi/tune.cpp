@@ -88,8 +88,7 @@ tune::Job read_job(const std::vector<bitmill_problem>& problems, size_t& next, c
     if (product.least_cublaslt_m != INT64_MAX) largest.back().options.forced.cublaslt = 1;  // for the workspace
   }
   job.is_one_call = std::ranges::any_of(largest, &plan::Problem::has_experts);
-  // With one problem or three, the same one stands for both, and is refused.
-  if (job.is_one_call) check_mixture(largest[0], largest[largest.size() == 2 ? 1 : 0]);
+  if (job.is_one_call) check_mixture(largest);
   job.make_trials = [=] { return tune::make_gpu_trials(device, largest, options.no_dependent_launch == 0); };
   return job;
 }

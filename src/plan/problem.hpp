@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device/tensors.hpp"
 #include "format/activation.hpp"
 #include "format/storage.hpp"
 #include "format/w8a8.hpp"
@@ -106,10 +107,9 @@ constexpr bitmill_dtype usual_dtype(const Format& format) {
 
 // Grouped kernels read whole vectors of x. What the down product reads is in the workspace, with padded rows.
 inline Problem as_expert_product(Problem problem, const Experts& experts) {
-  constexpr int kVectorCols = 8;
   problem.operation = Operation::experts;
   problem.experts = experts;
-  const bool has_vectors = problem.weight.k() % kVectorCols == 0 && (problem.aligned || problem.quantizes());
+  const bool has_vectors = problem.weight.k() % kernels::kVectorCols == 0 && (problem.aligned || problem.quantizes());
   problem.aligned = !problem.weight.gathers() && (has_vectors || !experts.is_up);
   problem.scratch_bytes = 0;
   return problem;

@@ -1,7 +1,7 @@
 """`bitmill explain`."""
 
 import json
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import lru_cache
@@ -157,19 +157,23 @@ def explain(
         each for each in workload.blocks() if mixture_of(each, selection.call) and not (more or schedule or measure)
     ]
     layers = [layer for layer in workload.layers if not any(layer in dict(block) for block in mixed)]
-    mixtures = list(_mixtures(mixed, tokens, selection.call, dtype))
-    cases = ChainMap(*reversed(mixtures), _cases(layers, tokens, selection.call, dtype, more))
+    cases, up_before = _cases(layers, tokens, selection.call, dtype, more), {}
+    for mixture in _mixtures(mixed, tokens, selection.call, dtype):
+        up, down = mixture
+        cases |= mixture
+        up_before[down] = up
     if not as_json:
         _describe_experts(layers, tokens)
 
     choices: dict[str, Any] = {"policy": policy}
     where: dict[str, Any] = {"device": device, "workspace_bytes": AMPLE_WORKSPACE}
     weight_for = lru_cache(maxsize=1)(random_weight)
-    records = []
+    records, planned = [], {}
     for index, (case, name) in enumerate(cases.items()):
         plan, regret = plans.explain(**case.call(), **where, schedule=schedule, **choices), None
-        if both := next((each for each in mixtures if case == list(each)[1]), None):
-            chosen = [each.call() | {"schedule": plans.explain(**each.call(), **where, **choices)} for each in both]
+        planned[case] = plan
+        if case in up_before:
+            chosen = [each.call() | {"schedule": planned[each]} for each in (up_before[case], case)]
             plan = replace(plan, steps=launches(chosen, device))
         if measure:
             typer.echo(f"timing the candidates for {printable(name)}: {plan.problem}", err=True)
