@@ -37,17 +37,23 @@ cudaFuncAttributes probe_attributes(int device, const plan::Device& facts) {
   return attributes;
 }
 
+// Only those of up to 8 blocks are allowed by default.
+void allow_large_clusters(const void* function) {
+  check(cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1), "loading a kernel");
+}
+
 // Asks about blocks that each take a whole SM, since then any of our kernels fits too.
 int largest_cluster(const plan::Device& facts) {
+  allow_large_clusters(probe_kernel());
   check(cudaFuncSetAttribute(probe_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
         "loading the kernels");
   cudaLaunchConfig_t config{};
-  config.gridDim = plan::kMaxKBlocks;
+  config.gridDim = plan::kMaxCluster;
   config.blockDim = kernels::kWarpLanes;
   config.dynamicSmemBytes = facts.shared_per_block;
   int size = 1;
   check(cudaOccupancyMaxPotentialClusterSize(&size, probe_kernel(), &config), "asking for the largest cluster");
-  return std::clamp(size, 1, plan::kMaxKBlocks);
+  return std::clamp(size, 1, plan::kMaxCluster);
 }
 
 // Warpgroups that trade registers would wait for ever for some that the block never had.
@@ -189,6 +195,7 @@ void prepare(int device, const kernels::Kernel& kernel) {
   if (kernel.trades_registers) check_registers(kernel, function);
   check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, facts.shared_per_block),
         "loading a kernel");
+  if (facts.has_clusters()) allow_large_clusters(function);
   // An SM changes its split between L1 and shared memory only when idle, which would keep kernels from overlapping.
   check(cudaFuncSetAttribute(function, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared),
         "loading a kernel");

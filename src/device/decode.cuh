@@ -112,9 +112,19 @@ struct Decode<Codes::e2m1, T, HasScales> {
   static BITMILL_DEVICE uint32_t plain_term(int /*row*/) { return both_halves(kIsF16<T> ? 0x5800 : 0x7980); }
 
   // Terms for two E5M3 scales, one in the low byte of each half. Code times scale has at most six significant bits.
-  static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) {
+  static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) requires(HasScales) {
     static_assert(kE5m3Bias == 15 + 7, "the F16 term is the byte itself, read as the scale times 2^7");
     return kIsF16<T> ? scales << 7 : (scales << 4) + both_halves((127 + 110 - kE5m3Bias) << 7);
+  }
+
+  // The same for MXFP4's powers of two, which a term holds only where unusual_scales() gives 0.
+  static BITMILL_DEVICE uint32_t scale_terms(uint32_t scales) requires(!HasScales && !kIsF16<T>) {
+    return (scales << 7) + both_halves(116 << 7);
+  }
+
+  // Of four such scales. The usual ones are 2^-55 to 2^8.
+  static BITMILL_DEVICE uint32_t unusual_scales(uint32_t scales) {
+    return ptx::mask_and_flip(scales + 0x38383838, 0xc0c0c0c0, 0x80808080);
   }
 
   static BITMILL_DEVICE uint32_t placed(uint32_t word, int i) {
@@ -122,9 +132,10 @@ struct Decode<Codes::e2m1, T, HasScales> {
       const uint32_t bytes = i % 2 == 0 ? ptx::select_bits(word << 4, word << 1, 0x80808080)
                                         : ptx::select_bits(word, word >> 3, 0x80808080);
       return (i < 2 ? bytes << 8 : bytes) & both_halves(0x8e00);
-    } else {  // one integer multiplication makes both copies, and off the busy logic pipe
-      const uint32_t nibbles = word >> (i / 2 * 8) & both_halves(i % 2 == 0 ? 0x000f : 0x00f0);
-      return nibbles * (i % 2 == 0 ? 0x1040U : 0x0104U) & both_halves(0x81c0);
+    } else {  // the same, where the second pair's fields lie between the first's
+      const uint32_t two = i < 2 ? ptx::select_bits(word << 8, word << 2, both_halves(0x8800))
+                                 : ptx::select_bits(word, word >> 6, both_halves(0x8800));
+      return (i % 2 == 0 ? two << 4 : two) & both_halves(0x81c0);
     }
   }
 

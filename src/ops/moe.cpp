@@ -3,7 +3,8 @@
 //   x --> (router --> logits --> route) --> ids --> (sort) --> up --> inner, in x's type --> down
 //                                                                y <-- combine <-- ---- a row for each pair <-----'
 //
-// With FP8 activations, a step before each product quantizes what it reads.
+// Few tokens get from x to their ids in one launch. With FP8 activations, a step before each product quantizes what it
+// reads.
 #include "ops/moe.hpp"
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "cuda/gpu.hpp"
+#include "families/stream/router.hpp"
 #include "ops/moe_workspace.hpp"
 #include "ops/product.hpp"
 #include "plan/cache.hpp"
@@ -72,7 +74,8 @@ struct BatchPlan {
     const plan::Problem problem = expert_problem(experts, options, device, m, false);
     down = product_plan(problem);
     // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
-    if (down->is_on_wgmma() && options.dtype == BITMILL_BF16 && !options.f32_output) partials = BITMILL_BF16;
+    const bool may_round = m > plan::kFewTokens && !options.down.invariant && !options.f32_output;
+    if (may_round && options.dtype == BITMILL_BF16) partials = BITMILL_BF16;
     combine = steps::combine(problem, partials);
     if (problem.pairs() > kernels::kMostScannedPairs || up->is_on_wgmma() || down->is_on_wgmma()) {
       sort = steps::sort_pairs(problem, up->multiply.schedule.tokens, down->multiply.schedule.tokens);
@@ -90,19 +93,7 @@ plan::Problem router_problem(const MoeOptions& options, const plan::Device& devi
           .m = m,
           .dtype = options.dtype,
           .device = &device,
-          .options = {.invariant = options.up.invariant,
-                      // Few tokens cannot spare a launch, so their product normalizes x for itself.
-                      .norm = options.norm && m <= plan::kFewTokens && !options.up.invariant,
-                      .bias = options.router->bias != nullptr,
-                      .f32_output = true}};
-}
-
-// The room for an invariant product's copy of x also serves a norm.
-plan::Problem largest_router_problem(const MoeOptions& options, int device, int64_t m) {
-  plan::Problem problem = router_problem(options, gpu::describe(device), m);
-  problem.options.invariant = false;
-  problem.options.norm = true;
-  return problem;
+          .options = {.invariant = options.up.invariant, .bias = options.router->bias != nullptr, .f32_output = true}};
 }
 
 class Batch {
@@ -121,13 +112,11 @@ class Batch {
 
   void run() {
     const BatchPlan plan(experts_, call_.options, device_, m_);
-    const std::optional<Router>& router = call_.options.router;
-    if (call_.options.norm && !(router && router_problem(call_.options, device_, m_).options.norm)) {
-      const plan::Problem problem{
-          .weight = experts_.up.weight, .m = m_, .dtype = on_.x.dtype, .options = {.norm = true}};
-      start(steps::normalize(problem), staged(workspace_.normalized, m_));
+    if (call_.options.router) {
+      route(*call_.options.router);
+    } else {
+      normalize();
     }
-    if (router) route(*router);
     if (plan.sort) sort(*plan.sort);
     const int64_t pairs = m_ * (call_.options.top_k + experts_.shared);
     on_.residual = {};
@@ -174,24 +163,38 @@ class Batch {
     start(plan.multiply, y);
   }
 
+  void normalize() {
+    if (!call_.options.norm) return;
+    const plan::Problem problem{.weight = experts_.up.weight, .m = m_, .dtype = on_.x.dtype, .options = {.norm = true}};
+    start(steps::normalize(problem), staged(workspace_.normalized, m_));
+  }
+
   void route(const Router& router) {
+    if (chosen_.ids.data == nullptr) chosen_.ids = staged(workspace_.ids, m_);
+    if (chosen_.weights.data == nullptr) chosen_.weights = staged(workspace_.weights, m_);
+    chosen_.rule = router.rule;
+    chosen_.choice_bias = router.choice_bias;
+    on_.packed = router.weight.packed;
+    on_.bias = router.bias;
     const plan::Problem problem = router_problem(call_.options, device_, m_);
-    const bitmill_matrix logits = staged(workspace_.logits, m_);
-    multiply(problem, {.x = on_.x,
+    plan::Problem with_norm = problem;
+    with_norm.options.norm = call_.options.norm;
+    if (const std::optional<plan::Step> whole = families::stream::router_step(with_norm)) {
+      return start(*whole, call_.options.norm ? staged(workspace_.normalized, m_) : on_.x);
+    }
+    normalize();
+    const bitmill_matrix x = on_.x, logits = staged(workspace_.logits, m_);
+    multiply(problem, {.x = x,
                        .y = logits,
-                       .packed = router.weight.packed,
-                       .bias = router.bias,
-                       .gamma = problem.options.norm ? on_.gamma : nullptr,
-                       .epsilon = on_.epsilon,
+                       .packed = on_.packed,
+                       .bias = on_.bias,
                        .workspace = static_cast<std::byte*>(on_.workspace) + workspace_.bytes,
                        .workspace_bytes = on_.workspace_bytes - workspace_.bytes,
                        .stream = on_.stream,
                        .pdl = on_.pdl});
     on_.pdl = pdl();
-    if (chosen_.ids.data == nullptr) chosen_.ids = staged(workspace_.ids, m_);
-    if (chosen_.weights.data == nullptr) chosen_.weights = staged(workspace_.weights, m_);
-    start(steps::route(problem, router.rule, logits, router.choice_bias),
-          problem.options.norm ? staged(workspace_.normalized, m_) : on_.x);
+    on_.x = logits;
+    start(steps::route(problem), x);
   }
 
   void sort(const plan::Step& step) {
@@ -217,8 +220,8 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
   const std::optional<Router>& router = call.options.router;
   size_t needed = workspace.bytes;
   if (router) {
-    const plan::Problem largest = largest_router_problem(call.options, experts.device, workspace.batch);
-    needed += plan::Workspace(largest).staged_bytes();
+    needed +=
+        plan::Workspace(router_problem(call.options, gpu::describe(experts.device), workspace.batch)).staged_bytes();
   }
   if (on.workspace_bytes < needed) {
     reject("the workspace's size is ", on.workspace_bytes, ", and these experts need ", needed,
@@ -282,7 +285,7 @@ size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, in
   const MoeWorkspace workspace(experts, options, max_m);
   if (!options.router) return workspace.bytes;
   return workspace.bytes +
-         workspace_bytes(largest_router_problem(options, experts.device, workspace.batch), experts.device);
+         workspace_bytes(router_problem(options, gpu::describe(experts.device), workspace.batch), experts.device);
 }
 
 std::vector<plan::Step> moe_steps(const plan::Problem& up, const plan::Problem& down) {

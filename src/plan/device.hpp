@@ -9,6 +9,7 @@ namespace bitmill::plan {
 
 constexpr int kSchedulers = 4;          // per SM, each with a quarter of the registers
 constexpr int kRegistersPerLane = 512;  // of one scheduler
+constexpr int kMaxCluster = 16;
 
 struct Device {
   std::string name;

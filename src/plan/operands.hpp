@@ -8,6 +8,7 @@
 
 #include "base/matrix.hpp"
 #include "format/activation.hpp"
+#include "format/router.hpp"
 #include "format/w8a8.hpp"
 
 namespace bitmill::plan {
@@ -18,6 +19,8 @@ struct ExpertOperands {
   bool weights_on_input = false;
   float routed_scale = 1;
   Activation activation{};
+  RouterRule rule{};  // these two are a router's
+  bitmill_matrix choice_bias{};
   // These lie in the workspace, and are null unless the pairs are sorted.
   uint32_t *sorted_pairs = nullptr, *rows = nullptr;
   uint32_t *up_tiles = nullptr, *down_tiles = nullptr;

@@ -22,8 +22,8 @@ struct Field {
 constexpr std::array kFields = {
     Field{"tile", &Schedule::tile, 0, 1, false},
     Field{"tokens", &Schedule::tokens, 8, 256, false},
-    Field{"warp_rows", &Schedule::warp_rows, 16, 32, true},
-    Field{"rows", &Schedule::rows, 16, 1024, false},
+    Field{"warp_rows", &Schedule::warp_rows, 16, 256, true},
+    Field{"rows", &Schedule::rows, 16, 8192, false},
     Field{"k_split", &Schedule::k_split, 1, 32, false},
     Field{"k_blocks", &Schedule::k_blocks, 1, kMaxKBlocks, false},
     Field{"prefetch", &Schedule::prefetch, 0, 31, false},

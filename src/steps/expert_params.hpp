@@ -8,13 +8,22 @@
 
 namespace bitmill::kernels {
 
-struct RouteParams {
-  Strided<const float> logits, choice_bias;  // the second may be null
+// From a token's logits to its ids and weights.
+struct ChoiceParams {
+  RouterRule rule;
+  uint32_t known;                    // the logits of a token
+  Strided<const float> choice_bias;  // may be null
   Strided<uint32_t> ids;
   Strided<float> weights;
-  RouterRule rule;
-  uint32_t known;             // the logits of a token
-  NormalizeParams normalize;  // for the grid's second row, if it has one
+};
+
+// Shared memory then starts with the chosen ids, the logits and the keys.
+constexpr uint32_t padded_ids(uint32_t known) { return (known + kWarpLanes - 1) / kWarpLanes * kWarpLanes; }
+constexpr uint32_t choice_bytes(uint32_t known) { return (kMostTopK + 2 * padded_ids(known)) * sizeof(float); }
+
+struct RouteParams : ChoiceParams {
+  Strided<const float> logits;
+  uint32_t m;
 };
 
 constexpr uint32_t kSortThreads = 512;

@@ -5,7 +5,6 @@
 
 #include "families/common.hpp"
 #include "plan/pairs.hpp"
-#include "steps/expert_params.hpp"
 #include "steps/steps.hpp"
 
 namespace bitmill::steps {
@@ -17,7 +16,9 @@ using families::strided;
 using plan::Operands;
 using plan::Problem;
 
-kernels::Kernel router(bitmill_dtype dtype) { return typed_kernel<kernels::RouteParams>("route", dtype); }
+kernels::Kernel router() {
+  return kernel_of(kernels::Single<kernels::RouteParams>{}, "route", kernels::kStepRegisters);
+}
 kernels::Kernel combiner(bitmill_dtype dtype) { return typed_kernel<kernels::CombineParams>("combine", dtype); }
 kernels::Kernel sorter() {
   return kernel_of(kernels::Single<kernels::SortParams>{}, "sort-pairs", kernels::kStepRegisters);
@@ -69,24 +70,19 @@ kernels::Bias first_bias(const Operands& on) {
   return {bias.data, bias.col_stride, 2 * bias.col_stride};
 }
 
-plan::Step route(const Problem& problem, const RouterRule& rule, const bitmill_matrix& logits,
-                 const bitmill_matrix& choice_bias) {
-  const bool normalizes = problem.options.norm;
-  const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k()), known = narrow(logits.cols);
-  const uint32_t threads = normalizes ? normalizing_threads(k) : kernels::kWarpLanes;
-  const kernels::Launch launch{.kernel = router(problem.dtype),
-                               .grid = {m, normalizes ? 2U : 1U, 1},
-                               .block = {threads, 1, 1},
-                               .shared_bytes = (kernels::kMostTopK + 2 * known) * uint32_t{sizeof(float)}};
-  return families::step_of(launch, [=, options = problem.options](const Operands& on) {
-    return kernels::RouteParams{
-        .logits = strided<const float>(logits),
-        .choice_bias = strided<const float>(choice_bias),
-        .ids = strided<uint32_t>(on.experts->ids),
-        .weights = strided<float>(on.experts->weights),
-        .rule = rule,
-        .known = known,
-        .normalize = {matrix_of(on.x), families::norm_of(options, on), matrix_of(on.y), m, k, threads}};
+kernels::ChoiceParams choice_params(const Problem& problem, const Operands& on) {
+  const plan::ExpertOperands& experts = *on.experts;
+  return {experts.rule, narrow(problem.layout().n), strided<const float>(experts.choice_bias),
+          strided<uint32_t>(experts.ids), strided<float>(experts.weights)};
+}
+
+plan::Step route(const Problem& problem) {
+  const kernels::Launch launch{.kernel = router(),
+                               .grid = {narrow(problem.m), 1, 1},
+                               .block = {kernels::kWarpLanes, 1, 1},
+                               .shared_bytes = kernels::choice_bytes(narrow(problem.layout().n))};
+  return families::step_of(launch, [=](const Operands& on) {
+    return kernels::RouteParams{choice_params(problem, on), strided<const float>(on.x), narrow(problem.m)};
   });
 }
 
@@ -133,7 +129,7 @@ plan::Step combine(const Problem& problem, bitmill_dtype partials) {
 }
 
 std::vector<kernels::Kernel> expert_kernels() {
-  return {router(BITMILL_F16), router(BITMILL_BF16), sorter(), combiner(BITMILL_F16), combiner(BITMILL_BF16)};
+  return {router(), sorter(), combiner(BITMILL_F16), combiner(BITMILL_BF16)};
 }
 
 }  // namespace bitmill::steps

@@ -3,9 +3,8 @@
 
 #include <vector>
 
-#include "device/pairs.hpp"
-#include "format/router.hpp"
 #include "plan/plan.hpp"
+#include "steps/expert_params.hpp"
 
 namespace bitmill::steps {
 
@@ -14,10 +13,9 @@ int64_t slots_of(const plan::Problem& problem, int width);
 kernels::ExpertProduct expert_product(const plan::Problem& problem, int width, const plan::Operands& on);
 kernels::Bias first_bias(const plan::Operands& on);
 
-// Writes the experts' ids and weights. If the problem has a norm, it also normalizes x into y. The problem is the
-// router's product.
-plan::Step route(const plan::Problem& problem, const RouterRule& rule, const bitmill_matrix& logits,
-                 const bitmill_matrix& choice_bias);
+// For these two, the problem is the router's product. The step's x has its logits.
+kernels::ChoiceParams choice_params(const plan::Problem& problem, const plan::Operands& on);
+plan::Step route(const plan::Problem& problem);
 
 plan::Step sort_pairs(const plan::Problem& problem, int up_width, int down_width);
 

@@ -39,7 +39,7 @@ TEST(EmulatedDevices, RefuseLaunchesBeyondTheirLimits) {
   expect_refusal(kL40s, {.shared_bytes = 99 * 1024 + 1}, "shared memory");
   expect_refusal(kH100, {.grid = {0, 1, 1}}, "grid's x");
   expect_refusal(kH100, {.grid = {1, 1, 65536}}, "grid's z");
-  expect_refusal(kH100, {.grid = {1, 16, 1}, .cluster_y = 16}, "cluster size");
+  expect_refusal(kH100, {.grid = {1, 32, 1}, .cluster_y = 32}, "cluster size");
   expect_refusal(kH100, {.grid = {1, 3, 1}, .cluster_y = 2}, "whole clusters");
   expect_refusal(kL40s, {.grid = {1, 2, 1}, .cluster_y = 2}, "cluster size");
   EXPECT_TRUE(says(refusal(kA100, {}, true), "dependent launch"));

@@ -6,6 +6,7 @@
 #include "abi/handles.hpp"
 #include "base/error.hpp"
 #include "emulated/devices.hpp"
+#include "support/experts.hpp"
 #include "support/routing.hpp"
 #include "support/status.hpp"
 #include "support/weight.hpp"
@@ -110,6 +111,28 @@ TEST_F(Launches, ADecodingLayerTakesFour) {
             << format << " M=" << m << " N=" << n;
       }
       EXPECT_THAT(launches(kA100, {format}, {4, n, k}, BITMILL_BF16, fusing), ElementsAre(StartsWith("fused-")));
+    }
+  }
+}
+
+TEST_F(Launches, ADecodingBlockOfExpertsTakesFour) {
+  Random random;
+  for (const int device : {kH100, kA100}) {
+    const Stack up = random_stack(device, {"int4-g128"}, 32, 16, 128, random);
+    const Stack down = random_stack(device, {"int4-g128"}, 32, 128, 8, random);
+    for (const auto& [format, dtype, m] : {std::tuple("bf16", BITMILL_BF16, 1), {"int8-g32", BITMILL_F16, 16}}) {
+      const Weight weight(device, random_weight({format}, 32, 128, random));
+      auto router = sized<bitmill_router>();
+      router.weight = weight.get();
+      router.top_k = 2;
+      MoeInputs inputs{dtype, {m, 128, 1}, {m, 2}, {m, 2}};
+      inputs.residual = inputs.x;
+      inputs.gamma = {1, 128, 1};
+      inputs.router = &router;
+      const MoeCall call({device, up, down}, inputs);
+      EXPECT_THAT(
+          names_of(launches_of([&] { return call.run(); })),
+          ElementsAre(StartsWith("router/"), StartsWith("grouped-"), StartsWith("grouped-"), StartsWith("combine/")));
     }
   }
 }

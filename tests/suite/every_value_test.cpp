@@ -128,6 +128,16 @@ TEST_P(EveryValue, Mxfp4Scales) {
   }
 }
 
+// A kernel may take another path for a tile with a scale that is far from 1. Each panel here has one such.
+TEST_P(EveryValue, OneMxfp4ScaleApartFromItsTiles) {
+  constexpr std::array kPowers = {-127, -120, -56, -55, 8, 9, 12, 73, 100};
+  Quantized weight = uniform_weight({"mxfp4"}, 32 * std::ssize(kPowers), 128, 0, 1);
+  weight.codes = make_grid<uint8_t>(weight.n(), 128, [](int64_t row, int64_t /*col*/) { return row % 7 + 1; });
+  for (int64_t i = 0; i < std::ssize(kPowers); ++i)
+    weight.scales(32 * i + i * 11 % 32, i % 4) = std::ldexp(1, kPowers[i]);
+  expect_within_bound(weight, {BITMILL_BF16, picking(128, 32, 0x1p15)});
+}
+
 TEST_P(EveryValue, Activations) {
   for (const bitmill_dtype dtype : {BITMILL_F16, BITMILL_BF16}) {
     const std::vector<double> values = finite_values(dtype);

@@ -155,6 +155,21 @@ TEST_P(MoeKernels, Schedules) {
   }
 }
 
+// The last warp has fewer panels than the others, and the last of those has fewer rows.
+TEST_P(MoeKernels, AWarpTakesSeveralPanels) {
+  for (const char* format : {"int4-g128", "int4-g32-zeros", "int8-channel", "fp8-block", "nvfp4", "mxfp4", "bf16"}) {
+    for (const auto& [m, keys] : {std::pair(3, "tokens=8,warp_rows=64,rows=128,prefetch=0"),
+                                  {19, "tokens=16,warp_rows=128,rows=384,prefetch=2"},
+                                  {30, "tokens=32,warp_rows=256,rows=256,prefetch=5"}}) {
+      const Sizes sizes{2, 16, random_.pick<int64_t>({100, 256}), 161};
+      expect_right({format}, sizes, BITMILL_BF16, m, 1, [&, keys = keys](Mixture& /*mixture*/, MoeInputs& inputs) {
+        inputs.down_bias = random_values(BITMILL_BF16, sizes.experts, sizes.n, random_);
+        inputs.down_schedule = keys;
+      });
+    }
+  }
+}
+
 BITMILL_SUITE(MoeKernels, kernel_targets());
 
 class MoeOnWgmma : public Moe {

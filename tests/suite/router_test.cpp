@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "families/stream/router_specs.hpp"
+#include "support/decoders.hpp"
 #include "support/numbers.hpp"
 #include "support/target.hpp"
 #include "support/toy_experts.hpp"
@@ -27,14 +29,17 @@ class MoeRouter : public OnTarget {
     const int64_t known = logits.cols;
     const Weight weight =
         dense_weight(make_grid(known, known, [](int64_t row, int64_t col) { return row == col ? 1 : 0; }));
-    const Stack up = random_stack(device(), {"int8-channel"}, 1, 1, known, random_);
-    const Stack down = random_stack(device(), {"int8-channel"}, 1, 1, 1, random_);
     const Tensor bias(device(), BITMILL_F32, choice_bias);
-    router.size = sizeof(router);
-    router.weight = weight.get();
     router.choice_bias = bias.optional();
-    MoeInputs inputs{BITMILL_BF16, logits, {logits.rows, router.top_k}, {logits.rows, router.top_k}};
-    inputs.map = {1, known, -1};
+    return choose(weight, router, {BITMILL_BF16, logits, {}, {}});
+  }
+
+  Choice choose(const Weight& weight, bitmill_router router, MoeInputs inputs) {
+    const Stack up = random_stack(device(), {"int8-channel"}, 1, 1, inputs.x.cols, random_);
+    const Stack down = random_stack(device(), {"int8-channel"}, 1, 1, 1, random_);
+    router.weight = weight.get();
+    inputs.ids = inputs.weights = {inputs.x.rows, router.top_k};
+    inputs.map = {1, weight.info().n, -1};
     inputs.router = &router;
     const MoeCall call({device(), up, down}, inputs);
     check(call.run());
@@ -102,11 +107,41 @@ class MoeRouter : public OnTarget {
   Random random_;
 };
 
+// Every id is chosen, and a sigmoid's slope is at most 1/4. The norm turns x into plus or minus gamma.
+TEST_P(MoeRouter, EveryKernelGivesTheLogits) {
+  for (const auto& [spec] : kernels::kSpecs<kernels::RouterSpec>) {
+    const bitmill_dtype dtype = dtype_of(spec.activations);
+    const int64_t known = random_.integer(1, 70), k = random_.pick({2, 17}) * tile_cols_of(spec.decoder) + 9;
+    const Weight weight(device(), random_weight(format_for(spec.decoder, random_), known, k, random_));
+    const Values w = weight.dequantize(), biases = random_values(dtype, 1, known, random_);
+    const Tensor bias(device(), dtype, biases);
+    bitmill_router router = rule(known, BITMILL_SCORING_SIGMOID);
+    router.bias = bias.matrix();
+    MoeInputs inputs{dtype, make_grid(2, k, [&](int64_t, int64_t) { return random_.pick({-8, 8}); }), {}, {}};
+    inputs.gamma = make_grid(1, k, [&](int64_t, int64_t) { return random_.integer(1, 8) / 128.0; });
+    inputs.placement = random_.pick<Placement>({aligned_rows(k), {1, 3, 2}});
+    const Choice choice = choose(weight, router, inputs);
+    for (int64_t i = 0; i < 2 * known; ++i) {
+      const auto id = static_cast<int64_t>(choice.ids.cells[i]);
+      double logit = biases(0, id), magnitude = std::abs(logit);
+      for (int64_t col = 0; col < k; ++col) {
+        const double term = w(id, col) * inputs.x(i / known, col) / 8 * inputs.gamma(0, col);
+        logit += term;
+        magnitude += std::abs(term);
+      }
+      ASSERT_NEAR(choice.weights.cells[i], 1 / (1 + std::exp(-logit)),
+                  (magnitude * static_cast<double>(k + 64) + 8) * kRoundoff)
+          << "decoder " << spec.decoder << ", " << name_of(dtype);
+    }
+  }
+}
+
+// Above 16 tokens, the choice is a launch of its own.
 TEST_P(MoeRouter, EveryRule) {
   for (const int64_t scoring : {BITMILL_SCORING_SOFTMAX, BITMILL_SCORING_SIGMOID}) {
     for (const bool has_bias : {false, true}) {
-      expect_choice(3, 70, rule(5, scoring, has_bias), has_bias);
-      expect_choice(2, 72, rule(8, scoring, !has_bias, 8, 3), has_bias);
+      expect_choice(has_bias ? 17 : 3, 70, rule(5, scoring, has_bias), has_bias);
+      expect_choice(has_bias ? 2 : 17, 72, rule(8, scoring, !has_bias, 8, 3), has_bias);
     }
   }
 }
@@ -116,6 +151,7 @@ TEST_P(MoeRouter, TheSmallestAndLargestRules) {
   expect_choice(1, 130, rule(128, BITMILL_SCORING_SOFTMAX, true), false);
   expect_choice(2, 32, rule(2, BITMILL_SCORING_SIGMOID, true, 32, 2), true);
   expect_choice(19, 8, rule(2), false);
+  expect_choice(1, 515, rule(10, BITMILL_SCORING_SOFTMAX, true), true);
 }
 
 TEST_P(MoeRouter, EqualAndSaturatedScoresKeepTheLogitsOrder) {

@@ -88,7 +88,8 @@ void add_expert(std::vector<Bounded>& sums, const Mixture& mixture, const MoeInp
   const double factor = scale * (inputs.weights_on_input ? 1 : weight);
   for (int64_t row = 0; row < down.rows; ++row) {
     const Bounded term = dot(down, row, inner, factor, factor * bias_at(inputs.down_bias, expert, row), roundings[1]);
-    const bool is_narrowed = roundings[1] == BITMILL_BF16 && !inputs.f32_y;
+    const bool is_narrowed =
+        mixture.device != BITMILL_CPU && inputs.x.rows > 16 && inputs.y_dtype() == BITMILL_BF16 && !inputs.invariant;
     const double narrowing = is_narrowed ? last_place(BITMILL_BF16, std::abs(term.value) + term.error) : 0;
     sums[row] = {sums[row].value + term.value, sums[row].error + term.error + narrowing};
   }

@@ -87,7 +87,7 @@ std::vector<bitmill_step> moe_launches(const Mixture& mixture, const MoeInputs& 
 Values run_moe(const Mixture& mixture, const MoeInputs& inputs);
 
 // The bound allows for FP32 sums, for one rounding of the activation's result to x's type, and for y's own. A product
-// on wgmma may also round each weight, and each expert's result to bf16.
+// on wgmma may also round each weight, and many tokens each expert's result to bf16.
 Reference moe_reference(const Mixture& mixture, const MoeInputs& inputs);
 
 }  // namespace bitmill::tests

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "families/stream/params.hpp"
+#include "families/stream/schedules.hpp"
 #include "plan/pairs.hpp"
 
 namespace bitmill::families::stream {
@@ -40,10 +40,11 @@ double step_cycles(const Problem& problem, const Schedule& schedule, const Coeff
   const double groups = problem.layout().format.has_row_factors() ? 1 : scale_blocks_per_tile(problem.layout());
   const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
   const double tile = word * words + fragment * schedule.tokens / kernels::kTokenTile;
-  const double step = cycles.step + tile * schedule.warp_rows / kTileRows;
+  const int rows = schedule.warp_rows / panels_of(schedule);
+  const double step = cycles.step + tile * rows / kTileRows;
   if (problem.m <= kFewTokens) return step;
   // Smaller GPUs' tensor cores take longer than an H100's instructions do.
-  const double flops = 2.0 * schedule.warp_rows * schedule.tokens * tile_cols(codes);
+  const double flops = 2.0 * rows * schedule.tokens * tile_cols(codes);
   return std::max(step, flops * kSchedulers / problem.device->flops_per_cycle());
 }
 
@@ -64,14 +65,15 @@ struct Loop {
 Loop loop_cycles(const Problem& problem, const Schedule& schedule, const Geometry& geometry, const Load& load,
                  const Coefficients& cycles) {
   const double step = step_cycles(problem, schedule, cycles);
-  const double steps = geometry.steps;
-  const double tiles = static_cast<double>(problem.layout().k_tiles) / schedule.k_blocks;  // per block
+  const double panels = panels_of(schedule), steps = geometry.steps * panels;
+  const double tiles = panels * static_cast<double>(problem.layout().k_tiles) / schedule.k_blocks;  // per block
+  const double storing = stores_directly(problem, schedule) ? panels * cycles.panel * schedule.tokens : 0;
   const double warps = ragged(load.resident * warps_of(schedule) / kSchedulers, cycles.ragged_warps);
   const double busy =
-      warps * load.blocks / load.resident * ((steps + tiles / schedule.k_split) / 2 * step + cycles.warp);
+      warps * load.blocks / load.resident * ((steps + tiles / schedule.k_split) / 2 * step + cycles.warp + storing);
   const double one_warp = load.waves * steps * (step + cycles.step_delay);
   const double trips = load.waves * steps / geometry.stages - load.room;
-  const double x_stages = load.waves * (std::ceil(steps / geometry.x_steps) - 1);
+  const double x_stages = load.waves * (std::ceil(steps / panels / geometry.x_steps) - 1);
   return {soft_max(busy * (1 + cycles.lockstep / load.resident), one_warp, cycles.warp_overlap) +
               x_bytes(problem, schedule, geometry, load) * cycles.x_byte,
           trips * cycles.weight_trip + x_stages * cycles.x_stage};
@@ -82,7 +84,7 @@ double fixed_cycles(const Problem& problem, const Schedule& schedule, const Geom
   const double warps = warps_of(schedule);
   const double cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
   const double fragments = schedule.rows * schedule.tokens / double{kTileRows * kernels::kTokenTile};
-  const double passes = std::ceil(fragments / cluster / warps);
+  const double passes = stores_directly(problem, schedule) ? 1 : std::ceil(fragments / cluster / warps);
   const double ending = passes * (cycles.output + cluster * schedule.k_split * cycles.partial);
   const double start = cycles.setup / load.resident + load.ring_bytes * cycles.ring_byte;
   const double launches = geometry.scratch_bytes > 0 ? 2 : 1;
@@ -105,8 +107,8 @@ double memory_cycles(const Problem& problem, const Schedule& schedule, const Geo
   const double idle = load.waves > 1 ? cycles.last_wave * (load.waves - full_waves) / (load.waves * load.waves)
                                      : cycles.idle_sms * (1 - busy_share);
   return passes * static_cast<double>(bytes) / bytes_per_cycle * (1 + idle) +
-         full_waves * geometry.steps / geometry.stages * cycles.memory_trip + cycles.memory_gap / load.resident +
-         x_bytes(problem, schedule, geometry, load) * cycles.memory_x_byte;
+         full_waves * geometry.steps * panels_of(schedule) / geometry.stages * cycles.memory_trip +
+         cycles.memory_gap / load.resident + x_bytes(problem, schedule, geometry, load) * cycles.memory_x_byte;
 }
 
 }  // namespace

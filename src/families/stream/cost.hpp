@@ -17,6 +17,7 @@ struct Coefficients {
   double mma = 3.85;
   double group = 7.05;  // scaling a fragment's accumulators
   double warp = 246;    // starting and ending one
+  double panel = 0;     // storing one of the experts' down product, for each token
   double x_byte = 0.0421;
 
   // These keep a warp waiting.
@@ -88,7 +89,8 @@ constexpr Coefficients kGroupedCoefficients = {.step = 69.6,
                                                .dense_word = 6,
                                                .mma = 1.28,
                                                .group = 17.6,
-                                               .warp = 671,
+                                               .warp = 500,
+                                               .panel = 15,
                                                .x_byte = 0.0197,
                                                .step_delay = 801,
                                                .x_stage = 148,

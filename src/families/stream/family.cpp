@@ -9,6 +9,7 @@
 
 #include "families/stream/cost.hpp"
 #include "families/stream/launch.hpp"
+#include "families/stream/router.hpp"
 #include "families/stream/schedules.hpp"
 
 namespace bitmill::families::stream {
@@ -34,6 +35,10 @@ std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& de
   std::vector list = {sum_partials(kernels::Activations::f16), sum_partials(kernels::Activations::bf16)};
   for (const StreamSpec& spec : kernels::kSpecs<StreamSpec>) {
     if (spec.decoder == decoder && spec.exists(device.has_wgmma)) list.push_back(kernel_for(spec, device));
+  }
+  // Any weight may become a router's.
+  for (const kernels::Activations type : kernels::kActivations) {
+    if (kernels::kDecoders[decoder].takes(type)) list.push_back(router_kernel_for(decoder, type));
   }
   return list;
 }

@@ -41,9 +41,10 @@ std::vector<Step> grouped_steps(const Problem& problem, const Candidate& candida
   kernels::Launch launch =
       launch_of(grouped_kernel_for(spec_of(problem, candidate.schedule), *problem.device), problem, candidate);
   launch.grid[2] = narrow(steps::slots_of(problem, width));
+  const uint32_t panels = stores_directly(problem, candidate.schedule) ? panels_of(candidate.schedule) : 0;
   return {step_of(launch, [=, fixed = fixed_params(problem, candidate)](const Operands& on) {
     kernels::GroupedParams params{with_tensors(fixed, problem, on), steps::expert_product(problem, width, on), nullptr,
-                                  narrow(problem.weight.k())};
+                                  narrow(problem.weight.k()), panels};
     params.epilogue.bias = steps::first_bias(on);
     if (problem.weight.gathers()) {
       params.map = problem.weight.map(on.packed.data()).data();

@@ -4,14 +4,13 @@
 //                 '--> its pairs --> their rows of x --> main loop                                       for each pair
 //
 // The up product must wait for the ids. It lets the down product start only then, so that one may read them, and fill
-// its rings, while the up product still runs.
+// its rings, while the up product still runs. Where the down product's K is short, a warp takes several panels in turn.
 #pragma once
 
 #include <algorithm>
 
 #include "device/instances.cuh"
-#include "device/pairs.cuh"
-#include "families/stream/grouped_specs.hpp"
+#include "families/stream/grouped_output.cuh"
 #include "families/stream/kernel.cuh"
 
 namespace bitmill::kernels {
@@ -21,109 +20,6 @@ struct GroupedConfig : SpecConfig<kSpecs<GroupedSpec>[Index].stream> {
   static constexpr bool kGrouped = true, kFused = true;  // as a fused kernel does, it has an epilogue of its own
   using Params = GroupedParams;
 };
-
-// A lane's share of a fragment: two rows eight apart, for two pairs.
-template <class C>
-class GroupedOutput {
- public:
-  // `first` is the tile's. A lane with no pair or no row still takes part in the gate's exchange.
-  BITMILL_DEVICE GroupedOutput(const GroupedParams& p, const Place& place, const Spot& spot, uint32_t first)
-      : p_(p), row_(spot.row) {
-    load_biases(biases_, p.epilogue.bias, spot.row, p.n);
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2; ++i) {
-      y_rows_[i] = kNoPair;
-      if (spot.token + i >= place.tokens) continue;
-      const uint32_t pair = XStages<C>::pair(p, place, spot.token + i);
-      y_rows_[i] = p.experts.tiles.table != nullptr ? first + spot.token + i : pair;
-      if (p.experts.x_weights.data != nullptr)
-        weights_[i] = weight_of<Number>(p.experts.ids, p.experts.x_weights, pair);
-    }
-  }
-
-  [[nodiscard]] BITMILL_DEVICE bool has_pair() const { return y_rows_[0] != kNoPair; }
-
-  // The whole warp calls together.
-  BITMILL_DEVICE void store(Array<float, 4>& sums) const {
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) {
-      sums[i] = ptx::multiply_add(sums[i], weights_[i % 2], ptx::widen<Number>(biases_[i / 2]));
-    }
-    // With a gate, the lane with the even rows makes the output of the first two, and its neighbour that eight rows on.
-    const bool is_gated = p_.experts.is_up && p_.experts.activation.has_gate, has_ups = row_ % 2 == 1;
-    BITMILL_NO_UNROLL
-    for (uint32_t half = 0; half < (is_gated ? 1U : 2U); ++half) {
-      const uint32_t row = row_ + ((is_gated ? has_ups : half == 1) ? 8 : 0);
-      BITMILL_UNROLL
-      for (uint32_t i = 0; i < 2; ++i) {
-        float value = half == 0 ? sums[i] : sums[2 + i], up = 1;
-        if (is_gated) {
-          const float other = ptx::exchange_floats(has_ups ? sums[i] : sums[2 + i], 4);
-          value = has_ups ? other : sums[i];
-          up = has_ups ? sums[2 + i] : other;
-        }
-        if (p_.experts.is_up) value = p_.experts.activation(value, up);
-        if (y_rows_[i] == kNoPair || row >= p_.n) continue;
-        store_element<Number>(p_.epilogue.y, p_.epilogue.y.at(y_rows_[i], row >> (is_gated ? 1 : 0)), value);
-      }
-    }
-  }
-
- private:
-  using Number = typename C::Number;
-  static constexpr uint32_t kNoPair = ~0U;
-
-  const GroupedParams& p_;
-  uint32_t row_;
-  Array<uint32_t, 2> y_rows_;
-  Array<float, 2> weights_ = {1, 1};
-  Array<uint16_t, 2> biases_ = {};
-};
-
-// For a down product whose warps each have all of K. That K is often so short that a reduction would take as long.
-template <class C>
-BITMILL_DEVICE void store_directly(const GroupedParams& p, const Place& place, const typename C::Accumulators& acc,
-                                   uint32_t first) {
-  const uint32_t row = place.block_row + place.row_warp * C::kRows + place.lane / 4;
-  Array<Array<uint16_t, 2>, C::kRowTiles> biases = {};
-  BITMILL_UNROLL
-  for (int r = 0; r < C::kRowTiles; ++r) load_biases(biases[r], p.epilogue.bias, row + r * kTileRows, p.n);
-  BITMILL_UNROLL
-  for (int i = 0; i < 2 * C::kTokenTiles; ++i) {
-    const uint32_t token = i / 2 * kTokenTile + place.lane % 4 * 2 + i % 2;
-    if (token >= place.tokens) continue;
-    const uint32_t y_row = p.experts.tiles.table != nullptr ? first + token : XStages<C>::pair(p, place, token);
-    float* to = reinterpret_cast<float*>(p.epilogue.y.at(y_row, 0)) + row;
-    BITMILL_UNROLL
-    for (int j = 0; j < 2 * C::kRowTiles; ++j) {
-      const float sum = acc[j / 2][i / 2][j % 2 * 2 + i % 2] * Multiplier<C>::final_factor();
-      const float value = ptx::multiply_add(sum, 1, ptx::widen<typename C::Number>(biases[j / 2][j % 2]));
-      if (row + 8 * j < p.n) ptx::store_global(to + 8 * j, value);
-    }
-  }
-}
-
-template <class C>
-BITMILL_DEVICE void finish_grouped(const GroupedParams& p, const Place& place, const Reduction<C>& reduction,
-                                   const typename C::Accumulators& acc) {
-  // Reading this again spares the main loop a register.
-  const PairTiles& tiles = p.experts.tiles;
-  const uint32_t first = tiles.table != nullptr ? listed_tile(tiles, ptx::block_index().z).first : 0;
-  if (!p.experts.is_up && p.k_warps == 1 && p.cluster_log2 == 0) return store_directly<C>(p, place, acc, first);
-  reduction.send(acc, [](uint32_t /*rank*/, Shared /*barrier*/) {});
-  reduction.wait();
-  BITMILL_NO_UNROLL
-  for (uint32_t owned = place.warp; reduction.owns(owned); owned += place.warps) {
-    const Spot spot = reduction.spot(owned);
-    if (spot.token / kTokenTile * kTokenTile >= place.tokens) continue;
-    const GroupedOutput<C> output(p, place, spot, first);
-    Array<float, 4> sums = {};
-    if (output.has_pair()) reduction.add_partials(sums, owned);
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) sums[i] *= Multiplier<C>::final_factor();
-    output.store(sums);
-  }
-}
 
 BITMILL_DEVICE GroupedParams of_expert(GroupedParams p, uint32_t expert) {
   const int64_t bytes = expert * p.experts.expert_bytes;
@@ -141,14 +37,17 @@ template <class C>
 BITMILL_DEVICE PairTile find_tile(const GroupedParams& all, const Place& place) {
   const ExpertProduct& p = all.experts;
   const uint32_t slot = ptx::block_index().z;
+  const Shared found = place.shared + kFoundTile;
   const auto keep = [&](uint32_t index, uint32_t pair) {
     store_shared_count(XStages<C>::listed_pair(all, place, index), pair);
   };
   if (p.tiles.table != nullptr) {
     const PairTile tile = listed_tile(p.tiles, slot);
     const uint32_t row = tile.first + place.lane;
-    if (place.warp == 0 && place.lane < tile.pairs)
+    if (place.warp == 0 && place.lane < tile.pairs) {
       keep(place.lane, p.is_up ? ptx::load_global(p.sorted_pairs + row) : row);
+      if (place.lane == 0) store_shared_count(found, tile.first);  // spares the main loop a register
+    }
     return tile;
   }
   if (p.tiles.capacity == 1) {
@@ -157,7 +56,6 @@ BITMILL_DEVICE PairTile find_tile(const GroupedParams& all, const Place& place) 
     return {expert, expert != kNoExpert ? 1U : 0U, 0};
   }
   // A scan takes as many instructions as a k-step or two, which may be all that a warp has. So one does it for all.
-  const Shared found = place.shared + kFoundTile;
   if (place.warp == 0) {
     const PairTile tile = scan_for_tile(p.ids, p.tiles.capacity, slot, place.lane, keep);
     if (place.lane == 0) ptx::store_shared_x4(found, {tile.expert, tile.pairs, 0, 0});
@@ -182,19 +80,32 @@ void grouped_kernel(const GroupedParams all) {
   place.tokens = tile.pairs;
 
   const GroupedParams p = of_expert(all, tile.expert);
-  WeightRing<C> ring(p, place);
+  const uint32_t panels = std::max(p.panels, 1U);
+  place.row *= panels;
+  const uint32_t end_row = std::min(place.row + panels * kPanelRows, p.n);
+  WeightRing<C> ring(p, place, (end_row - place.row + kPanelRows - 1) / kPanelRows);
+  ring.prefetch_codes();
   ring.fill();
+  ring.prefetch_factors(place.row, end_row);
   Reduction<C> reduction(p, place);
   const XStages<C> x_stages(p, place);  // ends in a block barrier
   ptx::wait_for_previous_kernel_if(!p.experts.is_up);
   x_stages.fetch(0, place.first_k_step);
   if (!p.experts.is_up) ptx::let_next_kernel_start();
-  const Multiplier<C> multiplier(p, place);
   reduction.prepare(0);
-  typename C::Accumulators acc = {};
-  add_k_steps<C>(acc, p, place, ring, multiplier,
-                 [&](uint32_t x_stage, uint32_t first) { return x_stages.open(x_stage, first); });
-  finish_grouped<C>(p, place, reduction, acc);
+  bool is_open = false;  // with several panels, all of x is one stage
+  BITMILL_NO_UNROLL
+  do {
+    const Multiplier<C> multiplier(p, place);
+    typename C::Accumulators acc = {};
+    add_k_steps<C>(acc, p, place, ring, multiplier, [&](uint32_t x_stage, uint32_t first) {
+      return is_open ? x_stages.start(0) : x_stages.open(x_stage, first);
+    });
+    if (p.panels == 0) return finish_grouped<C>(p, place, reduction, acc);
+    store_panel<C>(p, place, acc);
+    is_open = true;
+    place.row += kPanelRows;
+  } while (place.row < end_row);
 }
 
 // Each of `Files` source files compiles a share of the list, so that they build in parallel.

@@ -30,6 +30,7 @@ struct GroupedParams : StreamParams {
   ExpertProduct experts;
   const int32_t* map;  // of a gathered weight, or null
   uint32_t inputs;     // x's columns
+  uint32_t panels;     // that a warp multiplies and stores one after another; 0 if its one goes through the reduction
 };
 
 }  // namespace bitmill::kernels

@@ -76,6 +76,7 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
   WeightRing<C> ring(p, place);
   ring.prefetch_scales();
+  ring.prefetch_factors(place.row, place.row + C::kRows);
   ring.fill();
   if constexpr (C::kFused) XNorm<C>(p, place).prefetch();
   Reduction<C> reduction(p, place);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/scale_reader.cuh"
+#include "families/stream/fp4_terms.cuh"
 #include "families/stream/x_stages.cuh"
 
 namespace bitmill::kernels {
@@ -17,9 +18,15 @@ class Multiplier {
         weight_(p.weight),
         lane_(place.lane),
         reader_(p.weight, p.factors, p.n, place.row, place.lane),
+        fp4_terms_(place),
         x_reader_(p, place) {}
 
   BITMILL_DEVICE void add_tile(Accumulators& acc, uint32_t k_step, Shared slot, Shared x_tile) const {
+    if constexpr (C::kScaling == Scaling::nvfp4 && !C::kWide) return add_fp4_tile(acc, slot, x_tile);
+    if constexpr (C::kScaling == Scaling::mxfp4 && !C::kWide && !kIsF16<Number>) {
+      if (fp4_terms_.hold(slot + C::kCodeBytes, weight_.k - k_step * C::kTileCols))
+        return add_fp4_tile(acc, slot, x_tile);
+    }
     Group group;
     if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
       // These have the largest groups of instructions, and a loop keeps them within their registers.
@@ -57,15 +64,35 @@ class Multiplier {
     Array<Array<float, 4>, C::kTokenTiles> x_sums;  // what the fractions multiply
   };
 
-  BITMILL_DEVICE void add_half(Accumulators& acc, Group& group, uint32_t k_step, int half, Shared slot,
-                               Shared x_tile) const {
-    Words words;
+  BITMILL_DEVICE void load_words(Words& words, Shared slot, int half) const {
     BITMILL_UNROLL
     for (int i = 0; i < C::kRowTiles * kHalfSlabs; ++i) {
       const int r = i / kHalfSlabs, slab = half * kHalfSlabs + i % kHalfSlabs;
       ptx::load_shared_x4(words[r][i % kHalfSlabs],
                           slot + lane_ * kVectorBytes + r * C::kTileBytes + slab * kSlabBytes);
     }
+  }
+
+  BITMILL_DEVICE void add_fp4_tile(Accumulators& acc, Shared slot, Shared x_tile) const {
+    constexpr int kGroupSteps = Fp4Terms<C>::kGroupSteps;
+    Group group{};
+    Words words;
+    Fragments x;
+    typename Fp4Terms<C>::Bytes bytes;
+    BITMILL_UNROLL
+    for (int step = 0; step < kSteps; ++step) {
+      if (step % kGroupSteps == 0) fp4_terms_.load(group.terms, bytes, slot + C::kCodeBytes, step / kGroupSteps);
+      if (step % kHalfSteps == 0) load_words(words, slot, step / kHalfSteps);
+      if (step % 2 == 0) x_reader_.load(x, x_tile, step * kFragmentCols);
+      add_step(group, words, x, step % kHalfSteps, {~0U, ~0U});
+    }
+    add_group<C::kScaling == Scaling::nvfp4>(acc, group, 0);
+  }
+
+  BITMILL_DEVICE void add_half(Accumulators& acc, Group& group, uint32_t k_step, int half, Shared slot,
+                               Shared x_tile) const {
+    Words words;
+    load_words(words, slot, half);
     Fragments x;
     BITMILL_UNROLL
     for (int step = 0; step < kHalfSteps; ++step) {
@@ -114,11 +141,12 @@ class Multiplier {
     }
   }
 
+  template <bool Scales = true>
   BITMILL_DEVICE void add_group(Accumulators& acc, const Group& group, Shared scale_block) const {
     BITMILL_UNROLL
     for (int r = 0; r < C::kRowTiles; ++r) {
-      RowPair<float> scales;
-      reader_.load_scales(scales, scale_block, r);
+      RowPair<float> scales = {1, 1};
+      if constexpr (Scales) reader_.load_scales(scales, scale_block, r);
       BITMILL_UNROLL
       for (int i = 0; i < 4 * C::kTokenTiles; ++i) {
         const int t = i / 4;
@@ -162,6 +190,7 @@ class Multiplier {
   const WeightParams& weight_;
   uint32_t lane_;
   ScaleReader<C> reader_;
+  Fp4Terms<C> fp4_terms_;
   XReader<C> x_reader_;
 };
 

@@ -26,6 +26,7 @@ constexpr std::array kKSplits = {1, 2, 4, 8, 16, 32};
 constexpr std::array kKBlocks = {1, 2, 4, kMaxKBlocks};
 constexpr std::array kPrefetches = {0, 1, 2, 3, 5};
 constexpr std::array kLoneWarpPrefetches = {1, 2, 3, 5, 7, 11, 15};  // with no k_split, few warps keep DRAM busy
+constexpr std::array kPanels = {1, 2, 4, 8};
 constexpr int kMostWideSplit = 4;
 constexpr int kSmallStageBytes = 16 * 1024, kLargeStageBytes = 32 * 1024;  // of x
 constexpr int kMaxThreads = 1024;
@@ -61,8 +62,9 @@ std::string describe_missing_kernel(const Problem& problem) {
     return text("with invariant set, a stream kernel has warp_rows=", shape.rows, " and tokens=", shape.tokens,
                 "; use those");
   }
-  if (problem.has_experts()) return "experts have warp_rows=32, and tokens=8, 16 or 32; use those";
+  if (problem.has_experts()) return "experts have tokens=8, 16 or 32, and warp_rows=32 or a multiple; use those";
   const Schedule& forced = problem.options.forced;
+  if (forced.warp_rows > kPanelRows) return "warp_rows over 32 is for the experts' down product; use 16 or 32";
   std::string widths;
   for (const WarpShape& shape : kernels::kWarpShapes) {
     if (shape.rows != kPanelRows || !has_kernel(problem, shape)) continue;
@@ -90,7 +92,7 @@ int x_steps_for(int bytes, const Problem& problem, const Schedule& schedule) {
 bool is_pointless(const Problem& problem, const Schedule& schedule) {
   const Schedule& forced = problem.options.forced;
   const int64_t block_tiles = cdiv(problem.layout().k_tiles, schedule.k_blocks);
-  const int64_t steps = cdiv(block_tiles, schedule.k_split);
+  const int64_t steps = cdiv(block_tiles, schedule.k_split) * panels_of(schedule);
   const auto depths = prefetches(problem);
   const auto shallower = std::ranges::lower_bound(depths, steps - 1);
   if (schedule.tokens > kernels::kNarrowTokens) {  // a step is long, and a stage of x large
@@ -113,6 +115,7 @@ void weigh_residents(const Problem& problem, Schedule schedule, const Weigh& wei
 }
 
 void weigh_x_stages(const Problem& problem, Schedule schedule, const Weigh& weigh) {
+  if (schedule.window == kFree && panels_of(schedule) > 1) schedule.window = static_cast<int>(problem.layout().k_tiles);
   if (schedule.window != kFree) return weigh_residents(problem, schedule, weigh);
   // With a caller's other choices, there may be no room for more than one step.
   const int least = problem.options.forced.is_open() ? kSmallStageBytes : 0;
@@ -120,6 +123,24 @@ void weigh_x_stages(const Problem& problem, Schedule schedule, const Weigh& weig
     const int window = x_steps_for(bytes, problem, schedule);
     if (std::exchange(schedule.window, window) != window) weigh_residents(problem, schedule, weigh);
   }
+}
+
+// The ring can run on from one panel into the next only if the scale blocks do.
+bool allows_panels(const Problem& problem, const Schedule& schedule) {
+  const Layout& layout = problem.layout();
+  return stores_directly(problem, schedule) &&
+         kernels::kDecoders[kernels::decoder_of(layout)].scaling != kernels::Scaling::any_group &&
+         (layout.format.is_dense() || layout.groups * layout.group == layout.k_tiles * tile_cols(layout.format.codes));
+}
+
+// They spread the cost of starting a warp, which counts only while it has few k-steps and the SMs have many warps.
+bool are_panels_worth_it(const Problem& problem, const Schedule& schedule) {
+  constexpr int64_t kMostSteps = 32, kLeastWarps = 16;
+  const int64_t k_tiles = problem.layout().k_tiles;
+  return allows_panels(problem, schedule) && panels_of(schedule) * k_tiles <= kMostSteps &&
+         x_steps_for(kLargeStageBytes, problem, schedule) == k_tiles &&
+         expected_experts(problem) * static_cast<double>(problem.layout().n) / schedule.warp_rows >=
+             static_cast<double>(kLeastWarps * problem.device->sm_count);
 }
 
 // The grid and the block: all of a schedule but how deep its pipeline is.
@@ -131,14 +152,19 @@ void for_each_split(const Problem& problem, const WarpShape& shape, const Visit&
     for (const int k_blocks : choices(forced.k_blocks, kKBlocks)) {
       for (const int k_split : choices(forced.k_split, kKSplits)) {
         if (forced.rows == kFree && forced.k_split == kFree && row_choice * k_split > most_warps) break;
-        visit(Schedule{.tile = 0,
-                       .tokens = shape.tokens,
-                       .warp_rows = shape.rows,
-                       .rows = forced.rows == kFree ? row_choice * shape.rows : forced.rows,
-                       .k_split = k_split,
-                       .k_blocks = k_blocks,
-                       .window = forced.window,
-                       .resident = std::max(forced.resident, 0)});
+        for (const int panels : kPanels) {
+          const int warp_rows = forced.warp_rows == kFree ? panels * shape.rows : forced.warp_rows;
+          const Schedule split{.tile = 0,
+                               .tokens = shape.tokens,
+                               .warp_rows = warp_rows,
+                               .rows = forced.rows == kFree ? row_choice * warp_rows : forced.rows,
+                               .k_split = k_split,
+                               .k_blocks = k_blocks,
+                               .window = forced.window,
+                               .resident = std::max(forced.resident, 0)};
+          if (panels > 1 && (forced.warp_rows != kFree || !are_panels_worth_it(problem, split))) break;
+          visit(split);
+        }
       }
     }
   }
@@ -153,7 +179,7 @@ void weigh_depths(const Problem& problem, Schedule schedule, const Weigh& weigh)
 
 // The predicted time of a split with two stages, or else with one.
 std::optional<double> glance_at(const Problem& problem, Schedule schedule, const Weigh& weigh) {
-  schedule.window = x_steps_for(kSmallStageBytes, problem, schedule);
+  schedule.window = x_steps_for(panels_of(schedule) > 1 ? kLargeStageBytes : kSmallStageBytes, problem, schedule);
   for (schedule.prefetch = 1; schedule.prefetch >= 0; --schedule.prefetch) {
     if (is_pointless(problem, schedule)) continue;
     if (const Candidate* candidate = weigh(schedule)) return candidate->cost.us;
@@ -193,7 +219,8 @@ void limit_residents(const Device& device, int resident, Geometry& geometry) {
 
 kernels::StreamSpec spec_of(const Problem& problem, const Schedule& schedule) {
   return spec_in_shape(problem, *std::ranges::find_if(warp_shapes(problem), [&](const WarpShape& shape) {
-                         return shape.rows == schedule.warp_rows && shape.tokens == schedule.tokens;
+                         return shape.rows == std::min(schedule.warp_rows, kPanelRows) &&
+                                shape.tokens == schedule.tokens;
                        }));
 }
 
@@ -206,7 +233,8 @@ void for_each_schedule(const Problem& problem, Search search, Checks& checks, co
   std::vector<std::pair<double, Schedule>> splits;
   bool has_shape = false;
   for (const WarpShape& shape : warp_shapes(problem)) {
-    if (forced.warp_rows != kFree && forced.warp_rows != shape.rows) continue;
+    const bool has_panels = problem.has_experts() && forced.warp_rows % shape.rows == 0;
+    if (forced.warp_rows != kFree && forced.warp_rows != shape.rows && !has_panels) continue;
     if (forced.tokens == kFree ? !is_worth_weighing(problem, shape) : forced.tokens != shape.tokens) continue;
     if (!has_kernel(problem, shape)) continue;
     has_shape = true;
@@ -219,6 +247,12 @@ void for_each_schedule(const Problem& problem, Search search, Checks& checks, co
   const auto best = splits.begin() + static_cast<ptrdiff_t>(std::min(splits_in_depth, splits.size()));
   std::ranges::partial_sort(splits, best, {}, &std::pair<double, Schedule>::first);
   std::for_each(splits.begin(), best, [&](const auto& split) { weigh_depths(problem, split.second, weigh); });
+}
+
+uint32_t slot_bytes(const Layout& layout, int rows) {
+  const int bytes =
+      rows / kTileRows * tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes;
+  return round_up(bytes + kernels::kBarrierBytes, kSharedLine);
 }
 
 SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry) {
@@ -236,7 +270,8 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
   shared.partials = schedule.tokens > kernels::kNarrowTokens ? shared.x_stages : x_end;
 
   const int cluster = problem.device->has_clusters() ? schedule.k_blocks : 1;
-  const int fragments = schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
+  const int fragments =
+      stores_directly(problem, schedule) ? 0 : schedule.rows / kTileRows * (schedule.tokens / kernels::kTokenTile);
   shared.token_pairs = cdiv(std::min(tokens, kernels::kTokenTile), 2);
   shared.partial_bytes = shared.token_pairs * 8 * kernels::kVectorBytes;
   shared.fragment_bytes = cluster * schedule.k_split * shared.partial_bytes;
@@ -260,6 +295,9 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
       checks.fail(!can_split, "a stream kernel has k_blocks=1, 2, 4 or 8; use one") ||
       checks.fail(problem.has_experts() && geometry.scratch_bytes > 0,
                   "experts split K only over a cluster, and this GPU has none; use k_blocks=1") ||
+      checks.fail(panels_of(schedule) > 1 && (!allows_panels(problem, schedule) || schedule.window < layout.k_tiles),
+                  "warp_rows over 32 is for a down product with k_split=1, k_blocks=1, a window of all k-steps, and "
+                  "groups that end where k-steps do; use warp_rows=32") ||
       lacks_cluster(checks, device, schedule.k_blocks) ||
       checks.fail(geometry.scratch_bytes > kMaxPartialsBytes, "its partial sums would take over ", kMaxPartialsBytes,
                   " bytes of workspace; lower k_blocks") ||
@@ -274,11 +312,9 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
       problem.has_experts() ? expected_tiles(problem, schedule.tokens) : cdiv(problem.m, schedule.tokens);
   geometry.blocks = geometry.row_blocks * geometry.token_blocks * schedule.k_blocks;
   geometry.steps = static_cast<int>(cdiv(layout.k_tiles, schedule.k_blocks * schedule.k_split));
-  geometry.stages = std::min(schedule.prefetch + 1, geometry.steps);
+  geometry.stages = std::min(schedule.prefetch + 1, geometry.steps * panels_of(schedule));
   geometry.x_steps = std::min(schedule.window, geometry.steps);
-  const int step_bytes = schedule.warp_rows / kTileRows * tile_bytes(layout.format.codes) +
-                         scale_blocks_per_tile(layout) * layout.scale_block_bytes;
-  geometry.stage_bytes = round_up(step_bytes + kernels::kBarrierBytes, kSharedLine);
+  geometry.stage_bytes = slot_bytes(layout, spec.shape.rows);
   geometry.shared_bytes = lay_out_shared(problem, schedule, geometry).bytes;
   if (lacks_shared_memory(checks, device, geometry.shared_bytes, "prefetch, window, rows or k_split")) return false;
 

@@ -26,4 +26,13 @@ struct SharedMemory {
 
 SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry);
 
+// Of a ring, for a warp that multiplies this many rows at a time.
+uint32_t slot_bytes(const Layout& layout, int rows);
+
+// In the experts' down product, a warp that has all of K needs no reduction, and can take several panels in turn.
+inline bool stores_directly(const Problem& problem, const Schedule& schedule) {
+  return problem.has_experts() && !problem.experts.is_up && schedule.k_split == 1 && schedule.k_blocks == 1;
+}
+inline int panels_of(const Schedule& schedule) { return cdiv(schedule.warp_rows, kPanelRows); }
+
 }  // namespace bitmill::families::stream

@@ -56,6 +56,8 @@ struct StreamSpec {
       return its.is_heavy() ? kHeavyInvariant : shape.registers + (its.scaling == Scaling::per_32 ? 8 : 0);
     }
     if (shape.rows < kPanelRows) return shape.registers + (code_target != 90 && its.zeros == Zeros::fractional ? 8 : 0);
+    // The other decoders stay within 64 unasked. A call then shares each SM evenly with the next.
+    if (code_target == 90 && its.codes == Codes::e2m1 && shape == kWarpShapes[1]) return kWarpShapes[0].registers;
     const bool needs_more = shape.is_wide() ? its.is_heavy_when_wide() : code_target != 90 || its.is_heavy();
     return needs_more ? std::min(shape.registers * 4 / 3, kWarpShapes.back().registers) : shape.registers;
   }

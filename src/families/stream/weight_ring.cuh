@@ -12,11 +12,12 @@ namespace bitmill::kernels {
 template <class C>
 class WeightRing {
  public:
-  BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place)
+  // Panels follow each other in memory, so a warp that has all of K can run on through several.
+  BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place, uint32_t panels = 1)
       : p_(p),
         lane_(place.lane),
         next_(place.first_k_step + place.k_warp),
-        end_(place.row < p.n ? place.end_k_step : 0),
+        end_(place.row < p.n ? place.end_k_step * panels : 0),
         first_slot_(place.shared + kSharedLine + place.warp * p.shared.ring_bytes) {
     const uint32_t panel = place.row / kPanelRows;
     codes_ = p.weight.codes + (size_t{panel} * p.weight.k_tiles + next_) * C::kPanelTileBytes;
@@ -27,6 +28,12 @@ class WeightRing {
   // Sets DRAM to work on the first step's codes, or on its scale blocks, before any copy can be set up.
   BITMILL_DEVICE void prefetch_codes() const { prefetch(codes_, C::kCodeBytes); }
   BITMILL_DEVICE void prefetch_scales() const { prefetch(scales_ + scales_offset(), scales_bytes()); }
+
+  // NVFP4's are read with x, and would take twice as long from DRAM.
+  BITMILL_DEVICE void prefetch_factors(uint32_t row, uint32_t end_row) const {
+    row += lane_ * kPrefetchBytes / sizeof(RowFactor);
+    if (C::kScaling == Scaling::nvfp4 && row < std::min(end_row, p_.n)) ptx::prefetch_l2(p_.factors + row);
+  }
 
   // Starts the first copies.
   BITMILL_DEVICE void fill() {

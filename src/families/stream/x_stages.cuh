@@ -80,6 +80,9 @@ class XStages {
     return start(x_stage);
   }
 
+  [[nodiscard]] BITMILL_DEVICE Shared start(uint32_t x_stage) const {
+    return place_.shared + p_.shared.x_stages + x_stage % 2 * p_.shared.x_stage_bytes;
+  }
   [[nodiscard]] BITMILL_DEVICE uint32_t end_col(uint32_t first_k_step) const {
     return std::min(first_k_step + p_.x_stage_tiles, place_.end_k_step) * C::kTileCols;
   }
@@ -110,9 +113,6 @@ class XStages {
   [[nodiscard]] BITMILL_DEVICE uint32_t first_token() const { return place_.warps - 1 - place_.warp; }
   [[nodiscard]] BITMILL_DEVICE Shared barrier(uint32_t x_stage) const {
     return place_.shared + kXBarriers + x_stage % 2 * kBarrierBytes;
-  }
-  [[nodiscard]] BITMILL_DEVICE Shared start(uint32_t x_stage) const {
-    return place_.shared + p_.shared.x_stages + x_stage % 2 * p_.shared.x_stage_bytes;
   }
   [[nodiscard]] BITMILL_DEVICE const uint16_t* row(uint32_t token) const {
     if constexpr (C::kGrouped) {
