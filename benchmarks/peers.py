@@ -1,4 +1,4 @@
-"""Times bitmill, torch's own kernels, Humming and DeepGEMM in one run, with one timer. Needs torch and a GPU."""
+"""Times bitmill, torch's own kernels, Humming, DeepGEMM and vLLM in one run, with one timer. Needs torch and a GPU."""
 
 import argparse
 import dataclasses
@@ -17,6 +17,7 @@ import torch
 import bitmill
 import peer_deep_gemm
 import peer_humming
+import peer_vllm
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from peer_arms import Library, bitmill_library, random_weight, torch_libraries
 from peer_compare import compare
@@ -28,7 +29,7 @@ WEIGHT_ONLY_FORMATS = ["int4-g128", "int4-g32", "nvfp4", "fp8-channel", "fp8-blo
 FORMATS = WEIGHT_ONLY_FORMATS + W8A8_FORMATS
 CURVE_FORMATS = ["int4-g128", "nvfp4", "fp8-channel", "fp8-block", *W8A8_FORMATS]
 CURVE_MS = [1, 16, 32, 64, 128, 256, 1024, 8192]
-PACKAGES = "bitmill", "torch", "humming-kernels", "sgl-deep-gemm"
+PACKAGES = "bitmill", "torch", "humming-kernels", "sgl-deep-gemm", "vllm"
 # Forking spares each child importing torch. It only works while the parent has never touched the GPU.
 FORK = multiprocessing.get_context("fork")
 
@@ -77,7 +78,7 @@ def parse_arguments() -> argparse.Namespace:
 def libraries_for(name: str, skip: Sequence[str]) -> list[Library]:
     peers = *torch_libraries(name), *peer_humming.humming_libraries(name), *peer_deep_gemm.deep_gemm_libraries(name)
     libraries = []
-    for library in (bitmill_library(name), *peers):
+    for library in (bitmill_library(name), *peers, *peer_vllm.vllm_libraries(name)):
         arms = {arm: switch for arm, switch in library.arms.items() if not arm.startswith(tuple(skip))}
         if arms:
             libraries.append(dataclasses.replace(library, arms=arms))

@@ -24,6 +24,9 @@ STYLES: dict[str, dict[str, Any]] = {
     "torch _scaled_mm": {"color": "#000000", "marker": "x"},
     "Humming": {"color": "#e69f00", "marker": "s"},
     "DeepGEMM": {"color": "#009e73", "marker": "^"},
+    "vLLM Marlin": {"color": "#d55e00", "marker": "D"},
+    "vLLM Machete": {"color": "#56b4e9", "marker": "P"},
+    "vLLM CUTLASS": {"color": "#d55e00", "marker": "D"},
 }
 WIN, LOSS = "#0072b2", "#d55e00"
 COLUMNS = 3
