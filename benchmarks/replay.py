@@ -16,7 +16,9 @@ class Replay:
         self.result = work()
         if device == "cuda":
             self._graph = torch.cuda.CUDAGraph(keep_graph=True)
-            with torch.cuda.graph(self._graph, capture_error_mode="relaxed"):
+            current = torch.cuda.current_stream()
+            stream = None if current == torch.cuda.default_stream() else current  # the default one cannot capture
+            with torch.cuda.graph(self._graph, stream=stream, capture_error_mode="relaxed"):
                 self.result = work()
 
     def __call__(self) -> torch.Tensor:

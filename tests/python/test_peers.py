@@ -6,6 +6,8 @@ import json
 import math
 import os
 import sys
+import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -170,3 +172,48 @@ def test_the_tables_take_the_best_peer_of_each_shape(load, document):
     lines = report.tables(*report.comparisons_in(document), 3000)
     rows = [line.split()[2:] for line in lines if line.startswith("best peer")]
     assert rows == [["1.00", "3.00", "4.0", "0.50"], ["5.00", "nan", "nan", "nan"]]
+
+
+def job(failure):
+    """For `in_turns`: it fails in the way that is named."""
+    if failure == "crashes early":
+        os._exit(3)
+    if failure == "hangs early":
+        time.sleep(600)
+    return {"crashes": partial(os._exit, 4), "hangs": partial(time.sleep, 600)}.get(failure, partial(abs, -1))
+
+
+def test_a_process_that_crashes_or_hangs_costs_only_its_own_turn(load):
+    failures = "crashes early", "hangs early", "crashes", "hangs", None
+    assert dict(load("turns").in_turns([partial(job, failure) for failure in failures], 4)) == {
+        0: "its process ended with status 3",
+        1: "it was not ready after 8 s",
+        2: "its process ended with status 4",
+        3: "its turn took over 4 s",
+        4: 1,
+    }
+
+
+def test_a_peer_of_experts_is_set_against_bitmill_in_its_own_process(load):
+    report = load("expert_report")
+    first = report.Times({("bitmill", "even", 1): 10, ("marlin", "even", 1): 20})
+    second = report.Times({("bitmill", "even", 1): 20, ("triton", "even", 1): 30}, {("triton", "even", 1)})
+    (row,) = report.ratio_rows("case", [first, second], ["even"], [1, 4])
+    assert row.split()[-2:] == ["!1.50", "-"]
+
+
+def test_a_wrong_peer_of_experts_is_marked_and_a_broken_one_has_a_reason(load, monkeypatch):
+    torch, experts = need_torch("cpu"), load("experts")
+
+    def peer(back_end, *_):
+        if back_end == "humming":
+            raise ImportError("no vLLM")
+        return SimpleNamespace(calls=lambda x, draws, _weights: [partial(torch.zeros_like, x)] * len(draws))
+
+    monkeypatch.setattr(experts, "Peer", peer)
+    options = SimpleNamespace(device="cpu", m=[2], routings=["even"], rounds=1)
+    times = experts.Trial(("tiny", "nvfp4", None), ["marlin", "humming"], options)()
+    assert [arm for arm, *_ in times.microseconds] == ["bitmill", "marlin"]
+    assert times.wrong == {("marlin", "even", 2)}
+    assert times.notes[0] == "humming failed: ImportError: no vLLM"
+    assert times.notes[1].endswith("marlin's result is 100.0% off")

@@ -26,7 +26,7 @@ def test_the_benchmark_of_fusion(tmp_path):
 
 
 def test_the_benchmark_of_experts(tmp_path):
-    options = "tiny:nvfp4", "tiny:fp8-block:fp8", "-m", "1", "20", "--rounds", "1", "--routings", "skewed", "router"
+    options = "tiny:mxfp4", "tiny:fp8-block:fp8", "-m", "1", "20", "--rounds", "1", "--routings", "skewed", "router"
     output = run_program("benchmarks/experts.py", *options, folder=tmp_path).stdout
     assert len(re.findall(r"^tiny [\w -]+ (skewed|router)( +-?[\d.]+){2}$", output, re.MULTILINE)) == 4
 
