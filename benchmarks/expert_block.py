@@ -18,15 +18,15 @@ class Model:
     top_k: int
     hidden: int
     inner: int
-    gpt_oss_format: str | None = (
-        None  # in this format it has gpt-oss's gate and biases, which vLLM lacks in some others
-    )
+    # In this format it has gpt-oss's gate and biases, which vLLM lacks in some others.
+    gpt_oss_format: str | None = None
+    groups: int = 1  # with more, its router is DeepSeek-V3's
 
 
 MODELS = {
     "qwen3-30b-a3b": Model(128, 8, 2048, 768),
     "gpt-oss-20b": Model(32, 4, 2880, 2880, "mxfp4"),
-    "deepseek-v3-tp8": Model(256, 8, 7168, 256),
+    "deepseek-v3-tp8": Model(256, 8, 7168, 256, groups=8),
     "mixtral-tp2": Model(8, 2, 4096, 7168),
     "qwen3-next": Model(512, 10, 2048, 512),
     "tiny": Model(6, 2, 256, 128, "mxfp4"),

@@ -48,7 +48,11 @@ def routed_calls(block: Block, x: Tensor, count: int, activations: Any) -> Calls
     """Each call has a router of its own, and so other experts. Some of those are still in the L2 by chance."""
     model, moe = block.model, partial(bitmill.moe, x, block.experts, activations=activations)
     matrices = (0.02 * torch.randn(model.count, model.hidden).bfloat16() for _ in range(count))
-    routers = [bitmill.Router(each, model.top_k, renormalize=True, device=x.device) for each in matrices]
+    rule: dict[str, Any] = {"renormalize": True, "device": x.device}
+    if model.groups > 1:
+        bias = 0.01 * torch.randn(model.count)
+        rule |= {"scoring": "sigmoid", "choice_bias": bias, "groups": model.groups, "top_groups": model.groups // 2}
+    routers = [bitmill.Router(each, model.top_k, **rule) for each in matrices]
     return [partial(moe, router=router, norm=(block.gamma, EPSILON), residual=x) for router in routers]
 
 

@@ -135,7 +135,7 @@ void Pipeline::for_each_schedule(const Schedule& forced, Search search, const Vi
                     .window = forced_or(forced.window, 1),
                     .resident = forced_or(forced.resident, 0)};
   constexpr int kStep = kernels::kFragmentTokens;
-  const int narrowest = shapes.front().tokens - 3 * shapes.front().step;
+  const int narrowest = shapes.front().narrowest();
   const auto has_kernel = [&](int tokens) {
     const WgmmaShape* shape = shape_of(*this, tokens);
     return shape != nullptr && forced_or(forced.rows, 0) <= shape->warpgroups * int{kWarpgroupRows};

@@ -124,7 +124,7 @@ class Batch {
     on_.bias = call_.up_bias;
     run_product(*plan.up, workspace_.quantized_x, staged(workspace_.inners, pairs));
 
-    const std::array settled = {chosen_.ids, chosen_.weights, chosen_.map,
+    const std::array settled = {chosen_.ids, chosen_.weights, chosen_.map, call_.on.residual,
                                 byte_range(on_.workspace, workspace_.choice_bytes, experts_.device)};
     on_.settled = settled;
     on_.packed = experts_.down.packed;
@@ -179,7 +179,7 @@ class Batch {
     const plan::Problem problem = router_problem(call_.options, device_, m_);
     plan::Problem with_norm = problem;
     with_norm.options.norm = call_.options.norm;
-    if (const std::optional<plan::Step> whole = families::stream::router_step(with_norm)) {
+    if (const std::optional<plan::Step> whole = families::stream::router_step(with_norm, router.rule)) {
       return start(*whole, call_.options.norm ? staged(workspace_.normalized, m_) : on_.x);
     }
     normalize();
@@ -194,7 +194,7 @@ class Batch {
                        .pdl = on_.pdl});
     on_.pdl = pdl();
     on_.x = logits;
-    start(steps::route(problem), x);
+    start(steps::route(problem, router.rule), x);
   }
 
   void sort(const plan::Step& step) {

@@ -8,25 +8,30 @@
 
 namespace bitmill::kernels {
 
+// How a block ranks a token's ids: first within runs of them, which are the groups if those count, and then the best of
+// all runs. Lists of keys are padded to whole warps. They lie at the start of shared memory, at these offsets.
+struct ChoicePlan {
+  uint32_t runs, run_ids, run_pitch;
+  uint32_t kept, finalists;                                   // of a run, and of all with padding
+  uint32_t keys, finalist_keys, finalist_ids, chosen, bytes;  // the logits come first
+};
+
 // From a token's logits to its ids and weights.
 struct ChoiceParams {
   RouterRule rule;
-  uint32_t known;                    // the logits of a token
+  uint32_t known;  // the logits of a token
+  uint32_t warps;
+  ChoicePlan plan;
   Strided<const float> choice_bias;  // may be null
   Strided<uint32_t> ids;
   Strided<float> weights;
 };
-
-// Shared memory then starts with the chosen ids, the logits and the keys.
-constexpr uint32_t padded_ids(uint32_t known) { return (known + kWarpLanes - 1) / kWarpLanes * kWarpLanes; }
-constexpr uint32_t choice_bytes(uint32_t known) { return (kMostTopK + 2 * padded_ids(known)) * sizeof(float); }
 
 struct RouteParams : ChoiceParams {
   Strided<const float> logits;
   uint32_t m;
 };
 
-constexpr uint32_t kSortThreads = 512;
 constexpr uint32_t kSortListBytes =
     3 * kSharedLine;  // for three sums over the block. Two counts for each expert follow
 
@@ -34,8 +39,8 @@ struct SortParams {
   ExpertIds ids;
   ptx::Array<PairTiles, 2> tiles;  // of the two products
   uint32_t *sorted_pairs, *rows;   // the pair in each row, and the row of each pair
-  uint32_t experts;
-  uint32_t blocks, block_pairs;
+  uint32_t experts, thread_experts;
+  uint32_t threads, blocks, block_pairs;
 };
 
 constexpr uint32_t kCombineThreads = kMostTopK;

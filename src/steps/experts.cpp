@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "families/common.hpp"
 #include "plan/pairs.hpp"
@@ -70,30 +71,58 @@ kernels::Bias first_bias(const Operands& on) {
   return {bias.data, bias.col_stride, 2 * bias.col_stride};
 }
 
-kernels::ChoiceParams choice_params(const Problem& problem, const Operands& on) {
-  const plan::ExpertOperands& experts = *on.experts;
-  return {experts.rule, narrow(problem.layout().n), strided<const float>(experts.choice_bias),
-          strided<uint32_t>(experts.ids), strided<float>(experts.weights)};
+kernels::ChoicePlan choice_plan(const RouterRule& rule, int64_t known) {
+  constexpr uint32_t kLanes = kernels::kWarpLanes;
+  kernels::ChoicePlan plan{};
+  plan.run_ids = rule.top_groups < rule.groups ? narrow(known) / rule.groups : kLanes;
+  plan.runs = cdiv(narrow(known), plan.run_ids);
+  plan.run_pitch = round_up(plan.run_ids, kLanes);
+  plan.kept = std::min(round_up(rule.top_k, 4U), plan.run_pitch);
+  plan.finalists = round_up(plan.runs * plan.kept, kLanes);
+  const auto take = [&](uint32_t words) {
+    return std::exchange(plan.bytes, plan.bytes + round_up(words, kLanes) * uint32_t{sizeof(uint32_t)});
+  };
+  take(narrow(known));
+  plan.keys = take(plan.runs * plan.run_pitch);
+  plan.finalist_keys = take(plan.finalists);
+  plan.finalist_ids = take(plan.finalists);
+  plan.chosen = take(rule.top_k);
+  return plan;
 }
 
-plan::Step route(const Problem& problem) {
+kernels::ChoiceParams choice_params(const Problem& problem, uint32_t warps, const Operands& on) {
+  const plan::ExpertOperands& experts = *on.experts;
+  return {experts.rule,
+          narrow(problem.layout().n),
+          warps,
+          choice_plan(experts.rule, problem.layout().n),
+          strided<const float>(experts.choice_bias),
+          strided<uint32_t>(experts.ids),
+          strided<float>(experts.weights)};
+}
+
+plan::Step route(const Problem& problem, const RouterRule& rule) {
+  constexpr uint32_t kMostWarps = 16;
+  const kernels::ChoicePlan plan = choice_plan(rule, problem.layout().n);
+  const uint32_t warps = std::min(plan.runs, kMostWarps);
   const kernels::Launch launch{.kernel = router(),
                                .grid = {narrow(problem.m), 1, 1},
-                               .block = {kernels::kWarpLanes, 1, 1},
-                               .shared_bytes = kernels::choice_bytes(narrow(problem.layout().n))};
+                               .block = {kernels::kWarpLanes, warps, 1},
+                               .shared_bytes = plan.bytes};
   return families::step_of(launch, [=](const Operands& on) {
-    return kernels::RouteParams{choice_params(problem, on), strided<const float>(on.x), narrow(problem.m)};
+    return kernels::RouteParams{choice_params(problem, warps, on), strided<const float>(on.x), narrow(problem.m)};
   });
 }
 
 // Each block counts all the pairs, so more blocks only share out the stores.
 plan::Step sort_pairs(const Problem& problem, int up_width, int down_width) {
   constexpr int64_t kMostBlocks = 32;
-  const uint32_t blocks = narrow(std::min(cdiv(problem.pairs(), kernels::kSortThreads), kMostBlocks));
+  const uint32_t threads = problem.pairs() <= 512 ? 256 : problem.pairs() <= 4096 ? 512 : 1024;
+  const uint32_t blocks = narrow(std::min<int64_t>(cdiv(problem.pairs(), threads), kMostBlocks));
   const uint32_t experts = narrow(problem.experts.routed + problem.experts.shared);
   const kernels::Launch launch{.kernel = sorter(),
                                .grid = {blocks, 1, 1},
-                               .block = {kernels::kSortThreads, 1, 1},
+                               .block = {threads, 1, 1},
                                .shared_bytes = kernels::kSortListBytes + 2 * experts * uint32_t{sizeof(uint32_t)}};
   return families::step_of(launch, [=](const Operands& on) {
     return kernels::SortParams{.ids = expert_ids(problem, on),
@@ -102,6 +131,8 @@ plan::Step sort_pairs(const Problem& problem, int up_width, int down_width) {
                                .sorted_pairs = on.experts->sorted_pairs,
                                .rows = on.experts->rows,
                                .experts = experts,
+                               .thread_experts = cdiv(experts, threads),
+                               .threads = threads,
                                .blocks = blocks,
                                .block_pairs = cdiv(narrow(problem.pairs()), blocks)};
   });

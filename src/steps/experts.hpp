@@ -13,9 +13,11 @@ int64_t slots_of(const plan::Problem& problem, int width);
 kernels::ExpertProduct expert_product(const plan::Problem& problem, int width, const plan::Operands& on);
 kernels::Bias first_bias(const plan::Operands& on);
 
+kernels::ChoicePlan choice_plan(const RouterRule& rule, int64_t known);
+
 // For these two, the problem is the router's product. The step's x has its logits.
-kernels::ChoiceParams choice_params(const plan::Problem& problem, const plan::Operands& on);
-plan::Step route(const plan::Problem& problem);
+kernels::ChoiceParams choice_params(const plan::Problem& problem, uint32_t warps, const plan::Operands& on);
+plan::Step route(const plan::Problem& problem, const RouterRule& rule);
 
 plan::Step sort_pairs(const plan::Problem& problem, int up_width, int down_width);
 

@@ -42,37 +42,26 @@ BITMILL_DEVICE float find_norm_factor(const NormalizeParams& p, uint32_t token) 
   return norm_factor(sum_in_warp(squares), p.norm.one_over_k, p.norm.epsilon);
 }
 
-// Calls store(values, col) for the thread's vectors of the result up to `end`, which are zeros past K. The whole block
-// calls together.
-template <class Number, class Store>
-BITMILL_DEVICE void normalize_token(const NormalizeParams& p, uint32_t token, uint32_t end, const Store& store) {
-  const uint32_t first = ptx::thread_index().x * kVectorCols;
-  const bool normalizes = p.norm.gamma.data != nullptr;
-  Pairs gammas = {};
-  if (normalizes) load_pairs(gammas, p.norm.gamma, 0, first, p.k);  // arrives with x
-  const float factor = normalizes ? find_norm_factor<Number>(p, token) : 1;
-  BITMILL_NO_UNROLL
-  for (uint32_t col = first; col < end; col += p.threads * kVectorCols) {
-    if (normalizes && col != first) load_pairs(gammas, p.norm.gamma, 0, col, p.k);
-    Floats x;
-    load_floats<Number>(x, of_16_bits(p.x), token, col, p.k);
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < kVectorCols && normalizes; ++i) {
-      x[i] = x[i] * factor * ptx::widen<Number>(gammas[i / 2] >> i % 2 * 16);
-    }
-    store(x, col);
-  }
-}
-
 template <class Number>
 BITMILL_KERNEL(kStepRegisters)
 void normalize_kernel(const NormalizeParams p) {
-  const uint32_t token = ptx::block_index().x;
-  if (token == 0) prefetch_columns(p.norm.gamma, 0, p.k, ptx::thread_index().x, p.threads);
+  const uint32_t token = ptx::block_index().x, thread = ptx::thread_index().x;
+  const bool normalizes = p.norm.gamma.data != nullptr;
+  if (token == 0) prefetch_columns(p.norm.gamma, 0, p.k, thread, p.threads);
   wait_between_products(p.m);
-  normalize_token<Number>(p, token, p.k, [&](const Floats& values, uint32_t col) {
-    store_floats<Number>(values, of_16_bits(p.out), token, col, p.k);
-  });
+
+  const float factor = normalizes ? find_norm_factor<Number>(p, token) : 1;
+  for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {
+    Floats x;
+    load_floats<Number>(x, of_16_bits(p.x), token, col, p.k);
+    if (normalizes) {
+      Floats gamma;
+      load_floats<Number>(gamma, of_16_bits(p.norm.gamma), 0, col, p.k);
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < kVectorCols; ++i) x[i] = x[i] * factor * gamma[i];
+    }
+    store_floats<Number>(x, of_16_bits(p.out), token, col, p.k);
+  }
 }
 
 }  // namespace bitmill::kernels

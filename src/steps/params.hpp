@@ -43,7 +43,8 @@ struct QuantizeParams {
   Rows<uint8_t> codes;
   Strided<float> scales;
   uint32_t k;
-  uint32_t threads;
+  uint32_t threads;    // of a token in a block
+  uint32_t tokens;     // of a block
   uint32_t pass_cols;  // that a token's blocks hold between them
   ActivationScales kind;
   ActivationForm form;

@@ -3,8 +3,8 @@
 //   x --> a thread's pieces of 16 columns --> largest magnitude --> scale --> multiply --> E4M3
 //                                             of 8 lanes (a group), or of the block (a token)
 //
-// A block works on one token. It holds the pieces in registers, so x is read once unless a token with one scale is
-// longer than a pass.
+// A block works on one token, or on several that each take a warp. It holds the pieces in registers, so x is read once
+// unless a token with one scale is longer than a pass.
 #pragma once
 
 #include <algorithm>
@@ -120,6 +120,7 @@ BITMILL_DEVICE uint32_t largest_in_lanes(uint32_t value) {
 BITMILL_DEVICE uint32_t largest_in_block(uint32_t value, uint32_t threads) {
   const uint32_t warp = ptx::thread_index().x / kWarpLanes, lane = ptx::thread_index().x % kWarpLanes;
   value = largest_in_lanes<kWarpLanes>(value);
+  if (threads == kWarpLanes) return value;
   if (lane == 0) ptx::store_shared_x4(ptx::shared_start() + warp * kVectorBytes, {value, 0, 0, 0});
   ptx::sync_block();
   if (lane < threads / kWarpLanes) value = ptx::load_shared<uint32_t>(ptx::shared_start() + lane * kVectorBytes);
@@ -161,7 +162,8 @@ BITMILL_DEVICE float find_group_scale(const QuantizeParams& p, uint32_t token, c
 template <class T>
 BITMILL_KERNEL(kStepRegisters)
 void quantize_kernel(const QuantizeParams p) {
-  const uint32_t token = ptx::block_index().x;
+  const uint32_t token = ptx::block_index().x * p.tokens + ptx::thread_index().y;
+  if (token >= p.x.count) return;
   uint32_t first = ptx::block_index().y * p.threads * kHeldPieces * kPieceCols;
   wait_between_products(p.x.count);
 

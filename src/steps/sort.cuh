@@ -15,13 +15,12 @@
 namespace bitmill::kernels {
 
 // The same as sum_over_lanes, over the block's threads. `list` is a line of shared memory.
-BITMILL_DEVICE LaneSums sum_over_threads(uint32_t value, ptx::Shared list) {
+BITMILL_DEVICE LaneSums sum_over_threads(uint32_t value, ptx::Shared list, uint32_t threads) {
   const uint32_t lane = ptx::thread_index().x % kWarpLanes, warp = ptx::thread_index().x / kWarpLanes;
   const LaneSums in_warp = sum_over_lanes(value, lane);
   if (lane == 0) store_shared_count(list + warp * sizeof(uint32_t), in_warp.total);
   ptx::sync_block();
-  const uint32_t of_warp =
-      lane < kSortThreads / kWarpLanes ? ptx::load_shared<uint32_t>(list + lane * sizeof(uint32_t)) : 0;
+  const uint32_t of_warp = lane < threads / kWarpLanes ? ptx::load_shared<uint32_t>(list + lane * sizeof(uint32_t)) : 0;
   return {in_warp.before + sum_over_lanes(lane < warp ? of_warp : 0, lane).total, sum_over_lanes(of_warp, lane).total};
 }
 
@@ -32,10 +31,10 @@ class PairSorter {
       : p_(p),
         thread_(ptx::thread_index().x),
         block_(ptx::block_index().x),
-        first_expert_(thread_ * ((p.experts + kSortThreads - 1) / kSortThreads)),
-        end_expert_(std::min(first_expert_ + (p.experts + kSortThreads - 1) / kSortThreads, p.experts)) {
+        first_expert_(thread_ * p.thread_experts),
+        end_expert_(std::min(first_expert_ + p.thread_experts, p.experts)) {
     BITMILL_NO_UNROLL
-    for (uint32_t i = thread_; i < 2 * p.experts; i += kSortThreads) store_shared_count(earlier_at(i), 0);
+    for (uint32_t i = thread_; i < 2 * p.experts; i += p.threads) store_shared_count(earlier_at(i), 0);
     ptx::sync_block();
   }
 
@@ -57,10 +56,10 @@ class PairSorter {
       BITMILL_UNROLL
       for (int i = 0; i < 2; ++i) tiles[i] += tiles_of(expert, p_.tiles[i]);
     }
-    uint32_t row = sum_over_threads(pairs, ptx::shared_start()).before;
+    uint32_t row = sum_over_threads(pairs, ptx::shared_start(), p_.threads).before;
     BITMILL_UNROLL
     for (int i = 0; i < 2; ++i) {
-      list_tiles(p_.tiles[i], sum_over_threads(tiles[i], ptx::shared_start() + (1 + i) * kSharedLine), row);
+      list_tiles(p_.tiles[i], sum_over_threads(tiles[i], ptx::shared_start() + (1 + i) * kSharedLine, p_.threads), row);
     }
     BITMILL_NO_UNROLL
     for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
@@ -98,12 +97,12 @@ class PairSorter {
   BITMILL_DEVICE void for_each_pair(uint32_t first, uint32_t end, const Visit& visit) const {
     constexpr uint32_t kInFlight = 8;
     BITMILL_NO_UNROLL
-    for (first += thread_; first < end; first += kInFlight * kSortThreads) {
+    for (first += thread_; first < end; first += kInFlight * p_.threads) {
       ptx::Array<uint32_t, kInFlight> experts;
-      find_experts<kInFlight>(experts, p_.ids, end, [&](uint32_t i) { return first + i * kSortThreads; });
+      find_experts<kInFlight>(experts, p_.ids, end, [&](uint32_t i) { return first + i * p_.threads; });
       BITMILL_UNROLL
       for (uint32_t i = 0; i < kInFlight; ++i) {
-        if (experts[i] != kNoExpert) visit(first + i * kSortThreads, experts[i]);
+        if (experts[i] != kNoExpert) visit(first + i * p_.threads, experts[i]);
       }
     }
   }
@@ -124,7 +123,7 @@ class PairSorter {
       row += pairs;
     }
     BITMILL_NO_UNROLL
-    for (slot = slots.total + block_ * kSortThreads + thread_; slot < tiles.slots; slot += p_.blocks * kSortThreads) {
+    for (slot = slots.total + block_ * p_.threads + thread_; slot < tiles.slots; slot += p_.blocks * p_.threads) {
       ptx::store_global_x4(tiles.at(slot), {0, 0, 0, 0});
     }
   }

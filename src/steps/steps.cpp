@@ -101,9 +101,10 @@ Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, 
   const int64_t token_warps = std::max<int64_t>(cdiv(k, kWarpCols), 1);
   const int64_t warps = std::min(token_warps, one_block ? kMaxWarps : kSmallBlockWarps);
   const int64_t blocks = one_block ? 1 : std::min(cdiv(token_warps, warps), kMaxGridY);
+  const int64_t tokens = warps == 1 && m > 64 ? 4 : 1;  // a GPU starts blocks more slowly than one warp ends them
   const kernels::Launch launch{.kernel = quantizer(dtype),
-                               .grid = {narrow(m), narrow(blocks), 1},
-                               .block = {narrow(warps * kWarpLanes), 1, 1},
+                               .grid = {narrow(cdiv(m, tokens)), narrow(blocks), 1},
+                               .block = {narrow(warps * kWarpLanes), narrow(tokens), 1},
                                .shared_bytes = narrow(warps * kernels::kVectorBytes)};
   return step_of(launch, [=](const Operands& on) {
     kernels::Rows<uint8_t> codes = rows_along_k<uint8_t>(on.y);
@@ -114,6 +115,7 @@ Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, 
                                    .scales = strided<float>(on.x_scales),
                                    .k = narrow(k),
                                    .threads = narrow(warps * kWarpLanes),
+                                   .tokens = narrow(tokens),
                                    .pass_cols = narrow(blocks * warps * kWarpCols),
                                    .kind = kind,
                                    .form = form};

@@ -71,6 +71,12 @@ Block& block_at(uint32_t rank, const char* access) {
   return block;
 }
 
+void send(uint32_t rank, Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  require_sm90("a send");
+  if (cluster->blocks.size() == 1) fault("a send in a launch with no clusters");
+  begin_counted_copy(block_at(rank, "a store"), to, from, bytes, barrier);
+}
+
 void arrive_in(Block& block, Shared address) {
   const uint16_t index = find_mbarrier(block, address);
   record_release(block, index);
@@ -203,8 +209,11 @@ void prefetch_map(const TensorMap& map) {
 }
 
 void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
-  emulator::require_sm90("send_x4");
-  emulator::begin_counted_copy(emulator::block_at(rank, "a store"), to, from, sizeof(from), barrier);
+  emulator::send(rank, to, from, sizeof(from), barrier);
+}
+
+void send_float(uint32_t rank, Shared to, float value, Shared barrier) {
+  emulator::send(rank, to, &value, sizeof(value), barrier);
 }
 
 void mbarrier_wait(Shared barrier, uint32_t parity) {

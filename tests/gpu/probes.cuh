@@ -159,7 +159,11 @@ BITMILL_DEVICE void probe_cluster(const Io& io) {
   cluster_arrive_relaxed();
   cluster_wait();
   const uint32_t rank = (block_index().y + io.thread) % 2;  // half of the threads send to their own block
-  send_x4(rank, slot(io.thread), {io.word(0), io.word(1), io.word(2), io.word(3)}, barrier());
+  if (io.thread % 4 < 2) {
+    send_x4(rank, slot(io.thread), {io.word(0), io.word(1), io.word(2), io.word(3)}, barrier());
+  } else {
+    for (int i = 0; i < 4; ++i) send_float(rank, slot(io.thread) + 4 * i, float_from_bits(io.word(i)), barrier());
+  }
   mbarrier_wait_for_cluster(barrier());
   io.put_vector(0, slot(io.thread ^ 32));
 }

@@ -195,6 +195,19 @@ TEST_P(MoeOnWgmma, OneCaseEach) {
   }
 }
 
+// Each expert's count of pairs takes another of the kernel's widths.
+TEST_P(MoeOnWgmma, TilesOfEveryWidthInOneCall) {
+  for (const int64_t step : {16, 32}) {
+    std::vector<double> ids;
+    for (int64_t expert = 0; expert < 5; ++expert)
+      ids.insert(ids.end(), expert * step + 3, static_cast<double>(expert));
+    expect_right({"int4-g128"}, {5, 136, 9, 5}, BITMILL_BF16, std::ssize(ids), 1, [&](Mixture&, MoeInputs& inputs) {
+      inputs.ids.cells = ids;
+      force(inputs, "rows=64,tokens=" + std::to_string(8 * step));
+    });
+  }
+}
+
 // One expert has a count of pairs that ends at every place of a fragment, and another has one pair.
 TEST_P(MoeOnWgmma, EveryWidthWithAndWithoutAGate) {
   for (int64_t width = 16; width <= 256; width += width < 128 ? 16 : 32) {

@@ -50,7 +50,7 @@ class QuantizeActivations : public OnTarget {
 };
 
 TEST_P(QuantizeActivations, EveryRuleTypeAndShape) {
-  for (const auto& [m, k] : {std::pair{1, 1}, {3, 34}, {5, 128}, {2, 1040}, {2, 7392}, {0, 64}, {2, 0}}) {
+  for (const auto& [m, k] : {std::pair{1, 1}, {3, 34}, {5, 128}, {2, 1040}, {2, 7392}, {67, 200}, {0, 64}, {2, 0}}) {
     for (const bitmill_dtype dtype : dtypes()) {
       for (const Rule& rule : kRules) expect_reference(dtype, random_values(dtype, m, k, random_), rule);
     }

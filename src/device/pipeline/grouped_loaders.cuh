@@ -79,7 +79,7 @@ BITMILL_DEVICE void gather_x(const Params& p, const PipelinePlace& place, uint32
   for_each_output_tile(p, [&](const ExpertTile& tile) {
     // The instructions read a width's rows, and those past the tile's last repeat it.
     const uint32_t steps = (tile.tokens + C::kTokenStep - 1) / C::kTokenStep;
-    const uint32_t width = std::max<uint32_t>(steps * C::kTokenStep, C::kTokens - 3 * C::kTokenStep);
+    const uint32_t width = std::max<uint32_t>(steps * C::kTokenStep, C::kNarrowest);
     Array<uint32_t, C::kTokens / kHeldRows> starts;
     BITMILL_UNROLL
     for (uint32_t i = 0; i < C::kTokens / kHeldRows; ++i) {

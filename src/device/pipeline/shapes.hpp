@@ -12,8 +12,9 @@ struct WgmmaShape {
   int warpgroups;  // the most that multiply
   int registers, multiplier_registers, loader_registers;
 
+  [[nodiscard]] constexpr int narrowest() const { return tokens - 3 * step; }
   [[nodiscard]] constexpr bool has_width(int width) const {
-    return width <= tokens && width > tokens - 4 * step && width % step == 0;
+    return width <= tokens && width >= narrowest() && width % step == 0;
   }
   // A launch bound is the only way to tell the compiler of `registers`. Blocks may be smaller.
   [[nodiscard]] constexpr int bound_threads() const { return 512 / registers * 128; }

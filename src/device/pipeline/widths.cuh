@@ -1,4 +1,4 @@
-// The width of a warpgroup's product is part of the instruction. A branch lets one kernel have four.
+// The width of a warpgroup's product is part of the instruction. A branch lets one kernel have several.
 #pragma once
 
 #include <type_traits>
@@ -10,7 +10,7 @@ namespace bitmill::kernels {
 
 template <WgmmaShape Shape>
 struct ShapeConfig {
-  static constexpr int kTokenStep = Shape.step;
+  static constexpr int kTokenStep = Shape.step, kNarrowest = Shape.narrowest();
   static constexpr uint32_t kWarpgroups = Shape.warpgroups;
   static constexpr int kMultiplierRegisters = Shape.multiplier_registers, kLoaderRegisters = Shape.loader_registers;
   static constexpr int kBoundThreads = Shape.bound_threads();
@@ -19,16 +19,15 @@ struct ShapeConfig {
 };
 
 // Calls visit with the narrowest width that covers `tokens`, as a std::integral_constant.
-template <int Most, int Step, class Visit>
+template <int Most, int Step, int Least = Most - 3 * Step, class Visit>
 BITMILL_DEVICE void with_width(uint32_t tokens, const Visit& visit) {
-  if (tokens > Most - Step) {
+  constexpr int kSplit = Most - Least > 3 * Step ? Most - 4 * Step : Most - Step;
+  if constexpr (Most == Least) {
     visit(std::integral_constant<int, Most>{});
-  } else if (tokens > Most - 2 * Step) {
-    visit(std::integral_constant<int, Most - Step>{});
-  } else if (tokens > Most - 3 * Step) {
-    visit(std::integral_constant<int, Most - 2 * Step>{});
+  } else if (tokens > kSplit) {
+    with_width<Most, Step, kSplit + Step>(tokens, visit);
   } else {
-    visit(std::integral_constant<int, Most - 3 * Step>{});
+    with_width<kSplit, Step, Least>(tokens, visit);
   }
 }
 

@@ -59,7 +59,7 @@ BITMILL_DEVICE void mbarrier_arrive_after_copies(Shared barrier) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(barrier) : "memory");
 }
 
-// One arrival; the phase then also needs `bytes` from copy_bulk, tma_load or send_x4. SM90.
+// One arrival; the phase then also needs `bytes` from copy_bulk, tma_load or a send. SM90.
 BITMILL_DEVICE void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes) {
   BITMILL_SM90_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
 }
@@ -123,13 +123,22 @@ BITMILL_DEVICE void tma_prefetch(const TensorMap& map, uint32_t byte, uint32_t r
 // A hint that spares the first tma_load a trip to memory. It reads the map, and not the matrix. SM90a.
 BITMILL_DEVICE void prefetch_map(const TensorMap& map) { BITMILL_SM90A_ASM("prefetch.tensormap [%0];" ::"l"(&map)); }
 
-// Stores 16 bytes in block `rank` of the cluster and counts them on that block's `barrier`. That block must have
-// started, and must wait for them. Unlike a store and a cluster barrier, this needs no fence across the GPU. SM90.
+// Stores 16 bytes in block `rank` of the cluster and counts them on that block's `barrier`. There must be a
+// cluster, and that block must have started, and must wait for them. Unlike a store and a cluster barrier, this needs
+// no fence across the GPU. SM90.
 BITMILL_DEVICE void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier) {
   BITMILL_SM90_ASM(
       "{ .reg .b32 to, barrier; mapa.shared::cluster.u32 to, %1, %0; mapa.shared::cluster.u32 barrier, %2, %0;"
       "  st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [to], {%3, %4, %5, %6}, [barrier]; }" ::"r"(rank),
       "r"(to), "r"(barrier), "r"(from[0]), "r"(from[1]), "r"(from[2]), "r"(from[3])
+      : "memory");
+}
+
+BITMILL_DEVICE void send_float(uint32_t rank, Shared to, float value, Shared barrier) {
+  BITMILL_SM90_ASM(
+      "{ .reg .b32 to, barrier; mapa.shared::cluster.u32 to, %1, %0; mapa.shared::cluster.u32 barrier, %2, %0;"
+      "  st.async.shared::cluster.mbarrier::complete_tx::bytes.f32 [to], %3, [barrier]; }" ::"r"(rank),
+      "r"(to), "r"(barrier), "f"(value)
       : "memory");
 }
 
@@ -157,7 +166,7 @@ BITMILL_DEVICE bool mbarrier_test(Shared barrier, uint32_t parity) {
   return complete != 0;
 }
 
-// Waits for a first phase that other blocks complete with send_x4. SM90.
+// Waits for a first phase that other blocks complete by sending. SM90.
 BITMILL_DEVICE void mbarrier_wait_for_cluster(Shared barrier) {
   BITMILL_SM90_ASM(
       "{ .reg .pred done; again: mbarrier.try_wait.parity.acquire.cluster.shared.b64 done, [%0], 0;"

@@ -38,7 +38,9 @@ double step_cycles(const Problem& problem, const Schedule& schedule, const Coeff
   const int words = tile_bytes(codes) / (kernels::kWarpLanes * int{sizeof(uint32_t)});  // of a lane
   const double word = by_width(codes, cycles.int4_word, cycles.fp4_word, cycles.byte_word, cycles.dense_word);
   const double groups = problem.layout().format.has_row_factors() ? 1 : scale_blocks_per_tile(problem.layout());
-  const double fragment = cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
+  // A grouped kernel skips the products of token tiles that have no pairs.
+  const double full = problem.has_experts() ? std::min((pairs_per_expert(problem) + 4) / schedule.tokens, 1.0) : 1;
+  const double fragment = full * cycles.mma * tile_cols(codes) / kFragmentCols + cycles.group * groups;
   const double tile = word * words + fragment * schedule.tokens / kernels::kTokenTile;
   const int rows = schedule.warp_rows / panels_of(schedule);
   const double step = cycles.step + tile * rows / kTileRows;

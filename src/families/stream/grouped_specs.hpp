@@ -9,7 +9,7 @@
 
 namespace bitmill::kernels {
 
-inline constexpr std::array kGroupedShapes = {WarpShape{32, 8, 80}, WarpShape{32, 16, 120}, WarpShape{32, 32, 192}};
+inline constexpr std::array kGroupedShapes = {WarpShape{32, 8, 72}, WarpShape{32, 16, 96}, WarpShape{32, 32, 168}};
 
 struct GroupedSpec {
   StreamSpec stream;  // whose parts it is made of
@@ -17,7 +17,7 @@ struct GroupedSpec {
   template <class Add>
   static constexpr void for_each(const Add& add) {
     for_each_decoder([&](int decoder, Activations activations) {
-      for (const WarpShape& shape : kGroupedShapes) add({{decoder, activations, shape, Variant::plain}});
+      for (const WarpShape& shape : kGroupedShapes) add({{decoder, activations, shape, Variant::grouped}});
     });
   }
   bool operator==(const GroupedSpec&) const = default;

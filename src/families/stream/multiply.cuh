@@ -17,6 +17,7 @@ class Multiplier {
       : p_(p),
         weight_(p.weight),
         lane_(place.lane),
+        tokens_(place.tokens),
         reader_(p.weight, p.factors, p.n, place.row, place.lane),
         fp4_terms_(place),
         x_reader_(p, place) {}
@@ -121,6 +122,7 @@ class Multiplier {
     const auto multiply = [&](Array<Array<float, 4>, C::kTokenTiles>& into, const Array<uint32_t, 4>& a) {
       BITMILL_UNROLL
       for (int t = 0; t < C::kTokenTiles; ++t) {
+        if (C::kGrouped && t > 0 && t * kTokenTile >= tokens_) continue;  // experts' tiles are seldom full
         ptx::mma<Number>(into[t], a, x[t][step % 2 * 2] & keep[0], x[t][step % 2 * 2 + 1] & keep[1]);
       }
     };
@@ -188,7 +190,7 @@ class Multiplier {
 
   const StreamParams& p_;
   const WeightParams& weight_;
-  uint32_t lane_;
+  uint32_t lane_, tokens_;
   ScaleReader<C> reader_;
   Fp4Terms<C> fp4_terms_;
   XReader<C> x_reader_;

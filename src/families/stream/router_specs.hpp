@@ -7,8 +7,8 @@
 
 namespace bitmill::kernels {
 
-constexpr WarpShape kRouterShape{kTileRows, kTokenTile, 96};
-constexpr int kMostRouterWarps = 16;
+constexpr WarpShape kRouterShape{kPanelRows, kTokenTile, 80};
+constexpr uint32_t kMostRouterPanels = 16, kMostRouterBlocks = 16;
 
 struct RouterSpec {
   StreamSpec stream;  // whose parts it is made of
@@ -22,11 +22,15 @@ struct RouterSpec {
   bool operator==(const RouterSpec&) const = default;
 };
 
-// The stream kernel's shared memory follows that of the choice. Its partials are a float for each row and warp along K.
+// The stream kernel's shared memory follows that of the choice. Its second x stage holds gamma, and its partials are
+// each block's share of one token's logits.
 struct RouterParams : StreamParams {
-  NormalizeParams normalize;
+  KSplit split;
+  uint32_t tokens;   // of a cluster
+  uint32_t squares;  // where each block's share of each token's lies
+  Matrix unnormalized, normalized;
+  Norm norm;
   ChoiceParams choice;
-  uint32_t blocks;  // of a cluster
 };
 
 }  // namespace bitmill::kernels

@@ -40,8 +40,9 @@ std::span<const WarpShape> warp_shapes(const Problem& problem) {
 }
 
 kernels::StreamSpec spec_in_shape(const Problem& problem, const WarpShape& shape) {
+  const kernels::Variant dense = sums_as_wgmma(problem) ? kernels::Variant::invariant : kernels::Variant::plain;
   return {kernels::decoder_of(problem.layout()), activations_of(problem.dtype), shape,
-          sums_as_wgmma(problem) ? kernels::Variant::invariant : kernels::Variant::plain};
+          problem.has_experts() ? kernels::Variant::grouped : dense};
 }
 
 bool has_kernel(const Problem& problem, const WarpShape& shape) {
@@ -191,8 +192,10 @@ bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
   if (problem.has_experts()) {
     const bool is_widest = shape.tokens == kernels::kGroupedShapes.back().tokens;
     const bool is_narrowest = shape.tokens == kernels::kGroupedShapes.front().tokens;
-    return (is_narrowest || shape.tokens < 2 * ample_width(problem)) &&
-           (is_widest || shape.tokens >= std::min(pairs_per_expert(problem), ample_width(problem)));
+    // Some experts get several times their share, and each further tile reads their weights again.
+    const double busy_pairs =
+        std::min(pairs_per_expert(problem) * (is_narrowest ? 3 : 1), static_cast<double>(problem.m));
+    return (is_narrowest || shape.tokens < 2 * ample_width(problem)) && (is_widest || shape.tokens >= busy_pairs);
   }
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
   const bool has_wider = !problem.device->has_wgmma || problem.feeds_tma();

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "device/decoders.hpp"
+#include "device/tensors.hpp"
 
 namespace bitmill::kernels {
 
@@ -29,6 +30,7 @@ enum class Variant : uint8_t {
   plain,
   fused,  // a kernel of its own, so that a plain product pays nothing for fusions, in registers or instructions
   invariant,
+  grouped,
 };
 
 struct StreamSpec {
@@ -56,6 +58,10 @@ struct StreamSpec {
       return its.is_heavy() ? kHeavyInvariant : shape.registers + (its.scaling == Scaling::per_32 ? 8 : 0);
     }
     if (shape.rows < kPanelRows) return shape.registers + (code_target != 90 && its.zeros == Zeros::fractional ? 8 : 0);
+    if (variant == Variant::grouped) {
+      const bool has_many_sums = its.scaling == Scaling::per_32 && shape.tokens > kTokenTile;
+      return code_target != 90 || its.is_heavy() || has_many_sums ? shape.registers * 4 / 3 : shape.registers;
+    }
     // The other decoders stay within 64 unasked. A call then shares each SM evenly with the next.
     if (code_target == 90 && its.codes == Codes::e2m1 && shape == kWarpShapes[1]) return kWarpShapes[0].registers;
     const bool needs_more = shape.is_wide() ? its.is_heavy_when_wide() : code_target != 90 || its.is_heavy();

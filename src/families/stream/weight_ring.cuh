@@ -29,6 +29,12 @@ class WeightRing {
   BITMILL_DEVICE void prefetch_codes() const { prefetch(codes_, C::kCodeBytes); }
   BITMILL_DEVICE void prefetch_scales() const { prefetch(scales_ + scales_offset(), scales_bytes()); }
 
+  // For a warp that takes every k-step, and more of them than its ring holds.
+  BITMILL_DEVICE void prefetch_all_codes() const {
+    BITMILL_NO_UNROLL
+    for (uint32_t step = 0; next_ + step < end_; ++step) prefetch(codes_ + step * C::kPanelTileBytes, C::kCodeBytes);
+  }
+
   // NVFP4's are read with x, and would take twice as long from DRAM.
   BITMILL_DEVICE void prefetch_factors(uint32_t row, uint32_t end_row) const {
     row += lane_ * kPrefetchBytes / sizeof(RowFactor);

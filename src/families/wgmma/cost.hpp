@@ -75,14 +75,15 @@ constexpr Coefficients kGroupedW8a8Coefficients = {.token = 0.671,
                                                                 .step_overlap = 1.38,
                                                                 .memory_overlap = 3.38}};
 
-// The instructions of a grouped kernel are as wide as its tile's pairs need, in steps, and down to a shape's narrowest.
+// The instructions of a grouped kernel are as wide as its tile's pairs need, in steps. W8A8 has only the widest four.
 inline double multiplied_tokens(const Problem& problem, const Candidate& candidate) {
   const int width = candidate.schedule.tokens;
   if (!problem.has_experts()) return width;
   const auto& shape =
       *std::ranges::find_if(kernels::kWgmmaShapes, [&](const auto& each) { return each.has_width(width); });
   const double pairs = expected_pairs(problem) / static_cast<double>(candidate.geometry.token_blocks);
-  return std::clamp<double>(pairs + shape.step / 2.0, shape.tokens - 3 * shape.step, width);
+  return std::clamp<double>(pairs + shape.step / 2.0, candidate.schedule.fp8 == 1 ? shape.narrowest() : shape.step,
+                            width);
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {

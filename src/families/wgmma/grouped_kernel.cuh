@@ -16,6 +16,8 @@ namespace bitmill::kernels {
 template <int Index>
 struct GroupedWgmmaConfig : WgmmaSpecConfig<kSpecs<GroupedWgmmaSpec>[Index].wgmma> {
   static constexpr bool kGrouped = true;
+  // Uneven routing leaves most experts far fewer pairs than the plan expects.
+  static constexpr int kNarrowest = GroupedWgmmaConfig::kTokenStep;
   static constexpr bool gathers(const WgmmaParams& p) {
     return static_cast<const GroupedWgmmaParams&>(p).experts.is_up;
   }

@@ -91,7 +91,7 @@ class WgmmaMultiplier {
     for (int i = 0; i < 4 * kBatchSteps; ++i) ptx::pin(weights[i / 4][i % 4]);
 
     const uint32_t x = ptx::smem_operand(stage + first_step / kTmaSteps * p_.work.tokens * ptx::kTmaRowBytes);
-    with_width<C::kTokens, C::kTokenStep>(tokens_, [&](auto width) {
+    with_width<C::kTokens, C::kTokenStep, C::kNarrowest>(tokens_, [&](auto width) {
       ptx::warpgroup_fence();
       BITMILL_UNROLL
       for (int i = 0; i < kBatchSteps; ++i) {
