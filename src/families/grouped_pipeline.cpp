@@ -49,7 +49,6 @@ kernels::PipelineWork grouped_work(const Problem& problem, const Pipeline& pipel
   kernels::PipelineWork work = over_tiles(pipeline, problem, width).work(candidate.schedule, candidate.geometry);
   work.tiles = work.row_tiles * narrow(steps::slots_of(problem, width));
   work.clusters = std::min(work.tiles, narrow(problem.device->sm_count * candidate.geometry.blocks_per_sm));
-  work.token_tiles = pairs_per_expert(problem) < width ? 1 : 2;  // says whether a weight is read again
   return work;
 }
 

@@ -26,7 +26,8 @@ kernels::Kernel sorter() {
 }
 
 kernels::PairTiles pair_tiles(const Problem& problem, int width, uint32_t* table) {
-  return {table, narrow(tile_capacity(problem, width)), narrow(slots_of(problem, width))};
+  const int64_t capacity = tile_capacity(problem, width);
+  return {table, narrow(capacity), narrow(slots_of(problem, width)), narrow(cdiv(int64_t{1} << 31, capacity))};
 }
 
 kernels::ExpertIds expert_ids(const Problem& problem, const Operands& on) {

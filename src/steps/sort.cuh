@@ -10,18 +10,28 @@
 #include <algorithm>
 
 #include "device/pairs.cuh"
+#include "device/warming.cuh"
 #include "steps/expert_params.hpp"
 
 namespace bitmill::kernels {
 
-// The same as sum_over_lanes, over the block's threads. `list` is a line of shared memory.
-BITMILL_DEVICE LaneSums sum_over_threads(uint32_t value, ptx::Shared list, uint32_t threads) {
+// The same as sum_over_lanes, over the block's threads, for three values at once. Each has a line of shared memory.
+BITMILL_DEVICE void sum_over_threads(ptx::Array<LaneSums, 3>& sums, const ptx::Array<uint32_t, 3>& values,
+                                     uint32_t threads) {
   const uint32_t lane = ptx::thread_index().x % kWarpLanes, warp = ptx::thread_index().x / kWarpLanes;
-  const LaneSums in_warp = sum_over_lanes(value, lane);
-  if (lane == 0) store_shared_count(list + warp * sizeof(uint32_t), in_warp.total);
+  const auto of_warp = [](int i, uint32_t its) {
+    return ptx::shared_start() + i * kSharedLine + its * sizeof(uint32_t);
+  };
+  BITMILL_UNROLL
+  for (int i = 0; i < 3; ++i) sums[i] = sum_over_lanes(values[i], lane);
+  BITMILL_UNROLL
+  for (int i = 0; i < 3 && lane == 0; ++i) store_shared_count(of_warp(i, warp), sums[i].total);
   ptx::sync_block();
-  const uint32_t of_warp = lane < threads / kWarpLanes ? ptx::load_shared<uint32_t>(list + lane * sizeof(uint32_t)) : 0;
-  return {in_warp.before + sum_over_lanes(lane < warp ? of_warp : 0, lane).total, sum_over_lanes(of_warp, lane).total};
+  BITMILL_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    const uint32_t its = lane < threads / kWarpLanes ? ptx::load_shared<uint32_t>(of_warp(i, lane)) : 0;
+    sums[i] = {sums[i].before + ptx::total_over_lanes(lane < warp ? its : 0), ptx::total_over_lanes(its)};
+  }
 }
 
 // The whole block calls every function together. A thread owns a run of experts.
@@ -48,19 +58,17 @@ class PairSorter {
 
   // Leaves each expert's count of earlier pairs as the row of the block's first.
   BITMILL_DEVICE void lay_out() const {
-    uint32_t pairs = 0;
-    ptx::Array<uint32_t, 2> tiles = {};
+    ptx::Array<uint32_t, 3> counts = {};  // of both products' tiles, and of the pairs
     BITMILL_NO_UNROLL
     for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
-      pairs += pairs_of(expert);
       BITMILL_UNROLL
-      for (int i = 0; i < 2; ++i) tiles[i] += tiles_of(expert, p_.tiles[i]);
+      for (int i = 0; i < 3; ++i) counts[i] += i < 2 ? p_.tiles[i].count_for(pairs_of(expert)) : pairs_of(expert);
     }
-    uint32_t row = sum_over_threads(pairs, ptx::shared_start(), p_.threads).before;
+    ptx::Array<LaneSums, 3> sums;
+    sum_over_threads(sums, counts, p_.threads);
+    uint32_t row = sums[2].before;
     BITMILL_UNROLL
-    for (int i = 0; i < 2; ++i) {
-      list_tiles(p_.tiles[i], sum_over_threads(tiles[i], ptx::shared_start() + (1 + i) * kSharedLine, p_.threads), row);
-    }
+    for (int i = 0; i < 2; ++i) list_tiles(p_.tiles[i], sums[i], row);
     BITMILL_NO_UNROLL
     for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
       const uint32_t count = pairs_of(expert);
@@ -88,9 +96,6 @@ class PairSorter {
   [[nodiscard]] BITMILL_DEVICE uint32_t pairs_of(uint32_t expert) const {
     return ptx::load_shared<uint32_t>(earlier_at(expert)) + ptx::load_shared<uint32_t>(later_at(expert));
   }
-  [[nodiscard]] BITMILL_DEVICE uint32_t tiles_of(uint32_t expert, const PairTiles& tiles) const {
-    return (pairs_of(expert) + tiles.capacity - 1) / tiles.capacity;
-  }
 
   // Calls visit(pair, expert) for the thread's share of those pairs that have one, with several loads in flight.
   template <class Visit>
@@ -112,12 +117,12 @@ class PairSorter {
     uint32_t slot = slots.before;
     BITMILL_NO_UNROLL
     for (uint32_t expert = first_expert_; expert < end_expert_; ++expert) {
-      const uint32_t pairs = pairs_of(expert), count = tiles_of(expert, tiles);
+      const uint32_t pairs = pairs_of(expert), count = tiles.count_for(pairs);
       BITMILL_NO_UNROLL
       for (uint32_t i = block_; i < count; i += p_.blocks) {
-        const uint32_t share = pairs / count, rest = pairs % count;
-        ptx::store_global_x4(tiles.at(slot + i),
-                             {expert, share + (i < rest ? 1 : 0), row + i * share + std::min(i, rest), 0});
+        const uint32_t share = count == 1 ? pairs : pairs / count, rest = pairs - share * count;
+        ptx::store_global_x4(tiles.at(slot + i), {expert, share + (i < rest ? 1 : 0),
+                                                  row + i * share + std::min(i, rest), count == 1 ? 1U : 0U});
       }
       slot += count;
       row += pairs;
@@ -136,7 +141,9 @@ class PairSorter {
 template <class Params>
 BITMILL_KERNEL(kStepRegisters)
 void sort_kernel(const Params p) {
+  const uint32_t warmed = start_warming(p, ptx::thread_index().x / kWarpLanes);
   const PairSorter sorter(p);
+  ptx::keep(warmed);
   ptx::let_next_kernel_start();
   ptx::wait_for_previous_kernel();
   sorter.count();

@@ -29,8 +29,15 @@ BITMILL_DEVICE float exchange_floats(float value, uint32_t mask) {
   return __uint_as_float(exchange_lanes(__float_as_uint(value), mask));
 }
 
-// The largest of the lanes' values. The warp calls together.
+// The largest of the lanes' values, and their sum. The warp calls together.
 BITMILL_DEVICE uint32_t max_over_lanes(uint32_t value) { return __reduce_max_sync(0xffffffff, value); }
+
+BITMILL_DEVICE uint32_t total_over_lanes(uint32_t value) { return __reduce_add_sync(0xffffffff, value); }
+
+// Keeps the assembler from dropping the loads that `value` comes from, and has no other effect.
+BITMILL_DEVICE void keep(uint32_t value) {
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0x9e3779b9; @p nanosleep.u32 0; }" ::"r"(value));
+}
 
 // The compiler must work `value` out here and keep it, instead of putting that off until its use.
 BITMILL_DEVICE void pin(uint32_t& value) { asm volatile("" : "+r"(value)); }

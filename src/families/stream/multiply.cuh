@@ -122,7 +122,8 @@ class Multiplier {
     const auto multiply = [&](Array<Array<float, 4>, C::kTokenTiles>& into, const Array<uint32_t, 4>& a) {
       BITMILL_UNROLL
       for (int t = 0; t < C::kTokenTiles; ++t) {
-        if (C::kGrouped && t > 0 && t * kTokenTile >= tokens_) continue;  // experts' tiles are seldom full
+        if (C::kGrouped && t > 0 && t * kTokenTile >= static_cast<int>(tokens_))
+          continue;  // experts' tiles are seldom full
         ptx::mma<Number>(into[t], a, x[t][step % 2 * 2] & keep[0], x[t][step % 2 * 2 + 1] & keep[1]);
       }
     };

@@ -19,6 +19,7 @@ kernels::Kernel router_kernel_for(int decoder, kernels::Activations activations)
 std::optional<Step> router_step(const Problem& problem, const RouterRule& rule) {
   // An SM reads about 100 KB in a microsecond.
   constexpr size_t kMostBlockBytes = 512 << 10;
+  constexpr uint32_t kRingBytes = 96 << 10;  // deeper ones would not fit beside the kernels before and after
   const Layout& layout = problem.layout();
   const Device& device = *problem.device;
   const uint32_t panels = narrow(layout.panels);
@@ -38,7 +39,7 @@ std::optional<Step> router_step(const Problem& problem, const RouterRule& rule) 
   fixed.x_stage_tiles = cdiv(narrow(layout.k_tiles), blocks);
   kernels::SharedPlan& shared = fixed.shared;
   shared.slot_bytes = slot_bytes(layout, kPanelRows);
-  const uint32_t slots = narrow(device.shared_per_block) * 3 / 4 / panels / shared.slot_bytes;
+  const uint32_t slots = std::min(kRingBytes, narrow(device.shared_per_block / 2)) / panels / shared.slot_bytes;
   shared.ring_bytes = std::clamp(slots, 1U, fixed.x_stage_tiles) * shared.slot_bytes;
   shared.x_stages = kernels::kSharedLine + panels * shared.ring_bytes;
   shared.x_pitch = fixed.x_stage_tiles * tile_cols(layout.format.codes) * sizeof(uint16_t) + kernels::kVectorBytes;

@@ -192,9 +192,9 @@ bool is_worth_weighing(const Problem& problem, const WarpShape& shape) {
   if (problem.has_experts()) {
     const bool is_widest = shape.tokens == kernels::kGroupedShapes.back().tokens;
     const bool is_narrowest = shape.tokens == kernels::kGroupedShapes.front().tokens;
-    // Some experts get several times their share, and each further tile reads their weights again.
-    const double busy_pairs =
-        std::min(pairs_per_expert(problem) * (is_narrowest ? 3 : 1), static_cast<double>(problem.m));
+    // Some experts get several times their share, and each further tile reads again what the L2 could not keep.
+    const bool hedges = is_narrowest && static_cast<int64_t>(problem.layout().bytes) > problem.device->l2_bytes / 4;
+    const double busy_pairs = std::min(pairs_per_expert(problem) * (hedges ? 3 : 1), static_cast<double>(problem.m));
     return (is_narrowest || shape.tokens < 2 * ample_width(problem)) && (is_widest || shape.tokens >= busy_pairs);
   }
   if (shape.is_wide()) return shape.tokens / 2 < problem.m;
