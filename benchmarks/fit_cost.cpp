@@ -96,7 +96,7 @@ struct ExpertCoefficients {
   families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
   families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
   families::wgmma::Coefficients w8a8 = families::wgmma::kGroupedW8a8Coefficients;
-  double sort_us = 1, combine_us = 0.667, partial_us = 8.07e-07, quantize_us = 1.54;  // no choice depends on these
+  double sort_us = 0.76, combine_us = 0.222, partial_us = 8.69e-07, quantize_us = 0.666;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {

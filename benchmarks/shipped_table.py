@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 from dataclasses import replace
+from typing import Literal
 
 import bitmill
 from bitmill.cli.problems import blocks_to_tune, problems_of
@@ -13,7 +14,7 @@ from bitmill.cli.workload.layers import mixture_of
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
 from bitmill.cli.workload.selection import Selection, select
 from bitmill.cli.workload.sources import open_model
-from peer_results import W8A8_BLOCKS, W8A8_FORMATS, W8A8_ROWS, accumulates_fast, is_w8a8, output_file, weight_format_of
+from peer_results import W8A8_BLOCKS, W8A8_FORMATS, W8A8_ROWS, accumulates_fast, is_w8a8, output_file
 
 WEIGHT_ONLY = ["int4-g128", "nvfp4", "fp8-channel"]
 OTHER_DENSE = [name for name, preset in PRESETS.items() if name != DEFAULT_PRESET and not preset.others]
@@ -23,6 +24,7 @@ USUAL = [
     ([DEFAULT_PRESET], W8A8_FORMATS, (1, 8192), 22),
     ([DEFAULT_PRESET], WEIGHT_ONLY, (1, 528), 14),
     ([DEFAULT_PRESET], [f"invariant:{name}" for name in WEIGHT_ONLY], (1, 16), 3),
+    ([DEFAULT_PRESET], ["int8-g32", "fp8:fp8-block"], (17, 256), 12),
     (OTHER_DENSE, ["int4-g128", W8A8_BLOCKS, W8A8_ROWS], (1, 32), 5),
 ]
 # Models, their ranks and their formats. With more tokens there are few candidates, and the cost model knows the best.
@@ -32,12 +34,14 @@ EXPERTS = [
     ("deepseek-v3", 8, "int4-g128"),
     ("qwen3-30b-a3b", 1, "fp8-block"),
 ]
-EXPERT_TOKENS, EXPERT_SECONDS = (1, 64), 12
+EXPERT_TOKENS, EXPERT_SECONDS = (1, 256), 16
 
 
 def blocks_of(models: list[str], name: str) -> list[list[bitmill.Problem]]:
-    call = Call("scaled_mm" if is_w8a8(name) else "matmul", None, accumulates_fast(name), name.startswith("invariant:"))
-    selection = Selection((weight_format_of(name).removeprefix("invariant:"),), call)
+    prefix, _, format = name.rpartition(":")
+    operation: Literal["matmul", "scaled_mm"] = "scaled_mm" if is_w8a8(name) else "matmul"
+    call = Call(operation, "fp8" if prefix == "fp8" else None, accumulates_fast(name), prefix == "invariant")
+    selection = Selection((format,), call)
     blocks = (block for model in models for block in blocks_to_tune(open_model(model, []), selection))
     return [problems_of(block, call, None) for block in blocks]
 
@@ -59,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=output_file, help="the routes are merged into it")
     parser.add_argument("--models", nargs="+", help=f"as for `bitmill tune`; with --formats, {DEFAULT_PRESET}")
-    parser.add_argument("--formats", nargs="+", help=f"such as nvfp4, invariant:nvfp4 or {W8A8_ROWS}")
+    parser.add_argument("--formats", nargs="+", help=f"such as nvfp4, invariant:nvfp4, fp8:fp8-block or {W8A8_ROWS}")
     parser.add_argument("-m", nargs=2, type=int, metavar=("LEAST", "MOST"), help="with --formats, 1 16")
     parser.add_argument("--seconds", type=float, help="for each model in each format; with --formats, 5")
     parser.add_argument("--experts", action="store_true", help="tune only the presets' experts")

@@ -92,16 +92,14 @@ BITMILL_DEVICE PairTile scan_for_tile(const ExpertIds& ids, uint32_t capacity, u
   for (uint32_t i = 0; i < kScannedPerLane; ++i) {
     if (experts[i] == expert && first + i >= slot && index < capacity) keep(index++, first + i);
   }
-  return {ptx::warp_uniform(expert), ptx::warp_uniform(is_first ? std::min(sums.total % kEarlier, capacity) : 0), 0,
-          sums.total <= capacity ? 1U : 0U};
+  return {ptx::warp_uniform(expert), ptx::warp_uniform(is_first ? std::min(sums.total % kEarlier, capacity) : 0), 0};
 }
 
 // The whole warp calls together.
 BITMILL_DEVICE PairTile listed_tile(const PairTiles& tiles, uint32_t slot) {
   ptx::Array<uint32_t, 4> words;
   ptx::load_global_x4(words, tiles.at(slot));
-  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), ptx::warp_uniform(words[2]),
-          ptx::warp_uniform(words[3])};
+  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), ptx::warp_uniform(words[2])};
 }
 
 }  // namespace bitmill::kernels

@@ -38,12 +38,11 @@ struct PairTile {
   uint32_t expert;
   uint32_t pairs;  // 0 in an empty slot
   uint32_t first;  // its first row, if the pairs are sorted
-  uint32_t alone;  // 1 if its expert has no other, so that the weights are read only once
 };
 
 // One product's tiles. Sorting fills the first slots, and marks the rest as empty.
 struct PairTiles {
-  uint32_t* table;  // a PairTile for each slot; null if nothing is sorted
+  uint32_t* table;  // a vector for each slot, which starts with its PairTile; null if nothing is sorted
   uint32_t capacity, slots;
   uint32_t reciprocal;  // of the capacity, times 2^31
 

@@ -25,11 +25,19 @@ void for_each_grouped_schedule(const Problem& problem, const Pipeline& pipeline,
     over_tiles(pipeline, problem, width).for_each_schedule(forced, Search::whole, weigh);
   };
   if (forced.tokens != kFree) return weigh_width(forced.tokens);
-  bool is_narrowest = true;
-  for (int width = kStep; width <= pipeline.shapes.back().tokens; width += kStep) {
-    if (std::ranges::none_of(pipeline.shapes, [&](const auto& shape) { return shape.has_width(width); })) continue;
-    if (is_narrowest || width - 2 * kStep < ample_width(problem) || forced.rows != kFree) weigh_width(width);
-    is_narrowest = false;
+  // A weight-only tile costs only the width that its pairs need. Room for more spares a busy expert further tiles, and
+  // is free unless it leaves too few stages.
+  constexpr int kMostFreeWidth = 128;
+  for (const kernels::WgmmaShape& shape : pipeline.shapes) {
+    const bool is_first = &shape == &pipeline.shapes.front();
+    const int most =
+        static_cast<int>(std::clamp<int64_t>(round_up(problem.m, shape.step), shape.narrowest(), shape.tokens));
+    const int least = !pipeline.is_w8a8 && shape.tokens <= kMostFreeWidth ? most : shape.narrowest();
+    for (int width = least; width <= most; width += shape.step) {
+      const int needed = width == least ? shape.narrowest() : width;
+      if ((is_first && width == least) || needed - 2 * kStep < ample_width(problem) || forced.rows != kFree)
+        weigh_width(width);
+    }
   }
 }
 
@@ -49,6 +57,7 @@ kernels::PipelineWork grouped_work(const Problem& problem, const Pipeline& pipel
   kernels::PipelineWork work = over_tiles(pipeline, problem, width).work(candidate.schedule, candidate.geometry);
   work.tiles = work.row_tiles * narrow(steps::slots_of(problem, width));
   work.clusters = std::min(work.tiles, narrow(problem.device->sm_count * candidate.geometry.blocks_per_sm));
+  work.token_tiles = pairs_per_expert(problem) < width ? 1 : 2;  // says whether a weight is read again
   return work;
 }
 

@@ -10,7 +10,6 @@
 #include <algorithm>
 
 #include "device/pairs.cuh"
-#include "device/warming.cuh"
 #include "steps/expert_params.hpp"
 
 namespace bitmill::kernels {
@@ -121,8 +120,8 @@ class PairSorter {
       BITMILL_NO_UNROLL
       for (uint32_t i = block_; i < count; i += p_.blocks) {
         const uint32_t share = count == 1 ? pairs : pairs / count, rest = pairs - share * count;
-        ptx::store_global_x4(tiles.at(slot + i), {expert, share + (i < rest ? 1 : 0),
-                                                  row + i * share + std::min(i, rest), count == 1 ? 1U : 0U});
+        ptx::store_global_x4(tiles.at(slot + i),
+                             {expert, share + (i < rest ? 1 : 0), row + i * share + std::min(i, rest), 0});
       }
       slot += count;
       row += pairs;
@@ -141,9 +140,7 @@ class PairSorter {
 template <class Params>
 BITMILL_KERNEL(kStepRegisters)
 void sort_kernel(const Params p) {
-  const uint32_t warmed = start_warming(p, ptx::thread_index().x / kWarpLanes);
   const PairSorter sorter(p);
-  ptx::keep(warmed);
   ptx::let_next_kernel_start();
   ptx::wait_for_previous_kernel();
   sorter.count();

@@ -178,7 +178,7 @@ void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier) {
   emulator::begin_counted_copy(*self->block, to, from, bytes, barrier);
 }
 
-void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier, bool /*is_once*/) {
+void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
   copy_bulk(to, from, bytes, barrier);
 }
 

@@ -65,7 +65,6 @@ inline uint32_t total_over_lanes(uint32_t value) {
   for (uint32_t mask = 1; mask < 32; mask *= 2) value += exchange_lanes(value, mask);
   return value;
 }
-inline void keep(uint32_t /*value*/) {}
 template <class T>
 void pin(T& /*value*/) {}
 uint32_t lane_index();
@@ -94,11 +93,6 @@ void load_matrices_x4(Array<uint32_t, 4>& to, Shared row);
 void load_matrices_x4_transposed(Array<uint32_t, 4>& to, Shared row);
 void store_matrices_x4(Shared row, const Array<uint32_t, 4>& from);
 void store_matrices_x4_transposed(Shared row, const Array<uint32_t, 4>& from);
-
-template <class Params>
-uint32_t argument_word(const Params& /*p*/, uint32_t /*index*/) {
-  return 0;
-}
 
 template <class T>
 T load_global(const T* from) {
@@ -134,7 +128,7 @@ void mbarrier_arrive_in_block(uint32_t rank, Shared barrier);
 void mbarrier_arrive_after_copies(Shared barrier);
 void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes);
 void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier);
-void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier, bool is_once = true);
+void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier);
 void tma_load(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
 void tma_load_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
 void tma_load_multicast(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);

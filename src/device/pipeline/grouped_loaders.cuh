@@ -13,7 +13,6 @@ namespace bitmill::kernels {
 // Its tokens are rows of the sorted pairs.
 struct ExpertTile : OutputTile {
   uint32_t expert;
-  bool alone;
 };
 
 template <Grouped Params>
@@ -29,9 +28,7 @@ BITMILL_DEVICE void for_each_output_tile(const Params& p, const Visit& visit) {
     const uint32_t slot = ptx::warp_uniform(index / p.work.row_tiles);
     const PairTile tile = listed_tile(p.experts.tiles, slot);
     if (tile.pairs == 0) return;
-    visit(ExpertTile{{(index - slot * p.work.row_tiles) * p.work.rows, tile.first, tile.pairs, false},
-                     tile.expert,
-                     tile.alone != 0});
+    visit(ExpertTile{{(index - slot * p.work.row_tiles) * p.work.rows, tile.first, tile.pairs, false}, tile.expert});
   }
 }
 
@@ -39,8 +36,6 @@ template <Grouped Params>
 BITMILL_DEVICE int64_t weight_offset(const Params& p, const ExpertTile& tile) {
   return tile.expert * p.experts.expert_bytes;
 }
-
-BITMILL_DEVICE bool reads_weight_once(const PipelineWork& /*work*/, const ExpertTile& tile) { return tile.alone; }
 
 constexpr uint32_t kGatherWarps = 2;
 

@@ -95,10 +95,6 @@ BITMILL_DEVICE int64_t weight_offset(const Params& /*p*/, const OutputTile& /*ti
   return 0;
 }
 
-BITMILL_DEVICE bool reads_weight_once(const PipelineWork& work, const OutputTile& /*tile*/) {
-  return work.token_tiles == 1;
-}
-
 // The life of a warp that loads x by TMA. A stage starts with `TmaTiles` of it, which take `bytes`.
 template <uint32_t TmaTiles, class Params>
 BITMILL_DEVICE void load_x(const Params& p, const PipelinePlace& place, const uint32_t& bytes) {

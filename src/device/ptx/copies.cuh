@@ -77,13 +77,13 @@ BITMILL_DEVICE void copy_bulk(Shared to, const void* from, uint32_t bytes, Share
                    : "memory");
 }
 
-// Cache policies, as CUTLASS has them too. With createpolicy, the compiler would rebuild one before every copy.
-constexpr uint64_t kEvictFirst = 0x12f0000000000000, kEvictNormal = 0x1000000000000000;
+// What createpolicy gives for evict_first. The compiler would rebuild it before every copy.
+constexpr uint64_t kEvictFirst = 0x12f0000000000000;
 
 // The same for data that is read once, and so should be the first to leave the L2 cache. SM90.
-BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier, bool is_once = true) {
+BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
   BITMILL_SM90_ASM(BITMILL_BULK_COPY ".L2::cache_hint [%0], [%1], %2, [%3], %4;" ::"r"(to), "l"(from), "r"(bytes),
-                   "r"(barrier), "l"(is_once ? kEvictFirst : kEvictNormal)
+                   "r"(barrier), "l"(kEvictFirst)
                    : "memory");
 }
 

@@ -32,12 +32,6 @@ BITMILL_DEVICE void store_global_x4(void* to, const Array<uint32_t, 4>& from) {
   store_global(static_cast<uint4*>(to), {from[0], from[1], from[2], from[3]});
 }
 
-// Of the kernel's argument. It may be padding, so it is only good for keep().
-template <class Params>
-BITMILL_DEVICE uint32_t argument_word(const Params& p, uint32_t index) {
-  return reinterpret_cast<const uint32_t*>(&p)[index];
-}
-
 // A hint, with no effect on results. The address must still be valid.
 BITMILL_DEVICE void prefetch_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 

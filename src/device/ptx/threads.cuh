@@ -34,11 +34,6 @@ BITMILL_DEVICE uint32_t max_over_lanes(uint32_t value) { return __reduce_max_syn
 
 BITMILL_DEVICE uint32_t total_over_lanes(uint32_t value) { return __reduce_add_sync(0xffffffff, value); }
 
-// Keeps the assembler from dropping the loads that `value` comes from, and has no other effect.
-BITMILL_DEVICE void keep(uint32_t value) {
-  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0x9e3779b9; @p nanosleep.u32 0; }" ::"r"(value));
-}
-
 // The compiler must work `value` out here and keep it, instead of putting that off until its use.
 BITMILL_DEVICE void pin(uint32_t& value) { asm volatile("" : "+r"(value)); }
 BITMILL_DEVICE void pin(float& value) { asm volatile("" : "+f"(value)); }

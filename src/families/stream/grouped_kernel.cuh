@@ -53,23 +53,22 @@ BITMILL_DEVICE PairTile find_tile(const GroupedParams& all, const Place& place) 
   if (p.tiles.capacity == 1) {
     const uint32_t expert = ptx::warp_uniform(expert_of(p.ids, slot));
     if (place.warp == 0 && place.lane == 0) keep(0, slot);
-    return {expert, expert != kNoExpert ? 1U : 0U, 0, 1};
+    return {expert, expert != kNoExpert ? 1U : 0U, 0};
   }
   // A scan takes as many instructions as a k-step or two, which may be all that a warp has. So one does it for all.
   if (place.warp == 0) {
     const PairTile tile = scan_for_tile(p.ids, p.tiles.capacity, slot, place.lane, keep);
-    if (place.lane == 0) ptx::store_shared_x4(found, {tile.expert, tile.pairs, 0, tile.alone});
+    if (place.lane == 0) ptx::store_shared_x4(found, {tile.expert, tile.pairs, 0, 0});
   }
   ptx::sync_block();
   Array<uint32_t, 4> words;
   ptx::load_shared_x4(words, found);
-  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), 0, ptx::warp_uniform(words[3])};
+  return {ptx::warp_uniform(words[0]), ptx::warp_uniform(words[1]), 0};
 }
 
 template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void grouped_kernel(const GroupedParams all) {
-  const uint32_t warmed = start_warming(all, ptx::thread_index().y + ptx::thread_index().z * all.k_warps);
   Place place = find_place<C>(all, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
   ptx::wait_for_previous_kernel_if(all.experts.is_up);
   if (all.experts.is_up) ptx::let_next_kernel_start();
@@ -84,11 +83,10 @@ void grouped_kernel(const GroupedParams all) {
   const uint32_t panels = std::max(p.panels, 1U);
   place.row *= panels;
   const uint32_t end_row = std::min(place.row + panels * kPanelRows, p.n);
-  WeightRing<C> ring(p, place, (end_row - place.row + kPanelRows - 1) / kPanelRows, tile.alone != 0);
+  WeightRing<C> ring(p, place, (end_row - place.row + kPanelRows - 1) / kPanelRows);
   ring.prefetch_codes();
   ring.fill();
   ring.prefetch_factors(place.row, end_row);
-  ptx::keep(warmed);
   Reduction<C> reduction(p, place);
   const XStages<C> x_stages(p, place);  // ends in a block barrier
   ptx::wait_for_previous_kernel_if(!p.experts.is_up);

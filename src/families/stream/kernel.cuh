@@ -17,7 +17,6 @@
 
 #include <algorithm>
 
-#include "device/warming.cuh"
 #include "families/stream/multiply.cuh"
 #include "families/stream/norm.cuh"
 #include "families/stream/reduce.cuh"
@@ -75,7 +74,6 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   // Making the place uniform takes 100 cycles, for which DRAM need not wait.
   WeightRing<C>(p, find_place<C>(p, ptx::thread_index(), 0)).prefetch_codes();
   const Place place = find_place<C>(p, uniform_thread_index(), ptx::warp_uniform(ptx::shared_start()));
-  const uint32_t warmed = start_warming(p, place.warp);
   WeightRing<C> ring(p, place);
   ring.prefetch_scales();
   ring.prefetch_factors(place.row, place.row + C::kRows);
@@ -87,7 +85,6 @@ BITMILL_DEVICE void stream(const typename C::Params& p) {
   ptx::wait_for_previous_kernel_if(!p.overlaps);
   x_stages.fetch(0, place.first_k_step);
   ptx::let_next_kernel_start();  // doing this before the wait measured slower
-  ptx::keep(warmed);
   const Multiplier<C> multiplier(p, place);
   if constexpr (C::kFused) {
     reduction.prepare(XNorm<C>(p, place).inbox_bytes());

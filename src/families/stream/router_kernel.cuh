@@ -172,7 +172,6 @@ template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void router_kernel(const RouterParams p) {
   const uint32_t warp = ptx::warp_uniform(ptx::thread_index().y);
-  const uint32_t warmed = start_warming(p, warp);
   const Place place = find_router_place(p, warp);
   const bool multiplies = warp >= kTokenTile, has_token = warp < place.tokens;
   WeightRing<C> ring(p, place);
@@ -184,7 +183,6 @@ void router_kernel(const RouterParams p) {
   if (multiplies) ring.fill();
   if (warp == kTokenTile - 2) prefetch_vectors<C>(p, place);
   const Multiplier<C> multiplier(p, place);
-  ptx::keep(warmed);
   wait_between_products(p.m);
 
   const TokenStage<C> stage(p, place, warp);

@@ -59,7 +59,9 @@ struct StreamSpec {
     }
     if (shape.rows < kPanelRows) return shape.registers + (code_target != 90 && its.zeros == Zeros::fractional ? 8 : 0);
     if (variant == Variant::grouped) {
-      const bool has_many_sums = its.scaling == Scaling::per_32 && shape.tokens > kTokenTile;
+      const bool sums_by_32 =
+          its.scaling == Scaling::per_32 || (its.scaling == Scaling::mxfp4 && activations == Activations::f16);
+      const bool has_many_sums = sums_by_32 && shape.tokens > kTokenTile;
       return code_target != 90 || its.is_heavy() || has_many_sums ? shape.registers * 4 / 3 : shape.registers;
     }
     // The other decoders stay within 64 unasked. A call then shares each SM evenly with the next.

@@ -13,9 +13,8 @@ template <class C>
 class WeightRing {
  public:
   // Panels follow each other in memory, so a warp that has all of K can run on through several.
-  BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place, uint32_t panels = 1, bool once = true)
+  BITMILL_DEVICE WeightRing(const StreamParams& p, const Place& place, uint32_t panels = 1)
       : p_(p),
-        once_(once),
         lane_(place.lane),
         next_(place.first_k_step + place.k_warp),
         end_(place.row < p.n ? place.end_k_step * panels : 0),
@@ -110,9 +109,8 @@ class WeightRing {
       copy_by_lanes(scales_ + offset, bytes);
     } else if (ptx::elect_one()) {
       ptx::mbarrier_arrive_expecting(barrier(), C::kCodeBytes + bytes);
-      ptx::copy_bulk_once(slot_, codes_, C::kCodeBytes, barrier(), once_);
-      if constexpr (C::kHasScales)
-        ptx::copy_bulk_once(slot_ + C::kCodeBytes, scales_ + offset, bytes, barrier(), once_);
+      ptx::copy_bulk_once(slot_, codes_, C::kCodeBytes, barrier());
+      if constexpr (C::kHasScales) ptx::copy_bulk_once(slot_ + C::kCodeBytes, scales_ + offset, bytes, barrier());
     }
     next_ += p_.k_warps;
     codes_ += p_.k_warps * C::kPanelTileBytes;
@@ -148,7 +146,6 @@ class WeightRing {
   }
 
   const StreamParams& p_;
-  bool once_;  // no other block reads these weights
   uint32_t lane_;
   uint32_t next_, end_;  // k-steps to fetch
   Shared first_slot_, slot_ = 0;

@@ -26,15 +26,15 @@ struct PanelCopies {
 };
 
 // Panels past the weight's edge repeat the last one. Their accumulators are never stored.
-template <class Tile>
-BITMILL_DEVICE void copy_panels(const PipelineWork& work, const Tile& tile, const PanelCopies& copies, Shared barrier) {
+BITMILL_DEVICE void copy_panels(const PipelineWork& work, const OutputTile& tile, const PanelCopies& copies,
+                                Shared barrier) {
   const uint32_t panels = work.rows / kPanelRows;
   ptx::mbarrier_arrive_expecting(barrier, panels * copies.bytes);
   BITMILL_NO_UNROLL
   for (uint32_t i = 0; i < panels; ++i) {
     const uint32_t panel = std::min(tile.row / kPanelRows + i, (work.n - 1) / kPanelRows);
     const std::byte* from = copies.from + size_t{panel} * copies.from_pitch;
-    if (reads_weight_once(work, tile)) {
+    if (work.token_tiles == 1) {
       ptx::copy_bulk_once(copies.to + i * copies.to_pitch, from, copies.bytes, barrier);
     } else {
       ptx::copy_bulk(copies.to + i * copies.to_pitch, from, copies.bytes, barrier);
