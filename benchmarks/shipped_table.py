@@ -24,7 +24,7 @@ USUAL = [
     ([DEFAULT_PRESET], W8A8_FORMATS, (1, 8192), 22),
     ([DEFAULT_PRESET], WEIGHT_ONLY, (1, 528), 14),
     ([DEFAULT_PRESET], [f"invariant:{name}" for name in WEIGHT_ONLY], (1, 16), 3),
-    ([DEFAULT_PRESET], ["int8-g32", "fp8:fp8-block"], (17, 256), 12),
+    ([DEFAULT_PRESET], ["fp8:fp8-block"], (17, 256), 10),
     (OTHER_DENSE, ["int4-g128", W8A8_BLOCKS, W8A8_ROWS], (1, 32), 5),
 ]
 # Models, their ranks and their formats. With more tokens there are few candidates, and the cost model knows the best.

@@ -44,8 +44,7 @@ struct Decoder {
   bool operator==(const Decoder&) const = default;
 };
 
-// A weight takes the first decoder that can decode it. 8-bit codes leave enough idle instruction slots that small
-// groups need no decoder of their own.
+// A weight takes the first decoder that can decode it. Each costs compile time, so rare formats share a slower one.
 inline constexpr std::array kDecoders = {
     Decoder{Codes::int4, Scaling::per_tile, Zeros::none},
     Decoder{Codes::int4, Scaling::per_tile, Zeros::integer},
@@ -61,6 +60,7 @@ inline constexpr std::array kDecoders = {
     Decoder{Codes::int8, Scaling::per_tile, Zeros::none},
     Decoder{Codes::int8, Scaling::per_tile, Zeros::integer},
     Decoder{Codes::int8, Scaling::per_tile, Zeros::fractional},
+    Decoder{Codes::int8, Scaling::per_32, Zeros::none},
     Decoder{Codes::int8, Scaling::any_group, Zeros::none},
     Decoder{Codes::int8, Scaling::any_group, Zeros::integer},
     Decoder{Codes::int8, Scaling::any_group, Zeros::fractional},

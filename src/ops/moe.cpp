@@ -19,6 +19,7 @@
 #include "ops/moe_workspace.hpp"
 #include "ops/product.hpp"
 #include "plan/cache.hpp"
+#include "plan/pairs.hpp"
 #include "select/selector.hpp"
 #include "steps/experts.hpp"
 #include "steps/steps.hpp"
@@ -68,14 +69,20 @@ plan::Problem expert_problem(const Experts& experts, const MoeOptions& options, 
                                   .is_up = is_up});
 }
 
+// Only where writing and reading FP32 would add over an eighth to the down product's bytes. fp16 could overflow where
+// the weighted sum does not.
+bool rounds_partials(const plan::Problem& down, const MoeOptions& options) {
+  const double bytes = 2 * sizeof(float) * plan::pairs_per_expert(down) * static_cast<double>(down.layout().n);
+  return down.m > plan::kFewTokens && 8 * bytes > static_cast<double>(down.layout().bytes) &&
+         options.dtype == BITMILL_BF16 && !options.f32_output && !options.down.invariant;
+}
+
 struct BatchPlan {
   BatchPlan(const Experts& experts, const MoeOptions& options, const plan::Device& device, int64_t m)
       : up(product_plan(expert_problem(experts, options, device, m, true))) {
     const plan::Problem problem = expert_problem(experts, options, device, m, false);
     down = product_plan(problem);
-    // With many tokens these outweigh the weights. fp16 could overflow where the weighted sum does not.
-    const bool may_round = m > plan::kFewTokens && !options.down.invariant && !options.f32_output;
-    if (may_round && options.dtype == BITMILL_BF16) partials = BITMILL_BF16;
+    if (rounds_partials(problem, options)) partials = BITMILL_BF16;
     combine = steps::combine(problem, partials);
     if (problem.pairs() > kernels::kMostScannedPairs || up->is_on_wgmma() || down->is_on_wgmma()) {
       sort = steps::sort_pairs(problem, up->multiply.schedule.tokens, down->multiply.schedule.tokens);
@@ -94,6 +101,14 @@ plan::Problem router_problem(const MoeOptions& options, const plan::Device& devi
           .dtype = options.dtype,
           .device = &device,
           .options = {.invariant = options.up.invariant, .bias = options.router->bias != nullptr, .f32_output = true}};
+}
+
+// The workspace must not depend on `invariant`. The room for such a product's copy of x is that of a norm.
+plan::Problem largest_router_problem(const MoeOptions& options, int device, int64_t m) {
+  plan::Problem problem = router_problem(options, gpu::describe(device), m);
+  problem.options.invariant = false;
+  problem.options.norm = true;
+  return problem;
 }
 
 class Batch {
@@ -220,8 +235,7 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
   const std::optional<Router>& router = call.options.router;
   size_t needed = workspace.bytes;
   if (router) {
-    needed +=
-        plan::Workspace(router_problem(call.options, gpu::describe(experts.device), workspace.batch)).staged_bytes();
+    needed += plan::Workspace(largest_router_problem(call.options, experts.device, workspace.batch)).staged_bytes();
   }
   if (on.workspace_bytes < needed) {
     reject("the workspace's size is ", on.workspace_bytes, ", and these experts need ", needed,
@@ -285,7 +299,7 @@ size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, in
   const MoeWorkspace workspace(experts, options, max_m);
   if (!options.router) return workspace.bytes;
   return workspace.bytes +
-         workspace_bytes(router_problem(options, gpu::describe(experts.device), workspace.batch), experts.device);
+         workspace_bytes(largest_router_problem(options, experts.device, workspace.batch), experts.device);
 }
 
 std::vector<plan::Step> moe_steps(const plan::Problem& up, const plan::Problem& down) {

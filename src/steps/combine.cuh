@@ -22,7 +22,7 @@ BITMILL_DEVICE void add_pairs(const CombineParams& p, ptx::Shared offsets, ptx::
   const uint32_t token = ptx::block_index().y,
                  col = (ptx::block_index().x * kCombineThreads + ptx::thread_index().x) * Cols;
   if (col >= p.n) return;
-  // FP32 rows come with few tokens.
+  // Few tokens always have FP32 rows. A vector of bf16 leaves no registers for this.
   ptx::Array<float, Cols> residuals = {};
   BITMILL_UNROLL
   for (uint32_t i = 0; i < Cols && kIsF32; ++i) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "device/pairs.cuh"
 #include "steps/expert_params.hpp"
@@ -161,6 +162,9 @@ class TokenRouter {
       ptx::store_shared_float(at(plan_.keys, j), its);
       sum += its;
     }
+    // A NaN ranks last, and spoils a softmax all the same.
+    for (uint32_t id = lane_; id < p_.known && !p_.rule.sigmoid; id += kWarpLanes)
+      sum = std::isnan(logit(id)) ? logit(id) : sum;
     sum = sum_in_warp(sum);
     BITMILL_NO_UNROLL
     for (uint32_t j = lane_; j < p_.rule.top_k; j += kWarpLanes) {

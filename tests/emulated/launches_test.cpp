@@ -117,7 +117,7 @@ TEST_F(Launches, ADecodingLayerTakesFour) {
 
 TEST_F(Launches, ADecodingBlockOfExpertsTakesFour) {
   Random random;
-  for (const int device : {kH100, kA100}) {
+  for (const int device : {kH100, kA100, emulator::kGb10}) {
     const Stack up = random_stack(device, {"int4-g128"}, 32, 16, 128, random);
     const Stack down = random_stack(device, {"int4-g128"}, 32, 128, 8, random);
     for (const auto& [format, dtype, m] : {std::tuple("bf16", BITMILL_BF16, 1), {"int8-g32", BITMILL_F16, 16}}) {
@@ -135,6 +135,21 @@ TEST_F(Launches, ADecodingBlockOfExpertsTakesFour) {
           ElementsAre(StartsWith("router/"), StartsWith("grouped-"), StartsWith("grouped-"), StartsWith("combine/")));
     }
   }
+}
+
+TEST_F(Launches, ARouterThatIsTooLargeForOneBlockRunsAsAProduct) {
+  Random random;
+  const Stack up = random_stack(kA100, {"int4-g128"}, 1, 2, 2112, random);
+  const Stack down = random_stack(kA100, {"int4-g128"}, 1, 1, 1, random);
+  const Weight weight(kA100, random_weight({"bf16"}, 128, 2112, random));
+  auto router = sized<bitmill_router>();
+  router.weight = weight.get();
+  router.top_k = 1;
+  MoeInputs inputs{BITMILL_BF16, {1, 2112, 1}, {1, 1}, {1, 1}};
+  inputs.map = {1, 128, 0};
+  inputs.router = &router;
+  const MoeCall call({kA100, up, down}, inputs);
+  EXPECT_THAT(names_of(launches_of([&] { return call.run(); })), testing::Contains("route"));
 }
 
 TEST_F(Launches, WhatAKernelCannotFuseRunsBesideIt) {

@@ -122,6 +122,26 @@ TEST_P(Moe, AnInvariantTokenHasTheSameBitsInEveryBatch) {
   }
 }
 
+// Values of many sizes, so that sums in different orders differ.
+TEST_P(Moe, AnInvariantTokenHasTheSameBitsInEveryShapeOfEveryDecoder) {
+  if (target().is_cpu()) GTEST_SKIP() << "the CPU has no shapes";
+  kernels::for_each_decoder([&](int decoder, kernels::Activations activations) {
+    const Format format = format_for(decoder, random_);
+    const Stack up = random_stack(device(), format, 1, 256, 16, random_);
+    const Stack down = random_stack(device(), format, 1, 16, 128, random_);
+    MoeInputs inputs = random_inputs(dtype_of(activations), {1, 16, 128, 16}, 3, 1);
+    inputs.ids = Values(3, 1, 0);
+    inputs.invariant = inputs.f32_y = true;
+    const auto run = [&](const char* schedule) {
+      inputs.down_schedule = schedule;
+      return run_moe({device(), up, down}, inputs);
+    };
+    const Values narrowest = run("tokens=8");
+    for (const char* wider : {"tokens=16", "tokens=32"})
+      EXPECT_TRUE(same_bits(run(wider), narrowest)) << format << ' ' << wider;
+  });
+}
+
 BITMILL_SUITE(Moe, main_targets());
 
 class MoeKernels : public Moe {};

@@ -172,6 +172,16 @@ TEST_P(MoeRouter, APaddingTokenOfNanStillGetsIds) {
   EXPECT_TRUE(std::isnan(choice.weights(0, 0)));
 }
 
+TEST_P(MoeRouter, OneNanLogitSpoilsASoftmax) {
+  const Weight weight = dense_weight({4, 8});
+  const Tensor bias(device(), BITMILL_BF16, make_grid(1, 4, [](int64_t, int64_t id) { return id == 1 ? NAN : 0; }));
+  bitmill_router router = rule(2, BITMILL_SCORING_SOFTMAX, true);
+  router.bias = bias.matrix();
+  const Choice choice = choose(weight, router, {BITMILL_BF16, {1, 8}, {}, {}});
+  EXPECT_EQ(choice.ids.cells, (std::vector<double>{0, 2}));
+  EXPECT_TRUE(std::isnan(choice.weights(0, 0)));
+}
+
 // The norm turns x into ones. The bias then picks experts 1 and 2 with equal weights, and expert 3 is shared.
 TEST_P(MoeRouter, TheWholeBlock) {
   Toy toy(device());
@@ -190,6 +200,9 @@ TEST_P(MoeRouter, TheWholeBlock) {
     inputs.invariant = invariant;
     inputs.f32_y = m == 16;
     const MoeCall call(toy.mixture, inputs);
+    bitmill_moe_options other = call.options;
+    other.invariant = invariant ? 0 : 1;
+    EXPECT_EQ(call.experts.workspace_bytes(m, 2, other), call.options.workspace_bytes);
     moe(*call.x.matrix(), call.experts, *call.y.matrix(), call.options);
     Values y = call.y.read();
     for (double& value : y.cells) value = rounded(BITMILL_BF16, value);

@@ -22,8 +22,9 @@ bitmill_dtype scales_for(const kernels::Decoder& decoder, Random& random) {
   return random.pick(choices);
 }
 
-const char* group_for(Scaling scaling, Random& random, bool wgmma_scaled) {
-  if (scaling == Scaling::per_32) return random.pick({"-g32", "-g64"});
+const char* group_for(const kernels::Decoder& decoder, Random& random, bool wgmma_scaled) {
+  const Scaling scaling = decoder.scaling;
+  if (scaling == Scaling::per_32) return decoder.codes == Codes::int4 ? random.pick({"-g32", "-g64"}) : "-g32";
   if (scaling == Scaling::per_tile)
     return wgmma_scaled ? "-g128" : random.pick({"-g128", "-g128", "-g256", "-channel"});
   return wgmma_scaled ? random.pick({"-g16", "-g48"}) : random.pick({"-g16", "-g19", "-g48", "-g100", "-g200"});
@@ -36,7 +37,7 @@ Format format_for(int line, Random& random, bool wgmma_scaled) {
   if (decoder.scaling == Scaling::none) return {decoder.codes == Codes::f16 ? "fp16" : "bf16"};
   if (decoder.codes == Codes::e2m1) return {decoder.scaling == Scaling::nvfp4 ? "nvfp4" : "mxfp4"};
   std::string name = decoder.codes == Codes::e4m3 ? "fp8" : "int" + std::to_string(code_type(decoder.codes).bits);
-  name += group_for(decoder.scaling, random, wgmma_scaled);
+  name += group_for(decoder, random, wgmma_scaled);
   if (decoder.zeros != Zeros::none) name += "-zeros";
   const bitmill_dtype scales = scales_for(decoder, random);
   return {name, scales, decoder.zeros == Zeros::fractional ? scales : 0};

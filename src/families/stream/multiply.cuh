@@ -24,7 +24,8 @@ class Multiplier {
 
   BITMILL_DEVICE void add_tile(Accumulators& acc, uint32_t k_step, Shared slot, Shared x_tile) const {
     if constexpr (C::kScaling == Scaling::nvfp4 && !C::kWide) return add_fp4_tile(acc, slot, x_tile);
-    if constexpr (C::kScaling == Scaling::mxfp4 && !C::kWide && !kIsF16<Number>) {
+    // The two paths add in different orders, so an invariant call needs every shape to choose alike.
+    if constexpr (C::kScaling == Scaling::mxfp4 && !kIsF16<Number>) {
       if (fp4_terms_.hold(slot + C::kCodeBytes, weight_.k - k_step * C::kTileCols))
         return add_fp4_tile(acc, slot, x_tile);
     }

@@ -42,7 +42,7 @@ std::optional<Step> router_step(const Problem& problem, const RouterRule& rule) 
   const uint32_t slots = std::min(kRingBytes, narrow(device.shared_per_block / 2)) / panels / shared.slot_bytes;
   shared.ring_bytes = std::clamp(slots, 1U, fixed.x_stage_tiles) * shared.slot_bytes;
   shared.x_stages = kernels::kSharedLine + panels * shared.ring_bytes;
-  shared.x_pitch = fixed.x_stage_tiles * tile_cols(layout.format.codes) * sizeof(uint16_t) + kernels::kVectorBytes;
+  shared.x_pitch = x_pitch(problem, fixed.x_stage_tiles);
   shared.x_stage_bytes = tokens * shared.x_pitch;
   shared.partials = shared.x_stages + 2 * shared.x_stage_bytes;
   shared.partial_bytes = panels * kPanelRows * sizeof(float);

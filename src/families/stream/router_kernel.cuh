@@ -4,8 +4,8 @@
 //   a warp for each panel    weights --> the stream kernel's main loop --> partial logits --.
 //   block t, for token t     ids and weights <-- the choice <-- their sums <-----------------'
 //
-// A cluster takes up to eight tokens, and each of its blocks a share of K. The call is as long as one warp's path
-// through the instructions, so the warps do different things side by side.
+// A cluster takes up to eight tokens, and no more than it has blocks. Each block takes a share of K. The call is as
+// long as one warp's path through the instructions, so the warps do different things side by side.
 #pragma once
 
 #include <algorithm>

@@ -258,6 +258,11 @@ uint32_t slot_bytes(const Layout& layout, int rows) {
   return round_up(bytes + kernels::kBarrierBytes, kSharedLine);
 }
 
+uint32_t x_pitch(const Problem& problem, uint32_t tiles) {
+  const uint32_t padding = problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0;
+  return tiles * tile_cols(problem.layout().format.codes) * sizeof(uint16_t) + padding;
+}
+
 SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, const Geometry& geometry) {
   const int tokens = static_cast<int>(std::min<int64_t>(problem.m, schedule.tokens));
   kernels::SharedPlan shared{};
@@ -266,8 +271,7 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
   shared.x_stages = kSharedLine + geometry.threads / kWarpLanes * shared.ring_bytes;
   if (problem.has_experts()) shared.x_stages += kSharedLine;  // for the list of pairs
 
-  const int x_cols = geometry.x_steps * schedule.k_split * tile_cols(problem.layout().format.codes);
-  shared.x_pitch = x_cols * sizeof(uint16_t) + (problem.device->has_bulk_copies() ? kernels::kVectorBytes : 0);
+  shared.x_pitch = x_pitch(problem, geometry.x_steps * schedule.k_split);
   shared.x_stage_bytes = tokens * shared.x_pitch;
   const uint32_t x_end = shared.x_stages + shared.x_stage_bytes * (geometry.x_steps < geometry.steps ? 2 : 1);
   shared.partials = schedule.tokens > kernels::kNarrowTokens ? shared.x_stages : x_end;

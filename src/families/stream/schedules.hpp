@@ -28,6 +28,8 @@ SharedMemory lay_out_shared(const Problem& problem, const Schedule& schedule, co
 
 // Of a ring, for a warp that multiplies this many rows at a time.
 uint32_t slot_bytes(const Layout& layout, int rows);
+// From one token of an x stage to the next, as x_offset expects it.
+uint32_t x_pitch(const Problem& problem, uint32_t tiles);
 
 // In the experts' down product, a warp that has all of K needs no reduction, and can take several panels in turn.
 inline bool stores_directly(const Problem& problem, const Schedule& schedule) {

@@ -62,7 +62,8 @@ struct StreamSpec {
       const bool sums_by_32 =
           its.scaling == Scaling::per_32 || (its.scaling == Scaling::mxfp4 && activations == Activations::f16);
       const bool has_many_sums = sums_by_32 && shape.tokens > kTokenTile;
-      return code_target != 90 || its.is_heavy() || has_many_sums ? shape.registers * 4 / 3 : shape.registers;
+      if (its.is_heavy()) return std::min(shape.registers * 5 / 3, kWarpShapes.back().registers);
+      return code_target != 90 || has_many_sums ? shape.registers * 4 / 3 : shape.registers;
     }
     // The other decoders stay within 64 unasked. A call then shares each SM evenly with the next.
     if (code_target == 90 && its.codes == Codes::e2m1 && shape == kWarpShapes[1]) return kWarpShapes[0].registers;
