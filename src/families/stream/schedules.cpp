@@ -144,6 +144,19 @@ bool are_panels_worth_it(const Problem& problem, const Schedule& schedule) {
              static_cast<double>(kLeastWarps * problem.device->sm_count);
 }
 
+// Gives the split its rows.
+template <class Visit>
+void for_each_count_of_panels(const Problem& problem, const WarpShape& shape, int row_warps, Schedule split,
+                              const Visit& visit) {
+  const Schedule& forced = problem.options.forced;
+  for (const int panels : kPanels) {
+    split.warp_rows = forced.warp_rows == kFree ? panels * shape.rows : forced.warp_rows;
+    split.rows = forced.rows == kFree ? row_warps * split.warp_rows : forced.rows;
+    if (panels > 1 && (forced.warp_rows != kFree || !are_panels_worth_it(problem, split))) return;
+    visit(split);
+  }
+}
+
 // The grid and the block: all of a schedule but how deep its pipeline is.
 template <class Visit>
 void for_each_split(const Problem& problem, const WarpShape& shape, const Visit& visit) {
@@ -153,19 +166,14 @@ void for_each_split(const Problem& problem, const WarpShape& shape, const Visit&
     for (const int k_blocks : choices(forced.k_blocks, kKBlocks)) {
       for (const int k_split : choices(forced.k_split, kKSplits)) {
         if (forced.rows == kFree && forced.k_split == kFree && row_choice * k_split > most_warps) break;
-        for (const int panels : kPanels) {
-          const int warp_rows = forced.warp_rows == kFree ? panels * shape.rows : forced.warp_rows;
-          const Schedule split{.tile = 0,
-                               .tokens = shape.tokens,
-                               .warp_rows = warp_rows,
-                               .rows = forced.rows == kFree ? row_choice * warp_rows : forced.rows,
-                               .k_split = k_split,
-                               .k_blocks = k_blocks,
-                               .window = forced.window,
-                               .resident = std::max(forced.resident, 0)};
-          if (panels > 1 && (forced.warp_rows != kFree || !are_panels_worth_it(problem, split))) break;
-          visit(split);
-        }
+        for_each_count_of_panels(problem, shape, row_choice,
+                                 {.tile = 0,
+                                  .tokens = shape.tokens,
+                                  .k_split = k_split,
+                                  .k_blocks = k_blocks,
+                                  .window = forced.window,
+                                  .resident = std::max(forced.resident, 0)},
+                                 visit);
       }
     }
   }
