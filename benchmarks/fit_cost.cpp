@@ -96,7 +96,7 @@ struct ExpertCoefficients {
   families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
   families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
   families::wgmma::Coefficients w8a8 = families::wgmma::kGroupedW8a8Coefficients;
-  double sort_us = 0.76, combine_us = 0.222, partial_us = 8.69e-07, quantize_us = 0.666;  // no choice depends on these
+  double sort_us = 0.253, combine_us = 0.074, partial_us = 1.03e-06, quantize_us = 2;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
@@ -170,6 +170,7 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
   double log_sum = 0, worst = 1;
   for (const auto& [name, samples] : cases) {
     const double regret = score(samples, std::bit_cast<Coefficients>(best)).regret;
+    if (regret > 1.04) std::cout << name << ": " << regret << '\n';
     log_sum += std::log(regret);
     worst = std::max(worst, regret);
   }

@@ -17,7 +17,7 @@ from support import normal
 @functools.cache
 def kernels_on(device: str) -> set[str]:
     """Every kernel that the planner lists, over more formats and sizes than the check has."""
-    groups = ("channel", "g256", "g64", "g48")
+    groups = ("channel", "g256", "g64", "g32", "g48")
     formats = [f"{codes}-{group}{zeros}" for codes in ("int4", "int8") for group in groups for zeros in ("", "-zeros")]
     formats += [f"fp8-{group}" for group in groups]
     types = ("float16", "bfloat16", "float32")

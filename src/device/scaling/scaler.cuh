@@ -52,7 +52,7 @@ class Scaler {
         }
       }
       group.high = ptx::narrow_pair<Number>(scales[0], scales[1]);
-      group.low = ptx::narrow_pair<Number>(scales[0] - half<0>(group.high), scales[1] - half<1>(group.high));
+      if constexpr (!kLeavesLow) group.low = low_of(group);
     }
   }
 
@@ -78,8 +78,8 @@ class Scaler {
     } else if (use == ScaleUse::two_terms) {
       // The small product is rounded too, but by only a few hundredths of the last place of the sum.
       for_each_pair([](uint32_t pair, const Group& group, int row) {
-        return ptx::multiply_add_pairs<Number>(pair, of_row(group.high, row),
-                                               ptx::multiply_pairs<Number>(pair, of_row(group.low, row)));
+        const uint32_t low = of_row(kLeavesLow ? low_of(group) : group.low, row);
+        return ptx::multiply_add_pairs<Number>(pair, of_row(group.high, row), ptx::multiply_pairs<Number>(pair, low));
       });
     }
   }
@@ -87,6 +87,12 @@ class Scaler {
  private:
   using Number = typename C::Number;
 
+  // With a group for every step, working the second term out where there may be no use for it would show.
+  static constexpr bool kLeavesLow = C::kScaling == Scaling::any_group;
+
+  static BITMILL_DEVICE uint32_t low_of(const Group& group) {
+    return ptx::narrow_pair<Number>(group.scales[0] - half<0>(group.high), group.scales[1] - half<1>(group.high));
+  }
   template <int Half>
   static BITMILL_DEVICE float half(uint32_t pair) {
     return ptx::widen<Number>(static_cast<uint16_t>(pair >> (16 * Half)));
