@@ -62,7 +62,9 @@ struct StreamSpec {
       const bool sums_by_32 =
           its.scaling == Scaling::per_32 || (its.scaling == Scaling::mxfp4 && activations == Activations::f16);
       const bool has_many_sums = sums_by_32 && shape.tokens > kTokenTile;
-      if (its.is_heavy()) return std::min(shape.registers * 5 / 3, kWarpShapes.back().registers);
+      if (its.is_heavy() || (has_many_sums && code_target != 90)) {
+        return std::min(shape.registers * 5 / 3, kWarpShapes.back().registers);
+      }
       return code_target != 90 || has_many_sums ? shape.registers * 4 / 3 : shape.registers;
     }
     // The other decoders stay within 64 unasked. A call then shares each SM evenly with the next.
