@@ -96,7 +96,7 @@ struct ExpertCoefficients {
   families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
   families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
   families::wgmma::Coefficients w8a8 = families::wgmma::kGroupedW8a8Coefficients;
-  double sort_us = 0.253, combine_us = 0.074, partial_us = 1.03e-06, quantize_us = 2;  // no choice depends on these
+  double sort_us = 0.746, combine_us = 0.222, partial_us = 1.03e-06, quantize_us = 4.62;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
@@ -119,7 +119,7 @@ struct Score {
 // Choosing well counts most. A soft choice among the cheapest few keeps the loss smooth.
 template <class Coefficients>
 Score score(const std::vector<Sample>& samples, const Coefficients& cycles) {
-  constexpr double kSharpness = 100, kErrorWeight = 1.5, kBadChoiceWeight = 15;
+  constexpr double kSharpness = 100, kErrorWeight = 1.5, kBadChoiceWeight = 60;
   const double best_us = std::ranges::min(samples, {}, &Sample::us).us;
   double weights = 0, weighted_regret = 0, error = 0, least_us = HUGE_VAL, chosen_us = 0;
   for (const Sample& sample : samples) {
@@ -167,10 +167,11 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
     if (gained) best = trial;
     best_loss = std::min(best_loss, trial_loss);
   }
+  constexpr double kNotable = 1.04;
   double log_sum = 0, worst = 1;
   for (const auto& [name, samples] : cases) {
     const double regret = score(samples, std::bit_cast<Coefficients>(best)).regret;
-    if (regret > 1.04) std::cout << name << ": " << regret << '\n';
+    if (regret > kNotable) std::cout << name << ": " << regret << '\n';
     log_sum += std::log(regret);
     worst = std::max(worst, regret);
   }

@@ -25,14 +25,15 @@ void for_each_grouped_schedule(const Problem& problem, const Pipeline& pipeline,
     over_tiles(pipeline, problem, width).for_each_schedule(forced, Search::whole, weigh);
   };
   if (forced.tokens != kFree) return weigh_width(forced.tokens);
-  // A weight-only tile costs only the width that its pairs need. Room for more spares a busy expert further tiles, and
-  // is free unless it leaves too few stages.
+  // A weight-only tile of the up product costs only the width that its pairs need. Room for more spares a busy expert
+  // further tiles, and is free unless it leaves too few stages. The down product's TMA loads the whole width.
   constexpr int kMostFreeWidth = 128;
   for (const kernels::WgmmaShape& shape : pipeline.shapes) {
     const bool is_first = &shape == &pipeline.shapes.front();
     const int most =
         static_cast<int>(std::clamp<int64_t>(round_up(problem.m, shape.step), shape.narrowest(), shape.tokens));
-    const int least = !pipeline.is_w8a8 && shape.tokens <= kMostFreeWidth ? most : shape.narrowest();
+    const int least =
+        problem.experts.is_up && !pipeline.is_w8a8 && shape.tokens <= kMostFreeWidth ? most : shape.narrowest();
     for (int width = least; width <= most; width += shape.step) {
       const int needed = width == least ? shape.narrowest() : width;
       if ((is_first && width == least) || needed - 2 * kStep < ample_width(problem) || forced.rows != kFree)

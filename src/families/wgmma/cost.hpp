@@ -16,7 +16,8 @@ struct Coefficients {
   double scale_block = 2;  // reading a group's scales
   double stage = 58.7;
   double gathered_token = 0;  // in the experts' up product
-  double partial = 0;         // storing an element of their down product
+  double loaded_token = 0;    // in their down product, for the whole width
+  double partial = 0;         // storing an element of that
   PipelineCoefficients pipeline = {.delay = 1.64,
                                    .stage_byte = 0.004,
                                    .stage_trip = 1050,
@@ -33,47 +34,49 @@ struct Coefficients {
 };
 
 // For the grouped kernels, weight-only and W8A8.
-constexpr Coefficients kGroupedCoefficients = {.token = 0.554,
-                                               .int4 = 27.3,
-                                               .fp4 = 30.7,
-                                               .byte = 45.3,
-                                               .dense = 16.4,
-                                               .scale_block = 0.074,
-                                               .stage = 74.4,
-                                               .gathered_token = 0.0779,
-                                               .partial = 0.0912,
-                                               .pipeline = {.delay = 2.24,
-                                                            .stage_byte = 0.00144,
-                                                            .stage_trip = 1870,
-                                                            .call = 197,
-                                                            .setup = 360,
-                                                            .raster = 218,
-                                                            .tile = 602,
-                                                            .output = 0.415,
+constexpr Coefficients kGroupedCoefficients = {.token = 0.548,
+                                               .int4 = 28.4,
+                                               .fp4 = 36.2,
+                                               .byte = 45.5,
+                                               .dense = 19.3,
+                                               .scale_block = 0.222,
+                                               .stage = 67.7,
+                                               .gathered_token = 0.0132,
+                                               .loaded_token = 0.131,
+                                               .partial = 0.136,
+                                               .pipeline = {.delay = 2.39,
+                                                            .stage_byte = 0.00535,
+                                                            .stage_trip = 1520,
+                                                            .call = 897,
+                                                            .setup = 829,
+                                                            .raster = 448,
+                                                            .tile = 43,
+                                                            .output = 0.184,
                                                             .cluster = 1050,
                                                             .sent = 0.34,
                                                             .idle_sms = 0.171,
-                                                            .step_overlap = 1.72,
-                                                            .memory_overlap = 84}};
-constexpr Coefficients kGroupedW8a8Coefficients = {.token = 0.418,
-                                                   .byte = 1.54,
-                                                   .scale_block = 0.074,
-                                                   .stage = 2.18,
-                                                   .gathered_token = 0.526,
-                                                   .partial = 0.0037,
-                                                   .pipeline = {.delay = 2.52,
-                                                                .stage_byte = 0.0061,
-                                                                .stage_trip = 6830,
-                                                                .call = 62.7,
-                                                                .setup = 68.7,
-                                                                .raster = 19.6,
-                                                                .tile = 2.47,
-                                                                .output = 0.0965,
+                                                            .step_overlap = 1.7,
+                                                            .memory_overlap = 28}};
+constexpr Coefficients kGroupedW8a8Coefficients = {.token = 0.429,
+                                                   .byte = 4.63,
+                                                   .scale_block = 0.222,
+                                                   .stage = 6.53,
+                                                   .gathered_token = 0.137,
+                                                   .loaded_token = 0.09,
+                                                   .partial = 0.0336,
+                                                   .pipeline = {.delay = 8.57,
+                                                                .stage_byte = 0.00261,
+                                                                .stage_trip = 5430,
+                                                                .call = 188,
+                                                                .setup = 206,
+                                                                .raster = 58.7,
+                                                                .tile = 7.4,
+                                                                .output = 0.072,
                                                                 .cluster = 1050,
                                                                 .sent = 0.34,
                                                                 .idle_sms = 0.171,
-                                                                .step_overlap = 1.66,
-                                                                .memory_overlap = 5.13}};
+                                                                .step_overlap = 1.25,
+                                                                .memory_overlap = 3.84}};
 
 // The instructions of a grouped kernel are as wide as its tile's pairs need, in steps. W8A8 has only the widest four.
 inline double multiplied_tokens(const Problem& problem, const Candidate& candidate) {
@@ -94,11 +97,12 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const double decode = by_width(codes, cycles.int4, cycles.fp4, cycles.byte, cycles.dense);
   const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kExactSlowdown;
   const double tokens = multiplied_tokens(problem, candidate);
-  const double gathering =
-      problem.experts.is_up ? tokens * cycles.gathered_token * kernels::kWarpgroupRows / candidate.schedule.rows : 0;
+  const double of_x =
+      problem.experts.is_up ? tokens * cycles.gathered_token : candidate.schedule.tokens * cycles.loaded_token;
+  const double loading = of_x * kernels::kWarpgroupRows / candidate.schedule.rows;
   const StageCycles stage{
       .tensor = steps * tokens * cycles.token * slowdown,
-      .instructions = steps * (decode + gathering) + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
+      .instructions = steps * (decode + loading) + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
   PipelineCoefficients pipeline = cycles.pipeline;
   auto bytes = static_cast<double>(layout.bytes);
   if (problem.has_experts()) {
