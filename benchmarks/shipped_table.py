@@ -27,14 +27,14 @@ USUAL = [
     ([DEFAULT_PRESET], ["fp8:fp8-block"], (17, 256), 10),
     (OTHER_DENSE, ["int4-g128", W8A8_BLOCKS, W8A8_ROWS], (1, 32), 5),
 ]
-# Models, their ranks and their formats.
+# Models, their ranks and their formats. With more tokens there are few candidates, and the cost model knows the best.
 EXPERTS = [
     ("qwen3-30b-a3b", 1, "int4-g128"),
     ("gpt-oss-20b", 1, "mxfp4"),
     ("deepseek-v3", 8, "int4-g128"),
     ("qwen3-30b-a3b", 1, "fp8-block"),
 ]
-EXPERT_TOKENS, EXPERT_SECONDS = (1, 4096), 24
+EXPERT_TOKENS, EXPERT_SECONDS = (1, 256), 16
 
 
 def blocks_of(models: list[str], name: str) -> list[list[bitmill.Problem]]:
