@@ -47,13 +47,10 @@ Step apply_epilogue(const Problem& problem, bitmill_matrix Operands::*product) {
 
 }  // namespace
 
-uint32_t normalizing_threads(int64_t k) {
-  return narrow(std::min(cdiv(k, kWarpLanes * kVectorCols), kMaxWarps)) * kWarpLanes;
-}
-
 Step normalize(const Problem& problem) {
   const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k());
-  const uint32_t threads = normalizing_threads(k), warps = threads / kWarpLanes;
+  const uint32_t warps = narrow(std::min(cdiv(int64_t{k}, kWarpLanes * kVectorCols), kMaxWarps));
+  const uint32_t threads = warps * kWarpLanes;
   const kernels::Launch launch{.kernel = normalizer(problem.dtype),
                                .grid = {m, 1, 1},
                                .block = {threads, 1, 1},

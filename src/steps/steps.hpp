@@ -16,8 +16,6 @@ kernels::Kernel typed_kernel(const char* name, bitmill_dtype dtype) {
                    kernels::kStepRegisters);
 }
 
-uint32_t normalizing_threads(int64_t k);
-
 // With no norm among the options, it only copies.
 plan::Step normalize(const plan::Problem& problem);
 
