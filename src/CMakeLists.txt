@@ -36,6 +36,7 @@ if(BITMILL_HAS_CUDA)
   # Exact roots and quotients are slow, and nothing hides the end of a short call. These are within two last places.
   set_source_files_properties(${gpu_sources} PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
   set_source_files_properties(steps/exact.cu PROPERTIES COMPILE_OPTIONS "")
+  set_source_files_properties(steps/packing.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   list(FILTER gpu_sources EXCLUDE REGEX "\\.sm90a\\.cu$")
   file(GLOB runtime_sources CONFIGURE_DEPENDS cuda/*.cpp)
   list(FILTER runtime_sources EXCLUDE REGEX "absent\\.cpp$")

@@ -12,6 +12,7 @@ from bitmill.arrays import to_numpy
 
 _PADDING = -1  # in a gathered weight's columns
 _FP4_PAIRS = "float4_e2m1fn_x2"
+_TABLE_TYPES = frozenset((*FLOATS, "uint8", "int8", "float8_e4m3fn", "float8_e8m0fnu"))
 
 
 def cdiv(a: int, b: int) -> int:
@@ -29,17 +30,24 @@ def scale_shape(format: str, n: int, k: int) -> tuple[int, int]:
     return cdiv(n, rows), cdiv(k, cols)
 
 
-def _shaped(values: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any] | None:
+def _shaped(values: View, shape: tuple[int, int]) -> View | None:
     """`values` in that shape, if they have it, or are a scalar, or list its only row or column."""
-    if values.shape in ((), shape):
-        return np.broadcast_to(values, shape)
-    if 1 in shape and values.shape == (shape[0] * shape[1],):
-        return values.reshape(shape)
-    return None
+    if values.shape == shape:
+        return values
+    if not values.shape:
+        strides = (0, 0)
+    elif 1 in shape and values.shape == (shape[0] * shape[1],):
+        strides = (values.strides[0], 1) if shape[1] == 1 else (0, values.strides[0])
+    else:
+        return None
+    return View(values.owner, values.address, values.dtype, values.device, shape, strides, False)
 
 
-def _numbers(values: Any, name: str, integers: str = "float32") -> NDArray[Any]:
-    """Scales or zero points on the host, with wide integers as `integers`. Only a Python float is rounded."""
+def _numbers(values: Any, name: str, integers: str = "float32") -> View:
+    """Scales or zero points, with wide integers as `integers`. Only a Python float is rounded.
+
+    An array of a type that the library takes stays on its device.
+    """
     if isinstance(values, np.generic):
         values = np.asarray(values)
     elif isinstance(values, float):
@@ -49,10 +57,14 @@ def _numbers(values: Any, name: str, integers: str = "float32") -> NDArray[Any]:
         values = np.asarray(integer(values, name), np.int64)
     elif not hasattr(values, "__dlpack__"):
         raise TypeError(f"{name} is of type {type(values).__name__}; pass an array or a number")
+    if (view := settled_view(values, name)).dtype in _TABLE_TYPES:
+        return view
     array = to_numpy(values)
-    if array.dtype.kind in "iu" and array.itemsize > 1:
-        return _exactly(array, integers, name)
-    return _exactly(array, "float32", name) if array.dtype.name == "float64" else array
+    if array.dtype.kind in "iu":
+        array = _exactly(array, integers, name)
+    elif array.dtype.name == "float64":
+        array = _exactly(array, "float32", name)
+    return NUMPY.matrix(array, name, 0)
 
 
 def _exactly(values: NDArray[Any], dtype: str, name: str) -> NDArray[Any]:
@@ -76,10 +88,10 @@ def index_view(values: Any, name: str) -> View:
     return NUMPY.matrix(_exactly(array, "int32", name), name, 0)
 
 
-def _table(values: NDArray[Any], name: str, *shapes: tuple[int, int]) -> View:
+def _table(values: View, name: str, *shapes: tuple[int, int]) -> View:
     for shape in shapes:
         if (table := _shaped(values, shape)) is not None:
-            return NUMPY.matrix(table, name, 0)
+            return table
     raise ValueError(f"{name} has shape {values.shape}; pass shape {' or '.join(map(str, shapes))}")
 
 
@@ -112,7 +124,7 @@ def _readings(format: Format, codes: View, packed: bool | None, k: int | None) -
     return [next((choice, k) for choice, width in widths.items() if width == cols)]
 
 
-def _only_reading(format: str, n: int, readings: list[tuple[bool, int]], scales: NDArray[Any]) -> tuple[bool, int]:
+def _only_reading(format: str, n: int, readings: list[tuple[bool, int]], scales: View) -> tuple[bool, int]:
     fitting = [reading for reading in readings if _shaped(scales, scale_shape(format, n, reading[1])) is not None]
     if len(fitting) > 1:
         raise ValueError(

@@ -6,18 +6,17 @@
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
 #include "format/import/import.hpp"
+#include "ops/filling.hpp"
 #include "ops/transfers.hpp"
 
 using namespace bitmill;
 
 namespace {
 
-// Moves all but the codes to the host.
-layouts::Findings fetch_and_check(const layouts::Layer& layer, bitmill_tensors& tensors, ops::Transfers& transfers) {
-  tensors.scales = transfers.on_host(tensors.scales, "scales");
-  tensors.zeros = transfers.on_host(tensors.zeros, "zeros");
-  tensors.g_idx = transfers.on_host(tensors.g_idx, "g_idx");
-  return layouts::check_values(layer, tensors);
+bitmill_tensors bring_all_but_codes(ops::Site& site, bitmill_tensors tensors) {
+  tensors.scales = site.bring(tensors.scales, "scales");
+  tensors.zeros = site.bring(tensors.zeros, "zeros");
+  return tensors;
 }
 
 }  // namespace
@@ -28,7 +27,10 @@ bitmill_status bitmill_tensors_find_spec(const bitmill_tensors* tensors, bitmill
     bitmill_tensors given = abi::read_sized(tensors, "tensors");
     const layouts::Layer layer = layouts::check_layer(given);
     ops::Transfers transfers(given.codes->device, stream);
-    abi::write_sized(found, size, abi::found_spec(fetch_and_check(layer, given, transfers).arrangement.storage));
+    inspect(given.scales->device == given.codes->device ? given.codes->device : BITMILL_CPU, transfers,
+            [&](ops::Site& site) { check_values(site.packer(), layer, bring_all_but_codes(site, given)); });
+    given.g_idx = transfers.on_host(given.g_idx, "g_idx");
+    abi::write_sized(found, size, abi::found_spec(find_groups(layer, given).arrangement.storage));
   });
 }
 
@@ -38,9 +40,13 @@ bitmill_status bitmill_weight_import(bitmill_weight* weight, const bitmill_tenso
     bitmill_tensors given = abi::read_sized(tensors, "tensors");
     const layouts::Layer layer = layouts::check_layer(given);
     ops::Transfers transfers(target.device, stream);
-    given.codes = transfers.on_host(given.codes, "codes");
-    const layouts::Findings findings = fetch_and_check(layer, given, transfers);
-    abi::check_found(target, findings.arrangement.storage, "tensors");
-    fill(target, transfers, [&](std::byte* packed) { layouts::import_layer(layer, given, findings, packed); });
+    given.g_idx = transfers.on_host(given.g_idx, "g_idx");
+    const layouts::Grouping grouping = find_groups(layer, given);
+    abi::check_found(target, grouping.arrangement.storage, "tensors");
+    fill(target, given.codes->device, transfers, [&](ops::Site& site) {
+      bitmill_tensors there = bring_all_but_codes(site, given);
+      there.codes = site.bring(given.codes, "codes");
+      import_layer(site.packer(), layer, there, grouping, site.target());
+    });
   });
 }

@@ -9,6 +9,7 @@
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
 #include "format/pieces.hpp"
+#include "ops/filling.hpp"
 #include "ops/transfers.hpp"
 
 namespace bitmill::abi {
@@ -32,12 +33,13 @@ Piece read_piece(const bitmill_piece& given, size_t index, Transfers& transfers)
   const int64_t step = std::max<int64_t>(given.row_step, 1);
   const int64_t rows = checked_count(given.first_row, given.rows, step, weight.layout.n, index, "row");
   const int64_t cols = checked_count(given.first_col, given.cols, 1, weight.k(), index, "col");
-  std::vector<int32_t> map(weight.gathered_k());
+  Piece piece{static_cast<const Storage&>(weight), given.first_row, rows, step, given.first_col, cols};
   if (weight.gathers()) {
+    std::vector<int32_t> map(weight.gathered_k());
     transfers.copy(weight.device, map.data(), weight.map(weight.data).data(), map.size() * sizeof(int32_t));
+    piece.places = places_of(map, given.first_col, cols);
   }
-  return {static_cast<const Storage&>(weight), given.first_row, rows, step,
-          places_of(weight, map, given.first_col, cols)};
+  return piece;
 }
 
 // A call's arguments, checked.
@@ -79,12 +81,16 @@ bitmill_status bitmill_weight_assemble(bitmill_weight* weight, const bitmill_pie
     ops::Transfers transfers(target.device, stream);
     abi::Join join(pieces, count, axis, transfers);
     abi::check_found(target, join.arrangement.storage, "pieces");
-    std::map<const bitmill_weight*, const std::byte*> fetched;
-    for (size_t i = 0; i < count; ++i) {
-      const bitmill_weight* source = join.given[i].weight;
-      if (!fetched.contains(source)) fetched[source] = transfers.on_host(*source);
-      join.pieces[i].packed = fetched[source];
-    }
-    fill(target, transfers, [&](std::byte* packed) { assemble(join.pieces, join.axis, join.arrangement, packed); });
+    const auto is_beside = [&](const bitmill_piece& piece) { return piece.weight->device == target.device; };
+    const int home = std::ranges::all_of(join.given, is_beside) ? target.device : BITMILL_CPU;
+    fill(target, home, transfers, [&](ops::Site& site) {
+      std::map<const bitmill_weight*, const std::byte*> brought;
+      for (size_t i = 0; i < count; ++i) {
+        const bitmill_weight* source = join.given[i].weight;
+        if (!brought.contains(source)) brought[source] = site.bring(*source);
+        join.pieces[i].packed = brought[source];
+      }
+      assemble(site.packer(), join.pieces, join.axis, join.arrangement, site.target());
+    });
   });
 }

@@ -7,6 +7,7 @@
 #include "cuda/gpu.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
+#include "ops/filling.hpp"
 #include "ops/transfers.hpp"
 
 using namespace bitmill;
@@ -47,8 +48,10 @@ bitmill_status bitmill_weight_quantize(bitmill_weight* weight, const bitmill_mat
     check_dtype(checked_matrix(dense, "dense"), "dense", {BITMILL_F16, BITMILL_BF16, BITMILL_F32});
     check_shape(*dense, "dense", weight->layout.n, weight->k(), "which is [N, K]");
     Transfers transfers(weight->device, stream);
-    const bitmill_matrix& values = *transfers.on_host(dense, "dense");
-    fill(*weight, transfers, [&](std::byte* packed) { quantize(weight->layout, values, packed); });
+    fill(*weight, dense->device, transfers, [&](ops::Site& site) {
+      const bitmill_matrix& values = *site.bring(dense, "dense");
+      quantize(site.packer(), weight->layout, values, site.target());
+    });
   });
 }
 
@@ -58,13 +61,16 @@ bitmill_status bitmill_weight_pack(bitmill_weight* weight, const bitmill_codes* 
     bitmill_codes parts = abi::read_sized(codes, "codes");
     check_codes(target, parts);
     Transfers transfers(target.device, stream);
-    parts.codes = transfers.on_host(parts.codes, "codes");
-    parts.scales = transfers.on_host(parts.scales, "scales");
-    parts.zeros = transfers.on_host(parts.zeros, "zeros");
-    parts.global_scale = transfers.on_host(parts.global_scale, "global_scale");
-    parts.global_divisor = transfers.on_host(parts.global_divisor, "global_divisor");
     parts.columns = transfers.on_host(parts.columns, "columns");
-    fill(target, transfers, [&](std::byte* packed) { pack(target, parts, packed); });
+    fill(target, parts.codes->device, transfers, [&](ops::Site& site) {
+      bitmill_codes there = parts;
+      there.codes = site.bring(parts.codes, "codes");
+      there.scales = site.bring(parts.scales, "scales");
+      there.zeros = site.bring(parts.zeros, "zeros");
+      there.global_scale = site.bring(parts.global_scale, "global_scale");
+      there.global_divisor = site.bring(parts.global_divisor, "global_divisor");
+      pack(site.packer(), target, there, site.target());
+    });
   });
 }
 
@@ -78,7 +84,9 @@ bitmill_status bitmill_weight_copy(bitmill_weight* weight, const bitmill_weight*
     }
     Transfers transfers(to.device, stream);
     // A GPU's copies must not overlap.
-    const void* bytes = overlap(from, to) ? transfers.on_host(&from, "source")->data : from.data;
+    const Buffer apart(to.device, overlap(from, to) ? from.cols : 0);
+    if (apart.size() != 0) transfers.copy(to.device, apart.data(), from.data, apart.size());
+    const void* bytes = apart.size() != 0 ? apart.data() : from.data;
     transfers.copy(to.device == BITMILL_CPU ? from.device : to.device, to.data, bytes, from.cols);
     weight->filled = true;
   });

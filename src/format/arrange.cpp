@@ -45,9 +45,9 @@ int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
 }  // namespace
 
 Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
+  if (format.is_dense()) return {make_storage(format, n, std::ssize(labels), 0)};
   std::vector<int32_t> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
-  if (format.is_dense()) return {make_storage(format, n, std::ssize(labels), 0), order};
   const bool in_order = std::ranges::is_sorted(labels);
   if (!in_order) std::ranges::stable_sort(order, {}, [&](int32_t input) { return labels[input]; });
   Runs runs;
@@ -59,10 +59,10 @@ Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
   format.group = static_cast<int32_t>(choose_group(format, runs, in_order));
   const int64_t k = std::ssize(labels);
   int64_t cols = stored_cols(runs, format.group);
-  const bool gathers = !in_order || cols != k;
+  if (in_order && cols == k) return {make_storage(format, n, k, 0)};
   // It shares its routes with a plain weight of as many columns, which is tuned for the same kernels only if aligned.
-  if (gathers) cols = std::min(round_up(cols, kMapUnit), round_up(cols, format.group));
-  Arrangement result{make_storage(format, n, k, gathers ? cols : 0), {}};
+  cols = std::min(round_up(cols, kMapUnit), round_up(cols, format.group));
+  Arrangement result{make_storage(format, n, k, cols)};
   auto next = order.begin();
   for (const int64_t run : runs) {
     if (!result.map.empty()) result.map.resize(round_up(result.map.size(), format.group), kPadding);

@@ -11,10 +11,13 @@ namespace bitmill {
 
 struct Arrangement {
   Storage storage;
-  std::vector<int32_t> map;  // also where the storage needs none
+  std::vector<int32_t> map{};  // empty unless the storage gathers
 
   // A group's first column is never padding.
-  [[nodiscard]] int32_t first_input(int64_t group) const { return map[group * storage.layout.group]; }
+  [[nodiscard]] int64_t first_input(int64_t group) const {
+    const int64_t col = group * storage.layout.group;
+    return map.empty() ? col : map[col];
+  }
 };
 
 // Inputs with the same label share their scale. The format's group may become smaller, which repeats scales.

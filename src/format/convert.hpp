@@ -1,7 +1,7 @@
-// Whole weights into and out of the packed layout, on the host's threads.
+// Whole weights into and out of the packed layout.
 //
-// Matrices have passed checked_matrix. The checks below look at no data, so they can run before it is fetched from a
-// GPU. The conversions need checked matrices in host memory, and leave `packed` in any state if they reject a value.
+// Matrices have passed checked_matrix. The checks below look at no data, so that may be anywhere. A conversion into the
+// layout needs checked matrices where its packer is, and one out of it needs them in host memory.
 #pragma once
 
 #include <bitmill/bitmill.h>
@@ -12,12 +12,17 @@
 
 namespace bitmill {
 
+namespace packing {
+class Packer;
+}
+
 // `dense` is F16, BF16 or F32 [N, K].
-void quantize(const Layout& layout, const bitmill_matrix& dense, std::byte* packed);
+void quantize(packing::Packer& packer, const Layout& layout, const bitmill_matrix& dense, std::byte* packed);
 
 // Also runs checked_matrix on each part.
 void check_codes(const Storage& storage, const bitmill_codes& parts);
-void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed);
+// The columns are in host memory.
+void pack(packing::Packer& packer, const Storage& storage, const bitmill_codes& parts, std::byte* packed);
 
 // `out` is F32 [N, K].
 void dequantize(const Storage& storage, const std::byte* packed, const bitmill_matrix& out);

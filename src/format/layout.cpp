@@ -1,7 +1,8 @@
 #include "format/layout.hpp"
 
 #include "base/error.hpp"
-#include "format/rows.hpp"
+#include "base/integers.hpp"
+#include "format/scales.hpp"
 
 namespace bitmill {
 

@@ -1,4 +1,4 @@
-// The small floating-point types, on the host. Decoding is exact; encoding rounds once, to nearest even.
+// The small floating-point types. Decoding is exact; encoding rounds once, to nearest even.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/portable.hpp"
 #include "format/codes.hpp"
 
 namespace bitmill {
@@ -35,9 +36,9 @@ struct SmallFloat {
   }
 
   // Magnitudes stop at `top_code`. Only integers are compared, so that loops over this have no branches.
-  static uint32_t encode(double value, int top_code) {
+  BITMILL_PORTABLE static uint32_t encode(double value, int top_code) {
     const auto high_bits = static_cast<uint32_t>(std::bit_cast<uint64_t>(value) >> 32);
-    const int exponent = std::min(std::max(static_cast<int>(high_bits >> 20 & 0x7FF) - 1023, kMinExponent), 256);
+    const int exponent = std::min(std::max(static_cast<int>(high_bits >> 20 & 0x7FF) - 1023, int{kMinExponent}), 256);
     // This addition rounds to the type's step, and leaves the number of steps in the low bits.
     const auto sum = std::bit_cast<uint64_t>(std::abs(value) + power_of_two(exponent - kMantissaBits + 52));
     const int code = ((exponent - kMinExponent) << kMantissaBits) + static_cast<int>(sum & 0xFFFF);
@@ -79,12 +80,18 @@ constexpr float from_e4m3(uint8_t code) { return (code & 0x7F) == 0x7F ? kNaN : 
 constexpr float from_e8m0(uint8_t code) { return code == 255 ? kNaN : static_cast<float>(power_of_two(code - 127)); }
 
 // These two overflow to infinity, whose code follows that of the largest value.
-inline uint16_t to_f16(double value) { return std::isnan(value) ? 0x7E00 : SmallFloat<5, 10>::encode(value, 0x7C00); }
-inline uint16_t to_bf16(double value) { return std::isnan(value) ? 0x7FC0 : SmallFloat<8, 7>::encode(value, 0x7F80); }
+BITMILL_PORTABLE uint16_t to_f16(double value) {
+  return std::isnan(value) ? 0x7E00 : SmallFloat<5, 10>::encode(value, 0x7C00);
+}
+BITMILL_PORTABLE uint16_t to_bf16(double value) {
+  return std::isnan(value) ? 0x7FC0 : SmallFloat<8, 7>::encode(value, 0x7F80);
+}
 
 // These two saturate.
-inline uint8_t to_e4m3(double value) { return std::isnan(value) ? 0x7F : SmallFloat<4, 3>::encode(value, 0x7E); }
-inline uint8_t to_e8m0(double value) {
+BITMILL_PORTABLE uint8_t to_e4m3(double value) {
+  return std::isnan(value) ? 0x7F : SmallFloat<4, 3>::encode(value, 0x7E);
+}
+BITMILL_PORTABLE uint8_t to_e8m0(double value) {
   if (std::isnan(value)) return 255;
   const auto bits = std::bit_cast<uint64_t>(std::clamp(value, 0x1p-127, 0x1p127));
   const uint64_t below_half = (uint64_t{1} << 51) - 1;

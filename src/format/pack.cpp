@@ -1,12 +1,9 @@
 // The caller's own codes and scales into the packed layout, with no value changed.
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <iomanip>
-#include <span>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 #include "base/error.hpp"
@@ -14,6 +11,7 @@
 #include "base/matrix.hpp"
 #include "format/convert.hpp"
 #include "format/elements.hpp"
+#include "format/packing/packer.hpp"
 #include "format/rows.hpp"
 #include "format/scales.hpp"
 
@@ -98,121 +96,60 @@ template <class... Parts>
   reject(name, "[", row, ", ", col, "] is ", std::setprecision(9), value, parts...);
 }
 
-// What turns the caller's codes and zero points into unsigned ones.
-int code_offset(const Format& format, const bitmill_codes& parts) {
-  return parts.codes->dtype == BITMILL_I8 ? middle_code(format.codes) : 0;
+// The row has a value that is not finite.
+void reject_row(const bitmill_matrix& matrix, const char* name, int64_t row) {
+  std::vector<float> values(matrix.cols);
+  load_finite_row(matrix, name, row, values);
 }
 
-// A stride of 1 comes as a constant, so that the compiler vectorises these loops.
-template <class T, class Stride>
-void copy_codes(const T* __restrict from, Stride stride, bool pairs, int offset, std::span<T> codes) {
-  if (!pairs) {
-    for (size_t col = 0; col < codes.size(); ++col) codes[col] = from[col * stride] + offset;
-    return;
+void explain_code(const Format& format, const packing::CodeSource& source, const packing::Fault& fault) {
+  const int offset = source.offset;
+  if (code_bits(format.codes) > 4) {
+    reject_value("codes", fault.row, fault.index, fault.value, ", the bits of a NaN or an infinity in ",
+                 code_type(format.codes).name, "; every value must be finite");
   }
-  for (size_t pair = 0; pair < codes.size() / 2; ++pair) {
-    codes[2 * pair] = from[pair * stride] & 15;
-    codes[2 * pair + 1] = from[pair * stride] >> 4;
-  }
-  if (codes.size() % 2 != 0) codes.back() = from[codes.size() / 2 * stride] & 15;
+  reject_value("codes", fault.row, fault.index,
+               offset == 0 ? fault.value : static_cast<int8_t>(static_cast<int>(fault.value) - offset),
+               "; 4-bit codes in ", dtype_name(source.codes.dtype), " must be from ", -offset, " to ", 15 - offset);
 }
 
-// Finding does not vectorise, and so comes only after a pass that does.
-template <class T, class IsBad>
-auto first_bad(std::span<T> codes, IsBad is_bad) {
-  T any = 0;
-  for (const T code : codes) any |= is_bad(code) ? 1 : 0;
-  return any == 0 ? codes.end() : std::ranges::find_if(codes, is_bad);
-}
-
-template <Codes kCodes>
-void load_codes(const Layout& layout, const bitmill_codes& parts, int64_t index, Row& row) {
-  constexpr CodeType kType = code_type(kCodes);
-  const std::span codes(row.codes_of<kCodes>(), layout.k);
-  const bitmill_matrix& matrix = *parts.codes;
-  const auto* from = static_cast<const Code<kCodes>*>(matrix.data) + index * matrix.row_stride;
-  const bool pairs = matrix.dtype == BITMILL_U4X2;
-  const int offset = code_offset(layout.format, parts);
-  if (matrix.col_stride == 1) {
-    copy_codes(from, std::integral_constant<size_t, 1>(), pairs, offset, codes);
-  } else {
-    copy_codes(from, static_cast<size_t>(matrix.col_stride), pairs, offset, codes);
-  }
-  if (pairs) return;
-
-  if constexpr (kType.bits > 4 && !is_integer(kCodes)) {
-    const auto bad =
-        first_bad(codes, [&](auto code) { return (code & ((1 << (kType.bits - 1)) - 1)) > kType.largest; });
-    if (bad == codes.end()) return;
-    reject_value("codes", index, bad - codes.begin(), *bad, ", the bits of a NaN or an infinity in ", kType.name,
-                 "; every value must be finite");
-  } else if constexpr (kType.bits == 4) {
-    const auto bad = first_bad(codes, [](uint8_t code) { return code > 15; });
-    if (bad == codes.end()) return;
-    reject_value("codes", index, bad - codes.begin(), offset == 0 ? *bad : static_cast<int8_t>(*bad - offset),
-                 "; 4-bit codes in ", dtype_name(matrix.dtype), " must be from ", -offset, " to ", 15 - offset);
-  }
-}
-
-void load_scales(const Format& format, const bitmill_codes& parts, int64_t index, std::span<float> scales) {
-  const bitmill_matrix matrix = typed_scales(format, *parts.scales);
-  load_finite_row(matrix, "scales", index, scales);
-  const bitmill_dtype stored = scale_dtype(format.scales);
-  if (matrix.dtype == stored) return;
-  for (int64_t group = 0; group < std::ssize(scales); ++group) {
-    if (nearest_scale(format.scales, scales[group]) == scales[group]) continue;
-    reject_value(
-        "scales", index, group, scales[group], ", which ", dtype_name(stored), " cannot hold exactly; ",
-        scale_bytes(format.scales) == 1 ? "pass scales of that type" : "set scale_dtype to the scales' own type");
-  }
-}
-
-void load_zeros(const Format& format, const bitmill_codes& parts, int64_t index, std::span<float> zeros) {
-  load_finite_row(*parts.zeros, "zeros", index, zeros);
-  const int offset = code_offset(format, parts);
-  const int top = (1 << code_bits(format.codes)) - 1;
-  const char* type = dtype_name(scale_dtype(format.scales));
-  for (int64_t group = 0; group < std::ssize(zeros); ++group) {
-    const double zero = zeros[group];
-    const double shifted = zero + offset;
-    if (format.zeros == Zeros::integer) {
-      if (zero != std::floor(zero) || shifted < 0 || shifted > top) {
-        reject_value("zeros", index, group, zero, "; with these codes, integer zero points must be whole numbers from ",
-                     -offset, " to ", top - offset, ". For others, set zero_dtype to ", type);
-      }
-    } else if (offset == 0 && nearest_scale(format.scales, zero) != zero) {
-      reject_value("zeros", index, group, zero, ", which ", type,
+void explain_part(const Format& format, const packing::CodeSource& source, const packing::Fault& fault) {
+  using packing::Flaw;
+  const auto& [row, flaw, group, value] = fault;
+  const int offset = source.offset;
+  const char* type = dtype_name(source.stored_scales);
+  const int64_t divisor_row = source.global_divisor.rows == 1 ? 0 : row;
+  switch (flaw) {
+    case Flaw::scale_not_finite:
+      return reject_row(source.scales, "scales", row / source.rows_per_scale);
+    case Flaw::scale_inexact:
+      reject_value(
+          "scales", row / source.rows_per_scale, group, value, ", which ", type, " cannot hold exactly; ",
+          scale_bytes(format.scales) == 1 ? "pass scales of that type" : "set scale_dtype to the scales' own type");
+    case Flaw::zero_not_finite:
+      return reject_row(source.zeros, "zeros", row);
+    case Flaw::zero_out_of_range:
+      reject_value("zeros", row, group, value, "; with these codes, integer zero points must be whole numbers from ",
+                   -offset, " to ", code_type(format.codes).largest - offset, ". For others, set zero_dtype to ", type);
+    case Flaw::zero_inexact:
+      reject_value("zeros", row, group, value, ", which ", type,
                    " cannot hold exactly; set scale_dtype and zero_dtype to float32");
-    } else if (nearest_scale(format.scales, shifted) != shifted || shifted - offset != zero ||
-               shifted - zero != offset) {
-      reject_value("zeros", index, group, zero, "; with int8 codes it is stored plus ", offset, ", which ", type,
+    case Flaw::shifted_zero_inexact:
+      reject_value("zeros", row, group, value, "; with int8 codes it is stored plus ", offset, ", which ", type,
                    " cannot hold exactly. Pass unsigned codes and zero points",
                    format.scales == Scales::f32 ? "" : ", or use float32 scales");
-    }
-    zeros[group] = static_cast<float>(shifted);
+    case Flaw::global_scale_not_finite:
+      return reject_row(source.global_scale, "global_scale", source.global_scale.rows == 1 ? 0 : row);
+    case Flaw::global_divisor_not_finite:
+      return reject_row(source.global_divisor, "global_divisor", divisor_row);
+    case Flaw::two_globals:
+      reject_value("global_divisor", divisor_row, 0, value, ", and that row has a global_scale too; ", kPassOneGlobal);
+    case Flaw::bad_divisor:
+      reject_value("global_divisor", divisor_row, 0, value,
+                   "; a divisor must not be zero, and its reciprocal must be a normal float32");
+    default:
+      explain_code(format, source, fault);
   }
-}
-
-// 1 if there is none.
-float load_global(const bitmill_matrix* global, const char* name, int64_t index) {
-  float value = 1;
-  if (global != nullptr) load_finite_row(*global, name, global->rows == 1 ? 0 : index, {&value, 1});
-  return value;
-}
-
-RowFactor load_factor(const bitmill_codes& parts, int64_t index) {
-  const float multiplier = load_global(parts.global_scale, "global_scale", index);
-  const float divisor = load_global(parts.global_divisor, "global_divisor", index);
-  if (divisor == 1) return {.multiplier = multiplier, .divisor = 0};
-  const int64_t row = parts.global_divisor->rows == 1 ? 0 : index;
-  if (multiplier != 1) {
-    reject_value("global_divisor", row, 0, divisor, ", and that row has a global_scale too; ", kPassOneGlobal);
-  }
-  if (divisor == 0 || !std::isnormal(1 / divisor)) {
-    reject_value("global_divisor", row, 0, divisor,
-                 "; a divisor must not be zero, and its reciprocal must be a normal float32");
-  }
-  return {.multiplier = 1 / divisor, .divisor = divisor};
 }
 
 std::vector<int32_t> load_map(const Storage& storage, const bitmill_matrix* columns) {
@@ -249,15 +186,21 @@ void check_codes(const Storage& storage, const bitmill_codes& parts) {
   }
 }
 
-void pack(const Storage& storage, const bitmill_codes& parts, std::byte* packed) {
-  const Layout& layout = storage.layout;
-  storage.write_map(load_map(storage, parts.columns), packed);
-  write_rows(layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
-    with_codes(layout.format.codes, [&](auto codes) { load_codes<codes.value>(layout, parts, index, row); });
-    if (parts.scales != nullptr) load_scales(layout.format, parts, index / rows_per_scale(layout), row.scales);
-    if (parts.zeros != nullptr) load_zeros(layout.format, parts, index, row.zeros);
-    row.factor = load_factor(parts, index);
-  });
+void pack(packing::Packer& packer, const Storage& storage, const bitmill_codes& parts, std::byte* packed) {
+  const Format& format = storage.layout.format;
+  const std::vector<int32_t> map = load_map(storage, parts.columns);
+  const auto given = [](const bitmill_matrix* matrix) { return matrix == nullptr ? bitmill_matrix{} : *matrix; };
+  const packing::CodeSource source{.codes = *parts.codes,
+                                   .scales = typed_scales(format, given(parts.scales)),
+                                   .zeros = given(parts.zeros),
+                                   .global_scale = given(parts.global_scale),
+                                   .global_divisor = given(parts.global_divisor),
+                                   .rows_per_scale = static_cast<uint32_t>(rows_per_scale(storage.layout)),
+                                   .stored_scales = scale_dtype(format.scales),
+                                   .offset = parts.codes->dtype == BITMILL_I8 ? middle_code(format.codes) : 0};
+  packer.write({storage.layout, packed}, source,
+               [&](const packing::Fault& fault) { explain_part(format, source, fault); });
+  packer.write_map(storage, map, packed);
 }
 
 }  // namespace bitmill

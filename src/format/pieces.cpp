@@ -1,16 +1,12 @@
 #include "format/pieces.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "base/error.hpp"
-#include "format/rows.hpp"
+#include "format/packing/packer.hpp"
 
 namespace bitmill {
 namespace {
-
-// ---- The weight that holds the pieces ----
 
 void check_fit(const Piece& first, const Piece& piece, size_t index, Axis axis) {
   const Format& wanted = first.storage.layout.format;
@@ -19,8 +15,8 @@ void check_fit(const Piece& first, const Piece& piece, size_t index, Axis axis) 
     reject("piece ", index, " is ", format_name(format), " and piece 0 is ", format_name(wanted),
            "; join only weights with the same kind of codes");
   }
-  if (axis != Axis::k && piece.places.size() != first.places.size()) {
-    reject("piece ", index, " has K = ", piece.places.size(), " and piece 0 has K = ", first.places.size(),
+  if (axis != Axis::k && piece.cols != first.cols) {
+    reject("piece ", index, " has K = ", piece.cols, " and piece 0 has K = ", first.cols,
            "; a join along N needs the same K");
   }
   if (axis != Axis::n && piece.rows != first.rows) {
@@ -53,7 +49,7 @@ bool keeps_blocks(std::span<const Piece> pieces, Axis axis) {
 // Splits the labels' groups wherever the piece's groups do, keeping their order. Returns how many there then are.
 size_t refine(std::span<int32_t> labels, const Piece& piece) {
   const auto key = [&](size_t input) {
-    return labels[input] * kMaxCols + piece.places[input] / piece.storage.layout.group;
+    return labels[input] * kMaxCols + piece.place(input) / piece.storage.layout.group;
   };
   std::vector<int64_t> keys(labels.size());
   for (size_t input = 0; input < labels.size(); ++input) keys[input] = key(input);
@@ -66,7 +62,7 @@ size_t refine(std::span<int32_t> labels, const Piece& piece) {
 }
 
 std::vector<int32_t> labels_along_n(std::span<const Piece> pieces) {
-  std::vector<int32_t> labels(pieces[0].places.size());
+  std::vector<int32_t> labels(pieces[0].cols);
   size_t groups = 0, most_of_one = 0;
   for (const Piece& piece : pieces) {
     std::vector<int32_t> own(labels.size());
@@ -82,12 +78,12 @@ std::vector<int32_t> labels_along_n(std::span<const Piece> pieces) {
 
 std::vector<int32_t> labels_along_k(std::span<const Piece> pieces) {
   int64_t k = 0;
-  for (const Piece& piece : pieces) k += std::ssize(piece.places);
+  for (const Piece& piece : pieces) k += piece.cols;
   if (k > kMaxCols) reject("the pieces have K = ", k, " together; K must be at most ", kMaxCols);
   std::vector<int32_t> labels;
   int32_t groups = 0;
   for (const Piece& piece : pieces) {
-    std::vector<int32_t> own(piece.places.size());
+    std::vector<int32_t> own(piece.cols);
     const size_t more = refine(own, piece);
     for (const int32_t label : own) labels.push_back(groups + label);
     groups += static_cast<int32_t>(more);
@@ -95,53 +91,19 @@ std::vector<int32_t> labels_along_k(std::span<const Piece> pieces) {
   return labels;
 }
 
-// ---- Its values ----
-
-// Which columns of the result come from one piece, and from where.
-struct Source {
-  const Piece* piece;
-  int64_t first_row;                              // of the result
-  std::vector<std::pair<int32_t, int32_t>> cols;  // to, from
-  std::vector<std::pair<int32_t, int32_t>> groups;
-
-  // Returns the row's factor.
-  RowFactor copy(int64_t index, Row& to) const {
-    Row row(piece->storage.layout);
-    read_row(piece->storage.layout, piece->packed, piece->first_row + (index - first_row) * piece->row_step, row);
-    with_codes(piece->storage.layout.format.codes, [&](auto codes) {
-      for (const auto& [col, from] : cols) to.codes_of<codes.value>()[col] = row.codes_of<codes.value>()[from];
-    });
-    for (const auto& [group, from] : groups) {
-      to.scales[group] = row.scales[from];
-      to.zeros[group] = row.zeros[from];
-    }
-    return row.factor;
-  }
-};
-
-std::vector<Source> sources_of(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement) {
-  const int64_t group = arrangement.storage.layout.group;
-  std::vector<Source> sources;
-  int64_t first_row = 0, first_input = 0;
-  for (const Piece& piece : pieces) {
-    Source& source = sources.emplace_back(Source{&piece, first_row, {}, {}});
-    for (int32_t col = 0; col < std::ssize(arrangement.map); ++col) {
-      const int64_t input = arrangement.map[col] - first_input;
-      if (input < 0 || input >= std::ssize(piece.places)) continue;
-      source.cols.emplace_back(col, piece.places[input]);
-      if (col % group == 0) source.groups.emplace_back(col / group, piece.places[input] / piece.storage.layout.group);
-    }
-    if (axis == Axis::n) first_row += piece.rows;
-    if (axis == Axis::k) first_input += std::ssize(piece.places);
-  }
-  return sources;
+// Whether the pieces' groups are the result's as they stand. Sorting the inputs would be most of a small join.
+bool share_groups(std::span<const Piece> pieces, Axis axis) {
+  const int32_t group = pieces[0].storage.layout.format.group;
+  return axis != Axis::k && std::ranges::all_of(pieces, [&](const Piece& piece) {
+           return !piece.storage.gathers() && piece.storage.layout.format.group == group &&
+                  (group == 0 || piece.first_col % group == 0);
+         });
 }
 
 }  // namespace
 
-std::vector<int32_t> places_of(const Storage& storage, std::span<const int32_t> map, int64_t first_col, int64_t cols) {
+std::vector<int32_t> places_of(std::span<const int32_t> map, int64_t first_col, int64_t cols) {
   std::vector<int32_t> places(cols);
-  if (!storage.gathers()) std::iota(places.begin(), places.end(), first_col);
   for (int32_t col = 0; col < std::ssize(map); ++col) {
     if (map[col] >= first_col && map[col] < first_col + cols) places[map[col] - first_col] = col;
   }
@@ -154,8 +116,10 @@ Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis) {
     check_fit(pieces[0], pieces[index], index, axis);
     n = pieces[index].rows + (axis != Axis::k ? n : 0);
   }
-  Arrangement result =
-      arrange(common_format(pieces), n, axis != Axis::k ? labels_along_n(pieces) : labels_along_k(pieces));
+  const Format common = common_format(pieces);
+  Arrangement result = share_groups(pieces, axis)
+                           ? Arrangement{make_storage(common, n, pieces[0].cols, 0)}
+                           : arrange(common, n, axis != Axis::k ? labels_along_n(pieces) : labels_along_k(pieces));
   const Storage& storage = result.storage;
   Format format = storage.layout.format;
   if (pieces.size() == 1 && pieces[0].storage.layout.format.sharing == Sharing::tensor)
@@ -165,26 +129,28 @@ Arrangement arrange_pieces(std::span<const Piece> pieces, Axis axis) {
   return result;
 }
 
-void assemble(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement, std::byte* packed) {
-  const std::vector<Source> all = sources_of(pieces, axis, arrangement);
-  write_rows(arrangement.storage.layout, packed, [&](int64_t index, std::span<float> /*scratch*/, Row& row) {
-    std::ranges::fill(row.codes, 0);
-    if (axis == Axis::n) {
-      row.factor = std::prev(std::ranges::upper_bound(all, index, {}, &Source::first_row))->copy(index, row);
-      return;
-    }
-    if (axis == Axis::alternating) {
-      row.factor = all[index % std::ssize(all)].copy(index / std::ssize(all), row);
-      return;
-    }
-    row.factor = all[0].copy(index, row);
-    for (size_t piece = 1; piece < all.size(); ++piece) {
-      if (all[piece].copy(index, row) == row.factor) continue;
-      reject("piece ", piece, " and piece 0 have different global scales in row ", index,
-             ", or one multiplies and one divides; a row has only one, so keep them as separate weights");
-    }
+void assemble(packing::Packer& packer, std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement,
+              std::byte* packed) {
+  const auto narrow = [](int64_t value) { return static_cast<uint32_t>(value); };
+  std::vector<packing::PlacedPiece> placed;
+  int64_t start = 0;
+  for (const Piece& piece : pieces) {
+    placed.push_back({{piece.storage.layout, piece.packed},
+                      packer.hold(piece.places),
+                      narrow(piece.first_row),
+                      narrow(piece.row_step),
+                      narrow(piece.first_col),
+                      narrow(piece.cols),
+                      narrow(start)});
+    start += axis == Axis::k ? piece.cols : piece.rows;
+  }
+  const packing::PieceSource source{packer.hold(placed), narrow(std::ssize(placed)), axis,
+                                    packer.hold(arrangement.map)};
+  packer.write({arrangement.storage.layout, packed}, source, [](const packing::Fault& fault) {
+    reject("piece ", fault.index, " and piece 0 have different global scales in row ", fault.row,
+           ", or one multiplies and one divides; a row has only one, so keep them as separate weights");
   });
-  arrangement.storage.write_map(arrangement.map, packed);
+  packer.write_map(arrangement.storage, arrangement.map, packed);
 }
 
 }  // namespace bitmill

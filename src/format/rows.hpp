@@ -1,10 +1,9 @@
-// Moves one row of a weight between plain numbers and the packed layout.
+// One row of a packed weight as plain numbers, on the host.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -36,15 +35,6 @@ struct Row {
   }
 };
 
-constexpr int zero_bits(const Format& format) {
-  if (format.zeros == Zeros::none) return 0;
-  return format.zeros == Zeros::integer ? code_bits(format.codes) : 8 * scale_bytes(format.scales);
-}
-
-inline uint32_t encode_zero(const Format& format, float zero) {
-  return format.zeros == Zeros::integer ? static_cast<uint32_t>(zero) : encode_scale(format.scales, zero);
-}
-
 // One group's part of a row of K values.
 template <class T>
 std::span<T> group_of(const Layout& layout, T* row, int64_t group) {
@@ -60,17 +50,6 @@ inline int64_t rows_per_scale(const Layout& layout) {
 inline int rows_in_panel(const Layout& layout, int64_t panel) {
   return static_cast<int>(std::min<int64_t>(kPanelRows, layout.n - panel * kPanelRows));
 }
-
-// Is called once per row, with scratch for K floats, and sets the first K codes and all that the format stores of the
-// rest.
-using FillRow = std::function<void(int64_t index, std::span<float> scratch, Row& row)>;
-
-// Writes every byte of a packed weight, in parallel.
-void write_rows(const Layout& layout, std::byte* packed, const FillRow& fill);
-
-// The same where rows share some work. One thread takes a band of panels, and start_band gives their `fill`.
-void write_bands(const Layout& layout, std::byte* packed, int64_t band_panels,
-                 const std::function<FillRow(int64_t first_row, int64_t rows)>& start_band);
 
 void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row);
 

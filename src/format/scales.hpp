@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/portable.hpp"
 #include "format/format.hpp"
 #include "format/numbers.hpp"
 
@@ -22,7 +23,12 @@ constexpr bitmill_dtype zero_dtype(const Format& format) {
   return format.zeros == Zeros::integer ? BITMILL_U8 : scale_dtype(format.scales);
 }
 
-inline uint32_t encode_scale(Scales type, double value) {
+constexpr int zero_bits(const Format& format) {
+  if (format.zeros == Zeros::none) return 0;
+  return format.zeros == Zeros::integer ? code_bits(format.codes) : 8 * scale_bytes(format.scales);
+}
+
+BITMILL_PORTABLE uint32_t encode_scale(Scales type, double value) {
   switch (type) {
     case Scales::f16:
       return to_f16(value);
@@ -37,7 +43,11 @@ inline uint32_t encode_scale(Scales type, double value) {
   }
 }
 
-inline float decode_scale(Scales type, uint32_t bits) {
+BITMILL_PORTABLE uint32_t encode_zero(const Format& format, float zero) {
+  return format.zeros == Zeros::integer ? static_cast<uint32_t>(zero) : encode_scale(format.scales, zero);
+}
+
+BITMILL_PORTABLE float decode_scale(Scales type, uint32_t bits) {
   switch (type) {
     case Scales::f16:
       return from_f16(bits);
@@ -54,10 +64,12 @@ inline float decode_scale(Scales type, uint32_t bits) {
   }
 }
 
-inline float nearest_scale(Scales type, double value) { return decode_scale(type, encode_scale(type, value)); }
+BITMILL_PORTABLE float nearest_scale(Scales type, double value) {
+  return decode_scale(type, encode_scale(type, value));
+}
 
 // For a magnitude. Not finite if the type has nothing so large.
-inline float scale_at_least(Scales type, double value) {
+BITMILL_PORTABLE float scale_at_least(Scales type, double value) {
   const uint32_t bits = encode_scale(type, value);
   const float nearest = decode_scale(type, bits);
   return nearest >= value ? nearest : decode_scale(type, bits + 1);

@@ -1,16 +1,8 @@
 #include "format/storage.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 
 namespace bitmill {
-
-void Storage::write_map(std::span<const int32_t> map, std::byte* packed) const {
-  if (!gathers()) return;
-  const std::span stored(reinterpret_cast<int32_t*>(packed + layout.bytes), map_cols());
-  std::fill(std::ranges::copy(map, stored.begin()).out, stored.end(), kPadding);
-}
 
 Storage make_storage(const Format& format, int64_t n, int64_t k, int64_t gathered_k) {
   const Layout plain = make_layout(format, n, k);

@@ -34,7 +34,6 @@ struct Storage {
   [[nodiscard]] std::span<const int32_t> map(const std::byte* packed) const {
     return {reinterpret_cast<const int32_t*>(packed + layout.bytes), static_cast<size_t>(gathered_k())};
   }
-  void write_map(std::span<const int32_t> map, std::byte* packed) const;
 
   bool operator==(const Storage&) const = default;
 };

@@ -1,4 +1,4 @@
-// Conversions run on the host. This brings their sources there, and their result to the weight.
+// Copies between the host and the GPUs, for the calls that fill a weight or read it back.
 #pragma once
 
 #include <cstddef>
@@ -44,19 +44,12 @@ class Transfers {
     return static_cast<const std::byte*>(on_host(&bytes, "weight")->data);
   }
 
+  [[nodiscard]] void* stream() const { return stream_; }
+
  private:
   int stream_device_;
   void* stream_;
   std::list<std::pair<bitmill_matrix, Buffer>> copies_;
 };
-
-// The weight is touched only once every value has passed, so an error leaves it as it was.
-template <class Convert>
-void fill(Weight& weight, Transfers& transfers, const Convert& convert) {
-  const Buffer staging(BITMILL_CPU, weight.size());
-  convert(staging.data());
-  transfers.copy(weight.device, weight.data, staging.data(), staging.size());
-  weight.filled = true;
-}
 
 }  // namespace bitmill::ops

@@ -10,6 +10,7 @@
 
 #include "format/convert.hpp"
 #include "format/elements.hpp"
+#include "format/packing/packer.hpp"
 #include "ops/product.hpp"
 
 namespace bitmill::tune {
@@ -84,7 +85,8 @@ Buffer random_factor(const Problem& problem) {
   // Rows are overlapping views of one sequence, which spares making N * K random numbers.
   std::vector<float> values = normal_values(layout.n + layout.k, 0.02F);
   Buffer packed(BITMILL_CPU, layout.bytes);
-  quantize(layout, {values.data(), BITMILL_F32, BITMILL_CPU, layout.n, layout.k, 1, 1}, packed.data());
+  quantize(*packing::host_packer(), layout, {values.data(), BITMILL_F32, BITMILL_CPU, layout.n, layout.k, 1, 1},
+           packed.data());
   return packed;
 }
 

@@ -10,6 +10,10 @@
 #include "format/arrange.hpp"
 #include "format/import/scheme.hpp"
 
+namespace bitmill::packing {
+class Packer;
+}
+
 namespace bitmill::layouts {
 
 // What the tensors amount to, by their types and shapes alone.
@@ -31,16 +35,20 @@ bitmill_matrix codes_by_output(const Layer& layer, const bitmill_matrix& codes);
 bitmill_matrix scales_by_output(const Layer& layer, const bitmill_matrix& scales);
 bitmill_matrix zeros_by_output(const Layer& layer, const bitmill_matrix& zeros);
 
-// What the scales, zero points and group indices say.
-struct Findings {
-  std::vector<int32_t> groups;  // of each input
-  std::vector<uint8_t> zeros;  // the true integer zero points, [N, groups]; empty if there are none, or they are floats
-  Arrangement arrangement;     // of the weight that holds the tensors exactly
+// What the group indices say.
+struct Grouping {
+  Arrangement arrangement;        // of the weight that holds the tensors exactly
+  std::vector<int32_t> groups{};  // the layer's group for each of that weight's; empty if they are the same
 };
 
-// Rejects values that contradict the layer. From here on, what is read is in host memory.
-Findings check_values(const Layer& layer, const bitmill_tensors& tensors);
+// Rejects indices that contradict the layer. They are in host memory.
+Grouping find_groups(const Layer& layer, const bitmill_tensors& tensors);
 
-void import_layer(const Layer& layer, const bitmill_tensors& tensors, const Findings& findings, std::byte* packed);
+// The same for the scales and zero points, which are where the packer is.
+void check_values(packing::Packer& packer, const Layer& layer, const bitmill_tensors& tensors);
+
+// Checks them too. The codes are there as well.
+void import_layer(packing::Packer& packer, const Layer& layer, const bitmill_tensors& tensors, const Grouping& grouping,
+                  std::byte* packed);
 
 }  // namespace bitmill::layouts

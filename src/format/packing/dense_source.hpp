@@ -1,0 +1,152 @@
+// Dense values as a source: F16, BF16 or F32 [N, K].
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "format/packing/rounding.hpp"
+#include "format/packing/worker.hpp"
+
+namespace bitmill::packing {
+
+// As load_run.
+template <class Worker>
+BITMILL_PORTABLE RunValues load_values(const Worker& worker, const bitmill_matrix& dense, uint32_t row, uint32_t col,
+                                       uint32_t end) {
+  if (dense.dtype == BITMILL_F32) return std::bit_cast<RunValues>(load_run<32, uint32_t>(worker, dense, row, col, end));
+  const auto bits = std::bit_cast<std::array<uint16_t, kRunCols>>(load_run<16, uint16_t>(worker, dense, row, col, end));
+  RunValues values;
+  if (dense.dtype == BITMILL_F16) {
+    BITMILL_VECTORISED
+    for (uint32_t i = 0; i < kRunCols; ++i) values[i] = from_f16(bits[i]);
+  } else {
+    BITMILL_VECTORISED
+    for (uint32_t i = 0; i < kRunCols; ++i) values[i] = from_bf16(bits[i]);
+  }
+  return values;
+}
+
+// Compares floats as integers, which keeps a NaN at one end, and which the compiler may vectorise.
+class Extremes {
+ public:
+  BITMILL_PORTABLE void add(const RunValues& values) {
+    BITMILL_VECTORISED
+    for (uint32_t i = 0; i < kRunCols; ++i) {
+      const int32_t key = reorder(std::bit_cast<int32_t>(values[i]));
+      low_ = std::min(low_, key);
+      high_ = std::max(high_, key);
+    }
+  }
+
+  // Of all that the worker's team has added.
+  template <class Worker>
+  [[nodiscard]] BITMILL_PORTABLE Range range(const Worker& worker) const {
+    const auto low = static_cast<int32_t>(-worker.largest(-int64_t{low_}));
+    const auto high = static_cast<int32_t>(worker.largest(high_));
+    return {std::bit_cast<float>(reorder(low)), std::bit_cast<float>(reorder(high))};
+  }
+
+ private:
+  static constexpr int32_t reorder(int32_t bits) { return bits ^ (bits >> 31 & std::numeric_limits<int32_t>::max()); }
+
+  int32_t low_ = std::numeric_limits<int32_t>::max(), high_ = std::numeric_limits<int32_t>::min();
+};
+
+BITMILL_PORTABLE bool is_finite(Range range) { return std::isfinite(range.low) && std::isfinite(range.high); }
+
+// An item finds the largest magnitude in a block of 128 by 128, which is infinity if a value is not finite.
+struct FindMagnitudes {
+  bitmill_matrix values;
+  bitmill_matrix out;  // F32 and row-major
+
+  [[nodiscard]] Extent extent() const { return {static_cast<uint32_t>(out.rows), static_cast<uint32_t>(out.cols), 32}; }
+
+  template <class Worker>
+  BITMILL_PORTABLE void operator()(Worker& worker, uint32_t band, uint32_t item) const {
+    constexpr uint32_t kSide = kBlockSide, kAcross = kSide / kRunCols;
+    const auto rows = std::min(uint32_t{kSide}, static_cast<uint32_t>(values.rows) - band * kSide);
+    const auto end = static_cast<uint32_t>(values.cols);
+    Extremes extremes;
+    for (uint32_t run = worker.lane; run < rows * kAcross; run += worker.lanes) {
+      const uint32_t col = item * kSide + run % kAcross * kRunCols;
+      if (col < end) extremes.add(load_values(worker, values, band * kSide + run / kAcross, col, end));
+    }
+    const Range range = extremes.range(worker);
+    float* to = static_cast<float*>(out.data) + band * out.cols + item;
+    if (worker.lane == 0) worker.store(to, is_finite(range) ? static_cast<float>(range.magnitude()) : HUGE_VALF);
+  }
+};
+
+struct DenseSource {
+  bitmill_matrix dense;
+  // For scales that span rows: the largest magnitude of each block, or of the whole tensor.
+  bitmill_matrix magnitudes{};
+
+  static uint32_t grid_lanes(const Packed& weight) {
+    return weight.format.sharing == Sharing::row ? lanes_for(weight.group / kRunCols) : 1;
+  }
+  static bool checks_grids(const Packed& /*weight*/) { return true; }
+  static bool checks_codes(const Packed& /*weight*/) { return false; }
+
+  template <class Worker>
+  BITMILL_PORTABLE Grid grid(Worker& worker, const Packed& weight, uint32_t row, uint32_t group) const {
+    const Range range = range_of(worker, weight, row, group);
+    const float multiplier = factor(worker, weight, row).multiplier;
+    if (!is_finite(range) || !std::isfinite(multiplier)) {
+      worker.report({row, Flaw::dense_not_finite, group});
+      return {};
+    }
+    const Grid chosen = choose_grid(weight, range, multiplier);
+    if (std::isfinite(chosen.scale)) return chosen;
+    worker.report({row, Flaw::scale_overflows, group, range.magnitude()});
+    return {};
+  }
+
+  template <class Worker>
+  BITMILL_PORTABLE RowFactor factor(Worker& worker, const Packed& weight, uint32_t /*row*/) const {
+    const float multiplier =
+        weight.format.has_row_factors() ? nvfp4_multiplier(load<float>(worker, magnitudes.data)) : 1;
+    return {.multiplier = multiplier, .divisor = 0};
+  }
+
+  template <int kBits, class Worker>
+  BITMILL_PORTABLE Run<kBits> run(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
+    const RunValues values = load_values(worker, dense, row, col, weight.k);
+    const float multiplier = weight.read_factor(worker, row).multiplier;
+    const uint32_t end = std::min(col + kRunCols, weight.k);
+    Run<kBits> run;
+    BITMILL_ROLLED
+    for (uint32_t group = col / weight.group, first = col; first < end; first = ++group * weight.group) {
+      const Grid grid = weight.read_grid(worker, row, group);
+      Run<kBits> codes;
+      if (grid.scale == 0 || weight.is_cleared(grid)) {
+        codes.flip(static_cast<uint32_t>(grid.zero));
+      } else {
+        codes = choose_codes<kBits>(weight.format, grid, multiplier, values);
+      }
+      run.replace_from(first - col, codes);
+    }
+    return run;
+  }
+
+ private:
+  template <class Worker>
+  BITMILL_PORTABLE Range range_of(Worker& worker, const Packed& weight, uint32_t row, uint32_t group) const {
+    if (weight.format.sharing != Sharing::row) {
+      return {0,
+              load<float>(worker, magnitudes, weight.format.sharing == Sharing::block ? row / kBlockSide : 0, group)};
+    }
+    const uint32_t first = group * weight.group, end = std::min(first + weight.group, weight.k);
+    Extremes extremes;
+    for (uint32_t col = first + worker.lane * kRunCols; col < end; col += worker.lanes * kRunCols) {
+      extremes.add(load_values(worker, dense, row, col, end));
+    }
+    return extremes.range(worker);
+  }
+};
+
+}  // namespace bitmill::packing

@@ -1,0 +1,132 @@
+// Packing moves codes by runs: 16 neighbours in a row, in a few registers.
+#pragma once
+
+#include <bitmill/bitmill.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/portable.hpp"
+#include "format/layout.hpp"
+#include "format/numbers.hpp"
+
+namespace bitmill::packing {
+
+constexpr uint32_t kRunCols = kFragmentCols;
+
+// The first code is in the lowest bits.
+template <int kBits>
+struct Run {
+  static constexpr uint32_t kPerWord = 64 / kBits, kWords = kRunCols / kPerWord;
+  static constexpr uint64_t kMask = (uint64_t{1} << kBits) - 1;
+  static constexpr uint64_t kOnes = ~uint64_t{0} / kMask;  // a 1 in each code of a word
+
+  std::array<uint64_t, kWords> words{};
+
+  // Of code(0) to code(15).
+  template <class Code>
+  BITMILL_PORTABLE static Run of(const Code& code) {
+    Run run;
+    BITMILL_UNROLLED
+    for (uint32_t i = 0; i < kRunCols; ++i) run.words[i / kPerWord] |= (code(i) & kMask) << i % kPerWord * kBits;
+    return run;
+  }
+
+  // The same with one copy of `code`, for a long one.
+  template <class Code>
+  BITMILL_PORTABLE static Run one_by_one(const Code& code) {
+    Run run;
+    BITMILL_ROLLED
+    for (uint32_t i = 0; i < kRunCols; ++i) {
+      const uint64_t next = code(i);
+      BITMILL_UNROLLED
+      for (uint32_t word = 0; word < kWords; ++word) {
+        const uint64_t above = word + 1 < kWords ? run.words[(word + 1) % kWords] : next;
+        run.words[word] = run.words[word] >> kBits | above << (64 - kBits);
+      }
+    }
+    return run;
+  }
+
+  [[nodiscard]] BITMILL_PORTABLE uint32_t operator[](uint32_t i) const {
+    return static_cast<uint32_t>(words[i / kPerWord] >> i % kPerWord * kBits & kMask);
+  }
+
+  // Flips these bits in every code.
+  BITMILL_PORTABLE void flip(uint32_t bits) {
+    BITMILL_UNROLLED
+    for (uint32_t word = 0; word < kWords; ++word) words[word] ^= bits * kOnes;
+  }
+
+  // Takes the other's codes from the one at `first` on.
+  BITMILL_PORTABLE void replace_from(uint32_t first, const Run& other) {
+    BITMILL_UNROLLED
+    for (uint32_t word = 0; word < kWords; ++word) {
+      const uint32_t kept = first - std::min(first, word * kPerWord);
+      const uint64_t taken = kept >= kPerWord ? 0 : ~uint64_t{0} << kept * kBits;
+      words[word] = (words[word] & ~taken) | (other.words[word] & taken);
+    }
+  }
+};
+
+// What one load or store moves.
+template <class T, size_t kCount>
+struct alignas(sizeof(T) * kCount) Vector {
+  std::array<T, kCount> parts;
+};
+
+template <class T, class Worker>
+BITMILL_PORTABLE T load(const Worker& worker, const void* from) {
+  return worker.template load<T>(from);
+}
+
+template <class T, class Worker>
+BITMILL_PORTABLE T load(const Worker& worker, const bitmill_matrix& matrix, uint32_t row, uint32_t col) {
+  return load<T>(worker, static_cast<const T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride);
+}
+
+// The bits of a row's elements from `col` on, as many as fill a run. The first stands in for any from `end` on.
+template <int kBits, class T, class Worker>
+BITMILL_PORTABLE Run<kBits> load_run(const Worker& worker, const bitmill_matrix& matrix, uint32_t row, uint32_t col,
+                                     uint32_t end) {
+  constexpr uint32_t kElementBits = 8 * sizeof(T), kElements = kRunCols * kBits / kElementBits;
+  constexpr uint32_t kVectorWords = kBits == 4 ? 1 : 2;
+  using Words = Vector<uint64_t, kVectorWords>;
+  const T* from = static_cast<const T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride;
+  Run<kBits> run;
+  if (matrix.col_stride == 1 && col + kElements <= end && worker.can_load(from, sizeof(Words))) {
+    BITMILL_UNROLLED
+    for (uint32_t word = 0; word < Run<kBits>::kWords; word += kVectorWords) {
+      const auto vector = load<Words>(worker, from + word * 64 / kElementBits);
+      run.words[word] = vector.parts.front();
+      run.words[word + kVectorWords - 1] = vector.parts.back();
+    }
+    return run;
+  }
+  const T first = load<T>(worker, from);
+  BITMILL_UNROLLED
+  for (uint32_t i = 0; i < kElements; ++i) {
+    const uint64_t bits = i != 0 && i < end - col ? load<T>(worker, from + i * matrix.col_stride) : first;
+    run.words[i * kElementBits / 64] |= bits << i * kElementBits % 64;
+  }
+  return run;
+}
+
+// The exact value of a float or a byte.
+template <class Worker>
+BITMILL_PORTABLE float load_number(const Worker& worker, const bitmill_matrix& matrix, uint32_t row, uint32_t col) {
+  if (matrix.dtype == BITMILL_F32) return load<float>(worker, matrix, row, col);
+  if (matrix.dtype == BITMILL_F16 || matrix.dtype == BITMILL_BF16) {
+    const auto bits = load<uint16_t>(worker, matrix, row, col);
+    return matrix.dtype == BITMILL_F16 ? from_f16(bits) : from_bf16(bits);
+  }
+  const auto byte = load<uint8_t>(worker, matrix, row, col);
+  if (matrix.dtype == BITMILL_E4M3) return from_e4m3(byte);
+  if (matrix.dtype == BITMILL_E8M0) return from_e8m0(byte);
+  return matrix.dtype == BITMILL_I8 ? static_cast<float>(static_cast<int8_t>(byte)) : static_cast<float>(byte);
+}
+
+}  // namespace bitmill::packing
