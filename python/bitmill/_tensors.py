@@ -20,6 +20,8 @@ def _code_matrix(codes: Any, layout: str) -> View:
     view = settled_view(codes, "codes")
     if len(view.shape) == 3 and layout.lower() == "matmul-nbits":
         n, blocks, size = view.shape
+        if view.strides[1:] == (size, 1):
+            return View(view.owner, view.address, view.dtype, view.device, (n, blocks * size), view.strides[::2], False)
         return NUMPY.matrix(to_numpy(codes).reshape(n, blocks * size), "codes", 0)
     if len(view.shape) != 2:
         raise ValueError(f"codes has shape {view.shape}; pass a matrix")
