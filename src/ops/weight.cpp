@@ -1,7 +1,10 @@
 #include "ops/weight.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
 #include "cuda/gpu.hpp"
@@ -9,6 +12,19 @@
 #include "ops/product.hpp"
 
 namespace bitmill::ops {
+namespace {
+
+// Listing a weight's kernels takes as long as packing a small one, and a model's experts are thousands of a few kinds.
+void load_kernels_once(int device, const Layout& layout) {
+  thread_local std::array<std::pair<int, Layout>, 8> recent{};
+  thread_local size_t next = 0;
+  const std::pair kind(device, layout);
+  if (std::ranges::find(recent, kind) != recent.end()) return;
+  load_kernels(device, plan::Operation::matmul, layout);
+  recent[next++ % recent.size()] = kind;
+}
+
+}  // namespace
 
 Weight::Weight(const Storage& storage, int its_device, void* buffer, size_t buffer_bytes)
     : Storage(storage),
@@ -26,7 +42,7 @@ Weight::Weight(const Storage& storage, int its_device, void* buffer, size_t buff
   }
   if (device == BITMILL_CPU) return;
   if (buffer != nullptr) gpu::check_pointer(device, buffer, "buffer");
-  load_kernels(device, plan::Operation::matmul, layout);
+  load_kernels_once(device, layout);
 }
 
 std::string describe(const Storage& storage) {
