@@ -18,7 +18,7 @@ struct PlacedPiece {
 };
 
 struct PieceSource {
-  const PlacedPiece* pieces;
+  const PlacedPiece* pieces;  // read like the rest of the argument, which could not hold any number of them
   uint32_t count;
   Axis axis;
   const int32_t* map;  // the result's, or null if that is not gathered

@@ -95,8 +95,9 @@ BITMILL_PORTABLE Run<kBits> round_to_integers(Zeros zeros, Grid grid, const RunV
   const int after = zeros == Zeros::fractional ? 0 : static_cast<int>(grid.zero);
   return round_each<kBits>(values, [=](double value) {
     // Adding 1.5 * 2^52 rounds to an integer and leaves it in the low bits, with no call of the maths library.
-    const auto steps = static_cast<int32_t>(std::bit_cast<int64_t>(value / scale + before + 0x1.8p52));
-    return std::min(std::max(steps + after, low), high);
+    // The values of a neighbouring group may lie far off this grid, so the sum is one that can wrap.
+    const auto steps = static_cast<uint32_t>(std::bit_cast<uint64_t>(value / scale + before + 0x1.8p52));
+    return std::min(std::max(static_cast<int>(steps + after), low), high);
   });
 }
 
