@@ -19,6 +19,11 @@ def test_the_benchmark_of_host_cost(tmp_path):
     assert re.search(r"^bitmill.torch.Linear( +[\d.]+x?){4}$", output, re.MULTILINE)
 
 
+def test_the_benchmark_of_packing(tmp_path):
+    output = run_program("benchmarks/packing.py", "--device", "cpu", "--rounds", "1", folder=tmp_path).stdout
+    assert re.search(r"^import awq( +[\d.]+){4}$", output, re.MULTILINE)
+
+
 def test_the_benchmark_of_fusion(tmp_path):
     options = "--model", "tiny", "--formats", "fp8-block", "-m", "2", "--rounds", "1"
     output = run_program("benchmarks/fusion.py", *options, folder=tmp_path).stdout
