@@ -16,7 +16,6 @@ namespace {
 
 // Enough for the maps of an act-order join, or the blocks' magnitudes of a large model's head.
 constexpr size_t kScratchBytes = size_t{512} << 10;
-constexpr size_t kRoomAlignment = 16;
 
 // A GPU gets as many as calls have ever packed on it at once.
 class Scratches {
@@ -51,7 +50,7 @@ Scratches& scratches() {
 }  // namespace
 
 GpuPacker::GpuPacker(int device, void* stream)
-    : device_(device), stream_(stream), scratch_(scratches().take(device, stream)), used_bytes_(kRoomAlignment) {}
+    : device_(device), stream_(stream), scratch_(scratches().take(device, stream)) {}
 
 GpuPacker::~GpuPacker() {
   try {

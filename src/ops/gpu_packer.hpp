@@ -39,6 +39,7 @@ class GpuPacker final : public packing::Packer {
 
  private:
   enum class Mode : uint8_t { dry, writing };
+  static constexpr size_t kRoomAlignment = 16;
 
   template <class Pass>
   void launch(const Pass& pass, Mode mode);
@@ -46,7 +47,7 @@ class GpuPacker final : public packing::Packer {
   int device_;
   void* stream_;
   Scratch scratch_;
-  size_t used_bytes_;
+  size_t used_bytes_ = kRoomAlignment;
   std::vector<Buffer> large_rooms_;
   bool running_ = false, checking_ = false;
 };
