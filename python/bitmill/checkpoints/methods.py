@@ -37,7 +37,7 @@ _SIGNS = {
 _SIGN = re.compile(rf"\.({'|'.join(_SIGNS.values())}|scales|codebooks)$")
 
 
-def _readers(config: Setting) -> dict[str, Callable[[Settings], Method]]:
+def readers(config: Setting) -> dict[str, Callable[[Settings], Method]]:
     return {
         "gptq": Gptq,
         "awq": Awq,
@@ -58,14 +58,14 @@ def find_method(folder: Folder, config: Setting) -> tuple[Setting, Method] | Non
     if (found := find_quantization(folder, config)) is None:
         return None
     label, settings = found
-    name, readers = method_name(label), _readers(config)
+    name, known = method_name(label), readers(config)
     if name in _UNSUPPORTED:
         said = str(settings.sections[0]["quant_method"])
         if not settings.sections[0]["quant_method"]:
             said += f", and the settings are those of {_UNSUPPORTED[name]}"
         raise CheckpointError(f"{label.file}: {said}, which is not supported; {_ADVICE}")
-    if (reader := (readers | {"mistral": Mistral}).get(name)) is None:
-        raise label.unsupported(f"one of {', '.join(readers).replace('-fp8', '_fp8')}")
+    if (reader := (known | {"mistral": Mistral}).get(name)) is None:
+        raise label.unsupported(f"one of {', '.join(known).replace('-fp8', '_fp8')}")
     return label, reader(settings)
 
 

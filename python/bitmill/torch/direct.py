@@ -24,13 +24,19 @@ _release = getattr(_C, "_cuda_cudaCachingAllocator_raw_delete", None)  # a build
 HELPERS = {getattr(torch, name): name for name in (*FLOATS, "int32", "int64")}, operand, _allocate, _release
 
 
+def settle_activations(x: Tensor, options: dict[str, Any]) -> None:
+    """With fewer tokens than `activations_from`, x stays as it is. A traced graph serves every M, so it cannot choose."""
+    activations, least = options.pop("activations", None), options.pop("activations_from", 0)
+    if activations is not None and not (least and x.numel() < least * x.shape[-1]):
+        options["activations"] = activations_code(activations)
+
+
 def multiply(x: Tensor, memory: Tensor, layout: str, options: dict[str, Any]) -> Any:
     """As `bitmill.matmul`, on packed bytes and their layout. It uses up `options`; see `operators.OPTIONS`."""
     dtype = options.pop("out_dtype", None)
     if dtype is not None and output_type(dtype, (dtype_name(x.dtype), "float32")) != "float32":
         dtype = None
-    if (activations := options.get("activations")) is not None:
-        options["activations"] = activations_code(activations)
+    settle_activations(x, options)
     if (gate := options.get("gate")) is not None:
         options["gate"] = gate_code(gate)
     handle, device, index = attached(memory, layout)

@@ -129,7 +129,7 @@ class Linear(PackedModule):
             options["fast_accumulation"] = self.fast_accumulation
         if self.invariant or self.out_dtype is not None:
             options["invariant"], options["out_dtype"] = self.invariant, self.out_dtype
-        return product(x, self, options)
+        return product(x, self._buffers["packed_bytes"], self._layout, options)
 
     _outputs: Callable[..., Tensor] = _multiply  # a joined layer's are only some of those
 

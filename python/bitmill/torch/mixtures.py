@@ -6,12 +6,11 @@ import torch
 from torch import _C, Tensor, is_grad_enabled
 
 from bitmill import _core
-from bitmill._arguments import activations_code
 from bitmill._stacks import Stack
 from bitmill.experts import Settings, attach
 from bitmill.gating import GateActivation
 from bitmill.torch import layout
-from bitmill.torch.direct import HELPERS
+from bitmill.torch.direct import HELPERS, settle_activations
 from bitmill.torch.operators import NO_GRADIENT, define, is_tracked, ops
 from bitmill.torch.products import is_watched, overload
 
@@ -20,7 +19,7 @@ Stacks: TypeAlias = tuple[Tensor, Tensor, str, str, GateActivation, float | None
 # A router's packed bytes, their layout, and all of `_ROUTER`.
 Chooser: TypeAlias = tuple[Tensor, str, dict[str, Any]]
 
-# The keys are the C ABI's names, in the operator's order.
+# The keys are in the operator's order. All but `activations_from` are the C ABI's names.
 _OPTIONS = {
     "up_bias": None,
     "down_bias": None,
@@ -32,6 +31,7 @@ _OPTIONS = {
     "weights_on_input": False,
     "invariant": False,
     "activations": None,
+    "activations_from": 0,
     "out_dtype": None,
 }
 _ROUTER = ("bias", "choice_bias", "top_k", "scoring", "renormalize", "groups", "top_groups")
@@ -64,8 +64,7 @@ def _mix(x: Tensor, ids: Any, weights: Any, stacks: Stacks, options: dict[str, A
     handle, device, index = attached(stacks)
     chooser = None if router is None else (layout.attached(router[0], router[1])[0], router[2])
     dtype = options.pop("out_dtype", None)
-    if (activations := options.get("activations")) is not None:
-        options["activations"] = activations_code(activations)
+    settle_activations(x, options)
     stream = 0 if index == _core.CPU else _C._cuda_getCurrentRawStream(index)
     return handle.moe_tensors(device, x, ids, weights, options, chooser, dtype, stream, HELPERS)
 
@@ -114,9 +113,9 @@ define(
     "(Tensor x, Tensor? ids, Tensor? weights, "
     "Tensor up_bytes, Tensor down_bytes, str up_layout, str down_layout, str activation, float? limit, int shared, "
     "Tensor? up_bias, Tensor? down_bias, Tensor? expert_map, Tensor? residual, Tensor? gamma, float epsilon, "
-    "float routed_scale, bool weights_on_input, bool invariant, str? activations, ScalarType? out_dtype, "
-    "Tensor? router_bytes, str? router_layout, Tensor? router_bias, Tensor? choice_bias, int? top_k, int? scoring, "
-    "bool? renormalize, int? groups, int? top_groups) -> Tensor",
+    "float routed_scale, bool weights_on_input, bool invariant, str? activations, int activations_from, "
+    "ScalarType? out_dtype, Tensor? router_bytes, str? router_layout, Tensor? router_bias, Tensor? choice_bias, "
+    "int? top_k, int? scoring, bool? renormalize, int? groups, int? top_groups) -> Tensor",
     _moe,
     _moe_like,
 )

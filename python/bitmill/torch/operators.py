@@ -20,7 +20,8 @@ NO_GRADIENT = (
     "or train only what comes after the quantized ones and detach its input"
 )
 
-# A product's options are one dict with some of these keys. They are the C ABI's names, in the operator's order.
+# A product's options are one dict with some of these keys. They are in the operator's order, and all but the last are
+# the C ABI's names.
 OPTIONS = {
     "bias": None,
     "activations": None,
@@ -33,6 +34,7 @@ OPTIONS = {
     "invariant": False,
     "out_dtype": None,
     "gate_limit": None,
+    "activations_from": 0,
 }
 
 _library = torch.library.Library("bitmill", "DEF")
@@ -121,7 +123,7 @@ define(
     "matmul",
     "(Tensor x, Tensor packed_bytes, str layout, Tensor? bias, str? activations, Tensor? activation_scale, "
     "bool fast_accumulation, Tensor? gamma, float epsilon, str? gate, Tensor? residual, bool invariant, "
-    "ScalarType? out_dtype=None, float? gate_limit=None) -> Tensor",
+    "ScalarType? out_dtype=None, float? gate_limit=None, int activations_from=0) -> Tensor",
     _matmul,
     _matmul_like,
 )

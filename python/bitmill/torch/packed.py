@@ -22,7 +22,7 @@ _HELD = ("_blank", "_latest", "_layout")  # what `_hold` sets, beside the buffer
 BUFFERS = ("packed_bytes", "packed_layout")
 
 
-def _bytes_of(weight: Weight) -> Tensor:
+def packed_bytes_of(weight: Weight) -> Tensor:
     """A new tensor on the weight's storage. Whatever torch then does to that storage, the weight follows."""
     if weight._tensor is None:
         handle = weight._handle
@@ -58,7 +58,7 @@ class PackedModule(torch.nn.Module):  # type: ignore[misc]
         """With `memory`, the weight only describes it."""
         self._layout, self._latest = layout_of(weight), weakref.ref(weight)
         self._blank = Weight._over(weight._spec, None, weight._origin, kind_for(_core.CPU, weight._origin, moved=True))
-        self.register_buffer("packed_bytes", _bytes_of(weight) if memory is None else memory)
+        self.register_buffer("packed_bytes", packed_bytes_of(weight) if memory is None else memory)
         # An exported module loads a state by comparing shapes alone, so this empty tensor's stands for the layout.
         with torch.inference_mode(False):
             self.register_buffer("packed_layout", self.packed_bytes.new_empty((0, zlib.crc32(self._layout.encode()))))

@@ -12,7 +12,7 @@ import bitmill
 from bitmill._arguments import FLOATS, Activations, boolean, output_type, read_norm
 from bitmill.torch.direct import multiply
 from bitmill.torch.operators import NO_GRADIENT, OPTIONS, is_tracked, ops
-from bitmill.torch.packed import PackedModule, PackedWeight
+from bitmill.torch.packed import PackedWeight
 
 _TENSORS = {
     "bias": "bias",
@@ -83,7 +83,7 @@ def matmul(
     if activations is not None or activation_scale is not None or fast_accumulation:
         options["activations"], options["activation_scale"] = activations, activation_scale
         options["fast_accumulation"] = bool(fast_accumulation)
-    return product(x, w, options)
+    return product(x, w._buffers["packed_bytes"], w._layout, options)
 
 
 def torch_dtype(out_dtype: Any) -> Any:
@@ -91,18 +91,17 @@ def torch_dtype(out_dtype: Any) -> Any:
     return out_dtype if isinstance(out_dtype, torch.dtype) else getattr(torch, output_type(out_dtype, FLOATS))
 
 
-def product(x: Tensor, w: PackedModule, options: dict[str, Any]) -> Tensor:
-    """`options` holds some of `OPTIONS`."""
-    memory = w._buffers["packed_bytes"]  # Module's own lookup costs about a microsecond
+def product(x: Tensor, memory: Tensor, layout: str, options: dict[str, Any]) -> Tensor:
+    """On a weight's packed bytes. `options` holds some of `OPTIONS`."""
     needs_operator = is_watched(x) or (is_grad_enabled() and x.requires_grad)
     for key in options:
         each = options[key] if key in _TENSORS else None
         if each is not None and (not isinstance(each, Tensor) or (is_grad_enabled() and each.requires_grad)):
             needs_operator = True
     if not needs_operator:
-        return multiply(x, memory, w._layout, options)
+        return multiply(x, memory, layout, options)
     operator = overload(ops.matmul, {name: options.get(key) for key, name in _TENSORS.items()}, x=x)
-    return operator(x, memory, w._layout, *[options.get(key, default) for key, default in OPTIONS.items()])
+    return operator(x, memory, layout, *[options.get(key, default) for key, default in OPTIONS.items()])
 
 
 def scaled_mm(

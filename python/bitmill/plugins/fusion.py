@@ -1,0 +1,106 @@
+"""Folds a decoder layer's gate, router, norms and residuals into its products.
+
+An adapter names the classes whose `forward` it knows, and the functions here change instances of those. They need a
+`quant_method` with a `bitmill` attribute on each layer that is ours.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from torch import Tensor
+from torch.nn import Module
+
+from bitmill.gating import GateActivation
+from bitmill.plugins.experts import Experts
+from bitmill.plugins.linear import Linear, Norm
+from bitmill.plugins.recipes import DENSE_FORMATS
+from bitmill.routers import Rule
+from bitmill.torch.layout import layout_of
+from bitmill.torch.packed import packed_bytes_of
+from bitmill.weights import quantize
+
+
+def ours(layer: Module | None) -> Linear | Experts | None:
+    """What runs the layer, unless the engine does."""
+    return getattr(getattr(layer, "quant_method", None), "bitmill", None)
+
+
+def _multiply(layer: Module, x: Tensor, norm: Norm | None = None, residual: Tensor | None = None) -> Tensor:
+    return layer.quant_method.bitmill.multiply(layer, x, layer.bias, norm, residual)
+
+
+class _Applied(Module):  # type: ignore[misc]
+    """Stands where a gate was, since the product before it has applied that."""
+
+    def forward(self, x: Tensor, *_: Any) -> Tensor:
+        return x
+
+
+def fuse_gate(mlp: Module, activation: GateActivation) -> bool:
+    """For a module that computes down_proj(act_fn(gate_up_proj(x)))."""
+    if not isinstance(linear := ours(mlp.gate_up_proj), Linear):
+        return False
+    linear.gate, mlp.act_fn = activation, _Applied()
+    return True
+
+
+class Mixer(Module):  # type: ignore[misc]
+    """A router and its experts in one call. It keeps a packed copy of the router's weight, which is small."""
+
+    def __init__(self, router: Module, experts: Module, rule: Rule) -> None:
+        super().__init__()
+        self.parts = router, experts  # in a tuple, so that they keep their one place and name in the model
+        self.fields = rule.fields()
+        self.layout = ""
+        self.register_buffer("packed", None, persistent=False)
+
+    def process_weights_after_loading(self) -> None:
+        dense = self.parts[0].weight.data
+        weight = quantize(dense, DENSE_FORMATS[dense.dtype])
+        if self.packed is None:
+            self.packed, self.layout = packed_bytes_of(weight), layout_of(weight)
+        else:
+            self.packed.copy_(packed_bytes_of(weight))
+
+    def forward(
+        self, x: Tensor, expert_map: Tensor | None = None, norm: Norm | None = None, residual: Tensor | None = None
+    ) -> Tensor:
+        router, experts = self.parts
+        chooser = self.packed, self.layout, {**self.fields, "bias": router.bias, "choice_bias": None}
+        return experts.quant_method.bitmill.mix(experts, x, chooser, expert_map, norm, residual)
+
+
+@dataclass(frozen=True, eq=False)
+class Decoder:
+    """A layer that computes x += attention(norm(x)), and then x += mlp(norm(x)), on one rank."""
+
+    attention_norm: Module  # these two have a `weight` and a `variance_epsilon`
+    mlp_norm: Module
+    attention: Module  # which first calls `qkv_proj`, and last `o_proj`
+    mlp: Module  # a Mixer, or a module that has been through `fuse_gate`
+
+    def linear_layers(self) -> list[Module]:
+        mlp = [] if isinstance(self.mlp, Mixer) else [self.mlp.gate_up_proj, self.mlp.down_proj]
+        return [self.attention.qkv_proj, self.attention.o_proj, *mlp]
+
+    def take_projections(self) -> None:
+        """The attention module then maps the joined q, k and v to the heads."""
+        for layer in (self.attention.qkv_proj, self.attention.o_proj):
+            layer.quant_method.bitmill.is_passed_by = True
+
+    def attend(self, x: Tensor, attention: Callable[[Tensor], Tensor]) -> Tensor:
+        """`attention` calls that module on the joined q, k and v."""
+        heads = attention(_multiply(self.attention.qkv_proj, x, _norm(self.attention_norm)))
+        return _multiply(self.attention.o_proj, heads, residual=x)
+
+    def feed_forward(self, x: Tensor, *, adds: bool = True) -> Tensor:
+        """Without `adds`, the caller adds x."""
+        norm, residual = _norm(self.mlp_norm), x if adds else None
+        if isinstance(self.mlp, Mixer):
+            return self.mlp(x, None, norm, residual)
+        return _multiply(self.mlp.down_proj, _multiply(self.mlp.gate_up_proj, x, norm), residual=residual)
+
+
+def _norm(module: Module) -> Norm:
+    return module.weight, module.variance_epsilon

@@ -1,0 +1,48 @@
+"""The one line of the engine's log that says what runs where, and why."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from torch.nn import Module
+
+import bitmill
+from bitmill.plugins.fusion import ours
+from bitmill.plugins.linear import Linear
+
+_NAMES_SHOWN = 4
+
+
+def decline(layer: Module, reason: object) -> None:
+    layer.bitmill_declined = str(reason)
+
+
+def _counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+
+
+def _names(names: list[str]) -> str:
+    """Layers that differ only in their numbers are named once."""
+    kinds = list(dict.fromkeys(re.sub(r"\.\d+(?=\.|$)", ".*", name) for name in names))
+    return ", ".join(kinds[:_NAMES_SHOWN]) + (", ..." if len(kinds) > _NAMES_SHOWN else "")
+
+
+def summary(engine: str, layers: Iterable[tuple[str, Module]], fused: Counter[str], unfused: str = "") -> str:
+    """`layers` has the model's linear layers, blocks of experts and heads. `unfused` says why no more is fused."""
+    taken, left = Counter[str](), defaultdict[str, list[str]](list)
+    for name, layer in layers:
+        if (runner := ours(layer)) is None:
+            left[getattr(layer, "bitmill_declined", "dense")].append(name)
+            continue
+        kind, slot = ("linear layers", runner.slot) if isinstance(runner, Linear) else ("blocks of experts", runner.up)
+        least = runner.options.get("activations_from")
+        activations = f" (FP8 activations from {least} tokens)" if least else ""
+        taken[f"{kind} {'rounded to' if slot.recipe.rounds else 'in'} {slot.recipe.format}{activations}"] += 1
+    line = f"bitmill {bitmill.__version__} runs {_counted(taken) or 'no layer'}."
+    if +fused:
+        line += f" It fuses {_counted(fused)}."
+    if unfused and taken:
+        line += f" No more is fused: {unfused}."
+    if left:
+        line += f" {engine} runs " + "; ".join(f"{_names(names)} ({reason})" for reason, names in left.items()) + "."
+    return line

@@ -1,0 +1,65 @@
+"""Decides whether bitmill takes a layer, from the checkpoint's settings and the GPU."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from bitmill.checkpoints import CheckpointError
+from bitmill.checkpoints.config import Setting, Settings
+from bitmill.checkpoints.labels import method_name
+from bitmill.checkpoints.methods import readers
+from bitmill.checkpoints.schemes import Scheme
+from bitmill.info import find_gpu
+from bitmill.plugins.switches import skipped_layers
+
+HOPPER = 90
+_FIRST_WITH_FP8, _FIRST_WITH_FP4 = 89, 100  # the capabilities from which tensor cores have these types
+
+
+class Declined(Exception):
+    """A layer is left to the engine. The text says why, and ends up in the log."""
+
+
+def read_scheme(settings: Mapping[str, Any], name: str) -> Scheme:
+    """`settings` is a checkpoint's quantization_config, which the engine's own rules have narrowed to one layer.
+
+    The readers of `bitmill.load` check it, so a setting that they do not know leaves the layer to the engine.
+    """
+    section = Setting("the checkpoint", "quantization_config", dict(settings))
+    try:
+        read = readers(Setting(section.file, "", {}))[method_name(section["quant_method"])]
+        scheme = read(Settings(section)).expected(name)
+    except CheckpointError as error:
+        raise Declined(str(error).partition("; ")[0]) from error
+    if scheme is None:
+        raise Declined("bitmill and the engine disagree on whether it is quantized")
+    return scheme
+
+
+def check_layer(name: str, scheme: Scheme | None, dtype: torch.dtype, device: torch.device) -> Scheme | None:
+    """The scheme, with FP8 activations only where they gain. None stands for dense weights."""
+    if (skipped := skipped_layers()) and skipped.search(name):
+        raise Declined("BITMILL_SKIP names it")
+    capability = _capability(dtype, device)
+    if scheme is None or scheme.asked is None:
+        return scheme
+    is_integer = scheme.codes.startswith("int")
+    if is_integer or capability >= _FIRST_WITH_FP4 or (scheme.activations and capability == _FIRST_WITH_FP8):
+        raise Declined(f"bitmill has no kernels for {scheme.asked} activations on this device")
+    return scheme if capability == HOPPER else replace(scheme, asked=None)
+
+
+def _capability(dtype: torch.dtype, device: torch.device) -> int:
+    if device.type == "cpu":
+        return 0
+    if device.type != "cuda" or torch.version.hip:
+        raise Declined("bitmill runs on NVIDIA GPUs and on CPUs")
+    if dtype not in (torch.float16, torch.bfloat16):
+        raise Declined(f"on a GPU, bitmill takes no activations of {dtype}")
+    try:
+        gpu = find_gpu(f"cuda:{torch.cuda.current_device()}")
+    except RuntimeError as error:
+        raise Declined(str(error)) from error
+    return 0 if gpu is None else gpu.capability

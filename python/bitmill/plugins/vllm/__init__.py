@@ -1,0 +1,51 @@
+"""Adapts the plug-in to vLLM."""
+
+import functools
+import os
+from typing import Any
+
+from torch.nn import Module
+from vllm import envs
+from vllm.config import VllmConfig
+from vllm.model_executor.layers.quantization import register_quantization_config
+from vllm.model_executor.model_loader.base_loader import BaseModelLoader
+
+from bitmill.plugins.switches import rounding_format
+from bitmill.plugins.vllm.configs import CONFIGS, DenseConfig
+from bitmill.plugins.vllm.models import fingerprint, prepare
+
+
+def register() -> None:
+    for name, config in CONFIGS.items():
+        register_quantization_config(name)(config)
+    # vLLM keys its compiled graphs by the values of these variables, and reuses one without tracing the model.
+    envs.environment_variables["BITMILL_PLUGIN"] = fingerprint
+    _prepare_each_model()
+    if rounding_format():
+        _give_dense_models_a_config()
+        # To reload in place, vLLM would need each dense weight's memory. It makes this choice for its own rounding too.
+        if envs.VLLM_RELOAD_MODE == "auto":
+            os.environ["VLLM_RELOAD_MODE"] = "layerwise"
+
+
+def _prepare_each_model() -> None:
+    """vLLM has no hook between building a model and loading its weights, and a gate must be known before packing."""
+    create = BaseModelLoader.create_model
+
+    @functools.wraps(create)
+    def create_model(self: Any, vllm_config: Any, model_config: Any, prefix: str = "") -> Module:
+        model = create(self, vllm_config, model_config, prefix)
+        prepare(model, vllm_config, model_config)
+        return model
+
+    BaseModelLoader.create_model = create_model
+
+
+def _give_dense_models_a_config() -> None:
+    """A model hands its config to just those layers that may be quantized."""
+    find = VllmConfig._get_quantization_config
+
+    def find_config(model_config: Any, load_config: Any) -> Any:
+        return find(model_config, load_config) or DenseConfig()
+
+    VllmConfig._get_quantization_config = staticmethod(find_config)

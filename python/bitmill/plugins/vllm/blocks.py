@@ -1,0 +1,158 @@
+"""The blocks of vLLM's models whose `forward` bitmill knows, and the fused ones that replace them.
+
+Classes go by their exact names, since a subclass may compute something else.
+"""
+
+from collections import Counter
+from types import MethodType
+from typing import Any
+
+from torch import Tensor
+from torch.nn import Module
+from vllm.distributed import tensor_model_parallel_all_reduce
+from vllm.model_executor.layers.activation import GeluAndMul, SiluAndMul
+from vllm.model_executor.layers.fused_moe.router.fused_topk_router import FusedTopKRouter
+from vllm.model_executor.layers.linear import UnquantizedLinearMethod
+
+from bitmill.gating import GateActivation
+from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
+from bitmill.plugins.recipes import DENSE_FORMATS
+from bitmill.plugins.vllm.methods import take_dense
+from bitmill.routers import Rule
+
+_OWN, _TRANSFORMERS = "vllm.model_executor.models.", "transformers.models."
+_MLPS = {
+    *("llama.LlamaMLP", "mistral.MistralMLP", "qwen3.Qwen3MLP", "qwen3_moe.Qwen3MoeMLP"),
+    *("gemma2.Gemma2MLP", "gemma3.Gemma3MLP", "gemma4.Gemma4MLP"),
+    *("llama.modeling_llama.LlamaMLP", "gemma.modeling_gemma.GemmaMLP"),
+    *("qwen2.modeling_qwen2.Qwen2MLP", "qwen2_moe.modeling_qwen2_moe.Qwen2MoeMLP"),
+}
+_ROUTERS = {"qwen3_moe.Qwen3MoeSparseMoeBlock": "gate", "mixtral.MixtralMoE": "gate", "gpt_oss.MLPBlock": "router"}
+# The models whose loop over the layers takes a residual of None, with the names of a layer's attention and MLP.
+_MODELS = {
+    "llama.LlamaModel": ("llama.LlamaDecoderLayer", "self_attn", "mlp"),
+    "mistral.MistralModel": ("mistral.MistralDecoderLayer", "self_attn", "mlp"),
+    "mixtral.MixtralModel": ("mixtral.MixtralDecoderLayer", "self_attn", "block_sparse_moe"),
+    "qwen3.Qwen3Model": ("qwen3.Qwen3DecoderLayer", "self_attn", "mlp"),
+    "qwen3_vl.Qwen3LLMModel": ("qwen3.Qwen3DecoderLayer", "self_attn", "mlp"),
+    "qwen3_moe.Qwen3MoeModel": ("qwen3_moe.Qwen3MoeDecoderLayer", "self_attn", "mlp"),
+    "qwen3_vl_moe.Qwen3MoeLLMModel": ("qwen3_moe.Qwen3MoeDecoderLayer", "self_attn", "mlp"),
+    "gpt_oss.GptOssModel": ("gpt_oss.TransformerBlock", "attn", "mlp"),
+    "llama.modeling_llama.LlamaModel": ("llama.modeling_llama.LlamaDecoderLayer", "self_attn", "mlp"),
+    "qwen2.modeling_qwen2.Qwen2Model": ("qwen2.modeling_qwen2.Qwen2DecoderLayer", "self_attn", "mlp"),
+}
+
+
+def _kind(module: Module) -> str:
+    return f"{type(module).__module__}.{type(module).__name__}".removeprefix(_OWN).removeprefix(_TRANSFORMERS)
+
+
+def fuse(model: Module, config: Any) -> tuple[Counter[str], str]:
+    """How many of each were fused, and why no more were."""
+    fused, parallel = Counter[str](), config.parallel_config
+    if config.lora_config is not None:
+        return fused, "LoRA adapters need each product alone"
+    modules = list(model.modules())
+    if parallel.tensor_parallel_size * parallel.data_parallel_size * parallel.prefill_context_parallel_size == 1:
+        unfused = "" if any(_kind(module) in _MODELS for module in modules) else "bitmill does not know these layers"
+    else:
+        unfused = "a residual must follow the sum over the ranks"
+    fused["routers"] = sum(_fuse_router(module, config) for module in modules if _kind(module) in _ROUTERS)
+    stacks = [module for module in modules if _kind(module) in _MODELS and not unfused]
+    decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack)]
+    fused["gates"] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
+    for layer, decoder in decoders:
+        _fuse_layer(layer, decoder)
+    fused["layers' norms and residuals"] = len(decoders)
+    for stack in stacks:  # the final norm, or the next stage of a pipeline, takes the last residual apart
+        next(each for each in reversed(stack.layers) if hasattr(each, "input_layernorm")).bitmill_is_last = True
+    return fused, unfused
+
+
+def _activation(mlp: Module) -> GateActivation | None:
+    function = getattr(mlp.act_fn, "act", mlp.act_fn)  # around transformers' models, vLLM wraps it
+    if not hasattr(mlp, "gate_up_proj"):
+        return None
+    if type(function) is GeluAndMul:
+        return "gelu_tanh" if function.approximate == "tanh" else "gelu"
+    return "silu" if type(function) is SiluAndMul else None
+
+
+def _fuse_gate(mlp: Module) -> bool:
+    return (activation := _activation(mlp)) is not None and fuse_gate(mlp, activation)
+
+
+def _fuse_router(block: Module, config: Any) -> bool:
+    """The fused block passes vLLM's runner by, so that must have nothing to do but route and add up the ranks."""
+    runner, router, parallel = block.experts, getattr(block, _ROUTERS[_kind(block)]), config.parallel_config
+    is_plain = (
+        ours(runner.routed_experts) is not None
+        and type(runner.router) is FusedTopKRouter
+        and type(router.quant_method) is UnquantizedLinearMethod
+        and router.weight.dtype == config.model_config.dtype in DENSE_FORMATS
+        and runner.shared_experts is None
+        and parallel.data_parallel_size == parallel.prefill_context_parallel_size == 1
+        and not (parallel.enable_eplb or runner.moe_config.is_sequence_parallel)
+        and not config.aux_output_config.enable_return_routed_experts
+    )
+    if is_plain:
+        rule = Rule(runner.router.top_k, runner.router.scoring_func, runner.router.renormalize, 0, 0, 1.0)
+        block.bitmill_mixer = Mixer(router, runner.routed_experts, rule)
+        block.forward = MethodType(_mix_ranks if parallel.tensor_parallel_size > 1 else _mix, block)
+    return is_plain
+
+
+def _mix(block: Module, x: Tensor) -> Tensor:
+    return block.bitmill_mixer(x)
+
+
+def _mix_ranks(block: Module, x: Tensor) -> Tensor:
+    return tensor_model_parallel_all_reduce(block.bitmill_mixer(x, block.experts.expert_map))
+
+
+def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
+    """The layers that can be fused whole. bitmill takes their dense products too, if it runs any of the others."""
+    kind, attention_name, mlp_name = _MODELS[_kind(stack)]
+    found = []
+    for layer in stack.layers:
+        if _kind(layer) != kind or getattr(layer, "ada_rms_norm_t_cond", None) is not None:
+            continue
+        attention, mlp = getattr(layer, attention_name), getattr(layer, mlp_name)
+        mlp = getattr(mlp, "bitmill_mixer", mlp)
+        is_known = isinstance(mlp, Mixer) or (_kind(mlp) in _MLPS and _activation(mlp))
+        if not (is_known and hasattr(attention, "qkv_proj")):
+            continue
+        decoder = Decoder(layer.input_layernorm, layer.post_attention_layernorm, attention, mlp)
+        linears, format = decoder.linear_layers(), DENSE_FORMATS.get(layer.input_layernorm.weight.dtype)
+        if format and (isinstance(mlp, Mixer) or any(map(ours, linears))):
+            for linear in linears:
+                take_dense(linear.prefix, linear, format)
+        if all(map(ours, linears)):
+            found.append((layer, decoder))
+    return found
+
+
+def _fuse_layer(layer: Module, decoder: Decoder) -> None:
+    decoder.take_projections()
+    layer.bitmill_decoder, layer.bitmill_is_last = decoder, False
+    is_own = type(layer).__module__.startswith(_OWN)
+    forward = _gpt_oss_forward if _kind(layer).startswith("gpt_oss") else _forward if is_own else _transformers_forward
+    layer.forward = MethodType(forward, layer)
+
+
+def _forward(layer: Module, positions: Tensor, hidden_states: Tensor, residual: Tensor | None, **_: Any) -> Any:
+    """vLLM's layers hand on two terms, which the next norm adds. A fused one hands on their sum, and None."""
+    decoder = layer.bitmill_decoder
+    x = hidden_states if residual is None else hidden_states + residual
+    x = decoder.attend(x, lambda qkv: decoder.attention(positions=positions, hidden_states=qkv))
+    return (decoder.feed_forward(x, adds=False), x) if layer.bitmill_is_last else (decoder.feed_forward(x), None)
+
+
+def _gpt_oss_forward(layer: Module, hidden_states: Tensor, positions: Tensor, residual: Tensor | None) -> Any:
+    return _forward(layer, positions, hidden_states, residual)
+
+
+def _transformers_forward(layer: Module, hidden_states: Tensor, **arguments: Any) -> Tensor:
+    decoder = layer.bitmill_decoder
+    x = decoder.attend(hidden_states, lambda qkv: decoder.attention(hidden_states=qkv, **arguments)[0])
+    return decoder.feed_forward(x)
