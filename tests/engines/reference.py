@@ -33,7 +33,8 @@ def distances(logits, reference):
 
 def assert_near(logits, reference, kind):
     """Rounding may send a token to another expert, which changes all of its logits, so a few may be further off."""
-    assert distances(logits, reference).flatten().quantile(0.8) <= BOUNDS[kind]
+    found = distances(logits, reference)
+    assert found.flatten().quantile(0.8) <= BOUNDS[kind], found
 
 
 def assert_greedy(tokens, reference, kind):

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 from contextlib import contextmanager
+from unittest import mock
 
 import pytest
 
@@ -78,18 +79,14 @@ class Engine:
 @contextmanager
 def start(folder, dtype=None, *, compiles=False, **options):
     """The engine's `log` is the plug-in's line, where the model is in this process."""
-    dtype, lines = dtype or ("bfloat16" if HAS_GPU else "float16"), []
-    handler = logging.Handler()
-    handler.emit = lambda record: lines.append(record.getMessage())
-    logging.getLogger("vllm.bitmill").addHandler(handler)
-    llm = None
+    dtype, llm = dtype or ("bfloat16" if HAS_GPU else "float16"), None
     try:
-        llm = vllm.LLM(str(folder), dtype=dtype, skip_tokenizer_init=True, **engine_options(compiles) | options)
-        engine = Engine(llm, folder, dtype, "\n".join(lines))
+        with mock.patch.object(logging.getLogger("vllm.bitmill"), "handle") as log:  # vLLM resets handlers as it starts
+            llm = vllm.LLM(str(folder), dtype=dtype, skip_tokenizer_init=True, **engine_options(compiles) | options)
+        engine = Engine(llm, folder, dtype, "\n".join(call.args[0].getMessage() for call in log.call_args_list))
         yield engine
         engine.llm = None
     finally:
-        logging.getLogger("vllm.bitmill").removeHandler(handler)
         if llm is not None:
             llm.llm_engine.engine_core.shutdown()
         del llm

@@ -14,11 +14,6 @@ from torch.nn import Module
 from bitmill.gating import GateActivation
 from bitmill.plugins.experts import Experts
 from bitmill.plugins.linear import Linear, Norm
-from bitmill.plugins.recipes import DENSE_FORMATS
-from bitmill.routers import Rule
-from bitmill.torch.layout import layout_of
-from bitmill.torch.packed import packed_bytes_of
-from bitmill.weights import quantize
 
 
 def ours(layer: Module | None) -> Linear | Experts | None:
@@ -45,29 +40,20 @@ def fuse_gate(mlp: Module, activation: GateActivation) -> bool:
     return True
 
 
-class Mixer(Module):  # type: ignore[misc]
-    """A router and its experts in one call. It keeps a packed copy of the router's weight, which is small."""
+@dataclass(frozen=True, eq=False)
+class Mixer:
+    """A router's linear layer and its experts, both ours, in one call."""
 
-    def __init__(self, router: Module, experts: Module, rule: Rule) -> None:
-        super().__init__()
-        self.parts = router, experts  # in a tuple, so that they keep their one place and name in the model
-        self.fields = rule.fields()
-        self.layout = ""
-        self.register_buffer("packed", None, persistent=False)
+    router: Module
+    experts: Module
+    rule: dict[str, Any]  # a `Rule`'s fields
 
-    def process_weights_after_loading(self) -> None:
-        dense = self.parts[0].weight.data
-        weight = quantize(dense, DENSE_FORMATS[dense.dtype])
-        if self.packed is None:
-            self.packed, self.layout = packed_bytes_of(weight), layout_of(weight)
-        else:
-            self.packed.copy_(packed_bytes_of(weight))
-
-    def forward(
+    def __call__(
         self, x: Tensor, expert_map: Tensor | None = None, norm: Norm | None = None, residual: Tensor | None = None
     ) -> Tensor:
-        router, experts = self.parts
-        chooser = self.packed, self.layout, {**self.fields, "bias": router.bias, "choice_bias": None}
+        router, experts = self.router, self.experts
+        fields = {**self.rule, "bias": router.bias, "choice_bias": None}
+        chooser = router.packed, router.quant_method.bitmill.slot.layout, fields
         return experts.quant_method.bitmill.mix(experts, x, chooser, expert_map, norm, residual)
 
 

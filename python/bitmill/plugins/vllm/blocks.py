@@ -11,8 +11,6 @@ from torch import Tensor
 from torch.nn import Module
 from vllm.distributed import tensor_model_parallel_all_reduce
 from vllm.model_executor.layers.activation import GeluAndMul, SiluAndMul
-from vllm.model_executor.layers.fused_moe.router.fused_topk_router import FusedTopKRouter
-from vllm.model_executor.layers.linear import UnquantizedLinearMethod
 
 from bitmill.gating import GateActivation
 from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
@@ -85,21 +83,23 @@ def _fuse_gate(mlp: Module) -> bool:
 def _fuse_router(block: Module, config: Any) -> bool:
     """The fused block passes vLLM's runner by, so that must have nothing to do but route and add up the ranks."""
     runner, router, parallel = block.experts, getattr(block, _ROUTERS[_kind(block)]), config.parallel_config
+    experts, format = runner.routed_experts, DENSE_FORMATS.get(config.model_config.dtype)
     is_plain = (
-        ours(runner.routed_experts) is not None
-        and type(runner.router) is FusedTopKRouter
-        and type(router.quant_method) is UnquantizedLinearMethod
-        and router.weight.dtype == config.model_config.dtype in DENSE_FORMATS
+        type(runner.router).__name__ in ("FusedTopKRouter", "CPURouter")
         and runner.shared_experts is None
         and parallel.data_parallel_size == parallel.prefill_context_parallel_size == 1
         and not (parallel.enable_eplb or runner.moe_config.is_sequence_parallel)
         and not config.aux_output_config.enable_return_routed_experts
     )
-    if is_plain:
-        rule = Rule(runner.router.top_k, runner.router.scoring_func, runner.router.renormalize, 0, 0, 1.0)
-        block.bitmill_mixer = Mixer(router, runner.routed_experts, rule)
-        block.forward = MethodType(_mix_ranks if parallel.tensor_parallel_size > 1 else _mix, block)
-    return is_plain
+    if not (is_plain and format and ours(experts)):
+        return False
+    take_dense(router.prefix, router, format)
+    if not ours(router):
+        return False
+    rule = Rule(experts.top_k, experts.scoring_func, experts.renormalize, 0, 0, 1.0)
+    block.bitmill_mixer = Mixer(router, experts, rule.fields())
+    block.forward = MethodType(_mix_ranks if parallel.tensor_parallel_size > 1 else _mix, block)
+    return True
 
 
 def _mix(block: Module, x: Tensor) -> Tensor:
