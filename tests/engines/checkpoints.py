@@ -62,8 +62,23 @@ def dense_model(folder, kind, **fields):
                 parameter.mul_(torch.linspace(0.5, 1.5, len(parameter)).roll(len(key)))
             elif not key.endswith("norm.weight"):
                 parameter.normal_(std=0.5 if "embed" in key and not model.config.tie_word_embeddings else 0.05)
+            if count := own.get("num_experts") or own.get("num_local_experts"):
+                _settle_routing(key, parameter, count, transposed=kind == "gpt_oss")
     model.bfloat16().save_pretrained(folder)
     return folder
+
+
+def _settle_routing(key, parameter, count, transposed):
+    """Routers read only the first columns, which only embeddings write, so no rounding can change a token's experts."""
+    if "embed" in key:
+        parameter[:, :count] = torch.rand(len(parameter), count).argsort() / 2
+    elif key.endswith("layernorm.weight"):
+        parameter[:count] = 1
+    elif re.search(r"\.(gate|router)\.weight", key):
+        parameter.copy_(2 * torch.eye(*parameter.shape)[torch.randperm(count)])
+    elif "o_proj" in key or "down_proj" in key:
+        is_last = key.endswith("bias") or (transposed and parameter.ndim == 3)
+        parameter.narrow(-1 if is_last else -2, 0, count).div_(100)
 
 
 def _words(fields, bits):

@@ -32,9 +32,7 @@ def distances(logits, reference):
 
 
 def assert_near(logits, reference, kind):
-    """Rounding may send a token to another expert, which changes all of its logits, so a few may be further off."""
-    found = distances(logits, reference)
-    assert found.flatten().quantile(0.8) <= BOUNDS[kind], found
+    assert distances(logits, reference).max() <= BOUNDS[kind], distances(logits, reference)
 
 
 def assert_greedy(tokens, reference, kind):

@@ -62,6 +62,7 @@ class Experts:
             Slot(recipe_for(shard), shard, prefix=prefix, count=block.count)
             for prefix, shard in zip(("w13_", "w2_"), block.shards(), strict=True)
         )
+        self.rounds = self.up.recipe.rounds
         # Some GPTQ checkpoints have biases that their architecture lacks, which only loading shows.
         self._may_have_bias = block.has_bias or "qweight" in self.up.recipe.tables
         self.has_bias = block.has_bias

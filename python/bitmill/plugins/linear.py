@@ -39,6 +39,7 @@ class Linear:
 
     def __init__(self, recipe: Recipe, shard: Shard, *, invariant: bool) -> None:
         self.slot = Slot(recipe, shard)
+        self.rounds = recipe.rounds
         self.gate: GateActivation | None = None
         self.is_passed_by = False
         self.options: dict[str, Any] = {}

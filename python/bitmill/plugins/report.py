@@ -37,7 +37,7 @@ def summary(engine: str, layers: Iterable[tuple[str, Module]], fused: Counter[st
         kind, slot = ("linear layers", runner.slot) if isinstance(runner, Linear) else ("blocks of experts", runner.up)
         least = runner.options.get("activations_from")
         activations = f" (FP8 activations from {least} tokens)" if least else ""
-        taken[f"{kind} {'rounded to' if slot.recipe.rounds else 'in'} {slot.recipe.format}{activations}"] += 1
+        taken[f"{kind} {'rounded to' if runner.rounds else 'in'} {slot.recipe.format}{activations}"] += 1
     line = f"bitmill {bitmill.__version__} runs {_counted(taken) or 'no layer'}."
     if +fused:
         line += f" It fuses {_counted(fused)}."

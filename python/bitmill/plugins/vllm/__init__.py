@@ -1,7 +1,6 @@
 """Adapts the plug-in to vLLM."""
 
 import functools
-import os
 from typing import Any
 
 from torch.nn import Module
@@ -9,7 +8,9 @@ from vllm import envs
 from vllm.config import VllmConfig
 from vllm.model_executor.layers.quantization import register_quantization_config
 from vllm.model_executor.model_loader.base_loader import BaseModelLoader
+from vllm.model_executor.model_loader.reload import direct
 
+from bitmill.plugins.fusion import ours
 from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.vllm.configs import CONFIGS, DenseConfig
 from bitmill.plugins.vllm.models import fingerprint, prepare
@@ -21,11 +22,8 @@ def register() -> None:
     # vLLM keys its compiled graphs by the values of these variables, and reuses one without tracing the model.
     envs.environment_variables["BITMILL_PLUGIN"] = fingerprint
     _prepare_each_model()
-    if rounding_format():
-        _give_dense_models_a_config()
-        # To reload in place, vLLM would need each dense weight's memory. It makes this choice for its own rounding too.
-        if envs.VLLM_RELOAD_MODE == "auto":
-            os.environ["VLLM_RELOAD_MODE"] = "layerwise"
+    _give_dense_models_a_config()
+    _reload_rounded_models_by_layer()
 
 
 def _prepare_each_model() -> None:
@@ -46,6 +44,17 @@ def _give_dense_models_a_config() -> None:
     find = VllmConfig._get_quantization_config
 
     def find_config(model_config: Any, load_config: Any) -> Any:
-        return find(model_config, load_config) or DenseConfig()
+        return find(model_config, load_config) or (DenseConfig() if rounding_format() else None)
 
     VllmConfig._get_quantization_config = staticmethod(find_config)
+
+
+def _reload_rounded_models_by_layer() -> None:
+    """To reload in place, vLLM would need each dense weight's memory. It makes this choice for its own rounding too."""
+    refusal = direct._module_refusal
+
+    def module_refusal(model: Module) -> str | None:
+        rounds = any(runner.rounds for layer in model.modules() if (runner := ours(layer)))
+        return "BITMILL_QUANTIZE" if rounds else refusal(model)
+
+    direct._module_refusal = module_refusal

@@ -97,7 +97,7 @@ class LinearMethod(LinearMethodBase):  # type: ignore[misc]
     def __init__(self, linear: Linear, *, has_weights: bool = False) -> None:
         """With `has_weights`, it takes over a dense layer that vLLM has built."""
         self.bitmill = linear
-        self.uses_meta_device = linear.slot.recipe.rounds and not has_weights
+        self.uses_meta_device = linear.rounds and not has_weights
 
     def create_weights(self, layer: Module, *_: Any, **__: Any) -> None:
         layer.input_size_per_partition = self.bitmill.slot.shard.k  # latent attention reads it
@@ -158,7 +158,7 @@ class ExpertsMethod(FusedMoEMethodBase):  # type: ignore[misc]
     def __init__(self, moe: Any, experts: Experts) -> None:
         super().__init__(moe)
         self.bitmill = experts
-        self.uses_meta_device = experts.up.recipe.rounds
+        self.uses_meta_device = experts.rounds
         self.weight_dtype = experts.up.recipe.format  # gpt-oss's loader asks
 
     def maybe_roundup_sizes(self, hidden_size: int, *_: Any, **__: Any) -> tuple[int, int]:
