@@ -24,7 +24,9 @@ class Platform(CpuPlatform):
 
 def install():
     import vllm._cpu_ops
+    import vllm.v1.worker.cpu_worker
 
     for name in operators.NAMES:
         setattr(vllm._cpu_ops, name, getattr(operators, name))
+    vllm.v1.worker.cpu_worker.warmup_kernels = lambda *_, **__: None  # which would try every kind of sampling
     torch.ops._C.init_cpu_memory_env = lambda nodes: None
