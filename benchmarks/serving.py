@@ -18,7 +18,7 @@ from serving_engine import MOST_TOKENS, Job, run
 from serving_models import MODELS
 
 _USABLE_MEMORY = 0.92  # vLLM's default share of the GPU
-_BLOCK = 16  # tokens in a page of the cache
+_SPARE_TOKENS = 256  # vLLM keeps a page of its cache for itself
 
 
 class Child:
@@ -92,7 +92,7 @@ def main() -> None:
             list(pool.map(lambda name: MODELS[name].write(folder / name), arms))
         torch.cuda.empty_cache()
         for name in arms:
-            cache_bytes = MODELS[name].cache_bytes_per_token * (max(*options.batches, 4) * MOST_TOKENS + _BLOCK)
+            cache_bytes = MODELS[name].cache_bytes_per_token * (max(*options.batches, 4) * MOST_TOKENS + _SPARE_TOKENS)
             for arm in arms[name]:
                 job = Job(name, arm, folder / name, tuple(options.batches), cache_bytes, options.profile)
                 log = (options.json.parent if options.json else folder) / f"{name}-{arm}.log"
