@@ -2,9 +2,9 @@
 
 import pytest
 import torch
-from vllm_support import HAS_GPU, needs_gpu, start
 
 from reference import assert_near, distances, prompts, reference_logits
+from vllm_support import HAS_GPU, needs_gpu, start
 
 FORMATS = {
     "gptq": "int4-g",

@@ -6,11 +6,11 @@ import re
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from vllm_support import HAS_GPU, needs_gpu, start, vllm
 
 import bitmill
 from checkpoints import PROJECTIONS, dense_model, quantized_model, save_with
 from reference import assert_greedy, assert_near, distances, prompts, reference_logits
+from vllm_support import HAS_GPU, needs_gpu, start, vllm
 
 
 def _packed(model):
@@ -173,7 +173,7 @@ def test_a_lora_request_beside_a_plain_one(make, tmp_path):
             {"moe_intermediate_size": 384, "mlp_only_layers": [0], "intermediate_size": 384},
             {},
         ),
-        ("qwen3_moe", "gptq-act-order", {"mlp_only_layers": [0]}, {}),
+        ("qwen3_moe", "gptq-act-order", {}, {}),
         ("qwen3_moe", "awq", {"mlp_only_layers": [0], "intermediate_size": 384}, {"enable_expert_parallel": True}),
         ("gpt_oss", "mxfp4", {}, {}),
     ],

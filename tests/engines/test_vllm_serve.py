@@ -10,9 +10,9 @@ import urllib.request
 
 import pytest
 import transformers
-from vllm_support import engine_options
 
 from reference import NEW_TOKENS, assert_greedy, prompts, reference_logits
+from vllm_support import engine_options
 
 _MOST_SECONDS = 300
 

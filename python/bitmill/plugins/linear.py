@@ -46,7 +46,8 @@ class Linear:
         if invariant:  # which also rules out a choice of activations by the batch
             self.options = {"invariant": True}
         elif recipe.has_fp8_activations:
-            self.options = {"activations": "fp8", "activations_from": _FP8_TOKENS}
+            # The engines' own kernels accumulate so too, and it errs far less than rounding x to FP8 does.
+            self.options = {"activations": "fp8", "activations_from": _FP8_TOKENS, "fast_accumulation": True}
 
     def create_weights(self, layer: Module) -> None:
         recipe, shard = self.slot.recipe, self.slot.shard

@@ -25,9 +25,11 @@ HELPERS = {getattr(torch, name): name for name in (*FLOATS, "int32", "int64")}, 
 
 
 def settle_activations(x: Tensor, options: dict[str, Any]) -> None:
-    """With fewer tokens than `activations_from`, x stays as it is. A traced graph serves every M, so it cannot choose."""
+    """With fewer tokens than `activations_from`, x stays as it is. One traced graph serves every M."""
     activations, least = options.pop("activations", None), options.pop("activations_from", 0)
-    if activations is not None and not (least and x.numel() < least * x.shape[-1]):
+    if least and x.numel() < least * x.shape[-1]:
+        options.pop("fast_accumulation", None)
+    elif activations is not None:
         options["activations"] = activations_code(activations)
 
 

@@ -10,7 +10,6 @@ from torch.nn import Module
 from vllm import envs
 from vllm.config import get_current_vllm_config
 from vllm.model_executor.layers.fused_moe import FusedMoEMethodBase, RoutedExperts
-from vllm.model_executor.layers.fused_moe.router.gate_linear import GateLinear
 from vllm.model_executor.layers.linear import LinearMethodBase, UnquantizedLinearMethod
 from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead, UnquantizedEmbeddingMethod
 from vllm.model_executor.model_loader.reload.layerwise import initialize_online_processing
@@ -56,8 +55,10 @@ def method_for(layer: Module, prefix: str, scheme: Scheme | None) -> Any:
 
     if isinstance(layer, RoutedExperts):
         return ExpertsMethod(layer.moe_config, _experts(layer, recipe_for, scheme))
-    if scheme is None and (isinstance(layer, GateLinear) or prefix.endswith((".gate", "_gate", ".router"))):
+    if scheme is None and prefix.endswith((".gate", "_gate", ".router", ".router.proj")):
         raise Declined("routers are not rounded")
+    if scheme is None and type(layer).forward.__module__ != LinearMethodBase.__module__:
+        raise Declined(f"{type(layer).__name__} may read its dense weight")
     if prefix.endswith(".in_proj"):
         raise Declined("Mamba loads it in a way of its own")
     if isinstance(layer, ParallelLMHead) and layer.num_embeddings_padded != layer.org_vocab_size:

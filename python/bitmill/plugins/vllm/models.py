@@ -14,6 +14,7 @@ from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead
 
 import bitmill
 from bitmill.plugins.fusion import ours
+from bitmill.plugins.recipes import DENSE_FORMATS
 from bitmill.plugins.report import decline, summary
 from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.vllm.blocks import fuse
@@ -27,18 +28,23 @@ def prepare(model: Module, config: Any, model_config: Any) -> None:
     kinds = LinearBase | RoutedExperts | ParallelLMHead
     layers = [(name, layer) for name, layer in model.named_modules() if isinstance(layer, kinds)]
     with set_current_vllm_config(config):
+        runs_any = any(ours(layer) for _, layer in layers)
+        format = rounding_format() or (DENSE_FORMATS.get(model_config.dtype) if runs_any else None)
         for name, layer in layers:
-            if isinstance(layer, ParallelLMHead) and ours(layer) is None:
-                _round_head(name, layer, model, model_config)
+            if format and isinstance(layer, ParallelLMHead) and ours(layer) is None:
+                _take_head(name, layer, format, model, config)
         _fusions[model], unfused = fuse(model, config)
     _logger.info("%s", summary("vLLM", layers, _fusions[model], unfused))
 
 
-def _round_head(name: str, head: Module, model: Module, model_config: Any) -> None:
-    if (format := rounding_format()) is None or not hasattr(head, "weight"):
-        return
-    if sum(each is head.weight for _, each in model.named_parameters(remove_duplicate=False)) > 1:
+def _take_head(name: str, head: Module, format: str, model: Module, config: Any) -> None:
+    """A head is the largest product of all, so it is taken even where it stays dense."""
+    weight, model_config = getattr(head, "weight", None), config.model_config
+    owners = sum(each is weight for _, each in model.named_parameters(remove_duplicate=False))
+    if owners > 1 or model_config.word_embeddings_untied_by_checkpoint:
         decline(head, "it is tied to the embeddings")
+    elif config.speculative_config or config.lora_config:
+        decline(head, "a draft model or an adapter may read its weight")
     elif model_config.runner_type != "generate" or model_config.head_dtype != model_config.dtype:
         decline(head, "vLLM reads its weight")
     else:
