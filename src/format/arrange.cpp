@@ -1,6 +1,7 @@
 #include "format/arrange.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 namespace bitmill {
@@ -46,15 +47,11 @@ int64_t choose_group(const Format& format, const Runs& runs, bool in_order) {
 
 Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
   if (format.is_dense()) return {make_storage(format, n, std::ssize(labels), 0)};
-  std::vector<int32_t> order(labels.size());
-  std::iota(order.begin(), order.end(), 0);
   const bool in_order = std::ranges::is_sorted(labels);
-  if (!in_order) std::ranges::stable_sort(order, {}, [&](int32_t input) { return labels[input]; });
+  std::vector<int32_t> counts(std::ranges::max(labels) + 1);
+  for (const int32_t label : labels) ++counts[label];
   Runs runs;
-  for (size_t i = 0; i < order.size(); ++i) {
-    if (i == 0 || labels[order[i]] != labels[order[i - 1]]) runs.push_back(0);
-    ++runs.back();
-  }
+  std::ranges::copy_if(counts, std::back_inserter(runs), [](int32_t count) { return count != 0; });
 
   format.group = static_cast<int32_t>(choose_group(format, runs, in_order));
   const int64_t k = std::ssize(labels);
@@ -62,14 +59,13 @@ Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels) {
   if (in_order && cols == k) return {make_storage(format, n, k, 0)};
   // It shares its routes with a plain weight of as many columns, which is tuned for the same kernels only if aligned.
   cols = std::min(round_up(cols, kMapUnit), round_up(cols, format.group));
-  Arrangement result{make_storage(format, n, k, cols)};
-  auto next = order.begin();
-  for (const int64_t run : runs) {
-    if (!result.map.empty()) result.map.resize(round_up(result.map.size(), format.group), kPadding);
-    result.map.insert(result.map.end(), next, next + run);
-    next += run;
+  Arrangement result{make_storage(format, n, k, cols), std::vector<int32_t>(cols, kPadding)};
+  // A counting sort, since comparing the inputs would take the host longer than a GPU needs for all the codes.
+  std::vector<int64_t> next(counts.size());
+  for (size_t label = 1; label < counts.size(); ++label) {
+    next[label] = next[label - 1] + round_up(int64_t{counts[label - 1]}, format.group);
   }
-  result.map.resize(cols, kPadding);
+  for (int32_t input = 0; input < k; ++input) result.map[next[labels[input]]++] = input;
   return result;
 }
 

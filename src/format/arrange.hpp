@@ -20,7 +20,8 @@ struct Arrangement {
   }
 };
 
-// Inputs with the same label share their scale. The format's group may become smaller, which repeats scales.
+// Labels count from 0, and inputs with the same one share their scale. The format's group may become smaller, which
+// repeats scales.
 Arrangement arrange(Format format, int64_t n, std::span<const int32_t> labels);
 
 }  // namespace bitmill

@@ -1,6 +1,7 @@
 #include "format/pieces.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
 #include "format/packing/packer.hpp"
@@ -46,34 +47,53 @@ bool keeps_blocks(std::span<const Piece> pieces, Axis axis) {
          });
 }
 
-// Splits the labels' groups wherever the piece's groups do, keeping their order. Returns how many there then are.
-size_t refine(std::span<int32_t> labels, const Piece& piece) {
-  const auto key = [&](size_t input) {
-    return labels[input] * kMaxCols + piece.place(input) / piece.storage.layout.group;
-  };
-  std::vector<int64_t> keys(labels.size());
-  for (size_t input = 0; input < labels.size(); ++input) keys[input] = key(input);
+// The group of each input, among those that have any.
+struct Labels {
+  std::vector<int32_t> of_inputs;
+  int32_t groups = 0;
+};
+
+Labels labels_of(const Piece& piece) {
+  const Layout& layout = piece.storage.layout;
+  Labels labels{std::vector<int32_t>(piece.cols)};
+  std::vector<int32_t> ranks(layout.groups);
+  for (int64_t input = 0; input < piece.cols; ++input) {
+    const uint32_t group = static_cast<uint32_t>(piece.place(input)) / static_cast<uint32_t>(layout.group);
+    labels.of_inputs[input] = static_cast<int32_t>(group);
+    ranks[group] = 1;
+  }
+  for (int32_t& rank : ranks) labels.groups += std::exchange(rank, labels.groups);
+  for (int32_t& label : labels.of_inputs) label = ranks[label];
+  return labels;
+}
+
+// Splits the groups wherever the other's do, keeping their order.
+void refine(Labels& labels, const Labels& other) {
+  if (labels.of_inputs == other.of_inputs) return;
+  const auto key = [&](size_t input) { return labels.of_inputs[input] * kMaxCols + other.of_inputs[input]; };
+  std::vector<int64_t> keys(labels.of_inputs.size());
+  for (size_t input = 0; input < keys.size(); ++input) keys[input] = key(input);
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  for (size_t input = 0; input < labels.size(); ++input) {
-    labels[input] = static_cast<int32_t>(std::ranges::lower_bound(keys, key(input)) - keys.begin());
+  for (size_t input = 0; input < labels.of_inputs.size(); ++input) {
+    labels.of_inputs[input] = static_cast<int32_t>(std::ranges::lower_bound(keys, key(input)) - keys.begin());
   }
-  return keys.size();
+  labels.groups = static_cast<int32_t>(keys.size());
 }
 
 std::vector<int32_t> labels_along_n(std::span<const Piece> pieces) {
-  std::vector<int32_t> labels(pieces[0].cols);
-  size_t groups = 0, most_of_one = 0;
-  for (const Piece& piece : pieces) {
-    std::vector<int32_t> own(labels.size());
-    most_of_one = std::max(most_of_one, refine(own, piece));
-    groups = refine(labels, piece);
+  Labels labels = labels_of(pieces[0]);
+  int32_t most_of_one = labels.groups;
+  for (const Piece& piece : pieces.subspan(1)) {
+    const Labels own = labels_of(piece);
+    most_of_one = std::max(most_of_one, own.groups);
+    refine(labels, own);
   }
   // Two act-orders split each other into groups of one or two inputs, and the padding would be most of the weight.
-  if (!std::ranges::is_sorted(labels) && groups > most_of_one) {
+  if (!std::ranges::is_sorted(labels.of_inputs) && labels.groups > most_of_one) {
     reject("the pieces put their inputs into different groups, as two act-orders do; keep them as separate weights");
   }
-  return labels;
+  return std::move(labels.of_inputs);
 }
 
 std::vector<int32_t> labels_along_k(std::span<const Piece> pieces) {
@@ -83,21 +103,29 @@ std::vector<int32_t> labels_along_k(std::span<const Piece> pieces) {
   std::vector<int32_t> labels;
   int32_t groups = 0;
   for (const Piece& piece : pieces) {
-    std::vector<int32_t> own(piece.cols);
-    const size_t more = refine(own, piece);
-    for (const int32_t label : own) labels.push_back(groups + label);
-    groups += static_cast<int32_t>(more);
+    const Labels own = labels_of(piece);
+    for (const int32_t label : own.of_inputs) labels.push_back(groups + label);
+    groups += own.groups;
   }
   return labels;
 }
 
-// Whether the pieces' groups are the result's as they stand. Sorting the inputs would be most of a small join.
+// Whether the pieces' groups are the result's as they stand. Labelling the inputs would be most of a small join.
 bool share_groups(std::span<const Piece> pieces, Axis axis) {
   const int32_t group = pieces[0].storage.layout.format.group;
   return axis != Axis::k && std::ranges::all_of(pieces, [&](const Piece& piece) {
            return !piece.storage.gathers() && piece.storage.layout.format.group == group &&
                   (group == 0 || piece.first_col % group == 0);
          });
+}
+
+// Whether every piece stores each input where the result does, as those of one act-order do. Padding rules that out,
+// since a piece may hold any codes there.
+bool share_order(std::span<const Piece> pieces, Axis axis, const Arrangement& arrangement) {
+  const std::vector<int32_t>& map = arrangement.map;
+  if ((axis == Axis::k && pieces.size() > 1) || std::ssize(map) != pieces[0].cols) return false;
+  const std::vector<int32_t> places = places_of(map, 0, pieces[0].cols);
+  return std::ranges::all_of(pieces, [&](const Piece& piece) { return piece.places == places; });
 }
 
 }  // namespace
@@ -133,19 +161,20 @@ void assemble(packing::Packer& packer, std::span<const Piece> pieces, Axis axis,
               std::byte* packed) {
   const auto narrow = [](int64_t value) { return static_cast<uint32_t>(value); };
   std::vector<packing::PlacedPiece> placed;
+  const bool as_stored = share_order(pieces, axis, arrangement);
   int64_t start = 0;
   for (const Piece& piece : pieces) {
     placed.push_back({{piece.storage.layout, piece.packed},
-                      packer.hold(piece.places),
+                      as_stored ? nullptr : packer.hold(piece.places),
                       narrow(piece.first_row),
                       narrow(piece.row_step),
-                      narrow(piece.first_col),
+                      as_stored ? 0 : narrow(piece.first_col),
                       narrow(piece.cols),
                       narrow(start)});
     start += axis == Axis::k ? piece.cols : piece.rows;
   }
   const packing::PieceSource source{packer.hold(placed), narrow(std::ssize(placed)), axis,
-                                    packer.hold(arrangement.map)};
+                                    as_stored ? nullptr : packer.hold(arrangement.map)};
   packer.write({arrangement.storage.layout, packed}, source, [](const packing::Fault& fault) {
     reject("piece ", fault.index, " and piece 0 have different global scales in row ", fault.row,
            ", or one multiplies and one divides; a row has only one, so keep them as separate weights");
