@@ -14,8 +14,8 @@ template <int kBits>
     packing::Run<kBits> run = weight.read_run<kBits>(packing::HostWorker{}, index, col);
     if (col + packing::kRunCols > weight.k) run.replace_from(weight.k - col, {});
     if constexpr (kBits == 4) {
-      BITMILL_UNROLLED
-      for (uint32_t i = 0; i < packing::kRunCols; ++i) to[size_t{col} + i] = run[i];
+      const packing::Run<8> bytes = packing::widened(run);
+      std::memcpy(to + col, &bytes, sizeof(bytes));
     } else {
       std::memcpy(to + col * kBits / 8, &run, sizeof(run));
     }

@@ -33,6 +33,14 @@ constexpr Unit unit_of(int word_bits, int bits, Filling filling) {
   return {bits, word_bits};
 }
 
+// Those bits of a field that one word holds.
+struct Part {
+  uint32_t word, shift, mask;
+  uint32_t below;  // how many of the field's bits are lower
+
+  [[nodiscard]] constexpr uint32_t of(uint32_t bits) const { return (bits >> shift & mask) << below; }
+};
+
 struct Fields {
   bitmill_matrix words;  // I32, or for 2, 4 and 8 bits U8
   int bits;
@@ -44,58 +52,41 @@ struct Fields {
   template <class Worker>
   [[nodiscard]] BITMILL_PORTABLE uint32_t at(const Worker& worker, uint32_t row, uint32_t col) const {
     const bool across = packing == Packing::across;
-    const auto word = [&](uint32_t index) -> uint32_t {
-      const uint32_t word_row = across ? row : index, word_col = across ? index : col;
-      if (words.dtype != BITMILL_I32) return packing::load<uint8_t>(worker, words, word_row, word_col);
-      return packing::load<uint32_t>(worker, words, word_row, word_col) + word_addend;
-    };
-    return (field_of(word, across ? col : place_of(row)) + addend) & ((1U << bits) - 1);
+    uint32_t field = 0;
+    for_parts(across ? col : place_of(row), [&](Part part) {
+      const uint32_t word_row = across ? row : part.word, word_col = across ? part.word : col;
+      field |=
+          part.of(words.dtype == BITMILL_I32 ? packing::load<uint32_t>(worker, words, word_row, word_col) + word_addend
+                                             : packing::load<uint8_t>(worker, words, word_row, word_col));
+    });
+    return (field + addend) & ((1U << bits) - 1);
   }
 
-  // The next two are faster, for fields of kBits with no addends. This one needs them to lie across I32 words.
-  template <int kBits, class Worker>
-  [[nodiscard]] BITMILL_PORTABLE uint32_t across_at(const Worker& worker, uint32_t row, uint32_t col) const {
-    constexpr uint32_t kPerWord = 32 / kBits;
-    return packing::load<uint32_t>(worker, words, row, col / kPerWord) >> col % kPerWord * kBits & ((1U << kBits) - 1);
-  }
-
-  // Past the end of the row it holds anything.
-  template <int kBits, class Worker>
-  [[nodiscard]] BITMILL_PORTABLE packing::Run<kBits> run(const Worker& worker, uint32_t row, uint32_t col) const {
-    constexpr uint32_t kPerWord = 32 / kBits;
-    const auto end = static_cast<uint32_t>(words.cols);
-    if (words.dtype != BITMILL_I32) return packing::load_run<kBits, uint8_t>(worker, words, row, col * kBits / 8, end);
-    if (packing == Packing::across) return packing::load_run<kBits, uint32_t>(worker, words, row, col / kPerWord, end);
-    const uint32_t place = place_of(row);
-    const auto each = packing::load_run<32, uint32_t>(worker, words, place / kPerWord, col, end);
-    return packing::Run<kBits>::of([&](uint32_t i) { return each[i] >> place % kPerWord * kBits; });
-  }
-
- private:
   // Of a row's field among those of its column.
   [[nodiscard]] constexpr uint32_t place_of(uint32_t row) const {
     return packing == Packing::down ? row : row / 8 * 8 + row % 8 / 2 + row % 2 * 4;
   }
 
-  // From the words word(0) and on, in the lowest bits. The higher ones hold anything.
-  template <class Word>
-  [[nodiscard]] BITMILL_PORTABLE uint32_t field_of(const Word& word, uint32_t place) const {
-    const uint32_t width = bits;
-    if (words.dtype != BITMILL_I32) return word(place * width / 8) >> place * width % 8;
-    if (filling == Filling::padded) return word(place / (32 / width)) >> place % (32 / width) * width;
+  // Calls visit with each Part of the field at this place among its neighbours.
+  template <class Visit>
+  BITMILL_PORTABLE void for_parts(uint32_t place, const Visit& visit) const {
+    const uint32_t width = bits, mask = (1U << width) - 1;
+    if (words.dtype != BITMILL_I32) return visit(Part{place * width / 8, place * width % 8, mask, 0});
+    if (filling == Filling::padded) return visit(Part{place / (32 / width), place % (32 / width) * width, mask, 0});
     // Every 32 fields fill as many words as one has bits.
     const uint32_t first = place / 32 * width, index = place % 32;
     if (filling == Filling::stream || width == 8) {
       const uint32_t own = first + index * width / 32, shift = index * width % 32;
-      return shift + width > 32 ? word(own) >> shift | word(own + 1) << (32 - shift) : word(own) >> shift;
+      visit(Part{own, shift, mask, 0});
+      if (shift + width > 32) visit(Part{own + 1, 0, mask >> (32 - shift), 32 - shift});
+      return;
     }
-    // The planes that hold a field's lowest b bits take b words.
-    const auto plane = [&](uint32_t thickness, uint32_t below) -> uint32_t {
-      if ((width & thickness) == 0) return 0;
+    BITMILL_ROLLED
+    for (uint32_t thickness = 4, below = 0; thickness != 0; below += width & thickness, thickness /= 2) {
+      // The planes that hold a field's lowest b bits take b words.
       const uint32_t start = index * thickness;
-      return (word(first + below + start / 32) >> start % 32 & ((1U << thickness) - 1)) << below;
-    };
-    return plane(4, 0) | plane(2, width & 4) | plane(1, width & 6);
+      if ((width & thickness) != 0) visit(Part{first + below + start / 32, start % 32, (1U << thickness) - 1, below});
+    }
   }
 };
 

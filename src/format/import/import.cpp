@@ -73,13 +73,14 @@ void import_layer(packing::Packer& packer, const Layer& layer, const bitmill_ten
                   std::byte* packed) {
   const Arrangement& arrangement = grouping.arrangement;
   const Format& format = layer.format;
-  const packing::LayerSource source{
-      .codes = {codes_by_output(layer, *tensors.codes), layer.bits, layer.scheme.codes, layer.scheme.filling},
-      .scales = scales_by_output(layer, *tensors.scales),
-      .zeros = zero_points(layer, tensors.zeros),
-      .map = packer.hold(arrangement.map),
-      .groups = packer.hold(grouping.groups),
-      .lift = static_cast<uint32_t>(format.zeros == Zeros::none ? middle_code(format.codes) - layer.middle() : 0)};
+  const int lift = format.zeros == Zeros::none ? middle_code(format.codes) - layer.middle() : 0;
+  const packing::LayerSource source{.codes = {.fields = {codes_by_output(layer, *tensors.codes), layer.bits,
+                                                         layer.scheme.codes, layer.scheme.filling},
+                                              .map = packer.hold(arrangement.map),
+                                              .lift = static_cast<uint32_t>(lift)},
+                                    .scales = scales_by_output(layer, *tensors.scales),
+                                    .zeros = zero_points(layer, tensors.zeros),
+                                    .groups = packer.hold(grouping.groups)};
   check_values(packer, layer, tensors);
   packer.write({arrangement.storage.layout, packed}, source, {});
   packer.write_map(arrangement.storage, arrangement.map, packed);

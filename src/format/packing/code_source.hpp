@@ -49,38 +49,38 @@ struct CodeSource {
     return {.multiplier = reciprocal, .divisor = divisor};
   }
 
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE Run<kBits> run(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
-    if constexpr (kBits == 4) {
-      Run<4> run = nibbles(worker, weight, row, col);
-      if (weight.format.scales != Scales::e4m3) return run;
-      // A stored scale of NVFP4 has no sign and is never zero, so the codes take over both. A run is one group.
-      constexpr uint32_t kE2m1Sign = 8;
-      const float scale = load_number(worker, scales, row, col / kRunCols);
-      run.flip(scale < 0 ? kE2m1Sign : 0);
-      return scale == 0 ? Run<4>{} : run;
-    } else {
-      Run<kBits> run =
-          load_run<kBits, std::conditional_t<kBits == 8, uint8_t, uint16_t>>(worker, codes, row, col, weight.k);
-      if (!weight.has_integers()) check(worker, run, row, col, weight.largest_code, 0);
-      run.flip(offset);
-      return run;
-    }
+  template <class Worker, class Patch>
+  BITMILL_PORTABLE void read(Worker& worker, const Packed& weight, Patch& patch) const {
+    patch.fill_rows(weight.n, [&](uint32_t row) {
+      if constexpr (Patch::kBits == 4) {
+        auto strip = nibbles<Patch::kRuns>(worker, weight, row, patch.col);
+        if (weight.format.scales == Scales::e4m3) take_over_signs(worker, weight, row, patch.col, strip);
+        return strip;
+      } else {
+        return wide_codes<Patch::kBits, Patch::kRuns>(worker, weight, row, patch.col);
+      }
+    });
   }
 
  private:
   // Reports the first code whose bits below the highest exceed `largest`, or that has one of the `forbidden`.
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE static void check(Worker& worker, const Run<kBits>& run, uint32_t row, uint32_t col,
+  template <int kBits, size_t kRuns, class Worker>
+  BITMILL_PORTABLE static void check(Worker& worker, const Strip<kBits, kRuns>& strip, uint32_t row, uint32_t col,
                                      uint32_t largest, uint32_t forbidden) {
     using Own = Run<kBits>;
     constexpr uint64_t kHighest = Own::kOnes << (kBits - 1);
-    BITMILL_UNROLLED
-    for (uint32_t word = 0; word < Own::kWords; ++word) {
-      const uint64_t bits = run.words[word];
+    const auto word_at = [&](uint32_t word) { return strip[word / Own::kWords].words[word % Own::kWords]; };
+    const auto bad_bits = [&](uint64_t bits) {
       // The sum carries into the highest bit of each code that is too large.
-      const uint64_t carries = ((bits & ~kHighest) + (~kHighest - largest * Own::kOnes)) & kHighest;
-      const uint64_t bad = carries | (bits & forbidden * Own::kOnes);
+      return (((bits & ~kHighest) + (~kHighest - largest * Own::kOnes)) & kHighest) | (bits & forbidden * Own::kOnes);
+    };
+    uint64_t any = 0;
+    BITMILL_UNROLLED
+    for (uint32_t word = 0; word < kRuns * Own::kWords; ++word) any |= bad_bits(word_at(word));
+    if (any == 0) return;
+    BITMILL_VECTORISED
+    for (uint32_t word = 0; word < kRuns * Own::kWords; ++word) {
+      const uint64_t bits = word_at(word), bad = bad_bits(bits);
       if (bad == 0) continue;
       uint32_t i = 0;
       while ((bad >> i * kBits & Own::kMask) == 0) ++i;
@@ -89,17 +89,45 @@ struct CodeSource {
     }
   }
 
-  template <class Worker>
-  BITMILL_PORTABLE Run<4> nibbles(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
-    if (codes.dtype == BITMILL_U4X2) return load_run<4, uint8_t>(worker, codes, row, col / 2, cdiv(weight.k, 2U));
-    Run<8> bytes = load_run<8, uint8_t>(worker, codes, row, col, weight.k);
+  template <int kBits, size_t kRuns, class Worker>
+  BITMILL_PORTABLE Strip<kBits, kRuns> wide_codes(Worker& worker, const Packed& weight, uint32_t row,
+                                                  uint32_t col) const {
+    using Element = std::conditional_t<kBits == 8, uint8_t, uint16_t>;
+    auto strip = load_strip<kBits, Element, kRuns>(worker, codes, row, col, weight.k);
+    if (!weight.has_integers()) check(worker, strip, row, col, weight.largest_code, 0);
+    BITMILL_UNROLLED
+    for (uint32_t i = 0; i < kRuns; ++i) strip[i].flip(offset);
+    return strip;
+  }
+
+  template <size_t kRuns, class Worker>
+  BITMILL_PORTABLE Strip<4, kRuns> nibbles(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
+    if (codes.dtype == BITMILL_U4X2)
+      return load_strip<4, uint8_t, kRuns>(worker, codes, row, col / 2, cdiv(weight.k, 2U));
+    auto bytes = load_strip<8, uint8_t, kRuns>(worker, codes, row, col, weight.k);
     constexpr uint64_t kHighest = Run<8>::kOnes << 7;
     BITMILL_UNROLLED
-    for (uint64_t& word : bytes.words) {  // the highest bits are added apart, so that no byte carries into the next
+    for (uint32_t i = 0; i < 2 * kRuns;
+         ++i) {  // the highest bits are added apart, so that no byte carries into the next
+      uint64_t& word = bytes[i / 2].words[i % 2];
       word = ((word & ~kHighest) + offset * Run<8>::kOnes) ^ (word & kHighest);
     }
     check(worker, bytes, row, col, 15, 0x80);
-    return Run<4>::of([&](uint32_t i) { return bytes[i]; });
+    return strip_of<kRuns>(0, 1, kRuns, [&](uint32_t i) { return narrowed(bytes[i]); });
+  }
+
+  // A stored scale of NVFP4 has no sign and is never zero, so the codes take over both. A run is one group.
+  template <size_t kRuns, class Worker>
+  BITMILL_PORTABLE void take_over_signs(Worker& worker, const Packed& weight, uint32_t row, uint32_t col,
+                                        Strip<4, kRuns>& strip) const {
+    constexpr uint32_t kE2m1Sign = 8;
+    const uint32_t first = col / kRunCols;
+    strip = strip_of<kRuns>(first, 1, weight.groups, [&](uint32_t group) {
+      const float scale = load_number(worker, scales, row, group);
+      Run<4> run = strip[kRuns == 1 ? 0 : group - first];
+      run.flip(scale < 0 ? kE2m1Sign : 0);
+      return scale == 0 ? Run<4>{} : run;
+    });
   }
 
   // Unsigned, and 0 after a fault.

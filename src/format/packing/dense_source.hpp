@@ -13,21 +13,25 @@
 
 namespace bitmill::packing {
 
-// As load_run.
-template <class Worker>
-BITMILL_PORTABLE RunValues load_values(const Worker& worker, const bitmill_matrix& dense, uint32_t row, uint32_t col,
-                                       uint32_t end) {
-  if (dense.dtype == BITMILL_F32) return std::bit_cast<RunValues>(load_run<32, uint32_t>(worker, dense, row, col, end));
-  const auto bits = std::bit_cast<std::array<uint16_t, kRunCols>>(load_run<16, uint16_t>(worker, dense, row, col, end));
-  RunValues values;
+// As load_strip.
+template <size_t kRuns, class Worker>
+BITMILL_PORTABLE std::array<RunValues, kRuns> load_values(const Worker& worker, const bitmill_matrix& dense,
+                                                          uint32_t row, uint32_t col, uint32_t end) {
+  constexpr uint32_t kCols = kRuns * kRunCols;
+  using Values = std::array<RunValues, kRuns>;
+  if (dense.dtype == BITMILL_F32)
+    return std::bit_cast<Values>(load_strip<32, uint32_t, kRuns>(worker, dense, row, col, end));
+  const auto bits =
+      std::bit_cast<std::array<uint16_t, kCols>>(load_strip<16, uint16_t, kRuns>(worker, dense, row, col, end));
+  std::array<float, kCols> values;
   if (dense.dtype == BITMILL_F16) {
     BITMILL_VECTORISED
-    for (uint32_t i = 0; i < kRunCols; ++i) values[i] = from_f16(bits[i]);
+    for (uint32_t i = 0; i < kCols; ++i) values[i] = from_f16(bits[i]);
   } else {
     BITMILL_VECTORISED
-    for (uint32_t i = 0; i < kRunCols; ++i) values[i] = from_bf16(bits[i]);
+    for (uint32_t i = 0; i < kCols; ++i) values[i] = from_bf16(bits[i]);
   }
-  return values;
+  return std::bit_cast<Values>(values);
 }
 
 // Compares floats as integers, which keeps a NaN at one end, and which the compiler may vectorise.
@@ -73,7 +77,7 @@ struct FindMagnitudes {
     Extremes extremes;
     for (uint32_t run = worker.lane; run < rows * kAcross; run += worker.lanes) {
       const uint32_t col = item * kSide + run % kAcross * kRunCols;
-      if (col < end) extremes.add(load_values(worker, values, band * kSide + run / kAcross, col, end));
+      if (col < end) extremes.add(load_values<1>(worker, values, band * kSide + run / kAcross, col, end)[0]);
     }
     const Range range = extremes.range(worker);
     float* to = static_cast<float*>(out.data) + band * out.cols + item;
@@ -113,27 +117,45 @@ struct DenseSource {
     return {.multiplier = multiplier, .divisor = 0};
   }
 
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE Run<kBits> run(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
-    const RunValues values = load_values(worker, dense, row, col, weight.k);
-    const float multiplier = weight.read_factor(worker, row).multiplier;
-    const uint32_t end = std::min(col + kRunCols, weight.k);
-    Run<kBits> run;
-    BITMILL_ROLLED
-    for (uint32_t group = col / weight.group, first = col; first < end; first = ++group * weight.group) {
-      const Grid grid = weight.read_grid(worker, row, group);
-      Run<kBits> codes;
-      if (grid.scale == 0 || weight.is_cleared(grid)) {
-        codes.flip(static_cast<uint32_t>(grid.zero));
-      } else {
-        codes = choose_codes<kBits>(weight.format, grid, multiplier, values);
-      }
-      run.replace_from(first - col, codes);
-    }
-    return run;
+  template <class Worker, class Patch>
+  BITMILL_PORTABLE void read(Worker& worker, const Packed& weight, Patch& patch) const {
+    patch.fill_rows(weight.n,
+                    [&](uint32_t row) { return strip<Patch::kBits, Patch::kRuns>(worker, weight, row, patch.col); });
   }
 
  private:
+  template <int kBits, size_t kRuns, class Worker>
+  BITMILL_PORTABLE Strip<kBits, kRuns> strip(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
+    const auto values = load_values<kRuns>(worker, dense, row, col, weight.k);
+    const float multiplier = weight.read_factor(worker, row).multiplier;
+    const uint32_t cols = std::min(uint32_t{kRuns * kRunCols}, weight.k - col);
+    Strip<kBits, kRuns> runs;
+    BITMILL_ROLLED
+    for (uint32_t group = col / weight.group, first = 0; first < cols; ++group) {
+      const uint32_t end = std::min((group + 1) * weight.group - col, cols);
+      // A group takes whole runs, and the next then takes its own part of the last.
+      const auto fill = [&](const auto& round) {
+        const uint32_t first_run = kRuns == 1 ? 0 : first / kRunCols, end_run = kRuns == 1 ? 1 : cdiv(end, kRunCols);
+        for (uint32_t i = first_run; i < end_run; ++i) {
+          const Run<kBits> codes = round_each<kBits>(values[i], round);
+          if (first <= i * kRunCols) {
+            runs[i] = codes;
+          } else {
+            runs[i].replace_from(first % kRunCols, codes);
+          }
+        }
+      };
+      const Grid grid = weight.read_grid(worker, row, group);
+      if (grid.scale == 0 || weight.is_cleared(grid)) {
+        fill([&](float /*value*/) { return static_cast<uint32_t>(grid.zero); });
+      } else {
+        with_rounding<kBits>(weight.format, grid, multiplier, fill);
+      }
+      first = end;
+    }
+    return runs;
+  }
+
   template <class Worker>
   BITMILL_PORTABLE Range range_of(Worker& worker, const Packed& weight, uint32_t row, uint32_t group) const {
     if (weight.format.sharing != Sharing::row) {
@@ -143,7 +165,7 @@ struct DenseSource {
     const uint32_t first = group * weight.group, end = std::min(first + weight.group, weight.k);
     Extremes extremes;
     for (uint32_t col = first + worker.lane * kRunCols; col < end; col += worker.lanes * kRunCols) {
-      extremes.add(load_values(worker, dense, row, col, end));
+      extremes.add(load_values<1>(worker, dense, row, col, end)[0]);
     }
     return extremes.range(worker);
   }

@@ -46,7 +46,7 @@ class HostPacker final : public Packer {
     const auto write_from = [&]<class Source>(const Source& source) {
       for_each_band(weight.panels, explain, [&](HostWorker& worker, uint32_t panel) {
         run_band(WriteScales<Source>{weight, source}, worker, panel);
-        run_band(WriteCodes<Source>{weight, source}, worker, panel);
+        run_band(WriteCodes<Source, kThreadPatch.rows, kThreadPatch.runs>{weight, source}, worker, panel);
         if (weight.has_ranges && !worker.first) run_band(WriteRanges{weight}, worker, panel);
       });
     };

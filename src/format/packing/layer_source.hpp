@@ -1,14 +1,13 @@
 // A checkpoint's tensors as a source, and the check of their scales and zero points. All have a row per output.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
 #include "format/import/fields.hpp"
+#include "format/packing/layer_codes.hpp"
 #include "format/packing/packed.hpp"
 #include "format/packing/worker.hpp"
-#include "format/storage.hpp"
 
 namespace bitmill::packing {
 
@@ -58,12 +57,10 @@ struct CheckLayer {
 };
 
 struct LayerSource {
-  layouts::Fields codes;
+  LayerCodes codes;
   bitmill_matrix scales;
   ZeroPoints zeros;
-  const int32_t* map;     // the weight's, or null if that is not gathered
   const int32_t* groups;  // the layer's group for each of the weight's, or null if they are the same
-  uint32_t lift;          // moves narrower symmetric codes up to the middle of the format's
 
   static uint32_t grid_lanes(const Packed& /*weight*/) { return 1; }
   static bool checks_grids(const Packed& /*weight*/) { return false; }
@@ -80,25 +77,9 @@ struct LayerSource {
     return {};
   }
 
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE Run<kBits> run(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
-    if constexpr (kBits > 8) {
-      return {};
-    } else {
-      if (codes.bits == kBits && map == nullptr) return codes.run<kBits>(worker, row, col);
-      const auto code_by = [&](const auto& field) {
-        return [&](uint32_t i) -> uint32_t {
-          const uint32_t stored = std::min(col + i, weight.k - 1);
-          const uint32_t input = map == nullptr ? stored : load<uint32_t>(worker, map + stored);
-          return input == static_cast<uint32_t>(kPadding) ? 0 : field(input) + lift;
-        };
-      };
-      // Act-order is common enough for a loop whose loads do not wait for each other.
-      if (codes.bits == kBits && codes.words.dtype == BITMILL_I32 && codes.packing == layouts::Packing::across) {
-        return Run<kBits>::of(code_by([&](uint32_t input) { return codes.across_at<kBits>(worker, row, input); }));
-      }
-      return Run<kBits>::one_by_one(code_by([&](uint32_t input) { return codes.at(worker, row, input); }));
-    }
+  template <class Worker, class Patch>
+  BITMILL_PORTABLE void read(Worker& worker, const Packed& weight, Patch& patch) const {
+    if constexpr (Patch::kBits <= 8) codes.read(worker, weight, patch);
   }
 };
 

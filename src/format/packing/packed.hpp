@@ -4,7 +4,6 @@
 // as a pair, which goes by its upper row.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -13,6 +12,7 @@
 
 #include "base/integers.hpp"
 #include "format/layout.hpp"
+#include "format/packing/fragments.hpp"
 #include "format/packing/run.hpp"
 #include "format/scales.hpp"
 
@@ -76,50 +76,46 @@ struct Packed {
   // ---- Codes, which are unsigned here. `col` starts a run. ----
 
   // Clears the rows and columns past the weight's edge.
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE void write_runs(const Worker& worker, uint32_t row, uint32_t col, Run<kBits> upper,
-                                   Run<kBits> lower) const {
-    upper.flip(stored_flip());
-    lower.flip(stored_flip());
-    if (col + kRunCols > k || row + kLowerRow >= n) {
-      const uint32_t cols = col < k ? k - col : 0;
-      upper.replace_from(row < n ? cols : 0, {});
-      lower.replace_from(row + kLowerRow < n ? cols : 0, {});
-    }
-    Quad<kBits> quad{};
+  template <int kBits, size_t kRuns, class Worker>
+  BITMILL_PORTABLE void write_strips(const Worker& worker, uint32_t row, uint32_t col,
+                                     const Strip<kBits, kRuns>& uppers, const Strip<kBits, kRuns>& lowers) const {
+    std::byte* start = row_start<kBits>(row) + col_offset<kBits>(col);
+    const bool is_inside = col + kRuns * kRunCols <= k && row + kLowerRow < n;
     BITMILL_UNROLLED
-    for (int i = 0; i < kFragmentCols; ++i) {
-      const int above = code_position(kBits, 0, i), below = code_position(kBits, kLowerRow, i);
-      quad[above / kLaneBits].parts[above % kLaneBits / 32] |= upper[i] << above % 32;
-      quad[below / kLaneBits].parts[below % kLaneBits / 32] |= lower[i] << below % 32;
+    for (uint32_t i = 0; i < kRuns; ++i) {
+      Run<kBits> upper = uppers[i], lower = lowers[i];
+      upper.flip(stored_flip<kBits>());
+      lower.flip(stored_flip<kBits>());
+      if (!is_inside) {
+        const uint32_t first = col + i * kRunCols, cols = first < k ? k - first : 0;
+        if (i != 0 && first >= padded_k) return;
+        upper.replace_from(row < n ? cols : 0, {});
+        lower.replace_from(row + kLowerRow < n ? cols : 0, {});
+      }
+      const Quad<kBits> quad = to_fragments(upper, lower);
+      std::byte* to = start + col_offset<kBits>(i * kRunCols);
+      BITMILL_UNROLLED
+      for (int lane = 0; lane < 4; ++lane) worker.store(to + lane * kLaneBytes, quad[lane]);
     }
-    std::byte* to = word_at<kBits>(row, col);
-    BITMILL_UNROLLED
-    for (int lane = 0; lane < 4; ++lane) worker.store(to + lane * kLaneBits / 8, quad[lane]);
   }
 
   template <int kBits, class Worker>
   [[nodiscard]] BITMILL_PORTABLE Run<kBits> read_run(const Worker& worker, uint32_t row, uint32_t col) const {
-    const std::byte* from = word_at<kBits>(row & ~kLowerRow, col);
+    const std::byte* from = row_start<kBits>(row & ~kLowerRow) + col_offset<kBits>(col / kRunCols * kRunCols);
     Quad<kBits> quad{};
     BITMILL_UNROLLED
-    for (int lane = 0; lane < 4; ++lane) quad[lane] = load<LaneWords<kBits>>(worker, from + lane * kLaneBits / 8);
-    const auto codes_of = [&](int row_in_pair) {
-      return Run<kBits>::of([&](uint32_t i) {
-        const int position = code_position(kBits, row_in_pair, static_cast<int>(i));
-        return quad[position / kLaneBits].parts[position % kLaneBits / 32] >> position % 32;
-      });
-    };
-    Run<kBits> run = (row & kLowerRow) == 0 ? codes_of(0) : codes_of(kLowerRow);
-    run.flip(stored_flip());
+    for (int lane = 0; lane < 4; ++lane) quad[lane] = load<LaneWords<kBits>>(worker, from + lane * kLaneBytes);
+    Run<kBits> run = from_fragments<kBits>(quad, (row & kLowerRow) != 0);
+    run.flip(stored_flip<kBits>());
     return run;
   }
 
   // Of any column.
   template <int kBits, class Worker>
   [[nodiscard]] BITMILL_PORTABLE uint32_t read_code(const Worker& worker, uint32_t row, uint32_t col) const {
-    const auto word = load<uint32_t>(worker, word_at<kBits>(row, col));
-    return (word >> position_of<kBits>(row, col) % 32 & Run<kBits>::kMask) ^ stored_flip();
+    const auto word = load<uint32_t>(worker, row_start<kBits>(row) + col_offset<kBits>(col));
+    const uint32_t shift = (position_of<kBits>(row, 0) + position_of<kBits>(0, col)) % 32;
+    return (word >> shift & Run<kBits>::kMask) ^ stored_flip<kBits>();
   }
 
   // ---- Scales and zero points ----
@@ -177,21 +173,18 @@ struct Packed {
   [[nodiscard]] BITMILL_PORTABLE std::byte* range_at(uint32_t row) const { return row_data + row * sizeof(RowRange); }
 
  private:
-  static constexpr int kLaneBits = 8 * kSlabBytes / 32;
+  static constexpr int kLaneBytes = kSlabBytes / 32;
   static constexpr uint32_t kE5m3Offset = (127 - kE5m3Bias) << 3;
-
-  // The words in which four lanes hold a pair's runs.
-  template <int kBits>
-  using LaneWords = Vector<uint32_t, kBits / 4>;
-  template <int kBits>
-  using Quad = std::array<LaneWords<kBits>, 4>;
 
   // Tiles depend only on the width of their codes.
   template <int kBits>
   static constexpr Codes kAsWide = kBits == 4 ? Codes::int4 : (kBits == 8 ? Codes::int8 : Codes::bf16);
 
   // INT8 codes are stored less 128. The same flip leads there and back.
-  [[nodiscard]] constexpr uint32_t stored_flip() const { return format.codes == Codes::int8 ? 0x80 : 0; }
+  template <int kBits>
+  [[nodiscard]] constexpr uint32_t stored_flip() const {
+    return kBits == 8 && format.codes == Codes::int8 ? 0x80 : 0;
+  }
 
   template <int kBits>
   BITMILL_PORTABLE static uint32_t position_of(uint32_t row, uint32_t col) {
@@ -199,11 +192,18 @@ struct Packed {
     return code_position(kBits, static_cast<int>(row % kTileRows), static_cast<int>(col % kCols));
   }
 
+  // The word that holds a code lies at the sum of these two, so that a loop along a row need only find the second.
   template <int kBits>
-  [[nodiscard]] BITMILL_PORTABLE std::byte* word_at(uint32_t row, uint32_t col) const {
+  [[nodiscard]] BITMILL_PORTABLE std::byte* row_start(uint32_t row) const {
     constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = tile_bytes(kAsWide<kBits>);
-    const size_t tile = (size_t{row / kPanelRows} * (padded_k / kCols) + col / kCols) * 2 + row / kTileRows % 2;
-    return codes + tile * kBytes + position_of<kBits>(row, col) / 32 * sizeof(uint32_t);
+    const size_t tile = size_t{row / kPanelRows} * (padded_k / kCols) * 2 + row / kTileRows % 2;
+    return codes + tile * kBytes + position_of<kBits>(row, 0) / 32 * sizeof(uint32_t);
+  }
+
+  template <int kBits>
+  BITMILL_PORTABLE static size_t col_offset(uint32_t col) {
+    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = panel_tile_bytes(kAsWide<kBits>);
+    return size_t{col / kCols} * kBytes + position_of<kBits>(0, col) / 32 * sizeof(uint32_t);
   }
 
   [[nodiscard]] BITMILL_PORTABLE std::byte* scale_block(uint32_t row, uint32_t index) const {

@@ -1,6 +1,6 @@
 // The passes that write a weight's codes and scales, from any source.
 //
-// A source has grid(worker, weight, row, group), factor(worker, weight, row) and run<bits>(worker, weight, row, col).
+// A source has grid(worker, weight, row, group), factor(worker, weight, row) and read(worker, weight, patch).
 // Each reports to the worker what it cannot take, and is asked only about what lies inside the weight. The source also
 // says how many lanes should share a grid, and whether its grids or its codes can have faults at all.
 #pragma once
@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "format/packing/packed.hpp"
+#include "format/packing/patch.hpp"
 #include "format/packing/worker.hpp"
 
 namespace bitmill::packing {
@@ -41,35 +42,30 @@ struct WriteScales {
   }
 };
 
-// An item is a run of a pair of rows. Its panel's scales have been written, so a source may read them.
-template <class Source>
+// An item is a patch. Its panel's scales have been written, so a source may read them.
+template <class Source, uint32_t kRows = kLanePatch.rows, uint32_t kRuns = kLanePatch.runs>
 struct WriteCodes {
   Packed weight;
   Source source;
 
-  [[nodiscard]] Extent extent() const { return {weight.panels, weight.padded_k / kRunCols * kPanelPairs}; }
+  [[nodiscard]] Extent extent() const { return {weight.panels, cdiv(weight.padded_k, kCols) * kDown}; }
 
   template <class Worker>
   BITMILL_PORTABLE void operator()(Worker& worker, uint32_t panel, uint32_t item) const {
-    // A warp takes four runs of eight pairs. It then writes whole slabs, and reads whole sectors of the source
-    // whether that lies by rows or by columns.
-    constexpr uint32_t kAcross = 4;
-    const uint32_t first_row = upper_row(panel, item / kAcross % kPanelPairs);
-    const uint32_t col = (item / (kAcross * kPanelPairs) * kAcross + item % kAcross) * kRunCols;
-    with_bits(weight.bits, [&](auto bits) { this->template write<decltype(bits)::value>(worker, first_row, col); });
+    const uint32_t first_row = upper_row(panel, item / kAcross % kDown);
+    const uint32_t col = (item / (kAcross * kDown) * kAcross + item % kAcross) * kCols;
+    with_bits(weight.bits, [&](auto bits) {
+      Patch<decltype(bits)::value, kRows, kRuns> patch{first_row, col};
+      if (first_row < weight.n && col < weight.k) source.read(worker, weight, patch);
+      patch.write(worker, weight);
+    });
   }
 
  private:
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE void write(Worker& worker, uint32_t first_row, uint32_t col) const {
-    Run<kBits> upper, lower;
-    BITMILL_ROLLED
-    for (uint32_t row = first_row; row <= first_row + kLowerRow; row += kLowerRow) {
-      upper = lower;
-      if (row < weight.n && col < weight.k) lower = source.template run<kBits>(worker, weight, row, col);
-    }
-    weight.write_runs(worker, first_row, col, upper, lower);
-  }
+  static constexpr uint32_t kCols = kRuns * kRunCols, kDown = kPanelRows / kRows;
+  // A warp takes four runs of eight pairs. It then writes whole slabs, and reads whole sectors of the source whether
+  // that lies by rows or by columns.
+  static constexpr uint32_t kAcross = kRuns == 1 ? 4 : 1;
 };
 
 }  // namespace bitmill::packing

@@ -49,20 +49,23 @@ struct PieceSource {
     return first;
   }
 
-  template <int kBits, class Worker>
-  BITMILL_PORTABLE Run<kBits> run(Worker& worker, const Packed& weight, uint32_t row, uint32_t col) const {
-    const uint32_t cols = std::min(uint32_t{kRunCols}, weight.k - col);
-    const Spot first = find(row, col);
-    const PlacedPiece& piece = *first.piece;
-    const uint32_t place = piece.first_col + first.input;
-    if (map == nullptr && piece.places == nullptr && place % kRunCols == 0 && first.input + cols <= piece.cols) {
-      return piece.weight.read_run<kBits>(worker, first.row, place);
-    }
-    return Run<kBits>::one_by_one([&](uint32_t i) -> uint32_t {
-      const uint32_t input = input_of(worker, col + std::min(i, cols - 1));
-      if (input == static_cast<uint32_t>(kPadding)) return 0;
-      const Spot spot = axis == Axis::k ? find(row, input) : Spot{first.piece, first.row, input};
-      return spot.piece->weight.template read_code<kBits>(worker, spot.row, place_of(worker, *spot.piece, spot.input));
+  template <class Worker, class Patch>
+  BITMILL_PORTABLE void read(Worker& worker, const Packed& weight, Patch& patch) const {
+    constexpr int kBits = Patch::kBits;
+    constexpr uint32_t kRuns = Patch::kRuns;
+    const uint32_t cols = std::min(kRuns * kRunCols, weight.k - patch.col);
+    patch.fill_rows(weight.n, [&](uint32_t row) {
+      const Spot first = find(row, patch.col);
+      const PlacedPiece& piece = *first.piece;
+      const uint32_t place = piece.first_col + first.input;
+      if (map == nullptr && piece.places == nullptr && place % kRunCols == 0 && first.input + cols <= piece.cols) {
+        return strip_of<kRuns>(place, kRunCols, place + cols, [&](uint32_t col) {
+          return piece.weight.template read_run<kBits>(worker, first.row, col);
+        });
+      }
+      return strip_of<kRuns>(patch.col, kRunCols, weight.k, [&](uint32_t col) {
+        return this->template gather<kBits>(worker, weight, row, col, first);
+      });
     });
   }
 
@@ -72,6 +75,18 @@ struct PieceSource {
     const PlacedPiece* piece;
     uint32_t row, input;
   };
+
+  // `first` is some spot of the row, which lies in one piece unless the join is along K.
+  template <int kBits, class Worker>
+  BITMILL_PORTABLE Run<kBits> gather(const Worker& worker, const Packed& weight, uint32_t row, uint32_t col,
+                                     Spot first) const {
+    return Run<kBits>::one_by_one([&](uint32_t i) -> uint32_t {
+      const uint32_t input = input_of(worker, std::min(col + i, weight.k - 1));
+      if (input == static_cast<uint32_t>(kPadding)) return 0;
+      const Spot spot = axis == Axis::k ? find(row, input) : Spot{first.piece, first.row, input};
+      return spot.piece->weight.template read_code<kBits>(worker, spot.row, place_of(worker, *spot.piece, spot.input));
+    });
+  }
 
   // The last piece that starts no later.
   [[nodiscard]] BITMILL_PORTABLE const PlacedPiece* piece_at(uint32_t position) const {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "format/packing/packed.hpp"
 
@@ -78,14 +79,19 @@ using RunValues = std::array<float, kRunCols>;
 
 template <int kBits, class Round>
 BITMILL_PORTABLE Run<kBits> round_each(const RunValues& values, const Round& round) {
-  std::array<uint32_t, kRunCols> codes;
+  std::array<std::conditional_t<kBits == 16, uint16_t, uint8_t>, kRunCols> codes;
   BITMILL_VECTORISED
   for (uint32_t i = 0; i < kRunCols; ++i) codes[i] = round(values[i]);
-  return Run<kBits>::of([&](uint32_t i) { return codes[i]; });
+  if constexpr (kBits == 4) {
+    return narrowed(std::bit_cast<Run<8>>(codes));
+  } else {
+    return std::bit_cast<Run<kBits>>(codes);
+  }
 }
 
+// These two give a function from a value to its code.
 template <int kBits>
-BITMILL_PORTABLE Run<kBits> round_to_integers(Zeros zeros, Grid grid, const RunValues& values) {
+BITMILL_PORTABLE auto integer_rounding(Zeros zeros, Grid grid) {
   const double scale = grid.scale;
   const double reach = kMaxFloat / std::abs(scale);
   const auto low = static_cast<int>(std::ceil(std::max(0.0, grid.zero - reach)));
@@ -93,34 +99,33 @@ BITMILL_PORTABLE Run<kBits> round_to_integers(Zeros zeros, Grid grid, const RunV
   // A whole zero point is added after rounding, so that ties go to even steps from it.
   const double before = zeros == Zeros::fractional ? grid.zero : 0;
   const int after = zeros == Zeros::fractional ? 0 : static_cast<int>(grid.zero);
-  return round_each<kBits>(values, [=](double value) {
+  return [=](double value) {
     // Adding 1.5 * 2^52 rounds to an integer and leaves it in the low bits, with no call of the maths library.
     // The values of a neighbouring group may lie far off this grid, so the sum is one that can wrap.
     const auto steps = static_cast<uint32_t>(std::bit_cast<uint64_t>(value / scale + before + 0x1.8p52));
     return std::min(std::max(static_cast<int>(steps + after), low), high);
-  });
+  };
 }
 
 template <Codes kCodes>
-BITMILL_PORTABLE auto round_to_floats(double scale, const RunValues& values) {
-  constexpr int kBits = code_bits(kCodes), kLargest = code_type(kCodes).largest;
+BITMILL_PORTABLE auto float_rounding(double scale) {
+  constexpr int kLargest = code_type(kCodes).largest;
   int top = kLargest;
   while (CodeFloat<kCodes>::decode(top) * scale > kMaxFloat) --top;
-  return round_each<kBits>(values, [=](double value) { return CodeFloat<kCodes>::encode(value / scale, top); });
+  return [=](double value) { return CodeFloat<kCodes>::encode(value / scale, top); };
 }
 
-template <int kBits>
-BITMILL_PORTABLE Run<kBits> choose_codes(const Format& format, Grid grid, double multiplier, const RunValues& values) {
-  Run<kBits> run;
+// Calls visit with the one for the format.
+template <int kBits, class Visit>
+BITMILL_PORTABLE void with_rounding(const Format& format, Grid grid, double multiplier, const Visit& visit) {
   with_codes(format.codes, [&](auto codes) {
     constexpr Codes kCodes = decltype(codes)::value;
     if constexpr (code_bits(kCodes) == kBits && is_integer(kCodes)) {
-      run = round_to_integers<kBits>(format.zeros, grid, values);
+      visit(integer_rounding<kBits>(format.zeros, grid));
     } else if constexpr (code_bits(kCodes) == kBits) {
-      run = round_to_floats<kCodes>(grid.scale * multiplier, values);
+      visit(float_rounding<kCodes>(grid.scale * multiplier));
     }
   });
-  return run;
 }
 
 }  // namespace bitmill::packing

@@ -72,6 +72,49 @@ struct Run {
   }
 };
 
+// Neighbouring runs of a row.
+template <int kBits, size_t kRuns>
+using Strip = std::array<Run<kBits>, kRuns>;
+
+// Of run(col), run(col + step) and so on, as far as those lie before `end`. The first always does.
+template <size_t kRuns, class RunAt>
+BITMILL_PORTABLE auto strip_of(uint32_t col, uint32_t step, uint32_t end, const RunAt& run) {
+  std::array<decltype(run(col)), kRuns> strip{};
+  BITMILL_VECTORISED
+  for (uint32_t i = 0; i < kRuns; ++i) {
+    if (i == 0 || col + i * step < end) strip[i] = run(col + i * step);
+  }
+  return strip;
+}
+
+// Trades the odd fields of `first` for the even ones of `second`, which transposes each two by two of them.
+template <int kBits>
+BITMILL_PORTABLE void exchange(uint64_t& first, uint64_t& second) {
+  constexpr uint64_t kEven = ~uint64_t{0} / ((uint64_t{1} << kBits) + 1);
+  const uint64_t differing = (first >> kBits ^ second) & kEven;
+  first ^= differing << kBits;
+  second ^= differing;
+}
+
+// The low four bits of each code.
+BITMILL_PORTABLE Run<4> narrowed(const Run<8>& run) {
+  uint64_t first = run.words[0], second = run.words[1];
+  exchange<32>(first, second);
+  exchange<16>(first, second);
+  exchange<8>(first, second);
+  constexpr uint64_t kLow = 15 * Run<8>::kOnes;
+  return {{(first & kLow) | (second & kLow) << 4}};
+}
+
+BITMILL_PORTABLE Run<8> widened(const Run<4>& run) {
+  constexpr uint64_t kLow = 15 * Run<8>::kOnes;
+  uint64_t first = run.words[0] & kLow, second = run.words[0] >> 4 & kLow;
+  exchange<8>(first, second);
+  exchange<16>(first, second);
+  exchange<32>(first, second);
+  return {{first, second}};
+}
+
 // What one load or store moves.
 template <class T, size_t kCount>
 struct alignas(sizeof(T) * kCount) Vector {
@@ -113,6 +156,24 @@ BITMILL_PORTABLE Run<kBits> load_run(const Worker& worker, const bitmill_matrix&
     run.words[i * kElementBits / 64] |= bits << i * kElementBits % 64;
   }
   return run;
+}
+
+// The same for a strip, whose runs from `end` on are zero.
+template <int kBits, class T, size_t kRuns, class Worker>
+BITMILL_PORTABLE Strip<kBits, kRuns> load_strip(const Worker& worker, const bitmill_matrix& matrix, uint32_t row,
+                                                uint32_t col, uint32_t end) {
+  constexpr uint32_t kElements = sizeof(Run<kBits>) / sizeof(T);
+  if constexpr (kRuns > 1) {
+    std::array<T, kRuns * kElements> all;
+    if (col + all.size() <= end) {
+      const T* from = static_cast<const T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride;
+      if (matrix.col_stride == 1) return load<Strip<kBits, kRuns>>(worker, from);
+      for (size_t i = 0; i < all.size(); ++i) all[i] = load<T>(worker, from + i * matrix.col_stride);
+      return std::bit_cast<Strip<kBits, kRuns>>(all);
+    }
+  }
+  return strip_of<kRuns>(col, kElements, end,
+                         [&](uint32_t first) { return load_run<kBits, T>(worker, matrix, row, first, end); });
 }
 
 // The exact value of a float or a byte.

@@ -64,7 +64,7 @@ struct HostWorker {
   template <class T>
   static T load(const void* from) {
     T value;
-    std::memcpy(&value, from, sizeof(T));
+    std::memcpy(static_cast<void*>(&value), from, sizeof(T));
     return value;
   }
 
