@@ -1,5 +1,6 @@
 #include "format/rows.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "format/packing/packed.hpp"
@@ -9,17 +10,22 @@ namespace bitmill {
 namespace {
 
 template <int kBits>
-[[gnu::flatten]] void read_codes(const packing::Packed weight, uint32_t index, uint8_t* to) {
-  for (uint32_t col = 0; col < weight.k; col += packing::kRunCols) {
-    packing::Run<kBits> run = weight.read_run<kBits>(packing::HostWorker{}, index, col);
-    if (col + packing::kRunCols > weight.k) run.replace_from(weight.k - col, {});
-    if constexpr (kBits == 4) {
-      const packing::Run<8> bytes = packing::widened(run);
-      std::memcpy(to + col, &bytes, sizeof(bytes));
-    } else {
-      std::memcpy(to + col * kBits / 8, &run, sizeof(run));
+[[gnu::flatten]] void read_codes(const packing::Packed weight, uint32_t index, std::span<uint8_t> to) {
+  constexpr size_t kCodeBytes = cdiv(kBits, 8);
+  constexpr uint32_t kRuns = kBits == 4 ? 8 : 4;  // of a tile, within which every place is a constant
+  for (uint32_t tile = 0; tile < weight.padded_k / (kRuns * packing::kRunCols); ++tile) {
+    BITMILL_UNROLLED
+    for (uint32_t i = 0; i < kRuns; ++i) {
+      const uint32_t col = (tile * kRuns + i) * packing::kRunCols;
+      const packing::Run<kBits> run = weight.read_run<kBits>(packing::HostWorker{}, index, col);
+      if constexpr (kBits == 4) {
+        packing::HostWorker::store(&to[col], packing::widened(run));
+      } else {
+        packing::HostWorker::store(&to[col * kCodeBytes], run);
+      }
     }
   }
+  std::ranges::fill(to.subspan(weight.k * kCodeBytes), 0);
 }
 
 }  // namespace
@@ -29,7 +35,7 @@ Row::Row(const Layout& layout)
       scales(cdiv(layout.k, layout.group)),
       zeros(scales.size()) {}
 
-void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
+[[gnu::flatten]] void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row& row) {
   const packing::Packed weight(layout, packed);
   const packing::HostWorker worker;
   for (uint32_t group = 0; group < weight.groups; ++group) {
@@ -37,7 +43,7 @@ void read_row(const Layout& layout, const std::byte* packed, int64_t index, Row&
     row.scales[group] = grid.scale;
     row.zeros[group] = grid.zero;
   }
-  packing::with_bits(weight.bits, [&](auto bits) { read_codes<bits.value>(weight, index, row.codes.data()); });
+  packing::with_bits(weight.bits, [&](auto bits) { read_codes<bits.value>(weight, index, row.codes); });
   row.factor = weight.read_factor(worker, index);
 }
 

@@ -1,6 +1,7 @@
 // The caller's own codes and scales as a source, with no value changed.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -27,7 +28,7 @@ struct CodeSource {
   template <class Worker>
   BITMILL_PORTABLE Grid grid(Worker& worker, const Packed& weight, uint32_t row, uint32_t group) const {
     if (weight.format.is_dense()) return {};
-    const float scale = load_number(worker, scales, row / rows_per_scale, group);
+    const float scale = load_number(worker, scales, rows_per_scale == 1 ? row : row / rows_per_scale, group);
     if (!std::isfinite(scale)) {
       worker.report({row, Flaw::scale_not_finite, group});
     } else if (scales.dtype != stored_scales && nearest_scale(weight.format.scales, scale) != scale) {
@@ -122,6 +123,12 @@ struct CodeSource {
                                         Strip<4, kRuns>& strip) const {
     constexpr uint32_t kE2m1Sign = 8;
     const uint32_t first = col / kRunCols;
+    if (kRuns > 1 && scales.dtype == BITMILL_E4M3 && first + kRuns <= weight.groups) {
+      // Nearly all scales are positive, which their bytes show without being decoded.
+      int least = 1;
+      for (uint32_t i = 0; i < kRuns; ++i) least = std::min<int>(least, load<int8_t>(worker, scales, row, first + i));
+      if (least > 0) return;
+    }
     strip = strip_of<kRuns>(first, 1, weight.groups, [&](uint32_t group) {
       const float scale = load_number(worker, scales, row, group);
       Run<4> run = strip[kRuns == 1 ? 0 : group - first];

@@ -34,28 +34,49 @@ BITMILL_PORTABLE std::array<RunValues, kRuns> load_values(const Worker& worker, 
   return std::bit_cast<Values>(values);
 }
 
-// Compares floats as integers, which keeps a NaN at one end, and which the compiler may vectorise.
+// Compares floats as integers of their own width, which keeps a NaN at one end, and which the compiler may vectorise.
 class Extremes {
  public:
-  BITMILL_PORTABLE void add(const RunValues& values) {
-    BITMILL_VECTORISED
-    for (uint32_t i = 0; i < kRunCols; ++i) {
-      const int32_t key = reorder(std::bit_cast<int32_t>(values[i]));
-      low_ = std::min(low_, key);
-      high_ = std::max(high_, key);
-    }
+  // Adds the run that load_run would give.
+  template <class Worker>
+  BITMILL_PORTABLE void add(const Worker& worker, const bitmill_matrix& dense, uint32_t row, uint32_t col,
+                            uint32_t end) {
+    if (dense.dtype == BITMILL_F32) return add<int32_t>(load_run<32, uint32_t>(worker, dense, row, col, end));
+    add<int16_t>(load_run<16, uint16_t>(worker, dense, row, col, end));
   }
 
-  // Of all that the worker's team has added.
+  // Of all that the worker's team has added, which had this type.
   template <class Worker>
-  [[nodiscard]] BITMILL_PORTABLE Range range(const Worker& worker) const {
-    const auto low = static_cast<int32_t>(-worker.largest(-int64_t{low_}));
-    const auto high = static_cast<int32_t>(worker.largest(high_));
-    return {std::bit_cast<float>(reorder(low)), std::bit_cast<float>(reorder(high))};
+  [[nodiscard]] BITMILL_PORTABLE Range range(const Worker& worker, bitmill_dtype dtype) const {
+    return {value_of(-worker.largest(-int64_t{low_}), dtype), value_of(worker.largest(high_), dtype)};
   }
 
  private:
-  static constexpr int32_t reorder(int32_t bits) { return bits ^ (bits >> 31 & std::numeric_limits<int32_t>::max()); }
+  // From a float's bits to its key, or back.
+  template <class Key>
+  static constexpr Key reorder(Key bits) {
+    return static_cast<Key>(bits ^ (bits >> std::numeric_limits<Key>::digits & std::numeric_limits<Key>::max()));
+  }
+
+  BITMILL_PORTABLE static float value_of(int64_t key, bitmill_dtype dtype) {
+    if (dtype == BITMILL_F32) return std::bit_cast<float>(reorder(static_cast<int32_t>(key)));
+    const auto bits = static_cast<uint16_t>(reorder(static_cast<int16_t>(key)));
+    return dtype == BITMILL_F16 ? from_f16(bits) : from_bf16(bits);
+  }
+
+  template <class Key>
+  BITMILL_PORTABLE void add(const Run<8 * sizeof(Key)>& run) {
+    const auto bits = std::bit_cast<std::array<Key, kRunCols>>(run);
+    Key low = std::numeric_limits<Key>::max(), high = std::numeric_limits<Key>::min();
+    BITMILL_VECTORISED
+    for (uint32_t i = 0; i < kRunCols; ++i) {
+      const Key key = reorder(bits[i]);
+      low = std::min(low, key);
+      high = std::max(high, key);
+    }
+    low_ = std::min<int32_t>(low_, low);
+    high_ = std::max<int32_t>(high_, high);
+  }
 
   int32_t low_ = std::numeric_limits<int32_t>::max(), high_ = std::numeric_limits<int32_t>::min();
 };
@@ -77,9 +98,9 @@ struct FindMagnitudes {
     Extremes extremes;
     for (uint32_t run = worker.lane; run < rows * kAcross; run += worker.lanes) {
       const uint32_t col = item * kSide + run % kAcross * kRunCols;
-      if (col < end) extremes.add(load_values<1>(worker, values, band * kSide + run / kAcross, col, end)[0]);
+      if (col < end) extremes.add(worker, values, band * kSide + run / kAcross, col, end);
     }
-    const Range range = extremes.range(worker);
+    const Range range = extremes.range(worker, values.dtype);
     float* to = static_cast<float*>(out.data) + band * out.cols + item;
     if (worker.lane == 0) worker.store(to, is_finite(range) ? static_cast<float>(range.magnitude()) : HUGE_VALF);
   }
@@ -132,24 +153,24 @@ struct DenseSource {
     Strip<kBits, kRuns> runs;
     BITMILL_ROLLED
     for (uint32_t group = col / weight.group, first = 0; first < cols; ++group) {
-      const uint32_t end = std::min((group + 1) * weight.group - col, cols);
-      // A group takes whole runs, and the next then takes its own part of the last.
-      const auto fill = [&](const auto& round) {
-        const uint32_t first_run = kRuns == 1 ? 0 : first / kRunCols, end_run = kRuns == 1 ? 1 : cdiv(end, kRunCols);
-        for (uint32_t i = first_run; i < end_run; ++i) {
-          const Run<kBits> codes = round_each<kBits>(values[i], round);
-          if (first <= i * kRunCols) {
-            runs[i] = codes;
-          } else {
-            runs[i].replace_from(first % kRunCols, codes);
-          }
-        }
-      };
+      // A dense weight has one group. Saying so spares a kernel the registers for a loop.
+      const uint32_t end = kBits == 16 ? cols : std::min((group + 1) * weight.group - col, cols);
+      // A group rounds whole runs. It then gives back the part of its first that belongs to the group before.
+      const uint32_t first_run = kRuns == 1 ? 0 : first / kRunCols, end_run = kRuns == 1 ? 1 : cdiv(end, kRunCols);
       const Grid grid = weight.read_grid(worker, row, group);
+      Run<kBits> earlier = runs[first_run];
       if (grid.scale == 0 || weight.is_cleared(grid)) {
-        fill([&](float /*value*/) { return static_cast<uint32_t>(grid.zero); });
+        Run<kBits> zeros;
+        zeros.flip(static_cast<uint32_t>(grid.zero));
+        for (uint32_t i = first_run; i < end_run; ++i) runs[i] = zeros;
       } else {
-        with_rounding<kBits>(weight.format, grid, multiplier, fill);
+        with_rounding<kBits>(weight.format, grid, multiplier, [&](const auto& round) {
+          for (uint32_t i = first_run; i < end_run; ++i) runs[i] = round_each<kBits>(values[i], round);
+        });
+      }
+      if (first % kRunCols != 0) {
+        earlier.replace_from(first % kRunCols, runs[first_run]);
+        runs[first_run] = earlier;
       }
       first = end;
     }
@@ -165,9 +186,9 @@ struct DenseSource {
     const uint32_t first = group * weight.group, end = std::min(first + weight.group, weight.k);
     Extremes extremes;
     for (uint32_t col = first + worker.lane * kRunCols; col < end; col += worker.lanes * kRunCols) {
-      extremes.add(load_values<1>(worker, dense, row, col, end)[0]);
+      extremes.add(worker, dense, row, col, end);
     }
-    return extremes.range(worker);
+    return extremes.range(worker, dense.dtype);
   }
 };
 

@@ -1,11 +1,13 @@
 // The runs of a pair of rows, into and out of the order that code_position gives them.
 //
-// Column 8h + 2t + b of the pair's row r goes to lane t. That only permutes the bits of a code's index, and each
-// exchange swaps the bit that picks one of two words with one that counts within them. So whole words move at once.
+// Column 8h + 2t + b of the pair's row r goes to lane t. That only permutes the bits of a code's index, and an exchange
+// swaps two of those for all the codes of two words at once.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "format/packing/run.hpp"
 
@@ -20,26 +22,33 @@ using Quad = std::array<LaneWords<kBits>, 4>;
 template <int kBits>
 BITMILL_PORTABLE Quad<kBits> to_fragments(const Run<kBits>& upper, const Run<kBits>& lower) {
   Quad<kBits> quad{};
-  BITMILL_UNROLLED
-  for (uint32_t word = 0; word < Run<kBits>::kWords; ++word) {
-    uint64_t first = upper.words[word], second = lower.words[word];
-    if constexpr (kBits == 16) {
-      BITMILL_UNROLLED
-      for (uint32_t half = 0; half < 2; ++half) {
-        quad[word % 2 * 2 + half].parts[word / 2 * 2] = static_cast<uint32_t>(first >> 32 * half);
-        quad[word % 2 * 2 + half].parts[word / 2 * 2 + 1] = static_cast<uint32_t>(second >> 32 * half);
-      }
-    } else {
-      exchange<kBits>(first, second);
-      exchange<16>(first, second);
-      if constexpr (kBits == 4) {
-        exchange<32>(first, second);
-        exchange<8>(first, second);
-      }
-      BITMILL_UNROLLED
-      for (uint32_t lane = 0; lane < 4; ++lane) {
-        quad[lane].parts[word] = static_cast<uint32_t>((lane % 2 == 0 ? first : second) >> lane / 2 * 32);
-      }
+  if constexpr (kBits == 4) {
+    uint64_t even = upper.words[0], odd = lower.words[0];
+    exchange<4>(even, odd);
+    exchange<16>(even, odd);
+    exchange<32>(even, odd);
+    exchange<8>(even, odd);
+    BITMILL_UNROLLED
+    for (uint32_t lane = 0; lane < 4; ++lane) {
+      quad[lane].parts[0] = static_cast<uint32_t>((lane % 2 == 0 ? even : odd) >> lane / 2 * 32);
+    }
+  } else {
+    // The rows take turns by bytes or by words, which a CPU does in one instruction.
+    using Turn = std::conditional_t<kBits == 8, uint8_t, uint32_t>;
+    constexpr size_t kTurns = sizeof(upper) / sizeof(Turn);
+    const auto above = std::bit_cast<std::array<Turn, kTurns>>(upper),
+               below = std::bit_cast<std::array<Turn, kTurns>>(lower);
+    std::array<Turn, 2 * kTurns> both{};
+    BITMILL_VECTORISED
+    for (size_t i = 0; i < kTurns; ++i) {
+      both[2 * i] = above[i];
+      both[2 * i + 1] = below[i];
+    }
+    const auto words = std::bit_cast<std::array<uint32_t, kBits>>(both);
+    constexpr uint32_t kAdjacent = kBits / 8;  // words that go to one lane
+    BITMILL_UNROLLED
+    for (uint32_t i = 0; i < kBits; ++i) {
+      quad[i / kAdjacent % 4].parts[i / (4 * kAdjacent) * kAdjacent + i % kAdjacent] = words[i];
     }
   }
   return quad;
@@ -53,21 +62,19 @@ BITMILL_PORTABLE Run<kBits> from_fragments(const Quad<kBits>& quad, bool is_lowe
   Run<kBits> run;
   BITMILL_UNROLLED
   for (uint32_t word = 0; word < Run<kBits>::kWords; ++word) {
-    uint64_t first = 0, second = 0;
     if constexpr (kBits == 16) {
-      first = joined(word % 2 * 2, word % 2 * 2 + 1, word / 2 * 2);
-      second = joined(word % 2 * 2, word % 2 * 2 + 1, word / 2 * 2 + 1);
+      const uint32_t lane = word % 2 * 2, part = word / 2 * 2;
+      run.words[word] = is_lower ? joined(lane, lane + 1, part + 1) : joined(lane, lane + 1, part);
     } else {
-      first = joined(0, 2, word);
-      second = joined(1, 3, word);
+      uint64_t upper = joined(0, 2, word), lower = joined(1, 3, word);
       if constexpr (kBits == 4) {
-        exchange<8>(first, second);
-        exchange<32>(first, second);
+        exchange<8>(upper, lower);
+        exchange<32>(upper, lower);
       }
-      exchange<16>(first, second);
-      exchange<kBits>(first, second);
+      exchange<16>(upper, lower);
+      exchange<kBits>(upper, lower);
+      run.words[word] = is_lower ? lower : upper;
     }
-    run.words[word] = is_lower ? second : first;
   }
   return run;
 }

@@ -7,6 +7,7 @@
 
 #include "format/import/fields.hpp"
 #include "format/packing/packed.hpp"
+#include "format/packing/patch.hpp"
 #include "format/storage.hpp"
 
 namespace bitmill::packing {
@@ -88,46 +89,34 @@ struct LayerCodes {
     return runs;
   }
 
-  // A column lies at the same bits in every row, so it is found once for the whole patch.
   template <class Word, class Worker, class Patch, class ForParts>
   BITMILL_PORTABLE void by_columns(const Worker& worker, const Packed& weight, Patch& patch,
                                    const ForParts& for_parts) const {
-    constexpr uint32_t kBits = Patch::kBits, kRows = Patch::kRows, kPerHalf = 32 / kBits;
-    constexpr uint32_t kRunHalves = kRunCols / kPerHalf;
+    constexpr uint32_t kRows = Patch::kRows;
     const bitmill_matrix& words = fields.words;
-    const Word* top = static_cast<const Word*>(words.data) + patch.first_row * words.row_stride;
-    const uint32_t last_row = weight.n - 1 - patch.first_row;
-    const bool is_vector = !Patch::kIsPair && words.row_stride == 1 && last_row + 1 >= kRows;
-    std::array<int64_t, kRows> offsets;
+    const bool is_vector = !Patch::kIsPair && words.row_stride == 1 && patch.first_row + kRows <= weight.n;
+    std::array<int64_t, kRows> starts;
     BITMILL_VECTORISED
-    for (uint32_t i = 0; i < kRows; ++i) offsets[i] = std::min(i * Patch::kRowStep, last_row) * words.row_stride;
+    for (uint32_t i = 0; i < kRows; ++i) starts[i] = patch.row_below(weight.n, i) * words.row_stride;
 
-    BITMILL_VECTORISED
-    for (uint32_t half = 0; half < Patch::kRuns * kRunHalves; ++half) {
-      std::array<uint32_t, kRows> halves{};  // of the runs' 64-bit words
-      uint32_t lifts = 0;
-      BITMILL_VECTORISED
-      for (uint32_t index = 0; index < kPerHalf; ++index) {
-        const uint32_t input = input_of(worker, weight, patch.col + half * kPerHalf + index);
-        const uint32_t kept = input == static_cast<uint32_t>(kPadding) ? 0 : ~0U;
-        lifts |= (lift & kept) << index * kBits;
-        for_parts(input & kept, [&](layouts::Part part) {
-          part.mask &= kept;
-          part.below += index * kBits;
-          const Word* from = top + part.word * words.col_stride;
-          if (is_vector) {
-            for (uint32_t i = 0; i < kRows; ++i) halves[i] |= part.of(load<Word>(worker, from + i));
-          } else {
-            BITMILL_UNROLLED
-            for (uint32_t i = 0; i < kRows; ++i) halves[i] |= part.of(load<Word>(worker, from + offsets[i]));
-          }
-        });
-      }
-      BITMILL_UNROLLED
-      for (uint32_t i = 0; i < kRows; ++i) {
-        patch.strips[i][half / kRunHalves].words[half % kRunHalves / 2] |= uint64_t{halves[i] + lifts} << half % 2 * 32;
-      }
-    }
+    patch.fill_columns([&](uint32_t col, uint32_t shift, typename Patch::Halves& halves) {
+      const uint32_t input = input_of(worker, weight, col), kept = unless_padding(input);
+      for_parts(input & kept, [&](layouts::Part part) {
+        part.mask &= kept;
+        part.below += shift;
+        const Word* from = static_cast<const Word*>(words.data) + part.word * words.col_stride;
+        std::array<Word, kRows> column;
+        if (is_vector) {
+          column = load<decltype(column)>(worker, from + starts[0]);
+        } else {
+          BITMILL_UNROLLED
+          for (uint32_t i = 0; i < kRows; ++i) column[i] = load<Word>(worker, from + starts[i]);
+        }
+        BITMILL_UNROLLED
+        for (uint32_t i = 0; i < kRows; ++i) halves[i] |= part.of(column[i]);
+      });
+      return (lift & kept) << shift;
+    });
   }
 
   template <class Worker, class Patch>

@@ -79,7 +79,7 @@ struct Packed {
   template <int kBits, size_t kRuns, class Worker>
   BITMILL_PORTABLE void write_strips(const Worker& worker, uint32_t row, uint32_t col,
                                      const Strip<kBits, kRuns>& uppers, const Strip<kBits, kRuns>& lowers) const {
-    std::byte* start = row_start<kBits>(row) + col_offset<kBits>(col);
+    std::byte* start = codes + row_place<kBits>(row).offset + col_place<kBits>(col).offset;
     const bool is_inside = col + kRuns * kRunCols <= k && row + kLowerRow < n;
     BITMILL_UNROLLED
     for (uint32_t i = 0; i < kRuns; ++i) {
@@ -93,7 +93,7 @@ struct Packed {
         lower.replace_from(row + kLowerRow < n ? cols : 0, {});
       }
       const Quad<kBits> quad = to_fragments(upper, lower);
-      std::byte* to = start + col_offset<kBits>(i * kRunCols);
+      std::byte* to = start + col_place<kBits>(i * kRunCols).offset;
       BITMILL_UNROLLED
       for (int lane = 0; lane < 4; ++lane) worker.store(to + lane * kLaneBytes, quad[lane]);
     }
@@ -101,7 +101,8 @@ struct Packed {
 
   template <int kBits, class Worker>
   [[nodiscard]] BITMILL_PORTABLE Run<kBits> read_run(const Worker& worker, uint32_t row, uint32_t col) const {
-    const std::byte* from = row_start<kBits>(row & ~kLowerRow) + col_offset<kBits>(col / kRunCols * kRunCols);
+    const std::byte* from =
+        codes + row_place<kBits>(row & ~kLowerRow).offset + col_place<kBits>(col / kRunCols * kRunCols).offset;
     Quad<kBits> quad{};
     BITMILL_UNROLLED
     for (int lane = 0; lane < 4; ++lane) quad[lane] = load<LaneWords<kBits>>(worker, from + lane * kLaneBytes);
@@ -110,12 +111,31 @@ struct Packed {
     return run;
   }
 
-  // Of any column.
+  // A code's place is the sum of its row's and its column's, so a loop over either need not find the other again.
+  struct Place {
+    size_t offset;  // of a 32-bit word
+    uint32_t shift;
+  };
+
+  template <int kBits>
+  [[nodiscard]] BITMILL_PORTABLE Place row_place(uint32_t row) const {
+    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = tile_bytes(kAsWide<kBits>);
+    const size_t tile = size_t{row / kPanelRows} * (padded_k / kCols) * 2 + row / kTileRows % 2;
+    const uint32_t position = code_position(kBits, static_cast<int>(row % kTileRows), 0);
+    return {tile * kBytes + position / 32 * sizeof(uint32_t), position % 32};
+  }
+
+  template <int kBits>
+  BITMILL_PORTABLE static Place col_place(uint32_t col) {
+    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = panel_tile_bytes(kAsWide<kBits>);
+    const uint32_t position = code_position(kBits, 0, static_cast<int>(col % kCols));
+    return {size_t{col / kCols} * kBytes + position / 32 * sizeof(uint32_t), position % 32};
+  }
+
   template <int kBits, class Worker>
-  [[nodiscard]] BITMILL_PORTABLE uint32_t read_code(const Worker& worker, uint32_t row, uint32_t col) const {
-    const auto word = load<uint32_t>(worker, row_start<kBits>(row) + col_offset<kBits>(col));
-    const uint32_t shift = (position_of<kBits>(row, 0) + position_of<kBits>(0, col)) % 32;
-    return (word >> shift & Run<kBits>::kMask) ^ stored_flip<kBits>();
+  [[nodiscard]] BITMILL_PORTABLE uint32_t read_code(const Worker& worker, Place row, Place col) const {
+    const auto word = load<uint32_t>(worker, codes + col.offset + row.offset);
+    return (word >> (row.shift + col.shift) & Run<kBits>::kMask) ^ stored_flip<kBits>();
   }
 
   // ---- Scales and zero points ----
@@ -184,26 +204,6 @@ struct Packed {
   template <int kBits>
   [[nodiscard]] constexpr uint32_t stored_flip() const {
     return kBits == 8 && format.codes == Codes::int8 ? 0x80 : 0;
-  }
-
-  template <int kBits>
-  BITMILL_PORTABLE static uint32_t position_of(uint32_t row, uint32_t col) {
-    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>);
-    return code_position(kBits, static_cast<int>(row % kTileRows), static_cast<int>(col % kCols));
-  }
-
-  // The word that holds a code lies at the sum of these two, so that a loop along a row need only find the second.
-  template <int kBits>
-  [[nodiscard]] BITMILL_PORTABLE std::byte* row_start(uint32_t row) const {
-    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = tile_bytes(kAsWide<kBits>);
-    const size_t tile = size_t{row / kPanelRows} * (padded_k / kCols) * 2 + row / kTileRows % 2;
-    return codes + tile * kBytes + position_of<kBits>(row, 0) / 32 * sizeof(uint32_t);
-  }
-
-  template <int kBits>
-  BITMILL_PORTABLE static size_t col_offset(uint32_t col) {
-    constexpr uint32_t kCols = tile_cols(kAsWide<kBits>), kBytes = panel_tile_bytes(kAsWide<kBits>);
-    return size_t{col / kCols} * kBytes + position_of<kBits>(0, col) / 32 * sizeof(uint32_t);
   }
 
   [[nodiscard]] BITMILL_PORTABLE std::byte* scale_block(uint32_t row, uint32_t index) const {

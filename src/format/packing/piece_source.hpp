@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "format/packing/packed.hpp"
+#include "format/packing/patch.hpp"
 #include "format/packing/worker.hpp"
 #include "format/pieces.hpp"
 
@@ -53,12 +55,15 @@ struct PieceSource {
   BITMILL_PORTABLE void read(Worker& worker, const Packed& weight, Patch& patch) const {
     constexpr int kBits = Patch::kBits;
     constexpr uint32_t kRuns = Patch::kRuns;
+    if constexpr (!Patch::kIsPair) {  // two rows would not repay the registers
+      if (count == 1 && !is_in_step(*pieces, 0)) return gather_columns(worker, weight, patch);
+    }
     const uint32_t cols = std::min(kRuns * kRunCols, weight.k - patch.col);
     patch.fill_rows(weight.n, [&](uint32_t row) {
       const Spot first = find(row, patch.col);
       const PlacedPiece& piece = *first.piece;
       const uint32_t place = piece.first_col + first.input;
-      if (map == nullptr && piece.places == nullptr && place % kRunCols == 0 && first.input + cols <= piece.cols) {
+      if (is_in_step(piece, first.input) && first.input + cols <= piece.cols) {
         return strip_of<kRuns>(place, kRunCols, place + cols, [&](uint32_t col) {
           return piece.weight.template read_run<kBits>(worker, first.row, col);
         });
@@ -76,6 +81,30 @@ struct PieceSource {
     uint32_t row, input;
   };
 
+  // Whether the piece's runs from this input on are whole runs of the result.
+  [[nodiscard]] BITMILL_PORTABLE bool is_in_step(const PlacedPiece& piece, uint32_t input) const {
+    return map == nullptr && piece.places == nullptr && (piece.first_col + input) % kRunCols == 0;
+  }
+
+  // For a single piece.
+  template <class Worker, class Patch>
+  BITMILL_PORTABLE void gather_columns(const Worker& worker, const Packed& weight, Patch& patch) const {
+    constexpr int kBits = Patch::kBits;
+    const PlacedPiece piece = *pieces;
+    std::array<Packed::Place, Patch::kRows> rows;
+    for (uint32_t i = 0; i < Patch::kRows; ++i) {
+      rows[i] = piece.weight.row_place<kBits>(piece.first_row + patch.row_below(weight.n, i) * piece.row_step);
+    }
+    patch.fill_columns([&](uint32_t col, uint32_t shift, typename Patch::Halves& halves) {
+      const uint32_t input = input_of(worker, std::min(col, weight.k - 1)), kept = unless_padding(input);
+      const Packed::Place place = Packed::col_place<kBits>(place_of(worker, piece, input & kept));
+      for (uint32_t i = 0; i < Patch::kRows; ++i) {
+        halves[i] |= (piece.weight.read_code<kBits>(worker, rows[i], place) & kept) << shift;
+      }
+      return 0U;
+    });
+  }
+
   // `first` is some spot of the row, which lies in one piece unless the join is along K.
   template <int kBits, class Worker>
   BITMILL_PORTABLE Run<kBits> gather(const Worker& worker, const Packed& weight, uint32_t row, uint32_t col,
@@ -84,7 +113,9 @@ struct PieceSource {
       const uint32_t input = input_of(worker, std::min(col + i, weight.k - 1));
       if (input == static_cast<uint32_t>(kPadding)) return 0;
       const Spot spot = axis == Axis::k ? find(row, input) : Spot{first.piece, first.row, input};
-      return spot.piece->weight.template read_code<kBits>(worker, spot.row, place_of(worker, *spot.piece, spot.input));
+      const Packed& from = spot.piece->weight;
+      return from.read_code<kBits>(worker, from.row_place<kBits>(spot.row),
+                                   Packed::col_place<kBits>(place_of(worker, *spot.piece, spot.input)));
     });
   }
 

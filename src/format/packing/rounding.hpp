@@ -79,7 +79,7 @@ using RunValues = std::array<float, kRunCols>;
 
 template <int kBits, class Round>
 BITMILL_PORTABLE Run<kBits> round_each(const RunValues& values, const Round& round) {
-  std::array<std::conditional_t<kBits == 16, uint16_t, uint8_t>, kRunCols> codes;
+  std::array<std::conditional_t<kBits == 16, uint16_t, uint8_t>, kRunCols> codes{};
   BITMILL_VECTORISED
   for (uint32_t i = 0; i < kRunCols; ++i) codes[i] = round(values[i]);
   if constexpr (kBits == 4) {

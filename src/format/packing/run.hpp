@@ -35,17 +35,17 @@ struct Run {
     return run;
   }
 
-  // The same with one copy of `code`, for a long one.
-  template <class Code>
+  // The same with one copy of `code`, for a long or a rare one. It may give kStep bits at a time.
+  template <int kStep = kBits, class Code>
   BITMILL_PORTABLE static Run one_by_one(const Code& code) {
     Run run;
     BITMILL_ROLLED
-    for (uint32_t i = 0; i < kRunCols; ++i) {
+    for (uint32_t i = 0; i < kRunCols * kBits / kStep; ++i) {
       const uint64_t next = code(i);
       BITMILL_UNROLLED
       for (uint32_t word = 0; word < kWords; ++word) {
         const uint64_t above = word + 1 < kWords ? run.words[(word + 1) % kWords] : next;
-        run.words[word] = run.words[word] >> kBits | above << (64 - kBits);
+        run.words[word] = run.words[word] >> kStep | above << (64 - kStep);
       }
     }
     return run;
@@ -131,7 +131,7 @@ BITMILL_PORTABLE T load(const Worker& worker, const bitmill_matrix& matrix, uint
   return load<T>(worker, static_cast<const T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride);
 }
 
-// The bits of a row's elements from `col` on, as many as fill a run. The first stands in for any from `end` on.
+// The bits of a row's elements from `col` on, as many as fill a run. The last stands in for any from `end` on.
 template <int kBits, class T, class Worker>
 BITMILL_PORTABLE Run<kBits> load_run(const Worker& worker, const bitmill_matrix& matrix, uint32_t row, uint32_t col,
                                      uint32_t end) {
@@ -139,8 +139,12 @@ BITMILL_PORTABLE Run<kBits> load_run(const Worker& worker, const bitmill_matrix&
   constexpr uint32_t kVectorWords = kBits == 4 ? 1 : 2;
   using Words = Vector<uint64_t, kVectorWords>;
   const T* from = static_cast<const T*>(matrix.data) + row * matrix.row_stride + col * matrix.col_stride;
+  if (col + kElements > end) {
+    return Run<kBits>::template one_by_one<kElementBits>(
+        [&](uint32_t i) { return load<T>(worker, from + std::min(i, end - col - 1) * matrix.col_stride); });
+  }
   Run<kBits> run;
-  if (matrix.col_stride == 1 && col + kElements <= end && worker.can_load(from, sizeof(Words))) {
+  if (matrix.col_stride == 1 && worker.can_load(from, sizeof(Words))) {
     BITMILL_UNROLLED
     for (uint32_t word = 0; word < Run<kBits>::kWords; word += kVectorWords) {
       const auto vector = load<Words>(worker, from + word * 64 / kElementBits);
@@ -149,11 +153,10 @@ BITMILL_PORTABLE Run<kBits> load_run(const Worker& worker, const bitmill_matrix&
     }
     return run;
   }
-  const T first = load<T>(worker, from);
   BITMILL_UNROLLED
   for (uint32_t i = 0; i < kElements; ++i) {
-    const uint64_t bits = i != 0 && i < end - col ? load<T>(worker, from + i * matrix.col_stride) : first;
-    run.words[i * kElementBits / 64] |= bits << i * kElementBits % 64;
+    run.words[i * kElementBits / 64] |= uint64_t{load<T>(worker, from + i * matrix.col_stride)}
+                                        << i * kElementBits % 64;
   }
   return run;
 }
