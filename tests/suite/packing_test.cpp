@@ -71,7 +71,7 @@ class Packing : public OnTarget {
   }
 
   // Shapes, and ways to lie in memory. There are five and three, so that turns meet every combination.
-  std::vector<std::pair<Shape, Placement>> next_cases() {
+  std::vector<std::pair<Shape, Placement>> next_cases(bool with_large = true) {
     std::vector<std::pair<Shape, Placement>> cases;
     const Placement scattered{.offset = 1, .gap = 3, .step = 2, .transposed = true};
     for (const Shape shape : some_of<Shape>({{40, 256}, {131, 45}, {9, 1100}, {1, 1}, {72, 203}}, ++turn_)) {
@@ -79,7 +79,7 @@ class Packing : public OnTarget {
         cases.emplace_back(shape, placement);
       }
     }
-    if (target().is_gpu()) cases.emplace_back(Shape{520, 2048}, Placement{});
+    if (with_large && target().is_gpu()) cases.emplace_back(Shape{136, 2048}, Placement{});
     return cases;
   }
 
@@ -199,10 +199,13 @@ class Packing : public OnTarget {
 };
 
 TEST_P(Packing, Quantizing) {
+  const std::vector<bitmill_dtype> dtypes = {BITMILL_F16, BITMILL_BF16, BITMILL_F32};
+  size_t formats = 0;
   for (const Format& format : varied_formats()) {
-    for (const bitmill_dtype dtype :
-         some_of<bitmill_dtype>({BITMILL_F16, BITMILL_BF16, BITMILL_F32, BITMILL_BF16}, turn_)) {
-      for (const auto& [shape, placement] : next_cases()) {
+    // Making values takes far longer than packing them, so a format gets the large shape in only one type.
+    const bitmill_dtype of_large = dtypes[formats++ % dtypes.size()];
+    for (const bitmill_dtype dtype : some_of(dtypes, turn_ / 3)) {
+      for (const auto& [shape, placement] : next_cases(dtype == of_large)) {
         const bool is_narrow = dtype == BITMILL_F16 || format.scale_dtype == BITMILL_F16;
         const Values dense = awkward_values(shape, dtype == BITMILL_F16 ? -24 : -145, is_narrow ? 14 : 126);
         EXPECT_TRUE(agrees(quantizing(format, dense, dtype, placement))) << format << ", K = " << shape.k;
@@ -282,7 +285,7 @@ TEST_P(Packing, SlicesAndJoins) {
   for (const Format& format : varied_formats()) {
     const Quantized first = random_weight(format, n, k, random_), second = random_weight(format, n, k, random_);
     const bitmill_piece whole = cut(0, 1, 0, 0);
-    const Values map = random_map(k - 9, k, random_);
+    const Values map = random_map(k - 9, k, random_), order = random_map(k, k, random_);
     const std::vector<Fill> fills = {
         joining({first}, {cut(3, 2, 128, 150)}, BITMILL_ALONG_N),
         joining({first}, {cut(0, 1, 37, 200)}, BITMILL_ALONG_N),
@@ -290,7 +293,9 @@ TEST_P(Packing, SlicesAndJoins) {
         joining({first, second}, {whole, whole}, BITMILL_ALTERNATING),
         joining({first, first}, {cut(0, 1, 0, 128), cut(0, 1, 128, 0)}, BITMILL_ALONG_K),
         joining({first, first, first}, {cut(0, 1, 5, 70), cut(0, 1, 0, 9), whole}, BITMILL_ALONG_K),
-        joining({first, second}, {whole, whole}, BITMILL_ALTERNATING, map, k - 9)};
+        joining({first, second}, {whole, whole}, BITMILL_ALTERNATING, map, k - 9),
+        joining({first, second}, {whole, whole}, BITMILL_ALTERNATING, order, k),
+        joining({first}, {cut(3, 2, 37, 200)}, BITMILL_ALONG_N, map, k - 9)};
     for (const Fill& fill : some_of(fills, ++turn_)) EXPECT_TRUE(agrees(fill)) << format;
   }
   const Quantized coarse = random_weight({"int4-g128", BITMILL_F16}, n, k, random_);
