@@ -99,7 +99,7 @@ struct LayerCodes {
     BITMILL_VECTORISED
     for (uint32_t i = 0; i < kRows; ++i) starts[i] = patch.row_below(weight.n, i) * words.row_stride;
 
-    patch.fill_columns([&](uint32_t col, uint32_t shift, typename Patch::Halves& halves) {
+    patch.fill_columns([&](uint32_t col, uint32_t shift, auto& halves) {
       const uint32_t input = input_of(worker, weight, col), kept = unless_padding(input);
       for_parts(input & kept, [&](layouts::Part part) {
         part.mask &= kept;

@@ -30,7 +30,6 @@ struct Patch {
   static constexpr uint32_t kRows = kRowCount, kRuns = kRunCount;
   static constexpr bool kIsPair = kRows == 2;
   static constexpr uint32_t kRowStep = kIsPair ? kLowerRow : 1;
-  using Halves = std::array<uint32_t, kRows>;  // of a 64-bit word of each row
 
   uint32_t first_row, col;
   std::array<Strip<kBits, kRuns>, kRows> strips{};
@@ -52,7 +51,7 @@ struct Patch {
     constexpr uint32_t kPerHalf = 32 / kBits, kRunHalves = kRunCols / kPerHalf;
     BITMILL_VECTORISED
     for (uint32_t half = 0; half < kRuns * kRunHalves; ++half) {
-      Halves halves{};
+      std::array<uint32_t, kRows> halves{};  // of a 64-bit word of each row
       uint32_t common = 0;
       BITMILL_VECTORISED
       for (uint32_t i = 0; i < kPerHalf; ++i) common += add(col + half * kPerHalf + i, i * kBits, halves);

@@ -95,7 +95,7 @@ struct PieceSource {
     for (uint32_t i = 0; i < Patch::kRows; ++i) {
       rows[i] = piece.weight.row_place<kBits>(piece.first_row + patch.row_below(weight.n, i) * piece.row_step);
     }
-    patch.fill_columns([&](uint32_t col, uint32_t shift, typename Patch::Halves& halves) {
+    patch.fill_columns([&](uint32_t col, uint32_t shift, auto& halves) {
       const uint32_t input = input_of(worker, std::min(col, weight.k - 1)), kept = unless_padding(input);
       const Packed::Place place = Packed::col_place<kBits>(place_of(worker, piece, input & kept));
       for (uint32_t i = 0; i < Patch::kRows; ++i) {
