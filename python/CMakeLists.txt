@@ -5,8 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The stable ABI takes effect from Python 3.12 on. Optimized for size, each call would take measurably longer.
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
-  src/experts.cpp src/module.cpp src/plans.cpp src/products.cpp src/routing.cpp src/system.cpp src/torch_tensors.cpp
-  src/view.cpp src/weight.cpp)
+  src/attention.cpp src/experts.cpp src/module.cpp src/plans.cpp src/products.cpp src/routing.cpp src/system.cpp
+  src/torch_tensors.cpp src/view.cpp src/weight.cpp)
 # Python writes its files and reads formats' names with the library's code, for which the C ABI has no calls.
 target_sources(_core PRIVATE ../src/base/atomic_file.cpp ../src/base/matrix.cpp ../src/format/format.cpp)
 target_include_directories(_core PRIVATE ../src)

@@ -5,6 +5,7 @@ from bitmill._options import Mixture
 from bitmill._unpacked import Unpacked
 from bitmill.arrays import Array, to_device, to_numpy
 from bitmill.checkpoints import Checkpoint, CheckpointError, load
+from bitmill.decoding import Cache, Rope, attention
 from bitmill.experts import Experts
 from bitmill.gating import GatedWeight, gated
 from bitmill.info import build_info, devices, get_threads, install_prefix, set_threads, why_no_gpu
@@ -32,6 +33,7 @@ __version__ = _core.version()
 
 __all__ = [
     "Array",
+    "Cache",
     "Checkpoint",
     "CheckpointError",
     "Experts",
@@ -39,6 +41,7 @@ __all__ = [
     "Mixture",
     "Plan",
     "Problem",
+    "Rope",
     "Route",
     "Router",
     "Routing",
@@ -48,6 +51,7 @@ __all__ = [
     "Unpacked",
     "Weight",
     "__version__",
+    "attention",
     "build_info",
     "concat",
     "devices",

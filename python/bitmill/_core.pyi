@@ -178,3 +178,15 @@ def tune(
     table: Table,
 ) -> None:
     """No other thread may use `table`."""
+
+def attention_shape(qkv: View, keys: View, /) -> tuple[int, ...]: ...
+def attention(
+    qkv: View,
+    keys: View,
+    values: View,
+    out: View,
+    views: dict[str, View | None],
+    options: dict[str, Any],
+    stream: int,
+    /,
+) -> None: ...

@@ -105,6 +105,7 @@ void bind_views(nb::module_& module);
 void bind_system(nb::module_& module);
 void bind_weights(nb::module_& module);
 void bind_experts(nb::module_& module);
+void bind_attention(nb::module_& module);
 void bind_plans(nb::module_& module);
 void bind_routing(nb::module_& module);
 

@@ -83,6 +83,18 @@ class Fields {
     BITMILL_FIELD(shared);
     BITMILL_FIELD(experts);
     BITMILL_FIELD(mapped_ids);
+    // How to attend.
+    BITMILL_FIELD(q_gamma);
+    BITMILL_FIELD(k_gamma);
+    BITMILL_FIELD(cos);
+    BITMILL_FIELD(sin);
+    BITMILL_FIELD(interleaved);
+    BITMILL_FIELD(scale);
+    BITMILL_FIELD(soft_cap);
+    BITMILL_FIELD(sinks);
+    BITMILL_FIELD(window);
+    BITMILL_FIELD(reads_early);
+    BITMILL_FIELD(splits);
     // What to plan or to time.
     BITMILL_FIELD(m);
     BITMILL_FIELD(device);

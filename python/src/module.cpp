@@ -27,6 +27,7 @@ NB_MODULE(_core, module) {
   bind_system(module);
   bind_weights(module);
   bind_experts(module);
+  bind_attention(module);
   bind_plans(module);
   bind_routing(module);
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "format/activation.hpp"
+#include "format/attention.hpp"
 #include "format/router.hpp"
 #include "format/w8a8.hpp"
 
@@ -36,5 +37,7 @@ void finish(const bitmill_matrix& product, const bitmill_matrix* bias, Activatio
 // Writes the ids, as I32, and the weights, as F32. The logits are contiguous F32, and the bias may have no data.
 void route(const RouterRule& rule, const bitmill_matrix& logits, const bitmill_matrix& choice_bias,
            const bitmill_matrix& ids, const bitmill_matrix& weights);
+
+void attend(const AttentionCall& call);
 
 }  // namespace bitmill::cpu
