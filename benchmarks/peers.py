@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import torch
 
 import bitmill
+from bitmill.timing import read_speed
 import peer_deep_gemm
 import peer_humming
 import peer_vllm
@@ -23,7 +24,6 @@ from peer_arms import Library, bitmill_library, random_weight, torch_libraries
 from peer_compare import compare
 from peer_report import comparisons_in, tables
 from peer_results import W8A8_FORMATS, Result, Shape, output_file, positive, reason_of, round_count
-from subjects import read_speed
 
 WEIGHT_ONLY_FORMATS = ["int4-g128", "int4-g32", "nvfp4", "fp8-channel", "fp8-block", "fp8-g128"]
 FORMATS = WEIGHT_ONLY_FORMATS + W8A8_FORMATS

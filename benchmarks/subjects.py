@@ -43,11 +43,3 @@ def race(
         if timing.error:
             raise RuntimeError(f"{problem} at M={m} with {schedule}: {timing.error}")
     return {name: timings[schedule_text(plan)] for name, plan in plans.items()}
-
-
-def read_speed(weight: bitmill.Weight) -> float:
-    """Bytes a second, of the plain read that is the floor in `bitmill bench`. torch's reductions are slower."""
-    (timing,) = measure(weight, [Arm("read")])
-    if timing.error:
-        raise RuntimeError(timing.error)
-    return weight.nbytes / timing.median_us * 1e6

@@ -71,3 +71,11 @@ def measure_block(products: Iterable[Product], arms: Iterable[Arm], rounds: int 
     block = [(handle_of(call.pop("weight"), "weight"), abi_fields(call)) for call in calls]
     timings = _core.measure(block, [abi_fields(vars(arm)) for arm in arms], integer(rounds, "rounds", bits=32))
     return [Timing(*timing) for timing in timings]
+
+
+def read_speed(weight: Weight) -> float:
+    """Bytes a second, of the plain read that is the floor in `bitmill bench`. torch's reductions are slower."""
+    (timing,) = measure(weight, [Arm("read")])
+    if timing.error:
+        raise RuntimeError(timing.error)
+    return weight.nbytes / timing.median_us * 1e6

@@ -57,6 +57,19 @@ def test_fusion_leaves_the_greedy_text_as_it_is(folder, device):
     assert tokenizer.decode(fused[0]) == tokenizer.decode(unfused[0])
 
 
+def test_a_graph_leaves_the_greedy_text_as_it_is(folder, device, monkeypatch):
+    need_torch(device)
+    monkeypatch.setattr("bitmill.hf.generation.method.DEVICE_TYPES", ("cpu", "cuda"))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left")
+    chats = [[{"role": "user", "content": each}] for each in ("Why is the sky blue?", "What is the capital of France?")]
+    inputs = tokenizer.apply_chat_template(chats, add_generation_prompt=True, padding=True, return_tensors="pt")
+    model = load(folder, quantize="int8-g32", device=device, dtype="float32" if device == "cpu" else "float16")
+    options = {**inputs.to(device), "max_new_tokens": 24, "do_sample": False}
+    tokens = model.generate(**options)
+    assert model.bitmill_fallback is None
+    assert torch.equal(tokens, model.generate(**options, disable_compile=True))
+
+
 def test_the_example_generates_text(folder, tmp_path):
     done = run_program("examples/python/generate.py", folder, "--tokens", "8", folder=tmp_path)
     assert "Paris" in done.stdout

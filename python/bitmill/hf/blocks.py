@@ -11,7 +11,7 @@ patched or replaced one of them, and otherwise runs that half as transformers wo
 import functools
 import inspect
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -24,26 +24,27 @@ from bitmill.torch import Linear
 
 
 @dataclass(frozen=True)
-class _Family:
+class Family:
     """How a family's block differs from Llama's."""
 
     package: str
     mlp: str = "mlp"  # the name of its second half
     has_plain_mlp: bool = True  # whether its class "MLP" is Llama's, and not a block of experts
     multiplier: str | None = None  # a field that scales each half's result before the residual is added
+    windows: Literal["none", "all", "by type"] = "none"  # the layers whose masks have the configuration's window
 
 
-_FAMILIES = {
-    "Llama": _Family("llama"),
-    "Mistral": _Family("mistral"),
-    "Qwen2": _Family("qwen2"),
-    "Qwen3": _Family("qwen3"),
-    "Mixtral": _Family("mixtral"),
-    "Qwen2Moe": _Family("qwen2_moe"),
-    "Qwen3Moe": _Family("qwen3_moe"),
-    "Glm4Moe": _Family("glm4_moe"),
-    "GptOss": _Family("gpt_oss", has_plain_mlp=False),
-    "GraniteMoe": _Family("granitemoe", "block_sparse_moe", multiplier="residual_multiplier"),
+FAMILIES = {
+    "Llama": Family("llama"),
+    "Mistral": Family("mistral", windows="all"),
+    "Qwen2": Family("qwen2", windows="by type"),
+    "Qwen3": Family("qwen3", windows="by type"),
+    "Mixtral": Family("mixtral", windows="all"),
+    "Qwen2Moe": Family("qwen2_moe", windows="by type"),
+    "Qwen3Moe": Family("qwen3_moe", windows="all"),
+    "Glm4Moe": Family("glm4_moe"),
+    "GptOss": Family("gpt_oss", has_plain_mlp=False, windows="by type"),
+    "GraniteMoe": Family("granitemoe", "block_sparse_moe", multiplier="residual_multiplier"),
 }
 _GATES: dict[str, GateActivation] = {
     "SiLU": "silu",
@@ -58,40 +59,45 @@ _BLOCK = {"hidden_size", "self_attn", "input_layernorm", "post_attention_layerno
 _MLP = {"config", "hidden_size", "intermediate_size", "gate_proj", "up_proj", "down_proj", "act_fn"}
 # Attention runs its own code, so its flags count. Another layer, though, might read x before its norm.
 _ATTENTION_PARTS = {"q_proj", "k_proj", "v_proj", "o_proj", "q_norm", "k_norm", "sinks"}
-_RECORDER = "transformers.utils.output_capturing"  # its hooks on attention take only the attention weights
+RECORDER = "transformers.utils.output_capturing"  # its hooks on attention take only the attention weights
 
 learn(Linear, Part)
 
 
-def _family(module: Any, role: str) -> str | None:
+def original_class(module: Any) -> Any:
+    """The one that it had before bitmill extended it."""
+    return vars(type(module)).get("original", type(module))
+
+
+def family_of(module: Any, role: str) -> str | None:
     """Only transformers' own classes are known to compute what a fused block does."""
-    kind = type(module)
+    kind = original_class(module)
     name = kind.__name__.removesuffix(role)
-    if name not in _FAMILIES or kind.__name__ != name + role:
+    if name not in FAMILIES or kind.__name__ != name + role:
         return None
-    package = _FAMILIES[name].package
+    package = FAMILIES[name].package
     return name if kind.__module__ == f"transformers.models.{package}.modeling_{package}" else None
 
 
 def is_fusable(module: Any) -> bool:
     parts = {"self_attn": "Attention", "input_layernorm": "RMSNorm", "post_attention_layernorm": "RMSNorm"}
-    name = _family(module, "DecoderLayer")
-    if name is None or not hasattr(module, _FAMILIES[name].mlp):
+    name = family_of(module, "DecoderLayer")
+    if name is None or not hasattr(module, FAMILIES[name].mlp):
         return False
-    return all(_family(getattr(module, part), role) == name for part, role in parts.items())
+    return all(family_of(getattr(module, part), role) == name for part, role in parts.items())
 
 
 def _parts_of(module: Any) -> set[str]:
     return {*module._modules, *module._parameters, *module._buffers}
 
 
-def _unknown_members(block: Any, family: _Family, has_mlp: bool) -> list[str]:
+def unknown_members(block: Any, family: Family, has_mlp: bool) -> list[str]:
     unknown = [f"self_attn.{name}" for name in _parts_of(block.self_attn) - _ATTENTION_PARTS]
     members: dict[str, set[Any]] = {"": {*_BLOCK, family.mlp, family.multiplier}}
     members |= {"input_layernorm": _NORM, "post_attention_layernorm": _NORM} | ({"mlp": _MLP} if has_mlp else {})
     for path, known in members.items():
         module = block.get_submodule(path)
-        fields = {name for name in vars(module) if not name.startswith("_")} - {"training"}
+        fields = {name for name in vars(module) if not name.startswith("_")} - {"training", "bitmill_classes"}
         unknown += [f"{path}.{name}".lstrip(".") for name in (fields | _parts_of(module)) - known]
     return sorted(unknown)
 
@@ -99,11 +105,11 @@ def _unknown_members(block: Any, family: _Family, has_mlp: bool) -> list[str]:
 def fuse(block: Any) -> dict[str, str | None]:
     """For each half by its name, why it stays unfused, or None."""
     name = type(block).__name__.removesuffix("DecoderLayer")
-    family, attention = _FAMILIES[name], block.self_attn
+    family, attention = FAMILIES[name], block.self_attn
     mlp = getattr(block, family.mlp)
-    has_mlp = family.has_plain_mlp and _family(mlp, "MLP") == name
+    has_mlp = family.has_plain_mlp and family_of(mlp, "MLP") == name
     halves = ("self_attn", "mlp")[: 1 + has_mlp]
-    if unknown := _unknown_members(block, family, has_mlp):
+    if unknown := unknown_members(block, family, has_mlp):
         return dict.fromkeys(halves, f"bitmill does not know what a block's {unknown[0]} does")
     reasons: dict[str, str | None] = dict.fromkeys(halves, "a layer is dense")
     if type(attention.o_proj) is Linear:
@@ -131,7 +137,7 @@ def _extended(original: Any, extension: type) -> type:
     learn(original)
     _self, _hidden_states, *names = inspect.signature(original.forward).parameters
     members = {"original": original, "extension": extension, "argument_names": tuple(names)}
-    members["family"] = _FAMILIES.get(original.__name__.removesuffix("DecoderLayer"))
+    members["family"] = FAMILIES.get(original.__name__.removesuffix("DecoderLayer"))
     return type(original.__name__, (extension, original), members)
 
 
@@ -148,7 +154,7 @@ class _Extension:
         return _blank, (self.original, self.extension), self.__getstate__()
 
 
-def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: Any) -> bool:
+def can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: Any) -> bool:
     if _is_any_autocast_enabled() or has_global_hooks():
         return False
     if not (is_untouched(norm, norm_class) and norm.weight.dtype == x.dtype and is_untouched(last, Linear)):
@@ -165,13 +171,13 @@ def _can_fuse(x: Tensor, norm: Any, norm_class: type, parts: list[Any], last: An
     )
 
 
-def _project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Tensor:
+def project(x: Tensor, norm: Any, part: Any, bias: Tensor | None = None) -> Tensor:
     """Multiplies by all the layers that `part` is joined with."""
     options = {"bias": bias, "norm_gamma": norm.weight, "norm_epsilon": norm.variance_epsilon, "gate": part.joined.gate}
     return part._multiply(x, options)
 
 
-def _add_product(residual: Tensor | None, layer: Linear, x: Tensor) -> Tensor:
+def add_product(residual: Tensor | None, layer: Linear, x: Tensor) -> Tensor:
     return layer._multiply(x, {"bias": layer.bias, "residual": residual})
 
 
@@ -195,7 +201,7 @@ class _Projected:
         return self._attention.v_proj._add_bias(self._v)
 
     def o_proj(self, x: Tensor) -> Tensor:
-        return _add_product(self._residual, self._attention.o_proj, x)
+        return add_product(self._residual, self._attention.o_proj, x)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._attention, name)
@@ -217,7 +223,7 @@ class _FusedAttention(_Extension):
 
 class _FusedBlock(_Extension):
     bitmill_classes: tuple[type, ...]  # that the norms had, and a plain MLP and its activation
-    family: _Family
+    family: Family
     self_attn: Any
     input_layernorm: Any
     post_attention_layernorm: Any
@@ -241,11 +247,11 @@ class _FusedBlock(_Extension):
             type(attention).forward is _FusedAttention.forward
             and is_stock(attention.original)
             and not is_intercepted(attention)
-            and all(getattr(hook, "__module__", None) == _RECORDER for hook in attention._forward_hooks.values())
+            and all(getattr(hook, "__module__", None) == RECORDER for hook in attention._forward_hooks.values())
         ):
             parts = [attention.q_proj, attention.k_proj, attention.v_proj]
-            if _can_fuse(x, norm, self.bitmill_classes[0], parts, attention.o_proj):
-                qkv = _project(x, norm, parts[0])
+            if can_fuse(x, norm, self.bitmill_classes[0], parts, attention.o_proj):
+                qkv = project(x, norm, parts[0])
                 if self.family.multiplier is None:
                     return attention(hidden_states=x, bitmill_qkv=qkv, bitmill_residual=x, **options)[0]
                 return self._add(x, attention(hidden_states=x, bitmill_qkv=qkv, **options)[0])
@@ -256,9 +262,9 @@ class _FusedBlock(_Extension):
         norm_class, *classes = self.bitmill_classes
         if classes and is_untouched(mlp, classes[0]) and is_untouched(mlp.act_fn, classes[1]):
             parts = [mlp.gate_proj, mlp.up_proj]
-            if _can_fuse(x, norm, norm_class, parts, mlp.down_proj):
+            if can_fuse(x, norm, norm_class, parts, mlp.down_proj):
                 bias = None if parts[0].bias is None else torch.cat([part.bias for part in parts])
-                return _add_product(x, mlp.down_proj, _project(x, norm, parts[0], bias))
+                return add_product(x, mlp.down_proj, project(x, norm, parts[0], bias))
         y = mlp(norm(x))
         return self._add(x, y[0] if isinstance(y, tuple) else y)
 

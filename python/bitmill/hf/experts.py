@@ -139,20 +139,24 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
             inner = self.gating._apply_gate(layers["gate_up_proj"](x))
         return layers["down_proj"](inner)
 
+    def runs_stacked(self, top_k: int) -> bool:
+        """Whether its child "stacked" stands for it in a call with this many ids a token."""
+        stacked = self._modules.get("stacked")
+        is_whole = stacked is not None and stacked.gate.holds(self.gating) and stacked.stands_for(self)
+        return is_whole and not has_global_hooks() and 0 < top_k <= _MOST_IDS
+
     def forward(self, x: Tensor, top_k_index: Any = None, top_k_weights: Any = None) -> Tensor:
         """An index that is no expert's, such as -1 or the number of experts, adds nothing, whatever its weight."""
         ids, weights, is_routed = top_k_index, top_k_weights, is_routed_outside(self.gating)
         if not is_routed:
             _check_shapes(x, ids, weights)
-        stacked = self._modules.get("stacked")
-        is_whole = stacked is not None and stacked.gate.holds(self.gating) and stacked.stands_for(self)
-        if not is_whole or has_global_hooks() or not (is_routed or 0 < ids.shape[1] <= _MOST_IDS):
+        if not self.runs_stacked(1 if is_routed else ids.shape[1]):
             return self._loop(x, ids, weights)
         if is_routed:
             x = x.reshape(-1, x.shape[-1])
             ids = torch.arange(x.shape[0], device=x.device).unsqueeze(1) // (x.shape[0] // self.num_experts)
             weights = x.new_ones(ids.shape)
-        y = stacked(x, ids, weights if weights.dtype == x.dtype else weights.float())
+        y = self._modules["stacked"](x, ids, weights if weights.dtype == x.dtype else weights.float())
         return y if y.dtype == x.dtype else y.to(x.dtype)  # as under autocast
 
     # Which products run depends on the data, so a compiled model breaks its graph here.

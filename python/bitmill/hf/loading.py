@@ -15,6 +15,7 @@ from bitmill.hf.adapters import apply_adapter
 from bitmill.hf.choices import Choices
 from bitmill.hf.config import build_skeleton, read_config, read_generation_config
 from bitmill.hf.dense import load_dense
+from bitmill.hf.generation.method import enable_graphs
 from bitmill.hf.layers import Builder
 from bitmill.hf.opening import open_model
 from bitmill.hf.placement import choose_device, choose_dtype
@@ -94,6 +95,8 @@ def from_pretrained(
         model.bitmill_report = Builder(sources, activations, place, dtype, fuse, invariant).build(model, plan)
     model.bitmill_report.notes.extend(notes)
     model.name_or_path = model.config.name_or_path = checkpoint.source
+    if fuse:
+        enable_graphs(model)
     enable_saving(model)
     if verbose:
         print(model.bitmill_report, file=sys.stderr)

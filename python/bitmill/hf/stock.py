@@ -14,6 +14,7 @@ def _is_its_own(kind: type) -> bool:
     """A patch may borrow the name of the function that it wraps, but not its code or its globals."""
     home = next(each for each in kind.__mro__ if "forward" in vars(each))
     function = vars(home)["forward"]
+    home = vars(home).get("extension", home)  # transformers may wrap a fused block's `forward` in its subclass
     while inspect.isfunction(function) and function.__globals__.get("__name__", "").partition(".")[0] in _LIBRARIES:
         if not hasattr(function, "__wrapped__"):
             return function.__code__.co_qualname == f"{home.__qualname__}.forward"
@@ -26,6 +27,12 @@ def definition(module: Any) -> tuple[str, str]:
     forward = type(module).forward
     code = getattr(forward, "__code__", None)
     return (forward.__globals__.get("__name__"), code.co_qualname.partition(".")[0]) if code else ("", "")
+
+
+def is_library_code(function: Any) -> bool:
+    """By where it was written, since a patch may borrow the name of what it wraps."""
+    home = function.__globals__.get("__name__") if inspect.isfunction(function) else type(function).__module__
+    return str(home).partition(".")[0] in _LIBRARIES
 
 
 def learn(*kinds: Any) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import bitmill
+from bitmill._extras import require
 from bitmill.cli import options
 from bitmill.cli.bench.baseline import Baseline, read_baseline
 from bitmill.cli.bench.compare import caveats, compare, looks_slower, render_comparison, require_a_match, why_unmatched
@@ -16,7 +17,7 @@ from bitmill.cli.bench.document import make_document
 from bitmill.cli.bench.plot_file import check_plot_file, write_plot
 from bitmill.cli.bench.report import render
 from bitmill.cli.bench.run import run
-from bitmill.cli.bench.settings import Settings, choose_device
+from bitmill.cli.bench.settings import Device, Lengths, Settings, choose_device
 from bitmill.cli.terminal import printable, progress, warn
 from bitmill.cli.tokens import sample_tokens
 from bitmill.cli.workload.layers import Workload
@@ -29,6 +30,7 @@ _COMPARE_HELP = (
     f"Compare with earlier --json output, and end with status {SLOWDOWN_STATUS} on a slowdown. It also supplies the "
     "shapes and the options that are not given."
 )
+_GENERATE_HELP = "Time a whole model's `generate`, with -m as the batch sizes. Needs bitmill[hf]."
 # For a plot. On a GPU, steps lie just past the powers of two. The CPU's time soon grows in proportion to M.
 _GPU_MS = (1, 2, 4, 8, 9, 12, 16, 17, 24, 32, 33, 48, 64, 65, 96, 128, 129, 192, 256, 257, 384, 512, 513, 768, 1024)
 _CPU_MS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
@@ -47,6 +49,25 @@ def _workload(shared: options.Shared, baseline: Baseline | None, selection: Sele
     if baseline and not selection.formats and not model.is_quantized:
         selection = replace(selection, formats=tuple(baseline.formats))
     return select(model, selection)
+
+
+def _refuse(given: dict[str, object], why: str) -> None:
+    for name, value in given.items():
+        if value:
+            raise ValueError(f"{name} {why}; leave it out")
+
+
+def _bench_generate(shared: options.Shared, device: Device, head: str | None, lengths: Lengths, as_json: bool) -> None:
+    given: dict[str, object] = {"--shape": shared.shapes, "--block": shared.block, "--config-only": shared.config_only}
+    given |= {"--tp": (shared.ranks or 1) > 1, "--all-layers": shared.all_layers, "--no-fuse": shared.fuse is False}
+    given |= {"--operation": shared.operation not in (None, "matmul"), "--fast-accumulation": shared.fast_accumulation}
+    _refuse(given, "does not go with --generate")
+    require("hf", torch=(2, 5), transformers=(5, 17))
+    from bitmill.cli.bench import generation
+
+    with progress() as show:
+        document = generation.run(shared, device, head, lengths, show)
+    typer.echo(json.dumps(document, indent=2) if as_json else generation.render(document))
 
 
 @options.takes_shared
@@ -69,8 +90,26 @@ def bench(
     old: Annotated[
         Path | None, typer.Option("--compare", metavar="OLD.json", readable=False, help=_COMPARE_HELP)
     ] = None,
+    generate: Annotated[bool, typer.Option("--generate", help=_GENERATE_HELP)] = False,
+    context: Annotated[
+        int | None, typer.Option(min=1, help="With --generate, the tokens of a prompt. Default: 1000.")
+    ] = None,
+    new_tokens: Annotated[
+        int | None, typer.Option(min=2, help="With --generate, the tokens that a call adds. Default: 128.")
+    ] = None,
+    head: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="With --generate, rounds the output layer, as to int8-channel.")
+    ] = None,
 ) -> None:
     """Pack a model's linear layers, check their products and time them."""
+    if generate:
+        _refuse({"--schedule": schedule, "--plot": plot, "--compare": old}, "does not go with --generate")
+        chosen = choose_device(device)
+        bitmill.set_threads(threads or 0)
+        lengths = Lengths(sample_tokens(ms or ["1,16"]), context or 1000, new_tokens or 128, rounds)
+        _bench_generate(shared, chosen, head, lengths, as_json)
+        return
+    _refuse({"--context": context, "--new-tokens": new_tokens, "--head": head}, "needs --generate")
     if plot:
         check_plot_file(plot)
     baseline = read_baseline(old) if old else None

@@ -35,6 +35,16 @@ class Settings:
         return self.selection.call
 
 
+@dataclass(frozen=True)
+class Lengths:
+    """Of the calls of `generate` to time."""
+
+    batches: list[int]
+    context: int
+    new_tokens: int
+    rounds: int
+
+
 def choose_device(wanted: str | None) -> Device:
     reason = None if wanted is None else "chosen with --device"
     if gpu := find_gpu(wanted):

@@ -12,7 +12,7 @@ from bitmill.cli.workload.selection import Selection, select
 
 @dataclass(frozen=True)
 class Preset:
-    """The config.json of a decoder block."""
+    """The config.json of a decoder block, and the size of the model around it."""
 
     model_type: str
     hidden_size: int
@@ -21,6 +21,8 @@ class Preset:
     num_key_value_heads: int
     head_dim: int = 128
     others: Mapping[str, int] = field(default_factory=dict)  # the keys of experts and of latent attention
+    layers: int = 1  # of the whole model
+    vocabulary: int = 256
 
     def model(self, name: str) -> Model:
         family, top_k = self.model_type, self.others.get("num_experts_per_tok")
@@ -43,16 +45,18 @@ _DEEPSEEK_V3 = _experts(256, 8, 2048) | _LATENT | {"n_shared_experts": 1, "first
 DEFAULT_PRESET = "llama-3.1-8b"
 
 PRESETS = {
-    "llama-3.1-8b": Preset("llama", 4096, 14336, 32, 8),
-    "llama-3.1-70b": Preset("llama", 8192, 28672, 64, 8),
-    "llama-3.2-1b": Preset("llama", 2048, 8192, 32, 8, head_dim=64),
-    "llama-3.2-3b": Preset("llama", 3072, 8192, 24, 8),
-    "qwen2.5-7b": Preset("qwen2", 3584, 18944, 28, 4),
-    "qwen3-8b": Preset("qwen3", 4096, 12288, 32, 8),
-    "qwen3-14b": Preset("qwen3", 5120, 17408, 40, 8),
-    "qwen3-32b": Preset("qwen3", 5120, 25600, 64, 8),
-    "gemma-3-27b": Preset("gemma3_text", 5376, 21504, 32, 16),
-    "qwen3-30b-a3b": Preset("qwen3_moe", 2048, 6144, 32, 4, others=_experts(128, 8, 768)),
-    "gpt-oss-20b": Preset("gpt_oss", 2880, 2880, 64, 8, head_dim=64, others=_experts(32, 4, 2880)),
-    "deepseek-v3": Preset("deepseek_v3", 7168, 18432, 128, 128, others=_DEEPSEEK_V3),
+    "llama-3.1-8b": Preset("llama", 4096, 14336, 32, 8, layers=32, vocabulary=128256),
+    "llama-3.1-70b": Preset("llama", 8192, 28672, 64, 8, layers=80, vocabulary=128256),
+    "llama-3.2-1b": Preset("llama", 2048, 8192, 32, 8, head_dim=64, layers=16, vocabulary=128256),
+    "llama-3.2-3b": Preset("llama", 3072, 8192, 24, 8, layers=28, vocabulary=128256),
+    "qwen2.5-7b": Preset("qwen2", 3584, 18944, 28, 4, layers=28, vocabulary=152064),
+    "qwen3-8b": Preset("qwen3", 4096, 12288, 32, 8, layers=36, vocabulary=151936),
+    "qwen3-14b": Preset("qwen3", 5120, 17408, 40, 8, layers=40, vocabulary=151936),
+    "qwen3-32b": Preset("qwen3", 5120, 25600, 64, 8, layers=64, vocabulary=151936),
+    "gemma-3-27b": Preset("gemma3_text", 5376, 21504, 32, 16, layers=62, vocabulary=262208),
+    "qwen3-30b-a3b": Preset("qwen3_moe", 2048, 6144, 32, 4, others=_experts(128, 8, 768), layers=48, vocabulary=151936),
+    "gpt-oss-20b": Preset(
+        "gpt_oss", 2880, 2880, 64, 8, head_dim=64, others=_experts(32, 4, 2880), layers=24, vocabulary=201088
+    ),
+    "deepseek-v3": Preset("deepseek_v3", 7168, 18432, 128, 128, others=_DEEPSEEK_V3, layers=61, vocabulary=129280),
 }
