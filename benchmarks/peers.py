@@ -15,11 +15,11 @@ from typing import Any, TypeVar
 import torch
 
 import bitmill
-from bitmill.timing import read_speed
 import peer_deep_gemm
 import peer_humming
 import peer_vllm
 from bitmill.cli.workload.presets import DEFAULT_PRESET, PRESETS
+from bitmill.timing import read_speed
 from peer_arms import Library, bitmill_library, random_weight, torch_libraries
 from peer_compare import compare
 from peer_report import comparisons_in, tables

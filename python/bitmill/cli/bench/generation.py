@@ -135,11 +135,12 @@ def _step_bytes(model: Any, batch: int, tokens: int) -> float:
 
 
 def render(document: Record) -> str:
+    head = document["head"] and f", with the head in {document['head']}"
     lines = [
         f"{printable(document['model'])} on {document['device']}, which reads {document['read_gb_per_s']:.0f} GB/s",
-        f"{document['new_tokens']} new tokens after {document['context']}, head in {document['head'] or document['dtype']}",
+        f"{document['new_tokens']} new tokens after {document['context']}{head or ''}",
         "",
-        f"{'format':16}{'batch':>6}{'tokens/s':>10}{'spread':>8}{'floor':>9}{'share':>7}{'load':>9}{'1st start':>11}{'start':>9}",
+        "format           batch  tokens/s  spread    floor  share     load  1st start    start",
     ]
     for each in document["generate"]:
         rate = each["tokens_per_s"]

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
 import torch
@@ -63,9 +64,17 @@ class Graph:
             self._replay()
             return
         step()  # also loads kernels and sets up cuBLAS, which a capture cannot
-        self._replay = step if self._stream is None else self._capture(step, self._stream)
+        if self._stream is None:
+            self._replay = step
+            return
+        # Streams are shared, and the end of any graph frees cuBLAS's workspace for its stream. Ending one first makes
+        # the step take a new workspace from its own pool, where it is safe.
+        trifle = partial(torch.ones, 1, device=self.memory.device)
+        for work in (trifle, trifle, step):
+            self._graph = self._capture(work, self._stream)
+        self._replay = self._graph.replay
 
-    def _capture(self, step: Callable[[], None], stream: Any) -> Callable[[], None]:
+    def _capture(self, work: Callable[[], object], stream: Any) -> Any:
         """Runs nothing. torch.cuda.graph would also wait for the GPU and empty the allocator's cache."""
         graph, current = torch.cuda.CUDAGraph(), torch.cuda.current_stream()
         # A pool of its own for each graph would stay reserved after it.
@@ -75,10 +84,8 @@ class Graph:
             # Other threads, and the garbage collector in this one, may go on calling CUDA.
             graph.capture_begin(pool=pool, capture_error_mode="relaxed")
             try:
-                step()
+                work()
             finally:
                 graph.capture_end()
         current.wait_stream(stream)
-        self._graph = graph
-        replay: Callable[[], None] = graph.replay
-        return replay
+        return graph
