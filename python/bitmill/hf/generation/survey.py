@@ -12,7 +12,7 @@ from bitmill.hf.blocks import FAMILIES, RECORDER, Family, family_of, original_cl
 from bitmill.hf.experts import Experts
 from bitmill.hf.joined import Part
 from bitmill.hf.stacks import Stacked
-from bitmill.hf.stock import has_global_hooks, is_intercepted, is_library_code, is_stock, learn
+from bitmill.hf.stock import has_global_hooks, is_library_code, is_stock, learn
 from bitmill.torch import Linear
 
 _GPU_HEAD_SIZES = (64, 128, 256)
@@ -79,6 +79,8 @@ def _check_classes(examples: dict[type, Any], home: str) -> None:
         require(is_known, f"the model has a module of type {original.__module__}.{original.__name__}")
         learn(kind, original)
         require(is_stock(kind) and is_stock(original), f"{kind.__name__}.forward is patched")
+        # Some releases give blocks a `__call__`, which acts only in training.
+        require(is_library_code(kind.__call__), f"{kind.__name__}.__call__ is patched")
 
 
 def _check_structure(model: Any) -> None:
@@ -115,9 +117,8 @@ def _check_structure(model: Any) -> None:
 
 def _facts(module: Any, device: torch.device, config: Any) -> list[Any]:
     kind = type(module)
-    if is_intercepted(module) or any(
-        getattr(each, "__module__", "") != RECORDER for each in module._forward_hooks.values()
-    ):
+    has_hooks = any(getattr(each, "__module__", "") != RECORDER for each in module._forward_hooks.values())
+    if has_hooks or module._forward_pre_hooks or "forward" in vars(module):
         raise UnsupportedError(f"a {kind.__name__} is hooked or wrapped")
     require(not module.training, "the model is in training mode")
     require(module._compiled_call_impl is None, "a module is compiled")
