@@ -146,14 +146,16 @@ class Slot:
             table.data = _view(held.untyped_storage(), offset, (0,), table.dtype)
 
     def reopen(self, layer: Module) -> None:
-        """Gives the checkpoint's tensors their shapes back, for an engine that does not do so before it reloads."""
+        """Gives the checkpoint's tensors their shapes back, in new memory, so that the packed bytes stay in use."""
         for name, shape in self._shapes.items():
             table = getattr(layer, self.prefix + name)
-            if table.numel() == 0 and self.recipe.rounds:
-                table.data = table.new_zeros(shape)
-            elif table.numel() == 0:
-                offset = table.storage_offset() * table.element_size()
-                table.data = _view(table.untyped_storage(), offset, shape, table.dtype)
+            table.data = table.new_zeros(shape)
+
+    def close(self, layer: Module) -> None:
+        """Empties the checkpoint's tensors without packing them."""
+        for name in self._shapes:
+            table = getattr(layer, self.prefix + name)
+            table.data = table.new_empty(0)
 
 
 def name_of(layer: Module) -> str:
