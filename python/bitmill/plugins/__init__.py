@@ -11,3 +11,14 @@ def register_vllm() -> None:
         from bitmill.plugins.vllm import register
 
         register()
+
+
+def register_sglang() -> None:
+    try:
+        wanted = is_wanted("sglang", tested=("1.0.1",))
+    except ValueError as error:  # SGLang would log it among its other lines, and serve without the plug-in
+        raise SystemExit(str(error)) from None
+    if wanted:
+        from bitmill.plugins.sglang import register
+
+        register()
