@@ -74,10 +74,10 @@ def fuse(names: dict[Module, str]) -> tuple[Counter[str], str]:
     fused["gates"] = sum(_fuse_gate(module) for module in names if _kind(module) in _MLPS)
     for layer, decoder in decoders:
         decoder.take_projections()
-        layer.bitmill_decoder, layer.bitmill_is_last, layer.forward = decoder, False, MethodType(_forward, layer)
+        layer.bitmill_decoder, layer.bitmill_hands_on, layer.forward = decoder, False, MethodType(_forward, layer)
     fused["layers' norms and residuals"] = len(decoders)
     for stack in stacks:  # the next stage of a pipeline takes the last residual apart
-        stack.layers[stack.end_layer - 1].bitmill_is_last = True
+        stack.layers[stack.end_layer - 1].bitmill_hands_on = not stack.pp_group.is_last_rank
     return fused, unfused
 
 
@@ -150,7 +150,7 @@ def _forward(
         captured_last_layer_outputs.capture(x)
     x = decoder.attend(x, lambda qkv: decoder.attention(positions, qkv, forward_batch))
     stream = residual_batch.stream_of(forward_batch)
-    if not layer.bitmill_is_last:
+    if not layer.bitmill_hands_on:
         return stream.write(decoder.feed_forward(x))
     stream.write(x)
     return stream.record(decoder.feed_forward(x, adds=False), PLAIN_ADD)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from sglang.srt.beam_search.trie_config import get_beam_trie_config
 from sglang.srt.layers.moe.utils import get_moe_a2a_backend
 from sglang.srt.model_loader.utils import get_model_architecture
 from sglang.srt.runtime_context import get_device, get_exec, get_lora, get_model, get_parallel, get_spec
@@ -42,8 +43,7 @@ _DRAFTS_THAT_CALL = ("EAGLE", "EAGLE3", "STANDALONE")  # the others multiply by 
 class Served:
     """The model that is being built."""
 
-    is_draft: bool
-    ties_head: bool
+    config: Any  # SGLang's ModelConfig
     obstacle: str  # to taking any of its layers
 
 
@@ -52,9 +52,7 @@ _served: ContextVar[Served | None] = ContextVar("served", default=None)
 
 @contextmanager
 def building(model_config: Any, load_config: Any) -> Iterator[Served]:
-    configs = model_config.hf_config, model_config.hf_text_config
-    ties_head = any(getattr(config, "tie_word_embeddings", False) for config in configs)
-    served = Served(model_config.is_draft_model, ties_head, _obstacle(model_config, load_config))
+    served = Served(model_config, _obstacle(model_config, load_config))
     token = _served.set(served)
     try:
         yield served
@@ -75,6 +73,7 @@ def _obstacle(model_config: Any, load_config: Any) -> str:
         {
             f"the load format is {load_format}": load_format not in _CHECKPOINT_LOADERS,
             "the model reads its weights itself": is_odd_draft or _MODELS_THAT_READ.search(architecture.__module__),
+            "SGLang pads the model for these ranks": _is_padded(model_config.hf_text_config),
             "weights are offloaded": run.offload.cpu_offload_gb or run.offload.offload_group_size > 0,
             "--weight-cache-mode is on": model.weight_cache_mode != "off",
             "graphs are captured before the weights load": model.startup_weight_load_mode != "serial",
@@ -88,6 +87,12 @@ def _obstacle(model_config: Any, load_config: Any) -> str:
             ),
         }
     )
+
+
+def _is_padded(config: Any) -> bool:
+    """SGLang does that on a CPU."""
+    sizes = ("num_attention_heads", "intermediate_size", "moe_intermediate_size", "shared_expert_intermediate_size")
+    return any(getattr(config, f"original_{name}", None) not in (None, getattr(config, name, None)) for name in sizes)
 
 
 def _model() -> Served:
@@ -110,9 +115,13 @@ def check_engine(name: str, scheme: Scheme | None, dtype: torch.dtype) -> Scheme
 
 
 def check_head(head: Module) -> None:
+    config = _model().config
     _refuse(
         {
-            "it is tied to the embeddings": _model().ties_head,
+            "it is tied to the embeddings": any(
+                getattr(each, "tie_word_embeddings", False) for each in (config.hf_config, config.hf_text_config)
+            ),
+            "beam search reads its weight": get_beam_trie_config(config) is not None,
             "its vocabulary is padded": head.num_embeddings_padded != head.org_vocab_size,
             "the draft model shares it": get_spec().speculative_algorithm not in (None, "NGRAM", "STANDALONE"),
             "LoRA adapters may apply to it": has_adapters(),
