@@ -30,11 +30,17 @@ if not HAS_GPU:
     os.environ.update(SGLANG_USE_CPU_ENGINE="1", SGLANG_CPU_OMP_THREADS_BIND="0|0")  # only AMX's code binds them
 if not HAS_KERNELS:
     sys.path.append(str(Path(__file__).with_name("sglang_stand_ins")))
-    os.environ.update(SGLANG_FORCE_FUSED_OP_BACKEND="torch")
+    os.environ.update(SGLANG_FORCE_FUSED_OP_BACKEND="torch", SGLANG_IS_FLASHINFER_AVAILABLE="false")
     os.environ["PYTHONPATH"] += os.pathsep + sys.path[-1]
+if HAS_GPU and not HAS_KERNELS:
+    import absent_kernels
+
+    absent_kernels.install()
 
 from sglang.benchmark import model_batch  # noqa: E402
 from sglang.srt.distributed import parallel_state  # noqa: E402
+from sglang.srt.layers import sampler  # noqa: E402
+from sglang.srt.layers.attention import fused_set_kv_buffer  # noqa: E402
 from sglang.srt.layers.attention.attention_registry import ATTENTION_BACKENDS  # noqa: E402
 from sglang.srt.models import qwen2_moe  # noqa: E402
 from sglang.srt.plugins import load_plugins  # noqa: E402
@@ -47,6 +53,8 @@ if not HAS_KERNELS:
     from plain_attention import PlainAttention
 
     ATTENTION_BACKENDS.update(dict.fromkeys(("triton", "torch_native", "intel_amx"), PlainAttention))
+    fused_set_kv_buffer.enable_fused_set_kv_buffer = lambda _: False
+    sampler.sampler_argmax = lambda logits: logits.argmax(-1)
 
 
 def _add_shared_expert(x, gate, shared, routed):
@@ -89,7 +97,10 @@ class Engine:
     def check(self, twin, kind=None, **sizes):
         """Against transformers on the twin. `kind` is a key of `BOUNDS`."""
         asked = prompts(self.folder, **sizes)
-        tokens, logits = self.generate(asked)
+        replay = torch.cuda.CUDAGraph.replay
+        with mock.patch.object(torch.cuda.CUDAGraph, "replay", autospec=True, side_effect=replay) as replays:
+            tokens, logits = self.generate(asked)
+        assert replays.called == HAS_GPU
         reference = reference_logits(twin, asked, tokens)
         assert_near(logits, reference, kind or self.dtype)
         if not HAS_GPU:
