@@ -4,6 +4,7 @@ Where SGLang's compiled kernels are not installed, plain torch stands in for the
 """
 
 import gc
+import json
 import logging
 import os
 import sys
@@ -25,7 +26,6 @@ import torch
 
 HAS_GPU = torch.cuda.is_available()
 HAS_KERNELS = HAS_GPU and any(distributions(name="sglang-kernel"))
-needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="no NVIDIA GPU")
 if not HAS_GPU:
     os.environ.update(SGLANG_USE_CPU_ENGINE="1", SGLANG_CPU_OMP_THREADS_BIND="0|0")  # only AMX's code binds them
 if not HAS_KERNELS:
@@ -37,32 +37,17 @@ if HAS_GPU and not HAS_KERNELS:
 
     absent_kernels.install()
 
+from reference import NEW_TOKENS, assert_greedy, assert_near, prompts, reference_logits  # noqa: E402
 from sglang.benchmark import model_batch  # noqa: E402
 from sglang.srt.distributed import parallel_state  # noqa: E402
-from sglang.srt.layers import sampler  # noqa: E402
-from sglang.srt.layers.attention import fused_set_kv_buffer  # noqa: E402
-from sglang.srt.layers.attention.attention_registry import ATTENTION_BACKENDS  # noqa: E402
-from sglang.srt.models import qwen2_moe  # noqa: E402
 from sglang.srt.plugins import load_plugins  # noqa: E402
 from sglang.srt.runtime_context import reset_context  # noqa: E402
 from sglang.srt.server_args import ServerArgs  # noqa: E402
 
-from reference import NEW_TOKENS, assert_greedy, assert_near, prompts, reference_logits  # noqa: E402
-
 if not HAS_KERNELS:
-    from plain_attention import PlainAttention
+    import plain_kernels
 
-    ATTENTION_BACKENDS.update(dict.fromkeys(("triton", "torch_native", "intel_amx"), PlainAttention))
-    fused_set_kv_buffer.enable_fused_set_kv_buffer = lambda _: False
-    sampler.sampler_argmax = lambda logits: logits.argmax(-1)
-
-
-def _add_shared_expert(x, gate, shared, routed):
-    return routed.add_(torch.sigmoid(x @ gate.flatten())[:, None] * shared)
-
-
-if not HAS_GPU:  # Qwen2-MoE launches a Triton kernel on any device
-    qwen2_moe.fused_gate_sigmoid_mul_add = _add_shared_expert
+    plain_kernels.install()
 
 
 def engine_options():
@@ -70,7 +55,7 @@ def engine_options():
     options |= {"sampling_backend": "pytorch", "grammar_backend": "none"}
     if not HAS_GPU:  # without AMX, SGLang turns this back end into torch_native, which it would refuse for gpt-oss
         return options | {"device": "cpu", "attention_backend": "intel_amx", "dtype": "float16"}
-    options |= {"dtype": "bfloat16", "mem_fraction_static": 0.1, "cuda_graph_bs_decode": [2, 4]}
+    options |= {"dtype": "bfloat16", "mem_fraction_static": 0.5, "cuda_graph_bs_decode": [2, 4]}
     return options if HAS_KERNELS else options | {"attention_backend": "triton", "disable_prefill_cuda_graph": True}
 
 
@@ -120,9 +105,12 @@ def start(folder, dtype=None, *, rank=0, store=None, **options):
     """The engine's `log` is the plug-in's line. Several ranks meet at the file `store`."""
     load_plugins()
     options = engine_options() | ({"dtype": dtype} if dtype else {}) | options
+    if json.loads((folder / "config.json").read_text())["model_type"] == "gpt_oss":  # transformers 5.17 leaves it out
+        options["json_model_override_args"] = json.dumps({"swiglu_limit": 7.0})
     logger = logging.getLogger("sglang.bitmill")
     logger.setLevel(logging.INFO)
-    with tempfile.TemporaryDirectory() as scratch:
+    # SGLang compiles some small functions, which takes longer than all else.
+    with tempfile.TemporaryDirectory() as scratch, torch.compiler.set_stance("force_eager"):
         meeting = {"SGLANG_DISTRIBUTED_INIT_METHOD_OVERRIDE": f"file://{store or Path(scratch, 'store')}"}
         try:
             with (

@@ -3,16 +3,17 @@
 import json
 import re
 from contextlib import nullcontext
+from unittest import mock
 
 import pytest
 import torch
 import transformers
+from checkpoints import PROJECTIONS, dense_model, save_with
+from reference import assert_near, distances, prompts, reference_logits
 from safetensors.torch import load_file, save_file
 from sglang_support import HAS_GPU, HAS_KERNELS, start
 
 import bitmill
-from checkpoints import PROJECTIONS, dense_model, save_with
-from reference import assert_near, distances, prompts, reference_logits
 
 
 @pytest.mark.parametrize(("kind", "format"), [("qwen3_moe", "int4-g64"), ("llama", "fp8-channel"), ("qwen2", "bf16")])
@@ -55,16 +56,16 @@ def test_a_skipped_layer_is_left_to_sglang(tmp_path, monkeypatch, layer):
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("kind", "options", "said"),
     [
-        ({"enable_fp32_lm_head": True}, "lm_head (--enable-fp32-lm-head is on)"),
-        ({"cpu_offload_gb": 1}, "(weights are offloaded)"),
-        ({"init_expert_location": json.dumps({"physical_to_logical_map": [[*range(8)]] * 2})}, "remaps the routers'"),
+        ("llama", {"enable_fp32_lm_head": True}, "lm_head (--enable-fp32-lm-head is on)"),
+        ("llama", {"cpu_offload_gb": 1}, "(weights are offloaded)"),
+        ("qwen3_moe", {"init_expert_location": json.dumps({"physical_to_logical_map": [[*range(8)]] * 2})}, "remaps"),
     ],
 )
-def test_a_setting_that_bitmill_would_break_is_named(tmp_path, monkeypatch, options, said):
+def test_a_setting_that_bitmill_would_break_is_named(tmp_path, monkeypatch, kind, options, said):
     monkeypatch.setenv("BITMILL_QUANTIZE", "int8-channel")
-    folder = dense_model(tmp_path / "dense", "qwen3_moe")
+    folder = dense_model(tmp_path / "dense", kind)
     with start(folder, "bfloat16", **options) as engine:
         assert said in engine.log
         engine.check(folder)
@@ -78,7 +79,9 @@ def test_dummy_weights(make, monkeypatch, family):
         assert engine.generate([[3, 4, 5]])[1].isfinite().all()
 
 
-@pytest.mark.parametrize(("kind", "family"), [("llama", "gptq"), ("qwen3_moe", "compressed-int4"), ("gpt_oss", "mxfp4")])
+@pytest.mark.parametrize(
+    ("kind", "family"), [("llama", "gptq"), ("qwen3_moe", "compressed-int4"), ("gpt_oss", "mxfp4")]
+)
 def test_a_draft_model_gets_the_hidden_states(make, kind, family):
     folder, twin = make(kind, family, num_hidden_layers=3)
     asked, outputs = prompts(folder), []
@@ -98,8 +101,20 @@ def test_the_layers_compile_into_one_graph(make, kind, family):
         engine.check(twin)  # SGLang warms a model up before it compiles it
         for layer in engine.model.model.layers:
             layer.forward = torch.compile(layer.forward, backend="eager", fullgraph=True)
-        engine.check(twin)
+        with torch.compiler.set_stance("default"):
+            engine.check(twin)
     torch.compiler.reset()
+
+
+@pytest.mark.skipif(not HAS_GPU, reason="no NVIDIA GPU")
+def test_a_prefill_in_pieces_of_graphs(make):
+    folder, twin = make("qwen3_moe", "compressed-int4")
+    graphs = {"cuda_graph_backend_prefill": "breakable", "cuda_graph_bs_prefill": [32]}
+    with start(folder, disable_prefill_cuda_graph=False, **graphs) as engine:
+        runner = engine.runner.prefill_cuda_graph_runner
+        with mock.patch.object(runner, "execute", wraps=runner.execute) as execute:
+            engine.check(twin)
+        assert execute.called
 
 
 def test_deterministic_inference(make, monkeypatch):
@@ -141,7 +156,7 @@ def test_a_lora_request_beside_a_plain_one(make, tmp_path):
     (path / "adapter_config.json").write_text(json.dumps(settings))
     asked, backend = prompts(folder)[:1] * 2, "triton" if HAS_GPU else "torch_native"
     options = {"enable_lora": True, "lora_paths": [f"a={path}"], "lora_backend": backend}
-    with nullcontext() if HAS_GPU else _Unpinned(), start(folder, **options) as engine:
+    with nullcontext() if HAS_GPU else _Unpinned(), start(folder, "float16", **options) as engine:
         assert "LoRA" in engine.log
         ids = [*engine.runner.lora_manager.lora_refs, None]
         engine.runner.lora_manager.fetch_new_loras(set(ids))

@@ -14,10 +14,9 @@ from contextlib import contextmanager, suppress
 import pytest
 import torch
 import transformers
-from sglang_support import HAS_GPU, HAS_KERNELS, engine_options
-
 from checkpoints import dense_model, quantized_model
 from reference import NEW_TOKENS, assert_greedy, prompts, reference_logits
+from sglang_support import HAS_GPU, HAS_KERNELS, engine_options
 
 _MOST_SECONDS = 300
 needs_attention = pytest.mark.skipif(HAS_GPU and not HAS_KERNELS, reason="SGLang's kernels are not installed")

@@ -4,11 +4,10 @@ import re
 
 import pytest
 import torch
-from safetensors.torch import load_file
-from sglang_support import start
-
 from checkpoints import dense_model, quantized_model, save_with
 from reference import distances
+from safetensors.torch import load_file
+from sglang_support import start
 
 
 def _tensors(folder):
@@ -78,7 +77,9 @@ def test_sglang_rolls_a_failed_reload_back(make):
     folder, twin = make("llama", "gptq")
     bad = {key: each * torch.nan if "1.mlp.up_proj.scales" in key else each for key, each in _tensors(folder).items()}
     with start(folder) as engine:
-        _, message = engine.updater.update_weights_from_disk(str(save_with(folder, folder.with_name("bad"), bad)), "auto")
+        _, message = engine.updater.update_weights_from_disk(
+            str(save_with(folder, folder.with_name("bad"), bad)), "auto"
+        )
         assert re.search(r"gate_up_proj cannot be packed.*Rolled back", message)
         engine.check(twin)
 

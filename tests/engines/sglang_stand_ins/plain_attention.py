@@ -35,7 +35,9 @@ class PlainAttention(AttentionBackend):
     def _attend(self, q, k, v, layer, requests, positions, sinks):
         if layer.layer_id not in self.caches:
             with torch.inference_mode(False):
-                self.caches[layer.layer_id] = [torch.zeros(len(self.places), *x.shape[1:], device=x.device) for x in (k, v)]
+                self.caches[layer.layer_id] = [
+                    torch.zeros(len(self.places), *x.shape[1:], device=x.device) for x in (k, v)
+                ]
         keys, values = self.caches[layer.layer_id]
         first = requests * self.length
         own = first + positions

@@ -49,7 +49,7 @@ class _Ours(QuantizationConfig):  # type: ignore[misc]
                 if (settings := self._settings_of(layer, prefix)) is not None:
                     name = f"{prefix}.0.down_proj" if isinstance(layer, FusedMoE) else prefix
                     return method_for(layer, prefix, read_scheme(settings, name), self)
-                if rounding_format():
+                if rounding_format() and not isinstance(layer, ParallelLMHead):  # whose method SGLang may yet replace
                     return method_for(layer, prefix, None, self)
             except Declined as reason:
                 decline(layer, reason)

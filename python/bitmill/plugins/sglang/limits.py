@@ -123,7 +123,7 @@ def check_head(head: Module) -> None:
             ),
             "beam search reads its weight": get_beam_trie_config(config) is not None,
             "its vocabulary is padded": head.num_embeddings_padded != head.org_vocab_size,
-            "the draft model shares it": get_spec().speculative_algorithm not in (None, "NGRAM", "STANDALONE"),
+            "the draft model shares it": get_spec().speculative_algorithm not in (None, "NGRAM"),
             "LoRA adapters may apply to it": has_adapters(),
             "--enable-fp32-lm-head is on": get_exec().features.enable_fp32_lm_head,
         }

@@ -1,11 +1,13 @@
 """Follows which of a layer's tensors have arrived, so that it is packed when all have, and never before.
 
 SGLang's models pass over names that they do not know, and its updates may bring any subset of a checkpoint, in any
-number of calls. Packing at once also keeps few layers unpacked at a time, so a dense model that is rounded need not fit.
+number of calls. Packing at once also leaves few layers unpacked, so a dense model that is rounded need not fit.
 """
 
 import logging
+import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -25,6 +27,8 @@ class Arrivals:
         self._layer, self._slots, self._pack, self._pieces = layer, slots, pack, pieces
         self._wanted: dict[str, frozenset[Hashable]] = {}
         self._missing: dict[str, set[Hashable]] = {}  # by the parameter's name. It is empty between loads.
+        self._replaceable: set[str] = set()  # the parameters that get new memory if their type was guessed wrongly
+        self._lock = threading.Lock()  # some models load from several threads
         # SGLang's updates ask each module for these two.
         layer.discard_pending_weight_halves = self._discard
         layer._direct_weight_update_error = "bitmill's packed weights take no load_format='direct'; leave that out"
@@ -35,6 +39,8 @@ class Arrivals:
         for suffix in (*slot.recipe.tables, *filter(None, [slot.recipe.order])):
             parameter = getattr(self._layer, name := slot.prefix + suffix)
             parameter.weight_loader = partial(self._load, name, parameter.weight_loader)
+            if suffix in slot.recipe.tables and slot.recipe.tables[suffix].keeps_float_type:
+                self._replaceable.add(name)
             self._wanted[name] = every
         if slot.recipe.rounds:
             slot.close(self._layer)
@@ -51,14 +57,17 @@ class Arrivals:
         pieces = self._pieces(param, *args, **kwargs)
         if not (arrived := self._wanted[name] if pieces is None else set(pieces)):
             return  # another rank's expert
-        if not self._missing:
-            self._open()
-            self._missing = {each: set(wanted) for each, wanted in self._wanted.items()}
-        load(param, loaded_weight, *args, **kwargs)
-        self._missing[name] -= arrived
-        if not any(self._missing.values()):
-            self._missing = {}
-            self._pack(self._layer)
+        with self._lock:
+            if not self._missing:
+                self._open()
+                self._missing = {each: set(wanted) for each, wanted in self._wanted.items()}
+        with self._lock if name in self._replaceable else nullcontext():
+            load(param, loaded_weight, *args, **kwargs)
+        with self._lock:
+            self._missing[name] -= arrived
+            if not any(self._missing.values()):
+                self._pack(self._layer)
+                self._missing = {}
 
     def _lack(self) -> str:
         return f"all or part of {', '.join(name for name, pieces in self._missing.items() if pieces)}"

@@ -103,7 +103,9 @@ class LinearMethod(LinearMethodBase):  # type: ignore[misc]
         layer.prefix, layer.tp_rank = self.name, get_group_rank_size(layer.tp_group)[0]
         self.bitmill.create_weights(layer)
         self.arrivals = Arrivals(layer, [slot], self.bitmill.pack, _named_part)
-        self.arrivals.watch(slot, "qkv" if isinstance(layer, layers.QKVParallelLinear) else range(len(slot.shard.parts)))
+        self.arrivals.watch(
+            slot, "qkv" if isinstance(layer, layers.QKVParallelLinear) else range(len(slot.shard.parts))
+        )
         _accept_renamed_scales(layer, slot)
 
     def process_weights_after_loading(self, layer: Module) -> None:
@@ -131,7 +133,9 @@ def _experts(layer: Module, recipe_for: Callable[[Shard], Recipe], *, is_gpt_oss
         raise Declined("the model adds up their results itself")
     if is_gpt_oss and config.gemm1_alpha == _GPT_OSS_ALPHA:  # whose loader gives each rank whole groups
         activation, limit, inner = "gpt_oss", config.gemm1_clamp_limit, cdiv(inner, _MXFP4_GROUP) * _MXFP4_GROUP
-    elif activation is None or config.gemm1_alpha or config.gemm1_beta or config.gemm1_clamp_limit or config.swiglu_limit:
+    elif (
+        activation is None or config.gemm1_alpha or config.gemm1_beta or config.gemm1_clamp_limit or config.swiglu_limit
+    ):
         raise Declined(f"bitmill lacks their form of {config.activation}")
     block = Block(
         count=layer.num_local_experts,
