@@ -117,6 +117,16 @@ def test_a_prefill_in_pieces_of_graphs(make):
         assert execute.called
 
 
+def test_a_rank_may_have_no_tokens(make):
+    """As an idle one has under data-parallel attention."""
+    with start(make("qwen3_moe", "fp8-block")[0]) as engine:
+        layer = engine.model.model.layers[0]
+        x = torch.empty(0, 256, dtype=getattr(torch, engine.dtype), device=engine.runner.device)
+        assert layer.mlp(x).shape == x.shape
+        assert layer.mlp.experts(x, layer.mlp.topk.empty_topk_output(x.device)).shape == x.shape
+        assert layer.mlp.gate(x)[0].shape == (0, 8)
+
+
 def test_deterministic_inference(make, monkeypatch):
     backends = ["intel_amx", "torch_native", "triton", "fa3"]  # SGLang lists none of the CPU's
     monkeypatch.setattr("sglang.srt.arg_groups.choices.DETERMINISTIC_ATTENTION_BACKEND_CHOICES", backends)
