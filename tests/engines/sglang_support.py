@@ -37,12 +37,13 @@ if HAS_GPU and not HAS_KERNELS:
 
     absent_kernels.install()
 
-from reference import NEW_TOKENS, assert_greedy, assert_near, prompts, reference_logits  # noqa: E402
 from sglang.benchmark import model_batch  # noqa: E402
 from sglang.srt.distributed import parallel_state  # noqa: E402
 from sglang.srt.plugins import load_plugins  # noqa: E402
 from sglang.srt.runtime_context import reset_context  # noqa: E402
 from sglang.srt.server_args import ServerArgs  # noqa: E402
+
+from reference import NEW_TOKENS, assert_greedy, assert_near, prompts, reference_logits  # noqa: E402
 
 if not HAS_KERNELS:
     import plain_kernels

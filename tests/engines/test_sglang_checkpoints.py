@@ -2,10 +2,11 @@
 
 import json
 
-import checkpoints
 import pytest
-from checkpoints import dense_model, save_with
 from safetensors.torch import load_file
+
+import checkpoints
+from checkpoints import dense_model, save_with
 from sglang_support import HAS_GPU, start
 
 FORMATS = {
@@ -33,6 +34,7 @@ def test_a_tiny_mixture_of_experts(make, family):
         assert "4 linear layers in" in engine.log
         assert "2 blocks of experts in" in engine.log
         assert FORMATS[family] in engine.log
+        assert "SGLang runs" not in engine.log
         assert "2 routers, 2 layers' norms and residuals" in engine.log
         engine.check(twin)
         if HAS_GPU:  # with enough tokens for the prefill kernels and for FP8 activations, and a padded graph

@@ -8,12 +8,12 @@ from unittest import mock
 import pytest
 import torch
 import transformers
-from checkpoints import PROJECTIONS, dense_model, save_with
-from reference import assert_near, distances, prompts, reference_logits
 from safetensors.torch import load_file, save_file
-from sglang_support import HAS_GPU, HAS_KERNELS, start
 
 import bitmill
+from checkpoints import PROJECTIONS, dense_model, save_with
+from reference import assert_near, distances, prompts, reference_logits
+from sglang_support import HAS_GPU, HAS_KERNELS, start
 
 
 @pytest.mark.parametrize(("kind", "format"), [("qwen3_moe", "int4-g64"), ("llama", "fp8-channel"), ("qwen2", "bf16")])

@@ -6,6 +6,7 @@ from unittest import mock
 
 import pytest
 import torch
+
 from sglang_support import start
 
 pytestmark = pytest.mark.skipif(torch.cuda.device_count() == 1, reason="one GPU cannot be two ranks")

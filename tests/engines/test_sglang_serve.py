@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 import pytest
 import torch
 import transformers
+
 from checkpoints import dense_model, quantized_model
 from reference import NEW_TOKENS, assert_greedy, prompts, reference_logits
 from sglang_support import HAS_GPU, HAS_KERNELS, engine_options

@@ -4,9 +4,10 @@ import re
 
 import pytest
 import torch
+from safetensors.torch import load_file
+
 from checkpoints import dense_model, quantized_model, save_with
 from reference import distances
-from safetensors.torch import load_file
 from sglang_support import start
 
 

@@ -73,7 +73,7 @@ def _obstacle(model_config: Any, load_config: Any) -> str:
         {
             f"the load format is {load_format}": load_format not in _CHECKPOINT_LOADERS,
             "the model reads its weights itself": is_odd_draft or _MODELS_THAT_READ.search(architecture.__module__),
-            "SGLang pads the model for these ranks": _is_padded(model_config.hf_text_config),
+            "SGLang pads the model's sizes": _is_padded(model_config),
             "weights are offloaded": run.offload.cpu_offload_gb or run.offload.offload_group_size > 0,
             "--weight-cache-mode is on": model.weight_cache_mode != "off",
             "graphs are captured before the weights load": model.startup_weight_load_mode != "serial",
@@ -89,9 +89,11 @@ def _obstacle(model_config: Any, load_config: Any) -> str:
     )
 
 
-def _is_padded(config: Any) -> bool:
-    """SGLang does that on a CPU."""
-    sizes = ("num_attention_heads", "intermediate_size", "moe_intermediate_size", "shared_expert_intermediate_size")
+def _is_padded(model_config: Any) -> bool:
+    """SGLang does that on a CPU. Only gpt-oss's loader of experts fills the padding in by itself."""
+    config, sizes = model_config.hf_text_config, ["num_attention_heads"]
+    if model_config.quantization != "mxfp4":
+        sizes += ["intermediate_size", "moe_intermediate_size", "shared_expert_intermediate_size"]
     return any(getattr(config, f"original_{name}", None) not in (None, getattr(config, name, None)) for name in sizes)
 
 
