@@ -39,8 +39,25 @@ _MODELS = {
     "gpt_oss": (
         "GptOssForCausalLM",
         {"num_local_experts": 4, "num_experts_per_tok": 2, "intermediate_size": 160, "head_dim": 64}
-        | {"max_position_embeddings": 131072},
+        | {"max_position_embeddings": 131072, "swiglu_limit": 7.0},
     ),
+}
+# Each family of checkpoint, with a part of its format's name.
+FORMATS = {
+    "gptq": "int4-g",
+    "gptq-zeros": "-zeros",
+    "gptq-act-order": "int4-g",
+    "gptq-int8-channel": "int8-channel",
+    "awq": "-zeros",
+    "compressed-int4": "int4-g",
+    "compressed-int8-zeros": "int8-g",
+    "compressed-fp8": "fp8-channel",
+    "compressed-nvfp4": "nvfp4",
+    "compressed-mxfp4": "mxfp4",
+    "modelopt-fp8": "fp8-channel",
+    "modelopt-nvfp4": "nvfp4",
+    "fp8-tensor": "fp8-channel",
+    "fp8-block": "fp8-block",
 }
 PROJECTIONS = r"(_proj|\.w[123])\.weight$"
 _DENSE_LAYERS = ["lm_head", "re:.*gate$"]

@@ -4,7 +4,6 @@ Where SGLang's compiled kernels are not installed, plain torch stands in for the
 """
 
 import gc
-import json
 import logging
 import os
 import sys
@@ -106,8 +105,6 @@ def start(folder, dtype=None, *, rank=0, store=None, **options):
     """The engine's `log` is the plug-in's line. Several ranks meet at the file `store`."""
     load_plugins()
     options = engine_options() | ({"dtype": dtype} if dtype else {}) | options
-    if json.loads((folder / "config.json").read_text())["model_type"] == "gpt_oss":  # transformers 5.17 leaves it out
-        options["json_model_override_args"] = json.dumps({"swiglu_limit": 7.0})
     logger = logging.getLogger("sglang.bitmill")
     logger.setLevel(logging.INFO)
     # SGLang compiles some small functions, which takes longer than all else.

@@ -6,25 +6,8 @@ import pytest
 from safetensors.torch import load_file
 
 import checkpoints
-from checkpoints import dense_model, save_with
+from checkpoints import FORMATS, dense_model, save_with
 from sglang_support import HAS_GPU, start
-
-FORMATS = {
-    "gptq": "int4-g",
-    "gptq-zeros": "-zeros",
-    "gptq-act-order": "int4-g",
-    "gptq-int8-channel": "int8-channel",
-    "awq": "-zeros",
-    "compressed-int4": "int4-g",
-    "compressed-int8-zeros": "int8-g",
-    "compressed-fp8": "fp8-channel",
-    "compressed-nvfp4": "nvfp4",
-    "compressed-mxfp4": "mxfp4",
-    "modelopt-fp8": "fp8-channel",
-    "modelopt-nvfp4": "nvfp4",
-    "fp8-tensor": "fp8-channel",
-    "fp8-block": "fp8-block",
-}
 
 
 @pytest.mark.parametrize("family", FORMATS)
@@ -35,7 +18,7 @@ def test_a_tiny_mixture_of_experts(make, family):
         assert "2 blocks of experts in" in engine.log
         assert FORMATS[family] in engine.log
         assert "SGLang runs" not in engine.log
-        assert "2 routers, 2 layers' norms and residuals" in engine.log
+        assert "2 routers, the norms and residuals of 2 layers" in engine.log
         engine.check(twin)
         if HAS_GPU:  # with enough tokens for the prefill kernels and for FP8 activations, and a padded graph
             engine.check(twin, "fp8" if "fp8" in family else None, count=3, length=200)
@@ -47,21 +30,21 @@ def test_a_tiny_mixture_of_experts(make, family):
 def test_a_real_model(make, family):
     folder, twin = make("real", family)
     with start(folder) as engine:
-        assert "30 gates, 30 layers' norms and residuals" in engine.log
+        assert "30 gates, the norms and residuals of 30 layers" in engine.log
         engine.check(twin)
 
 
 @pytest.mark.parametrize(
     ("kind", "family", "fused"),
     [
-        ("llama", "fp8-block", "2 gates, 2 layers'"),
-        ("mistral", "awq", "2 gates, 2 layers'"),
-        ("qwen2", "gptq", "2 gates, 2 layers'"),
-        ("qwen3", "fp8-block", "2 gates, 2 layers'"),
+        ("llama", "fp8-block", "2 gates, the norms and residuals of 2 layers"),
+        ("mistral", "awq", "2 gates, the norms and residuals of 2 layers"),
+        ("qwen2", "gptq", "2 gates, the norms and residuals of 2 layers"),
+        ("qwen3", "fp8-block", "2 gates, the norms and residuals of 2 layers"),
         ("gemma3", "compressed-int4", "2 gates."),
-        ("mixtral", "compressed-int4", "2 routers, 2 layers'"),
+        ("mixtral", "compressed-int4", "2 routers, the norms and residuals of 2 layers"),
         ("qwen2_moe", "compressed-int4", "2 gates."),
-        ("gpt_oss", "mxfp4", "2 routers, 2 layers'"),
+        ("gpt_oss", "mxfp4", "2 routers, the norms and residuals of 2 layers"),
         ("olmo2", "compressed-int4", "No more is fused"),
     ],
 )
@@ -84,7 +67,7 @@ def test_experts_with_a_scaling_factor_beside_shared_ones(tmp_path, monkeypatch)
     monkeypatch.setenv("BITMILL_QUANTIZE", "bf16")
     folder = dense_model(tmp_path / "dense", "glm4_moe")
     with start(folder, "bfloat16", disable_shared_experts_fusion=True) as engine:
-        assert "1 blocks of experts" in engine.log
+        assert "1 block of experts" in engine.log
         assert "shared_experts.down_proj (SGLang chooses" in engine.log
         engine.check(folder)
 

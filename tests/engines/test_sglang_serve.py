@@ -90,7 +90,7 @@ def test_a_pipeline_of_two_stages_answers_and_reloads(make, tmp_path):
         before = _check_tokens(post, twin)
         assert post("update_weights_from_disk", model_path=str(other))["success"]
         assert _check_tokens(post, other_twin) != before
-    assert log.read_text().count("1 routers, 1 layers' norms and residuals") == 2
+    assert log.read_text().count("1 router, the norms and residuals of 1 layer") == 2
 
 
 def _load_plugins(version=None, **variables):

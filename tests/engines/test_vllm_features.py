@@ -193,7 +193,7 @@ def test_a_dense_model_is_rounded(tmp_path, monkeypatch, kind, format):
     for key in [key for key in tensors if re.search(PROJECTIONS, key) or key == "lm_head.weight"]:
         tensors[key] = bitmill.quantize(tensors[key], format).dequantize()
     with start(folder, "bfloat16") as engine:
-        assert "2 layers' norms and residuals" in engine.log
+        assert "the norms and residuals of 2 layers" in engine.log
         assert ("lm_head (it is tied" if kind == "qwen2" else "rounded to") in engine.log
         twin = save_with(folder, tmp_path / "twin", tensors)
         _, before = engine.check(twin)
@@ -217,7 +217,7 @@ def test_a_skipped_layer_is_left_to_vllm(tmp_path, monkeypatch):
     folder = dense_model(tmp_path / "dense", "qwen3")
     with start(folder, "bfloat16") as engine:
         assert "vLLM runs model.layers.*.mlp.down_proj, lm_head (BITMILL_SKIP names it)" in engine.log
-        assert "2 gates, 1 layers' norms" in engine.log
+        assert "2 gates, the norms and residuals of 1 layer" in engine.log
         engine.check(folder)
 
 

@@ -14,11 +14,17 @@ from torch.nn import Module
 from bitmill.gating import GateActivation
 from bitmill.plugins.experts import Experts
 from bitmill.plugins.linear import Linear, Norm
+from bitmill.plugins.recipes import DENSE_FORMATS
 
 
 def ours(layer: Module | None) -> Linear | Experts | None:
     """What runs the layer, unless the engine does."""
     return getattr(getattr(layer, "quant_method", None), "bitmill", None)
+
+
+def is_tied(head: Module, model: Module) -> bool:
+    weight = getattr(head, "weight", None)
+    return sum(each is weight for _, each in model.named_parameters(remove_duplicate=False)) > 1
 
 
 def _multiply(layer: Module, x: Tensor, norm: Norm | None = None, residual: Tensor | None = None) -> Tensor:
@@ -66,9 +72,15 @@ class Decoder:
     attention: Module  # which first calls `qkv_proj`, and last `o_proj`
     mlp: Module  # a Mixer, or a module that has been through `fuse_gate`
 
-    def linear_layers(self) -> list[Module]:
+    def take_products(self, take_dense: Callable[[Module, str], object]) -> bool:
+        """Whether all are then ours. The dense ones are taken too, if bitmill runs any of the others."""
         mlp = [] if isinstance(self.mlp, Mixer) else [self.mlp.gate_up_proj, self.mlp.down_proj]
-        return [self.attention.qkv_proj, self.attention.o_proj, *mlp]
+        linears = [self.attention.qkv_proj, self.attention.o_proj, *mlp]
+        format = DENSE_FORMATS.get(self.attention_norm.weight.dtype)
+        if format and (isinstance(self.mlp, Mixer) or any(map(ours, linears))):
+            for linear in linears:
+                take_dense(linear, format)
+        return all(map(ours, linears))
 
     def take_projections(self) -> None:
         """The attention module then maps the joined q, k and v to the heads."""

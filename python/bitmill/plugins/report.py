@@ -11,6 +11,8 @@ from bitmill.plugins.fusion import ours
 from bitmill.plugins.linear import Linear
 
 _NAMES_SHOWN = 4
+# What an adapter may fuse. `_counted` fills in a count and its plural.
+ROUTERS, GATES, NORMS = "{n} router{s}", "{n} gate{s}", "the norms and residuals of {n} layer{s}"
 
 
 def decline(layer: Module, reason: object) -> None:
@@ -18,7 +20,7 @@ def decline(layer: Module, reason: object) -> None:
 
 
 def _counted(counts: Counter[str]) -> str:
-    return ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return ", ".join(what.format(n=count, s="s" * (count > 1)) for what, count in counts.items() if count)
 
 
 def _names(names: list[str]) -> str:
@@ -34,7 +36,8 @@ def summary(engine: str, layers: Iterable[tuple[str, Module]], fused: Counter[st
         if (runner := ours(layer)) is None:
             left[getattr(layer, "bitmill_declined", "dense")].append(name)
             continue
-        kind, slot = ("linear layers", runner.slot) if isinstance(runner, Linear) else ("blocks of experts", runner.up)
+        kind = "{n} linear layer{s}" if isinstance(runner, Linear) else "{n} block{s} of experts"
+        slot = runner.slot if isinstance(runner, Linear) else runner.up
         least = runner.options.get("activations_from")
         activations = f" (FP8 activations from {least} tokens)" if least else ""
         taken[f"{kind} {'rounded to' if runner.rounds else 'in'} {slot.recipe.format}{activations}"] += 1

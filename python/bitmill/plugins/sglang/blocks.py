@@ -18,6 +18,7 @@ from torch.nn import Module
 from bitmill.gating import GateActivation
 from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
 from bitmill.plugins.recipes import DENSE_FORMATS
+from bitmill.plugins.report import GATES, NORMS, ROUTERS
 from bitmill.plugins.sglang.limits import has_adapters, routes_plainly
 from bitmill.plugins.sglang.methods import take_dense
 from bitmill.plugins.switches import rounding_format
@@ -27,7 +28,7 @@ _MLPS = {
     *("llama.LlamaMLP", "qwen2.Qwen2MLP", "qwen2_moe.Qwen2MoeMLP"),
     *("gemma.GemmaMLP", "gemma2.Gemma2MLP", "gemma3_causal.Gemma3MLP"),
 }
-_ROUTERS = {
+_MIXTURES = {
     "qwen3_moe.Qwen3MoeSparseMoeBlock": "gate",
     "mixtral.MixtralMoE": "gate",
     "gpt_oss.GptOssSparseMoeBlock": "router",
@@ -65,17 +66,17 @@ def fuse(names: dict[Module, str]) -> tuple[Counter[str], str]:
         unfused = "" if any(_kind(module) in _MODELS for module in names) else "bitmill does not know these layers"
     else:
         unfused = "a residual must follow the sum over the ranks"
-    blocks = [module for module in names if _kind(module) in _ROUTERS]
+    blocks = [module for module in names if _kind(module) in _MIXTURES]
     if blocks and not routes_plainly():
         blocks, unfused = [], "SGLang records or remaps the routers' choices"
-    fused["routers"] = sum(_fuse_router(block, names) for block in blocks)
+    fused[ROUTERS] = sum(_fuse_router(block, names) for block in blocks)
     stacks = [module for module in names if _kind(module) in _MODELS and not unfused]
     decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack, names)]
-    fused["gates"] = sum(_fuse_gate(module) for module in names if _kind(module) in _MLPS)
+    fused[GATES] = sum(_fuse_gate(module) for module in names if _kind(module) in _MLPS)
     for layer, decoder in decoders:
         decoder.take_projections()
         layer.bitmill_decoder, layer.bitmill_hands_on, layer.forward = decoder, False, MethodType(_forward, layer)
-    fused["layers' norms and residuals"] = len(decoders)
+    fused[NORMS] = len(decoders)
     for stack in stacks:  # the next stage of a pipeline takes the last residual apart
         stack.layers[stack.end_layer - 1].bitmill_hands_on = not stack.pp_group.is_last_rank
     return fused, unfused
@@ -96,7 +97,7 @@ def _fuse_gate(mlp: Module) -> bool:
 
 
 def _fuse_router(block: Module, names: dict[Module, str]) -> bool:
-    experts, router, choice = block.experts, getattr(block, _ROUTERS[_kind(block)]), block.topk.topk_config
+    experts, router, choice = block.experts, getattr(block, _MIXTURES[_kind(block)]), block.topk.topk_config
     if ours(experts) is None or (format := DENSE_FORMATS.get(experts.params_dtype)) is None:
         return False
     take_dense(names[router], router, format)
@@ -115,7 +116,7 @@ def _mix(block: Module, hidden_states: Tensor, forward_batch: Any = None) -> Ten
 
 
 def _decoders(stack: Module, names: dict[Module, str]) -> list[tuple[Module, Decoder]]:
-    """The layers that can be fused whole. bitmill takes their dense products too, if it runs any of the others."""
+    """The layers that can be fused whole."""
     kind, mlp_name = _MODELS[_kind(stack)]
     found = []
     for layer in (each for each in stack.layers if _kind(each) == kind):
@@ -124,11 +125,7 @@ def _decoders(stack: Module, names: dict[Module, str]) -> list[tuple[Module, Dec
         if not (isinstance(mlp, Mixer) or (_kind(mlp) in _MLPS and _activation(mlp))):
             continue
         decoder = Decoder(layer.input_layernorm, layer.post_attention_layernorm, layer.self_attn, mlp)
-        linears, format = decoder.linear_layers(), DENSE_FORMATS.get(layer.input_layernorm.weight.dtype)
-        if format and (isinstance(mlp, Mixer) or any(map(ours, linears))):
-            for linear in linears:
-                take_dense(names[linear], linear, format)
-        if all(map(ours, linears)):
+        if decoder.take_products(lambda linear, format: take_dense(names[linear], linear, format)):
             found.append((layer, decoder))
     return found
 

@@ -8,6 +8,7 @@ from sglang.srt.layers.quantization.unquant import UnquantizedFusedMoEMethod
 from sglang.srt.layers.vocab_parallel_embedding import ParallelLMHead
 from torch.nn import Module
 
+from bitmill.plugins.fusion import is_tied
 from bitmill.plugins.recipes import DENSE_FORMATS
 from bitmill.plugins.report import decline, summary
 from bitmill.plugins.sglang.blocks import fuse, round_attention
@@ -36,7 +37,7 @@ def _take_head(name: str, head: Module, model: Module, *, is_known: bool) -> Non
     """A head is the largest product of all, so it is taken even where it stays dense, in a model that bitmill knows."""
     if not (format := rounding_format() or (DENSE_FORMATS.get(head.weight.dtype) if is_known else None)):
         return
-    if sum(each is head.weight for _, each in model.named_parameters(remove_duplicate=False)) > 1:
+    if is_tied(head, model):
         decline(head, "it is tied to the embeddings")
     else:
         take_dense(name, head, format)

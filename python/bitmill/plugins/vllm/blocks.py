@@ -15,6 +15,7 @@ from vllm.model_executor.layers.activation import GeluAndMul, SiluAndMul
 from bitmill.gating import GateActivation
 from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
 from bitmill.plugins.recipes import DENSE_FORMATS
+from bitmill.plugins.report import GATES, NORMS, ROUTERS
 from bitmill.plugins.vllm.methods import take_dense
 from bitmill.routers import Rule
 
@@ -25,7 +26,7 @@ _MLPS = {
     *("llama.modeling_llama.LlamaMLP", "gemma.modeling_gemma.GemmaMLP"),
     *("qwen2.modeling_qwen2.Qwen2MLP", "qwen2_moe.modeling_qwen2_moe.Qwen2MoeMLP"),
 }
-_ROUTERS = {"qwen3_moe.Qwen3MoeSparseMoeBlock": "gate", "mixtral.MixtralMoE": "gate", "gpt_oss.MLPBlock": "router"}
+_MIXTURES = {"qwen3_moe.Qwen3MoeSparseMoeBlock": "gate", "mixtral.MixtralMoE": "gate", "gpt_oss.MLPBlock": "router"}
 # The models whose loop over the layers takes a residual of None, with the names of a layer's attention and MLP.
 _MODELS = {
     "llama.LlamaModel": ("llama.LlamaDecoderLayer", "self_attn", "mlp"),
@@ -55,13 +56,13 @@ def fuse(model: Module, config: Any) -> tuple[Counter[str], str]:
         unfused = "" if any(_kind(module) in _MODELS for module in modules) else "bitmill does not know these layers"
     else:
         unfused = "a residual must follow the sum over the ranks"
-    fused["routers"] = sum(_fuse_router(module, config) for module in modules if _kind(module) in _ROUTERS)
+    fused[ROUTERS] = sum(_fuse_router(module, config) for module in modules if _kind(module) in _MIXTURES)
     stacks = [module for module in modules if _kind(module) in _MODELS and not unfused]
     decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack)]
-    fused["gates"] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
+    fused[GATES] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
     for layer, decoder in decoders:
         _fuse_layer(layer, decoder)
-    fused["layers' norms and residuals"] = len(decoders)
+    fused[NORMS] = len(decoders)
     for stack in stacks:  # the final norm, or the next stage of a pipeline, takes the last residual apart
         next(each for each in reversed(stack.layers) if hasattr(each, "input_layernorm")).bitmill_is_last = True
     return fused, unfused
@@ -82,7 +83,7 @@ def _fuse_gate(mlp: Module) -> bool:
 
 def _fuse_router(block: Module, config: Any) -> bool:
     """The fused block passes vLLM's runner by, so that must have nothing to do but route and add up the ranks."""
-    runner, router, parallel = block.experts, getattr(block, _ROUTERS[_kind(block)]), config.parallel_config
+    runner, router, parallel = block.experts, getattr(block, _MIXTURES[_kind(block)]), config.parallel_config
     experts, format = runner.routed_experts, DENSE_FORMATS.get(config.model_config.dtype)
     is_plain = (
         type(runner.router).__name__ in ("FusedTopKRouter", "CPURouter")
@@ -111,7 +112,7 @@ def _mix_ranks(block: Module, x: Tensor) -> Tensor:
 
 
 def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
-    """The layers that can be fused whole. bitmill takes their dense products too, if it runs any of the others."""
+    """The layers that can be fused whole."""
     kind, attention_name, mlp_name = _MODELS[_kind(stack)]
     found = []
     for layer in stack.layers:
@@ -123,11 +124,7 @@ def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
         if not (is_known and hasattr(attention, "qkv_proj")):
             continue
         decoder = Decoder(layer.input_layernorm, layer.post_attention_layernorm, attention, mlp)
-        linears, format = decoder.linear_layers(), DENSE_FORMATS.get(layer.input_layernorm.weight.dtype)
-        if format and (isinstance(mlp, Mixer) or any(map(ours, linears))):
-            for linear in linears:
-                take_dense(linear.prefix, linear, format)
-        if all(map(ours, linears)):
+        if decoder.take_products(lambda linear, format: take_dense(linear.prefix, linear, format)):
             found.append((layer, decoder))
     return found
 

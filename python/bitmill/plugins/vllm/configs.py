@@ -19,12 +19,12 @@ from vllm.model_executor.layers.quantization.utils.quant_utils import is_layer_s
 from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead
 from vllm.model_executor.models.utils import WeightsMapper
 
+from bitmill.plugins.narrowing import Settings, with_algorithm, with_group, with_overrides
 from bitmill.plugins.report import decline
 from bitmill.plugins.schemes import Declined, read_scheme
 from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.vllm.methods import method_for
 
-Settings = dict[str, Any]
 _ADDED_BY_VLLM = ("total_num_heads", "total_num_kv_heads", "_online_quantization_args")
 
 
@@ -72,15 +72,15 @@ class GptqConfig(_Ours, auto_gptq.AutoGPTQConfig):  # type: ignore[misc]
         return config | plain | {"dynamic": {key: {} for key in config.get("dynamic") or {}}}
 
     def _settings_of(self, layer: Module, prefix: str) -> Settings | None:
-        settings, listed = dict(self.checkpoint_settings), self.modules_in_block_to_quantize
-        overrides = gptq_utils.match_dynamic_override(settings.pop("dynamic", None) or {}, prefix)
+        settings, listed = self.checkpoint_settings, self.modules_in_block_to_quantize
+        overrides = gptq_utils.match_dynamic_override(settings.get("dynamic") or {}, prefix)
         if isinstance(layer, RoutedExperts):
             is_listed = gptq_utils.is_moe_layer_gptq_quantized(prefix, listed)
         else:
             is_listed = gptq_utils.is_layer_gptq_quantized(prefix, listed, self.packed_modules_mapping)
         if overrides is False or not is_listed or (isinstance(layer, ParallelLMHead) and not self.lm_head_quantized):
             return None
-        return settings | ({"dynamic": {".*": overrides}} if overrides else {})
+        return with_overrides(settings, overrides)
 
     def _vllm_method(self, layer: Module, prefix: str) -> Any:
         """From the real settings, so that vLLM refuses what it would misread."""
@@ -128,11 +128,7 @@ class CompressedTensorsConfig(_Ours, compressed_tensors.CompressedTensorsConfig)
             if isinstance(layer, RoutedExperts) and self.get_scheme_dict(layer, f"{prefix}.{parts[-1]}"):
                 raise Declined("the checkpoint stacks its quantized experts")
             return None
-        group = {
-            key: each.model_dump(mode="json") if hasattr(each, "model_dump") else each for key, each in scheme.items()
-        }
-        groups = {"group": group | {"targets": ["re:.*"]}}
-        return self.checkpoint_settings | {"quant_method": "compressed-tensors", "config_groups": groups, "ignore": []}
+        return with_group(self.checkpoint_settings, scheme)
 
 
 class Fp8Config(_Ours, fp8.Fp8Config):  # type: ignore[misc]
@@ -167,11 +163,7 @@ class ModelOptMixedConfig(_Ours, modelopt.ModelOptMixedPrecisionConfig):  # type
     def _settings_of(self, layer: Module, prefix: str) -> Settings | None:
         if self.is_layer_excluded(prefix) or (algorithm := self._resolve_quant_algo(prefix)) is None:
             return None
-        # vLLM tells only a layer's algorithm, so the layers that have it must agree on the rest.
-        entry, *others = (each for each in self.quantized_layers.values() if each["quant_algo"].upper() == algorithm)
-        if any(other != entry for other in others):
-            raise Declined(f"the checkpoint has several kinds of {algorithm}")
-        return {"quant_method": "modelopt", **entry}
+        return with_algorithm(self.quantized_layers, algorithm)
 
 
 class _Mxfp4(_Ours):

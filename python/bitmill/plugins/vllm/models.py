@@ -13,7 +13,7 @@ from vllm.model_executor.layers.linear import LinearBase
 from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead
 
 import bitmill
-from bitmill.plugins.fusion import ours
+from bitmill.plugins.fusion import is_tied, ours
 from bitmill.plugins.recipes import DENSE_FORMATS
 from bitmill.plugins.report import decline, summary
 from bitmill.plugins.switches import rounding_format
@@ -39,9 +39,8 @@ def prepare(model: Module, config: Any, model_config: Any) -> None:
 
 def _take_head(name: str, head: Module, format: str, model: Module, config: Any) -> None:
     """A head is the largest product of all, so it is taken even where it stays dense."""
-    weight, model_config = getattr(head, "weight", None), config.model_config
-    owners = sum(each is weight for _, each in model.named_parameters(remove_duplicate=False))
-    if owners > 1 or model_config.word_embeddings_untied_by_checkpoint:
+    model_config = config.model_config
+    if is_tied(head, model) or model_config.word_embeddings_untied_by_checkpoint:
         decline(head, "it is tied to the embeddings")
     elif config.speculative_config or config.lora_config:
         decline(head, "a draft model or an adapter may read its weight")
