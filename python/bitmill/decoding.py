@@ -66,7 +66,7 @@ def attention(
     dependent_launch: bool = True,
     stream: Any = None,
 ) -> ArrayT:
-    """Writes each sequence's new key and value to the cache, and returns its heads. docs/attention.md has the arguments.
+    """Writes each sequence's new key and value to the cache, and returns its heads. See docs/attention.md.
 
     `qkv` has a row for each sequence, with its queries, keys and values joined. `lengths` counts the new token too.
     `norm` is q's gamma, k's gamma and the epsilon.

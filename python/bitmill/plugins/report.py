@@ -13,6 +13,7 @@ from bitmill.plugins.linear import Linear
 _NAMES_SHOWN = 4
 # What an adapter may fuse. `_counted` fills in a count and its plural.
 ROUTERS, GATES, NORMS = "{n} router{s}", "{n} gate{s}", "the norms and residuals of {n} layer{s}"
+ATTENTION = "the attention of {n} layer{s} in decoding"
 
 
 def decline(layer: Module, reason: object) -> None:

@@ -4,6 +4,7 @@ Classes go by their exact names, since a subclass may compute something else.
 """
 
 from collections import Counter
+from itertools import zip_longest
 from types import MethodType
 from typing import Any
 
@@ -12,10 +13,12 @@ from torch.nn import Module
 from vllm.distributed import tensor_model_parallel_all_reduce
 from vllm.model_executor.layers.activation import GeluAndMul, SiluAndMul
 
+from bitmill.decoding import Rope
 from bitmill.gating import GateActivation
 from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
 from bitmill.plugins.recipes import DENSE_FORMATS
-from bitmill.plugins.report import GATES, NORMS, ROUTERS
+from bitmill.plugins.report import ATTENTION, GATES, NORMS, ROUTERS
+from bitmill.plugins.vllm.attention import DecodeAttention, take_attention
 from bitmill.plugins.vllm.methods import take_dense
 from bitmill.routers import Rule
 
@@ -60,9 +63,10 @@ def fuse(model: Module, config: Any) -> tuple[Counter[str], str]:
     stacks = [module for module in modules if _kind(module) in _MODELS and not unfused]
     decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack)]
     fused[GATES] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
-    for layer, decoder in decoders:
-        _fuse_layer(layer, decoder)
-    fused[NORMS] = len(decoders)
+    attentions = take_attention(model, [decoder.attention for _, decoder in decoders], config)
+    for (layer, decoder), attention in zip_longest(decoders, attentions):
+        _fuse_layer(layer, decoder, attention)
+    fused[NORMS], fused[ATTENTION] = len(decoders), len(attentions)
     for stack in stacks:  # the final norm, or the next stage of a pipeline, takes the last residual apart
         next(each for each in reversed(stack.layers) if hasattr(each, "input_layernorm")).bitmill_is_last = True
     return fused, unfused
@@ -129,9 +133,9 @@ def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
     return found
 
 
-def _fuse_layer(layer: Module, decoder: Decoder) -> None:
+def _fuse_layer(layer: Module, decoder: Decoder, attention: DecodeAttention | None) -> None:
     decoder.take_projections()
-    layer.bitmill_decoder, layer.bitmill_is_last = decoder, False
+    layer.bitmill_decoder, layer.bitmill_attention, layer.bitmill_is_last = decoder, attention, False
     is_own = type(layer).__module__.startswith(_OWN)
     forward = _gpt_oss_forward if _kind(layer).startswith("gpt_oss") else _forward if is_own else _transformers_forward
     layer.forward = MethodType(forward, layer)
@@ -139,9 +143,12 @@ def _fuse_layer(layer: Module, decoder: Decoder) -> None:
 
 def _forward(layer: Module, positions: Tensor, hidden_states: Tensor, residual: Tensor | None, **_: Any) -> Any:
     """vLLM's layers hand on two terms, which the next norm adds. A fused one hands on their sum, and None."""
-    decoder = layer.bitmill_decoder
+    decoder, attention = layer.bitmill_decoder, layer.bitmill_attention
     x = hidden_states if residual is None else hidden_states + residual
-    x = decoder.attend(x, lambda qkv: decoder.attention(positions=positions, hidden_states=qkv))
+    if attention is not None and attention.takes_batch():
+        x = decoder.attend(x, lambda qkv: attention(qkv, attention.rope_at(positions)))
+    else:
+        x = decoder.attend(x, lambda qkv: decoder.attention(positions=positions, hidden_states=qkv))
     return (decoder.feed_forward(x, adds=False), x) if layer.bitmill_is_last else (decoder.feed_forward(x), None)
 
 
@@ -150,6 +157,10 @@ def _gpt_oss_forward(layer: Module, hidden_states: Tensor, positions: Tensor, re
 
 
 def _transformers_forward(layer: Module, hidden_states: Tensor, **arguments: Any) -> Tensor:
-    decoder = layer.bitmill_decoder
-    x = decoder.attend(hidden_states, lambda qkv: decoder.attention(hidden_states=qkv, **arguments)[0])
+    decoder, attention = layer.bitmill_decoder, layer.bitmill_attention
+    if attention is not None and attention.takes_batch():
+        rope = Rope(*(each[0].chunk(2, -1)[0] for each in arguments["position_embeddings"]))  # each has its half twice
+        x = decoder.attend(hidden_states, lambda qkv: attention(qkv[0], rope)[None])
+    else:
+        x = decoder.attend(hidden_states, lambda qkv: decoder.attention(hidden_states=qkv, **arguments)[0])
     return decoder.feed_forward(x)
