@@ -4,6 +4,7 @@ Classes go by their exact names, since a subclass may compute something else.
 """
 
 from collections import Counter
+from itertools import zip_longest
 from types import MethodType
 from typing import Any
 
@@ -12,9 +13,12 @@ from torch.nn import Module
 from vllm.distributed import tensor_model_parallel_all_reduce
 from vllm.model_executor.layers.activation import GeluAndMul, SiluAndMul
 
+from bitmill.decoding import Rope
 from bitmill.gating import GateActivation
 from bitmill.plugins.fusion import Decoder, Mixer, fuse_gate, ours
 from bitmill.plugins.recipes import DENSE_FORMATS
+from bitmill.plugins.report import ATTENTION, GATES, NORMS, ROUTERS
+from bitmill.plugins.vllm.attention import DecodeAttention, take_attention
 from bitmill.plugins.vllm.methods import take_dense
 from bitmill.routers import Rule
 
@@ -25,7 +29,7 @@ _MLPS = {
     *("llama.modeling_llama.LlamaMLP", "gemma.modeling_gemma.GemmaMLP"),
     *("qwen2.modeling_qwen2.Qwen2MLP", "qwen2_moe.modeling_qwen2_moe.Qwen2MoeMLP"),
 }
-_ROUTERS = {"qwen3_moe.Qwen3MoeSparseMoeBlock": "gate", "mixtral.MixtralMoE": "gate", "gpt_oss.MLPBlock": "router"}
+_MIXTURES = {"qwen3_moe.Qwen3MoeSparseMoeBlock": "gate", "mixtral.MixtralMoE": "gate", "gpt_oss.MLPBlock": "router"}
 # The models whose loop over the layers takes a residual of None, with the names of a layer's attention and MLP.
 _MODELS = {
     "llama.LlamaModel": ("llama.LlamaDecoderLayer", "self_attn", "mlp"),
@@ -55,13 +59,14 @@ def fuse(model: Module, config: Any) -> tuple[Counter[str], str]:
         unfused = "" if any(_kind(module) in _MODELS for module in modules) else "bitmill does not know these layers"
     else:
         unfused = "a residual must follow the sum over the ranks"
-    fused["routers"] = sum(_fuse_router(module, config) for module in modules if _kind(module) in _ROUTERS)
+    fused[ROUTERS] = sum(_fuse_router(module, config) for module in modules if _kind(module) in _MIXTURES)
     stacks = [module for module in modules if _kind(module) in _MODELS and not unfused]
     decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack)]
-    fused["gates"] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
-    for layer, decoder in decoders:
-        _fuse_layer(layer, decoder)
-    fused["layers' norms and residuals"] = len(decoders)
+    fused[GATES] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
+    attentions = take_attention(model, [decoder.attention for _, decoder in decoders], config)
+    for (layer, decoder), attention in zip_longest(decoders, attentions):
+        _fuse_layer(layer, decoder, attention)
+    fused[NORMS], fused[ATTENTION] = len(decoders), len(attentions)
     for stack in stacks:  # the final norm, or the next stage of a pipeline, takes the last residual apart
         next(each for each in reversed(stack.layers) if hasattr(each, "input_layernorm")).bitmill_is_last = True
     return fused, unfused
@@ -82,7 +87,7 @@ def _fuse_gate(mlp: Module) -> bool:
 
 def _fuse_router(block: Module, config: Any) -> bool:
     """The fused block passes vLLM's runner by, so that must have nothing to do but route and add up the ranks."""
-    runner, router, parallel = block.experts, getattr(block, _ROUTERS[_kind(block)]), config.parallel_config
+    runner, router, parallel = block.experts, getattr(block, _MIXTURES[_kind(block)]), config.parallel_config
     experts, format = runner.routed_experts, DENSE_FORMATS.get(config.model_config.dtype)
     is_plain = (
         type(runner.router).__name__ in ("FusedTopKRouter", "CPURouter")
@@ -111,7 +116,7 @@ def _mix_ranks(block: Module, x: Tensor) -> Tensor:
 
 
 def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
-    """The layers that can be fused whole. bitmill takes their dense products too, if it runs any of the others."""
+    """The layers that can be fused whole."""
     kind, attention_name, mlp_name = _MODELS[_kind(stack)]
     found = []
     for layer in stack.layers:
@@ -123,18 +128,14 @@ def _decoders(stack: Module) -> list[tuple[Module, Decoder]]:
         if not (is_known and hasattr(attention, "qkv_proj")):
             continue
         decoder = Decoder(layer.input_layernorm, layer.post_attention_layernorm, attention, mlp)
-        linears, format = decoder.linear_layers(), DENSE_FORMATS.get(layer.input_layernorm.weight.dtype)
-        if format and (isinstance(mlp, Mixer) or any(map(ours, linears))):
-            for linear in linears:
-                take_dense(linear.prefix, linear, format)
-        if all(map(ours, linears)):
+        if decoder.take_products(lambda linear, format: take_dense(linear.prefix, linear, format)):
             found.append((layer, decoder))
     return found
 
 
-def _fuse_layer(layer: Module, decoder: Decoder) -> None:
+def _fuse_layer(layer: Module, decoder: Decoder, attention: DecodeAttention | None) -> None:
     decoder.take_projections()
-    layer.bitmill_decoder, layer.bitmill_is_last = decoder, False
+    layer.bitmill_decoder, layer.bitmill_attention, layer.bitmill_is_last = decoder, attention, False
     is_own = type(layer).__module__.startswith(_OWN)
     forward = _gpt_oss_forward if _kind(layer).startswith("gpt_oss") else _forward if is_own else _transformers_forward
     layer.forward = MethodType(forward, layer)
@@ -142,9 +143,12 @@ def _fuse_layer(layer: Module, decoder: Decoder) -> None:
 
 def _forward(layer: Module, positions: Tensor, hidden_states: Tensor, residual: Tensor | None, **_: Any) -> Any:
     """vLLM's layers hand on two terms, which the next norm adds. A fused one hands on their sum, and None."""
-    decoder = layer.bitmill_decoder
+    decoder, attention = layer.bitmill_decoder, layer.bitmill_attention
     x = hidden_states if residual is None else hidden_states + residual
-    x = decoder.attend(x, lambda qkv: decoder.attention(positions=positions, hidden_states=qkv))
+    if attention is not None and attention.takes_batch():
+        x = decoder.attend(x, lambda qkv: attention(qkv, attention.rope_at(positions)))
+    else:
+        x = decoder.attend(x, lambda qkv: decoder.attention(positions=positions, hidden_states=qkv))
     return (decoder.feed_forward(x, adds=False), x) if layer.bitmill_is_last else (decoder.feed_forward(x), None)
 
 
@@ -153,6 +157,10 @@ def _gpt_oss_forward(layer: Module, hidden_states: Tensor, positions: Tensor, re
 
 
 def _transformers_forward(layer: Module, hidden_states: Tensor, **arguments: Any) -> Tensor:
-    decoder = layer.bitmill_decoder
-    x = decoder.attend(hidden_states, lambda qkv: decoder.attention(hidden_states=qkv, **arguments)[0])
+    decoder, attention = layer.bitmill_decoder, layer.bitmill_attention
+    if attention is not None and attention.takes_batch():
+        rope = Rope(*(each[0].chunk(2, -1)[0] for each in arguments["position_embeddings"]))  # each has its half twice
+        x = decoder.attend(hidden_states, lambda qkv: attention(qkv[0], rope)[None])
+    else:
+        x = decoder.attend(hidden_states, lambda qkv: decoder.attention(hidden_states=qkv, **arguments)[0])
     return decoder.feed_forward(x)
