@@ -14,6 +14,7 @@ from statistics import median
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 import bitmill
 from fusion import EPSILON, MODELS, Block, random_block
@@ -21,6 +22,7 @@ from peer_vllm import vllm
 from replay import Replay, default_device, device_name, distance, interleaved_seconds
 
 PAGE, HEAD_SIZE = 16, 128
+MOST_TOKENS = 32768  # a graph is made for the longest sequence, so neither arm may know the lengths as it launches
 LAYERS, ROUNDS = 12, 7
 POOL_BYTES = 1 << 30  # at least. Batches that fill it are far too large for the L2, so their layers may share pages
 VLLM_SPLITS = 32  # its default in graphs
@@ -45,16 +47,18 @@ def random_batch(lengths: list[int], queries: int, heads: int, layers: int, devi
     spare = POOL_BYTES // (PAGE * heads * 4 * HEAD_SIZE) if device == "cuda" else 0
     pool = torch.randn(max(pages, spare), PAGE, heads, 2 * HEAD_SIZE, device=device, dtype=torch.bfloat16)
     tables = [torch.randperm(len(pool), device=device)[:pages].int().view(len(lengths), -1) for _ in range(layers)]
-    turns = torch.rand(max(lengths), HEAD_SIZE // 2, device=device) * 2 * torch.pi
+    tables = [pad(table, (0, max(MOST_TOKENS // PAGE - table.shape[1], 0))) for table in tables]
+    turns = torch.rand(max(*lengths, MOST_TOKENS), HEAD_SIZE // 2, device=device) * 2 * torch.pi
     angles = torch.cat((turns.cos(), turns.sin()), 1).bfloat16()
     return Batch(queries, pool, tables, torch.tensor(lengths, dtype=torch.int32, device=device), angles)
 
 
 def ours(batch: Batch, splits: int | None = None) -> Attend:
-    rope = bitmill.Rope(*batch.angles.chunk(2, 1), batch.lengths - 1)
+    (cos, sin), (keys, values) = batch.angles.chunk(2, 1), batch.pool.chunk(2, -1)
+    rope = bitmill.Rope(cos, sin, batch.lengths - 1)
 
     def attend(qkv: Tensor, table: Tensor) -> Tensor:
-        cache = bitmill.Cache(*batch.pool.chunk(2, -1), table)
+        cache = bitmill.Cache(keys, values, table)
         return bitmill.attention(qkv, cache, batch.lengths, rope=rope, reads_early=True, splits=splits)
 
     return attend

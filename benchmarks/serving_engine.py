@@ -17,10 +17,11 @@ from peer_vllm import vllm
 CONTEXT = 1000  # the mean over the timed steps
 FIRST_TOKEN_PROMPT = 2048
 _WARM_STEPS, _ROUNDS, _STEPS = 8, 5, 16
+_MODEL_LENGTH = 32768  # for which the graphs are made
 _BATCHED_TOKENS = 16384  # vLLM's default on an H100
 # Of a timed sequence, with those that it decodes while the others' prompts are read. It is whole pages of the cache.
 MOST_TOKENS = 1088
-_PROFILED_KERNELS = 24
+_PROFILED_STEPS, _PROFILED_KERNELS = 2, 24
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,10 @@ class _Engine:
         self.steps(_WARM_STEPS)
         rates = [self.steps(_STEPS) for _ in range(_ROUNDS)]
         result = {"tokens_per_s": statistics.median(rates), "spread": max(rates) / min(rates) - 1}
-        kernels = _profile(lambda: self.steps(2), 2) if profiles else None
+        result |= _profile(lambda: self.steps(_PROFILED_STEPS), _PROFILED_STEPS) if profiles else {}
         self.engine.abort_request([str(self._requests - index) for index in range(batch)])
         self.drain()
-        return result | {"kernels": kernels}
+        return result
 
     def first_token(self) -> float:
         self.add(FIRST_TOKEN_PROMPT, 1)
@@ -78,12 +79,17 @@ class _Engine:
         return time.perf_counter() - start
 
 
-def _profile(run: Any, repeats: int) -> dict[str, float]:
-    """Each kernel's microseconds. Under dependent launch a kernel's time includes its wait for the one before."""
+def _profile(run: Any, repeats: int) -> dict[str, Any]:
+    """In microseconds. Under dependent launch kernels overlap, and each one's time includes its wait."""
+    torch.cuda.synchronize()
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
         run()
+    on_gpu = [each for each in profile.events() if each.device_type == torch.autograd.DeviceType.CUDA]
+    busy, reached = 0.0, 0.0
+    for start, end in sorted((each.time_range.start, each.time_range.end) for each in on_gpu):
+        busy, reached = busy + max(end - max(start, reached), 0), max(end, reached)
     times = Counter({each.key[:150]: each.self_device_time_total / repeats for each in profile.key_averages()})
-    return dict(times.most_common(_PROFILED_KERNELS))
+    return {"gpu_us": busy / repeats, "kernels": dict(times.most_common(_PROFILED_KERNELS))}
 
 
 def _pause_before_the_cache(pipe: Connection, result: dict[str, Any]) -> None:
@@ -125,7 +131,7 @@ def run(job: Job, pipe: Connection, log: Path) -> None:
     llm = vllm("entrypoints.llm").LLM(
         str(job.folder),
         skip_tokenizer_init=True,
-        max_model_len=FIRST_TOKEN_PROMPT + 16,
+        max_model_len=_MODEL_LENGTH,
         max_num_seqs=max(job.batches),
         max_num_batched_tokens=_BATCHED_TOKENS,
         kv_cache_memory_bytes=job.cache_bytes,
@@ -138,6 +144,6 @@ def run(job: Job, pipe: Connection, log: Path) -> None:
     engine = _Engine(llm)
     result["batches"] = {batch: engine.decode(batch, job.profiles) for batch in job.batches}
     result["first_token_s"] = statistics.median([engine.first_token() for _ in range(1 + _ROUNDS * 2)][1:])
-    result["first_token_kernels"] = _profile(engine.first_token, 1) if job.profiles else None
+    result["first_token_profile"] = _profile(engine.first_token, 1) if job.profiles else None
     pipe.send(result | {"reserved_bytes": torch.cuda.memory_reserved()})
     pipe.recv()

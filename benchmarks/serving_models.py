@@ -112,7 +112,7 @@ def _config(name: str, kind: str, *sizes: int, **others: Any) -> dict[str, Any]:
     return {"architectures": [name], "model_type": kind, **dict(zip(names.split(), sizes, strict=True)), **others}
 
 
-_LLAMA = _config("LlamaForCausalLM", "llama", 128256, 4096, 14336, 32, 32, 8, 128, max_position_embeddings=8192)
+_LLAMA = _config("LlamaForCausalLM", "llama", 128256, 4096, 14336, 32, 32, 8, 128, max_position_embeddings=32768)
 _QWEN = _config("Qwen3MoeForCausalLM", "qwen3_moe", 151936, 2048, 6144, 48, 32, 4, 128, norm_topk_prob=True)
 _QWEN |= {"num_experts": 128, "num_experts_per_tok": 8, "moe_intermediate_size": 768}
 _GPT_OSS = _config("GptOssForCausalLM", "gpt_oss", 201088, 2880, 2880, 24, 64, 8, 64, num_local_experts=32)
@@ -126,5 +126,6 @@ MODELS = {
     "gpt-oss-20b": Model(_GPT_OSS, {"quant_method": "mxfp4"}, _with_bias),
     "llama-3.1-8b-fp8": Model(_LLAMA, _FP8, _fp8),
     "llama-3.1-8b-int4": Model(_LLAMA, _INT4, _int4),
+    "one-layer": Model(_LLAMA | {"num_hidden_layers": 1, "vocab_size": 4096}, _INT4, _int4),  # shows the host's limit
     "llama-3.1-8b-nvfp4": Model(_LLAMA, _compressed("nvfp4-pack-quantized", _E2M1), _nvfp4),
 }

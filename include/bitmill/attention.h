@@ -47,8 +47,8 @@ typedef struct bitmill_attention_options {
   int64_t window;                  /* unless it is 0, only this many of the last tokens count, with the new one */
   const bitmill_matrix* starts;    /* a list of each sequence's first token that counts, for padding on the left */
   const bitmill_matrix* slots; /* a list in which a negative entry makes a sequence padding, as a length of 0 does */
-  /* Nonzero: a promise that the lists, the table and the cached tokens were written before an ordinary kernel, not one
-   * of bitmill's, began on this stream. A GPU then reads them while the kernels before this call still run. */
+  /* Nonzero: a promise that every operand but qkv, and the cached tokens, were written before an ordinary kernel, not
+   * one of bitmill's, began on this stream. A GPU then reads them while the kernels before this call still run. */
   int64_t reads_early;
   /* 0, or on a GPU with clusters how many blocks share a sequence: a power of two up to 16. With it, a sequence has the
    * same bits in every batch. */

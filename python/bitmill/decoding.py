@@ -107,4 +107,4 @@ def attention(
         _core.attention(qkv_view, keys, values, heads, others, options, queue)
     if not kind.has_streams and (stream is None or out is None):
         _core.synchronize(device, queue)
-    return kind.finish(heads) if out is None else out  # type: ignore[no-any-return]
+    return kind.finish(heads) if out is None else out

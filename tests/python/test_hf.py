@@ -193,10 +193,10 @@ def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
     assert (scale is None) if expected != "fp8" else torch.equal(scale, torch.tensor([0.03]))
     assert torch.equal(logits(model), logits(load(quantized))) == (expected is None)
     # A last bit can move x to another FP8 code, so each product is checked on the very x that the model gave it.
-    seen, product = [], linear.product
+    seen, product = [], linear.Linear._multiply
 
-    def checked(x, layer, options):
-        y, gate, gamma = product(x, layer, dict(options)), options.get("gate"), options.get("norm_gamma")
+    def checked(layer, x, options):
+        y, gate, gamma = product(layer, x, dict(options)), options.get("gate"), options.get("norm_gamma")
         weight = layer._held() if gate is None else bitmill.GatedWeight(layer._held(), gate)
         fusions = {
             "norm": None if gamma is None else (gamma, options["norm_epsilon"]),
@@ -206,7 +206,8 @@ def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
         seen.append(torch.equal(y, same))
         return y
 
-    monkeypatch.setattr(linear, "product", checked)
+    for name in ("_multiply", "_outputs"):
+        monkeypatch.setattr(linear.Linear, name, checked)
     logits(model)
     assert seen == [True] * (14 if expected == "fp8" else 8)
 

@@ -92,17 +92,18 @@ def test_parts_keep_their_own_scales_and_formats(write, dense):
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 def test_16_bits_differ_only_by_their_roundings(dtype, dense, device, monkeypatch):
     need_torch(device)
-    exact, product, seen = load(dense, quantize="nvfp4", fuse=False), linear.product, []
+    exact, product, seen = load(dense, quantize="nvfp4", fuse=False), linear.Linear._multiply, []
     expected, bound = logits(exact), logits_bound(exact, getattr(torch, dtype))
 
-    def checked(x, layer, options):
-        y, given = product(x, layer, dict(options)), OPTIONS | options
+    def checked(layer, x, options):
+        y, given = product(layer, x, dict(options)), OPTIONS | options
         fusions = map(given.get, ("norm_gamma", "norm_epsilon", "gate", "residual"))
         assert_fused(y, x, layer._held().dequantize(), given["bias"], *fusions)
         seen.append(layer)
         return y
 
-    monkeypatch.setattr(linear, "product", checked)
+    for name in ("_multiply", "_outputs"):
+        monkeypatch.setattr(linear.Linear, name, checked)
     for fuse in (True, False):
         assert distance(logits(load(dense, quantize="nvfp4", dtype=dtype, device=device, fuse=fuse)), expected) <= bound
     assert len(seen) == 8 + 14

@@ -19,7 +19,7 @@ template <class C>
 class AttentionOutput {
  public:
   BITMILL_DEVICE AttentionOutput(const AttentionParams& p, const AttentionPlace& place)
-      : p_(p), place_(place), splits_(ptx::has_sm90() ? 1U << p.splits_log2 : 1), units_(place.queries * C::kChunks) {}
+      : p_(p), place_(place), splits_(1U << place.splits_log2), units_(place.queries * C::kChunks) {}
 
   BITMILL_DEVICE void set_up() const {
     if (splits_ > 1 && place_.thread == 0) {
@@ -59,7 +59,7 @@ class AttentionOutput {
     return place_.shared + AttentionShared::cluster_barrier();
   }
   [[nodiscard]] BITMILL_DEVICE uint32_t own_units() const {
-    return (units_ + splits_ - 1 - place_.split) >> p_.splits_log2;
+    return (units_ + splits_ - 1 - place_.split) >> place_.splits_log2;
   }
   [[nodiscard]] BITMILL_DEVICE ptx::Shared received(uint32_t index, uint32_t split) const {
     return place_.shared + C::shared().ring(kAttentionWarps, p_.stages) + (index * splits_ + split) * kPartialBytes;
@@ -71,7 +71,7 @@ class AttentionOutput {
 
   BITMILL_DEVICE void send(const Partial& block, uint32_t unit, uint32_t part) const {
     const uint32_t owner = unit & (splits_ - 1);
-    const ptx::Shared to = received(unit >> p_.splits_log2, place_.split);
+    const ptx::Shared to = received(unit >> place_.splits_log2, place_.split);
     ptx::send_x4(owner, to + part * kVectorBytes, Softmax<C>::bits_of(block.sums).words, barrier());
     if (part != 0) return;
     ptx::send_x4(owner, to + kChunkLanes * kVectorBytes, Softmax<C>::bits_of({block.most, block.total, 0, 0}).words,
@@ -97,24 +97,22 @@ template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void attention_kernel(const BITMILL_GRID_CONSTANT AttentionParams p) {
   ptx::let_next_kernel_start();
-  const AttentionPlace place(p);
-  const AttentionOutput<C> output(p, place);
   if (!p.reads_early) ptx::wait_for_previous_kernel();
-  const TokenRange range =
-      TokenRange::of(load_index(p.lengths, place.sequence, 0), load_index(p.starts, place.sequence, 0),
-                     load_index(p.slots, place.sequence, 0), p.window, p.capacity);
-  NewToken<C> token(p, place);
+  const AttentionPlace place(p);
+  if (place.split >> place.splits_log2 != 0) return;
+  const AttentionOutput<C> output(p, place);
   CacheRing<C>::set_up(place);
   output.set_up();
-  CacheRing<C> ring(p, place, range);
-  token.prefetch(range);
+  CacheRing<C> ring(p, place);
+  const NewToken<C> token(p, place);
 
   if (p.reads_early) ptx::wait_for_previous_kernel();
-  token.stage(range);
+  token.stage();
   ptx::sync_block();
+  token.write_cache();
   Softmax<C> softmax(p, place);
   BITMILL_NO_UNROLL
-  for (; ring.has_tile(); ring.advance()) softmax.add(ring.wait(), ring.first_token(), range);
+  for (; ring.has_tile(); ring.advance()) softmax.add(ring.wait(), ring.first_token());
   softmax.store_partials(place.shared + C::shared().ring(place.warp, p.stages));
   output.finish();
 }

@@ -86,7 +86,9 @@ kernels::AttentionParams params_of(const AttentionCall& call) {
           .window = narrow(most_tokens(call)),
           .turned = narrow(options.cos != nullptr ? options.cos->cols : 0),
           .rope_rows = narrow(options.cos != nullptr ? options.cos->rows : 1),
-          .splits_log2 = 0,
+          .least_splits_log2 = 0,
+          .most_splits_log2 = 0,
+          .split_tokens = 0,
           .stages = 0,
           .is_fp8 = cache.dtype == BITMILL_E4M3,
           .interleaved = options.interleaved != 0,
@@ -98,7 +100,7 @@ std::vector<bitmill_matrix> settled_by(const AttentionCall& call) {
   const bitmill_attention_options& options = call.options;
   if (options.reads_early == 0) return {};
   std::vector list = {call.lengths, span_of(call.cache, call.cache.keys), span_of(call.cache, call.cache.values)};
-  for (const bitmill_matrix* each : {call.cache.table, options.positions, options.starts, options.slots}) {
+  for (const bitmill_matrix* each : {call.cache.table, options.positions, options.starts, options.slots, options.cos, options.sin, options.q_gamma, options.k_gamma}) {
     if (each != nullptr) list.push_back(*each);
   }
   return list;
@@ -113,8 +115,11 @@ void launch(const AttentionCall& call) {
   gpu::prepare(index, kernel);
   kernels::AttentionParams params = params_of(call);
   const uint32_t blocks = params.heads * params.group_blocks;
-  const uint32_t splits = choose_splits(call, device, blocks * call.qkv.rows);
-  params.splits_log2 = std::countr_zero(splits);
+  uint32_t splits = choose_splits(call, device, blocks * call.qkv.rows);
+  params.least_splits_log2 = std::countr_zero(splits);
+  if (const char* x = std::getenv("BITMILL_X_MOST")) splits = std::max<uint32_t>(splits, std::atoi(x));  // EXPERIMENT
+  if (const char* x = std::getenv("BITMILL_X_TOKENS")) params.split_tokens = std::atoi(x);  // EXPERIMENT
+  params.most_splits_log2 = std::countr_zero(splits);
 
   const kernels::AttentionShared shared{narrow(call.cache.head_size)};
   const uint32_t units = std::min(params.group, kernels::kBlockQueries) * shared.chunks();

@@ -7,146 +7,138 @@
 
 namespace bitmill::kernels {
 
-// A warp takes a head at a time, and a lane whole pairs of RoPE. The constructor needs only
-// what `reads_early` promises. All other loads come together, since they are on the path between two products.
+// A warp takes a head at a time, and a lane two neighbouring pairs of RoPE, which always fill two words. `stage` is on
+// the path between two products, so the constructor does all that needs only what `reads_early` promises.
 template <class C>
 class NewToken {
  public:
-  BITMILL_DEVICE NewToken(const AttentionParams& p, const AttentionPlace& place)
-      : p_(p), place_(place), position_(within(load_index(p.positions, place.sequence, place.sequence), p.rope_rows)) {}
-
-  BITMILL_DEVICE void prefetch(TokenRange range) {
-    if (range.end > 0 && place_.writes_cache) page_ = place_.page_of(p_, (range.end - 1) / kCacheTile);
-    const uint32_t col = place_.thread;
-    if (col < p_.turned) {
-      ptx::prefetch_l2(p_.cos.bytes.at(position_, col));
-      ptx::prefetch_l2(p_.sin.bytes.at(position_, col));
+  BITMILL_DEVICE NewToken(const AttentionParams& p, const AttentionPlace& place) : p_(p), place_(place) {
+    const uint32_t position = within(load_index(p.positions, place.sequence, place.sequence), p.rope_rows);
+    if (p.turned > 0) {
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < kValues; ++i) {
+        turns_[i] = load_float<Number>(i % 2 == 0 ? p.cos : p.sin, position, std::min(pair_of(i), p.turned - 1));
+      }
     }
-    for (uint32_t each = col; each < C::kHeadSize; each += kAttentionWarps * kWarpLanes) {
-      if (p_.q_gamma.bytes.data != nullptr) ptx::prefetch_l2(p_.q_gamma.bytes.at(0, each));
-      if (p_.k_gamma.bytes.data != nullptr) ptx::prefetch_l2(p_.k_gamma.bytes.at(0, each));
+    load_gamma(q_gamma_, p.q_gamma);
+    load_gamma(k_gamma_, p.k_gamma);
+    if (place.writes_cache(p) && cached_row() < 2) {
+      const uint32_t page_tokens = p.page_tiles * kCacheTile, last = place.range.end - 1;
+      const CachePages pages = cached_row() == 0 ? p.keys : p.values;
+      cached_ =
+          place.head_of(pages) + pages.offset(within(place.page_of(p, last / page_tokens), p.pages), last % page_tokens);
     }
   }
 
-  BITMILL_DEVICE void stage(TokenRange range) const {
-    Head turns;
-    ptx::Array<Head, kRounds> heads, gammas;
-    load_turns(turns);
+  BITMILL_DEVICE void stage() const {
+    ptx::Array<ptx::Array<uint16_t, kValues>, kRounds> heads;
     BITMILL_UNROLL
-    for (uint32_t round = 0; round < kRounds; ++round) load(heads[round], gammas[round], row_of(round));
+    for (uint32_t round = 0; round < kRounds; ++round) load(heads[round], std::min(row_of(round), place_.queries + 1));
     BITMILL_UNROLL
     for (uint32_t round = 0; round < kRounds; ++round) {
-      const uint32_t row = row_of(round);
-      if (!exists(row)) continue;
-      if (gamma_of(row).bytes.data != nullptr && row != kValueRow) normalize(heads[round], gammas[round]);
-      if (row != kValueRow) turn(heads[round], turns);
-      store(heads[round], row, range);
+      const uint32_t row = row_of(round), key = place_.queries;
+      if (row > key + 1) break;
+      Head head;
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < kValues; ++i) head[i] = ptx::widen<Number>(heads[round][i]);
+      if (row <= key && (row < key ? p_.q_gamma : p_.k_gamma).bytes.data != nullptr) normalize(head, row == key);
+      if (row <= key) turn(head);
+      if (row >= key && p_.is_fp8) round_to_codes(head, row == key ? p_.key_scale : p_.value_scale);
+      store(head, row < key ? row : row - key + kBlockQueries);
+    }
+  }
+
+  // From shared memory, where an FP8 cache's codes lie widened.
+  BITMILL_DEVICE void write_cache() const {
+    if (cached_ == nullptr) return;
+    const uint32_t byte = place_.thread % kRowLanes * kVectorBytes;
+    ptx::Array<uint32_t, 4> words;
+    ptx::load_shared_x4(words, place_.shared + C::shared().row(kBlockQueries + cached_row()) + byte);
+    if (!p_.is_fp8) return ptx::store_global_x4(cached_ + byte, words);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < 4; ++i) {
+      const uint32_t codes = narrow_to_codes(ptx::widen<Number>(static_cast<uint16_t>(words[i])),
+                                             ptx::widen<Number>(static_cast<uint16_t>(words[i] >> 16)));
+      ptx::store_global(reinterpret_cast<uint16_t*>(cached_ + byte / 2) + i, static_cast<uint16_t>(codes));
     }
   }
 
  private:
   using Number = typename C::Number;
-  static constexpr uint32_t kPairs = C::kHeadSize / (2 * kWarpLanes);  // of a lane
-  static constexpr uint32_t kKeyRow = kBlockQueries, kValueRow = kKeyRow + 1, kRounds = 3;
-  using Head = ptx::Array<float, 2 * kPairs>;
+  static constexpr uint32_t kLanes = std::min(C::kHeadSize / 4, uint32_t{kWarpLanes});  // the others repeat these
+  static constexpr uint32_t kValues = C::kHeadSize / kLanes, kRounds = 3;
+  static constexpr uint32_t kRowLanes = C::kHeadSize * sizeof(uint16_t) / kVectorBytes;
+  using Head = ptx::Array<float, kValues>;
 
-  // The last round has the key and the value, for the last two warps, which have the fewest queries.
-  [[nodiscard]] BITMILL_DEVICE uint32_t row_of(uint32_t round) const {
-    return round * kAttentionWarps + (round + 1 < kRounds ? place_.warp : kAttentionWarps - 1 - place_.warp);
+  // 0 if the thread writes a vector of the key to the cache, and 1 if of the value.
+  [[nodiscard]] BITMILL_DEVICE uint32_t cached_row() const { return place_.thread / kRowLanes; }
+  // The block's queries come first, and then the key and the value.
+  [[nodiscard]] BITMILL_DEVICE uint32_t row_of(uint32_t round) const { return round * kAttentionWarps + place_.warp; }
+  // Of the lane's value i. The values 2j and 2j + 1 are a pair.
+  [[nodiscard]] BITMILL_DEVICE uint32_t pair_of(uint32_t i) const {
+    return (i / 4 * kLanes + place_.lane % kLanes) * 2 + i / 2 % 2;
   }
-  [[nodiscard]] BITMILL_DEVICE bool exists(uint32_t row) const {
-    return row < place_.queries || row == kKeyRow || row == kValueRow;
-  }
-  [[nodiscard]] BITMILL_DEVICE RopePair pair(uint32_t i) const {
-    return RopePair::of(place_.lane + i * kWarpLanes, p_.turned, p_.interleaved);
-  }
-  [[nodiscard]] BITMILL_DEVICE uint32_t col(uint32_t i) const {
-    return i % 2 == 0 ? pair(i / 2).first : pair(i / 2).second;
-  }
-  [[nodiscard]] BITMILL_DEVICE AnyFloats gamma_of(uint32_t row) const {
-    return row < kKeyRow ? p_.q_gamma : p_.k_gamma;
+  [[nodiscard]] BITMILL_DEVICE uint32_t col_of(uint32_t i) const {
+    const RopePair pair = RopePair::of(pair_of(i), p_.turned, p_.interleaved);
+    return i % 2 == 0 ? pair.first : pair.second;
   }
 
-  // Each pair's cosine and sine.
-  BITMILL_DEVICE void load_turns(Head& turns) const {
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < kPairs; ++i) {
-      const uint32_t index = place_.lane + i * kWarpLanes;
-      turns[2 * i] = index < p_.turned ? load_float<Number>(p_.cos, position_, index) : 1.0F;
-      turns[2 * i + 1] = index < p_.turned ? load_float<Number>(p_.sin, position_, index) : 0.0F;
-    }
-  }
-
-  BITMILL_DEVICE void load(Head& values, Head& gamma, uint32_t row) const {
+  BITMILL_DEVICE void load(ptx::Array<uint16_t, kValues>& values, uint32_t row) const {
     const uint32_t head =
-        row < kKeyRow ? place_.first_query + row : p_.heads * (p_.group + row - kKeyRow) + place_.head;
-    const AnyFloats factors = gamma_of(row);
+        row < place_.queries ? place_.first_query + row : p_.heads * (p_.group + row - place_.queries) + place_.head;
+    const uint16_t* first = p_.qkv.at(place_.sequence, head * C::kHeadSize);
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2 * kPairs; ++i) {
-      const uint32_t at = head * C::kHeadSize + col(i);
-      values[i] = exists(row) ? ptx::widen<Number>(ptx::load_global(p_.qkv.at(place_.sequence, at))) : 0.0F;
-      gamma[i] = exists(row) && factors.bytes.data != nullptr ? load_float<Number>(factors, 0, col(i)) : 1.0F;
-    }
+    for (uint32_t i = 0; i < kValues; ++i) values[i] = ptx::load_global(first + col_of(i) * p_.qkv.col_stride);
   }
 
-  BITMILL_DEVICE void normalize(Head& values, const Head& gamma) const {
+  BITMILL_DEVICE void load_gamma(Head& to, const AnyFloats& gamma) const {
+    if (gamma.bytes.data == nullptr) return;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kValues; ++i) to[i] = load_float<Number>(gamma, 0, col_of(i));
+  }
+
+  BITMILL_DEVICE void normalize(Head& values, bool is_key) const {
     float squares = 0;
     BITMILL_UNROLL
     for (const float value : values) squares = ptx::multiply_add(value, value, squares);
-    const float factor = norm_factor(sum_in_warp(squares), 1.0F / C::kHeadSize, p_.epsilon);
+    const float factor = norm_factor(sum_in_warp(squares), 1.0F / (kValues * kWarpLanes), p_.epsilon);
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2 * kPairs; ++i) values[i] = values[i] * factor * gamma[i];
+    for (uint32_t i = 0; i < kValues; ++i) values[i] = values[i] * factor * (is_key ? k_gamma_[i] : q_gamma_[i]);
   }
 
-  BITMILL_DEVICE void turn(Head& values, const Head& turns) const {
+  BITMILL_DEVICE void turn(Head& values) const {
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2 * kPairs; i += 2) {
-      if (place_.lane + i / 2 * kWarpLanes >= p_.turned) continue;
-      const float first = values[i], second = values[i + 1];
-      values[i] = first * turns[i] - second * turns[i + 1];
-      values[i + 1] = second * turns[i] + first * turns[i + 1];
+    for (uint32_t i = 0; i < kValues; i += 2) {
+      const float first = values[i], second = values[i + 1], cos = turns_[i], sin = turns_[i + 1];
+      values[i] = pair_of(i) < p_.turned ? first * cos - second * sin : first;
+      values[i + 1] = pair_of(i) < p_.turned ? second * cos + first * sin : second;
     }
   }
 
-  // Shared memory gets what later steps will find in the cache.
-  BITMILL_DEVICE void store(const Head& values, uint32_t row, TokenRange range) const {
-    const bool is_cached = row >= kKeyRow, is_fp8 = is_cached && p_.is_fp8;
-    const float scale = is_fp8 ? load_scale(row == kKeyRow ? p_.key_scale : p_.value_scale) : 1.0F;
-    uint8_t* cached = nullptr;
-    if (is_cached && place_.writes_cache && range.end > 0) {
-      const CachePages pages = row == kKeyRow ? p_.keys : p_.values;
-      cached = place_.address(p_, pages, page_, (range.end - 1) / kCacheTile) +
-               (range.end - 1) % kCacheTile * pages.token_stride;
-    }
+  // So that this step sees what later ones will find in the cache.
+  static BITMILL_DEVICE void round_to_codes(Head& values, const float* scale) {
+    const float divisor = load_scale(scale);
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < kPairs; ++i) {
-      ptx::Array<uint32_t, 2> bits;
-      BITMILL_UNROLL
-      for (uint32_t j = 0; j < 2; ++j) {
-        const float value = values[2 * i + j];
-        const uint32_t code = is_fp8 ? narrow_to_codes(value / scale, 0) : 0;
-        bits[j] = ptx::narrow<Number>(is_fp8 ? widen_code(code) : value);
-        if (cached == nullptr) continue;
-        is_fp8
-            ? ptx::store_global(cached + col(2 * i + j), static_cast<uint8_t>(code))
-            : ptx::store_global(reinterpret_cast<uint16_t*>(cached) + col(2 * i + j), static_cast<uint16_t>(bits[j]));
-      }
-      store_word(place_.shared + C::shared().row(row), pair(i), bits);
-    }
+    for (float& value : values) value = widen_code(narrow_to_codes(value / divisor, 0));
   }
 
-  // Where a pair's values lie apart, neighbouring lanes trade one, so that each has a whole word.
-  BITMILL_DEVICE void store_word(ptx::Shared row, RopePair at, const ptx::Array<uint32_t, 2>& bits) const {
-    const bool is_odd = place_.lane % 2 != 0, is_word = at.second == at.first + 1;
-    const uint32_t other = ptx::exchange_lanes(is_odd ? bits[0] : bits[1], 1);
-    const uint32_t word = is_word ? bits[0] | bits[1] << 16 : is_odd ? other | bits[1] << 16 : bits[0] | other << 16;
-    const uint32_t first = is_word || !is_odd ? at.first : at.second - 1;
-    ptx::store_shared_float(row + first * sizeof(uint16_t), ptx::float_from_bits(word));
+  BITMILL_DEVICE void store(const Head& values, uint32_t row) const {
+    if (place_.lane >= kLanes) return;
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kValues; i += 4) {
+      const bool are_words = col_of(i + 1) == col_of(i) + 1;  // else the two pairs share each word
+      const ptx::Shared to = place_.shared + C::shared().row(row);
+      const uint32_t low = ptx::narrow_pair<Number>(values[i], are_words ? values[i + 1] : values[i + 2]);
+      const uint32_t high = ptx::narrow_pair<Number>(are_words ? values[i + 2] : values[i + 1], values[i + 3]);
+      ptx::store_shared_float(to + col_of(i) * sizeof(uint16_t), ptx::float_from_bits(low));
+      ptx::store_shared_float(to + (col_of(i + 3) - 1) * sizeof(uint16_t), ptx::float_from_bits(high));
+    }
   }
 
   const AttentionParams& p_;
   const AttentionPlace& place_;
-  uint32_t position_, page_ = 0;
+  Head turns_ = {}, q_gamma_ = {}, k_gamma_ = {};  // the first has each pair's cosine and sine
+  uint8_t* cached_ = nullptr;
 };
 
 }  // namespace bitmill::kernels

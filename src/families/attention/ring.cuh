@@ -11,14 +11,18 @@ namespace bitmill::kernels {
 template <class C>
 class CacheRing {
  public:
-  BITMILL_DEVICE CacheRing(const AttentionParams& p, const AttentionPlace& place, TokenRange range)
+  BITMILL_DEVICE CacheRing(const AttentionParams& p, const AttentionPlace& place)
       : p_(p),
         place_(place),
-        range_(range),
-        step_(kAttentionWarps << p.splits_log2),
-        tile_(range.first / kCacheTile + (place.warp << p.splits_log2) + place.split),
-        next_(tile_) {
+        step_(kAttentionWarps << place.splits_log2),
+        tile_(place.range.first / kCacheTile + (place.warp << place.splits_log2) + place.split),
+        next_(tile_),
+        entry_(tile_ / p.page_tiles),
+        in_page_(tile_ % p.page_tiles),
+        step_entries_(step_ / p.page_tiles),
+        step_in_page_(step_ % p.page_tiles) {
     look_up();
+    BITMILL_NO_UNROLL
     for (uint32_t stage = 0; stage < p.stages; ++stage) load(stage);
   }
 
@@ -28,7 +32,7 @@ class CacheRing {
     }
   }
 
-  [[nodiscard]] BITMILL_DEVICE bool has_tile() const { return first_token() < range_.end; }
+  [[nodiscard]] BITMILL_DEVICE bool has_tile() const { return first_token() < place_.range.end; }
   [[nodiscard]] BITMILL_DEVICE uint32_t first_token() const { return tile_ * kCacheTile; }
 
   // The tile's keys and then its values, as 16-bit numbers.
@@ -61,32 +65,47 @@ class CacheRing {
 
   // A tile ahead, so that no copy waits for the table.
   BITMILL_DEVICE void look_up() {
-    if (next_ * kCacheTile < range_.end) page_ = place_.page_of(p_, next_);
+    if (next_ * kCacheTile < place_.range.end) page_ = place_.page_of(p_, entry_);
   }
 
   BITMILL_DEVICE void load(uint32_t stage) {
-    if (next_ * kCacheTile >= range_.end) return;
-    const uint32_t tile = next_, page = page_;
-    next_ += step_;
-    look_up();
-    p_.is_fp8 ? copy<C::kHeadSize>(rows(stage), page, tile) : copy<2 * C::kHeadSize>(rows(stage), page, tile);
+    if (next_ * kCacheTile >= place_.range.end) return;
+    p_.is_fp8 ? copy<C::kHeadSize>(rows(stage)) : copy<2 * C::kHeadSize>(rows(stage));
     ptx::mbarrier_arrive_after_copies(barrier(stage));
+    next_ += step_;
+    in_page_ += step_in_page_;
+    const bool carries = in_page_ >= p_.page_tiles;
+    entry_ += step_entries_ + (carries ? 1 : 0);
+    in_page_ -= carries ? p_.page_tiles : 0;
+    look_up();
   }
 
+  // Only a sequence's first and last tiles pay for testing each token.
   template <uint32_t RowBytes>
-  BITMILL_DEVICE void copy(ptx::Shared to, uint32_t page, uint32_t tile) const {
+  BITMILL_DEVICE void copy(ptx::Shared to) const {
     constexpr uint32_t kRowLanes = RowBytes / kVectorBytes, kRowsAtOnce = kWarpLanes / kRowLanes;
     const uint32_t first_row = place_.lane / kRowLanes, byte = place_.lane % kRowLanes * kVectorBytes;
-    const uint8_t* keys = place_.address(p_, p_.keys, page, tile) + byte;
-    const uint8_t* values = place_.address(p_, p_.values, page, tile) + byte;
+    const uint32_t page = within(page_, p_.pages), first = next_ * kCacheTile, in_page = in_page_ * kCacheTile;
+    const uint8_t *keys = place_.head_of(p_.keys) + byte, *values = place_.head_of(p_.values) + byte;
     to += first_row * C::kPitch + byte;
-    BITMILL_UNROLL
-    for (uint32_t row = 0; row < kCacheTile; row += kRowsAtOnce) {
-      const uint32_t token = tile * kCacheTile + first_row + row;
-      const bool counts = token >= range_.first && token + 1 < range_.end;
-      const uint32_t source = counts ? first_row + row : 0;
-      ptx::copy_async_or_zeros(counts, to + row * C::kPitch, keys + source * p_.keys.token_stride);
-      ptx::copy_async_or_zeros(counts, to + (kCacheTile + row) * C::kPitch, values + source * p_.values.token_stride);
+    if (first >= place_.range.first && first + kCacheTile < place_.range.end) {
+      keys += p_.keys.offset(page, in_page + first_row);
+      values += p_.values.offset(page, in_page + first_row);
+      BITMILL_UNROLL
+      for (uint32_t row = 0; row < kCacheTile; row += kRowsAtOnce) {
+        ptx::copy_async(to + row * C::kPitch, keys);
+        ptx::copy_async(to + (kCacheTile + row) * C::kPitch, values);
+        keys += kRowsAtOnce * p_.keys.token_stride;
+        values += kRowsAtOnce * p_.values.token_stride;
+      }
+      return;
+    }
+    BITMILL_NO_UNROLL
+    for (uint32_t row = first_row; row < kCacheTile; row += kRowsAtOnce, to += kRowsAtOnce * C::kPitch) {
+      const bool counts = first + row >= place_.range.first && first + row + 1 < place_.range.end;
+      const uint32_t token = in_page + (counts ? row : 0);
+      ptx::copy_async_or_zeros(counts, to, keys + p_.keys.offset(page, token));
+      ptx::copy_async_or_zeros(counts, to + kCacheTile * C::kPitch, values + p_.values.offset(page, token));
     }
   }
 
@@ -128,8 +147,10 @@ class CacheRing {
 
   const AttentionParams& p_;
   const AttentionPlace& place_;
-  TokenRange range_;
-  uint32_t step_, tile_, next_, page_ = 0, stage_ = 0, parity_ = 0;
+  uint32_t step_, tile_, next_;
+  uint32_t entry_, in_page_, step_entries_, step_in_page_;  // `next_` and `step_` as pages and tiles, to save divisions
+  int32_t page_ = 0;
+  uint32_t stage_ = 0, parity_ = 0;
 };
 
 }  // namespace bitmill::kernels

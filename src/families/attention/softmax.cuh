@@ -24,7 +24,8 @@ class Softmax {
     for (uint32_t i = 0; i < C::kChunks / 2; ++i) ptx::load_matrices_x4(queries_[i], row + i * 4 * kVectorBytes);
   }
 
-  BITMILL_DEVICE void add(ptx::Shared tile, uint32_t first_token, TokenRange range) {
+  BITMILL_DEVICE void add(ptx::Shared tile, uint32_t first_token) {
+    const TokenRange range = place_.range;
     // A lane names a token's row to the matrix loads, and so can name the new token's in place of the tile's.
     const uint32_t row = place_.lane % kCacheTile, byte = place_.lane / kCacheTile * kVectorBytes;
     const bool is_new = first_token + row + 1 == range.end;
@@ -93,10 +94,11 @@ class Softmax {
       ptx::mma<Number>(sums[1], {low, 0, high, 0}, keys[1], keys[3]);
     }
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) {
-      const float score = sums[i / 2][i % 2] * scale_;
-      scores[i] = (p_.soft_cap > 0 ? p_.soft_cap * tanhf(score / p_.soft_cap) : score) * kLog2E;
-    }
+    for (uint32_t i = 0; i < 4; ++i) scores[i] = sums[i / 2][i % 2] * (scale_ * kLog2E);
+    if (p_.soft_cap <= 0) return;
+    const float cap = p_.soft_cap * kLog2E;
+    BITMILL_UNROLL
+    for (float& score : scores) score = cap * tanhf(score / cap);
   }
 
   BITMILL_DEVICE void rescale(const ptx::Array<float, 4>& scores) {

@@ -62,6 +62,10 @@ struct AnyIndices {
 struct CachePages {
   uint8_t* data;
   int64_t page_stride, token_stride, head_stride;  // in bytes
+
+  [[nodiscard]] constexpr int64_t offset(uint32_t page, uint32_t token) const {
+    return page * page_stride + token * token_stride;
+  }
 };
 
 struct AttentionParams {
@@ -76,7 +80,9 @@ struct AttentionParams {
   uint32_t heads, group, group_blocks;  // of the cache; queries of each; and blocks that share those
   uint32_t pages, page_tiles, capacity, window;
   uint32_t turned, rope_rows;  // RoPE's pairs, and its tables' rows
-  uint32_t splits_log2, stages;
+  // A sequence takes the least blocks of its cluster, or as many more as leave each one `split_tokens`.
+  uint32_t least_splits_log2, most_splits_log2, split_tokens;
+  uint32_t stages;
   bool is_fp8, interleaved, reads_early;
 };
 

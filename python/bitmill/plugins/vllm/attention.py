@@ -46,6 +46,7 @@ class DecodeAttention:
 
     module: Module
     config: Any
+    is_first: bool
 
     def takes_batch(self) -> bool:
         if torch.compiler.is_compiling() or not is_forward_context_available():
@@ -67,17 +68,19 @@ class DecodeAttention:
 
     def rope_at(self, positions: Tensor) -> bitmill.Rope:
         rope = self.module.rotary_emb
-        return bitmill.Rope(*rope.cos_sin_cache.chunk(2, -1), positions, interleaved=not rope.is_neox_style)
+        cos, sin = rope.cos_sin_cache.chunk(2, -1)
+        return bitmill.Rope(cos, sin, positions, interleaved=not rope.is_neox_style)
 
     def __call__(self, qkv: Tensor, rope: bitmill.Rope) -> Tensor:
         context, module, layer = get_forward_context(), self.module, self.module.attn
         batch, is_fp8 = context.attn_metadata[layer.layer_name], layer.kv_cache_dtype in _FP8_CACHES
         pages = layer.kv_cache.view(torch.float8_e4m3fn) if is_fp8 else layer.kv_cache
-        scales = (layer._k_scale.view(1), layer._v_scale.view(1)) if is_fp8 else ()
+        keys, values = pages.transpose(1, 2).split(layer.head_size, -1)
+        scales = (layer._k_scale.view(1), layer._v_scale.view(1)) if is_fp8 else (None, None)
         has_norm = getattr(module, "qk_norm", hasattr(module, "q_norm"))
         return bitmill.attention(
             qkv,
-            bitmill.Cache(*pages.transpose(1, 2).split(layer.head_size, -1), batch.block_table[: len(qkv)], *scales),
+            bitmill.Cache(keys, values, batch.block_table[: len(qkv)], *scales),
             batch.seq_lens,
             rope=rope,
             norm=(module.q_norm.weight, module.k_norm.weight, module.q_norm.variance_epsilon) if has_norm else None,
@@ -98,7 +101,7 @@ def take_attention(model: Module, modules: list[Module], config: Any) -> list[De
     is_measured = current_platform.is_cuda() and current_platform.is_device_capability_family(90)
     if not (is_whole and is_alone and is_measured and all(_is_plain(each, config) for each in modules)):
         return []
-    taken = [DecodeAttention(each, config) for each in modules]
+    taken = [DecodeAttention(each, config, each is modules[0]) for each in modules]
 
     def skip_compiled(*_: Any) -> None:
         if all(each.takes_batch() for each in taken):

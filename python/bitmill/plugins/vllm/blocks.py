@@ -159,6 +159,8 @@ def _gpt_oss_forward(layer: Module, hidden_states: Tensor, positions: Tensor, re
 def _transformers_forward(layer: Module, hidden_states: Tensor, **arguments: Any) -> Tensor:
     decoder, attention = layer.bitmill_decoder, layer.bitmill_attention
     if attention is not None and attention.takes_batch():
+        if attention.is_first:
+            hidden_states = hidden_states * 1  # `reads_early` needs an ordinary kernel after those of RoPE's angles
         rope = Rope(*(each[0].chunk(2, -1)[0] for each in arguments["position_embeddings"]))  # each has its half twice
         x = decoder.attend(hidden_states, lambda qkv: attention(qkv[0], rope)[None])
     else:
