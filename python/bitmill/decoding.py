@@ -9,6 +9,7 @@ from bitmill._arguments import boolean, integer, nonzero
 from bitmill._kinds import find_stream, kind_of, operand
 
 ArrayT = TypeVar("ArrayT")
+GPU_HEAD_SIZES = 64, 128, 256
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,10 @@ def _spoil(model):
         each.untyped_storage().fill_(0xFF)
 
 
+def _has_expert_biases(model):
+    return any(each.any() for name, each in model.named_parameters() if name.endswith(("w13_bias", "w2_bias")))
+
+
 def _doubled(key, weight):
     return 2 * weight if "down_proj" in key else weight
 
@@ -211,6 +215,14 @@ def test_what_gpt_oss_leaves_dense_is_rounded(make, monkeypatch):
         engine.check(twin)
 
 
+def test_a_model_that_reads_its_weights_is_left_to_vllm(tmp_path, monkeypatch):
+    monkeypatch.setenv("BITMILL_QUANTIZE", "int4-g128")
+    monkeypatch.setattr("bitmill.plugins.vllm.methods._MODELS_THAT_READ", re.compile(r"\.qwen3$"))
+    with start(dense_model(tmp_path / "dense", "qwen3")) as engine:
+        assert "runs no layer" in engine.log
+        assert "the model reads its weights itself" in engine.log
+
+
 def test_a_skipped_layer_is_left_to_vllm(tmp_path, monkeypatch):
     monkeypatch.setenv("BITMILL_QUANTIZE", "int8-channel")
     monkeypatch.setenv("BITMILL_SKIP", r"layers\.1\.mlp\.down|lm_head")
@@ -226,6 +238,7 @@ def test_dummy_weights(make, family):
     with start(make("qwen3_moe", family)[0], "bfloat16", load_format="dummy") as engine:
         assert "2 blocks of experts" in engine.log
         assert engine.generate([[1, 2, 3]])[1].isfinite().all()
+        assert engine.llm.apply_model(_has_expert_biases) == [False]  # which a reload would not overwrite
 
 
 @pytest.mark.parametrize(

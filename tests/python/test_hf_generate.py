@@ -347,3 +347,10 @@ def test_a_gpu_replays_one_graph_and_its_memory_does_not_grow(checkpoint, gpu, m
     torch.cuda.empty_cache()
     with torch.cuda.stream(torch.cuda.Stream()):
         assert torch.equal(generate(model).cpu(), expected.cpu())
+
+
+def test_sampling_from_nan_raises_as_transformers_does(model):
+    with torch.no_grad():
+        model.model.norm.weight.fill_(torch.nan)
+    with pytest.raises(RuntimeError, match="inf or NaN"):
+        generate(model, do_sample=True)

@@ -97,9 +97,18 @@ TEST_P(Attention, AnyStrides) {
   EXPECT_TRUE(matches({.lengths = {5, 40}, .qkv = {.transposed = true}, .y = {.offset = 1, .step = 2}}));
 }
 
+TEST_P(Attention, LongSequencesTakeMoreOfTheirCluster) {
+  std::vector<int64_t> lengths(70, 3);  // too many for each to have a whole cluster
+  lengths[1] = 4200;
+  lengths[2] = 2100;
+  lengths[3] = 0;
+  EXPECT_TRUE(matches({.lengths = lengths, .heads = 1, .group = 8, .reads_early = true}));
+}
+
 TEST_P(Attention, LongAndManySequences) {
   if (target().is_emulated) GTEST_SKIP() << "too slow for the emulator";
   EXPECT_TRUE(matches({.lengths = {9000, 3}, .dtype = BITMILL_BF16, .head_size = 128, .heads = 2, .group = 4}));
+  EXPECT_TRUE(matches({.lengths = {5000}, .splits = 1}));  // each warp looks its pages up three times
   EXPECT_TRUE(matches({.lengths = std::vector<int64_t>(150, 70), .heads = 2, .reads_early = true}));
 }
 

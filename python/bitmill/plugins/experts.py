@@ -23,6 +23,8 @@ from bitmill.weights import Weight
 
 # Until an expert has this many tokens on average, its bytes set the time, and quantizing x only adds to it.
 _FP8_TOKENS_PER_EXPERT = 32
+ACTIVATIONS: dict[str, GateActivation] = {each: each for each in ("silu", "gelu", "gelu_tanh", "relu2")}
+GPT_OSS_GROUP = 32  # its loaders give each rank whole groups
 _PARTS = ("w1", "w3", "w2")  # the engines' names for the gate, up and down
 
 
@@ -77,7 +79,7 @@ class Experts:
             slot.register(layer, partial(self._load, slot), size, partial(_attributes, slot))
             if self._may_have_bias:
                 bias = Parameter(torch.zeros(self.block.count, slot.shard.n, dtype=dtype), requires_grad=False)
-                bias.weight_loader = layer.weight_loader
+                bias.weight_loader, bias.dummy_weight_value = layer.weight_loader, 0.0
                 layer.register_parameter(f"{slot.prefix}bias", bias)
 
     def _load(
@@ -113,8 +115,10 @@ class Experts:
             with slot.blaming(layer):
                 stack = pack(slot, tensors, interleaves and slot is self.up)
             slot.settle(layer, stack.array, layout_of(stack.row(0)))
-        if is_first and self._may_have_bias and not self.has_bias:
-            self.has_bias = bool(layer.w13_bias.any() or layer.w2_bias.any())
+        if self._may_have_bias and not self.has_bias and (layer.w13_bias.any() or layer.w2_bias.any()):
+            if not is_first:
+                raise ValueError("the new weights give the experts biases, and the first had none; restart the engine")
+            self.has_bias = True
         if self.has_bias and interleaves:
             layer.w13_bias.data.copy_(layer.w13_bias.unflatten(1, (2, -1)).mT.flatten(1))
         attached(self._stacks(layer))  # loads the kernels, which must not wait for a first call

@@ -12,6 +12,7 @@ from bitmill.checkpoints.floats import fp8_format
 from bitmill.checkpoints.gptq_weights import Packed
 from bitmill.checkpoints.schemes import LEAST_GROUP, Scheme, integer_format
 from bitmill.plugins.schemes import Declined
+from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.tables import WHOLE, Shard, Table
 from bitmill.weights import Weight, quantize
 
@@ -163,3 +164,8 @@ def _integers(scheme: Scheme, shard: Shard, dtype: torch.dtype) -> Recipe:
     used_order = order if scheme.shuffled else None
     unused = {name: words for name, words in unused.items() if name not in (*tables, used_order)}
     return Recipe(integer_format(bits, group, scheme.symmetric), tables, pack, used_order, unused)
+
+
+def recipe_for(scheme: Scheme | None, dtype: torch.dtype, shard: Shard) -> Recipe:
+    """With no scheme, the layer is dense and is rounded."""
+    return dense_recipe(str(rounding_format()), dtype) if scheme is None else find_recipe(scheme, shard, dtype)

@@ -63,3 +63,8 @@ def _capability(dtype: torch.dtype, device: torch.device) -> int:
     except RuntimeError as error:
         raise Declined(str(error)) from error
     return 0 if gpu is None else gpu.capability
+
+
+def check_rounding(name: str) -> None:
+    if name.endswith((".gate", "_gate", ".router", ".router.proj")):
+        raise Declined("routers are not rounded")

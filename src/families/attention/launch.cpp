@@ -1,7 +1,6 @@
 #include "families/attention/launch.hpp"
 
 #include <bit>
-#include <cstdlib>
 #include <vector>
 
 #include "base/matrix.hpp"
@@ -45,14 +44,26 @@ int64_t most_tokens(const AttentionCall& call) {
   return call.options.window > 0 ? std::min(call.options.window, call.capacity()) : call.capacity();
 }
 
-// As many as give each SM a few blocks, but none that could never have a tile for each of its warps.
-uint32_t choose_splits(const AttentionCall& call, const Device& device, int64_t clusters) {
-  constexpr int64_t kBlocksPerSm = 2;
-  const int64_t most = device.has_clusters() ? device.max_cluster : 1;
-  if (call.options.splits > 0) return std::bit_floor(narrow(std::min(call.options.splits, most)));
-  const int64_t useful = std::bit_ceil(narrow(cdiv(most_tokens(call), kernels::kCacheTile * kernels::kAttentionWarps)));
-  return std::bit_floor(
-      narrow(std::clamp<int64_t>(kBlocksPerSm * device.sm_count / clusters, 1, std::min(most, useful))));
+// The blocks that share a head of a sequence: the fewest that any takes, and the size of the cluster.
+struct Splits {
+  uint32_t least, most;
+};
+
+// The lengths stay on the device. So short sequences must fill the GPU between them, and a long one among them must
+// find spare blocks. A spare one that exits at once still takes time to launch, and more so in a cluster of over 8.
+Splits choose_splits(const AttentionCall& call, const Device& device, int64_t clusters) {
+  const auto power = [&](int64_t count) {
+    return std::bit_floor(narrow(std::clamp<int64_t>(count, 1, device.has_clusters() ? device.max_cluster : 1)));
+  };
+  if (call.options.splits > 0) return {power(call.options.splits), power(call.options.splits)};
+  const auto needed = [&](int64_t tokens) { return std::bit_ceil(narrow(cdiv(most_tokens(call), tokens))); };
+  constexpr int64_t kMostSpare = 8, kLaunchedPerSm = 8;
+  const bool is_wide = call.group() > kernels::kBlockQueries / 2;  // its partials take twice as long to merge
+  const uint32_t even = std::min(power((is_wide ? 1 : 2) * device.sm_count / clusters),
+                                 needed(int64_t{kernels::kCacheTile} * kernels::kAttentionWarps));
+  const uint32_t spare =
+      std::min(power(std::min(kLaunchedPerSm * device.sm_count / clusters, kMostSpare)), needed(kernels::kSplitTokens));
+  return {std::max(even, spare / (is_wide ? 4 : 2)), std::max(even, spare)};
 }
 
 kernels::AttentionParams params_of(const AttentionCall& call) {
@@ -88,7 +99,6 @@ kernels::AttentionParams params_of(const AttentionCall& call) {
           .rope_rows = narrow(options.cos != nullptr ? options.cos->rows : 1),
           .least_splits_log2 = 0,
           .most_splits_log2 = 0,
-          .split_tokens = 0,
           .stages = 0,
           .is_fp8 = cache.dtype == BITMILL_E4M3,
           .interleaved = options.interleaved != 0,
@@ -115,20 +125,16 @@ void launch(const AttentionCall& call) {
   gpu::prepare(index, kernel);
   kernels::AttentionParams params = params_of(call);
   const uint32_t blocks = params.heads * params.group_blocks;
-  uint32_t splits = choose_splits(call, device, blocks * call.qkv.rows);
-  params.least_splits_log2 = std::countr_zero(splits);
-  if (const char* x = std::getenv("BITMILL_X_MOST")) splits = std::max<uint32_t>(splits, std::atoi(x));  // EXPERIMENT
-  if (const char* x = std::getenv("BITMILL_X_TOKENS")) params.split_tokens = std::atoi(x);  // EXPERIMENT
+  const auto [least_splits, splits] = choose_splits(call, device, blocks * call.qkv.rows);
+  params.least_splits_log2 = std::countr_zero(least_splits);
   params.most_splits_log2 = std::countr_zero(splits);
 
   const kernels::AttentionShared shared{narrow(call.cache.head_size)};
   const uint32_t units = std::min(params.group, kernels::kBlockQueries) * shared.chunks();
-  const auto bytes_with = [&](uint32_t stages) {
-    return shared.ring(kernels::kAttentionWarps, stages) + narrow(round_up(units, splits)) * kernels::kPartialBytes;
-  };
-  const bool is_one_pass = params.window <= splits * kernels::kAttentionWarps * kernels::kCacheTile;
+  const uint32_t received = narrow(round_up(units, splits)) * kernels::kPartialBytes;
+  const auto bytes_with = [&](uint32_t stages) { return shared.ring(kernels::kAttentionWarps, stages) + received; };
+  const bool is_one_pass = params.window <= least_splits * kernels::kAttentionWarps * kernels::kCacheTile;
   params.stages = is_one_pass || bytes_with(2) > narrow(device.shared_per_block) ? 1 : 2;
-  if (const char* forced = std::getenv("BITMILL_X_STAGES")) params.stages = std::atoi(forced);  // EXPERIMENT
 
   const std::vector<bitmill_matrix> settled = settled_by(call);
   gpu::launch(index,

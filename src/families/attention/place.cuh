@@ -57,7 +57,7 @@ struct AttentionPlace {
     const uint32_t in_group = (ptx::block_index().x - head * p.group_blocks) * kBlockQueries;
     first_query = head * p.group + in_group;
     queries = std::min(p.group - in_group, uint32_t{kBlockQueries});
-    while (splits_log2 < p.most_splits_log2 && (range.end - range.first) >> splits_log2 > p.split_tokens) ++splits_log2;
+    while (splits_log2 < p.most_splits_log2 && (range.end - range.first) >> splits_log2 > kSplitTokens) ++splits_log2;
   }
 
   // One block for each head does.

@@ -16,12 +16,7 @@ class CacheRing {
         place_(place),
         step_(kAttentionWarps << place.splits_log2),
         tile_(place.range.first / kCacheTile + (place.warp << place.splits_log2) + place.split),
-        next_(tile_),
-        entry_(tile_ / p.page_tiles),
-        in_page_(tile_ % p.page_tiles),
-        step_entries_(step_ / p.page_tiles),
-        step_in_page_(step_ % p.page_tiles) {
-    look_up();
+        next_(tile_) {
     BITMILL_NO_UNROLL
     for (uint32_t stage = 0; stage < p.stages; ++stage) load(stage);
   }
@@ -56,6 +51,10 @@ class CacheRing {
   }
 
  private:
+  struct Spot {
+    uint32_t page, token;  // of a tile
+  };
+
   [[nodiscard]] BITMILL_DEVICE ptx::Shared rows(uint32_t stage) const {
     return place_.shared + C::shared().ring(place_.warp, p_.stages) + stage * C::kStageBytes;
   }
@@ -63,34 +62,35 @@ class CacheRing {
     return place_.shared + (place_.warp * kMostCacheStages + stage) * kBarrierBytes;
   }
 
-  // A tile ahead, so that no copy waits for the table.
+  // Each lane looks up one of the warp's next tiles. Loads return in order, so a look-up for each tile would wait for
+  // the copies before it.
   BITMILL_DEVICE void look_up() {
-    if (next_ * kCacheTile < place_.range.end) page_ = place_.page_of(p_, entry_);
+    const uint32_t tile = std::min(next_ + place_.lane * step_, (place_.range.end - 1) / kCacheTile);
+    own_ = {within(place_.page_of(p_, tile / p_.page_tiles), p_.pages), tile % p_.page_tiles * kCacheTile};
   }
 
   BITMILL_DEVICE void load(uint32_t stage) {
     if (next_ * kCacheTile >= place_.range.end) return;
-    p_.is_fp8 ? copy<C::kHeadSize>(rows(stage)) : copy<2 * C::kHeadSize>(rows(stage));
+    if (next_lane_ == 0) look_up();
+    const bool is_own = next_lane_ == place_.lane;
+    const Spot spot = {ptx::max_over_lanes(is_own ? own_.page : 0), ptx::max_over_lanes(is_own ? own_.token : 0)};
+    p_.is_fp8 ? copy<C::kHeadSize>(rows(stage), spot) : copy<2 * C::kHeadSize>(rows(stage), spot);
     ptx::mbarrier_arrive_after_copies(barrier(stage));
     next_ += step_;
-    in_page_ += step_in_page_;
-    const bool carries = in_page_ >= p_.page_tiles;
-    entry_ += step_entries_ + (carries ? 1 : 0);
-    in_page_ -= carries ? p_.page_tiles : 0;
-    look_up();
+    next_lane_ = (next_lane_ + 1) % kWarpLanes;
   }
 
   // Only a sequence's first and last tiles pay for testing each token.
   template <uint32_t RowBytes>
-  BITMILL_DEVICE void copy(ptx::Shared to) const {
+  BITMILL_DEVICE void copy(ptx::Shared to, Spot spot) const {
     constexpr uint32_t kRowLanes = RowBytes / kVectorBytes, kRowsAtOnce = kWarpLanes / kRowLanes;
     const uint32_t first_row = place_.lane / kRowLanes, byte = place_.lane % kRowLanes * kVectorBytes;
-    const uint32_t page = within(page_, p_.pages), first = next_ * kCacheTile, in_page = in_page_ * kCacheTile;
+    const uint32_t first = next_ * kCacheTile;
     const uint8_t *keys = place_.head_of(p_.keys) + byte, *values = place_.head_of(p_.values) + byte;
     to += first_row * C::kPitch + byte;
     if (first >= place_.range.first && first + kCacheTile < place_.range.end) {
-      keys += p_.keys.offset(page, in_page + first_row);
-      values += p_.values.offset(page, in_page + first_row);
+      keys += p_.keys.offset(spot.page, spot.token + first_row);
+      values += p_.values.offset(spot.page, spot.token + first_row);
       BITMILL_UNROLL
       for (uint32_t row = 0; row < kCacheTile; row += kRowsAtOnce) {
         ptx::copy_async(to + row * C::kPitch, keys);
@@ -103,9 +103,9 @@ class CacheRing {
     BITMILL_NO_UNROLL
     for (uint32_t row = first_row; row < kCacheTile; row += kRowsAtOnce, to += kRowsAtOnce * C::kPitch) {
       const bool counts = first + row >= place_.range.first && first + row + 1 < place_.range.end;
-      const uint32_t token = in_page + (counts ? row : 0);
-      ptx::copy_async_or_zeros(counts, to, keys + p_.keys.offset(page, token));
-      ptx::copy_async_or_zeros(counts, to + kCacheTile * C::kPitch, values + p_.values.offset(page, token));
+      const uint32_t token = spot.token + (counts ? row : 0);
+      ptx::copy_async_or_zeros(counts, to, keys + p_.keys.offset(spot.page, token));
+      ptx::copy_async_or_zeros(counts, to + kCacheTile * C::kPitch, values + p_.values.offset(spot.page, token));
     }
   }
 
@@ -148,9 +148,8 @@ class CacheRing {
   const AttentionParams& p_;
   const AttentionPlace& place_;
   uint32_t step_, tile_, next_;
-  uint32_t entry_, in_page_, step_entries_, step_in_page_;  // `next_` and `step_` as pages and tiles, to save divisions
-  int32_t page_ = 0;
-  uint32_t stage_ = 0, parity_ = 0;
+  Spot own_ = {};
+  uint32_t next_lane_ = 0, stage_ = 0, parity_ = 0;
 };
 
 }  // namespace bitmill::kernels

@@ -11,7 +11,8 @@ inline constexpr std::array<uint32_t, 3> kHeadSizes = {64, 128, 256};
 constexpr uint32_t kAttentionWarps = 4;
 constexpr uint32_t kBlockQueries = 8;       // half of an mma's rows. Larger groups take more blocks
 constexpr uint32_t kCacheTile = kPageUnit;  // tokens that a warp takes at a time
-constexpr uint32_t kMostCacheStages = 3;
+constexpr uint32_t kMostCacheStages = 2;  // a third gains nothing
+constexpr uint32_t kSplitTokens = 1024;
 
 struct AttentionSpec {
   uint32_t head_size;
@@ -80,8 +81,8 @@ struct AttentionParams {
   uint32_t heads, group, group_blocks;  // of the cache; queries of each; and blocks that share those
   uint32_t pages, page_tiles, capacity, window;
   uint32_t turned, rope_rows;  // RoPE's pairs, and its tables' rows
-  // A sequence takes the least blocks of its cluster, or as many more as leave each one `split_tokens`.
-  uint32_t least_splits_log2, most_splits_log2, split_tokens;
+  // A sequence takes the least blocks of its cluster, or as many more as leave each one kSplitTokens.
+  uint32_t least_splits_log2, most_splits_log2;
   uint32_t stages;
   bool is_fp8, interleaved, reads_early;
 };

@@ -50,6 +50,7 @@ class Choice:
         self._memory, self._lengths, self._vocabulary = memory, lengths[:, None], vocabulary
         self.tokens = memory.empty("tokens", (len(lengths), 1), torch.int64)
         self._noise = memory.empty("noise", (len(lengths), vocabulary), torch.float32) if samples else None
+        self._best = memory.empty("best", (len(lengths), 1), torch.float32)
         self._history: Tensor | None = None  # the tokens that a penalty counts
         self.facts: list[Any] = [samples, *map(type, processors)]
         self._processors = [self._adapt(index, each, prompts) for index, each in enumerate(processors)]
@@ -80,13 +81,18 @@ class Choice:
         if self._noise is not None:
             self._noise.exponential_()
 
+    def checked_tokens(self) -> Tensor:
+        """With -1 where torch.multinomial would have raised."""
+        return self.tokens if self._noise is None else self.tokens.masked_fill(self._best.isnan(), -1)
+
     def __call__(self, logits: Tensor) -> None:
         scores = logits.float() if self._processors or self._noise is not None else logits
         for processor in self._processors:
             scores = processor(self._history, scores)
-        if self._noise is not None:
-            scores = scores.softmax(-1) / self._noise
-        torch.argmax(scores, -1, keepdim=True, out=self.tokens)
+        if self._noise is None:
+            torch.argmax(scores, -1, keepdim=True, out=self.tokens)
+        else:
+            torch.max(scores.softmax(-1) / self._noise, -1, keepdim=True, out=(self._best, self.tokens))
         if self._history is not None:
             self._history.scatter_(1, self._lengths, self.tokens)
 

@@ -20,10 +20,10 @@ _STEPS_AHEAD = 2  # that the device has queued while the host handles a token
 _LEAST_ROOM = 256  # tokens
 
 
-def _capacity(length: int, max_length: int) -> int:
+def _capacity(length: int, max_length: int, batch: int) -> int:
     """Grows with the text, since `max_length` is often far off. Coarse sizes let similar calls share a graph."""
     wanted = min(length + _LEAST_ROOM, max_length)
-    unit = max(_LEAST_ROOM, 1 << max(wanted.bit_length() - 3, 0))
+    unit = max(_LEAST_ROOM // batch, 1 << max(wanted.bit_length() - 3, 0))
     return -(-wanted // unit) * unit
 
 
@@ -58,14 +58,14 @@ def _launch(model: Any, request: Request, logits: Tensor, graph: Graph, facts: l
     step, first = Step(model, request, logits.shape[-1], graph.memory), request.prompts.shape[1]
     for length in range(first, request.max_length):
         if length == step.caches.capacity:
-            step.reserve(_capacity(length, request.max_length))
+            step.reserve(_capacity(length, request.max_length, len(request.prompts)))
             graph.expect([facts, step.choice.facts])
         step.choice.draw()
         if length == first:
             step.choose(logits)
         else:
             graph.run(step)
-        yield _send(step.choice.tokens, request.samples)
+        yield _send(step.choice.checked_tokens(), request.samples)
 
 
 def decode(model: Any, request: Request, logits: Tensor, graph: Graph, facts: list[Any], streamer: Any) -> Tensor:
@@ -78,6 +78,8 @@ def decode(model: Any, request: Request, logits: Tensor, graph: Graph, facts: li
         queued.extend(islice(steps, 1))
         sent = queued.popleft()
         row = [request.pad_token if done else token for token, done in zip(sent.receive(), stopped, strict=True)]
+        if any(token < 0 and not done for token, done in zip(row, stopped, strict=True)):
+            raise RuntimeError("the probabilities to sample from hold inf or NaN; with float16, try bfloat16")
         stopped = [done or token in request.stop_tokens for token, done in zip(row, stopped, strict=True)]
         rows.append(row)
         if streamer is not None:

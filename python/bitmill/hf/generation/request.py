@@ -46,12 +46,22 @@ def read_request(
     if model.device.type == "cuda" and max_length > _MOST_TOKENS_WITHOUT_CLUSTERS:
         gpu = find_gpu(model.device)
         require(gpu and gpu.has_clusters, f"a GPU without clusters takes up to {_MOST_TOKENS_WITHOUT_CLUSTERS} tokens")
+    if model.device.type == "cuda" and (beyond := _bytes_beyond_windows(model, len(prompts), max_length)):
+        free = torch.cuda.mem_get_info(model.device)[0] + torch.cuda.memory_reserved(model.device)
+        require(2 * beyond <= free - torch.cuda.memory_allocated(model.device), "the tokens beyond windows may not fit")
     pad = config._pad_token_tensor
     require(not stop_tokens or (pad is not None and pad.numel() == 1), "there is no token to pad with")
     starts, cache = _read_starts(prompts, options), _read_cache(model, config, options)
     check_processors(processors, starts)
     pad_token = int(pad) if stop_tokens else 0
     return Request(prompts, starts, cache, max_length, stop_tokens, pad_token, list(processors), bool(config.do_sample))
+
+
+def _bytes_beyond_windows(model: Any, batch: int, max_length: int) -> int:
+    """What our caches keep and transformers' drop."""
+    tokens = sum(max(max_length - window, 0) for window in windows(model) if window)
+    token_bytes = 2 * model.config.num_key_value_heads * model.model.layers[0].self_attn.head_dim * model.dtype.itemsize
+    return int(batch * tokens * token_bytes)
 
 
 def _read_criteria(criteria: Any) -> tuple[int, frozenset[int]]:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch._C import _is_any_autocast_enabled
 
+from bitmill.decoding import GPU_HEAD_SIZES
 from bitmill.hf.blocks import FAMILIES, RECORDER, Family, family_of, original_class, unknown_members
 from bitmill.hf.experts import Experts
 from bitmill.hf.joined import Part
@@ -15,7 +16,6 @@ from bitmill.hf.stacks import Stacked
 from bitmill.hf.stock import has_global_hooks, is_library_code, is_stock, learn
 from bitmill.torch import Linear
 
-_GPU_HEAD_SIZES = (64, 128, 256)
 _STATIC_ROPES = ("default", "linear", "llama3", "yarn")  # the others change with a sequence's length
 _LAYERS = (Linear, Part, Experts, Stacked, torch.nn.Linear, torch.nn.Embedding, torch.nn.SiLU)
 _ROLES = {"self_attn": "Attention", "input_layernorm": "RMSNorm", "post_attention_layernorm": "RMSNorm"}
@@ -111,7 +111,7 @@ def _check_structure(model: Any) -> None:
             raise UnsupportedError(f"bitmill does not know what a block's {unknown[0]} does")
     if model.device.type == "cuda":
         size = trunk.layers[0].self_attn.head_dim
-        require(size in _GPU_HEAD_SIZES, f"the heads have {size} values")
+        require(size in GPU_HEAD_SIZES, f"the heads have {size} values")
         require(model.dtype in (torch.float16, torch.bfloat16), f"the model's type is {model.dtype}")
 
 

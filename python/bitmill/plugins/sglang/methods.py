@@ -19,16 +19,14 @@ from torch.nn import Module, Parameter
 
 from bitmill._codes import cdiv
 from bitmill.checkpoints.schemes import Scheme
-from bitmill.gating import GateActivation
-from bitmill.plugins.experts import Block, Experts
+from bitmill.plugins.experts import ACTIVATIONS, GPT_OSS_GROUP, Block, Experts
 from bitmill.plugins.linear import Linear
-from bitmill.plugins.recipes import Recipe, dense_recipe, find_recipe
+from bitmill.plugins.recipes import Recipe, dense_recipe, recipe_for
 from bitmill.plugins.report import decline
-from bitmill.plugins.schemes import Declined
+from bitmill.plugins.schemes import Declined, check_rounding
 from bitmill.plugins.sglang.limits import check_engine, check_experts, check_head, is_invariant
 from bitmill.plugins.sglang.loading import Arrivals
 from bitmill.plugins.slots import Slot
-from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.tables import Shard
 
 # A subclass may load or multiply in a way of its own.
@@ -36,8 +34,7 @@ _LINEAR_LAYERS = (
     *(layers.ColumnParallelLinear, layers.MergedColumnParallelLinear, layers.QKVParallelLinear),
     *(layers.RowParallelLinear, layers.ReplicatedLinear, ParallelLMHead),
 )
-_ACTIVATIONS: dict[str, GateActivation] = {each: each for each in ("silu", "gelu", "gelu_tanh", "relu2")}
-_GPT_OSS_ALPHA, _MXFP4_GROUP = 1.702, 32
+_GPT_OSS_ALPHA = 1.702
 DENSE_METHODS = UnquantizedLinearMethod, UnquantizedEmbeddingMethod
 
 
@@ -45,18 +42,16 @@ def method_for(layer: Module, prefix: str, scheme: Scheme | None, config: Any) -
     """With no scheme, the layer is dense and is rounded."""
     dtype = getattr(layer, "params_dtype", torch.get_default_dtype())
     scheme = check_engine(prefix, scheme, dtype)
-
-    def recipe_for(shard: Shard) -> Recipe:
-        return dense_recipe(str(rounding_format()), dtype) if scheme is None else find_recipe(scheme, shard, dtype)
-
     if type(layer) is FusedMoE:
-        return ExpertsMethod(_experts(layer, recipe_for, is_gpt_oss=config.get_name() == "mxfp4"))
+        return ExpertsMethod(
+            _experts(layer, partial(recipe_for, scheme, dtype), is_gpt_oss=config.get_name() == "mxfp4")
+        )
     if type(layer) not in _LINEAR_LAYERS or getattr(layer, "use_presharded_weights", False):
         raise Declined(f"{type(layer).__name__} loads it in a way of its own")
-    if scheme is None and prefix.endswith((".gate", "_gate", ".router", ".router.proj")):
-        raise Declined("routers are not rounded")
+    if scheme is None:
+        check_rounding(prefix)
     shard = _shard_of(layer)
-    return LinearMethod(prefix, Linear(recipe_for(shard), shard, invariant=is_invariant()))
+    return LinearMethod(prefix, Linear(recipe_for(scheme, dtype, shard), shard, invariant=is_invariant()))
 
 
 def _shard_of(layer: Module) -> Shard:
@@ -122,17 +117,17 @@ def _named_part(_: Parameter, loaded_shard_id: Hashable = None) -> Iterable[Hash
     return None if loaded_shard_id is None else [loaded_shard_id]
 
 
-def _experts(layer: Module, recipe_for: Callable[[Shard], Recipe], *, is_gpt_oss: bool) -> Experts:
+def _experts(layer: Module, recipe_of: Callable[[Shard], Recipe], *, is_gpt_oss: bool) -> Experts:
     check_experts()
     config, ranks = layer.moe_runner_config, layer.moe_tp_size
     inner = layer.intermediate_size_per_partition
-    whole_inner, activation, limit = inner * ranks, _ACTIVATIONS.get(config.activation), None
+    whole_inner, activation, limit = inner * ranks, ACTIVATIONS.get(config.activation), None
     if layer.use_presharded_weights or layer.with_bias != is_gpt_oss:
         raise Declined("the model loads them in a way of its own")
     if config.no_combine or config.no_combine_rows:
         raise Declined("the model adds up their results itself")
-    if is_gpt_oss and config.gemm1_alpha == _GPT_OSS_ALPHA:  # whose loader gives each rank whole groups
-        activation, limit, inner = "gpt_oss", config.gemm1_clamp_limit, cdiv(inner, _MXFP4_GROUP) * _MXFP4_GROUP
+    if is_gpt_oss and config.gemm1_alpha == _GPT_OSS_ALPHA:
+        activation, limit, inner = "gpt_oss", config.gemm1_clamp_limit, cdiv(inner, GPT_OSS_GROUP) * GPT_OSS_GROUP
     elif (
         activation is None or config.gemm1_alpha or config.gemm1_beta or config.gemm1_clamp_limit or config.swiglu_limit
     ):
@@ -152,7 +147,7 @@ def _experts(layer: Module, recipe_for: Callable[[Shard], Recipe], *, is_gpt_oss
         has_bias=is_gpt_oss,
         weights_on_input=config.apply_router_weight_on_input,
     )
-    experts = Experts(block, recipe_for, invariant=is_invariant())
+    experts = Experts(block, recipe_of, invariant=is_invariant())
     if config.routed_scaling_factor is not None and is_cuda():  # on a CPU, the model multiplies by it
         experts.options["routed_scale"] = config.routed_scaling_factor
     return experts

@@ -9,10 +9,12 @@ from vllm.config import VllmConfig
 from vllm.model_executor.layers.quantization import register_quantization_config
 from vllm.model_executor.model_loader.base_loader import BaseModelLoader
 from vllm.model_executor.model_loader.reload import direct
+from vllm.model_executor.model_loader.utils import get_model_architecture
 
 from bitmill.plugins.fusion import ours
 from bitmill.plugins.switches import rounding_format
 from bitmill.plugins.vllm.configs import CONFIGS, DenseConfig
+from bitmill.plugins.vllm.methods import built_model
 from bitmill.plugins.vllm.models import fingerprint, prepare
 
 
@@ -32,6 +34,7 @@ def _prepare_each_model() -> None:
 
     @functools.wraps(create)
     def create_model(self: Any, vllm_config: Any, model_config: Any, prefix: str = "") -> Module:
+        built_model.set(get_model_architecture(model_config)[0].__module__)
         model = create(self, vllm_config, model_config, prefix)
         prepare(model, vllm_config, model_config)
         return model

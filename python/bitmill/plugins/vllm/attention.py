@@ -4,7 +4,10 @@ vLLM traces a model once for all batches. So such a batch passes the compiled mo
 need, and every other batch runs as it would without this module.
 """
 
+import functools
 from dataclasses import dataclass
+from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -16,11 +19,29 @@ from vllm.model_executor.layers.attention import Attention
 from vllm.platforms import current_platform
 
 import bitmill
+from bitmill.decoding import GPU_HEAD_SIZES
+from bitmill.plugins.switches import skipped_layers
 
-MOST_SEQUENCES = 64  # with more, FlashAttention 3 is as fast, and it shares out unequal lengths better
-_HEAD_SIZES = 64, 128, 256
+# Of a batch's sequences and the cache's heads together. With fewer a long sequence leaves SMs idle, and with more
+# FlashAttention 3 is as fast, and shares out unequal lengths far better.
+_LEAST_HEADS, _MOST_HEADS, _MOST_SEQUENCES = 4, 128, 16
 _PLAIN_ROPES = "RotaryEmbedding", "Llama3RotaryEmbedding", "YaRNScalingRotaryEmbedding"
-_FP8_CACHES = "fp8", "fp8_e4m3"
+_step = SimpleNamespace(has_prompt=False)
+
+
+@functools.cache
+def _watch_prompts() -> None:
+    """vLLM counts a prompt's last token as decoding. But its prefix may end with a key that another sequence writes in
+    this very step, and bitmill's one launch does not order that write before the read."""
+    runner = import_module("vllm.v1.worker.gpu.model_runner").GPUModelRunner
+    gather = runner.gather_batch_req_state
+
+    def gather_batch_req_state(self: Any, *arguments: Any) -> Any:
+        state, tokens_each = gather(self, *arguments)
+        _step.has_prompt = state is not None and state.has_prefill
+        return state, None if _step.has_prompt else tokens_each  # None rules the graphs of decoding out
+
+    runner.gather_batch_req_state = gather_batch_req_state
 
 
 def _is_plain(module: Module, config: Any) -> bool:
@@ -30,11 +51,11 @@ def _is_plain(module: Module, config: Any) -> bool:
         type(layer) is Attention
         and type(layer.impl).__name__ == "FlashAttentionImpl"
         and layer.attn_type == "decoder"
-        and layer.head_size == layer.head_size_v in _HEAD_SIZES
+        and layer.head_size == layer.head_size_v in GPU_HEAD_SIZES
         and layer.kv_sharing_target_layer_name is None
         and layer.impl.alibi_slopes is None
         and not layer.impl.batch_invariant_enabled
-        and (layer.kv_cache_torch_dtype == config.model_config.dtype or layer.kv_cache_dtype in _FP8_CACHES)
+        and layer.kv_cache_torch_dtype == config.model_config.dtype
         and (rope is None or (type(rope).__name__ in _PLAIN_ROPES and rope.rotary_dim % 4 == 0))
         and not getattr(module, "do_llama_4_scaling", False)
     )
@@ -49,7 +70,7 @@ class DecodeAttention:
     is_first: bool
 
     def takes_batch(self) -> bool:
-        if torch.compiler.is_compiling() or not is_forward_context_available():
+        if torch.compiler.is_compiling() or _step.has_prompt or not is_forward_context_available():
             return False
         context, layer = get_forward_context(), self.module.attn
         if not isinstance(context.attn_metadata, dict) or context.cudagraph_runtime_mode == CUDAGraphMode.PIECEWISE:
@@ -62,8 +83,8 @@ class DecodeAttention:
             batch.max_query_len == 1
             and batch.causal is True
             and slots is not None
-            and len(batch.seq_lens) == len(slots) <= MOST_SEQUENCES
-            and layer._k_scale.numel() == layer._v_scale.numel() == 1
+            and len(batch.seq_lens) == len(slots) <= _MOST_SEQUENCES
+            and _LEAST_HEADS <= len(slots) * layer.num_kv_heads <= _MOST_HEADS
         )
 
     def rope_at(self, positions: Tensor) -> bitmill.Rope:
@@ -73,14 +94,12 @@ class DecodeAttention:
 
     def __call__(self, qkv: Tensor, rope: bitmill.Rope) -> Tensor:
         context, module, layer = get_forward_context(), self.module, self.module.attn
-        batch, is_fp8 = context.attn_metadata[layer.layer_name], layer.kv_cache_dtype in _FP8_CACHES
-        pages = layer.kv_cache.view(torch.float8_e4m3fn) if is_fp8 else layer.kv_cache
-        keys, values = pages.transpose(1, 2).split(layer.head_size, -1)
-        scales = (layer._k_scale.view(1), layer._v_scale.view(1)) if is_fp8 else (None, None)
+        batch = context.attn_metadata[layer.layer_name]
+        keys, values = layer.kv_cache.transpose(1, 2).split(layer.head_size, -1)
         has_norm = getattr(module, "qk_norm", hasattr(module, "q_norm"))
         return bitmill.attention(
             qkv,
-            bitmill.Cache(keys, values, batch.block_table[: len(qkv)], *scales),
+            bitmill.Cache(keys, values, batch.block_table[: len(qkv)]),
             batch.seq_lens,
             rope=rope,
             norm=(module.q_norm.weight, module.k_norm.weight, module.q_norm.variance_epsilon) if has_norm else None,
@@ -93,14 +112,19 @@ class DecodeAttention:
         )
 
 
-def take_attention(model: Module, modules: list[Module], config: Any) -> list[DecodeAttention]:
-    """`modules` has the attention of each fused layer. They are all taken, or none is."""
-    is_whole = len(modules) == sum(isinstance(each, Attention) for each in model.modules()) > 0
-    # A draft's steps and a connector's copies of the cache hang on vLLM's own calls.
-    is_alone = config.speculative_config is None and config.kv_transfer_config is None
-    is_measured = current_platform.is_cuda() and current_platform.is_device_capability_family(90)
-    if not (is_whole and is_alone and is_measured and all(_is_plain(each, config) for each in modules)):
-        return []
+def take_attention(model: Module, modules: list[Module], config: Any) -> tuple[list[DecodeAttention], str]:
+    """`modules` has the attention of each fused layer. They are all taken, or else the text says why none is."""
+    if not (modules and current_platform.is_cuda() and current_platform.is_device_capability_family(90)):
+        return [], "bitmill's attention is measured only on Hopper" if modules else ""
+    if len(modules) != sum(isinstance(each, Attention) for each in model.modules()):
+        return [], "bitmill's attention needs every layer fused"
+    if config.speculative_config is not None or config.kv_transfer_config is not None:
+        return [], "a draft's steps and a connector's copies need vLLM's attention"
+    if not all(_is_plain(each, config) for each in modules):
+        return [], "bitmill's attention stands in only for plain RoPE and FlashAttention on a 16-bit cache"
+    if (skipped := skipped_layers()) and any(skipped.search(each.attn.layer_name) for each in modules):
+        return [], "BITMILL_SKIP names attention"
+    _watch_prompts()
     taken = [DecodeAttention(each, config, each is modules[0]) for each in modules]
 
     def skip_compiled(*_: Any) -> None:
@@ -108,4 +132,4 @@ def take_attention(model: Module, modules: list[Module], config: Any) -> list[De
             get_forward_context().skip_compiled = True
 
     model.register_forward_pre_hook(skip_compiled)
-    return taken
+    return taken, ""

@@ -36,9 +36,7 @@ _MODELS = {
     "mistral.MistralModel": ("mistral.MistralDecoderLayer", "self_attn", "mlp"),
     "mixtral.MixtralModel": ("mixtral.MixtralDecoderLayer", "self_attn", "block_sparse_moe"),
     "qwen3.Qwen3Model": ("qwen3.Qwen3DecoderLayer", "self_attn", "mlp"),
-    "qwen3_vl.Qwen3LLMModel": ("qwen3.Qwen3DecoderLayer", "self_attn", "mlp"),
     "qwen3_moe.Qwen3MoeModel": ("qwen3_moe.Qwen3MoeDecoderLayer", "self_attn", "mlp"),
-    "qwen3_vl_moe.Qwen3MoeLLMModel": ("qwen3_moe.Qwen3MoeDecoderLayer", "self_attn", "mlp"),
     "gpt_oss.GptOssModel": ("gpt_oss.TransformerBlock", "attn", "mlp"),
     "llama.modeling_llama.LlamaModel": ("llama.modeling_llama.LlamaDecoderLayer", "self_attn", "mlp"),
     "qwen2.modeling_qwen2.Qwen2Model": ("qwen2.modeling_qwen2.Qwen2DecoderLayer", "self_attn", "mlp"),
@@ -63,13 +61,13 @@ def fuse(model: Module, config: Any) -> tuple[Counter[str], str]:
     stacks = [module for module in modules if _kind(module) in _MODELS and not unfused]
     decoders = [(layer, decoder) for stack in stacks for layer, decoder in _decoders(stack)]
     fused[GATES] = sum(_fuse_gate(module) for module in modules if _kind(module) in _MLPS)
-    attentions = take_attention(model, [decoder.attention for _, decoder in decoders], config)
+    attentions, reason = take_attention(model, [decoder.attention for _, decoder in decoders], config)
     for (layer, decoder), attention in zip_longest(decoders, attentions):
         _fuse_layer(layer, decoder, attention)
     fused[NORMS], fused[ATTENTION] = len(decoders), len(attentions)
     for stack in stacks:  # the final norm, or the next stage of a pipeline, takes the last residual apart
         next(each for each in reversed(stack.layers) if hasattr(each, "input_layernorm")).bitmill_is_last = True
-    return fused, unfused
+    return fused, unfused or reason
 
 
 def _activation(mlp: Module) -> GateActivation | None:

@@ -1,6 +1,8 @@
 """vLLM's interfaces for linear layers and experts, and the settings of vLLM under which bitmill takes neither."""
 
+import re
 from contextlib import nullcontext
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -10,19 +12,17 @@ from torch.nn import Module
 from vllm import envs
 from vllm.config import get_current_vllm_config
 from vllm.model_executor.layers.fused_moe import FusedMoEMethodBase, RoutedExperts
-from vllm.model_executor.layers.linear import LinearMethodBase, UnquantizedLinearMethod
+from vllm.model_executor.layers.linear import LinearBase, LinearMethodBase, UnquantizedLinearMethod
 from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead, UnquantizedEmbeddingMethod
 from vllm.model_executor.model_loader.reload.layerwise import initialize_online_processing
 
 from bitmill._codes import cdiv
 from bitmill.checkpoints.schemes import Scheme
-from bitmill.gating import GateActivation
-from bitmill.plugins.experts import Block, Experts
+from bitmill.plugins.experts import ACTIVATIONS, GPT_OSS_GROUP, Block, Experts
 from bitmill.plugins.linear import Linear
-from bitmill.plugins.recipes import Recipe, dense_recipe, find_recipe
+from bitmill.plugins.recipes import dense_recipe, recipe_for
 from bitmill.plugins.report import decline
-from bitmill.plugins.schemes import Declined, check_layer
-from bitmill.plugins.switches import rounding_format
+from bitmill.plugins.schemes import Declined, check_layer, check_rounding
 from bitmill.plugins.tables import Shard
 
 # The others bring tensors in the form of vLLM's own kernels.
@@ -30,8 +30,13 @@ _CHECKPOINT_LOADERS = (
     *("auto", "hf", "safetensors", "pt", "npcache", "mistral", "dummy"),
     *("fastsafetensors", "instanttensor", "runai_streamer"),
 )
-_ACTIVATIONS: dict[str, GateActivation] = {each: each for each in ("silu", "gelu", "gelu_tanh", "relu2")}
-_GPT_OSS_LIMIT, _MXFP4_GROUP = 7.0, 32
+# These multiply by their layers' weights themselves, and ours are empty once they are packed.
+_MODELS_THAT_READ = re.compile(
+    r"\.(alice_ai|beam|deepseek_v4|dots3|ergo|glm5next|hrm_text|hy_v4|inkling|kimi_k3|minimax_m3|muse_spark"
+    r"|nemotron_shortcut|zaya|\w*(dflash|dspark|dspine|xpress))"
+)
+_GPT_OSS_LIMIT = 7.0
+built_model = ContextVar("built_model", default="")  # the module of its class
 
 
 def check_engine(name: str, scheme: Scheme | None, dtype: torch.dtype) -> Scheme | None:
@@ -39,6 +44,8 @@ def check_engine(name: str, scheme: Scheme | None, dtype: torch.dtype) -> Scheme
     config = get_current_vllm_config()
     if (load_format := config.load_config.load_format) not in _CHECKPOINT_LOADERS:
         raise Declined(f"the load format is {load_format}")
+    if _MODELS_THAT_READ.search(built_model.get()):
+        raise Declined("the model reads its weights itself")
     offload = config.offload_config
     if offload.uva.cpu_offload_gb or offload.prefetch.offload_group_size:
         raise Declined("weights are offloaded")
@@ -49,22 +56,21 @@ def method_for(layer: Module, prefix: str, scheme: Scheme | None) -> Any:
     """With no scheme, the layer is dense and is rounded."""
     dtype = getattr(layer, "params_dtype", torch.get_default_dtype())
     scheme = check_engine(prefix, scheme, dtype)
-
-    def recipe_for(shard: Shard) -> Recipe:
-        return dense_recipe(str(rounding_format()), dtype) if scheme is None else find_recipe(scheme, shard, dtype)
-
     if isinstance(layer, RoutedExperts):
-        return ExpertsMethod(layer.moe_config, _experts(layer, recipe_for, scheme))
-    if scheme is None and prefix.endswith((".gate", "_gate", ".router", ".router.proj")):
-        raise Declined("routers are not rounded")
+        return ExpertsMethod(layer.moe_config, _experts(layer, partial(recipe_for, scheme, dtype), scheme))
+    if scheme is None:
+        check_rounding(prefix)
     if scheme is None and type(layer).forward.__module__ != LinearMethodBase.__module__:
         raise Declined(f"{type(layer).__name__} may read its dense weight")
-    if prefix.endswith(".in_proj"):
-        raise Declined("Mamba loads it in a way of its own")
+    is_linear = isinstance(layer, LinearBase)
+    if prefix.endswith(".in_proj") or (is_linear and getattr(layer, "padding_size", 0)):
+        raise Declined("the model loads it in a way of its own")
+    if is_linear and getattr(type(layer), "weight_loader", LinearBase).__module__ != LinearBase.__module__:
+        raise Declined(f"{type(layer).__name__} loads it in a way of its own")
     if isinstance(layer, ParallelLMHead) and layer.num_embeddings_padded != layer.org_vocab_size:
         raise Declined("its vocabulary is padded")
     shard = shard_of(layer)
-    return LinearMethod(Linear(recipe_for(shard), shard, invariant=envs.VLLM_BATCH_INVARIANT))
+    return LinearMethod(Linear(recipe_for(scheme, dtype, shard), shard, invariant=envs.VLLM_BATCH_INVARIANT))
 
 
 def shard_of(layer: Module) -> Shard:
@@ -117,7 +123,7 @@ class LinearMethod(LinearMethodBase):  # type: ignore[misc]
         return layer
 
 
-def _experts(layer: Module, recipe_for: Any, scheme: Scheme | None) -> Experts:
+def _experts(layer: Module, recipe_of: Any, scheme: Scheme | None) -> Experts:
     config, parallel = layer.moe_config, layer.moe_config.moe_parallel_config
     kind = type(layer).__name__
     is_gpt_oss = kind == "GptOssRoutedExperts" and layer.quant_config.get_name() == "gpt_oss_mxfp4"
@@ -130,9 +136,9 @@ def _experts(layer: Module, recipe_for: Any, scheme: Scheme | None) -> Experts:
     if config.tp_shard_with_padding or config.intermediate_pad:
         raise Declined("the model pads them")
     name, inner = config.activation.value, config.intermediate_size_per_partition
-    activation, limit = _ACTIVATIONS.get(name.removesuffix("_no_mul")), config.swiglu_limit
-    if is_gpt_oss:  # whose loader gives each rank whole groups
-        activation, limit, inner = "gpt_oss", _GPT_OSS_LIMIT, cdiv(inner, _MXFP4_GROUP) * _MXFP4_GROUP
+    activation, limit = ACTIVATIONS.get(name.removesuffix("_no_mul")), config.swiglu_limit
+    if is_gpt_oss:
+        activation, limit, inner = "gpt_oss", _GPT_OSS_LIMIT, cdiv(inner, GPT_OSS_GROUP) * GPT_OSS_GROUP
     elif activation is None or config.swiglu_alpha or config.swiglu_beta or config.qat_activation_key:
         raise Declined(f"bitmill lacks their activation, {name}")
     block = Block(
@@ -150,7 +156,7 @@ def _experts(layer: Module, recipe_for: Any, scheme: Scheme | None) -> Experts:
         has_bias=config.has_bias,
         weights_on_input=layer.apply_router_weight_on_input,
     )
-    return Experts(block, recipe_for, invariant=envs.VLLM_BATCH_INVARIANT)
+    return Experts(block, recipe_of, invariant=envs.VLLM_BATCH_INVARIANT)
 
 
 class ExpertsMethod(FusedMoEMethodBase):  # type: ignore[misc]

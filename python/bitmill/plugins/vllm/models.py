@@ -28,17 +28,16 @@ def prepare(model: Module, config: Any, model_config: Any) -> None:
     kinds = LinearBase | RoutedExperts | ParallelLMHead
     layers = [(name, layer) for name, layer in model.named_modules() if isinstance(layer, kinds)]
     with set_current_vllm_config(config):
-        runs_any = any(ours(layer) for _, layer in layers)
-        format = rounding_format() or (DENSE_FORMATS.get(model_config.dtype) if runs_any else None)
+        _fusions[model], unfused = fuse(model, config)
+        format = rounding_format() or (DENSE_FORMATS.get(model_config.dtype) if +_fusions[model] else None)
         for name, layer in layers:
             if format and isinstance(layer, ParallelLMHead) and ours(layer) is None:
                 _take_head(name, layer, format, model, config)
-        _fusions[model], unfused = fuse(model, config)
     _logger.info("%s", summary("vLLM", layers, _fusions[model], unfused))
 
 
 def _take_head(name: str, head: Module, format: str, model: Module, config: Any) -> None:
-    """A head is the largest product of all, so it is taken even where it stays dense."""
+    """A head is the largest product of all, so it is taken even where it stays dense, in a model that bitmill knows."""
     model_config = config.model_config
     if is_tied(head, model) or model_config.word_embeddings_untied_by_checkpoint:
         decline(head, "it is tied to the embeddings")
