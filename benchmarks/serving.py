@@ -80,6 +80,7 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="the engines' logs go beside it")
     parser.add_argument("--timeout", type=float, default=900, help="in seconds")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the engines end too
     arms = {
         name: (given or "stock,bitmill").split(",")
         for name, _, given in (each.partition("=") for each in options.models)
