@@ -110,7 +110,8 @@ std::vector<bitmill_matrix> settled_by(const AttentionCall& call) {
   const bitmill_attention_options& options = call.options;
   if (options.reads_early == 0) return {};
   std::vector list = {call.lengths, span_of(call.cache, call.cache.keys), span_of(call.cache, call.cache.values)};
-  for (const bitmill_matrix* each : {call.cache.table, options.positions, options.starts, options.slots, options.cos, options.sin, options.q_gamma, options.k_gamma}) {
+  for (const bitmill_matrix* each : {call.cache.table, options.positions, options.starts, options.slots, options.cos,
+                                     options.sin, options.q_gamma, options.k_gamma}) {
     if (each != nullptr) list.push_back(*each);
   }
   return list;

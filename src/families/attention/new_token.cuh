@@ -25,8 +25,8 @@ class NewToken {
     if (place.writes_cache(p) && cached_row() < 2) {
       const uint32_t page_tokens = p.page_tiles * kCacheTile, last = place.range.end - 1;
       const CachePages pages = cached_row() == 0 ? p.keys : p.values;
-      cached_ =
-          place.head_of(pages) + pages.offset(within(place.page_of(p, last / page_tokens), p.pages), last % page_tokens);
+      cached_ = place.head_of(pages) +
+                pages.offset(within(place.page_of(p, last / page_tokens), p.pages), last % page_tokens);
     }
   }
 

@@ -11,7 +11,7 @@ inline constexpr std::array<uint32_t, 3> kHeadSizes = {64, 128, 256};
 constexpr uint32_t kAttentionWarps = 4;
 constexpr uint32_t kBlockQueries = 8;       // half of an mma's rows. Larger groups take more blocks
 constexpr uint32_t kCacheTile = kPageUnit;  // tokens that a warp takes at a time
-constexpr uint32_t kMostCacheStages = 2;  // a third gains nothing
+constexpr uint32_t kMostCacheStages = 2;    // a third gains nothing
 constexpr uint32_t kSplitTokens = 1024;
 
 struct AttentionSpec {
