@@ -63,7 +63,7 @@ def method_for(layer: Module, prefix: str, scheme: Scheme | None) -> Any:
     if scheme is None and type(layer).forward.__module__ != LinearMethodBase.__module__:
         raise Declined(f"{type(layer).__name__} may read its dense weight")
     is_linear = isinstance(layer, LinearBase)
-    if prefix.endswith(".in_proj") or (is_linear and getattr(layer, "padding_size", 0)):
+    if prefix.endswith(".in_proj") or (is_linear and getattr(layer, "padding_size", 0) > 0):
         raise Declined("the model loads it in a way of its own")
     if is_linear and getattr(type(layer), "weight_loader", LinearBase).__module__ != LinearBase.__module__:
         raise Declined(f"{type(layer).__name__} loads it in a way of its own")
