@@ -31,7 +31,8 @@ enum {
   BITMILL_NO_DEVICE = 3,   /* no driver, no such GPU, or a build without CUDA */
   BITMILL_UNSUPPORTED = 4, /* a GPU that this build does not cover, or a missing optional library */
   BITMILL_CUDA_ERROR = 5,
-  BITMILL_INTERNAL_ERROR = 6
+  BITMILL_INTERNAL_ERROR = 6,
+  BITMILL_INTERRUPTED = 7 /* see bitmill_set_interrupt */
 };
 
 /* Why the calling thread's latest failed call failed. Valid until its next failure; never NULL. */
@@ -93,6 +94,12 @@ BITMILL_API bitmill_status bitmill_get_device_info(int32_t device, bitmill_devic
 /* Threads for CPU products and for packing. 0 restores the default: the cores that the process may use. */
 BITMILL_API bitmill_status bitmill_set_threads(int32_t threads);
 BITMILL_API int32_t bitmill_get_threads(void);
+
+/* The calling thread's CPU products, those of experts too, call `function` on that thread as they start, and then about
+ * every 50 ms. Once it returns nonzero they fail with BITMILL_INTERRUPTED, and y may be partly written. It must not
+ * throw. NULL removes it. */
+typedef int32_t (*bitmill_interrupt)(void* context);
+BITMILL_API void bitmill_set_interrupt(bitmill_interrupt function, void* context);
 
 /* ---- Memory, for callers with no allocator of their own ---- */
 

@@ -73,6 +73,9 @@ inline bitmill_device_info device_info(int32_t device) {
 
 inline void set_threads(int32_t threads) { check(bitmill_set_threads(threads)); }
 inline int32_t get_threads() noexcept { return bitmill_get_threads(); }
+inline void set_interrupt(bitmill_interrupt function, void* context = nullptr) noexcept {
+  bitmill_set_interrupt(function, context);
+}
 inline void synchronize(int32_t device, void* stream = nullptr) { check(bitmill_synchronize(device, stream)); }
 
 // A view of a contiguous row-major matrix. The library writes only through views that it names `y` or `out...`.

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "base/matrix.hpp"
+#include "signals.hpp"
 
 namespace bitmill::python {
 
@@ -86,19 +87,25 @@ inline int32_t arm_kind(const std::string& kind) {
   bad_value("an arm's kind is '" + kind + "'; pass 'matmul', 'read', 'dense', 'scaled_mm' or 'moe'");
 }
 
+// Calls a function of the ABI that works or waits on the host.
+template <class Function, class... Arguments>
+void run_without_gil(Function function, Arguments... arguments) {
+  const nb::gil_scoped_release without_gil;
+  check(function(arguments...));
+}
+
 // Calls a function of the ABI. It keeps the GIL on a GPU, as a launch is over sooner than another thread would give
 // the GIL back.
 template <class Function, class... Arguments>
 void run_on(int32_t device, Function function, Arguments... arguments) {
-  std::optional<nb::gil_scoped_release> without_gil;
-  if (device == BITMILL_CPU) without_gil.emplace();
-  check(function(arguments...));
-}
-
-// Calls a function of the ABI that works or waits on the host.
-template <class Function, class... Arguments>
-void run_without_gil(Function function, Arguments... arguments) {
-  run_on(BITMILL_CPU, function, arguments...);
+  if (device != BITMILL_CPU) return check(function(arguments...));
+  WatchedSignals signals;
+  try {
+    run_without_gil(function, arguments...);
+  } catch (const Failure&) {
+    signals.rethrow();
+    throw;
+  }
 }
 
 void bind_views(nb::module_& module);

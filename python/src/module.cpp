@@ -23,6 +23,7 @@ NB_MODULE(_core, module) {
   // Frameworks keep weights in caches that outlive the interpreter, which is no leak worth a report.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_failure);
+  WatchedSignals::find_main_thread();
   bind_views(module);
   bind_system(module);
   bind_weights(module);

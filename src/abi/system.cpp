@@ -2,6 +2,7 @@
 #include <cstddef>
 
 #include "abi/boundary.hpp"
+#include "base/interrupt.hpp"
 #include "base/threads.hpp"
 #include "cpu/cpu.hpp"
 #include "cuda/gpu.hpp"
@@ -92,3 +93,5 @@ bitmill_status bitmill_set_threads(int32_t threads) {
 }
 
 int32_t bitmill_get_threads() { return thread_count(); }
+
+void bitmill_set_interrupt(bitmill_interrupt function, void* context) { set_interrupt(function, context); }

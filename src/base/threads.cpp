@@ -11,8 +11,10 @@
 #include <exception>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include "base/error.hpp"
+#include "base/interrupt.hpp"
 
 namespace bitmill {
 namespace {
@@ -28,18 +30,25 @@ class Job {
     std::fenv_t callers_mode;
     std::fegetenv(&callers_mode);
     std::fesetenv(FE_DFL_ENV);
+    Interruptible* const outer = std::exchange(Interruptible::current(), interruptible_);
     for (int64_t index = next_++; index < count_; index = next_++) {
       try {
+        if (interruptible_ != nullptr) {
+          interruptible_->poll();
+          interruptible_->throw_if_raised();
+        }
         body_(index);
       } catch (...) {
         record_failure(index);
       }
     }
+    Interruptible::current() = outer;
     std::fesetenv(&callers_mode);
   }
 
   void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
+    if (interruptible_ != nullptr) interruptible_->throw_if_raised();
   }
 
  private:
@@ -54,6 +63,7 @@ class Job {
 
   const std::function<void(int64_t)>& body_;
   int64_t count_;
+  Interruptible* interruptible_ = Interruptible::current();
   std::atomic<int64_t> next_{0};
   std::mutex failure_mutex_;
   int64_t failed_index_;
@@ -80,7 +90,12 @@ class Pool {
     Request** link = &requests_;
     while (*link != &request) link = &(*link)->next;
     *link = request.next;
-    finished_.wait(lock, [&] { return request.working == 0; });
+    // A helper's last task may be a whole expert, so the caller goes on asking its interrupt.
+    while (!finished_.wait_for(lock, Interruptible::kPeriod, [&] { return request.working == 0; })) {
+      lock.unlock();
+      if (Interruptible::current() != nullptr) Interruptible::current()->poll();
+      lock.lock();
+    }
   }
 
   void stop() {

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "base/interrupt.hpp"
 #include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
 #include "format/elements.hpp"
@@ -148,6 +149,7 @@ void run_slab(const Experts& experts, MoeCall call) {
 }  // namespace
 
 void moe_on_cpu(const Experts& experts, const MoeCall& call) {
+  Interruptible interruptible;
   constexpr int64_t kSlabResults = int64_t{1} << 25;  // each slab decodes all its experts again
   const int64_t m = call.on.x.rows;
   const int64_t widest = std::max({call.on.x.cols, experts.up.weight.layout.n, call.on.y.cols});

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/interrupt.hpp"
 #include "cpu/cpu.hpp"
 #include "cpu/tasks.hpp"
 #include "ops/buffer.hpp"
@@ -27,6 +28,7 @@ class Stage {
 }  // namespace
 
 void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operands) {
+  Interruptible interruptible;
   const plan::Options& options = problem.options;
   if (problem.operation == plan::Operation::scaled_mm)
     return cpu::scaled_mm(operands.scaled(options.fp8 == plan::Fp8::grouped));

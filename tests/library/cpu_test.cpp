@@ -1,5 +1,6 @@
-// What only the CPU back end has: a thread count, and a choice of instruction set.
+// What only the CPU back end has: a thread count, an interrupt, and a choice of instruction set.
 #include <cstdlib>
+#include <thread>
 
 #include "support/status.hpp"
 #include "support/trial.hpp"
@@ -34,6 +35,23 @@ TEST_F(Cpu, TheThreadCountIsTheCallers) {
   EXPECT_EQ(bitmill_get_threads(), usual + 3);
   check(bitmill_set_threads(0));
   EXPECT_EQ(bitmill_get_threads(), usual);
+}
+
+TEST_F(Cpu, AnInterruptEndsItsOwnThreadsProductsAndNoFill) {
+  const Trial trial(BITMILL_CPU, {"int4-g128"}, {100, 256, 512}, BITMILL_BF16);
+  const Product product(trial.weight(), trial.inputs());
+  int32_t answer = 1;
+  bitmill_set_interrupt([](void* context) { return *static_cast<int32_t*>(context); }, &answer);
+  const bitmill_status status =
+      bitmill_matmul(product.x().matrix(), trial.weight().get(), product.y().matrix(), nullptr);
+  EXPECT_TRUE(fails(status, BITMILL_INTERRUPTED, "partly written"));
+  const Trial filled(BITMILL_CPU, {"nvfp4"}, {3, 256, 512}, BITMILL_BF16);
+  std::thread([&] { EXPECT_TRUE(filled.passes()); }).join();
+  answer = 0;
+  EXPECT_TRUE(trial.passes());
+  answer = 1;
+  bitmill_set_interrupt(nullptr, nullptr);
+  EXPECT_TRUE(trial.passes());
 }
 
 // CTest runs the CPU's tests a second time with this variable set.
