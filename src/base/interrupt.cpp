@@ -16,7 +16,9 @@ void set_interrupt(bitmill_interrupt function, void* context) noexcept {
 }
 
 Interruptible::Interruptible() noexcept : function_(own_function), context_(own_context) {
-  if (function_ != nullptr && current() == nullptr) current() = this;
+  if (function_ == nullptr || current() != nullptr) return;
+  current() = this;
+  poll();
 }
 
 Interruptible::~Interruptible() {
@@ -28,12 +30,14 @@ Interruptible*& Interruptible::current() noexcept {
   return watched;
 }
 
-void Interruptible::poll() {
+void Interruptible::poll() noexcept {
   if (std::this_thread::get_id() != owner_ || is_raised_) return;
   const auto now = std::chrono::steady_clock::now();
   if (now < due_) return;
   due_ = now + kPeriod;
-  if (function_(context_) != 0) is_raised_ = true;
+  current() = nullptr;  // what the function itself asks of the library is no part of this work
+  is_raised_ = function_(context_) != 0;
+  current() = this;
 }
 
 void Interruptible::throw_if_raised() const {

@@ -27,7 +27,7 @@ class Interruptible {
   static Interruptible*& current() noexcept;
 
   // On its own thread this calls the interrupt, at most once a period.
-  void poll();
+  void poll() noexcept;
   void throw_if_raised() const;
 
  private:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -221,6 +222,21 @@ def test_a_model_that_reads_its_weights_is_left_to_vllm(tmp_path, monkeypatch):
     with start(dense_model(tmp_path / "dense", "qwen3")) as engine:
         assert "runs no layer" in engine.log
         assert "the model reads its weights itself" in engine.log
+
+
+def test_a_prompt_keeps_bitmills_attention_off_for_its_own_step_alone():
+    from bitmill.plugins.vllm import attention
+
+    class Runner:
+        def gather_batch_req_state(self, has_prompt):
+            return SimpleNamespace(has_prefill=has_prompt), 1
+
+        def execute_model(self, has_prompt):
+            return self.gather_batch_req_state(has_prompt)[1], attention._step.has_prompt
+
+    attention._watch_prompts(Runner)
+    assert [Runner().execute_model(each) for each in (False, True)] == [(1, False), (None, True)]
+    assert not attention._step.has_prompt  # or the graphs would be captured without it
 
 
 def test_a_skipped_layer_is_left_to_vllm(tmp_path, monkeypatch):

@@ -30,18 +30,29 @@ _step = SimpleNamespace(has_prompt=False)
 
 
 @functools.cache
-def _watch_prompts() -> None:
+def _watch_prompts(runner: Any) -> None:
     """vLLM counts a prompt's last token as decoding. But its prefix may end with a key that another sequence writes in
     this very step, and bitmill's one launch does not order that write before the read."""
-    runner = import_module("vllm.v1.worker.gpu.model_runner").GPUModelRunner
-    gather = runner.gather_batch_req_state
+    gather, execute = runner.gather_batch_req_state, runner.execute_model
 
     def gather_batch_req_state(self: Any, *arguments: Any) -> Any:
         state, tokens_each = gather(self, *arguments)
         _step.has_prompt = state is not None and state.has_prefill
         return state, None if _step.has_prompt else tokens_each  # None rules the graphs of decoding out
 
-    runner.gather_batch_req_state = gather_batch_req_state
+    @functools.wraps(execute)
+    def execute_model(*arguments: Any, **options: Any) -> Any:
+        try:
+            return execute(*arguments, **options)
+        finally:  # graphs are captured outside any step, and right after vLLM has warmed up on prompts
+            _step.has_prompt = False
+
+    runner.gather_batch_req_state, runner.execute_model = gather_batch_req_state, execute_model
+
+
+def _shares_graphs(config: Any) -> bool:
+    """Whether prompts replay the graphs that are captured on one token of each sequence."""
+    return config.compilation_config.cudagraph_mode in (CUDAGraphMode.FULL, CUDAGraphMode.PIECEWISE)
 
 
 def _is_plain(module: Module, config: Any) -> bool:
@@ -75,8 +86,7 @@ class DecodeAttention:
         context, layer = get_forward_context(), self.module.attn
         if not isinstance(context.attn_metadata, dict) or context.cudagraph_runtime_mode == CUDAGraphMode.PIECEWISE:
             return False
-        # Whole graphs of mixed batches are captured on one token of each sequence, and replayed on any.
-        if self.config.compilation_config.cudagraph_mode.mixed_mode() == CUDAGraphMode.FULL:
+        if _shares_graphs(self.config):  # vLLM settles the mode only once the model is built
             return False
         batch, slots = context.attn_metadata[layer.layer_name], context.slot_mapping.get(layer.layer_name)
         return bool(
@@ -120,11 +130,13 @@ def take_attention(model: Module, modules: list[Module], config: Any) -> tuple[l
         return [], "bitmill's attention needs every layer fused"
     if config.speculative_config is not None or config.kv_transfer_config is not None:
         return [], "a draft's steps and a connector's copies need vLLM's attention"
+    if _shares_graphs(config):
+        return [], "bitmill's attention needs graphs that only decode"
     if not all(_is_plain(each, config) for each in modules):
         return [], "bitmill's attention stands in only for plain RoPE and FlashAttention on a 16-bit cache"
     if (skipped := skipped_layers()) and any(skipped.search(each.attn.layer_name) for each in modules):
         return [], "BITMILL_SKIP names attention"
-    _watch_prompts()
+    _watch_prompts(import_module("vllm.v1.worker.gpu.model_runner").GPUModelRunner)
     taken = [DecodeAttention(each, config, each is modules[0]) for each in modules]
 
     def skip_compiled(*_: Any) -> None:
