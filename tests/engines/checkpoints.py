@@ -275,3 +275,20 @@ def quantized_model(dense, family, group=128, edit=lambda key, weight: weight):
         save_with(dense, dense.with_name(name), stored, quantization_config=settings),
         save_with(dense, dense.with_name(f"{name}-twin"), twin),
     )
+
+
+def lora_adapter(path, twin):
+    """Writes a random one, and gives the twin's tensors with it merged in."""
+    adapter, merged = {}, load_file(twin / "model.safetensors")
+    for key in [key for key in merged if re.search(PROJECTIONS, key)]:
+        n, k = merged[key].shape
+        a, b = (0.1 * torch.randn(shape).bfloat16() for shape in ((8, k), (n, 8)))
+        name = f"base_model.model.{key.removesuffix('.weight')}"
+        adapter |= {f"{name}.lora_A.weight": a, f"{name}.lora_B.weight": b}
+        merged[key] = merged[key] + b.float() @ a.float()
+    path.mkdir()
+    save_file(adapter, path / "adapter_model.safetensors")
+    targets = [f"{each}_proj" for each in ("q", "k", "v", "o", "gate", "up", "down")]
+    settings = {"peft_type": "LORA", "r": 8, "lora_alpha": 8, "target_modules": targets}
+    (path / "adapter_config.json").write_text(json.dumps(settings))
+    return merged

@@ -8,10 +8,10 @@ from unittest import mock
 import pytest
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 import bitmill
-from checkpoints import PROJECTIONS, dense_model, save_with
+from checkpoints import PROJECTIONS, dense_model, lora_adapter, save_with
 from reference import assert_near, distances, prompts, reference_logits
 from sglang_support import HAS_GPU, HAS_KERNELS, start
 
@@ -152,18 +152,7 @@ class _Unpinned(torch.overrides.TorchFunctionMode):
 
 def test_a_lora_request_beside_a_plain_one(make, tmp_path):
     folder, twin = make("qwen3", "compressed-int4")
-    adapter, merged = {}, load_file(twin / "model.safetensors")
-    for key in [key for key in merged if re.search(PROJECTIONS, key)]:
-        n, k = merged[key].shape
-        a, b = (0.1 * torch.randn(shape).bfloat16() for shape in ((8, k), (n, 8)))
-        name = f"base_model.model.{key.removesuffix('.weight')}"
-        adapter |= {f"{name}.lora_A.weight": a, f"{name}.lora_B.weight": b}
-        merged[key] = merged[key] + b.float() @ a.float()
-    (path := tmp_path / "adapter").mkdir()
-    save_file(adapter, path / "adapter_model.safetensors")
-    targets = [f"{each}_proj" for each in ("q", "k", "v", "o", "gate", "up", "down")]
-    settings = {"peft_type": "LORA", "r": 8, "lora_alpha": 8, "target_modules": targets}
-    (path / "adapter_config.json").write_text(json.dumps(settings))
+    merged = lora_adapter(path := tmp_path / "adapter", twin)
     asked, backend = prompts(folder)[:1] * 2, "triton" if HAS_GPU else "torch_native"
     options = {"enable_lora": True, "lora_paths": [f"a={path}"], "lora_backend": backend}
     with nullcontext() if HAS_GPU else _Unpinned(), start(folder, "float16", **options) as engine:

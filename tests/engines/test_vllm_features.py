@@ -1,6 +1,5 @@
 """vLLM's own features keep working with the plug-in on, and the plug-in's switches do what they say."""
 
-import json
 import re
 from types import SimpleNamespace
 
@@ -9,7 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 import bitmill
-from checkpoints import PROJECTIONS, dense_model, quantized_model, save_with
+from checkpoints import PROJECTIONS, dense_model, lora_adapter, quantized_model, save_with
 from reference import assert_greedy, assert_near, distances, prompts, reference_logits
 from vllm_support import HAS_GPU, needs_gpu, start, vllm
 
@@ -147,17 +146,7 @@ def test_speculative_decoding(make, method):
 @needs_gpu
 def test_a_lora_request_beside_a_plain_one(make, tmp_path):
     folder, twin = make("qwen3", "compressed-int4")
-    adapter, merged = {}, load_file(twin / "model.safetensors")
-    for key in [key for key in merged if re.search(PROJECTIONS, key)]:
-        n, k = merged[key].shape
-        a, b = (0.1 * torch.randn(shape).bfloat16() for shape in ((8, k), (n, 8)))
-        name = f"base_model.model.{key.removesuffix('.weight')}"
-        adapter |= {f"{name}.lora_A.weight": a, f"{name}.lora_B.weight": b}
-        merged[key] = merged[key] + b.float() @ a.float()
-    (path := tmp_path / "adapter").mkdir()
-    save_file(adapter, path / "adapter_model.safetensors")
-    targets = [f"{each}_proj" for each in ("q", "k", "v", "o", "gate", "up", "down")]
-    (path / "adapter_config.json").write_text(json.dumps({"r": 8, "lora_alpha": 8, "target_modules": targets}))
+    merged = lora_adapter(path := tmp_path / "adapter", twin)
     asked = prompts(folder)[:1] * 2
     with start(folder, enable_lora=True, max_lora_rank=8) as engine:
         assert "LoRA" in engine.log

@@ -18,6 +18,7 @@ from sglang.srt.layers.quantization.utils import get_dynamic_override, is_layer_
 from sglang.srt.layers.vocab_parallel_embedding import ParallelLMHead
 from torch.nn import Module
 
+from bitmill.plugins.dense import DenseCheckpoint
 from bitmill.plugins.narrowing import Settings, with_algorithm, with_group, with_overrides
 from bitmill.plugins.report import decline
 from bitmill.plugins.schemes import Declined, read_scheme
@@ -139,30 +140,13 @@ class _Mxfp4(_Ours):
         return self.checkpoint_settings if isinstance(layer, FusedMoE) else None
 
 
-class DenseConfig(_Ours):
+class DenseConfig(DenseCheckpoint, _Ours):
     """For a checkpoint that is not quantized, under BITMILL_QUANTIZE."""
-
-    def _settings_of(self, layer: Module, prefix: str) -> None:
-        return None
 
     def _sglang_method(self, layer: Module, prefix: str) -> Any:
         return UnquantizedLinearMethod() if isinstance(layer, LinearBase) else None
 
-    def get_name(self) -> str:
-        return "bitmill"
-
-    def get_supported_act_dtypes(self) -> list[torch.dtype]:
-        return [torch.float16, torch.bfloat16, torch.float32]
-
     def get_scaled_act_names(self) -> list[str]:
-        return []
-
-    @classmethod
-    def get_min_capability(cls) -> int:
-        return 0
-
-    @staticmethod
-    def get_config_filenames() -> list[str]:
         return []
 
 

@@ -7,7 +7,6 @@ bitmill's readers say what those settings mean.
 import copy
 from typing import Any
 
-import torch
 from torch.nn import Module
 from vllm.model_executor.layers.fused_moe import RoutedExperts
 from vllm.model_executor.layers.linear import LinearBase, UnquantizedLinearMethod
@@ -19,6 +18,7 @@ from vllm.model_executor.layers.quantization.utils.quant_utils import is_layer_s
 from vllm.model_executor.layers.vocab_parallel_embedding import ParallelLMHead
 from vllm.model_executor.models.utils import WeightsMapper
 
+from bitmill.plugins.dense import DenseCheckpoint
 from bitmill.plugins.narrowing import Settings, with_algorithm, with_group, with_overrides
 from bitmill.plugins.report import decline
 from bitmill.plugins.schemes import Declined, read_scheme
@@ -179,28 +179,11 @@ class GptOssMxfp4Config(_Mxfp4, mxfp4.GptOssMxfp4Config):  # type: ignore[misc]
     pass
 
 
-class DenseConfig(_Ours):
+class DenseConfig(DenseCheckpoint, _Ours):
     """For a checkpoint that is not quantized, under BITMILL_QUANTIZE."""
-
-    def _settings_of(self, layer: Module, prefix: str) -> None:
-        return None
 
     def _vllm_method(self, layer: Module, prefix: str) -> Any:
         return UnquantizedLinearMethod() if isinstance(layer, LinearBase) else None
-
-    def get_name(self) -> str:
-        return "bitmill"
-
-    def get_supported_act_dtypes(self) -> list[torch.dtype]:
-        return [torch.float16, torch.bfloat16, torch.float32]
-
-    @classmethod
-    def get_min_capability(cls) -> int:
-        return 0
-
-    @staticmethod
-    def get_config_filenames() -> list[str]:
-        return []
 
 
 CONFIGS = {
