@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from serving_engine import MOST_TOKENS, Job, run
+from serving_engine import MODEL_LENGTH, MOST_TOKENS, Job, run
 from serving_models import MODELS
 
 _USABLE_MEMORY = 0.92  # vLLM's default share of the GPU
@@ -93,7 +93,8 @@ def main() -> None:
             list(pool.map(lambda name: MODELS[name].write(folder / name), arms))
         torch.cuda.empty_cache()
         for name in arms:
-            cache_bytes = MODELS[name].cache_bytes_per_token * (max(*options.batches, 4) * MOST_TOKENS + _SPARE_TOKENS)
+            tokens = max(max(options.batches) * MOST_TOKENS, MODEL_LENGTH) + _SPARE_TOKENS
+            cache_bytes = MODELS[name].cache_bytes_per_token * tokens
             for arm in arms[name]:
                 job = Job(name, arm, folder / name, tuple(options.batches), cache_bytes, options.profile)
                 log = (options.json.parent if options.json else folder) / f"{name}-{arm}.log"

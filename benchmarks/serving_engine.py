@@ -17,7 +17,7 @@ from peer_vllm import vllm
 CONTEXT = 1000  # the mean over the timed steps
 FIRST_TOKEN_PROMPT = 2048
 _WARM_STEPS, _ROUNDS, _STEPS = 8, 5, 16
-_MODEL_LENGTH = 32768  # for which the graphs are made
+MODEL_LENGTH = 32768  # for which the graphs are made
 _BATCHED_TOKENS = 16384  # vLLM's default on an H100
 # Of a timed sequence, with those that it decodes while the others' prompts are read. It is whole pages of the cache.
 MOST_TOKENS = 1088
@@ -131,7 +131,7 @@ def run(job: Job, pipe: Connection, log: Path) -> None:
     llm = vllm("entrypoints.llm").LLM(
         str(job.folder),
         skip_tokenizer_init=True,
-        max_model_len=_MODEL_LENGTH,
+        max_model_len=MODEL_LENGTH,
         max_num_seqs=max(job.batches),
         max_num_batched_tokens=_BATCHED_TOKENS,
         kv_cache_memory_bytes=job.cache_bytes,

@@ -61,7 +61,9 @@ def test_a_graph_leaves_the_greedy_text_as_it_is(folder, device, monkeypatch):
     need_torch(device)
     monkeypatch.setattr("bitmill.hf.generation.method.DEVICE_TYPES", ("cpu", "cuda"))
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left")
-    chats = [[{"role": "user", "content": each}] for each in ("Why is the sky blue?", "What is the capital of France?")]
+    # Neither answer has two tokens so nearly level that float16's rounding could choose between them.
+    questions = "List the days of the week in order.", "What is the capital of France?"
+    chats = [[{"role": "user", "content": each}] for each in questions]
     inputs = tokenizer.apply_chat_template(chats, add_generation_prompt=True, padding=True, return_tensors="pt")
     model = load(folder, quantize="int8-g32", device=device, dtype="float32" if device == "cpu" else "float16")
     options = {**inputs.to(device), "max_new_tokens": 24, "do_sample": False}
