@@ -1,10 +1,12 @@
 // Fits the coefficients of one family's cost formulas to a sweep, and reports their regret. It needs no GPU.
 //
-//   bitmill_fit_cost stream|wide|wgmma|w8a8_wgmma|w8a8_mma|experts PASSES < sweep.txt
+//   bitmill_fit_cost stream|wide|wgmma|w8a8_wgmma|w8a8_mma|packed|experts PASSES < sweep.txt
 //   bitmill_fit_cost features < sweep.txt
 //
 // The input is bitmill_sweep's output from an H100: for "wide", the stream kernels above 16 tokens, that of a build for
 // compute_80. A schedule's time is the mean of its rows. With 0 passes it only reports on the current coefficients.
+//
+// "packed" fits the W8A8 wgmma kernels on packed weights, to a sweep of matmul with 8-bit activations.
 //
 // "experts" takes bitmill_expert_sweep's output, and fits the grouped families to the times of whole calls.
 //
@@ -15,6 +17,7 @@
 #include <map>
 #include <numeric>
 #include <sstream>
+#include <type_traits>
 
 #include "device/pairs.hpp"
 #include "expert_problems.hpp"
@@ -111,6 +114,16 @@ double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
          static_cast<double>(pairs * sample.down_problem.layout().n) * cycles.partial_us;
 }
 
+struct PackedCoefficients {
+  families::w8a8_wgmma::Coefficients w8a8 = families::w8a8_wgmma::kPackedCoefficients;
+  double quantize_us = 1.5, element_us = 1.66e-06;  // no choice depends on these
+};
+
+double predicted_us(const Sample& sample, const PackedCoefficients& cycles) {
+  return predict(sample.problem, sample.candidate, cycles.w8a8).us + cycles.quantize_us +
+         static_cast<double>(sample.problem.m * sample.problem.layout().k) * cycles.element_us;
+}
+
 struct Score {
   double loss = 0;
   double regret = 0;  // the chosen schedule's time over the best one's
@@ -142,7 +155,10 @@ void fit(Cases cases, plan::Operation operation, int tile, const Coefficients& f
   constexpr double kReach = 3;  // keeps a coefficient from vanishing just because the sweep says little about it
   for (auto& [name, samples] : cases) {
     std::erase_if(samples, [&](const Sample& each) {
-      return each.problem.operation != operation || (tile != plan::kFree && each.candidate.schedule.tile != tile);
+      const plan::Schedule& schedule = each.candidate.schedule;
+      return each.problem.operation != operation || (tile != plan::kFree && schedule.tile != tile) ||
+             (operation == plan::Operation::matmul &&
+              (schedule.fp8 == 1) != std::is_same_v<Coefficients, PackedCoefficients>);
     });
   }
   std::erase_if(cases, [](const auto& each) { return each.second.empty(); });
@@ -195,9 +211,10 @@ void run(const std::string& what, int passes) {
   if (what == "wgmma") return fit(read_cases(device), Operation::matmul, 1, wgmma::Coefficients{}, passes);
   if (what == "w8a8_mma") return fit(read_cases(device), Operation::scaled_mm, 0, w8a8_mma::Coefficients{}, passes);
   if (what == "w8a8_wgmma") return fit(read_cases(device), Operation::scaled_mm, 1, w8a8_wgmma::Coefficients{}, passes);
+  if (what == "packed") return fit(read_cases(device), Operation::matmul, 1, PackedCoefficients{}, passes);
   if (what == "experts") return fit(read_cases(device), Operation::experts, plan::kFree, ExpertCoefficients{}, passes);
   throw std::runtime_error(
-      "pass stream, wide, wgmma, w8a8_wgmma, w8a8_mma or experts and a number of passes, or features");
+      "pass stream, wide, wgmma, w8a8_wgmma, w8a8_mma, packed or experts and a number of passes, or features");
 }
 
 }  // namespace

@@ -27,13 +27,20 @@ FORMATS = [
     "int8-g128",
     "w8a8:fp8-block",
 ]
+# The operations and formats of matmul with 8-bit activations, for the fit of their own.
+PACKED = [
+    *(f"matmul-fp8 {format}" for format in ("int4-g128", "mxfp4", "nvfp4", "fp8-channel")),
+    *(f"matmul-fp8-fast {format}" for format in ("fp8-channel", "mxfp4", "fp8-block")),
+    *(f"matmul-int8 {format}" for format in ("int8-channel", "int4-g128")),
+    "matmul-fp8-groups fp8-block",
+]
 M_RANGES = [(1, 4), (5, 16), (17, 48), (49, 128), (129, 512), (513, 4096)]
 USUAL_SIDES = ((1024, 65536), (1024, 28672))  # of N and of K
 WIDE_SIDES = ((384, 262144), (512, 32768))
 MOST_WEIGHTS = 250_000_000
 MOST_PRODUCTS = 150e9  # M * N * K: about half a millisecond
 RAGGED_SHARE = 0.1
-USUAL_FIT_WEIGHTS, WIDE_FIT_WEIGHTS = 204, 102
+USUAL_FIT_WEIGHTS, WIDE_FIT_WEIGHTS, PACKED_FIT_WEIGHTS = 204, 102, 70
 
 
 @dataclass(frozen=True)
@@ -81,9 +88,15 @@ def sweep_line(drawn: Drawn) -> str:
     return f"{operation} {name} {drawn.n} {drawn.k} {' '.join(reversed(arms))}"
 
 
+def packed_lines() -> Iterator[str]:
+    for name, drawn in zip(itertools.cycle(PACKED), itertools.islice(draw(4, USUAL_SIDES), PACKED_FIT_WEIGHTS)):
+        yield f"{name} {drawn.n} {drawn.k} {' '.join(f'{m}/14/14' for m in reversed(drawn.ms[2:]))}"
+
+
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    print(*map(sweep_line, for_fitting()), sep="\n")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--packed", action="store_true", help="print problems with 8-bit activations")
+    print(*(packed_lines() if parser.parse_args().packed else map(sweep_line, for_fitting())), sep="\n")
 
 
 if __name__ == "__main__":

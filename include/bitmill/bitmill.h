@@ -211,11 +211,12 @@ BITMILL_API bitmill_status bitmill_weight_unpack(const bitmill_weight* weight, c
 /* What bitmill_matmul does to x first. */
 enum {
   BITMILL_ACTIVATIONS_AS_GIVEN = 0,
-  /* The rest quantize it as bitmill_quantize_activations does, and need an FP8 weight. This one gives x a scale per
-   * 128 columns if the weight's format has groups or blocks, and else one per token. */
+  /* The rest quantize it as bitmill_quantize_activations does. FP8 needs an FP8 or 4-bit weight. This one gives x a
+   * scale per 128 columns if the weight is FP8 with groups or blocks, and else one per token. */
   BITMILL_ACTIVATIONS_FP8 = 1,
   BITMILL_ACTIVATIONS_FP8_PER_TOKEN = 2,
-  BITMILL_ACTIVATIONS_FP8_PER_128 = 3
+  BITMILL_ACTIVATIONS_FP8_PER_128 = 3,
+  BITMILL_ACTIVATIONS_INT8 = 4 /* with a scale per token, for INT4 and INT8 weights */
 };
 
 /* With a gate, the weight's rows alternate between gate and up, as a join along BITMILL_ALTERNATING leaves them. Their
@@ -240,10 +241,11 @@ typedef struct bitmill_matmul_options {
   /* Forces some or all of a GPU schedule, as in "rows=64,k_split=4". The planner chooses the rest. */
   const char* schedule;
   int64_t no_dependent_launch; /* nonzero: start only after the stream's previous kernel has ended */
-  /* On a GPU, FP8 activations need a workspace, as the fusions below do. Where FP8 tensor cores would gain
-   * nothing, each code times its scale is rounded once to x's type, and 16-bit ones multiply that. */
+  /* On a GPU, 8-bit activations need a workspace, as the fusions below do. Where 8-bit tensor cores would gain
+   * nothing, each code times its scale is rounded once to x's type, and 16-bit ones multiply that. FP8 tensor cores get
+   * FP4 weights rounded to E4M3, under a power of two for each 128 columns. */
   int64_t activations;
-  const bitmill_matrix* activation_scale; /* F32 [1, 1], with BITMILL_ACTIVATIONS_FP8: a static scale for all of x */
+  const bitmill_matrix* activation_scale; /* F32 [1, 1], with ..._FP8 or ..._INT8: a static scale for all of x */
   int64_t fast_accumulation;              /* with FP8 activations, as in bitmill_scaled_mm_options */
   /* Fusions, in the order in which they apply. On a GPU each of these options, and `invariant`, needs a workspace; see
    * bitmill_matmul_workspace_bytes. The matrices have x's type, but the residual may also be F32. */
@@ -256,6 +258,9 @@ typedef struct bitmill_matmul_options {
   /* With a gate, unless it is 0: g is first cut to at most this, and u to within this of 0. On a GPU a limit takes a
    * launch after the product's, as BITMILL_GATE_RELU2 and BITMILL_GATE_GPT_OSS do. */
   double gate_limit;
+  /* For bitmill_matmul_workspace_bytes. Nonzero: x's rows may not be contiguous and 16-byte aligned, so leave room for
+   * a copy. Without that room, such an x is read where it lies, which for many tokens takes several times as long. */
+  int64_t unaligned;
 } bitmill_matmul_options;
 
 /* x is [M, K] and y is [M, N], both on the weight's device. x is F16 or BF16, or on the CPU F32 too; on a GPU, a dense
@@ -273,8 +278,8 @@ BITMILL_API bitmill_status bitmill_workspace_bytes(const bitmill_weight* weight,
 /* The same with FP8 activations, whose room a product cannot do without. */
 BITMILL_API bitmill_status bitmill_fp8_workspace_bytes(const bitmill_weight* weight, int64_t max_m, size_t* bytes);
 
-/* The same for calls with these options, which may be NULL. Only `activations`, the fusions and `invariant` count, and
- * of a matrix only whether it is NULL. */
+/* The same for calls with these options, which may be NULL. Only `activations`, the fusions, `invariant` and
+ * `unaligned` count, and of a matrix only whether it is NULL. */
 BITMILL_API bitmill_status bitmill_matmul_workspace_bytes(const bitmill_weight* weight, int64_t max_m,
                                                           const bitmill_matmul_options* options, size_t* bytes);
 
@@ -287,7 +292,7 @@ BITMILL_API bitmill_status bitmill_matmul_workspace_bytes(const bitmill_weight* 
  * code. It can be captured once this function has been called. */
 BITMILL_API bitmill_status bitmill_use_cublaslt(int32_t device, int32_t use);
 
-/* ---- FP8 products on unpacked tensors (W8A8) ----
+/* ---- 8-bit products on unpacked tensors (W8A8) ----
  *
  * All matrices of a call are on one device, and E4M3 may come as its bits in U8. On a GPU both functions only launch,
  * and are safe under graph capture. The first call of either on a GPU also loads the kernels of both. */
@@ -299,13 +304,16 @@ typedef struct bitmill_scaled_mm_options {
   const char* schedule; /* these two as in bitmill_matmul_options */
   int64_t no_dependent_launch;
   int64_t fast_accumulation; /* nonzero: tensor cores may sum all of K at their own precision, and not only 128 */
+  /* Zero points of an I8 `a`, as in vLLM. `azp` is I32, with 1 or M values, and `azp_adj` I32 with the N sums of b's
+   * columns. Their product is taken off a * b. Without `azp`, `azp_adj` has been multiplied by the one zero point. */
+  const bitmill_matrix *azp_adj, *azp;
 } bitmill_scaled_mm_options;
 
-/* y = (scale_a * a) * (scale_b * b) + bias. a is E4M3 [M, K], b is E4M3 [K, N], and y is F16, BF16 or F32 [M, N]; any
- * size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with 16-byte aligned
- * rows of a and columns of b. The scales are F32, with any strides, and their shapes say which kind they are:
+/* y = (scale_a * a) * (scale_b * b) + bias. a [M, K] and b [K, N] are both E4M3 or both I8, and y is F16, BF16 or
+ * F32 [M, N]; any size may be 0. Any strides will do, and the fastest are 1 along K, so that b is column-major, with
+ * 16-byte aligned rows of a and columns of b. The scales are F32, with any strides, and their shapes give their kind:
  *   per tensor, token or output: a row or a column of 1 or M values, and one of 1 or N values;
- *   in blocks: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
+ *   in blocks, for E4M3: [M, cdiv(K, 128)] and [cdiv(K, 128), cdiv(N, 128)].
  * A pair of shapes that fits both kinds means the same in both. `options` may be NULL. */
 BITMILL_API bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* b,
                                              const bitmill_matrix* scale_a, const bitmill_matrix* scale_b,
@@ -319,10 +327,11 @@ typedef struct bitmill_activation_options {
   int64_t no_dependent_launch;
 } bitmill_activation_options;
 
-/* Writes x * (1 / scale), computed in F32, to `out`, E4M3 [M, K]: rounded to nearest even, and saturated at 448. x is
+/* Writes x * (1 / scale), computed in F32, to `out`, E4M3 or I8 [M, K]: rounded to nearest even, and saturated. x is
  * F16 or BF16, or on the CPU F32 too. Writes the scales to `out_scales`, F32 [M, 1] or [M, cdiv(K, 128)], which is NULL
- * with a static scale. Each is its values' largest magnitude over 448, and at least 2^-126; if one of them is not
- * finite, the scale and all their codes are NaN. Every device gives the same bits. `options` may be NULL. */
+ * with a static scale. Each is its values' largest magnitude over 448 or 127, and at least 2^-126; if one of them is
+ * not finite, the scale is NaN, and all their codes are NaN or in I8 0. Every device gives the same bits. `options` may
+ * be NULL. */
 BITMILL_API bitmill_status bitmill_quantize_activations(const bitmill_matrix* x, const bitmill_matrix* out,
                                                         const bitmill_matrix* out_scales,
                                                         const bitmill_activation_options* options);
@@ -345,8 +354,8 @@ typedef struct bitmill_problem {
   const char* device;
   const char* schedule; /* as in bitmill_matmul_options */
   size_t workspace_bytes;
-  /* For bitmill_scaled_mm, `weight` gives N, K and the kind of scales, as "fp8-tensor", "fp8-channel" or "fp8-block",
-   * and `dtype` is y's. */
+  /* For bitmill_scaled_mm, `weight` gives N, K and the kind of scales, as "fp8-tensor", "fp8-channel", "fp8-block"
+   * or "int8-channel", and `dtype` is y's. */
   int64_t operation;
   int64_t fast_accumulation;    /* with FP8 activations only */
   int64_t unaligned;            /* nonzero: x, a or b does not run along K in contiguous, 16-byte aligned lines */
@@ -403,8 +412,8 @@ enum {
   BITMILL_ARM_MATMUL = 0,
   BITMILL_ARM_READ = 1,  /* reads as many bytes as the weight has, at the bandwidth of a long stream */
   BITMILL_ARM_DENSE = 2, /* cuBLASLt on a 16-bit weight of the same shape; GPU only */
-  /* bitmill_scaled_mm on random tensors with the shape and the kind of scales of an "fp8-tensor", "fp8-channel" or
-   * "fp8-block" weight */
+  /* bitmill_scaled_mm on random tensors with the shape and the kind of scales of an "fp8-tensor", "fp8-channel",
+   * "fp8-block" or "int8-channel" weight */
   BITMILL_ARM_SCALED_MM = 3,
   /* bitmill_moe from ids to y, with evenly drawn ids, on copies of a block's two products: one expert's up and down.
    * Its result is first compared with the CPU's. With no_dependent_launch, just its first launch waits. */

@@ -45,9 +45,9 @@ typedef struct bitmill_route {
   size_t size;
   const char* gpu;
   int64_t sm_count;
-  /* "matmul" or "matmul-invariant"; with FP8 activations "matmul-fp8", "matmul-fp8-fast" or "matmul-fp8-groups";
-   * "scaled_mm" or "scaled_mm-fast". For experts, "experts-up" or "experts-down" stands for "matmul", and their
-   * numbers follow, as in "experts-up-fp8/8-of-256/32-here/1-shared" */
+  /* "matmul" or "matmul-invariant"; with FP8 activations "matmul-fp8", "matmul-fp8-fast" or "matmul-fp8-groups",
+   * and with INT8 ones "matmul-int8"; "scaled_mm" or "scaled_mm-fast". For experts, "experts-up" or "experts-down"
+   * stands for "matmul", and their numbers follow, as in "experts-up-fp8/8-of-256/32-here/1-shared" */
   const char* operation;
   const char* format;
   int64_t n, k, min_m, max_m;

@@ -54,6 +54,8 @@ class Fields {
     BITMILL_FIELD(activations);
     BITMILL_FIELD(activation_scale);
     BITMILL_FIELD(fast_accumulation);
+    BITMILL_FIELD(azp);
+    BITMILL_FIELD(azp_adj);
     BITMILL_FIELD_AS("norm_gamma", norm_gamma, read<const bitmill_matrix*>(value, "norm's gamma"));
     BITMILL_FIELD(norm_epsilon);
     BITMILL_FIELD(gate);

@@ -1,4 +1,4 @@
-// Products by a weight and on unpacked FP8 tensors, and the quantizer of activations.
+// Products by a weight and on unpacked 8-bit tensors, and the quantizer of activations.
 #include <nanobind/stl/optional.h>
 
 #include "fields.hpp"
@@ -15,12 +15,18 @@ size_t workspace_for(const Weight& weight, int64_t max_m, const bitmill_matmul_o
   return bytes;
 }
 
-// Nothing for a call that can run without one, or that the library will refuse for x's device.
-std::optional<size_t> needed_workspace(const Weight& weight, const View& x, const bitmill_matmul_options& options) {
+// Nothing for a call that runs well without one, or that the library will refuse for x's device.
+std::optional<size_t> needed_workspace(const Weight& weight, const View& x, bitmill_matmul_options options) {
+  constexpr int64_t kVectorBytes = 16, kVectorCols = 8;
+  if (x.device == BITMILL_CPU || x.device != weight.info().device) return std::nullopt;
+  const bitmill_matrix rows = x.matrix("x");
+  const bool is_aligned = rows.col_stride == 1 && rows.row_stride >= rows.cols && rows.row_stride % kVectorCols == 0 &&
+                          x.address % kVectorBytes == 0;
+  options.unaligned = rows.rows > 1 && !is_aligned ? 1 : 0;
   const bool fused = options.norm_gamma != nullptr || options.gate != 0 || options.residual != nullptr;
-  const bool needs = fused || options.activations != 0 || options.invariant != 0 || weight.info().gathered_k != 0;
-  if (!needs || x.device == BITMILL_CPU || x.device != weight.info().device) return std::nullopt;
-  return workspace_for(weight, x.matrix("x").rows, options);
+  const bool needs = fused || options.activations != 0 || options.invariant != 0 || options.unaligned != 0 ||
+                     weight.info().gathered_k != 0;
+  return needs ? std::optional(workspace_for(weight, rows.rows, options)) : std::nullopt;
 }
 
 // Rejects an x of a type that no result can have.
@@ -82,8 +88,8 @@ nb::object matmul_tensors(const Weight& weight, nb::handle device, nb::handle te
 constexpr const char* kE4m3 = "float8_e4m3fn";
 
 Extents scaled_shape(const View& a, const View& b) {
-  require_type(&a, "a", {kE4m3, "uint8"});
-  require_type(&b, "b", {kE4m3, "uint8"});
+  require_type(&a, "a", {kE4m3, "uint8", "int8"});
+  require_type(&b, "b", {kE4m3, "uint8", "int8"});
   if (b.shape.size() != 2) bad_value("b has shape " + to_text(b.shape) + "; pass [K, N], the transpose of a weight");
   return a.with_columns("a", b.shape[1]);
 }
@@ -95,6 +101,8 @@ void scaled_mm(const View& a, const View& b, const View& scale_a, const View& sc
   require_output(&out, "out", scaled_shape(a, b));
   require_type(&scale_a, "scale_a", {"float32"});
   require_type(&scale_b, "scale_b", {"float32"});
+  require_type(options.view(options.abi.azp), "azp", {"int32"});
+  require_type(options.view(options.abi.azp_adj), "azp_adj", {"int32"});
   const View* bias = options.view(options.abi.bias);
   if (out.dtype == "float32") require_type(bias, "bias", {"float16", "bfloat16", "float32"});
   if (out.dtype != "float32") require_type(bias, "bias", {out.dtype});
@@ -114,7 +122,7 @@ void quantize_activations(const View& x, const View& out, const View* out_scales
                           uintptr_t stream) {
   Fields<bitmill_activation_options> options(given);
   options.abi.stream = pointer(stream);
-  require_type(&out, "out", {kE4m3, "uint8"});
+  require_type(&out, "out", {kE4m3, "uint8", "int8"});
   require_output(&out, "out", x.shape);
   require_type(options.view(options.abi.static_scale), "static_scale", {"float32"});
   require_type(out_scales, "out_scales", {"float32"});
@@ -131,6 +139,7 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
   activations["fp8"] = int64_t{BITMILL_ACTIVATIONS_FP8};
   activations["fp8-token"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_TOKEN};
   activations["fp8-g128"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_128};
+  activations["int8"] = int64_t{BITMILL_ACTIVATIONS_INT8};
   module.attr("ACTIVATIONS") = activations;
   nb::dict gates;
   gates["silu"] = int64_t{BITMILL_GATE_SILU};

@@ -22,7 +22,7 @@ std::pair<plan::Problem, select::Decision> decide(const bitmill_problem* asked) 
 // Names the kernel of the body's product alone, with no fusions.
 std::string kernel_name(plan::Problem problem, const plan::Candidate& candidate) {
   problem.m = plan::body_tokens(problem.m, candidate);
-  problem.options = {.fp8 = problem.options.fp8, .invariant = problem.options.invariant};
+  problem.options = {.a8 = problem.options.a8, .invariant = problem.options.invariant};
   const std::vector<plan::Step> steps = candidate.family->steps(problem, candidate);
   const kernels::Kernel &first = steps.front().launch.kernel, &last = steps.back().launch.kernel;
   return first.code != nullptr && last.code == nullptr ? first.name + '+' + last.name : first.name;

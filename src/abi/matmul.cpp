@@ -11,7 +11,9 @@ namespace {
 // Reads all of the call but its matrices.
 plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const bitmill_matmul_options& options) {
   check_epsilon(options.norm_epsilon, options.norm_gamma);
-  plan::Problem problem = read_product(plan::Operation::matmul, weight, dtype, RouteFields::of(options));
+  RouteFields fields = RouteFields::of(options);
+  fields.has_static_scale = options.activation_scale != nullptr;
+  plan::Problem problem = read_product(plan::Operation::matmul, weight, dtype, fields);
   read_fusions(problem, options.norm_gamma != nullptr, options.gate, options.gate_limit, options.residual != nullptr);
   problem.options.bias = options.bias != nullptr;
   return problem;
@@ -20,14 +22,13 @@ plan::Problem read_call(const bitmill_weight& weight, bitmill_dtype dtype, const
 // Returns the one scale as a column, as if each token had it.
 bitmill_matrix read_static_scale(plan::Problem& problem, const bitmill_matmul_options& options, int64_t m) {
   if (options.activations == BITMILL_ACTIVATIONS_AS_GIVEN) {
-    reject("activation_scale is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
+    reject("activation_scale is set, and only 8-bit activations have it; leave it out, or set activations");
   }
-  if (options.activations != BITMILL_ACTIVATIONS_FP8) {
+  if (options.activations != BITMILL_ACTIVATIONS_FP8 && options.activations != BITMILL_ACTIVATIONS_INT8) {
     reject("activation_scale serves all of x, and activations asks for computed scales; leave one out");
   }
   const bitmill_matrix& scale = checked_scale(options.activation_scale, "activation_scale");
   problem.options.x_scales = ActivationScales::given;
-  problem.options.fp8 = plan::fp8_of(problem.layout().groups > 1, options.fast_accumulation != 0);
   return {scale.data, BITMILL_F32, scale.device, m, 1, 0, 0};
 }
 
@@ -92,6 +93,7 @@ bitmill_status bitmill_matmul_workspace_bytes(const bitmill_weight* weight, int6
     given.fast_accumulation = 0;
     plan::Problem problem = abi::read_call(known, BITMILL_DEFAULT_DTYPE, given);
     problem.m = max_m;
+    problem.aligned = given.unaligned == 0;
     result = ops::workspace_bytes(problem, known.device);
   });
 }

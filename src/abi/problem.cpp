@@ -24,17 +24,17 @@ void read_activations(plan::Problem& problem, const RouteFields& fields) {
     reject(
         "fast_accumulation is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
   }
-  if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_FP8_PER_128) {
+  if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_INT8) {
     reject("activations is ", fields.activations, "; pass one of the BITMILL_ACTIVATIONS constants");
   }
-  if (layout.format.codes != Codes::e4m3) {
-    reject("activations asks for FP8, and the weight is ", format_name(layout.format),
-           "; use an FP8 weight, or leave activations out");
-  }
-  const bool follows_groups = fields.activations == BITMILL_ACTIVATIONS_FP8 && layout.format.group != 0;
-  const bool per_group = follows_groups || fields.activations == BITMILL_ACTIVATIONS_FP8_PER_128;
-  problem.options.x_scales = per_group ? ActivationScales::per_group : ActivationScales::per_token;
-  problem.options.fp8 = plan::fp8_of(per_group || layout.groups > 1, fields.fast_accumulation != 0);
+  const bool has_fp8_groups = layout.format.codes == Codes::e4m3 && layout.format.group != 0;
+  const bool per_group = fields.activations == BITMILL_ACTIVATIONS_FP8_PER_128 ||
+                         (fields.activations == BITMILL_ACTIVATIONS_FP8 && has_fp8_groups && !fields.has_static_scale);
+  plan::Options& options = problem.options;
+  options.x_scales = per_group ? ActivationScales::per_group : ActivationScales::per_token;
+  options.a8 = fields.activations == BITMILL_ACTIVATIONS_INT8 ? plan::A8::integers
+                                                              : plan::fp8_of(per_group, fields.fast_accumulation != 0);
+  check_takes_codes(layout.format, options.x_codes());
 }
 
 void only_for_matmul(bool is_set, const char* name) {
@@ -47,7 +47,7 @@ bool suits_cublaslt(const plan::Problem& problem) {
   const int64_t row_bytes = layout.n * dtype_bytes(problem.options.f32_output ? BITMILL_F32 : problem.dtype);
   if (!problem.options.finishes() && problem.m > 1 && row_bytes % kernels::kVectorBytes != 0) return false;
   if (problem.operation == plan::Operation::matmul || layout.format.sharing == Sharing::tensor) return true;
-  return problem.device->capability == 90 && (problem.options.fp8 != plan::Fp8::grouped || problem.m % 4 == 0);
+  return problem.device->capability == 90 && (problem.options.a8 != plan::A8::grouped || problem.m % 4 == 0);
 }
 
 }  // namespace
@@ -159,11 +159,10 @@ plan::Problem read_problem(const bitmill_problem& given) {
     return ExpertFields::of(given).product(problem, given.operation == BITMILL_OPERATION_EXPERTS_UP);
   }
   ExpertFields::of(given).check_unset();
-  problem.scratch_bytes =
-      given.workspace_bytes - std::min(given.workspace_bytes, plan::Workspace(problem).staged_bytes());
   problem.gamma_aligned = problem.options.norm && problem.weight.k() % kernels::kVectorCols == 0;
   problem.aligned =
       problem.aligned && given.unaligned == 0 && (given.m == 1 || problem.weight.k() % kernels::kVectorCols == 0);
+  plan::share_workspace(problem, given.workspace_bytes);
   problem.cublaslt = suits_cublaslt(problem) ? families::cublaslt::state_on(ordinal_in(device)) : plan::Cublaslt::unfit;
   return problem;
 }

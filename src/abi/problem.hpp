@@ -18,6 +18,7 @@ const plan::Device& read_device(std::string_view name);
 struct RouteFields {
   const char* schedule;
   int64_t activations, fast_accumulation, invariant;
+  bool has_static_scale = false;
 
   static RouteFields of(const auto& given) {
     return {given.schedule, given.activations, given.fast_accumulation, given.invariant};

@@ -13,7 +13,7 @@ void check_values(const bitmill_matrix& x, const bitmill_matrix& out) {
     check_dtype(x, "x", {BITMILL_F16, BITMILL_BF16});
   }
   check_size(x, "x");
-  check_dtype(out, "out", {BITMILL_E4M3, BITMILL_U8});
+  check_dtype(out, "out", {BITMILL_E4M3, BITMILL_U8, BITMILL_I8});
   require_shape(out, "out", x.rows, x.cols, "x's");
 }
 

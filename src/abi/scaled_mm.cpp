@@ -10,9 +10,9 @@ namespace {
 
 bitmill_matrix read_codes(const bitmill_matrix* given, const char* name) {
   bitmill_matrix codes = checked_matrix(given, name);
-  check_dtype(codes, name, {BITMILL_E4M3, BITMILL_U8});
+  check_dtype(codes, name, {BITMILL_E4M3, BITMILL_U8, BITMILL_I8});
   check_size(codes, name);
-  codes.dtype = BITMILL_E4M3;
+  if (codes.dtype == BITMILL_U8) codes.dtype = BITMILL_E4M3;
   return codes;
 }
 
@@ -45,6 +45,24 @@ bool read_scales(const bitmill_matrix& scale_a, const bitmill_matrix& scale_b, p
   operands.x_scales = in_blocks ? scale_a : *per_token;
   operands.w_scales = in_blocks ? transposed(scale_b) : *per_output;
   return in_blocks;
+}
+
+bitmill_matrix read_integers(const bitmill_matrix* given, const char* name, int64_t count, const char* meaning) {
+  if (given == nullptr) return {};
+  check_dtype(checked_matrix(given, name), name, {BITMILL_I32});
+  if (const auto column = as_column(*given, count)) return *column;
+  reject(name, " has shape [", given->rows, ", ", given->cols, "]; pass ", meaning, count, " values");
+}
+
+void read_zero_points(const bitmill_scaled_mm_options& options, plan::Operands& on) {
+  if (options.azp != nullptr && options.azp_adj == nullptr) {
+    reject("azp is given without azp_adj; pass the sums of b's columns too");
+  }
+  if (options.azp_adj != nullptr && on.x.dtype != BITMILL_I8) {
+    reject("azp_adj is given, and a is ", dtype_name(on.x.dtype), "; only int8 has zero points, so leave it out");
+  }
+  on.x_zeros = read_integers(options.azp, "azp", on.x.rows, "1 or M = ");
+  on.w_sums = read_integers(options.azp_adj, "azp_adj", on.w.rows, "N = ");
 }
 
 // Returns the call's 16-bit type.
@@ -80,18 +98,35 @@ bitmill_status bitmill_scaled_mm(const bitmill_matrix* a, const bitmill_matrix* 
       reject("b has shape [", b->rows, ", ", b->cols, "] and a has K = ", a->cols,
              "; b must be [K, N], the transpose of a weight");
     }
+    if (on.w.dtype != on.x.dtype) {
+      reject("a is ", dtype_name(a->dtype), " and b is ", dtype_name(b->dtype), "; give both the same type");
+    }
+    const bool integers = on.x.dtype == BITMILL_I8;
     const bool in_blocks = abi::read_scales(checked_matrix(scale_a, "scale_a"), checked_matrix(scale_b, "scale_b"), on);
+    if (integers && in_blocks) {
+      reject("scale_a and scale_b are block scales, and a is int8; pass 1 or M values and 1 or N values");
+    }
+    abi::read_zero_points(given, on);
     on.y = checked_matrix(y, "y");
     const bitmill_dtype dtype = abi::check_output(on);
-    check_places({{a, "a"}, {b, "b"}, {scale_a, "scale_a"}, {scale_b, "scale_b"}, {given.bias, "bias"}}, {{y, "y"}});
-    const Sharing unblocked = on.scaled(in_blocks).has_tensor_scales() ? Sharing::tensor : Sharing::row;
-    ops::multiply({.operation = plan::Operation::scaled_mm,
-                   .weight = plan::unpacked_weight(in_blocks ? Sharing::block : unblocked, on.w.rows, on.w.cols),
-                   .dtype = dtype,
-                   .options = {.forced = plan::parse_schedule(given.schedule),
-                               .fp8 = plan::fp8_of(in_blocks, given.fast_accumulation != 0),
-                               .bias = given.bias != nullptr,
-                               .f32_output = y->dtype == BITMILL_F32}},
-                  on);
+    check_places({{a, "a"},
+                  {b, "b"},
+                  {scale_a, "scale_a"},
+                  {scale_b, "scale_b"},
+                  {given.bias, "bias"},
+                  {given.azp, "azp"},
+                  {given.azp_adj, "azp_adj"}},
+                 {{y, "y"}});
+    const Sharing unblocked = !integers && on.scaled(in_blocks).has_tensor_scales() ? Sharing::tensor : Sharing::row;
+    ops::multiply(
+        {.operation = plan::Operation::scaled_mm,
+         .weight = plan::unpacked_weight(in_blocks ? Sharing::block : unblocked, on.w.rows, on.w.cols,
+                                         integers ? Codes::int8 : Codes::e4m3),
+         .dtype = dtype,
+         .options = {.forced = plan::parse_schedule(given.schedule),
+                     .a8 = integers ? plan::A8::integers : plan::fp8_of(in_blocks, given.fast_accumulation != 0),
+                     .bias = given.bias != nullptr,
+                     .f32_output = y->dtype == BITMILL_F32}},
+        on);
   });
 }

@@ -62,7 +62,7 @@ tune::Product read_tunable(const bitmill_problem& given, size_t index, const bit
   }
   const bool is_scaled = problem.operation == plan::Operation::scaled_mm;
   const bool tries_cublaslt = options.no_cublaslt == 0 && given.invariant == 0 && !problem.has_experts() &&
-                              (is_scaled || problem.dtype != BITMILL_F16);
+                              (is_scaled ? !problem.options.has_integers() : problem.dtype != BITMILL_F16);
   return {index, problem_at, tries_cublaslt ? (is_scaled ? 1 : kLeastMToCopy) : INT64_MAX};
 }
 

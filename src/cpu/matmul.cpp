@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -155,6 +156,18 @@ void find_codes(const bitmill_matrix& w, int64_t row, int64_t col, IntervalCodes
   }
 }
 
+// The compiler turns these loops into integer dot products.
+void multiply_integer_interval(const ScaledInterval& interval) {
+  std::array<int16_t, kIntervalCols> x;
+  for (size_t token = 0; token < interval.totals.size(); ++token) {
+    std::copy_n(interval.x + token * kIntervalCols, kIntervalCols, x.begin());
+    for (int row = 0; row < kPanelRows; ++row) {
+      const auto* codes = reinterpret_cast<const int8_t*>(interval.codes + row * interval.row_stride);
+      interval.totals[token][row] += std::inner_product(x.begin(), x.end(), codes, 0);
+    }
+  }
+}
+
 struct ScaledProduct : ScaledOperands {
   int64_t intervals = cdiv(a.cols, kIntervalCols);
 
@@ -184,7 +197,17 @@ struct ScaledProduct : ScaledOperands {
       }
       ScaledInterval interval{nullptr, 0, values_of(slab, first, index), scales.data(), totals};
       find_codes(w, row, index * kIntervalCols, copy, interval);
-      kernel().multiply_interval(interval);
+      (a.dtype == BITMILL_I8 ? multiply_integer_interval : kernel().multiply_interval)(interval);
+    }
+    if (w_sums.data != nullptr) take_off_zero_points(slab.first + first, row, totals);
+  }
+
+  void take_off_zero_points(int64_t first_token, int64_t first_row, std::span<PanelTotals> totals) const {
+    for (int64_t token = 0; token < std::ssize(totals); ++token) {
+      const double zero = a_zeros.data == nullptr ? 1 : *element<int32_t>(a_zeros, first_token + token, 0);
+      for (int64_t row = first_row; row < std::min(first_row + kPanelRows, w.rows); ++row) {
+        totals[token][row - first_row] -= zero * *element<int32_t>(w_sums, row, 0);
+      }
     }
   }
 

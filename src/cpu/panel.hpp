@@ -28,7 +28,7 @@ struct PanelProduct {
   std::span<PanelTotals> totals;  // one per token; the kernel adds to them
 };
 
-// scaled_mm's unit is one interval of a panel of unpacked E4M3 rows, whose products are exact in FP32.
+// scaled_mm's unit is one interval of a panel of unpacked 8-bit rows, whose products are exact in FP32.
 struct ScaledInterval {
   const uint8_t* codes;  // kPanelRows rows of kIntervalCols
   int64_t row_stride;

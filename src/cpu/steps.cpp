@@ -28,16 +28,17 @@ void gather_as(const bitmill_matrix& x, std::span<const int32_t> map, const bitm
   });
 }
 
-float scale_for(std::span<const float> values) {
+float scale_for(std::span<const float> values, bool integers) {
   int32_t largest = 0;
   for (const float& value : values) largest = std::max(largest, std::bit_cast<int32_t>(value) & 0x7fffffff);
-  return activation_scale(largest);
+  return activation_scale(largest, integers);
 }
 
-void store_codes(std::span<const float> values, float scale, uint8_t* to, int64_t stride) {
+void store_codes(std::span<const float> values, float scale, bool integers, uint8_t* to, int64_t stride) {
   const float inverse = 1 / scale;
   std::array<uint8_t, kBlockSide> codes;  // a loop that writes to a known place vectorises
-  for (size_t i = 0; i < values.size(); ++i) codes[i] = to_e4m3(values[i] * inverse);
+  for (size_t i = 0; i < values.size() && integers; ++i) codes[i] = to_int8(values[i] * inverse);
+  for (size_t i = 0; i < values.size() && !integers; ++i) codes[i] = to_e4m3(values[i] * inverse);
   for (size_t i = 0; i < values.size(); ++i) to[i * stride] = codes[i];
 }
 
@@ -62,17 +63,18 @@ void gather(const bitmill_matrix& x, std::span<const int32_t> map, const bitmill
 
 void quantize_activations(const QuantizeOperands& operands) {
   const int64_t k = operands.x.cols;
+  const bool integers = operands.codes.dtype == BITMILL_I8;
   for_each_index(operands.x.rows, cdiv(kTaskValues, k + 1), [&](int64_t token) {
     const std::vector<float> row = row_of(&operands.x, token, k);
     auto* scale = element<float>(operands.scales, operands.kind == ActivationScales::given ? 0 : token, 0);
-    if (operands.kind == ActivationScales::per_token) *scale = scale_for(row);
+    if (operands.kind == ActivationScales::per_token) *scale = scale_for(row, integers);
     for (int64_t col = 0; col < k; col += kBlockSide) {
       const auto values = std::span(row).subspan(col, std::min<int64_t>(kBlockSide, k - col));
       if (operands.kind == ActivationScales::per_group) {
         scale = element<float>(operands.scales, token, col / kBlockSide);
-        *scale = scale_for(values);
+        *scale = scale_for(values, integers);
       }
-      store_codes(values, *scale, element<uint8_t>(operands.codes, token, col), operands.codes.col_stride);
+      store_codes(values, *scale, integers, element<uint8_t>(operands.codes, token, col), operands.codes.col_stride);
     }
   });
 }

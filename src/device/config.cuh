@@ -23,7 +23,7 @@ struct PackedConfig {
   static constexpr bool kHeavy = kDecoders[Index].is_heavy();
   static constexpr bool kHasScales = kScaling != Scaling::none;
   static constexpr bool kFixedScales = kDecoders[Index].scales.has_value();
-  static constexpr bool kF16Scales = kDecoders[Index].scales == Scales::f16;
+  static constexpr Scales kScales = kDecoders[Index].scales.value_or(Scales::none);
   static constexpr int kRows = Rows, kTokens = Tokens;
   using Number = NumberOf<Type>;
 

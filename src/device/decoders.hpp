@@ -1,6 +1,7 @@
 // The ways to turn packed bytes into products. Every family on packed weights is compiled for each of them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -25,6 +26,7 @@ struct Decoder {
   Scaling scaling;
   Zeros zeros;
   std::optional<Scales> scales = {};  // unless fixed here, the type of float scales is a run-time value
+  bool is_extra = false;              // only the dense wgmma kernels have it, which gain the most from a fixed type
 
   [[nodiscard]] constexpr bool is_heavy() const { return zeros == Zeros::fractional || scaling == Scaling::any_group; }
   // The compiler works on several such groups at once, and each has accumulators of its own.
@@ -38,6 +40,7 @@ struct Decoder {
   [[nodiscard]] constexpr bool decodes(const Layout& layout) const {
     const Format& format = layout.format;
     if (codes != format.codes || zeros != format.zeros || scales.value_or(format.scales) != format.scales) return false;
+    if (is_extra && layout.groups == 1) return false;  // such a scale goes onto the accumulators
     if (scaling == Scaling::per_32) return layout.group == 32 || layout.group == 64;
     return scaling != Scaling::per_tile || layout.group % tile_cols(codes) == 0;
   }
@@ -70,6 +73,13 @@ inline constexpr std::array kDecoders = {
     Decoder{Codes::e2m1, Scaling::mxfp4, Zeros::none, Scales::e8m0},
     Decoder{Codes::bf16, Scaling::none, Zeros::none},
     Decoder{Codes::f16, Scaling::none, Zeros::none},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::f16, true},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::bf16, true},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::f16, true},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::bf16, true},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::f16, true},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::bf16, true},
+    Decoder{Codes::e4m3, Scaling::per_tile, Zeros::none, Scales::f32, true},
 };
 
 // The index in kDecoders of a weight's decoder. Every format has one.
@@ -79,10 +89,17 @@ constexpr int decoder_of(const Layout& layout) {
   return index;
 }
 
+// The same, where an extra one comes first.
+constexpr int best_decoder_of(const Layout& layout) {
+  const auto* extra =
+      std::ranges::find_if(kDecoders, [&](const Decoder& it) { return it.is_extra && it.decodes(layout); });
+  return extra != kDecoders.end() ? static_cast<int>(extra - kDecoders.begin()) : decoder_of(layout);
+}
+
 // Calls add(decoder, activations) for each pair that has kernels.
 template <class Add>
-constexpr void for_each_decoder(const Add& add) {
-  for (size_t index = 0; index < kDecoders.size(); ++index) {
+constexpr void for_each_decoder(const Add& add, bool with_extras = false) {
+  for (size_t index = 0; index < kDecoders.size() && (with_extras || !kDecoders[index].is_extra); ++index) {
     for (const Activations activations : kActivations) {
       if (kDecoders[index].takes(activations)) add(static_cast<int>(index), activations);
     }

@@ -124,6 +124,14 @@ BITMILL_DEVICE void load_biases(ptx::Array<uint16_t, 2>& biases, const Bias& bia
   for (uint32_t i = 0; i < 2; ++i) biases[i] = ptx::load_global(bias.at(std::min(row + 8 * i, n - 1)));
 }
 
+// The factors of ZeroPoints. They must have sums.
+BITMILL_DEVICE float zero_of_token(const ZeroPoints& zeros, uint32_t token) {
+  return zeros.tokens.data == nullptr ? 1 : static_cast<float>(ptx::load_global(zeros.tokens.at(token, 0)));
+}
+BITMILL_DEVICE float sum_of_row(const ZeroPoints& zeros, uint32_t row) {
+  return static_cast<float>(ptx::load_global(zeros.sums.at(row, 0)));
+}
+
 // A plain sum could be contracted with the gate's last product in one kernel and not in another, and an invariant
 // call needs the same bits from both.
 BITMILL_DEVICE float add_residual(float value, float residual) { return ptx::multiply_add(residual, 1, value); }

@@ -76,8 +76,12 @@ class ScaleReader {
         const uint32_t exponent = ptx::load_shared<uint8_t>(scale_block + 2 * pair(r) + row);
         scales[row] = ptx::float_from_bits(std::max(exponent << 23, 1U << 22));  // byte 0 is the subnormal 2^-127
       }
+    } else if constexpr (C::kScales == Scales::f32) {
+      const Shared mine = scale_block + pair(r) * weight_.lane_bytes;
+      scales[0] = ptx::load_shared_float(mine);
+      scales[1] = ptx::load_shared_float(mine + weight_.next_row_bytes);
     } else if constexpr (C::kFixedScales) {
-      using Scale = std::conditional_t<C::kF16Scales, ptx::F16, ptx::Bf16>;
+      using Scale = std::conditional_t<C::kScales == Scales::f16, ptx::F16, ptx::Bf16>;
       const uint32_t both = load_scale_bits(scale_block, r);
       scales[0] = ptx::widen<Scale>(static_cast<uint16_t>(both));
       scales[1] = ptx::widen<Scale>(static_cast<uint16_t>(both >> 16));

@@ -64,6 +64,12 @@ struct Epilogue {
   [[nodiscard]] constexpr bool is_plain() const { return !y.f32 && gate == Gate::none && residual.data == nullptr; }
 };
 
+// The zero points of scaled_mm's INT8 a: a token's times a row's sum comes off their product.
+struct ZeroPoints {
+  Strided<const int32_t> tokens;  // null where the sums have been multiplied by the only one
+  Strided<const int32_t> sums;    // null where there are none
+};
+
 struct Norm {
   Matrix gamma;
   float one_over_k, epsilon;

@@ -79,6 +79,25 @@ kernels::ScaleUse scale_use(const Problem& problem) {
   return too_long ? kernels::ScaleUse::two_terms : kernels::ScaleUse::one_term;
 }
 
+std::optional<kernels::ByteWeights> byte_weights_of(const Problem& problem) {
+  const Options& options = problem.options;
+  if (problem.operation == Operation::scaled_mm) return {{kernels::ByteSource::unpacked, options.has_integers()}};
+  if (options.a8 == A8::grouped && problem.layout().format.codes != Codes::e4m3) return std::nullopt;
+  return kernels::packed_byte_weights(problem.layout(), options.has_integers());
+}
+
+bool lacks_byte_route(Checks& checks, const Problem& problem) {
+  return checks.fail(!problem.quantizes() || problem.options.forced.fp8 == 0,
+                     "fp8=1 and pair=1 are for 8-bit activations, with fp8=1; leave them out") ||
+         checks.fail(!byte_weights_of(problem),
+                     "8-bit tensor cores need an FP4 weight, or one whose groups are multiples of 128. Only INT4 may "
+                     "have zero points, which must be whole, and only FP8 weights take scales per 128 of x; use fp8=0");
+}
+
+kernels::ZeroPoints zero_points_of(const Operands& on) {
+  return {strided<const int32_t>(on.x_zeros), strided<const int32_t>(on.w_sums)};
+}
+
 kernels::Norm norm_of(const Options& options, const Operands& on) {
   if (!options.norm) return {};
   return {matrix_of(*on.gamma), 1.0F / static_cast<float>(on.x.cols), on.epsilon};

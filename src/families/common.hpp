@@ -1,12 +1,14 @@
 // What the families' host code shares: values to try, occupancy, the kernels' views of tensors, and launching.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 
 #include "base/integers.hpp"
 #include "cuda/gpu.hpp"
+#include "device/byte_weights.hpp"
 #include "device/decoders.hpp"
 #include "device/weight_params.hpp"
 #include "plan/family.hpp"
@@ -53,6 +55,12 @@ inline bool lacks_cluster(Checks& checks, const Device& device, int blocks) {
                      " blocks, and this GPU allows ", device.max_cluster, "; lower k_blocks");
 }
 
+// The problem's second factor as 8-bit tensor cores take it, if they can.
+std::optional<kernels::ByteWeights> byte_weights_of(const Problem& problem);
+
+// Fails a check if a packed weight cannot meet the problem's x on 8-bit tensor cores.
+bool lacks_byte_route(Checks& checks, const Problem& problem);
+
 // The stride of a dimension of one element may be anything, and must not overflow in a kernel.
 template <class T>
 kernels::Strided<T> strided(const bitmill_matrix& matrix) {
@@ -77,6 +85,8 @@ bool suits_tma(const bitmill_matrix& matrix);
 
 kernels::WeightParams weight_params(const Layout& layout, const Operands& on);
 kernels::ScaleUse scale_use(const Problem& problem);
+
+kernels::ZeroPoints zero_points_of(const Operands& on);
 
 // These two include only the fusions that the options name.
 kernels::Norm norm_of(const Options& options, const Operands& on);

@@ -10,13 +10,14 @@ namespace bitmill::families {
 // NOLINTBEGIN(readability-redundant-declaration): only a unity build has seen a family's definition before.
 namespace stream { extern const plan::Family kFamily, kGroupedFamily; }
 namespace wgmma { extern const plan::Family kFamily, kGroupedFamily; }
-namespace w8a8_mma { extern const plan::Family kFamily; }
+namespace w8a8_mma { extern const plan::Family kFamily, kPackedFamily; }
 namespace w8a8_wgmma { extern const plan::Family kFamily, kPackedFamily, kGroupedFamily; }
 namespace cublaslt { extern const plan::Family kFamily, kPackedFamily; }
 // NOLINTEND(readability-redundant-declaration)
 
 constexpr std::array kAll = {
-    &stream::kFamily, &wgmma::kFamily, &w8a8_wgmma::kPackedFamily, &cublaslt::kPackedFamily,  // matmul
+    &stream::kFamily, &wgmma::kFamily, &w8a8_mma::kPackedFamily, &w8a8_wgmma::kPackedFamily,  // matmul
+    &cublaslt::kPackedFamily,
     &w8a8_mma::kFamily, &w8a8_wgmma::kFamily, &cublaslt::kFamily,                             // scaled_mm
     &stream::kGroupedFamily, &wgmma::kGroupedFamily, &w8a8_wgmma::kGroupedFamily,             // experts
 };

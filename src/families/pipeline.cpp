@@ -13,6 +13,7 @@ using kernels::WgmmaShape;
 using Visit = std::function<void(const Schedule&)>;
 
 constexpr int kLeastStages = 2;  // a stage is released only once the next one is in use
+constexpr uint32_t kAlignmentSlack = ptx::kTmaAlignment - kernels::kSharedLine;
 constexpr int kRasterGroupTokens = 1024;
 constexpr int64_t kMaxOutputTiles = int64_t{1} << 30;
 
@@ -28,9 +29,9 @@ uint32_t stage_bytes(const Pipeline& pipeline, const Schedule& schedule) {
       ptx::kTmaAlignment);
 }
 
-uint32_t bytes_outside_ring(const Schedule& schedule) {
-  return ptx::kTmaAlignment - kernels::kSharedLine + kernels::kPipelineBarrierBytes +
-         schedule.rows / kTileRows * kernels::kFragmentOutputBytes;
+uint32_t bytes_outside_ring(const Pipeline& pipeline, const Schedule& schedule) {
+  return kAlignmentSlack + kernels::kPipelineBarrierBytes + schedule.rows / kTileRows * kernels::kFragmentOutputBytes +
+         pipeline.table_bytes;
 }
 
 // A vector of padding spreads a column of y over the banks.
@@ -65,7 +66,7 @@ int64_t shared_room(const Device& device, int blocks) {
 
 // The deepest ring that fits this room, and is of use.
 int deepest_prefetch(const Pipeline& pipeline, const Schedule& schedule, int64_t room) {
-  const int64_t stages = (room - bytes_outside_ring(schedule)) / stage_bytes(pipeline, schedule);
+  const int64_t stages = (room - bytes_outside_ring(pipeline, schedule)) / stage_bytes(pipeline, schedule);
   const int64_t useful = schedule.k_blocks > 1 ? cdiv(pipeline.k_steps, schedule.k_blocks) : kernels::kMaxStages;
   return static_cast<int>(std::clamp<int64_t>(std::min(stages, useful), kLeastStages, kernels::kMaxStages)) - 1;
 }
@@ -195,7 +196,7 @@ bool Pipeline::lay_out(const Schedule& schedule, Geometry& geometry, Checks& che
   geometry.steps = static_cast<int>(cdiv(k_steps, schedule.k_blocks));
   geometry.stages = schedule.prefetch + 1;
   geometry.stage_bytes = stage_bytes(*this, schedule);
-  geometry.shared_bytes = ring_bytes(schedule, geometry) + bytes_outside_ring(schedule);
+  geometry.shared_bytes = ring_bytes(schedule, geometry) + bytes_outside_ring(*this, schedule);
   if (lacks_shared_memory(checks, *device, geometry.shared_bytes, "prefetch, rows or tokens")) return false;
   geometry.blocks_per_sm =
       std::min(blocks_in_registers(*shape, schedule), blocks_in_shared_memory(*device, geometry.shared_bytes));
@@ -236,17 +237,9 @@ kernels::PipelineWork Pipeline::work(const Schedule& schedule, const Geometry& g
   work.stage_bytes = geometry.stage_bytes;
   work.ring_bytes = ring_bytes(schedule, geometry);
   work.inbox_bytes = inbox_bytes(schedule);
+  work.table_offset = geometry.shared_bytes - kAlignmentSlack - work.ring_bytes - table_bytes;
   work.buffer_pitch = geometry.buffers_epilogue ? epilogue_pitch(*this, schedule) : 0;
   return work;
-}
-
-bool lacks_fp8_route(Checks& checks, const Problem& problem) {
-  const Schedule& forced = problem.options.forced;
-  const Layout& layout = problem.layout();
-  return checks.fail(!problem.quantizes() || forced.tile == 0 || forced.fp8 == 0,
-                     "fp8=1 and pair=1 are for FP8 activations, with tile=1 and fp8=1; leave them out") ||
-         checks.fail(layout.groups > 1 && layout.group % kBlockSide != 0,
-                     "FP8 tensor cores need a weight whose groups are multiples of 128; use fp8=0");
 }
 
 kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work) {

@@ -18,6 +18,7 @@ struct Pipeline {
   std::span<const kernels::WgmmaShape> shapes;
   int token_bytes, panel_bytes;  // in a stage
   int other_bytes = 0;
+  int table_bytes = 0;         // of the decoder
   bool swap_ab = false;        // m and n have changed places, and so have a schedule's tokens and rows
   bool is_w8a8 = false;        // only that kernel has multicast and an epilogue buffer
   const char* size_hint = "";  // ends a refusal of tokens or rows
@@ -34,9 +35,6 @@ struct Pipeline {
   // The result has no tensors yet.
   [[nodiscard]] kernels::PipelineWork work(const Schedule& schedule, const Geometry& geometry) const;
 };
-
-// Fails a check if a packed weight cannot meet the problem's x on FP8 tensor cores.
-bool lacks_fp8_route(Checks& checks, const Problem& problem);
 
 kernels::Launch launch_of(kernels::Kernel kernel, const Geometry& geometry, const kernels::PipelineWork& work);
 

@@ -87,7 +87,11 @@ BITMILL_PORTABLE uint16_t to_bf16(double value) {
   return std::isnan(value) ? 0x7FC0 : SmallFloat<8, 7>::encode(value, 0x7F80);
 }
 
-// These two saturate.
+// These three saturate. INT8 has no NaN, and gives 0 for it.
+inline uint8_t to_int8(float value) {
+  constexpr float kRounder = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
+  return std::isnan(value) ? 0 : std::bit_cast<uint32_t>(std::clamp(value, -128.0F, 127.0F) + kRounder) & 0xFF;
+}
 BITMILL_PORTABLE uint8_t to_e4m3(double value) {
   return std::isnan(value) ? 0x7F : SmallFloat<4, 3>::encode(value, 0x7E);
 }

@@ -51,13 +51,20 @@ class PlanMaker {
     return steps_.emplace_back(std::move(step));
   }
 
+  [[nodiscard]] bool quantizer_normalizes() const {
+    return problem_.options.norm && problem_.quantizes() && !problem_.weight.gathers() &&
+           problem_.weight.k() <= steps::kMostNormalizedCols;
+  }
+
   // An invariant call keeps its kernel whatever x's alignment, so it may have to copy x for TMA.
   void prepare_x(const Candidate& chosen) {
     const Storage& weight = problem_.weight;
-    const bool copies = problem_.options.invariant && chosen.family->persistent && !problem_.aligned &&
-                        !weight.gathers() && !problem_.quantizes();
-    if (problem_.options.norm || copies)
-      x_ = add(steps::normalize(problem_), 0, problem_.m, x_, workspace_.normalized()).y;
+    const bool must_copy = problem_.options.invariant && chosen.family->persistent && !problem_.aligned &&
+                           !weight.gathers() && !problem_.quantizes();
+    if (problem_.options.norm ? !quantizer_normalizes() : must_copy || problem_.copies_x) {
+      const Step step = problem_.options.norm ? steps::normalize(problem_) : steps::copy(problem_);
+      x_ = add(step, 0, problem_.m, x_, workspace_.normalized()).y;
+    }
     if (weight.gathers())
       x_ = add(steps::gather(problem_, x_ || problem_.aligned), 0, problem_.m, x_, workspace_.gathered()).y;
   }
@@ -82,8 +89,9 @@ class PlanMaker {
     if (problem.quantizes()) {
       const ActivationScales kind = problem.options.x_scales;
       const auto form = candidate.family->takes_codes ? ActivationForm::codes_for_packed : ActivationForm::values;
-      Step& step = add(steps::quantize(m, problem.layout().k, problem.dtype, kind, form), first, m, x,
-                       workspace_.quantized(m, form));
+      Step& step = add(steps::quantize({m, problem.layout().k, problem.dtype, problem.options.x_codes(), kind, form,
+                                        quantizer_normalizes()}),
+                       first, m, x, workspace_.quantized(m, form));
       if (kind != ActivationScales::given) step.x_scales = x_scales = workspace_.quantized_scales(m);
       x = step.y;
     }

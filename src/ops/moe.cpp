@@ -3,8 +3,8 @@
 //   x --> (router --> logits --> route) --> ids --> (sort) --> up --> inner, in x's type --> down
 //                                                                y <-- combine <-- ---- a row for each pair <-----'
 //
-// Few tokens get from x to their ids in one launch. With FP8 activations, a step before each product quantizes what it
-// reads.
+// Few tokens get from x to their ids in one launch. With 8-bit activations, a step before each product quantizes what
+// it reads.
 #include "ops/moe.hpp"
 
 #include <algorithm>
@@ -36,7 +36,7 @@ struct ProductPlan {
     if (!problem.quantizes()) return;
     if (chosen.family->takes_codes) form = ActivationForm::codes_for_packed;
     const int64_t rows = problem.experts.is_up ? problem.m : problem.pairs();
-    quantize = steps::quantize(rows, problem.weight.k(), problem.dtype, scales, form);
+    quantize = steps::quantize({rows, problem.weight.k(), problem.dtype, problem.options.x_codes(), scales, form});
   }
 
   [[nodiscard]] bool is_on_wgmma() const { return multiply.schedule.tile == 1; }
@@ -168,7 +168,7 @@ class Batch {
   void run_product(const ProductPlan& plan, MoeWorkspace::Quantized room, const bitmill_matrix& y) {
     if (plan.quantize) {
       if (plan.form != ActivationForm::values) {
-        room.values.dtype = BITMILL_E4M3;
+        room.values.dtype = call_.options.up.x_codes();
         room.values.cols = room.values.row_stride;
       }
       if (plan.scales == ActivationScales::per_token) room.scales.cols = 1;

@@ -51,11 +51,12 @@ std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t col
 }
 
 // The quantizer sees values of the call's type, as on a GPU, since another rounding before it could pick other codes.
-void round_to_fp8(const bitmill_matrix& x, bitmill_dtype dtype, ActivationScales kind) {
+void round_to_codes(const bitmill_matrix& x, bitmill_dtype dtype, const plan::Options& options) {
+  const ActivationScales kind = options.x_scales;
   const Buffer narrowed(BITMILL_CPU, x.rows * x.cols * dtype_bytes(dtype)), codes(BITMILL_CPU, x.rows * x.cols);
   const Floats scales(x.rows, kind == ActivationScales::per_group ? cdiv(x.cols, kBlockSide) : 1);
   const QuantizeOperands operands{row_major(narrowed.data(), dtype, BITMILL_CPU, x.rows, x.cols),
-                                  row_major(codes.data(), BITMILL_E4M3, BITMILL_CPU, x.rows, x.cols), kind,
+                                  row_major(codes.data(), options.x_codes(), BITMILL_CPU, x.rows, x.cols), kind,
                                   scales.view()};
   cpu::for_each_index(x.rows, cdiv(cpu::kTaskValues, x.cols), [&](int64_t row) {
     const std::vector<float> values = row_of(&x, row, x.cols);
@@ -68,7 +69,7 @@ void round_to_fp8(const bitmill_matrix& x, bitmill_dtype dtype, ActivationScales
 // It may change x.
 Floats product_of(Floats& x, const Stack& stack, int64_t expert, bitmill_dtype dtype, const plan::Options& options) {
   const int64_t m = x.view().rows;
-  if (options.fp8 != plan::Fp8::none) round_to_fp8(x.view(), dtype, options.x_scales);
+  if (options.a8 != plan::A8::none) round_to_codes(x.view(), dtype, options);
   Floats y(m, stack.weight.layout.n);
   multiply_on_cpu({.weight = stack.weight, .m = m, .dtype = BITMILL_F32},
                   {.x = x.view(), .y = y.view(), .packed = stack.of(expert)});

@@ -32,7 +32,7 @@ class MoeWorkspace {
     normalized = take(options.dtype, options.norm ? batch : 0, experts.up.weight.k());
     inners = take(options.dtype, pairs, inner);
     partials = take(BITMILL_F32, pairs, n);
-    if (options.up.fp8 == plan::Fp8::none) return;
+    if (options.up.a8 == plan::A8::none) return;
     quantized_x = take_quantized(options.dtype, batch, experts.up.weight.k());
     quantized_inners = take_quantized(options.dtype, pairs, inner);
   }

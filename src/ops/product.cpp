@@ -47,16 +47,15 @@ void check_workspace(const Operands& on, size_t used) {
 void describe_tensors(Problem& problem, const Operands& on) {
   using families::suits_tma;
   problem.device = &gpu::describe(on.device());
-  const size_t staged = plan::Workspace(problem).staged_bytes();
+  problem.aligned = suits_tma(on.x);
+  if (problem.operation == Operation::scaled_mm) {
+    problem.aligned = problem.aligned && suits_tma(on.w) && on.x.cols > 0 && on.x.cols % kernels::kVectorBytes == 0;
+  }
+  const size_t staged = plan::share_workspace(problem, on.workspace_bytes);
   if (on.workspace_bytes < staged) {
     reject("the workspace's size is ", on.workspace_bytes, ", and this weight and these options need ", staged,
            " bytes for this x; size the workspace with bitmill_matmul_workspace_bytes, or in Python with "
            "bitmill.workspace_bytes");
-  }
-  problem.scratch_bytes = on.workspace_bytes - staged;
-  problem.aligned = suits_tma(on.x);
-  if (problem.operation == Operation::scaled_mm) {
-    problem.aligned = problem.aligned && suits_tma(on.w) && on.x.cols > 0 && on.x.cols % kernels::kVectorBytes == 0;
   }
   problem.gamma_aligned = problem.options.norm && families::matrix_of(*on.gamma).vector_cols == on.gamma->cols;
   problem.cublaslt =
@@ -136,7 +135,8 @@ void quantize_activations(const QuantizeOperands& operands, bool pdl, void* stre
   if (x.rows == 0 || (x.cols == 0 && operands.kind != ActivationScales::per_token)) return;
   if (x.device == BITMILL_CPU) return cpu::quantize_activations(operands);
   load_unpacked_kernels(x.device);
-  const plan::Step step = steps::quantize(x.rows, x.cols, x.dtype, operands.kind, operands.form);
+  const plan::Step step =
+      steps::quantize({x.rows, x.cols, x.dtype, operands.codes.dtype, operands.kind, operands.form});
   step.start(step.launch, {.x = x,
                            .y = operands.codes,
                            .x_scales = operands.scales,
@@ -148,6 +148,8 @@ size_t workspace_bytes(Problem problem, int device) {
   if (device == BITMILL_CPU || problem.operation == Operation::scaled_mm) return 0;
   problem.device = &gpu::describe(device);
   problem.cublaslt = families::cublaslt::state_on(device);
+  problem.aligned = problem.aligned && problem.weight.k() % kernels::kVectorCols == 0;
+  problem.copies_x = problem.gains_by_copy();
   if (select::may_take_cublaslt(problem)) problem.options.forced.cublaslt = 1;
   return plan::Workspace(problem).staged_bytes() + plan::most_scratch(problem);
 }

@@ -31,7 +31,7 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
   Interruptible interruptible;
   const plan::Options& options = problem.options;
   if (problem.operation == plan::Operation::scaled_mm)
-    return cpu::scaled_mm(operands.scaled(options.fp8 == plan::Fp8::grouped));
+    return cpu::scaled_mm(operands.scaled(options.a8 == plan::A8::grouped));
   const Storage& weight = problem.weight;
   const Layout& layout = weight.layout;
   const std::byte* packed = operands.packed.data();
@@ -54,7 +54,7 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
       const ActivationScales kind = options.x_scales;
       if (kind != ActivationScales::given)
         on.x_scales = scales(BITMILL_F32, m, kind == ActivationScales::per_group ? cdiv(layout.k, kBlockSide) : 1);
-      const QuantizeOperands quantized{on.x, codes(BITMILL_E4M3, m, layout.k), kind, on.x_scales};
+      const QuantizeOperands quantized{on.x, codes(options.x_codes(), m, layout.k), kind, on.x_scales};
       cpu::quantize_activations(quantized);
       on.x = rounded(BITMILL_F32, m, layout.k);
       cpu::dequantize_activations(quantized, on.x);

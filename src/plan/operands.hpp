@@ -32,6 +32,7 @@ struct Operands {
   bitmill_matrix x_scales{};            // of FP8 codes, with a row for each token
   std::span<const std::byte> packed{};  // matmul's weight
   bitmill_matrix w{}, w_scales{};       // scaled_mm's, as in ScaledOperands
+  bitmill_matrix x_zeros{}, w_sums{};
   const bitmill_matrix* bias = nullptr;
   const bitmill_matrix* gamma = nullptr;
   float epsilon = 0;
@@ -51,13 +52,13 @@ struct Operands {
   // The same for `count` tokens from `first` on.
   [[nodiscard]] Operands some_tokens(int64_t first, int64_t count) const {
     Operands some = *this;
-    for (bitmill_matrix* matrix : {&some.x, &some.y, &some.x_scales, &some.residual}) {
+    for (bitmill_matrix* matrix : {&some.x, &some.y, &some.x_scales, &some.x_zeros, &some.residual}) {
       if (matrix->rows > 0) *matrix = some_rows(*matrix, first, count);
     }
     return some;
   }
   [[nodiscard]] ScaledOperands scaled(bool block_scales) const {
-    return {x, w, block_scales, x_scales, w_scales, bias, y};
+    return {x, w, block_scales, x_scales, w_scales, x_zeros, w_sums, bias, y};
   }
 };
 

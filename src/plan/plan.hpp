@@ -1,9 +1,10 @@
 // A call as a list of launches, and where the tensors between them lie in the workspace.
 //
-//   x --> normalize --> gather --> quantize --> multiply --> finish --> y
-//                                  '--- body, then remainder ---'
+//   x --> normalize or copy --> gather --> quantize --> multiply --> finish --> y
+//                                          '--- body, then remainder ---'
 //
-// A plan has only the steps that its call needs, and the product's kernel may do the first and the last itself.
+// A plan has only the steps that its call needs, and the quantizer or the product may do the norm itself.
+// The product may do the finish too.
 #pragma once
 
 #include <cstddef>
@@ -50,6 +51,9 @@ class Workspace {
   const Problem& problem_;
   size_t gathered_, quantized_, product_, scratch_;
 };
+
+// Gives the problem a copy of x if that pays and fits, and the rest as scratch. Returns the least that it needs.
+size_t share_workspace(Problem& problem, size_t bytes);
 
 struct Step {
   kernels::Launch launch;

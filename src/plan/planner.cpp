@@ -46,7 +46,8 @@ bool weigh_family(const Problem& problem, const Family& family, Search search, C
   // The network takes longer than the formulas, so a quick search shows it only their favourites.
   constexpr double kHopeless = 1.3;
   const size_t favourites_seen = family.persistent ? 10 : (is_decoding(problem) ? 192 : 32);
-  const bool is_corrected = family.learned && problem.device->has_wgmma && !problem.layout().format.is_dense();
+  const bool is_corrected = family.learned && problem.device->has_wgmma && !problem.layout().format.is_dense() &&
+                            !(problem.operation == Operation::scaled_mm && problem.options.has_integers());
   Cheapest shortlist(search == Search::whole ? kAll : favourites_seen);
   bool found = false;
   Candidate candidate;
@@ -174,7 +175,7 @@ Problem representative(const Problem& problem) {
                .m = rounded_tokens(problem),
                .dtype = problem.dtype,
                .device = problem.device,
-               .options = {.forced = options.forced, .fp8 = options.fp8, .invariant = options.invariant},
+               .options = {.forced = options.forced, .a8 = options.a8, .invariant = options.invariant},
                .aligned = problem.feeds_tma(),
                .cublaslt = problem.cublaslt,
                .experts = problem.experts};

@@ -29,20 +29,21 @@ struct Experts {
   bool operator==(const Experts&) const = default;
 };
 
-// Whether x is FP8, and if so when FP8 tensor cores would promote their accumulators to FP32.
-enum class Fp8 : uint8_t {
+// Whether x has 8 bits, and if so how 8-bit tensor cores would sum it.
+enum class A8 : uint8_t {
   none,
-  promoted,  // every 128 of K
-  fast,      // never
-  grouped,   // every 128 of K, with that group's scales
+  promoted,  // FP8, whose sums are promoted to FP32 every 128 of K
+  fast,      // or never
+  grouped,   // or every 128 of K, for which x has a scale
+  integers,  // INT8
 };
 
-constexpr Fp8 fp8_of(bool grouped, bool fast) { return grouped ? Fp8::grouped : (fast ? Fp8::fast : Fp8::promoted); }
+constexpr A8 fp8_of(bool grouped, bool fast) { return grouped ? A8::grouped : (fast ? A8::fast : A8::promoted); }
 
 // What a caller asks for beside the tensors.
 struct Options {
   Schedule forced{};
-  Fp8 fp8 = Fp8::none;
+  A8 a8 = A8::none;
   ActivationScales x_scales = ActivationScales::per_token;  // where matmul quantizes x
   bool invariant = false;                                   // a token's bits are the same for every M
   bool norm = false;
@@ -52,6 +53,8 @@ struct Options {
   bool bias = false;
   bool f32_output = false;
 
+  [[nodiscard]] bool has_integers() const { return a8 == A8::integers; }
+  [[nodiscard]] bitmill_dtype x_codes() const { return has_integers() ? BITMILL_I8 : BITMILL_E4M3; }
   [[nodiscard]] Activation activation() const { return {gate, gate != Gate::none, gate_limit}; }
   [[nodiscard]] bool finishes() const { return gate != Gate::none || residual; }
   // The products' kernels have no registers to spare for these gates, so they take a finish step on every route.
@@ -77,6 +80,7 @@ struct Problem {
   Options options{};
   size_t scratch_bytes = 0;    // what the staged tensors leave of the caller's workspace
   bool aligned = true;         // TMA can read the caller's x, and scaled_mm's weight
+  bool copies_x = false;       // it cannot, and the workspace has room for a copy
   bool gamma_aligned = false;  // the norm's weights are whole, aligned vectors
   Cublaslt cublaslt = Cublaslt::if_forced;
   Experts experts{};
@@ -84,12 +88,17 @@ struct Problem {
   [[nodiscard]] const Layout& layout() const { return weight.layout; }
   [[nodiscard]] bool has_experts() const { return operation == Operation::experts; }
   [[nodiscard]] int64_t pairs() const { return m * (experts.top_k + experts.shared); }
-  [[nodiscard]] bool quantizes() const { return operation != Operation::scaled_mm && options.fp8 != Fp8::none; }
+  [[nodiscard]] bool quantizes() const { return operation != Operation::scaled_mm && options.a8 != A8::none; }
 
   // Whether TMA can read what the product gets, since a copy of x in the workspace is always aligned.
   [[nodiscard]] bool feeds_tma() const {
     if (has_experts()) return aligned;
-    return aligned || options.norm || options.invariant || weight.gathers() || quantizes();
+    return aligned || copies_x || options.norm || options.invariant || weight.gathers() || quantizes();
+  }
+
+  // Up to 8 tokens, reading x where it lies costs less than a launch.
+  [[nodiscard]] bool gains_by_copy() const {
+    return operation == Operation::matmul && m > kernels::kTokenTile && !feeds_tma();
   }
 
   // Whether a plan may take cuBLASLt without being forced to. A weight's copy in fp16 could lose its small values.
@@ -116,8 +125,8 @@ inline Problem as_expert_product(Problem problem, const Experts& experts) {
 }
 
 // scaled_mm's second factor, which is not packed and may be empty. Its k-steps are 128 columns.
-inline Storage unpacked_weight(Sharing sharing, int64_t n, int64_t k) {
-  const Format format{Codes::e4m3, Scales::f32, Zeros::none, sharing, sharing == Sharing::block ? kBlockSide : 0};
+inline Storage unpacked_weight(Sharing sharing, int64_t n, int64_t k, Codes codes = Codes::e4m3) {
+  const Format format{codes, Scales::f32, Zeros::none, sharing, sharing == Sharing::block ? kBlockSide : 0};
   const auto bytes = static_cast<size_t>(n * k);
   return {{.format = format, .n = n, .k = k, .k_tiles = cdiv(k, kBlockSide), .group = k, .bytes = bytes}};
 }
@@ -129,8 +138,8 @@ inline Problem as_scaled_mm(Problem problem, bool fast_accumulation) {
   const bool blocks = has_block_scales(layout);
   const Sharing unblocked = layout.format.sharing == Sharing::tensor ? Sharing::tensor : Sharing::row;
   problem.operation = Operation::scaled_mm;
-  problem.weight = unpacked_weight(blocks ? Sharing::block : unblocked, layout.n, layout.k);
-  problem.options.fp8 = fp8_of(blocks, fast_accumulation);
+  problem.weight = unpacked_weight(blocks ? Sharing::block : unblocked, layout.n, layout.k, layout.format.codes);
+  problem.options.a8 = is_integer(layout.format.codes) ? A8::integers : fp8_of(blocks, fast_accumulation);
   problem.aligned = problem.aligned && layout.k % kTmaBytes == 0;
   return problem;
 }

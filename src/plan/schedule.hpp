@@ -24,7 +24,7 @@ struct Schedule {
 
   // These choose a route. Text leaves them out where they are 0, so text with all the keys above means that.
   int pair = kFree;      // 1: 2-CTA multicast, in which two blocks of a W8A8 wgmma kernel share their loads
-  int fp8 = kFree;       // 1: matmul's FP8 activations meet the packed weight on FP8 tensor cores
+  int fp8 = kFree;       // 1: matmul's FP8 or INT8 activations meet the packed weight on 8-bit tensor cores
   int cublaslt = kFree;  // 1: cuBLASLt multiplies, and no other key applies
   int body = kFree;      // the other keys are for this many tokens, and the planner chooses for the remainder
 

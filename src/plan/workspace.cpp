@@ -32,10 +32,12 @@ Staged Staged::some_rows(int64_t first, int64_t count) const {
   return {offset + first * row_stride * dtype_bytes(dtype), dtype, count, cols, row_stride, col_stride};
 }
 
-// An invariant call may have to copy x to align it, which takes the room of a normalized x.
+// A copy of x takes the room of a normalized one. An invariant call may need that wherever x lies.
 Workspace::Workspace(const Problem& problem)
     : problem_(problem),
-      gathered_(problem.options.norm || problem.options.invariant ? bytes_of(problem.m, problem.weight.k()) : 0),
+      gathered_(problem.options.norm || problem.options.invariant || problem.copies_x
+                    ? bytes_of(problem.m, problem.weight.k())
+                    : 0),
       quantized_(gathered_ + problem.m * problem.weight.map_cols() * sizeof(uint16_t)),
       product_(quantized_ + (problem.quantizes() ? quantized_bytes(problem.m, problem.layout().k) : 0)),
       scratch_(product_ + product_tokens(problem) * pitch(problem.layout().n) * sizeof(float)) {}
@@ -55,13 +57,24 @@ Staged Workspace::product() const {
 Staged Workspace::quantized(int64_t tokens, ActivationForm form) const {
   const int64_t k = problem_.layout().k;
   if (form == ActivationForm::values) return {quantized_, problem_.dtype, tokens, k, pitch(k)};
-  return {quantized_, BITMILL_E4M3, tokens, pitch(k), pitch(k)};
+  return {quantized_, problem_.options.x_codes(), tokens, pitch(k), pitch(k)};
 }
 
 Staged Workspace::quantized_scales(int64_t tokens) const {
   const int64_t k = problem_.layout().k;
   const int64_t groups = problem_.options.x_scales == ActivationScales::per_group ? cdiv(k, kBlockSide) : 1;
   return {quantized_ + bytes_of(tokens, k), BITMILL_F32, tokens, groups, 1, groups > 1 ? tokens : 0};
+}
+
+size_t share_workspace(Problem& problem, size_t bytes) {
+  problem.copies_x = false;
+  const size_t least = Workspace(problem).staged_bytes();
+  // A forced schedule that can read x where it lies may need the room for its partials.
+  const Schedule& forced = problem.options.forced;
+  const bool may_copy = forced.is_open() || forced.tile == 1;
+  problem.copies_x = may_copy && problem.gains_by_copy() && least + bytes_of(problem.m, problem.weight.k()) <= bytes;
+  problem.scratch_bytes = bytes - std::min(bytes, problem.copies_x ? Workspace(problem).staged_bytes() : least);
+  return least;
 }
 
 }  // namespace bitmill::plan

@@ -56,8 +56,8 @@ Rule int4_rule(const plan::Problem& problem) {
 }
 
 std::optional<Rule> scaled_mm_rule(const plan::Problem& problem) {
-  if (problem.device->capability != 90) return std::nullopt;
-  if (problem.options.fp8 == plan::Fp8::grouped) return Rule{2, {.tile = 1, .tokens = problem.m % 4 != 0 ? 16 : 128}};
+  if (problem.device->capability != 90 || problem.options.has_integers()) return std::nullopt;
+  if (problem.options.a8 == plan::A8::grouped) return Rule{2, {.tile = 1, .tokens = problem.m % 4 != 0 ? 16 : 128}};
   const int64_t n = problem.layout().n, k = problem.layout().k;
   const bool takes_library = problem.m >= 8192 && ((k >= 4096 && n >= 6144) || (k >= 7168 && n >= 5376));
   return Rule{1, {.cublaslt = takes_library ? 1 : plan::kFree}};

@@ -153,9 +153,9 @@ bool may_take_cublaslt(const plan::Problem& problem) {
   };
   if (problem.options.invariant || (!tables_may && std::ranges::none_of(known->overrides, names_it))) return false;
   // A caller who sizes a workspace says only whether x is quantized, and not how.
-  for (const plan::Fp8 fp8 : {plan::Fp8::promoted, plan::Fp8::fast, plan::Fp8::grouped}) {
+  for (const plan::A8 a8 : {plan::A8::promoted, plan::A8::fast, plan::A8::grouped, plan::A8::integers}) {
     plan::Problem variant = problem;
-    if (problem.quantizes()) variant.options.fp8 = fp8;
+    if (problem.quantizes()) variant.options.a8 = a8;
     const Key key = key_of(variant);
     for (const Override& override : known->overrides) {
       if (names_it(override) && override.matches(key.subject)) return true;

@@ -9,10 +9,10 @@
 namespace bitmill::select {
 namespace {
 
-using plan::Fp8;
+using plan::A8;
 
-// The first of kOperations are in the order of Fp8.
-constexpr size_t kScaledMm = 4, kInvariant = kOperations.size() - 1;
+// The first of kOperations are in the order of A8.
+constexpr size_t kScaledMm = 5, kInvariant = kOperations.size() - 1;
 constexpr std::string_view kMatmul = "matmul", kExpertsUp = "experts-up", kExpertsDown = "experts-down";
 
 std::string experts_operation(const plan::Experts& experts, std::string_view as_matmul) {
@@ -48,8 +48,8 @@ bool Subject::has_experts() const { return operation.starts_with(kExpertsUp) || 
 Subject subject_of(const plan::Problem& problem) {
   const plan::Options& options = problem.options;
   const Layout& layout = problem.layout();
-  size_t operation = options.invariant ? kInvariant : static_cast<size_t>(options.fp8);
-  if (problem.operation == plan::Operation::scaled_mm) operation = kScaledMm + (options.fp8 == Fp8::fast ? 1 : 0);
+  size_t operation = options.invariant ? kInvariant : static_cast<size_t>(options.a8);
+  if (problem.operation == plan::Operation::scaled_mm) operation = kScaledMm + (options.a8 == A8::fast ? 1 : 0);
   const char* name = kOperations.at(operation);
   return {problem.has_experts() ? experts_operation(problem.experts, name) : name, format_name(layout.format), layout.n,
           layout.k};
@@ -66,10 +66,10 @@ plan::Problem problem_of(const Subject& subject, int64_t m, const plan::Device& 
                         .m = m,
                         .dtype = plan::usual_dtype(format),
                         .device = &device,
-                        .options = {.fp8 = operation < kScaledMm ? static_cast<Fp8>(operation) : Fp8::none,
+                        .options = {.a8 = operation < kScaledMm ? static_cast<A8>(operation) : A8::none,
                                     .invariant = operation == kInvariant},
                         .scratch_bytes = SIZE_MAX};
-  if (problem.quantizes() && format.codes != Codes::e4m3) reject(subject.operation, " needs an FP8 weight");
+  if (problem.quantizes()) check_takes_codes(format, problem.options.x_codes());
   if (subject.has_experts()) return plan::as_expert_product(problem, experts);
   return operation < kScaledMm || operation == kInvariant ? problem
                                                           : plan::as_scaled_mm(problem, operation > kScaledMm);

@@ -9,10 +9,10 @@
 
 namespace bitmill::select {
 
-// FP8 activations come in one operation for each way of summing, since each has kernels of its own. Invariant
+// 8-bit activations come in one operation for each way of summing, since each has kernels of its own. Invariant
 // calls have one with any activations, as they never use those kernels.
-inline constexpr std::array kOperations = {"matmul",    "matmul-fp8",     "matmul-fp8-fast", "matmul-fp8-groups",
-                                           "scaled_mm", "scaled_mm-fast", "matmul-invariant"};
+inline constexpr std::array kOperations = {"matmul",      "matmul-fp8", "matmul-fp8-fast", "matmul-fp8-groups",
+                                           "matmul-int8", "scaled_mm",  "scaled_mm-fast",  "matmul-invariant"};
 
 // The texts are a file's, and may name what only another release has. The operation of a product of experts holds their
 // numbers, as in "experts-up-fp8/8-of-256/32-here/1-shared".

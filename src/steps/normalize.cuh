@@ -25,9 +25,18 @@ BITMILL_DEVICE float sum_in_warp(float value) {
   return value;
 }
 
+// The same for a block, through a word for each warp.
+BITMILL_DEVICE float sum_in_block(float value, uint32_t threads, ptx::Shared words) {
+  const uint32_t thread = ptx::thread_index().x, lane = thread % kWarpLanes;
+  value = sum_in_warp(value);
+  if (lane == 0) ptx::store_shared_float(words + thread / kWarpLanes * sizeof(float), value);
+  ptx::sync_block();
+  return sum_in_warp(lane < threads / kWarpLanes ? ptx::load_shared_float(words + lane * sizeof(float)) : 0);
+}
+
 template <class Number>
 BITMILL_DEVICE float find_norm_factor(const NormalizeParams& p, uint32_t token) {
-  const uint32_t thread = ptx::thread_index().x, lane = thread % kWarpLanes;
+  const uint32_t thread = ptx::thread_index().x;
   float squares = 0;
   for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {
     Floats x;
@@ -35,31 +44,23 @@ BITMILL_DEVICE float find_norm_factor(const NormalizeParams& p, uint32_t token) 
     BITMILL_UNROLL
     for (const float value : x) squares = ptx::multiply_add(value, value, squares);
   }
-  squares = sum_in_warp(squares);
-  if (lane == 0) ptx::store_shared_float(ptx::shared_start() + thread / kWarpLanes * sizeof(float), squares);
-  ptx::sync_block();
-  squares = lane < p.threads / kWarpLanes ? ptx::load_shared_float(ptx::shared_start() + lane * sizeof(float)) : 0;
-  return norm_factor(sum_in_warp(squares), p.norm.one_over_k, p.norm.epsilon);
+  return norm_factor(sum_in_block(squares, p.threads, ptx::shared_start()), p.norm.one_over_k, p.norm.epsilon);
 }
 
 template <class Number>
 BITMILL_KERNEL(kStepRegisters)
 void normalize_kernel(const NormalizeParams p) {
   const uint32_t token = ptx::block_index().x, thread = ptx::thread_index().x;
-  const bool normalizes = p.norm.gamma.data != nullptr;
   if (token == 0) prefetch_columns(p.norm.gamma, 0, p.k, thread, p.threads);
   wait_between_products(p.m);
 
-  const float factor = normalizes ? find_norm_factor<Number>(p, token) : 1;
+  const float factor = find_norm_factor<Number>(p, token);
   for (uint32_t col = thread * kVectorCols; col < p.k; col += p.threads * kVectorCols) {
-    Floats x;
+    Floats x, gamma;
     load_floats<Number>(x, of_16_bits(p.x), token, col, p.k);
-    if (normalizes) {
-      Floats gamma;
-      load_floats<Number>(gamma, of_16_bits(p.norm.gamma), 0, col, p.k);
-      BITMILL_UNROLL
-      for (uint32_t i = 0; i < kVectorCols; ++i) x[i] = x[i] * factor * gamma[i];
-    }
+    load_floats<Number>(gamma, of_16_bits(p.norm.gamma), 0, col, p.k);
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kVectorCols; ++i) x[i] = x[i] * factor * gamma[i];
     store_floats<Number>(x, of_16_bits(p.out), token, col, p.k);
   }
 }

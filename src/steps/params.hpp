@@ -11,10 +11,19 @@ constexpr int kStepRegisters = 64;
 
 struct NormalizeParams {
   Matrix x;
-  Norm norm;  // with no gamma, x is only copied
+  Norm norm;
   Matrix out;
   uint32_t m, k;
   uint32_t threads;
+};
+
+constexpr uint32_t kCopyThreads = 256;
+
+struct CopyParams {
+  Matrix x, out;
+  uint32_t m, k;
+  uint32_t tokens_log2;  // of a block
+  uint32_t pass_cols;    // what a token's blocks write in one pass
 };
 
 // A thread holds its part of the map for this many passes.
@@ -36,12 +45,14 @@ constexpr uint32_t kPieceCols = 16;  // one thread's 16 bytes of codes
 constexpr uint32_t kHeldPieces = 2;  // per thread, at a time
 
 // Which column of a piece lies at place i, in codes that a packed weight is to multiply.
-constexpr uint32_t packed_col(uint32_t i) { return i / 4 * 2 + i % 2 + i / 2 % 2 * 8; }
+constexpr uint32_t packed_col(uint32_t i) { return i / 4 * 2 + i % 2 * 8 + i / 2 % 2; }
 
 struct QuantizeParams {
   Rows<const uint16_t> x;
   Rows<uint8_t> codes;
   Strided<float> scales;
+  Rows<const uint16_t> gamma;  // null without a norm
+  float one_over_k, epsilon;
   uint32_t k;
   uint32_t threads;    // of a token in a block
   uint32_t tokens;     // of a block
@@ -49,6 +60,8 @@ struct QuantizeParams {
   ActivationScales kind;
   ActivationForm form;
 };
+
+struct QuantizeToInt8;  // tells those kernels from the ones for E4M3
 
 constexpr uint32_t kFinishThreads = 128;
 

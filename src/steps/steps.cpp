@@ -17,7 +17,11 @@ using kernels::kWarpLanes;
 constexpr int64_t kMaxWarps = 32, kMaxGridY = 65535;
 
 kernels::Kernel normalizer(bitmill_dtype dtype) { return typed_kernel<kernels::NormalizeParams>("normalize", dtype); }
-kernels::Kernel quantizer(bitmill_dtype dtype) { return typed_kernel<kernels::QuantizeParams>("quantize", dtype); }
+kernels::Kernel quantizer(bitmill_dtype dtype, bitmill_dtype codes) {
+  return codes == BITMILL_I8 ? typed_kernel<kernels::QuantizeToInt8>("quantize-int8", dtype)
+                             : typed_kernel<kernels::QuantizeParams>("quantize", dtype);
+}
+kernels::Kernel copier() { return kernel_of(kernels::Single<kernels::CopyParams>{}, "copy", kernels::kStepRegisters); }
 kernels::Kernel finisher(bitmill_dtype dtype) { return typed_kernel<kernels::FinishParams>("finish", dtype); }
 kernels::Kernel gatherer() {
   return kernel_of(kernels::Single<kernels::GatherParams>{}, "gather", kernels::kStepRegisters);
@@ -60,6 +64,26 @@ Step normalize(const Problem& problem) {
   });
 }
 
+// A plan does not know x's strides, so the step holds a launch for either order.
+Step copy(const Problem& problem) {
+  constexpr uint32_t kTransposedLog2 = 4;  // a sector's tokens
+  const uint32_t m = narrow(problem.m), k = narrow(problem.weight.k());
+  const auto launch_for = [=, kernel = copier()](uint32_t tokens_log2) {
+    const uint32_t block_cols = (kernels::kCopyThreads >> tokens_log2) * kVectorCols;
+    const uint32_t blocks = narrow(std::min<int64_t>(cdiv(k, block_cols), kMaxGridY));
+    const kernels::Launch launch{
+        .kernel = kernel, .grid = {cdiv(m, 1U << tokens_log2), blocks, 1}, .block = {kernels::kCopyThreads, 1, 1}};
+    return step_of(launch, [=](const Operands& on) {
+      return kernels::CopyParams{matrix_of(on.x), matrix_of(on.y), m, k, tokens_log2, blocks * block_cols};
+    });
+  };
+  const Step by_rows = launch_for(0), by_columns = launch_for(kTransposedLog2);
+  return {by_rows.launch, [=](const kernels::Launch& /*usual*/, const Operands& on) {
+            const Step& step = on.x.row_stride < on.x.col_stride ? by_columns : by_rows;
+            return step.start(step.launch, on);
+          }};
+}
+
 Step gather(const Problem& problem, bool aligned) {
   static_assert(kMapUnit == kVectorCols);
   const Storage& weight = problem.weight;
@@ -91,31 +115,37 @@ Step gather(const Problem& problem, bool aligned) {
   });
 }
 
-Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, ActivationForm form) {
+Step quantize(const Quantizing& what) {
+  const int64_t m = what.m, k = what.k;
   constexpr int64_t kSmallBlockWarps = 2;  // spreads a lone token over several SMs
   constexpr int64_t kWarpCols = int64_t{kWarpLanes} * kernels::kHeldPieces * kernels::kPieceCols;
-  const bool one_block = kind == ActivationScales::per_token;
+  const bool one_block = what.kind == ActivationScales::per_token || what.norm;
   const int64_t token_warps = std::max<int64_t>(cdiv(k, kWarpCols), 1);
   const int64_t warps = std::min(token_warps, one_block ? kMaxWarps : kSmallBlockWarps);
   const int64_t blocks = one_block ? 1 : std::min(cdiv(token_warps, warps), kMaxGridY);
-  const int64_t tokens = warps == 1 && m > 64 ? 4 : 1;  // a GPU starts blocks more slowly than one warp ends them
-  const kernels::Launch launch{.kernel = quantizer(dtype),
+  // A GPU starts blocks more slowly than one warp ends them.
+  const int64_t tokens = warps == 1 && m > 64 && !what.norm ? 4 : 1;
+  const kernels::Launch launch{.kernel = quantizer(what.dtype, what.codes),
                                .grid = {narrow(cdiv(m, tokens)), narrow(blocks), 1},
                                .block = {narrow(warps * kWarpLanes), narrow(tokens), 1},
-                               .shared_bytes = narrow(warps * kernels::kVectorBytes)};
+                               .shared_bytes = narrow(warps * (kernels::kVectorBytes + sizeof(float)))};
   return step_of(launch, [=](const Operands& on) {
     kernels::Rows<uint8_t> codes = rows_along_k<uint8_t>(on.y);
-    if (form == ActivationForm::values)
+    if (what.form == ActivationForm::values)
       codes = {{codes.data, on.y.row_stride * int64_t{sizeof(uint16_t)}, 1}, codes.count, 0};
-    return kernels::QuantizeParams{.x = rows_along_k<const uint16_t>(on.x),
-                                   .codes = codes,
-                                   .scales = strided<float>(on.x_scales),
-                                   .k = narrow(k),
-                                   .threads = narrow(warps * kWarpLanes),
-                                   .tokens = narrow(tokens),
-                                   .pass_cols = narrow(blocks * warps * kWarpCols),
-                                   .kind = kind,
-                                   .form = form};
+    return kernels::QuantizeParams{
+        .x = rows_along_k<const uint16_t>(on.x),
+        .codes = codes,
+        .scales = strided<float>(on.x_scales),
+        .gamma = what.norm ? rows_along_k<const uint16_t>(*on.gamma) : kernels::Rows<const uint16_t>{},
+        .one_over_k = 1.0F / static_cast<float>(std::max<int64_t>(k, 1)),
+        .epsilon = on.epsilon,
+        .k = narrow(k),
+        .threads = narrow(warps * kWarpLanes),
+        .tokens = narrow(tokens),
+        .pass_cols = narrow(blocks * warps * kWarpCols),
+        .kind = what.kind,
+        .form = what.form};
   });
 }
 
@@ -128,9 +158,10 @@ Step finish(const Problem& problem) {
 Step add_bias(const Problem& problem) { return apply_epilogue(problem, &Operands::y); }
 
 std::vector<kernels::Kernel> all_kernels() {
-  std::vector list = {gatherer()};
+  std::vector list = {gatherer(), copier()};
   for (const bitmill_dtype dtype : {BITMILL_F16, BITMILL_BF16}) {
-    list.insert(list.end(), {normalizer(dtype), quantizer(dtype), finisher(dtype)});
+    list.insert(list.end(),
+                {normalizer(dtype), quantizer(dtype, BITMILL_E4M3), quantizer(dtype, BITMILL_I8), finisher(dtype)});
   }
   return list;
 }

@@ -16,14 +16,26 @@ kernels::Kernel typed_kernel(const char* name, bitmill_dtype dtype) {
                    kernels::kStepRegisters);
 }
 
-// With no norm among the options, it only copies.
 plan::Step normalize(const plan::Problem& problem);
+
+plan::Step copy(const plan::Problem& problem);
 
 // `aligned` says that x suits TMA.
 plan::Step gather(const plan::Problem& problem, bool aligned);
 
+struct Quantizing {
+  int64_t m, k;
+  bitmill_dtype dtype, codes;
+  ActivationScales kind;
+  ActivationForm form;
+  bool norm = false;  // for a K up to kMostNormalizedCols
+};
+
+// What one block of the quantizer holds.
+constexpr int64_t kMostNormalizedCols = int64_t{1024} * kernels::kHeldPieces * kernels::kPieceCols;
+
 // It also writes the operands' x_scales, unless they are given.
-plan::Step quantize(int64_t m, int64_t k, bitmill_dtype dtype, ActivationScales kind, ActivationForm form);
+plan::Step quantize(const Quantizing& what);
 
 // Applies the gate and the residual to a product that has its bias.
 plan::Step finish(const plan::Problem& problem);

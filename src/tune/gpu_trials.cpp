@@ -112,7 +112,9 @@ class DenseTrials final : public GpuTrials {
     const Tensors tensors(problem, BITMILL_CPU, nullptr, kPeriod);
     const plan::Operands on = tensors.operands(problem, factor.data());
     ops::multiply(problem, on);
-    return {on.y, problem.options.fp8 == plan::Fp8::fast ? 1.0F / 16 : 1.0F / 32};
+    // FP8 tensor cores get NVFP4 rounded to E4M3.
+    if (problem.quantizes() && problem.layout().format.has_row_factors()) return {on.y, 1.0F / 4};
+    return {on.y, problem.options.a8 == plan::A8::fast ? 1.0F / 16 : 1.0F / 32};
   }
 
   Call call_of(const Trial& trial) override {

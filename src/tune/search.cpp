@@ -212,7 +212,7 @@ class Searcher {
   [[nodiscard]] int64_t timeable(int64_t m, const std::string& schedule) const {
     const plan::Problem problem = search_.problem_at(m);
     const bool has_block_scales =
-        problem.operation == plan::Operation::scaled_mm && problem.options.fp8 == plan::Fp8::grouped;
+        problem.operation == plan::Operation::scaled_mm && problem.options.a8 == plan::A8::grouped;
     return schedule == kCublaslt && has_block_scales ? round_up(m, 4) : m;
   }
 

@@ -22,9 +22,7 @@ constexpr size_t kAlignment = 256;
 constexpr size_t kLongPeriod = 262'139;  // a prime, so that rows differ
 
 bool is_scaled(const Problem& problem) { return problem.operation == plan::Operation::scaled_mm; }
-bitmill_dtype x_dtype(const Problem& problem) {
-  return is_scaled(problem) ? bitmill_dtype{BITMILL_E4M3} : problem.dtype;
-}
+bitmill_dtype x_dtype(const Problem& problem) { return is_scaled(problem) ? problem.options.x_codes() : problem.dtype; }
 bitmill_dtype y_dtype(const Problem& problem) {
   return problem.options.f32_output ? bitmill_dtype{BITMILL_F32} : problem.dtype;
 }
@@ -77,8 +75,8 @@ Buffer random_factor(const Problem& problem) {
   if (is_scaled(problem)) {
     const Scaling scaling(layout);
     const std::vector<float> scales = scales_of(scaling.rows * scaling.cols, 1, kLongPeriod);
-    Buffer bytes =
-        random_values(BITMILL_CPU, BITMILL_E4M3, scaling.offset + scales.size() * sizeof(float), kLongPeriod, nullptr);
+    Buffer bytes = random_values(BITMILL_CPU, x_dtype(problem), scaling.offset + scales.size() * sizeof(float),
+                                 kLongPeriod, nullptr);
     std::memcpy(bytes.data() + scaling.offset, scales.data(), scales.size() * sizeof(float));
     return bytes;
   }
@@ -103,14 +101,16 @@ Copies::Copies(const bitmill_matrix& bytes, int device, size_t cold_bytes, size_
   repeat(bytes, stride_, memory_, device, stream);
 }
 
-// The bits decide how much power a GPU draws. E4M3's are as in a real tensor, whose largest value is four or five
-// deviations.
+// The bits decide how much power a GPU draws. E4M3's and INT8's are as in a real tensor, whose largest value is four or
+// five deviations.
 Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream) {
-  const std::vector<double> values =
-      normal_values(period > 0 ? period : std::min(kLongPeriod, count), dtype == BITMILL_E4M3 ? 100.0 : 1.0);
+  const double deviation = dtype == BITMILL_E4M3 ? 100 : (dtype == BITMILL_I8 ? 28 : 1);
+  const std::vector<double> values = normal_values(period > 0 ? period : std::min(kLongPeriod, count), deviation);
   std::vector<std::byte> bytes(values.size() * dtype_bytes(dtype));
-  if (dtype == BITMILL_E4M3) {
-    std::ranges::transform(values, bytes.begin(), [](double value) { return std::byte{to_e4m3(value)}; });
+  if (dtype_bytes(dtype) == 1) {
+    std::ranges::transform(values, bytes.begin(), [&](double value) {
+      return std::byte{dtype == BITMILL_I8 ? to_int8(static_cast<float>(value)) : to_e4m3(value)};
+    });
   } else {
     store_elements(row_major(bytes.data(), dtype, BITMILL_CPU, 1, std::ssize(values)), 0, 0, values);
   }
@@ -155,7 +155,7 @@ plan::Operands Tensors::operands(const Problem& problem, const std::byte* factor
     return on;
   }
   const Scaling scaling(problem.layout());
-  on.w = row_major(factor, BITMILL_E4M3, device_, problem.layout().n, k);
+  on.w = row_major(factor, x_dtype(problem), device_, problem.layout().n, k);
   on.w_scales = row_major(factor + scaling.offset, BITMILL_F32, device_, scaling.rows, scaling.cols);
   on.x_scales = transposed(row_major(x_scales_.data(), BITMILL_F32, device_, scaling.cols, m));
   if (scaling.is_shared) on.w_scales.row_stride = on.x_scales.row_stride = 0;

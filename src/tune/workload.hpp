@@ -42,7 +42,7 @@ class Copies {
   Buffer memory_;
 };
 
-// Random values of any float type or of E4M3, which are the same on every device, and repeat after `period`.
+// Random values of any float type, E4M3 or I8, which are the same on every device, and repeat after `period`.
 Buffer random_values(int device, bitmill_dtype dtype, size_t count, size_t period, void* stream);
 
 // Every operand but the second factor, for calls with up to a problem's tokens. y starts as NaN.

@@ -34,4 +34,11 @@ uint16_t narrow_e4m3_pair(float low, float high) {
   return narrow_value(low) | narrow_value(high) << 8;
 }
 
+uint32_t narrow_int8_pair(float low, float high) {
+  const auto code = [](float value) -> uint32_t {
+    return std::isnan(value) ? 0 : static_cast<int>(std::nearbyint(std::clamp(value, -128.0F, 127.0F))) & 0xff;
+  };
+  return code(low) | code(high) << 8;
+}
+
 }  // namespace bitmill::ptx

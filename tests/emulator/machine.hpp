@@ -89,9 +89,10 @@ struct Cell {
 // One thread's part in a wgmma that no wait has covered yet.
 struct Product {
   Factors factors;
+  bool in_registers;  // A
   uint32_t tokens;
-  float* sums;
-  std::array<uint32_t, 4> a;  // for E4M3 in shared memory, the first names a box
+  void* sums;                 // floats, or for INT8 integers
+  std::array<uint32_t, 4> a;  // in shared memory, the first names a box
   uint32_t b;
   bool accumulate = true;
   uint32_t batch = 0;

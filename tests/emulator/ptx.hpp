@@ -25,12 +25,14 @@ void check_global_write(const void* to, size_t bytes);
 void read_shared(void* to, ptx::Shared from, uint32_t bytes);
 
 // What the templates of warpgroups.cuh come down to.
-enum class Factors : uint8_t { f16, bf16, e4m3, e4m3_in_registers };
+enum class Factors : uint8_t { f16, bf16, e4m3, int8 };
 void release_registers(uint32_t registers);
 void claim_registers(uint32_t registers);
 void wait_for_products(uint32_t running);
-void issue_product(Factors factors, uint32_t tokens, float* sums, const ptx::Array<uint32_t, 4>& a, uint32_t b,
-                   bool accumulate);
+void issue_product(Factors factors, bool in_registers, uint32_t tokens, void* sums, const ptx::Array<uint32_t, 4>& a,
+                   uint32_t b, bool accumulate);
+template <class Sum>
+constexpr Factors kBytesOf = std::is_same_v<Sum, float> ? Factors::e4m3 : Factors::int8;
 
 }  // namespace bitmill::emulator
 
@@ -113,6 +115,8 @@ uint32_t load_shared(Shared from) {
   return value;
 }
 
+inline void load_shared_x2(Array<uint32_t, 2>& to, Shared from) { emulator::read_shared(to, from, sizeof(to)); }
+
 // copies.cuh
 void copy_async(Shared to, const void* from);
 inline void copy_async_if(bool wanted, Shared to, const void* from) {
@@ -129,6 +133,9 @@ void mbarrier_arrive_after_copies(Shared barrier);
 void mbarrier_arrive_expecting(Shared barrier, uint32_t bytes);
 void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier);
 void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier);
+inline void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier, uint64_t /*policy*/) {
+  copy_bulk(to, from, bytes, barrier);
+}
 void tma_load(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
 void tma_load_once(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
 void tma_load_multicast(Shared to, const TensorMap& map, uint32_t byte, uint32_t row, Shared barrier);
@@ -146,6 +153,16 @@ inline uint32_t bits_of_float(float value) { return std::bit_cast<uint32_t>(valu
 inline uint32_t mask_and_flip(uint32_t a, uint32_t mask, uint32_t flip) { return (a & mask) ^ flip; }
 inline uint32_t select_bits(uint32_t a, uint32_t b, uint32_t mask) { return (a & mask) | (b & ~mask); }
 uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t picks);
+inline uint32_t byte_distances(uint32_t a, uint32_t b) {
+  uint32_t result = 0;
+  for (int shift = 0; shift < 32; shift += 8) {
+    const auto [least, most] = std::minmax({a >> shift & 0xff, b >> shift & 0xff});
+    result |= (most - least) << shift;
+  }
+  return result;
+}
+uint32_t narrow_int8_pair(float low, float high);
+void mma_int8(Array<uint32_t, 4>& c, const Array<uint32_t, 4>& a, uint32_t b0, uint32_t b1);
 inline uint32_t widen_signed_bytes(uint32_t word, int i) {
   const uint32_t bytes = word >> 8 * i & 0x00ff00ff;
   return bytes | (bytes & 0x00800080) * 0x1fe;
@@ -201,20 +218,20 @@ void warpgroup_wait() {
 template <class T, int Tokens, int Accumulators>
 void wgmma(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
-  emulator::issue_product(std::is_same_v<T, F16> ? emulator::Factors::f16 : emulator::Factors::bf16, Tokens, sums, a, b,
-                          true);
+  emulator::issue_product(std::is_same_v<T, F16> ? emulator::Factors::f16 : emulator::Factors::bf16, true, Tokens, sums,
+                          a, b, true);
 }
 
-template <int Tokens, int Accumulators>
-void wgmma_e4m3(Array<float, Accumulators>& sums, uint32_t a, uint32_t b, bool accumulate) {
+template <int Tokens, class Sum, int Accumulators>
+void wgmma_8_bit(Array<Sum, Accumulators>& sums, uint32_t a, uint32_t b, bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
-  emulator::issue_product(emulator::Factors::e4m3, Tokens, sums, {a, 0, 0, 0}, b, accumulate);
+  emulator::issue_product(emulator::kBytesOf<Sum>, false, Tokens, sums, {a, 0, 0, 0}, b, accumulate);
 }
 
-template <int Tokens, int Accumulators>
-void wgmma_e4m3(Array<float, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b, bool accumulate) {
+template <int Tokens, class Sum, int Accumulators>
+void wgmma_8_bit(Array<Sum, Accumulators>& sums, const Array<uint32_t, 4>& a, uint32_t b, bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
-  emulator::issue_product(emulator::Factors::e4m3_in_registers, Tokens, sums, a, b, accumulate);
+  emulator::issue_product(emulator::kBytesOf<Sum>, true, Tokens, sums, a, b, accumulate);
 }
 
 }  // namespace bitmill::ptx

@@ -18,8 +18,11 @@ uint64_t mix(uint64_t digest, uint64_t value) { return (std::rotl(digest, 23) ^ 
 
 uint64_t digest_of_sums(const Product& product) {
   uint64_t digest = 0;
-  for (uint32_t i = 0; i < product.tokens / 2; ++i)
-    digest += uint64_t{ptx::bits_of_float(product.sums[i])} * (2 * i + 1);
+  for (uint32_t i = 0; i < product.tokens / 2; ++i) {
+    uint32_t bits = 0;
+    std::memcpy(&bits, static_cast<const uint32_t*>(product.sums) + i, sizeof(bits));
+    digest += uint64_t{bits} * (2 * i + 1);
+  }
   return digest;
 }
 
@@ -76,16 +79,14 @@ void run_product(size_t place) {
   if (product.factors == Factors::f16) return multiply_16_bit<ptx::F16>(sums, fragments, b, product.tokens);
   if (product.factors == Factors::bf16) return multiply_16_bit<ptx::Bf16>(sums, fragments, b, product.tokens);
   ptx::Array<uint8_t, kWarpRows * kSliceBytes> a;
-  if (product.factors == Factors::e4m3) {
+  if (product.in_registers) {
+    gather_byte_rows(a, fragments);
+  } else {
     const uint32_t first_row = self->number % kWarpgroupThreads / kLanes * kWarpRows;
     read_box_slice(a, address_of(product.a[0]) + first_row * ptx::kTmaRowBytes, kWarpRows, issued);
-  } else {
-    for (uint32_t i = 0; i < 4 * kLanes; ++i) {
-      const uint32_t lane = i / 4, row = lane / 4 + i % 2 * 8, col = lane % 4 * 4 + i / 2 % 2 * 16;
-      std::memcpy(&a[row * kSliceBytes + col], &fragments[lane][i % 4], sizeof(uint32_t));
-    }
   }
-  multiply_e4m3(sums, a, reinterpret_cast<const uint8_t*>(b), product.tokens, product.accumulate);
+  const auto multiply = product.factors == Factors::int8 ? multiply_int8 : multiply_e4m3;
+  multiply(sums, a, reinterpret_cast<const uint8_t*>(b), product.tokens, product.accumulate);
 }
 
 }  // namespace
@@ -107,15 +108,15 @@ void claim_registers(uint32_t registers) {
   held = registers;
 }
 
-void issue_product(Factors factors, uint32_t tokens, float* sums, const ptx::Array<uint32_t, 4>& a, uint32_t b,
-                   bool accumulate) {
+void issue_product(Factors factors, bool in_registers, uint32_t tokens, void* sums, const ptx::Array<uint32_t, 4>& a,
+                   uint32_t b, bool accumulate) {
   const uint64_t shape = tokens << 8 | static_cast<uint32_t>(factors) << 1 | (accumulate ? 1 : 0);
-  note("wgmma", mix(shape << 32 | b, factors == Factors::e4m3 ? a[0] : 0));
+  note("wgmma", mix(shape << 32 | b, in_registers ? 0 : a[0]));
   WarpgroupMember& member = self->member;
   if (tokens == 0 || tokens > kMaxTokens) fault("a wgmma of ", tokens, " tokens");
   if (!member.fenced) fault("a wgmma with no warpgroup_fence before it in its batch");
   Product& product = member.products.emplace_back(
-      Product{factors, tokens, sums, {a[0], a[1], a[2], a[3]}, b, accumulate, member.batches, tick()});
+      Product{factors, in_registers, tokens, sums, {a[0], a[1], a[2], a[3]}, b, accumulate, member.batches, tick()});
   product.sums_digest = digest_of_sums(product);
 }
 

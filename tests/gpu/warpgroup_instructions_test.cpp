@@ -24,7 +24,7 @@ Words packed(bitmill_dtype dtype, size_t words, const std::function<double(size_
 
 WarpgroupCase product_of(bitmill_dtype dtype, const std::function<double(size_t)>& value) {
   WarpgroupProbe probe = dtype == BITMILL_F16 ? WarpgroupProbe::wgmma_f16 : WarpgroupProbe::wgmma_bf16;
-  if (dtype == BITMILL_E4M3) probe = WarpgroupProbe::wgmma_e4m3;
+  if (dtype == BITMILL_E4M3) probe = WarpgroupProbe::wgmma_8_bit;
   return {.probe = probe,
           .matrix = packed(dtype, kProbeBoxRows * kRowWords, value),
           .fragments = packed(dtype, 4 * kWarpgroupThreads, value)};
@@ -104,7 +104,7 @@ TEST_F(GpuWarpgroups, WgmmaOfIntegersIsExact) {
     EXPECT_TRUE(agree(product_of(dtype, [&](size_t) { return random_.integer(-most, most); }))) << name_of(dtype);
   }
   WarpgroupCase in_registers = product_of(BITMILL_E4M3, [&](size_t) { return random_.integer(-4, 4); });
-  in_registers.probe = WarpgroupProbe::wgmma_e4m3_in_registers;
+  in_registers.probe = WarpgroupProbe::wgmma_8_bit_in_registers;
   EXPECT_TRUE(agree(in_registers));
 }
 

@@ -49,13 +49,13 @@ BITMILL_DEVICE void probe_box(const WarpgroupProbeParams& p, Shared box, uint32_
     probe_products(out, [&](ProbeSums& sums, uint32_t step) { wgmma<F16, kProbeTokens>(sums, a, b + 2 * step); });
   } else if (p.probe == WarpgroupProbe::wgmma_bf16) {
     probe_products(out, [&](ProbeSums& sums, uint32_t step) { wgmma<Bf16, kProbeTokens>(sums, a, b + 2 * step); });
-  } else if (p.probe == WarpgroupProbe::wgmma_e4m3) {
+  } else if (p.probe == WarpgroupProbe::wgmma_8_bit) {
     probe_products(out, [&](ProbeSums& sums, uint32_t step) {
-      wgmma_e4m3<kProbeTokens>(sums, smem_operand(box) + 2 * step, b + 2 * step, step != 0);
+      wgmma_8_bit<kProbeTokens>(sums, smem_operand(box) + 2 * step, b + 2 * step, step != 0);
     });
-  } else if (p.probe == WarpgroupProbe::wgmma_e4m3_in_registers) {
-    probe_products(out,
-                   [&](ProbeSums& sums, uint32_t step) { wgmma_e4m3<kProbeTokens>(sums, a, b + 2 * step, step != 0); });
+  } else if (p.probe == WarpgroupProbe::wgmma_8_bit_in_registers) {
+    probe_products(
+        out, [&](ProbeSums& sums, uint32_t step) { wgmma_8_bit<kProbeTokens>(sums, a, b + 2 * step, step != 0); });
   } else {
     for (uint32_t i = 0; i < kWarpgroupProbeWords; ++i) {
       store_global(out + i, load_shared<uint32_t>(box + (thread * kWarpgroupProbeWords + i) * sizeof(uint32_t)));

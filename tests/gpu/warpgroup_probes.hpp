@@ -15,8 +15,8 @@ enum class WarpgroupProbe : uint8_t {
   tma_load_multicast,
   wgmma_f16,
   wgmma_bf16,
-  wgmma_e4m3,
-  wgmma_e4m3_in_registers
+  wgmma_8_bit,
+  wgmma_8_bit_in_registers
 };
 
 constexpr uint32_t probe_blocks(WarpgroupProbe probe) { return probe == WarpgroupProbe::tma_load_multicast ? 2 : 1; }

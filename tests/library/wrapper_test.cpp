@@ -145,7 +145,6 @@ TEST(Wrapper, QuantizesActivations) {
   const bitmill_matrix scale_view = matrix(&scale, BITMILL_F32, 1, 1);
   options.activation_scale = &scale_view;
   EXPECT_EQ(sum(options), 128 + 2.0F / 2048);
-  EXPECT_THROW(static_cast<void>(small_weight().fp8_workspace_bytes(1)), Error);
 }
 
 TEST(Wrapper, Fp8OptionsLendTheWorkspace) {

@@ -200,21 +200,27 @@ TEST_P(Fusions, NaNInPaddingRowsStaysThere) {
   }
 }
 
-TEST_P(Fusions, Fp8ActivationsAreQuantizedAfterTheNorm) {
-  const Quantized weight = random_weight({"fp8-channel"}, 32, 256, random_);
-  for (const int64_t m : {3, 80}) {
-    // With squares that sum to K, the normalized x is exact, and so no code is in doubt.
-    Inputs inputs = fused_inputs(BITMILL_BF16, {m, 32, 256}, kAll, random_);
-    inputs.x = make_grid(m, 256, [&](int64_t, int64_t) { return random_.pick({-4.0, 4.0}); });
-    inputs.gamma = random_values(BITMILL_BF16, 1, 256, random_);
-    inputs.epsilon = 0;
-    Inputs quantized = inputs;
-    quantized.x = through_e4m3(normalized(inputs), {});
-    quantized.gamma = {};
-    Call call{.activations = BITMILL_ACTIVATIONS_FP8};
-    if (m > 64 && has_wgmma_kernels(device())) call.schedule = "fp8=1";
-    EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
-                             fused_reference(weight, quantized, Rounding::operands)));
+// The quantizer does the norm itself, unless a token is too long for one of its blocks.
+TEST_P(Fusions, ActivationsAreQuantizedAfterTheNorm) {
+  for (const Shape& shape : {Shape{3, 32, 256}, {80, 32, 250}, {3, 32, 1100}, {2, 2, 32784}}) {
+    for (const Rule& rule : {Rule{}, Rule{128}, kInt8}) {
+      const Quantized weight =
+          random_weight({rule.codes == BITMILL_I8 ? "int4-g128" : "fp8-channel"}, shape.n, shape.k, random_);
+      // With squares that sum to K, the normalized x rounds to gamma, and so no code is in doubt.
+      Inputs inputs = fused_inputs(BITMILL_BF16, shape, kAll, random_);
+      inputs.x = make_grid(shape.m, shape.k, [&](int64_t, int64_t) { return random_.pick({-4.0, 4.0}); });
+      inputs.gamma = random_values(BITMILL_BF16, 1, shape.k, random_);
+      inputs.epsilon = 0;
+      Inputs quantized = inputs;
+      quantized.x = through_codes(normalized(inputs), rule);
+      quantized.gamma = {};
+      Call call{.activations = rule.activations()};
+      if (shape.m > 64 && !target().is_cpu() && (has_wgmma_kernels(device()) || rule.codes == BITMILL_I8))
+        call.schedule = "fp8=1";
+      EXPECT_TRUE(within_bound(multiply_fused({device(), weight}, inputs, call),
+                               fused_reference(weight, quantized, Rounding::operands)))
+          << shape.k << ' ' << call.activations;
+    }
   }
 }
 

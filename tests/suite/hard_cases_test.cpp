@@ -182,6 +182,19 @@ TEST_P(HardCases, StridesAndOffsetsKeepTheBits) {
   });
 }
 
+TEST_P(HardCases, AnXThatTmaCannotReadIsCopiedOnce) {
+  if (!has_wgmma_kernels(device())) GTEST_SKIP() << "no wgmma kernels";
+  constexpr size_t kRoom = 1 << 16;
+  for (const int64_t k : {256, 260}) {
+    const Trial trial(device(), {"int4-g128"}, {37, 72, k}, BITMILL_BF16);
+    const std::string schedule = "tile=1,k_blocks=1";
+    const Values aligned = trial.run({.schedule = schedule, .x = aligned_rows(k)});
+    for (const Placement& x : {Placement{.offset = 1}, {.gap = 3}, {.step = 2}, {.transposed = true}}) {
+      EXPECT_TRUE(same_bits(trial.run({.schedule = schedule, .workspace_bytes = kRoom, .x = x}), aligned)) << k;
+    }
+  }
+}
+
 TEST_P(HardCases, OneRowOfXRepeatedByAZeroStride) {
   const Trial trial(device(), {"int4-g32"}, {1, 24, 96}, BITMILL_F16);
   const Tensor row(device(), BITMILL_F16, trial.inputs().x);

@@ -17,7 +17,7 @@ struct Places {
 struct Quantizer {
   Quantizer(int device, bitmill_dtype dtype, const Values& values, const Rule& rule, const Places& places = {})
       : x(device, dtype, values, places.x),
-        out(device, BITMILL_E4M3, values.rows, values.cols, places.out),
+        out(device, rule.codes, values.rows, values.cols, places.out),
         scales(device, BITMILL_F32, rule.static_scale ? 0 : values.rows,
                rule.static_scale ? 0 : scales_per_token(values, rule), places.scales),
         static_scale(device, BITMILL_F32, rule.static_scale ? Values{1, 1, *rule.static_scale} : Values{}) {
@@ -52,7 +52,11 @@ class QuantizeActivations : public OnTarget {
 TEST_P(QuantizeActivations, EveryRuleTypeAndShape) {
   for (const auto& [m, k] : {std::pair{1, 1}, {3, 34}, {5, 128}, {2, 1040}, {2, 7392}, {67, 200}, {0, 64}, {2, 0}}) {
     for (const bitmill_dtype dtype : dtypes()) {
-      for (const Rule& rule : kRules) expect_reference(dtype, random_values(dtype, m, k, random_), rule);
+      for (Rule rule : kRules) {
+        expect_reference(dtype, random_values(dtype, m, k, random_), rule);
+        rule.codes = BITMILL_I8;
+        expect_reference(dtype, random_values(dtype, m, k, random_), rule);
+      }
     }
   }
 }
@@ -70,6 +74,8 @@ TEST_P(QuantizeActivations, EveryValue) {
     const Values x = make_grid(64, 1024, [&](int64_t row, int64_t col) { return decode(dtype, row * 1024 + col); });
     expect_reference(dtype, x, {0, 1.0});
     expect_reference(dtype, x, {128});
+    expect_reference(dtype, x, {0, 1.0, BITMILL_I8});
+    expect_reference(dtype, x, {128, {}, BITMILL_I8});
   }
 }
 
@@ -133,7 +139,7 @@ TEST_P(QuantizeActivations, BadCallsAreRejected) {
   EXPECT_TRUE(rejects(with([](auto& it) { it.out_scales = nullptr; }), "out_scales is NULL"));
   EXPECT_TRUE(
       rejects(with([](auto& it) { it.x.dtype = target().is_cpu() ? BITMILL_U8 : BITMILL_F32; }), "x has dtype"));
-  EXPECT_TRUE(rejects(with([](auto& it) { it.out.dtype = BITMILL_I8; }), "out has dtype int8"));
+  EXPECT_TRUE(rejects(with([](auto& it) { it.out.dtype = BITMILL_E8M0; }), "out has dtype"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.out.rows = 2; }), "it must be [3, 256]"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.options.group = 64; }), "group is 64"));
   EXPECT_TRUE(rejects(with([](auto& it) { it.options.group = 128; }), "it must be [3, 2]"));

@@ -13,6 +13,7 @@
 namespace bitmill::tests {
 namespace {
 
+constexpr kernels::ByteWeights kE4m3{kernels::ByteSource::unpacked, false};
 constexpr std::array kOutputTypes = {BITMILL_F16, BITMILL_BF16};
 constexpr std::array kMainKinds = {ScaleKind::token_and_output, ScaleKind::blocks};
 
@@ -58,7 +59,7 @@ class ScaledKernels : public ScaledMm {};
 
 // Ragged on all sides, with several blocks each way, rings that wrap, and teams with unequal shares.
 TEST_P(ScaledKernels, OneCaseEach) {
-  for (const kernels::W8a8MmaSpec& shape : kernels::kSpecs<kernels::W8a8MmaSpec>) {
+  for (const kernels::W8a8MmaShape& shape : kernels::kW8a8MmaShapes) {
     const bool narrow = shape.team_warps() == 1;
     const ScaledCall call{.schedule = "tile=0,prefetch=1,rows=" + std::to_string(shape.rows) +
                                       ",tokens=" + std::to_string(shape.tokens) + (narrow ? ",k_split=3" : "")};
@@ -125,7 +126,7 @@ class ScaledWgmmaKernels : public ScaledMm {
 TEST_P(ScaledWgmmaKernels, OneCaseEach) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
-    for (int narrower = line % 2; narrower < 4 && !tile.packed; narrower += 2) {
+    for (int narrower = line % 2; narrower < 4 && tile.weights == kE4m3; narrower += 2) {
       const bool would_turn = tile.summing == kernels::Summing::groups && narrower == 0;
       const int width = tile.shape.tokens - (would_turn ? 1 : narrower) * tile.shape.step;
       const int k_blocks = narrower < 2 ? 1 : 2 + line % 3;
@@ -139,9 +140,9 @@ TEST_P(ScaledWgmmaKernels, OneCaseEach) {
 
 TEST_P(ScaledWgmmaKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
-    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 133 + 1, 130, 144}, 16,
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 133 + 1, 130, 144}, 16,
                  128, "k_blocks=1");
-    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::f16}, {16 * 89 + 1, 257, 16}, 16, 128,
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::f16}, {16 * 89 + 1, 257, 16}, 16, 128,
                  "k_blocks=1");
   }
 }
@@ -151,7 +152,7 @@ TEST_P(ScaledWgmmaKernels, PairsShareTheirLoads) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); line += 2) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line + line / 2 % 2];
     const int width = tile.shape.tokens - tile.shape.step;
-    if (!tile.packed) expect_exact(tile, {width - 3, 139, 528}, width, 64, "pair=1,prefetch=2");
+    if (tile.weights == kE4m3) expect_exact(tile, {width - 3, 139, 528}, width, 64, "pair=1,prefetch=2");
   }
 }
 
@@ -164,11 +165,11 @@ TEST_P(ScaledWgmmaKernels, TilesPassThroughTheEpilogueBuffer) {
   };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
-    expect_exact({summing, false, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 139 + 8, 72, 16}, 16, 64,
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 139 + 8, 72, 16}, 16, 64,
                  rest, with_buffer(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
-    expect_exact({summing, false, kernels::kWgmmaShapes[2], kernels::Activations::f16}, {152, 64 * 132 + 8, 16}, 160,
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[2], kernels::Activations::f16}, {152, 64 * 132 + 8, 16}, 160,
                  64, "k_blocks=1,prefetch=4,pair=0", with_buffer(5, 160));
   }
 }

@@ -12,6 +12,9 @@ namespace bitmill::tests {
 // it.
 Format format_for(int line, Random& random, bool wgmma_scaled = false);
 
+// A format that takes these weights' kernels, with scales along K or with one a row.
+Format format_for(const kernels::ByteWeights& weights, bool has_groups, Random& random);
+
 // The columns of one tile of its weights.
 inline int64_t tile_cols_of(int decoder) { return tile_cols(kernels::kDecoders.at(decoder).codes); }
 
@@ -21,8 +24,8 @@ inline bitmill_dtype dtype_of(kernels::Activations activations) {
 
 // Such as "wgmma/w8a8/blocks/bf16/16x128".
 inline std::string name_of(const kernels::W8a8WgmmaSpec& spec) {
-  constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/"};
-  return std::string(spec.packed ? "wgmma/packed-w8a8" : "wgmma/w8a8") + kSummings.at(static_cast<int>(spec.summing)) +
+  constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/", "/rescaled/"};
+  return std::string("wgmma/") + spec.weights.name() + kSummings.at(static_cast<int>(spec.summing)) +
          (spec.output == kernels::Activations::f16 ? "fp16" : "bf16") + "/16x" + std::to_string(spec.shape.tokens);
 }
 

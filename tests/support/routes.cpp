@@ -64,7 +64,8 @@ std::vector<Route> routes_on(int device, bitmill_dtype dtype) {
                                      {"fp8-tensor"},
                                      19,
                                      with_fp8("fp8=1,tokens=160,pair=1", BITMILL_ACTIVATIONS_FP8, true)},
-                                    {"packed-w8a8/groups/", {"fp8-block"}, 19, with_fp8("fp8=1,k_blocks=1,body=16")}};
+                                    {"packed-w8a8/groups/", {"fp8-block"}, 19, with_fp8("fp8=1,k_blocks=1,body=16")},
+                                    {"int4-fp8/rows/", light, 70, with_fp8("fp8=1,k_blocks=1")}};
   const std::vector<Route>& more = has_wgmma_kernels(device) ? wgmma : wide;
   routes.insert(routes.end(), more.begin(), more.end());
   if (has_cublaslt(device)) routes.push_back({"cublaslt", light, 9, {"cublaslt=1", size_t{1} << 18}});

@@ -61,8 +61,25 @@ ScaledInputs exact_scaled_inputs(const Shape& shape, ScaleKind kind, bitmill_dty
   return inputs;
 }
 
+ScaledInputs int8_inputs(const Shape& shape, ScaleKind kind, bitmill_dtype dtype, int64_t zero_points, Random& random) {
+  const auto code = [&](int64_t, int64_t) { return random.integer(-128, 127); };
+  const auto scale = [&](int64_t, int64_t) { return rounded(BITMILL_F32, random.real(1e-3, 1e-2)); };
+  ScaledInputs inputs = make_inputs(shape, kind, dtype, code, scale);
+  inputs.codes = BITMILL_I8;
+  inputs.bias = random_values(dtype, 1, shape.n, random);
+  if (zero_points == 0) return inputs;
+  if (zero_points > 1) inputs.azp = make_grid(zero_points, 1, code);
+  const double folded = zero_points == 1 ? -77 : 1;
+  inputs.azp_adj = make_grid(1, shape.n, [&](int64_t, int64_t n) {
+    double sum = 0;
+    for (int64_t col = 0; col < shape.k; ++col) sum += folded * inputs.b(col, n);
+    return sum;
+  });
+  return inputs;
+}
+
 Precision precision_of(const std::string& kernel, bool fast_accumulation) {
-  return kernel.starts_with("wgmma/") || kernel == "cublaslt" ? Precision{13, 32, fast_accumulation} : Precision{};
+  return kernel.starts_with("wgmma/w8a8") || kernel == "cublaslt" ? Precision{13, 32, fast_accumulation} : Precision{};
 }
 
 Reference scaled_reference(const ScaledInputs& inputs, const Precision& precision) {
@@ -87,6 +104,12 @@ Reference scaled_reference(const ScaledInputs& inputs, const Precision& precisio
         sum += scale * part;
         magnitude += std::abs(scale) * part_magnitude;
       }
+      if (!inputs.azp_adj.empty()) {
+        const double zero = inputs.azp.empty() ? 1 : inputs.azp(m, 0);
+        const double taken = scale_at(inputs, m, n, 0) * zero * inputs.azp_adj(0, n);
+        sum -= taken;
+        magnitude += std::abs(taken);
+      }
       const double bias = inputs.bias.empty() ? 0 : inputs.bias(0, n);
       error += roundoffs * (kRoundoff * (magnitude + std::abs(bias)) + kUnderflow);
       result.exact(m, n) = sum + bias;
@@ -100,7 +123,8 @@ Reference scaled_reference(const ScaledInputs& inputs, const Precision& precisio
 std::vector<bitmill_plan> scaled_plans(int device, const ScaledInputs& inputs, const ScaledCall& call) {
   const Shape shape = inputs.shape();
   if (device == BITMILL_CPU || shape.m * shape.n * shape.k == 0) return {sized<bitmill_plan>()};
-  return plans_for({.format = {inputs.kind == ScaleKind::blocks ? "fp8-block" : "fp8-channel"},
+  const char* floats = inputs.kind == ScaleKind::blocks ? "fp8-block" : "fp8-channel";
+  return plans_for({.format = {inputs.codes == BITMILL_I8 ? "int8-channel" : floats},
                     .shape = shape,
                     .device = "cuda:" + std::to_string(device),
                     .schedule = call.schedule,
@@ -122,16 +146,20 @@ std::vector<ScaledCall> in_each_family(int device, const ScaledInputs& inputs, S
 
 ScaledProduct::ScaledProduct(int device, const ScaledInputs& inputs, const ScaledCall& call)
     : call(call),
-      a(device, BITMILL_E4M3, inputs.a, call.a),
-      b(device, BITMILL_E4M3, inputs.b, call.b),
+      a(device, inputs.codes, inputs.a, call.a),
+      b(device, inputs.codes, inputs.b, call.b),
       scale_a(device, BITMILL_F32, inputs.scale_a, call.scale_a),
       scale_b(device, BITMILL_F32, inputs.scale_b, call.scale_b),
       bias(device, inputs.bias_dtype != 0 ? inputs.bias_dtype : inputs.dtype, inputs.bias, call.bias),
-      y(device, inputs.dtype, inputs.a.rows, inputs.b.cols, call.y) {}
+      y(device, inputs.dtype, inputs.a.rows, inputs.b.cols, call.y),
+      azp(device, BITMILL_I32, inputs.azp),
+      azp_adj(device, BITMILL_I32, inputs.azp_adj) {}
 
 bitmill_scaled_mm_options ScaledProduct::options(void* stream) const {
   auto options = sized<bitmill_scaled_mm_options>();
   options.bias = bias.optional();
+  options.azp = azp.optional();
+  options.azp_adj = azp_adj.optional();
   options.stream = stream;
   options.schedule = call.schedule.c_str();
   options.fast_accumulation = call.fast_accumulation ? 1 : 0;

@@ -25,6 +25,8 @@ struct ScaledInputs {
   Values scale_a, scale_b;
   Values bias{};                 // empty, or [1, N]
   bitmill_dtype bias_dtype = 0;  // by default y's
+  bitmill_dtype codes = BITMILL_E4M3;
+  Values azp{}, azp_adj{};  // empty, or a column and a row
 
   [[nodiscard]] Shape shape() const { return {a.rows, b.cols, a.cols}; }
 };
@@ -34,6 +36,9 @@ ScaledInputs random_scaled_inputs(const Shape& shape, ScaleKind kind, bitmill_dt
 
 // Small whole numbers and powers of two, whose sums no tensor core rounds while K is a few thousand.
 ScaledInputs exact_scaled_inputs(const Shape& shape, ScaleKind kind, bitmill_dtype dtype, Random& random);
+
+// INT8 codes of every size, with `zero_points` of them for a: 0, 1 or M.
+ScaledInputs int8_inputs(const Shape& shape, ScaleKind kind, bitmill_dtype dtype, int64_t zero_points, Random& random);
 
 // What the tensor cores keep of a sum.
 struct Precision {
@@ -67,7 +72,7 @@ struct ScaledProduct {
   [[nodiscard]] Values run() const;
 
   ScaledCall call;
-  Tensor a, b, scale_a, scale_b, bias, y;
+  Tensor a, b, scale_a, scale_b, bias, y, azp, azp_adj;
 };
 
 // Runs the call, and holds every element to the bound of the kernel that it takes.

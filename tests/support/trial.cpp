@@ -38,7 +38,8 @@ bitmill_matmul_options Product::options(void* stream) const {
           .gate = gate_,
           .residual = residual_.optional(),
           .invariant = call_.invariant ? 1 : 0,
-          .gate_limit = gate_limit_};
+          .gate_limit = gate_limit_,
+          .unaligned = 0};
 }
 
 void Product::launch(void* stream) const {

@@ -18,8 +18,8 @@ constexpr uint32_t kFragmentPartialBytes = kTileRows * kFragmentTokens * sizeof(
 constexpr uint32_t kFragmentOutputBytes = kTileRows * kFragmentTokens * sizeof(uint16_t);
 
 // Shared memory, from its first multiple of kTmaAlignment on: the ring's stages, two mbarriers for each, one more for
-// split-K's partials, one for an empty epilogue buffer, a fragment of output for each warp that multiplies, and any
-// epilogue buffer.
+// split-K's partials, one for an empty epilogue buffer, a fragment of output for each warp that multiplies, any
+// epilogue buffer, and any table of the decoder's.
 constexpr uint32_t kInboxBarrier = kMaxStages * 2 * kBarrierBytes;
 constexpr uint32_t kBufferEmptyBarrier = kInboxBarrier + kBarrierBytes;
 constexpr uint32_t kPipelineBarrierBytes = 2 * kSharedLine;
@@ -33,6 +33,7 @@ struct PipelineWork : TileGrid {
   uint32_t ring_bytes;    // at least what the stages take, and what split-K sends to one block
   uint32_t inbox_bytes;   // one warp's share of the latter
   uint32_t buffer_pitch;  // 0 if the block has no epilogue buffer
+  uint32_t table_offset;  // from the first mbarrier
   Epilogue epilogue;
 };
 

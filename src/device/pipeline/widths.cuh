@@ -33,8 +33,8 @@ BITMILL_DEVICE void with_width(uint32_t tokens, const Visit& visit) {
 
 // Keeps the compiler from moving its own use of the accumulators in among the products, which would make them wait in
 // turn.
-template <int Count>
-BITMILL_DEVICE void pin_all(ptx::Array<float, Count>& acc) {
+template <class Sum, int Count>
+BITMILL_DEVICE void pin_all(ptx::Array<Sum, Count>& acc) {
   BITMILL_UNROLL
   for (int i = 0; i < Count; ++i) ptx::pin(acc[i]);
 }

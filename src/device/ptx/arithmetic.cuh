@@ -31,6 +31,16 @@ BITMILL_DEVICE uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t picks) {
   return result;
 }
 
+// |a - b| in each of the four unsigned bytes.
+BITMILL_DEVICE uint32_t byte_distances(uint32_t a, uint32_t b) { return __vabsdiffu4(a, b); }
+
+// Two INT8 codes, the first in the low byte. Rounds to nearest even and saturates. NaN becomes 0.
+BITMILL_DEVICE uint32_t narrow_int8_pair(float low, float high) {
+  uint32_t result;
+  asm("cvt.pack.sat.s8.s32.b32 %0, %2, %1, 0;" : "=r"(result) : "r"(__float2int_rn(low)), "r"(__float2int_rn(high)));
+  return result;
+}
+
 // Byte i (0 or 1) of each half of `word`, as a signed number that fills that half.
 BITMILL_DEVICE uint32_t widen_signed_bytes(uint32_t word, int i) {
   uint32_t result;
@@ -163,6 +173,13 @@ BITMILL_DEVICE void mma(Array<float, 4>& c, const Array<uint32_t, 4>& a, uint32_
     BITMILL_MMA("bf16");
   }
 #undef BITMILL_MMA
+}
+
+// The same for INT8 and 32-bit integers, with 32 of K, as mma.m16n8k32 defines.
+BITMILL_DEVICE void mma_int8(Array<uint32_t, 4>& c, const Array<uint32_t, 4>& a, uint32_t b0, uint32_t b1) {
+  asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+      : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
 }
 
 }  // namespace bitmill::ptx

@@ -77,14 +77,15 @@ BITMILL_DEVICE void copy_bulk(Shared to, const void* from, uint32_t bytes, Share
                    : "memory");
 }
 
-// What createpolicy gives for evict_first. The compiler would rebuild it before every copy.
-constexpr uint64_t kEvictFirst = 0x12f0000000000000;
-
-// The same for data that is read once, and so should be the first to leave the L2 cache. SM90.
-BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+// The same, with a policy for the L2 cache. SM90.
+BITMILL_DEVICE void copy_bulk(Shared to, const void* from, uint32_t bytes, Shared barrier, uint64_t policy) {
   BITMILL_SM90_ASM(BITMILL_BULK_COPY ".L2::cache_hint [%0], [%1], %2, [%3], %4;" ::"r"(to), "l"(from), "r"(bytes),
-                   "r"(barrier), "l"(kEvictFirst)
+                   "r"(barrier), "l"(policy)
                    : "memory");
+}
+
+BITMILL_DEVICE void copy_bulk_once(Shared to, const void* from, uint32_t bytes, Shared barrier) {
+  copy_bulk(to, from, bytes, barrier, kEvictFirst);
 }
 
 // Copies map.tile_rows rows of kTmaRowBytes, from `byte` (a multiple of 16) of `row` on. What lies outside the matrix

@@ -51,6 +51,11 @@ BITMILL_DEVICE uint32_t add_shared(Shared to, uint32_t value) {
   return atomicAdd(static_cast<uint32_t*>(__cvta_shared_to_generic(to)), value);
 }
 
+BITMILL_DEVICE void load_shared_x2(Array<uint32_t, 2>& to, Shared from) {
+  const uint2 value = *static_cast<const uint2*>(__cvta_shared_to_generic(from));
+  to[0] = value.x, to[1] = value.y;
+}
+
 BITMILL_DEVICE void load_shared_x4(Array<uint32_t, 4>& to, Shared from) {
   const uint4 value = *static_cast<const uint4*>(__cvta_shared_to_generic(from));
   to[0] = value.x, to[1] = value.y, to[2] = value.z, to[3] = value.w;

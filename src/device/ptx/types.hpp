@@ -34,4 +34,8 @@ struct alignas(128) TensorMap {
 template <class T, int Count>
 using Array = T[Count];  // NOLINT(*-avoid-c-arrays): std::array is not usable in device code
 
+// What createpolicy gives, which the compiler would rebuild before every copy. Data that is read once should be the
+// first to leave the L2 cache.
+constexpr uint64_t kEvictNormal = 0x1000000000000000, kEvictFirst = 0x12f0000000000000;
+
 }  // namespace bitmill::ptx

@@ -50,7 +50,7 @@ BITMILL_DEVICE void wgmma(Array<float, Accumulators>& acc, const Array<uint32_t,
 #define BITMILL_WGMMA(n, type)                                                                                 \
   BITMILL_SM90A_ASM("{ .reg .b64 b; mov.b64 b, {%4, %5}; wgmma.mma_async.sync.aligned.m64n" #n "k16.f32." type \
                     "." type " {" BITMILL_ACC_##n "}, {%0, %1, %2, %3}, b, 1, 1, 1, 0; }"                      \
-                    : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(layout), BITMILL_BIND_##n(acc, 0))
+                    : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(layout), BITMILL_BIND_##n("+f", acc, 0))
 #define BITMILL_WIDTH(n)                                   \
   if constexpr (Tokens == (n) && std::is_same_v<T, F16>) { \
     BITMILL_WGMMA(n, "f16");                               \
@@ -62,40 +62,45 @@ BITMILL_DEVICE void wgmma(Array<float, Accumulators>& acc, const Array<uint32_t,
 #undef BITMILL_WGMMA
 }
 
-// The same for E4M3, with 32 of K and with A's 64 rows in a TMA tile too. Unless `accumulate`, the old accumulators
-// count as zero. Products and sums are cut to about 13 bits below the largest of them.
-template <int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& acc, uint32_t a, uint32_t b, bool accumulate) {
+// Sums of floats take E4M3, and sums of 32-bit integers take INT8.
+#define BITMILL_WIDTH(n)                                       \
+  if constexpr (Tokens == (n) && std::is_same_v<Sum, float>) { \
+    BITMILL_WGMMA(n, "f32.e4m3.e4m3", ", 1, 1", "+f");         \
+  } else if constexpr (Tokens == (n)) {                        \
+    BITMILL_WGMMA(n, "s32.s8.s8", "", "+r");                   \
+  }
+
+// The same for 8-bit factors, with 32 of K and with A's 64 rows in a TMA tile too. Unless `accumulate`, the old
+// accumulators count as zero. E4M3's products and sums are cut to about 13 bits below the largest of them.
+template <int Tokens, class Sum, int Accumulators>
+BITMILL_DEVICE void wgmma_8_bit(Array<Sum, Accumulators>& acc, uint32_t a, uint32_t b, bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   [[maybe_unused]] uint32_t add = accumulate ? 1 : 0, layout = kSmemDescriptor, spare0 = 0, spare1 = 0;
-#define BITMILL_WIDTH(n)                                                                                       \
-  if constexpr (Tokens == (n)) {                                                                               \
-    BITMILL_SM90A_ASM(                                                                                         \
-        "{ .reg .b64 a, b; .reg .pred add; mov.b64 a, {%0, %2}; mov.b64 b, {%1, %2}; setp.ne.u32 add, %3, 0;"  \
-        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_ACC_##n "}, a, b, add, 1, 1; }" \
-        : "+r"(a), "+r"(b), "+r"(layout), "+r"(add), "+r"(spare0), "+r"(spare1), BITMILL_BIND_##n(acc, 0));    \
-  }
+#define BITMILL_WGMMA(n, types, signs, sum)                                                                 \
+  BITMILL_SM90A_ASM(                                                                                        \
+      "{ .reg .b64 a, b; .reg .pred add; mov.b64 a, {%0, %2}; mov.b64 b, {%1, %2}; setp.ne.u32 add, %3, 0;" \
+      "  wgmma.mma_async.sync.aligned.m64n" #n "k32." types " {" BITMILL_ACC_##n "}, a, b, add" signs "; }" \
+      : "+r"(a), "+r"(b), "+r"(layout), "+r"(add), "+r"(spare0), "+r"(spare1), BITMILL_BIND_##n(sum, acc, 0))
   BITMILL_EVERY_WIDTH(BITMILL_WIDTH)
-#undef BITMILL_WIDTH
+#undef BITMILL_WGMMA
 }
 
 // The same with A in registers. Lane 4g + t has columns 4t to 4t + 3 of row g, then of row g + 8, then both 16 on.
-template <int Tokens, int Accumulators>
-BITMILL_DEVICE void wgmma_e4m3(Array<float, Accumulators>& acc, const Array<uint32_t, 4>& a, uint32_t b,
-                               bool accumulate) {
+template <int Tokens, class Sum, int Accumulators>
+BITMILL_DEVICE void wgmma_8_bit(Array<Sum, Accumulators>& acc, const Array<uint32_t, 4>& a, uint32_t b,
+                                bool accumulate) {
   static_assert(Tokens % 16 == 0 && Tokens <= 2 * Accumulators);
   [[maybe_unused]] uint32_t a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3], add = accumulate ? 1 : 0;
   static_assert(kSmemDescriptor == 0x40000040);
-#define BITMILL_WIDTH(n)                                                                         \
-  if constexpr (Tokens == (n)) {                                                                 \
-    BITMILL_SM90A_ASM(                                                                           \
-        "{ .reg .b64 b; .reg .pred add; mov.b64 b, {%4, 0x40000040}; setp.ne.u32 add, %5, 0;"    \
-        "  wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" BITMILL_ACC_##n           \
-        "}, {%0, %1, %2, %3}, b, add, 1, 1; }"                                                   \
-        : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(add), BITMILL_BIND_##n(acc, 0)); \
-  }
+#define BITMILL_WGMMA(n, types, signs, sum)                                                                          \
+  BITMILL_SM90A_ASM(                                                                                                 \
+      "{ .reg .b64 b; .reg .pred add; mov.b64 b, {%4, 0x40000040}; setp.ne.u32 add, %5, 0;"                          \
+      "  wgmma.mma_async.sync.aligned.m64n" #n "k32." types " {" BITMILL_ACC_##n "}, {%0, %1, %2, %3}, b, add" signs \
+                                                                                 "; }"                               \
+      : "+r"(a0), "+r"(a1), "+r"(a2), "+r"(a3), "+r"(b), "+r"(add), BITMILL_BIND_##n(sum, acc, 0))
   BITMILL_EVERY_WIDTH(BITMILL_WIDTH)
-#undef BITMILL_WIDTH
+#undef BITMILL_WGMMA
 }
+#undef BITMILL_WIDTH
 
 }  // namespace bitmill::ptx

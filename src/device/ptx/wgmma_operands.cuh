@@ -19,24 +19,24 @@
 #define BITMILL_ACC_240 BITMILL_ACC_224 ", %118, %119, %120, %121, %122, %123, %124, %125"
 #define BITMILL_ACC_256 BITMILL_ACC_240 ", %126, %127, %128, %129, %130, %131, %132, %133"
 
-// BITMILL_BIND_n ties the accumulators of n tokens to d[i] and on.
-#define BITMILL_BIND_8(d, i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
-#define BITMILL_BIND_16(d, i) BITMILL_BIND_8(d, i), BITMILL_BIND_8(d, (i) + 4)
-#define BITMILL_BIND_32(d, i) BITMILL_BIND_16(d, i), BITMILL_BIND_16(d, (i) + 8)
-#define BITMILL_BIND_48(d, i) BITMILL_BIND_32(d, i), BITMILL_BIND_16(d, (i) + 16)
-#define BITMILL_BIND_64(d, i) BITMILL_BIND_48(d, i), BITMILL_BIND_16(d, (i) + 24)
-#define BITMILL_BIND_80(d, i) BITMILL_BIND_64(d, i), BITMILL_BIND_16(d, (i) + 32)
-#define BITMILL_BIND_96(d, i) BITMILL_BIND_80(d, i), BITMILL_BIND_16(d, (i) + 40)
-#define BITMILL_BIND_112(d, i) BITMILL_BIND_96(d, i), BITMILL_BIND_16(d, (i) + 48)
-#define BITMILL_BIND_128(d, i) BITMILL_BIND_112(d, i), BITMILL_BIND_16(d, (i) + 56)
-#define BITMILL_BIND_144(d, i) BITMILL_BIND_128(d, i), BITMILL_BIND_16(d, (i) + 64)
-#define BITMILL_BIND_160(d, i) BITMILL_BIND_144(d, i), BITMILL_BIND_16(d, (i) + 72)
-#define BITMILL_BIND_176(d, i) BITMILL_BIND_160(d, i), BITMILL_BIND_16(d, (i) + 80)
-#define BITMILL_BIND_192(d, i) BITMILL_BIND_176(d, i), BITMILL_BIND_16(d, (i) + 88)
-#define BITMILL_BIND_208(d, i) BITMILL_BIND_192(d, i), BITMILL_BIND_16(d, (i) + 96)
-#define BITMILL_BIND_224(d, i) BITMILL_BIND_208(d, i), BITMILL_BIND_16(d, (i) + 104)
-#define BITMILL_BIND_240(d, i) BITMILL_BIND_224(d, i), BITMILL_BIND_16(d, (i) + 112)
-#define BITMILL_BIND_256(d, i) BITMILL_BIND_240(d, i), BITMILL_BIND_16(d, (i) + 120)
+// BITMILL_BIND_n ties the accumulators of n tokens to d[i] and on, under the constraint c.
+#define BITMILL_BIND_8(c, d, i) c(d[i]), c(d[(i) + 1]), c(d[(i) + 2]), c(d[(i) + 3])
+#define BITMILL_BIND_16(c, d, i) BITMILL_BIND_8(c, d, i), BITMILL_BIND_8(c, d, (i) + 4)
+#define BITMILL_BIND_32(c, d, i) BITMILL_BIND_16(c, d, i), BITMILL_BIND_16(c, d, (i) + 8)
+#define BITMILL_BIND_48(c, d, i) BITMILL_BIND_32(c, d, i), BITMILL_BIND_16(c, d, (i) + 16)
+#define BITMILL_BIND_64(c, d, i) BITMILL_BIND_48(c, d, i), BITMILL_BIND_16(c, d, (i) + 24)
+#define BITMILL_BIND_80(c, d, i) BITMILL_BIND_64(c, d, i), BITMILL_BIND_16(c, d, (i) + 32)
+#define BITMILL_BIND_96(c, d, i) BITMILL_BIND_80(c, d, i), BITMILL_BIND_16(c, d, (i) + 40)
+#define BITMILL_BIND_112(c, d, i) BITMILL_BIND_96(c, d, i), BITMILL_BIND_16(c, d, (i) + 48)
+#define BITMILL_BIND_128(c, d, i) BITMILL_BIND_112(c, d, i), BITMILL_BIND_16(c, d, (i) + 56)
+#define BITMILL_BIND_144(c, d, i) BITMILL_BIND_128(c, d, i), BITMILL_BIND_16(c, d, (i) + 64)
+#define BITMILL_BIND_160(c, d, i) BITMILL_BIND_144(c, d, i), BITMILL_BIND_16(c, d, (i) + 72)
+#define BITMILL_BIND_176(c, d, i) BITMILL_BIND_160(c, d, i), BITMILL_BIND_16(c, d, (i) + 80)
+#define BITMILL_BIND_192(c, d, i) BITMILL_BIND_176(c, d, i), BITMILL_BIND_16(c, d, (i) + 88)
+#define BITMILL_BIND_208(c, d, i) BITMILL_BIND_192(c, d, i), BITMILL_BIND_16(c, d, (i) + 96)
+#define BITMILL_BIND_224(c, d, i) BITMILL_BIND_208(c, d, i), BITMILL_BIND_16(c, d, (i) + 104)
+#define BITMILL_BIND_240(c, d, i) BITMILL_BIND_224(c, d, i), BITMILL_BIND_16(c, d, (i) + 112)
+#define BITMILL_BIND_256(c, d, i) BITMILL_BIND_240(c, d, i), BITMILL_BIND_16(c, d, (i) + 120)
 
 #define BITMILL_EVERY_WIDTH(X) \
   X(16) X(32) X(48) X(64) X(80) X(96) X(112) X(128) X(144) X(160) X(176) X(192) X(208) X(224) X(240) X(256)

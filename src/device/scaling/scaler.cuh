@@ -23,7 +23,7 @@ class Scaler {
     if constexpr (C::kScaling == Scaling::nvfp4 || !C::kHasScales)
       return ScaleUse::on_accumulators;  // the decoder does it all
     if constexpr (C::kScaling == Scaling::mxfp4 || C::kZeros == Zeros::fractional) return ScaleUse::one_term;
-    if constexpr (C::kFixedScales) return C::kF16Scales && !kIsF16<Number> ? ScaleUse::two_terms : ScaleUse::one_term;
+    if constexpr (C::kFixedScales) return kHoldsScales ? ScaleUse::one_term : ScaleUse::two_terms;
     if constexpr (C::kScaling == Scaling::per_tile) return chosen;
     return chosen == ScaleUse::one_term ? ScaleUse::one_term : ScaleUse::two_terms;
   }
@@ -39,7 +39,7 @@ class Scaler {
   BITMILL_DEVICE void load(Group& group, Shared scale_block) const {
     RowPair<float> fractions;
     reader_.load_terms(group.terms, fractions, scale_block, 0);
-    if constexpr (C::kScaling == Scaling::per_32 && C::kFixedScales && !C::kF16Scales && !kIsF16<Number>) {
+    if constexpr (C::kScales == Scales::bf16 && !kIsF16<Number>) {
       group.high = reader_.load_scale_bits(scale_block, 0);
     } else if constexpr (C::kScaling != Scaling::nvfp4 && C::kHasScales) {
       RowPair<float>& scales = group.scales;
@@ -87,6 +87,7 @@ class Scaler {
  private:
   using Number = typename C::Number;
 
+  static constexpr bool kHoldsScales = C::kScales == Scales::bf16 || (C::kScales == Scales::f16 && kIsF16<Number>);
   // With a group for every step, working the second term out where there may be no use for it would show.
   static constexpr bool kLeavesLow = C::kScaling == Scaling::any_group;
 

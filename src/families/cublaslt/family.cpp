@@ -57,10 +57,11 @@ bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geo
                         "cuBLASLt needs x, y and the bias to have contiguous rows that start at multiples of 16 bytes, "
                         "and a kernel for the call; leave it out") &&
            !checks.fail(bytes > room, "the weight's 16-bit copy needs a workspace of ", bytes, " bytes",
-                        problem.quantizes() ? " beside the FP8 activations" : "", ", and there are ", room,
+                        problem.quantizes() ? " beside the 8-bit activations" : "", ", and there are ", room,
                         "; pass one that is ", bytes - room, " bytes larger");
   }
-  return !checks.fail(problem.device->capability < 89, "cuBLASLt multiplies FP8 from SM89 on; leave it out") &&
+  return !checks.fail(problem.options.has_integers(), "bitmill gives cuBLASLt no INT8 tensors; leave it out") &&
+         !checks.fail(problem.device->capability < 89, "cuBLASLt multiplies FP8 from SM89 on; leave it out") &&
          !checks.fail(
              is_unfit,
              "cuBLASLt needs a K that is a multiple of 16, contiguous and 16-byte aligned lines in all tensors, "
@@ -69,7 +70,7 @@ bool lay_out(const Problem& problem, const Schedule& /*schedule*/, Geometry& geo
 }
 
 Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
-  // The shares of the data sheet's rates that it reaches on an H100, in the order of Fp8.
+  // The shares of the data sheet's rates that it reaches on an H100, in the order of A8.
   struct Shares {
     double tensor, memory;
   };
@@ -77,7 +78,7 @@ Cost cost(const Problem& problem, const Candidate& /*candidate*/) {
   constexpr double kCallCycles = 6000, kOverlap = 3;
   const Device& device = *problem.device;
   const Layout& layout = problem.layout();
-  const Shares shares = kShares.at(static_cast<size_t>(copies(problem) ? Fp8::none : problem.options.fp8));
+  const Shares shares = kShares.at(static_cast<size_t>(copies(problem) ? A8::none : problem.options.a8));
   const double rate = memory_bytes_per_cycle(device);
   const double copying = copies(problem) ? static_cast<double>(copy_bytes(problem) + layout.bytes) / rate : 0;
   // FP8 runs at twice the rate.
@@ -124,10 +125,10 @@ bool multiply(const Problem& problem, const kernels::Launch& /*launch*/, Operand
     return gpu::launch_cublaslt(on.device(), {on.x, copy, on.y, on.bias}, on.stream);
   }
   if (options.forced.cublaslt != 1 && !is_installed(on.device())) return false;  // a published rule needs no switch
-  const ScaledOperands scaled = on.scaled(options.fp8 == Fp8::grouped);
+  const ScaledOperands scaled = on.scaled(options.a8 == A8::grouped);
   // Asked again, because a body's or a remainder's scales lie differently from the whole call's.
   return fits(problem, on) &&
-         gpu::launch_cublaslt(on.device(), {on.x, on.w, on.y, on.bias, &scaled, options.fp8 == Fp8::fast}, on.stream);
+         gpu::launch_cublaslt(on.device(), {on.x, on.w, on.y, on.bias, &scaled, options.a8 == A8::fast}, on.stream);
 }
 
 std::vector<Step> list_steps(const Problem& problem, const Candidate& /*candidate*/) {
@@ -181,7 +182,7 @@ bool fits(const Problem& problem, const Operands& on) {
   const bool adds_bias = options.bias && !options.f32_output;
   if (!options.finishes() && (!suits_tma(on.y) || (adds_bias && !suits_tma(*on.bias)))) return false;
   if (copies(problem)) return true;
-  const ScaledOperands operands = on.scaled(options.fp8 == Fp8::grouped);
+  const ScaledOperands operands = on.scaled(options.a8 == A8::grouped);
   const bitmill_matrix &a = operands.a_scales, &w = operands.w_scales;
   if (operands.has_tensor_scales()) return is_aligned(a) && is_aligned(w);
   if (device.capability != 90 || !is_vector(a)) return false;

@@ -29,7 +29,7 @@ class InvariantMultiplier {
   BITMILL_DEVICE void start(const WeightRing<C>& ring) {
     if (ring.end_k_step() == 0) return;
     if (place_.k_block == 0) load_biases(biases_, p_.epilogue.bias, place_.row + place_.lane / 4, p_.n);
-    fits_ = ranges_.fit();
+    fits_ = ranges_.fit() && (C::kScaling != Scaling::any_group || p_.group % kFragmentCols == 0);
     BITMILL_UNROLL
     for (int i = 0; i < 2 && fits_; ++i) lifts_[i] = ranges_.lift(i), factors_[i] = ranges_.drop(i);
     const Shared slot = ring.wait();

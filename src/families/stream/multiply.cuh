@@ -29,6 +29,9 @@ class Multiplier {
       if (fp4_terms_.hold(slot + C::kCodeBytes, weight_.k - k_step * C::kTileCols))
         return add_fp4_tile(acc, slot, x_tile);
     }
+    if constexpr (C::kScaling == Scaling::any_group && !C::kWide) {
+      if (p_.group % kFragmentCols == 0) return add_whole_steps(acc, k_step, slot, x_tile);
+    }
     Group group;
     if constexpr (C::kHeavy && kStepsPerSum < kSteps) {
       // These have the largest groups of instructions, and a loop keeps them within their registers.
@@ -89,6 +92,28 @@ class Multiplier {
       add_step(group, words, x, step % kHalfSteps, {~0U, ~0U});
     }
     add_group<C::kScaling == Scaling::nvfp4>(acc, group, 0);
+  }
+
+  // For groups of whole steps. With no branch, a half's steps overlap.
+  BITMILL_DEVICE void add_whole_steps(Accumulators& acc, uint32_t k_step, Shared slot, Shared x_tile) const {
+    const uint32_t first_col = k_step * C::kTileCols;
+    const Shared group_0 = slot + C::kCodeBytes - weight_.group_of(first_col) * weight_.scale_block_bytes;
+    BITMILL_NO_UNROLL
+    for (int half = 0; half < 2; ++half) {
+      Words words;
+      load_words(words, slot, half);
+      Fragments x;
+      BITMILL_UNROLL
+      for (int step = 0; step < kHalfSteps; ++step) {
+        const int col = (half * kHalfSteps + step) * kFragmentCols;
+        if (step % 2 == 0) x_reader_.load(x, x_tile, col);
+        const Shared scale_block = group_0 + weight_.group_of(first_col + col) * weight_.scale_block_bytes;
+        Group group{};
+        load_terms(group, scale_block);
+        add_step(group, words, x, step, {~0U, ~0U});
+        add_group(acc, group, scale_block);
+      }
+    }
   }
 
   BITMILL_DEVICE void add_half(Accumulators& acc, Group& group, uint32_t k_step, int half, Shared slot,

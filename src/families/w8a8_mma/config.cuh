@@ -1,4 +1,4 @@
-// The compile-time facts of one portable scaled_mm kernel, and where one of its threads stands in the problem.
+// The compile-time facts of one 8-bit kernel on mma.sync, and where one of its threads stands in the problem.
 #pragma once
 
 #include "device/tile_scheduler.cuh"
@@ -11,21 +11,26 @@ using ptx::Shared;
 
 template <int Index>
 struct W8a8MmaConfig {
-  static constexpr int kRegisters = kSpecs<W8a8MmaSpec>[Index].registers;
-  static constexpr uint32_t kRows = kSpecs<W8a8MmaSpec>[Index].rows;
-  static constexpr uint32_t kTokens = kSpecs<W8a8MmaSpec>[Index].tokens;
-  static constexpr uint32_t kRowWarps = kSpecs<W8a8MmaSpec>[Index].row_warps;
-  static constexpr uint32_t kTeamThreads = kSpecs<W8a8MmaSpec>[Index].team_warps() * kWarpLanes;
+  static constexpr W8a8MmaSpec kSpec = kSpecs<W8a8MmaSpec>[Index];
+  static constexpr ByteWeights kWeights = kSpec.weights;
+  static constexpr bool kPacked = kWeights.is_packed();
+  static constexpr int kRegisters = kSpec.shape.registers;
+  static constexpr uint32_t kRows = kSpec.shape.rows;
+  static constexpr uint32_t kTokens = kSpec.shape.tokens;
+  static constexpr uint32_t kRowWarps = kSpec.shape.row_warps;
+  static constexpr uint32_t kTeamThreads = kSpec.shape.team_warps() * kWarpLanes;
   static constexpr bool kNarrow = kTeamThreads == kWarpLanes;
   static constexpr uint32_t kWarpRows = kRows / kRowWarps;
-  static constexpr uint32_t kWarpTokens = kTokens / kSpecs<W8a8MmaSpec>[Index].token_warps;
+  static constexpr uint32_t kWarpTokens = kTokens / kSpec.shape.token_warps;
   static constexpr int kRowTiles = kWarpRows / kTileRows;
   static constexpr int kTokenTiles = kWarpTokens / kTokenTile;
-  static constexpr uint32_t kStageBytes = (kRows + kTokens) * kStageCols;  // rows of w, then of a
+  static constexpr uint32_t kStageBytes = kSpec.stage_bytes(), kRowsOffset = kTokens * kStageCols;
+  static constexpr uint32_t kScalesOffset = kRowsOffset + kRows * kWeights.panel_bytes() / kPanelRows;
 
   static_assert(kBlockSide % kRows == 0, "a block's rows share their block scales");
 
-  // Lane 4g + t holds rows 2g (elements 0, 1) and 2g + 1 (2, 3) of each row tile, for tokens 2t and 2t + 1.
+  // Lane 4g + t holds rows 2g (elements 0, 1) and 2g + 1 (2, 3) of each row tile, for tokens 2t and 2t + 1. Of a packed
+  // weight it holds rows g and g + 8.
   using Accumulators = Array<Array<Array<float, 4>, kTokenTiles>, kRowTiles>;
 
   static BITMILL_DEVICE void sync_team() { kNarrow ? ptx::sync_warp() : ptx::sync_block(); }
@@ -58,9 +63,10 @@ BITMILL_DEVICE ScaledPlace find_scaled_place(const W8a8MmaParams& p) {
 }
 
 // Where a 16-byte vector of a row lies in a stage. Eight lanes read half of each of two rows at once, neighbours in a
-// and two apart in w, and those halves must not share banks.
+// and two apart in w, and those halves must not share banks. For a packed weight, they read a vector of eight rows.
+template <class C>
 constexpr uint32_t stage_offset(uint32_t row, uint32_t vector) {
-  return row * kStageCols + (vector ^ ((row ^ row >> 1) & 1) * 4) * kVectorBytes;
+  return row * kStageCols + (vector ^ (C::kPacked ? row % 8 : ((row ^ row >> 1) & 1) * 4)) * kVectorBytes;
 }
 
 }  // namespace bitmill::kernels

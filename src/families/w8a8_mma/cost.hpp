@@ -1,7 +1,8 @@
-// The cost model of scaled_mm's mma.sync kernel.
+// The cost model of the 8-bit kernel on mma.sync.
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "families/common.hpp"
 #include "families/w8a8_mma/specs.hpp"
@@ -32,34 +33,40 @@ struct Coefficients {
   double warp_overlap = 1.7, memory_overlap = 2.83;
 };
 
-inline bool agrees(const kernels::W8a8MmaSpec& spec, const Schedule& schedule) {
+inline bool agrees(const kernels::W8a8MmaShape& spec, const Schedule& schedule) {
   const auto allows = [](int forced, int value) { return forced == kFree || forced == value; };
   return allows(schedule.rows, spec.rows) && allows(schedule.tokens, spec.tokens);
 }
 
+inline std::span<const kernels::W8a8MmaShape> shapes_of(const Problem& problem) {
+  if (problem.quantizes()) return kernels::kPackedMmaShapes;
+  return kernels::kW8a8MmaShapes;
+}
+
 // The schedule must name a kernel that exists.
-inline const kernels::W8a8MmaSpec& spec_of(const Schedule& schedule) {
-  return *std::ranges::find_if(kernels::kSpecs<kernels::W8a8MmaSpec>,
-                               [&](const auto& spec) { return agrees(spec, schedule); });
+inline kernels::W8a8MmaSpec spec_of(const Problem& problem, const Schedule& schedule) {
+  return {byte_weights_of(problem).value_or(kernels::ByteWeights{}),
+          *std::ranges::find_if(shapes_of(problem), [&](const auto& shape) { return agrees(shape, schedule); })};
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
-  const kernels::W8a8MmaSpec& shape = spec_of(candidate.schedule);
+  const auto [weights, shape] = spec_of(problem, candidate.schedule);
   const Device& device = *problem.device;
   const Geometry& geometry = candidate.geometry;
   const double warp_rows = static_cast<double>(shape.rows) / shape.row_warps;
   const double warp_tokens = static_cast<double>(shape.tokens) / shape.token_warps;
-  const double mmas = warp_rows * warp_tokens / 16;
-  const double pairs = (warp_rows + warp_tokens) * 2;
+  const double mmas = warp_rows * warp_tokens / (weights.integers ? 32 : 16);
+  const double pairs =
+      weights.integers ? mmas + (weights.has_nibbles() ? 2 * warp_rows : 0) : (warp_rows + warp_tokens) * 2;
   const double copies = (shape.rows + shape.tokens) / (4.0 * shape.team_warps());
-  const double issue = pairs * (device.code_target >= 89 ? cycles.pair : cycles.pair_by_hand) + 2 * mmas +
-                       copies * cycles.copy + cycles.step;
+  const double issue = pairs * (device.code_target >= 89 || weights.integers ? cycles.pair : cycles.pair_by_hand) +
+                       2 * mmas + copies * cycles.copy + cycles.step;
   const double step = std::max(mmas * cycles.mma, issue);
 
   // What follows is for the busiest SM.
   const int64_t blocks = cdiv(geometry.blocks, device.sm_count);
   const auto waves = static_cast<double>(cdiv(blocks, geometry.blocks_per_sm));
-  const auto stages = static_cast<double>(blocks * problem.layout().k_tiles);
+  const auto stages = static_cast<double>(blocks * cdiv(problem.layout().k, kernels::kStageCols));
   const auto stage_rows = static_cast<double>(shape.rows + std::min<int64_t>(problem.m, shape.tokens));
   const double busy = stages * shape.team_warps() * step / kSchedulers;
   const double fed = stages * stage_rows * kernels::kStageCols * cycles.stage_byte;

@@ -1,4 +1,4 @@
-// The portable scaled_mm kernel: mma.sync on F16, to which E4M3 converts exactly.
+// The 8-bit kernel on mma.sync: INT8 as it is, or F16, to which E4M3 converts exactly. w may be a packed weight.
 //
 //   w --.                       .--> convert --> A --.
 //        a team's ring of stages                     mma --> block scales --> accumulators --> reduction --> epilogue
@@ -34,11 +34,14 @@ void w8a8_mma_kernel(const W8a8MmaParams p) {
   ScaledEpilogue<C> epilogue(p, place);
 
   typename C::Accumulators acc = {};
+  Shared stage = 0;
   BITMILL_NO_UNROLL
   for (uint32_t step = place.team; step < p.steps; step += p.teams) {
     const StepScales<C> scales(p, place, step);
-    add_stage<C>(acc, ring.advance(), place, scales);
+    stage = ring.advance();
+    add_stage<C>(acc, p, stage, place, scales);
   }
+  if constexpr (C::kPacked) apply_row_scales<C>(acc, p, stage, place);
   epilogue.finish(acc);
   ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only in an overlapped launch
 }

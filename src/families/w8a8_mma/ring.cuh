@@ -1,6 +1,8 @@
 // A team's ring of stages. Its steps are every `teams`-th of K, and all slots but one load while that one is read.
 #pragma once
 
+#include <type_traits>
+
 #include "families/w8a8_mma/loader.cuh"
 
 namespace bitmill::kernels {
@@ -11,7 +13,7 @@ class StageRing {
   // Reads no global memory, so it may run before the dependency wait.
   BITMILL_DEVICE StageRing(const W8a8MmaParams& p, const ScaledPlace& place)
       : p_(p),
-        w_(p.w, place.row, place.thread),
+        w_(weight_loader<C>(p, place)),
         a_(p.a, place.token, place.thread),
         ring_(place.ring),
         barriers_(ptx::shared_start() + place.team * p.slots * kBarrierBytes),
@@ -59,8 +61,8 @@ class StageRing {
   }
 
   const W8a8MmaParams& p_;
-  RowLoader<C, 0, C::kRows> w_;
-  RowLoader<C, C::kRows, C::kTokens> a_;
+  std::conditional_t<C::kPacked, PanelLoader<C>, RowLoader<C, C::kTokens, C::kRows>> w_;
+  RowLoader<C, 0, C::kTokens> a_;
   Shared ring_, barriers_;
   uint32_t next_step_;
   uint32_t slot_ = 0, parity_ = 0;

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "families/pipeline_cost.hpp"
-#include "families/w8a8_wgmma/specs.hpp"
+#include "families/w8a8_wgmma/launch.hpp"
 
 namespace bitmill::families::w8a8_wgmma {
 
@@ -18,6 +18,8 @@ struct Coefficients {
   double token = 0.413, rows = 1.44;                  // on the tensor cores, for 32 of K
   double add = 0.0167, scale = 0.128, group = 0.705;  // per token and stage, for each way of promoting
   double stage = 141, second_interval = 119;
+  double rescale = 0;                     // per token and stage
+  double int4 = 0, mxfp4 = 0, nvfp4 = 0;  // for decoding a stage
   double lone_intervals =
       0.08;                // what a call loses where no other warpgroup fills the gap between two promotion intervals
   double tma_byte = 1.08;  // what a byte of a TMA tile costs DRAM, against one of a long read
@@ -43,39 +45,60 @@ struct Coefficients {
                                    .memory_overlap = 16};
 };
 
-// The kernel that serves the problem in this shape. It may not exist.
-inline kernels::W8a8WgmmaSpec spec_of(const Problem& problem, bool swap_ab, const kernels::WgmmaShape& shape) {
-  using kernels::Summing;
-  kernels::W8a8WgmmaSpec spec{Summing::fast, problem.operation == Operation::matmul, shape,
-                              activations_of(problem.dtype)};
-  if (problem.options.fp8 == Fp8::grouped) {
-    spec.summing = swap_ab ? Summing::blocks : Summing::groups;
-  } else if (problem.options.fp8 != Fp8::fast || !spec.exists()) {
-    spec.summing = Summing::rows;
-  }
-  return spec;
-}
+constexpr Coefficients kPackedCoefficients = {.token = 0.28,
+                                              .rows = 3.25,
+                                              .add = 0.554,
+                                              .group = 1.34,
+                                              .stage = 184,
+                                              .second_interval = 27.3,
+                                              .rescale = 0.417,
+                                              .int4 = 33.1,
+                                              .mxfp4 = 28.3,
+                                              .nvfp4 = 244,
+                                              .lone_intervals = 0.0267,
+                                              .tma_byte = 1.17,
+                                              .pipeline = {.delay = 1.88,
+                                                           .stage_byte = 0.00664,
+                                                           .stage_trip = 150,
+                                                           .l2_byte = 0.00735,
+                                                           .missing_row = 1.91,
+                                                           .call = 1570,
+                                                           .setup = 1030,
+                                                           .raster = 308,
+                                                           .tile = 321,
+                                                           .output = 0.298,
+                                                           .buffered = 0.174,
+                                                           .multicast = 1180,
+                                                           .cluster = 447,
+                                                           .rank = 60,
+                                                           .sent = 0.498,
+                                                           .idle_sms = 0.176,
+                                                           .memory_trip = 1500,
+                                                           .prefetched = 0.54,
+                                                           .step_overlap = 2.51,
+                                                           .memory_overlap = 48}};
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
   using kernels::Summing;
   constexpr double kSteps = 4;
-  constexpr double kPackedStage = 60, kPackedGroup = 1.6;  // from a few timings: a fit cannot tell them from quantizing
   const Schedule& schedule = candidate.schedule;
   const int tokens = candidate.geometry.swap_ab ? schedule.rows : schedule.tokens;  // as the kernel sees them
   const int rows = candidate.geometry.swap_ab ? schedule.tokens : schedule.rows;
   const auto is_wide_enough = [&](const kernels::WgmmaShape& shape) { return shape.tokens >= tokens; };
   const auto kernel =
       spec_of(problem, candidate.geometry.swap_ab, *std::ranges::find_if(kernels::kWgmmaShapes, is_wide_enough));
-  const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group * (kernel.packed ? kPackedGroup : 1)};
-  const bool has_two_intervals = kernel.summing != Summing::fast && tokens > kernels::kWgmmaShapes[1].tokens;
-  const double per_stage =
-      cycles.stage + (has_two_intervals ? cycles.second_interval : 0) + (kernel.packed ? kPackedStage : 0);
+  const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group, cycles.rescale};  // by Summing
+  const std::array decoding = {0.0, 0.0, cycles.int4, cycles.mxfp4, cycles.nvfp4};             // by ByteSource
+  const bool promotes = kernel.summing != Summing::fast && kernel.summing != Summing::rescaled;
+  const bool has_two_intervals = promotes && tokens > kernels::kWgmmaShapes[1].tokens;
+  const double per_stage = cycles.stage + (has_two_intervals ? cycles.second_interval : 0) +
+                           decoding.at(static_cast<int>(kernel.weights.source));
   const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;
   const StageCycles stage{.tensor = kSteps * (tokens * cycles.token + cycles.rows),
                           .instructions = per_stage + tokens * promotion[static_cast<int>(kernel.summing)],
-                          .waits_for_acc = kernel.summing != Summing::fast || kernel.packed,
+                          .waits_for_acc = kernel.summing != Summing::fast,
                           .missing_rows = static_cast<double>(missing_rows)};
-  const double bytes = static_cast<double>(problem.layout().n * problem.layout().k) * cycles.tma_byte;
+  const double bytes = static_cast<double>(problem.layout().bytes) * cycles.tma_byte;
   Cost cost = predict_pipeline(*problem.device, candidate, stage, bytes, cycles.pipeline);
   if (has_two_intervals && rows == kernels::kWarpgroupRows) cost.us *= 1 + cycles.lone_intervals;
   return cost;

@@ -1,4 +1,4 @@
-// The W8A8 wgmma families: Hopper's FP8 tensor cores on scaled_mm's tensors, or on a packed weight and quantized x.
+// The W8A8 wgmma families: Hopper's 8-bit tensor cores on scaled_mm's tensors, or on a packed weight and quantized x.
 // kernel.cuh has a picture.
 #include <algorithm>
 #include <array>
@@ -18,20 +18,15 @@ using kernels::W8a8WgmmaSpec;
 
 bool is_packed(const Problem& problem) { return problem.operation == Operation::matmul; }
 
-// Such as "wgmma/w8a8/blocks/bf16/16x128".
 kernels::Kernel kernel_for(const W8a8WgmmaSpec& spec) {
-  constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/"};
-  const std::string name = std::string(spec.packed ? "wgmma/packed-w8a8" : "wgmma/w8a8") +
-                           kSummings.at(static_cast<int>(spec.summing)) + name_of(spec.output) + "/16x" +
-                           std::to_string(spec.shape.tokens);
-  return kernel_of(spec, name, spec.shape.registers, true);
+  return kernel_of(spec, "wgmma/" + name_of(spec), spec.shape.registers, true);
 }
 
 template <bool Packed>
 std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list;
   for (const W8a8WgmmaSpec& spec : kernels::kSpecs<W8a8WgmmaSpec>) {
-    if (device.has_wgmma && layout.format.codes == Codes::e4m3 && spec.packed == Packed)
+    if (device.has_wgmma && (Packed ? serves(spec, layout) : !spec.weights.is_packed()))
       list.push_back(kernel_for(spec));
   }
   return list;
@@ -39,16 +34,18 @@ std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& de
 
 Claim claim(const Problem& problem) {
   const Schedule& forced = problem.options.forced;
-  if (forced.fp8 == 1 || forced.pair == 1) return Claim::sole;
+  // INT8 also has tensor cores on mma.sync.
+  const bool leaves_int8 = problem.options.has_integers() && (forced.tile == 0 || !problem.device->has_wgmma);
+  if (forced.pair == 1 || (forced.fp8 == 1 && !(is_packed(problem) && leaves_int8))) return Claim::sole;
   if (is_packed(problem)) return problem.quantizes() && forced.fp8 == kFree ? Claim::weighed : Claim::none;
   if (forced.tile != kFree) return forced.tile == 1 ? Claim::meant : Claim::none;
-  const kernels::W8a8MmaSpec& widest = kernels::kSpecs<kernels::W8a8MmaSpec>.back();
+  const kernels::W8a8MmaShape& widest = kernels::kW8a8MmaShapes.back();
   return forced.k_blocks > 1 || forced.tokens > widest.tokens || forced.rows > widest.rows ? Claim::meant
                                                                                            : Claim::weighed;
 }
 
 // With block scales, the tokens become wgmma's A operand, so that a lane needs only two tokens' scales.
-bool may_swap(const Problem& problem) { return problem.options.fp8 == Fp8::grouped && !is_packed(problem); }
+bool may_swap(const Problem& problem) { return problem.options.a8 == A8::grouped && !is_packed(problem); }
 
 // The kernel with swap_ab is the faster, and takes all the tokens per block that it can.
 bool swaps(const Problem& problem, const Schedule& schedule) {
@@ -61,33 +58,25 @@ Schedule swapped(Schedule schedule, bool swap_ab) {
 }
 
 Pipeline pipeline_of(const Problem& problem, bool swap_ab) {
-  const Layout& layout = problem.layout();
   std::span<const kernels::WgmmaShape> shapes = kernels::kWgmmaShapes;
-  if (!spec_of(problem, swap_ab, shapes.front()).exists()) shapes = shapes.subspan(1);
   if (!spec_of(problem, swap_ab, shapes.back()).exists()) shapes = shapes.first(shapes.size() - 1);
-  return {.device = problem.device,
-          .m = swap_ab ? layout.n : problem.m,
-          .n = swap_ab ? problem.m : layout.n,
-          .k_steps = cdiv(layout.k, kernels::kStageCols),
-          .feeds_tma = problem.feeds_tma(),
-          .shapes = shapes,
-          .token_bytes = kernels::kStageCols,
-          .panel_bytes = kPanelRows * kernels::kStageCols,
-          .other_bytes = static_cast<int>(kernels::stage_scale_bytes(is_packed(problem))),
-          .swap_ab = swap_ab,
-          .is_w8a8 = true,
-          .size_hint = may_swap(problem) ? ". With block scales, tokens goes up to 112 by 16, or is 128 or 192" : ""};
+  Pipeline pipeline = pipeline_in(problem, swap_ab, shapes);
+  pipeline.is_w8a8 = true;
+  if (may_swap(problem)) pipeline.size_hint = ". With block scales, tokens goes up to 112 by 16, or is 128 or 192";
+  return pipeline;
 }
 
 bool is_refused(const Problem& problem, Checks& checks) {
   const Schedule& forced = problem.options.forced;
   if (!is_packed(problem)) {
-    return checks.fail(forced.fp8 == 1, "fp8=1 is for matmul with FP8 activations; leave it out") ||
-           checks.fail(forced.tile == 0, "only wgmma kernels have pair=1; leave one out");
+    return checks.fail(forced.fp8 == 1, "fp8=1 is for matmul with 8-bit activations; leave it out") ||
+           checks.fail(forced.tile == 0, "only wgmma kernels have pair=1; leave one out") ||
+           checks.fail(problem.options.has_integers() && problem.layout().k >= kernels::kIntegerSumCols,
+                       "wgmma kernels sum INT8 for a K below ", kernels::kIntegerSumCols, "; use tile=0");
   }
-  return lacks_fp8_route(checks, problem) ||
-         checks.fail(forced.is_open() && problem.m <= kernels::kWgmmaShapes.front().tokens,
-                     "there are few tokens; use fp8=0");
+  return lacks_byte_route(checks, problem) ||
+         checks.fail(forced.tile == 0, "FP8 tensor cores and pair=1 need tile=1; leave one out") ||
+         checks.fail(forced.is_open() && problem.m <= kFewTokens, "there are few tokens; use fp8=0");
 }
 
 void for_each_schedule(const Problem& problem, Search search, Checks& checks, const Weigh& weigh) {
@@ -108,7 +97,9 @@ bool lay_out(const Problem& problem, const Schedule& schedule, Geometry& geometr
   return pipeline_of(problem, swap_ab).lay_out(swapped(schedule, swap_ab), geometry, checks);
 }
 
-Cost cost(const Problem& problem, const Candidate& candidate) { return predict(problem, candidate, {}); }
+Cost cost(const Problem& problem, const Candidate& candidate) {
+  return predict(problem, candidate, is_packed(problem) ? kPackedCoefficients : Coefficients{});
+}
 
 std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
   const bool swap_ab = candidate.geometry.swap_ab;
@@ -116,19 +107,15 @@ std::vector<Step> steps(const Problem& problem, const Candidate& candidate) {
   const Schedule schedule = swapped(candidate.schedule, swap_ab);
   const kernels::PipelineWork work = pipeline.work(schedule, candidate.geometry);
   const uint32_t short_tile = has_short_tile(candidate) ? problem.m % candidate.schedule.tokens : 0;
-  const kernels::Kernel kernel = kernel_for(spec_of(problem, swap_ab, pipeline.shape(schedule)));
-  return {step_of(launch_of(kernel, candidate.geometry, work), [=](const Operands& on) {
-    kernels::W8a8WgmmaParams params{};
-    params.work = with_epilogue(work, problem.options, on);
-    std::ranges::fill(params.maps, tensor_map(swap_ab ? on.w : on.x, work.tokens >> work.multicast));
+  const W8a8WgmmaSpec spec = spec_of(problem, swap_ab, pipeline.shape(schedule));
+  return {step_of(launch_of(kernel_for(spec), candidate.geometry, work), [=](const Operands& on) {
+    kernels::W8a8WgmmaParams params = params_of(problem, spec, work, on);
     params.short_tile = short_tile;
     if (short_tile != 0) params.maps[2] = tensor_map(on.x, short_tile);
-    params.a_scales = strided<const float>(on.x_scales);
-    if (is_packed(problem)) {
-      params.weight = weight_params(problem.layout(), on);
-    } else {
+    if (!is_packed(problem)) {
       params.maps[1] = tensor_map(swap_ab ? on.x : on.w, work.rows);
       params.w_scales = strided<const float>(on.w_scales);
+      params.zeros = zero_points_of(on);
     }
     return params;
   })};

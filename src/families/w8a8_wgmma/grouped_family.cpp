@@ -1,26 +1,25 @@
-// The grouped W8A8 family: Hopper's FP8 tensor cores on experts and quantized x. grouped_kernel.cuh has a picture.
+// The grouped W8A8 family: Hopper's 8-bit tensor cores on experts and quantized x. grouped_kernel.cuh has a picture.
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "families/grouped_pipeline.hpp"
 #include "families/w8a8_wgmma/grouped_specs.hpp"
+#include "families/w8a8_wgmma/launch.hpp"
 #include "families/wgmma/cost.hpp"
 #include "steps/experts.hpp"
 
 namespace bitmill::families::w8a8_wgmma {
 namespace {
 
-// Such as "grouped-w8a8/bf16/16x128".
 kernels::Kernel grouped_kernel_for(const kernels::GroupedW8a8Spec& spec) {
-  const kernels::WgmmaShape& shape = spec.w8a8.shape;
-  return kernel_of(spec, text("grouped-w8a8/", name_of(spec.w8a8.output), "/16x", shape.tokens), shape.registers, true);
+  return kernel_of(spec, "grouped-wgmma/" + name_of(spec.w8a8), spec.w8a8.shape.registers, true);
 }
 
 std::vector<kernels::Kernel> list_grouped_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list;
   for (const kernels::GroupedW8a8Spec& spec : kernels::kSpecs<kernels::GroupedW8a8Spec>) {
-    if (device.has_wgmma && layout.format.codes == Codes::e4m3) list.push_back(grouped_kernel_for(spec));
+    if (device.has_wgmma && serves(spec.w8a8, layout)) list.push_back(grouped_kernel_for(spec));
   }
   return list;
 }
@@ -32,21 +31,13 @@ Claim claim_grouped(const Problem& problem) {
   return may_pay && forced.fp8 == kFree && forced.tile != 0 ? Claim::weighed : Claim::none;
 }
 
-Pipeline expert_pipeline(const Problem& problem) {
-  const Layout& layout = problem.layout();
-  return {.device = problem.device,
-          .m = problem.m,
-          .n = layout.n,
-          .k_steps = cdiv(layout.k, kernels::kStageCols),
-          .feeds_tma = true,
-          .shapes = kernels::kGroupedW8a8Shapes,
-          .token_bytes = kernels::kStageCols,
-          .panel_bytes = kPanelRows * kernels::kStageCols,
-          .other_bytes = static_cast<int>(kernels::stage_scale_bytes(true))};
-}
+Pipeline expert_pipeline(const Problem& problem) { return pipeline_in(problem, false, kernels::kGroupedW8a8Shapes); }
 
 void weigh_grouped(const Problem& problem, Search /*search*/, Checks& checks, const Weigh& weigh) {
-  if (lacks_fp8_route(checks, problem)) return;
+  if (lacks_byte_route(checks, problem) ||
+      checks.fail(problem.options.forced.tile == 0, "experts reach 8-bit tensor cores with tile=1; leave one out")) {
+    return;
+  }
   for_each_grouped_schedule(problem, expert_pipeline(problem), problem.options.forced, [&](Schedule schedule) {
     schedule.fp8 = 1;
     return weigh(schedule);
@@ -57,7 +48,7 @@ bool lay_out_experts(const Problem& problem, const Schedule& schedule, Geometry&
   return lay_out_grouped(problem, expert_pipeline(problem), schedule, geometry, checks);
 }
 
-// A stage has four instructions, as the weight-only kernel's has on FP8 codes, so the same formulas fit.
+// The weight-only kernel's formulas fit, with coefficients of its own.
 Cost grouped_cost(const Problem& problem, const Candidate& candidate) {
   return wgmma::predict(problem, candidate, wgmma::kGroupedW8a8Coefficients);
 }
@@ -65,15 +56,11 @@ Cost grouped_cost(const Problem& problem, const Candidate& candidate) {
 std::vector<Step> grouped_steps(const Problem& problem, const Candidate& candidate) {
   const Pipeline pipeline = expert_pipeline(problem);
   const kernels::PipelineWork work = grouped_work(problem, pipeline, candidate);
-  const auto spec = kernels::GroupedW8a8Spec::of(pipeline.shape(candidate.schedule), activations_of(problem.dtype));
+  const kernels::GroupedW8a8Spec spec{spec_of(problem, false, pipeline.shape(candidate.schedule))};
   const kernels::Launch launch = launch_of(grouped_kernel_for(spec), candidate.geometry, work);
   return {step_of(launch, [=, width = candidate.schedule.tokens](const Operands& on) {
-    kernels::GroupedW8a8Params params{{}, grouped_tensors(problem, width, on)};
-    std::ranges::fill(params.maps, tensor_map(on.x, work.tokens));
-    params.work = with_epilogue(work, problem.options, on);
+    kernels::GroupedW8a8Params params{params_of(problem, spec.w8a8, work, on), grouped_tensors(problem, width, on)};
     params.work.epilogue.bias = steps::first_bias(on);
-    params.a_scales = strided<const float>(on.x_scales);
-    params.weight = weight_params(problem.layout(), on);
     return params;
   })};
 }

@@ -1,8 +1,7 @@
-// The grouped W8A8 kernel: one of the experts' two products, on FP8 tensor cores.
+// The grouped W8A8 kernel: one of the experts' two products, on 8-bit tensor cores.
 //
-//   the table of tiles --> an expert's codes and scales ---------------> the W8A8 kernel's --> bias --> activation, -->
-//   y
-//                     '--> x's codes and scales, gathered for up ------> main loop                      for up
+//   the table of tiles --> an expert's codes and scales -----------> the W8A8 kernel's --> bias --> activation, --> y
+//                     '--> x's codes and scales, gathered for up --> main loop                      for up
 //
 // It waits, and lets the next kernel start, as the weight-only one in wgmma/grouped_kernel.cuh does.
 #pragma once
@@ -40,14 +39,13 @@ BITMILL_DEVICE void load_grouped_scales(const GroupedW8a8Params& p, const Pipeli
     BITMILL_NO_UNROLL
     for (uint32_t k_step = 0; k_step < place.end_k_step; ++k_step, ring.advance()) {
       ring.wait_until_empty();
-      const Shared scales = ring.stage() + scales_in_stage(p.work);
+      const Shared scales = ring.stage() + p.scales_offset;
       const float* group = p.a_scales.at(0, k_step);
       BITMILL_UNROLL
-      for (uint32_t i = 0; i < kPasses; ++i) {
+      for (uint32_t i = 0; i < kPasses && (C::kScalesEveryStage || k_step + 1 == place.end_k_step); ++i) {
         ptx::pin(group);  // or an address for each pass would spill
         ptx::copy_async_word(scales + (i * kWarpLanes + place.lane) * sizeof(float), group + starts[i]);
       }
-      copy_scale_blocks(p, tile, place.lane, k_step, scales);
       ptx::mbarrier_arrive_after_copies(ring.full());
     }
   });
@@ -57,12 +55,12 @@ template <class C>
 BITMILL_DEVICE void multiply_codes_by_expert(const GroupedW8a8Params& p, const PipelinePlace& place,
                                              const ExpertTile& tile, Ring& ring) {
   typename C::Accumulators acc = {};
-  with_loop_width<C>(tile.tokens, [&](auto width) {
-    ScaledMultiplier<C, width.value>(p, place, tile).add_with_group_scales(acc, ring);
-  });
+  add_tile<C>(acc, p, place, tile, ring, weight_offset(p, tile));
   PipelinePlace here = place;
   ptx::pin(here.lane);  // or the compiler would work out addresses before the main loop, and spill them
-  GroupedTileOutput<C, GroupedW8a8Params>(p, here, tile).finish([&](int i, float bias) { return acc[i] + bias; });
+  GroupedTileOutput<C, GroupedW8a8Params>(p, here, tile).finish([&](int i, float bias) {
+    return ptx::multiply_add(acc[i], C::kShortfall, bias);
+  });
 }
 
 template <class C>
@@ -70,12 +68,13 @@ BITMILL_WARPGROUP_KERNEL(C::kBoundThreads)
 void grouped_w8a8_kernel(const BITMILL_GRID_CONSTANT GroupedW8a8Params p) {
   if constexpr (ptx::kHasWgmma) {
     const PipelinePlace place = find_pipeline_place(p.work);
+    set_up_decoder<C>(p.work, place);
     Ring::set_up(p.work, place, kWarpLanes + 1 + x_arrivals(p));
     ptx::wait_for_previous_kernel_if(p.experts.is_up);
     if (place.loads) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 1) {
-        load_packed_codes(p, place);
+        load_packed_weight<C>(p, place);
       } else if (place.warp == 2) {
         load_grouped_scales<C>(p, place);
       } else {

@@ -1,4 +1,4 @@
-// The grouped W8A8 kernels, which multiply quantized x by FP8 experts, and their one argument.
+// The grouped W8A8 kernels, which multiply quantized x by experts, and their one argument.
 #pragma once
 
 #include <span>
@@ -8,21 +8,20 @@
 
 namespace bitmill::kernels {
 
-// Narrow tiles are bound by memory, and gain nothing from FP8 tensor cores.
+// Narrow tiles are bound by memory, and gain nothing from 8-bit tensor cores.
 inline constexpr auto kGroupedW8a8Shapes = std::span(kWgmmaShapes).subspan<1>();
 
-// They apply scales at every stage, which also serves scales that are the same for all of K.
+// Sums over all of K would gain little on an expert's short rows, so they all promote.
 struct GroupedW8a8Spec {
   W8a8WgmmaSpec w8a8;  // whose parts it is made of
 
-  static constexpr GroupedW8a8Spec of(const WgmmaShape& shape, Activations output) {
-    return {{Summing::groups, true, shape, output}};
-  }
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    for (const WgmmaShape& shape : kGroupedW8a8Shapes) {
-      for (const Activations output : kActivations) add(of(shape, output));
-    }
+    W8a8WgmmaSpec::for_each([&](const W8a8WgmmaSpec& spec) {
+      if (spec.weights.is_packed() && (spec.summing == Summing::rows || spec.summing == Summing::groups) &&
+          spec.shape != kWgmmaShapes.front())
+        add({spec});
+    });
   }
   bool operator==(const GroupedW8a8Spec&) const = default;
 };

@@ -1,14 +1,15 @@
-// W8A8 on Hopper's FP8 tensor cores. It shares its pipeline with the weight-only wgmma kernel.
+// Quantized x on Hopper's FP8 and INT8 tensor cores. It shares its pipeline with the weight-only wgmma kernel.
 //
-//   weight --> | stage | stage | --> A --.
-//   a -------> |       |       | --> B -- wgmma --> 128 of K --> scale --> accumulators --> (split-K or buffer) --> y
-//   scales --> | stage | stage | --------------------------------'
+//   weight --> | stage | stage | --> (decode) --> A --.
+//   a -------> |       |       | ---------------> B -- wgmma --> 128 of K --> scale --> accumulators --> y
+//   scales --> | stage | stage | ---------------------------------------------'
 //
 // With block scales the kernel is faster with swap_ab: a is A and the weight is B. A lane otherwise reads a scale for
 // every second accumulator in every stage, and shared memory has little bandwidth left for that.
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 
 #include "device/pipeline/fused_output.cuh"
 #include "families/w8a8_wgmma/epilogue_buffer.cuh"
@@ -17,17 +18,17 @@
 
 namespace bitmill::kernels {
 
-constexpr int find_fp8_decoder() {
-  return decoder_of({.format = {.codes = Codes::e4m3, .scales = Scales::f32}, .group = kStageCols});
-}
-
 template <W8a8WgmmaSpec Spec>
 struct W8a8SpecConfig : ShapeConfig<Spec.shape> {
   static constexpr int kTokens = Spec.shape.tokens;
+  static constexpr ByteWeights kWeights = Spec.weights;
   static constexpr bool kSwapAb = Spec.summing == Summing::blocks, kFast = Spec.summing == Summing::fast;
-  static constexpr bool kScalesEveryStage = kSwapAb || Spec.summing == Summing::groups;
-  static constexpr bool kPacked = Spec.packed;
-  using Packed = PackedConfig<find_fp8_decoder(), Activations::bf16, kTileRows, kTokens>;  // for its scale blocks
+  static constexpr bool kReadsTokenScales = Spec.summing == Summing::groups;
+  static constexpr bool kRescales = Spec.summing == Summing::rescaled;
+  static constexpr bool kScalesEveryStage = kSwapAb || kReadsTokenScales;
+  static constexpr bool kPacked = kWeights.is_packed();
+  static constexpr float kShortfall = kPacked && (Spec.summing == Summing::rows || kRescales) ? kByteShortfall : 1;
+  using Sum = std::conditional_t<kWeights.integers, uint32_t, float>;
   using Number = NumberOf<Spec.output>;
   // Whether threads copy a, in place of TMA.
   static constexpr bool gathers(const W8a8WgmmaParams& /*p*/) { return false; }
@@ -50,48 +51,44 @@ BITMILL_DEVICE void start_with_bias(typename C::Accumulators& acc, const Pipelin
   }
 }
 
+// The whole block calls this before its first barrier.
 template <class C>
-BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile,
+BITMILL_DEVICE void set_up_decoder(const PipelineWork& work, const PipelinePlace& place) {
+  if constexpr (C::kWeights.is_fp4()) {
+    if (!place.loads) return;
+    fill_fp4_table<C::kWeights.source>(place.barriers + work.table_offset, place.warp * kWarpLanes + place.lane,
+                                       kWarpgroupWarps * kWarpLanes);
+  }
+}
+
+template <class C>
+BITMILL_DEVICE void multiply_scaled_tile(const W8a8WgmmaParams& p, PipelinePlace& place, const OutputTile& tile,
                                          Ring& ring, EpilogueBuffer<C>& buffer) {
-  const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, tile);
   using Fused = FusedTileOutput<typename C::Number, C::kPacked, C::kSwapAb>;
   if constexpr (C::kPacked) Fused(p.work, place, tile).prefetch_residual();
   typename C::Accumulators acc = {};
   if constexpr (C::kSwapAb) start_with_bias<C>(acc, p.work, place, tile);
-  RowPair<float> factors = {};
-  if constexpr (!C::kScalesEveryStage && !C::kPacked) {
-    BITMILL_UNROLL
-    for (uint32_t i = 0; i < 2; ++i) {
-      const uint32_t row = std::min(tile.row + place.warp * kTileRows + place.lane / 4 + 8 * i, p.work.n - 1);
-      factors[i] = ptx::load_global(p.w_scales.at(row, 0));
-    }
-  }
-  with_loop_width<C>(tile.tokens, [&](auto width) {
-    const ScaledMultiplier<C, width.value> multiplier(p, place, tile);
-    if constexpr (C::kSwapAb) {
-      multiplier.add_with_block_scales(acc, ring);
-    } else if constexpr (C::kScalesEveryStage) {
-      multiplier.add_with_group_scales(acc, ring);
-    } else {
-      multiplier.add_with_row_scales(acc, ring, factors);
-    }
-  });
-  const auto value = [&](int i, float bias) { return C::kSwapAb ? acc[i] : acc[i] + bias; };
+  // The output loads the bias early, unless the tokens' scales leave it no registers.
+  if constexpr (C::kReadsTokenScales) add_tile<C>(acc, p, place, tile, ring);
+  const TileOutput<typename C::Number, C::kSwapAb> output(p.work, place, tile);
+  if constexpr (!C::kReadsTokenScales) add_tile<C>(acc, p, place, tile, ring);
+  // Or the compiler would work out the epilogue's addresses before the main loop, and spill them.
+  place.lane = ptx::lane_index();
+  // Even with nothing to add, this frees the accumulators from the aligned registers that split-K sends. They can then
+  // lie in other banks than the sums that are added to them.
+  const auto value = [&](int i, float bias) { return ptx::multiply_add(acc[i], C::kShortfall, bias); };
   if (buffer.takes(tile)) return buffer.fill(output, value);
-  // One packed kernel with group scales has no registers for a second epilogue.
-  constexpr bool kHasPlainOutput = !C::kPacked || !C::kScalesEveryStage || C::kTokens > kIntervalTokens;
-  if (kHasPlainOutput && p.work.epilogue.is_plain()) return output.template finish<C::kTokens>(value);
-  PipelinePlace here = place;
-  ptx::pin(here.lane);  // or the compiler would work out addresses before the main loop, and spill them
-  Fused(p.work, here, tile).template finish<C::kTokens>(output, value);
+  if (p.work.epilogue.is_plain()) return output.template finish<C::kTokens>(value);
+  Fused(p.work, place, tile).template finish<C::kTokens>(output, value);
 }
 
 template <class C>
 BITMILL_WARPGROUP_KERNEL(C::kBoundThreads)
 void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
   if constexpr (ptx::kHasWgmma) {
-    const PipelinePlace place = find_pipeline_place(p.work);
+    PipelinePlace place = find_pipeline_place(p.work);
     EpilogueBuffer<C>::set_up(place);
+    set_up_decoder<C>(p.work, place);
     Ring::set_up(p.work, place, kScaledArrivals<C>);
     if (p.work.multicast != 0) {  // the other block's mbarriers are ready
       ptx::cluster_arrive_relaxed();
@@ -102,7 +99,7 @@ void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 0) load_scales<C>(p, place);
       if (place.warp == 1) load_tma_tiles<C>(p, place);
-      if (place.warp == 2 && C::kPacked) load_packed_codes(p, place);
+      if (place.warp == 2 && C::kPacked) load_packed_weight<C>(p, place);
       if (place.warp == 3) buffer.keep_storing();
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();

@@ -1,4 +1,4 @@
-// The loaders of the W8A8 wgmma kernel: a warp each for the TMA tiles and for a packed weight's codes.
+// The loaders of the W8A8 wgmma kernel: a warp each for the TMA tiles and for a packed weight.
 //
 // With 2-CTA multicast, two blocks have the same tokens. Each reads half of them for both, which spares the L2 cache,
 // so a stage is empty only once both blocks have released it.
@@ -14,14 +14,6 @@ namespace bitmill::kernels {
 
 template <class C>
 constexpr uint32_t kScaledArrivals = kWarpLanes + (C::kPacked ? 2 : 1);
-
-constexpr uint32_t kPanelTileBytes = panel_tile_bytes(Codes::e4m3);
-constexpr uint32_t kPanelStageBytes = 2 * kPanelTileBytes;
-
-BITMILL_DEVICE uint32_t rows_in_stage(const PipelineWork& work) { return work.tokens * ptx::kTmaRowBytes; }
-BITMILL_DEVICE uint32_t scales_in_stage(const PipelineWork& work) {
-  return (work.tokens + work.rows) * ptx::kTmaRowBytes;
-}
 
 // Releases a stage in this block and, with multicast, in the other one too.
 BITMILL_DEVICE void release_stage(const PipelineWork& work, const PipelinePlace& place, Shared ticket) {
@@ -64,8 +56,8 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
       if (is_weight && weight_once) return ptx::tma_load_once(to, p.maps[map], byte, row, barrier);
       ptx::tma_load(to, p.maps[!is_weight && is_short ? 2 : map], byte, row, barrier);
     };
-    ptx::mbarrier_arrive_expecting(barrier, (C::kPacked ? rows_in_stage(work) : scales_in_stage(work)) - unread);
-    if constexpr (!C::kPacked) copy(stage + rows_in_stage(work), 1, tile.row);
+    ptx::mbarrier_arrive_expecting(barrier, (C::kPacked ? p.rows_offset : p.scales_offset) - unread);
+    if constexpr (!C::kPacked) copy(stage + p.rows_offset, 1, tile.row);
     if (work.multicast == 0) return copy(stage, 0, tile.token);
     const uint32_t first = ptx::block_index().y * work.tokens / 2;
     ptx::tma_load_multicast(stage + first * ptx::kTmaRowBytes, p.maps[0], byte, tile.token + first, barrier);
@@ -75,22 +67,45 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
   for (uint32_t left = work.stages * work.multicast; left != 0; --left, ring.advance()) ring.wait_until_empty();
 }
 
-// Where K ends after a stage's first weight tile, that tile comes twice. It then meets zeros.
-template <class Params>
-BITMILL_DEVICE void load_packed_codes(const Params& p, const PipelinePlace& place) {
+// The life of the warp that loads a packed weight. It shares a scheduler with two that multiply, and their warpgroups
+// wait for those, so it works out a tile's addresses once and then only steps along K.
+template <class C, class Params>
+BITMILL_DEVICE void load_packed_weight(const Params& p, const PipelinePlace& place) {
+  constexpr uint32_t kPanelBytes = C::kWeights.panel_bytes(), kTileBytes = panel_tile_bytes(Codes::int8);
   const WeightParams& weight = p.weight;
-  keep_ring_full(p, place, [&](const auto& tile, uint32_t k_step, Shared stage, Shared barrier) {
-    const std::byte* codes = weight.codes + weight_offset(p, tile);
-    const uint32_t panels = p.work.rows / kPanelRows;
-    const bool whole = 2 * k_step + 1 < weight.k_tiles;
-    ptx::mbarrier_arrive_expecting(barrier, panels * kPanelStageBytes);
+  const uint32_t panels = p.work.rows / kPanelRows, pitch = weight.k_tiles * kTileBytes;
+  const uint64_t policy = p.work.token_tiles == 1 ? ptx::kEvictFirst : ptx::kEvictNormal;
+  const bool scales_every_stage = C::kWeights.has_nibbles() || C::kScalesEveryStage || p.bytes.has_groups;
+  Ring ring(p.work, place);
+  for_each_output_tile(tiles_of(p), [&](const auto& tile) {
+    // Panels past the weight's edge repeat the last one.
+    const uint32_t last = (p.work.n - 1) / kPanelRows, first = std::min(tile.row / kPanelRows, last);
+    const std::byte* codes = weight.codes + weight_offset(p, tile) + size_t{first} * pitch;
+    const std::byte* scales = weight.scale_blocks + weight_offset(p, tile) + size_t{first} * weight.panel_scale_bytes;
+    const auto copy = [&](Shared to, uint32_t to_pitch, const std::byte* from, uint32_t from_pitch, uint32_t bytes) {
+      BITMILL_UNROLL
+      for (uint32_t i = 0; i < 2 * C::kWarpgroups; ++i) {
+        if (i % 2 == 0 && i == panels) break;
+        ptx::copy_bulk(to + i * to_pitch, from, bytes, ring.full(), policy);
+        from += i < last - first ? from_pitch : 0;
+      }
+    };
     BITMILL_NO_UNROLL
-    for (uint32_t i = 0; i < panels; ++i) {
-      const uint32_t panel = std::min(tile.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
-      const std::byte* from = codes + (size_t{panel} * weight.k_tiles + 2 * k_step) * kPanelTileBytes;
-      const Shared to = stage + rows_in_stage(p.work) + i * kPanelStageBytes;
-      ptx::copy_bulk(to, from, whole ? kPanelStageBytes : kPanelTileBytes, barrier);
-      if (!whole) ptx::copy_bulk(to + kPanelTileBytes, from, kPanelTileBytes, barrier);
+    for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step, ring.advance()) {
+      ring.wait_until_empty();
+      if (!ptx::elect_one()) continue;
+      const uint32_t scale_bytes = scales_every_stage || k_step + 1 == place.end_k_step ? p.bytes.scale_bytes : 0;
+      ptx::mbarrier_arrive_expecting(ring.full(), panels * (kPanelBytes + scale_bytes));
+      // Where K ends after a stage's first tile of 8-bit codes, that tile comes twice. It then meets zeros.
+      const uint32_t bytes = std::min(kPanelBytes, pitch - k_step * kPanelBytes);
+      BITMILL_NO_UNROLL
+      for (uint32_t done = 0; done < kPanelBytes; done += bytes) {
+        copy(ring.stage() + p.rows_offset + done, kPanelBytes, codes + k_step * kPanelBytes, pitch, bytes);
+      }
+      if (scale_bytes == 0) continue;
+      copy(ring.stage() + p.scales_offset + kStageScaleBytes, scale_bytes,
+           scales + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes, weight.panel_scale_bytes,
+           scale_bytes);
     }
   });
 }

@@ -1,256 +1,243 @@
-// The multiply of the W8A8 wgmma kernel. Operands stay in shared memory, but a packed weight passes through registers.
+// The multiply of the W8A8 wgmma kernel.
+//
+// The registers cannot hold a stage's sums for 256 tokens beside the accumulators, so those take two intervals. While a
+// warpgroup promotes one, another has the tensor cores. All else happens during its own products: each half of a
+// 4-bit weight's stage is decoded into the registers that the half before last has left.
+//
+//   tensor cores   | tokens 0, half 0 | half 1 |         | tokens 1, half 0 | half 1                  |         |
+//   the warp       | decode half 1    |        | promote |                  | decode the next half 0  | promote |
 #pragma once
 
 #include <algorithm>
-#include <type_traits>
 
-#include "device/pipeline/widths.cuh"
-#include "device/scale_reader.cuh"
-#include "families/w8a8_wgmma/loaders.cuh"
+#include "device/epilogue.cuh"
+#include "device/pipeline/exchange.cuh"
+#include "families/w8a8_wgmma/stage_reader.cuh"
 
 namespace bitmill::kernels {
 
-// A promotion interval is one stage's products over up to this width, which is what fits the registers beside the
-// accumulators.
-constexpr int kIntervalTokens = 128;
-
-// Calls visit with the width for a ScaledMultiplier. One that has two intervals branches on its width between them,
-// which also keeps the compiler from overlapping them and running out of registers.
-template <class C, class Visit>
-BITMILL_DEVICE void with_loop_width(uint32_t tokens, const Visit& visit) {
-  if constexpr (C::kFast || C::kTokens <= kIntervalTokens) {
-    with_width<C::kTokens, C::kTokenStep>(tokens, visit);
-  } else {
-    visit(std::integral_constant<int, C::kTokens>{});
-  }
-}
-
-// The whole warpgroup calls together. Each add takes the block's share of K.
+// Each add takes the block's share of K, and leaves its last stage unreleased if that has scales for all of K.
+// The whole warpgroup calls together.
 template <class C, int Width>
 class ScaledMultiplier {
  public:
   using Accumulators = typename C::Accumulators;
 
-  BITMILL_DEVICE ScaledMultiplier(const W8a8WgmmaParams& p, const PipelinePlace& place, const OutputTile& tile)
-      : p_(p), work_(p.work), place_(place), tile_(tile) {}
+  BITMILL_DEVICE ScaledMultiplier(const W8a8WgmmaParams& p, const PipelinePlace& place)
+      : p_(p), place_(place), reader_(p, place) {}
 
-  // The accumulators must start as zero. `factors` are an unpacked weight's scales for the lane's two rows.
-  BITMILL_DEVICE void add_with_row_scales(Accumulators& acc, Ring& ring, RowPair<float>& factors) const {
-    pin_all(acc);
-    Stage stage = look_at(ring);
-    if constexpr (C::kFast) {
-      add_fast(acc, ring, stage);
-    } else {
-      const auto add = [&](int i, float sum) {
-        acc[i] += sum;
-        ptx::pin(acc[i]);  // or the widths would share these additions, and so the interval's registers
-      };
-      add_stages<true>(
-          ring, stage, [](Shared /*scales*/) {}, add);
-    }
-    if constexpr (C::kPacked) read_row_scales(factors, stage.scales);
-    BITMILL_UNROLL
-    for (int token = 0; token < Width; token += kFragmentTokens) {
-      if (token >= static_cast<int>(tile_.tokens)) break;
-      Array<uint32_t, 4> scales;
-      ptx::load_shared_x4(scales, token_scales(stage.scales, token));
-      BITMILL_UNROLL
-      for (int i = 0; i < 8; ++i) acc[token / 2 + i] *= factor(scales, factors, i);
-    }
-    release_stage(work_, place_, stage.ticket);
-  }
-
-  // The kernel has swap_ab, so a lane's accumulators belong to just two tokens.
-  BITMILL_DEVICE void add_with_block_scales(Accumulators& acc, Ring& ring) const {
-    Array<float, 2> tokens = {};
-    Array<Array<uint32_t, 4>, (Width / C::kTokenStep + 3) / 4> steps = {};
-    const auto read_scales = [&](Shared scales) {
-      BITMILL_UNROLL
-      for (int i = 0; i < 2; ++i) {
-        const uint32_t token = place_.warp * kTileRows + place_.lane / 4 + 8 * i;
-        tokens[i] = ptx::float_from_bits(ptx::load_shared<uint32_t>(scales + token * sizeof(float)));
-      }
-      BITMILL_UNROLL
-      for (int i = 0; i * 4 * C::kTokenStep < Width; ++i) {
-        ptx::load_shared_x4(steps[i], scales + weight_scales_offset(false) + i * kVectorBytes);
-      }
-    };
-    pin_all(acc);
-    Stage stage = look_at(ring);
-    add_stages<false>(ring, stage, read_scales, [&](int i, float sum) {
-      const int step = 2 * i / C::kTokenStep;
-      acc[i] = ptx::multiply_add(sum, tokens[i / 2 % 2] * ptx::float_from_bits(steps[step / 4][step % 4]), acc[i]);
-      ptx::pin(acc[i]);
-    });
-  }
-
-  // The tokens' scales do not all fit the registers, so each fragment reads its own.
-  BITMILL_DEVICE void add_with_group_scales(Accumulators& acc, Ring& ring) const {
-    RowPair<float> factors = {};
-    Array<uint32_t, 4> tokens = {};
-    Shared from = 0;
-    const auto read_scales = [&](Shared scales) {
-      read_row_scales(factors, from = scales);
-      ptx::load_shared_x4(tokens, token_scales(from, 0));
-    };
-    pin_all(acc);
-    Stage stage = look_at(ring);
-    add_stages<false>(ring, stage, read_scales, [&](int i, float sum) {
-      if (i % 8 == 0 && i > 0) ptx::load_shared_x4(tokens, token_scales(from, 2 * i));
-      acc[i] = ptx::multiply_add(sum, factor(tokens, factors, i % 8), acc[i]);
-      ptx::pin(acc[i]);
-    });
-  }
-
- private:
-  static constexpr int kFirstInterval = std::min(Width, kIntervalTokens);
-  static constexpr int kSteps = 4;
-  static constexpr bool kReadsWhileAdding = C::kScalesEveryStage && !C::kSwapAb;
-
-  using Codes = Array<Array<uint32_t, 4>, kSteps>;  // of a packed weight
-
-  struct Stage {
-    uint32_t rows;    // as a product names them, or where a packed weight's lie for this lane
-    uint32_t tokens;  // as a product names them
-    Shared scales, ticket;
-  };
-
-  [[nodiscard]] BITMILL_DEVICE Stage look_at(const Ring& ring) const {
-    const Shared rows = ring.stage() + rows_in_stage(work_);
-    const uint32_t warp = place_.warp;
-    return {C::kPacked
-                ? rows + warp / 2 * kPanelStageBytes + warp % 2 * C::Packed::kTileBytes + place_.lane * kVectorBytes
-                : ptx::smem_operand(rows + warp / kWarpgroupWarps * kWarpgroupRows * ptx::kTmaRowBytes),
-            ptx::smem_operand(ring.stage()), ring.stage() + scales_in_stage(work_), ring.ticket()};
-  }
-
-  [[nodiscard]] BITMILL_DEVICE Shared token_scales(Shared scales, int token) const {
-    return scales + place_.lane % 4 * kVectorBytes + token * sizeof(float);
-  }
-
-  BITMILL_DEVICE void read_row_scales(RowPair<float>& factors, Shared scales) const {
-    const Shared first = scales + weight_scales_offset(C::kPacked);
-    if constexpr (C::kPacked) {
-      const ScaleReader<typename C::Packed> reader(p_.weight, nullptr, work_.n, place_.warp * kTileRows, place_.lane);
-      reader.load_scales(factors, first + place_.warp * kTileRows / kPanelRows * kSharedLine, 0);
-    } else {
-      factors[0] = factors[1] =
-          ptx::float_from_bits(ptx::load_shared<uint32_t>(first + place_.warp / kWarpgroupWarps * sizeof(float)));
-    }
-  }
-
-  // The factor for accumulator i of a fragment. The two scales meet first, since one alone might overflow a sum that
-  // the other brings back.
-  static BITMILL_DEVICE float factor(const Array<uint32_t, 4>& tokens, const RowPair<float>& rows, int i) {
-    return ptx::float_from_bits(tokens[i / 4 * 2 + i % 2]) * rows[i / 2 % 2];
-  }
-
-  static BITMILL_DEVICE void load_rows(Codes& codes, const Stage& stage) {
-    BITMILL_UNROLL
-    for (int i = 0; i < kSteps && C::kPacked; ++i) {
-      load_codes(codes[i], stage.rows + i / 2 * kPanelTileBytes + i % 2 * kSlabBytes);
-    }
-  }
-
-  // Starts one stage's products for some tokens. Unless the kernel is fast, they replace what `into` holds.
-  template <int First, int End, int Count>
-  static BITMILL_DEVICE void start(Array<float, Count>& into, const Stage& stage, const Codes& codes) {
-    const uint32_t tokens = stage.tokens + First * (ptx::kTmaRowBytes / kVectorBytes);
-    ptx::warpgroup_fence();
-    BITMILL_UNROLL
-    for (int i = 0; i < kSteps; ++i) {
-      if constexpr (C::kPacked) {
-        ptx::wgmma_e4m3<End - First>(into, codes[i], tokens + 2 * i, C::kFast || i > 0);
-      } else {
-        ptx::wgmma_e4m3<End - First>(into, stage.rows + 2 * i, tokens + 2 * i, C::kFast || i > 0);
-      }
-    }
-    ptx::warpgroup_commit();
-  }
-
-  // A word holds two columns of both the lane's rows. Two words give four of one row, in the order of packed_col.
-  static BITMILL_DEVICE void load_codes(Array<uint32_t, 4>& codes, Shared from) {
-    Array<uint32_t, 4> words;
-    ptx::load_shared_x4(words, from);
-    BITMILL_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      codes[i] = ptx::pick_bytes(words[i / 2 * 2], words[i / 2 * 2 + 1], i % 2 == 0 ? 0x6420 : 0x7531);
-      ptx::pin(codes[i]);
-    }
-  }
-
-  // Leaves the last stage in `stage`, unreleased.
-  BITMILL_DEVICE void add_fast(Accumulators& acc, Ring& ring, Stage& stage) const {
-    Shared previous = 0;
-    BITMILL_NO_UNROLL
-    for (uint32_t left = place_.end_k_step - place_.first_k_step;;) {
-      ring.wait_until_full();
-      Codes codes;
-      load_rows(codes, stage);
-      start<0, Width>(acc, stage, codes);
-      ring.advance();
-      if constexpr (!C::kPacked) ptx::warpgroup_wait<1>();
-      release_stage(work_, place_, previous);
-      if constexpr (C::kPacked) ptx::warpgroup_wait<0>();  // frees the codes' registers
-      previous = stage.ticket;
-      if (--left == 0) break;
-      stage = look_at(ring);
-    }
-    ptx::warpgroup_wait<0>();
-    pin_all(acc);
-  }
-
-  // For each stage, calls read(its scales) and then add(i, sum) for each of its accumulators. While this warpgroup
-  // adds, another has the tensor cores, but only for one interval. So all that can be is done during the products.
-  template <bool KeepsLast, class Read, class Add>
-  BITMILL_DEVICE void add_stages(Ring& ring, Stage& stage, const Read& read, const Add& add) const {
-    bool is_full = false;
-    Stage next = stage;
+  template <class Into>
+  BITMILL_DEVICE void add_all_k(Into& sums, Ring& ring, Stage& stage) const {
+    pin_all(sums);
     uint32_t left = place_.end_k_step - place_.first_k_step;
     BITMILL_NO_UNROLL
     do {
-      if (!is_full) ring.wait_until_full();
-      if (C::gathers(p_)) ptx::fence_bulk_copies();
-      stage = next;
-      const Shared ticket = KeepsLast && left == 1 ? 0 : stage.ticket;
-      const auto look_ahead = [&] { is_full = ring.is_full(); };
-      Codes codes;
-      load_rows(codes, stage);
-      add_interval<0, kFirstInterval>(stage, codes, ticket, add, [&] {
-        // This cannot wait. But its branch keeps the scales' loads from between two products, which they would stall.
-        if constexpr (C::kScalesEveryStage) ring.wait_until_full();
-        read(stage.scales);
-        ring.advance();
-        next = look_at(ring);
-        if constexpr (Width == kFirstInterval) look_ahead();
-      });
-      if constexpr (Width > kFirstInterval) {
-        with_width<Width, C::kTokenStep>(tile_.tokens, [&](auto width) {
-          add_interval<kFirstInterval, width.value>(stage, codes, ticket, add, look_ahead);
-        });
+      const Shared previous = stage.ticket;
+      stage = next_stage(ring);
+      ByteOperands operands;
+      BITMILL_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        reader_.load_half(operands, {}, stage, half);
+        start<0, Width>(sums, stage, operands, half);
+        if (C::kPacked || half == 1) ptx::warpgroup_wait<1>();
+        if (half == (C::kPacked ? 0 : 1)) release_stage(p_.work, place_, previous);
       }
+    } while (--left != 0);
+    ptx::warpgroup_wait<0>();
+    pin_all(sums);
+  }
+
+  BITMILL_DEVICE void add_promoted(Accumulators& acc, Ring& ring, Stage& stage) const {
+    constexpr int kLast = Width > kIntervalTokens ? Width / 2 : 0;  // the last interval's first token
+    pin_all(acc);
+    ByteOperands operands;
+    Encoded encoded = {};
+    Factors next_factors;
+    Stage next = next_stage(ring);
+    reader_.prepare(encoded, next_factors, next);
+    if constexpr (kInHalves) reader_.load_half(operands, encoded, next, 0);
+    uint32_t left = place_.end_k_step - place_.first_k_step;
+    BITMILL_NO_UNROLL
+    do {
+      stage = next;
+      const Factors factors = next_factors;
+      Array<typename C::Sum, (Width - kLast) / 2> sums = {};
+      BITMILL_UNROLL
+      for (int half = 0; half < 2 && !kInHalves; ++half) reader_.load_half(operands, encoded, stage, half);
+      start<0, Width - kLast>(sums, stage, operands, 0);
+      if constexpr (kInHalves) reader_.load_half(operands, encoded, stage, 1);
+      start<0, Width - kLast>(sums, stage, operands, 1);
+      if constexpr (kLast > 0) {
+        ptx::warpgroup_wait<0>();
+        pin_all(sums);
+        factors.template promote<0, kLast>(acc, sums);
+        start<kLast, Width>(sums, stage, operands, 0);
+        start<kLast, Width>(sums, stage, operands, 1);
+      }
+      if (left > 1) {  // the branch also keeps the assembler from putting this off until after the wait
+        next = next_stage(ring);
+        reader_.prepare(encoded, next_factors, next);
+        if constexpr (kInHalves) {
+          ptx::warpgroup_wait<1>();
+          reader_.load_half(operands, encoded, next, 0);
+        }
+      }
+      ptx::warpgroup_wait<0>();
+      pin_all(sums);
+      if (!C::kReadsTokenScales) release_stage(p_.work, place_, C::kScalesEveryStage || left > 1 ? stage.ticket : 0);
+      factors.template promote<kLast, Width>(acc, sums);
+      if (C::kReadsTokenScales) release_stage(p_.work, place_, stage.ticket);
     } while (--left != 0);
   }
 
-  template <int First, int End, class Add, class Meanwhile>
-  BITMILL_DEVICE void add_interval(const Stage& stage, const Codes& codes, Shared ticket, const Add& add,
-                                   const Meanwhile& meanwhile) const {
-    constexpr bool kEndsStage = First > 0 || End == Width;
-    Array<float, (End - First) / 2> interval = {};
-    start<First, End>(interval, stage, codes);
-    meanwhile();
-    ptx::warpgroup_wait<0>();
-    pin_all(interval);
-    if constexpr (kEndsStage && !kReadsWhileAdding) release_stage(work_, place_, ticket);
+  // The sums stay in the tensor cores, in the unit of one stage's scales after another.
+  BITMILL_DEVICE void add_rescaled(Accumulators& acc, Ring& ring, Stage& stage) const {
+    pin_all(acc);
+    ByteOperands operands;
+    Encoded encoded = {};
+    RowPair<float> ratios;
+    Factors factors;
+    SumUnits units;
+    const auto begin = [&] {
+      stage = next_stage(ring);
+      reader_.prepare(encoded, factors, stage);
+      units.advance(ratios, factors.rows[0]);
+      ptx::warpgroup_wait<1>();
+      reader_.load_half(operands, encoded, stage, 0);
+    };
+    begin();
+    uint32_t left = place_.end_k_step - place_.first_k_step;
+    BITMILL_NO_UNROLL
+    do {
+      const Shared ticket = left > 1 ? stage.ticket : 0;
+      start<0, Width>(acc, stage, operands, 0);
+      reader_.load_half(operands, encoded, stage, 1);
+      start<0, Width>(acc, stage, operands, 1);
+      left > 1 ? begin() : units.leave(ratios);
+      const bool changes = ptx::max_over_lanes(ratios[0] != 1 || ratios[1] != 1 ? 1 : 0) != 0;
+      ptx::warpgroup_wait<0>();
+      pin_all(acc);
+      release_stage(p_.work, place_, ticket);
+      if (!changes) continue;
+      BITMILL_UNROLL
+      for (int i = 0; i < Width / 2; ++i) acc[i] *= ratios[i / 2 % 2];
+      pin_all(acc);
+    } while (--left != 0);
+  }
+
+ private:
+  using Factors = StageFactors<C, Width>;
+  static constexpr int kIntervalTokens = 128;
+  // 8-bit codes take too little decoding to pay for a second batch in an interval. With three warpgroups, FP4's decoder
+  // has no room beside the sums.
+  static constexpr bool kInHalves = C::kWeights.has_nibbles() ? !C::kWeights.is_fp4() || C::kWarpgroups < 3
+                                                              : C::kPacked && (C::kFast || C::kRescales);
+
+  BITMILL_DEVICE Stage next_stage(Ring& ring) const {
+    ring.wait_until_full();
+    if (C::gathers(p_)) ptx::fence_bulk_copies();
+    const Stage stage{ring.stage(), ring.ticket()};
+    ring.advance();
+    return stage;
+  }
+
+  // Starts the products of some tokens over half a stage. If the kernel promotes, the first replaces what `sums`
+  // holds. Halves that are batches of their own free their registers in turn.
+  template <int First, int End, class Into>
+  BITMILL_DEVICE void start(Into& sums, const Stage& stage, const ByteOperands& operands, int half) const {
+    const uint32_t tokens = ptx::smem_operand(stage.start) + First * (ptx::kTmaRowBytes / kVectorBytes);
+    const uint32_t rows = ptx::smem_operand(stage.start + p_.rows_offset +
+                                            place_.warp / kWarpgroupWarps * kWarpgroupRows * ptx::kTmaRowBytes);
+    if (kInHalves || half == 0) ptx::warpgroup_fence();
     BITMILL_UNROLL
-    for (int i = 0; i < (End - First) / 2; ++i) add(First / 2 + i, interval[i]);
-    if constexpr (kEndsStage && kReadsWhileAdding) release_stage(work_, place_, ticket);
+    for (int step = 2 * half; step < 2 * half + 2; ++step) {
+      if constexpr (C::kPacked) {
+        ptx::wgmma_8_bit<End - First>(sums, operands[step], tokens + 2 * step, C::kFast || C::kRescales || step > 0);
+      } else {
+        ptx::wgmma_8_bit<End - First>(sums, rows + 2 * step, tokens + 2 * step, C::kFast || step > 0);
+      }
+    }
+    if (kInHalves || half == 1) ptx::warpgroup_commit();
   }
 
   const W8a8WgmmaParams& p_;
-  const PipelineWork& work_;
   const PipelinePlace& place_;
-  const OutputTile& tile_;
+  StageReader<C> reader_;
 };
+
+BITMILL_DEVICE uint32_t upper_row(const PipelinePlace& place, const OutputTile& tile) {
+  return tile.row + place.warp * kTileRows + place.lane / 4;
+}
+
+// The lane's two scales of an unpacked weight, or its global scales of NVFP4. `offset` leads to the tile's expert.
+template <class C>
+BITMILL_DEVICE void load_row_factors(RowPair<float>& factors, const W8a8WgmmaParams& p, uint32_t upper,
+                                     int64_t offset) {
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < 2; ++i) {
+    const uint32_t row = std::min(upper + 8 * i, p.work.n - 1);
+    if constexpr (!C::kScalesEveryStage && !C::kPacked) factors[i] = ptx::load_global(p.w_scales.at(row, 0));
+    if constexpr (C::kWeights.source == ByteSource::nvfp4) {
+      factors[i] =
+          ptx::load_global(reinterpret_cast<const float*>(p.bytes.row_data + offset + row * sizeof(RowFactor)));
+    }
+  }
+}
+
+// For the fragment that starts at this token of the output tile.
+BITMILL_DEVICE void take_off_zero_points(Fragment& sums, const W8a8WgmmaParams& p, const PipelinePlace& place,
+                                         const OutputTile& tile, uint32_t first) {
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < 8; ++i) {
+    const uint32_t token = std::min(tile.token + first + i / 4 * 8 + place.lane % 4 * 2 + i % 2, p.work.m - 1);
+    const uint32_t row = std::min(upper_row(place, tile) + i / 2 % 2 * 8, p.work.n - 1);
+    sums[i] = ptx::multiply_add(-zero_of_token(p.zeros, token), sum_of_row(p.zeros, row), sums[i]);
+  }
+}
+
+// Adds the block's share of K, times all the scales. Unless those come with every stage, `acc` starts as zero.
+template <class C>
+BITMILL_DEVICE void add_tile(typename C::Accumulators& acc, const W8a8WgmmaParams& p, const PipelinePlace& place,
+                             const OutputTile& tile, Ring& ring, int64_t offset = 0) {
+  constexpr bool kIsExact = C::kFast && C::kWeights.integers;
+  RowPair<float> rows = {1, 1};
+  load_row_factors<C>(rows, p, upper_row(place, tile), offset);
+  Array<uint32_t, C::kTokens / 2> integers = {};
+  Stage last{};
+  // With swap_ab the width also says where the weight's blocks end, so a short tile keeps it.
+  with_width<C::kTokens, C::kTokenStep>(C::kSwapAb ? p.work.tokens : tile.tokens, [&](auto width) {
+    const ScaledMultiplier<C, width.value> multiplier(p, place);
+    if constexpr (kIsExact) {
+      multiplier.add_all_k(integers, ring, last);
+    } else if constexpr (C::kFast) {
+      multiplier.add_all_k(acc, ring, last);
+    } else if constexpr (C::kRescales) {
+      multiplier.add_rescaled(acc, ring, last);
+    } else {
+      multiplier.add_promoted(acc, ring, last);
+    }
+  });
+  if constexpr (!C::kScalesEveryStage) {
+    const StageReader<C> reader(p, place);
+    reader.load_final_factors(rows, last);
+    BITMILL_UNROLL
+    for (int i = 0; i < C::kTokens / 2 && kIsExact; ++i) acc[i] = as_float(integers[i]);
+    BITMILL_UNROLL
+    for (uint32_t token = 0; token < C::kTokens; token += kFragmentTokens) {
+      if (token >= tile.tokens) break;
+      Fragment sums;
+      BITMILL_UNROLL
+      for (int i = 0; i < 8; ++i) sums[i] = acc[token / 2 + i];
+      if (kIsExact && !C::kPacked && p.zeros.sums.data != nullptr && place.rank == 0) {
+        take_off_zero_points(sums, p, place, tile, token);
+      }
+      Array<uint32_t, 4> scales;
+      load_token_scales(scales, reader.token_scales(last), token);
+      BITMILL_UNROLL
+      for (int i = 0; i < 8; ++i) acc[token / 2 + i] = sums[i] * joint_factor(scales, rows, i);
+    }
+    release_stage(p.work, place, last.ticket);
+  }
+}
 
 }  // namespace bitmill::kernels

@@ -1,4 +1,4 @@
-// The W8A8 wgmma kernel's loader of scales.
+// The W8A8 wgmma kernel's loader of the scales that come as arrays of floats.
 #pragma once
 
 #include <algorithm>
@@ -13,31 +13,13 @@ constexpr uint32_t token_of_scale(uint32_t slot) {
   return slot / kFragmentTokens * kFragmentTokens + slot / 4 % 4 * 2 + slot % 2 + slot / 2 % 2 * 8;
 }
 
-// Copies each panel's scale block to a line of its own, among a stage's `scales`.
-template <class Params, class Tile>
-BITMILL_DEVICE void copy_scale_blocks(const Params& p, const Tile& tile, uint32_t lane, uint32_t k_step,
-                                      Shared scales) {
-  constexpr uint32_t kLineVectors = kSharedLine / kVectorBytes;
-  const WeightParams& weight = p.weight;
-  const Shared to = scales + weight_scales_offset(true);
-  const uint32_t byte = lane % kLineVectors * kVectorBytes;
-  const std::byte* from = weight.scale_blocks + weight_offset(p, tile) +
-                          weight.group_of(k_step * kStageCols) * weight.scale_block_bytes + byte;
-  BITMILL_NO_UNROLL
-  for (uint32_t i = lane / kLineVectors; i < p.work.rows / kPanelRows; i += kWarpLanes / kLineVectors) {
-    const size_t panel = std::min(tile.row / kPanelRows + i, (p.work.n - 1) / kPanelRows);
-    ptx::copy_async_if(byte < weight.scale_block_bytes, to + i * kSharedLine + byte,
-                       from + panel * weight.panel_scale_bytes);
-  }
-}
-
 // A lane's share of the scales for one output tile. Scales may have any strides, so each has a copy of its own. This
 // warp shares a scheduler with two that multiply, so it works out its addresses once and then only steps along K.
 template <class C>
 class ScaleCopies {
  public:
   BITMILL_DEVICE ScaleCopies(const W8a8WgmmaParams& p, const OutputTile& tile, uint32_t lane, uint32_t first_k_step)
-      : p_(p), tile_(tile), lane_(lane) {
+      : p_(p), lane_(lane) {
     const PipelineWork& work = p.work;
     const uint32_t last = (C::kSwapAb ? work.n : work.m) - 1;
     const uint32_t token = std::min(C::kSwapAb ? tile.row + lane : tile.token + token_of_scale(lane), last);
@@ -50,7 +32,7 @@ class ScaleCopies {
     }
   }
 
-  BITMILL_DEVICE void copy(uint32_t k_step, Shared to) {
+  BITMILL_DEVICE void copy(Shared to) {
     const Shared mine = to + lane_ * sizeof(float);
     const float* from = first_;
     BITMILL_UNROLL
@@ -60,9 +42,8 @@ class ScaleCopies {
       ptx::pin(from);  // or an address for each pass would spill
     }
     first_ += p_.a_scales.col_stride;
-    if constexpr (C::kPacked) copy_scale_blocks(p_, tile_, lane_, k_step, to);
     if constexpr (kSlices > 0) {
-      if (lane_ < kSlices) ptx::copy_async_word(mine + weight_scales_offset(false), block_);
+      if (lane_ < kSlices) ptx::copy_async_word(mine + kBlockScalesOffset, block_);
       block_ += p_.w_scales.col_stride;
     }
   }
@@ -72,11 +53,9 @@ class ScaleCopies {
   // An unpacked weight's block scales are copied once for each slice of its rows. No slice crosses the edge of a block.
   static constexpr uint32_t kSlices =
       C::kPacked || !C::kScalesEveryStage ? 0 : (C::kSwapAb ? C::kTokens / C::kTokenStep : C::kWarpgroups);
-  static_assert(kPasses * kWarpLanes * sizeof(float) <=
-                (C::kPacked || kSlices > 0 ? weight_scales_offset(C::kPacked) : stage_scale_bytes(false)));
+  static_assert(kPasses * kWarpLanes * sizeof(float) <= (kSlices > 0 ? kBlockScalesOffset : kStageScaleBytes));
 
   const W8a8WgmmaParams& p_;
-  const OutputTile& tile_;
   uint32_t lane_;
   const float* first_;  // of the lane's tokens
   uint32_t later_;      // how many more exist. Those past M repeat the last
@@ -94,7 +73,7 @@ BITMILL_DEVICE void load_scales(const W8a8WgmmaParams& p, const PipelinePlace& p
     BITMILL_NO_UNROLL
     for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step, ring.advance()) {
       ring.wait_until_empty();
-      if (k_step >= first) copies.copy(k_step, ring.stage() + scales_in_stage(p.work));
+      if (k_step >= first) copies.copy(ring.stage() + p.scales_offset);
       ptx::mbarrier_arrive_after_copies(ring.full());
     }
   });

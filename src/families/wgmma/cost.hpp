@@ -58,6 +58,8 @@ constexpr Coefficients kGroupedCoefficients = {.token = 0.548,
                                                             .step_overlap = 1.7,
                                                             .memory_overlap = 28}};
 constexpr Coefficients kGroupedW8a8Coefficients = {.token = 0.429,
+                                                   .int4 = 25,
+                                                   .fp4 = 35,
                                                    .byte = 4.63,
                                                    .scale_block = 0.222,
                                                    .stage = 6.53,
@@ -90,19 +92,19 @@ inline double multiplied_tokens(const Problem& problem, const Candidate& candida
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
-  constexpr double kExactSlowdown = 4;  // an estimate, for groups that end within an instruction
+  constexpr double kSplitSlowdown = 2;  // an estimate, for groups that end within an instruction
   const Layout& layout = problem.layout();
   const Codes codes = layout.format.codes;
-  const double steps = tile_cols(codes) / double{kFragmentCols};
+  const double steps = candidate.schedule.fp8 == 1 ? 4 : tile_cols(codes) / double{kFragmentCols};
   const double decode = by_width(codes, cycles.int4, cycles.fp4, cycles.byte, cycles.dense);
-  const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kExactSlowdown;
+  const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kSplitSlowdown;
   const double tokens = multiplied_tokens(problem, candidate);
   const double of_x =
       problem.experts.is_up ? tokens * cycles.gathered_token : candidate.schedule.tokens * cycles.loaded_token;
   const double loading = of_x * kernels::kWarpgroupRows / candidate.schedule.rows;
-  const StageCycles stage{
-      .tensor = steps * tokens * cycles.token * slowdown,
-      .instructions = steps * (decode + loading) + scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
+  const StageCycles stage{.tensor = steps * tokens * cycles.token,
+                          .instructions = steps * (decode * slowdown + loading) +
+                                          scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
   PipelineCoefficients pipeline = cycles.pipeline;
   auto bytes = static_cast<double>(layout.bytes);
   if (problem.has_experts()) {

@@ -63,7 +63,8 @@ class TileMultiplier {
                 place.lane),
         ranges_(use(), row_data, p.work.n, tile.row + place.warp * kTileRows, place.lane),
         lifts_{ranges_.lift(0), ranges_.lift(1)},
-        fits_(use() == ScaleUse::on_accumulators || ranges_.fit()) {}
+        fits_(use() == ScaleUse::on_accumulators ||
+              (ranges_.fit() && !(C::kScaling == Scaling::any_group && p.is_exact))) {}
 
   // Ends with finish(value), where value(i, bias) is what accumulator i adds to its output.
   template <class Finish>

@@ -22,18 +22,22 @@ inline Pipeline pipeline_of(const Problem& problem) {
 }
 
 inline kernels::WgmmaSpec spec_of(const Problem& problem, const kernels::WgmmaShape& shape) {
-  return {kernels::decoder_of(problem.layout()), activations_of(problem.dtype), shape};
+  const auto decoder_of = problem.has_experts() ? kernels::decoder_of : kernels::best_decoder_of;
+  return {decoder_of(problem.layout()), activations_of(problem.dtype), shape};
 }
 
 inline kernels::WgmmaParams params_of(const Problem& problem, const kernels::PipelineWork& work, const Operands& on) {
   const Layout& layout = problem.layout();
   const uint32_t codes_offset = work.tokens * token_bytes(layout);
+  const bool splits_steps = layout.group % kFragmentCols != 0;
   return {.maps = {tensor_map(on.x, work.tokens)},
           .weight = weight_params(layout, on),
           .codes_offset = codes_offset,
           .scales_offset = codes_offset + work.rows / kPanelRows * panel_tile_bytes(layout.format.codes),
           .scale_use = scale_use(problem),
           .group = narrow(layout.group),
+          .splits_steps = splits_steps,
+          .is_exact = splits_steps && problem.options.invariant,
           .row_data = on.packed.data() + layout.row_data_offset,
           .work = with_epilogue(work, problem.options, on)};
 }

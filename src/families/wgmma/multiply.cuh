@@ -34,23 +34,12 @@ class WgmmaMultiplier {
     ptx::pin(first_scales_);
   }
 
-  // Adds the block's share of K. Batches take turns with two sets of registers, so the loop holds an even number.
+  // Adds the block's share of K. A branch for split steps within the loop would slow all other groups by a fifth.
   BITMILL_DEVICE void add(Accumulators& acc, Ring& ring) const {
-    pin_all(acc);
-    Shared previous = 0;
-    uint32_t left = place_.end_k_step - place_.first_k_step;
-    ptx::pin(left);
-    BITMILL_NO_UNROLL
-    do {
-      add_stage(acc, ring, place_.end_k_step - left, previous);
-      if constexpr (kBatchSteps == C::kSteps) {
-        if (--left == 0) break;
-        add_stage(acc, ring, place_.end_k_step - left, previous);
-      }
-    } while (--left != 0);
-    ptx::warpgroup_wait<0>();
-    Ring::release(previous);
-    pin_all(acc);
+    if constexpr (C::kScaling == Scaling::any_group) {
+      if (p_.splits_steps) return add_stages<true>(acc, ring);
+    }
+    add_stages<false>(acc, ring);
   }
 
  private:
@@ -64,6 +53,27 @@ class WgmmaMultiplier {
 
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
 
+  // Batches take turns with two sets of registers, so the loop holds an even number.
+  template <bool SplitsSteps>
+  BITMILL_DEVICE void add_stages(Accumulators& acc, Ring& ring) const {
+    pin_all(acc);
+    Shared previous = 0;
+    uint32_t left = place_.end_k_step - place_.first_k_step;
+    ptx::pin(left);
+    BITMILL_NO_UNROLL
+    do {
+      add_stage<SplitsSteps>(acc, ring, place_.end_k_step - left, previous);
+      if constexpr (kBatchSteps == C::kSteps) {
+        if (--left == 0) break;
+        add_stage<SplitsSteps>(acc, ring, place_.end_k_step - left, previous);
+      }
+    } while (--left != 0);
+    ptx::warpgroup_wait<0>();
+    Ring::release(previous);
+    pin_all(acc);
+  }
+
+  template <bool SplitsSteps>
   BITMILL_DEVICE void add_stage(Accumulators& acc, Ring& ring, uint32_t k_step, Shared& previous) const {
     ring.wait_until_full();
     if (C::gathers(p_)) ptx::fence_bulk_copies();
@@ -73,6 +83,10 @@ class WgmmaMultiplier {
     for (int step = 0; step < C::kSteps; step += kBatchSteps) {
       Operands weights;
       weights_.decode(weights, registers, step, use());
+      if constexpr (SplitsSteps) {
+        weights_.mend_split_steps(weights, registers, ring.stage() + first_scales_, k_step, step, use(), p_.group,
+                                  place_.lane);
+      }
       multiply(acc, weights, ring.stage(), step);
       if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), k_step, step + kBatchSteps);
       ptx::warpgroup_wait<1>();  // frees the registers of the batch before

@@ -16,9 +16,10 @@ struct WgmmaSpec {
 
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    for_each_decoder([&](int decoder, Activations activations) {
+    const auto add_shapes = [&](int decoder, Activations activations) {
       for (const WgmmaShape& shape : kWgmmaShapes) add({decoder, activations, shape});
-    });
+    };
+    for_each_decoder(add_shapes, true);
   }
   bool operator==(const WgmmaSpec&) const = default;
 };
@@ -29,6 +30,8 @@ struct WgmmaParams {
   uint32_t codes_offset, scales_offset;  // within a stage, which starts with x
   ScaleUse scale_use;
   uint32_t group;
+  bool splits_steps;          // groups may end within an instruction
+  bool is_exact;              // the invariant stream kernel cannot scale such groups' weights, so neither does this
   const std::byte* row_data;  // a RowFactor or a RowRange for each row, if the weight has either
   PipelineWork work;
 };

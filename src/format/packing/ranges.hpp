@@ -62,8 +62,7 @@ struct WriteRanges {
     constexpr int kFloatBias = 127;
     // So far inside FP32's range that the decoders' powers of two and a scale's second term fit too.
     constexpr double kWide = 0x1p90;
-    const bool splits_fragments = weight.group % kFragmentCols != 0;  // one instruction would meet two scales
-    if (splits_fragments || top > kWide || least < 1 / kWide) return {.lift = kFloatBias, .fits = 0};
+    if (top > kWide || least < 1 / kWide) return {.lift = kFloatBias, .fits = 0};
     const int lift = top == 0 ? 0 : std::ilogb(kF16Top / top);
     if (least * power_of_two(lift) < f16_floor()) return {.lift = kFloatBias, .fits = kFitsBf16};
     return {.lift = static_cast<uint8_t>(kFloatBias + lift), .fits = kFitsF16 | kFitsBf16};

@@ -1,4 +1,4 @@
-// Experts with FP8 activations. A sum that is off in its last bit could move the activation's result to another code,
+// Experts with 8-bit activations. A sum that is off in its last bit could move the activation's result to another code,
 // so the up product here is exact on every route, and the reference knows each code.
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,7 @@
 #include "support/experts.hpp"
 #include "support/numbers.hpp"
 #include "support/plans.hpp"
+#include "support/routes.hpp"
 #include "support/target.hpp"
 
 namespace bitmill::tests {
@@ -24,7 +25,9 @@ struct Fp8Mixture {
   bool invariant = false;
 
   [[nodiscard]] Rule rule() const {
-    const bool follows_weight = activations == BITMILL_ACTIVATIONS_FP8 && format != "fp8-channel";
+    if (activations == BITMILL_ACTIVATIONS_INT8) return kInt8;
+    const bool follows_weight =
+        activations == BITMILL_ACTIVATIONS_FP8 && (format == "fp8-block" || format == "fp8-g128");
     return {follows_weight || activations == BITMILL_ACTIVATIONS_FP8_PER_128 ? 128 : 0};
   }
 };
@@ -45,13 +48,13 @@ Values inner_of(const Fp8Mixture& given, const Values& x, const Values& up) {
     return rounded(given.dtype,
                    gate * gate * static_cast<float>(given.sides == 2 ? row_dot(x, token, up, 2 * i + 1) : 1));
   });
-  return through_e4m3(inner, given.rule());
+  return through_codes(inner, given.rule());
 }
 
 // A route may round the quantized values, the weights and an expert's result to 16 bits, or cut sums to 13 bits.
 Reference fp8_reference(const Fp8Mixture& given, const Mixture& mixture, const MoeInputs& inputs) {
   const double share = (given.dtype == BITMILL_BF16 ? 3 * 0x1p-8 : 3 * 0x1p-11) + 0x1p-9;
-  const Values x = through_e4m3(inputs.x, given.rule()), zeros(given.m, kOutputs);
+  const Values x = through_codes(inputs.x, given.rule()), zeros(given.m, kOutputs);
   Reference reference{zeros, zeros, zeros};
   Values errors = zeros;
   for (int64_t expert = 0; expert < kExperts; ++expert) {
@@ -78,9 +81,10 @@ class MoeFp8 : public OnTarget {
   // Codes of 0 and 1 with either sign, and scales that are powers of two.
   Stack exact_stack(const Format& format, int64_t n, int64_t k) {
     return {device(), format, format.spec(n, k), kExperts, [&](int64_t /*expert*/, const Weight& weight) {
-              Quantized values = uniform_weight(format, n, k, 0, 1);
-              for (auto& code : values.codes.cells) code = random_.pick({0x00, 0x38, 0xb8});
+              Quantized values =
+                  whole_weight(format, make_grid(n, k, [&](int64_t, int64_t) { return random_.integer(-1, 1); }));
               for (double& scale : values.scales.cells) scale = random_.pick({0x1p-7, 0x1p-6});
+              if (format.kind == Kind::nvfp4) values.global = {1, 1, random_.pick({0.5, 1.0})};
               weight.pack(values);
             }};
   }
@@ -91,6 +95,7 @@ class MoeFp8 : public OnTarget {
     double unit = 1;
     return make_grid(given.m, given.k, [&](int64_t /*token*/, int64_t col) {
       if (col % 128 != 0) return rounded(given.dtype, unit * static_cast<double>(random_.integer(-6, 6)) * 63 / 64);
+      if (given.rule().codes == BITMILL_I8) return 127 * (unit = 1.0 / 8);
       unit = random_.pick({0.5, 1.0, 2.0});
       return 7 * unit;
     });
@@ -98,7 +103,9 @@ class MoeFp8 : public OnTarget {
 
   void expect_right(const Fp8Mixture& given) {
     const Stack up = exact_stack({given.format}, given.sides * given.inner, given.k);
-    const Stack down = random_stack(device(), {given.format}, kExperts, kOutputs, given.inner, random_);
+    const Stack down = given.format == "nvfp4"  // FP8 tensor cores would round any others
+                           ? exact_stack({given.format}, kOutputs, given.inner)
+                           : random_stack(device(), {given.format}, kExperts, kOutputs, given.inner, random_);
     const Mixture mixture{device(), up, down, BITMILL_GATE_RELU2};
     MoeInputs inputs{given.dtype, nearly_exact_x(given),
                      make_grid(given.m, 2, [&](int64_t, int64_t) { return random_.integer(-1, kExperts - 1); }),
@@ -118,6 +125,14 @@ class MoeFp8 : public OnTarget {
            {BITMILL_ACTIVATIONS_FP8, BITMILL_ACTIVATIONS_FP8_PER_TOKEN, BITMILL_ACTIVATIONS_FP8_PER_128}) {
         expect_right(
             {format, m, 264, 136, schedule, schedule, activations, random_.one_in(2) ? BITMILL_F16 : BITMILL_BF16});
+      }
+    }
+    for (const bitmill_dtype dtype : {BITMILL_F16, BITMILL_BF16}) {
+      for (const char* format : {"int4-g128", "int4-channel-zeros", "mxfp4", "nvfp4"}) {
+        expect_right({format, m, 264, 136, schedule, schedule, BITMILL_ACTIVATIONS_FP8, dtype});
+      }
+      for (const char* format : {"int4-g128-zeros", "int8-channel", "int8-g128"}) {
+        expect_right({format, m, 264, 136, schedule, schedule, BITMILL_ACTIVATIONS_INT8, dtype});
       }
     }
   }
@@ -143,7 +158,9 @@ class MoeOnFp8Cores : public MoeFp8 {
   }
 };
 
-TEST_P(MoeOnFp8Cores, EachKindOfScales) { expect_each_kind_of_scales(21, "fp8=1"); }
+TEST_P(MoeOnFp8Cores, EachKindOfScales) {
+  for (const char* schedule : {"fp8=1,tokens=80", "fp8=1,tokens=160"}) expect_each_kind_of_scales(21, schedule);
+}
 
 TEST_P(MoeOnFp8Cores, EveryWidthInBothTypes) {
   for (const int64_t width : {80, 96, 112, 128, 160, 192, 224, 256}) {
