@@ -22,6 +22,15 @@ def test_the_benchmark_of_packing(tmp_path):
     assert re.search(r"^import awq( +[\d.]+){4}$", output, re.MULTILINE)
 
 
+def test_the_benchmark_of_corners(tmp_path):
+    options = "--models", "tiny", "--formats", "int4-g40", "--dtypes", "float16", "-m", "2", "--rounds", "1"
+    output = run_program("benchmarks/corners.py", *options, folder=tmp_path).stdout
+    assert "Furthest from the floor, among 6 cells" in output
+    assert re.search(
+        r"^\| tiny \| `int4-g128` \| float16, transposed \| torch \| 2( \| [\d.]+){4} \|$", output, re.MULTILINE
+    )
+
+
 def test_the_benchmark_of_fusion(tmp_path):
     options = "--model", "tiny", "--formats", "fp8-block", "-m", "2", "--rounds", "1"
     output = run_program("benchmarks/fusion.py", *options, folder=tmp_path).stdout
