@@ -23,6 +23,8 @@ CASES = [
     *("fp8-tensor", "fp8-channel", "fp8-g128", "fp8-block"),
     *(f"{format},activations=fp8-token" for format in ("fp8-tensor", "fp8-channel")),
     *(f"{format},activations=fp8-g128" for format in ("fp8-g128", "fp8-block")),
+    *(f"{format},activations=fp8" for format in ("int4-g128", "nvfp4", "mxfp4")),
+    *(f"{format},activations=int8" for format in ("int4-g128", "int8-channel")),
     *(f"int8-channel,head={format}" for format in ("int8-channel", "int4-g32-zeros")),
     *(f"int4-g32-zeros,head={format}" for format in ("int8-channel", "int4-g32-zeros")),
 ]
@@ -39,7 +41,7 @@ def case(text: str) -> tuple[str, dict[str, Any]]:
             label += f", head in `{value}`"
         elif key == "activations":
             options["activations"] = value
-            label += f", W8A8 with `{value}`"
+            label += f", x in `{value}`"
         else:
             raise argparse.ArgumentTypeError(f"{text} has the option {key!r}; pass head=FORMAT or activations=KIND")
     return label, options

@@ -12,7 +12,7 @@ import numpy as np
 
 from bitmill import _core
 
-Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128"] | None
+Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128", "int8"] | None
 FilePath: TypeAlias = str | os.PathLike[str]
 
 FLOATS = ("float16", "bfloat16", "float32")
@@ -135,6 +135,17 @@ def path_bytes(path: FilePath) -> bytes:
     if not encoded or b"\0" in encoded:
         raise ValueError(f"path is {path!r}; pass a file's name")
     return encoded
+
+
+def takes_activations(format: str, activations: str) -> bool:
+    """Whether `matmul` can multiply a weight of this format by x in such codes."""
+    read = read_format(format)
+    return read.is_integer if activations == "int8" else read.is_fp8 or read.bits == 4
+
+
+def usual_activations(format: str) -> Activations:
+    """What "fp8" stands for on a weight of this format, without a static scale."""
+    return "fp8-g128" if format.startswith(("fp8-g", "fp8-block")) else "fp8-token"
 
 
 def activations_code(activations: object) -> int:

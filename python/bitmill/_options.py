@@ -37,7 +37,7 @@ def _schedule(value: Any, name: str) -> str:
     return text(schedule_text(value), name)
 
 
-_ARRAYS = frozenset(("residual", "activation_scale", "expert_map"))
+_ARRAYS = frozenset(("residual", "activation_scale", "expert_map", "azp", "azp_adj"))
 # Each takes the value and the option's name.
 _READERS: dict[str, Callable[[Any, str], Any]] = {
     "activations": lambda value, _: activations_code(value),

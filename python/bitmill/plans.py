@@ -91,7 +91,7 @@ def _parse_schedule(schedule: str) -> dict[str, int]:
 def _route(schedule: dict[str, int], m: int, operation: str, activations: Activations) -> tuple[str, ...]:
     steps = []
     if activations is not None:
-        form = "for FP8 tensor cores" if "fp8" in schedule else "and scaled back, for 16-bit tensor cores"
+        form = "for 8-bit tensor cores" if "fp8" in schedule else "and scaled back, for 16-bit tensor cores"
         steps.append(f"x is first quantized {form}; the prediction leaves that out")
     if "cublaslt" in schedule:
         copy = " a 16-bit copy of the weight, which each call writes to the workspace"

@@ -67,15 +67,18 @@ def matmul(
     fields: dict[str, Any] = {} if bias is None else {"bias": operand(bias, "bias", queue)}
 
     allocated = out is None
-    if options or gate or plain._spec.gathered_k:
+    if options or gate:
         if isinstance(scale := options.get("activation_scale"), Real):
             options["activation_scale"] = kind.scalar(static_scale(scale, "activation_scale"), x_view.device)
             allocated = True
         fields.update(read_keywords(options, Options, queue), gate=gate, gate_limit=limit)
-        if scratch is None and (size := weight.needed_workspace(x_view, fields)) is not None:
-            size += _room_for_cublaslt(plain, math.prod(x_view.shape[:-1]), fields, options.get("activations"))
-            if size:
-                scratch, allocated = kind.empty((size,), "uint8", x_view.device), True
+    # A copy of x only gains time, so it is not worth making a call wait that would not.
+    may_copy = kind.has_streams or stream is None or allocated
+    may_need_room = may_copy or options or gate or plain._spec.gathered_k
+    if scratch is None and may_need_room and (size := weight.needed_workspace(x_view, fields)) is not None:
+        size += _room_for_cublaslt(plain, math.prod(x_view.shape[:-1]), fields, options.get("activations"))
+        if size:
+            scratch, allocated = kind.empty((size,), "uint8", x_view.device), True
     weight.matmul(x_view, y_view, scratch, fields, queue)
 
     # Only a framework's allocator reuses memory in the stream's order. Other memory, whether x's or this call's own,
@@ -103,15 +106,16 @@ def workspace_bytes(
     norm: Any = None,
     residual: Any = None,
     invariant: bool = False,
+    aligned: bool = True,
 ) -> int:
     """The workspace that lets the planner choose freely, and any schedule be forced, for every M up to `max_m`.
 
     Pass the options as to `matmul`; for `norm` and `residual`, True will do. Of all schedules only "cublaslt=1" needs
-    more, and must be passed too.
+    more, and must be passed too. `aligned=False` leaves room to copy an x that is strided or misaligned.
     """
     plain, gate, limit = split_gate(w)
     weight, max_m = handle_of(plain, "w"), integer(max_m, "max_m")
-    fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant})
+    fields = abi_fields({"activations": activations, "schedule": schedule, "invariant": invariant, "aligned": aligned})
     fields |= {"gate": gate, "gate_limit": limit}
     arrays = {"norm_gamma": norm, "residual": residual}
     fields |= {name: True for name, array in arrays.items() if array is not None and array is not False}

@@ -16,7 +16,7 @@ from bitmill.weights import Weight, handle_of
 class Arm:
     """One thing to time: bitmill's product, a plain read of the weight's bytes, or cuBLASLt on a 16-bit weight.
 
-    "scaled_mm" runs on random tensors with the shape and the kind of scales of an FP8 weight. A "matmul" with
+    "scaled_mm" runs on random tensors with the shape and the kind of scales of an 8-bit weight. A "matmul" with
     `activations` includes the time to quantize x. "moe" runs from ids to y on `experts` copies of a block's two
     products, which are one expert's up and down.
     """

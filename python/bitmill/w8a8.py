@@ -1,4 +1,4 @@
-"""FP8 products on unpacked tensors, and the quantizer of their activations."""
+"""FP8 and INT8 products on unpacked tensors, and the quantizer of their activations."""
 
 from typing import Any, TypedDict, TypeVar, Unpack
 
@@ -9,11 +9,14 @@ from bitmill._options import read_keywords
 from bitmill.plans import Schedule
 
 ArrayT = TypeVar("ArrayT")
+CODES = "float8_e4m3fn", "int8"
 
 
 class ScaledOptions(TypedDict, total=False):
     """The keyword arguments of `scaled_mm`."""
 
+    azp: Any
+    azp_adj: Any
     fast_accumulation: bool
     schedule: Schedule
     dependent_launch: bool
@@ -33,8 +36,8 @@ def scaled_mm(
 ) -> ArrayT:
     """Returns (scale_a * a) @ (scale_b * b) + bias, of a's kind: [..., N] for a [..., K], whose rows number M.
 
-    a and b [K, N] are float8_e4m3fn, and b is fastest as the transpose of a weight. The float32 scales are 1 or M and
-    1 or N values, or are per block of 128. docs/w8a8.md has the other arguments.
+    a and b [K, N] are float8_e4m3fn or int8, and b is fastest as the transpose of a weight. The float32 scales are 1 or
+    M and 1 or N values, or are per block of 128. docs/w8a8.md has the other arguments.
     """
     kind = kind_of(a, "a")
     device = kind.device(a, "a")
@@ -63,6 +66,7 @@ def scaled_mm(
 def quantize_activations(
     x: ArrayT,
     *,
+    out_dtype: Any = None,
     group: int | None = None,
     static_scale: ArrayT | None = None,
     out: ArrayT | None = None,
@@ -70,7 +74,7 @@ def quantize_activations(
     dependent_launch: bool = True,
     stream: Any = None,
 ) -> tuple[ArrayT, ArrayT]:
-    """Returns x / scale as float8_e4m3fn, and the float32 scales: `scaled_mm`'s a and scale_a.
+    """Returns x / scale as float8_e4m3fn or `out_dtype`="int8", and the float32 scales: `scaled_mm`'s a and scale_a.
 
     There is a scale per token, or with group=128 per 128 columns. A `static_scale` serves all of x, and is returned as
     the scales. docs/w8a8.md has the rounding.
@@ -82,6 +86,7 @@ def quantize_activations(
         with kind.on_stream(stream, device):
             return quantize_activations(
                 x,
+                out_dtype=out_dtype,
                 group=group,
                 static_scale=static_scale,
                 out=out,
@@ -93,9 +98,12 @@ def quantize_activations(
     x_view = operand(x, "x", queue)
     scales_shape = _core.activation_scales_shape(x_view, columns)
     given = None if static_scale is None else operand(static_scale, "static_scale", queue)
-    codes = (
-        kind.empty(x_view.shape, "float8_e4m3fn", device) if out is None else operand(out, "out", queue, written=True)
-    )
+    if out is None:
+        codes = kind.empty(x_view.shape, CODES[0] if out_dtype is None else output_type(out_dtype, CODES), device)
+    else:
+        codes = operand(out, "out", queue, written=True)
+        if out_dtype is not None:
+            output_type(out_dtype, CODES, codes)
     computed = None if out_scales is None else operand(out_scales, "out_scales", queue, written=True)
     scales: Any = out_scales if static_scale is None else static_scale
     new_scales = kind.empty(scales_shape, "float32", device) if scales is None else None

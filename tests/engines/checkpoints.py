@@ -52,6 +52,8 @@ FORMATS = {
     "compressed-int4": "int4-g",
     "compressed-int8-zeros": "int8-g",
     "compressed-fp8": "fp8-channel",
+    "compressed-w8a8-int8": "int8-channel",
+    "compressed-w4a8-fp8": "int4-g",
     "compressed-nvfp4": "nvfp4",
     "compressed-mxfp4": "mxfp4",
     "modelopt-fp8": "fp8-channel",
@@ -146,7 +148,7 @@ def _compressed(format, weights, inputs=None):
     return settings | {"config_groups": {"group_0": group}, "ignore": _DENSE_LAYERS}
 
 
-def _compressed_integers(group, bits=4, symmetric=True):
+def _compressed_integers(group, bits=4, symmetric=True, inputs=None):
     def write(key, weight):
         codes, zeros, scales, _, values = _integers(key, weight, bits, group, symmetric, False, torch.bfloat16)
         parts = {
@@ -157,7 +159,14 @@ def _compressed_integers(group, bits=4, symmetric=True):
         return parts | ({} if symmetric else {"weight_zero_point": _words(zeros.t(), bits).t()}), values
 
     grouping = {"strategy": "group", "group_size": group} if group > 0 else {"strategy": "channel"}
-    return write, _compressed("pack-quantized", {"type": "int", "num_bits": bits, "symmetric": symmetric} | grouping)
+    return write, _compressed(
+        "pack-quantized", {"type": "int", "num_bits": bits, "symmetric": symmetric} | grouping, inputs
+    )
+
+
+def _signed_bytes(key, weight):
+    codes, _, scales, _, values = _integers(key, weight, 8, -1, True, False, torch.bfloat16)
+    return {"weight": (codes.int() - 128).to(torch.int8), "weight_scale": scales}, values
 
 
 def _fp8(block, suffix, extra, _, weight):
@@ -229,6 +238,13 @@ def _families(group):
             partial(_fp8, (1, None), "weight_scale", {}),
             _compressed("float-quantized", floats | {"strategy": "channel"}, tokens),
         ),
+        "compressed-w8a8-int8": (
+            _signed_bytes,
+            _compressed(
+                "int-quantized", {"type": "int", "num_bits": 8, "strategy": "channel"}, tokens | {"type": "int"}
+            ),
+        ),
+        "compressed-w4a8-fp8": _compressed_integers(group, inputs=tokens),
         "compressed-nvfp4": (
             partial(_nvfp4, True),
             _compressed("nvfp4-pack-quantized", fp4 | {"strategy": "tensor_group", "group_size": 16}),

@@ -69,7 +69,7 @@ def test_a_real_model_keeps_its_greedy_text(make, calls):
 def test_the_last_token_of_a_prompt_does_not(make, calls):
     folder, _ = make("qwen3", "compressed-int4")
     asked = [{"prompt_token_ids": each} for each in prompts(folder, length=33)]
-    with start(folder, enforce_eager=True, enable_prefix_caching=True) as engine:
+    with start(folder, enforce_eager=True, enable_prefix_caching=True, block_size=16) as engine:
         calls.clear()
         for _ in range(2):
             outputs = engine.llm.generate(asked, vllm.SamplingParams(max_tokens=1, detokenize=False), use_tqdm=False)

@@ -17,8 +17,8 @@ def test_a_tiny_mixture_of_experts(make, family):
         assert FORMATS[family] in engine.log
         assert "2 routers, the norms and residuals of 2 layers" in engine.log
         engine.check(twin)
-        if HAS_GPU:  # with enough tokens for the prefill kernels, and for FP8 activations
-            engine.check(twin, "fp8" if "fp8" in family else None, count=3, length=200)
+        if HAS_GPU:  # with enough tokens for the prefill kernels, and for 8-bit activations
+            engine.check(twin, "fp8" if "fp8" in family or "a8" in family else None, count=3, length=200)
 
 
 @pytest.mark.parametrize(

@@ -261,3 +261,13 @@ def test_a_checkpoint_that_would_be_misread_is_refused(make, suffix, edit, messa
     tensors = {key: edit(each) if key.endswith(suffix) else each for key, each in tensors.items()}
     with pytest.raises(ValueError, match=message), start(save_with(folder, folder.with_name("bad"), tensors)):
         pass
+
+
+@pytest.mark.parametrize(("family", "kind"), [("gptq", "fp8"), ("gptq-int8-channel", "int8")])
+def test_8_bit_activations_can_be_asked_for(make, monkeypatch, family, kind):
+    folder, twin = make("qwen3_moe", family)
+    monkeypatch.setenv("BITMILL_ACTIVATIONS", kind)
+    with start(folder) as engine:
+        assert engine.log.count(f"{kind.upper()} activations from") == 2
+        engine.check(twin)
+        engine.check(twin, "fp8", count=3, length=100)

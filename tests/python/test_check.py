@@ -30,6 +30,13 @@ def kernels_on(device: str) -> set[str]:
         for fast in (False, True)
         for operation in ({"operation": "scaled_mm"}, {"activations": "fp8"})
     ]
+    problems += [{"format": "int8-channel", "operation": "scaled_mm"}]
+    problems += [{"format": format, "activations": "int8"} for format in ("int8-channel", "int8-g128", "int4-g128")]
+    problems += [
+        {"format": format, "activations": "fp8-token", "fast_accumulation": fast}
+        for format in ("fp8-block", "int4-g128", "mxfp4", "nvfp4")
+        for fast in (False, True)
+    ]
     problems += [{"format": "fp16"}, {"format": "bf16"}]
     kernels = set()
     few = {"k_blocks": 1, "k_split": 1, "prefetch": 1}  # every kernel can run these, and they keep the lists short
@@ -131,7 +138,7 @@ def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.Mo
     monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
-    assert "failed   FP8 activations, block scales" in result.output
+    assert "failed   matmul, fp8-block, x as fp8-g128" in result.output
 
 
 @pytest.mark.parametrize(

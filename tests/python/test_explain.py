@@ -75,8 +75,8 @@ def test_a_split_over_blocks_needs_workspace_without_clusters():
         ({"gate": "silu", "n": 63}, "odd N"),
         ({"out_dtype": "float16"}, "out_dtype is float16"),
         ({"workspace_bytes": -1}, "workspace_bytes is -1"),
-        ({"activations": "int8"}, "activations is 'int8'"),
-        ({"activations": "fp8"}, "the weight is nvfp4"),
+        ({"activations": "int4"}, "activations is 'int4'"),
+        ({"activations": "int8"}, "the weight is nvfp4"),
         ({"activations": "fp8", "format": "fp8-block", "operation": "scaled_mm"}, "activations is 'fp8'"),
     ],
 )

@@ -80,7 +80,7 @@ def test_a_static_scale_is_a_number_or_an_array_of_that_shape(framework: Framewo
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"activations": "int8"}, ValueError, "activations is 'int8'; pass 'fp8', 'fp8-token', 'fp8-g128' or None"),
+        ({"activations": "int4"}, ValueError, "is 'int4'; pass 'fp8', 'fp8-token', 'fp8-g128', 'int8' or None"),
         ({"activations": ""}, ValueError, "activations is ''"),
         ({"activations": True}, TypeError, "activations is True"),
         ({"activations": None, "activation_scale": 0.5}, ValueError, "activation_scale is set.*set activations"),
@@ -107,10 +107,10 @@ def test_bad_options_are_named(device: str, rng: Random, options: Any, error: ty
 
 
 def test_other_weights_are_refused(device: str, rng: Random) -> None:
-    w = bitmill.quantize(normal(rng, (N, K)), "int4-g128", device=device)
-    with pytest.raises(ValueError, match="the weight is int4-g128; use an FP8 weight"):
+    w = bitmill.quantize(normal(rng, (N, K)), "int8-g128", device=device)
+    with pytest.raises(ValueError, match="the weight is int8-g128; use an FP8 or 4-bit weight"):
         matmul(to_device(normal(rng, (3, K)), device), w, activations="fp8")
-    with pytest.raises(ValueError, match="the weight is int4-g128; use an FP8 weight"):
+    with pytest.raises(ValueError, match="the weight is int8-g128; use an FP8 or 4-bit weight"):
         workspace_bytes(w, 3, activations="fp8")
 
 
@@ -156,7 +156,7 @@ def test_plans_name_the_route_and_count_the_workspace() -> None:
     few, many = (explain(m, 4096, 4096, "fp8-channel", "h100", activations="fp8") for m in (1, 2048))
     assert ("fp8" in few.schedule, many.schedule["fp8"]) == (False, 1)
     assert "for 16-bit tensor cores" in str(few)
-    assert "for FP8 tensor cores" in str(many)
+    assert "for 8-bit tensor cores" in str(many)
     assert "bfloat16 activations as fp8 on h100" in str(many)
     assert many.workspace_bytes >= 2048 * 4096
     options: dict[str, Any] = {"activations": "fp8", "fast_accumulation": True, "schedule": "fp8=1,tokens=256"}
@@ -176,5 +176,5 @@ def test_arms(device: str, rng: Random) -> None:
     *good, unpacked = measure(w, [*arms, Arm("scaled_mm", activations="fp8")], rounds=1)
     assert [(timing.error, timing.median_us > 0) for timing in good] == [(None, True)] * 2
     assert "activations" in (unpacked.error or "")
-    with pytest.raises(ValueError, match="activations is 'int8'"):
-        measure(w, [Arm(activations="int8")])  # type: ignore[arg-type]
+    with pytest.raises(ValueError, match="activations is 'int4'"):
+        measure(w, [Arm(activations="int4")])  # type: ignore[arg-type]

@@ -187,7 +187,7 @@ def test_w8a8(write, activations, expected, llama, capsys, monkeypatch):
     said = capsys.readouterr().err
     assert {layer.activations for layer in layers_of(model).values()} == {expected}
     assert list(model.bitmill_report.w8a8.values()) == [expected] * (14 if expected else 0)
-    assert ("as W8A8 with" if expected else "FP8, weight-only: 14 layers") in said
+    assert ("FP8 activations with" if expected else "FP8, weight-only: 14 layers") in said
     assert "Dense: lm_head: not quantized in the checkpoint" in said
     scale = model.model.layers[0].mlp.up_proj.activation_scale
     assert (scale is None) if expected != "fp8" else torch.equal(scale, torch.tensor([0.03]))

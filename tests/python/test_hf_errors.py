@@ -14,8 +14,8 @@ def llama(tmp_path):
     [
         ({"quantize": None}, ValueError, "has no quantized layers; pass a format"),
         ({"quantize": "int3"}, ValueError, "int3"),
-        ({"activations": "int8"}, ValueError, "activations is 'int8'; pass 'checkpoint', 'fp8'"),
-        ({"activations": "fp8"}, ValueError, "needs FP8 weights, and these are nvfp4"),
+        ({"activations": "int4"}, ValueError, "activations is 'int4'; pass 'checkpoint', 'fp8'"),
+        ({"activations": "int8"}, ValueError, "needs INT4 or INT8 weights, and these are nvfp4"),
         ({"skip": "lm_head"}, TypeError, "pass a list of names"),
         ({"skip": ["lm_haed"]}, ValueError, "skip holds 'lm_haed', which matches no linear layer"),
         ({"skip": ["*"]}, ValueError, "can run no layer .* named in skip"),

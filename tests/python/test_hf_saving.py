@@ -56,6 +56,8 @@ def ragged(tmp_path_factory):
         ("fp8-g64", None, "bfloat16"),
         ("fp8-block", "fp8", "float32"),
         ("fp8-block", "fp8-token", "float16"),
+        ("int4-g128", "fp8", "float32"),
+        ("int8-channel", "int8", "float32"),
         ("nvfp4", None, "float32"),
         ("mxfp4", None, "bfloat16"),
     ],
@@ -122,6 +124,10 @@ def test_formats_mix(whole, tmp_path):
     put(model, "lm_head", bitmill.quantize(model.lm_head.weight, "nvfp4"))
     up = bitmill.quantize(torch.randn(256, 128) / 8, "fp8-channel", scale_dtype="float16")
     put(model, "model.layers.0.mlp.up_proj", up, activations="fp8", activation_scale=0.017)
+    for name, scale in (("mlp.gate_proj", 0.02), ("self_attn.o_proj", None)):
+        name = f"model.layers.0.{name}"
+        integers = bitmill.quantize(torch.randn(model.get_submodule(name).weight.shape) / 8, "int8-channel")
+        put(model, name, integers, activations="int8", activation_scale=scale)
     model.save_pretrained(tmp_path)
     assert config_of(tmp_path)["quantization_config"]["format"] == "mixed-precision"
     assert torch.equal(logits(load(tmp_path, activations="checkpoint", fuse=False)), logits(model))

@@ -110,10 +110,16 @@ def test_explain_plans_each_layer_as_it_is_stored(command, mixed):
     assert plans(command, mixed, "-f", "nvfp4")[0][0][1:] == (64, 128, "nvfp4", None)
 
 
-@pytest.mark.parametrize(("call", "types"), [("--activations=fp8", "bfloat16"), ("--operation=scaled_mm", None)])
-def test_fp8_calls_take_the_fp8_layers(command, mixed, tmp_path, rng, call, types):
+def test_int8_activations_take_the_integer_layers(command, mixed):
+    found, err = plans(command, mixed, "--activations=int8")
+    assert {each[3] for each in found} == {"int4-g32-zeros"}
+    assert "cannot take fp8-channel" in err
+
+
+def test_scaled_mm_takes_the_fp8_layers(command, mixed, tmp_path, rng):
+    call = "--operation=scaled_mm"
     found, err = plans(command, mixed, call)
-    assert found == [("down_proj", 64, 128, "fp8-channel", types)]
+    assert found == [("down_proj", 64, 128, "fp8-channel", None)]
     assert "cannot take int4-g32-zeros, 48.5% of the weights" in err
     assert "cannot take" in command.refusal("explain", write(tmp_path, gptq(rng), gptq_config()), call)
 

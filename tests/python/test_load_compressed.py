@@ -172,10 +172,21 @@ def test_activations(tmp_path, rng, inputs, expected):
     assert not checkpoint.tensors
 
 
-def test_fp8_activations_on_integers_run_weight_only(tmp_path, rng):
-    settings = config(inputs=FP8 | {"strategy": "token", "dynamic": True})
-    info = bitmill.load(write(tmp_path, integers(rng), settings)).layers[NAME]
-    assert (info.activations, info.unsupported_activations) == (None, "fp8")
+@pytest.mark.parametrize(
+    ("inputs", "expected"),
+    [
+        (FP8 | {"strategy": "token", "dynamic": True}, ("fp8-token", None, None)),
+        ({"strategy": "token", "dynamic": True}, ("int8", None, None)),
+        ({"strategy": "tensor", "dynamic": False}, ("int8", None, 0.25)),
+        ({"strategy": "token", "dynamic": True, "symmetric": False}, (None, "int8", None)),
+        ({"strategy": "group", "group_size": 128, "dynamic": True}, (None, "int8-g128", None)),
+    ],
+)
+def test_activations_of_integer_weights(tmp_path, rng, inputs, expected):
+    layer = integers(rng).changed(input_scale=np.array([0.25], BF16))
+    checkpoint = bitmill.load(write(tmp_path, layer, config(inputs=inputs)))
+    info = checkpoint.layers[NAME]
+    assert (info.activations, info.unsupported_activations, checkpoint.input_scale(NAME)) == expected
 
 
 def test_nvfp4_has_divisors(tmp_path, rng):

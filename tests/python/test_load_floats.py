@@ -85,7 +85,7 @@ def signed(rng, bits, group):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "group", "writer", "format", "unsupported"),
+    ("algorithm", "group", "writer", "format", "asked"),
     [
         ("MXFP4", 32, plain_mxfp4, "mxfp4", "mxfp4"),
         ("W4A16_MXFP4", 32, plain_mxfp4, "mxfp4", None),
@@ -100,11 +100,13 @@ def signed(rng, bits, group):
         ("W4A8_AWQ", 32, lambda rng: signed(rng, 4, 32).changed(weight_scale_2=np.float32(3)), "int4-g32", "fp8"),
     ],
 )
-def test_modelopts_other_algorithms(tmp_path, rng, algorithm, group, writer, format, unsupported):
+def test_modelopts_other_algorithms(tmp_path, rng, algorithm, group, writer, format, asked):
     layer, config = writer(rng), modelopt_config(algorithm, group_size=group, pre_quant_scale=False)
+    if has_8_bits := asked in ("fp8", "int8"):
+        layer = layer.changed(input_scale=np.float32(0.25))
     checkpoint = bitmill.load(write(tmp_path, layer, hf_quant_config=config))
     assert_layer(checkpoint, layer.values, format=format)
-    assert activations(checkpoint) == (None, unsupported, None)
+    assert activations(checkpoint) == ((asked, None, 0.25) if has_8_bits else (None, asked, None))
 
 
 def test_worked_example_of_modelopt(tmp_path):

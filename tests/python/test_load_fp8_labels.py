@@ -221,7 +221,7 @@ def test_w4afp8(tmp_path, rng, blocks, files):
     )
     assert_layer(checkpoint, codes * scales.astype(float).repeat(128, 1), EXPERT, "int4-g128")
     assert_layer(checkpoint, blocks.values, format="fp8-block")
-    assert (activations(checkpoint, EXPERT), list(checkpoint.tensors)) == ((None, "fp8", 0.5), [])
+    assert (activations(checkpoint, EXPERT), list(checkpoint.tensors)) == (("fp8", None, 0.5), [])
 
 
 def test_fbgemm(tmp_path, rng):

@@ -12,7 +12,7 @@ from bitmill import plugins  # noqa: E402
 from bitmill.checkpoints.schemes import Scheme  # noqa: E402
 from bitmill.plugins import schemes  # noqa: E402
 from bitmill.plugins.linear import Linear  # noqa: E402
-from bitmill.plugins.recipes import find_recipe  # noqa: E402
+from bitmill.plugins.recipes import recipe_for  # noqa: E402
 from bitmill.plugins.tables import Shard  # noqa: E402
 from load_support import gptq_config  # noqa: E402
 from torch_support import compiled  # noqa: E402
@@ -45,15 +45,17 @@ def test_an_unknown_setting_leaves_the_layer_to_the_engine():
 
 
 @pytest.mark.parametrize(
-    ("scheme", "taken", "with_fp8"),
+    ("scheme", "taken", "quantizing"),
     [
         (Scheme("fp8", "channel", "fp8-token"), {80, 90}, {90}),
         (Scheme("fp8", "channel"), {80, 89, 90, 100}, set()),
         (Scheme("nvfp4", (1, 16), "nvfp4"), {80, 89, 90}, set()),
-        (Scheme("int8", "channel", "int8"), set(), set()),
+        (Scheme("int8", "channel", "int8"), {80, 89, 90}, {80, 89, 90}),
+        (Scheme("int4", (1, 128), "fp8-token"), {80, 90}, {90}),
+        (Scheme("int8", "channel", "int8-g128"), set(), set()),
     ],
 )
-def test_an_engine_keeps_what_it_has_faster_tensor_cores_for(monkeypatch, scheme, taken, with_fp8):
+def test_an_engine_keeps_what_it_has_faster_tensor_cores_for(monkeypatch, scheme, taken, quantizing):
     found = {}
     for capability in (80, 89, 90, 100):
         monkeypatch.setattr(schemes, "_capability", lambda *_, capability=capability: capability)
@@ -62,12 +64,29 @@ def test_an_engine_keeps_what_it_has_faster_tensor_cores_for(monkeypatch, scheme
         except schemes.Declined:
             continue
     assert found.keys() == taken
-    assert {capability for capability, each in found.items() if each.activations} == with_fp8
+    assert {capability for capability, each in found.items() if each.activations} == quantizing
+
+
+@pytest.mark.parametrize(
+    ("format", "kind", "is_taken"),
+    [
+        ("int4-g128", "fp8", True),
+        ("nvfp4", "fp8", True),
+        ("int4-g128-zeros", "int8", True),
+        ("int4-g32", "fp8", False),
+        ("nvfp4", "int8", False),
+        ("int8-channel-zeros", "int8", False),
+    ],
+)
+def test_activations_are_quantized_only_where_tensor_cores_gain(monkeypatch, format, kind, is_taken):
+    monkeypatch.setenv("BITMILL_QUANTIZE", format)
+    monkeypatch.setenv("BITMILL_ACTIVATIONS", kind)
+    assert recipe_for(None, torch.bfloat16, Shard((64,), 256, 64, 256)).activations == (kind if is_taken else None)
 
 
 def test_one_traced_graph_chooses_the_activations_for_each_batch(device):
     shard, layer = Shard((64,), 256, 64, 256), torch.nn.Module()
-    linear = Linear(find_recipe(Scheme("fp8", "channel", "fp8-token"), shard, torch.bfloat16), shard, invariant=False)
+    linear = Linear(recipe_for(Scheme("fp8", "channel", "fp8-token"), torch.bfloat16, shard), shard, invariant=False)
     with torch.device(device):
         linear.create_weights(layer)
         layer.weight.copy_(torch.randn(64, 256))

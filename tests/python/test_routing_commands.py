@@ -239,7 +239,7 @@ def test_explain_follows_the_policy_and_the_table(command: Command) -> None:
         (["--measure"], "needs a GPU of this machine"),
         (["--measure", "--schedule", "tile=0"], "leave --schedule out"),
         (["--limit", 3], "--limit is for --measure"),
-        (["--activations", "fp8"], "--activations cannot take nvfp4"),
+        (["--activations", "int8"], "--activations cannot take nvfp4"),
     ],
 )
 def test_explain_names_bad_options(command: Command, arguments: list[Any], message: str) -> None:

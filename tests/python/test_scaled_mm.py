@@ -154,7 +154,7 @@ def test_bad_products(rng: Random, change: dict[str, Any], error: type[Exception
             ValueError,
             "leave one out",
         ),
-        ({"out": np.zeros((3, 64), "int8")}, TypeError, "out has type int8"),
+        ({"out": np.zeros((3, 64), "int32")}, TypeError, "out has type int32"),
         ({"out_scales": np.zeros(3, "float32")}, ValueError, "out_scales has shape"),
     ],
 )
@@ -173,12 +173,12 @@ def test_explain() -> None:
         bitmill.explain(4, 4096, 7168, "nvfp4", "h100", operation="scaled_mm")
 
 
-@pytest.mark.parametrize("format", ["fp8-tensor", "fp8-channel", "fp8-block", "int8-channel"])
+@pytest.mark.parametrize("format", ["fp8-tensor", "fp8-channel", "fp8-block", "int8-channel", "int8-g128"])
 def test_timing(device: str, rng: Random, format: str) -> None:
     weight = bitmill.quantize(normal(rng, (300, 400)), format, device=device)
     arms = [Arm("scaled_mm", m=3), Arm("scaled_mm", m=1, dtype="float16", fast_accumulation=True)]
     for timing in measure(weight, arms, rounds=1):
-        if format.startswith("fp8"):
+        if format != "int8-g128":
             assert (timing.error, timing.median_us > 0) == (None, True)
         else:
             assert "scaled_mm takes" in str(timing.error)

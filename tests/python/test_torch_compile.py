@@ -134,6 +134,17 @@ def test_scaled_mm_and_its_quantizer(kind, backend, device, rng):
         assert_same_bits(fast(x, codes, scales, bias, **options), expected)
 
 
+def test_scaled_mm_on_int8_with_zero_points(device, rng):
+    def run(x, w, scales, azp):
+        a, scale_a = quantize_activations(x, out_dtype=torch.int8)
+        return scaled_mm(a, w.t(), scale_a, scales, x.dtype, azp=azp, azp_adj=w.sum(1, dtype=torch.int32))
+
+    x, w = tensor(rng, (5, 272), device), (tensor(rng, (144, 272), device) * 20).to(torch.int8)
+    scales, azp = tensor(rng, 144, device, "float32").abs() / 64, torch.arange(5, dtype=torch.int32, device=device)
+    assert_same_bits(compiled(run)(x, w, scales, azp), run(x, w, scales, azp))
+    assert not torch.equal(run(x, w, scales, azp), run(x, w, scales, azp * 0))
+
+
 @pytest.mark.parametrize("kind", ["tokens", "static"])
 def test_scaled_mm_refuses_only_a_backward_pass(kind, rng):
     operands, options = w8a8_operands(rng, "cpu", kind)

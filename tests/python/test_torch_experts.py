@@ -80,8 +80,8 @@ def test_fp8_activations_are_compiled_and_saved(device, rng):
     assert not torch.equal(y, Experts(experts)(*call))
     for run in (layer, compiled(layer), reloaded(layer), Experts.from_state_dict(layer.state_dict(), device=device)):
         assert torch.equal(run(*call), y)
-    with pytest.raises(ValueError, match="use an FP8 weight"):
-        Experts(random_mixture(rng).experts(device), activations="fp8")
+    with pytest.raises(ValueError, match="use an INT4 or INT8 weight"):
+        Experts(experts, activations="int8")
 
 
 def test_export(block, x):

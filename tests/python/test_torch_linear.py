@@ -233,8 +233,8 @@ def test_a_layer_made_in_inference_mode_works_outside_it(rng):
         ({"bias": True}, TypeError, "bias is True; pass an array of 4 values"),
         ({"bias": np.ones(5, np.float16)}, ValueError, r"bias has shape \(5,\); pass shape \(4,\)"),
         ({"bias": np.ones(4, np.int32)}, TypeError, "bias has type torch.int32"),
-        ({"activations": "int8"}, ValueError, "activations is 'int8'"),
-        ({"activation_scale": 0.5}, ValueError, "pass activations='fp8'"),
+        ({"activations": "int4"}, ValueError, "activations is 'int4'"),
+        ({"activation_scale": 0.5}, ValueError, "pass 'fp8' or 'int8'"),
         ({"activations": "fp8", "activation_scale": 0.0}, ValueError, "activation_scale is 0.0; pass a positive"),
         ({"activations": "fp8", "activation_scale": np.full(1, np.nan)}, ValueError, "activation_scale is nan"),
         ({"activations": "fp8", "activation_scale": np.ones(2)}, ValueError, "pass one value"),
@@ -250,8 +250,8 @@ def test_bad_arguments(arguments, error, message):
 
 def test_bad_inputs(rng):
     layer, _ = random_layer(rng)
-    with pytest.raises(ValueError, match="int4-g32-zeros; it needs an FP8 weight"):
-        Linear(layer.weight, activations="fp8")
+    with pytest.raises(ValueError, match="; it needs an INT4 or INT8 weight"):
+        Linear(random_layer(rng, variant=FP8)[0].weight, activations="int8")
     for x, error, message in (
         (tensor(rng, (2, 128)), ValueError, "the weight has K = 160"),
         (tensor(rng, ()), ValueError, r"x has shape \(\); pass x as"),

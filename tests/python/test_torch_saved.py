@@ -149,7 +149,7 @@ def changed(key, change):
         (edited(n=41), r"the header says \(41, 160\)"),
         (edited(dtypes={"scales": "uint8"}), "it lists the tensors"),
         (edited(invariant="no"), "its invariant is 'no'"),
-        (edited(activations="int8"), "activations is 'int8'"),
+        (edited(activations="int4"), "activations is 'int4'"),
         (header(b"{"), "0.weight_header is not a bitmill layer's header"),
         (header(b"\xff\xfe\xfd"), "0.weight_header is not a bitmill layer's header"),
         (header(b"[" * 5000), "0.weight_header is not a bitmill layer's header"),

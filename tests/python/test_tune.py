@@ -96,7 +96,7 @@ def test_a_wrong_challenger_and_lack_of_time_are_warnings(tuner: FakeTuner) -> N
         ({"problems": [(64, 64, "nvfp4")]}, TypeError, r"problems\[0\]"),
         ({"problems": [Problem(64, 64, "int5")]}, ValueError, "int5"),
         ({"problems": [Problem(64, 64, "nvfp4", "conv")]}, ValueError, "operation is 'conv'"),
-        ({"problems": [Problem(64, 64, "nvfp4", activations="int8")]}, ValueError, "activations is 'int8'"),
+        ({"problems": [Problem(64, 64, "nvfp4", activations="int4")]}, ValueError, "activations is 'int4'"),
         ({"problems": [Problem(64, 64, "nvfp4", gate="relu")]}, ValueError, "gate is 'relu'"),
         ({"m": (1, 2, 4)}, ValueError, "a list for exactly"),
         ({"m": (0, 4)}, ValueError, r"m is \(0, 4\)"),

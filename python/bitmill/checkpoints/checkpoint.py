@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
+from bitmill._arguments import Activations
 from bitmill.weights import Weight
 
 T = TypeVar("T")
@@ -36,9 +37,9 @@ class LayerInfo:
     shape: tuple[int, int]  # (N, K)
     scale_dtype: str
     zero_dtype: str | None = None
-    # What `matmul` takes to quantize x as the checkpoint asks. "fp8" goes with `Checkpoint.input_scale`.
-    activations: Literal["fp8", "fp8-token", "fp8-g128"] | None = None
-    # Activations that the checkpoint asks for and bitmill lacks, such as "nvfp4" or "int8": it runs weight-only.
+    # What `matmul` takes to quantize x as the checkpoint asks. "fp8" and "int8" go with any `Checkpoint.input_scale`.
+    activations: Activations = None
+    # Activations that the checkpoint asks for and bitmill lacks, such as "nvfp4": it runs weight-only.
     unsupported_activations: str | None = None
     has_bias: bool = False
     expert: Expert | None = None

@@ -43,9 +43,9 @@ class Compressed(Scheme):
 
     def with_inputs(self, kind: str, group: int, *, static: bool, per_tensor: bool, symmetric: bool) -> "Compressed":
         """`kind` is such as "int8", "fp8" or "nvfp4", and `group` is 0 for none."""
-        usual = kind == self.codes == "fp8" and symmetric
+        usual = kind in ("fp8", "int8") and symmetric
         if usual and not (static and per_tensor):
-            kind = f"fp8-g{group}" if group else "fp8" if static else "fp8-token"
+            kind = f"{kind}-g{group}" if group else "fp8-token" if kind == "fp8" and not static else kind
             usual = not static
         return replace(self, asked=kind, static_inputs=static and per_tensor, usual_inputs=usual)
 

@@ -87,7 +87,7 @@ def _awq_scheme(settings: Settings, overrides: Setting) -> Packed:
 
 
 def _activations(settings: Settings) -> str | None:
-    """How the producer would quantize them, which bitmill does not do for integer weights."""
+    """How the producer would quantize them, which bitmill leaves undone."""
     if not (activation := settings.get("activation")).is_off:
         if not isinstance(activation.value, str):
             activation.refuse_unknown(("mode", "recipe", "attention", "mlp", "global_scales"))

@@ -27,6 +27,10 @@ class Packed(Scheme):
     may_be_signed: bool = False  # Quark labels two's complement codes as it does AWQ's unsigned ones
 
     @property
+    def activations(self) -> None:
+        """The settings name only a type, and a scale for each token may be coarser than the producer's."""
+
+    @property
     def is_v1(self) -> bool:
         return self.layout in ("gptq", "gptqmodel", "gptq-masked")
 

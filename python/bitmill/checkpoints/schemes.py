@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bitmill import _core
+from bitmill._arguments import takes_activations
 from bitmill._codes import cdiv
 from bitmill.checkpoints import floats
 from bitmill.checkpoints.checkpoint import LayerReader
@@ -60,12 +62,16 @@ class Scheme:
     @property
     def activations(self) -> str | None:
         """Those that were asked for, if bitmill has them."""
-        return self.asked if self.codes == "fp8" and self.asked in ("fp8", "fp8-token", "fp8-g128") else None
+        is_known = self.asked in _core.ACTIVATIONS and self.codes != "mxfp6"
+        return self.asked if is_known and takes_activations(self.format, str(self.asked)) else None
 
     def read(self, module: Module) -> LayerReader:
         module.basis = self.basis
         unsupported = None if self.activations else self.asked
-        return module.finish(self._packing(module), self.activations, unsupported, self._input_scale(module))
+        packing, input_scale = self._packing(module), self._input_scale(module)
+        if self.codes != "fp8" and input_scale not in module.tensors:  # x then has a scale for each token
+            input_scale = None
+        return module.finish(packing, self.activations, unsupported, input_scale)
 
     def _packing(self, module: Module) -> Packing:
         suffix = module.suffix(*self.scales)

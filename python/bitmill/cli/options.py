@@ -23,8 +23,8 @@ _MODEL_HELP = (
     f"preset: {', '.join(PRESETS)}. Default: {DEFAULT_PRESET}."
 )
 _FORMATS_HELP = (
-    "Such as int4-g32,nvfp4,fp8-block,bf16. Default: a quantized model's own; else int4-g128, or with FP8 activations "
-    "fp8-channel."
+    "Such as int4-g32,nvfp4,fp8-block,bf16. Default: a quantized model's own; else int4-g128, or with 8-bit "
+    "activations fp8-channel or int8-channel."
 )
 _ALL_LAYERS_HELP = "Also take the output layer, routers, towers, draft layers and what a quantized model leaves dense."
 
@@ -63,10 +63,10 @@ class Shared:
     all_layers: Annotated[bool, typer.Option("--all-layers", help=_ALL_LAYERS_HELP)] = False
     operation: Annotated[
         str | None,
-        typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel or fp8-block."),
+        typer.Option(help="Default: matmul. scaled_mm takes fp8-tensor, fp8-channel, fp8-block or int8-channel."),
     ] = None
     activations: Annotated[
-        str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token or fp8-g128.")
+        str | None, typer.Option(metavar="KIND", help="matmul quantizes x first: fp8, fp8-token, fp8-g128 or int8.")
     ] = None
     fast_accumulation: Annotated[
         bool, typer.Option("--fast-accumulation", help="FP8 tensor cores sum all of K at their own precision.")

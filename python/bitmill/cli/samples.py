@@ -12,7 +12,8 @@ from bitmill.weights import Weight
 
 _E2M1 = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
 _E4M3_NAN = 0x7F  # with either sign
-_E4M3_MAX = 448
+_E4M3 = "float8_e4m3fn"
+_E4M3_MAX, _INT8_MAX = 448, 127
 _SMALL_CODES = np.arange(-2, 3)
 _POWERS = np.array([2.0**-6, 2.0**-5, 2.0**-4], np.float32)
 
@@ -43,9 +44,13 @@ def _integer_variants() -> list[Variant]:
 
 VARIANTS = (
     *_integer_variants(),
-    # This format has a kernel for each type of scale, and float32 is among those above.
+    # These formats have kernels for each type of scale, and the other types are among those above.
     Variant("int4-g32", "float16"),
     Variant("int4-g32", "bfloat16"),
+    Variant("int4-g32-zeros", "bfloat16"),
+    Variant("int4-g32-zeros", "float32"),
+    Variant("int4-g128", "bfloat16"),
+    Variant("int4-g128-zeros", "float16"),
     Variant("fp8-tensor", "float32"),
     Variant("fp8-channel", "bfloat16"),
     Variant("fp8-g128", "float32"),
@@ -105,7 +110,7 @@ def draw(variant: Variant, n: int, k: int, rng: np.random.Generator) -> Sample:
         values = codes.astype(np.float64) - (levels // 2 if zeros is None else spread(zeros, format, n, k))
     elif format.startswith("fp8"):
         codes[(codes & _E4M3_NAN) == _E4M3_NAN] = 0
-        values = codes.view("float8_e4m3fn").astype(np.float64)
+        values = codes.view(_E4M3).astype(np.float64)
     else:
         values = _E2M1[codes]
     values *= spread(scales, format, n, k)
@@ -132,13 +137,32 @@ class ExactSample:
     quantized: NDArray[np.float64]  # x's codes times their scales
     x: NDArray[np.float64]  # a little off those, so that only quantizing gives the right result
 
+    def weight_like(self, like: Weight) -> Weight:
+        """With its types of scales and zero points, so that the same kernels run."""
+        read, codes, zeros = read_format(like.format), self.codes, None
+        if read.is_integer:
+            codes = codes.view(np.uint8) + np.uint8(middle := 2 ** (read.bits - 1))
+            zeros = np.full(self.scales.shape, middle, like.zero_dtype) if read.has_zeros else None
+        if read.is_fp4:  # which has 1 and 2 as the codes 2 and 4
+            codes = np.abs(codes).view(np.uint8) * np.uint8(2) + (codes < 0) * np.uint8(8)
+        factor = np.ones((1, 1), np.float32) if read.has_global_scale else None
+        scales = self.scales.astype(like.scale_dtype)
+        return Weight.from_codes(like.format, codes, scales, zeros, global_scale=factor, device=like.device)
 
-def draw_exact(format: str, m: int, n: int, k: int, group: int, rng: np.random.Generator) -> ExactSample:
-    """x has a scale for each `group` columns."""
-    codes = _SMALL_CODES.astype("float8_e4m3fn")[rng.integers(0, len(_SMALL_CODES), (n, k), np.uint8)]
+
+def draw_exact(
+    format: str, m: int, n: int, k: int, group: int, rng: np.random.Generator, *, integers: bool = False
+) -> ExactSample:
+    """x has a scale for each `group` columns, and codes of INT8 or else of E4M3."""
+    read = read_format(format)
+    codes = _SMALL_CODES.astype(_E4M3 if read.is_fp8 else "int8")[rng.integers(0, len(_SMALL_CODES), (n, k), np.uint8)]
     x_codes = rng.choice(_SMALL_CODES, (m, k)).astype(np.float64)
     x = x_codes * (1 + 2.0**-5)
-    x[:, ::group] = x_codes[:, ::group] = _E4M3_MAX  # which settles each scale
+    x[:, ::group] = x_codes[:, ::group] = _INT8_MAX if integers else _E4M3_MAX  # which settles each scale
     scales, x_scales = rng.choice(_POWERS, scale_shape(format, n, k)), rng.choice(_POWERS, (m, -(-k // group)))
+    if read.is_fp4:  # whose scales go into the codes, and would make the sums longer
+        scales[:] = scales[:, :1]
     factors = x_scales.repeat(group, 1)[:, :k]
-    return ExactSample(codes, scales, x_codes.astype(codes.dtype), x_scales, x_codes * factors, x * factors)
+    return ExactSample(
+        codes, scales, x_codes.astype("int8" if integers else _E4M3), x_scales, x_codes * factors, x * factors
+    )

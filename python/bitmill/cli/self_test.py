@@ -28,11 +28,18 @@ _MANY_TOKENS = 100
 _SCALED_SHAPES = ((3, 17, 163), (150, 203, 1456))  # (M, N, K), likewise
 _FUSED_SHAPE, _FUSED_TOKENS = (74, 1448), (1, 13)  # a fused kernel is for up to 8 tokens, or up to 16
 _INVARIANT_SHAPE, _INVARIANT_TOKENS = (40, 3080), (1, 8, 17, 64, 150)  # K is long enough to be cut into chunks
-_FP8_CASES = (
-    ("row scales", "fp8-channel", False),
-    ("fast accumulation", "fp8-channel", True),
-    ("block scales", "fp8-block", False),
+# A format, x's codes, and whether to accumulate fast. The first four are also scaled_mm's.
+_W8A8_CASES = (
+    ("fp8-channel", "fp8-token", False),
+    ("fp8-channel", "fp8-token", True),
+    ("fp8-block", "fp8-g128", False),
+    ("int8-channel", "int8", False),
+    *((format, "int8", False) for format in ("int8-g128", "int4-g128-zeros")),
+    ("int4-g128", "fp8-token", False),
+    ("fp8-block", "fp8-token", True),
+    *((format, "fp8-token", fast) for format in ("mxfp4", "nvfp4") for fast in (False, True)),
 )
+_SCALED_CASES = _W8A8_CASES[:4]
 _BLOCK = 128
 _E4M3 = "float8_e4m3fn"
 _CHAIN_LENGTH = 32
@@ -63,9 +70,10 @@ class Checker:
             yield f"gathered columns, {dtype}", partial(self._gathered, dtype)
             yield f"refill in place, {dtype}", partial(self._refill, dtype)
             yield f"a chain of dependent calls, {dtype}", partial(self._chain, dtype)
-            for name, format, fast in _FP8_CASES:
-                yield f"scaled_mm, {name}, {dtype}", partial(self._fp8, "scaled_mm", format, fast, dtype)
-                yield f"FP8 activations, {name}, {dtype}", partial(self._fp8, "matmul", format, fast, dtype)
+            for operation, cases in (("scaled_mm", _SCALED_CASES), ("matmul", _W8A8_CASES)):
+                for format, kind, fast in cases:
+                    title = f"{operation}, {format}, x as {kind}{', fast accumulation' * fast}, {dtype}"
+                    yield title, partial(self._w8a8, operation, format, kind, fast, dtype)
             yield f"quantize_activations, {dtype}", partial(self._quantizer, dtype)
 
     def _product(self, *operands: Any, **options: Any) -> NDArray[Any]:
@@ -204,11 +212,13 @@ class Checker:
     def _whole_codes(self, *shape: int) -> NDArray[np.float32]:
         return self._rng.integers(-2, 3, shape).astype(np.float32)
 
-    def _fp8(self, operation: str, format: str, fast: bool, dtype: str) -> None:
-        """`scaled_mm`, or `matmul` with FP8 activations, on operands whose sums are exact."""
+    def _w8a8(self, operation: str, format: str, kind: Any, fast: bool, dtype: str) -> None:
+        """`scaled_mm`, or `matmul` with 8-bit activations, on operands whose sums are exact."""
         for m, n, k in _SCALED_SHAPES:
-            sample = draw_exact(format, m, n, k, _BLOCK if format == "fp8-block" else k, self._rng)
-            w = Weight.from_codes(format, sample.codes, sample.scales, device=self.device)
+            sample = draw_exact(
+                format, m, n, k, _BLOCK if kind == "fp8-g128" else k, self._rng, integers=kind == "int8"
+            )
+            w = sample.weight_like(quantize(np.zeros((n, k), np.float32), format, device=self.device))
             values = sample.codes.astype(np.float64) * spread(sample.scales, format, n, k)
             bias = (self._whole_codes(n) / 256).astype(dtype)  # as large as a term
             expected = (sample.quantized @ values.T + bias.astype(np.float64)).astype(dtype).astype(np.float64)
@@ -216,8 +226,9 @@ class Checker:
                 plans = self._one_per_kernel(w, m, dtype, operation=operation, fast_accumulation=fast)
                 multiply = partial(guarded.scaled_product, sample, m, dtype, self.device)
             else:
-                plans = self._forced_plans(w, m, dtype, activations="fp8", fast_accumulation=fast)
-                multiply = partial(guarded.product, sample.x.astype(dtype), w, activations="fp8")
+                few = {"prefetch": 1}  # which every kernel has the shared memory for
+                plans = self._one_per_kernel(w, m, dtype, schedule=few, activations=kind, fast_accumulation=fast)
+                multiply = partial(guarded.product, sample.x.astype(dtype), w, activations=kind)
             for plan in (None, *plans):
                 self.products += 1
                 y = multiply(bias, fast_accumulation=fast, schedule=plan)

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from bitmill._arguments import Activations
+from bitmill._arguments import Activations, takes_activations, usual_activations
 from bitmill._joins import JOINS
 from bitmill.checkpoints import CheckpointError
 from bitmill.hf import blocks
@@ -20,11 +20,6 @@ from bitmill.torch import Linear
 from bitmill.weights import Weight, quantize
 
 _FIRST_JOINED = {role: roles[0] for roles in JOINS for role in roles}
-
-
-def usual_activations(format: str) -> Activations:
-    """What "fp8" stands for on a weight of this format, without a static scale."""
-    return "fp8-token" if format in ("fp8-tensor", "fp8-channel") else "fp8-g128"
 
 
 def dense_linear(weight: torch.Tensor, bias: torch.Tensor | None) -> torch.nn.Linear:
@@ -128,17 +123,16 @@ class Builder:
         return self._rounded.pop(layer)
 
     def _activations(self, layer: Layer, format: str) -> tuple[Activations, float | None]:
-        if self.activations is None or not format.startswith("fp8"):
-            return None, None
-        if self.activations in ("fp8-token", "fp8-g128"):
-            return ("fp8-token" if self.activations == "fp8-token" else "fp8-g128"), None
         checkpoint, name = self.sources.checkpoint, layer.weight.name
         asked = checkpoint.layers[name].activations if layer.weight.quantized else None
-        if asked == "fp8" and (scale := checkpoint.input_scale(name)) is not None:
-            return "fp8", scale
-        if asked in ("fp8-token", "fp8-g128") or (asked is None and self.activations == "checkpoint"):
+        wanted: Any = asked if self.activations == "checkpoint" else self.activations
+        if wanted is None or not takes_activations(format, wanted):
+            return None, None
+        if wanted == "fp8" and asked in ("fp8-token", "fp8-g128"):
             return asked, None
-        return usual_activations(format), None
+        if wanted == asked and wanted in ("fp8", "int8") and (scale := checkpoint.input_scale(name)) is not None:
+            return wanted, scale
+        return usual_activations(format) if wanted == "fp8" else wanted, None
 
     def _notes(self, plan: Plan) -> list[str]:
         layers = self.sources.checkpoint.layers

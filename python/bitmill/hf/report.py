@@ -5,7 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-_SCALES = {"fp8": "a static scale", "fp8-token": "a scale per token", "fp8-g128": "a scale per token and 128 inputs"}
+_KINDS = {
+    "fp8": "FP8 activations with a static scale",
+    "fp8-token": "FP8 activations with a scale per token",
+    "fp8-g128": "FP8 activations with a scale per token and 128 inputs",
+    "int8": "INT8 activations",
+}
 _MOST_NAMES = 4  # in a line
 
 
@@ -38,8 +43,8 @@ class Report:
         formats = Counter(self.formats.values())
         lines = [f"bitmill runs {', '.join(f'{_layers(count)} as {format}' for format, count in formats.items())}"]
         for mode, count in Counter(self.w8a8.values()).items():
-            lines.append(f"FP8, as W8A8 with {_SCALES[mode]}: {_layers(count)}")
-        if rest := sum(count for format, count in formats.items() if format.startswith("fp8")) - len(self.w8a8):
+            lines.append(f"{_KINDS[mode]}: {_layers(count)}")
+        if rest := sum(format.startswith("fp8") and name not in self.w8a8 for name, format in self.formats.items()):
             lines.append(f"FP8, weight-only: {_layers(rest)}; activations='fp8' gives W8A8")
         if self.fused:
             lines.append(f"Fused: {listed(self.fused)}")

@@ -15,6 +15,7 @@ from bitmill.experts import interleave
 from bitmill.gating import GateActivation
 from bitmill.plugins.linear import Norm, packed_size
 from bitmill.plugins.recipes import Recipe
+from bitmill.plugins.schemes import experts_can_quantize
 from bitmill.plugins.slots import Slot
 from bitmill.plugins.tables import Shard
 from bitmill.torch.layout import layout_of
@@ -22,7 +23,7 @@ from bitmill.torch.mixtures import Chooser, attached, mixture
 from bitmill.weights import Weight
 
 # Until an expert has this many tokens on average, its bytes set the time, and quantizing x only adds to it.
-_FP8_TOKENS_PER_EXPERT = 32
+_LEAST_TOKENS_PER_EXPERT = 32
 ACTIVATIONS: dict[str, GateActivation] = {each: each for each in ("silu", "gelu", "gelu_tanh", "relu2")}
 GPT_OSS_GROUP = 32  # its loaders give each rank whole groups
 _PARTS = ("w1", "w3", "w2")  # the engines' names for the gate, up and down
@@ -69,9 +70,10 @@ class Experts:
         self._may_have_bias = block.has_bias or "qweight" in self.up.recipe.tables
         self.has_bias = block.has_bias
         self.options: dict[str, Any] = {"weights_on_input": block.weights_on_input, "invariant": invariant}
-        if self.up.recipe.has_fp8_activations and self.down.recipe.has_fp8_activations and not invariant:
-            least = _FP8_TOKENS_PER_EXPERT * block.whole_count // block.top_k + 1
-            self.options |= {"activations": "fp8", "activations_from": least}
+        kind = self.up.recipe.activations
+        if kind and kind == self.down.recipe.activations and not invariant and experts_can_quantize():
+            least = _LEAST_TOKENS_PER_EXPERT * block.whole_count // block.top_k + 1
+            self.options |= {"activations": kind, "activations_from": least}
 
     def create_weights(self, layer: Module, dtype: torch.dtype) -> None:
         for slot in (self.up, self.down):

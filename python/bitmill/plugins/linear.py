@@ -5,6 +5,7 @@ from typing import Any
 from torch import Tensor
 from torch.nn import Module, Parameter
 
+from bitmill._arguments import read_format
 from bitmill.experts import interleave
 from bitmill.gating import GateActivation
 from bitmill.plugins.recipes import Recipe
@@ -16,8 +17,8 @@ from bitmill.torch.products import product
 from bitmill.weights import weight_bytes
 
 Norm = tuple[Tensor, float]
-# Up to 64 tokens the weight's bytes set the time, so quantizing x only adds to it. docs/figures.md has the times.
-_FP8_TOKENS = 65
+# From how many tokens on quantizing x gains, by the bits of the weight's codes. docs/figures.md has the times.
+_LEAST_TOKENS = {8: 65, 4: 257}
 _PART_OF = {"q": 0, "k": 1, "v": 2}
 
 
@@ -45,9 +46,11 @@ class Linear:
         self.options: dict[str, Any] = {}
         if invariant:  # which also rules out a choice of activations by the batch
             self.options = {"invariant": True}
-        elif recipe.has_fp8_activations:
-            # The engines' own kernels accumulate so too, and it errs far less than rounding x to FP8 does.
-            self.options = {"activations": "fp8", "activations_from": _FP8_TOKENS, "fast_accumulation": True}
+        elif recipe.activations:
+            least = _LEAST_TOKENS[read_format(recipe.format).bits]
+            self.options = {"activations": recipe.activations, "activations_from": least}
+            if recipe.activations == "fp8":  # as the engines' own kernels do; it errs far less than rounding x does
+                self.options["fast_accumulation"] = True
 
     def create_weights(self, layer: Module) -> None:
         recipe, shard = self.slot.recipe, self.slot.shard

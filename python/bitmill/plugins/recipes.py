@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
 
+from bitmill._arguments import read_format, takes_activations
 from bitmill.checkpoints.compressed_weights import Compressed
 from bitmill.checkpoints.floats import fp8_format
 from bitmill.checkpoints.gptq_weights import Packed
 from bitmill.checkpoints.schemes import LEAST_GROUP, Scheme, integer_format
 from bitmill.plugins.schemes import Declined
-from bitmill.plugins.switches import rounding_format
+from bitmill.plugins.switches import rounding_format, wanted_activations
 from bitmill.plugins.tables import WHOLE, Shard, Table
 from bitmill.weights import Weight, quantize
 
@@ -30,7 +31,7 @@ class Recipe:
     order: str | None = None  # the suffix of g_idx, which `pack` takes beside the tables
     # The other tensors that a checkpoint may have. Some have values that every one of their words must be among.
     unused: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    has_fp8_activations: bool = False
+    activations: str | None = None  # "fp8" or "int8", for many tokens
     rounds: bool = False
 
 
@@ -42,8 +43,8 @@ def dense_recipe(format: str, dtype: torch.dtype) -> Recipe:
 
 def find_recipe(scheme: Scheme, shard: Shard, dtype: torch.dtype) -> Recipe:
     """`dtype` is the model's."""
-    if scheme.codes == "fp8" and not scheme.divides:
-        recipe = _fp8(scheme, shard)
+    if (scheme.codes == "fp8" and not scheme.divides) or _is_in_bytes(scheme):
+        recipe = _bytes(scheme, shard)
     elif scheme.codes == "nvfp4" and scheme.group in (-1, 16):
         recipe = _nvfp4(isinstance(scheme, Compressed))
     elif scheme.codes == "mxfp4":
@@ -57,6 +58,11 @@ def find_recipe(scheme: Scheme, shard: Shard, dtype: torch.dtype) -> Recipe:
         if is_cut_within or any(rows % table.rows for rows in shard.parts):
             raise Declined(f"a rank's share of it ends inside an element of {name}")
     return recipe
+
+
+def _is_in_bytes(scheme: Scheme) -> bool:
+    is_signed = isinstance(scheme, Compressed) and scheme.layout in ("int-quantized", "naive-quantized")
+    return is_signed and scheme.codes == "int8" and scheme.symmetric and not scheme.shuffled
 
 
 def _is_in_words(scheme: Scheme) -> bool:
@@ -80,19 +86,22 @@ def _group_within(group: int, shard: Shard) -> int:
     return common
 
 
-def _fp8(scheme: Scheme, shard: Shard) -> Recipe:
-    stored = _stored_block(scheme)
+def _bytes(scheme: Scheme, shard: Shard) -> Recipe:
+    stored, is_fp8 = _stored_block(scheme), scheme.codes == "fp8"
     cols = _group_within(stored[1], shard)
-    is_in_blocks = WHOLE not in stored and all(size % _BLOCK == 0 for size in (stored[0], cols, *shard.parts))
+    is_in_blocks = (
+        is_fp8 and WHOLE not in stored and all(size % _BLOCK == 0 for size in (stored[0], cols, *shard.parts))
+    )
     rows, cols = (_BLOCK, _BLOCK) if is_in_blocks else (1, cols)
     format, name = fp8_format("channel" if cols == WHOLE else (rows, cols)), scheme.scales[0]
+    if not is_fp8:
+        format = integer_format(8, cols, symmetric=True)
     scales = Table(torch.float32, rows=rows, cols=cols, stored=stored, is_cut_along_k=cols != WHOLE)
     return Recipe(
         format,
-        {"weight": Table(torch.float8_e4m3fn), name: scales},
+        {"weight": Table(torch.float8_e4m3fn if is_fp8 else torch.int8), name: scales},
         lambda each: Weight.from_codes(format, each["weight"], each[name]),
         unused=dict.fromkeys(_INPUT_SCALES, ()),
-        has_fp8_activations=scheme.activations is not None and cols % _BLOCK == 0,
     )
 
 
@@ -140,6 +149,7 @@ def _integers(scheme: Scheme, shard: Shard, dtype: torch.dtype) -> Recipe:
     else:
         codes, scales, zeros, order = "weight_packed", "weight_scale", "weight_zero_point", "weight_g_idx"
         layout, n_axis, unused = "compressed-tensors", 0, {zeros: (0,), order: (), "weight_shape": ()}
+        unused |= dict.fromkeys(_INPUT_SCALES, ())
     # Under act-order a rank has some inputs of every group.
     group = stored[1] if scheme.shuffled else _group_within(stored[1], shard)
     is_cut = group != WHOLE and not scheme.shuffled
@@ -168,4 +178,14 @@ def _integers(scheme: Scheme, shard: Shard, dtype: torch.dtype) -> Recipe:
 
 def recipe_for(scheme: Scheme | None, dtype: torch.dtype, shard: Shard) -> Recipe:
     """With no scheme, the layer is dense and is rounded."""
-    return dense_recipe(str(rounding_format()), dtype) if scheme is None else find_recipe(scheme, shard, dtype)
+    recipe = dense_recipe(str(rounding_format()), dtype) if scheme is None else find_recipe(scheme, shard, dtype)
+    asked = scheme and scheme.activations
+    kind = asked.partition("-")[0] if asked else wanted_activations()
+    return replace(recipe, activations=kind) if kind and _gains(recipe.format, kind) else recipe
+
+
+def _gains(format: str, activations: str) -> bool:
+    """Whether 8-bit tensor cores can take the weight: docs/w8a8.md lists the formats."""
+    read = read_format(format)
+    has_whole_steps = read.is_fp4 or read.group_shape(1, _BLOCK)[1] % _BLOCK == 0
+    return takes_activations(format, activations) and has_whole_steps and not (read.bits == 8 and read.has_zeros)

@@ -40,7 +40,7 @@ def summary(engine: str, layers: Iterable[tuple[str, Module]], fused: Counter[st
         kind = "{n} linear layer{s}" if isinstance(runner, Linear) else "{n} block{s} of experts"
         slot = runner.slot if isinstance(runner, Linear) else runner.up
         least = runner.options.get("activations_from")
-        activations = f" (FP8 activations from {least} tokens)" if least else ""
+        activations = f" ({runner.options['activations'].upper()} activations from {least} tokens)" if least else ""
         taken[f"{kind} {'rounded to' if runner.rounds else 'in'} {slot.recipe.format}{activations}"] += 1
     line = f"bitmill {bitmill.__version__} runs {_counted(taken) or 'no layer'}."
     if +fused:

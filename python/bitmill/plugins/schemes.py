@@ -12,7 +12,7 @@ from bitmill.checkpoints.labels import method_name
 from bitmill.checkpoints.methods import readers
 from bitmill.checkpoints.schemes import Scheme
 from bitmill.info import find_gpu
-from bitmill.plugins.switches import skipped_layers
+from bitmill.plugins.switches import skipped_layers, wanted_activations
 
 HOPPER = 90
 _FIRST_WITH_FP8, _FIRST_WITH_FP4 = 89, 100  # the capabilities from which tensor cores have these types
@@ -39,16 +39,31 @@ def read_scheme(settings: Mapping[str, Any], name: str) -> Scheme:
 
 
 def check_layer(name: str, scheme: Scheme | None, dtype: torch.dtype, device: torch.device) -> Scheme | None:
-    """The scheme, with FP8 activations only where they gain. None stands for dense weights."""
+    """The scheme, with 8-bit activations only where they gain. None stands for dense weights."""
     if (skipped := skipped_layers()) and skipped.search(name):
         raise Declined("BITMILL_SKIP names it")
     capability = _capability(dtype, device)
+    if (wanted := wanted_activations()) and capability != 0 and not _has_tensor_cores(wanted, capability):
+        raise ValueError(f"BITMILL_ACTIVATIONS is {wanted}, which gains nothing on this GPU; leave it out")
     if scheme is None or scheme.asked is None:
         return scheme
+    if scheme.activations and _has_tensor_cores(scheme.activations, capability):
+        return scheme
     is_integer = scheme.codes.startswith("int")
-    if is_integer or capability >= _FIRST_WITH_FP4 or (scheme.activations and capability == _FIRST_WITH_FP8):
+    is_lacking = (is_integer or scheme.codes == "fp8") and scheme.activations and capability == _FIRST_WITH_FP8
+    if is_lacking or capability >= _FIRST_WITH_FP4 or (is_integer and not scheme.activations):
         raise Declined(f"bitmill has no kernels for {scheme.asked} activations on this device")
-    return scheme if capability == HOPPER else replace(scheme, asked=None)
+    return replace(scheme, asked=None)
+
+
+def _has_tensor_cores(activations: str, capability: int) -> bool:
+    """Those that bitmill multiplies a packed weight on."""
+    return 0 < capability <= HOPPER if activations == "int8" else capability == HOPPER
+
+
+def experts_can_quantize() -> bool:
+    """Only Hopper has grouped kernels on 8-bit tensor cores."""
+    return not torch.cuda.is_available() or torch.cuda.get_device_capability() == divmod(HOPPER, 10)
 
 
 def _capability(dtype: torch.dtype, device: torch.device) -> int:

@@ -26,6 +26,13 @@ def rounding_format() -> str | None:
         raise ValueError(f"BITMILL_QUANTIZE: {error}") from None
 
 
+def wanted_activations() -> str | None:
+    """For the layers whose checkpoint asks for none."""
+    if (kind := os.environ.get("BITMILL_ACTIVATIONS", "")) not in ("", "fp8", "int8"):
+        raise ValueError(f"BITMILL_ACTIVATIONS is {kind!r}; set it to fp8 or int8, or leave it out")
+    return kind or None
+
+
 def skipped_layers() -> re.Pattern[str] | None:
     if not (pattern := os.environ.get("BITMILL_SKIP")):
         return None
@@ -40,6 +47,7 @@ def is_wanted(engine: str, tested: Collection[str]) -> bool:
     if not is_on():
         return False
     rounding_format()
+    wanted_activations()
     skipped_layers()
     version = importlib.import_module(engine).__version__
     if version.partition("+")[0] in tested:

@@ -73,7 +73,7 @@ class Experts(torch.nn.Module):  # type: ignore[misc]
     def _take(self, experts: bitmill.Experts) -> None:
         experts_handle(experts)
         if activations_code(self.activations):
-            bitmill.moe_workspace_bytes(experts, 0, 1, activations=self.activations)  # refuses other weights than FP8
+            bitmill.moe_workspace_bytes(experts, 0, 1, activations=self.activations)  # refuses unfit weights
         self.activation, self.shared = experts.activation, int(experts.shared)
         self.limit = None if experts.limit is None else float(experts.limit)
         self._layouts = tuple(map(layout_of, experts.weights(0)))

@@ -94,23 +94,26 @@ def _matmul_like(x: Tensor, memory: Tensor, layout: str, *values: Any) -> Tensor
 
 
 def _scaled_mm(*arguments: Any) -> Any:
-    return bitmill.scaled_mm(*arguments[:-1], fast_accumulation=arguments[-1])
+    options: Any = dict(zip(("fast_accumulation", "azp_adj", "azp"), arguments[6:], strict=False))
+    return bitmill.scaled_mm(*arguments[:6], **options)
 
 
 def _scaled_mm_like(a: Tensor, b: Tensor, _: Any, __: Any, dtype: torch.dtype, *___: Any) -> Tensor:
     return a.new_empty((*a.shape[:-1], b.shape[-1]), dtype=dtype)
 
 
-def _quantize(x: Tensor, group: int | None, static_scale: Tensor | None) -> tuple[Tensor, Tensor]:
+def _quantize(x: Tensor, group: int | None, static_scale: Tensor | None, dtype: Any = None) -> tuple[Tensor, Tensor]:
     """An operator may not return its input, so with a static scale it returns no scales."""
-    codes, scales = bitmill.quantize_activations(x, group=group, static_scale=static_scale)
+    codes, scales = bitmill.quantize_activations(x, out_dtype=dtype, group=group, static_scale=static_scale)
     return codes, scales if static_scale is None else scales.new_empty(0)
 
 
-def _quantize_like(x: Tensor, group: int | None, static_scale: Tensor | None) -> tuple[Tensor, Tensor]:
+def _quantize_like(
+    x: Tensor, group: int | None, static_scale: Tensor | None, dtype: Any = None
+) -> tuple[Tensor, Tensor]:
     groups = (x.shape[-1] + group - 1) // group if group else 1
     shape = (*x.shape[:-1], groups) if static_scale is None else (0,)
-    return x.new_empty(x.shape, dtype=torch.float8_e4m3fn), x.new_empty(shape, dtype=torch.float32)
+    return x.new_empty(x.shape, dtype=dtype or torch.float8_e4m3fn), x.new_empty(shape, dtype=torch.float32)
 
 
 _register(
@@ -129,11 +132,16 @@ define(
 )
 define(
     "scaled_mm",
-    "(Tensor a, Tensor b, Tensor scale_a, Tensor scale_b, ScalarType out_dtype, Tensor? bias, bool fast_accumulation)"
-    " -> Tensor",
+    "(Tensor a, Tensor b, Tensor scale_a, Tensor scale_b, ScalarType out_dtype, Tensor? bias, bool fast_accumulation,"
+    " Tensor? azp_adj=None, Tensor? azp=None) -> Tensor",
     _scaled_mm,
     _scaled_mm_like,
 )
-define("quantize", "(Tensor x, int? group, Tensor? static_scale) -> (Tensor, Tensor)", _quantize, _quantize_like)
+define(
+    "quantize",
+    "(Tensor x, int? group, Tensor? static_scale, ScalarType? out_dtype=None) -> (Tensor, Tensor)",
+    _quantize,
+    _quantize_like,
+)
 
 ops = torch.ops.bitmill

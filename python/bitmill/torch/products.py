@@ -13,6 +13,7 @@ from bitmill._arguments import FLOATS, Activations, boolean, output_type, read_n
 from bitmill.torch.direct import multiply
 from bitmill.torch.operators import NO_GRADIENT, OPTIONS, is_tracked, ops
 from bitmill.torch.packed import PackedWeight
+from bitmill.w8a8 import CODES
 
 _TENSORS = {
     "bias": "bias",
@@ -113,20 +114,27 @@ def scaled_mm(
     bias: Tensor | None = None,
     *,
     fast_accumulation: bool = False,
+    azp_adj: Tensor | None = None,
+    azp: Tensor | None = None,
 ) -> Tensor:
     """`bitmill.scaled_mm` on torch tensors."""
     out_dtype = torch_dtype(out_dtype)
     if is_watched(a) or is_tracked(a, b, scale_a, scale_b, bias):
-        operator = overload(ops.scaled_mm, {"bias": bias}, a=a, b=b, scale_a=scale_a, scale_b=scale_b)
-        return operator(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation)
-    return bitmill.scaled_mm(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation=fast_accumulation)
+        operator = overload(
+            ops.scaled_mm, {"bias": bias, "azp_adj": azp_adj, "azp": azp}, a=a, b=b, scale_a=scale_a, scale_b=scale_b
+        )
+        return operator(a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation, azp_adj, azp)
+    return bitmill.scaled_mm(
+        a, b, scale_a, scale_b, out_dtype, bias, fast_accumulation=fast_accumulation, azp_adj=azp_adj, azp=azp
+    )
 
 
 def quantize_activations(
-    x: Tensor, *, group: int | None = None, static_scale: Tensor | None = None
+    x: Tensor, *, out_dtype: Any = None, group: int | None = None, static_scale: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
     """`bitmill.quantize_activations` on torch tensors."""
     if not (is_watched(x) or is_tracked(x, static_scale)):
-        return bitmill.quantize_activations(x, group=group, static_scale=static_scale)
-    codes, scales = overload(ops.quantize, {"static_scale": static_scale}, x=x)(x, group, static_scale)
+        return bitmill.quantize_activations(x, out_dtype=out_dtype, group=group, static_scale=static_scale)
+    dtype = None if out_dtype is None else getattr(torch, output_type(out_dtype, CODES))
+    codes, scales = overload(ops.quantize, {"static_scale": static_scale}, x=x)(x, group, static_scale, dtype)
     return codes, scales if static_scale is None else static_scale

@@ -13,15 +13,11 @@ from bitmill.checkpoints.writers.layout import Arrays, Layer, UnfitError, expert
 
 _FORMATS = {
     "int": "pack-quantized",
+    "int8": "int-quantized",  # where engines look for W8A8
     "fp8": "float-quantized",
     "mxfp8": "mxfp8-quantized",
     "nvfp4": "nvfp4-pack-quantized",
     "mxfp4": "mxfp4-pack-quantized",
-}
-_INPUTS: dict[str, dict[str, Any]] = {
-    "fp8": {"strategy": "tensor", "dynamic": False},
-    "fp8-token": {"strategy": "token", "dynamic": True},
-    "fp8-g128": {"strategy": "group", "group_size": 128, "dynamic": True},
 }
 
 
@@ -29,7 +25,7 @@ def _settings(layer: Layer, kind: str) -> dict[str, Any]:
     """Those of the group that it is in."""
     strategy = _sharing(layer) or ("tensor_group" if kind == "nvfp4" else "group")
     weights = {
-        "type": "int" if kind == "int" else "float",
+        "type": "int" if kind.startswith("int") else "float",
         "num_bits": layer.bits,
         "symmetric": layer.is_symmetric,
         "strategy": strategy,
@@ -37,10 +33,18 @@ def _settings(layer: Layer, kind: str) -> dict[str, Any]:
         "block_structure": [128, 128] if strategy == "block" else None,
         "dynamic": False,
     }
-    if kind not in ("int", "fp8"):
+    if kind not in ("int", "int8", "fp8"):
         weights["scale_dtype"] = f"torch.{E4M3 if kind == 'nvfp4' else 'uint8'}"
-    inputs = layer.activations and {"type": "float", "num_bits": 8, "symmetric": True, **_INPUTS[layer.activations]}
-    return {"format": _FORMATS[kind], "weights": weights, "input_activations": inputs}
+    return {"format": _FORMATS[kind], "weights": weights, "input_activations": layer.activations and _inputs(layer)}
+
+
+def _inputs(layer: Layer) -> dict[str, Any]:
+    is_static = layer.input_scale is not None
+    sharing: dict[str, Any] = {"strategy": "tensor" if is_static else "token"}
+    if layer.activations == "fp8-g128":
+        sharing = {"strategy": "group", "group_size": 128}
+    kind = "int" if layer.activations == "int8" else "float"
+    return {"type": kind, "num_bits": 8, "symmetric": True, **sharing, "dynamic": not is_static}
 
 
 def _sharing(layer: Layer) -> str | None:
@@ -79,6 +83,8 @@ def _kind(layer: Layer) -> str:
             f"is {layer.format}, and its {layer.shape[1]} inputs leave a short last group; quantize it to a format "
             "whose groups divide them, or to one with a scale per channel",
         )
+    if layer.format == "int8-channel" and layer.activations:
+        return "int8"
     if kind == "nvfp4":
         _divisor(layer, layer.read().unpack())
     elif layer.format == "fp8-g32" and _exponents(layer.read().unpack().scales) is not None:
@@ -88,6 +94,8 @@ def _kind(layer: Layer) -> str:
 
 def _tensors(layer: Layer, kind: str) -> Arrays:
     parts = layer.read().unpack()
+    if kind == "int8":
+        return layer.named(weight=(parts.codes - np.uint8(128)).view(np.int8), weight_scale=parts.scales)
     if kind == "int":
         return layer.named(
             weight_packed=words(parts.codes, 8),
@@ -104,7 +112,6 @@ def _tensors(layer: Layer, kind: str) -> Arrays:
     return layer.named(
         weight=parts.codes.view(E4M3),
         weight_scale=_exponents(scales) if kind == "mxfp8" else scales,
-        input_scale=None if layer.input_scale is None else np.array([layer.input_scale], np.float32),
     )
 
 
@@ -123,12 +130,14 @@ class CompressedTensors:
         self._kinds = {layer: _kind(layer) for layer in layers}
 
     def tensors(self) -> Iterator[Arrays]:
-        return (_tensors(layer, kind) for layer, kind in self._kinds.items())
+        for layer, kind in self._kinds.items():
+            scale = None if layer.input_scale is None else np.array([layer.input_scale], np.float32)
+            yield _tensors(layer, kind) | layer.named(input_scale=scale)
 
     def settings(self, dense: Collection[str]) -> dict[str, Any]:
         members: dict[object, list[Layer]] = {}
         for layer, kind in self._kinds.items():
-            members.setdefault((kind, layer.format, layer.activations), []).append(layer)
+            members.setdefault((kind, layer.format, layer.activations, layer.input_scale is None), []).append(layer)
         quantized = set(_names(list(self._kinds)))
         groups: list[dict[str, Any]] = []
         # transformers takes the first group for that of the plain layers, and any other that names experts for theirs.

@@ -8,12 +8,11 @@ import torch
 import transformers
 from torch import Tensor
 
-from bitmill._arguments import Activations
+from bitmill._arguments import Activations, usual_activations
 from bitmill.cli.workload.presets import Preset
 from bitmill.hf import blocks
 from bitmill.hf.experts import HALVES, Experts, stack_names
 from bitmill.hf.generation.method import enable_graphs
-from bitmill.hf.layers import usual_activations
 from bitmill.torch import Linear
 from bitmill.weights import quantize
 

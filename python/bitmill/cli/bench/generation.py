@@ -73,7 +73,7 @@ def run(
 def _default_format(shared: Shared) -> str | None:
     if shared.model not in (None, *PRESETS) and shared.open().is_quantized:
         return None
-    return "fp8-channel" if shared.activations else "int4-g128"
+    return shared.selection().call.usual_format
 
 
 def _load(name: str, recipe: Recipe) -> Any:

@@ -81,8 +81,8 @@ def _legend(document: Record) -> list[str]:
     choosers = Counter(layer.get("chosen_by") for run in document["runs"] for layer in run["layers"])
     if shares := [f"{count} by the {chooser}" for chooser, count in choosers.most_common() if chooser]:
         lines += labelled("chosen", ", ".join(shares))
-    has_fp8 = document["activations"] or document["operation"] == "scaled_mm"
-    values = ", on values whose sums FP8 tensor cores keep exact" if has_fp8 else ""
+    has_8_bit_x = document["activations"] or document["operation"] == "scaled_mm"
+    values = ", on values whose sums 8-bit tensor cores keep exact" if has_8_bit_x else ""
     checked = f"every element of each row's product, against float64{values}"
     if any(run["mixtures"] for run in document["runs"]):
         checked += "; not moe" if document["device"]["id"] == "cpu" else "; moe only loosely, against the CPU"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import bitmill
+from bitmill._arguments import usual_activations
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.cli import guarded
 from bitmill.cli.bench.settings import Settings
@@ -17,12 +18,12 @@ _ELEMENTS_AT_ONCE = 1 << 22  # of a float64 array; a whole layer would take giga
 def verify(weight: bitmill.Weight, ms: Sequence[int], settings: Settings) -> None:
     """Raises RuntimeError at the first output that lies too far from the float64 product of the stored values."""
     (n, k), call, dtype = weight.shape, settings.call, settings.dtype
-    if call.has_fp8:
-        has_groups = weight.format not in ("fp8-tensor", "fp8-channel") and call.activations != "fp8-token"
-        group = 128 if has_groups or call.activations == "fp8-g128" else k
-        sample = draw_exact(weight.format, max(ms), n, k, group, np.random.default_rng(0))
-        scales = sample.scales.astype(weight.scale_dtype)  # so that the same kernels run
-        weight = bitmill.Weight.from_codes(weight.format, sample.codes, scales, device=weight.device)
+    if call.has_8_bit_x:
+        kind = call.activations if call.activations not in (None, "fp8") else usual_activations(weight.format)
+        integers = kind == "int8" or (call.is_scaled and weight.format.startswith("int"))
+        group = 128 if kind == "fp8-g128" else k
+        sample = draw_exact(weight.format, max(ms), n, k, group, np.random.default_rng(0), integers=integers)
+        weight = sample.weight_like(weight)
         x, x64 = sample.x.astype(dtype), sample.quantized
         tiles = [False] * len(ms)  # no weight is rounded, on any route
     else:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bitmill._arguments import activations_code, read_format
+from bitmill._arguments import activations_code, takes_activations
 
-_SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block")
+_SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block", "int8-channel")
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class Call:
             raise ValueError(f"--operation is {self.operation!r}; pass matmul or scaled_mm")
         activations_code(self.activations)
         if self.activations is not None and self.is_scaled:
-            raise ValueError("--activations is for matmul, and scaled_mm takes x as FP8 already; leave one out")
+            raise ValueError("--activations is for matmul, and scaled_mm takes x in 8 bits already; leave one out")
         if self.invariant and self.is_scaled:
             raise ValueError("--invariant is for matmul; leave it out, or --operation scaled_mm")
-        if self.fast_accumulation and not self.has_fp8:
+        if self.fast_accumulation and not self.has_8_bit_x:
             raise ValueError(
                 "--fast-accumulation needs FP8 activations; add --activations fp8 or --operation scaled_mm"
             )
@@ -36,19 +36,25 @@ class Call:
         return self.operation == "scaled_mm"
 
     @property
-    def has_fp8(self) -> bool:
+    def has_8_bit_x(self) -> bool:
         return self.activations is not None or self.is_scaled
 
     @property
-    def fp8_option(self) -> str:
+    def option(self) -> str:
         return "--operation scaled_mm" if self.is_scaled else "--activations"
 
+    @property
+    def usual_format(self) -> str:
+        return "int8-channel" if self.activations == "int8" else "fp8-channel" if self.has_8_bit_x else "int4-g128"
+
     def takes(self, format: str) -> bool:
-        return format in _SCALED_FORMATS if self.is_scaled else not self.has_fp8 or read_format(format).is_fp8
+        if self.is_scaled:
+            return format in _SCALED_FORMATS
+        return self.activations is None or takes_activations(format, self.activations)
 
     def check_formats(self, formats: Iterable[str]) -> None:
         if refused := [format for format in formats if not self.takes(format)]:
-            raise ValueError(f"{self.fp8_option} cannot take {refused[0]}; pass one such as fp8-channel or fp8-block")
+            raise ValueError(f"{self.option} cannot take {refused[0]}; pass one such as {self.usual_format}")
 
     def __str__(self) -> str:
         words = [self.operation, *([f"{self.activations} activations"] if self.activations else [])]

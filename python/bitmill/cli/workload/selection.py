@@ -41,7 +41,7 @@ def _why_left_out(matrix: Matrix, is_quantized: bool, selection: Selection) -> t
     """The reason, and whether --all-layers overrules it."""
     call = selection.call
     if matrix.storage and not selection.formats and not call.takes(matrix.storage.format):
-        return f"{call.fp8_option} cannot take {matrix.storage.format}", False
+        return f"{call.option} cannot take {matrix.storage.format}", False
     if selection.all_layers:
         return None
     role = None if matrix.role == TOWER and selection.as_hf else matrix.role
@@ -52,7 +52,7 @@ def _why_left_out(matrix: Matrix, is_quantized: bool, selection: Selection) -> t
 
 def _hf_joins(model: Model, name: str, group: Sequence[Part], siblings: Sequence[Part], call: Call) -> bool:
     first = group[0].matrix
-    has_static_scales = call.activations == "fp8" and group[0].is_stored and first.activations == "fp8"
+    has_static_scales = call.activations == "fp8" == first.activations and group[0].is_stored
     is_closed = any(part.matrix.module == _CLOSING.get(name) for part in siblings)
     is_half = parent_of(first.name).endswith(("self_attn", ".mlp"))  # and not a shared expert
     is_known = bool(first.experts) or (model.family in _FUSED_BY_HF and is_closed and is_half)
@@ -154,10 +154,13 @@ def _account(model: Model, reasons: Mapping[Matrix, tuple[str, bool]]) -> list[L
 
 
 def _warnings(model: Model, taken: Sequence[Matrix], whole: Sequence[Matrix], selection: Selection) -> Iterator[str]:
-    asked = dict.fromkeys(matrix.activations for matrix in taken if matrix.activations)
-    if asked and not (selection.call.has_fp8 or selection.formats):
+    # A static scale takes the routes of a scale per token.
+    asked = dict.fromkeys(
+        "fp8-token" if each.activations == "fp8" else each.activations for each in taken if each.activations
+    )
+    if asked and not (selection.call.has_8_bit_x or selection.formats):
         kinds = " or ".join(asked)
-        yield f"{model.name} asks for FP8 activations; this is for weight-only calls, without --activations {kinds}"
+        yield f"{model.name} asks for 8-bit activations; this is for weight-only calls, without --activations {kinds}"
     if whole:
         yield f"--tp does not know how engines split {listed(each.module for each in whole)}, and takes them whole"
     if model.top_k is None and any(matrix.experts for matrix in taken):
@@ -168,7 +171,7 @@ def _refuse_empty(model: Model, left_out: Sequence[LeftOut], call: Call) -> Valu
     if any(not call.takes(matrix.storage.format) for matrix in model.matrices if matrix.storage):
         formats = listed(matrix.storage.format for matrix in model.matrices if matrix.storage)
         return ValueError(
-            f"{call.fp8_option} cannot take {model.name}'s {formats}; leave it out, or pass --format fp8-channel"
+            f"{call.option} cannot take {model.name}'s {formats}; leave it out, or pass --format {call.usual_format}"
         )
     return ValueError(f"{model.name} has only {'; '.join(map(str, left_out))}; pass --all-layers")
 
@@ -182,7 +185,7 @@ def select(model: Model, selection: Selection) -> Workload:
     if not (taken := [matrix for matrix in model.matrices if matrix not in reasons]):
         raise _refuse_empty(model, left_out, call)
     shapes = {matrix: shape_on_a_rank(matrix, model.heads, selection.ranks) for matrix in taken}
-    default_format = "fp8-channel" if call.has_fp8 else "int4-g128"
+    default_format = call.usual_format
 
     def part_of(matrix: Matrix, format: str | None) -> Part:
         own = matrix.storage

@@ -8,14 +8,13 @@ import torch
 from torch import Tensor
 from transformers.pytorch_utils import Conv1D
 
-from bitmill._arguments import read_format
+from bitmill._arguments import read_format, usual_activations
 from bitmill.arrays import to_numpy
 from bitmill.checkpoints.checkpoint import Expert
 from bitmill.checkpoints.writers.layout import Layer
 from bitmill.hf.config import instantiate
 from bitmill.hf.experts import HALVES, Experts, is_routed_outside, is_transposed, stack_names
 from bitmill.hf.extras import ScaledActivation
-from bitmill.hf.layers import usual_activations
 from bitmill.hf.report import listed
 from bitmill.hf.saving.names import Names
 from bitmill.hf.saving.ties import untied
