@@ -154,16 +154,17 @@ BITMILL_DEVICE uint32_t largest_in_block(uint32_t value, uint32_t threads) {
 // The block holds the whole token.
 template <class Piece>
 BITMILL_DEVICE void normalize_pieces(const QuantizeParams& p, ptx::Array<Piece, kHeldPieces>& held) {
-  ptx::Array<Piece, kHeldPieces> gammas;
   float squares = 0;
-  BITMILL_UNROLL
-  for (uint32_t i = 0; i < kHeldPieces; ++i) gammas[i].load(p.gamma, p.k, 0, held[i].col());
   BITMILL_UNROLL
   for (const Piece& piece : held) piece.add_squares(squares);
   const ptx::Shared words = ptx::shared_start() + p.threads / kWarpLanes * kVectorBytes;
   const float factor = norm_factor(sum_in_block(squares, p.threads, words), p.one_over_k, p.epsilon);
   BITMILL_UNROLL
-  for (uint32_t i = 0; i < kHeldPieces; ++i) held[i].normalize(factor, gammas[i], p.k);
+  for (Piece& piece : held) {
+    Piece gamma;
+    gamma.load(p.gamma, p.k, 0, piece.col());
+    piece.normalize(factor, gamma, p.k);
+  }
 }
 
 // Finds and stores the scale of a whole token, of whose first pass `held` is this thread's share.

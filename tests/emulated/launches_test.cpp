@@ -213,7 +213,6 @@ TEST_F(Launches, AStagedProductTakesItsTokensInBatches) {
     all += text(name.substr(0, name.find('/')), ' ', step.first_token, '+', step.tokens, "; ");
   }
   EXPECT_EQ(all,
-            "normalize 0+600; "
             "quantize 0+256; stream 0+256; finish 0+256; "
             "quantize 256+256; stream 256+256; finish 256+256; "
             "quantize 512+88; stream 512+88; finish 512+88; ");

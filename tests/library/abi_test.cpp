@@ -31,8 +31,8 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_tensors, whole_k);
   EXPECT_ENDS_WITH(bitmill_piece, cols);
   EXPECT_ENDS_WITH(bitmill_weight_info, gathered_k);
-  EXPECT_ENDS_WITH(bitmill_matmul_options, gate_limit);
-  EXPECT_ENDS_WITH(bitmill_scaled_mm_options, fast_accumulation);
+  EXPECT_ENDS_WITH(bitmill_matmul_options, unaligned);
+  EXPECT_ENDS_WITH(bitmill_scaled_mm_options, azp);
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
   EXPECT_ENDS_WITH(bitmill_problem, mapped_ids);
   EXPECT_ENDS_WITH(bitmill_step, shared_bytes);

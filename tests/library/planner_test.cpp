@@ -175,7 +175,9 @@ TEST_F(Planner, SaysWhyAWgmmaScheduleCannotRun) {
     return Question{{"int4-g128"}, {64, 4096, k}, device, schedule};
   };
   EXPECT_TRUE(is_refused(forcing("tile=1", 4096, "b200"), "SM90"));
-  EXPECT_TRUE(is_refused(forcing("tile=1", 4095), "16 bytes"));
+  Question without_room = forcing("tile=1", 4095);
+  without_room.workspace_bytes = 0;
+  EXPECT_TRUE(is_refused(without_room, "16 bytes"));
   EXPECT_TRUE(is_refused(forcing("tokens=144"), "128, 160"));
   EXPECT_TRUE(is_refused(forcing("tile=1,prefetch=0"), "prefetch of 1"));
   EXPECT_TRUE(is_refused(forcing("tile=1,k_split=2"), "k_split=1"));

@@ -133,6 +133,7 @@ TEST_F(Routing, ARouteThatCannotServeIsPassedOverWithAReason) {
   set_table({{{{1, 1, "stages=7"}, {64, 64, "tile=1"}, {64, 65, "cublaslt=1"}}}});
   Question unaligned = usual(64);
   unaligned.unaligned = true;
+  unaligned.workspace_bytes = 0;
   for (const auto& [question, words] : {std::pair{usual(1), "stages"},
                                         {unaligned, "16 bytes"},
                                         {usual(65), "cuBLASLt"},
@@ -252,7 +253,7 @@ TEST_F(Overrides, ABadOneIsNamedAndTheOldOnesStay) {
                                        {"rows=256,k_split=32", "no GPU has a kernel"},
                                        {"tokens=144", "no GPU has a kernel"},
                                        {"tile=1,k_split=2", "no GPU has a kernel"},
-                                       {"format=nvfp4:fp8=1", "no GPU has a kernel"},
+                                       {"format=bf16:fp8=1", "no GPU has a kernel"},
                                        {"k=128:k_blocks=8", "lower k_blocks"},
                                        {"operation=scaled_mm,format=nvfp4:tile=0", "scaled_mm takes"},
                                        {"n=4096,tile=0", "with a colon"},

@@ -102,7 +102,7 @@ TEST(Tables, WhatThisBuildCannotUseIsSkippedWithAReasonAndKept) {
         Case{{.spans = {{1, 8, "stages=7"}}}, "stages", false}, Case{{.spans = usual, .format = "int3"}, "int3", false},
         Case{{.spans = usual, .operation = "grouped_mm"}, "grouped_mm", false},
         Case{{.spans = usual, .operation = "scaled_mm"}, "scaled_mm takes", false},
-        Case{{.spans = usual, .operation = "matmul-fp8"}, "FP8 weight", false}}) {
+        Case{{.spans = usual, .operation = "matmul-int8"}, "INT8 weight", false}}) {
     const Table table;
     check(bitmill_table_merge(table.get(), Table({entry}).get()));
     const Table saved = Table::parse(table.json());

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.hpp"
 #include "families/w8a8_mma/specs.hpp"
 #include "support/activations.hpp"
 #include "support/decoders.hpp"
@@ -137,10 +138,9 @@ TEST_P(ByteActivations, EveryKernelOnMmaSync) {
                        {shape.tokens + 3, shape.rows + 11, 541},
                        kInt8,
                        random_.pick(dtypes())};
-      const std::string side = std::to_string(shape.rows);
-      EXPECT_EQ(expect_exact(given, "tile=0,fp8=1,prefetch=" + std::to_string(shape.rows > 64 ? 1 : 1 + groups) +
-                                        ",rows=" + side),
-                "mma/" + std::string(weights.name()) + '/' + side + 'x' + side);
+      const int prefetch = shape.rows > 64 ? 1 : 1 + groups;
+      EXPECT_EQ(expect_exact(given, text("tile=0,fp8=1,prefetch=", prefetch, ",rows=", shape.rows)),
+                text("mma/", weights.name(), '/', shape.rows, 'x', shape.rows));
     }
   }
 }

@@ -164,7 +164,7 @@ TEST_P(MoeCases, BadCallsAreRefusedAndLeaveY) {
   expect_refused([](MoeInputs& in) { in.map = {2, 2}; }, "expert_map is [2, 2]");
   expect_refused([](MoeInputs& in) { in.residual = {3, 1}; }, "residual");
   expect_refused([](MoeInputs& in) { in.down_schedule = "pair=1"; }, "pair=1");
-  expect_refused(as_it_is, "use an FP8 weight",
+  expect_refused(as_it_is, "use an FP8 or 4-bit weight",
                  [](MoeCall& call) { call.options.activations = BITMILL_ACTIVATIONS_FP8; });
   expect_refused(as_it_is, "ids", [](MoeCall& call) { call.ids_view.dtype = BITMILL_F32; });
   expect_refused(as_it_is, "from 1 to 128", [](MoeCall& call) { call.ids_view.cols = 0; });

@@ -1,6 +1,7 @@
 // bitmill_scaled_mm on INT8, with and without zero points.
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "families/w8a8_mma/specs.hpp"
 #include "support/decoders.hpp"
 #include "support/scaled.hpp"
@@ -32,9 +33,9 @@ class ScaledInt8 : public OnTarget {
 TEST_P(ScaledInt8, EveryKernel) {
   if (target().is_cpu()) GTEST_SKIP() << "the CPU has no schedules";
   for (const kernels::W8a8MmaShape& shape : kernels::kW8a8MmaShapes) {
-    const std::string rows = std::to_string(shape.rows), tokens = std::to_string(shape.tokens);
-    expect_kernel("mma/int8/" + rows + 'x' + tokens, {shape.tokens + 3, 131, 400}, random_.pick(dtypes()),
-                  "tile=0,rows=" + rows + ",tokens=" + tokens + (shape.team_warps() == 1 ? ",k_split=2" : ""));
+    expect_kernel(
+        text("mma/int8/", shape.rows, 'x', shape.tokens), {shape.tokens + 3, 131, 400}, random_.pick(dtypes()),
+        text("tile=0,rows=", shape.rows, ",tokens=", shape.tokens, shape.team_warps() == 1 ? ",k_split=2" : ""));
   }
   for (const kernels::W8a8WgmmaSpec& spec : kernels::kSpecs<kernels::W8a8WgmmaSpec>) {
     if (!has_wgmma_kernels(device()) || !spec.weights.integers || spec.weights.is_packed()) continue;

@@ -22,8 +22,8 @@ from bitmill.torch.layout import layout_of
 from bitmill.torch.mixtures import Chooser, attached, mixture
 from bitmill.weights import Weight
 
-# Until an expert has this many tokens on average, its bytes set the time, and quantizing x only adds to it.
-_LEAST_TOKENS_PER_EXPERT = 32
+# Until an expert has this many tokens on average, quantizing x only adds to the time. With FP4 it never gains.
+_LEAST_TOKENS_PER_EXPERT = {"fp8": 32, "int8": 32, "int4": 128}
 ACTIVATIONS: dict[str, GateActivation] = {each: each for each in ("silu", "gelu", "gelu_tanh", "relu2")}
 GPT_OSS_GROUP = 32  # its loaders give each rank whole groups
 _PARTS = ("w1", "w3", "w2")  # the engines' names for the gate, up and down
@@ -71,8 +71,9 @@ class Experts:
         self.has_bias = block.has_bias
         self.options: dict[str, Any] = {"weights_on_input": block.weights_on_input, "invariant": invariant}
         kind = self.up.recipe.activations
-        if kind and kind == self.down.recipe.activations and not invariant and experts_can_quantize():
-            least = _LEAST_TOKENS_PER_EXPERT * block.whole_count // block.top_k + 1
+        each = _LEAST_TOKENS_PER_EXPERT.get(self.up.recipe.format.partition("-")[0])
+        if each and kind and kind == self.down.recipe.activations and not invariant and experts_can_quantize():
+            least = each * block.whole_count // block.top_k + 1
             self.options |= {"activations": kind, "activations_from": least}
 
     def create_weights(self, layer: Module, dtype: torch.dtype) -> None:

@@ -25,7 +25,7 @@ namespace bitmill::kernels {
 template <class C>
 BITMILL_KERNEL(C::kRegisters)
 void w8a8_mma_kernel(const W8a8MmaParams p) {
-  const ScaledPlace place = find_scaled_place<C>(p);
+  ScaledPlace place = find_scaled_place<C>(p);
   StageRing<C> ring(p, place);
 
   ptx::wait_for_previous_kernel_if(!p.overlaps);
@@ -42,6 +42,8 @@ void w8a8_mma_kernel(const W8a8MmaParams p) {
     add_stage<C>(acc, p, stage, place, scales);
   }
   if constexpr (C::kPacked) apply_row_scales<C>(acc, p, stage, place);
+  ptx::pin(place.g);  // or the compiler would work out the epilogue's addresses early, and spill one
+  ptx::pin(place.t);
   epilogue.finish(acc);
   ptx::wait_for_previous_kernel_if(ptx::block_index().x == 0);  // matters only in an overlapped launch
 }

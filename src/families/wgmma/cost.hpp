@@ -92,17 +92,17 @@ inline double multiplied_tokens(const Problem& problem, const Candidate& candida
 }
 
 inline Cost predict(const Problem& problem, const Candidate& candidate, const Coefficients& cycles) {
-  constexpr double kSplitSlowdown = 2;  // an estimate, for groups that end within an instruction
+  const double split_slowdown = problem.has_experts() ? 4 : 2;  // estimates, for groups that end within an instruction
   const Layout& layout = problem.layout();
   const Codes codes = layout.format.codes;
   const double steps = candidate.schedule.fp8 == 1 ? 4 : tile_cols(codes) / double{kFragmentCols};
   const double decode = by_width(codes, cycles.int4, cycles.fp4, cycles.byte, cycles.dense);
-  const double slowdown = layout.group % kFragmentCols == 0 ? 1 : kSplitSlowdown;
+  const double slowdown = layout.group % kFragmentCols == 0 ? 1 : split_slowdown;
   const double tokens = multiplied_tokens(problem, candidate);
   const double of_x =
       problem.experts.is_up ? tokens * cycles.gathered_token : candidate.schedule.tokens * cycles.loaded_token;
   const double loading = of_x * kernels::kWarpgroupRows / candidate.schedule.rows;
-  const StageCycles stage{.tensor = steps * tokens * cycles.token,
+  const StageCycles stage{.tensor = steps * tokens * cycles.token * (problem.has_experts() ? slowdown : 1),
                           .instructions = steps * (decode * slowdown + loading) +
                                           scale_blocks_per_tile(layout) * cycles.scale_block + cycles.stage};
   PipelineCoefficients pipeline = cycles.pipeline;

@@ -37,7 +37,7 @@ inline kernels::WgmmaParams params_of(const Problem& problem, const kernels::Pip
           .scale_use = scale_use(problem),
           .group = narrow(layout.group),
           .splits_steps = splits_steps,
-          .is_exact = splits_steps && problem.options.invariant,
+          .is_exact = splits_steps && (problem.options.invariant || problem.has_experts()),
           .row_data = on.packed.data() + layout.row_data_offset,
           .work = with_epilogue(work, problem.options, on)};
 }

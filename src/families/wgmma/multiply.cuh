@@ -36,7 +36,7 @@ class WgmmaMultiplier {
 
   // Adds the block's share of K. A branch for split steps within the loop would slow all other groups by a fifth.
   BITMILL_DEVICE void add(Accumulators& acc, Ring& ring) const {
-    if constexpr (C::kScaling == Scaling::any_group) {
+    if constexpr (C::kScaling == Scaling::any_group && !C::kGrouped) {
       if (p_.splits_steps) return add_stages<true>(acc, ring);
     }
     add_stages<false>(acc, ring);

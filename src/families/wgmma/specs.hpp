@@ -31,7 +31,7 @@ struct WgmmaParams {
   ScaleUse scale_use;
   uint32_t group;
   bool splits_steps;          // groups may end within an instruction
-  bool is_exact;              // the invariant stream kernel cannot scale such groups' weights, so neither does this
+  bool is_exact;              // those take the exact loop: grouped and invariant kernels have no other for them
   const std::byte* row_data;  // a RowFactor or a RowRange for each row, if the weight has either
   PipelineWork work;
 };
