@@ -80,7 +80,7 @@ def test_forced_schedules_reach_every_kernel(name, monkeypatch):
         if not title.startswith("batch invariance"):  # those force no schedule
             case()
     assert checker.kernels == kernels_on(name)
-    assert keys & {"pair", "fp8", "body"} == ({"pair", "fp8", "body"} if name == "h100" else set())
+    assert keys & {"pair", "fp8", "body"} == ({"pair", "fp8", "body"} if name == "h100" else {"fp8"})
     assert any(kernel.startswith("stream/") and kernel.endswith("x64") for kernel in checker.kernels) == (
         name != "h100"
     )
@@ -127,7 +127,7 @@ def test_a_wrong_element_of_scaled_mm_fails_the_check(monkeypatch):
     monkeypatch.setattr(self_test, "VARIANTS", [])
     result = run_check("--device", "cpu")
     assert result.exit_code == 1
-    assert "failed   scaled_mm, block scales" in result.output
+    assert "failed   scaled_mm, fp8-block" in result.output
 
 
 def test_activations_that_stay_unquantized_fail_the_check(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -219,7 +219,7 @@ def test_bad_calls(rng):
         (ValueError, r"out has shape \(2, 64\); pass shape \(3, 64\)", {"out": x[1:].copy()}),
         (ValueError, "routed_scale is 0", {"routed_scale": 0}),
         (TypeError, "router is None; leave them out", {"out_ids": ids}),
-        (ValueError, "the weight is int4-g32-zeros; use an FP8 weight", {"activations": "fp8"}),
+        (ValueError, "activations is 'int4'", {"activations": "int4"}),
         (TypeError, "there is no option 'fast_accumulation'", {"fast_accumulation": True}),
     ]:
         with pytest.raises(error, match=message):
@@ -255,7 +255,7 @@ def test_the_problems_of_experts_have_the_formats_that_run():
         (2048, 768, "fp8-block"),
     ]
     plan = bitmill.explain(4096, device="h100", schedule="fp8=1", **vars(up))
-    assert plan.kernel.startswith("grouped-w8a8")
+    assert plan.kernel.startswith("grouped-wgmma/packed-w8a8")
     assert str(plan).startswith("experts-up, 8 of 128, M=4096 N=1536")
 
 

@@ -137,7 +137,7 @@ def test_rounding_what_a_checkpoint_leaves_dense(tmp_path):
     formats = list(model.bitmill_report.formats.values())
     assert [formats.count(each) for each in ("mxfp4", "fp8-channel", "int8-g32")] == [16, 8, 1]
     assert_same_model(model, rounded_twin(rounded_twin(twin, "fp8-channel"), "int8-g32", "lm_head"))
-    assert len(load(quantized, quantize="fp8-channel", activations="fp8").bitmill_report.w8a8) == 8
+    assert len(load(quantized, quantize="fp8-channel", activations="fp8").bitmill_report.w8a8) == 8 + 16
 
 
 def test_a_quantized_layer_is_not_rounded_again(llama):
