@@ -32,7 +32,7 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_piece, cols);
   EXPECT_ENDS_WITH(bitmill_weight_info, gathered_k);
   EXPECT_ENDS_WITH(bitmill_matmul_options, unaligned);
-  EXPECT_ENDS_WITH(bitmill_scaled_mm_options, azp);
+  EXPECT_ENDS_WITH(bitmill_scaled_mm_options, azp);  // NOLINT(bugprone-sizeof-expression): the field is a pointer
   EXPECT_ENDS_WITH(bitmill_activation_options, no_dependent_launch);
   EXPECT_ENDS_WITH(bitmill_problem, mapped_ids);
   EXPECT_ENDS_WITH(bitmill_step, shared_bytes);
