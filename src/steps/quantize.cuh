@@ -50,6 +50,9 @@ class Piece {
 
   // It rounds to x's type, as a norm of its own would. Columns past K stay zero, even in a token of NaN.
   BITMILL_DEVICE void normalize(float factor, const Piece& gamma, uint32_t k) {
+    // Or the compiler would keep the widened values from the sum of squares, and spill.
+    BITMILL_UNROLL
+    for (uint32_t i = 0; i < kPieceCols / 2; ++i) ptx::pin(vectors_[i / 4].words[i % 4]);
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kPieceCols; i += 2) {
       const uint32_t both =
@@ -154,17 +157,16 @@ BITMILL_DEVICE uint32_t largest_in_block(uint32_t value, uint32_t threads) {
 // The block holds the whole token.
 template <class Piece>
 BITMILL_DEVICE void normalize_pieces(const QuantizeParams& p, ptx::Array<Piece, kHeldPieces>& held) {
+  ptx::Array<Piece, kHeldPieces> gammas;
   float squares = 0;
+  BITMILL_UNROLL
+  for (uint32_t i = 0; i < kHeldPieces; ++i) gammas[i].load(p.gamma, p.k, 0, held[i].col());
   BITMILL_UNROLL
   for (const Piece& piece : held) piece.add_squares(squares);
   const ptx::Shared words = ptx::shared_start() + p.threads / kWarpLanes * kVectorBytes;
   const float factor = norm_factor(sum_in_block(squares, p.threads, words), p.one_over_k, p.epsilon);
   BITMILL_UNROLL
-  for (Piece& piece : held) {
-    Piece gamma;
-    gamma.load(p.gamma, p.k, 0, piece.col());
-    piece.normalize(factor, gamma, p.k);
-  }
+  for (uint32_t i = 0; i < kHeldPieces; ++i) held[i].normalize(factor, gammas[i], p.k);
 }
 
 // Finds and stores the scale of a whole token, of whose first pass `held` is this thread's share.
