@@ -143,6 +143,11 @@ def takes_activations(format: str, activations: str) -> bool:
     return read.is_integer if activations == "int8" else read.is_fp8 or read.bits == 4
 
 
+def weights_for(activations: str) -> str:
+    """Those that take them, in words."""
+    return "INT4 or INT8" if activations == "int8" else "FP8 or 4-bit"
+
+
 def usual_activations(format: str) -> Activations:
     """What "fp8" stands for on a weight of this format, without a static scale."""
     return "fp8-g128" if format.startswith(("fp8-g", "fp8-block")) else "fp8-token"

@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 import torch
 
 from bitmill import _core
-from bitmill._arguments import Activations, FilePath, boolean, dtype_name, read_format, takes_activations
+from bitmill._arguments import Activations, FilePath, boolean, dtype_name, read_format, takes_activations, weights_for
 from bitmill.checkpoints import Checkpoint, CheckpointError
 from bitmill.checkpoints.source import HubOptions
 from bitmill.hf.adapters import apply_adapter
@@ -125,7 +125,7 @@ def _check_formats(checkpoint: Checkpoint, choices: Choices, activations: str | 
     if not formats:
         raise ValueError(f"{checkpoint.source} has no quantized layers; pass a format, as in quantize='nvfp4'")
     if activations in _core.ACTIVATIONS and not any(takes_activations(each, str(activations)) for each in formats):
-        needed = "INT4 or INT8" if activations == "int8" else "FP8 or 4-bit"
+        needed = weights_for(str(activations))
         raise ValueError(
             f"activations is {activations!r}, which needs {needed} weights, and these are {', '.join(formats)}; "
             "leave it out, or pass 'checkpoint'"

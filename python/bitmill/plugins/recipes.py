@@ -9,7 +9,7 @@ from torch import Tensor
 
 from bitmill._arguments import read_format, takes_activations
 from bitmill.checkpoints.compressed_weights import Compressed
-from bitmill.checkpoints.floats import fp8_format
+from bitmill.checkpoints.floats import Block, fp8_format
 from bitmill.checkpoints.gptq_weights import Packed
 from bitmill.checkpoints.schemes import LEAST_GROUP, Scheme, integer_format
 from bitmill.plugins.schemes import Declined
@@ -93,9 +93,8 @@ def _bytes(scheme: Scheme, shard: Shard) -> Recipe:
         is_fp8 and WHOLE not in stored and all(size % _BLOCK == 0 for size in (stored[0], cols, *shard.parts))
     )
     rows, cols = (_BLOCK, _BLOCK) if is_in_blocks else (1, cols)
-    format, name = fp8_format("channel" if cols == WHOLE else (rows, cols)), scheme.scales[0]
-    if not is_fp8:
-        format = integer_format(8, cols, symmetric=True)
+    block: Block = "channel" if cols == WHOLE else (rows, cols)
+    format, name = fp8_format(block) if is_fp8 else integer_format(8, cols, symmetric=True), scheme.scales[0]
     scales = Table(torch.float32, rows=rows, cols=cols, stored=stored, is_cut_along_k=cols != WHOLE)
     return Recipe(
         format,

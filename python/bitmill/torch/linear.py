@@ -8,7 +8,15 @@ import torch
 from torch import Tensor
 from torch._C import _is_any_autocast_enabled
 
-from bitmill._arguments import Activations, activations_code, boolean, output_type, static_scale, takes_activations
+from bitmill._arguments import (
+    Activations,
+    activations_code,
+    boolean,
+    output_type,
+    static_scale,
+    takes_activations,
+    weights_for,
+)
 from bitmill.torch.layout import layout_of
 from bitmill.torch.packed import BUFFERS, PackedModule, standalone
 from bitmill.torch.products import product
@@ -42,7 +50,7 @@ def _checked_scale(scale: Any, name: str = "activation_scale") -> Tensor:
 
 def _check_activations(weight: Weight, activations: Activations, scaled: bool, fast_accumulation: bool) -> None:
     if activations_code(activations) and not takes_activations(weight.format, str(activations)):
-        needed = "an INT4 or INT8" if activations == "int8" else "an FP8 or 4-bit"
+        needed = f"an {weights_for(str(activations))}"
         raise ValueError(f"activations is {activations!r} and the weight is {weight.format}; it needs {needed} weight")
     if scaled and activations not in ("fp8", "int8"):
         raise ValueError(f"activation_scale is given and activations is {activations!r}; pass 'fp8' or 'int8'")
