@@ -50,9 +50,9 @@ class Piece {
 
   // It rounds to x's type, as a norm of its own would. Columns past K stay zero, even in a token of NaN.
   BITMILL_DEVICE void normalize(float factor, const Piece& gamma, uint32_t k) {
-    // Or the compiler would keep the widened values from the sum of squares, and spill.
+    // Before SM90, the compiler would otherwise keep the widened values from the sum of squares, and spill.
     BITMILL_UNROLL
-    for (uint32_t i = 0; i < kPieceCols / 2; ++i) ptx::pin(vectors_[i / 4].words[i % 4]);
+    for (uint32_t i = 0; i < kPieceCols / 2 && !ptx::has_sm90(); ++i) ptx::pin(vectors_[i / 4].words[i % 4]);
     BITMILL_UNROLL
     for (uint32_t i = 0; i < kPieceCols; i += 2) {
       const uint32_t both =
