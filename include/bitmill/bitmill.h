@@ -70,8 +70,8 @@ typedef struct bitmill_build_info {
   size_t size;
   const char* cuda_version;       /* "13.0", or "" in a build without CUDA */
   const char* cuda_architectures; /* in CMake's words, such as "80-real,90a-real,80-virtual" */
-  const char* cpu_kernels;        /* the instruction set chosen on this machine: "avx2", "portable", ... */
-  int64_t gpu_kernels;            /* in the table; each architecture has most of them */
+  const char* cpu_kernels; /* the instruction set chosen on this machine: "avx512", "avx2", "neon" or "portable" */
+  int64_t gpu_kernels;     /* in the table; each architecture has most of them */
 } bitmill_build_info;
 BITMILL_API bitmill_status bitmill_get_build_info(bitmill_build_info* info);
 
@@ -94,6 +94,17 @@ BITMILL_API bitmill_status bitmill_get_device_info(int32_t device, bitmill_devic
 /* Threads for CPU products and for packing. 0 restores the default: the cores that the process may use. */
 BITMILL_API bitmill_status bitmill_set_threads(int32_t threads);
 BITMILL_API int32_t bitmill_get_threads(void);
+
+/* An engine's own threads. */
+typedef struct bitmill_thread_pool {
+  size_t size;
+  /* Calls task(argument, i) for each i below `count`, on any threads, and returns when all have. It must not throw. */
+  void (*run)(void* context, void (*task)(void* argument, size_t i), void* argument, size_t count);
+  void* context;
+  int64_t threads; /* the most tasks that it is given at once; by default, bitmill_get_threads() */
+} bitmill_thread_pool;
+/* The calling thread's CPU work then runs on that pool, and not on the library's. NULL restores the library's. */
+BITMILL_API bitmill_status bitmill_set_thread_pool(const bitmill_thread_pool* pool);
 
 /* The calling thread's CPU products, those of experts too, call `function` on that thread as they start, and then about
  * every 50 ms. Once it returns nonzero they fail with BITMILL_INTERRUPTED, and y may be partly written. It must not
@@ -216,7 +227,10 @@ enum {
   BITMILL_ACTIVATIONS_FP8 = 1,
   BITMILL_ACTIVATIONS_FP8_PER_TOKEN = 2,
   BITMILL_ACTIVATIONS_FP8_PER_128 = 3,
-  BITMILL_ACTIVATIONS_INT8 = 4 /* with a scale per token, for INT4 and INT8 weights */
+  /* INT8 needs an INT4 or INT8 weight. On a GPU this one gives x a scale per token. On the CPU it gives one to each
+   * block of 128, 64, 32 or 16 columns: the most that divide the weight's groups. With none, x stays as it is. */
+  BITMILL_ACTIVATIONS_INT8 = 4,
+  BITMILL_ACTIVATIONS_INT8_PER_TOKEN = 5
 };
 
 /* With a gate, the weight's rows alternate between gate and up, as a join along BITMILL_ALTERNATING leaves them. Their

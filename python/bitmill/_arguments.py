@@ -137,15 +137,18 @@ def path_bytes(path: FilePath) -> bytes:
     return encoded
 
 
+def is_int8(activations: str | None) -> bool:
+    return activations in ("int8", "int8-token")
+
+
 def takes_activations(format: str, activations: str) -> bool:
     """Whether `matmul` can multiply a weight of this format by x in such codes."""
-    read = read_format(format)
-    return read.is_integer if activations == "int8" else read.is_fp8 or read.bits == 4
+    return read_format(format).takes_codes(is_int8(activations))
 
 
 def weights_for(activations: str) -> str:
     """Those that take them, in words."""
-    return "INT4 or INT8" if activations == "int8" else "FP8 or 4-bit"
+    return "INT4 or INT8" if is_int8(activations) else "FP8 or 4-bit"
 
 
 def usual_activations(format: str) -> Activations:

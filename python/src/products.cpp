@@ -140,6 +140,7 @@ void bind_products(nb::module_& module, nb::class_<Weight>& weight_class) {
   activations["fp8-token"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_TOKEN};
   activations["fp8-g128"] = int64_t{BITMILL_ACTIVATIONS_FP8_PER_128};
   activations["int8"] = int64_t{BITMILL_ACTIVATIONS_INT8};
+  activations["int8-token"] = int64_t{BITMILL_ACTIVATIONS_INT8_PER_TOKEN};
   module.attr("ACTIVATIONS") = activations;
   nb::dict gates;
   gates["silu"] = int64_t{BITMILL_GATE_SILU};

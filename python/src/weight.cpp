@@ -5,8 +5,9 @@
 #include <bitmill/shards.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include "device/byte_weights.hpp"
 #include "fields.hpp"
-#include "format/format.hpp"
+#include "format/w8a8.hpp"
 
 namespace bitmill::python {
 
@@ -133,6 +134,14 @@ void bind_weights(nb::module_& module) {
                    [](const Format& it) { return it.is_dense() ? type_name(code_type(it.codes).dtype) : ""; })
       .def_prop_ro("has_zeros", [](const Format& format) { return format.zeros != Zeros::none; })
       .def_prop_ro("has_global_scale", &Format::has_row_factors)
+      .def("takes_codes", &takes_codes, "integers"_a)
+      .def(
+          "has_byte_route",
+          [](const Format& format, bool integers) {
+            const Layout layout{.format = format, .group = format.group, .groups = format.group != 0 ? 2 : 1};
+            return kernels::packed_byte_weights(layout, integers).has_value();
+          },
+          "integers"_a)
       .def("group_shape", [](const Format& format, int64_t n, int64_t k) {
         const int64_t rows = format.sharing == Sharing::block ? kBlockSide : 1;
         return nb::make_tuple(format.sharing == Sharing::tensor ? n : rows, format.group != 0 ? format.group : k);

@@ -1,4 +1,4 @@
-// The ways to turn packed bytes into products. Every family on packed weights is compiled for each of them.
+// The ways to turn packed bytes into products. The families on packed weights are compiled for each of them.
 #pragma once
 
 #include <algorithm>
@@ -20,13 +20,17 @@ enum class Scaling : uint8_t {
   none,
 };
 
+// Each decoder costs compile time, so some families go without those that only make a format faster. A family of one
+// tier also has the decoders of those before it.
+enum class Tier : uint8_t { experts, dense, dense_wgmma };
+
 // One way to turn packed bytes into products.
 struct Decoder {
   Codes codes;
   Scaling scaling;
   Zeros zeros;
   std::optional<Scales> scales = {};  // unless fixed here, the type of float scales is a run-time value
-  bool is_extra = false;              // only the dense wgmma kernels have it, which gain the most from a fixed type
+  Tier tier = Tier::experts;
 
   [[nodiscard]] constexpr bool is_heavy() const { return zeros == Zeros::fractional || scaling == Scaling::any_group; }
   // The compiler works on several such groups at once, and each has accumulators of its own.
@@ -40,29 +44,28 @@ struct Decoder {
   [[nodiscard]] constexpr bool decodes(const Layout& layout) const {
     const Format& format = layout.format;
     if (codes != format.codes || zeros != format.zeros || scales.value_or(format.scales) != format.scales) return false;
-    if (is_extra && layout.groups == 1) return false;  // such a scale goes onto the accumulators
-    if (scaling == Scaling::per_32) return layout.group == 32 || layout.group == 64;
+    if (tier == Tier::dense_wgmma && layout.groups == 1) return false;  // such a scale goes onto the accumulators
+    if (scaling == Scaling::per_32) return layout.group == 32 || layout.group == tile_cols(codes) / 2;
     return scaling != Scaling::per_tile || layout.group % tile_cols(codes) == 0;
   }
   bool operator==(const Decoder&) const = default;
 };
 
-// A weight takes the first decoder that can decode it. Each costs compile time, so rare formats share a slower one.
 inline constexpr std::array kDecoders = {
     Decoder{Codes::int4, Scaling::per_tile, Zeros::none},
     Decoder{Codes::int4, Scaling::per_tile, Zeros::integer},
-    Decoder{Codes::int4, Scaling::per_tile, Zeros::fractional},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::fractional, {}, Tier::dense},
     Decoder{Codes::int4, Scaling::per_32, Zeros::none, Scales::f16},
     Decoder{Codes::int4, Scaling::per_32, Zeros::none, Scales::bf16},
     Decoder{Codes::int4, Scaling::per_32, Zeros::none},
     Decoder{Codes::int4, Scaling::per_32, Zeros::integer},
-    Decoder{Codes::int4, Scaling::per_32, Zeros::fractional},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::fractional, {}, Tier::dense},
     Decoder{Codes::int4, Scaling::any_group, Zeros::none},
     Decoder{Codes::int4, Scaling::any_group, Zeros::integer},
     Decoder{Codes::int4, Scaling::any_group, Zeros::fractional},
     Decoder{Codes::int8, Scaling::per_tile, Zeros::none},
     Decoder{Codes::int8, Scaling::per_tile, Zeros::integer},
-    Decoder{Codes::int8, Scaling::per_tile, Zeros::fractional},
+    Decoder{Codes::int8, Scaling::per_tile, Zeros::fractional, {}, Tier::dense},
     Decoder{Codes::int8, Scaling::per_32, Zeros::none},
     Decoder{Codes::int8, Scaling::any_group, Zeros::none},
     Decoder{Codes::int8, Scaling::any_group, Zeros::integer},
@@ -73,35 +76,32 @@ inline constexpr std::array kDecoders = {
     Decoder{Codes::e2m1, Scaling::mxfp4, Zeros::none, Scales::e8m0},
     Decoder{Codes::bf16, Scaling::none, Zeros::none},
     Decoder{Codes::f16, Scaling::none, Zeros::none},
-    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::f16, true},
-    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::bf16, true},
-    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::f16, true},
-    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::bf16, true},
-    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::f16, true},
-    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::bf16, true},
-    Decoder{Codes::e4m3, Scaling::per_tile, Zeros::none, Scales::f32, true},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::f16, Tier::dense_wgmma},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::none, Scales::bf16, Tier::dense_wgmma},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::f16, Tier::dense_wgmma},
+    Decoder{Codes::int4, Scaling::per_tile, Zeros::integer, Scales::bf16, Tier::dense_wgmma},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::f16, Tier::dense_wgmma},
+    Decoder{Codes::int4, Scaling::per_32, Zeros::integer, Scales::bf16, Tier::dense_wgmma},
+    Decoder{Codes::e4m3, Scaling::per_tile, Zeros::none, Scales::f32, Tier::dense_wgmma},
+    Decoder{Codes::e4m3, Scaling::per_32, Zeros::none, {}, Tier::dense_wgmma},
+    Decoder{Codes::int8, Scaling::per_32, Zeros::integer, {}, Tier::dense_wgmma},
 };
 
-// The index in kDecoders of a weight's decoder. Every format has one.
-constexpr int decoder_of(const Layout& layout) {
-  int index = 0;
-  while (!kDecoders.at(index).decodes(layout)) ++index;
-  return index;
-}
-
-// The same, where an extra one comes first.
-constexpr int best_decoder_of(const Layout& layout) {
-  const auto* extra =
-      std::ranges::find_if(kDecoders, [&](const Decoder& it) { return it.is_extra && it.decodes(layout); });
-  return extra != kDecoders.end() ? static_cast<int>(extra - kDecoders.begin()) : decoder_of(layout);
+// The index in kDecoders of a weight's decoder: the first of the highest tier that has one. Every format has one.
+constexpr int decoder_of(const Layout& layout, Tier tier = Tier::dense) {
+  const auto rank = [&](const Decoder& it) {
+    return it.tier <= tier && it.decodes(layout) ? static_cast<int>(it.tier) : -1;
+  };
+  return static_cast<int>(std::ranges::max_element(kDecoders, {}, rank) - kDecoders.begin());
 }
 
 // Calls add(decoder, activations) for each pair that has kernels.
 template <class Add>
-constexpr void for_each_decoder(const Add& add, bool with_extras = false) {
-  for (size_t index = 0; index < kDecoders.size() && (with_extras || !kDecoders[index].is_extra); ++index) {
+constexpr void for_each_decoder(Tier tier, const Add& add) {
+  for (size_t index = 0; index < kDecoders.size(); ++index) {
     for (const Activations activations : kActivations) {
-      if (kDecoders[index].takes(activations)) add(static_cast<int>(index), activations);
+      if (kDecoders[index].tier <= tier && kDecoders[index].takes(activations))
+        add(static_cast<int>(index), activations);
     }
   }
 }

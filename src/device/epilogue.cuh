@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <type_traits>
 
 #include "device/ptx/ptx.cuh"
 #include "device/tensors.hpp"
@@ -14,6 +15,19 @@
 namespace bitmill::kernels {
 
 // ---- Elements ----
+
+// In place of F16 or Bf16, for kernels whose main loop has neither. One kernel then serves both.
+struct EitherHalf {};
+
+template <class Number>
+BITMILL_DEVICE bool has_f16(const Epilogue& epilogue) {
+  return std::is_same_v<Number, EitherHalf> ? epilogue.f16 : std::is_same_v<Number, ptx::F16>;
+}
+
+template <class Number>
+BITMILL_DEVICE float widen_half(const Epilogue& epilogue, uint16_t bits) {
+  return has_f16<Number>(epilogue) ? ptx::widen<ptx::F16>(bits) : ptx::widen<ptx::Bf16>(bits);
+}
 
 // Loading and widening are separate, so that a thread can work while the load is on its way.
 BITMILL_DEVICE uint32_t load_element(const Matrix& matrix, const std::byte* from) {

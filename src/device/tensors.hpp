@@ -59,6 +59,7 @@ struct Epilogue {
   Bias bias;
   Matrix residual;
   Gate gate;
+  bool f16 = false;  // for kernels that take either 16-bit type
 
   // Whether it only adds the bias and narrows.
   [[nodiscard]] constexpr bool is_plain() const { return !y.f32 && gate == Gate::none && residual.data == nullptr; }

@@ -16,14 +16,10 @@ bool has_block_scales(const Layout& layout) {
 }
 
 void check_takes_codes(const Format& format, bitmill_dtype codes) {
-  if (codes == BITMILL_I8 && !is_integer(format.codes)) {
-    reject("activations asks for INT8, and the weight is ", format_name(format),
-           "; use an INT4 or INT8 weight, or leave activations out");
-  }
-  if (codes != BITMILL_I8 && format.codes != Codes::e4m3 && code_bits(format.codes) != 4) {
-    reject("activations asks for FP8, and the weight is ", format_name(format),
-           "; use an FP8 or 4-bit weight, or leave activations out");
-  }
+  const bool integers = codes == BITMILL_I8;
+  if (takes_codes(format, integers)) return;
+  reject("activations asks for ", integers ? "INT8" : "FP8", ", and the weight is ", format_name(format), "; use an ",
+         integers ? "INT4 or INT8" : "FP8 or 4-bit", " weight, or leave activations out");
 }
 
 }  // namespace bitmill

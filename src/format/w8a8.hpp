@@ -29,10 +29,18 @@ struct ScaledOperands {
 // Whether scaled_mm has block scales on tensors like this weight. Rejects a format that it does not take.
 bool has_block_scales(const Layout& layout);
 
-// Rejects a weight that matmul cannot multiply by x in codes of this type.
+// Whether matmul can multiply such a weight by x in INT8, or else in E4M3.
+constexpr bool takes_codes(const Format& format, bool integers) {
+  return integers ? is_integer(format.codes) : format.codes == Codes::e4m3 || code_bits(format.codes) == 4;
+}
 void check_takes_codes(const Format& format, bitmill_dtype codes);
 
-enum class ActivationScales : uint8_t { per_token, per_group, given };  // a group is kBlockSide columns
+enum class ActivationScales : uint8_t {
+  per_token,
+  per_group,  // of kBlockSide columns
+  given,
+  per_block,  // of the CPU's integer products, which follow the weight's groups
+};
 
 // The last two are for matmul. They fill whole pieces of 16 columns, in aligned and contiguous rows.
 enum class ActivationForm : uint8_t {

@@ -101,27 +101,20 @@ class ByteActivations : public OnTarget {
   Random random_;
 };
 
-class PackedWgmmaKernels : public ByteActivations {
- protected:
-  void SetUp() override {
-    ByteActivations::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
-  }
-};
+class PackedWgmmaKernels : public OnWgmma<ByteActivations> {};
 
 // Ragged on all sides, in every width, with rings that wrap and a last stage of one tile.
 TEST_P(PackedWgmmaKernels, OneCaseEach) {
-  for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
-    const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
+  for (const kernels::W8a8WgmmaSpec& tile : kernels::kSpecs<kernels::W8a8WgmmaSpec>) {
     const Rule rule = tile.weights.integers ? kInt8 : (tile.summing == kernels::Summing::groups ? kPer128 : kPerToken);
     const bool groups = tile.summing != kernels::Summing::fast &&
                         (tile.weights.source == kernels::ByteSource::bytes || !random_.one_in(3));
-    for (int narrower = line % 2; narrower < 4 && tile.weights.is_packed(); narrower += 2) {
+    for (int narrower = 0; narrower < 4 && tile.weights.is_packed(); ++narrower) {
       const int width = tile.shape.tokens - narrower * tile.shape.step, height = tile.shape.warpgroups * 64;
       const Case given{format_for(tile.weights, groups, random_),
                        {width - 3, height + 11, 541},
                        rule,
-                       dtype_of(tile.output),
+                       dtypes()[narrower % 2],
                        tile.summing == kernels::Summing::fast || tile.summing == kernels::Summing::rescaled};
       const std::string split = narrower == 0 ? "pair=1" : "k_blocks=" + std::to_string(narrower);
       const std::string rest = ",fp8=1,prefetch=2,tokens=" + std::to_string(width) + ",rows=" + std::to_string(height);

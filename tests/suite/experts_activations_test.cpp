@@ -150,13 +150,7 @@ TEST_P(MoeFp8, ManyTokensOddSizesAndInvariance) {
 
 BITMILL_SUITE(MoeFp8, main_targets());
 
-class MoeOnFp8Cores : public MoeFp8 {
- protected:
-  void SetUp() override {
-    MoeFp8::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
-  }
-};
+class MoeOnFp8Cores : public OnWgmma<MoeFp8> {};
 
 TEST_P(MoeOnFp8Cores, EachKindOfScales) {
   for (const char* schedule : {"fp8=1,tokens=80", "fp8=1,tokens=160"}) expect_each_kind_of_scales(21, schedule);

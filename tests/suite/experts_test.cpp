@@ -125,7 +125,7 @@ TEST_P(Moe, AnInvariantTokenHasTheSameBitsInEveryBatch) {
 // Values of many sizes, so that sums in different orders differ.
 TEST_P(Moe, AnInvariantTokenHasTheSameBitsInEveryShapeOfEveryDecoder) {
   if (target().is_cpu()) GTEST_SKIP() << "the CPU has no shapes";
-  kernels::for_each_decoder([&](int decoder, kernels::Activations activations) {
+  kernels::for_each_decoder(kernels::Tier::experts, [&](int decoder, kernels::Activations activations) {
     const Format format = format_for(decoder, random_);
     const Stack up = random_stack(device(), format, 1, 256, 16, random_);
     const Stack down = random_stack(device(), format, 1, 16, 128, random_);
@@ -192,13 +192,8 @@ TEST_P(MoeKernels, AWarpTakesSeveralPanels) {
 
 BITMILL_SUITE(MoeKernels, kernel_targets());
 
-class MoeOnWgmma : public Moe {
+class MoeOnWgmma : public OnWgmma<Moe> {
  protected:
-  void SetUp() override {
-    Moe::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
-  }
-
   static void force(MoeInputs& inputs, const std::string& keys) {
     inputs.up_schedule = inputs.down_schedule = "tile=1," + keys;
   }

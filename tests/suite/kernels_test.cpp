@@ -129,7 +129,9 @@ TEST_P(Kernels, WidestSplitOfRaggedK) {
     EXPECT_TRUE(trial.passes(forcing(plans[0])));
     with_32_warps += knob(plans[0], "k_split") == 32 ? 1 : 0;
   });
-  EXPECT_GE(with_32_warps, std::ranges::count(kernels::kDecoders, false, &kernels::Decoder::is_extra) * 3 / 2);
+  EXPECT_GE(with_32_warps, std::ranges::count_if(kernels::kDecoders,
+                                                 [](const auto& each) { return each.tier <= kernels::Tier::dense; }) *
+                               3 / 2);
 }
 
 TEST_P(Kernels, KSplitOverBlocks) {

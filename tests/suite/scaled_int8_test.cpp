@@ -40,7 +40,7 @@ TEST_P(ScaledInt8, EveryKernel) {
   for (const kernels::W8a8WgmmaSpec& spec : kernels::kSpecs<kernels::W8a8WgmmaSpec>) {
     if (!has_wgmma_kernels(device()) || !spec.weights.integers || spec.weights.is_packed()) continue;
     const int64_t width = spec.shape.tokens - random_.integer(0, 3) * spec.shape.step;
-    expect_kernel(name_of(spec), {width - 3, 139, 528}, dtype_of(spec.output),
+    expect_kernel(name_of(spec), {width - 3, 139, 528}, random_.pick(dtypes()),
                   "tile=1,prefetch=1,tokens=" + std::to_string(width) + random_.pick({",pair=1", ",k_blocks=3"}));
   }
 }

@@ -91,13 +91,8 @@ TEST_P(ScaledKernels, CandidateSchedules) {
   }
 }
 
-class ScaledWgmmaKernels : public ScaledMm {
+class ScaledWgmmaKernels : public OnWgmma<ScaledMm> {
  protected:
-  void SetUp() override {
-    ScaledMm::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
-  }
-
   // With exact sums, so that the tensor cores' low precision cannot hide a misplaced term. Returns the kernel's name.
   // The shape's m is cut into the width and its n into the height, so both are turned if the kernel is.
   std::string expect_exact(const kernels::W8a8WgmmaSpec& tile, Shape shape, int width, int height,
@@ -108,7 +103,7 @@ class ScaledWgmmaKernels : public ScaledMm {
     }
     const std::string schedule = "tokens=" + std::to_string(width) + ",rows=" + std::to_string(height) + "," + rest;
     const ScaledInputs given = exact_scaled_inputs(shape, kMainKinds.at(tile.summing >= kernels::Summing::blocks),
-                                                   dtype_of(tile.output), random_);
+                                                   random_.pick(dtypes()), random_);
     const ScaledCall call{.scale_a = {.transposed = random_.one_in(2)},
                           .scale_b = {.transposed = random_.one_in(2)},
                           .schedule = "tile=1," + schedule,
@@ -126,11 +121,11 @@ class ScaledWgmmaKernels : public ScaledMm {
 TEST_P(ScaledWgmmaKernels, OneCaseEach) {
   for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); ++line) {
     const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line];
-    for (int narrower = line % 2; narrower < 4 && tile.weights == kE4m3; narrower += 2) {
+    for (int narrower = 0; narrower < 4 && tile.weights == kE4m3; ++narrower) {
       const bool would_turn = tile.summing == kernels::Summing::groups && narrower == 0;
       const int width = tile.shape.tokens - (would_turn ? 1 : narrower) * tile.shape.step;
       const int k_blocks = narrower < 2 ? 1 : 2 + line % 3;
-      const std::string rest = "k_blocks=" + std::to_string(k_blocks) + ",prefetch=" + std::to_string(1 + line / 2 % 2);
+      const std::string rest = "k_blocks=" + std::to_string(k_blocks) + ",prefetch=" + std::to_string(1 + line % 2);
       const int height = tile.shape.warpgroups * 64;
       const int64_t parts = tile.summing == kernels::Summing::blocks && width <= 128 ? 3 : 1;
       EXPECT_EQ(expect_exact(tile, {parts * width - 3, height + 11, 528}, width, height, rest), name_of(tile));
@@ -140,17 +135,14 @@ TEST_P(ScaledWgmmaKernels, OneCaseEach) {
 
 TEST_P(ScaledWgmmaKernels, BlocksTakeSeveralParts) {
   for (const auto summing : {kernels::Summing::rows, kernels::Summing::fast, kernels::Summing::blocks}) {
-    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 133 + 1, 130, 144}, 16,
-                 128, "k_blocks=1");
-    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::f16}, {16 * 89 + 1, 257, 16}, 16, 128,
-                 "k_blocks=1");
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0]}, {16 * 133 + 1, 130, 144}, 16, 128, "k_blocks=1");
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0]}, {16 * 89 + 1, 257, 16}, 16, 128, "k_blocks=1");
   }
 }
 
 // An odd count of blocks along the rows leaves one block of a pair with none.
 TEST_P(ScaledWgmmaKernels, PairsShareTheirLoads) {
-  for (int line = 0; line < std::ssize(kernels::kSpecs<kernels::W8a8WgmmaSpec>); line += 2) {
-    const kernels::W8a8WgmmaSpec tile = kernels::kSpecs<kernels::W8a8WgmmaSpec>[line + line / 2 % 2];
+  for (const kernels::W8a8WgmmaSpec& tile : kernels::kSpecs<kernels::W8a8WgmmaSpec>) {
     const int width = tile.shape.tokens - tile.shape.step;
     if (tile.weights == kE4m3) expect_exact(tile, {width - 3, 139, 528}, width, 64, "pair=1,prefetch=2");
   }
@@ -165,12 +157,11 @@ TEST_P(ScaledWgmmaKernels, TilesPassThroughTheEpilogueBuffer) {
   };
   for (const Summing summing : {Summing::fast, Summing::blocks, Summing::groups}) {
     const std::string rest = std::string("k_blocks=1,prefetch=11,pair=") + (summing == Summing::groups ? "0" : "1");
-    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0], kernels::Activations::bf16}, {16 * 139 + 8, 72, 16}, 16, 64,
-                 rest, with_buffer(12, 16));
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[0]}, {16 * 139 + 8, 72, 16}, 16, 64, rest, with_buffer(12, 16));
   }
   for (const Summing summing : {Summing::rows, Summing::blocks}) {
-    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[2], kernels::Activations::f16}, {152, 64 * 132 + 8, 16}, 160,
-                 64, "k_blocks=1,prefetch=4,pair=0", with_buffer(5, 160));
+    expect_exact({summing, kE4m3, kernels::kWgmmaShapes[2]}, {152, 64 * 132 + 8, 16}, 160, 64,
+                 "k_blocks=1,prefetch=4,pair=0", with_buffer(5, 160));
   }
 }
 

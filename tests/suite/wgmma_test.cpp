@@ -58,13 +58,8 @@ class Line {
   Random random_;
 };
 
-class WgmmaKernels : public OnTarget {
+class WgmmaKernels : public OnWgmma<OnTarget> {
  protected:
-  void SetUp() override {
-    OnTarget::SetUp();
-    if (!IsSkipped() && !has_wgmma_kernels(device())) GTEST_SKIP() << "the code that runs here has no wgmma kernels";
-  }
-
   // On a GPU, the reference takes most of the time.
   static int threads() {
     return target().is_emulated ? 1 : static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));

@@ -18,7 +18,7 @@ bitmill_dtype scales_for(const kernels::Decoder& decoder, Random& random, bool w
     fixed.scales = scales;
     if (decoder == fixed) return dtype;
     const bool is_taken = std::ranges::count(kernels::kDecoders, fixed) != 0;
-    fixed.is_extra = true;
+    fixed.tier = kernels::Tier::dense_wgmma;
     if (!is_taken && !(wgmma_scaled && std::ranges::count(kernels::kDecoders, fixed) != 0)) choices.push_back(dtype);
   }
   return random.pick(choices);
@@ -28,7 +28,9 @@ const char* group_for(const kernels::Decoder& decoder, Random& random, bool wgmm
   const Scaling scaling = decoder.scaling;
   if (scaling == Scaling::per_32) return decoder.codes == Codes::int4 ? random.pick({"-g32", "-g64"}) : "-g32";
   if (scaling == Scaling::per_tile)
-    return wgmma_scaled || decoder.is_extra ? "-g128" : random.pick({"-g128", "-g128", "-g256", "-channel"});
+    return wgmma_scaled || decoder.tier == kernels::Tier::dense_wgmma
+               ? "-g128"
+               : random.pick({"-g128", "-g128", "-g256", "-channel"});
   return wgmma_scaled ? random.pick({"-g16", "-g48", "-g19", "-g40"})
                       : random.pick({"-g16", "-g19", "-g48", "-g100", "-g200"});
 }

@@ -22,11 +22,11 @@ inline bitmill_dtype dtype_of(kernels::Activations activations) {
   return activations == kernels::Activations::f16 ? BITMILL_F16 : BITMILL_BF16;
 }
 
-// Such as "wgmma/w8a8/blocks/bf16/16x128".
+// Such as "wgmma/w8a8/blocks/16x128".
 inline std::string name_of(const kernels::W8a8WgmmaSpec& spec) {
   constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/", "/rescaled/"};
-  return std::string("wgmma/") + spec.weights.name() + kSummings.at(static_cast<int>(spec.summing)) +
-         (spec.output == kernels::Activations::f16 ? "fp16" : "bf16") + "/16x" + std::to_string(spec.shape.tokens);
+  return std::string("wgmma/") + spec.weights.name() + kSummings.at(static_cast<int>(spec.summing)) + "16x" +
+         std::to_string(spec.shape.tokens);
 }
 
 }  // namespace bitmill::tests

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "support/plans.hpp"
 #include "support/quantized.hpp"
 #include "support/status.hpp"
 
@@ -79,6 +80,17 @@ class OnTarget : public OnGpu, public testing::WithParamInterface<Target> {
   // Those that x may have with such a weight.
   static std::vector<bitmill_dtype> dtypes(const Format& format) {
     return format.is_dense() && !target().is_cpu() ? std::vector{format.scale_dtype} : dtypes();
+  }
+};
+
+// A suite whose tests are skipped where there are no wgmma kernels.
+template <class Suite>
+class OnWgmma : public Suite {
+ protected:
+  void SetUp() override {
+    Suite::SetUp();
+    if (!Suite::IsSkipped() && !has_wgmma_kernels(Suite::device()))
+      GTEST_SKIP() << "the code that runs here has no wgmma kernels";
   }
 };
 

@@ -48,11 +48,10 @@ BITMILL_DEVICE void from_gated_order(Pairs& bits) {
 }
 
 // Narrows a fragment, and gives the lane its vector of y. The whole warp calls together.
-template <class Number>
-BITMILL_DEVICE void pass_through_staging(Pairs& bits, const PipelinePlace& place, const Fragment& fragment,
+BITMILL_DEVICE void pass_through_staging(Pairs& bits, const PipelinePlace& place, const Fragment& fragment, bool f16,
                                          bool is_gated) {
   ptx::sync_warp();
-  stage_fragment<Number, false>(staged_matrix_row(place), fragment);
+  stage_fragment<false>(staged_matrix_row(place), fragment, f16);
   ptx::sync_warp();
   ptx::load_shared_x4(bits, staged_vector(place));
   if (is_gated) from_gated_order(bits);
@@ -190,12 +189,12 @@ class FusedTileOutput {
     ptx::load_matrices_x4_transposed(terms, staged_matrix_row(place_));
     BITMILL_UNROLL
     for (uint32_t i = 0; i < 8; ++i)
-      fragment[i] = add_residual(fragment[i], ptx::widen<Number>(terms[i / 2] >> i % 2 * 16));
+      fragment[i] = add_residual(fragment[i], widen_half<Number>(epilogue_, terms[i / 2] >> i % 2 * 16));
   }
 
   BITMILL_DEVICE void store_staged(const Fragment& fragment, uint32_t token) const {
     Pairs bits;
-    pass_through_staging<Number>(bits, place_, fragment, is_gated());
+    pass_through_staging(bits, place_, fragment, has_f16<Number>(epilogue_), is_gated());
     if (token < tile_.tokens) store_pairs(bits, epilogue_.y, tile_.token + token, col(), cols());
   }
 

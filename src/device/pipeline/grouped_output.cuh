@@ -4,8 +4,6 @@
 //   down   a fragment -----> bias --> the same last steps for bf16, or straight to y in FP32
 #pragma once
 
-#include <type_traits>
-
 #include "device/pipeline/fused_output.cuh"
 #include "device/pipeline/grouped_loaders.cuh"
 
@@ -26,9 +24,7 @@ class GroupedTileOutput {
   template <class Value>
   BITMILL_DEVICE void finish(const Value& value) const {
     if (p_.work.epilogue.y.f32) return store_floats_down(value);
-    if constexpr (std::is_same_v<Number, ptx::Bf16>) {
-      if (!p_.experts.is_up) return store_narrowed_down(value);
-    }
+    if (!is_f16() && !p_.experts.is_up) return store_narrowed_down(value);
     // A gate makes one fragment of two, as in FusedTileOutput. Without one, each of the two has a turn.
     const uint32_t step = (p_.experts.activation.has_gate ? 2 : 1) * kFragmentTokens;
     BITMILL_NO_UNROLL
@@ -48,7 +44,10 @@ class GroupedTileOutput {
   using Number = typename C::Number;
 
   [[nodiscard]] BITMILL_DEVICE uint32_t first_row() const { return tile_.row + place_.warp * kTileRows; }
-  [[nodiscard]] BITMILL_DEVICE float bias(uint32_t i) const { return ptx::widen<Number>(biases_[i / 2 % 2]); }
+  [[nodiscard]] BITMILL_DEVICE float bias(uint32_t i) const {
+    return widen_half<Number>(p_.work.epilogue, biases_[i / 2 % 2]);
+  }
+  [[nodiscard]] BITMILL_DEVICE bool is_f16() const { return has_f16<Number>(p_.work.epilogue); }
 
   template <class Value>
   BITMILL_DEVICE void store_narrowed_down(const Value& value) const {
@@ -63,7 +62,7 @@ class GroupedTileOutput {
       BITMILL_UNROLL
       for (uint32_t i = 0; i < 8; ++i) fragment[i] = value(token / 2 + i, bias(i));
       Pairs bits;
-      pass_through_staging<Number>(bits, place_, fragment, false);
+      pass_through_staging(bits, place_, fragment, false, false);
       if (token + place_.lane / 2 < tokens) ptx::store_global_x4(to, bits);
     }
   }
@@ -90,8 +89,9 @@ class GroupedTileOutput {
     if (p_.experts.x_weights.data != nullptr) {
       // Lane t loads the weight of the t-th token.
       const uint32_t row = tile_.token + std::min(first + place_.lane, tile_.tokens - 1);
-      const float own =
-          weight_of<Number>(p_.experts.ids, p_.experts.x_weights, ptx::load_global(p_.experts.sorted_pairs + row));
+      const uint32_t pair = ptx::load_global(p_.experts.sorted_pairs + row);
+      const float own = is_f16() ? weight_of<ptx::F16>(p_.experts.ids, p_.experts.x_weights, pair)
+                                 : weight_of<ptx::Bf16>(p_.experts.ids, p_.experts.x_weights, pair);
       ptx::sync_warp();
       ptx::store_shared_float(staging(place_) + place_.lane * sizeof(float), own);
       ptx::sync_warp();
@@ -120,7 +120,7 @@ class GroupedTileOutput {
     }
     activate<8>(p_.experts.activation, gates, ups);
     Pairs bits;
-    pass_through_staging<Number>(bits, place_, gates, has_gate);
+    pass_through_staging(bits, place_, gates, is_f16(), has_gate);
     const uint32_t token = first + (has_gate && is_second ? kFragmentTokens : 0) + place_.lane / 2;
     const uint32_t col = has_gate ? first_row() / 2 : first_row() + (is_second ? kVectorCols : 0);
     if (token < tile_.tokens && col < p_.work.n >> (has_gate ? 1 : 0)) {

@@ -26,11 +26,14 @@ BITMILL_DEVICE void store_vector(const Matrix& y, std::byte* to, Shared staged, 
 // Narrows a warp's fragment into shared memory. A lane names where vector lane / 8 % 2 of row fragment_row(lane) of y
 // goes.
 constexpr uint32_t fragment_row(uint32_t lane) { return lane / 16 * 8 + lane % 8; }
-template <class Number, bool SwapAb>
-BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& fragment) {
+template <bool SwapAb>
+BITMILL_DEVICE void stage_fragment(Shared to, const Fragment& fragment, bool f16) {
   Array<uint32_t, 4> bits;
   BITMILL_UNROLL
-  for (int i = 0; i < 4; ++i) bits[i] = ptx::narrow_pair<Number>(fragment[2 * i], fragment[2 * i + 1]);
+  for (int i = 0; i < 4; ++i) {
+    const float low = fragment[2 * i], high = fragment[2 * i + 1];
+    bits[i] = f16 ? ptx::narrow_pair<ptx::F16>(low, high) : ptx::narrow_pair<ptx::Bf16>(low, high);
+  }
   if constexpr (SwapAb) {
     ptx::store_matrices_x4(to, {bits[0], bits[2], bits[1], bits[3]});
   } else {
@@ -65,7 +68,8 @@ class TileOutput {
   template <class Value>
   BITMILL_DEVICE void read_fragment(Fragment& fragment, uint32_t token, const Value& value) const {
     BITMILL_UNROLL
-    for (int i = 0; i < 8; ++i) fragment[i] = value(token / 2 + i, ptx::widen<Number>(biases_[i / 2 % 2]));
+    for (int i = 0; i < 8; ++i)
+      fragment[i] = value(token / 2 + i, widen_half<Number>(work_.epilogue, biases_[i / 2 % 2]));
   }
 
   // Calls visit(fragment, token) for each fragment that has tokens.
@@ -120,7 +124,7 @@ class TileOutput {
 
   BITMILL_DEVICE void store(const Target& target, const Fragment& fragment, uint32_t token) const {
     ptx::sync_warp();
-    stage_fragment<Number, SwapAb>(staged_matrix_row(place_), fragment);
+    stage_fragment<SwapAb>(staged_matrix_row(place_), fragment, has_f16<Number>(work_.epilogue));
     ptx::sync_warp();
     if (target.y_row + (SwapAb ? 0 : token) >= (SwapAb ? work_.n : work_.m)) return;
     const Matrix& y = work_.epilogue.y;

@@ -35,7 +35,6 @@ class Ring {
   [[nodiscard]] BITMILL_DEVICE Shared stage() const { return stage_; }
   [[nodiscard]] BITMILL_DEVICE Shared full() const { return full_; }
 
-  [[nodiscard]] BITMILL_DEVICE bool is_full() const { return ptx::mbarrier_test(full_, round_ % 2); }
   BITMILL_DEVICE void wait_until_full() const { ptx::mbarrier_wait(full_, round_ % 2); }
   BITMILL_DEVICE void wait_until_empty() const {
     if (round_ != 0) ptx::mbarrier_wait(full_ + kBarrierBytes, (round_ - 1) % 2);
@@ -74,17 +73,24 @@ BITMILL_DEVICE const TileGrid& tiles_of(const Params& p) {
   return p.work;
 }
 
-// A loader's whole life. One lane calls fetch(tile, k_step, stage, barrier), which must arrive once on that mbarrier.
+// One output tile's stages. One lane calls fetch(k_step, stage, barrier), which must arrive once on that mbarrier.
+template <class Fetch>
+BITMILL_DEVICE void fill_stages(Ring& ring, const PipelinePlace& place, const Fetch& fetch) {
+  BITMILL_NO_UNROLL
+  for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step) {
+    ring.wait_until_empty();
+    if (ptx::elect_one()) fetch(k_step, ring.stage(), ring.full());
+    ring.advance();
+  }
+}
+
+// A loader's whole life, with the tile as fetch's first argument.
 template <class Params, class Fetch>
 BITMILL_DEVICE Ring keep_ring_full(const Params& p, const PipelinePlace& place, const Fetch& fetch) {
   Ring ring(p.work, place);
   for_each_output_tile(tiles_of(p), [&](const auto& tile) {
-    BITMILL_NO_UNROLL
-    for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step) {
-      ring.wait_until_empty();
-      if (ptx::elect_one()) fetch(tile, k_step, ring.stage(), ring.full());
-      ring.advance();
-    }
+    fill_stages(ring, place,
+                [&](uint32_t k_step, Shared stage, Shared barrier) { fetch(tile, k_step, stage, barrier); });
   });
   return ring;
 }

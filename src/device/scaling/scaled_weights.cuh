@@ -25,16 +25,22 @@ class ScaledWeights {
   BITMILL_DEVICE ScaledWeights(const WeightParams& weight, const ScaleReader<C>& reader, const RowPair<float>& lifts)
       : weight_(weight), reader_(reader), scaler_(reader, lifts) {}
 
-  // What the batch from this step on needs. `codes` is the lane's first vector, and `scale_block` the tile's first.
-  BITMILL_DEVICE void load(Registers& registers, Shared codes, Shared scale_block, uint32_t tile,
-                           int first_step) const {
+  // These two load what the batch from this step on needs. `codes` is the lane's first vector.
+  static BITMILL_DEVICE void load_codes(Registers& registers, Shared codes, int first_step) {
+    BITMILL_UNROLL
+    for (int step = first_step; step < first_step + BatchSteps; ++step) {
+      if (step % kSlabSteps == 0)
+        ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
+    }
+  }
+
+  // `scale_block` is the tile's first.
+  BITMILL_DEVICE void load_scales(Registers& registers, Shared scale_block, uint32_t tile, int first_step) const {
     BITMILL_UNROLL
     for (int step = first_step; step < first_step + BatchSteps; ++step) {
       if (step % kGroupSteps == 0) {
         scaler_.load(registers.groups[(step - first_step) / kGroupSteps], scale_block + scale_block_offset(tile, step));
       }
-      if (step % kSlabSteps == 0)
-        ptx::load_shared_x4(registers.words[step / kSlabSteps], codes + step / kSlabSteps * kSlabBytes);
     }
   }
 

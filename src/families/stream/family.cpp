@@ -10,6 +10,7 @@
 #include "families/stream/cost.hpp"
 #include "families/stream/launch.hpp"
 #include "families/stream/router.hpp"
+#include "families/stream/router_specs.hpp"
 #include "families/stream/schedules.hpp"
 
 namespace bitmill::families::stream {
@@ -38,7 +39,8 @@ std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& de
   }
   // Any weight may become a router's.
   for (const kernels::Activations type : kernels::kActivations) {
-    if (kernels::kDecoders[decoder].takes(type)) list.push_back(router_kernel_for(decoder, type));
+    if (kernels::has_router_kernel(decoder) && kernels::kDecoders[decoder].takes(type))
+      list.push_back(router_kernel_for(decoder, type));
   }
   return list;
 }

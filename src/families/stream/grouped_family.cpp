@@ -21,7 +21,8 @@ kernels::Kernel grouped_kernel_for(const kernels::StreamSpec& spec, const Device
 std::vector<kernels::Kernel> list_grouped_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list = steps::expert_kernels();
   for (const auto& [spec] : kernels::kSpecs<kernels::GroupedSpec>) {
-    if (spec.decoder == kernels::decoder_of(layout)) list.push_back(grouped_kernel_for(spec, device));
+    if (spec.decoder == kernels::decoder_of(layout, kernels::Tier::experts))
+      list.push_back(grouped_kernel_for(spec, device));
   }
   return list;
 }

@@ -16,7 +16,7 @@ struct GroupedSpec {
 
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    for_each_decoder([&](int decoder, Activations activations) {
+    for_each_decoder(Tier::experts, [&](int decoder, Activations activations) {
       for (const WarpShape& shape : kGroupedShapes) add({{decoder, activations, shape, Variant::grouped}});
     });
   }

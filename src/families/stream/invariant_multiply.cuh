@@ -63,7 +63,8 @@ class InvariantMultiplier {
   [[nodiscard]] BITMILL_DEVICE Shared codes(Shared slot) const { return slot + place_.lane * kVectorBytes; }
 
   BITMILL_DEVICE void load(Shared slot, uint32_t k_step) {
-    weights().load(next_, codes(slot), slot + C::kCodeBytes, k_step, 0);
+    weights().load_scales(next_, slot + C::kCodeBytes, k_step, 0);
+    Weights::load_codes(next_, codes(slot), 0);
   }
 
   BITMILL_DEVICE void add_scaled(WeightRing<C>& ring, uint32_t first, uint32_t end, Shared x_tile, ScaleUse use) {

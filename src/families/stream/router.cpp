@@ -26,7 +26,8 @@ std::optional<Step> router_step(const Problem& problem, const RouterRule& rule) 
   const uint32_t blocks = narrow(std::min<int64_t>(device.has_clusters() ? device.max_cluster : 1, layout.k_tiles));
   // An invariant call must add in the order that many tokens do.
   if (problem.m > kFewTokens || problem.options.invariant || problem.weight.gathers() ||
-      panels > kernels::kMostRouterPanels || layout.bytes > blocks * kMostBlockBytes) {
+      !kernels::has_router_kernel(kernels::decoder_of(layout)) || panels > kernels::kMostRouterPanels ||
+      layout.bytes > blocks * kMostBlockBytes) {
     return std::nullopt;
   }
   const uint32_t tokens = std::min({narrow(problem.m), blocks, narrow(kernels::kTokenTile)});

@@ -10,13 +10,19 @@ namespace bitmill::kernels {
 constexpr WarpShape kRouterShape{kPanelRows, kTokenTile, 80};
 constexpr uint32_t kMostRouterPanels = 16, kMostRouterBlocks = 16;
 
+// Checkpoints seldom quantize a router. With another decoder, its product is a launch of its own.
+constexpr bool has_router_kernel(int decoder) {
+  const Decoder& its = kDecoders[decoder];
+  return its.scaling == Scaling::none || (its.scaling == Scaling::per_tile && its.zeros == Zeros::none);
+}
+
 struct RouterSpec {
   StreamSpec stream;  // whose parts it is made of
 
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    for_each_decoder([&](int decoder, Activations activations) {
-      add({{decoder, activations, kRouterShape, Variant::plain}});
+    for_each_decoder(Tier::dense, [&](int decoder, Activations activations) {
+      if (has_router_kernel(decoder)) add({{decoder, activations, kRouterShape, Variant::plain}});
     });
   }
   bool operator==(const RouterSpec&) const = default;

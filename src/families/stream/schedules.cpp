@@ -39,9 +39,13 @@ std::span<const WarpShape> warp_shapes(const Problem& problem) {
   return sums_as_wgmma(problem) ? std::span<const WarpShape>(kernels::kInvariantShapes) : kernels::kWarpShapes;
 }
 
+int decoder_of(const Problem& problem) {
+  return kernels::decoder_of(problem.layout(), problem.has_experts() ? kernels::Tier::experts : kernels::Tier::dense);
+}
+
 kernels::StreamSpec spec_in_shape(const Problem& problem, const WarpShape& shape) {
   const kernels::Variant dense = sums_as_wgmma(problem) ? kernels::Variant::invariant : kernels::Variant::plain;
-  return {kernels::decoder_of(problem.layout()), activations_of(problem.dtype), shape,
+  return {decoder_of(problem), activations_of(problem.dtype), shape,
           problem.has_experts() ? kernels::Variant::grouped : dense};
 }
 
@@ -130,7 +134,7 @@ void weigh_x_stages(const Problem& problem, Schedule schedule, const Weigh& weig
 bool allows_panels(const Problem& problem, const Schedule& schedule) {
   const Layout& layout = problem.layout();
   return stores_directly(problem, schedule) &&
-         kernels::kDecoders[kernels::decoder_of(layout)].scaling != kernels::Scaling::any_group &&
+         kernels::kDecoders[decoder_of(problem)].scaling != kernels::Scaling::any_group &&
          (layout.format.is_dense() || layout.groups * layout.group == layout.k_tiles * tile_cols(layout.format.codes));
 }
 

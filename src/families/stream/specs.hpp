@@ -75,7 +75,7 @@ struct StreamSpec {
 
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    for_each_decoder([&](int decoder, Activations activations) {
+    for_each_decoder(Tier::dense, [&](int decoder, Activations activations) {
       for (const Variant variant : {Variant::plain, Variant::fused}) {
         for (const WarpShape& shape : kWarpShapes) {
           const StreamSpec spec{decoder, activations, shape, variant};

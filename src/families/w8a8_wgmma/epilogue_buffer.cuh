@@ -34,7 +34,7 @@ class EpilogueBuffer {
                         place_.lane / 8 % 2 * kVectorBytes;
     if (turn_ != 0) ptx::mbarrier_wait(empty(), (turn_ - 1) % 2);
     output.template for_each_fragment<C::kTokens>(value, [&](const Fragment& fragment, uint32_t token) {
-      stage_fragment<typename C::Number, C::kSwapAb>(mine + token * token_step, fragment);
+      stage_fragment<C::kSwapAb>(mine + token * token_step, fragment, work_.epilogue.f16);
     });
     end_turn(full());
   }

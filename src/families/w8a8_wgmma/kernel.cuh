@@ -29,7 +29,7 @@ struct W8a8SpecConfig : ShapeConfig<Spec.shape> {
   static constexpr bool kPacked = kWeights.is_packed();
   static constexpr float kShortfall = kPacked && (Spec.summing == Summing::rows || kRescales) ? kByteShortfall : 1;
   using Sum = std::conditional_t<kWeights.integers, uint32_t, float>;
-  using Number = NumberOf<Spec.output>;
+  using Number = EitherHalf;
   // Whether threads copy a, in place of TMA.
   static constexpr bool gathers(const W8a8WgmmaParams& /*p*/) { return false; }
 };
@@ -46,7 +46,7 @@ BITMILL_DEVICE void start_with_bias(typename C::Accumulators& acc, const Pipelin
   BITMILL_UNROLL
   for (uint32_t i = 0; i < C::kTokens / 4; ++i) {
     const uint32_t col = std::min(tile.token + i / 2 * 8 + place.lane % 4 * 2 + i % 2, work.m - 1);
-    const float bias = ptx::widen<typename C::Number>(ptx::load_global(biases.data + col * biases.stride));
+    const float bias = widen_half<EitherHalf>(work.epilogue, ptx::load_global(biases.data + col * biases.stride));
     acc[i / 2 * 4 + i % 2] = acc[i / 2 * 4 + i % 2 + 2] = bias;
   }
 }

@@ -11,11 +11,10 @@
 
 namespace bitmill::families::w8a8_wgmma {
 
-// Such as "w8a8/blocks/bf16/16x128".
+// Such as "w8a8/blocks/16x128".
 inline std::string name_of(const kernels::W8a8WgmmaSpec& spec) {
   constexpr std::array kSummings = {"/rows/", "/rows-fast/", "/blocks/", "/groups/", "/rescaled/"};
-  return text(spec.weights.name(), kSummings.at(static_cast<int>(spec.summing)), families::name_of(spec.output), "/16x",
-              spec.shape.tokens);
+  return text(spec.weights.name(), kSummings.at(static_cast<int>(spec.summing)), "16x", spec.shape.tokens);
 }
 
 // Whether calls on this packed weight may launch the kernel.
@@ -27,8 +26,7 @@ inline bool serves(const kernels::W8a8WgmmaSpec& spec, const Layout& layout) {
 inline kernels::W8a8WgmmaSpec spec_of(const Problem& problem, bool swap_ab, const kernels::WgmmaShape& shape) {
   using kernels::Summing;
   const Layout& layout = problem.layout();
-  kernels::W8a8WgmmaSpec spec{Summing::fast, byte_weights_of(problem).value_or(kernels::ByteWeights{}), shape,
-                              activations_of(problem.dtype)};
+  kernels::W8a8WgmmaSpec spec{Summing::fast, byte_weights_of(problem).value_or(kernels::ByteWeights{}), shape};
   const bool is_exact = problem.options.has_integers() && layout.groups <= 1 && layout.k < kernels::kIntegerSumCols;
   if (problem.options.a8 == A8::fast && (layout.groups > 1 || spec.weights.has_nibbles()))
     spec.summing = Summing::rescaled;
@@ -66,6 +64,7 @@ inline kernels::W8a8WgmmaParams params_of(const Problem& problem, const kernels:
   params.rows_offset = work.tokens * kernels::kStageCols;
   params.scales_offset = params.rows_offset + work.rows / kPanelRows * spec.weights.panel_bytes();
   params.work = with_epilogue(work, problem.options, on);
+  params.work.epilogue.f16 = problem.dtype == BITMILL_F16;
   params.a_scales = strided<const float>(on.x_scales);
   if (spec.weights.is_packed()) {
     params.weight = weight_params(problem.layout(), on);

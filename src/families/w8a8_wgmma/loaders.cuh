@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "device/pipeline/ring.cuh"
+#include "device/pipeline/panels.cuh"
 #include "families/w8a8_wgmma/specs.hpp"
 
 namespace bitmill::kernels {
@@ -67,45 +67,35 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
   for (uint32_t left = work.stages * work.multicast; left != 0; --left, ring.advance()) ring.wait_until_empty();
 }
 
-// The life of the warp that loads a packed weight. It shares a scheduler with two that multiply, and their warpgroups
-// wait for those, so it works out a tile's addresses once and then only steps along K.
+// The life of the warp that loads a packed weight.
 template <class C, class Params>
 BITMILL_DEVICE void load_packed_weight(const Params& p, const PipelinePlace& place) {
   constexpr uint32_t kPanelBytes = C::kWeights.panel_bytes(), kTileBytes = panel_tile_bytes(Codes::int8);
   const WeightParams& weight = p.weight;
-  const uint32_t panels = p.work.rows / kPanelRows, pitch = weight.k_tiles * kTileBytes;
-  const uint64_t policy = p.work.token_tiles == 1 ? ptx::kEvictFirst : ptx::kEvictNormal;
+  const uint32_t pitch = weight.k_tiles * kTileBytes;
   const bool scales_every_stage = C::kWeights.has_nibbles() || C::kScalesEveryStage || p.bytes.has_groups;
   Ring ring(p.work, place);
   for_each_output_tile(tiles_of(p), [&](const auto& tile) {
-    // Panels past the weight's edge repeat the last one.
-    const uint32_t last = (p.work.n - 1) / kPanelRows, first = std::min(tile.row / kPanelRows, last);
-    const std::byte* codes = weight.codes + weight_offset(p, tile) + size_t{first} * pitch;
-    const std::byte* scales = weight.scale_blocks + weight_offset(p, tile) + size_t{first} * weight.panel_scale_bytes;
-    const auto copy = [&](Shared to, uint32_t to_pitch, const std::byte* from, uint32_t from_pitch, uint32_t bytes) {
-      BITMILL_UNROLL
-      for (uint32_t i = 0; i < 2 * C::kWarpgroups; ++i) {
-        if (i % 2 == 0 && i == panels) break;
-        ptx::copy_bulk(to + i * to_pitch, from, bytes, ring.full(), policy);
-        from += i < last - first ? from_pitch : 0;
-      }
-    };
+    const PanelCopies<C> panels(p.work, tile);
+    const std::byte* codes = panels.start_in(weight.codes + weight_offset(p, tile), pitch);
+    const std::byte* scales = panels.start_in(weight.scale_blocks + weight_offset(p, tile), weight.panel_scale_bytes);
     BITMILL_NO_UNROLL
     for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step, ring.advance()) {
       ring.wait_until_empty();
       if (!ptx::elect_one()) continue;
       const uint32_t scale_bytes = scales_every_stage || k_step + 1 == place.end_k_step ? p.bytes.scale_bytes : 0;
-      ptx::mbarrier_arrive_expecting(ring.full(), panels * (kPanelBytes + scale_bytes));
+      ptx::mbarrier_arrive_expecting(ring.full(), panels.count() * (kPanelBytes + scale_bytes));
       // Where K ends after a stage's first tile of 8-bit codes, that tile comes twice. It then meets zeros.
       const uint32_t bytes = std::min(kPanelBytes, pitch - k_step * kPanelBytes);
       BITMILL_NO_UNROLL
       for (uint32_t done = 0; done < kPanelBytes; done += bytes) {
-        copy(ring.stage() + p.rows_offset + done, kPanelBytes, codes + k_step * kPanelBytes, pitch, bytes);
+        panels.copy(ring.stage() + p.rows_offset + done, kPanelBytes, codes + k_step * kPanelBytes, pitch, bytes,
+                    ring.full());
       }
       if (scale_bytes == 0) continue;
-      copy(ring.stage() + p.scales_offset + kStageScaleBytes, scale_bytes,
-           scales + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes, weight.panel_scale_bytes,
-           scale_bytes);
+      panels.copy(ring.stage() + p.scales_offset + kStageScaleBytes, scale_bytes,
+                  scales + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes, weight.panel_scale_bytes,
+                  scale_bytes, ring.full());
     }
   });
 }

@@ -1,6 +1,8 @@
 // The W8A8 wgmma kernels, and their one argument.
 #pragma once
 
+#include <algorithm>
+
 #include "device/byte_weights.hpp"
 #include "device/pipeline/params.hpp"
 #include "device/pipeline/shapes.hpp"
@@ -21,7 +23,6 @@ struct W8a8WgmmaSpec {
   Summing summing;
   ByteWeights weights;  // if they are packed, a has its columns in that layout's order
   WgmmaShape shape;
-  Activations output;
 
   [[nodiscard]] constexpr bool exists() const {
     const bool is_widest = shape == kWgmmaShapes.back();
@@ -41,10 +42,8 @@ struct W8a8WgmmaSpec {
       for (const Summing summing :
            {Summing::rows, Summing::fast, Summing::blocks, Summing::groups, Summing::rescaled}) {
         for (const WgmmaShape& shape : kWgmmaShapes) {
-          for (const Activations output : kActivations) {
-            const W8a8WgmmaSpec spec{summing, weights, shape, output};
-            if (spec.exists()) add(spec);
-          }
+          const W8a8WgmmaSpec spec{summing, weights, shape};
+          if (spec.exists()) add(spec);
         }
       }
     }
@@ -58,6 +57,17 @@ constexpr int64_t kIntegerSumCols = int64_t{1} << 17;
 // A stage holds a TMA tile of PipelineWork's tokens, the rows' codes, these bytes of scales, and a packed weight's
 // scale blocks. An unpacked weight's block scales share those bytes with a's.
 constexpr uint32_t kStageScaleBytes = 1024, kBlockScalesOffset = 768;
+
+// The registers cannot hold the sums of more tokens than these beside their accumulators.
+constexpr int kIntervalTokens = 128;
+constexpr int interval_tokens(int width) { return width > kIntervalTokens ? width / 2 : width; }
+
+// With Summing::groups, the fragments of an interval whose tokens' scales fit the registers beside its sums.
+constexpr int early_fragments(int width, int registers) {
+  constexpr int kOthers = 52;  // operands and addresses
+  const int spare = registers - kOthers - width / 2 - interval_tokens(width) / 2;
+  return std::clamp(spare / 4, 0, interval_tokens(width) / int{kFragmentTokens});
+}
 
 struct W8a8WgmmaParams {
   // These describe the tokens, the rows, and a's last TMA tile. With multicast, a tile of tokens is half as tall.

@@ -21,7 +21,8 @@ kernels::Kernel kernel_for(const WgmmaSpec& spec) {
 std::vector<kernels::Kernel> list_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list;
   for (const WgmmaSpec& spec : kernels::kSpecs<WgmmaSpec>) {
-    if (device.has_wgmma && spec.decoder == kernels::best_decoder_of(layout)) list.push_back(kernel_for(spec));
+    if (device.has_wgmma && spec.decoder == kernels::decoder_of(layout, kernels::Tier::dense_wgmma))
+      list.push_back(kernel_for(spec));
   }
   return list;
 }

@@ -22,7 +22,8 @@ kernels::Kernel grouped_kernel_for(const kernels::WgmmaSpec& spec) {
 std::vector<kernels::Kernel> list_grouped_kernels(const Layout& layout, const Device& device) {
   std::vector<kernels::Kernel> list;
   for (const auto& [spec] : kernels::kSpecs<kernels::GroupedWgmmaSpec>) {
-    if (device.has_wgmma && spec.decoder == kernels::decoder_of(layout)) list.push_back(grouped_kernel_for(spec));
+    if (device.has_wgmma && spec.decoder == kernels::decoder_of(layout, kernels::Tier::experts))
+      list.push_back(grouped_kernel_for(spec));
   }
   return list;
 }

@@ -25,12 +25,12 @@ struct GroupedWgmmaConfig : WgmmaSpecConfig<kSpecs<GroupedWgmmaSpec>[Index].wgmm
 
 // The multiplying warps read their rows' factors or ranges before a tile's first product, and an expert's are cold.
 template <class C>
-BITMILL_DEVICE void prefetch_row_data(const GroupedWgmmaParams& p, const ExpertTile& tile) {
+BITMILL_DEVICE void prefetch_row_data(const GroupedWgmmaParams& p, const ExpertTile& tile, uint32_t lane) {
   constexpr bool kHasFactors = C::kScaling == Scaling::nvfp4;
   constexpr uint32_t kRowBytes = kHasFactors ? sizeof(RowFactor) : sizeof(RowRange);
   if (!kHasFactors && Scaler<C>::use(p.scale_use) == ScaleUse::on_accumulators) return;
-  BITMILL_NO_UNROLL
-  for (uint32_t row = tile.row; row < std::min(tile.row + p.work.rows, p.work.n); row += kPanelRows) {
+  const uint32_t row = tile.row + lane * kPanelRows;
+  if (row < std::min(tile.row + p.work.rows, p.work.n)) {
     ptx::prefetch_l2(p.row_data + weight_offset(p, tile) + size_t{row} * kRowBytes);
   }
 }
@@ -56,7 +56,7 @@ void grouped_wgmma_kernel(const BITMILL_GRID_CONSTANT GroupedWgmmaParams p) {
       if (place.warp == 0 || place.warp == kWarpgroupWarps - 1) {
         load_grouped_x<C, C::kTileCols / kTmaCols>(p, place);
       } else if (place.warp < kLoaders<C>) {
-        load_weights<C>(p, place, place.warp == 1);
+        load_weights<C>(p, place);
       }
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();

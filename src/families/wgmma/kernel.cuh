@@ -76,7 +76,7 @@ class TileMultiplier {
     }
     typename C::Accumulators acc = {};
     if (fits_) {
-      WgmmaMultiplier<C>(p_, place_, reader_, lifts_, tokens_).add(acc, ring);
+      add_scaled(acc, ring);
       if (use() != ScaleUse::on_accumulators) factors[0] = ranges_.drop(0), factors[1] = ranges_.drop(1);
     } else {
       add_exactly<C>(acc, p_, place_, reader_, ring, tokens_);
@@ -85,6 +85,14 @@ class TileMultiplier {
   }
 
  private:
+  // A branch for split steps within the loop would slow all other groups by a fifth.
+  BITMILL_DEVICE void add_scaled(typename C::Accumulators& acc, Ring& ring) const {
+    if constexpr (C::kScaling == Scaling::any_group && !C::kGrouped) {
+      if (p_.splits_steps) return WgmmaMultiplier<C, true>(p_, place_, reader_, lifts_, tokens_).add(acc, ring);
+    }
+    WgmmaMultiplier<C, false>(p_, place_, reader_, lifts_, tokens_).add(acc, ring);
+  }
+
   [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
 
   const WgmmaParams& p_;

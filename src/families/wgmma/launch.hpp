@@ -2,11 +2,16 @@
 #pragma once
 
 #include "families/pipeline.hpp"
-#include "families/wgmma/specs.hpp"
+#include "families/wgmma/grouped_specs.hpp"
 
 namespace bitmill::families::wgmma {
 
 inline int token_bytes(const Layout& layout) { return tile_cols(layout.format.codes) * int{sizeof(uint16_t)}; }
+
+inline int decoder_of(const Problem& problem) {
+  return kernels::decoder_of(problem.layout(),
+                             problem.has_experts() ? kernels::Tier::experts : kernels::Tier::dense_wgmma);
+}
 
 inline Pipeline pipeline_of(const Problem& problem) {
   const Layout& layout = problem.layout();
@@ -16,14 +21,13 @@ inline Pipeline pipeline_of(const Problem& problem) {
       .n = layout.n,
       .k_steps = layout.k_tiles,
       .feeds_tma = problem.feeds_tma(),
-      .shapes = kernels::kWgmmaShapes,
+      .shapes = problem.has_experts() ? kernels::grouped_wgmma_shapes(decoder_of(problem)) : kernels::kWgmmaShapes,
       .token_bytes = token_bytes(layout),
       .panel_bytes = panel_tile_bytes(layout.format.codes) + scale_blocks_per_tile(layout) * layout.scale_block_bytes};
 }
 
 inline kernels::WgmmaSpec spec_of(const Problem& problem, const kernels::WgmmaShape& shape) {
-  const auto decoder_of = problem.has_experts() ? kernels::decoder_of : kernels::best_decoder_of;
-  return {decoder_of(problem.layout()), activations_of(problem.dtype), shape};
+  return {decoder_of(problem), activations_of(problem.dtype), shape};
 }
 
 inline kernels::WgmmaParams params_of(const Problem& problem, const kernels::PipelineWork& work, const Operands& on) {

@@ -16,8 +16,8 @@ BITMILL_DEVICE uint32_t scale_blocks_in_stage(const WgmmaParams& p, const Pipeli
   return p.scales_offset + place.warp * kTileRows / kPanelRows * p.weight.tile_scale_bytes;
 }
 
-// The whole warpgroup calls together.
-template <class C>
+// The whole warpgroup calls together. With `SplitsSteps`, groups may end within an instruction.
+template <class C, bool SplitsSteps>
 class WgmmaMultiplier {
  public:
   using Accumulators = typename C::Accumulators;
@@ -34,38 +34,18 @@ class WgmmaMultiplier {
     ptx::pin(first_scales_);
   }
 
-  // Adds the block's share of K. A branch for split steps within the loop would slow all other groups by a fifth.
+  // Adds the block's share of K. Batches take turns with two sets of registers, so the loop holds an even number.
   BITMILL_DEVICE void add(Accumulators& acc, Ring& ring) const {
-    if constexpr (C::kScaling == Scaling::any_group && !C::kGrouped) {
-      if (p_.splits_steps) return add_stages<true>(acc, ring);
-    }
-    add_stages<false>(acc, ring);
-  }
-
- private:
-  static constexpr int kTmaSteps = kTmaCols / kFragmentCols;
-  // Two batches of weights must fit beside the accumulators.
-  static constexpr int kBatchSteps = C::kHeavy ? 2 : 4;
-
-  using Weights = ScaledWeights<C, kBatchSteps>;
-  using Registers = typename Weights::Registers;
-  using Operands = typename Weights::Operands;
-
-  [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
-
-  // Batches take turns with two sets of registers, so the loop holds an even number.
-  template <bool SplitsSteps>
-  BITMILL_DEVICE void add_stages(Accumulators& acc, Ring& ring) const {
     pin_all(acc);
     Shared previous = 0;
     uint32_t left = place_.end_k_step - place_.first_k_step;
     ptx::pin(left);
     BITMILL_NO_UNROLL
     do {
-      add_stage<SplitsSteps>(acc, ring, place_.end_k_step - left, previous);
+      add_stage(acc, ring, place_.end_k_step - left, previous);
       if constexpr (kBatchSteps == C::kSteps) {
         if (--left == 0) break;
-        add_stage<SplitsSteps>(acc, ring, place_.end_k_step - left, previous);
+        add_stage(acc, ring, place_.end_k_step - left, previous);
       }
     } while (--left != 0);
     ptx::warpgroup_wait<0>();
@@ -73,31 +53,44 @@ class WgmmaMultiplier {
     pin_all(acc);
   }
 
-  template <bool SplitsSteps>
+ private:
+  static constexpr int kTmaSteps = kTmaCols / kFragmentCols;
+  // Two batches of weights must fit beside the accumulators.
+  static constexpr int kBatchSteps =
+      C::kHeavy && (SplitsSteps || C::kZeros == Zeros::fractional || C::kTokens == kWgmmaShapes[0].tokens) ? 2 : 4;
+
+  using Weights = ScaledWeights<C, kBatchSteps>;
+  using Registers = typename Weights::Registers;
+  using Operands = typename Weights::Operands;
+
+  [[nodiscard]] BITMILL_DEVICE ScaleUse use() const { return Scaler<C>::use(p_.scale_use); }
+
+  // Loads from shared memory queue behind the tensor cores' own, so the next batch's codes go ahead of this one's
+  // products.
   BITMILL_DEVICE void add_stage(Accumulators& acc, Ring& ring, uint32_t k_step, Shared& previous) const {
     ring.wait_until_full();
     if (C::gathers(p_)) ptx::fence_bulk_copies();
+    const Shared stage = ring.stage(), ticket = ring.ticket();
     Registers registers = {};
-    load(registers, ring.stage(), k_step, 0);
+    Weights::load_codes(registers, stage + codes_, 0);
+    weights_.load_scales(registers, stage + first_scales_, k_step, 0);
+    ring.advance();
     BITMILL_UNROLL
     for (int step = 0; step < C::kSteps; step += kBatchSteps) {
+      const int next = step + kBatchSteps;
       Operands weights;
       weights_.decode(weights, registers, step, use());
       if constexpr (SplitsSteps) {
-        weights_.mend_split_steps(weights, registers, ring.stage() + first_scales_, k_step, step, use(), p_.group,
+        weights_.mend_split_steps(weights, registers, stage + first_scales_, k_step, step, use(), p_.group,
                                   place_.lane);
       }
-      multiply(acc, weights, ring.stage(), step);
-      if (step + kBatchSteps < C::kSteps) load(registers, ring.stage(), k_step, step + kBatchSteps);
+      if (next < C::kSteps) Weights::load_codes(registers, stage + codes_, next);
+      multiply(acc, weights, stage, step);
+      if (next < C::kSteps) weights_.load_scales(registers, stage + first_scales_, k_step, next);
       ptx::warpgroup_wait<1>();  // frees the registers of the batch before
       if (step == 0) Ring::release(previous);
     }
-    previous = ring.ticket();
-    ring.advance();
-  }
-
-  BITMILL_DEVICE void load(Registers& registers, Shared stage, uint32_t k_step, int first_step) const {
-    weights_.load(registers, stage + codes_, stage + first_scales_, k_step, first_step);
+    previous = ticket;
   }
 
   BITMILL_DEVICE void multiply(Accumulators& acc, Operands& weights, Shared stage, int first_step) const {

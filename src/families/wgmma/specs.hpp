@@ -16,10 +16,9 @@ struct WgmmaSpec {
 
   template <class Add>
   static constexpr void for_each(const Add& add) {
-    const auto add_shapes = [&](int decoder, Activations activations) {
+    for_each_decoder(Tier::dense_wgmma, [&](int decoder, Activations activations) {
       for (const WgmmaShape& shape : kWgmmaShapes) add({decoder, activations, shape});
-    };
-    for_each_decoder(add_shapes, true);
+    });
   }
   bool operator==(const WgmmaSpec&) const = default;
 };
