@@ -11,16 +11,18 @@
 namespace bitmill::benchmarks {
 
 struct ExpertShape {
-  std::string format, activations;  // "16", or "fp8" for one scale per 128 columns
+  std::string format, activations;  // "16", "fp8" for one scale per 128 columns, or "fp8-token"
   int count = 0, top_k = 0;
   int64_t hidden = 0, inner = 0;
 
   // The up product's and the down product's.
   [[nodiscard]] std::array<plan::Problem, 2> problems(int64_t m, const plan::Device& device) const {
-    const std::string rest = text(activations == "fp8" ? "-fp8-groups/" : "/", top_k, "-of-", count);
+    const std::string rest =
+        text(activations == "16" ? "" : "-fp8", activations == "fp8" ? "-groups/" : "/", top_k, "-of-", count);
     std::array both = {select::problem_of({"experts-up" + rest, format, 2 * inner, hidden}, m, device),
                        select::problem_of({"experts-down" + rest, format, hidden, inner}, m, device)};
-    for (plan::Problem& each : both) each.options.x_scales = ActivationScales::per_group;
+    for (plan::Problem& each : both)
+      each.options.x_scales = activations == "fp8" ? ActivationScales::per_group : ActivationScales::per_token;
     return both;
   }
   [[nodiscard]] std::string name() const {

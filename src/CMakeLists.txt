@@ -11,6 +11,19 @@ endforeach()
 target_link_libraries(bitmill_core PUBLIC bitmill_settings)
 target_include_directories(bitmill_core SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party)
 
+# Highway compiles the CPU's kernels for each of these instruction sets that the compiler's architecture has.
+set(highway ${PROJECT_SOURCE_DIR}/third_party/highway)
+set(instruction_sets HWY_AVX3_DL|HWY_AVX2|HWY_SSE2|HWY_NEON_BF16|HWY_NEON_WITHOUT_AES|HWY_EMU128|HWY_SCALAR)
+set(highway_sources cpu/kernels.cpp ${highway}/hwy/targets.cc ${highway}/hwy/abort.cc)
+target_sources(bitmill_core PRIVATE ${highway_sources})
+target_include_directories(bitmill_core SYSTEM PRIVATE ${highway})
+set_source_files_properties(${highway_sources} PROPERTIES COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=~(${instruction_sets})"
+  SKIP_UNITY_BUILD_INCLUSION ON)
+# Its loops are unrolled as written, so -O3 would only double the time that it takes to compile.
+if(NOT BITMILL_SANITIZE)
+  set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+
 # The shipped routing tables become a list of string literals.
 file(GLOB tables CONFIGURE_DEPENDS select/tables/*.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})

@@ -102,10 +102,13 @@ bitmill_add_test(emulator-schedules-h100 bitmill_emulator_tests Kernels.Candidat
 bitmill_add_test(emulator-schedules-wgmma bitmill_emulator_tests
   WgmmaKernels.CandidateSchedules/*:ScaledKernels.CandidateSchedules/*)
 bitmill_add_test(emulator-threads bitmill_emulator_tests Threads.*)
-bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.ThePortable*)
+bitmill_add_test(cpu bitmill_tests -*/gpu:Gpu*:Threads.*:Cpu.OtherKernels*)
 bitmill_add_test(cpu-threads bitmill_tests Threads.*/cpu)
-bitmill_add_test(cpu-portable bitmill_tests Cpu.*:Edges.*/cpu:OneRounding.*/cpu:EveryValue.*/cpu:HardCases.*/cpu:Invariance.*/cpu:Properties.*/cpu
-  ENVIRONMENT BITMILL_CPU_KERNELS=portable)
+set(cpu_kernel_suites Edges OneRounding EveryValue HardCases Invariance Properties ByteActivations ScaledInt8)
+list(JOIN cpu_kernel_suites .*/cpu: cpu_kernel_suites)
+foreach(kernels portable avx2)
+  bitmill_add_test(cpu-${kernels} bitmill_tests Cpu.*:${cpu_kernel_suites}.*/cpu ENVIRONMENT BITMILL_CPU_KERNELS=${kernels})
+endforeach()
 bitmill_add_test(gpu bitmill_tests */gpu:Gpu* SKIP_REGULAR_EXPRESSION "no GPU to test on")
 
 add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:bitmill>

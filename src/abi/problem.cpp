@@ -24,7 +24,7 @@ void read_activations(plan::Problem& problem, const RouteFields& fields) {
     reject(
         "fast_accumulation is set, and only scaled_mm and FP8 activations have it; leave it out, or set activations");
   }
-  if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_INT8) {
+  if (fields.activations < BITMILL_ACTIVATIONS_FP8 || fields.activations > BITMILL_ACTIVATIONS_INT8_PER_TOKEN) {
     reject("activations is ", fields.activations, "; pass one of the BITMILL_ACTIVATIONS constants");
   }
   const bool has_fp8_groups = layout.format.codes == Codes::e4m3 && layout.format.group != 0;
@@ -32,7 +32,8 @@ void read_activations(plan::Problem& problem, const RouteFields& fields) {
                          (fields.activations == BITMILL_ACTIVATIONS_FP8 && has_fp8_groups && !fields.has_static_scale);
   plan::Options& options = problem.options;
   options.x_scales = per_group ? ActivationScales::per_group : ActivationScales::per_token;
-  options.a8 = fields.activations == BITMILL_ACTIVATIONS_INT8 ? plan::A8::integers
+  options.blocks_on_cpu = fields.activations == BITMILL_ACTIVATIONS_INT8 && !fields.has_static_scale;
+  options.a8 = fields.activations >= BITMILL_ACTIVATIONS_INT8 ? plan::A8::integers
                                                               : plan::fp8_of(per_group, fields.fast_accumulation != 0);
   check_takes_codes(layout.format, options.x_codes());
 }

@@ -94,4 +94,16 @@ bitmill_status bitmill_set_threads(int32_t threads) {
 
 int32_t bitmill_get_threads() { return thread_count(); }
 
+bitmill_status bitmill_set_thread_pool(const bitmill_thread_pool* pool) {
+  return abi::guarded([&] {
+    if (pool == nullptr) return borrow_threads({});
+    const bitmill_thread_pool given = abi::read_sized(pool, "pool");
+    if (given.run == nullptr) reject("pool.run is NULL; pass a function, or a NULL pool for the library's threads");
+    if (given.threads < 0 || given.threads > kMaxThreads) {
+      reject("pool.threads is ", given.threads, "; pass 1 to ", kMaxThreads, ", or 0 for the default");
+    }
+    borrow_threads(given);
+  });
+}
+
 void bitmill_set_interrupt(bitmill_interrupt function, void* context) { set_interrupt(function, context); }

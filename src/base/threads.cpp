@@ -6,11 +6,13 @@
 #include <array>
 #include <atomic>
 #include <cfenv>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
 #include <mutex>
 #include <new>
+#include <thread>
 #include <utility>
 
 #include "base/error.hpp"
@@ -21,12 +23,32 @@ namespace {
 
 std::atomic<int> chosen_threads{0};  // 0 until the default has been worked out
 
+thread_local bitmill_thread_pool borrowed{};
+
+// Waking a thread takes longer than a small product, and a model's products follow each other closely. So a thread
+// keeps asking for a while before it sleeps. Returns whether the answer was yes.
+template <class Question>
+bool becomes_true_soon(const Question& question) {
+  constexpr std::chrono::microseconds kPatience{200};
+  if (question()) return true;
+  for (const auto end = std::chrono::steady_clock::now() + kPatience; std::chrono::steady_clock::now() < end;) {
+    if (question()) return true;
+    std::this_thread::yield();
+  }
+  return false;
+}
+
+void lock_soon(std::unique_lock<std::mutex>& lock) {
+  if (!becomes_true_soon([&] { return lock.try_lock(); })) lock.lock();
+}
+
 // One call of parallel_for. It lives on its caller's stack.
 class Job {
  public:
   Job(int64_t count, const std::function<void(int64_t)>& body) : body_(body), count_(count), failed_index_(count) {}
 
   void work() noexcept {
+    if (next_ >= count_) return;
     std::fenv_t callers_mode;
     std::fegetenv(&callers_mode);
     std::fesetenv(FE_DFL_ENV);
@@ -75,18 +97,21 @@ class Job {
 class Pool {
  public:
   void run(Job& job, int helpers) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    lock_soon(lock);
     while (!stopping_ && started_ < helpers && pthread_create(&workers_[started_], nullptr, serve, this) == 0) {
       ++started_;
     }
     Request request{.job = &job, .wanted = helpers, .next = requests_};
     requests_ = &request;
+    ++posts_;
     lock.unlock();
     for (int helper = 0; helper < helpers; ++helper) posted_.notify_one();
 
     job.work();
 
-    lock.lock();
+    becomes_true_soon([&] { return request.working == 0; });
+    lock_soon(lock);
     Request** link = &requests_;
     while (*link != &request) link = &(*link)->next;
     *link = request.next;
@@ -110,7 +135,7 @@ class Pool {
   struct Request {
     Job* job;
     int wanted;
-    int working = 0;
+    std::atomic<int> working = 0;
     Request* next;
   };
 
@@ -119,20 +144,28 @@ class Pool {
     return nullptr;
   }
 
+  void wait_for_post(std::unique_lock<std::mutex>& lock) {
+    const uint64_t seen = posts_;
+    lock.unlock();
+    becomes_true_soon([&] { return posts_ != seen; });
+    lock_soon(lock);
+    if (posts_ == seen && !stopping_) posted_.wait(lock);
+  }
+
   void serve_until_stopped() {
     std::unique_lock lock(mutex_);
     while (!stopping_) {
       Request* request = requests_;
       while (request != nullptr && request->wanted == 0) request = request->next;
       if (request == nullptr) {
-        posted_.wait(lock);
+        wait_for_post(lock);
         continue;
       }
       --request->wanted;
       ++request->working;
       lock.unlock();
       request->job->work();
-      lock.lock();
+      lock_soon(lock);
       request->wanted = 0;  // no index is left
       if (--request->working == 0) finished_.notify_all();
     }
@@ -141,6 +174,7 @@ class Pool {
   std::mutex mutex_;
   std::condition_variable posted_, finished_;
   Request* requests_ = nullptr;
+  std::atomic<uint64_t> posts_ = 0;
   std::array<pthread_t, kMaxThreads> workers_{};
   int started_ = 0;
   bool stopping_ = false;
@@ -160,6 +194,14 @@ void make_pool() { pool = new (pool_storage.data()) Pool; }
 
 [[gnu::destructor]] void close_pool() { pool.load()->stop(); }
 
+// An engine's pool need not allow a call within its own tasks, so those have one thread.
+void work_alone(void* job, size_t /*index*/) {
+  const bitmill_thread_pool outer =
+      std::exchange(borrowed, {.size = 0, .run = nullptr, .context = nullptr, .threads = 1});
+  static_cast<Job*>(job)->work();
+  borrowed = outer;
+}
+
 }  // namespace
 
 void set_threads(int threads) {
@@ -169,7 +211,10 @@ void set_threads(int threads) {
   chosen_threads = threads;
 }
 
+void borrow_threads(const bitmill_thread_pool& threads) noexcept { borrowed = threads; }
+
 int thread_count() noexcept {
+  if (borrowed.threads > 0) return static_cast<int>(borrowed.threads);
   int threads = chosen_threads;
   if (threads != 0) return threads;
   const int cores = std::min(usable_cores(), kMaxThreads);
@@ -180,7 +225,10 @@ void parallel_for(int64_t count, const std::function<void(int64_t)>& body) {
   Job job(count, body);
   const auto helpers = static_cast<int>(std::min<int64_t>(count, thread_count())) - 1;
   Pool* workers = pool;  // null in a static initializer that runs before ours
-  if (helpers > 0 && workers != nullptr) {
+  if (helpers > 0 && borrowed.run != nullptr) {
+    const bitmill_thread_pool engine = borrowed;
+    engine.run(engine.context, work_alone, &job, helpers + 1);
+  } else if (helpers > 0 && workers != nullptr) {
     workers->run(job, helpers);
   } else {
     job.work();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "format/activation.hpp"
@@ -14,9 +15,18 @@ namespace bitmill::cpu {
 // The instruction set that products use on this machine.
 const char* instruction_set();
 
+// How x becomes INT8, for integer dot products.
+struct Int8Rounding {
+  ActivationScales kind;
+  float scale;  // if it is given
+};
+
+// The columns that those add at a time, or 0 for a weight that cannot have them.
+int integer_block(const Format& format);
+
 // `bias` may be null.
 void matmul(const Layout& layout, const std::byte* packed, const bitmill_matrix& x, const bitmill_matrix* bias,
-            const bitmill_matrix& y);
+            const bitmill_matrix& y, const std::optional<Int8Rounding>& rounding);
 void scaled_mm(const ScaledOperands& operands);
 
 // This and `finish` work in FP64, and round once.

@@ -1,230 +1,160 @@
-// Splits a product into panels and blocks of tokens, and does all that comes before and after the kernels.
+// A packed weight times x in FP32 or in INT8: all that comes before and after the kernels.
+//
+// The kernels work in FP32, whose range real models never leave. Where the processor's flags say that a token's sums
+// have left it, that panel is multiplied again in FP64.
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <cstdlib>
-#include <memory>
+#include <cfenv>
 #include <numeric>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "base/matrix.hpp"
+#include "cpu/blocks.hpp"
 #include "cpu/cpu.hpp"
-#include "cpu/panel.hpp"
-#include "cpu/tasks.hpp"
-#include "format/elements.hpp"
 #include "format/numbers.hpp"
 #include "format/rows.hpp"
-
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
+#include "steps/params.hpp"
 
 namespace bitmill::cpu {
 namespace {
 
-struct Kernel {
-  const char* name;
-  void (*multiply)(const PanelProduct&);
-  void (*multiply_interval)(const ScaledInterval&);
+// The bits of the largest magnitude, among all the values or among the finite ones.
+template <bool Finite>
+int32_t largest_bits(std::span<const FloatChunk> chunks) {
+  constexpr int32_t kMagnitude = 0x7fffffff, kLift = Finite ? 1 << 23 : 0;  // that takes the others round to 0
+  int32_t largest = kLift;
+  for (const FloatChunk& chunk : chunks) {
+    for (const float& value : chunk.values) {
+      largest = std::max(largest, static_cast<int32_t>((std::bit_cast<uint32_t>(value) + kLift) & kMagnitude));
+    }
+  }
+  return largest - kLift;
+}
+
+struct FloatTokens {
+  using Chunk = FloatChunk;
+  static constexpr int block = 0;
+
+  // A power of two lifts the token well clear of the subnormals, which are slow on some processors.
+  static double convert(std::span<FloatChunk> values, const TokenBlock<Chunk>& to, int64_t token) {
+    constexpr int kTop = 30;
+    const int shift = std::clamp(kTop - ((largest_bits<true>(values) >> 23) - 127), 0, 127);
+    const auto factor = static_cast<float>(power_of_two(shift));
+    for (size_t i = 0; i < values.size(); ++i) {
+      std::ranges::transform(values[i].values, to.chunks[i * to.count + token].values.begin(),
+                             [&](float value) { return value * factor; });
+    }
+    return power_of_two(-shift);
+  }
+
+  static double multiply(const PanelProduct<Chunk>& product) { return chosen_kernels().multiply_floats(product); }
+  static void widen(const Chunk& chunk, double* to) { std::ranges::copy(chunk.values, to); }
 };
 
-Kernel choose_kernel() {
-#ifdef __x86_64__
-  const char* wanted = std::getenv("BITMILL_CPU_KERNELS");
-  const bool forced = wanted != nullptr && std::string_view(wanted) == "portable";
-  std::array<unsigned, 4> id{};
-  const bool has_f16c = __get_cpuid(1, id.data(), &id[1], &id[2], &id[3]) != 0 && (id[2] & bit_F16C) != 0;
-  __builtin_cpu_init();
-  if (!forced && has_f16c && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return {"avx2", multiply_avx2, multiply_interval_avx2};
+struct IntegerTokens {
+  using Chunk = IntegerChunk;
+  int block, zero;
+  Int8Rounding rounding;
+
+  [[nodiscard]] double convert(std::span<FloatChunk> values, const TokenBlock<Chunk>& to, int64_t token) const {
+    std::optional<float> scale;
+    if (rounding.kind == ActivationScales::given) scale = rounding.scale;
+    if (rounding.kind == ActivationScales::per_token) scale = activation_scale(largest_bits<false>(values), true);
+    chosen_kernels().quantize({values, block, scale, zero, to.chunks + token, to.count});
+    return 1;
   }
-#endif
-  return {"portable", multiply_portable, multiply_interval_portable};
-}
 
-const Kernel& kernel() {
-  static const Kernel chosen = choose_kernel();
-  return chosen;
-}
+  static double multiply(const PanelProduct<Chunk>& product) {
+    chosen_kernels().multiply_integers(product);
+    return 1;
+  }
 
-// Some consecutive tokens as floats, in the order that the product's kernel reads.
-struct Slab {
-  int64_t first = 0, count = 0;
-  std::unique_ptr<float[]> values;  // a vector would first clear it
-  std::vector<double> units;        // per token: what 1 in `values` stands for
+  void widen(const Chunk& chunk, double* to) const {
+    for (int i = 0; i < kChunkCols; ++i) {
+      to[i / kPieceCols * kPieceCols + kernels::packed_col(i % kPieceCols)] =
+          chunk.codes[i] * double{chunk.scales[i / block]};
+    }
+  }
 };
 
-// The tokens from `first` on, counted within their slab, times one panel.
-template <class Product>
-void multiply_block(const Product& product, const Slab& slab, int64_t first, int64_t tokens, int64_t panel) {
-  alignas(64) std::array<PanelTotals, kBlockTokens> totals;
-  std::fill_n(totals.begin(), tokens, PanelTotals{});
-  product.add(slab, first, panel, std::span(totals).first(tokens));
-
-  const int64_t first_row = panel * kPanelRows, rows = std::min<int64_t>(kPanelRows, product.y.cols - first_row);
-  std::array<float, kPanelRows> factors{}, biases{};
-  for (int row = 0; row < rows; ++row) factors[row] = product.factor(first_row + row);
-  if (product.bias != nullptr) load_elements(*product.bias, 0, first_row, std::span(biases).first(rows));
-  for (int64_t token = 0; token < tokens; ++token) {
-    PanelTotals& values = totals[token];
-    const double unit = slab.units[first + token];
-    for (int row = 0; row < rows; ++row) values[row] = values[row] * unit * factors[row] + biases[row];
-    store_elements(product.y, slab.first + first + token, first_row, std::span(values).first(rows));
+void multiply_in_fp64(const Layout& layout, const std::byte* packed, int64_t panel, std::span<const double> x,
+                      WideTotals& totals) {
+  Row row(layout);
+  std::vector<float> codes(layout.k);
+  totals.fill(0);
+  for (int i = 0; i < rows_in_panel(layout, panel); ++i) {
+    read_row(layout, packed, panel * kPanelRows + i, row);
+    decode_codes(layout.format.codes, row, codes);
+    for (int64_t group = 0; group < std::ssize(row.scales); ++group) {
+      for (int64_t col = group * layout.group; col < std::min((group + 1) * layout.group, layout.k); ++col) {
+        totals[i] += (double{codes[col]} - row.zeros[group]) * row.scales[group] * x[col];
+      }
+    }
   }
 }
 
-// A product loads a token into `pitch` floats and returns their unit, adds a panel's sums to some tokens' totals, and
-// has a factor for each row.
-template <class Product>
-void multiply_by_slabs(const Product& product, int64_t pitch) {
-  const int64_t m = product.y.rows, panels = cdiv(product.y.cols, kPanelRows);
-  const int64_t slab_tokens = std::min(m, cdiv(kSlabValues, pitch));
-  Slab slab;
-  slab.values.reset(new float[slab_tokens * pitch]);
-  slab.units.resize(slab_tokens);
-  for (; slab.first < m; slab.first += slab.count) {
-    slab.count = std::min(slab_tokens, m - slab.first);
-    for_each_index(slab.count, cdiv(kTaskValues, pitch),
-                   [&](int64_t token) { slab.units[token] = product.load(slab, token); });
-    const int64_t blocks = cdiv(slab.count, kBlockTokens), block_tokens = cdiv(slab.count, blocks);
-    for_each_index(blocks * panels, cdiv(kTaskProducts, block_tokens * kPanelRows * pitch), [&](int64_t index) {
-      const int64_t first = index / panels * block_tokens;
-      multiply_block(product, slab, first, std::min(block_tokens, slab.count - first), index % panels);
-    });
-  }
-}
-
-// ---- matmul, whose slab is [token][K] ----
-
-// Scales a token by a power of two, to as high as an interval's sum can bear, and returns the inverse of that power.
-double raise_to_ceiling(const Format& format, std::span<float> token) {
-  // An interval adds 2^7 products. A fractional zero point may be any float.
-  const int code_exponent = std::max(std::ilogb(largest_value(format.codes)) + 1, 9);
-  const int ceiling = 127 - 7 - (format.zeros == Zeros::fractional ? 128 : code_exponent);
-  int32_t largest = 0;  // the exponent field of the largest finite value
-  for (const float& value : token) {
-    const int32_t field = std::bit_cast<int32_t>(value) >> 23 & 255;
-    largest = std::max(largest, (field + 1) & 255);
-  }
-  const int shift = ceiling - (std::max(largest, 2) - 127);
-  for (float& value : token) value = static_cast<float>(value * power_of_two(shift));
-  return power_of_two(-shift);
-}
-
-struct PackedProduct {
+template <class Tokens>
+struct PackedProduct : Tokens {
+  using Chunk = typename Tokens::Chunk;
   const Layout& layout;
   const std::byte* packed;
-  const bitmill_matrix& x;
   const bitmill_matrix* bias;
   const bitmill_matrix& y;
 
-  double load(const Slab& slab, int64_t token) const {
-    const std::span<float> values(&slab.values[token * layout.k], layout.k);
-    load_elements(x, slab.first + token, 0, values);
-    return raise_to_ceiling(layout.format, values);
+  // Returns the totals' unit, unless they have left FP32's range.
+  [[nodiscard]] std::optional<double> try_in_fp32(const TokenBlock<Chunk>& block, int64_t first, int64_t panel,
+                                                  std::span<PanelTotals> totals) const {
+    constexpr int kOutOfRange = FE_OVERFLOW | FE_UNDERFLOW;
+    if (std::fetestexcept(kOutOfRange) != 0) std::feclearexcept(kOutOfRange);  // clearing takes much longer than asking
+    std::ranges::fill(totals, PanelTotals{});
+    const double unit =
+        Tokens::multiply({layout, packed, panel, block.chunks + first, block.count, totals, Tokens::block});
+    return std::fetestexcept(kOutOfRange) == 0 ? std::optional(unit) : std::nullopt;
   }
 
-  void add(const Slab& slab, int64_t first, int64_t panel, std::span<PanelTotals> totals) const {
-    kernel().multiply({layout, packed, panel, &slab.values[first * layout.k], totals});
-  }
-
-  float factor(int64_t row) const { return read_factor(layout, packed, row).multiplier; }
-};
-
-// ---- scaled_mm, whose slab is [interval][token][kIntervalCols], with zeros past K ----
-
-static_assert(kIntervalCols == kBlockSide && kBlockSide % kPanelRows == 0,
-              "an interval of a panel has one block scale");
-
-using IntervalCodes = std::array<uint8_t, size_t{kPanelRows} * kIntervalCols>;
-
-// Points `interval` at the codes from (row, col) on: in place, or at a copy padded with zeros if they are strided or
-// few.
-void find_codes(const bitmill_matrix& w, int64_t row, int64_t col, IntervalCodes& copy, ScaledInterval& interval) {
-  const int64_t rows = std::min<int64_t>(kPanelRows, w.rows - row);
-  const int64_t cols = std::min<int64_t>(kIntervalCols, w.cols - col);
-  const bool in_place = rows == kPanelRows && cols == kIntervalCols && w.col_stride == 1;
-  interval.codes = in_place ? element<uint8_t>(w, row, col) : copy.data();
-  interval.row_stride = in_place ? w.row_stride : kIntervalCols;
-  if (in_place) return;
-  copy.fill(0);
-  for (int64_t i = 0; i < rows; ++i) {
-    for (int64_t j = 0; j < cols; ++j) copy[i * kIntervalCols + j] = *element<uint8_t>(w, row + i, col + j);
-  }
-}
-
-// The compiler turns these loops into integer dot products.
-void multiply_integer_interval(const ScaledInterval& interval) {
-  std::array<int16_t, kIntervalCols> x;
-  for (size_t token = 0; token < interval.totals.size(); ++token) {
-    std::copy_n(interval.x + token * kIntervalCols, kIntervalCols, x.begin());
-    for (int row = 0; row < kPanelRows; ++row) {
-      const auto* codes = reinterpret_cast<const int8_t*>(interval.codes + row * interval.row_stride);
-      interval.totals[token][row] += std::inner_product(x.begin(), x.end(), codes, 0);
-    }
-  }
-}
-
-struct ScaledProduct : ScaledOperands {
-  int64_t intervals = cdiv(a.cols, kIntervalCols);
-
-  static float* values_of(const Slab& slab, int64_t token, int64_t interval) {
-    return &slab.values[(interval * slab.count + token) * kIntervalCols];
-  }
-
-  double load(const Slab& slab, int64_t token) const {
-    for (int64_t interval = 0; interval < intervals; ++interval) {
-      const std::span<float> values(values_of(slab, token, interval), kIntervalCols);
-      const int64_t cols = std::min<int64_t>(kIntervalCols, a.cols - interval * kIntervalCols);
-      load_elements(a, slab.first + token, interval * kIntervalCols, values.first(cols));
-      std::ranges::fill(values.subspan(cols), 0.0F);
-    }
-    return block_scales ? 1 : *element<float>(a_scales, slab.first + token, 0);
-  }
-
-  void add(const Slab& slab, int64_t first, int64_t panel, std::span<PanelTotals> totals) const {
-    const int64_t row = panel * kPanelRows;
-    IntervalCodes copy;
-    std::array<double, kBlockTokens> scales;
-    scales.fill(1);
-    for (int64_t index = 0; index < intervals; ++index) {
-      for (int64_t token = 0; block_scales && token < std::ssize(totals); ++token) {
-        scales[token] = double{*element<float>(a_scales, slab.first + first + token, index)} *
-                        *element<float>(w_scales, row / kBlockSide, index);
-      }
-      ScaledInterval interval{nullptr, 0, values_of(slab, first, index), scales.data(), totals};
-      find_codes(w, row, index * kIntervalCols, copy, interval);
-      (a.dtype == BITMILL_I8 ? multiply_integer_interval : kernel().multiply_interval)(interval);
-    }
-    if (w_sums.data != nullptr) take_off_zero_points(slab.first + first, row, totals);
-  }
-
-  void take_off_zero_points(int64_t first_token, int64_t first_row, std::span<PanelTotals> totals) const {
-    for (int64_t token = 0; token < std::ssize(totals); ++token) {
-      const double zero = a_zeros.data == nullptr ? 1 : *element<int32_t>(a_zeros, first_token + token, 0);
-      for (int64_t row = first_row; row < std::min(first_row + kPanelRows, w.rows); ++row) {
-        totals[token][row - first_row] -= zero * *element<int32_t>(w_sums, row, 0);
-      }
+  void multiply(const TokenBlock<Chunk>& block, int64_t panel) const {
+    std::array<PanelTotals, kBlockTokens> room;
+    const std::span totals = std::span(room).first(block.count);
+    const std::optional<double> common = try_in_fp32(block, 0, panel, totals);
+    const bool has_factors = layout.format.has_row_factors();
+    const PanelOutput output(
+        y, bias, panel, [&](int64_t row) { return has_factors ? read_factor(layout, packed, row).multiplier : 1; });
+    for (int64_t token = 0; token < block.count; ++token) {
+      // Each token's own flags decide, so that its bits do not depend on the others.
+      const std::optional<double> unit = common ? common : try_in_fp32(block, token, panel, totals.subspan(token, 1));
+      WideTotals wide;
+      for (int row = 0; row < kPanelRows; row += 8)
+        std::copy_n(&totals[token].values[place_of_row(row)], 8, &wide[row]);
+      if (!unit) multiply_in_fp64(layout, packed, panel, widened(block, token), wide);
+      output.store(block.first + token, wide, unit.value_or(1) * block.units[token]);
     }
   }
 
-  float factor(int64_t row) const { return block_scales ? 1 : *element<float>(w_scales, row, 0); }
+  [[nodiscard]] std::vector<double> widened(const TokenBlock<Chunk>& block, int64_t token) const {
+    std::vector<double> values(round_up(layout.k, kChunkCols));
+    for (size_t i = 0; i < values.size() / kChunkCols; ++i)
+      Tokens::widen(block.chunks[i * block.count + token], &values[i * kChunkCols]);
+    return values;
+  }
 };
 
 }  // namespace
 
+int integer_block(const Format& format) {
+  const int block = std::gcd(format.group, kChunkCols);
+  return is_integer(format.codes) && block >= kPieceCols ? block : 0;
+}
+
 void matmul(const Layout& layout, const std::byte* packed, const bitmill_matrix& x, const bitmill_matrix* bias,
-            const bitmill_matrix& y) {
-  multiply_by_slabs(PackedProduct{layout, packed, x, bias, y}, layout.k);
+            const bitmill_matrix& y, const std::optional<Int8Rounding>& rounding) {
+  if (!rounding) return multiply_by_blocks(PackedProduct<FloatTokens>{{}, layout, packed, bias, y}, x, layout.n);
+  const Format& format = layout.format;
+  const IntegerTokens tokens{integer_block(format), format.zeros == Zeros::none ? middle_code(format.codes) : 0,
+                             *rounding};
+  multiply_by_blocks(PackedProduct<IntegerTokens>{tokens, layout, packed, bias, y}, x, layout.n);
 }
-
-void scaled_mm(const ScaledOperands& operands) {
-  multiply_by_slabs(ScaledProduct{operands}, round_up(std::max<int64_t>(operands.a.cols, 1), kIntervalCols));
-}
-
-const char* instruction_set() { return kernel().name; }
 
 }  // namespace bitmill::cpu

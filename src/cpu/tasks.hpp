@@ -9,7 +9,6 @@
 
 namespace bitmill::cpu {
 
-constexpr int64_t kBlockTokens = 96;        // share one decoding of a panel
 constexpr int64_t kSlabValues = 1 << 22;    // of x, converted at a time
 constexpr int64_t kTaskProducts = 1 << 19;  // fewer than these are not worth waking a thread for
 constexpr int64_t kTaskValues = 1 << 15;    // the same for converting x

@@ -26,7 +26,11 @@ template <class T, auto kEncode>
 void store(const bitmill_matrix& matrix, int64_t row, int64_t col, std::span<const double> values) {
   T* to = element<T>(matrix, row, col);
   const size_t stride = matrix.col_stride;
-  for (size_t i = 0; i < values.size(); ++i) to[i * stride] = kEncode(values[i]);
+  if (stride == 1) {
+    for (size_t i = 0; i < values.size(); ++i) to[i] = kEncode(values[i]);
+  } else {
+    for (size_t i = 0; i < values.size(); ++i) to[i * stride] = kEncode(values[i]);
+  }
 }
 
 template <class T>

@@ -51,28 +51,19 @@ std::vector<float> row_of(const bitmill_matrix* matrix, int64_t row, int64_t col
 }
 
 // The quantizer sees values of the call's type, as on a GPU, since another rounding before it could pick other codes.
-void round_to_codes(const bitmill_matrix& x, bitmill_dtype dtype, const plan::Options& options) {
-  const ActivationScales kind = options.x_scales;
-  const Buffer narrowed(BITMILL_CPU, x.rows * x.cols * dtype_bytes(dtype)), codes(BITMILL_CPU, x.rows * x.cols);
-  const Floats scales(x.rows, kind == ActivationScales::per_group ? cdiv(x.cols, kBlockSide) : 1);
-  const QuantizeOperands operands{row_major(narrowed.data(), dtype, BITMILL_CPU, x.rows, x.cols),
-                                  row_major(codes.data(), options.x_codes(), BITMILL_CPU, x.rows, x.cols), kind,
-                                  scales.view()};
-  cpu::for_each_index(x.rows, cdiv(cpu::kTaskValues, x.cols), [&](int64_t row) {
-    const std::vector<float> values = row_of(&x, row, x.cols);
-    store_elements(operands.x, row, 0, std::vector<double>(values.begin(), values.end()));
-  });
-  cpu::quantize_activations(operands);
-  cpu::dequantize_activations(operands, x);
-}
-
-// It may change x.
 Floats product_of(Floats& x, const Stack& stack, int64_t expert, bitmill_dtype dtype, const plan::Options& options) {
-  const int64_t m = x.view().rows;
-  if (options.a8 != plan::A8::none) round_to_codes(x.view(), dtype, options);
-  Floats y(m, stack.weight.layout.n);
-  multiply_on_cpu({.weight = stack.weight, .m = m, .dtype = BITMILL_F32},
-                  {.x = x.view(), .y = y.view(), .packed = stack.of(expert)});
+  bitmill_matrix input = x.view();
+  Buffer narrowed;
+  if (options.a8 != plan::A8::none && dtype != BITMILL_F32) {
+    narrowed = Buffer(BITMILL_CPU, input.rows * input.cols * dtype_bytes(dtype));
+    input = row_major(narrowed.data(), dtype, BITMILL_CPU, input.rows, input.cols);
+    x.for_each_row([&](int64_t i, std::span<float> row) {
+      store_elements(input, i, 0, std::vector<double>(row.begin(), row.end()));
+    });
+  }
+  Floats y(input.rows, stack.weight.layout.n);
+  multiply_on_cpu({.weight = stack.weight, .m = input.rows, .dtype = input.dtype, .options = options},
+                  {.x = input, .y = y.view(), .packed = stack.of(expert)});
   return y;
 }
 
@@ -111,10 +102,12 @@ void mix(const Experts& experts, const MoeCall& call) {
     if (expert >= 0) pairs_of[expert].push_back(pair);
     if (expert < 0) weights[pair / per_token][pair % per_token] = 0;  // it may be NaN
   }
-  // One expert's products are too short to keep all the threads busy. Those that run out of experts help the others.
+  // With enough experts each thread takes whole ones. Otherwise all share each product.
   const std::vector<std::pair<int64_t, std::vector<int64_t>>> chosen(pairs_of.begin(), pairs_of.end());
-  parallel_for(std::ssize(chosen),
-               [&](int64_t i) { run_expert(experts, call, chosen[i].first, chosen[i].second, weights, results); });
+  const int64_t count = std::ssize(chosen);
+  cpu::for_each_index(count, count >= 4 * int64_t{thread_count()} ? 1 : std::max<int64_t>(count, 1), [&](int64_t i) {
+    run_expert(experts, call, chosen[i].first, chosen[i].second, weights, results);
+  });
   cpu::for_each_index(m, cdiv(cpu::kTaskValues, per_token * n), [&](int64_t token) {
     const std::vector<float> residual = row_of(&call.on.residual, token, n);
     std::vector<double> sums(residual.begin(), residual.end());

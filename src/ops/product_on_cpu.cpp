@@ -1,6 +1,7 @@
 // A product on the CPU: normalize, gather, quantize, multiply and finish, a slab of tokens at a time.
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <utility>
 
 #include "base/interrupt.hpp"
@@ -25,6 +26,14 @@ class Stage {
   Buffer memory_;
 };
 
+// Nothing where the product takes floats.
+std::optional<cpu::Int8Rounding> int8_rounding(const plan::Problem& problem, const bitmill_matrix& scales) {
+  const plan::Options& options = problem.options;
+  if (!options.has_integers() || cpu::integer_block(problem.layout().format) == 0) return std::nullopt;
+  if (options.x_scales == ActivationScales::given) return {{ActivationScales::given, *element<float>(scales, 0, 0)}};
+  return {{options.blocks_on_cpu ? ActivationScales::per_block : ActivationScales::per_token, 0}};
+}
+
 }  // namespace
 
 void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operands) {
@@ -36,6 +45,7 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
   const Layout& layout = weight.layout;
   const std::byte* packed = operands.packed.data();
   const int64_t slab = cdiv(cpu::kSlabValues, std::max(layout.k, options.finishes() ? layout.n : 0));
+  const std::optional<cpu::Int8Rounding> rounding = int8_rounding(problem, operands.x_scales);
   Stage normalized, gathered, codes, scales, rounded, product;
   for (int64_t first = 0; first < problem.m; first += slab) {
     const int64_t m = std::min(slab, problem.m - first);
@@ -50,7 +60,7 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
       const bitmill_matrix out = gathered(on.x.dtype, m, layout.k);
       cpu::gather(std::exchange(on.x, out), weight.map(packed), out);
     }
-    if (problem.quantizes()) {
+    if (problem.quantizes() && !rounding && !options.blocks_on_cpu) {
       const ActivationScales kind = options.x_scales;
       if (kind != ActivationScales::given)
         on.x_scales = scales(BITMILL_F32, m, kind == ActivationScales::per_group ? cdiv(layout.k, kBlockSide) : 1);
@@ -61,10 +71,10 @@ void multiply_on_cpu(const plan::Problem& problem, const plan::Operands& operand
     }
     if (options.finishes()) {
       const bitmill_matrix sums = product(BITMILL_F32, m, layout.n);
-      cpu::matmul(layout, packed, on.x, nullptr, sums);
+      cpu::matmul(layout, packed, on.x, nullptr, sums, rounding);
       cpu::finish(sums, on.bias, options.activation(), options.residual ? &on.residual : nullptr, on.y);
     } else {
-      cpu::matmul(layout, packed, on.x, on.bias, on.y);
+      cpu::matmul(layout, packed, on.x, on.bias, on.y, rounding);
     }
   }
 }

@@ -45,7 +45,8 @@ struct Options {
   Schedule forced{};
   A8 a8 = A8::none;
   ActivationScales x_scales = ActivationScales::per_token;  // where matmul quantizes x
-  bool invariant = false;                                   // a token's bits are the same for every M
+  bool blocks_on_cpu = false;  // there, INT8 has a scale for each block in place of each token
+  bool invariant = false;      // a token's bits are the same for every M
   bool norm = false;
   Gate gate = Gate::none;
   float gate_limit = HUGE_VALF;

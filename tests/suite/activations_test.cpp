@@ -344,7 +344,7 @@ TEST_P(ByteActivations, BadCallsAreRejectedAndWriteNothing) {
   };
   EXPECT_TRUE(rejects(with([](auto&, auto&) {}, int8), "the weight is int8-g32"));
   EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.activations = 4; }, weight), "use an INT4 or INT8 weight"));
-  EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.activations = 5; }, weight), "activations is 5"));
+  EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.activations = 6; }, weight), "activations is 6"));
   EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.activations = 0; }, weight), "activation_scale is set"));
   EXPECT_TRUE(rejects(with([](auto& it, auto&) { it.activations = 3; }, weight), "leave one out"));
   EXPECT_TRUE(rejects(with([](auto&, auto& scale) { scale.dtype = BITMILL_F16; }, weight), "has dtype float16"));

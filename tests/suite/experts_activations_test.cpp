@@ -25,7 +25,7 @@ struct Fp8Mixture {
   bool invariant = false;
 
   [[nodiscard]] Rule rule() const {
-    if (activations == BITMILL_ACTIVATIONS_INT8) return kInt8;
+    if (activations == BITMILL_ACTIVATIONS_INT8_PER_TOKEN) return kInt8;
     const bool follows_weight =
         activations == BITMILL_ACTIVATIONS_FP8 && (format == "fp8-block" || format == "fp8-g128");
     return {follows_weight || activations == BITMILL_ACTIVATIONS_FP8_PER_128 ? 128 : 0};
@@ -132,7 +132,7 @@ class MoeFp8 : public OnTarget {
         expect_right({format, m, 264, 136, schedule, schedule, BITMILL_ACTIVATIONS_FP8, dtype});
       }
       for (const char* format : {"int4-g128-zeros", "int8-channel", "int8-g128"}) {
-        expect_right({format, m, 264, 136, schedule, schedule, BITMILL_ACTIVATIONS_INT8, dtype});
+        expect_right({format, m, 264, 136, schedule, schedule, BITMILL_ACTIVATIONS_INT8_PER_TOKEN, dtype});
       }
     }
   }

@@ -17,7 +17,7 @@ struct Rule {
 
   [[nodiscard]] double largest_code() const { return codes == BITMILL_I8 ? 127 : 448; }
   [[nodiscard]] int activations() const {
-    if (codes == BITMILL_I8) return BITMILL_ACTIVATIONS_INT8;
+    if (codes == BITMILL_I8) return static_scale ? BITMILL_ACTIVATIONS_INT8 : BITMILL_ACTIVATIONS_INT8_PER_TOKEN;
     if (static_scale) return BITMILL_ACTIVATIONS_FP8;
     return group != 0 ? BITMILL_ACTIVATIONS_FP8_PER_128 : BITMILL_ACTIVATIONS_FP8_PER_TOKEN;
   }
@@ -31,7 +31,7 @@ struct QuantizedActivations {
 };
 
 inline int64_t scales_per_token(const Values& x, const Rule& rule) {
-  return rule.group == 0 ? 1 : (x.cols + 127) / 128;
+  return rule.group == 0 ? 1 : (x.cols + rule.group - 1) / rule.group;
 }
 
 QuantizedActivations quantized_activations(const Values& x, const Rule& rule);
