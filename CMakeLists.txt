@@ -7,6 +7,7 @@ project(bitmill VERSION ${version} DESCRIPTION "Low-bit matmuls for LLM inferenc
 option(BITMILL_TESTS "Build the C++ tests" OFF)
 option(BITMILL_BENCHMARKS "Build the C++ benchmarks" OFF)
 option(BITMILL_PYTHON "Build the Python binding" OFF)
+option(BITMILL_ORT "Build the plug-in for ONNX Runtime" ${PROJECT_IS_TOP_LEVEL})
 option(BITMILL_INSTALL "Add install rules for the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(BITMILL_UNITY_BUILD "Compile the host code a folder at a time, which is faster" ON)
 set(BITMILL_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined or thread")
@@ -35,6 +36,9 @@ if(BITMILL_SANITIZE)
 endif()
 
 add_subdirectory(src)
+if(BITMILL_ORT)
+  add_subdirectory(plugins/onnxruntime)
+endif()
 
 if(BITMILL_INSTALL)
   include(cmake/install.cmake)

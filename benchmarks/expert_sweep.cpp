@@ -52,7 +52,7 @@ void sweep(const std::string& name, const Products& free, size_t best, size_t ot
 
 void run_line(std::istringstream words, Timer& timer) {
   benchmarks::ExpertShape shape;
-  if (!(words >> shape) || (shape.activations != "16" && shape.activations != "fp8")) {
+  if (!(words >> shape)) {
     throw std::runtime_error("a line must start with FORMAT 16|fp8 EXPERTS TOP_K HIDDEN INNER");
   }
   const auto [up, down] = shape.problems(1, gpu::describe(0));

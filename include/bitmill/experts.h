@@ -51,6 +51,7 @@ typedef struct bitmill_router {
   /* With `groups`, from 1 to 32, the ids fall into that many equal runs, and only the best `top_groups` of those count.
    * A group is as good as its best id or, with a choice_bias, as the sum of its best two. */
   int64_t groups, top_groups;
+  const bitmill_matrix* logits; /* [M, R], F32 or of x's type: the caller's own, in place of `weight` and `bias` */
 } bitmill_router;
 
 typedef struct bitmill_moe_options {
@@ -71,7 +72,7 @@ typedef struct bitmill_moe_options {
   const bitmill_router* router;
   const bitmill_matrix* norm_gamma; /* these two as in bitmill_matmul_options, for the router and the experts alike */
   double norm_epsilon;
-  /* As in bitmill_matmul_options, for FP8 experts. It quantizes x, after the norm, and the activation's result. The
+  /* As in bitmill_matmul_options. It quantizes x, after the norm, and the activation's result. The
    * router gets x as it is. */
   int64_t activations;
 } bitmill_moe_options;

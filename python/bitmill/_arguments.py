@@ -12,7 +12,7 @@ import numpy as np
 
 from bitmill import _core
 
-Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128", "int8"] | None
+Activations: TypeAlias = Literal["fp8", "fp8-token", "fp8-g128", "int8", "int8-token"] | None
 FilePath: TypeAlias = str | os.PathLike[str]
 
 FLOATS = ("float16", "bfloat16", "float32")

@@ -35,6 +35,15 @@ RouterRule read_rule(const bitmill_router& router, int64_t known, const ops::Exp
 }
 
 ops::Router read_router(const bitmill_router& router, const ops::Experts& experts) {
+  if (router.logits != nullptr) {
+    if (router.weight != nullptr || router.bias != nullptr) {
+      reject("the router has logits, and a ", router.weight != nullptr ? "weight" : "bias", " too; leave one out");
+    }
+    const int64_t known = router.logits->cols;
+    if (known < 1 || known > kernels::kMostExperts)
+      reject("logits has ", known, " columns; it may have 1 to ", kernels::kMostExperts);
+    return {known, std::nullopt, nullptr, {}, read_rule(router, known, experts)};
+  }
   const bitmill_weight& weight = required(router.weight, "the router's weight");
   const int64_t known = weight.layout.n;
   if (weight.k() != experts.up.weight.k()) {
@@ -43,11 +52,12 @@ ops::Router read_router(const bitmill_router& router, const ops::Experts& expert
   }
   if (known > kernels::kMostExperts)
     reject("the router's weight has ", known, " rows; it may have up to ", kernels::kMostExperts);
-  return {{weight, {weight.data, weight.size()}}, router.bias, {}, read_rule(router, known, experts)};
+  return {known, {{weight, {weight.data, weight.size()}}}, router.bias, {}, read_rule(router, known, experts)};
 }
 
 void check_gpu_dtypes(const ops::Experts& experts, const ops::MoeOptions& options, const char* name) {
-  for (const ops::Stack* stack : {&experts.up, &experts.down, options.router ? &options.router->weight : &experts.up}) {
+  for (const ops::Stack* stack :
+       {&experts.up, &experts.down, options.computes_logits() ? &*options.router->weight : &experts.up}) {
     check_gpu_dtype({.weight = stack->weight, .dtype = options.dtype}, name);
   }
 }
@@ -97,14 +107,19 @@ void read_choices(ops::MoeCall& call, const ops::Experts& experts, const bitmill
 // A router does, and the caller may ask for its choice.
 void read_choices(ops::MoeCall& call, const ops::Experts& experts, const bitmill_matrix* ids,
                   const bitmill_matrix* weights, const bitmill_router& given) {
-  filled_weight(given.weight, "the router's weight");
+  if (given.logits == nullptr) filled_weight(given.weight, "the router's weight");
   ops::Router& router = call.options.router.emplace(read_router(given, experts));
-  const int64_t rows = router.weight.weight.layout.n;
+  const int64_t rows = router.known;
+  if (given.logits != nullptr) {
+    call.logits = checked_matrix(given.logits, "logits");
+    is_f32({.dtype = call.options.dtype}, call.logits.dtype, "logits");
+    require_shape(call.logits, "logits", call.on.x.rows, rows, "[M, R]");
+  }
   const bool is_mapped = call.options.mapped_ids > 0;
   if (const int known = is_mapped ? call.options.mapped_ids : experts.routed; rows != known) {
-    reject("the router's weight has ", rows, " rows, and there are ", known,
-           is_mapped ? " entries in expert_map" : " experts that ids can name", "; it needs a row for each",
-           is_mapped ? "" : ", or else pass an expert_map");
+    reject(router.weight ? "the router's weight has " : "logits has ", rows, router.weight ? " rows" : " columns",
+           ", and there are ", known, is_mapped ? " entries in expert_map" : " experts that ids can name",
+           "; it needs one for each", is_mapped ? "" : ", or else pass an expert_map");
   }
   check_like_x(given.bias, "the router's bias", call.on.x, 1, rows, "[1, R]");
   if (given.choice_bias != nullptr) {
@@ -159,7 +174,7 @@ void moe(const bitmill_matrix& x, const ops::Experts& experts, const bitmill_mat
   check_like_x(options.down_bias, "down_bias", x, experts.count(), y.cols, "[E, N]");
   check_like_x(options.norm_gamma, "norm_gamma", x, 1, x.cols, "[1, K]");
   call.on.residual = read_residual(typed, options.residual, y);
-  const bitmill_matrix router_weight = routes ? router.weight->bytes() : up;
+  const bitmill_matrix router_weight = router.weight != nullptr ? router.weight->bytes() : up;
   check_places({{&up, "the experts"},
                 {&down, "the experts"},
                 {&x, "x"},
@@ -167,6 +182,7 @@ void moe(const bitmill_matrix& x, const ops::Experts& experts, const bitmill_mat
                 {routes ? nullptr : weights, "weights"},
                 {&router_weight, "the router's weight"},
                 {router.bias, "the router's bias"},
+                {router.logits, "logits"},
                 {router.choice_bias, "choice_bias"},
                 {options.expert_map, "expert_map"},
                 {options.up_bias, "up_bias"},

@@ -96,7 +96,7 @@ struct BatchPlan {
 };
 
 plan::Problem router_problem(const MoeOptions& options, const plan::Device& device, int64_t m) {
-  return {.weight = options.router->weight.weight,
+  return {.weight = options.router->weight->weight,
           .m = m,
           .dtype = options.dtype,
           .device = &device,
@@ -189,7 +189,11 @@ class Batch {
     if (chosen_.weights.data == nullptr) chosen_.weights = staged(workspace_.weights, m_);
     chosen_.rule = router.rule;
     chosen_.choice_bias = router.choice_bias;
-    on_.packed = router.weight.packed;
+    if (!router.weight) {
+      normalize();
+      return choose(router, call_.logits);
+    }
+    on_.packed = router.weight->packed;
     on_.bias = router.bias;
     const plan::Problem problem = router_problem(call_.options, device_, m_);
     plan::Problem with_norm = problem;
@@ -198,8 +202,8 @@ class Batch {
       return start(*whole, call_.options.norm ? staged(workspace_.normalized, m_) : on_.x);
     }
     normalize();
-    const bitmill_matrix x = on_.x, logits = staged(workspace_.logits, m_);
-    multiply(problem, {.x = x,
+    const bitmill_matrix logits = staged(workspace_.logits, m_);
+    multiply(problem, {.x = on_.x,
                        .y = logits,
                        .packed = on_.packed,
                        .bias = on_.bias,
@@ -208,8 +212,12 @@ class Batch {
                        .stream = on_.stream,
                        .pdl = on_.pdl});
     on_.pdl = pdl();
-    on_.x = logits;
-    start(steps::route(problem, router.rule), x);
+    choose(router, logits);
+  }
+
+  void choose(const Router& router, const bitmill_matrix& logits) {
+    const bitmill_matrix x = std::exchange(on_.x, logits);
+    start(steps::route(m_, router.known, router.rule), x);
   }
 
   void sort(const plan::Step& step) {
@@ -234,7 +242,7 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
   const plan::Operands& on = call.on;
   const std::optional<Router>& router = call.options.router;
   size_t needed = workspace.bytes;
-  if (router) {
+  if (call.options.computes_logits()) {
     needed += plan::Workspace(largest_router_problem(call.options, experts.device, workspace.batch)).staged_bytes();
   }
   if (on.workspace_bytes < needed) {
@@ -246,7 +254,7 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
     return byte_range(stack.packed.data(), stack.packed.size(), experts.device);
   };
   const bitmill_matrix up = bytes(experts.up), down = bytes(experts.down);
-  const bitmill_matrix router_weight = router ? bytes(router->weight) : bitmill_matrix{};
+  const bitmill_matrix router_weight = call.options.computes_logits() ? bytes(*router->weight) : bitmill_matrix{};
   check_apart({&used, "workspace"}, {{&on.x, "x"},
                                      {&up, "the experts"},
                                      {&down, "the experts"},
@@ -256,6 +264,7 @@ void check_moe_workspace(const Experts& experts, const MoeCall& call, const MoeW
                                      {call.up_bias, "up_bias"},
                                      {call.down_bias, "down_bias"},
                                      {&router_weight, "the router's weight"},
+                                     {&call.logits, "logits"},
                                      {router ? router->bias : nullptr, "the router's bias"},
                                      {router ? &router->choice_bias : nullptr, "choice_bias"},
                                      {on.gamma, "norm_gamma"},
@@ -297,7 +306,7 @@ void moe(const Experts& experts, const MoeCall& call) {
 size_t moe_workspace_bytes(const Experts& experts, const MoeOptions& options, int64_t max_m) {
   if (experts.device == BITMILL_CPU || max_m == 0) return 0;
   const MoeWorkspace workspace(experts, options, max_m);
-  if (!options.router) return workspace.bytes;
+  if (!options.computes_logits()) return workspace.bytes;
   return workspace.bytes +
          workspace_bytes(largest_router_problem(options, experts.device, workspace.batch), experts.device);
 }

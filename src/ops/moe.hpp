@@ -30,7 +30,8 @@ struct Experts {
 };
 
 struct Router {
-  Stack weight;
+  int64_t known;                // the ids
+  std::optional<Stack> weight;  // without one, the caller gives the logits
   const bitmill_matrix* bias;
   bitmill_matrix choice_bias;
   RouterRule rule;
@@ -46,19 +47,22 @@ struct MoeOptions {
   bool f32_output = false;
   std::optional<Router> router{};
   plan::Options up{}, down{};
+
+  [[nodiscard]] bool computes_logits() const { return router && router->weight; }
 };
 
 struct MoeCall {
   MoeOptions options;
   plan::Operands on;            // x, y, the norm, the residual, the workspace and the stream
   plan::ExpertOperands chosen;  // with a router, the ids and the weights are written, and may be absent
+  bitmill_matrix logits{};      // for a router without a weight
   const bitmill_matrix *up_bias = nullptr, *down_bias = nullptr;
   bool first_launch_waits = false;  // for timing a call as it runs behind another library's kernel
 
   [[nodiscard]] MoeCall some_tokens(int64_t first, int64_t count) const {
     MoeCall some = *this;
     some.on = on.some_tokens(first, count);
-    for (bitmill_matrix* matrix : {&some.chosen.ids, &some.chosen.weights}) {
+    for (bitmill_matrix* matrix : {&some.chosen.ids, &some.chosen.weights, &some.logits}) {
       if (matrix->data != nullptr) *matrix = some_rows(*matrix, first, count);
     }
     return some;

@@ -129,10 +129,15 @@ void run_slab(const Experts& experts, MoeCall call) {
     cpu::normalize(std::exchange(call.on.x, normalized.view()), *call.on.gamma, call.on.epsilon, normalized.view());
   if (!options.router) return mix(experts, call);
   const Router& router = *options.router;
-  const Floats logits(m, router.weight.weight.layout.n), weights(m, options.top_k);
+  Floats logits(m, router.known);
+  const Floats weights(m, options.top_k);
   const std::vector<int32_t> ids(m * options.top_k);
-  multiply_on_cpu({.weight = router.weight.weight, .m = m, .dtype = call.on.x.dtype},
-                  {.x = call.on.x, .y = logits.view(), .packed = router.weight.packed, .bias = router.bias});
+  if (router.weight) {
+    multiply_on_cpu({.weight = router.weight->weight, .m = m, .dtype = call.on.x.dtype},
+                    {.x = call.on.x, .y = logits.view(), .packed = router.weight->packed, .bias = router.bias});
+  } else {
+    logits.for_each_row([&](int64_t token, std::span<float> row) { load_elements(call.logits, token, 0, row); });
+  }
   if (call.chosen.ids.data == nullptr)
     call.chosen.ids = row_major(ids.data(), BITMILL_I32, BITMILL_CPU, m, options.top_k);
   if (call.chosen.weights.data == nullptr) call.chosen.weights = weights.view();

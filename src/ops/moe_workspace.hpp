@@ -28,7 +28,7 @@ class MoeWorkspace {
     up_tiles = take(BITMILL_U8, 1, pairs * kernels::kVectorBytes);
     down_tiles = take(BITMILL_U8, 1, pairs * kernels::kVectorBytes);
     choice_bytes = bytes;
-    logits = take(BITMILL_F32, routed_tokens, options.router ? options.router->weight.weight.layout.n : 0);
+    logits = take(BITMILL_F32, routed_tokens, options.computes_logits() ? options.router->known : 0);
     normalized = take(options.dtype, options.norm ? batch : 0, experts.up.weight.k());
     inners = take(options.dtype, pairs, inner);
     partials = take(BITMILL_F32, pairs, n);

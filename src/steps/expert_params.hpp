@@ -28,7 +28,8 @@ struct ChoiceParams {
 };
 
 struct RouteParams : ChoiceParams {
-  Strided<const float> logits;
+  Matrix logits;
+  bool f16;  // of the 16-bit types
   uint32_t m;
 };
 

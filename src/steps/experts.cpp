@@ -91,27 +91,28 @@ kernels::ChoicePlan choice_plan(const RouterRule& rule, int64_t known) {
   return plan;
 }
 
-kernels::ChoiceParams choice_params(const Problem& problem, uint32_t warps, const Operands& on) {
+kernels::ChoiceParams choice_params(int64_t known, uint32_t warps, const Operands& on) {
   const plan::ExpertOperands& experts = *on.experts;
   return {experts.rule,
-          narrow(problem.layout().n),
+          narrow(known),
           warps,
-          choice_plan(experts.rule, problem.layout().n),
+          choice_plan(experts.rule, known),
           strided<const float>(experts.choice_bias),
           strided<uint32_t>(experts.ids),
           strided<float>(experts.weights)};
 }
 
-plan::Step route(const Problem& problem, const RouterRule& rule) {
+plan::Step route(int64_t m, int64_t known, const RouterRule& rule) {
   constexpr uint32_t kMostWarps = 16;
-  const kernels::ChoicePlan plan = choice_plan(rule, problem.layout().n);
+  const kernels::ChoicePlan plan = choice_plan(rule, known);
   const uint32_t warps = std::min(plan.runs, kMostWarps);
   const kernels::Launch launch{.kernel = router(),
-                               .grid = {narrow(problem.m), 1, 1},
+                               .grid = {narrow(m), 1, 1},
                                .block = {kernels::kWarpLanes, warps, 1},
                                .shared_bytes = plan.bytes};
   return families::step_of(launch, [=](const Operands& on) {
-    return kernels::RouteParams{choice_params(problem, warps, on), strided<const float>(on.x), narrow(problem.m)};
+    return kernels::RouteParams{choice_params(known, warps, on), families::matrix_of(on.x), on.x.dtype == BITMILL_F16,
+                                narrow(m)};
   });
 }
 

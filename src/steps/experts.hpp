@@ -16,8 +16,8 @@ kernels::Bias first_bias(const plan::Operands& on);
 kernels::ChoicePlan choice_plan(const RouterRule& rule, int64_t known);
 
 // For these two, the problem is the router's product. The step's x has its logits.
-kernels::ChoiceParams choice_params(const plan::Problem& problem, uint32_t warps, const plan::Operands& on);
-plan::Step route(const plan::Problem& problem, const RouterRule& rule);
+kernels::ChoiceParams choice_params(int64_t known, uint32_t warps, const plan::Operands& on);
+plan::Step route(int64_t m, int64_t known, const RouterRule& rule);
 
 plan::Step sort_pairs(const plan::Problem& problem, int up_width, int down_width);
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "device/epilogue.cuh"
 #include "device/pairs.cuh"
 #include "steps/expert_params.hpp"
 #include "steps/normalize.cuh"
@@ -194,7 +195,10 @@ void route_kernel(const Params p) {
   const uint32_t token = ptx::block_index().x;
   TokenRouter router(p, ptx::thread_index().y, ptx::thread_index().x);
   wait_between_products(p.m);
-  router.prepare([&](uint32_t id) { return ptx::load_global(p.logits.at(token, id)); });
+  router.prepare([&](uint32_t id) {
+    const uint32_t bits = load_element(p.logits, p.logits.at(token, id));
+    return p.f16 ? widen_element<ptx::F16>(p.logits, bits) : widen_element<ptx::Bf16>(p.logits, bits);
+  });
   router.route(token, [](uint32_t /*id*/) { return 0.0F; });
 }
 

@@ -235,13 +235,4 @@ void mbarrier_wait(Shared barrier, uint32_t parity) {
   emulator::record_wait(index);
 }
 
-// Copies land late, so it may say no even where they could have. A warp's lanes get the same answer.
-bool mbarrier_test(Shared barrier, uint32_t parity) {
-  const Mbarrier& state = self->block->mbarriers[emulator::find_mbarrier(*self->block, barrier)];
-  const bool may_be_complete = state.completed.size() % 2 != parity || emulator::can_complete(state);
-  if (warp_uniform(may_be_complete && (*emulator::cluster->random)() % 4 != 0 ? 1 : 0) == 0) return false;
-  mbarrier_wait(barrier, parity);
-  return true;
-}
-
 }  // namespace bitmill::ptx

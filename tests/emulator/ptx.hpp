@@ -144,7 +144,6 @@ void prefetch_map(const TensorMap& map);
 void send_x4(uint32_t rank, Shared to, const Array<uint32_t, 4>& from, Shared barrier);
 void send_float(uint32_t rank, Shared to, float value, Shared barrier);
 void mbarrier_wait(Shared barrier, uint32_t parity);
-bool mbarrier_test(Shared barrier, uint32_t parity);
 inline void mbarrier_wait_for_cluster(Shared barrier) { mbarrier_wait(barrier, 0); }
 
 // arithmetic.cuh

@@ -95,7 +95,7 @@ void warpgroup_probe_kernel(const BITMILL_GRID_CONSTANT WarpgroupProbeParams p) 
       if (thread == 0) start_copy(p, box, full, ready);
     } else {
       claim_registers<kWarpgroupProbeRegisters + 64>();
-      if (!mbarrier_test(full, 0)) mbarrier_wait(full, 0);
+      mbarrier_wait(full, 0);
       if (block_index().y == 0) probe_box(p, box, thread - kWarpgroupThreads);
     }
   }

@@ -157,16 +157,6 @@ BITMILL_DEVICE void mbarrier_wait(Shared barrier, uint32_t parity) {
 #undef BITMILL_MBARRIER_POLL
 }
 
-// Whether that phase is complete. A true answer does what a wait does.
-BITMILL_DEVICE bool mbarrier_test(Shared barrier, uint32_t parity) {
-  uint32_t complete;
-  asm volatile("{ .reg .pred done; mbarrier.test_wait.parity.shared.b64 done, [%1], %2; selp.u32 %0, 1, 0, done; }"
-               : "=r"(complete)
-               : "r"(barrier), "r"(parity)
-               : "memory");
-  return complete != 0;
-}
-
 // Waits for a first phase that other blocks complete by sending. SM90.
 BITMILL_DEVICE void mbarrier_wait_for_cluster(Shared barrier) {
   BITMILL_SM90_ASM(

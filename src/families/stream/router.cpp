@@ -64,7 +64,7 @@ std::optional<Step> router_step(const Problem& problem, const RouterRule& rule) 
                                  matrix_of(on.x),
                                  matrix_of(on.y),
                                  norm_of(problem.options, on),
-                                 steps::choice_params(problem, warps, on)};
+                                 steps::choice_params(problem.layout().n, warps, on)};
   });
 }
 

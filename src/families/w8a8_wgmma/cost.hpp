@@ -90,7 +90,7 @@ inline Cost predict(const Problem& problem, const Candidate& candidate, const Co
   const std::array promotion = {cycles.add, 0.0, cycles.scale, cycles.group, cycles.rescale};  // by Summing
   const std::array decoding = {0.0, 0.0, cycles.int4, cycles.mxfp4, cycles.nvfp4};             // by ByteSource
   const bool promotes = kernel.summing != Summing::fast && kernel.summing != Summing::rescaled;
-  const bool has_two_intervals = promotes && tokens > kernels::kIntervalTokens;
+  const bool has_two_intervals = promotes && tokens > kernels::kWgmmaShapes[1].tokens;
   const double per_stage = cycles.stage + (has_two_intervals ? cycles.second_interval : 0) +
                            decoding.at(static_cast<int>(kernel.weights.source));
   const int64_t missing_rows = has_short_tile(candidate) ? 0 : round_up(problem.m, tokens) - problem.m;

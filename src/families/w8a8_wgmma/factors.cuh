@@ -1,7 +1,6 @@
 // What multiplies the sums of one stage as the W8A8 wgmma kernel promotes them, and all the sums at the end.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -44,28 +43,15 @@ struct StageFactors {
     }
   }
 
-  // Loads from shared memory queue behind the tensor cores' own. So the tokens' scales for as many fragments as there
-  // are registers for are loaded during the products.
-  static constexpr int kEarly = C::kReadsTokenScales && Width > kIntervalTokens ? early_fragments(Width, C::kMultiplierRegisters) : 0;
-  using Early = Array<Array<uint32_t, 4>, std::max(kEarly, 1)>;
-
-  BITMILL_DEVICE void load_early(Early& early, uint32_t first) const {
-    BITMILL_UNROLL
-    for (int i = 0; i < kEarly; ++i) load_token_scales(early[i], tokens, first + i * kFragmentTokens);
-  }
-
   // Adds the sums of the tokens from First to End.
   template <int First, int End, class Sums>
-  BITMILL_DEVICE void promote(typename C::Accumulators& acc, const Sums& sums, const Early& early) const {
+  BITMILL_DEVICE void promote(typename C::Accumulators& acc, const Sums& sums) const {
     Array<uint32_t, 4> scales = {};
     BITMILL_UNROLL
     for (int i = First / 2; i < End / 2; ++i) {
       const float sum = as_float(sums[i - First / 2]);
       if constexpr (C::kReadsTokenScales) {
-        const int fragment = (i - First / 2) / 8;
-        if (i % 8 == 0 && fragment >= kEarly) load_token_scales(scales, tokens, 2 * i);
-        BITMILL_UNROLL
-        for (int j = 0; j < 4 && fragment < kEarly; ++j) scales[j] = early[fragment][j];
+        if (i % 8 == 0) load_token_scales(scales, tokens, 2 * i);
         acc[i] = ptx::multiply_add(sum, joint_factor(scales, rows[0], i % 8), acc[i]);
       } else if constexpr (C::kPacked || C::kSwapAb) {
         acc[i] = ptx::multiply_add(sum, rows[2 * i / kSliceRows][i / 2 % 2], acc[i]);

@@ -48,7 +48,7 @@ class ScaledMultiplier {
   }
 
   BITMILL_DEVICE void add_promoted(Accumulators& acc, Ring& ring, Stage& stage) const {
-    constexpr int kLast = Width - interval_tokens(Width);  // the last interval's first token
+    constexpr int kLast = Width > kIntervalTokens ? Width / 2 : 0;  // the last interval's first token
     pin_all(acc);
     ByteOperands operands;
     Encoded encoded = {};
@@ -67,15 +67,12 @@ class ScaledMultiplier {
       start<0, Width - kLast>(sums, stage, operands, 0);
       if constexpr (kInHalves) reader_.load_half(operands, encoded, stage, 1);
       start<0, Width - kLast>(sums, stage, operands, 1);
-      typename Factors::Early early = {};
-      factors.load_early(early, 0);
       if constexpr (kLast > 0) {
         ptx::warpgroup_wait<0>();
         pin_all(sums);
-        factors.template promote<0, kLast>(acc, sums, early);
+        factors.template promote<0, kLast>(acc, sums);
         start<kLast, Width>(sums, stage, operands, 0);
         start<kLast, Width>(sums, stage, operands, 1);
-        factors.load_early(early, kLast);
       }
       if (left > 1) {  // the branch also keeps the assembler from putting this off until after the wait
         next = next_stage(ring);
@@ -88,7 +85,7 @@ class ScaledMultiplier {
       ptx::warpgroup_wait<0>();
       pin_all(sums);
       if (!C::kReadsTokenScales) release_stage(p_.work, place_, C::kScalesEveryStage || left > 1 ? stage.ticket : 0);
-      factors.template promote<kLast, Width>(acc, sums, early);
+      factors.template promote<kLast, Width>(acc, sums);
       if (C::kReadsTokenScales) release_stage(p_.work, place_, stage.ticket);
     } while (--left != 0);
   }
@@ -130,6 +127,7 @@ class ScaledMultiplier {
 
  private:
   using Factors = StageFactors<C, Width>;
+  static constexpr int kIntervalTokens = 128;
   // 8-bit codes take too little decoding to pay for a second batch in an interval. With three warpgroups, FP4's decoder
   // has no room beside the sums.
   static constexpr bool kInHalves = C::kWeights.has_nibbles() ? !C::kWeights.is_fp4() || C::kWarpgroups < 3

@@ -1,8 +1,6 @@
 // The W8A8 wgmma kernels, and their one argument.
 #pragma once
 
-#include <algorithm>
-
 #include "device/byte_weights.hpp"
 #include "device/pipeline/params.hpp"
 #include "device/pipeline/shapes.hpp"
@@ -57,17 +55,6 @@ constexpr int64_t kIntegerSumCols = int64_t{1} << 17;
 // A stage holds a TMA tile of PipelineWork's tokens, the rows' codes, these bytes of scales, and a packed weight's
 // scale blocks. An unpacked weight's block scales share those bytes with a's.
 constexpr uint32_t kStageScaleBytes = 1024, kBlockScalesOffset = 768;
-
-// The registers cannot hold the sums of more tokens than these beside their accumulators.
-constexpr int kIntervalTokens = 128;
-constexpr int interval_tokens(int width) { return width > kIntervalTokens ? width / 2 : width; }
-
-// With Summing::groups, the fragments of an interval whose tokens' scales fit the registers beside its sums.
-constexpr int early_fragments(int width, int registers) {
-  constexpr int kOthers = 52;  // operands and addresses
-  const int spare = registers - kOthers - width / 2 - interval_tokens(width) / 2;
-  return std::clamp(spare / 4, 0, interval_tokens(width) / int{kFragmentTokens});
-}
 
 struct W8a8WgmmaParams {
   // These describe the tokens, the rows, and a's last TMA tile. With multicast, a tile of tokens is half as tall.
