@@ -2,7 +2,7 @@
 // to y, behind another library's kernel. One product takes its candidates in turn, while the other keeps the planner's
 // choice. Only that choice is checked against the CPU.
 //
-// Each line of input is FORMAT 16|fp8 EXPERTS TOP_K HIDDEN INNER, then any number of M/BEST/OTHERS as for
+// Each line of input is FORMAT 16|fp8|fp8-token EXPERTS TOP_K HIDDEN INNER, then any number of M/BEST/OTHERS as for
 // bitmill_sweep.
 #include <iomanip>
 #include <iostream>
@@ -53,7 +53,7 @@ void sweep(const std::string& name, const Products& free, size_t best, size_t ot
 void run_line(std::istringstream words, Timer& timer) {
   benchmarks::ExpertShape shape;
   if (!(words >> shape)) {
-    throw std::runtime_error("a line must start with FORMAT 16|fp8 EXPERTS TOP_K HIDDEN INNER");
+    throw std::runtime_error("a line must start with FORMAT 16|fp8|fp8-token EXPERTS TOP_K HIDDEN INNER");
   }
   const auto [up, down] = shape.problems(1, gpu::describe(0));
   ops::load_kernels(0, up.operation, up.layout());

@@ -99,7 +99,7 @@ struct ExpertCoefficients {
   families::stream::Coefficients stream = families::stream::kGroupedCoefficients;
   families::wgmma::Coefficients wgmma = families::wgmma::kGroupedCoefficients;
   families::wgmma::Coefficients w8a8 = families::wgmma::kGroupedW8a8Coefficients;
-  double sort_us = 0.746, combine_us = 0.222, partial_us = 1.03e-06, quantize_us = 4.62;  // no choice depends on these
+  double sort_us = 0.755, combine_us = 0.074, partial_us = 1.1e-06, quantize_us = 5.11;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {

@@ -34,7 +34,8 @@ cmake -S . -B "$build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -D
   -DBITMILL_TESTS=ON -DBITMILL_BENCHMARKS=ON -DBITMILL_PYTHON=ON \
   -DPython_EXECUTABLE="$(command -v python)"
 tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --extra-arg=-fno-caret-diagnostics
-  --extra-arg="-I$PWD/include")
+  --extra-arg="-I$PWD/include" --extra-arg="-I$PWD/plugins/onnxruntime/include"
+  --extra-arg="-isystem$PWD/third_party/onnxruntime")
 sources '*.c' | xargs -0 -I FILE "${tidy[@]}" FILE -- -std=c11
 # Reading headers is most of the time, so files are checked in the groups in which they are built.
 mapfile -t groups < <(find "$build" -name 'unity_*.cxx')

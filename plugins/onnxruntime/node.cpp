@@ -15,7 +15,7 @@ Shape without_ones(Shape shape) {
 }  // namespace
 
 bitmill_dtype dtype_of(ONNXTensorElementDataType type) {
-  constexpr int kE8m0 = 24;  // ONNX's number for it, which is newer than these headers
+  constexpr int kE8m0 = 26;  // onnxruntime's number for it, which is newer than these headers
   static const std::map<int, bitmill_dtype> kKnown = {{ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, BITMILL_F32},
                                                       {ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16, BITMILL_F16},
                                                       {ONNX_TENSOR_ELEMENT_DATA_TYPE_BFLOAT16, BITMILL_BF16},
@@ -49,8 +49,8 @@ Buffer copy_to(int32_t device, std::span<const std::byte> bytes) {
   return copy;
 }
 
-Node::Node(Ort::ConstNode node, int32_t device, std::string scope, WeightCache& cache)
-    : node_(node), device_(device), scope_(std::move(scope)), cache_(cache), inputs_(node.GetInputs()) {
+Node::Node(Ort::ConstNode node, int32_t device, WeightCache& cache)
+    : node_(node), device_(device), cache_(cache), inputs_(node.GetInputs()) {
   for (const Ort::ConstOpAttr& attribute : node.GetAttributes()) attributes_.emplace(attribute.GetName(), attribute);
 }
 
@@ -88,7 +88,7 @@ Constant Node::constant(size_t input) const {
   Ort::ThrowOnError(inputs_[input].GetInitializer(value));
   const auto info = value.GetTensorTypeAndShapeInfo();
   const bitmill_dtype dtype = dtype_of(info.GetElementType());
-  if (dtype == BITMILL_DEFAULT_DTYPE) refuse(name, " has ONNX's type ", info.GetElementType());
+  if (dtype == BITMILL_DEFAULT_DTYPE) refuse(name, " has onnxruntime's type ", info.GetElementType());
   if (info.GetElementCount() == 0) refuse(name, " is empty");
   if (value.GetTensorMemoryInfo().GetDeviceType() != OrtMemoryInfoDeviceType_CPU)
     refuse(name, " is not in host memory");
@@ -115,9 +115,11 @@ std::shared_ptr<const Weight> Node::shared_weight(std::initializer_list<size_t> 
   for (const char* name : {"N", "K", "bits", "block_size"}) key += text(' ', integer(name, 0));
   for (const size_t input : inputs) {
     key += '\0';
-    if (has(input))
-      key += text(inputs_[input].IsFromOuterScope() ? scope_.substr(0, scope_.rfind('/')) : scope_, '\0',
-                  inputs_[input].GetName());
+    if (!has(input)) continue;
+    // The name is not enough, since subgraphs may use it for tensors of their own.
+    const Constant tensor = constant(input);
+    const std::string_view bytes(reinterpret_cast<const char*>(tensor.data), tensor.bytes);
+    key += text(tensor.name, '\0', tensor.dtype, ' ', std::hash<std::string_view>{}(bytes));
   }
   std::shared_ptr<const Weight> weight = cache_[key].lock();
   if (weight == nullptr) cache_[key] = weight = std::make_shared<const Weight>(make());

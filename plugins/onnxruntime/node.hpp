@@ -46,8 +46,7 @@ using WeightCache = std::map<std::string, std::weak_ptr<const Weight>>;
 
 class Node {
  public:
-  // `scope` tells apart the graphs whose initializers may have the same names.
-  Node(Ort::ConstNode node, int32_t device, std::string scope, WeightCache& cache);
+  Node(Ort::ConstNode node, int32_t device, WeightCache& cache);
 
   [[nodiscard]] int32_t device() const { return device_; }
 
@@ -76,7 +75,6 @@ class Node {
 
   Ort::ConstNode node_;
   int32_t device_;
-  std::string scope_;
   WeightCache& cache_;
   std::vector<Ort::ConstValueInfo> inputs_;
   std::map<std::string, Ort::ConstOpAttr> attributes_;

@@ -39,15 +39,11 @@ Provider::Provider(const OrtLogger* logger, Rewrite* rewrite) : OrtEp{}, logger_
 // Only packing shows that a weight's values can be taken, so it comes before the claim.
 void Provider::claim(Ort::ConstGraph graph, OrtEpGraphSupportInfo* claims) {
   claimed_.clear();
-  const Ort::ConstNode parent = graph.GetParentNode();
-  if (parent != nullptr && rewrite_ != nullptr) return;  // onnxruntime replaces no node of a subgraph
-  // The outer scope of a child of the main graph is that graph. Deeper ones share nothing with others.
-  const bool is_child = parent != nullptr && parent.GetGraph().GetParentNode() == nullptr;
-  const std::string scope = parent == nullptr ? "main" : (is_child ? text("main/", ++graphs_) : text(++graphs_));
+  if (rewrite_ != nullptr && graph.GetParentNode() != nullptr) return;  // onnxruntime replaces no node of a subgraph
   for (const Ort::ConstNode& node : graph.GetNodes()) {
     const auto* known = std::ranges::find(kOperators, node.GetOperatorType(), &Operator::name);
     if (known == kOperators.end() || node.GetDomain() != "com.microsoft" || !node.GetEpName().empty()) continue;
-    std::unique_ptr<Taken> taken = try_to_take(node, *known, scope);
+    std::unique_ptr<Taken> taken = try_to_take(node, *known);
     if (taken == nullptr) continue;
     claimed_[node.GetId()] = std::move(taken);
     const OrtNode* nodes = node;
@@ -56,10 +52,9 @@ void Provider::claim(Ort::ConstGraph graph, OrtEpGraphSupportInfo* claims) {
   }
 }
 
-std::unique_ptr<Provider::Taken> Provider::try_to_take(Ort::ConstNode node, const Operator& known,
-                                                       const std::string& scope) {
+std::unique_ptr<Provider::Taken> Provider::try_to_take(Ort::ConstNode node, const Operator& known) {
   try {
-    Node reader(node, rewrite_ != nullptr ? rewrite_->device() : BITMILL_CPU, scope, weights_);
+    Node reader(node, rewrite_ != nullptr ? rewrite_->device() : BITMILL_CPU, weights_);
     auto taken = std::make_unique<Taken>();
     taken->operation = known.read(reader);
     taken->inputs = reader.fed();

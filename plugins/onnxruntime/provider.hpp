@@ -26,15 +26,14 @@ class Provider : public OrtEp {
   };
 
   void claim(Ort::ConstGraph graph, OrtEpGraphSupportInfo* claims);
-  std::unique_ptr<Taken> try_to_take(Ort::ConstNode node, const Operator& known, const std::string& scope);
+  std::unique_ptr<Taken> try_to_take(Ort::ConstNode node, const Operator& known);
   std::unique_ptr<Taken> compile(Ort::ConstNode node, Ort::ConstNode fused);
 
   Ort::Logger logger_;
   Rewrite* rewrite_;
   WeightCache weights_;
   std::map<size_t, std::unique_ptr<Taken>> claimed_;  // by their ids in the latest graph
-  int graphs_ = 0;
-  std::set<std::string> reasons_;  // for which nodes were left
+  std::set<std::string> reasons_;                     // for which nodes were left
 };
 
 }  // namespace bitmill::ort

@@ -189,6 +189,10 @@ std::unique_ptr<Operation> read_qmoe(Node& node) {
   for (const char* name : {"use_sparse_mixer", "swiglu_limit_after_activation"}) {
     if (node.integer(name, 0) != 0) refuse("it sets ", name);
   }
+  if (node.device() == BITMILL_CPU && node.word("quant_type", "int") == "int" &&
+      node.integer("normalize_routing_weights", 0) == 0) {
+    refuse("normalize_routing_weights is 0, which onnxruntime's CPU kernel ignores, so the results would differ");
+  }
   if (node.has(kRouterWeights)) refuse("it has router_weights");
   const Gating gating = read_gating(node);
   const Projection fc1(node, 1), fc2(node, 2);

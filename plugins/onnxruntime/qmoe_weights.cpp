@@ -96,7 +96,7 @@ Weight Projection::pack_integers(int64_t expert, int32_t device) const {
   tensors.scales = &scales;
   tensors.zeros = zeros_ ? &zeros : nullptr;
   tensors.bits = bits_;
-  tensors.group_size = block_;
+  tensors.group_size = block_ != 0 ? block_ : k;
   return imported(tensors, device);
 }
 

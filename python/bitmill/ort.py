@@ -97,7 +97,8 @@ def _folder_in(options: Any) -> str | None:
 def _rewritten_session(
     model: Any, options: Any, providers: list[_Provider], device: int, kwargs: dict[str, Any]
 ) -> Any:
-    library, options = _library(), options or onnxruntime.SessionOptions()
+    library, is_callers = _library(), options is not None
+    options = options or onnxruntime.SessionOptions()
     folder = _folder_in(options)
     source = _Source(size=ctypes.sizeof(_Source), folder=os.fsencode(folder) if folder else None, device=device)
     if isinstance(model, bytes):
@@ -118,5 +119,5 @@ def _rewritten_session(
         return onnxruntime.InferenceSession(rewritten, options, providers, **kwargs | {"enable_fallback": False})
     finally:
         library.bitmill_ort_model_destroy(handle)
-        if lends_folder:
+        if lends_folder and is_callers:
             options.add_session_config_entry(_FOLDER, "")

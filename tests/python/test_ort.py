@@ -162,7 +162,9 @@ def test_any_rank_and_a_bias_that_is_an_input(rng, route):
     dtype = usual_dtype(route)
     parts, weight = nbits(rng, 24, 64, 32, bias=True, dtype=dtype)
     feeds = {"x": np.zeros((1, 64), dtype), "bias": parts["bias"]}
-    session = open_session(one_node(NBITS, NBITS_ROLES, parts, feeds), route)
+    model = one_node(NBITS, NBITS_ROLES, parts, feeds)
+    model.graph.input[1].type.tensor_type.shape.dim.add(dim_value=24)
+    session = open_session(model, route)
     for shape in (64,), (2, 3, 64), (0, 64), (2, 0, 64):
         x = rng.normal(size=shape).astype(dtype)
         assert_close(run(session, feeds | {"x": x}), exact(x, weight, parts), SHARES[dtype])

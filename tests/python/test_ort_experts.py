@@ -125,7 +125,7 @@ def check(route, folder, model, feeds, expected):  # noqa: F811
     ("bits", "block", "has_zeros"),
     [(4, 32, False), (4, 64, True), (4, None, False), (4, None, True), (8, 32, True), (8, None, False), (2, 32, False)],
 )
-@pytest.mark.parametrize("attributes", [{}, GPT_OSS, {"normalize_routing_weights": 0}])
+@pytest.mark.parametrize("attributes", [{}, GPT_OSS])
 def test_integer_experts_match_onnxruntime(rng, tmp_path, bits, block, has_zeros, attributes):
     model, feeds, expected = mixture(rng, "float32", integers(bits, block, has_zeros), **attributes)
     assert_close(stock(model, feeds), expected, 2e-2)
@@ -176,3 +176,12 @@ def test_another_swiglu_stays_with_onnxruntime(rng, tmp_path):
     y, ours = profiled(model, feeds, "provider", tmp_path)
     assert ours == 0
     assert_close(y, expected, 1e-4)
+
+
+def test_routing_weights_that_are_not_normalized(rng, route, tmp_path):  # noqa: F811
+    check(route, tmp_path, *mixture(rng, usual_dtype(route), fp8(128), normalize_routing_weights=0))
+
+
+def test_integer_experts_keep_the_cpu_kernels_routing_weights(rng, tmp_path):
+    model, feeds, _ = mixture(rng, "float32", integers(4, 32), normalize_routing_weights=0)
+    assert_close(profiled(model, feeds, "provider", tmp_path)[0], stock(model, feeds), 1e-6)

@@ -35,11 +35,15 @@ class MoeRouter : public OnTarget {
   }
 
   Choice choose(const Weight& weight, bitmill_router router, MoeInputs inputs) {
+    router.weight = weight.get();
+    return choose(weight.info().n, router, std::move(inputs));
+  }
+
+  Choice choose(int64_t known, const bitmill_router& router, MoeInputs inputs) {
     const Stack up = random_stack(device(), {"int8-channel"}, 1, 1, inputs.x.cols, random_);
     const Stack down = random_stack(device(), {"int8-channel"}, 1, 1, 1, random_);
-    router.weight = weight.get();
     inputs.ids = inputs.weights = {inputs.x.rows, router.top_k};
-    inputs.map = {1, weight.info().n, -1};
+    inputs.map = {1, known, -1};
     inputs.router = &router;
     const MoeCall call({device(), up, down}, inputs);
     check(call.run());
@@ -160,6 +164,19 @@ TEST_P(MoeRouter, EqualAndSaturatedScoresKeepTheLogitsOrder) {
   logits(1, 2) = 100;
   for (const int64_t scoring : {BITMILL_SCORING_SOFTMAX, BITMILL_SCORING_SIGMOID}) {
     EXPECT_EQ(choose(logits, rule(3, scoring)).ids.cells, (std::vector<double>{0, 1, 2, 35, 2, 0}));
+  }
+}
+
+TEST_P(MoeRouter, TakesTheCallersLogits) {
+  for (const auto& [dtype, m] : {std::pair(BITMILL_F32, 1), {BITMILL_BF16, 3}, {BITMILL_BF16, 40}}) {
+    const Values logits = make_grid(m, 70, [&](int64_t, int64_t) { return random_.integer(-60, 60) / 16.0; });
+    const Tensor given(device(), dtype, logits);
+    bitmill_router router = rule(5, BITMILL_SCORING_SOFTMAX, true);
+    const Choice expected = choose(logits, router);
+    router.logits = given.matrix();
+    const Choice choice = choose(logits.cols, router, {BITMILL_BF16, {m, 8}, {}, {}});
+    EXPECT_EQ(choice.ids.cells, expected.ids.cells);
+    EXPECT_EQ(choice.weights.cells, expected.weights.cells);
   }
 }
 

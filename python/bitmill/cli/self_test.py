@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitmill._arguments import read_format
+from bitmill._arguments import is_int8, read_format
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.arrays import to_device, to_numpy
 from bitmill.cli import guarded
@@ -33,8 +33,8 @@ _W8A8_CASES = (
     ("fp8-channel", "fp8-token", False),
     ("fp8-channel", "fp8-token", True),
     ("fp8-block", "fp8-g128", False),
-    ("int8-channel", "int8", False),
-    *((format, "int8", False) for format in ("int8-g128", "int4-g128-zeros")),
+    ("int8-channel", "int8-token", False),
+    *((format, "int8-token", False) for format in ("int8-g128", "int4-g128-zeros")),
     ("int4-g128", "fp8-token", False),
     ("fp8-block", "fp8-token", True),
     *((format, "fp8-token", fast) for format in ("mxfp4", "nvfp4") for fast in (False, True)),
@@ -215,9 +215,7 @@ class Checker:
     def _w8a8(self, operation: str, format: str, kind: Any, fast: bool, dtype: str) -> None:
         """`scaled_mm`, or `matmul` with 8-bit activations, on operands whose sums are exact."""
         for m, n, k in _SCALED_SHAPES:
-            sample = draw_exact(
-                format, m, n, k, _BLOCK if kind == "fp8-g128" else k, self._rng, integers=kind == "int8"
-            )
+            sample = draw_exact(format, m, n, k, _BLOCK if kind == "fp8-g128" else k, self._rng, integers=is_int8(kind))
             w = sample.weight_like(quantize(np.zeros((n, k), np.float32), format, device=self.device))
             values = sample.codes.astype(np.float64) * spread(sample.scales, format, n, k)
             bias = (self._whole_codes(n) / 256).astype(dtype)  # as large as a term

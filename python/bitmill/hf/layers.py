@@ -132,6 +132,8 @@ class Builder:
             return asked, None
         if wanted == asked and wanted in ("fp8", "int8") and (scale := checkpoint.input_scale(name)) is not None:
             return wanted, scale
+        if wanted == asked == "int8":
+            return "int8-token", None
         return usual_activations(format) if wanted == "fp8" else wanted, None
 
     def _notes(self, plan: Plan) -> list[str]:

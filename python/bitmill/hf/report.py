@@ -10,6 +10,7 @@ _KINDS = {
     "fp8-token": "FP8 activations with a scale per token",
     "fp8-g128": "FP8 activations with a scale per token and 128 inputs",
     "int8": "INT8 activations",
+    "int8-token": "INT8 activations with a scale per token",
 }
 _MOST_NAMES = 4  # in a line
 

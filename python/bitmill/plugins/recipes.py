@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import torch
 from torch import Tensor
 
-from bitmill._arguments import read_format, takes_activations
+from bitmill._arguments import is_int8, read_format, takes_activations
 from bitmill.checkpoints.compressed_weights import Compressed
 from bitmill.checkpoints.floats import Block, fp8_format
 from bitmill.checkpoints.gptq_weights import Packed
@@ -185,6 +185,4 @@ def recipe_for(scheme: Scheme | None, dtype: torch.dtype, shard: Shard) -> Recip
 
 def _gains(format: str, activations: str) -> bool:
     """Whether 8-bit tensor cores can take the weight: docs/w8a8.md lists the formats."""
-    read = read_format(format)
-    has_whole_steps = read.is_fp4 or read.group_shape(1, _BLOCK)[1] % _BLOCK == 0
-    return takes_activations(format, activations) and has_whole_steps and not (read.bits == 8 and read.has_zeros)
+    return takes_activations(format, activations) and read_format(format).has_byte_route(is_int8(activations))

@@ -120,6 +120,11 @@ HWY_NOINLINE void multiply_chunk(const DecodedChunk& chunk, int cols, const Floa
     unrolled<kIntervals * Tokens>([&](auto i) BITMILL_INLINE_LAMBDA { sums[i][0] = sums[i][1] = hn::Zero(kFloats); });
     HWY_UNROLL(1)
     for (ptrdiff_t step = 0; step < kSteps; ++step) {
+      if constexpr (Tokens == kFloatTokens) {  // x outgrows the caches, and the next tokens follow these
+        constexpr ptrdiff_t kLineValues = 16, kStepValues = Tokens * kIntervals * kIntervalCols / kSteps;
+        const float* next = reinterpret_cast<const float*>(x + Tokens) + first * Tokens + step * kStepValues;
+        for (ptrdiff_t i = 0; i < kStepValues; i += kLineValues) __builtin_prefetch(next + i);
+      }
       unrolled<Span * kQuadCols * kIntervals>([&](auto i) BITMILL_INLINE_LAMBDA {
         constexpr int kInterval = i % kIntervals, kNumber = i / kIntervals;
         const ptrdiff_t col =

@@ -1,4 +1,4 @@
-/* bitmill in ONNX Runtime 1.24 or later. docs/onnx.md has the whole story.
+/* bitmill in ONNX Runtime 1.24 or later. See docs/onnxruntime.md.
  *
  * On the CPU, libbitmill_ort.so is a plug-in execution provider: register it, and append its one device.
  * On CUDA, onnxruntime's graphs take only nodes of its own provider. So the functions below turn a model's nodes into

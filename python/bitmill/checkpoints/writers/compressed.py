@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bitmill._arguments import is_int8
 from bitmill._unpacked import Unpacked
 from bitmill.checkpoints.floats import E4M3, E8M0
 from bitmill.checkpoints.module import words
@@ -43,7 +44,7 @@ def _inputs(layer: Layer) -> dict[str, Any]:
     sharing: dict[str, Any] = {"strategy": "tensor" if is_static else "token"}
     if layer.activations == "fp8-g128":
         sharing = {"strategy": "group", "group_size": 128}
-    kind = "int" if layer.activations == "int8" else "float"
+    kind = "int" if is_int8(layer.activations) else "float"
     return {"type": kind, "num_bits": 8, "symmetric": True, **sharing, "dynamic": not is_static}
 
 

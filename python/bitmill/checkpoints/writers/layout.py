@@ -28,7 +28,7 @@ class Layer:
     read: Callable[[], Weight]  # it may make a copy, so nothing keeps the result
     gathered: bool = False
     bias: NDArray[Any] | None = None
-    activations: str | None = None  # "fp8-token", "fp8-g128", "int8", or "fp8" with an input scale
+    activations: str | None = None  # "fp8-token", "fp8-g128", "int8-token", or "fp8" or "int8"
     input_scale: float | None = None
     expert: Expert | None = None
     is_conv1d: bool = False

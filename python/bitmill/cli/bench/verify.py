@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import bitmill
-from bitmill._arguments import usual_activations
+from bitmill._arguments import is_int8, usual_activations
 from bitmill.accuracy import Reference, runs_tile_kernel
 from bitmill.cli import guarded
 from bitmill.cli.bench.settings import Settings
@@ -20,7 +20,7 @@ def verify(weight: bitmill.Weight, ms: Sequence[int], settings: Settings) -> Non
     (n, k), call, dtype = weight.shape, settings.call, settings.dtype
     if call.has_8_bit_x:
         kind = call.activations if call.activations not in (None, "fp8") else usual_activations(weight.format)
-        integers = kind == "int8" or (call.is_scaled and weight.format.startswith("int"))
+        integers = is_int8(kind) or (call.is_scaled and weight.format.startswith("int"))
         group = 128 if kind == "fp8-g128" else k
         sample = draw_exact(weight.format, max(ms), n, k, group, np.random.default_rng(0), integers=integers)
         weight = sample.weight_like(weight)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bitmill._arguments import activations_code, takes_activations
+from bitmill._arguments import activations_code, is_int8, takes_activations
 
 _SCALED_FORMATS = ("fp8-tensor", "fp8-channel", "fp8-block", "int8-channel")
 
@@ -45,7 +45,7 @@ class Call:
 
     @property
     def usual_format(self) -> str:
-        return "int8-channel" if self.activations == "int8" else "fp8-channel" if self.has_8_bit_x else "int4-g128"
+        return "int8-channel" if is_int8(self.activations) else "fp8-channel" if self.has_8_bit_x else "int4-g128"
 
     def takes(self, format: str) -> bool:
         if self.is_scaled:
