@@ -116,7 +116,7 @@ double predicted_us(const Sample& sample, const ExpertCoefficients& cycles) {
 
 struct PackedCoefficients {
   families::w8a8_wgmma::Coefficients w8a8 = families::w8a8_wgmma::kPackedCoefficients;
-  double quantize_us = 1.5, element_us = 1.66e-06;  // no choice depends on these
+  double quantize_us = 1.36, element_us = 1.55e-06;  // no choice depends on these
 };
 
 double predicted_us(const Sample& sample, const PackedCoefficients& cycles) {

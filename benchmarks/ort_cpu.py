@@ -1,4 +1,4 @@
-"""Times int4-g32 layers on the CPU: the plug-in, onnxruntime and llama.cpp. docs/onnxruntime.md has the method."""
+"""Times int4-g32 layers on the CPU: the plug-in, onnxruntime and llama.cpp. docs/benchmarking.md has the method."""
 
 import argparse
 import math

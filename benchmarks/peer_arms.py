@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 import bitmill
-from peer_results import BITMILL, BITMILL_SERIAL, Kind, Shape, accumulates_fast, is_w8a8, weight_format_of
+from peer_results import BITMILL, BITMILL_SERIAL, W4A8, Kind, Shape, accumulates_fast, is_w8a8, weight_format_of
 
 FP8_MAX = 448.0
 FP8_BLOCK = 128
@@ -53,13 +53,19 @@ def random_weight(shape: Shape) -> torch.Tensor:
     return (0.02 * torch.randn(shape, device="cuda")).bfloat16()
 
 
-def pack_bitmill(weight_format: str, dense: torch.Tensor) -> Packed:
-    weight = bitmill.quantize(dense, weight_format)
+def pack_bitmill(name: str, dense: torch.Tensor) -> Packed:
+    """W4A8's time includes quantizing x, which the peers' times leave out."""
+    weight = bitmill.quantize(dense, weight_format_of(name))
+    options: dict[str, Any] = {"activations": "fp8" if name == W4A8 else None}
 
     def bind(x: torch.Tensor, dependent_launch: bool) -> Product:
-        scratch = bitmill.workspace_bytes(weight, len(x))
+        scratch = bitmill.workspace_bytes(weight, len(x), **options)
         workspace = x.new_empty(scratch, dtype=torch.uint8) if scratch else None
-        return Product(lambda w: bitmill.matmul(x, **w, workspace=workspace, dependent_launch=dependent_launch), x)
+        multiply = partial(bitmill.matmul, x, workspace=workspace, dependent_launch=dependent_launch, **options)
+        if name != W4A8:
+            return Product(lambda w: multiply(**w), x)
+        codes, scales = bitmill.quantize_activations(x)
+        return Product(lambda w: multiply(**w), codes.float() * scales)
 
     return Packed(weight.dequantize(), {"w": weight}, bind)
 

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from peer_arms import FP8_BLOCK, Library, Packed, Product, random_weight, round_to_fp8, token_major
-from peer_results import W8A8_BLOCKS, W8A8_ROWS_FAST, Shape, is_w8a8, peer_kind
+from peer_results import W4A8, W8A8_BLOCKS, W8A8_ROWS_FAST, Shape, peer_kind
 
 # Humming's own loader turns a checkpoint's 128x128 scales into one per row and 128 of K, so those two formats are one.
 # With row scales its FP8 tensor cores sum all of K, which is fast accumulation.
@@ -25,10 +25,12 @@ WEIGHT_CONFIGS: dict[str, dict[str, str | int]] = {
     "fp8-g128": {"dtype": "float8e4m3", "group_size": 128},
     W8A8_ROWS_FAST: {"dtype": "float8e4m3"},
     W8A8_BLOCKS: {"dtype": "float8e4m3", "group_size": 128, "group_size_n": 128},
+    W4A8: {"dtype": "int4", "group_size": 128},
 }
 INPUT_CONFIGS: dict[str, dict[str, str | int]] = {
     W8A8_ROWS_FAST: {"dtype": "float8e4m3"},
     W8A8_BLOCKS: {"dtype": "float8e4m3", "group_size": 128},
+    W4A8: {"dtype": "float8e4m3"},
 }
 
 
@@ -68,7 +70,7 @@ def make_layer(name: str, dense: torch.Tensor) -> tuple[Any, torch.Tensor]:
         torch_dtype=torch.bfloat16,
     ).cuda()
     # Checkpoints' FP4 and FP8 scales are positive, and some of Humming's decoders rely on it.
-    is_integer = name.startswith("int")
+    is_integer = "int4" in name
     schema = layer.weight_schema
     tensors = schema.quant_tensor(dense, schema, torch.bfloat16, allow_negative_scale=is_integer)
     values = schema.dequant_tensors(tensors).float()
@@ -87,7 +89,7 @@ def tuning_for(setup: Setup, config: Any, m: int, force_dependent_launch: bool) 
 
 def inputs_for(setup: Setup, x: torch.Tensor) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
     """The arguments that stand for x, and their values."""
-    if not is_w8a8(setup.format):
+    if setup.format not in INPUT_CONFIGS:
         return {"inputs": x}, x
     codes, scales, values = round_to_fp8(x, 1, FP8_BLOCK if setup.format == W8A8_BLOCKS else x.shape[1])
     return {"inputs": codes, "input_scale": token_major(scales) if setup.m_major else scales}, values

@@ -16,6 +16,7 @@ W8A8_ROWS = "w8a8:fp8-channel"
 W8A8_ROWS_FAST = "w8a8-fast:fp8-channel"
 W8A8_BLOCKS = "w8a8:fp8-block"
 W8A8_FORMATS = [W8A8_ROWS, W8A8_ROWS_FAST, W8A8_BLOCKS]
+W4A8 = "w4a8:int4-g128"  # `matmul` with FP8 activations
 
 
 @dataclass
@@ -43,12 +44,12 @@ def accumulates_fast(name: str) -> bool:
 
 
 def weight_format_of(name: str) -> str:
-    return name.partition(":")[2] if is_w8a8(name) else name
+    return name.rpartition(":")[2]
 
 
 def peer_kind(name: str) -> Kind:
     """The kind of arm that does the same work as bitmill does in this format."""
-    return "w8a8" if is_w8a8(name) else "weight-only"
+    return "w8a8" if is_w8a8(name) or name == W4A8 else "weight-only"
 
 
 def reason_of(error: BaseException) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 
 import bitmill
-from peer_arms import Library, Packed, Product, fp8_tokens, fp8_weight
-from peer_results import W8A8_BLOCKS, W8A8_ROWS_FAST, accumulates_fast, peer_kind, weight_format_of
+from peer_arms import Library, Packed, Product, fp8_tokens, fp8_weight, round_to_fp8
+from peer_results import W4A8, W8A8_BLOCKS, W8A8_ROWS_FAST, accumulates_fast, peer_kind, weight_format_of
 
 GROUP = 128
 # vLLM stays on loopback, and reports to nobody.
@@ -95,11 +95,35 @@ def pack_cutlass(name: str, dense: torch.Tensor) -> Packed:
     return Packed(values, tensors, bind)
 
 
+def pack_cutlass_w4a8(name: str, dense: torch.Tensor) -> Packed:
+    """Its scales are E4M3 under one for each row, and it rounds each code times its scale to E4M3 too."""
+    ops, e4m3, (n, k) = vllm("_custom_ops"), torch.float8_e4m3fn, dense.shape
+    stored = checkpoint_tensors(bitmill.quantize(dense, weight_format_of(name)), dense.device)
+    scales, rows, _ = round_to_fp8(stored["weight_scale"], 1, k // GROUP)
+    scales, rows = (scales.float() / 8).to(e4m3), rows * 8  # so that -8 times a scale still fits
+    pairs = stored["weight_packed"].view(torch.uint8)
+    codes = torch.stack([pairs & 15, pairs >> 4], 2).view(n, -1, GROUP).float() - 8
+    parts = {
+        "b_q": ops.cutlass_encode_and_reorder_int4b((pairs ^ 0x88).view(torch.int32).t()),
+        "b_group_scales": ops.cutlass_pack_scale_fp8(scales.t().contiguous()),
+        "b_channel_scales": rows,
+    }
+
+    def bind(x: torch.Tensor, _switch: bool) -> Product:
+        a, a_scales, x_values = round_to_fp8(x, 1, k)
+        return Product(
+            lambda w: ops.cutlass_w4a8_mm(a, **w, b_group_size=GROUP, a_token_scales=a_scales), x_values, True
+        )
+
+    return Packed((codes * scales.float()[..., None]).to(e4m3).float().view(n, k) * rows, parts, bind)
+
+
 # With row scales, CUTLASS always accumulates fast.
 ARMS = {
     "Marlin": (pack_marlin, ("int4-g128", "nvfp4")),
     "Machete": (pack_machete, ("int4-g128",)),
     "CUTLASS": (pack_cutlass, (W8A8_ROWS_FAST, W8A8_BLOCKS)),
+    "W4A8": (pack_cutlass_w4a8, (W4A8,)),
 }
 
 

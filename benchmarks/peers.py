@@ -23,10 +23,10 @@ from bitmill.timing import read_speed
 from peer_arms import Library, bitmill_library, random_weight, torch_libraries
 from peer_compare import compare
 from peer_report import comparisons_in, tables
-from peer_results import W8A8_FORMATS, Result, Shape, output_file, positive, reason_of, round_count
+from peer_results import W4A8, W8A8_FORMATS, Result, Shape, output_file, positive, reason_of, round_count
 
 WEIGHT_ONLY_FORMATS = ["int4-g128", "int4-g32", "nvfp4", "fp8-channel", "fp8-block", "fp8-g128"]
-FORMATS = WEIGHT_ONLY_FORMATS + W8A8_FORMATS
+FORMATS = WEIGHT_ONLY_FORMATS + W8A8_FORMATS + [W4A8]
 CURVE_FORMATS = ["int4-g128", "nvfp4", "fp8-channel", "fp8-block", *W8A8_FORMATS]
 CURVE_MS = [1, 16, 32, 64, 128, 256, 1024, 8192]
 PACKAGES = "bitmill", "torch", "humming-kernels", "sgl-deep-gemm", "vllm"

@@ -24,7 +24,7 @@ CASES = [
     *(f"{format},activations=fp8-token" for format in ("fp8-tensor", "fp8-channel")),
     *(f"{format},activations=fp8-g128" for format in ("fp8-g128", "fp8-block")),
     *(f"{format},activations=fp8" for format in ("int4-g128", "nvfp4", "mxfp4")),
-    *(f"{format},activations=int8" for format in ("int4-g128", "int8-channel")),
+    *(f"{format},activations=int8-token" for format in ("int4-g128", "int8-channel")),
     *(f"int8-channel,head={format}" for format in ("int8-channel", "int4-g32-zeros")),
     *(f"int4-g32-zeros,head={format}" for format in ("int8-channel", "int4-g32-zeros")),
 ]
