@@ -98,7 +98,7 @@ bitmill_ort_model* bitmill_ort_rewrite(const bitmill_ort_source* source) {
       refuse("source needs either a path or bytes; pass one");
     if (source->device != static_cast<int32_t>(source->device))
       refuse("device is ", source->device, "; pass a CUDA ordinal");
-    if (!has_api) refuse("the library is not registered; pass its path to RegisterExecutionProviderLibrary first");
+    if (!has_api) refuse(bitmill::ort::kNotRegistered);
     return new bitmill_ort_model(*source);
   } catch (const std::exception& error) {
     last_error = error.what();

@@ -6,7 +6,7 @@ namespace bitmill::ort {
 namespace {
 
 void run_on_session(void* context, void (*task)(void*, size_t), void* argument, size_t count) {
-  // Without the pool, the task still does all the work.
+  // No failure may be reported from here, so this thread takes the tasks if the pool refuses them.
   const Ort::Status status(
       Ort::GetApi().KernelContext_ParallelFor(static_cast<OrtKernelContext*>(context), task, count, 0, argument));
   for (size_t i = 0; i < count && !status.IsOK(); ++i) task(argument, i);

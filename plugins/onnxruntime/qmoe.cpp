@@ -90,8 +90,11 @@ class Qmoe : public Operation {
         experts_(make_experts(gating)),
         up_bias_(read_up_bias(node, gating.sides)),
         down_bias_(copy_to(device(), read_bias(node, 2, down_.spec().n))),
-        activations_(node.word("quant_type", "int") == "int" ? allowed_activations(node) : 0) {
+        activations_(node.word("quant_type", "int") == "int" ? allowed_activations(node)
+                                                             : BITMILL_ACTIVATIONS_AS_GIVEN) {
     node.feed(1);
+    for (int64_t id = 0; device() == BITMILL_CPU && id < count_; ++id)
+      backwards_.push_back(static_cast<int32_t>(count_ - 1 - id));
     if (down_.spec().n != up_.spec().k) refuse("fc2 does not give back the input's size");
     router_.top_k = node.integer("k", 1);
     router_.renormalize = node.integer("normalize_routing_weights", 0);
@@ -102,12 +105,21 @@ class Qmoe : public Operation {
   }
 
   void run(Call& call) const override {
-    const bitmill_matrix x = call.input(0, "input", up_.spec().k), logits = call.input(1, "router_probs", count_);
+    const bitmill_matrix x = call.input(0, "input", up_.spec().k);
+    bitmill_matrix logits = call.input(1, "router_probs", count_);
     const bitmill_matrix up_bias = matrix(up_bias_.data(), dtype_, count_, up_.spec().n, device());
     const bitmill_matrix down_bias = matrix(down_bias_.data(), dtype_, count_, down_.spec().n, device());
     bitmill_router router = router_;
     router.logits = &logits;
     bitmill_moe_options options = options_for(router);
+    // Of equal logits bitmill takes the first, and onnxruntime's CPU kernel the last. So there they are read backwards.
+    const bitmill_matrix map = matrix(backwards_.data(), BITMILL_I32, 1, count_);
+    Bytes reversed;
+    if (!backwards_.empty()) {
+      reversed = with_rows_reversed(logits);
+      logits.data = reversed.data();
+      options.expert_map = &map;
+    }
     options.up_bias = up_bias.data != nullptr ? &up_bias : nullptr;
     options.down_bias = down_bias.data != nullptr ? &down_bias : nullptr;
     options.stream = call.stream();
@@ -118,6 +130,18 @@ class Qmoe : public Operation {
 
  private:
   using Bytes = std::vector<std::byte>;
+
+  [[nodiscard]] int64_t element_bytes() const { return dtype_ == BITMILL_F32 ? 4 : 2; }
+
+  [[nodiscard]] Bytes with_rows_reversed(const bitmill_matrix& logits) const {
+    const int64_t size = element_bytes();
+    Bytes result(logits.rows * count_ * size);
+    for (int64_t i = 0; i < logits.rows * count_; ++i) {
+      std::copy_n(static_cast<const std::byte*>(logits.data) + i * size, size,
+                  &result[(i - i % count_ + backwards_[i % count_]) * size]);
+    }
+    return result;
+  }
 
   [[nodiscard]] std::function<Weight(int64_t)> up_packer(const Node& node, Sides sides, const Projection& fc1) const {
     if (sides == Sides::apart) {
@@ -146,7 +170,7 @@ class Qmoe : public Operation {
 
   // In the order of the up product's rows.
   [[nodiscard]] Buffer read_up_bias(const Node& node, Sides sides) const {
-    const int64_t n = up_.spec().n, inner = n / 2, size = dtype_ == BITMILL_F32 ? 4 : 2;
+    const int64_t n = up_.spec().n, inner = n / 2, size = element_bytes();
     const bool is_apart = sides == Sides::apart;
     const Bytes first = read_bias(node, 1, is_apart ? inner : n), third = read_bias(node, 3, inner);
     if (!is_apart && !third.empty()) refuse("it has a bias for fc3, and no weights");
@@ -174,6 +198,7 @@ class Qmoe : public Operation {
   Experts experts_;
   Buffer up_bias_, down_bias_;
   int64_t activations_;
+  std::vector<int32_t> backwards_;
   bitmill_router router_ = sized<bitmill_router>();
 };
 

@@ -63,8 +63,8 @@ Projection::Projection(const Node& node, int number)
   global_ = per_expert(node, inputs.global, experts());
   if (type_ == "int" ? global_.has_value() : zeros_.has_value())
     refuse("it has tensors that its quant_type, ", type_, ", lacks");
-  // The CPU's own layout is the plain one.
-  if (type_ == "int" && prepacked_ != 0 && node.device() != BITMILL_CPU) {
+  // -1 stands for the provider's own layout, which on the CPU is the plain one.
+  if (type_ == "int" && prepacked_ != 0 && (prepacked_ != -1 || node.device() != BITMILL_CPU)) {
     refuse("its weights are prepacked for onnxruntime's own kernels; export them with weights_prepacked=0");
   }
 }

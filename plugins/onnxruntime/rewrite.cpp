@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <random>
@@ -88,14 +89,24 @@ struct CustomOperator : Ort::CustomOpBase<CustomOperator, CustomKernel, true> {
   bool on_cuda;
 };
 
-OrtStatus* keep_location(void* /*state*/, const char* /*name*/, const OrtValue* /*value*/,
+// A model from bytes has one folder, out of which onnxruntime follows no link. So data is named where it really lies,
+// from the model's real folder. Any that lies elsewhere goes into the model.
+std::filesystem::path real_location(const char* model, const std::filesystem::path& location) {
+  namespace fs = std::filesystem;
+  if (model == nullptr) return location;
+  const fs::path real = fs::relative(fs::absolute(model).parent_path() / location, fs::canonical(model).parent_path());
+  return real.empty() || *real.begin() == ".." ? fs::path() : real;
+}
+
+OrtStatus* keep_location(void* source, const char* /*name*/, const OrtValue* /*value*/,
                          const OrtExternalInitializerInfo* given, OrtExternalInitializerInfo** kept) noexcept {
   return guarded([&] {
+    *kept = nullptr;
+    if (given == nullptr) return;
     const Ort::ConstExternalInitializerInfo info(given);
-    *kept = given == nullptr
-                ? nullptr
-                : Ort::ExternalInitializerInfo(info.GetFilePath().c_str(), info.GetFileOffset(), info.GetByteSize())
-                      .release();
+    const auto location = real_location(static_cast<bitmill_ort_source*>(source)->path, info.GetFilePath());
+    if (location.empty()) return;
+    *kept = Ort::ExternalInitializerInfo(location.c_str(), info.GetFileOffset(), info.GetByteSize()).release();
   });
 }
 
@@ -103,7 +114,7 @@ Ort::ConstEpDevice own_device(const Ort::Env& env) {
   for (const Ort::ConstEpDevice& device : env.GetEpDevices()) {
     if (std::string_view(device.EpName()) == BITMILL_ORT_PROVIDER) return device;
   }
-  refuse("the library is not registered; pass its path to RegisterExecutionProviderLibrary first");
+  refuse(kNotRegistered);
 }
 
 }  // namespace
@@ -143,7 +154,7 @@ Rewrite::Rewrite(const bitmill_ort_source& source) : device_(static_cast<int32_t
 
 Rewrite::~Rewrite() { Lockers::all().clear(tickets_); }
 
-void Rewrite::compile(const bitmill_ort_source& source) {
+void Rewrite::compile(bitmill_ort_source source) {
   if (device_ != BITMILL_CPU) device_info(device_);  // it says why a GPU cannot be used
   Ort::Env env;
   Ort::SessionOptions options;
@@ -156,7 +167,7 @@ void Rewrite::compile(const bitmill_ort_source& source) {
                          : steps.SetInputModelFromBuffer(source.bytes, source.byte_count);
   steps.SetGraphOptimizationLevel(ORT_DISABLE_ALL)
       .SetEpContextEmbedMode(true)
-      .SetOutputModelGetInitializerLocationFunc(keep_location, nullptr);
+      .SetOutputModelGetInitializerLocationFunc(keep_location, &source);
   steps.SetOutputModelWriteFunc(
       [](void* bytes, const void* more, size_t count) {
         return guarded([&] { static_cast<std::string*>(bytes)->append(static_cast<const char*>(more), count); });

@@ -14,6 +14,9 @@
 
 namespace bitmill::ort {
 
+constexpr const char* kNotRegistered =
+    "the library is not registered; pass its path to RegisterExecutionProviderLibrary first";
+
 class Rewrite {
  public:
   explicit Rewrite(const bitmill_ort_source& source);
@@ -31,7 +34,7 @@ class Rewrite {
                     const std::shared_ptr<const Operation>& operation);
 
  private:
-  void compile(const bitmill_ort_source& source);
+  void compile(bitmill_ort_source source);
 
   int32_t device_;
   std::string bytes_;

@@ -53,6 +53,11 @@ def InferenceSession(
         raise ValueError(
             "sess_options has providers, among which bitmill cannot take its place; pass them as providers"
         )
+    if sess_options is not None and sess_options.optimized_model_filepath:
+        raise ValueError(
+            f"optimized_model_filepath is {sess_options.optimized_model_filepath!r}, and a model with bitmill's nodes "
+            "cannot be saved; leave it empty, or save from a session of onnxruntime's own"
+        )
     chosen = _with_options(providers or [], provider_options)
     if chosen and chosen[0][0] == _CUDA and _CUDA in onnxruntime.get_available_providers():
         return _rewritten_session(path_or_bytes, sess_options, chosen, int(chosen[0][1].get("device_id", 0)), kwargs)
@@ -114,7 +119,7 @@ def _rewritten_session(
         rewritten = ctypes.string_at(library.bitmill_ort_model_bytes(handle, ctypes.byref(count)), count.value)
         options.register_custom_ops_library(str(library_path()))
         if lends_folder:
-            options.add_session_config_entry(_FOLDER, str(Path(model).absolute().parent))
+            options.add_session_config_entry(_FOLDER, str(Path(model).resolve().parent))
         # onnxruntime would fall back to the CPU, where the packed weights are not.
         return onnxruntime.InferenceSession(rewritten, options, providers, **kwargs | {"enable_fallback": False})
     finally:

@@ -120,7 +120,7 @@ TEST_F(Launches, ADecodingBlockOfExpertsTakesFour) {
   for (const int device : {kH100, kA100, emulator::kGb10}) {
     const Stack up = random_stack(device, {"int4-g128"}, 32, 16, 128, random);
     const Stack down = random_stack(device, {"int4-g128"}, 32, 128, 8, random);
-    for (const auto& [format, dtype, m] : {std::tuple("bf16", BITMILL_BF16, 1), {"int8-g32", BITMILL_F16, 16}}) {
+    for (const auto& [format, dtype, m] : {std::tuple("bf16", BITMILL_BF16, 1), {"int8-g128", BITMILL_F16, 16}}) {
       const Weight weight(device, random_weight({format}, 32, 128, random));
       auto router = sized<bitmill_router>();
       router.weight = weight.get();

@@ -41,7 +41,7 @@ TEST(SizedStructs, EndInNoPadding) {
   EXPECT_ENDS_WITH(bitmill_arm, mapped_ids);
   EXPECT_ENDS_WITH(bitmill_experts_spec, shared);
   EXPECT_ENDS_WITH(bitmill_moe_options, activations);
-  EXPECT_ENDS_WITH(bitmill_router, top_groups);
+  EXPECT_ENDS_WITH(bitmill_router, logits);
   EXPECT_ENDS_WITH(bitmill_timing, high_us);
   EXPECT_ENDS_WITH(bitmill_route, skipped);
   EXPECT_ENDS_WITH(bitmill_routing, table_routes);

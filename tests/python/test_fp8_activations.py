@@ -80,7 +80,11 @@ def test_a_static_scale_is_a_number_or_an_array_of_that_shape(framework: Framewo
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"activations": "int4"}, ValueError, "is 'int4'; pass 'fp8', 'fp8-token', 'fp8-g128', 'int8' or None"),
+        (
+            {"activations": "int4"},
+            ValueError,
+            "is 'int4'; pass 'fp8', 'fp8-token', 'fp8-g128', 'int8', 'int8-token' or None",
+        ),
         ({"activations": ""}, ValueError, "activations is ''"),
         ({"activations": True}, TypeError, "activations is True"),
         ({"activations": None, "activation_scale": 0.5}, ValueError, "activation_scale is set.*set activations"),

@@ -271,6 +271,26 @@ def test_it_takes_onnxruntimes_arguments(rng):
     assert onnxruntime.InferenceSession(model, providers=[CPU]).get_providers() == [CPU]
 
 
+@pytest.mark.parametrize("linked", ["*", "*.onnx"])
+def test_files_may_be_links_as_in_the_hubs_cache(rng, route, tmp_path, linked):
+    dtype, (blobs, snapshot) = usual_dtype(route), (tmp_path / name for name in ("blobs", "snapshot"))
+    blobs.mkdir(), snapshot.mkdir()
+    model, compute = chain(rng, dtype)
+    path = save(model, snapshot, external=True)
+    for number, file in enumerate(list(snapshot.glob(linked))):
+        file.symlink_to(file.rename(blobs / str(number)))
+    x = rng.normal(size=(2, 64)).astype(dtype)
+    assert_close(run(open_session(path, route), {"x": x}), compute(x), 2 * SHARES[dtype])
+
+
+def test_saving_the_optimized_model_is_refused(rng, tmp_path):
+    options = onnxruntime.SessionOptions()
+    options.optimized_model_filepath = str(tmp_path / "saved.onnx")
+    with pytest.raises(ValueError, match=r"optimized_model_filepath.*cannot be saved"):
+        open_session(chain(rng, "float32")[0], "provider", options)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_damaged_file_is_an_error(route, tmp_path):
     (tmp_path / "model.onnx").write_bytes(b"not a model")
     with pytest.raises(Exception, match=r"model\.onnx"):

@@ -185,3 +185,17 @@ def test_routing_weights_that_are_not_normalized(rng, route, tmp_path):  # noqa:
 def test_integer_experts_keep_the_cpu_kernels_routing_weights(rng, tmp_path):
     model, feeds, _ = mixture(rng, "float32", integers(4, 32), normalize_routing_weights=0)
     assert_close(profiled(model, feeds, "provider", tmp_path)[0], stock(model, feeds), 1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_equal_logits_choose_as_onnxruntime_does(rng, tmp_path, dtype):
+    model, feeds, _ = mixture(rng, dtype, integers(4, 32))
+    feeds["logits"] = rng.integers(0, 2, feeds["logits"].shape).astype(dtype)
+    y, ours = profiled(model, feeds, "provider", tmp_path)
+    assert ours == 1
+    assert_close(y, stock(model, feeds), 2e-2)
+
+
+def test_prepacked_integers_stay_with_onnxruntime(rng, tmp_path):
+    model, feeds, _ = mixture(rng, "float32", integers(4, 32), weights_prepacked=1)
+    assert profiled(model, feeds, "provider", tmp_path)[1] == 0

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hf_support import torch, transformers
-from ort_support import CPU, assert_close, onnxruntime, open_session, profiled
+from ort_support import CPU, assert_close, onnx, onnxruntime, open_session, profiled
 from test_hf_real import folder  # noqa: F401
 
 NEW_TOKENS = 12
@@ -50,3 +50,10 @@ def test_the_greedy_text_is_the_same(folder, tmp_path):  # noqa: F811
     text = tokenizer.decode(greedy(open_session(path, "provider"), ids))
     assert text == tokenizer.decode(greedy(stock, ids))
     assert "Paris" in text
+
+    model = onnx.load(path, load_external_data=False)
+    for node in model.graph.node:
+        if node.op_type == "MatMulNBits":
+            node.attribute.append(onnx.helper.make_attribute("accuracy_level", 4))
+    onnx.save(model, path)
+    assert "Paris" in tokenizer.decode(greedy(open_session(path, "provider"), ids))

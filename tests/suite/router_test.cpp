@@ -105,7 +105,8 @@ class MoeRouter : public OnTarget {
 
   static bitmill_router rule(int64_t top_k, int64_t scoring = 0, bool renormalize = false, int64_t groups = 0,
                              int64_t top_groups = 0) {
-    return {sizeof(bitmill_router), nullptr, nullptr, top_k, scoring, renormalize ? 1 : 0, nullptr, groups, top_groups};
+    return {sizeof(bitmill_router), nullptr, nullptr, top_k,      scoring,
+            renormalize ? 1 : 0,    nullptr, groups,  top_groups, nullptr};
   }
 
   Random random_;

@@ -30,7 +30,8 @@ typedef struct bitmill_ort_source {
 BITMILL_API bitmill_ort_model* bitmill_ort_rewrite(const bitmill_ort_source* source);
 BITMILL_API const char* bitmill_ort_last_error(void);
 
-/* The rewritten model, without those weights. Its external data is still in the source's folder. */
+/* The rewritten model, without those weights. Its external data is in the source's folder: for a path, that of the file
+ * to which any links lead. */
 BITMILL_API const void* bitmill_ort_model_bytes(const bitmill_ort_model* model, size_t* count);
 
 /* Sessions can be made of those bytes until this call, and keep what they need. It accepts NULL. */
