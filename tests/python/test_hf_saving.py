@@ -57,7 +57,7 @@ def ragged(tmp_path_factory):
         ("fp8-block", "fp8", "float32"),
         ("fp8-block", "fp8-token", "float16"),
         ("int4-g128", "fp8", "float32"),
-        ("int8-channel", "int8", "float32"),
+        ("int8-channel", "int8-token", "float32"),
         ("nvfp4", None, "float32"),
         ("mxfp4", None, "bfloat16"),
     ],

@@ -48,12 +48,12 @@ def test_the_quantizer_gives_int8(device, rng):
     ("format", "activations"),
     [
         *((format, "fp8") for format in ("int4-g128", "int4-g32-zeros", "mxfp4", "nvfp4")),
-        *((format, "int8") for format in ("int4-g128-zeros", "int8-channel", "int8-g64")),
+        *((format, "int8-token") for format in ("int4-g128-zeros", "int8-channel", "int8-g64")),
     ],
 )
 def test_matmul_quantizes_each_token(device, rng, format, activations, m):
     n, k = 136, 384
-    sample = draw_exact(format, m, n, k, k, rng, integers=activations == "int8")
+    sample = draw_exact(format, m, n, k, k, rng, integers=activations != "fp8")
     w = sample.weight_like(bitmill.quantize(normal(rng, (n, k)), format, device=device))
     expected = sample.quantized @ bitmill.to_numpy(w.dequantize()).astype(np.float64).T
     y = bitmill.matmul(bitmill.to_device(sample.x.astype("bfloat16"), device), w, activations=activations)

@@ -55,6 +55,7 @@ VARIANTS = (
     Variant("fp8-channel", "bfloat16"),
     Variant("fp8-g128", "float32"),
     Variant("fp8-g32", "float16"),
+    Variant("fp8-g16", "bfloat16"),
     Variant("fp8-block", "float32"),
     Variant("nvfp4", "float8_e4m3fn"),
     Variant("mxfp4", "float8_e8m0fnu"),
