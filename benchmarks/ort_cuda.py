@@ -1,4 +1,4 @@
-"""Times onnxruntime-gpu's three quantized products with and without the plug-in. docs/benchmarking.md has the method."""
+"""Times onnxruntime-gpu's quantized products with and without the plug-in. docs/benchmarking.md has the method."""
 
 import argparse
 import math
