@@ -53,7 +53,7 @@ OrtEpFactory make_factory() {
   factory.GetSupportedDevices = list_devices;
   factory.CreateEp = [](OrtEpFactory*, const OrtHardwareDevice* const*, const OrtKeyValuePairs* const*, size_t,
                         const OrtSessionOptions*, const OrtLogger* logger, OrtEp** provider) noexcept {
-    return guarded([&] { *provider = new Provider(logger, Rewrite::current()); });
+    return guarded([&] { *provider = std::make_unique<Provider>(logger, Rewrite::current()).release(); });
   };
   factory.ReleaseEp = [](OrtEpFactory*, OrtEp* provider) noexcept { delete static_cast<Provider*>(provider); };
   // Its tensors are the CPU provider's, so it has no memory, copies or streams of its own.

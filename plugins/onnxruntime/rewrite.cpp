@@ -76,6 +76,7 @@ struct CustomOperator : Ort::CustomOpBase<CustomOperator, CustomKernel, true> {
   }
 
   [[nodiscard]] const char* GetName() const { return name.c_str(); }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base class looks for it by its name
   [[nodiscard]] const char* GetExecutionProviderType() const {
     return on_cuda ? "CUDAExecutionProvider" : "CPUExecutionProvider";
   }

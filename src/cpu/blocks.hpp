@@ -40,7 +40,7 @@ inline int64_t panels_per_task(int64_t count, int64_t products) {
 // writes that part of y.
 template <class Product>
 void multiply_by_blocks(const Product& product, const bitmill_matrix& x, int64_t n) {
-  using Chunk = typename Product::Chunk;
+  using Chunk = Product::Chunk;
   const int64_t chunks = std::max<int64_t>(cdiv(x.cols, kChunkCols), 1), pitch = chunks * kChunkCols;
   const int64_t panels = cdiv(n, kPanelRows), slab = std::min(x.rows, cdiv(kSlabValues, pitch));
   const auto memory = std::make_unique_for_overwrite<Chunk[]>(slab * chunks);

@@ -98,7 +98,7 @@ void multiply_in_fp64(const Layout& layout, const std::byte* packed, int64_t pan
 
 template <class Tokens>
 struct PackedProduct : Tokens {
-  using Chunk = typename Tokens::Chunk;
+  using Chunk = Tokens::Chunk;
   const Layout& layout;
   const std::byte* packed;
   const bitmill_matrix* bias;

@@ -23,7 +23,7 @@ struct Grown {
 
 // A field added in the padding at the end would not change the size, and would read as garbage from an older caller.
 TEST(SizedStructs, EndInNoPadding) {
-#define EXPECT_ENDS_WITH(type, field) EXPECT_EQ(offsetof(type, field) + sizeof(type::field), sizeof(type))
+#define EXPECT_ENDS_WITH(type, field) EXPECT_EQ(offsetof(type, field) + sizeof(decltype(type::field)), sizeof(type))
   EXPECT_ENDS_WITH(bitmill_build_info, gpu_kernels);
   EXPECT_ENDS_WITH(bitmill_device_info, warning);
   EXPECT_ENDS_WITH(bitmill_weight_spec, gathered_k);

@@ -112,7 +112,7 @@ constexpr Coefficients kGroupedCoefficients = {.step = 206,
                                                .crowding = 0.976,
                                                .ragged_sms = 0.203,
                                                .ragged_warps = 1.54,
-                                               .lockstep = 0.318,
+                                               .lockstep = 0.32,
                                                .warp_overlap = 1.43,
                                                .memory_overlap = 14.2};
 
