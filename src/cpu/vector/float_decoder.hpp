@@ -77,7 +77,7 @@ class FloatDecoder {
 
   // The compiler keeps what a quad's four columns have in common.
   template <int Piece, int Side, int J>
-  static HWY_INLINE Floats value(const typename Reader::StepWords& words, const Words& zeros) {
+  static HWY_INLINE Floats value(const Reader::StepWords& words, const Words& zeros) {
     if constexpr (kIsByte) {
       const Words codes = Reader::template quad<Piece, Side>(words);
       if constexpr (!FloatZeros) return convert_byte<J, 3>(subtract_bytes(codes, zeros));
