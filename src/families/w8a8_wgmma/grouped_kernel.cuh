@@ -21,7 +21,7 @@ struct GroupedW8a8Config : W8a8SpecConfig<kSpecs<GroupedW8a8Spec>[Index].w8a8> {
   }
 };
 
-// The weight's scales, and x's. Those are contiguous along K, or one for a row. Tokens past the tile's last repeat it.
+// x's scales are contiguous along K, or one for a row. Tokens past the tile's last repeat it.
 template <class C>
 BITMILL_DEVICE void load_grouped_scales(const GroupedW8a8Params& p, const PipelinePlace& place) {
   constexpr uint32_t kPasses = C::kTokens / kWarpLanes;
@@ -36,11 +36,9 @@ BITMILL_DEVICE void load_grouped_scales(const GroupedW8a8Params& p, const Pipeli
       starts[i] = row * static_cast<uint32_t>(p.a_scales.row_stride);
       ptx::pin(starts[i]);
     }
-    const ScaleBlockCopies<C> blocks(p, place, tile);
     BITMILL_NO_UNROLL
     for (uint32_t k_step = 0; k_step < place.end_k_step; ++k_step, ring.advance()) {
       ring.wait_until_empty();
-      if (ptx::elect_one()) blocks.copy(k_step, ring.stage(), ring.full());
       const Shared scales = ring.stage() + p.scales_offset;
       const float* group = p.a_scales.at(0, k_step);
       BITMILL_UNROLL
@@ -71,12 +69,12 @@ void grouped_w8a8_kernel(const BITMILL_GRID_CONSTANT GroupedW8a8Params p) {
   if constexpr (ptx::kHasWgmma) {
     const PipelinePlace place = find_pipeline_place(p.work);
     set_up_decoder<C>(p.work, place);
-    Ring::set_up(p.work, place, kWarpLanes + 2 + x_arrivals(p));
+    Ring::set_up(p.work, place, kWarpLanes + 1 + x_arrivals(p));
     ptx::wait_for_previous_kernel_if(p.experts.is_up);
     if (place.loads) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 1) {
-        load_packed_codes<C>(p, place);
+        load_packed_weight<C>(p, place);
       } else if (place.warp == 2) {
         load_grouped_scales<C>(p, place);
       } else {

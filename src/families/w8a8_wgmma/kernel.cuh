@@ -99,7 +99,7 @@ void w8a8_wgmma_kernel(const BITMILL_GRID_CONSTANT W8a8WgmmaParams p) {
       ptx::release_registers<C::kLoaderRegisters>();
       if (place.warp == 0) load_scales<C>(p, place);
       if (place.warp == 1) load_tma_tiles<C>(p, place);
-      if (place.warp == 2 && C::kPacked) load_packed_codes<C>(p, place);
+      if (place.warp == 2 && C::kPacked) load_packed_weight<C>(p, place);
       if (place.warp == 3) buffer.keep_storing();
     } else {
       ptx::claim_registers<C::kMultiplierRegisters>();

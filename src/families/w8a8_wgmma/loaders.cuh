@@ -1,4 +1,4 @@
-// The loaders of the W8A8 wgmma kernel: a warp for the TMA tiles and a packed weight's scales, and one for its codes.
+// The loaders of the W8A8 wgmma kernel: a warp each for the TMA tiles and for a packed weight.
 //
 // With 2-CTA multicast, two blocks have the same tokens. Each reads half of them for both, which spares the L2 cache,
 // so a stage is empty only once both blocks have released it.
@@ -13,7 +13,7 @@
 namespace bitmill::kernels {
 
 template <class C>
-constexpr uint32_t kScaledArrivals = kWarpLanes + (C::kPacked ? 3 : 1);
+constexpr uint32_t kScaledArrivals = kWarpLanes + (C::kPacked ? 2 : 1);
 
 // Releases a stage in this block and, with multicast, in the other one too.
 BITMILL_DEVICE void release_stage(const PipelineWork& work, const PipelinePlace& place, Shared ticket) {
@@ -39,35 +39,6 @@ BITMILL_DEVICE void prefetch_tma_tiles(const W8a8WgmmaParams& p, const PipelineP
   }
 }
 
-// A packed weight's scale blocks for one output tile. With the codes, they would be more than one warp can issue.
-template <class C>
-class ScaleBlockCopies {
- public:
-  template <class Params, class Tile>
-  BITMILL_DEVICE ScaleBlockCopies(const Params& p, const PipelinePlace& place, const Tile& tile)
-      : p_(p),
-        panels_(p.work, tile),
-        blocks_(panels_.start_in(p.weight.scale_blocks + weight_offset(p, tile), p.weight.panel_scale_bytes)),
-        first_k_step_(C::kWeights.has_nibbles() || C::kScalesEveryStage || p.bytes.has_groups ? 0
-                                                                                              : place.end_k_step - 1) {}
-
-  // One lane calls this, and it arrives once.
-  BITMILL_DEVICE void copy(uint32_t k_step, Shared stage, Shared barrier) const {
-    const uint32_t bytes = k_step >= first_k_step_ ? p_.bytes.scale_bytes : 0;
-    ptx::mbarrier_arrive_expecting(barrier, panels_.count() * bytes);
-    if (bytes == 0) return;
-    panels_.copy(stage + p_.scales_offset + kStageScaleBytes, bytes,
-                 blocks_ + p_.weight.group_of(k_step * kStageCols) * p_.weight.scale_block_bytes,
-                 p_.weight.panel_scale_bytes, bytes, barrier);
-  }
-
- private:
-  const W8a8WgmmaParams& p_;
-  PanelCopies<C> panels_;
-  const std::byte* blocks_;
-  uint32_t first_k_step_;  // a row's only scale comes with the last stage
-};
-
 template <class C>
 BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace& place) {
   const PipelineWork& work = p.work;
@@ -75,7 +46,7 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
   ptx::wait_for_previous_kernel();
   ptx::let_next_kernel_start();
   const bool weight_once = (C::kSwapAb ? work.row_tiles : work.token_tiles) == 1;
-  const auto fetch = [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
+  Ring ring = keep_ring_full(p, place, [&](const OutputTile& tile, uint32_t k_step, Shared stage, Shared barrier) {
     const uint32_t byte = k_step * ptx::kTmaRowBytes;
     const bool is_short =
         p.short_tile != 0 && (C::kSwapAb ? tile.row + work.rows > work.n : tile.token + work.tokens > work.m);
@@ -90,44 +61,42 @@ BITMILL_DEVICE void load_tma_tiles(const W8a8WgmmaParams& p, const PipelinePlace
     if (work.multicast == 0) return copy(stage, 0, tile.token);
     const uint32_t first = ptx::block_index().y * work.tokens / 2;
     ptx::tma_load_multicast(stage + first * ptx::kTmaRowBytes, p.maps[0], byte, tile.token + first, barrier);
-  };
-  Ring ring(work, place);
-  for_each_output_tile(work, [&](const OutputTile& tile) {
-    const ScaleBlockCopies<C> scales(p, place, tile);
-    fill_stages(ring, place, [&](uint32_t k_step, Shared stage, Shared barrier) {
-      fetch(tile, k_step, stage, barrier);
-      if constexpr (C::kPacked) scales.copy(k_step, stage, barrier);
-    });
   });
   // The other block's last releases must find this one still there.
   BITMILL_NO_UNROLL
   for (uint32_t left = work.stages * work.multicast; left != 0; --left, ring.advance()) ring.wait_until_empty();
 }
 
-// The life of the warp that loads a packed weight's codes.
+// The life of the warp that loads a packed weight.
 template <class C, class Params>
-BITMILL_DEVICE void load_packed_codes(const Params& p, const PipelinePlace& place) {
+BITMILL_DEVICE void load_packed_weight(const Params& p, const PipelinePlace& place) {
   constexpr uint32_t kPanelBytes = C::kWeights.panel_bytes(), kTileBytes = panel_tile_bytes(Codes::int8);
-  const uint32_t pitch = p.weight.k_tiles * kTileBytes;
+  const WeightParams& weight = p.weight;
+  const uint32_t pitch = weight.k_tiles * kTileBytes;
+  const bool scales_every_stage = C::kWeights.has_nibbles() || C::kScalesEveryStage || p.bytes.has_groups;
   Ring ring(p.work, place);
   for_each_output_tile(tiles_of(p), [&](const auto& tile) {
     const PanelCopies<C> panels(p.work, tile);
-    const std::byte* codes = panels.start_in(p.weight.codes + weight_offset(p, tile), pitch);
-    fill_stages(ring, place, [&](uint32_t k_step, Shared stage, Shared barrier) {
-      const auto copy = [&](uint32_t offset, uint32_t bytes) {
-        panels.copy(stage + p.rows_offset + offset, kPanelBytes, codes + k_step * kPanelBytes, pitch, bytes, barrier);
-      };
-      ptx::mbarrier_arrive_expecting(barrier, panels.count() * kPanelBytes);
-      if constexpr (kPanelBytes == kTileBytes) {
-        copy(0, kPanelBytes);
-      } else if ((k_step + 1) * kPanelBytes <= pitch) {
-        copy(0, kPanelBytes);
-      } else {
-        // Where K ends after a stage's first tile of 8-bit codes, that tile comes twice. It then meets zeros.
-        BITMILL_NO_UNROLL
-        for (uint32_t offset = 0; offset < kPanelBytes; offset += kTileBytes) copy(offset, kTileBytes);
+    const std::byte* codes = panels.start_in(weight.codes + weight_offset(p, tile), pitch);
+    const std::byte* scales = panels.start_in(weight.scale_blocks + weight_offset(p, tile), weight.panel_scale_bytes);
+    BITMILL_NO_UNROLL
+    for (uint32_t k_step = place.first_k_step; k_step < place.end_k_step; ++k_step, ring.advance()) {
+      ring.wait_until_empty();
+      if (!ptx::elect_one()) continue;
+      const uint32_t scale_bytes = scales_every_stage || k_step + 1 == place.end_k_step ? p.bytes.scale_bytes : 0;
+      ptx::mbarrier_arrive_expecting(ring.full(), panels.count() * (kPanelBytes + scale_bytes));
+      // Where K ends after a stage's first tile of 8-bit codes, that tile comes twice. It then meets zeros.
+      const uint32_t bytes = std::min(kPanelBytes, pitch - k_step * kPanelBytes);
+      BITMILL_NO_UNROLL
+      for (uint32_t done = 0; done < kPanelBytes; done += bytes) {
+        panels.copy(ring.stage() + p.rows_offset + done, kPanelBytes, codes + k_step * kPanelBytes, pitch, bytes,
+                    ring.full());
       }
-    });
+      if (scale_bytes == 0) continue;
+      panels.copy(ring.stage() + p.scales_offset + kStageScaleBytes, scale_bytes,
+                  scales + weight.group_of(k_step * kStageCols) * weight.scale_block_bytes, weight.panel_scale_bytes,
+                  scale_bytes, ring.full());
+    }
   });
 }
 
