@@ -60,6 +60,13 @@ void* Call::workspace(size_t bytes) {
   return workspace_;
 }
 
+OrtStatus* Operation::compute(OrtKernelContext* context, std::span<const size_t> places) const {
+  return guarded([&] {
+    Call call(context, places, device_);
+    run(call);
+  });
+}
+
 int64_t allowed_activations(const Node& node) {
   const bool allows_int8 = node.integer("accuracy_level", 0) == 4 && node.device() == BITMILL_CPU;
   return allows_int8 ? BITMILL_ACTIVATIONS_INT8 : BITMILL_ACTIVATIONS_AS_GIVEN;

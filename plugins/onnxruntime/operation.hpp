@@ -45,9 +45,12 @@ class Operation {
   virtual ~Operation() = default;
 
   [[nodiscard]] int32_t device() const { return device_; }
-  virtual void run(Call& call) const = 0;
+  // `places` is as for a Call. Failures become the status.
+  OrtStatus* compute(OrtKernelContext* context, std::span<const size_t> places) const;
 
  private:
+  virtual void run(Call& call) const = 0;
+
   int32_t device_;
 };
 

@@ -87,10 +87,7 @@ std::unique_ptr<Provider::Taken> Provider::compile(Ort::ConstNode node, Ort::Con
   };
   taken->Compute = [](OrtNodeComputeInfo* self, void*, OrtKernelContext* context) {
     const Taken& its = *static_cast<Taken*>(self);
-    return guarded([&] {
-      Call call(context, its.places, its.operation->device());
-      its.operation->run(call);
-    });
+    return its.operation->compute(context, its.places);
   };
   taken->ReleaseState = [](OrtNodeComputeInfo*, void*) {};
   return taken;

@@ -53,10 +53,7 @@ struct CustomKernel {
 
   OrtStatus* ComputeV2(OrtKernelContext* context) const {
     static constexpr std::array<size_t, 2> kInOrder = {0, 1};
-    return guarded([&] {
-      Call call(context, kInOrder, operation->device());
-      operation->run(call);
-    });
+    return operation->compute(context, kInOrder);
   }
 };
 
